@@ -1,0 +1,17 @@
+"""Score edge detectors exactly and in seconds. This is the whole public API."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from edgestudio.project.api import Evaluator, InputError, Note, Point, Protocol, Result, Scores, evaluate
+
+__all__ = ["Evaluator", "InputError", "Note", "Point", "Protocol", "Result", "Scores", "evaluate"]
+__version__ = "0.1.0"
+
+
+def __getattr__(name: str) -> Any:
+    """Imports on first use, so that `edgestudio --help` does not wait for NumPy and OpenCV."""
+    if name in __all__:
+        return getattr(import_module("edgestudio.project.api"), name)
+    raise AttributeError(f"module 'edgestudio' has no attribute {name!r}")

@@ -1,0 +1,32 @@
+"""The names, choices and explanations of the settings. The command line reads them without importing the engine."""
+
+from edgestudio.core.messages import InputError
+
+PRESET_NAMES = ("bsds", "nyud", "ceval", "crack")
+POLARITIES = ("auto", "bright", "dark")
+LAYOUTS = ("images", "annotators")
+CHOICES = {
+    "nms": ("auto", "none", "hed", "rcf", "rcf-nyud", "dexined"),
+    "tolerance_base": ("diagonal", "longer-side", "pixels"),
+    "matcher": ("one-to-one", "distance"),
+    "annotators": ("pooled", "each", "union", "majority"),
+    "normalize": ("none", "max"),
+}
+
+EXPLANATIONS = {
+    "protocol": "A named set of the settings below.",
+    "nms": "Thins a thick map to its ridge. auto is hed for a thick run and none for a thin one.",
+    "tolerance": "How far a pixel may lie from its match: a fraction such as 0.0075, or pixels such as 2px.",
+    "tolerance_base": "The length of which a fractional tolerance is taken.",
+    "matcher": "one-to-one uses each pixel once; distance accepts any pixel nearby and reads higher.",
+    "annotators": "How several annotators become one score. Published scores use pooled.",
+    "thresholds": "How many evenly spaced thresholds make the curve.",
+    "thin": "Thins each thresholded map to one pixel before matching.",
+    "beta": "The weight of recall in F. Above 1, recall counts more.",
+    "normalize": "max makes thresholds shares of each map's own maximum.",
+}
+
+
+def require_choice(setting: str, value: object, choices: tuple[str, ...]) -> None:
+    if value not in choices:
+        raise InputError(f"{setting} cannot be {value!r}. Choose one of: {', '.join(choices)}.")
