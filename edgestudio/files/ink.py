@@ -1,0 +1,51 @@
+"""The edge in a truth image is its ink, whatever its value, colour or depth."""
+
+import numpy as np
+
+from edgestudio.core.messages import InputError
+from edgestudio.files.held import Origin
+
+
+def ink_of(path: Origin, values: np.ndarray, lossy: bool = False) -> tuple[np.ndarray, bool]:
+    """Where the image differs from its black, white or transparent ground, and whether the ink has many strengths."""
+    if values.dtype.kind == "f" and not np.isfinite(values).all():
+        raise InputError(f"{path} holds NaN or infinite values. Save the truth as 0 and 1.")
+    if values.ndim == 3 and values.shape[2] == 4:
+        alpha, values = values[..., 3], values[..., :3]
+        if 2 * np.count_nonzero(alpha) < alpha.size:
+            return _against(alpha, 0)
+        values = np.where(alpha[..., None] == 0, _ground(path, values[alpha != 0], lossy), values)
+    ground = _ground(path, values, lossy)
+    if values.ndim == 2 and not lossy:
+        return _against(values, ground)
+    distance = np.abs(values.astype(np.float32) - np.float32(ground))
+    if values.ndim == 3:
+        distance = distance.mean(axis=2) if lossy else distance.max(axis=2)
+    if lossy:  # the ringing around the ink is not ink, nor is the noise of a blank page
+        return distance > max(distance.max() / 2, 16), False
+    return _against(distance, 0)
+
+
+def _ground(path: Origin, values: np.ndarray, lossy: bool) -> float:
+    if values.dtype == bool or 2 * np.count_nonzero(values) < values.size:
+        return 0
+    if lossy:
+        return float(np.median(values))
+    shares = {value: np.count_nonzero(values == value) / values.size for value in (values.min(), values.max())}
+    ground = max(shares, key=lambda value: shares[value])
+    if shares[ground] < 0.25:
+        raise InputError(
+            f"{path} has no plain black, white or transparent ground, so it does not look like ground truth. "
+            "If photos share its folder, pick the truth with a pattern such as 'folder/*_label.png'."
+        )
+    return ground
+
+
+def _against(values: np.ndarray, ground: float) -> tuple[np.ndarray, bool]:
+    ink = values != ground
+    if values.flags.f_contiguous:  # as MATLAB stores it; indexing against the grain is many times slower
+        values, inked = values.T, ink.T
+    else:
+        inked = ink
+    strengths = np.abs(values[inked].astype(float) - ground)
+    return np.ascontiguousarray(ink), bool(len(strengths) and strengths.min() < 0.8 * strengths.max())

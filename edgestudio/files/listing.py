@@ -1,0 +1,97 @@
+"""Finds the files behind a path that the user gave: a folder, one file or a pattern."""
+
+import glob
+import os
+import unicodedata
+from collections import defaultdict
+from collections.abc import Iterable
+from pathlib import Path
+
+from edgestudio.core.messages import InputError, Remedy
+
+LOSSY = (".webp", ".jpg", ".jpeg")
+IMAGES = (".png", ".tif", ".tiff", ".bmp", ".pgm", ".ppm", ".pbm", *LOSSY)
+MAPS = (".npy", ".npz", ".mat", *IMAGES)
+TRUTHS = (".mat", ".json", ".npy", ".npz", *IMAGES)
+SPLITS = ("test", "val", "train")
+_LITTER = (".", "~$", "__MACOSX", "__pycache__", "@eaDir", "$RECYCLE.BIN")
+
+Named = dict[str, list[Path]]
+
+
+def name_of(path: Path) -> str:
+    """The name without its extensions, even doubled ones. macOS stores accents decomposed, so they are composed."""
+    name = path.name
+    while (parts := name.rpartition("."))[0] and f".{parts[2].lower()}" in TRUTHS:
+        name = parts[0]
+    return unicodedata.normalize("NFC", name)
+
+
+def by_name(files: Iterable[Path]) -> Named:
+    named = defaultdict(list)
+    for path in files:
+        named[name_of(path)].append(path)
+    return dict(sorted(named.items()))
+
+
+def preference(path: Path) -> int:
+    """Lower for a format that keeps more of a map."""
+    return MAPS.index(path.suffix.lower())
+
+
+def is_pattern(source: str) -> bool:
+    return not Path(source).exists() and any(character in source for character in "*?[")
+
+
+def list_files(source: str, extensions: tuple[str, ...]) -> list[Path]:
+    """A folder gives the files directly in it, which may be none."""
+    path = Path(source)
+    if os.path.isdir(path):  # noqa: PTH112 (pathlib raises on a name that is too long)
+        found = [path / entry.name for entry in _entries(path) if not entry.is_dir()]
+    elif os.path.exists(path):  # noqa: PTH110
+        if path.suffix.lower() not in extensions:
+            raise InputError(f"{path} is not in a format that is read here: {', '.join(extensions)}.")
+        return [path]
+    else:
+        root = next(parent for parent in path.parents if os.path.isdir(parent))  # noqa: PTH112
+        matches = glob.glob(str(path.relative_to(root)), root_dir=root, recursive=True)  # noqa: PTH207
+        if not matches:
+            raise InputError(
+                f"{source} {'matches no file' if is_pattern(source) else 'does not exist'}. Check the path."
+            )
+        found = [root / match for match in matches if not Path(match).name.startswith(_LITTER)]
+    return sorted((file for file in found if file.suffix.lower() in extensions), key=str)
+
+
+def subfolders(folder: Path) -> list[Path]:
+    if not folder.is_dir():
+        return []
+    return sorted(folder / entry.name for entry in _entries(folder) if entry.is_dir())
+
+
+def split_folders(source: str, inner: str) -> list[Path]:
+    """The `test`, `val` and `train` folders of a BSDS500 tree, from any level above them."""
+    root = Path(source)
+    for folder in (root, root / inner, root / "data" / inner, root / "BSDS500" / "data" / inner):
+        if splits := [folder / split for split in SPLITS if (folder / split).is_dir()]:
+            return splits
+    return [root / inner] if (root / inner).is_dir() else []
+
+
+def one_split(source: str, inner: str) -> str:
+    """The folder of truth that is meant, where the source is a tree."""
+    splits = split_folders(source, inner)
+    if len(splits) > 1:
+        raise InputError(
+            f"{source} holds the splits {', '.join(split.name for split in splits)}. Which is meant? "
+            f"Give its folder, such as {splits[0]}.",
+            *(Remedy(f"Use {split.name}", "gt", str(split)) for split in splits),
+        )
+    return str(splits[0]) if splits else source
+
+
+def _entries(folder: Path) -> list[os.DirEntry[str]]:
+    try:
+        return [entry for entry in os.scandir(folder) if not entry.name.startswith(_LITTER)]
+    except OSError as error:
+        raise InputError(f"Cannot read the folder {folder}: {error.strerror}. Check its permissions.") from error

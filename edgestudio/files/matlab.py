@@ -1,0 +1,98 @@
+"""MATLAB files, v5 and v7.3, with the limits checked from their headers."""
+
+import math
+import struct
+import warnings
+import zlib
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import Any, BinaryIO
+
+from edgestudio.files.decoding import decoding
+from edgestudio.files.limits import MAX_PIXELS, check_annotators, check_size
+
+TRUTH_VARIABLE = "groundTruth"
+_MATRIX, _COMPRESSED = 14, 15
+_CHUNK = 1 << 22
+warnings.filterwarnings("ignore", module="pymatreader")
+
+
+def read_matlab(path: Path) -> dict[str, Any]:
+    from pymatreader import read_mat
+
+    with decoding(path, "a MATLAB file"):
+        for name, dimensions in _declared_arrays(path):
+            check_size(path, dimensions)
+            if name == TRUTH_VARIABLE and min(dimensions, default=0) == 1:
+                check_annotators(path, math.prod(dimensions))
+        return {name: value for name, value in read_mat(path).items() if not name.startswith("__")}
+
+
+def _declared_arrays(path: Path) -> Iterator[tuple[str, tuple[int, ...]]]:
+    """The libraries list a file's variables, but not the arrays inside cells and structs, where the truth is."""
+    with path.open("rb") as file:
+        header = file.read(128)
+        if header[124:] == b"\x00\x01IM":
+            yield from _v5_arrays(file, "<")
+        elif header[124:] == b"\x01\x00MI":
+            yield from _v5_arrays(file, ">")
+        elif header[124:] == b"\x00\x02IM":
+            import h5py
+
+            with h5py.File(path) as container:
+                found: list[tuple[str, tuple[int, ...]]] = []
+                container.visititems(lambda name, item: found.append((name, getattr(item, "shape", None) or ())))
+                yield from found
+
+
+def _v5_arrays(file: BinaryIO, order: str) -> Iterator[tuple[str, tuple[int, ...]]]:
+    while len(tag := file.read(8)) == 8:
+        kind, size = struct.unpack(f"{order}II", tag)
+        end = file.tell() + size
+        read: Callable[[int], bytes] = file.read
+        if kind == _COMPRESSED:
+            read = _inflating(file)
+            kind, size = struct.unpack(f"{order}II", read(8))
+        # A variable of fewer bytes than the limit has pixels cannot hide an oversized array.
+        yield from _matrix(read, order, size, look_inside=size > MAX_PIXELS)
+        file.seek(end)
+
+
+def _matrix(
+    read: Callable[[int], bytes], order: str, size: int, look_inside: bool
+) -> Iterator[tuple[str, tuple[int, ...]]]:
+    fields: list[bytes] = []  # flags, dimensions, name
+    while size > 0:
+        tag = read(8)
+        kind, length = struct.unpack(f"{order}II", tag)
+        packed_into_tag = kind >> 16
+        length = 0 if packed_into_tag else -(-length // 8) * 8
+        size -= 8 + length
+        if len(fields) < 3:
+            used = packed_into_tag or struct.unpack(f"{order}I", tag[4:])[0]
+            fields.append((tag[4:] + read(min(length, _CHUNK)))[0 if packed_into_tag else 4 :][:used])
+            if len(fields) == 3:
+                yield fields[2].decode("latin-1"), struct.unpack(f"{order}{len(fields[1]) // 4}i", fields[1])
+                if not look_inside:
+                    return
+        elif kind == _MATRIX:
+            yield from _matrix(read, order, length, look_inside)
+        else:
+            for skipped in range(0, length, _CHUNK):
+                read(min(_CHUNK, length - skipped))
+
+
+def _inflating(file: BinaryIO) -> Callable[[int], bytes]:
+    inflater = zlib.decompressobj()
+
+    def read(size: int) -> bytes:
+        parts = []
+        while size and not inflater.eof:
+            packed = inflater.unconsumed_tail or file.read(4096)
+            parts.append(inflater.decompress(packed, size))
+            if not packed and not parts[-1]:
+                break
+            size -= len(parts[-1])
+        return b"".join(parts)
+
+    return read

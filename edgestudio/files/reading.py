@@ -1,0 +1,115 @@
+"""How a run's numbers become probabilities. It is decided once for the run, from a few facts about each file."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from edgestudio.core.maps import full_scale
+from edgestudio.core.messages import InputError, Note, Remedy, counted
+from edgestudio.files.held import Origin
+from edgestudio.files.images import Decoded
+
+_USUAL_ON_VALUES = {1, 255, 65535}
+
+
+@dataclass(frozen=True)
+class MapFacts:
+    shape: tuple[int, int]
+    full_scale: int  # 1 unless the file is 8-bit or 16-bit unsigned
+    lowest: float
+    median: float
+    highest: float
+    two_valued: bool
+    lossy: bool
+
+
+@dataclass(frozen=True)
+class Reading:
+    conversion: str = "none"  # or binary, clipped, logits, rescaled
+    off: float = 0.0  # a binary run's lower value
+    inverted: bool = False
+
+    def apply(self, values: np.ndarray) -> np.ndarray:
+        if self.conversion == "binary":
+            values = np.multiply(values > self.off, 255, dtype=np.uint8)
+        elif full_scale(values) == 1:
+            if self.conversion == "logits":
+                values = 0.5 + 0.5 * np.tanh(values / 2)
+            elif self.conversion == "rescaled":
+                values = values / np.float64(255)
+            values = values.clip(0, 1)
+        return full_scale(values) - values if self.inverted else values
+
+    def value(self, number: float, facts: MapFacts) -> float:
+        """What one number of a file becomes."""
+        dtype = {255: np.uint8, 65535: np.uint16}.get(facts.full_scale, np.float64)
+        read = self.apply(np.array([number], dtype))
+        return float(read[0]) / full_scale(read)
+
+
+def facts_of(decoded: Decoded) -> MapFacts:
+    values = decoded.pixels
+    lowest, highest = values.min(), values.max()
+    sample = values.ravel()[:: values.size // 8000 * 2 + 1]
+    two_valued = all(((part == lowest) | (part == highest)).all() for part in (sample, values))
+    median = float(np.sort(sample, kind="stable")[(len(sample) - 1) // 2])
+    shape = values.shape[0], values.shape[1]
+    return MapFacts(shape, full_scale(values), float(lowest), median, float(highest), two_valued, decoded.lossy)
+
+
+def decide(facts: Mapping[Origin, MapFacts], polarity: str) -> tuple[Reading, list[Note]]:
+    reading, notes = _decide_range(facts)
+    medians = {path: reading.value(one.median, one) for path, one in facts.items()}
+    if polarity == "dark" or (polarity == "auto" and np.median(list(medians.values())) > 0.5):
+        reading = replace(reading, inverted=True)
+        if polarity == "auto":
+            message = "The maps show dark edges on white, so they were inverted. --polarity bright keeps them as saved."
+            notes.append(Note("inverted", message, _names(facts), (Remedy("Do not invert", "polarity", "bright"),)))
+    odd = [path for path, median in medians.items() if (1 - median if reading.inverted else median) > 0.9]
+    if odd and len(odd) < len(facts):
+        message = (
+            f"{counted(len(odd), 'map')} of this run would be edges nearly everywhere, as if saved with the other "
+            "polarity, and were scored that way. Save all maps of a run alike."
+        )
+        notes.append(Note("mixed-polarity", message, _names(odd)))
+    if lossy := [path for path, one in facts.items() if one.lossy]:
+        message = "Lossy compression (JPEG) has changed these maps; they were scored as they are. Save them as PNG."
+        notes.append(Note("lossy", message, _names(lossy)))
+    return reading, notes
+
+
+def highest_value(facts: Mapping[Origin, MapFacts], reading: Reading) -> float:
+    return max(reading.value(one.lowest if reading.inverted else one.highest, one) for one in facts.values())
+
+
+def _decide_range(facts: Mapping[Origin, MapFacts]) -> tuple[Reading, list[Note]]:
+    if all(one.two_valued for one in facts.values()):
+        off, *on = sorted({value for one in facts.values() for value in (one.lowest, one.highest)})
+        if len(on) == 1 or (on and off == 0 and set(on) <= _USUAL_ON_VALUES):
+            message = (
+                f"The maps hold only the values {off:g} and {on[-1]:g}, read as off and on. That is one point, not a "
+                "curve: compare P, R and F, not AP. For a curve, save the probabilities."
+            )
+            return Reading("binary", off), [Note("binary", message, _names(facts))]
+    numbers = {path: one for path, one in facts.items() if one.full_scale == 1}
+    lowest = min((one.lowest for one in numbers.values()), default=0)
+    highest = max((one.highest for one in numbers.values()), default=0)
+    if lowest >= 0 and highest <= 1:
+        return Reading(), []
+    seen = f"values run from {lowest:.4g} to {highest:.4g}"
+    if lowest >= -0.25 and highest <= 1.5:
+        conversion, done = "clipped", "as after a bicubic resize, and were clipped to [0, 1]"
+    elif lowest < -0.25:
+        conversion, done = "logits", "like logits, and went through a sigmoid"
+    elif highest <= 255:
+        conversion, done = "rescaled", "and were divided by 255"
+    else:
+        path = next(path for path, one in numbers.items() if one.highest > 255)
+        raise InputError(f"{path}: this run's {seen}, which is no known range. Save probabilities in [0, 1].")
+    message = f"The {seen}, {done}. To have them read otherwise, save probabilities in [0, 1]."
+    return Reading(conversion), [Note(conversion, message, _names(numbers))]
+
+
+def _names(paths: Mapping[Origin, MapFacts] | list[Origin]) -> tuple[str, ...]:
+    return tuple(map(str, paths))
