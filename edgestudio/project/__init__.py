@@ -1,0 +1,1 @@
+"""Images, annotators, runs and verdicts; evaluating them; the cache; the project file."""

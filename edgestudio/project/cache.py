@@ -1,0 +1,124 @@
+"""Results on disk, keyed on the content of the files and on the settings, never on names or times.
+
+The cache is only ever a shortcut: an entry that cannot be read or written is computed.
+"""
+
+import hashlib
+import os
+import shutil
+import zlib
+from contextlib import suppress
+from dataclasses import dataclass, field, fields, is_dataclass
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import platformdirs
+
+from edgestudio.core.messages import InputError
+from edgestudio.files.writing import write_bytes
+
+ENGINE_VERSION = 1  # raise it with any change that can alter a task's result
+DEFAULT_LIMIT_MB = 1024
+_SHARDS = 256
+_BLOCK = 4096
+
+
+def user_folder(kind: str) -> Path:
+    """`cache`, `data` or `log`. EDGESTUDIO_HOME moves them all."""
+    if home := os.environ.get("EDGESTUDIO_HOME"):
+        return Path(home) / kind
+    return getattr(platformdirs, f"user_{kind}_path")("edgestudio", appauthor=False)
+
+
+def signature(origin: object) -> object:
+    """Changes whenever the file is written. It tells when to look again, and is never a key on disk."""
+    if not isinstance(origin, Path):
+        return None
+    try:
+        status = origin.stat()
+    except OSError:
+        return None
+    return status.st_size, status.st_mtime_ns, status.st_ctime_ns, status.st_ino
+
+
+def _limit_from_environment() -> int:
+    text = os.environ.get("EDGESTUDIO_CACHE_MB") or str(DEFAULT_LIMIT_MB)
+    if not text.isdecimal():
+        raise InputError(f"EDGESTUDIO_CACHE_MB is {text!r}. Give a whole number of megabytes.")
+    return int(text) << 20
+
+
+@dataclass(frozen=True)
+class Cache:
+    folder: Path = field(default_factory=lambda: user_folder("cache") / "results")
+    limit: int = field(default_factory=_limit_from_environment)
+
+    def read(self, key: str, kind: type) -> Any:
+        with suppress(OSError, ValueError, zlib.error):
+            path = self._path(key)
+            result = _adapter(kind).validate_json(zlib.decompress(path.read_bytes()))
+            with suppress(OSError):
+                os.utime(path)
+            return result
+        return None
+
+    def write(self, key: str, result: object) -> None:
+        with suppress(InputError, OSError, ValueError):
+            write_bytes(self._path(key), zlib.compress(_adapter(type(result)).dump_json(result)))
+            if key[2] == "0" or self.limit < _SHARDS * _BLOCK * 64:  # now and then is enough for a large one
+                self._trim(self._path(key).parent)
+
+    def size(self) -> int:
+        return sum(size for shard in self.folder.glob("??") for _, size, _ in _entries(shard))
+
+    def clear(self) -> None:
+        shutil.rmtree(self.folder, ignore_errors=True)
+
+    def _path(self, key: str) -> Path:
+        return self.folder / key[:2] / key[2:]
+
+    def _trim(self, shard: Path) -> None:
+        """Keys spread evenly, so each shard keeps its share of the limit, and nothing scans the whole cache."""
+        room = self.limit // _SHARDS
+        for _, size, path in sorted(_entries(shard), reverse=True):
+            room -= size
+            if room < 0:
+                path.unlink(missing_ok=True)
+
+
+def key_of(task: object) -> str | None:
+    return content_digest((ENGINE_VERSION, task))
+
+
+def content_digest(value: object) -> str | None:
+    """Of a value, with each path in it standing for its file's bytes. None where a file cannot be read."""
+    try:
+        return hashlib.sha256(repr(_content(value)).encode()).hexdigest()[:40]
+    except OSError:
+        return None
+
+
+def _content(value: object) -> object:
+    if isinstance(value, Path):
+        with value.open("rb") as file:
+            return hashlib.file_digest(file, "sha256").hexdigest(), value.suffix.lower()
+    if is_dataclass(value):
+        return type(value).__name__, [_content(getattr(value, one.name)) for one in fields(value) if one.compare]
+    return [_content(item) for item in value] if isinstance(value, tuple) else value
+
+
+def _entries(shard: Path) -> list[tuple[float, int, Path]]:
+    found = []
+    for path in shard.glob("*"):
+        with suppress(OSError):
+            status = path.stat()
+            found.append((status.st_mtime, -(-status.st_size // _BLOCK) * _BLOCK, path))
+    return found
+
+
+@cache
+def _adapter(kind: type) -> Any:
+    from pydantic import ConfigDict, TypeAdapter
+
+    return TypeAdapter(kind | None, config=ConfigDict(ser_json_bytes="base64", val_json_bytes="base64"))
