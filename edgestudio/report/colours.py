@@ -1,0 +1,35 @@
+"""The colours of overlays, runs and annotators, shared by the window and the reports."""
+
+OVERLAY_PALETTES = {
+    "safe": {"hit": "#f4f4f4", "false": "#ff8a1e", "missed": "#35a7ff"},
+    "classic": {"hit": "#2fd14a", "false": "#ff3b30", "missed": "#3b6bff"},
+}
+LAYER_COLOURS = {
+    "matched truth": "#8fd6b4",
+    "ignored": "#b48cff",
+    "edges": "#ffe14d",
+    "strong": "#f4f4f4",
+    "weak, kept": "#35a7ff",
+    "dropped": "#ff8a1e",
+    "added": "#35a7ff",
+    "removed": "#ff8a1e",
+    "adopted": "#ff6ec7",
+    "only this run": "#35a7ff",
+    "only the other": "#ff8a1e",
+}
+HUMAN = "#2ca25f"
+_RUNS = ("#2f8fe0", "#e8702a", "#c265c9", "#17a8a0", "#c9a400", "#e0507a", "#7f7fe8", "#8aa62f", "#a6785a", "#7d95a8")
+_ANNOTATORS = ("#ffd23f", "#3ec1ff", "#ff7a59", "#5fe3a1", "#ff8ad8", "#b6a0ff", "#c8e64c", "#f4f4f4")
+
+
+def run_colour(position: int) -> str:
+    return _RUNS[position % len(_RUNS)]
+
+
+def annotator_colour(position: int) -> str:
+    return _ANNOTATORS[position % len(_ANNOTATORS)]
+
+
+def rgb(colour: str) -> tuple[int, int, int]:
+    red, green, blue = bytes.fromhex(colour[1:7])
+    return red, green, blue

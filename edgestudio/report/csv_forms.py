@@ -1,0 +1,62 @@
+"""Results as CSV, unrounded."""
+
+import csv
+import io
+from collections.abc import Iterable, Sequence
+from dataclasses import astuple, fields
+
+from edgestudio.core.scores import Scores, point_of, precision_recall_f
+from edgestudio.project.results import Evaluation, RunResult
+
+_COUNTS = ("matched_truth", "truth", "matched_predicted", "predicted")
+_POINT = ("precision", "recall", "f")
+
+
+def summary_csv(evaluation: Evaluation) -> bytes:
+    header = ("run", *(one.name for one in fields(Scores)), "images")
+    rows = ((one, (*astuple(one.scores), len(one.images))) for one in evaluation.ranked if one.scores)
+    return _csv(evaluation, header, rows)
+
+
+def images_csv(evaluation: Evaluation) -> bytes:
+    """Each image at the run's ODS threshold, and at its own best."""
+    grid, beta, rows = evaluation.protocol.grid.tolist(), evaluation.protocol.beta, []
+    for result in evaluation.ranked:
+        for image, counts in zip(result.images, result.counts, strict=True):
+            f, row = precision_recall_f(counts, beta)[2], counts[result.best_index].tolist()
+            whole = [one for one in evaluation.project.verdicts.get(image, ()) if one.region is None]
+            verdict = (whole[0].verdict, whole[0].comment) if whole else ("", "")
+            best = grid[f.argmax()], float(f.max())
+            rows.append(
+                (result, (image, grid[result.best_index], *astuple(point_of(row, beta)), *row, *best, *verdict))
+            )
+    header = ("run", "image", "threshold", *_POINT, *_COUNTS, "best_threshold", "best_f", "verdict", "comment")
+    return _csv(evaluation, header, rows)
+
+
+def thresholds_csv(evaluation: Evaluation) -> bytes:
+    rows = (
+        (result, (threshold, *astuple(point_of(row, result.protocol.beta)), *row))
+        for result in evaluation.ranked
+        if result.totals is not None
+        for threshold, row in zip(result.protocol.grid.tolist(), result.totals.tolist(), strict=True)
+    )
+    return _csv(evaluation, ("run", "threshold", *_POINT, *_COUNTS), rows)
+
+
+def _csv(evaluation: Evaluation, header: Sequence[str], rows: Iterable[tuple[RunResult, Sequence[object]]]) -> bytes:
+    """Every row ends with its protocol and its notes, so that they survive filtering and pasting."""
+    text = io.StringIO()
+    writer = csv.writer(text)
+    writer.writerow((*header, "nms", "protocol", "notes"))
+    protocol = evaluation.protocol_text
+    for result, row in rows:
+        notes = " ".join(note.code for note in result.notes)
+        writer.writerow(map(_inert, (result.name, *row, result.run.nms, protocol, notes)))
+    # Excel needs the byte order mark to read anything but ASCII.
+    return text.getvalue().encode("ascii" if text.getvalue().isascii() else "utf-8-sig", "replace")
+
+
+def _inert(cell: object) -> object:
+    """A spreadsheet would run text that starts like a formula."""
+    return f"'{cell}" if isinstance(cell, str) and cell.lstrip().startswith(("=", "+", "-", "@")) else cell

@@ -1,0 +1,34 @@
+"""The report as one HTML file that loads nothing."""
+
+import base64
+
+import jinja2
+
+from edgestudio.files.resources import resource
+from edgestudio.report.document import TITLE, Block
+from edgestudio.report.figures import Plot
+from edgestudio.report.pictures import Picture
+
+
+def html_report(blocks: list[Block]) -> bytes:
+    environment = jinja2.Environment(autoescape=True, trim_blocks=True, undefined=jinja2.StrictUndefined)
+    template = environment.from_string(resource("report.html").read_text("utf-8"))
+    page = template.render(
+        title=TITLE,
+        blocks=[(type(block).__name__, block) for block in blocks],
+        plot_url=_plot_url,
+        picture_url=_picture_url,
+    )
+    return page.encode(errors="replace")
+
+
+def _plot_url(plot: Plot) -> str:
+    return _data_url("image/svg+xml", plot.rendered("svg"))
+
+
+def _picture_url(picture: Picture) -> str:
+    return _data_url("image/jpeg", picture.jpeg())
+
+
+def _data_url(kind: str, content: bytes) -> str:
+    return f"data:{kind};base64,{base64.b64encode(content).decode()}"

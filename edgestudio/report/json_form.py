@@ -1,0 +1,90 @@
+"""Results as JSON. Scripts are written against these keys: add to them, and rename none."""
+
+import json
+from collections.abc import Iterable, Mapping
+from dataclasses import asdict
+from typing import Any
+
+from edgestudio import __version__
+from edgestudio.core.bootstrap import Interval
+from edgestudio.core.messages import Note
+from edgestudio.core.scores import point_of
+from edgestudio.project.results import Agreement, Evaluation, RunResult
+from edgestudio.project.sensitivity import Variation
+
+FORMAT = 1
+
+
+def json_text(content: Mapping[str, Any]) -> str:
+    return json.dumps({"format": FORMAT, "version": __version__, **content}, allow_nan=False)
+
+
+def evaluation_json(evaluation: Evaluation, variations: Mapping[str, list[Variation]] | None = None) -> dict[str, Any]:
+    runs = [_run_json(evaluation, result) for result in evaluation.results if result.scores]
+    for run in runs if variations else ():
+        run["sensitivity"] = [asdict(variation) for variation in (variations or {})[run["name"]]]
+    return {
+        "protocol": protocol_json(evaluation),
+        "thresholds": evaluation.protocol.grid.tolist(),
+        "runs": runs,
+        "differences": [
+            {"run": one.run, "baseline": one.baseline, **_intervals_json(one.intervals)}
+            for one in evaluation.differences
+        ],
+        "imported": [asdict(curve) for curve in evaluation.project.curves],
+    }
+
+
+def agreement_json(evaluation: Evaluation, agreement: Agreement) -> dict[str, Any]:
+    label, beta = evaluation.project.label, evaluation.protocol.beta
+    images = {
+        image: asdict(agreement.images[image])
+        | {
+            "annotators": {
+                label(name): asdict(point_of(row, beta)) | {"counts": row.tolist()}
+                for name, row in zip(counted.annotators, counted.counts, strict=True)
+            }
+        }
+        for image, counted in agreement.counted.items()
+    }
+    return asdict(agreement.overall) | {
+        "protocol": protocol_json(evaluation),
+        "notes": notes_json(agreement.notes),
+        "annotators": {label(name): asdict(point) for name, point in agreement.annotators.items()},
+        "images": images,
+    }
+
+
+def protocol_json(evaluation: Evaluation) -> dict[str, Any]:
+    return {"name": evaluation.protocol.name, **asdict(evaluation.protocol), "tolerance_pixels": evaluation.radii}
+
+
+def notes_json(notes: Iterable[Note]) -> list[dict[str, Any]]:
+    return [{"code": note.code, "message": note.message, "files": note.files} for note in notes]
+
+
+def _run_json(evaluation: Evaluation, result: RunResult) -> dict[str, Any]:
+    assert result.scores is not None
+    run = {
+        "name": result.name,
+        "nms": result.run.nms,
+        "notes": notes_json(result.notes),
+        "curve_flags": notes_json(result.flags),
+        "scores": asdict(result.scores),
+        "image_count": len(result.images),
+        "annotator_range": evaluation.annotator_range,
+        "images": {image: result.counted[image].counts.tolist() for image in result.images},
+    }
+    if result.at:
+        run["at"] = {"threshold": evaluation.at, **asdict(result.at)}
+    if result.setting and (detector := result.run.spec.detector):
+        run["setting"] = {"sigma": detector.sigma, "low": detector.low, "high": detector.high, **asdict(result.setting)}
+    if result.diagnosis:
+        run["errors"] = {kind: asdict(cost) for kind, cost in result.diagnosis.costs.items()}
+    if result.intervals:
+        run["intervals"] = _intervals_json(result.intervals)
+    return run
+
+
+def _intervals_json(intervals: dict[str, Interval]) -> dict[str, Any]:
+    return {measure: asdict(interval) for measure, interval in intervals.items()}

@@ -1,0 +1,76 @@
+"""What is needed to repeat an evaluation."""
+
+import hashlib
+import shlex
+from dataclasses import asdict, replace
+from pathlib import Path
+
+from edgestudio.core.protocol import PRESETS, Protocol
+from edgestudio.project.cache import content_digest
+from edgestudio.project.model import DataSpec, Project, RunSpec
+from edgestudio.project.results import Evaluation
+
+_RUN_OPTIONS = ("polarity", "resize", "transpose", "allow_missing", "pred_key")
+
+
+def fingerprints(evaluation: Evaluation) -> list[tuple[str, str]]:
+    """Digests of the content of the truth and of each run's files, whatever their names and places."""
+
+    def digest(items: list[object]) -> str:
+        return hashlib.sha256(repr([content_digest(item) for item in items]).encode()).hexdigest()[:16]
+
+    images = evaluation.ranked[0].images
+    found = [("the truth", digest([evaluation.dataset.truth[image] for image in images]))]
+    return found + [
+        (one.name, digest([one.run.sources[image].origin for image in images])) for one in evaluation.ranked
+    ]
+
+
+def command_line(evaluation: Evaluation, project_file: Path | None) -> str:
+    project = evaluation.project
+    words = ["edgestudio", "evaluate"]
+    if _fits_a_command(project):
+        words += _options(asdict(project.data), asdict(DataSpec()))
+        for run in project.runs:
+            if run.detector is None:
+                words += ["--pred", f"{run.name}={run.path}"]
+            else:
+                words += [f"--{run.detector.method}", *[run.detector.text] * (run.detector.method == "canny")]
+        for run in [run for run in project.runs if run.path][:1]:
+            words += _options({key: getattr(run, key) for key in _RUN_OPTIONS}, asdict(RunSpec("")))
+    else:
+        words += [str(project_file or "PROJECT.edgestudio"), *["--original-truth"] * (not project.use_revisions)]
+    words += _protocol_options(project.protocol)
+    return shlex.join(words + (["--at", str(evaluation.at)] if evaluation.at else []))
+
+
+def _fits_a_command(project: Project) -> bool:
+    """Drawings and settings of single runs exist only in a project file."""
+    options = {tuple(getattr(run, key) for key in _RUN_OPTIONS) for run in project.runs if run.path}
+    edited = project.drawings or project.ignored or any(not one.scored for one in project.annotators.values())
+    return not edited and len(options) <= 1 and not any(run.nms or "=" in run.name for run in project.runs)
+
+
+def _protocol_options(protocol: Protocol) -> list[str]:
+    if protocol.name in PRESETS:
+        return ["--protocol", protocol.name]
+    plain = replace(
+        protocol, thin=True, tolerance=0.0075, tolerance_base=protocol.tolerance_base.replace("pixels", "diagonal")
+    )
+    options = _options(asdict(plain), asdict(Protocol()))
+    return [
+        "--protocol",
+        "bsds",
+        "--tolerance",
+        protocol.tolerance_text,
+        *options,
+        *["--no-thin"] * (not protocol.thin),
+    ]
+
+
+def _options(values: dict[str, object], defaults: dict[str, object]) -> list[str]:
+    words = []
+    for name, value in values.items():
+        if value != defaults[name]:
+            words += [f"--{name.replace('_', '-')}", *([] if value is True else [str(value)])]
+    return words

@@ -1,0 +1,146 @@
+"""The tables that the terminal, the window and the documents share."""
+
+import unicodedata
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+from edgestudio.core.error_kinds import ADVICE, KindCost
+from edgestudio.core.scores import Scores, point_of
+from edgestudio.project import sensitivity
+from edgestudio.project.results import Agreement, Evaluation, RunResult
+
+SCORE_NAMES = {
+    "ods": "ODS",
+    "ois": "OIS",
+    "ois_mean": "OIS mean",
+    "ap": "AP",
+    "ap_voc11": "AP 11-point",
+    "ap_area": "AP area",
+    "ap_steps": "AP steps",
+    "ods_on_grid": "ODS on grid",
+    "r50": "R50",
+    "bep": "Break-even",
+    "crispness": "Crispness",
+}
+
+
+@dataclass(frozen=True)
+class Table:
+    header: Sequence[str]
+    rows: Sequence[Sequence[str]]
+    text_columns: Sequence[int] = (0,)  # aligned left; the others hold figures
+
+    def __str__(self) -> str:
+        lines = [self.header, *self.rows]
+        widths = [max(_width(line[column]) for line in lines) for column in range(len(self.header))]
+
+        def padded(cell: str, column: int) -> str:
+            gap = " " * (widths[column] - _width(cell))
+            return cell + gap if column in self.text_columns else gap + cell
+
+        return "\n".join("  ".join(padded(cell, i) for i, cell in enumerate(line)).rstrip() for line in lines)
+
+
+def figure(value: float | None) -> str:
+    return "–" if value is None else f"{value:.3f}"
+
+
+def recall_range(scores: Scores) -> str:
+    return "–" if scores.recall_min is None else f"{scores.recall_min:.2f}–{scores.recall_max:.2f}"
+
+
+def summary_table(evaluation: Evaluation) -> Table:
+    rows = []
+    for result in evaluation.ranked:
+        assert result.scores is not None
+        scores = [figure(result.scores.ods), figure(result.scores.ois), figure(ap_of(result))]
+        if result.intervals:
+            spans = [f" [{one.low:.3f}, {one.high:.3f}]" for one in result.intervals.values()]
+            scores = [text + span * (text != figure(None)) for text, span in zip(scores, spans, strict=True)]
+        threshold = f"{result.scores.ods_on_grid_threshold:.3g}"
+        rows.append(
+            [result.name, *scores, recall_range(result.scores), threshold, result.run.nms, f"{len(result.images)}"]
+        )
+    for curve in evaluation.project.curves:
+        rows.append([f"{curve.name} (imported)", figure(curve.ods), figure(curve.ois), figure(curve.ap), *"––––"])
+    return Table(("Run", "ODS", "OIS", "AP", "Recall", "Threshold", "NMS", "Images"), rows)
+
+
+def ap_of(result: RunResult) -> float | None:
+    """A binary run is one point, which has no area."""
+    return None if result.run.binary or result.scores is None else result.scores.ap
+
+
+def other_scores_table(evaluation: Evaluation) -> Table:
+    keys = [key for key in SCORE_NAMES if key not in ("ods", "ois", "ap")]
+    rows = [[result.name, *(figure(getattr(result.scores, key)) for key in keys)] for result in evaluation.ranked]
+    return Table(("Run", *(SCORE_NAMES[key] for key in keys)), rows)
+
+
+def points_table(evaluation: Evaluation) -> Table:
+    rows = []
+    for result in evaluation.ranked:
+        points = [(f"threshold {evaluation.at}", result.at), ("its own low and high", result.setting)]
+        if result.run.binary and result.totals is not None:
+            points.append(("binary: one point, not a curve", point_of(result.totals[0], result.protocol.beta)))
+        rows += [[result.name, where, *map(figure, (p.precision, p.recall, p.f))] for where, p in points if p]
+    return Table(("Run", "Operating point", "P", "R", "F"), rows, (0, 1))
+
+
+def differences_table(evaluation: Evaluation) -> Table:
+    rows = [
+        [f"{one.run} − {one.baseline}", *(f"{span}{' *' * span.excludes_zero}" for span in one.intervals.values())]
+        for one in evaluation.differences
+    ]
+    return Table(("Difference", "ΔODS", "ΔOIS", "ΔAP"), rows, range(4))
+
+
+def kinds_table(costs: dict[str, KindCost]) -> Table:
+    ranked = sorted(costs.items(), key=lambda item: -item[1].gain)
+    rows = [[kind, f"{cost.false:,}", f"{cost.missed:,}", f"{cost.gain:+.3f}", ADVICE[kind]] for kind, cost in ranked]
+    return Table(("Kind", "False", "Missed", "Gain in F", "What to try"), rows, (0, 4))
+
+
+def sensitivity_table(variations: Iterable[sensitivity.Variation]) -> Table:
+    rows, base = [], None
+    for one in variations:
+        change = "" if base is None else f"{one.scores.ods - base:+.3f}"
+        base = one.scores.ods if base is None else base
+        rows.append([one.label, change, *(figure(getattr(one.scores, key)) for key in sensitivity.COLUMNS)])
+    return Table(("Setting", "ΔODS", *(SCORE_NAMES[key] for key in sensitivity.COLUMNS)), rows)
+
+
+def agreement_table(evaluation: Evaluation, agreement: Agreement) -> Table:
+    points = [("All", agreement.overall), *((evaluation.project.label(n), p) for n, p in agreement.annotators.items())]
+    rows = [[name, *map(figure, (point.f, point.precision, point.recall))] for name, point in points]
+    return Table(("Against the others", "F", "P", "R"), rows)
+
+
+def images_table(evaluation: Evaluation) -> Table:
+    """Each image's F at each run's ODS threshold."""
+    results = evaluation.ranked
+    rows = []
+    for image in results[0].images:
+        scores = [point_of(one.counted[image].counts[one.best_index], one.protocol.beta).f for one in results]
+        verdicts = [one.verdict or "" for one in evaluation.project.verdicts.get(image, ()) if one.region is None]
+        rows.append([image, *map(figure, scores), "".join(verdicts)])
+    return Table(("Image", *(f"F, {result.name}" for result in results), "Verdict"), rows, (0, len(results) + 1))
+
+
+def verdicts_table(evaluation: Evaluation) -> Table:
+    rows = [
+        [
+            image,
+            "{2}×{3} at x {0}, y {1}".format(*one.region) if one.region else "whole image",
+            one.run or "",
+            one.verdict or "",
+            one.comment,
+        ]
+        for image, verdicts in sorted(evaluation.project.verdicts.items())
+        for one in verdicts
+    ]
+    return Table(("Image", "Where", "Run", "Verdict", "Comment"), rows, range(5))
+
+
+def _width(text: str) -> int:
+    return len(text) + sum(unicodedata.east_asian_width(character) in "WF" for character in text)
