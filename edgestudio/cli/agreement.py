@@ -1,0 +1,41 @@
+from pathlib import Path
+from typing import Any
+
+import click
+
+from edgestudio.cli import options as shared
+from edgestudio.cli.terminal import batch_with_progress, tell
+from edgestudio.core.messages import InputError
+
+
+@click.command("agreement")
+@shared.project_argument
+@shared.data_options
+@shared.protocol_options
+@shared.work_options
+@shared.json_option
+def command(project_file: Path | None, **options: Any) -> None:
+    """Score each annotator against the others."""
+    from edgestudio.project.analysis import NO_AGREEMENT, measure_agreement
+    from edgestudio.project.dataset import open_dataset
+    from edgestudio.project.results import Evaluation
+    from edgestudio.report.json_form import agreement_json, json_text
+    from edgestudio.report.tables import agreement_table
+
+    project = shared.project_from(project_file, options)
+    if not project.data.gt and not project.drawings:
+        raise InputError("There is no ground truth. Give it with --gt, or give a project file.")
+    dataset = open_dataset(project)
+    with batch_with_progress(options) as batch:
+        agreement = measure_agreement(project, dataset, batch)
+    if agreement is None:
+        raise InputError(f"{project.data.gt or project_file}: {NO_AGREEMENT} Give truth with two or more.")
+    evaluation = Evaluation(project, dataset, agreement=agreement)
+    if options["as_json"]:
+        click.echo(json_text(agreement_json(evaluation, agreement)))
+    else:
+        click.echo(
+            f"{agreement_table(evaluation, agreement)}\n\nData: {evaluation.data_text}\nProtocol {evaluation.protocol_text}"
+        )
+    for note in agreement.notes:
+        tell(f"Note: {note}")

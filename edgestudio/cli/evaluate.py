@@ -1,0 +1,88 @@
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from edgestudio.cli import options as shared
+from edgestudio.cli.terminal import batch_with_progress, tell
+from edgestudio.core.messages import InputError
+
+if TYPE_CHECKING:
+    from edgestudio.project.results import Evaluation
+    from edgestudio.project.sensitivity import Variation
+
+
+@click.command("evaluate")
+@shared.project_argument
+@shared.data_options
+@shared.run_options
+@shared.protocol_options
+@click.option("--at", type=float, metavar="T", help="Also give P, R and F at this threshold.")
+@click.option("--diagnose", is_flag=True, help="Add the kinds of error, and the F that each costs.")
+@click.option("--sensitivity", is_flag=True, help="Score again with one setting changed at a time.")
+@click.option(
+    "--report",
+    multiple=True,
+    metavar="[FORM:]PATH",
+    help="Write .html, .pdf, .svg, .png, .csv, .tex, .json or a folder of eval_bdry files. Other forms take a prefix: "
+    "figure:x.pdf, images:x.csv, thresholds:x.csv, strip:x.png.",
+)
+@click.option("--strip-image", multiple=True, metavar="ID", help="An image for the strip. Repeat it for more.")
+@shared.work_options
+@shared.json_option
+def command(project_file: Path | None, **options: Any) -> None:
+    """Score runs against ground truth, with no display."""
+    from edgestudio.project.analysis import with_diagnoses, with_intervals
+    from edgestudio.project.evaluation import evaluate_project
+    from edgestudio.project.sensitivity import variations
+    from edgestudio.report.export import export, parse_target, require_not_input
+    from edgestudio.report.json_form import evaluation_json, json_text
+
+    project = shared.project_from(project_file, options)
+    if not project.data.gt and not project.drawings:
+        raise InputError("There is no ground truth to score against. Give it with --gt, or give a project file.")
+    if not project.runs:
+        raise InputError("There is no run to score. Give one with --pred, --canny, --sobel or --prewitt.")
+    targets = [replace(parse_target(text), images=options["strip_image"]) for text in options["report"]]
+    for target in targets:
+        require_not_input(target, project)
+    with batch_with_progress(options) as batch:
+        evaluation = evaluate_project(project, batch, options["at"])
+        if options["diagnose"]:
+            evaluation = with_diagnoses(evaluation, batch)
+        if len(evaluation.results) > 1:
+            evaluation = with_intervals(evaluation, batch)
+        asked = evaluation.results if options["sensitivity"] else ()
+        varied = {result.name: list(variations(evaluation.dataset, result, batch)) for result in asked}
+    click.echo(json_text(evaluation_json(evaluation, varied)) if options["as_json"] else _text(evaluation, varied))
+    for names, note in evaluation.notes:
+        tell(f"Note on {names}: {note}")
+    if targets:
+        with batch_with_progress(options) as batch:
+            export(evaluation, targets, batch, project_file)
+        tell(f"Wrote {', '.join(str(target.path) for target in targets)}")
+
+
+def _text(evaluation: "Evaluation", varied: dict[str, list["Variation"]]) -> str:
+    from edgestudio.report import tables
+
+    parts: list[object] = [tables.summary_table(evaluation), tables.other_scores_table(evaluation)]
+    if (points := tables.points_table(evaluation)).rows:
+        parts.append(points)
+    if evaluation.differences:
+        legend = "Brackets hold 95% intervals from a paired bootstrap over images; * marks one that excludes 0."
+        parts.append(f"{tables.differences_table(evaluation)}\n{legend}")
+    for result in evaluation.ranked:
+        if result.diagnosis:
+            title = f"Errors of {result.name}, at threshold {result.protocol.grid[result.diagnosis.index]:.3g}"
+            parts.append(f"{title}\n{tables.kinds_table(result.diagnosis.costs)}")
+        if result.name in varied:
+            parts.append(
+                f"{result.name}, with one setting changed at a time\n{tables.sensitivity_table(varied[result.name])}"
+            )
+    footer = [f"Data: {evaluation.data_text}", f"Protocol {evaluation.protocol_text}"]
+    footer += [
+        f"Notes on {one.name}: {', '.join(note.code for note in one.notes)}" for one in evaluation.ranked if one.notes
+    ]
+    return "\n\n".join(map(str, [*parts, "\n".join(footer)]))

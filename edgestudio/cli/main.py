@@ -1,0 +1,48 @@
+"""The entry point. Commands import the engine only when they run, so that `--help` comes up at once."""
+
+import io
+import sys
+from typing import Any
+
+import click
+
+from edgestudio import __version__
+from edgestudio.cli import agreement, boxes, cache, demo, evaluate, nms, open, tune, warm_up
+from edgestudio.core.messages import InputError
+
+BAD_INPUT, INTERRUPTED = 2, 130
+
+
+class _Commands(click.Group):
+    def invoke(self, context: click.Context) -> Any:
+        try:
+            return super().invoke(context)
+        except InputError as error:
+            click.echo(f"Error: {error}", err=True)
+            context.exit(BAD_INPUT)
+        except KeyboardInterrupt:
+            click.echo("\nInterrupted.", err=True)
+            context.exit(INTERRUPTED)
+
+
+@click.group(cls=_Commands, invoke_without_command=True, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(__version__, prog_name="EdgeStudio")
+@click.pass_context
+def commands(context: click.Context) -> None:
+    """Score edge detectors, and see the pixels behind the score.
+
+    With no command, opens the window on the last project, or on the demo.
+    """
+    if context.invoked_subcommand is None:
+        open.open_window(None, None, None, {})
+
+
+for module in (agreement, boxes, cache, demo, evaluate, nms, open, tune, warm_up):
+    commands.add_command(module.command)
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="replace")
+    commands(prog_name="edgestudio", windows_expand_args=False)

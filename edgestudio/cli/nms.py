@@ -1,0 +1,40 @@
+from pathlib import Path
+from typing import Any
+
+import click
+
+from edgestudio.cli import options as shared
+from edgestudio.cli.terminal import batch_with_progress, tell
+from edgestudio.core.messages import counted
+
+
+@click.command("nms")
+@click.argument("source", metavar="SRC")
+@click.argument("target", metavar="DST", type=click.Path(path_type=Path))
+@shared.nms_option
+@shared.reading_options
+@shared.work_options
+def command(source: str, target: Path, **options: Any) -> None:
+    """Write each map of SRC after NMS, as DST/<id>.png."""
+    from edgestudio.files import listing
+    from edgestudio.project.dataset import Dataset, map_files
+    from edgestudio.project.exchange import export_maps
+    from edgestudio.project.model import Project, RunSpec, absolute
+    from edgestudio.project.runs import pair_runs
+    from edgestudio.project.sources import TruthSource
+    from edgestudio.project.survey import survey
+    from edgestudio.project.tasks import SurveyTask
+
+    source = absolute(source)
+    project = shared.with_options(Project(runs=(RunSpec("maps", source),)), options)
+    dataset = Dataset({name: TruthSource(name) for name in listing.by_name(map_files(source))})
+    (run,) = pair_runs(project, dataset)
+    with batch_with_progress(options) as batch:
+        batch.all("Checking", {image: SurveyTask(one.origin, run.spec.pred_key) for image, one in run.sources.items()})
+        run = survey(run, dataset, project.protocol, batch)
+        if run.error:
+            raise run.error
+        written = export_maps(run.sources, run.nms, target, batch)
+    for note in run.notes:
+        tell(f"Note: {note}")
+    click.echo(f"Wrote {counted(written, 'map')} to {target}, with NMS {run.nms}.")

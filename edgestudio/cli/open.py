@@ -1,0 +1,49 @@
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from edgestudio.cli import options as shared
+from edgestudio.cli.display import require_display
+from edgestudio.core.messages import InputError
+
+if TYPE_CHECKING:
+    from edgestudio.project.model import Project
+
+
+@click.command("open")
+@shared.project_argument
+@shared.data_options
+@shared.run_options
+@shared.protocol_options
+@shared.work_options
+@click.option(
+    "--screenshot", type=click.Path(path_type=Path), help="Wait for all work, save the window as a PNG and exit."
+)
+@click.option("--theme", type=click.Choice(["dark", "light"]), help="The theme, for this time only.")
+def command(project_file: Path | None, screenshot: Path | None, **options: Any) -> None:
+    """Open a project, or the data that the options give, in the window."""
+    from edgestudio.files.listing import TRUTHS, list_files
+    from edgestudio.files.writing import require_writable
+    from edgestudio.project.model import Project
+
+    project = shared.project_from(project_file, options)
+    if screenshot:
+        require_writable(screenshot)
+    if project_file is None and project != Project():
+        if project.is_empty:
+            raise InputError("There are no images to open. Give photos with --images, or ground truth with --gt.")
+        for source in project.sources:  # a mistyped path is answered here; other problems are shown in the window
+            list_files(source, (*TRUTHS, ".lst", ".txt"))
+    open_window(project, project_file, screenshot, options)
+
+
+def open_window(
+    project: "Project | None", project_file: Path | None, screenshot: Path | None, options: dict[str, Any]
+) -> None:
+    require_display(screenshot is not None)
+    from edgestudio.gui.app import run_window
+
+    run_window(
+        project, project_file, screenshot, options.get("workers"), not options.get("no_cache"), options.get("theme")
+    )

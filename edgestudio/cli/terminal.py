@@ -1,0 +1,34 @@
+"""Progress and notes, on standard error."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, Any
+
+import click
+
+if TYPE_CHECKING:
+    from edgestudio.project.batch import Batch
+
+
+def tell(text: object) -> None:
+    click.echo(str(text), err=True)
+
+
+@contextmanager
+def batch_with_progress(options: dict[str, Any]) -> Iterator["Batch"]:
+    import cv2
+    from tqdm import tqdm
+
+    from edgestudio.project.batch import Batch
+    from edgestudio.project.cache import Cache
+
+    cv2.setNumThreads(1)  # the batch already spreads images over the cores
+    with tqdm(total=1, leave=False, disable=None, bar_format="{desc}{bar} {n}/{total} {remaining}") as bar:
+
+        def progress(stage: str, done: int, total: int) -> None:
+            if not bar.disable and bar.desc != f"{stage}: ":
+                bar.reset(total)
+                bar.set_description(stage)
+            bar.update(done - bar.n)
+
+        yield Batch(options.get("workers"), None if options.get("no_cache") else Cache(), progress=progress)

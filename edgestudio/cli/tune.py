@@ -1,0 +1,70 @@
+from dataclasses import asdict, replace
+from pathlib import Path
+from typing import Any
+
+import click
+
+from edgestudio.cli import options as shared
+from edgestudio.cli.terminal import batch_with_progress, tell
+from edgestudio.core.messages import InputError
+
+
+@click.command("tune")
+@shared.project_argument
+@shared.data_options
+@click.option("--test-images", metavar="PATH", help="Other photos, on which the setting found is scored.")
+@click.option("--test-gt", metavar="PATH", help="Their ground truth.")
+@click.option("--channel", default="grey", help="grey, red, green or blue.")
+@click.option("--white", default=65535, help="The white level of 16-bit photos.")
+@shared.protocol_options
+@shared.work_options
+@shared.json_option
+def command(project_file: Path | None, test_images: str | None, test_gt: str | None, **options: Any) -> None:
+    """Search Canny's sigma, low and high."""
+    from edgestudio.core.detectors import parse_canny
+    from edgestudio.project.model import Project, absolute
+    from edgestudio.project.tuning import RATIOS, SIGMAS, best_trial, open_for_canny, score_setting, tune
+    from edgestudio.report.json_form import json_text, notes_json, protocol_json
+    from edgestudio.report.tables import Table, figure
+
+    project = shared.project_from(project_file, options)
+    if project.is_empty or (test_images and not test_gt):
+        raise InputError("Give --images and --gt to tune on. To score on others, add --test-images and --test-gt.")
+    sets = {"tuned": project.data}
+    if test_gt:
+        photos = absolute(test_images) if test_images else project.data.images
+        sets["test"] = replace(project.data, gt=absolute(test_gt), images=photos)
+        open_for_canny(Project(sets["test"]))  # refused now, not after the search
+    start = parse_canny(f"channel={options['channel']},white={options['white']}")
+    with batch_with_progress(options) as batch:
+        trials = tune(project, start, batch)
+        best = best_trial(trials).detector
+        evaluations = {name: score_setting(project, data, best, batch) for name, data in sets.items()}
+    document: dict[str, Any] = _setting_json(best) | {
+        "canny": best.text,
+        "protocol": protocol_json(evaluations["tuned"]),
+        "trials": [_setting_json(trial.detector) | {"f": trial.f} for trial in trials.values()],
+    }
+    cells = {cell: figure(trial.f) for cell, trial in trials.items()}
+    rows = [[f"{sigma:g}", *(cells.get((i, j), "") for j in range(len(RATIOS)))] for i, sigma in enumerate(SIGMAS)]
+    lines = [str(Table(("sigma \\ ratio", *map(str, RATIOS)), rows)), "", f"Best: --canny {best.text}"]
+    for name, evaluation in evaluations.items():
+        (result,) = evaluation.results
+        assert result.setting is not None and result.scores is not None
+        flattering = evaluation.project.data == project.data
+        document[name] = asdict(result.setting) | {"scores": asdict(result.scores), "notes": notes_json(result.notes)}
+        which = (
+            "the images that it was tuned on, which flatters it" if flattering else "the test images, at that setting"
+        )
+        lines.append(f"On {which}: {result.setting}  (ODS {result.scores.ods:.3f}; {evaluation.data_text})")
+        for note in result.notes:
+            tell(f"Note: {note}")
+    click.echo(
+        json_text(document)
+        if options["as_json"]
+        else "\n".join([*lines, f"Protocol {evaluations['tuned'].protocol_text}"])
+    )
+
+
+def _setting_json(detector: Any) -> dict[str, float]:
+    return {key: getattr(detector, key) for key in ("sigma", "ratio", "low", "high")}

@@ -1,0 +1,9 @@
+import click
+
+
+@click.command("warm-up", hidden=True)
+def command() -> None:
+    """Compile the kernels."""
+    from edgestudio.project.warm_up import load_kernels
+
+    load_kernels()

@@ -1,0 +1,1 @@
+"""The window: it draws the workspace and sends it commands."""

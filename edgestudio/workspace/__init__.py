@@ -1,0 +1,1 @@
+"""The open project's live state, undo and background jobs. Signals, no widgets."""
