@@ -11,16 +11,18 @@ from edgestudio.core.messages import InputError
 @click.command("agreement")
 @shared.project_argument
 @shared.data_options
+@shared.run_options
 @shared.protocol_options
 @shared.work_options
 @shared.json_option
 def command(project_file: Path | None, **options: Any) -> None:
-    """Score each annotator against the others."""
-    from edgestudio.project.analysis import NO_AGREEMENT, measure_agreement
+    """Score each annotator against the others, and any runs against each annotator."""
+    from edgestudio.project.analysis import NO_AGREEMENT, against_each, measure_agreement
     from edgestudio.project.dataset import open_dataset
+    from edgestudio.project.evaluation import evaluate_project
     from edgestudio.project.results import Evaluation
     from edgestudio.report.json_form import agreement_json, json_text
-    from edgestudio.report.tables import agreement_table
+    from edgestudio.report.tables import against_each_table, agreement_table
 
     project = shared.project_from(project_file, options)
     if not project.data.gt and not project.drawings:
@@ -28,14 +30,17 @@ def command(project_file: Path | None, **options: Any) -> None:
     dataset = open_dataset(project)
     with batch_with_progress(options) as batch:
         agreement = measure_agreement(project, dataset, batch)
-    if agreement is None:
-        raise InputError(f"{project.data.gt or project_file}: {NO_AGREEMENT} Give truth with two or more.")
-    evaluation = Evaluation(project, dataset, agreement=agreement)
+        if agreement is None:
+            raise InputError(f"{project.data.gt or project_file}: {NO_AGREEMENT} Give truth with two or more.")
+        scored = evaluate_project(project, batch).results if project.runs else ()
+        results = tuple(against_each(dataset, result, batch) for result in scored)
+    evaluation = Evaluation(project, dataset, results, agreement=agreement)
     if options["as_json"]:
         click.echo(json_text(agreement_json(evaluation, agreement)))
     else:
-        click.echo(
-            f"{agreement_table(evaluation, agreement)}\n\nData: {evaluation.data_text}\nProtocol {evaluation.protocol_text}"
-        )
-    for note in agreement.notes:
+        click.echo(agreement_table(evaluation, agreement))
+        for result in results:
+            click.echo(f"\n{against_each_table(evaluation, result)}")
+        click.echo(f"\nData: {evaluation.data_text}\nProtocol {evaluation.protocol_text}")
+    for note in dict.fromkeys([*agreement.notes, *(note for result in results for note in result.notes)]):
         tell(f"Note: {note}")

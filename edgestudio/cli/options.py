@@ -97,7 +97,7 @@ def with_options(project: "Project", options: dict[str, Any]) -> "Project":
         names = (one.name for one in fields(kind) if one.name not in but)
         return {name: options[name] for name in names if options.get(name) is not None}
 
-    data = {
+    data: dict[str, Any] = {
         name: absolute(value) if name in ("gt", "images", "mask") else value for name, value in given(DataSpec).items()
     }
     detectors = [*map(parse_canny, options.get("canny", ()))]

@@ -28,7 +28,7 @@ def _fit_by_offset(edge_map: np.ndarray, annotators: Sequence[np.ndarray]) -> np
     middle = np.divmod(drawn[len(drawn) // 2] if len(drawn) else 0, edge_map.shape[1])
     corner = np.clip(np.array(middle) - WINDOW // 2, 0, np.maximum(np.array(edge_map.shape) - WINDOW, 0))
     window = np.s_[corner[0] : corner[0] + WINDOW, corner[1] : corner[1] + WINDOW]
-    truth = np.sum([annotator[window] for annotator in annotators], axis=0, dtype=np.float32)
+    truth = np.add.reduce([annotator[window] for annotator in annotators], dtype=np.float32)
     predicted = _band(as_unit(edge_map[window], np.float32))
     padded = cv2.copyMakeBorder(predicted, REACH, REACH, REACH, REACH, cv2.BORDER_CONSTANT)
     return cv2.matchTemplate(padded, _band(truth), cv2.TM_CCORR)

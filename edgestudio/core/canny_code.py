@@ -55,7 +55,7 @@ def cpp_code(detector: Detector, deep: bool) -> str:
         lines += [
             f"    cv::Mat(cv::min(gray, {detector.white})).convertTo(smoothed, CV_32F, 255.0 / {detector.white});",
             f"    cv::GaussianBlur(smoothed, smoothed, cv::Size(), {sigma});",
-            f"    const double gain = {DEEP_GAIN};  // Canny takes int16 gradients: this keeps the fine steps of 16 bits",
+            f"    const double gain = {DEEP_GAIN};  // keeps the fine steps of 16 bits in int16 gradients",
             "    cv::Sobel(smoothed, dx, CV_32F, 1, 0, 3, gain, 0, cv::BORDER_REPLICATE);",
             "    cv::Sobel(smoothed, dy, CV_32F, 0, 1, 3, gain, 0, cv::BORDER_REPLICATE);",
             "    dx.convertTo(dx, CV_16S);",

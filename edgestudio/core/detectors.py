@@ -173,8 +173,8 @@ def detect(photo: np.ndarray, detector: Detector) -> np.ndarray:
     across = np.array([-1, 0, 1], np.float32) / 255
     along = np.array([1, 2 if detector.method == "sobel" else 1, 1], np.float32)
     dx, dy = (
-        cv2.sepFilter2D(grey, cv2.CV_32F, *taps, borderType=cv2.BORDER_REPLICATE)
-        for taps in ((across, along / along.sum()), (along / along.sum(), across))
+        cv2.sepFilter2D(grey, cv2.CV_32F, x_taps, y_taps, borderType=cv2.BORDER_REPLICATE)
+        for x_taps, y_taps in ((across, along / along.sum()), (along / along.sum(), across))
     )
     return np.minimum(cv2.magnitude(dx, dy), 1)
 

@@ -1,5 +1,6 @@
 """What the user is told about their input: refusals, notes, and the settings that answer them."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import PurePath
 
@@ -39,7 +40,7 @@ def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
-def examples(names: list[str] | tuple[str, ...], most: int = 3) -> str:
+def examples(names: Sequence[str], most: int = 3) -> str:
     rest = f" and {len(names) - most:,} more" if len(names) > most else ""
     return ", ".join(names[:most]) + rest
 

@@ -78,7 +78,7 @@ def segment_at(pixels: np.ndarray, point: Spot, reach: float, shape: Shape) -> n
 
 
 class Scissors:
-    """Mortensen and Barrett's intelligent scissors (1995) from one anchor, on a crop: a whole 4K photo takes seconds."""
+    """Mortensen and Barrett's intelligent scissors (1995) from one anchor, on a crop: a 4K photo takes seconds."""
 
     def __init__(self, photo: np.ndarray, anchor: Spot) -> None:
         self.anchor = anchor

@@ -23,6 +23,10 @@ class Judgement:
     truth: np.ndarray  # a pixel stands once for each layer that holds it
     mates: np.ndarray  # for each truth pixel, the pixel that it is matched with, or −1
 
+    @property
+    def counts(self) -> np.ndarray:
+        return np.array([np.sum(self.mates >= 0), len(self.truth), np.sum(self.hit), len(self.predicted)])
+
 
 @dataclass(frozen=True)
 class Frame:
@@ -35,8 +39,7 @@ class Frame:
 
     @property
     def counts(self) -> np.ndarray:
-        rows = [(np.sum(j.mates >= 0), len(j.truth), np.sum(j.hit), len(j.predicted)) for j in self.judgements]
-        return np.sum(rows, axis=0)
+        return np.sum([judgement.counts for judgement in self.judgements], axis=0)
 
 
 @dataclass(frozen=True)

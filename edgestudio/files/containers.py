@@ -27,7 +27,7 @@ def read_container(path: Path) -> dict[str, Any]:
 
 def image_arrays(contents: dict[str, Any], prefix: str = "") -> dict[str, np.ndarray]:
     """The numeric arrays that could be images, with their axes of length 1 dropped. Structs give dotted names."""
-    found = {}
+    found: dict[str, np.ndarray] = {}
     for name, value in contents.items():
         if isinstance(value, list):
             value = {str(number): item for number, item in enumerate(value, 1)}

@@ -51,8 +51,8 @@ def _shared_affixes(ids: Collection[str]) -> list[Affix]:
     """What could be cut from all ids, shortest first. Numbers stay, for they tell images apart."""
     if not ids:
         return []
-    start = os.path.commonprefix(list(ids))
-    end = os.path.commonprefix([image[::-1] for image in ids])[::-1]
+    start = os.path.commonprefix(list(ids))  # noqa: RUF071 (these are names, not paths)
+    end = os.path.commonprefix([image[::-1] for image in ids])[::-1]  # noqa: RUF071
     prefixes = [start[: cut.end()] for cut in _SEPARATOR.finditer(start)]
     suffixes = [end[cut.start() :] for cut in _SEPARATOR.finditer(end)]
     shortest = min(map(len, ids))

@@ -53,7 +53,7 @@ def read_mask(path: Path) -> np.ndarray:
     values = np.atleast_3d(decoded.pixels)
     if values.shape[2] == 4 and not values[..., 3].all():
         return values[..., 3] != 0
-    return (values[..., :3] > (127 if decoded.lossy else 0)).any(axis=2)
+    return values[..., :3].max(axis=2) > (127 if decoded.lossy else 0)
 
 
 def _records(path: Path, contents: dict[str, Any]) -> list[dict[str, Any]]:
@@ -98,12 +98,8 @@ def _from_record(path: Origin, record: dict[str, Any], label: int | None) -> Ann
 def _outlines_thin_region(edges: np.ndarray, segmentation: np.ndarray) -> bool:
     if np.count_nonzero(segmentation[::8, ::8] != 1) > segmentation.size / 64 / 4:
         return False
-    return (
-        0
-        < np.count_nonzero(segmentation == 2)
-        <= np.count_nonzero(segmentation != 1)
-        < (OUTLINED_HALF_WIDTH * np.count_nonzero(edges))
-    )
+    is_thin = np.count_nonzero(segmentation != 1) < OUTLINED_HALF_WIDTH * np.count_nonzero(edges)
+    return bool(is_thin and (segmentation == 2).any())
 
 
 def _codes(*findings: tuple[str, bool]) -> frozenset[str]:

@@ -1,6 +1,7 @@
 """What is learned after the scores: error kinds, intervals and the annotators' agreement."""
 
 from collections import defaultdict
+from collections.abc import Iterable
 from dataclasses import replace
 from itertools import combinations
 
@@ -15,7 +16,7 @@ from edgestudio.project.dataset import Dataset
 from edgestudio.project.model import Project
 from edgestudio.project.notes import truth_notes
 from edgestudio.project.results import Agreement, Diagnosis, Difference, Evaluation, RunResult
-from edgestudio.project.tasks import AgreementTask, Counted, DiagnoseTask
+from edgestudio.project.tasks import AgainstEachTask, AgreementTask, Counted, DiagnoseTask
 
 NO_AGREEMENT = "Agreement scores each annotator against the others, and no image here has more than one annotator."
 
@@ -66,18 +67,34 @@ def measure_agreement(project: Project, dataset: Dataset, batch: Batch, strict: 
     }
     if not results:
         return None
-    by_annotator = defaultdict(list)
-    for result in results.values():
-        for name, row in zip(result.annotators, result.counts, strict=True):
-            by_annotator[name].append(row)
-
-    def summed(rows: list[np.ndarray] | np.ndarray) -> Point:
-        return point_of(np.sum(rows, axis=0, dtype=np.int64), protocol.beta)
-
     return Agreement(
-        summed([row for rows in by_annotator.values() for row in rows]),
-        {name: summed(rows) for name, rows in by_annotator.items()},
-        {image: summed(result.counts) for image, result in results.items()},
+        _summed([row for result in results.values() for row in result.counts], protocol.beta),
+        _by_annotator(results.values(), protocol.beta),
+        {image: _summed(result.counts, protocol.beta) for image, result in results.items()},
         results,
         tuple(truth_notes(project, dataset, results)),
     )
+
+
+def against_each(dataset: Dataset, result: RunResult, batch: Batch) -> RunResult:
+    if result.against or not result.scores:
+        return result
+    threshold = result.scores.ods_on_grid_threshold
+    tasks = {
+        image: AgainstEachTask(result.run.sources[image], dataset.truth[image], result.protocol, threshold)
+        for image in result.images
+    }
+    counted = batch.all(f"Comparing {result.name} with each annotator", tasks)
+    return replace(result, against=_by_annotator(counted.values(), result.protocol.beta))
+
+
+def _by_annotator(results: Iterable[Counted], beta: float) -> dict[str, Point]:
+    rows = defaultdict(list)
+    for result in results:
+        for name, row in zip(result.annotators, result.counts, strict=True):
+            rows[name].append(row)
+    return {name: _summed(own, beta) for name, own in rows.items()}
+
+
+def _summed(rows: list[np.ndarray] | np.ndarray, beta: float) -> Point:
+    return point_of(np.sum(rows, axis=0, dtype=np.int64), beta)

@@ -98,7 +98,7 @@ def evaluate(
         runs = [stored_run(name, spec, {i: one for i, one in held.items() if i in dataset.truth}, dataset, list(held))]
     if len(runs) > 1:
         raise InputError(
-            f"{pred} holds {len(runs)} variants of each image. Pick one with a pattern, as in '*_fuse.png'."
+            f"{pred_path} holds {len(runs)} variants of each image. Pick one with a pattern, as in '*_fuse.png'."
         )
     batch = Batch(workers, Cache() if cache and gt_path and pred_path else None, executor)
     (result,) = evaluate_strictly(project, dataset, runs, batch, at).results

@@ -63,9 +63,9 @@ class Cache:
             return result
         return None
 
-    def write(self, key: str, result: object) -> None:
+    def write(self, key: str, result: Any) -> None:
         with suppress(InputError, OSError, ValueError):
-            write_bytes(self._path(key), zlib.compress(_adapter(type(result)).dump_json(result)))
+            write_bytes(self._path(key), zlib.compress(_adapter(result.__class__).dump_json(result)))
             if key[2] == "0" or self.limit < _SHARDS * _BLOCK * 64:  # now and then is enough for a large one
                 self._trim(self._path(key).parent)
 
@@ -118,7 +118,7 @@ def _entries(shard: Path) -> list[tuple[float, int, Path]]:
 
 
 @cache
-def _adapter(kind: type) -> Any:
+def _adapter(kind: Any) -> Any:
     from pydantic import ConfigDict, TypeAdapter
 
     return TypeAdapter(kind | None, config=ConfigDict(ser_json_bytes="base64", val_json_bytes="base64"))

@@ -10,7 +10,7 @@ from edgestudio.files import listing
 from edgestudio.files.images import is_rotated, read_photo
 from edgestudio.files.pairing import variants
 from edgestudio.files.predictions import is_colour
-from edgestudio.files.truth_layout import TruthLayout, find_truth
+from edgestudio.files.truth_layout import TruthFile, TruthLayout, find_truth
 from edgestudio.project.cache import signature
 from edgestudio.project.model import Project
 from edgestudio.project.sources import TruthSource
@@ -42,21 +42,7 @@ def open_dataset(project: Project, known_ids: Collection[str] = ()) -> Dataset:
     )
     images = sorted({*layout.files, *photos})
     masks, notes = _pair_masks(data.mask, list(layout.files) or images) if data.mask else ({}, [])
-    excluded = tuple(sorted(name for name, annotator in project.annotators.items() if not annotator.scored))
-    revised = project.use_revisions or not data.gt
-    truth = {
-        image: TruthSource(
-            image,
-            tuple(layout.files.get(image, ())),
-            data.gt_label,
-            data.thin_gt,
-            masks.get(image),
-            tuple(project.drawings.get(image, {}).items()) if revised else (),
-            project.ignored.get(image) if revised else None,
-            excluded,
-        )
-        for image in images
-    }
+    truth = {image: truth_source(project, image, layout.files.get(image, ()), masks.get(image)) for image in images}
     shared_folders = {Path(source) for source in project.sources if source != data.gt}
     if ignored := [str(path) for path in layout.ignored if path.parent not in shared_folders]:
         message = (
@@ -71,6 +57,21 @@ def open_dataset(project: Project, known_ids: Collection[str] = ()) -> Dataset:
         )
         notes.append(Note("rotated", message, tuple(rotated)))
     return Dataset(truth, photos, tuple(notes))
+
+
+def truth_source(project: Project, image: str, files: Collection[TruthFile], mask: Path | None) -> TruthSource:
+    """The image's files, with what the project has drawn over them."""
+    revised = project.use_revisions or not project.data.gt
+    return TruthSource(
+        image,
+        tuple(files),
+        project.data.gt_label,
+        project.data.thin_gt,
+        mask,
+        tuple(project.drawings.get(image, {}).items()) if revised else (),
+        project.ignored.get(image) if revised else None,
+        tuple(sorted(name for name, annotator in project.annotators.items() if not annotator.scored)),
+    )
 
 
 def map_files(source: str) -> list[Path]:

@@ -13,7 +13,7 @@ from edgestudio.project.batch import Batch, raise_first
 from edgestudio.project.dataset import Dataset, open_dataset
 from edgestudio.project.model import Project
 from edgestudio.project.notes import run_notes, truth_notes
-from edgestudio.project.results import Evaluation, RunResult
+from edgestudio.project.results import Evaluation, RunResult, summed_point
 from edgestudio.project.runs import Run, pair_runs
 from edgestudio.project.sources import DetectedMap
 from edgestudio.project.survey import survey
@@ -60,7 +60,7 @@ def evaluate_gradually(
     dataset: Dataset,
     runs: Sequence[Run],
     batch: Batch,
-    show: Callable[[Evaluation], None],
+    show: Callable[[Evaluation], object],
     first: str | None = None,
 ) -> Evaluation:
     """Shows partial results on the way, beginning with the image `first`. Bad files are recorded, not raised."""
@@ -90,7 +90,7 @@ def with_points(evaluation: Evaluation, batch: Batch, at: float | None) -> Evalu
                 if isinstance(source, DetectedMap)
             }
             binary = replace(result, run=replace(result.run, sources=dict(sources)))
-            result = replace(result, setting=_swept_point(evaluation.dataset, binary, 0.5, batch))
+            result = replace(result, at_setting=_counted_at(evaluation.dataset, binary, 0.5, batch))
         evaluation = evaluation.with_result(result)
     return replace(evaluation, at=at)
 
@@ -99,16 +99,15 @@ def _point_at(dataset: Dataset, result: RunResult, threshold: float, batch: Batc
     index = result.protocol.nearest_index(threshold)
     if result.totals is not None and abs(result.protocol.grid[index] - threshold) < 1e-12:
         return point_of(result.totals[index], result.protocol.beta)
-    return _swept_point(dataset, result, threshold, batch)
+    return summed_point(_counted_at(dataset, result, threshold, batch).values(), result.protocol.beta)
 
 
-def _swept_point(dataset: Dataset, result: RunResult, threshold: float, batch: Batch) -> Point:
+def _counted_at(dataset: Dataset, result: RunResult, threshold: float, batch: Batch) -> dict[str, Counted]:
     tasks = {
         image: ScoreTask(result.run.sources[image], dataset.truth[image], result.protocol, threshold)
         for image in result.images
     }
-    rows = [one.counts[0] for one in batch.all(f"Scoring {result.name} at one point", tasks).values()]
-    return point_of(np.sum(rows, axis=0, dtype=np.int64), result.protocol.beta)
+    return batch.all(f"Scoring {result.name} at one point", tasks)
 
 
 def _raise_run_error(runs: Sequence[Run]) -> None:

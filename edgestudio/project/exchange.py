@@ -76,7 +76,7 @@ def import_annotators(project: Project, dataset: Dataset, source: str, batch: Ba
 
 def with_drawings(project: Project, added: dict[str, dict[str, Drawing]]) -> Project:
     drawings = {image: project.drawings.get(image, {}) | new for image, new in added.items()}
-    annotators = {name: Annotator() for new in added.values() for name in new}
+    annotators = {name: Annotator(added=True) for new in added.values() for name in new}
     return replace(project, drawings=project.drawings | drawings, annotators=annotators | project.annotators)
 
 

@@ -35,8 +35,10 @@ class RunInspection:
         return classify(frame, faint_pixels(self.prepared, grid[0], grid[index], ignore))
 
 
-def inspect_run(source: MapSource, truth: Truth | None, protocol: Protocol, stop: Stop) -> RunInspection:
-    raw = source.load(truth.shape if truth else None)[0]
+def inspect_run(
+    source: MapSource, truth: Truth | None, protocol: Protocol, stop: Stop, photo_shape: Shape | None = None
+) -> RunInspection:
+    raw = source.load(truth.shape if truth else photo_shape)[0]
     prepared = prepare(raw, protocol)
     swept = sweep(prepared, truth.maps, protocol, ignore=truth.ignore, stop=stop) if truth and truth.scored else None
     return RunInspection(protocol, raw, prepared, truth, swept)

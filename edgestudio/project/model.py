@@ -75,6 +75,7 @@ class Annotator:
     hidden: bool = False
     scored: bool = True
     label: str | None = None  # shown in place of the name that the files give
+    added: bool = False
 
 
 @dataclass(frozen=True)

@@ -20,7 +20,7 @@ _TRUTH_FINDINGS = {
         "as an edge. Published scores need the separate annotators."
     ),
     "lossy": "The truth of {} is JPEG, and was cut at half its range. Save it as PNG.",
-    "duplicate-annotators": "Some annotators of {} are identical, and each was scored. Remove the copies if unintended.",
+    "duplicate-annotators": "Some annotators of {} are identical, and each was scored. Remove unintended copies.",
     "outline-truth": (
         "In {}, Boundaries only outlines a thin region, and the outline was scored. For the region itself, such as a "
         "crack, use --gt-label 2."

@@ -1,5 +1,6 @@
 """What an evaluation gives, whole or so far."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
@@ -10,7 +11,7 @@ from edgestudio.core.calibration import curve_flags
 from edgestudio.core.error_kinds import KindCost
 from edgestudio.core.messages import InputError, Note, counted
 from edgestudio.core.protocol import Protocol
-from edgestudio.core.scores import Point, Scores, precision_recall_f
+from edgestudio.core.scores import Point, Scores, point_of, precision_recall_f
 from edgestudio.project.dataset import Dataset
 from edgestudio.project.model import Project
 from edgestudio.project.runs import Run
@@ -36,7 +37,8 @@ class RunResult:
     scores: Scores | None = None
     notes: tuple[Note, ...] = ()
     at: Point | None = None
-    setting: Point | None = None  # of Canny's own low and high
+    at_setting: dict[str, Counted] | None = None  # one row for each image, at Canny's own low and high
+    against: dict[str, Point] | None = None  # each annotator alone, at the ODS threshold
     diagnosis: Diagnosis | None = None
     intervals: dict[str, Interval] | None = None
 
@@ -53,6 +55,10 @@ class RunResult:
         """Images × thresholds × 4, of `images`."""
         packed = b"".join(self.counted[image].packed for image in self.images)
         return np.frombuffer(packed, "<i4").reshape(-1, self.protocol.thresholds, 4)
+
+    @cached_property
+    def setting(self) -> Point | None:
+        return summed_point(self.at_setting.values(), self.protocol.beta) if self.at_setting else None
 
     @property
     def best_index(self) -> int:
@@ -147,6 +153,10 @@ class Evaluation:
             return images
         fewest, most = self.annotator_range
         return f"{images}, {'' if fewest == most else f'{fewest} to '}{counted(most, 'annotator')} each"
+
+
+def summed_point(results: Iterable[Counted], beta: float) -> Point:
+    return point_of(np.sum([one.counts[0] for one in results], axis=0, dtype=np.int64), beta)
 
 
 def radius_range(results: list[Counted]) -> tuple[float, float] | None:

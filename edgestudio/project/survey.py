@@ -6,7 +6,7 @@ import numpy as np
 
 from edgestudio.core.messages import InputError, Note, Remedy
 from edgestudio.core.protocol import Protocol
-from edgestudio.files.reading import decide, highest_value
+from edgestudio.files.reading import Reading, decide, highest_value
 from edgestudio.project.batch import Batch
 from edgestudio.project.dataset import Dataset
 from edgestudio.project.runs import Run
@@ -36,8 +36,8 @@ def survey(run: Run, dataset: Dataset, protocol: Protocol, batch: Batch) -> Run:
     except InputError as error:
         return replace(run, error=error)
     stored = {image: replace(source, reading=reading) for image, source in stored.items()}
-    aligned = {image: dataset.truth[image] for image in _spread(images, ALIGNED) if dataset.truth[image].is_annotated}
-    probes = {image: ProbeTask(stored[image], aligned.get(image)) for image in (*_spread(images, PROBED), *aligned)}
+    aligned = {image: dataset.truth[image] for image in spread(images, ALIGNED) if dataset.truth[image].is_annotated}
+    probes = {image: ProbeTask(stored[image], aligned.get(image)) for image in (*spread(images, PROBED), *aligned)}
     probed = {image: one for image, one in batch.each(f"Checking {run.name}", probes) if isinstance(one, Probe)}
     binary = reading.conversion == "binary"
     if nms == "auto":
@@ -54,7 +54,18 @@ def survey(run: Run, dataset: Dataset, protocol: Protocol, batch: Batch) -> Run:
     return replace(run, sources=dict(stored), notes=(*run.notes, *notes), nms=nms, binary=binary)
 
 
-def _spread(images: list[str], count: int) -> list[str]:
+def glance(run: Run, dataset: Dataset, protocol: Protocol, batch: Batch) -> Run:
+    """A survey of a few files, so that maps can be looked at while the whole survey runs. Nothing is scored by it."""
+    if run.error or run.spec.detector:
+        return run if run.error else survey(run, dataset, protocol, batch)
+    few = {image: run.sources[image] for image in spread(list(run.sources), ALIGNED)}
+    seen = survey(replace(run, sources=few), dataset, protocol, batch)
+    reading = next((one.reading for one in seen.sources.values() if isinstance(one, StoredMap)), Reading())
+    stored = {image: replace(one, reading=reading) for image, one in run.sources.items() if isinstance(one, StoredMap)}
+    return replace(run, sources=dict(stored), nms=seen.nms)
+
+
+def spread(images: list[str], count: int) -> list[str]:
     return list(dict.fromkeys(images[(2 * i + 1) * len(images) // (2 * count)] for i in range(count)))
 
 
@@ -76,8 +87,8 @@ def _shift_notes(offsets: list[tuple[int, int] | None]) -> list[Note]:
         return []
     right, down = np.rint(np.median(found, axis=0)).astype(int).tolist()
     message = (
-        f"The maps fit the truth much better when moved: they lie {abs(right)} px {'left' if right < 0 else 'right'} and "
-        f"{abs(down)} px {'up' if down < 0 else 'down'} of it. They were scored as they are. Crop the network's padding "
-        "from its output."
+        f"The maps fit the truth much better when moved: they lie about {abs(right)} px to its "
+        f"{'left' if right < 0 else 'right'} and {abs(down)} px {'above' if down < 0 else 'below'} it. They were "
+        "scored as they are. Crop the network's padding from its output."
     )
     return [Note("shifted", message)]

@@ -148,6 +148,20 @@ class DiagnoseTask(_Judged):
 
 
 @dataclass(frozen=True)
+class AgainstEachTask(_Judged):
+    """A row for each annotator: the run at one threshold against that annotator alone."""
+
+    result: ClassVar[type] = Counted
+    threshold: float
+
+    def run(self, stop: Stop) -> Counted:
+        truth, protocol = self.truth.load(), replace(self.protocol, annotators="each")
+        prepared, at = prepare(self.source.load(truth.shape)[0], protocol), np.array([self.threshold])
+        frame = sweep(prepared, truth.maps, protocol, thresholds=at, ignore=truth.ignore, stop=stop).frame(0)
+        return Counted(Counted.pack([judgement.counts for judgement in frame.judgements]), truth.scored)
+
+
+@dataclass(frozen=True)
 class TuneTask(_Judged):
     """The counts of several Canny settings, one block of rows after another. The files are read once."""
 
@@ -185,4 +199,4 @@ class AgreementTask:
         return Counted(Counted.pack(rows), truth.scored, self.protocol.radius(truth.shape), None, truth.findings)
 
 
-Task = SurveyTask | ProbeTask | ScoreTask | CheckTask | DiagnoseTask | TuneTask | AgreementTask
+Task = SurveyTask | ProbeTask | ScoreTask | CheckTask | DiagnoseTask | AgainstEachTask | TuneTask | AgreementTask

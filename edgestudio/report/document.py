@@ -106,7 +106,7 @@ def _calibration(evaluation: Evaluation) -> list[Block]:
     blocks: list[Block] = []
     for position, result in enumerate(evaluation.results):
         if result.scores and not result.run.binary:
-            gap = f"A threshold for each image would change F by {result.scores.ois - result.scores.ods:+.3f} (OIS − ODS)."
+            gap = tables.threshold_gap(result.scores)
             blocks += [Heading(result.name, 3), Text(gap, "aside"), figures.calibration_figure(result, position)]
     return [Heading("Calibration"), *blocks] if blocks else []
 

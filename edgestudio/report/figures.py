@@ -70,9 +70,8 @@ def pr_figure(evaluation: Evaluation) -> Plot:
             entries.append((human.f, "Human", dot))
         _legend(axes, "F", entries)
         codes = dict.fromkeys(note.code for result in evaluation.ranked for note in result.notes)
-        caption = f"{evaluation.data_text}. {evaluation.protocol_text}." + f" * Notes: {', '.join(codes)}." * bool(
-            codes
-        )
+        caption = f"{evaluation.data_text}. {evaluation.protocol_text}."
+        caption += f" * Notes: {', '.join(codes)}." if codes else ""
         figure.supxlabel(caption, fontsize=6, color="#666666", wrap=True)
 
     return Plot((5.2, 5.4), draw, _names(evaluation))
@@ -105,7 +104,8 @@ def kinds_figure(evaluation: Evaluation) -> Plot:
         axes.set_xticks(range(len(KINDS)), KINDS)
         axes.set_ylabel("Gain in F if mended")
         axes.grid(axis="y")
-        figure.legend(bars, [_short(name) for _, name, _ in diagnosed], loc="outside right upper", frameon=False)
+        labels = [_short(name) for _, name, _ in diagnosed]
+        axes.legend(bars, labels, loc="upper left", bbox_to_anchor=(1, 1), frameon=False)
 
     return Plot((7.5, 2.5), draw, _names(evaluation))
 
@@ -178,4 +178,4 @@ def _short(name: str, most: int = 44) -> str:
 
 
 def _names(evaluation: Evaluation) -> str:
-    return "".join(one.name for one in (*evaluation.results, *evaluation.project.curves))
+    return "".join([one.name for one in evaluation.results] + [one.name for one in evaluation.project.curves])

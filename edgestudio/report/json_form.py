@@ -52,6 +52,11 @@ def agreement_json(evaluation: Evaluation, agreement: Agreement) -> dict[str, An
         "notes": notes_json(agreement.notes),
         "annotators": {label(name): asdict(point) for name, point in agreement.annotators.items()},
         "images": images,
+        "runs": {
+            result.name: {label(name): asdict(point) for name, point in result.against.items()}
+            for result in evaluation.results
+            if result.against
+        },
     }
 
 

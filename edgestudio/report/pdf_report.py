@@ -5,7 +5,7 @@ import logging
 from collections.abc import Sequence
 from textwrap import wrap
 
-from fpdf import FPDF, FontFace
+from fpdf import FPDF, Align, FontFace
 
 from edgestudio.report.document import TITLE, Block, Gallery, Heading, Text
 from edgestudio.report.figures import Plot
@@ -30,7 +30,7 @@ def pdf_report(blocks: list[Block]) -> bytes:
         elif isinstance(block, Table):
             pages.figures_table(block)
         elif isinstance(block, Plot):
-            pages.image(io.BytesIO(block.rendered("png", 240)), "CENTER", w=pages.plot_size(block)[0])
+            pages.image(io.BytesIO(block.rendered("png", 240)), Align.C, w=pages.plot_size(block)[0])
         else:
             pages.gallery(block)
     return bytes(pages.output())
@@ -48,7 +48,7 @@ class _Pages(FPDF):
         self.set_margins(MARGIN, MARGIN)
         self.set_auto_page_break(True, MARGIN + 2)
         self.set_title(TITLE)
-        self.alias_nb_pages(None)  # it would replace "{nb}" in a user's comment too
+        self.alias_nb_pages("")  # it would replace "{nb}" in a user's comment too
         self.add_font("text", "", bundled_font())
         self.add_font("text", "B", bundled_font("DejaVuSans-Bold"))
         self.add_font("code", "", bundled_font("DejaVuSansMono"))
@@ -92,7 +92,7 @@ class _Pages(FPDF):
         self.set_font("code" if text.style == "code" else "text", "", 8)
         self.set_text_color(_GREY if text.style == "aside" else _INK)
         self.set_fill_color(fill or 255)
-        self.multi_cell(0, 4.2, text.text, align="L", fill=bool(fill), padding=1.5 if fill else 0, new_x="LMARGIN")
+        self.multi_cell(0, 4.2, text.text, align="L", fill=bool(fill), padding=2 if fill else 0, new_x="LMARGIN")
         self.set_fill_color(255)
         self.ln(1.5)
 

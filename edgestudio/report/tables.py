@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from edgestudio.core.error_kinds import ADVICE, KindCost
-from edgestudio.core.scores import Scores, point_of
+from edgestudio.core.scores import Point, Scores, point_of
 from edgestudio.project import sensitivity
 from edgestudio.project.results import Agreement, Evaluation, RunResult
 
@@ -47,6 +47,10 @@ def figure(value: float | None) -> str:
 
 def recall_range(scores: Scores) -> str:
     return "–" if scores.recall_min is None else f"{scores.recall_min:.2f}–{scores.recall_max:.2f}"
+
+
+def threshold_gap(scores: Scores) -> str:
+    return f"A threshold for each image would change F by {scores.ois - scores.ods:+.3f} (OIS − ODS)."
 
 
 def summary_table(evaluation: Evaluation) -> Table:
@@ -112,8 +116,12 @@ def sensitivity_table(variations: Iterable[sensitivity.Variation]) -> Table:
 
 def agreement_table(evaluation: Evaluation, agreement: Agreement) -> Table:
     points = [("All", agreement.overall), *((evaluation.project.label(n), p) for n, p in agreement.annotators.items())]
-    rows = [[name, *map(figure, (point.f, point.precision, point.recall))] for name, point in points]
-    return Table(("Against the others", "F", "P", "R"), rows)
+    return _f_table("Against the others", points)
+
+
+def against_each_table(evaluation: Evaluation, result: RunResult) -> Table:
+    points = [(evaluation.project.label(name), point) for name, point in (result.against or {}).items()]
+    return _f_table(f"{result.name} against", points)
 
 
 def images_table(evaluation: Evaluation) -> Table:
@@ -140,6 +148,11 @@ def verdicts_table(evaluation: Evaluation) -> Table:
         for one in verdicts
     ]
     return Table(("Image", "Where", "Run", "Verdict", "Comment"), rows, range(5))
+
+
+def _f_table(title: str, points: list[tuple[str, Point]]) -> Table:
+    rows = [[name, *map(figure, (point.f, point.precision, point.recall))] for name, point in points]
+    return Table((title, "F", "P", "R"), rows)
 
 
 def _width(text: str) -> int:

@@ -146,7 +146,7 @@ def sweep_one_to_one(
                             continue
                         parents[U(v)] = u
                         if mates[U(v)] == FREE:
-                            bound, end = through, v
+                            bound, end = through, np.int64(v)
                             continue
                         if distances[U(v)] == FAR:
                             touched[U(touched_count)] = v
@@ -260,10 +260,10 @@ def sweep_distance(
                 last = cells[other, U(strip * width + min(x + span + 1, width))] + offset
                 for v in range(first, last):
                     weight = weight_at[U(ys[U(v)] * side + xs[U(v)] + origin)]
-                    pixel, truth = U(min(u, v)), U(max(u, v))
+                    pixel, drawn = U(min(u, v)), U(max(u, v))
                     near_truth[pixel] |= weight > 0
-                    if weight > closeness[truth] and on[pixel]:
-                        mates[truth], closeness[truth] = pixel, weight
+                    if weight > closeness[drawn] and on[pixel]:
+                        mates[drawn], closeness[drawn] = pixel, weight
         log, log_size = _log_changes(log, log_size, mates[predicted:], logged)
         log_starts[step + 1] = log_size
     return log[:log_size], log_starts, near_truth

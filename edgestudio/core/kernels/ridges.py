@@ -73,7 +73,7 @@ def suppress(edges: np.ndarray, smooth: np.ndarray, radius: int, margin: float) 
 def reconstruct(
     shape: tuple[int, int], pixels: np.ndarray, seeds: np.ndarray, caps: np.ndarray, order: np.ndarray
 ) -> np.ndarray:
-    """Grey reconstruction of `seeds` under `caps`, over the 8-connected `pixels`; `order` has the highest seed first."""
+    """Grey reconstruction of `seeds` under `caps`, over the 8-connected `pixels`; `order` is highest seed first."""
     height, width = shape
     stride = width + 2
     numbers = np.full((height + 2) * stride, -1, np.int32)

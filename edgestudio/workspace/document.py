@@ -1,0 +1,172 @@
+"""The open project, its undo stack and its file, which follows every edit."""
+
+import threading
+from contextlib import suppress
+from itertools import count
+from pathlib import Path
+
+from PySide6.QtCore import QObject, QTimer, Signal
+
+from edgestudio.core.messages import InputError
+from edgestudio.project.model import Project, absolute
+from edgestudio.project.project_file import ChangedElsewhere, read_project, write_project
+from edgestudio.workspace import preferences
+from edgestudio.workspace.history import History
+from edgestudio.workspace.jobs import Job, Jobs, Lane
+
+AUTOSAVE_MS = 300
+RETRY_MS = 5000
+
+
+class _File:
+    """Written from the saving lane and, on quitting, from the main thread; an older revision never wins."""
+
+    def __init__(self, path: Path, digest: str | None = None, revision: int = -1) -> None:
+        self.path, self.revision = path, revision
+        self._digest = digest
+        self._lock = threading.Lock()
+
+    def write(self, project: Project, revision: int) -> None:
+        with self._lock:
+            if revision <= self.revision:
+                return
+            try:
+                self._digest = write_project(project, self.path, self._digest)
+            except ChangedElsewhere:
+                copies = (self.path.with_stem(f"{self.path.stem} (copy {number})") for number in count(1))
+                copy = next(path for path in copies if not path.exists())
+                self._digest, self.path = write_project(project, copy), copy
+            self.revision = revision
+
+
+class Document(QObject):
+    changed = Signal()
+    replaced = Signal()  # by another project
+    revisited = Signal(str)  # the image of an edit that was undone or redone
+    diverted = Signal(str)  # why the work now goes to another file
+
+    def __init__(self, jobs: Jobs, autosave: bool) -> None:
+        super().__init__()
+        self.project = Project()
+        self.history = History()
+        self.path: Path | None = None
+        self.save_problem: str | None = None
+        self._autosave = autosave
+        self._file: _File | None = None
+        self._revision = 0
+        self._saving = Lane(jobs)
+        self._timer = QTimer(self, singleShot=True)
+        self._timer.timeout.connect(self._save_in_background)
+
+    @property
+    def is_named(self) -> bool:
+        return self.path is not None and not preferences.is_unnamed(self.path)
+
+    @property
+    def is_saved(self) -> bool:
+        return self._file is None or self._file.revision == self._revision or not self._autosave
+
+    @property
+    def title(self) -> str:
+        return preferences.title_of(self.path) if self.path else ""
+
+    def start(self, project: Project) -> None:
+        """Begins a project that has no name yet."""
+        self._replace(project, None if project.is_empty else _File(preferences.unnamed_path(project)))
+        self._timer.start(AUTOSAVE_MS)
+
+    def open(self, path: Path) -> None:
+        self.flush()  # it may be this very file
+        project, digest = read_project(path)
+        self._replace(project, _File(Path(absolute(path)), digest, self._revision))
+        if self._autosave:
+            preferences.note_recent(Path(absolute(path)))
+
+    def edit(self, project: Project, label: str, image: str | None = None, merge: bool = False) -> None:
+        if project != self.project:
+            self.history.record(self.project, project, label, image, merge)
+            self._set(project)
+
+    def undo(self) -> None:
+        if self.history.done:
+            project, edit = self.history.undo(self.project)
+            self._set(project, edit.image)
+
+    def redo(self) -> None:
+        if self.history.undone:
+            project, edit = self.history.redo(self.project)
+            self._set(project, edit.image)
+
+    def save_as(self, path: Path) -> None:
+        self.flush()
+        file, old = _File(Path(absolute(path))), self.path
+        file.write(self.project, self._revision)
+        self._file, self.path = file, file.path
+        if old and old != file.path and preferences.is_unnamed(old):
+            with suppress(OSError):
+                old.unlink()
+        self._saved(file)
+
+    def flush(self) -> bool:
+        """Saves at once. Returns whether all work is on disk."""
+        if self._file and not self.is_saved:
+            try:
+                self._file.write(self.project, self._revision)
+            except InputError as error:
+                self._failed(error)
+            else:
+                self._saved(self._file)
+        return self.is_saved
+
+    def abandon(self) -> None:
+        """Gives up work that cannot be saved, once the user has said so."""
+        self._file = self.save_problem = None
+
+    def _replace(self, project: Project, file: _File | None) -> None:
+        if not self.flush() and self.project.holds_work:
+            raise InputError("The open project is not saved yet. Use Save As first, so that its work is not lost.")
+        self.project, self.history, self.save_problem = project, History(), None
+        self._file, self.path = file, file.path if file else None
+        self.replaced.emit()
+        self.changed.emit()
+
+    def _set(self, project: Project, image: str | None = None) -> None:
+        self.project = project
+        self._revision += 1
+        if self._file is None:
+            self._file = _File(preferences.unnamed_path(project))
+            self.path = self._file.path
+        if not 0 <= self._timer.remainingTime() <= AUTOSAVE_MS * 1.1:
+            self._timer.start(AUTOSAVE_MS)
+        self.changed.emit()
+        if image is not None:
+            self.revisited.emit(image)
+
+    def _save_in_background(self) -> None:
+        file, project, revision = self._file, self.project, self._revision
+        if file is None or self.is_saved:
+            return
+
+        def save(job: Job) -> None:
+            file.write(project, revision)
+            job.post(self._saved, file)
+
+        self._saving.request(save, self._failed, interrupt=False)
+
+    def _saved(self, file: _File) -> None:
+        if file is not self._file:
+            return
+        if self.path and file.path != self.path:
+            self.diverted.emit(
+                f"Another window or program changed {self.path.name}. It was left alone, and your work is now saved "
+                f"as {file.path}."
+            )
+        self.path, self.save_problem = file.path, None
+        if preferences.recent_projects()[:1] != [file.path]:
+            preferences.note_recent(file.path)
+        self.changed.emit()
+
+    def _failed(self, error: InputError) -> None:
+        self.save_problem = f"Your work is not saved, and is kept in memory. {error}"
+        self._timer.start(RETRY_MS)
+        self.changed.emit()

@@ -1,0 +1,65 @@
+"""The one undo stack. An edit stores what it changed, not the project."""
+
+import time
+from dataclasses import dataclass, fields, replace
+from typing import Any
+
+from edgestudio.project.model import Project
+
+MERGE_SECONDS = 1.0
+_ABSENT = object()
+
+
+@dataclass(frozen=True)
+class Edit:
+    label: str
+    image: str | None  # shown again when the edit is undone or redone
+    before: dict[str, Any]  # by field; of a dictionary, only the entries that changed
+    after: dict[str, Any]
+
+
+class History:
+    def __init__(self) -> None:
+        self.done: list[Edit] = []
+        self.undone: list[Edit] = []
+        self._mergeable_until = 0.0
+
+    def record(self, old: Project, new: Project, label: str, image: str | None, merge: bool) -> None:
+        """With `merge`, a quick run of like edits, such as a slider's, becomes one."""
+        last = self.done[-1] if self.done else None
+        if merge and last and (last.label, last.image) == (label, image) and time.monotonic() < self._mergeable_until:
+            old = _patched(old, self.done.pop().before)
+        if old != new:
+            self.done.append(Edit(label, image, _patch(new, old), _patch(old, new)))
+        self.undone.clear()
+        self._mergeable_until = time.monotonic() + MERGE_SECONDS if merge and old != new else 0
+
+    def undo(self, project: Project) -> tuple[Project, Edit]:
+        self._mergeable_until = 0
+        self.undone.append(edit := self.done.pop())
+        return _patched(project, edit.before), edit
+
+    def redo(self, project: Project) -> tuple[Project, Edit]:
+        self.done.append(edit := self.undone.pop())
+        return _patched(project, edit.after), edit
+
+
+def _patch(old: Project, new: Project) -> dict[str, Any]:
+    patch = {}
+    for one in fields(Project):
+        was, now = getattr(old, one.name), getattr(new, one.name)
+        if was is not now and was != now:
+            if isinstance(now, dict):
+                now = {key: now.get(key, _ABSENT) for key in was | now if was.get(key) is not now.get(key)}
+            patch[one.name] = now
+    return patch
+
+
+def _patched(project: Project, patch: dict[str, Any]) -> Project:
+    values = {
+        name: {key: item for key, item in (getattr(project, name) | value).items() if item is not _ABSENT}
+        if isinstance(value, dict)
+        else value
+        for name, value in patch.items()
+    }
+    return replace(project, **values)  # type: ignore[arg-type]

@@ -1,0 +1,161 @@
+"""Background work. Workers touch no widget: they post callbacks, which run on the main thread."""
+
+import threading
+import time
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+from PySide6.QtCore import QObject, Qt, Signal
+
+from edgestudio.core.messages import InputError
+from edgestudio.core.stop import Cancelled, Stop
+from edgestudio.project import warm_up
+from edgestudio.project.batch import Batch, Memory
+from edgestudio.project.cache import Cache
+
+Work = Callable[["Job"], object]
+
+
+class Job:
+    def __init__(self, jobs: "Jobs", work: Work, failed: Callable[[InputError], None]) -> None:
+        self.work, self.failed = work, failed
+        self.stop = Stop()
+        self.is_dropped = False  # nothing more that it posts is delivered
+        self.is_superseded = False  # a newer request waits
+        self.status: tuple[str, int, int] | None = None
+        self._jobs = jobs
+
+    def post(self, callback: Callable[..., object], *arguments: Any) -> None:
+        self._jobs.posted.emit(lambda: self.is_dropped or callback(*arguments))
+
+    def progress(self, stage: str, done: int = 0, total: int = 0) -> None:
+        self.status = stage, done, total
+
+    def batch(self, memory: Memory | None = None) -> Batch:
+        self.wait_for_kernels()
+        return Batch(self._jobs.workers, self._jobs.cache, memory=memory, stop=self.stop, progress=self.progress)
+
+    def wait_for_kernels(self) -> None:
+        while not self._jobs.kernels_ready.wait(0.02):
+            self.stop.check()
+
+    def drop(self) -> None:
+        self.is_dropped = True
+        self.stop.set()
+
+
+class Lane:
+    """Runs one job at a time and keeps only the newest request waiting, so that stale work never queues."""
+
+    def __init__(self, jobs: "Jobs") -> None:
+        self._jobs = jobs
+        self.running: Job | None = None
+        self._waiting: Job | None = None
+
+    def request(self, work: Work, failed: Callable[[InputError], None] | None = None, interrupt: bool = True) -> None:
+        """Without `interrupt` the running job ends and is shown first, so a dragged slider's picture moves."""
+        self._waiting = Job(self._jobs, work, failed or self._jobs.refused.emit)
+        if self.running is None:
+            self._start_next()
+        else:
+            self.running.is_superseded = True
+            if interrupt:
+                self.running.drop()
+
+    def cancel(self) -> None:
+        self._waiting = None
+        if self.running:
+            self.running.drop()
+
+    def _start_next(self) -> None:
+        self.running, self._waiting = None if self._jobs.is_closed else self._waiting, None
+        if self.running:
+            self._jobs.start(self, partial(self._run, self.running))
+        else:
+            self._jobs.release(self)
+
+    def _run(self, job: Job) -> None:
+        try:
+            job.work(job)
+        except Cancelled:
+            pass
+        except InputError as error:
+            job.post(job.failed, error)
+        except Exception as error:
+            job.post(_raise, error)
+        finally:
+            self._jobs.posted.emit(self._start_next)
+
+
+class Jobs(QObject):
+    """All lanes of one workspace."""
+
+    posted = Signal(object)
+    refused = Signal(object)  # an `InputError` that its job has no better place for
+    activity = Signal()
+
+    def __init__(self, workers: int | None, cache: Cache | None) -> None:
+        super().__init__()
+        self.workers, self.cache = workers, cache
+        self.kernels_ready = threading.Event()
+        self.is_closed = False
+        self.busy: list[Lane] = []
+        self._threads: list[threading.Thread] = []
+        self.posted.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
+        self._warming = Lane(self)
+
+    def warm_up(self) -> None:
+        self._warming.request(self._load_kernels)
+
+    def run(self, work: Work) -> None:
+        """For work that nothing supersedes, such as an export."""
+        Lane(self).request(work)
+
+    def reporting(self) -> list[Lane]:
+        """The lanes that have progress to show, the latest last."""
+        lanes = [lane for lane in self.busy if lane.running and lane.running.status and not lane.running.is_dropped]
+        return [self._warming] if self._warming in lanes else lanes
+
+    def can_cancel(self, lane: Lane) -> bool:
+        return lane is not self._warming
+
+    def start(self, lane: Lane, run: Callable[[], None]) -> None:
+        self._threads = [thread for thread in self._threads if thread.is_alive()]
+        self._threads.append(threading.Thread(target=run, name="edgestudio-lane", daemon=True))
+        self._threads[-1].start()
+        if lane not in self.busy:
+            self.busy.append(lane)
+            self.activity.emit()
+
+    def release(self, lane: Lane) -> None:
+        if lane in self.busy:
+            self.busy.remove(lane)
+            self.activity.emit()
+
+    def close(self, patience: float) -> bool:
+        """Cancels everything. Returns whether every thread ended in time."""
+        self.is_closed = True
+        for lane in self.busy:
+            lane.cancel()
+        deadline = time.monotonic() + patience
+        for thread in self._threads:
+            thread.join(max(deadline - time.monotonic(), 0))
+        return not any(thread.is_alive() for thread in self._threads)
+
+    def _deliver(self, callback: Callable[[], object]) -> None:
+        if not self.is_closed:
+            callback()
+
+    def _load_kernels(self, job: Job) -> None:
+        try:
+            if not warm_up.is_warm():
+                job.progress("Compiling the engine; this happens once")
+                warm_up.compile_in_subprocess(job.stop)
+            warm_up.load_kernels()
+        finally:
+            self.kernels_ready.set()
+
+
+def _raise(error: Exception) -> None:
+    raise error

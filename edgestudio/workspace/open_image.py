@@ -1,0 +1,105 @@
+"""The image on screen, decoded, with whatever was computed from it kept for the next request."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from pathlib import Path
+from typing import Any, TypeVar
+
+import numpy as np
+
+from edgestudio.core.maps import Shape, pixels_of, shape_of
+from edgestudio.core.messages import InputError
+from edgestudio.project.cache import signature
+from edgestudio.project.model import Project
+from edgestudio.project.sources import Truth, TruthSource, load_photo
+from edgestudio.report.colours import annotator_colour
+from edgestudio.report.overlay import displayable
+
+FIRST_ANNOTATOR = "Annotator 1"
+Value = TypeVar("Value")
+
+
+class Shelf:
+    """Holds the last value made under each name."""
+
+    def __init__(self) -> None:
+        self._held: dict[object, tuple[object, Any]] = {}
+
+    def holds(self, name: object, key: object) -> bool:
+        return name in self._held and self._held[name][0] == key
+
+    def get(self, name: object, key: object, make: Callable[[], Value]) -> Value:
+        if not self.holds(name, key):
+            self._held.pop(name, None)  # first, so that two large ones are never held at once
+            self._held[name] = key, make()
+        return self._held[name][1]
+
+
+@dataclass(frozen=True, eq=False)
+class OpenImage:
+    name: str
+    shape: Shape = (1, 1)
+    photo: np.ndarray | None = None
+    picture: np.ndarray | None = None  # the photo in 8 bits
+    truth: Truth | None = None
+    originals: dict[str, np.ndarray] = field(default_factory=dict)  # the pixels of each imported annotator
+    ignore: np.ndarray | None = None
+    problem: str | None = None
+    can_edit: bool = False
+
+    @cached_property
+    def drawn(self) -> dict[str, np.ndarray]:
+        return {name: pixels_of(edges) for name, edges in self.truth.edges.items()} if self.truth else {}
+
+    @cached_property
+    def ignored(self) -> np.ndarray | None:
+        return None if self.ignore is None else pixels_of(self.ignore)
+
+    def annotators(self, project: Project) -> dict[str, str]:
+        """The colour of each annotator who has drawn here, or can."""
+        added = [name for name, annotator in project.annotators.items() if annotator.added]
+        names = list(dict.fromkeys([*self.originals, *added, *project.drawings.get(self.name, {})]))
+        chosen = {name: annotator.colour for name, annotator in project.annotators.items()}
+        return {name: chosen.get(name) or annotator_colour(i) for i, name in enumerate(names or [FIRST_ANNOTATOR])}
+
+    def in_hand(self, project: Project, wanted: str | None) -> str:
+        """The annotator whose truth the tools edit."""
+        names = self.annotators(project)
+        return wanted if wanted is not None and wanted in names else next(iter(names))
+
+
+def open_image(source: TruthSource, path: Path | None, shelf: Shelf) -> OpenImage:
+    """Shows what can be read, and says what cannot."""
+    files = source.files, source.label, source.thinned, [signature(origin) for origin in source.origins]
+    key = source, files, path, signature(path)
+    return shelf.get("image", key, lambda: _with_photo(_with_truth(source, files, shelf), source, path, shelf))
+
+
+def _with_truth(source: TruthSource, files: object, shelf: Shelf) -> OpenImage:
+    if not source.files and not source.drawings:
+        return OpenImage(source.image, can_edit=True)
+    try:
+        imported = shelf.get("imported", files, source.imported)
+        truth = source.load(imported)
+        unedited = replace(source, drawings=(), ignored=None, mask=None)
+        originals = unedited.load(imported).edges if imported and source.drawings else truth.edges
+    except InputError as error:
+        return OpenImage(source.image, problem=str(error))
+    pixels = shelf.get("originals", files, lambda: {name: pixels_of(originals[name]) for name in imported})
+    return OpenImage(source.image, truth.shape, truth=truth, originals=pixels, ignore=truth.ignore, can_edit=True)
+
+
+def _with_photo(opened: OpenImage, source: TruthSource, path: Path | None, shelf: Shelf) -> OpenImage:
+    if path is None:
+        return opened
+    shape = opened.truth.shape if opened.truth else None
+    try:
+        photo = shelf.get("photo", (path, signature(path)), lambda: load_photo(path, None))
+        if shape not in (None, shape_of(photo)):
+            load_photo(path, shape)  # raises, with both sizes
+        picture = shelf.get("picture", (path, signature(path)), lambda: displayable(photo))
+        ignore = opened.ignore if opened.truth else source.ignore_mask(shape_of(photo))
+    except InputError as error:
+        return replace(opened, problem=opened.problem or str(error), can_edit=opened.truth is not None)
+    return replace(opened, shape=shape_of(photo), photo=photo, picture=picture, ignore=ignore)

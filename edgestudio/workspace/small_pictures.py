@@ -1,0 +1,151 @@
+"""Thumbnails, the contact sheet and the gallery's crops, each made in its own lane."""
+
+from collections import OrderedDict
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+from PySide6.QtCore import QObject, Signal
+
+from edgestudio.core.detectors import CannyStages, Detector
+from edgestudio.core.maps import pixels_of, shape_of
+from edgestudio.core.messages import InputError
+from edgestudio.core.regions import Region, surroundings
+from edgestudio.project.cache import signature
+from edgestudio.project.dataset import Dataset
+from edgestudio.project.inspection import consensus_map, inspect_run
+from edgestudio.project.results import RunResult
+from edgestudio.project.sources import load_photo
+from edgestudio.report.overlay import Marks, compose, displayable, error_marks, layer
+from edgestudio.workspace.jobs import Job, Jobs, Lane
+from edgestudio.workspace.open_image import Shelf
+
+THUMBNAIL_SIDE = 96
+THUMBNAILS_KEPT = 600
+SHEET_SIDE = 330
+CROP_SIDE = 240
+GALLERY_SIZE = 24
+
+
+@dataclass(frozen=True, eq=False)
+class Tile:
+    image: str
+    pixels: np.ndarray | None  # BGR; None where it cannot be read
+    caption: str = ""
+    region: Region | None = None
+
+
+class Tiles(QObject):
+    """A list of tiles that is made again whenever what it shows changes."""
+
+    changed = Signal()
+
+    def __init__(self, jobs: Jobs) -> None:
+        super().__init__()
+        self.tiles: list[Tile] = []
+        self._lane = Lane(jobs)
+
+    def request(self, make: Callable[[Job], Iterator[Tile]], one_by_one: bool) -> None:
+        def work(job: Job) -> None:
+            job.wait_for_kernels()
+            tiles = []
+            for tile in make(job):
+                job.stop.check()
+                tiles.append(tile)
+                if one_by_one:
+                    job.post(self._show, list(tiles))
+            job.post(self._show, tiles)
+
+        self._lane.request(work, interrupt=one_by_one)
+
+    def _show(self, tiles: list[Tile]) -> None:
+        self.tiles = tiles
+        self.changed.emit()
+
+
+class Thumbnails(QObject):
+    """Made for the rows that are asked for, the latest first."""
+
+    arrived = Signal()
+
+    def __init__(self, jobs: Jobs) -> None:
+        super().__init__()
+        self._lane = Lane(jobs)
+        self._made: OrderedDict[object, np.ndarray | None] = OrderedDict()
+        self._wanted: dict[object, Callable[[], np.ndarray]] = {}
+
+    def get(self, dataset: Dataset, image: str) -> np.ndarray | None:
+        key = dataset.photos.get(image) or dataset.truth[image].files
+        if key in self._made:
+            self._made.move_to_end(key)
+        elif key not in self._wanted:
+            self._wanted = dict(list(self._wanted.items())[-60:]) | {key: partial(_thumbnail, dataset, image)}
+            self._lane.request(partial(self._make, dict(self._wanted)), interrupt=False)
+        return self._made.get(key)
+
+    def _make(self, wanted: dict[object, Callable[[], np.ndarray]], job: Job) -> None:
+        for key, make in reversed(wanted.items()):
+            if job.is_superseded or job.stop.is_set:
+                return
+            if key not in self._made:
+                pixels = None
+                with suppress(InputError):
+                    pixels = make()
+                job.post(self._keep, key, pixels)
+
+    def _keep(self, key: object, pixels: np.ndarray | None) -> None:
+        self._wanted.pop(key, None)
+        self._made[key] = pixels
+        if len(self._made) > THUMBNAILS_KEPT:
+            self._made.popitem(last=False)
+        self.arrived.emit()
+
+
+def contact_sheet(photos: dict[str, Path], canny: Detector, shelf: Shelf, job: Job) -> Iterator[Tile]:
+    """Canny runs at full size, as it would in use, and its edges are then reduced."""
+    for slot, (image, path) in enumerate(photos.items()):
+        try:
+            photo = shelf.get(("photo", slot), (path, signature(path)), partial(load_photo, path, None))
+        except InputError as error:
+            yield Tile(image, None, str(error))
+            continue
+        key = path, signature(path), canny.sigma, canny.channel, canny.white
+        stages = shelf.get(("stages", slot), key, partial(CannyStages, photo, canny))
+        edges = layer("edges", pixels_of(stages.edges(canny.low, canny.high or 0)), shape_of(photo))
+        yield Tile(image, _reduced(displayable(photo), [edges], SHEET_SIDE, 0.5), image)
+
+
+def gallery(dataset: Dataset, result: RunResult, kind: str | None, palette: str, job: Job) -> Iterator[Tile]:
+    """The largest regions of error in the whole data set."""
+    if result.diagnosis is None:
+        return
+    found = [(image, one) for image, diagnosis in result.diagnosis.images.items() for one in diagnosis.regions]
+    found = [(image, region) for image, region in found if kind in (None, region.kind)]
+    for image, region in sorted(found, key=lambda item: -item[1].size)[:GALLERY_SIZE]:
+        with suppress(InputError):  # a file that has changed since; the scores are about to follow it
+            truth, path = dataset.truth[image].load(), dataset.photos.get(image)
+            swept = inspect_run(result.run.sources[image], truth, result.protocol, job.stop).sweep
+            if swept is None:
+                continue
+            votes = consensus_map(truth, result.protocol)
+            marks = error_marks(swept.frame(result.diagnosis.index), votes, len(truth.scored), palette)[1:]
+            box = surroundings(region.box, truth.shape, 48)
+            photo = displayable(load_photo(path, truth.shape)) if path else None
+            crop = compose(photo, marks, box, step=-(-max(box[2:]) // CROP_SIDE))
+            yield Tile(image, crop, f"{region.kind} {region.size:.0f} px", region)
+
+
+def _thumbnail(dataset: Dataset, image: str) -> np.ndarray:
+    if path := dataset.photos.get(image):
+        return _reduced(displayable(load_photo(path, None)), [], THUMBNAIL_SIDE, 1)
+    edges = next(iter(dataset.truth[image].imported().values())).edges
+    ink = Marks("truth", "#f4f4f4", pixels_of(edges), edges.shape[1], 0.8)
+    return _reduced(np.zeros(edges.shape, np.uint8), [ink], THUMBNAIL_SIDE, 1)
+
+
+def _reduced(picture: np.ndarray, marks: list[Marks], side: int, brightness: float) -> np.ndarray:
+    height, width = shape_of(picture)
+    return compose(picture, marks, (0, 0, width, height), brightness, step=-(-max(height, width) // side))
