@@ -32,6 +32,14 @@ def curve_pixels(points: Sequence[Spot], shape: Shape) -> np.ndarray:
     return _without_blocks(pixels, shape)
 
 
+def line_pixels(points: Sequence[Spot], shape: Shape) -> np.ndarray:
+    """A quick likeness of `curve_pixels`, for previews."""
+    corners = np.array(points).clip(0, np.array(shape[::-1]) - 1)
+    travelled = np.cumsum(np.abs(np.diff(corners, axis=0, prepend=corners[:1])).max(axis=1))
+    xs, ys = (np.rint(np.interp(np.arange(travelled[-1] + 1), travelled, side)).astype(np.int64) for side in corners.T)
+    return ys * shape[1] + xs
+
+
 def brush_pixels(points: Sequence[Spot], diameter: int, shape: Shape) -> np.ndarray:
     corner = np.min(points, axis=0) - diameter
     local = (np.array([points[0], *points]) - corner).astype(np.int32)
@@ -56,25 +64,30 @@ def line_ends(pixels: np.ndarray, shape: Shape) -> np.ndarray:
     return pixels[_branches(pixels, shape) <= 1]
 
 
-def segment_at(pixels: np.ndarray, point: Spot, reach: float, shape: Shape) -> np.ndarray:
-    """The run of pixels nearest the point, as far as the junctions at its ends, which it leaves out."""
-    junctions = _branches(pixels, shape) > 2
-    start = nearest(pixels[~junctions], point, reach, shape)
-    if start is None:
-        return pixels[:0]
-    # Branches touch each other diagonally around a junction, so the walk takes its neighbours but stops there.
-    beside_junction = _ring(pixels, mask_of(pixels[junctions], shape)).any(axis=0)
-    open_road = mask_of(pixels[~junctions & ~beside_junction], shape)
-    if not open_road[start[1], start[0]]:
-        inner = nearest(pixels[~junctions & ~beside_junction], start, 1.5, shape)
-        if inner is None:
-            return np.array([start[1] * shape[1] + start[0]])
-        start = inner
-    filled = open_road.view(np.uint8)
-    cv2.floodFill(filled, None, start, 2, flags=8)
-    walked = filled == 2
-    tips = pixels[beside_junction & ~junctions]
-    return np.union1d(pixels_of(walked), tips[_ring(tips, walked).any(axis=0)])
+class Segments:
+    """A set of one-pixel lines, cut at its junctions. With `junctions`, a segment includes those at its ends."""
+
+    def __init__(self, pixels: np.ndarray, shape: Shape, junctions: bool = False) -> None:
+        self._shape, self._with_junctions = shape, junctions
+        is_junction = _branches(pixels, shape) > 2
+        self._junctions, self._pixels = pixels[is_junction], pixels[~is_junction]
+        # Branches touch each other diagonally around a junction, so its neighbours are left out and joined after.
+        is_tip = _ring(self._pixels, mask_of(self._junctions, shape)).any(axis=0)
+        count, labels = cv2.connectedComponents(mask_of(self._pixels[~is_tip], shape).view(np.uint8), connectivity=8)
+        self._labels = labels.ravel()[self._pixels]
+        beside = _ring(self._pixels[is_tip], labels).max(axis=0)
+        self._labels[is_tip] = np.where(beside > 0, beside, count + np.arange(len(beside)))
+
+    def at(self, point: Spot, reach: float) -> np.ndarray:
+        start = nearest(self._pixels, point, reach, self._shape)
+        if start is None:
+            lone = nearest(self._junctions, point, reach, self._shape)
+            return np.array([lone[1] * self._shape[1] + lone[0]] if lone else [], np.int64)
+        label = self._labels[np.searchsorted(self._pixels, start[1] * self._shape[1] + start[0])]
+        segment = self._pixels[self._labels == label]
+        if not self._with_junctions:
+            return segment
+        return np.union1d(segment, self._junctions[_ring(self._junctions, mask_of(segment, self._shape)).any(axis=0)])
 
 
 class Scissors:

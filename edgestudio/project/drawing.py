@@ -34,8 +34,12 @@ class Drawing:
     adopted: tuple[Adoption, ...] = ()
     done: bool = False
 
+    @property
+    def pixel_array(self) -> np.ndarray:
+        return unpack(self.pixels)
+
     def with_pixels(self, added: np.ndarray, from_run: str | None = None) -> "Drawing":
-        drawn = unpack(self.pixels)
+        drawn = self.pixel_array
         new = np.setdiff1d(added, drawn)
         adopted = {adoption.run: unpack(adoption.pixels) for adoption in self.adopted}
         if from_run is not None:
@@ -44,7 +48,7 @@ class Drawing:
 
     def without_pixels(self, removed: np.ndarray) -> "Drawing":
         adopted = {adoption.run: np.setdiff1d(unpack(adoption.pixels), removed) for adoption in self.adopted}
-        return self._holding(np.setdiff1d(unpack(self.pixels), removed), adopted)
+        return self._holding(np.setdiff1d(self.pixel_array, removed), adopted)
 
     def _holding(self, pixels: np.ndarray, adopted: dict[str, np.ndarray]) -> "Drawing":
         adoptions = tuple(Adoption(run, pack(taken)) for run, taken in adopted.items() if len(taken))

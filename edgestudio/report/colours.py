@@ -21,8 +21,9 @@ LAYER_COLOURS = {
     "only the other": "#ff8a1e",
 }
 CONSENSUS_COLOURS = {"one alone": "#ff8a1e", "some": "#ffd23f", "most": "#35a7ff", "all": "#f4f4f4"}
+LIVE_COLOUR = "#c9a400"
 HUMAN = "#2ca25f"
-_RUNS = ("#2f8fe0", "#e8702a", "#c265c9", "#17a8a0", "#c9a400", "#e0507a", "#7f7fe8", "#8aa62f", "#a6785a", "#7d95a8")
+_RUNS = ("#2f8fe0", "#e8702a", "#c265c9", "#17a8a0", "#e0507a", "#7f7fe8", "#8aa62f", "#a6785a", "#7d95a8")
 _ANNOTATORS = ("#ffd23f", "#3ec1ff", "#ff7a59", "#5fe3a1", "#ff8ad8", "#b6a0ff", "#c8e64c", "#f4f4f4")
 
 

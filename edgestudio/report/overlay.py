@@ -102,6 +102,11 @@ def paint(marks: Sequence[Marks], box: Box, step: int = 1) -> np.ndarray:
     return words.view(np.uint8).reshape(*words.shape, 4)
 
 
+def brightness_under(marks: Sequence[Marks], opacity: float) -> float:
+    """The picture is dimmed so that marks stand out, and comes back as they fade."""
+    return 1 - (1 - DIMMED) * opacity if any(len(one.pixels) for one in marks) else 1
+
+
 def displayable(image: np.ndarray) -> np.ndarray:
     """8-bit BGR or grey. A 16-bit photo is stretched to its maximum, since few cameras fill the range."""
     if image.dtype == np.uint16:

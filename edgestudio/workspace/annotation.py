@@ -8,7 +8,7 @@ import numpy as np
 
 from edgestudio.core.messages import InputError
 from edgestudio.files.limits import check_annotators
-from edgestudio.project.drawing import Drawing, pack, unpack
+from edgestudio.project.drawing import Drawing
 from edgestudio.project.model import Annotator, Project
 from edgestudio.workspace.open_image import OpenImage
 from edgestudio.workspace.workspace import Workspace
@@ -19,14 +19,17 @@ def in_hand(workspace: Workspace, opened: OpenImage) -> str:
 
 
 def drawing_of(project: Project, opened: OpenImage, annotator: str) -> Drawing:
-    drawing = project.drawings.get(opened.name, {}).get(annotator)
-    if drawing is None and annotator in opened.originals:
-        return Drawing(opened.shape, pack(opened.originals[annotator]), done=True)
-    return drawing or Drawing(opened.shape)
+    return project.drawings.get(opened.name, {}).get(annotator) or opened.unedited(annotator)
 
 
-def pixels_in_hand(workspace: Workspace, opened: OpenImage) -> np.ndarray:
-    return unpack(drawing_of(workspace.project, opened, in_hand(workspace, opened)).pixels)
+def drawing_in_hand(workspace: Workspace, opened: OpenImage) -> Drawing:
+    return drawing_of(workspace.project, opened, in_hand(workspace, opened))
+
+
+def editable(workspace: Workspace) -> OpenImage | None:
+    """The image on screen, unless it is about to be replaced or its truth cannot be read."""
+    opened = workspace.shown.opened if workspace.shown else None
+    return opened if opened and opened.can_edit and opened.name == workspace.view.image else None
 
 
 def draw(workspace: Workspace, opened: OpenImage, pixels: np.ndarray, from_run: str | None = None) -> None:
@@ -45,17 +48,13 @@ def ignore(workspace: Workspace, opened: OpenImage, pixels: np.ndarray, ignored:
 
 
 def is_done(workspace: Workspace) -> bool:
-    opened = workspace.shown and workspace.shown.opened
-    if not opened:
-        return False
-    name = in_hand(workspace, opened)
-    drawing = workspace.project.drawings.get(opened.name, {}).get(name)
-    return drawing.done if drawing else name in opened.originals
+    opened = editable(workspace)
+    return opened is not None and drawing_in_hand(workspace, opened).done
 
 
 def toggle_done(workspace: Workspace) -> None:
     def toggle() -> None:
-        if workspace.shown and (opened := workspace.shown.opened).can_edit:
+        if opened := editable(workspace):
             done = not is_done(workspace)
             if in_hand(workspace, opened) in opened.originals:
                 workspace.said.emit("Imported truth always counts as done.")
@@ -67,8 +66,7 @@ def toggle_done(workspace: Workspace) -> None:
 
 def revert(workspace: Workspace) -> None:
     """Back to the imported truth of the annotator in hand, or to nothing drawn."""
-    if workspace.shown:
-        opened = workspace.shown.opened
+    if opened := editable(workspace):
         _revise(workspace, opened, "Revert", lambda one: None)
 
 
@@ -114,7 +112,7 @@ def _revise(
     every = every and view.every_annotator and not view.is_blind
     for name in dict.fromkeys([*opened.originals, *drawings, own] if every else [own]):
         new = change(drawing_of(project, opened, name))
-        if new is None or new == drawing_of(Project(), opened, name):
+        if new is None or new == opened.unedited(name):
             drawings.pop(name, None)
         else:
             drawings[name] = new

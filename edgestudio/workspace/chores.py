@@ -11,14 +11,14 @@ from edgestudio.files.benchmark_text import read_curve
 from edgestudio.files.writing import png_bytes, write_bytes
 from edgestudio.project import demo, exchange
 from edgestudio.project.batch import Batch
-from edgestudio.project.cache import user_folder
+from edgestudio.project.cache import Cache, user_folder
 from edgestudio.project.dataset import open_dataset
 from edgestudio.project.drawing import Drawing
 from edgestudio.project.evaluation import evaluate_gradually, with_points
 from edgestudio.project.runs import pair_runs
 from edgestudio.project.sensitivity import Variation, variations
 from edgestudio.report.export import Target, export, require_not_input
-from edgestudio.report.overlay import DIMMED, compose
+from edgestudio.report.overlay import brightness_under, compose
 from edgestudio.workspace.jobs import Job, Lane
 from edgestudio.workspace.workspace import Notice, Workspace
 
@@ -90,7 +90,7 @@ def view_pixels(workspace: Workspace) -> np.ndarray | None:
     pictures = []
     for scene in (shown.own, shown.other) if view.side_by_side and shown.other else (shown.own,):
         marks = [one for one in scene.marks if one.name not in view.hidden]
-        brightness = 1 - (1 - DIMMED) * view.opacity if marks else 1
+        brightness = brightness_under(marks, view.opacity)
         pictures.append(compose(scene.base, marks, (0, 0, width, height), brightness, view.opacity))
     return np.hstack(pictures)
 
@@ -122,6 +122,14 @@ def import_annotators(workspace: Workspace, source: str) -> None:
             workspace.said.emit(f"Imported truth for {counted(len(drawings), 'image')}")
 
     workspace.jobs.run(lambda job: job.post(add, exchange.import_annotators(project, dataset, source, job.batch())))
+
+
+def clear_cache(workspace: Workspace) -> None:
+    def clear(job: Job) -> None:
+        Cache().clear()
+        job.post(workspace.said.emit, "The cache is empty.")
+
+    workspace.jobs.run(clear)
 
 
 class Sensitivity(QObject):

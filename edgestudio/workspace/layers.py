@@ -37,8 +37,8 @@ def annotator_marks(opened: OpenImage, project: Project, look: Look, alone: bool
 
 def revision_marks(opened: OpenImage, project: Project, look: Look) -> list[Marks]:
     name = opened.in_hand(project, look.annotator)
-    original, drawing = opened.originals.get(name, _NO_PIXELS), project.drawings.get(opened.name, {}).get(name)
-    revised = unpack(drawing.pixels) if drawing else original
+    original, drawing = opened.unedited(name).pixel_array, project.drawings.get(opened.name, {}).get(name)
+    revised = drawing.pixel_array if drawing else original
     adopted = [unpack(adoption.pixels) for adoption in drawing.adopted] if drawing else []
     parts = {
         "unchanged": np.intersect1d(original, revised),

@@ -11,6 +11,7 @@ import numpy as np
 from edgestudio.core.maps import Shape, pixels_of, shape_of
 from edgestudio.core.messages import InputError
 from edgestudio.project.cache import signature
+from edgestudio.project.drawing import Drawing, pack
 from edgestudio.project.model import Project
 from edgestudio.project.sources import Truth, TruthSource, load_photo
 from edgestudio.report.colours import annotator_colour
@@ -43,7 +44,7 @@ class OpenImage:
     photo: np.ndarray | None = None
     picture: np.ndarray | None = None  # the photo in 8 bits
     truth: Truth | None = None
-    originals: dict[str, np.ndarray] = field(default_factory=dict)  # the pixels of each imported annotator
+    originals: dict[str, Drawing] = field(default_factory=dict)  # of each imported annotator
     ignore: np.ndarray | None = None
     problem: str | None = None
     can_edit: bool = False
@@ -62,6 +63,9 @@ class OpenImage:
         names = list(dict.fromkeys([*self.originals, *added, *project.drawings.get(self.name, {})]))
         chosen = {name: annotator.colour for name, annotator in project.annotators.items()}
         return {name: chosen.get(name) or annotator_colour(i) for i, name in enumerate(names or [FIRST_ANNOTATOR])}
+
+    def unedited(self, annotator: str) -> Drawing:
+        return self.originals.get(annotator) or Drawing(self.shape)
 
     def in_hand(self, project: Project, wanted: str | None) -> str:
         """The annotator whose truth the tools edit."""
@@ -82,12 +86,19 @@ def _with_truth(source: TruthSource, files: object, shelf: Shelf) -> OpenImage:
     try:
         imported = shelf.get("imported", files, source.imported)
         truth = source.load(imported)
-        unedited = replace(source, drawings=(), ignored=None, mask=None)
-        originals = unedited.load(imported).edges if imported and source.drawings else truth.edges
     except InputError as error:
         return OpenImage(source.image, problem=str(error))
-    pixels = shelf.get("originals", files, lambda: {name: pixels_of(originals[name]) for name in imported})
-    return OpenImage(source.image, truth.shape, truth=truth, originals=pixels, ignore=truth.ignore, can_edit=True)
+
+    def originals() -> dict[str, Drawing]:
+        edges = (
+            replace(source, drawings=(), mask=None).load(imported).edges
+            if imported and source.drawings
+            else truth.edges
+        )
+        return {name: Drawing(truth.shape, pack(pixels_of(edges[name])), done=True) for name in imported}
+
+    unedited = shelf.get("originals", files, originals)
+    return OpenImage(source.image, truth.shape, truth=truth, originals=unedited, ignore=truth.ignore, can_edit=True)
 
 
 def _with_photo(opened: OpenImage, source: TruthSource, path: Path | None, shelf: Shelf) -> OpenImage:

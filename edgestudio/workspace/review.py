@@ -3,6 +3,7 @@
 from dataclasses import replace
 from typing import Any
 
+from edgestudio.core.error_kinds import KINDS
 from edgestudio.core.scores import precision_recall_f
 from edgestudio.project.model import Verdict
 from edgestudio.workspace.canny_studio import set_high_share
@@ -72,7 +73,17 @@ def sort_by(workspace: Workspace, column: str) -> None:
 
 
 def filter_kind(workspace: Workspace, kind: str | None) -> None:
+    """Shows only that kind, on the image that has most of it."""
     workspace.show(kind=kind, sort=kind or "F", descending=kind is not None, shows="errors")
+    if kind and workspace.result and workspace.result.diagnosis and len(workspace.rows.order):
+        workspace.show(image=workspace.rows.image(0))
+
+
+def step_kind(workspace: Workspace) -> None:
+    """From the costliest kind to the cheapest, and then all of them again."""
+    diagnosis = workspace.result.diagnosis if workspace.result else None
+    kinds = sorted(KINDS, key=lambda kind: -diagnosis.costs[kind].gain if diagnosis else 0)
+    filter_kind(workspace, _after([None, *kinds], workspace.view.kind))
 
 
 def step_threshold(workspace: Workspace, by: int) -> None:

@@ -118,9 +118,9 @@ def contact_sheet(photos: dict[str, Path], canny: Detector, shelf: Shelf, job: J
         yield Tile(image, _reduced(displayable(photo), [edges], SHEET_SIDE, 0.5), image)
 
 
-def gallery(dataset: Dataset, result: RunResult, kind: str | None, palette: str, job: Job) -> Iterator[Tile]:
+def gallery(dataset: Dataset, result: RunResult | None, kind: str | None, palette: str, job: Job) -> Iterator[Tile]:
     """The largest regions of error in the whole data set."""
-    if result.diagnosis is None:
+    if result is None or result.diagnosis is None:
         return
     found = [(image, one) for image, diagnosis in result.diagnosis.images.items() for one in diagnosis.regions]
     found = [(image, region) for image, region in found if kind in (None, region.kind)]

@@ -7,12 +7,13 @@ from typing import Any
 from PySide6.QtCore import QObject, Signal
 
 from edgestudio.core.detectors import step_response
-from edgestudio.core.messages import InputError
+from edgestudio.core.messages import InputError, Note, Remedy
+from edgestudio.core.scores import Point, point_of
 from edgestudio.project.cache import Cache
 from edgestudio.project.dataset import truth_source
 from edgestudio.project.model import LIVE_RUN, Project, RunSpec
 from edgestudio.project.results import Evaluation, RunResult
-from edgestudio.report.colours import OVERLAY_PALETTES
+from edgestudio.report.colours import LIVE_COLOUR, OVERLAY_PALETTES, run_colour
 from edgestudio.workspace import preferences
 from edgestudio.workspace.document import Document
 from edgestudio.workspace.image_rows import ImageRows, RowMaker
@@ -95,6 +96,28 @@ class Workspace(QObject):
         own, other = ((one, self.threshold_index(one)) if one else None for one in (self.result, self.other))
         return self._row_maker.rows(self.evaluation, self.project, self.view, own, other)
 
+    @property
+    def operating_point(self) -> Point | None:
+        """Of the run on screen over the whole data set, at the shared threshold."""
+        result = self.result
+        if result is None or result.totals is None:
+            return None
+        if result.name == LIVE_RUN and result.setting and not self.scoreboard.is_stale:
+            return result.setting
+        return point_of(result.totals[self.threshold_index(result)], result.protocol.beta)
+
+    @property
+    def notes(self) -> list[Note]:
+        """On the run on screen, or else on the truth."""
+        evaluation, result = self.evaluation, self.result
+        if result:
+            return [*result.notes, *result.flags]
+        return list(evaluation.agreement.notes if evaluation.agreement else evaluation.dataset.notes)
+
+    def colour_of(self, result: RunResult | None) -> str:
+        names = [one.name for one in self.runs]
+        return run_colour(names.index(result.name)) if result and result.name in names else LIVE_COLOUR
+
     def threshold_index(self, result: RunResult) -> int:
         if result.name == LIVE_RUN:
             return result.protocol.nearest_index(
@@ -104,6 +127,9 @@ class Workspace(QObject):
 
     def edit(self, label: str, image: str | None = None, merge: bool = False, **changes: Any) -> None:
         self.document.edit(replace(self.project, **changes), label, image, merge)
+
+    def apply_remedy(self, remedy: Remedy, run: str | None = None) -> None:
+        self.document.edit(self.project.with_remedy(remedy, run), remedy.label)
 
     def show(self, **choices: Any) -> None:
         old, view = self.view, replace(self.view, **choices)

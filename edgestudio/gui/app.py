@@ -1,0 +1,109 @@
+"""Starts the window, and ends it with nothing lost and nothing left running."""
+
+import gc
+import os
+import signal
+import sys
+from pathlib import Path
+
+from pyqtgraph.util.garbage_collector import GarbageCollector
+from PySide6.QtCore import QSize, Qt, QTimer
+from PySide6.QtWidgets import QApplication
+
+from edgestudio.core.messages import InputError
+from edgestudio.files.writing import write_bytes
+from edgestudio.gui.accidents import show_accidents_in
+from edgestudio.gui.theme import THEMES
+from edgestudio.gui.widgets import png_of
+from edgestudio.gui.window import Window
+from edgestudio.project.model import Project
+from edgestudio.workspace import chores, preferences
+from edgestudio.workspace.workspace import Workspace
+
+SCREENSHOT_SIZE = QSize(1366, 768)
+QUIT_SECONDS = 0.6
+
+
+def run_window(
+    project: Project | None,
+    project_file: Path | None,
+    screenshot: Path | None,
+    workers: int | None,
+    use_cache: bool,
+    theme: str | None,
+) -> None:
+    """With no project, opens the last one, or else the demo."""
+    application = QApplication(["edgestudio"])
+    application.setApplicationName("EdgeStudio")
+    application.setDesktopFileName("edgestudio")
+    prepare(application)
+    workspace = Workspace(workers, use_cache, autosave=screenshot is None)
+    is_light = application.styleHints().colorScheme() == Qt.ColorScheme.Light
+    theme = theme or preferences.recall("theme", "light" if is_light else "dark")
+    workspace.show(theme=theme if theme in THEMES else "dark")
+    window = Window(workspace)
+    show_accidents_in(workspace)
+    room = application.primaryScreen().availableSize()
+    window.resize(SCREENSHOT_SIZE if screenshot else QSize(1600, 940).boundedTo(room))
+    if screenshot or window.size() != room:
+        window.show()
+    else:
+        window.showMaximized()
+    application.processEvents()
+    workspace.jobs.warm_up()
+    _begin(workspace, project, project_file, screenshot is not None)
+    for number in (signal.SIGINT, signal.SIGTERM):  # Python sees them whenever a timer fires
+        signal.signal(number, lambda *_: application.exit(130))
+    if screenshot:
+        _exit_when_idle(application, workspace)
+    status = application.exec()
+    window.stage.tool.finish()
+    workspace.document.flush()
+    picture = png_of(window.grab()) if screenshot and not status else None
+    window.hide()
+    ended = workspace.jobs.close(QUIT_SECONDS)
+    if screenshot and picture:
+        write_bytes(screenshot, picture)
+        if workspace.scoreboard.error:
+            raise workspace.scoreboard.error
+    if not ended:  # a thread is inside a library that cannot be interrupted; all its writes are atomic
+        os._exit(status)
+    sys.exit(status)
+
+
+def prepare(application: QApplication) -> None:
+    application.setStyle("Fusion")
+    # A worker that runs Python would otherwise hold the window up for 5 ms at each of its many small calls.
+    sys.setswitchinterval(0.0003)
+    # The collector must never destroy Qt objects from a worker's thread.
+    application.setProperty("collector", GarbageCollector(interval=0.25))
+    gc.freeze()
+
+
+def _begin(workspace: Workspace, project: Project | None, project_file: Path | None, is_screenshot: bool) -> None:
+    if project and project_file:
+        workspace.document.open(project_file)
+        workspace.document.edit(project, "Options from the command line")
+    elif project and not project.is_empty:
+        workspace.document.start(project)
+    elif not is_screenshot and (recent := preferences.recent_projects()):
+        try:
+            workspace.document.open(recent[0])
+        except InputError as error:
+            workspace.refuse(error)
+    else:
+        chores.open_demo(workspace)
+
+
+def _exit_when_idle(application: QApplication, workspace: Workspace) -> None:
+    """Three quiet looks in a row, since panels ask for their pictures a moment after a change."""
+    looks: list[bool] = []
+
+    def look() -> None:
+        looks.append(workspace.is_idle)
+        if looks[-3:] == [True] * 3:
+            application.exit(0)
+
+    timer = QTimer(application, interval=80)
+    timer.timeout.connect(look)
+    timer.start()

@@ -1,0 +1,64 @@
+"""Which part of the image is seen. Canvases that share a camera zoom and pan together."""
+
+from PySide6.QtCore import QObject, QPointF, QRectF, QSize, Signal
+from PySide6.QtGui import QTransform
+
+from edgestudio.core.maps import Shape
+from edgestudio.core.regions import Box
+
+LARGEST_SCALE = 64.0
+_MARGIN = 8
+
+
+class Camera(QObject):
+    moved = Signal()
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._shape: Shape = (1, 1)
+        self._box: Box | None = None  # framed in whatever size the canvas has, until the user zooms or pans
+        self._free: tuple[float, QPointF] | None = None  # the scale, and the image's point at the centre
+
+    def see(self, shape: Shape) -> None:
+        """Another image: all of it."""
+        self._shape = shape
+        self.frame(None)
+
+    def frame(self, box: Box | None) -> None:
+        self._box, self._free = box, None
+        self.moved.emit()
+
+    def transform(self, size: QSize) -> QTransform:
+        """From the image to the canvas."""
+        scale, centre = self._pose(size)
+        return QTransform(
+            scale, 0, 0, scale, size.width() / 2 - scale * centre.x(), size.height() / 2 - scale * centre.y()
+        )
+
+    def zoom(self, factor: float, size: QSize, about: QPointF | None = None) -> None:
+        old, centre = self._pose(size)
+        scale = min(max(old * factor, min(_fitting(self._whole, size) / 2, 1)), LARGEST_SCALE)
+        offset = QPointF() if about is None else about - QPointF(size.width() / 2, size.height() / 2)
+        self._set(scale, centre + offset / old - offset / scale)
+
+    def pan(self, by: QPointF, size: QSize) -> None:
+        scale, centre = self._pose(size)
+        self._set(scale, centre - by / scale)
+
+    @property
+    def _whole(self) -> Box:
+        return 0, 0, self._shape[1], self._shape[0]
+
+    def _pose(self, size: QSize) -> tuple[float, QPointF]:
+        box = self._box or self._whole
+        return self._free or (_fitting(box, size), QRectF(*box).center())
+
+    def _set(self, scale: float, centre: QPointF) -> None:
+        height, width = self._shape
+        self._free = scale, QPointF(min(max(centre.x(), 0), width), min(max(centre.y(), 0), height))
+        self.moved.emit()
+
+
+def _fitting(box: Box, size: QSize) -> float:
+    across, down = (max(side - 2 * _MARGIN, 1) for side in (size.width(), size.height()))
+    return min(across / box[2], down / box[3], LARGEST_SCALE)

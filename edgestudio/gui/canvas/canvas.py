@@ -1,0 +1,178 @@
+"""Shows one sheet through a camera, and hands the mouse to whatever tool it is given."""
+
+import math
+from dataclasses import dataclass
+
+from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
+from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QPixmap, QTransform, QWheelEvent
+from PySide6.QtWidgets import QWidget
+
+from edgestudio.core.maps import Shape
+from edgestudio.gui.canvas import decorations
+from edgestudio.gui.canvas.camera import Camera
+from edgestudio.gui.canvas.raster import Backdrop, draw_marks, visible_box
+from edgestudio.gui.canvas.tool import Pointer, Tool
+from edgestudio.report.overlay import brightness_under
+from edgestudio.workspace.scene import Scene
+
+_LEFT = Qt.MouseButton.LeftButton
+_DRAG = 4  # pixels of the screen; a press that moves less is a click
+
+
+@dataclass(frozen=True)
+class Sheet:
+    scene: Scene
+    shape: Shape
+    ground: str
+    caption: str = ""
+    problem: str = ""
+    hidden: frozenset[str] = frozenset()
+    opacity: float = 1.0
+    boxes: tuple[decorations.Boxed, ...] = ()
+    match_lines: bool = False
+    circle: float | None = None  # the radius of one that follows the cursor
+
+
+class Canvas(QWidget):
+    pointed = Signal(int, int)
+    stepped = Signal(int)
+    touched = Signal()
+
+    def __init__(self, camera: Camera) -> None:
+        super().__init__()
+        self.sheet = Sheet(Scene(), (1, 1), "#000000")
+        self.tool = Tool()
+        self._camera, self._backdrop = camera, Backdrop()
+        self._rendered: tuple[object, QPixmap] | None = None
+        self._cursor: QPointF | None = None
+        self._panned_from: QPointF | None = None
+        self._travel = 0.0
+        self._space_held = False
+        self.setMouseTracking(True)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
+        self.setMinimumSize(160, 120)
+        camera.moved.connect(self.update)
+
+    @property
+    def transform(self) -> QTransform:
+        return self._camera.transform(self.size())
+
+    def present(self, sheet: Sheet, tool: Tool) -> None:
+        if (sheet, tool) != (self.sheet, self.tool):
+            self.sheet, self.tool = sheet, tool
+            self.setCursor(Qt.CursorShape.ArrowCursor if tool.pans else Qt.CursorShape.CrossCursor)
+            self.update()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        transform, sheet = self.transform, self.sheet
+        key = sheet, transform, self.size(), self.devicePixelRatioF()
+        if self._rendered is None or self._rendered[0] != key:
+            self._rendered = key, self._render(transform)
+        with QPainter(self) as painter:
+            painter.drawPixmap(0, 0, self._rendered[1])
+            draw_marks(painter, self.tool.preview(), transform, QRectF(self.rect()), sheet.shape)
+            radius = self.tool.radius or sheet.circle
+            if radius and self._cursor is not None:
+                painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+                decorations.draw_circle(painter, *self._pointer(self._cursor).spot, radius, transform)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        self.touched.emit()
+        if event.button() == _LEFT and not (self.tool.pans or self._space_held):
+            self.tool.press(self._pointer(event.position(), event))
+        else:
+            self._panned_from, self._travel = event.position(), 0.0
+        self.update()
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        self._cursor = event.position()
+        if self._panned_from is not None:
+            by = event.position() - self._panned_from
+            self._travel += by.manhattanLength()
+            self._panned_from = event.position()
+            self._camera.pan(by, self.size())
+        else:
+            self.tool.move(self._pointer(event.position(), event))
+        self.pointed.emit(*self._pointer(event.position()).spot)
+        if self.tool.radius or self.sheet.circle or not self.tool.pans:
+            self.update()
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        was_click = self._panned_from is None or self._travel < _DRAG
+        self._panned_from = None
+        if event.button() == _LEFT and (was_click or not self.tool.pans):
+            self.tool.release(self._pointer(event.position(), event))
+        elif event.button() == Qt.MouseButton.RightButton and was_click:
+            self.tool.finish()
+        self.update()
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        if event.button() == _LEFT and self.tool.is_drawing:
+            self.tool.finish()
+            self.update()
+        else:
+            self.mousePressEvent(event)
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        self.touched.emit()
+        self._camera.zoom(1.25 ** (event.angleDelta().y() / 120), self.size(), event.position())
+
+    def leaveEvent(self, event: QEvent) -> None:
+        self._cursor = None
+        self.pointed.emit(-1, -1)
+        self.update()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() == Qt.Key.Key_Space:
+            self._space_held = True
+        elif event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            self.tool.finish()
+        elif event.key() == Qt.Key.Key_Backspace:
+            self.tool.step_back()
+        elif event.key() in (Qt.Key.Key_Up, Qt.Key.Key_Down):
+            self.stepped.emit(1 if event.key() == Qt.Key.Key_Down else -1)
+        else:
+            event.ignore()
+        self.update()
+
+    def keyReleaseEvent(self, event: QKeyEvent) -> None:
+        if event.key() == Qt.Key.Key_Space and not event.isAutoRepeat():
+            self._space_held = False
+        event.ignore()
+
+    def focusOutEvent(self, event: QEvent) -> None:
+        self._space_held = False
+
+    def _pointer(self, position: QPointF, event: QMouseEvent | None = None) -> Pointer:
+        transform = self.transform
+        point = transform.inverted()[0].map(position)
+        shift = event is not None and bool(event.modifiers() & Qt.KeyboardModifier.ShiftModifier)
+        return Pointer((math.floor(point.x()), math.floor(point.y())), transform.m11(), shift)
+
+    def _render(self, transform: QTransform) -> QPixmap:
+        sheet, area = self.sheet, QRectF(self.rect())
+        pixmap = QPixmap(self.size() * self.devicePixelRatioF())
+        pixmap.setDevicePixelRatio(self.devicePixelRatioF())
+        pixmap.fill(QColor(sheet.ground))
+        marks = [one for one in sheet.scene.marks if one.name not in sheet.hidden]
+        with QPainter(pixmap) as painter:
+            painter.setFont(self.font())
+            if sheet.shape != (1, 1) or sheet.scene.base is not None:
+                self._backdrop.draw(painter, sheet.scene.base, transform, area, sheet.shape)
+            shade = QColor.fromRgbF(0, 0, 0, 1 - brightness_under(marks, sheet.opacity))
+            painter.fillRect(transform.mapRect(QRectF(0, 0, sheet.shape[1], sheet.shape[0])), shade)
+            painter.setOpacity(sheet.opacity)
+            draw_marks(painter, marks, transform, area, sheet.shape)
+            painter.setOpacity(1)
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            box = visible_box(transform, area, sheet.shape, 1)
+            if sheet.match_lines and sheet.scene.frame and box and transform.m11() >= decorations.LINES_FROM_SCALE:
+                decorations.draw_match_lines(painter, sheet.scene.frame, box, transform)
+            for boxed in sheet.boxes:
+                decorations.draw_box(painter, boxed, transform)
+            if sheet.caption:
+                decorations.draw_caption(painter, sheet.caption, QPointF(8, 8), area.width() - 16)
+            if sheet.problem:
+                decorations.draw_caption(painter, sheet.problem, QPointF(8, 34), area.width() - 16, "#f0b95a")
+        return pixmap

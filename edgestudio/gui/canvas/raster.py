@@ -1,0 +1,62 @@
+"""Draws a picture and marks at any zoom, with square, sharp pixels and no thin line lost."""
+
+import math
+from collections.abc import Sequence
+
+import cv2
+import numpy as np
+from PySide6.QtCore import QRectF
+from PySide6.QtGui import QColor, QPainter, QTransform
+
+from edgestudio.core.maps import Shape
+from edgestudio.core.regions import Box
+from edgestudio.gui.widgets import to_qimage
+from edgestudio.report.overlay import Marks, paint
+
+
+def visible_box(transform: QTransform, area: QRectF, shape: Shape, step: int) -> Box | None:
+    """Its corner is a multiple of the step, so that reduced pixels do not shimmer while panning."""
+    seen = transform.inverted()[0].mapRect(area)
+    left, top = (max(math.floor(side / step) * step, 0) for side in (seen.left(), seen.top()))
+    right, bottom = min(math.ceil(seen.right()), shape[1]), min(math.ceil(seen.bottom()), shape[0])
+    return (left, top, right - left, bottom - top) if right > left and bottom > top else None
+
+
+def draw_marks(painter: QPainter, marks: Sequence[Marks], transform: QTransform, area: QRectF, shape: Shape) -> None:
+    step = math.ceil(1 / (transform.m11() * painter.device().devicePixelRatioF()) - 1e-9)
+    if marks and (box := visible_box(transform, area, shape, step)):
+        overlay = paint(marks, box, step)
+        target = QRectF(box[0], box[1], overlay.shape[1] * step, overlay.shape[0] * step)
+        painter.drawImage(transform.mapRect(target), to_qimage(overlay))
+
+
+class Backdrop:
+    """Keeps the reductions of one picture, so that a large one pans as smoothly as a small one."""
+
+    def __init__(self) -> None:
+        self._levels: list[np.ndarray] = []
+
+    def draw(
+        self, painter: QPainter, base: np.ndarray | None, transform: QTransform, area: QRectF, shape: Shape
+    ) -> None:
+        whole = transform.mapRect(QRectF(0, 0, shape[1], shape[0]))
+        if base is None:
+            painter.fillRect(whole, QColor("#000000"))
+            return
+        if not self._levels or self._levels[0] is not base:
+            self._levels = [base]
+        magnified = transform.m11() * painter.device().devicePixelRatioF()
+        level = max(min(math.floor(-math.log2(magnified)), min(shape).bit_length() - 1), 0)
+        while len(self._levels) <= level:
+            last = self._levels[-1]
+            even = last[: len(last) // 2 * 2, : last.shape[1] // 2 * 2]
+            self._levels.append(cv2.resize(even, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA))
+        step, reduced = 1 << level, self._levels[level]
+        if box := visible_box(transform, area, shape, step):
+            left, top, width, height = (-(-side // step) for side in box)
+            crop = reduced[top : top + height, left : left + width]
+            target = QRectF(box[0], box[1], crop.shape[1] * step, crop.shape[0] * step)
+            painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, magnified < 2)
+            if crop.size:
+                painter.drawImage(transform.mapRect(target), to_qimage(crop))
+            painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, False)

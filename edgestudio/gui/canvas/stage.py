@@ -1,0 +1,140 @@
+"""One canvas, or two side by side, kept in step with the workspace."""
+
+from dataclasses import replace
+from functools import partial
+
+from PySide6.QtWidgets import QAbstractSpinBox, QLineEdit
+
+from edgestudio.core.regions import surroundings
+from edgestudio.gui.canvas import area_tools, line_tools
+from edgestudio.gui.canvas.camera import Camera
+from edgestudio.gui.canvas.canvas import Canvas, Sheet
+from edgestudio.gui.canvas.decorations import Boxed
+from edgestudio.gui.canvas.tool import Tool
+from edgestudio.gui.panel import Panel
+from edgestudio.gui.theme import MARK_COLOURS
+from edgestudio.gui.widgets import row
+from edgestudio.workspace import review
+from edgestudio.workspace.scene import Scene, Shown, describe
+from edgestudio.workspace.workspace import Workspace
+
+TOOLS = {
+    "hand": area_tools.Hand,
+    "pen": line_tools.Pen,
+    "polyline": line_tools.Polyline,
+    "scissors": line_tools.Scissors,
+    "eraser": area_tools.Eraser,
+    "trim": area_tools.Trim,
+    "ignore": area_tools.IgnoreBrush,
+    "adopt": area_tools.Adopt,
+}
+REGION_CONTEXT = 72  # the least side of what is seen around a region
+
+
+class Stage(Panel):
+    delay_ms = 0
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace)
+        self.camera = Camera()
+        self.canvas, self.second = Canvas(self.camera), Canvas(self.camera)
+        self.tool = Tool()
+        self._in_hand: object = None
+        self._seen: object = None
+        self._framed: object = None
+        for canvas in (self.canvas, self.second):
+            canvas.pointed.connect(partial(self._point, canvas))
+            canvas.stepped.connect(partial(review.step_image, workspace))
+            canvas.touched.connect(workspace.hold_image)
+        self.second.hide()
+        self.setLayout(row(self.canvas, self.second, spacing=2))
+        self.setFocusProxy(self.canvas)
+
+    def zoom(self, factor: float) -> None:
+        self.workspace.hold_image()
+        self.camera.zoom(factor, self.canvas.size())
+
+    def escape(self) -> None:
+        """Leaves a text field, or else abandons the stroke, or else leaves the region, or else the kind of error."""
+        workspace = self.workspace
+        was_typing = isinstance(self.window().focusWidget(), QLineEdit | QAbstractSpinBox)
+        self.canvas.setFocus()
+        if was_typing:
+            return
+        if self.tool.is_drawing:
+            self.tool.abandon()
+            self.canvas.update()
+        elif workspace.view.region:
+            workspace.show(region=None)
+            self.camera.frame(None)
+        elif workspace.view.kind:
+            review.filter_kind(workspace, None)
+
+    def refresh(self) -> None:
+        self._take_tool()
+        shown, view = self.workspace.shown, self.workspace.view
+        if shown is None:
+            self._seen = None
+            self.canvas.present(Sheet(Scene(), (1, 1), self.theme.canvas), self.tool)
+            return
+        self._aim_camera(shown)
+        scenes = [shown.own, shown.other or shown.own]
+        both = view.side_by_side and self.workspace.other is not None
+        self.second.setVisible(both)
+        for canvas, scene in zip((self.canvas, self.second), scenes[::-1] if view.flipped else scenes, strict=True):
+            if canvas is self.canvas or both:
+                canvas.present(self._sheet(shown, scene, short=both), self.tool)
+
+    def _take_tool(self) -> None:
+        """A stroke that is under way is kept when the tool or the image changes."""
+        view = self.workspace.view
+        if self._in_hand != (in_hand := (view.tool, view.image, self.workspace.project.data)):
+            same_data = isinstance(self._in_hand, tuple) and self._in_hand[2] == in_hand[2]
+            old, self._in_hand = self.tool, in_hand
+            self.tool = TOOLS[view.tool](self.workspace, self.canvas.update)
+            if same_data:
+                old.finish()
+
+    def _aim_camera(self, shown: Shown) -> None:
+        opened, view = shown.opened, self.workspace.view
+        if self._seen != (opened.name, opened.shape):
+            self._seen, self._framed = (opened.name, opened.shape), None
+            self.camera.see(opened.shape)
+        if opened.name == view.image and self._framed != view.region:
+            self._framed = view.region
+            if view.region:
+                self.camera.frame(surroundings(view.region.box, opened.shape, REGION_CONTEXT))
+
+    def _sheet(self, shown: Shown, scene: Scene, short: bool) -> Sheet:
+        workspace, view, opened = self.workspace, self.workspace.view, shown.opened
+        score = "" if scene.point is None else f"F {scene.point.f:.3f}" if short else str(scene.point)
+        caption = "  ·  ".join(filter(None, ("" if short else opened.name, scene.title, score)))
+        boxes = {}
+        if view.mode != "canny" and not view.is_blind:
+            for one in workspace.project.verdicts.get(opened.name, ()):
+                if one.region:
+                    boxes[one.region] = Boxed(
+                        one.region, MARK_COLOURS[one.verdict or "comment"], one.verdict or one.comment
+                    )
+        if (region := view.region) and opened.name == view.image:
+            text = f"{region.side}, {region.kind}, {region.size:.0f} px"
+            given = boxes.get(region.box)
+            boxes[region.box] = (
+                replace(given, text=f"{text}: {given.text}") if given else Boxed(region.box, "#ffffff", text)
+            )
+        return Sheet(
+            scene,
+            opened.shape,
+            self.theme.canvas,
+            caption,
+            shown.problem or "",
+            view.hidden - {"matched truth"} if view.match_lines else view.hidden,
+            view.opacity,
+            tuple(boxes.values()),
+            view.match_lines,
+            workspace.project.protocol.radius(opened.shape) if view.tolerance_circle else None,
+        )
+
+    def _point(self, canvas: Canvas, x: int, y: int) -> None:
+        shown = self.workspace.shown
+        self.workspace.pointed.emit(describe(shown, canvas.sheet.scene, x, y) if shown else "")

@@ -1,0 +1,46 @@
+"""The system's file dialogs, which start where the last one ended."""
+
+from pathlib import Path
+
+from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
+
+from edgestudio.workspace import preferences
+
+
+def folder(parent: QWidget, title: str) -> Path | None:
+    return _noted(QFileDialog.getExistingDirectory(parent, title, _start()))
+
+
+def file(parent: QWidget, title: str, kinds: str = "") -> Path | None:
+    return _noted(QFileDialog.getOpenFileName(parent, title, _start(), kinds)[0])
+
+
+def files(parent: QWidget, title: str, kinds: str) -> list[Path]:
+    return [path for name in QFileDialog.getOpenFileNames(parent, title, _start(), kinds)[0] if (path := _noted(name))]
+
+
+def new_file(parent: QWidget, title: str, stem: str, suffixes: tuple[str, ...]) -> Path | None:
+    kinds = {f"{suffix[1:].upper()} (*{suffix})": suffix for suffix in suffixes}
+    name, kind = QFileDialog.getSaveFileName(
+        parent, title, str(Path(_start()) / f"{stem}{suffixes[0]}"), ";;".join(kinds)
+    )
+    path = _noted(name)
+    if path is None or path.suffix.lower() in suffixes:
+        return path
+    path = path.with_name(path.name + kinds.get(kind, suffixes[0]))
+    # The dialog asked about the name without the suffix, if at all.
+    declined = (
+        path.exists()
+        and QMessageBox.question(parent, title, "That file exists. Replace it?") != QMessageBox.StandardButton.Yes
+    )
+    return None if declined else path
+
+
+def _start() -> str:
+    return preferences.recall("folder", str(Path.home()))
+
+
+def _noted(name: str) -> Path | None:
+    if name:
+        preferences.remember(folder=str(Path(name).parent))
+    return Path(name) if name else None

@@ -1,0 +1,129 @@
+"""The commands that first ask for a file or a folder."""
+
+from dataclasses import replace
+from pathlib import Path
+
+from PySide6.QtGui import QGuiApplication
+from PySide6.QtWidgets import QMessageBox, QWidget
+
+from edgestudio.gui.dialogs import choosers
+from edgestudio.gui.dialogs.data import DataDialog
+from edgestudio.gui.widgets import to_qimage
+from edgestudio.project.guessing import guess_roles
+from edgestudio.project.model import DataSpec, Project, absolute
+from edgestudio.project.project_file import EXTENSION
+from edgestudio.project.relocation import relocated
+from edgestudio.report.export import FORMS, parse_target
+from edgestudio.workspace import chores
+from edgestudio.workspace.workspace import Workspace
+
+
+def open_data(workspace: Workspace, parent: QWidget) -> DataDialog:
+    dialog = DataDialog(workspace, Project(), workspace.document.start, parent, "Open")
+    dialog.open()
+    return dialog
+
+
+def edit_data(workspace: Workspace, parent: QWidget) -> DataDialog:
+    def apply(chosen: Project) -> None:
+        workspace.edit("Edit data", data=chosen.data, runs=chosen.runs, protocol=chosen.protocol)
+
+    dialog = DataDialog(workspace, workspace.project, apply, parent, "Apply")
+    dialog.open()
+    return dialog
+
+
+def take_dropped(workspace: Workspace, parent: QWidget, paths: list[Path]) -> None:
+    """What fits beside the open data is added to it. Anything else begins a new project."""
+    if paths[0].suffix.lower() == EXTENSION:
+        workspace.document.open(paths[0])
+    elif all(path.name.endswith(("_bdry.txt", "_thr.txt")) for path in paths) and not workspace.project.is_empty:
+        chores.import_curves(workspace, paths)
+    elif (roles := guess_roles(paths)) == [("images", str(paths[0]))] and paths[0].is_file():
+        workspace.document.start(Project(DataSpec(images=absolute(paths[0]))))
+    else:
+        data = workspace.project.data
+        fits = not workspace.project.is_empty and all(role == "run" or not getattr(data, role) for role, _ in roles)
+        (edit_data if fits else open_data)(workspace, parent).take(roles)
+
+
+def open_project(workspace: Workspace, parent: QWidget) -> None:
+    if path := choosers.file(parent, "Open a project", f"EdgeStudio projects (*{EXTENSION});;All files (*)"):
+        workspace.document.open(path)
+
+
+def save(workspace: Workspace, parent: QWidget) -> None:
+    if not workspace.document.is_named:
+        save_as(workspace, parent)
+    elif workspace.document.flush():
+        workspace.said.emit(f"Saved {workspace.document.path}")
+
+
+def save_as(workspace: Workspace, parent: QWidget) -> None:
+    document = workspace.document
+    if path := choosers.new_file(
+        parent, "Save the project", document.title if document.is_named else "project", (EXTENSION,)
+    ):
+        document.save_as(path)
+        workspace.said.emit(f"Saved {path}")
+
+
+def may_close(workspace: Workspace, parent: QWidget) -> bool:
+    if workspace.document.flush() or not workspace.project.holds_work:
+        return True
+    answer = QMessageBox.StandardButton
+    question = "Your latest work cannot be written to its file. Save it in another place?"
+    chosen = QMessageBox.warning(parent, "Not saved", question, answer.Save | answer.Discard | answer.Cancel)
+    if chosen == answer.Save:
+        save_as(workspace, parent)
+    elif chosen == answer.Discard:
+        workspace.document.abandon()
+    return workspace.document.is_saved
+
+
+def locate(workspace: Workspace, parent: QWidget, lost: str) -> None:
+    is_file = Path(lost).suffix[1:].isalpha() and "*" not in lost
+    if path := (choosers.file if is_file else choosers.folder)(parent, f"Where is {Path(lost).name} now?"):
+        workspace.document.edit(relocated(workspace.project, lost, absolute(path)), "Locate data")
+
+
+def export_results(workspace: Workspace, parent: QWidget, form: str, suffixes: tuple[str, ...] = ()) -> None:
+    if suffixes := suffixes or FORMS[form]:
+        path = choosers.new_file(parent, "Export", form, suffixes)
+    else:
+        path = choosers.folder(parent, "Export into")
+    if path:
+        images = workspace.view.selected or (workspace.view.image or "",)
+        chores.export_results(workspace, replace(parse_target(str(path), form), images=images))
+
+
+def export_truth(workspace: Workspace, parent: QWidget, form: str) -> None:
+    if folder := choosers.folder(parent, "Export the truth into"):
+        chores.export_truth(workspace, folder, form)
+
+
+def export_edges(workspace: Workspace, parent: QWidget) -> None:
+    if folder := choosers.folder(parent, "Export Canny's edges into"):
+        chores.export_edges(workspace, folder)
+
+
+def export_view(workspace: Workspace, parent: QWidget) -> None:
+    if path := choosers.new_file(
+        parent, "Export the view", f"{workspace.view.image}-{workspace.view.shows}", (".png",)
+    ):
+        chores.export_view(workspace, path)
+
+
+def copy_view(workspace: Workspace) -> None:
+    if (pixels := chores.view_pixels(workspace)) is not None:
+        QGuiApplication.clipboard().setImage(to_qimage(pixels).copy())
+        workspace.said.emit("The view is on the clipboard, at full resolution.")
+
+
+def import_curves(workspace: Workspace, parent: QWidget) -> None:
+    chores.import_curves(workspace, choosers.files(parent, "Import published curves", "Benchmark files (*.txt)"))
+
+
+def import_annotators(workspace: Workspace, parent: QWidget) -> None:
+    if folder := choosers.folder(parent, "A colleague's exported truth"):
+        chores.import_annotators(workspace, str(folder))

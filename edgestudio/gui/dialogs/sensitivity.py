@@ -1,0 +1,42 @@
+"""Why does my number differ? The run's scores with one setting changed at a time."""
+
+from PySide6.QtGui import QGuiApplication
+from PySide6.QtWidgets import QWidget
+
+from edgestudio.gui.dialogs.dialog import Dialog
+from edgestudio.gui.widgets import TableView, button, column, label, row
+from edgestudio.project.results import RunResult
+from edgestudio.project.sensitivity import changes
+from edgestudio.report.tables import sensitivity_table
+from edgestudio.workspace.chores import Sensitivity
+from edgestudio.workspace.workspace import Workspace
+
+
+def explain_difference(workspace: Workspace, parent: QWidget) -> None:
+    if workspace.result and workspace.result.scores and workspace.scoreboard.is_final:
+        SensitivityDialog(workspace, workspace.result, parent).show()
+    else:
+        workspace.said.emit("This needs a run whose scores are complete.")
+
+
+class SensitivityDialog(Dialog):
+    def __init__(self, workspace: Workspace, result: RunResult, parent: QWidget) -> None:
+        super().__init__("Why does my number differ?", parent)
+        self._expected = len(changes(result)) + 1
+        self.work = Sensitivity(workspace)
+        self.table, self.progress = TableView(), label(role="muted")
+        heading = label(
+            f"{result.name}, with one setting changed at a time. Look for the row with your number.", wrap=True
+        )
+        base = label(f"As scored: {result.protocol.describe(workspace.evaluation.radii)}", "muted", wrap=True)
+        copy = button("Copy", lambda: QGuiApplication.clipboard().setText(str(sensitivity_table(self.work.rows))))
+        closing = row(self.progress, None, copy, button("Close", self.accept))
+        self.setLayout(column(heading, base, self.table, closing, margin=12))
+        self.resize(820, 520)
+        self.work.changed.connect(self._refresh)
+        self.finished.connect(lambda: self.work.lane.cancel())
+
+    def _refresh(self) -> None:
+        self.table.fill(sensitivity_table(self.work.rows))
+        done = len(self.work.rows)
+        self.progress.setText("" if done == self._expected else f"{done} of {self._expected} rows so far")

@@ -1,0 +1,100 @@
+"""The rows of the data dialog: a role and a path each."""
+
+from dataclasses import replace
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QLineEdit, QWidget
+
+from edgestudio.core.messages import InputError
+from edgestudio.gui.dialogs import choosers
+from edgestudio.gui.widgets import Choice, button, column, row
+from edgestudio.project.model import Project, RunSpec, absolute, default_name
+
+ROLES = {"images": "Photos", "gt": "Ground truth", "run": "Run", "mask": "Ignore masks"}
+
+
+class SourceRow(QWidget):
+    changed = Signal()
+
+    def __init__(self, role: str, path: str, run: RunSpec | None) -> None:
+        super().__init__()
+        self.run = run
+        self.role = Choice(lambda _: self._changed(), ROLES)
+        self.role.choose(role)
+        self.path = QLineEdit(path, placeholderText="A folder, a file or a pattern such as out/*_fuse.png")
+        self.path.setClearButtonEnabled(True)
+        self.path.setAcceptDrops(False)
+        self.name = QLineEdit(run.name if run else "", placeholderText="Name")
+        self.name.setFixedWidth(120)
+        for field in (self.path, self.name):
+            field.textChanged.connect(self._changed)
+        browse = [button("Folder…", lambda: self._take(choosers.folder(self, ROLES[self.role.value])))]
+        browse.append(button("File…", lambda: self._take(choosers.file(self, ROLES[self.role.value]))))
+        self.setLayout(row(self.role, self.path, self.name, *browse, spacing=4))
+        self._changed()
+
+    @property
+    def source(self) -> str:
+        """A path that was copied from a file manager or a shell may come in quotes."""
+        text = self.path.text().strip().strip("\"'")
+        return absolute(text) if text.strip() else ""
+
+    def _take(self, path: object) -> None:
+        if path:
+            self.path.setText(str(path))
+
+    def _changed(self) -> None:
+        self.name.setVisible(self.role.value == "run")
+        self.changed.emit()
+
+
+class SourceRows(QWidget):
+    changed = Signal()
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.rows: list[SourceRow] = []
+        self._layout = column(spacing=4)
+        self.setLayout(self._layout)
+
+    def show_project(self, project: Project) -> None:
+        for old in self.rows:
+            old.hide()
+            old.deleteLater()
+        self.rows = []
+        for role in ("images", "gt", "mask"):
+            if role != "mask" or project.data.mask:
+                self.add(role, getattr(project.data, role) or "")
+        for run in project.runs:
+            if run.path:
+                self.add("run", run.path, run)
+        self.add("run")
+
+    def add(self, role: str, path: str = "", run: RunSpec | None = None) -> None:
+        self.rows.append(added := SourceRow(role, path, run))
+        added.changed.connect(self.changed)
+        self._layout.addWidget(added)
+
+    def take(self, role: str, path: str) -> None:
+        """Fills the role's empty row, or else adds one."""
+        if any(one.source == absolute(path) and one.role.value == role for one in self.rows):
+            return
+        vacant = next((one for one in self.rows if one.role.value == role and not one.source), None)
+        if vacant:
+            vacant.path.setText(path)
+        else:
+            self.add(role, path)
+            self.changed.emit()
+
+    def applied_to(self, project: Project) -> Project:
+        paths = {role: [one.source for one in self.rows if one.role.value == role and one.source] for role in ROLES}
+        if repeated := [ROLES[role] for role, given in paths.items() if len(given) > 1 and role != "run"]:
+            raise InputError(f"Two rows are marked as {repeated[0]}. Give one another role, or clear it.")
+        images, gt, mask = (next(iter(paths[role]), None) for role in ("images", "gt", "mask"))
+        runs = [
+            replace(one.run or RunSpec(""), name=one.name.text().strip() or default_name(one.source), path=one.source)
+            for one in self.rows
+            if one.role.value == "run" and one.source
+        ]
+        emptied = replace(project, data=replace(project.data, images=images, gt=gt, mask=mask), runs=())
+        return emptied.with_runs(*runs, *(run for run in project.runs if run.detector))

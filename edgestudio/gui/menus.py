@@ -1,0 +1,121 @@
+"""Builds the menus and the toolbar from the table of actions, and keeps their state current."""
+
+from functools import partial
+
+from PySide6.QtCore import QObject, QSize, Qt
+from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtWidgets import QMainWindow, QMenu, QSizePolicy, QToolBar, QToolButton, QWidget
+
+from edgestudio.gui.actions import RECENT, Action, Menu
+from edgestudio.gui.theme import THEMES, icon
+from edgestudio.gui.widgets import Choice, caption
+from edgestudio.workspace import preferences
+from edgestudio.workspace.view import MODES, VIEWS
+from edgestudio.workspace.workspace import Workspace
+
+_TOOLBAR = {
+    "review": ("fit", "split", "lines", "circle"),
+    "canny": ("fit",),
+    "annotate": ("fit", "hand", "pen", "polyline", "scissors", "eraser", "trim", "ignore", "adopt", "done"),
+}
+
+
+class Menus(QObject):
+    def __init__(self, workspace: Workspace, window: QMainWindow, table: dict[str, Menu]) -> None:
+        super().__init__(window)
+        self._workspace, self._window = workspace, window
+        self._made: list[tuple[Action, QAction]] = []
+        self._styled: object = None
+        self.by_text: dict[str, QAction] = {}
+        self.submenus: dict[str, QMenu] = {}
+        self.keys: dict[str, list[tuple[str, str]]] = {}
+        for title, entries in table.items():
+            self._fill(window.menuBar().addMenu(title), entries, title)
+        self.submenus[RECENT].aboutToShow.connect(self._list_recent)
+        self.views = Choice(lambda shows: workspace.show(shows=shows))
+        self.views.setToolTip("View (V)")
+        self.views.setMinimumWidth(self.views.fontMetrics().horizontalAdvance("Against the original") + 36)
+        self.toolbar = QToolBar(movable=False, iconSize=QSize(18, 18))
+        self.toolbar.setObjectName("main")
+        self.toolbar.toggleViewAction().setVisible(False)
+        window.addToolBar(self.toolbar)
+        self._build_toolbar()
+        workspace.changed.connect(self.refresh)
+        self.refresh()
+
+    def refresh(self) -> None:
+        view = self._workspace.view
+        for action, made in self._made:
+            made.setEnabled(bool(action.enabled()))
+            if action.checked:
+                made.setChecked(bool(action.checked()))
+        self.views.offer(VIEWS[view.mode], view.shows)
+        if self._styled == (view.theme, view.mode):
+            return
+        self._styled = view.theme, view.mode
+        for action, made in self._made:
+            if action.icon:
+                made.setIcon(icon(action.icon, THEMES[view.theme].text))
+        self._export.setIcon(icon("export", THEMES[view.theme].text))
+        for made in self._of_modes.values():
+            self.toolbar.removeAction(made)
+        self.toolbar.insertActions(self._gap, [self._of_modes[name] for name in _TOOLBAR[view.mode]])
+
+    def _fill(self, menu: QMenu, entries: Menu, section: str) -> None:
+        for entry in entries:
+            if entry is None:
+                menu.addSeparator()
+            elif isinstance(entry, Action):
+                menu.addAction(self._make(entry, section))
+            else:
+                self.submenus[entry[0]] = menu.addMenu(entry[0])
+                self._fill(self.submenus[entry[0]], entry[1], section)
+
+    def _make(self, action: Action, section: str) -> QAction:
+        made = QAction(action.text, self._window, checkable=action.checked is not None, iconVisibleInMenu=False)
+        made.setShortcuts([QKeySequence(key) for key in action.keys])
+        made.setAutoRepeat(action.checked is None)
+        made.triggered.connect(partial(self._run, action))
+        if action.keys:
+            keys = [shortcut.toString(QKeySequence.SequenceFormat.NativeText) for shortcut in made.shortcuts()]
+            made.setToolTip(f"{action.text.rstrip('…')} ({keys[0]})")
+            self.keys.setdefault(section, []).append((keys[0], action.text.rstrip("…")))
+        self._window.addAction(made)
+        self._made.append((action, made))
+        self.by_text[action.text] = made
+        return made
+
+    def _run(self, action: Action, *_: object) -> None:
+        action.run()
+        self.refresh()  # Qt has toggled the check mark, whether or not anything changed
+
+    def _build_toolbar(self) -> None:
+        toolbar = self.toolbar
+        by_icon = {action.icon: made for action, made in self._made}
+        self._of_modes = {name: by_icon[name] for names in _TOOLBAR.values() for name in names}
+        toolbar.addActions([by_icon[name] for name in ("open", "undo", "redo")])
+        toolbar.addSeparator()
+        toolbar.addActions([self.by_text[title] for title in MODES.values()])
+        toolbar.addSeparator()
+        toolbar.addWidget(self.views)
+        toolbar.addSeparator()
+        gap = QWidget()
+        gap.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
+        self._gap = toolbar.addWidget(gap)
+        protocol, self._export = QToolButton(), QToolButton()
+        self._export.setText("Export")
+        protocol.setDefaultAction(by_icon["protocol"])
+        self._export.setMenu(self.submenus["Export"])
+        self._export.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
+        for labelled in (protocol, self._export):
+            labelled.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+            labelled.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+            toolbar.addWidget(labelled)
+
+    def _list_recent(self) -> None:
+        menu = self.submenus[RECENT]
+        menu.clear()
+        for path in preferences.recent_projects():
+            menu.addAction(caption(preferences.title_of(path)), partial(self._workspace.document.open, path))
+        if menu.isEmpty():
+            menu.addAction("None yet").setEnabled(False)

@@ -1,0 +1,122 @@
+"""The annotators of the image on screen, and how the tools edit them."""
+
+from functools import partial
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QColor, QIcon
+from PySide6.QtWidgets import QColorDialog, QInputDialog, QTableWidgetItem
+
+from edgestudio.gui.panel import Panel
+from edgestudio.gui.theme import swatch
+from edgestudio.gui.widgets import Choice, Number, TableView, button, check_box, column, label, row
+from edgestudio.project.model import Annotator
+from edgestudio.report.tables import Table
+from edgestudio.workspace import annotation
+from edgestudio.workspace.open_image import OpenImage
+from edgestudio.workspace.workspace import Workspace
+
+BRUSH_RANGE = (1, 301)
+_SHOWN, _SCORED = 2, 3
+
+
+class Annotators(Panel):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace)
+        self._names: list[str] = []
+        self.table = TableView(whole=True)
+        self.table.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.table.cellClicked.connect(self._click)
+        self.table.cellDoubleClicked.connect(lambda _, place: self._rename() if place == 0 else None)
+        self.add = button("Add…", self._add, "A new annotator")
+        self.revert = button("Revert", partial(annotation.revert, workspace), "Undo all edits of this annotator here")
+        managing = row(self.add, button("Name…", self._rename), button("Colour…", self._colour), self.revert, spacing=4)
+        self.switches = {
+            name: check_box(text, partial(self._switch, name), tip)
+            for name, text, tip in (
+                ("blind", "Blind", "Hide the runs and the other annotators"),
+                ("every_annotator", "Edit every annotator", "A stroke or an erasure changes all of them"),
+                ("snap", "Snap to line ends", "Hold Shift to draw freely"),
+            )
+        }
+        self.revised = check_box(
+            "Score revisions", lambda on: workspace.edit("Switch truth", use_revisions=on), "Off: the original truth"
+        )
+        self.brush = Number(lambda size: workspace.show(brush=size), BRUSH_RANGE, 2, prefix="brush ")
+        self.source = Choice(lambda canny: workspace.show(adopt_canny=canny)).narrow()
+        options = [
+            row(self.switches["snap"], self.switches["blind"]),
+            row(self.switches["every_annotator"], self.revised),
+        ]
+        sizing = row(self.brush, label("Adopt from", "muted"), self.source)
+        sizing.setStretch(2, 1)
+        self.setLayout(column(self.table, managing, *options, sizing, None, margin=8, spacing=5))
+
+    def refresh(self) -> None:
+        workspace = self.workspace
+        project, view, opened = workspace.project, workspace.view, workspace.shown.opened if workspace.shown else None
+        for name, switch in self.switches.items():
+            switch.setChecked(getattr(view, name))
+        self.revised.setChecked(project.use_revisions)
+        self.revised.setEnabled(bool(project.data.gt))
+        self.brush.present(view.brush)
+        runs = {False: workspace.result.name} if workspace.result else {}
+        self.source.offer(runs | {True: "Canny"}, view.adopt_canny or not runs)
+        if opened and self.is_new("table", opened, project.annotators, project.drawings, view.annotator):
+            self._fill(opened)
+
+    def _fill(self, opened: OpenImage) -> None:
+        project = self.workspace.project
+        colours, drawings = opened.annotators(project), project.drawings.get(opened.name, {})
+        self._names = list(colours)
+
+        def state(name: str) -> str:
+            if name in opened.originals:
+                return "revised" if name in drawings else "imported"
+            return "" if name not in drawings else "done" if drawings[name].done else "drawing"
+
+        rows = [[project.label(name), state(name), "", ""] for name in colours]
+        self.table.fill(Table(("Annotator", "Here", "Show", "Score"), rows))
+        for place, (name, colour) in enumerate(colours.items()):
+            settings = project.annotators.get(name, Annotator())
+            self.table.setItem(place, 0, QTableWidgetItem(QIcon(swatch(colour)), project.label(name)))
+            for across, is_on in ((_SHOWN, not settings.hidden), (_SCORED, settings.scored)):
+                box = QTableWidgetItem()
+                box.setFlags(Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable)
+                box.setCheckState(Qt.CheckState.Checked if is_on else Qt.CheckState.Unchecked)
+                self.table.setItem(place, across, box)
+        in_hand = annotation.in_hand(self.workspace, opened)
+        self.table.selectRow(self._names.index(in_hand))
+        self.revert.setEnabled(in_hand in drawings)
+
+    def _in_hand(self) -> str | None:
+        return annotation.in_hand(self.workspace, self.workspace.shown.opened) if self.workspace.shown else None
+
+    def _switch(self, name: str, on: bool) -> None:
+        self.workspace.show(**{name: on})
+
+    def _click(self, place: int, across: int) -> None:
+        name = self._names[place]
+        settings = self.workspace.project.annotators.get(name, Annotator())
+        if across == _SHOWN:
+            annotation.change_annotator(self.workspace, name, hidden=not settings.hidden)
+        elif across == _SCORED:
+            annotation.change_annotator(self.workspace, name, scored=not settings.scored)
+        else:
+            self.workspace.show(annotator=name)
+
+    def _add(self) -> None:
+        name, accepted = QInputDialog.getText(self, "Add an annotator", "Name")
+        if accepted:
+            annotation.add_annotator(self.workspace, name)
+
+    def _rename(self) -> None:
+        if annotator := self._in_hand():
+            name, accepted = QInputDialog.getText(self, "Rename", "Name", text=self.workspace.project.label(annotator))
+            if accepted:
+                annotation.rename_annotator(self.workspace, annotator, name)
+
+    def _colour(self) -> None:
+        if (annotator := self._in_hand()) and self.workspace.shown:
+            current = self.workspace.shown.opened.annotators(self.workspace.project)[annotator]
+            if (colour := QColorDialog.getColor(QColor(current), self)).isValid():
+                annotation.change_annotator(self.workspace, annotator, colour=colour.name())

@@ -1,0 +1,114 @@
+"""The strips around the canvas: the legend, the threshold and the verdict."""
+
+from functools import partial
+
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QIcon
+from PySide6.QtWidgets import QLineEdit, QSizePolicy, QToolBar
+
+from edgestudio.gui.panel import Panel
+from edgestudio.gui.theme import swatch
+from edgestudio.gui.widgets import Line, Slider, button, caption, label, row, tooltip
+from edgestudio.project.model import VERDICTS
+from edgestudio.workspace import review
+from edgestudio.workspace.workspace import Workspace
+
+
+class Legend(Panel):
+    """Each entry is a switch."""
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace)
+        self.switches = QToolBar(iconSize=QSize(11, 11))
+        self.switches.setObjectName("legend")
+        self.switches.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+        self.switches.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self.opacity = Slider(lambda percent: workspace.show(opacity=percent / 100), 100)
+        self.opacity.setFixedWidth(80)
+        layout = row(self.switches, label("Opacity", "muted"), self.opacity)
+        layout.setStretch(0, 1)
+        layout.setContentsMargins(0, 0, 8, 0)
+        self.setLayout(layout)
+        self.setFixedHeight(self.fontMetrics().height() + 14)
+
+    def refresh(self) -> None:
+        shown, view = self.workspace.shown, self.workspace.view
+        self.opacity.present(round(view.opacity * 100))
+        entries = {marks.name: marks.colour for marks in shown.own.marks} if shown else {}
+        entries = dict(sorted(entries.items(), key=lambda entry: entry[0] in ("matched truth", "ignored")))
+        if not self.is_new("entries", entries, view.hidden):
+            return
+        for action in self.switches.actions():
+            self.switches.removeAction(action)
+            action.deleteLater()
+        for name, colour in entries.items():
+            is_on = name not in view.hidden
+            text = name.removeprefix("Annotator ") if len(entries) > 4 else name
+            action = self.switches.addAction(QIcon(swatch(colour, is_on)), caption(caption(text)))
+            action.setToolTip(tooltip(f"Show or hide: {name}"))
+            action.setCheckable(True)
+            action.setChecked(is_on)
+            action.triggered.connect(partial(self._toggle, name))
+
+    def _toggle(self, name: str, *_: object) -> None:
+        self.workspace.show(hidden=self.workspace.view.hidden ^ {name})
+
+
+class ThresholdBar(Panel):
+    delay_ms = 0
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace)
+        self.slider = Slider(partial(review.set_threshold, workspace), 98)
+        self.slider.setPageStep(5)
+        self.value, self.overall = label(), Line("muted")
+        self.value.setFixedWidth(self.fontMetrics().horizontalAdvance("0.0000"))
+        self.ods = button("ODS", partial(review.use_ods_threshold, workspace), "The data set's best threshold (O)")
+        self.ods.setCheckable(True)
+        self.best = button("Best here", partial(review.use_best_threshold, workspace), "This image's best (B)")
+        layout = row(label("Threshold", "muted"), self.slider, self.value, self.ods, self.best, self.overall)
+        layout.setContentsMargins(8, 5, 6, 2)
+        layout.setStretch(1, 1)
+        self.setLayout(layout)
+
+    def refresh(self) -> None:
+        workspace, result = self.workspace, self.workspace.result
+        self.setEnabled(result is not None and not result.run.error)
+        self.ods.setChecked(workspace.view.threshold is None)
+        if result:
+            index, point = workspace.threshold_index(result), workspace.operating_point
+            self.slider.present(index, result.protocol.thresholds - 1)
+            self.value.setText(f"{result.protocol.grid[index]:.3g}")
+            self.overall.setText(f"{'So far' if result.is_partial else 'All'}: {point}" if point else "")
+
+
+class VerdictBar(Panel):
+    delay_ms = 0
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace)
+        self.subject = label(role="muted")
+        self.subject.setFixedWidth(self.fontMetrics().horizontalAdvance("Threshold"))
+        self.buttons = {
+            verdict: button(f"{key} {verdict}", partial(self._toggle, verdict))
+            for key, verdict in enumerate(VERDICTS, 1)
+        }
+        for one in self.buttons.values():
+            one.setCheckable(True)
+        self.comment = QLineEdit(placeholderText="Comment (C)")
+        self.comment.textEdited.connect(partial(review.comment, workspace))
+        layout = row(self.subject, *self.buttons.values(), self.comment, spacing=4)
+        layout.setContentsMargins(8, 2, 6, 5)
+        self.setLayout(layout)
+
+    def refresh(self) -> None:
+        current = review.current_verdict(self.workspace)
+        self.subject.setText("Region" if current.region else "Image")
+        for verdict, one in self.buttons.items():
+            one.setChecked(verdict == current.verdict)
+        if self.comment.text() != current.comment:
+            self.comment.setText(current.comment)
+
+    def _toggle(self, verdict: str) -> None:
+        given = review.current_verdict(self.workspace).verdict
+        review.give_verdict(self.workspace, None if given == verdict else verdict)

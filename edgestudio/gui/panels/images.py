@@ -1,0 +1,242 @@
+"""The image table, its filters, and how much of it has been reviewed."""
+
+import math
+from typing import Any
+
+from PySide6.QtCore import QAbstractTableModel, QItemSelectionModel, QModelIndex, QPersistentModelIndex, QRect, Qt
+from PySide6.QtGui import QColor, QFont, QPainter
+from PySide6.QtWidgets import (
+    QAbstractItemView,
+    QHeaderView,
+    QLineEdit,
+    QStyle,
+    QStyledItemDelegate,
+    QStyleOptionViewItem,
+    QTableView,
+)
+
+from edgestudio.gui.panel import Panel
+from edgestudio.gui.theme import MARK_COLOURS
+from edgestudio.gui.widgets import LEFT, RIGHT, Choice, Line, Number, column, label, row, to_qimage, tooltip, write
+from edgestudio.project.model import VERDICTS
+from edgestudio.workspace import review
+from edgestudio.workspace.image_rows import MARK, NAME, ImageRows, mark_of
+from edgestudio.workspace.small_pictures import Thumbnails
+from edgestudio.workspace.view import UNREVIEWED
+from edgestudio.workspace.workspace import Workspace
+
+ROW_HEIGHT, THUMBNAIL_WIDTH = 32, 42
+_SIGNS = {"comment": "…", "done": "✓", "drawn": "~"} | {verdict: str(key) for key, verdict in enumerate(VERDICTS, 1)}
+_Index = QModelIndex | QPersistentModelIndex
+_ROOT = QModelIndex()
+
+
+class Images(Panel):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace)
+        self.thumbnails = Thumbnails(workspace.jobs)
+        self.model = _Model(workspace)
+        self.table = QTableView()
+        self._set_up_table()
+        self.thumbnails.arrived.connect(self.table.viewport().update)
+        self.filter = QLineEdit(placeholderText="Filter by name", clearButtonEnabled=True)
+        self.filter.textEdited.connect(lambda text: workspace.show(name_filter=text))
+        self.filter.returnPressed.connect(self._leave_filter)
+        verdicts = {None: "any verdict"} | {verdict: verdict for verdict in (UNREVIEWED, *VERDICTS)}
+        self.verdict = Choice(lambda verdict: workspace.show(verdict_filter=verdict), verdicts)
+        self.highest = Number(lambda f: workspace.show(highest_f=f), (0, 1), 0.05, 2, "F ≤ ")
+        self.progress = Line("muted")
+        heading = row(label("Images", "heading"), self.progress, spacing=10)
+        filters = column(heading, row(self.filter, self.verdict, self.highest, spacing=3), margin=7, spacing=5)
+        self.setLayout(column(filters, self.table, spacing=0))
+        self._is_following = False
+
+    def refresh(self) -> None:
+        workspace = self.workspace
+        rows, view = workspace.rows, workspace.view
+        if not self.is_new("rows", rows):
+            return
+        self._is_following = True
+        if self.model.show(rows):
+            self._size_columns()
+        place = rows.columns.index(view.sort) if view.sort in rows.columns else 0
+        self.model.sorted_by = place, view.descending
+        self.table.horizontalHeader().viewport().update()
+        self._select(rows)
+        self._is_following = False
+        if self.filter.text() != view.name_filter:
+            self.filter.setText(view.name_filter)
+        self.verdict.choose(view.verdict_filter)
+        self.highest.present(view.highest_f)
+        self.highest.setEnabled("F" in rows.figures)
+        self.progress.setText(self._progress_text(rows))
+        self.table.viewport().update()
+
+    def _set_up_table(self) -> None:
+        table = self.table
+        table.setModel(self.model)
+        table.setItemDelegate(_Painter(self))
+        table.setShowGrid(False)
+        table.setTabKeyNavigation(False)
+        table.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectRows)
+        table.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        table.verticalHeader().hide()
+        table.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
+        table.verticalHeader().setDefaultSectionSize(ROW_HEIGHT)
+        table.horizontalHeader().setHighlightSections(False)
+        table.horizontalHeader().setMinimumSectionSize(20)
+        table.horizontalHeader().sectionClicked.connect(self._sort)
+        table.selectionModel().selectionChanged.connect(self._choose)
+
+    def _size_columns(self) -> None:
+        header, advance = self.table.horizontalHeader(), self.fontMetrics().horizontalAdvance
+        header.setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
+        header.setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
+        for place, name in enumerate(self.model.rows.columns[1:], 1):
+            widest = max(advance(f"{name} ▾"), advance("+0.000" if name == "ΔF" else "0.000"))
+            header.resizeSection(place, 26 if name == MARK else widest + 8)
+
+    def _select(self, rows: ImageRows) -> None:
+        view, selection, flag = self.workspace.view, self.table.selectionModel(), QItemSelectionModel.SelectionFlag
+        current, wanted = rows.row_of(view.image), {rows.row_of(image) for image in view.selected or (view.image,)}
+        if {index.row() for index in selection.selectedRows()} != wanted - {None}:
+            selection.clear()
+            for position in wanted:
+                if position is not None:
+                    selection.select(self.model.index(position, 0), flag.Select | flag.Rows)
+        if current is not None and selection.currentIndex().row() != current:
+            self.table.setAutoScroll(False)
+            selection.setCurrentIndex(self.model.index(current, 0), flag.NoUpdate)
+            self.table.setAutoScroll(True)
+        if self.is_new("place", view.image, view.sort, view.descending) and current is not None:
+            self.table.scrollTo(self.model.index(current, 0))
+
+    def _progress_text(self, rows: ImageRows) -> str:
+        project, total = self.workspace.project, len(rows.names)
+        count = f"{total:,}" if len(rows.order) == total else f"{len(rows.order):,} of {total:,}"
+        if self.workspace.view.mode == "annotate":
+            return (
+                f"{count} · {sum(mark_of(project, 'annotate', image) == 'done' for image in project.drawings):,} done"
+            )
+        reviewed = sum(any(one.verdict for one in verdicts) for verdicts in project.verdicts.values())
+        return f"{count} · {reviewed:,} reviewed ({reviewed / max(total, 1):.0%})"
+
+    def _choose(self) -> None:
+        selection, rows = self.table.selectionModel(), self.model.rows
+        if not self._is_following and selection.currentIndex().isValid():
+            spans = selection.selection().toList()
+            chosen = [position for span in spans for position in range(span.top(), span.bottom() + 1)]
+            selected = tuple(map(rows.image, chosen[:100])) if len(chosen) > 1 else ()
+            self.workspace.show(image=rows.image(selection.currentIndex().row()), selected=selected)
+
+    def _sort(self, place: int) -> None:
+        review.sort_by(self.workspace, self.model.rows.columns[place])
+
+    def _leave_filter(self) -> None:
+        if len((rows := self.workspace.rows).order):
+            self.workspace.show(image=rows.image(0))
+        self.table.setFocus()
+
+
+class _Model(QAbstractTableModel):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__()
+        self.rows = ImageRows()
+        self.sorted_by = 0, False
+        self._workspace = workspace
+
+    def show(self, rows: ImageRows) -> bool:
+        """Returns whether the table's shape has changed."""
+        reshaped = (len(rows.order), rows.columns) != (len(self.rows.order), self.rows.columns)
+        if reshaped:
+            self.beginResetModel()
+        self.rows = rows
+        if reshaped:
+            self.endResetModel()
+        return reshaped
+
+    def rowCount(self, parent: _Index = _ROOT) -> int:
+        return len(self.rows.order)
+
+    def columnCount(self, parent: _Index = _ROOT) -> int:
+        return len(self.rows.figures) + 2
+
+    def headerData(self, place: int, orientation: Qt.Orientation, role: int = 0) -> Any:
+        if orientation != Qt.Orientation.Horizontal:
+            return None
+        if role == Qt.ItemDataRole.TextAlignmentRole:
+            return RIGHT if place else LEFT
+        name, (sorted_place, descending) = self.rows.columns[place], self.sorted_by
+        arrow = "▴▾"[descending] * (place == sorted_place)
+        if role == Qt.ItemDataRole.ToolTipRole:
+            return f"Sort by {name}"
+        return (
+            (arrow or "✓" if name == MARK else f"{name} {arrow}".strip())
+            if role == Qt.ItemDataRole.DisplayRole
+            else None
+        )
+
+    def data(self, index: _Index, role: int = 0) -> Any:
+        if role == Qt.ItemDataRole.DisplayRole:
+            return self.text(index.row(), index.column())
+        if role == Qt.ItemDataRole.ToolTipRole:
+            image, workspace = self.rows.image(index.row()), self._workspace
+            given = [f"{one.verdict or ''} {one.comment}".strip() for one in workspace.project.verdicts.get(image, ())]
+            return tooltip("\n".join([image, *given, *filter(None, [self.failure(image)])]))
+        return None
+
+    def failure(self, image: str) -> str:
+        result = self._workspace.result
+        return str(result.failures.get(image, "")) if result else ""
+
+    def text(self, position: int, place: int) -> str:
+        name, image = self.rows.columns[place], self.rows.image(position)
+        if name in (NAME, MARK):
+            return image if name == NAME else mark_of(self._workspace.project, self._workspace.view.mode, image)
+        value = self.rows.figures[name][self.rows.order[position]]
+        return "" if math.isnan(value) else format(value, {"ΔF": "+.3f"}.get(name, ",.0f" if name.islower() else ".3f"))
+
+
+class _Painter(QStyledItemDelegate):
+    def __init__(self, images: Images) -> None:
+        super().__init__(images)
+        self._images = images
+
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: _Index) -> None:
+        images, area = self._images, option.rect
+        model, theme, workspace = images.model, images.theme, images.workspace
+        name, text = model.rows.columns[index.column()], model.text(index.row(), index.column())
+        if option.state & QStyle.StateFlag.State_Selected:
+            painter.fillRect(area, QColor(theme.selection))
+        painter.setFont(images.font())
+        if name == NAME:
+            self._thumbnail(painter, text, QRect(area.left() + 5, area.top() + 2, THUMBNAIL_WIDTH, ROW_HEIGHT - 4))
+            failed, room = model.failure(text), area.adjusted(THUMBNAIL_WIDTH + 10, 0, 0, 0)
+            painter.setPen(QColor(theme.warning if failed else theme.text))
+            write(painter, room, f"⚠ {text}" if failed else text)
+        elif name == MARK and text:
+            badge = QRect(area.right() - 19, area.center().y() - 8, 17, 17)
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.setPen(Qt.PenStyle.NoPen)
+            painter.setBrush(QColor(MARK_COLOURS[text]))
+            painter.drawEllipse(badge)
+            painter.setPen(QColor("#ffffff"))
+            painter.drawText(badge, Qt.AlignmentFlag.AlignCenter, _SIGNS[text])
+        elif text:
+            font = QFont(images.font())
+            font.setItalic(workspace.scoreboard.is_stale)
+            painter.setFont(font)
+            painter.setPen(QColor(theme.muted if name in "PR" or workspace.scoreboard.is_stale else theme.text))
+            painter.drawText(area.adjusted(0, 0, -4, 0), RIGHT, text)
+
+    def _thumbnail(self, painter: QPainter, image: str, area: QRect) -> None:
+        dataset = self._images.workspace.evaluation.dataset
+        pixels = self._images.thumbnails.get(dataset, image) if image in dataset.truth else None
+        if pixels is None:
+            painter.fillRect(area, QColor(self._images.theme.line))
+            return
+        picture = to_qimage(pixels)
+        target = QRect(area.topLeft(), picture.size().scaled(area.size(), Qt.AspectRatioMode.KeepAspectRatio))
+        target.moveCenter(area.center())
+        painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
+        painter.drawImage(target, picture)

@@ -1,0 +1,111 @@
+"""The precision–recall curves, with a marker that drags the threshold."""
+
+import numpy as np
+import pyqtgraph as pg
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QColor
+from PySide6.QtWidgets import QGraphicsItem
+
+from edgestudio.core.curves import f_measure, iso_f_line
+from edgestudio.core.scores import precision_recall_f
+from edgestudio.gui.panel import Panel
+from edgestudio.gui.panels.plot import PickablePlot
+from edgestudio.gui.widgets import Line, column, row
+from edgestudio.report.colours import HUMAN, run_colour
+from edgestudio.workspace import review
+from edgestudio.workspace.workspace import Workspace
+
+_HINT = "Drag the marker. Dotted: this image."
+_NEAR = 0.05
+
+
+class PrPlot(Panel):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace)
+        self.plot = PickablePlot("Recall", "Precision", self._drag, self._hover, height=170)
+        self.readout = Line("muted")
+        self.readout.setText(_HINT)
+        self._curves: list[QGraphicsItem] = []
+        self._named: list[tuple[str, np.ndarray, np.ndarray, np.ndarray | None]] = []
+        self._iso_lines = [self.plot.line([], [], "k") for _ in range(9)]
+        self._own_curve = self.plot.line([], [], "k")
+        self._own_dot, self._marker = self.plot.dots([], [], "k"), self.plot.dots([], [], "k")
+        for z, item in enumerate((self._own_curve, self._own_dot, self._marker), 5):
+            item.setZValue(z)
+        layout = column(self.plot, row(self.readout, margin=4), spacing=0)
+        layout.setStretch(0, 1)
+        self.setLayout(layout)
+
+    def refresh(self) -> None:
+        workspace, theme = self.workspace, self.theme
+        evaluation, result, shown = workspace.evaluation, workspace.result, workspace.shown
+        if self.is_new("frame", evaluation.protocol.beta):
+            self.plot.restyle(theme)
+            for tenth, line in enumerate(self._iso_lines, 1):
+                line.setData(*iso_f_line(tenth / 10, evaluation.protocol.beta), pen=pg.mkPen(theme.line))
+        if self.is_new("curves", evaluation, result, workspace.project.curves, workspace.scoreboard.is_stale):
+            self._draw_curves()
+        colour = workspace.colour_of(result)
+        index = workspace.threshold_index(result) if result else 0
+        if self.is_new("marker", result, index):
+            point = workspace.operating_point
+            spots = ([point.recall], [point.precision]) if point else ([], [])
+            self._marker.setData(*spots, size=12, brush=colour, pen=pg.mkPen(theme.text, width=2))
+        if (shown is None or shown.is_complete or shown.counts is not None) and self.is_new("image", shown, colour):
+            counts = shown.counts if shown and shown.counts is not None else np.zeros((0, 4))
+            precision, recall, _ = precision_recall_f(counts[counts[:, 3] > 0], 1)
+            self._own_curve.setData(recall, precision, pen=pg.mkPen(theme.text, width=1, style=Qt.PenStyle.DotLine))
+            here = shown.own.point if shown else None
+            spots = ([here.recall], [here.precision]) if here else ([], [])
+            self._own_dot.setData(*spots, size=7, brush=theme.text, pen=pg.mkPen(None))
+
+    def _draw_curves(self) -> None:
+        workspace, plot = self.workspace, self.plot
+        evaluation = workspace.evaluation
+        for item in self._curves:
+            plot.removeItem(item)
+        self._curves, self._named = [], []
+        for result in evaluation.results:
+            if result.totals is None:
+                continue
+            colour, (recall, precision) = QColor(workspace.colour_of(result)), result.curve()
+            colour.setAlphaF(0.45 if workspace.scoreboard.is_stale else 1)
+            style = Qt.PenStyle.DashLine if result.is_partial else Qt.PenStyle.SolidLine
+            self._curves.append(plot.line(recall, precision, colour, 2.4 if result is workspace.result else 1.4, style))
+            if result.run.binary:
+                self._curves.append(plot.dots(recall[:1], precision[:1], colour))
+            if result.setting:
+                self._curves.append(plot.dots([result.setting.recall], [result.setting.precision], colour, 9, "d"))
+            self._named.append((result.name, recall, precision, result.protocol.grid[result.totals[:, 3] > 0]))
+        for position, curve in enumerate(workspace.project.curves, len(workspace.runs)):
+            self._curves.append(plot.line(*curve.points(), run_colour(position), 1, Qt.PenStyle.DashDotLine))
+            self._named.append((f"{curve.name} (imported)", *curve.points(), None))
+        if evaluation.agreement:
+            human = evaluation.agreement.overall
+            self._curves.append(plot.dots([human.recall], [human.precision], HUMAN, 9))
+            text = pg.TextItem("annotators", HUMAN, anchor=(0.5, 1.05) if human.precision < 0.93 else (1.1, 0.5))
+            text.setPos(human.recall, human.precision)
+            plot.addItem(text)
+            self._curves.append(text)
+            self._named.append(("Annotators", np.array([human.recall]), np.array([human.precision]), None))
+        for item in (*self._curves, *self._iso_lines):
+            if isinstance(item, pg.PlotCurveItem):  # moving the marker then costs no new strokes
+                item.setCacheMode(QGraphicsItem.CacheMode.DeviceCoordinateCache)
+
+    def _drag(self, x: float, y: float) -> None:
+        result = self.workspace.result
+        if result and result.totals is not None:
+            precision, recall, _ = precision_recall_f(result.totals, 1)
+            distances = np.where(result.totals[:, 3] > 0, np.hypot(recall - x, precision - y), np.inf)
+            review.set_threshold(self.workspace, int(distances.argmin()))
+
+    def _hover(self, point: tuple[float, float] | None) -> None:
+        text, nearest, beta = _HINT, _NEAR, self.workspace.evaluation.protocol.beta
+        for name, recall, precision, thresholds in self._named if point else ():
+            distances = np.hypot(recall - point[0], precision - point[1]) if point else recall
+            if len(distances) and distances.min() < nearest:
+                i, nearest = distances.argmin(), distances.min()
+                at = "" if thresholds is None else f" at {thresholds[i]:.3g}"
+                f = float(f_measure(precision[i], recall[i], beta))
+                text = f"P {precision[i]:.3f}  R {recall[i]:.3f}  F {f:.3f}  {name}{at}"
+        self.readout.setText(text)

@@ -1,0 +1,28 @@
+"""Every score of the run on screen."""
+
+from edgestudio.gui.panel import Panel
+from edgestudio.gui.widgets import TableView, column, label
+from edgestudio.report.tables import SCORE_NAMES, Table, figure, recall_range
+from edgestudio.workspace.workspace import Workspace
+
+
+class Scores(Panel):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace)
+        self.table, self.protocol = TableView(whole=True), label(role="muted", wrap=True)
+        self.setLayout(column(self.table, self.protocol, None, margin=8))
+
+    def refresh(self) -> None:
+        result, evaluation = self.workspace.result, self.workspace.evaluation
+        if not self.is_new("scores", result):
+            return
+        rows = []
+        if result and result.scores:
+            for key, name in SCORE_NAMES.items():
+                span = (result.intervals or {}).get(key)
+                value = None if result.run.binary and key.startswith("ap") else getattr(result.scores, key)
+                rows.append([name, figure(value), f"{span.low:.3f}–{span.high:.3f}" if span and value else ""])
+            rows.append(["Recall reached", recall_range(result.scores), ""])
+            rows += [["F at its own low and high", figure(result.setting.f), ""]] if result.setting else []
+        self.table.fill(Table(("Score", "So far" if result and result.is_partial else "Value", "95%"), rows))
+        self.protocol.setText(f"{evaluation.data_text}. Protocol {evaluation.protocol_text}.")

@@ -1,0 +1,111 @@
+"""The search over sigma and ratio, as a heat map of F that can be clicked."""
+
+from functools import partial
+
+from PySide6.QtCore import QRect, Qt
+from PySide6.QtGui import QColor, QFont, QMouseEvent, QPainter, QPaintEvent, QPen
+from PySide6.QtWidgets import QWidget
+
+from edgestudio.gui.dialogs.data import DataDialog
+from edgestudio.gui.panel import Panel
+from edgestudio.gui.widgets import button, column, label, row
+from edgestudio.project.model import Project
+from edgestudio.project.tuning import RATIOS, SIGMAS, Cell, best_trial
+from edgestudio.workspace import canny_studio
+from edgestudio.workspace.workspace import Workspace
+
+_CENTRE = Qt.AlignmentFlag.AlignCenter
+
+
+class SearchPanel(Panel):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace)
+        self.search = canny_studio.Search(workspace)
+        self.search.changed.connect(self.schedule)
+        workspace.jobs.activity.connect(self.schedule)
+        self.start = button("Search", self._start_or_cancel, "Try sigma and ratio, coarse to fine", "primary")
+        self.elsewhere = button("Score on other images…", self._score_elsewhere, "At this very low and high")
+        self.heat_map, self.outcome = _HeatMap(self), label(wrap=True)
+        adding = [
+            button(f"Add {name}", partial(canny_studio.add_gradient_run, workspace, name.lower()))
+            for name in ("Sobel", "Prewitt")
+        ]
+        layout = column(
+            row(self.start, self.elsewhere, None), self.heat_map, self.outcome, None, row(*adding, None), margin=8
+        )
+        self.setLayout(layout)
+
+    def refresh(self) -> None:
+        search, has_truth = self.search, bool(self.workspace.evaluation.dataset.scored)
+        self.start.setText("Cancel" if search.lane.running else "Search")
+        self.start.setEnabled(has_truth)
+        lines = [] if has_truth else ["A search needs ground truth. Add it with Edit Data, or draw some."]
+        if search.trials:
+            best = best_trial(search.trials)
+            lines.append(
+                f"Best: {best.detector.name}, F {best.f:.3f} on the images that it was tuned on, which flatters it."
+            )
+        if search.tested:
+            (result,) = search.tested.results
+            same = search.tested.project.data == self.workspace.project.data
+            where = "the same images" if same else f"the other {search.tested.data_text.partition(',')[0]}"
+            lines.append(f"{result.name} on {where}: {result.setting}")
+        self.outcome.setText("\n".join(lines) or "Each cell is the F at its best high. Click one to take it.")
+        self.heat_map.update()
+
+    def _start_or_cancel(self) -> None:
+        if self.search.lane.running:
+            self.search.lane.cancel()
+        else:
+            self.search.start()
+
+    def _score_elsewhere(self) -> None:
+        blank = Project(protocol=self.workspace.project.protocol)
+        DataDialog(self.workspace, blank, lambda chosen: self.search.score_on(chosen.data), self, "Score").open()
+
+
+class _HeatMap(QWidget):
+    def __init__(self, panel: SearchPanel) -> None:
+        super().__init__()
+        self._panel = panel
+        self.setFixedHeight((len(SIGMAS) + 1) * (self.fontMetrics().height() + 3))
+
+    def cell(self, place: Cell) -> QRect:
+        """Row and column −1 hold the heads."""
+        width, height = self.width() // (len(RATIOS) + 1), self.height() // (len(SIGMAS) + 1)
+        return QRect((place[1] + 1) * width, (place[0] + 1) * height, width - 1, height - 1)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        search = self._panel.search
+        for place in ((down, across) for down in range(len(SIGMAS)) for across in range(len(RATIOS))):
+            if self.cell(place).contains(event.position().toPoint()):
+                if place in search.trials:
+                    search.take(search.trials[place])
+                else:
+                    canny_studio.change_canny(self._panel.workspace, sigma=SIGMAS[place[0]], ratio=RATIOS[place[1]])
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        theme, trials, canny = self._panel.theme, self._panel.search.trials, self._panel.workspace.project.canny
+        scores = [trial.f for trial in trials.values()]
+        small = QFont(self.font())
+        small.setPointSizeF(small.pointSizeF() * 0.8)
+        with QPainter(self) as painter:
+            painter.setFont(small)
+            painter.setPen(QColor(theme.muted))
+            painter.drawText(self.cell((-1, -1)), _CENTRE, "ratio")
+            for across, ratio in enumerate(RATIOS):
+                painter.drawText(self.cell((-1, across)), _CENTRE, f"{ratio:g}")
+            for down, sigma in enumerate(SIGMAS):
+                painter.setPen(QColor(theme.muted))
+                painter.drawText(self.cell((down, -1)), _CENTRE, f"σ {sigma:g}")
+                for across, ratio in enumerate(RATIOS):
+                    area, trial = self.cell((down, across)), trials.get((down, across))
+                    painter.fillRect(area, QColor(theme.base))
+                    if trial:
+                        heat = ((trial.f - min(scores)) / (max(scores) - min(scores) or 1)) ** 2
+                        painter.fillRect(area, QColor.fromHsvF(0.68 - 0.53 * heat, 0.7, 0.5 + 0.48 * heat))
+                        painter.setPen(QColor("#101010" if heat > 0.45 else "#ffffff"))
+                        painter.drawText(area, _CENTRE, f"{trial.f:.3f}")
+                    if (sigma, ratio) == (canny.sigma, canny.ratio):
+                        painter.setPen(QPen(QColor(theme.text), 2))
+                        painter.drawRect(area.adjusted(1, 1, -1, -1))

@@ -1,0 +1,80 @@
+"""The status bar: the protocol, the notes, what lies under the cursor, and progress with its way out."""
+
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QProgressBar
+
+from edgestudio.core.messages import counted
+from edgestudio.gui.panel import Panel
+from edgestudio.gui.widgets import Line, button, label, row, tooltip
+from edgestudio.workspace.workspace import Workspace
+
+MESSAGE_MS = 5000
+
+
+class Status(Panel):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace)
+        self.protocol, self.notes, self.message, self.stage = label(), label(role="warning"), Line("muted"), label()
+        self.bar = QProgressBar(textVisible=False)
+        self.bar.setFixedWidth(120)
+        self.cancel = button("Cancel", self.stop)
+        self.resume = button("Resume", workspace.scoreboard.refresh, "Go on scoring (F5)")
+        layout = row(
+            self.protocol, self.notes, self.message, self.stage, self.bar, self.cancel, self.resume, spacing=14
+        )
+        layout.setContentsMargins(6, 0, 2, 0)
+        self.setLayout(layout)
+        self.setFixedHeight(self.fontMetrics().height() + 7)
+        self._ticks = QTimer(self, interval=100)
+        self._ticks.timeout.connect(self._show_progress)
+        self._expiry = QTimer(self, singleShot=True, interval=MESSAGE_MS)
+        self._expiry.timeout.connect(self.message.clear)
+        workspace.jobs.activity.connect(self.schedule)
+        workspace.pointed.connect(self._point)
+        workspace.said.connect(self._say)
+
+    def refresh(self) -> None:
+        evaluation = self.workspace.evaluation
+        protocol, notes = evaluation.protocol, self.workspace.notes
+        parts = [protocol.name, protocol.pixels_text(evaluation.radii), protocol.matcher, protocol.annotators]
+        parts += [] if protocol.thin else ["no thinning"]
+        parts += [evaluation.data_text] if evaluation.dataset.scored else []
+        self.protocol.setText(" · ".join(filter(None, parts)) if evaluation.dataset.truth else "")
+        self.protocol.setToolTip(tooltip(evaluation.protocol_text))
+        self.notes.setText(counted(len(notes), "note") if notes else "")
+        self.notes.setToolTip(tooltip("\n\n".join(map(str, notes))))
+        self._show_progress()
+
+    def stop(self) -> None:
+        jobs, board = self.workspace.jobs, self.workspace.scoreboard
+        lane = jobs.reporting()[-1] if jobs.reporting() else None
+        if lane is board.lane or (lane is None and board.lane.running):
+            board.cancel()
+        elif lane and jobs.can_cancel(lane):
+            lane.cancel()
+        self._show_progress()
+
+    def _show_progress(self) -> None:
+        jobs, is_stopped = self.workspace.jobs, self.workspace.scoreboard.is_stopped
+        lane = jobs.reporting()[-1] if jobs.reporting() else None
+        status = lane.running.status if lane and lane.running else None
+        stage, done, total = status or ("Stopped" if is_stopped else "", 0, 0)
+        self.stage.setText(f"{stage[:48]} {done:,}/{total:,}" if total else stage)
+        self.bar.setRange(0, total)
+        self.bar.setValue(done)
+        self.bar.setVisible(status is not None)
+        self.cancel.setVisible(lane is not None and jobs.can_cancel(lane))
+        self.resume.setVisible(is_stopped and status is None)
+        if not jobs.busy:
+            self._ticks.stop()
+        elif not self._ticks.isActive():
+            self._ticks.start()
+
+    def _point(self, text: str) -> None:
+        if text or not self._expiry.isActive():
+            self._expiry.stop()
+            self.message.setText(text)
+
+    def _say(self, text: str) -> None:
+        self.message.setText(text)
+        self._expiry.start()

@@ -1,0 +1,112 @@
+"""Clickable small pictures: the gallery of the worst regions, and Canny's contact sheet."""
+
+from functools import partial
+
+from PySide6.QtCore import QRect, QSize, Qt
+from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QResizeEvent
+from PySide6.QtWidgets import QWidget
+
+from edgestudio.gui.panel import Panel
+from edgestudio.gui.widgets import Line, button, column, label, row, to_qimage, write
+from edgestudio.workspace import canny_studio, small_pictures
+from edgestudio.workspace.open_image import Shelf
+from edgestudio.workspace.small_pictures import Tile, Tiles
+from edgestudio.workspace.workspace import Workspace
+
+SHEET_HEIGHT = 128
+_GAP = 4
+
+
+class _Grid(QWidget):
+    """Rows of squares; or, with no number of columns, one row that fills the width."""
+
+    def __init__(self, panel: Panel, columns: int | None) -> None:
+        super().__init__()
+        self.source = Tiles(panel.workspace.jobs)
+        self._panel, self._columns = panel, columns
+        self.source.changed.connect(self._fit)
+        self.setCursor(Qt.CursorShape.PointingHandCursor)
+
+    def cell(self, place: int) -> QRect:
+        columns = self._columns or max(len(self.source.tiles), 3)
+        width = (self.width() + _GAP) // columns
+        height = width + self.fontMetrics().height() if self._columns else self.height() + _GAP
+        return QRect(place % columns * width, place // columns * height, width - _GAP, height - _GAP)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._fit()
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        for place, tile in enumerate(self.source.tiles):
+            if self.cell(place).contains(event.position().toPoint()):
+                self._panel.workspace.show(image=tile.image, region=tile.region)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        line, theme, view = self.fontMetrics().height(), self._panel.theme, self._panel.workspace.view
+        with QPainter(self) as painter:
+            for place, tile in enumerate(self.source.tiles):
+                cell = self.cell(place)
+                if not cell.intersects(event.rect()):
+                    continue
+                is_current = tile.image == view.image and tile.region in (None, view.region)
+                painter.fillRect(cell, QColor(theme.selection if is_current else theme.base))
+                _draw(painter, tile, cell.adjusted(2, 2, -2, -line - 2))
+                painter.setPen(QColor(theme.text if tile.pixels is not None else theme.warning))
+                write(painter, cell.adjusted(4, cell.height() - line - 1, -2, 0), tile.caption)
+
+    def _fit(self) -> None:
+        count = len(self.source.tiles)
+        self.setFixedHeight((self.cell(count - 1).bottom() + 1 if self._columns else SHEET_HEIGHT) if count else 0)
+        self.update()
+
+
+class Gallery(Panel):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace)
+        self.grid, self.heading = _Grid(self, 3), label(role="muted", wrap=True)
+        self.setLayout(column(self.heading, self.grid, None, margin=8))
+
+    def refresh(self) -> None:
+        workspace = self.workspace
+        result, view = workspace.result, workspace.view
+        diagnosis = result.diagnosis if result else None
+        kind = f" {view.kind}" if view.kind else ""
+        ready = f"The largest{kind} errors of all images, at the ODS threshold."
+        self.heading.setText(ready if diagnosis else "The largest errors appear here once the run is diagnosed.")
+        if self.is_new("tiles", diagnosis, view.kind, view.palette):
+            dataset = workspace.evaluation.dataset
+            self.grid.source.request(partial(small_pictures.gallery, dataset, result, view.kind, view.palette), True)
+        self.grid.update()
+
+
+class ContactSheet(Panel):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace)
+        self.grid, self.hint = _Grid(self, None), Line("muted")
+        self.pin = button("Pin this photo", lambda: canny_studio.toggle_pin(workspace, workspace.view.image), "Q")
+        self.several = button("Pin four", partial(canny_studio.pin_several, workspace), "Spread over the folder")
+        self._shelf = Shelf()
+        self.setLayout(column(row(self.hint, self.several, self.pin), self.grid, margin=6, spacing=4))
+
+    def refresh(self) -> None:
+        workspace = self.workspace
+        project, known = workspace.project, workspace.evaluation.dataset.photos
+        photos = {image: known[image] for image in project.pinned if image in known}
+        self.pin.setText("Unpin this photo" if workspace.view.image in photos else "Pin this photo")
+        self.several.setVisible(not photos and len(known) > 1)
+        self.hint.setText("Contact sheet" if photos else "Pin photos to see one setting on all of them.")
+        if self.is_new("tiles", photos, project.canny, workspace.scoreboard.files_seen):
+            self.grid.source.request(partial(small_pictures.contact_sheet, photos, project.canny, self._shelf), False)
+        self.grid.update()
+
+
+def _draw(painter: QPainter, tile: Tile, area: QRect) -> None:
+    if tile.pixels is not None:
+        picture = to_qimage(tile.pixels)
+        size = picture.size().scaled(area.size(), Qt.AspectRatioMode.KeepAspectRatio).expandedTo(QSize(1, 1))
+        target = QRect(area.topLeft(), size)
+        target.moveCenter(area.center())
+        real = size * painter.device().devicePixelRatioF()
+        shrinks = real.width() < 2 * picture.width()
+        mode = Qt.TransformationMode.SmoothTransformation if shrinks else Qt.TransformationMode.FastTransformation
+        painter.drawImage(target, picture.scaled(real, Qt.AspectRatioMode.IgnoreAspectRatio, mode))

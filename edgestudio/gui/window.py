@@ -1,0 +1,158 @@
+"""The main window. It only assembles the panels."""
+
+from PySide6.QtCore import QEvent, Qt, QTimer
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeyEvent
+from PySide6.QtWidgets import QMainWindow, QSplitter, QStackedWidget, QTabWidget, QWidget
+
+from edgestudio.gui.actions import action_table
+from edgestudio.gui.canvas.stage import Stage
+from edgestudio.gui.dialogs import file_flows
+from edgestudio.gui.dialogs.data import dropped_paths
+from edgestudio.gui.dialogs.help_sheet import HelpSheet
+from edgestudio.gui.menus import Menus
+from edgestudio.gui.panel import Panel
+from edgestudio.gui.panels.agreement import Agreement
+from edgestudio.gui.panels.annotators import Annotators
+from edgestudio.gui.panels.banner import Banner
+from edgestudio.gui.panels.calibration import Calibration
+from edgestudio.gui.panels.canny import CannySetting
+from edgestudio.gui.panels.canvas_bars import Legend, ThresholdBar, VerdictBar
+from edgestudio.gui.panels.compare import Compare
+from edgestudio.gui.panels.errors import Errors
+from edgestudio.gui.panels.images import Images
+from edgestudio.gui.panels.notes import Notes
+from edgestudio.gui.panels.pr_plot import PrPlot
+from edgestudio.gui.panels.runs import Runs
+from edgestudio.gui.panels.scores import Scores
+from edgestudio.gui.panels.search import SearchPanel
+from edgestudio.gui.panels.status import Status
+from edgestudio.gui.panels.tiles import ContactSheet, Gallery
+from edgestudio.gui.panels.welcome import Welcome
+from edgestudio.gui.theme import THEMES, apply_theme, icon
+from edgestudio.gui.widgets import column, holder, scrolling
+from edgestudio.workspace.workspace import Workspace
+
+_TABS: dict[str, dict[str, type[Panel]]] = {
+    "review": {"Errors": Errors, "Gallery": Gallery, "Compare": Compare, "Calibration": Calibration, "Scores": Scores},
+    "canny": {"Setting": CannySetting, "Search": SearchPanel},
+    "annotate": {"Annotators": Annotators, "Agreement": Agreement},
+}
+
+
+class Window(QMainWindow):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__()
+        self.workspace = workspace
+        self._theme = workspace.view.theme
+        apply_theme(THEMES[self._theme])
+        self.runs, self.notes, self.images = Runs(workspace), Notes(workspace), Images(workspace)
+        self.legend, self.stage, self.contact_sheet = Legend(workspace), Stage(workspace), ContactSheet(workspace)
+        self.threshold_bar, self.verdict_bar = ThresholdBar(workspace), VerdictBar(workspace)
+        self.pr_plot, self.banner, self.status = PrPlot(workspace), Banner(workspace), Status(workspace)
+        self.tabs = {mode: _tabs(workspace, panels) for mode, panels in _TABS.items()}
+        self._modes, self._pages = _stack(*self.tabs.values()), _stack(Welcome(workspace))
+        self._pages.addWidget(self._assemble())
+        central = column(self.banner, self._pages, spacing=0)
+        central.setStretch(1, 1)
+        self.setCentralWidget(holder(central))
+        self.statusBar().addWidget(self.status, 1)
+        self.statusBar().setSizeGripEnabled(False)
+        self.menus = Menus(workspace, self, action_table(workspace, self))
+        self.verdict_bar.comment.returnPressed.connect(self.stage.setFocus)
+        self.setWindowIcon(icon("application", side=256))
+        self.setAcceptDrops(True)
+        workspace.changed.connect(self._arrange)
+        self._arrange()
+
+    def show_help(self) -> None:
+        HelpSheet(dict(self.menus.keys), self).show()
+
+    def undo(self) -> None:
+        if self.stage.tool.is_drawing:
+            self.stage.escape()
+        else:
+            self.workspace.document.undo()
+
+    def flip(self) -> None:
+        self.workspace.show(flipped=True)
+
+    def focus_filter(self) -> None:
+        self.images.filter.setFocus()
+        self.images.filter.selectAll()
+
+    def focus_comment(self) -> None:
+        self.verdict_bar.comment.setFocus()
+
+    def keyReleaseEvent(self, event: QKeyEvent) -> None:
+        if not event.isAutoRepeat():
+            self.workspace.show(flipped=False)
+
+    def changeEvent(self, event: QEvent) -> None:
+        if event.type() == QEvent.Type.ActivationChange:
+            self.workspace.show(flipped=False)
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        event.setAccepted(bool(dropped_paths(event.mimeData())))
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        paths = dropped_paths(event.mimeData())
+        QTimer.singleShot(0, self, lambda: file_flows.take_dropped(self.workspace, self, paths))
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        event.ignore()
+        self.stage.tool.finish()
+        event.setAccepted(file_flows.may_close(self.workspace, self))
+
+    def _assemble(self) -> QSplitter:
+        left = column(self.runs, self.notes, self.images, spacing=0)
+        left.setStretch(2, 1)
+        middle = column(self.legend, self.stage, self.threshold_bar, self.verdict_bar, self.contact_sheet, spacing=0)
+        middle.setStretch(1, 1)
+        right = _splitter(Qt.Orientation.Vertical, {self.pr_plot: 290, self._modes: 350})
+        right.setMinimumWidth(self.tabs["review"].tabBar().sizeHint().width())
+        whole = _splitter(Qt.Orientation.Horizontal, {holder(left): 324, holder(middle): 690, right: 350})
+        whole.setStretchFactor(1, 1)
+        return whole
+
+    def _arrange(self) -> None:
+        workspace, view = self.workspace, self.workspace.view
+        if view.theme != self._theme:
+            self._theme = view.theme
+            apply_theme(THEMES[view.theme])
+        evaluation, was_empty = workspace.evaluation, self._pages.currentIndex() == 0
+        has_runs = bool(evaluation.results or workspace.project.curves) and not view.is_blind
+        has_curves = has_runs and bool(evaluation.dataset.scored or workspace.project.curves)
+        self.runs.setVisible(has_curves or (has_runs and bool(workspace.runs)))
+        self.pr_plot.setVisible(has_curves)
+        self.threshold_bar.setVisible(view.mode != "canny" and workspace.result is not None)
+        self.verdict_bar.setVisible(view.mode == "review")
+        self.contact_sheet.setVisible(view.mode == "canny")
+        self._modes.setCurrentWidget(self.tabs[view.mode])
+        self._pages.setCurrentIndex(bool(evaluation.dataset.truth))
+        if was_empty and evaluation.dataset.truth:
+            self.stage.setFocus()
+        title = workspace.document.title
+        self.setWindowTitle(f"{title} – EdgeStudio".replace("[*]", "[*][*]") if title else "EdgeStudio")
+
+
+def _tabs(workspace: Workspace, panels: dict[str, type[Panel]]) -> QTabWidget:
+    tabs = QTabWidget(usesScrollButtons=False)
+    tabs.tabBar().setFocusPolicy(Qt.FocusPolicy.TabFocus)
+    for title, panel in panels.items():
+        tabs.addTab(scrolling(panel(workspace)), title)
+    return tabs
+
+
+def _stack(*pages: QWidget) -> QStackedWidget:
+    stack = QStackedWidget()
+    for page in pages:
+        stack.addWidget(page)
+    return stack
+
+
+def _splitter(orientation: Qt.Orientation, sizes: dict[QWidget, int]) -> QSplitter:
+    splitter = QSplitter(orientation, handleWidth=1, childrenCollapsible=False)
+    for widget in sizes:
+        splitter.addWidget(widget)
+    splitter.setSizes(list(sizes.values()))
+    return splitter
