@@ -24,8 +24,8 @@ class Note:
     remedies: tuple[Remedy, ...] = ()
 
     def __str__(self) -> str:
-        files = f" ({examples([PurePath(file).name for file in self.files])})" if self.files else ""
-        return f"[{self.code}] {self.message}{files}"
+        names = examples([PurePath(file).name for file in self.files])
+        return f"[{self.code}] {self.message}" + ("" if names in self.message else f" ({names})")
 
 
 class InputError(ValueError):

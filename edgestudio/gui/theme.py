@@ -90,7 +90,9 @@ def apply_theme(theme: Theme) -> None:
         palette.setColor(QPalette.ColorGroup.Disabled, one, QColor(theme.faint))
     application = QApplication.instance()
     assert isinstance(application, QApplication)
-    sheet = Template(resource("theme.qss").read_text("utf-8")).substitute(asdict(theme))
+    sheet = Template(resource("theme.qss").read_text("utf-8")).substitute(
+        asdict(theme), icons=resource("icons").as_posix()
+    )
     if application.styleSheet() != sheet:
         application.setStyleSheet("")  # widgets under a sheet keep the palette that they had
         application.setPalette(palette)

@@ -20,7 +20,7 @@ from edgestudio.project.tasks import TuneTask
 
 SIGMAS = (0.7, 1.0, 1.4, 2.0, 2.5, 3.0, 4.0, 5.0, 7.0)
 RATIOS = (0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9)
-_COARSE = tuple(product((1, 3, 5, 7), (1, 3, 6)))
+_COARSE = tuple(product((3, 5, 7, 1), (1, 3, 6)))
 Cell = tuple[int, int]  # indices into SIGMAS and RATIOS
 
 

@@ -75,7 +75,7 @@ class RowMaker:
         return ImageRows(names, places, figures, order[passing[order]], other_f)
 
     def _scores(self, role: str, result: RunResult, index: int, places: dict[str, int]) -> list[np.ndarray]:
-        is_live = result.name == LIVE_RUN
+        is_live = result.name == LIVE_RUN and result.at_setting is not None
         counted = (result.at_setting or {}) if is_live else result.counted
 
         def stacked() -> tuple[np.ndarray, np.ndarray]:

@@ -9,7 +9,7 @@ from PySide6.QtCore import QObject, QTimer, Signal
 
 from edgestudio.core.messages import InputError
 from edgestudio.project import analysis, watching
-from edgestudio.project.batch import Memory
+from edgestudio.project.batch import Batch, Memory
 from edgestudio.project.dataset import Dataset, open_dataset
 from edgestudio.project.evaluation import evaluate_gradually, with_points
 from edgestudio.project.model import LIVE_RUN, Project
@@ -119,15 +119,19 @@ class Scoreboard(QObject):
             return evaluation
 
         arriving = partial(show, is_scored=False)
-        evaluation = show(evaluate_gradually(project, dataset, runs, batch, arriving, self.first_image))
+        evaluation = evaluate_gradually(project, dataset, runs, batch, arriving, self.first_image)
+        if old.agreement and _read_part(project) == _read_part(old.project):  # after a stroke, this is one image
+            evaluation = _with_agreement(evaluation, batch)
+        evaluation = show(evaluation)
         evaluation = show(with_points(evaluation, batch, None))
         evaluation = show(analysis.with_intervals(evaluation, batch))
+        if by_annotator:
+            evaluation = show(_with_agreement(evaluation, batch))
         learn = analysis.against_each if by_annotator else analysis.diagnosed
         for result in sorted(evaluation.ranked, key=lambda result: result.name != self.first_run):
             if result.name != LIVE_RUN:
                 evaluation = show(evaluation.with_result(learn(dataset, result, batch)))
-        agreement = analysis.measure_agreement(project, dataset, batch, strict=False)
-        job.post(self._show, replace(evaluation, agreement=agreement), True)
+        job.post(self._show, _with_agreement(evaluation, batch), True)
         memory.forget_unused()
 
     def _show(self, evaluation: Evaluation, is_scored: bool) -> None:
@@ -172,6 +176,11 @@ def _scored_part(project: Project) -> object:
     excluded = [(name, one.label) for name, one in project.annotators.items() if not one.scored]
     drawn = project.drawings, project.ignored, project.use_revisions
     return project.data, project.runs, project.protocol, excluded, drawn
+
+
+def _with_agreement(evaluation: Evaluation, batch: Batch) -> Evaluation:
+    agreement = analysis.measure_agreement(evaluation.project, evaluation.dataset, batch, strict=False)
+    return replace(evaluation, agreement=agreement)
 
 
 def _unscored(project: Project, dataset: Dataset, runs: list[Run]) -> Evaluation:

@@ -107,6 +107,12 @@ class Workspace(QObject):
         return point_of(result.totals[self.threshold_index(result)], result.protocol.beta)
 
     @property
+    def rows_are_provisional(self) -> bool:
+        """Until Canny's own low and high are scored, the image table shows the nearest threshold of its curve."""
+        result = self.result
+        return self.scoreboard.is_stale or (result is not None and result.name == LIVE_RUN and not result.at_setting)
+
+    @property
     def notes(self) -> list[Note]:
         """On the run on screen, or else on the truth."""
         evaluation, result = self.evaluation, self.result
@@ -141,6 +147,9 @@ class Workspace(QObject):
             view = replace(view, sort="F") if old.kind and old.sort == old.kind else view
         if "region" not in choices and (view.image, view.run, view.kind) != (old.image, old.run, old.kind):
             view = replace(view, region=None)
+        if view.match_lines != old.match_lines:  # the lines end on the matched truth
+            ends = {"matched truth"}
+            view = replace(view, hidden=view.hidden - ends if view.match_lines else view.hidden | ends)
         if "image" in choices and "selected" not in choices:
             view = replace(view, selected=())
         if {"image", "region", "tool"} & set(choices) or view.mode == "annotate":
@@ -178,7 +187,10 @@ class Workspace(QObject):
         if view.mode == "canny" and (project.data.images or self.evaluation.dataset.photos):
             live = RunSpec(LIVE_RUN, detector=project.canny, tuned_on=project.canny_tuned_on)
             project = replace(project, runs=(*project.runs, live))
-        self.scoreboard.first_image, self.scoreboard.first_run = view.image, view.run
+        self.scoreboard.first_image, self.scoreboard.first_run = (
+            view.image,
+            view.run or next((r.name for r in project.runs), None),
+        )
         self.scoreboard.follow(project, by_annotator=view.mode == "annotate")
         self._forget_rows()
         worst_is_known = self._follows_worst and self.scoreboard.is_final and view.mode == "review"

@@ -10,7 +10,7 @@ from edgestudio.core.regions import Box
 from edgestudio.core.sweep import Frame
 from edgestudio.report.colours import LAYER_COLOURS
 
-LINES_FROM_SCALE = 4
+LINES_FROM_SCALE = 3
 _MOST_LINES = 8000
 
 

@@ -128,7 +128,7 @@ class Stage(Panel):
             self.theme.canvas,
             caption,
             shown.problem or "",
-            view.hidden - {"matched truth"} if view.match_lines else view.hidden,
+            view.hidden,
             view.opacity,
             tuple(boxes.values()),
             view.match_lines,

@@ -1,6 +1,7 @@
 """A run's name, and how its files are read."""
 
 from dataclasses import replace
+from typing import Any
 
 from PySide6.QtWidgets import QCheckBox, QFormLayout, QLineEdit, QWidget
 
@@ -44,13 +45,14 @@ class RunSettings(Dialog):
         super().accept()
         runs = self._workspace.project.runs
         taken = {LIVE_RUN, *(run.name for run in runs if run != self._run)}
+        switched: dict[str, Any] = {name: switch.isChecked() for name, switch in self.switches.items()}
         changed = replace(
             self._run,
             name=unused_name(self.name.text().strip() or self._run.name, taken),
             nms=self.nms.value,
             polarity=self.polarity.value,
             pred_key=self.key.text().strip() or None,
-            **{name: switch.isChecked() for name, switch in self.switches.items()},
+            **switched,
         )
         self._workspace.edit("Run settings", runs=tuple(changed if run == self._run else run for run in runs))
         self._workspace.show(run=changed.name)

@@ -2,6 +2,7 @@
 
 from functools import partial
 
+from natsort import natsorted
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QLineEdit, QSizePolicy, QToolBar
@@ -35,7 +36,8 @@ class Legend(Panel):
         shown, view = self.workspace.shown, self.workspace.view
         self.opacity.present(round(view.opacity * 100))
         entries = {marks.name: marks.colour for marks in shown.own.marks} if shown else {}
-        entries = dict(sorted(entries.items(), key=lambda entry: entry[0] in ("matched truth", "ignored")))
+        names = natsorted(entries) if view.shows == "truth" else list(entries)
+        entries = {name: entries[name] for name in sorted(names, key=lambda name: name in ("matched truth", "ignored"))}
         if not self.is_new("entries", entries, view.hidden):
             return
         for action in self.switches.actions():

@@ -108,7 +108,7 @@ class Images(Panel):
             self.table.setAutoScroll(False)
             selection.setCurrentIndex(self.model.index(current, 0), flag.NoUpdate)
             self.table.setAutoScroll(True)
-        if self.is_new("place", view.image, view.sort, view.descending) and current is not None:
+        if self.is_new("place", view.image, view.sort, view.descending, view.mode) and current is not None:
             self.table.scrollTo(self.model.index(current, 0))
 
     def _progress_text(self, rows: ImageRows) -> str:
@@ -224,9 +224,9 @@ class _Painter(QStyledItemDelegate):
             painter.drawText(badge, Qt.AlignmentFlag.AlignCenter, _SIGNS[text])
         elif text:
             font = QFont(images.font())
-            font.setItalic(workspace.scoreboard.is_stale)
+            font.setItalic(workspace.rows_are_provisional)
             painter.setFont(font)
-            painter.setPen(QColor(theme.muted if name in "PR" or workspace.scoreboard.is_stale else theme.text))
+            painter.setPen(QColor(theme.muted if name in "PR" or font.italic() else theme.text))
             painter.drawText(area.adjusted(0, 0, -4, 0), RIGHT, text)
 
     def _thumbnail(self, painter: QPainter, image: str, area: QRect) -> None:
