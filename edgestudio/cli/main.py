@@ -1,6 +1,9 @@
 """The entry point. Commands import the engine only when they run, so that `--help` comes up at once."""
 
+import atexit
+import gc
 import io
+import os
 import sys
 from typing import Any
 
@@ -42,6 +45,8 @@ for module in (agreement, boxes, cache, demo, evaluate, nms, open, tune, warm_up
 
 
 def main() -> None:
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # its idle threads spin, and take a core from the workers
+    atexit.register(gc.freeze)  # spares a last collection, of a quarter of a second
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")

@@ -46,9 +46,13 @@ def solid_counts(mask: np.ndarray) -> tuple[int, int]:
     return int(np.count_nonzero(pairs[:, :-1] & pairs[:, 1:])), int(np.count_nonzero(mask))
 
 
+def squared_reach(radius: float) -> int:
+    return math.floor(radius * radius + 1e-9)
+
+
 def disc_half_widths(radius: float) -> np.ndarray:
     """The half width of the inclusive disc at each distance from its middle row."""
-    limit = math.floor(radius * radius + 1e-9)
+    limit = squared_reach(radius)
     return np.array([math.isqrt(limit - row * row) for row in range(math.isqrt(limit) + 1)], np.int64)
 
 

@@ -3,12 +3,25 @@
 import math
 from dataclasses import dataclass
 from functools import lru_cache
+from typing import NamedTuple
 
 import numpy as np
 
-from edgestudio.core.maps import disc_half_widths
+from edgestudio.core.maps import disc_half_widths, squared_reach
+from edgestudio.core.messages import InputError
 from edgestudio.core.stop import Stop
 from edgestudio.core.thinning import Flips, renumbered
+
+MAX_RADIUS = 5_000  # beyond it, a weight would not fit into the kernels' keys
+
+
+class Disc(NamedTuple):
+    """A pair weighs `top_weight` less its length in hundredths: so more pairs come first, shorter ones second."""
+
+    reach: int
+    squared_reach: int
+    strip_shift: int  # a strip has 2**strip_shift rows
+    top_weight: int
 
 
 @dataclass(frozen=True)
@@ -33,60 +46,63 @@ class Matcher:
 
     def __init__(self, flips: Flips, radius: float, kind: str) -> None:
         self._kind = kind
-        self._shift, self._weights, self._spans = _neighbourhood(radius, max(flips.shape))
+        self._disc, self._spans = _neighbourhood(radius)
         pixels, ranks, self._cells = self._sorted(flips.pixels, flips.shape)
         self.flips = Flips(flips.shape, pixels, renumbered(flips.changes, ranks), flips.starts, flips.steps)
-        self._places = np.divmod(pixels.astype(np.int32), np.int32(flips.shape[1]))
+        self._places = _padded_places(pixels, flips.shape[1])
 
     def match(self, truth: np.ndarray, stop: Stop) -> MatchHistory:
         from edgestudio.core.kernels.matching import sweep_distance, sweep_one_to_one
 
-        flips = self.flips
+        flips, first_truth = self.flips, self._places.shape[1]
         truth, _, truth_cells = self._sorted(truth, flips.shape)
-        truth_places = np.divmod(truth.astype(np.int32), np.int32(flips.shape[1]))
-        ys, xs = np.concatenate((self._places, truth_places), axis=1)
+        ys, xs = np.concatenate((self._places, _padded_places(truth, flips.shape[1])), axis=1)
         one_to_one = self._kind == "one-to-one"
         log, log_starts, extra = (sweep_one_to_one if one_to_one else sweep_distance)(
             ys,
             xs,
-            len(flips.pixels),
-            np.stack((self._cells, truth_cells)),
+            first_truth,
+            np.stack((self._cells, truth_cells + first_truth)),
             flips.shape,
-            self._shift,
-            self._weights,
+            tuple(self._disc),
             self._spans,
             flips.changes,
             flips.starts,
             stop.flag,
         )
         stop.check()
-        return MatchHistory(truth, log, log_starts, extra if one_to_one else None, None if one_to_one else extra)
+        of_predicted, of_truth = extra[: len(flips.pixels)], extra[first_truth:][: len(truth)]
+        if one_to_one:
+            return MatchHistory(truth, log, log_starts, np.concatenate((of_predicted, of_truth)), None)
+        return MatchHistory(truth, log, log_starts, None, of_predicted)
 
     def _sorted(self, pixels: np.ndarray, shape: tuple[int, int]) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         from edgestudio.core.kernels.matching import sort_into_strips
 
-        ranks, cells = sort_into_strips(pixels, shape, self._shift)
+        ranks, cells = sort_into_strips(pixels, shape, self._disc.strip_shift)
         ordered = np.empty_like(pixels)
         ordered[ranks] = pixels
         return ordered, ranks, cells
 
 
+def _padded_places(pixels: np.ndarray, width: int) -> np.ndarray:
+    from edgestudio.core.kernels.matching import FAR, LANES
+
+    places = np.full((2, -(-len(pixels) // LANES) * LANES), -FAR, np.int32)
+    np.divmod(pixels.astype(np.int32), np.int32(width), out=tuple(places[:, : len(pixels)]))
+    return places
+
+
 @lru_cache(maxsize=16)
-def _neighbourhood(radius: float, longer_side: int) -> tuple[int, np.ndarray, np.ndarray]:
-    """The height of a strip as a power of two, the weight of each offset, and the disc's half width in each strip.
-
-    The weights put the number of pairs first and their length second, on the Berkeley benchmark's scale.
-    """
-    from edgestudio.core.kernels.matching import FAR
-
-    half_widths = np.minimum(disc_half_widths(radius)[:longer_side], longer_side - 1)
+def _neighbourhood(radius: float) -> tuple[Disc, np.ndarray]:
+    """The disc, and its half width in a strip of rows, for each place of the strip's last row from the disc's top."""
+    if radius > MAX_RADIUS:
+        raise InputError(
+            f"The tolerance is {radius:.0f} px here, over the limit of {MAX_RADIUS:,}. Give a smaller one."
+        )
+    half_widths = disc_half_widths(radius)
     reach = len(half_widths) - 1
-    shift = max(2, round(math.log2(reach + 1) * 0.75))
-    strip = 1 << shift
-    rows = np.abs(np.arange(-reach - strip + 1, reach + strip))
-    half_width_of_row = np.concatenate((half_widths, np.full(strip, -1)))[rows]
-    columns = np.abs(np.arange(-reach, reach + 1))
-    weights = np.maximum(math.ceil(10000 * radius) - np.rint(100 * np.hypot(rows[:, None], columns)), 1)
-    weights[columns > half_width_of_row[:, None]] = -FAR
-    spans = np.lib.stride_tricks.sliding_window_view(half_width_of_row, strip).max(axis=1)
-    return shift, weights.astype(np.int32), spans.astype(np.int32)
+    shift = max(3, round(math.log2(reach + 1) * 0.9))
+    rows = np.pad(np.concatenate((half_widths[:0:-1], half_widths)), (1 << shift) - 1)
+    spans = np.lib.stride_tricks.sliding_window_view(rows, 1 << shift).max(axis=1)
+    return Disc(reach, squared_reach(radius), shift, max(math.ceil(10000 * radius), 1)), spans.astype(np.int32)

@@ -70,17 +70,17 @@ class Sweep:
     def _count(self, layers: Sequence[MatchHistory]) -> np.ndarray:
         from edgestudio.core.kernels.matching import count_matches
 
-        logs, log_starts, truth, entries = [], [], 0, 0
-        for layer in layers:
-            logs.append(layer.log + np.array([truth, 0], np.int32))
-            log_starts.append(layer.log_starts + entries)
-            truth += len(layer.truth)
-            entries += len(layer.log)
-        matched_truth, hits = count_matches(np.concatenate(logs), np.stack(log_starts), truth, len(self.flips.pixels))
+        first_truths, first_entries = np.cumsum([(0, 0), *((len(one.truth), len(one.log)) for one in layers)], axis=0).T
+        matched_truth, hits = count_matches(
+            np.concatenate([layer.log for layer in layers]),
+            np.array([layer.log_starts for layer in layers]) + first_entries[:-1, None],
+            np.ascontiguousarray(first_truths),
+            len(self.flips.pixels),
+        )
         near_truth = _near_truth(layers)
         if near_truth is not None:
             hits = self.flips.count(near_truth)
-        return np.column_stack((matched_truth, np.full_like(hits, truth), hits, self.flips.count()))
+        return np.column_stack((matched_truth, np.full_like(hits, first_truths[-1]), hits, self.flips.count()))
 
 
 def prepare(edge_map: np.ndarray, protocol: Protocol) -> np.ndarray:

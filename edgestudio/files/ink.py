@@ -1,5 +1,6 @@
 """The edge in a truth image is its ink, whatever its value, colour or depth."""
 
+import cv2
 import numpy as np
 
 from edgestudio.core.messages import InputError
@@ -42,10 +43,13 @@ def _ground(path: Origin, values: np.ndarray, lossy: bool) -> float:
 
 
 def _against(values: np.ndarray, ground: float) -> tuple[np.ndarray, bool]:
-    ink = values != ground
-    if values.flags.f_contiguous:  # as MATLAB stores it; indexing against the grain is many times slower
-        values, inked = values.T, ink.T
-    else:
-        inked = ink
-    strengths = np.abs(values[inked].astype(float) - ground)
-    return np.ascontiguousarray(ink), bool(len(strengths) and strengths.min() < 0.8 * strengths.max())
+    if (
+        values.flags.f_contiguous and not values.flags.c_contiguous
+    ):  # as MATLAB stores it; NumPy is slow against the grain
+        ink, is_soft = _against(values.T, ground)
+        return cv2.transpose(ink.view(np.uint8)).view(bool), is_soft
+    ink = np.ascontiguousarray(values != ground)
+    if values.dtype.kind in "bu" and values.max() <= 1:
+        return ink, False
+    strengths = np.abs(values[ink].astype(float) - ground)
+    return ink, bool(len(strengths) and strengths.min() < 0.8 * strengths.max())

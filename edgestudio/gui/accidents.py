@@ -26,8 +26,9 @@ def show_accidents_in(workspace: Workspace) -> None:
             with log.open("a", encoding="utf-8", errors="replace") as file:
                 print(time.strftime("%F %T"), __version__, "".join(traceback.format_exception(error)), file=file)
         text = f"EdgeStudio met an error of its own: {kind.__name__}: {error}. The details are in {log}."
-        if workspace.notice is None or not workspace.notice.text.startswith(text):  # showing it may raise it again
-            workspace.notice = Notice(text)
+        is_repeat = workspace.notice and workspace.notice.text.startswith(text)  # showing it may raise it again
+        if not is_repeat:
+            workspace.notice = Notice(text)  # before saving, which redraws the window too
             workspace.notify(Notice(f"{text} Your work is saved." if workspace.document.flush() else text))
 
     sys.excepthook = handle

@@ -104,7 +104,7 @@ def paint(marks: Sequence[Marks], box: Box, step: int = 1) -> np.ndarray:
 
 def brightness_under(marks: Sequence[Marks], opacity: float) -> float:
     """The picture is dimmed so that marks stand out, and comes back as they fade."""
-    return 1 - (1 - DIMMED) * opacity if any(len(one.pixels) for one in marks) else 1
+    return 1 - (1 - DIMMED) * opacity if marks else 1
 
 
 def displayable(image: np.ndarray) -> np.ndarray:

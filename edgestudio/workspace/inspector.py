@@ -54,7 +54,8 @@ class Inspector(QObject):
         if request.truth.thinned:
             job.wait_for_kernels()
         opened = open_image(request.truth, request.photo, shelf)
-        if not self._jobs.kernels_ready.is_set():
+        needs_kernels = opened.truth or request.own or request.look.adopts
+        if needs_kernels and not self._jobs.kernels_ready.is_set():
             job.post(self._show, request, Shown(opened, Scene(opened.picture), problem=opened.problem))
             job.wait_for_kernels()
         for shown in Staging(request, opened, shelf, job.stop).steps():

@@ -152,6 +152,7 @@ class Jobs(QObject):
             if not warm_up.is_warm():
                 job.progress("Compiling the engine; this happens once")
                 warm_up.compile_in_subprocess(job.stop)
+            job.progress("Starting the engine")
             warm_up.load_kernels()
         finally:
             self.kernels_ready.set()

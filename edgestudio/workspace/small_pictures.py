@@ -50,7 +50,6 @@ class Tiles(QObject):
 
     def request(self, make: Callable[[Job], Iterator[Tile]], one_by_one: bool) -> None:
         def work(job: Job) -> None:
-            job.wait_for_kernels()
             tiles = []
             for tile in make(job):
                 job.stop.check()
@@ -122,6 +121,7 @@ def gallery(dataset: Dataset, result: RunResult | None, kind: str | None, palett
     """The largest regions of error in the whole data set."""
     if result is None or result.diagnosis is None:
         return
+    job.wait_for_kernels()
     found = [(image, one) for image, diagnosis in result.diagnosis.images.items() for one in diagnosis.regions]
     found = [(image, region) for image, region in found if kind in (None, region.kind)]
     for image, region in sorted(found, key=lambda item: -item[1].size)[:GALLERY_SIZE]:

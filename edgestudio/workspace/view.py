@@ -88,3 +88,7 @@ class ViewState:
     @property
     def is_blind(self) -> bool:
         return self.blind and self.mode == "annotate"
+
+
+def first_view(mode: str, has_truth: bool) -> str:
+    return "edges" if mode == "canny" and not has_truth else next(iter(VIEWS[mode]))

@@ -22,7 +22,7 @@ from edgestudio.workspace.jobs import Jobs
 from edgestudio.workspace.scene import Shown
 from edgestudio.workspace.scoreboard import Scoreboard
 from edgestudio.workspace.staging import Request, RunRequest
-from edgestudio.workspace.view import VIEWS, Look, ViewState
+from edgestudio.workspace.view import Look, ViewState, first_view
 
 
 @dataclass(frozen=True)
@@ -140,8 +140,8 @@ class Workspace(QObject):
     def show(self, **choices: Any) -> None:
         old, view = self.view, replace(self.view, **choices)
         if view.mode != old.mode:
-            keeps_errors = view.mode == "annotate" and old.shows == "errors" and self.result is not None
-            default = "errors" if keeps_errors else next(iter(VIEWS[view.mode]))
+            keeps_errors = view.mode == "annotate" and (old.mode, old.shows) == ("review", "errors") and self.result
+            default = "errors" if keeps_errors else first_view(view.mode, bool(self.evaluation.dataset.scored))
             view = replace(view, shows=choices.get("shows", default), kind=None, side_by_side=False)
             view = replace(view, tool=choices.get("tool", "pen" if view.mode == "annotate" else "hand"))
             view = replace(view, sort="F") if old.kind and old.sort == old.kind else view
@@ -180,7 +180,7 @@ class Workspace(QObject):
         self.notice, self._follows_worst = None, True
         bare_photos = self.project.data.images and not (self.project.data.gt or self.project.runs)
         mode = "review" if not bare_photos else "annotate" if self.project.drawings else "canny"
-        self.view = ViewState(mode, next(iter(VIEWS[mode])), theme=self.view.theme, palette=self.view.palette)
+        self.view = ViewState(mode, first_view(mode, not bare_photos), theme=self.view.theme, palette=self.view.palette)
 
     def _update(self) -> None:
         project, view = self.project, self.view

@@ -49,7 +49,7 @@ def test_the_matching_has_the_greatest_weight(case, radius, thin):
     assert_optimal_at_every_threshold(*case, radius, thin)
 
 
-@pytest.mark.parametrize("radius", [3.0, 12.0, 35.0])
+@pytest.mark.parametrize("radius", [3.0, 12.0, 35.0, 150.0])
 @pytest.mark.parametrize("seed", range(3))
 def test_long_chains_of_displaced_pairs_stay_optimal(radius, seed):
     random = np.random.default_rng(seed)

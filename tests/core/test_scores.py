@@ -41,7 +41,7 @@ def test_nothing_predicted_and_nothing_drawn_scores_zero():
 
 
 def test_a_short_curve_and_a_squeezed_one_are_flagged():
-    totals = np.zeros((99, 4), int) + [0, 100, 0, 0]
+    totals = np.tile([0, 100, 0, 0], (99, 1))
     totals[:2] = [[90, 100, 90, 120], [80, 100, 80, 90]]
     flags = curve_flags(totals, score(totals[None], Protocol().grid, 1))
     assert [flag.code for flag in flags] == ["short-curve", "squeezed-curve"]

@@ -2,22 +2,31 @@
 
 from collections.abc import Callable
 from contextlib import suppress
+from pathlib import Path
 from typing import Any
 
 import numba
 from numba.core.caching import FunctionCache
+from numba.core.runtime import rtsys
+
+_LANES_CHANGED = Path(__file__).with_name("lanes.py").stat().st_mtime
 
 
 class _ForgivingCache(FunctionCache):
     """A truncated cache file or a full disk costs a compilation, not the evaluation."""
 
     def load_overload(self, signature: Any, context: Any) -> Any:
+        """numba's own method first imports its whole compiler, which takes 0.3 s; running needs only the runtime."""
         try:
-            return super().load_overload(signature, context)
+            rtsys.initialize(context)
+            return self._load_overload(signature, context)
         except Exception:
             with suppress(OSError):
                 self.flush()
             return None
+
+    def _index_key(self, signature: Any, codegen: Any) -> Any:
+        return *super()._index_key(signature, codegen), _LANES_CHANGED
 
     def save_overload(self, signature: Any, compiled: Any) -> None:
         with suppress(Exception):

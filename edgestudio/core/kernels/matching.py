@@ -1,16 +1,39 @@
 """The matchers, as sweeps that repair the previous threshold's matching.
 
 No adjacency is stored. Each side's pixels are sorted by (strip of rows, column), so the pixels near a point are a few
-runs of consecutive numbers. Predicted pixels are vertices 0 to P − 1, and truth pixels follow them.
+runs of consecutive numbers, which are read a block of lanes at a time. Predicted pixels are the first vertices and
+truth pixels follow them; each side is padded to whole blocks with pixels that are out of everyone's reach.
 """
 
+from typing import Any
+
 import numpy as np
+from numba.cpython.unsafe.numbers import trailing_zeros
 
 from edgestudio.core.kernels.jit import kernel
+from edgestudio.core.kernels.lanes import (
+    LANE_BITS,
+    LANES,
+    LONGEST_SHORT,
+    bits,
+    lane_numbers,
+    least,
+    load,
+    long_hundredths,
+    lower,
+    lower_unsigned,
+    short_hundredths,
+    spread,
+    store,
+    where,
+)
 
-FAR = 1 << 29  # the dual of a pixel that is off, and the negated weight of a pair that is out of reach
+FAR = 1 << 29  # the dual of a pixel that is off, and the length of a pair that is out of reach
 FREE = -1
 U = np.uint64  # an unsigned index spares numba's check for negative ones
+
+UNSEEN, OPEN, CLOSED = range(3)
+SETTLED = -1  # as a distance: below all others when signed, and above them when not
 
 
 @kernel
@@ -40,12 +63,20 @@ def _log_changes(log: np.ndarray, size: int, mates: np.ndarray, logged: np.ndarr
         for i in range(size):
             longer[i, 0], longer[i, 1] = log[i, 0], log[i, 1]
         log = longer
-    for truth in range(mates.size):
-        if mates[truth] != logged[truth]:
-            logged[truth] = mates[truth]
-            log[size, 0], log[size, 1] = truth, mates[truth]
-            size += 1
+    for block in range(mates.size // LANES):
+        if bits(load(mates, block) == load(logged, block)) + 1 != 1 << LANES:
+            for truth in range(block * LANES, (block + 1) * LANES):
+                log[U(size), 0], log[U(size), 1] = truth, mates[U(truth)]
+                size += mates[U(truth)] != logged[U(truth)]
+            store(logged, block, load(mates, block))
     return log, size
+
+
+@kernel
+def _lengths(across: Any, down: Any, limit: int) -> Any:
+    if limit <= LONGEST_SHORT:
+        return short_hundredths(across, down, limit, FAR)
+    return long_hundredths(across, down, limit, FAR)
 
 
 @kernel
@@ -55,8 +86,7 @@ def sweep_one_to_one(
     predicted: int,
     cells: np.ndarray,
     shape: tuple[int, int],
-    shift: int,
-    weights: np.ndarray,
+    disc: tuple[int, int, int, int],
     spans: np.ndarray,
     flips: np.ndarray,
     starts: np.ndarray,
@@ -65,130 +95,124 @@ def sweep_one_to_one(
     """Keeps a maximum-weight matching through the flips, by one Hungarian stage for each vertex that needs it.
 
     Returns the log of changed mates, where each step's part of it begins, and the final duals, which prove the last
-    matching optimal.
+    matching optimal. Ties fall to the lower vertex, so pixels that are never on cannot change the outcome.
     """
     height, width = shape
+    reach, limit, shift, top_weight = disc
     count = ys.size
-    side = weights.shape[1]
-    reach = side // 2
-    centre = weights.size // 2
-    weight_at = weights.ravel()
-    places = np.empty(count, np.int32)
     duals = np.zeros(count, np.int32)
-    for v in range(count):
-        places[v] = ys[v] * side + xs[v]
-        duals[v] = FAR if v < predicted else 0
+    for v in range(predicted):
+        duals[v] = FAR
     mates = np.full(count, FREE, np.int32)
     distances = np.full(count, FAR, np.int32)
-    parents = np.empty(count, np.int32)
-    touched = np.empty(count, np.int32)
-    heap = np.empty(count + 1, np.int64)
-    slots = np.empty(count, np.int32)
-    roots = np.empty(count, np.int32)
+    parents, roots, freed = np.empty(count, np.int32), np.empty(count + 1, np.int32), np.empty(count + 1, np.int32)
+    queue, settled_at = np.empty(count + 1, np.int32), np.empty(count, np.int32)
+    # The blocks that a search has reached, and those of them that may still hold a vertex worth settling.
+    states = np.zeros(count // LANES, np.uint8)
+    reached, frontier = np.empty(count // LANES + 1, np.int32), np.empty(count // LANES + 1, np.int32)
     logged = np.full(count - predicted, FREE, np.int32)
     log = np.empty((0, 2), np.int32)
     log_starts = np.zeros(starts.size, np.int64)
     log_size = 0
-    in_strip = (1 << shift) - 1
 
     for step in range(starts.size - 1):
-        root_count = 0
-        for flip in flips[starts[step] : starts[step + 1]]:
-            if flip >= 0:
-                roots[root_count] = flip
-                root_count += 1
-        for flip in flips[starts[step] : starts[step + 1]]:
-            if flip < 0:
-                duals[~flip] = FAR
-                mate = mates[~flip]
-                if mate != FREE:
-                    mates[mate] = mates[~flip] = FREE
-                    roots[root_count] = mate
-                    root_count += 1
+        root_count = freed_count = 0
+        for i in range(starts[step], starts[step + 1]):
+            pixel = U(max(flips[U(i)], ~flips[U(i)]))
+            mate = mates[pixel]
+            roots[U(root_count)], freed[U(freed_count)] = pixel, mate
+            root_count += flips[U(i)] >= 0
+            freed_count += mate != FREE
+            duals[pixel], mates[pixel] = FAR, FREE
+        for i in range(freed_count):
+            roots[U(root_count + i)], mates[U(freed[U(i)])] = freed[U(i)], FREE
+        root_count += freed_count
 
         for r in range(root_count):
             if stop[0]:
                 return log[:0], log_starts, duals
-            root = np.int64(roots[r])
+            root = np.int64(roots[U(r)])
+            other = U(root < predicted)
             if root < predicted:
-                other, offset = 1, predicted
-                y, x = ys[U(root)], xs[U(root)]
-                origin = centre - places[U(root)]
-                best = 0
-                for strip in range(max(y - reach, 0) >> shift, (min(y + reach, height - 1) >> shift) + 1):
-                    span = spans[U((strip << shift) - y + reach + in_strip)]
-                    first = cells[1, U(strip * width + max(x - span, 0))] + offset
-                    last = cells[1, U(strip * width + min(x + span + 1, width))] + offset
-                    for v in range(first, last):
-                        best = max(best, weight_at[U(places[U(v)] + origin)] - duals[U(v)])
-                duals[U(root)] = best
-            else:
-                other, offset = 0, 0
-            if duals[U(root)] == 0 or mates[U(root)] != FREE:
+                duals[U(root)] = top_weight  # as high as it can need; the search lowers it
+            elif duals[U(root)] == 0 or mates[U(root)] != FREE:
                 continue
 
-            # Dijkstra over the slacks. `end` is the best way out so far, at the distance `bound`: a free vertex of
-            # the other side, or a vertex of the root's side whose dual would reach zero.
-            bound = np.int64(duals[U(root)])
-            end = u = root
-            distance = heap_size = touched_count = 0
+            # Dijkstra over the slacks. `end` is the best way out so far, at the distance `bound`: a vertex of the
+            # root's side whose dual would reach zero. A free vertex of the other side that is nearer ends it too.
+            bound: Any = np.int64(duals[U(root)])
+            end: Any = root
+            u = root
+            distance = settled = queued = reached_count = frontier_size = 0
             while True:
-                base = distance + duals[U(u)]
+                base = distance + duals[U(u)] - top_weight
                 y, x = ys[U(u)], xs[U(u)]
-                origin = centre - places[U(u)]
                 for strip in range(max(y - reach, 0) >> shift, (min(y + reach, height - 1) >> shift) + 1):
-                    span = spans[U((strip << shift) - y + reach + in_strip)]
-                    first = cells[U(other), U(strip * width + max(x - span, 0))] + offset
-                    last = cells[U(other), U(strip * width + min(x + span + 1, width))] + offset
-                    for v in range(first, last):
-                        through = base + duals[U(v)] - weight_at[U(places[U(v)] + origin)]
-                        if through >= min(bound, distances[U(v)]):
-                            continue
-                        parents[U(v)] = u
-                        if mates[U(v)] == FREE:
-                            bound, end = through, np.int64(v)
-                            continue
-                        if distances[U(v)] == FAR:
-                            touched[U(touched_count)] = v
-                            touched_count += 1
-                            heap_size += 1
-                            slot = heap_size
-                        else:
-                            slot = slots[U(v)]
-                        distances[U(v)] = through
-                        entry = (through << 32) | v
-                        while slot > 1 and heap[U(slot >> 1)] > entry:
-                            heap[U(slot)] = heap[U(slot >> 1)]
-                            slots[U(heap[U(slot)] & 0xFFFFFFFF)] = slot
-                            slot >>= 1
-                        heap[U(slot)] = entry
-                        slots[U(v)] = slot
-                if heap_size == 0 or heap[1] >> 32 >= bound:
+                    span = spans[U((strip + 1 << shift) - 1 - y + reach)]
+                    first = cells[other, U(strip * width + max(x - span, 0))]
+                    last = cells[other, U(strip * width + min(x + span + 1, width))]
+                    for block in range(first >> LANE_BITS, (last + LANES - 1 >> LANE_BITS) * (last > first)):
+                        lengths = _lengths(load(xs, block) - x, load(ys, block) - y, limit)
+                        through, known = load(duals, block) + base + lengths, load(distances, block)
+                        store(parents, block, where(through < known, u, load(parents, block)))
+                        # Most vertices are reached with no slack, and those are settled at once, with no contest.
+                        tight = through == distance
+                        store(distances, block, lower(where(tight, SETTLED, through), known))
+                        waiting = bits(tight & (known > SETTLED))
+                        while True:
+                            queue[U(queued)] = block * LANES + trailing_zeros(waiting)
+                            queued += waiting != 0
+                            waiting &= waiting - 1
+                            if not waiting:
+                                break
+                        reached[U(reached_count)] = frontier[U(frontier_size)] = block
+                        reached_count += states[U(block)] == UNSEEN
+                        frontier_size += states[U(block)] != OPEN
+                        states[U(block)] = OPEN
+
+                if settled == queued:
+                    nearest = spread(bound)
+                    for i in range(frontier_size):
+                        nearest = lower_unsigned(nearest, load(distances, frontier[U(i)]))
+                    distance = int(least(nearest))
+                    if distance == bound:
+                        break
+                    firsts, kept = spread(FAR), 0
+                    for i in range(frontier_size):
+                        block = frontier[U(i)]
+                        known = load(distances, block)
+                        firsts = lower(firsts, where(known == distance, lane_numbers() + block * LANES, FAR))
+                        is_open = bits((known > SETTLED) & (known < bound)) != 0
+                        frontier[U(kept)], states[U(block)] = block, OPEN if is_open else CLOSED
+                        kept += is_open
+                    frontier_size, v = kept, least(firsts)
+                    queue[U(queued)], distances[U(v)] = v, SETTLED
+                    queued += 1
+
+                v = int(queue[U(settled)])
+                u = np.int64(mates[U(v)])
+                if u == FREE:
+                    bound, end = distance, v
                     break
-                distance = heap[1] >> 32
-                u = np.int64(mates[U(heap[1] & 0xFFFFFFFF)])
+                settled_at[U(settled)] = distance
+                settled += 1
                 if distance + duals[U(u)] < bound:
                     bound, end = distance + duals[U(u)], u
-                entry = heap[U(heap_size)]
-                heap_size -= 1
-                slot = 1
-                while 2 * slot <= heap_size:
-                    child = 2 * slot + (heap[U(2 * slot + 1)] < heap[U(2 * slot)])
-                    if heap[U(child)] >= entry:
-                        break
-                    heap[U(slot)] = heap[U(child)]
-                    slots[U(heap[U(slot)] & 0xFFFFFFFF)] = slot
-                    slot = child
-                heap[U(slot)] = entry
-                slots[U(entry & 0xFFFFFFFF)] = slot
+                if bound == distance:
+                    break
 
             duals[U(root)] -= bound
-            for i in range(touched_count):
-                v = touched[i]
-                gap = max(bound - distances[U(v)], 0)
-                duals[U(v)] += gap
-                duals[U(mates[U(v)])] -= gap
-                distances[U(v)] = FAR
+            for i in range(settled):
+                gap = bound - settled_at[U(i)]
+                if gap == 0:
+                    break
+                duals[U(queue[U(i)])] += gap
+                duals[U(mates[U(queue[U(i)])])] -= gap
+            while reached_count:
+                reached_count -= 1
+                states[U(reached[U(reached_count)])] = UNSEEN
+                store(distances, reached[U(reached_count)], FAR)
+
             if (end < predicted) == (root < predicted):
                 giver = end
                 end = np.int64(mates[U(giver)])
@@ -211,8 +235,7 @@ def sweep_distance(
     predicted: int,
     cells: np.ndarray,
     shape: tuple[int, int],
-    shift: int,
-    weights: np.ndarray,
+    disc: tuple[int, int, int, int],
     spans: np.ndarray,
     flips: np.ndarray,
     starts: np.ndarray,
@@ -224,46 +247,55 @@ def sweep_distance(
     within reach.
     """
     height, width = shape
+    reach, limit, shift, _ = disc
     count = ys.size
-    side = weights.shape[1]
-    reach = side // 2
-    weight_at = weights.ravel()
-    on = np.zeros(predicted, np.bool_)
+    off = np.full(predicted, FAR, np.int32)
     near_truth = np.zeros(predicted, np.bool_)
     mates = np.full(count, FREE, np.int32)
-    closeness = np.zeros(count, np.int32)
-    seekers = np.empty(count, np.int32)
+    apart = np.full(count, FAR, np.int32)
+    seekers = np.empty(count + 1, np.int32)
     logged = np.full(count - predicted, FREE, np.int32)
     log = np.empty((0, 2), np.int32)
     log_starts = np.zeros(starts.size, np.int64)
     log_size = 0
+
     for step in range(starts.size - 1):
-        seeker_count = 0
-        for flip in flips[starts[step] : starts[step + 1]]:
-            on[max(flip, ~flip)] = flip >= 0
-            seekers[seeker_count] = flip
+        seeker_count, is_mate_gone = 0, False
+        for i in range(starts[step], starts[step + 1]):
+            flip = flips[U(i)]
+            off[U(max(flip, ~flip))] = FAR if flip < 0 else 0
+            is_mate_gone |= flip < 0 and near_truth[U(~flip)]
+            seekers[U(seeker_count)] = flip
             seeker_count += flip >= 0
-        for truth in range(predicted, count):
-            if mates[U(truth)] != FREE and not on[U(mates[U(truth)])]:
-                mates[truth], closeness[truth] = FREE, 0
-                seekers[seeker_count] = truth
+        for truth in range(predicted, count if is_mate_gone else 0):
+            if mates[U(truth)] != FREE and off[U(mates[U(truth)])]:
+                mates[U(truth)], apart[U(truth)] = FREE, FAR
+                seekers[U(seeker_count)] = truth
                 seeker_count += 1
-        for u in seekers[:seeker_count]:
+
+        for i in range(seeker_count):
             if stop[0]:
                 return log[:0], log_starts, near_truth
-            other, offset = (1, predicted) if u < predicted else (0, 0)
-            y, x = ys[U(u)], xs[U(u)]
-            origin = weights.size // 2 - y * side - x
+            u = seekers[U(i)]
+            y, x, other = ys[U(u)], xs[U(u)], U(u < predicted)
             for strip in range(max(y - reach, 0) >> shift, (min(y + reach, height - 1) >> shift) + 1):
-                span = spans[U((strip << shift) - y + reach + (1 << shift) - 1)]
-                first = cells[other, U(strip * width + max(x - span, 0))] + offset
-                last = cells[other, U(strip * width + min(x + span + 1, width))] + offset
-                for v in range(first, last):
-                    weight = weight_at[U(ys[U(v)] * side + xs[U(v)] + origin)]
-                    pixel, drawn = U(min(u, v)), U(max(u, v))
-                    near_truth[pixel] |= weight > 0
-                    if weight > closeness[drawn] and on[pixel]:
-                        mates[drawn], closeness[drawn] = pixel, weight
+                span = spans[U((strip + 1 << shift) - 1 - y + reach)]
+                first = cells[other, U(strip * width + max(x - span, 0))]
+                last = cells[other, U(strip * width + min(x + span + 1, width))]
+                for block in range(first >> LANE_BITS, (last + LANES - 1 >> LANE_BITS) * (last > first)):
+                    lengths = _lengths(load(xs, block) - x, load(ys, block) - y, limit)
+                    if u < predicted:
+                        near_truth[U(u)] |= bits(lengths < FAR) != 0
+                        better = lengths < load(apart, block)
+                        store(apart, block, where(better, lengths, load(apart, block)))
+                        store(mates, block, where(better, u, load(mates, block)))
+                    else:
+                        lengths = lengths + load(off, block)
+                        shortest = least(lengths)
+                        if shortest < apart[U(u)]:
+                            lane = trailing_zeros(bits(lengths == shortest))
+                            mates[U(u)], apart[U(u)] = block * LANES + lane, shortest
+
         log, log_size = _log_changes(log, log_size, mates[predicted:], logged)
         log_starts[step + 1] = log_size
     return log[:log_size], log_starts, near_truth
@@ -271,14 +303,14 @@ def sweep_distance(
 
 @kernel
 def count_matches(
-    log: np.ndarray, log_starts: np.ndarray, truth_count: int, predicted: int
+    log: np.ndarray, log_starts: np.ndarray, first_truths: np.ndarray, predicted: int
 ) -> tuple[np.ndarray, np.ndarray]:
-    """Replays the annotators' logs side by side; `log_starts` has a row for each.
+    """Replays the annotators' logs side by side; `log_starts` has a row for each, and `first_truths` an entry.
 
     Returns, for each step, the matched truth pixels and the predicted pixels that are the mate of at least one.
     """
     annotators, steps = log_starts.shape[0], log_starts.shape[1] - 1
-    mates = np.full(truth_count, FREE, np.int32)
+    mates = np.full(first_truths[-1], FREE, np.int32)
     takers = np.zeros(predicted, np.int32)
     matched_truth = np.empty(steps, np.int64)
     matched_predicted = np.empty(steps, np.int64)
@@ -286,7 +318,7 @@ def count_matches(
     for step in range(steps):
         for annotator in range(annotators):
             for i in range(log_starts[annotator, step], log_starts[annotator, step + 1]):
-                truth, new = log[i, 0], log[i, 1]
+                truth, new = U(log[i, 0] + first_truths[annotator]), log[i, 1]
                 old = mates[truth]
                 mates[truth] = new
                 if old != FREE:

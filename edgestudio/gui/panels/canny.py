@@ -106,6 +106,8 @@ class CannySetting(Panel):
         self.channel.choose(canny.channel)
         self.white.setVisible(canny_studio.is_deep(workspace))
         self.white.present(canny.white)
+        if self.is_new("style"):
+            self.histogram.restyle(self.theme)
         if shown and shown.histogram and self.is_new("histogram", shown.own.stages):
             self._draw_histogram(*shown.histogram)
         self._handles["low"].setValue(canny.low)
@@ -119,7 +121,6 @@ class CannySetting(Panel):
     def _draw_histogram(self, counts: np.ndarray, edges: np.ndarray) -> None:
         plot = self.histogram
         plot.clear()
-        plot.restyle(self.theme)
         plot.bars(np.log1p(counts), edges, self.theme.faint)
         plot.setRange(xRange=(0, edges[-1]), yRange=(0, max(np.log1p(counts.max()), 1)), padding=0.02)
         for handle, colour in zip(self._handles.values(), (LAYER_COLOURS["dropped"], self.theme.accent), strict=True):

@@ -1,0 +1,26 @@
+"""One large image, and many small ones."""
+
+from functools import partial
+
+from tests.benchmarks.measuring import ALONE, HED, IDS, TRUTH, Figure, best_in_turns, command, mosaic
+
+
+def measure(scratch):
+    def evaluate(gt, pred, *options):
+        return command("evaluate", "--gt", gt, "--pred", pred, *options, *ALONE)
+
+    large = partial(evaluate, mosaic(scratch) / "gt", mosaic(scratch) / "pred", "--json")
+    best = best_in_turns({"set": partial(evaluate, TRUTH, HED), "mosaic": large})
+    assert best["mosaic"].run["images"]["m"][45] == [157_264, 169_528, 157_264, 247_652]
+    yield Figure("The 3848×2568 mosaic at 35 px", best["mosaic"].seconds, "s")
+    yield Figure("  against the test set", best["mosaic"].seconds / best["set"].seconds, "×", 2)
+    yield Figure("  peak memory", best["mosaic"].megabytes, "MB", 1000)
+
+    for source, suffix in ((TRUTH, "mat"), (HED, "png")):
+        (scratch / suffix).mkdir()
+        for copy in "abcdefghij":
+            for image in IDS:
+                (scratch / suffix / f"{copy}{image}.{suffix}").symlink_to(source / f"{image}.{suffix}")
+    many = evaluate(scratch / "mat", scratch / "png")
+    yield Figure("2,000 images, against 200", many.seconds / best["set"].seconds, "×", 11)
+    yield Figure("  more memory for each further image", (many.megabytes - best["set"].megabytes) / 1.8, "kB")

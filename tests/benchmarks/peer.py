@@ -1,0 +1,37 @@
+"""pyEdgeEval on two images, on one core. It needs the dependency group `benchmark`, and several minutes."""
+
+import numpy as np
+from pyEdgeEval.common.binary_label.evaluate_boundaries import evaluate_boundaries_threshold_multiple_gts
+
+from edgestudio.core.protocol import Protocol
+from edgestudio.core.sweep import sweep
+from edgestudio.files.truth import read_truth
+from tests.benchmarks.measuring import HED, TRUTH, Figure, seconds
+from tests.samples import load
+
+PROTOCOL = Protocol(nms="none")
+
+
+def both(image):
+    edge_map = load(HED / f"{image}.png") / 255
+    truth = [one.edges for one in read_truth(TRUTH / f"{image}.mat")]
+    counts = []
+
+    def ours():
+        counts.append(sweep(edge_map, truth, PROTOCOL).counts())
+
+    def theirs():
+        found = evaluate_boundaries_threshold_multiple_gts(PROTOCOL.grid, edge_map, truth, max_dist=0.0075)
+        counts.append(np.column_stack(found))
+
+    peer, own = seconds(theirs), np.median([seconds(ours) for _ in range(21)])
+    assert np.array_equal(counts[0][:, 1::2], counts[1][:, 1::2])
+    assert (counts[0][:, 0] <= counts[1][:, 0]).all()
+    return peer, own
+
+
+def measure(scratch):
+    peer, own = np.sum([both(image) for image in ("100007", "100039")], axis=0)
+    yield Figure("pyEdgeEval on 100007 and 100039", peer, "s")
+    yield Figure("EdgeStudio on the same arrays", own * 1000, "ms")
+    yield Figure("  speed-up", peer / own, "×", least=5000)

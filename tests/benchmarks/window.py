@@ -1,0 +1,190 @@
+"""From a key or mouse event to the painted answer. Each figure is the 90th percentile, unless it names another."""
+
+import os
+import subprocess
+import sys
+import time
+from dataclasses import replace
+from functools import partial
+from itertools import cycle
+
+import cv2
+import numpy as np
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
+
+from edgestudio.gui.app import prepare
+from edgestudio.project.dataset import Dataset
+from edgestudio.project.model import DataSpec, Project, RunSpec
+from edgestudio.workspace.preferences import recent_projects
+from tests.benchmarks.measuring import HED, PHOTOS, PIDINET, TRUTH, Figure, mosaic, seconds
+from tests.driving import User, spin, wait_until
+from tests.samples import load, save
+
+BSDS = Project(DataSpec(str(TRUTH), str(PHOTOS)), (RunSpec("HED", str(HED)), RunSpec("PiDiNet", str(PIDINET))))
+# The raw maps without NMS keep every core busy for as long as a measurement takes.
+BUSY = replace(BSDS, runs=(*BSDS.runs, RunSpec("raw", str(PIDINET), nms="none")))
+
+_FIRST_PAINT = """
+import os
+from edgestudio.cli.main import main
+from edgestudio.gui.window import Window
+Window.paintEvent = lambda *_: os._exit(0)
+main()
+"""
+
+
+def latency(act, answer=None, times=20, pause=0.06):
+    """Milliseconds until `answer()` has changed and the window is painted."""
+    spent = []
+    for _ in range(times):
+        spin(pause)
+        before, start = answer and answer(), time.perf_counter()
+        act()
+        wait_until(lambda before=before: answer is None or answer() != before)
+        spin()
+        spent.append(time.perf_counter() - start)
+    return 1000 * np.percentile(spent, 90)
+
+
+def title(user):
+    scene = user.canvas.sheet.scene
+    return user.workspace.shown.opened.name, scene.title
+
+
+def pressing(user, key):
+    return partial(user.press, key, settle=False)
+
+
+def busy_user():
+    user = User(BUSY, use_cache=False)
+    wait_until(lambda: user.workspace.result and user.workspace.result.scores)
+    return user
+
+
+def during_a_batch():
+    user = busy_user()
+    ticks, timer = [], QTimer(interval=2)
+    timer.timeout.connect(lambda: ticks.append(time.perf_counter()))
+    timer.start()
+    spin(4)
+    timer.stop()
+    yield Figure("Longest stall during a batch", 1000 * np.diff(ticks).max(), "ms", 50)
+    yield Figure("Next image, with its overlay", latency(pressing(user, "J"), partial(title, user)), "ms", 100)
+    yield Figure("A threshold step", latency(pressing(user, "["), partial(title, user)), "ms", 16)
+    assert not user.workspace.scoreboard.is_final
+    user.press("Ctrl+.", settle=False)
+    yield Figure("Cancel", seconds(lambda: wait_until(lambda: not user.workspace.scoreboard.lane.running)), "s", 1)
+    user.quit()
+
+    user = busy_user()
+    user.press("Ctrl+2", settle=False)
+    yield Figure("A Canny preview, with its errors", canny_latency(user), "ms", 50)
+    user.press("Ctrl+1", settle=False)
+    spin(1)
+    assert not user.workspace.scoreboard.is_final
+    yield Figure("Quit", seconds(user.quit), "s", 1)
+
+
+def canny_latency(user):
+    slider = user.window.tabs["canny"].widget(0).widget().dials["Sigma"].slider
+    wait_until(lambda: user.canvas.sheet.scene.stages)
+    return latency(partial(QTest.keyClick, slider, Qt.Key.Key_Right), partial(title, user), pause=0.4)
+
+
+def scissors_latency(user):
+    user.press("I")
+    user.wheel((200, 160), 3)
+    user.tap((200, 160))
+    spots = iter([(200 + 5 * step, 160 + 3 * step) for step in range(1, 21)])
+    return latency(lambda: user.hover(next(spots)), lambda: user.window.stage.tool.preview()[0].pixels.tolist())
+
+
+def saved_project():
+    user = User(BSDS).settle()
+    user.quit()
+    start = time.perf_counter()
+    user = User(recent_projects()[0])
+    wait_until(lambda: user.workspace.scoreboard.is_final and user.workspace.evaluation.ranked)
+    yield Figure("A saved project shows its scores", time.perf_counter() - start, "s", 2)
+    user.settle().press("P")
+    rows = iter(range(20, 300, 14))
+
+    def stroke():
+        y = next(rows)
+        user.drag(user.canvas, user.place_of((20, y)), user.place_of((200, y)))
+
+    scores = latency(stroke, lambda: user.workspace.result.scores, 10, 1.5)
+    yield Figure("A stroke, to the data set's new score", scores, "ms", 300)
+    yield Figure("The scissors follow the cursor", scissors_latency(user), "ms", 30)
+    user.quit()
+
+
+def large_images(scratch):
+    folder = mosaic(scratch)
+    photo = save(scratch / "large/12mp.jpg", cv2.resize(load(folder / "images/m.jpg"), (4240, 2830)))
+    user = User(Project(DataSpec(images=str(photo)))).settle()
+    yield Figure("A Canny preview at 12 megapixels", canny_latency(user), "ms", 300)
+    yield Figure("The scissors at 12 megapixels", scissors_latency(user), "ms", 30)
+    user.quit()
+
+    user = User(Project(DataSpec(str(folder / "gt"), str(folder / "images")), (RunSpec("m", str(folder / "pred")),)))
+    wait_until(lambda: user.window.status.stage.text().startswith("Scoring"))
+    spin(3)
+    user.press("Ctrl+.", settle=False)
+    stopping = seconds(lambda: wait_until(lambda: not user.workspace.scoreboard.lane.running))
+    yield Figure("The mosaic: cancel in the middle of it", stopping, "s", 1)
+    user.press("F5")
+    yield Figure("The mosaic: a threshold step", latency(pressing(user, "["), partial(title, user), pause=0.5), "ms")
+    notches = cycle([1] * 10 + [-1] * 10)
+    yield Figure("The mosaic: a step of zoom or pan", latency(lambda: user.wheel((900, 900), next(notches))), "ms")
+    user.quit()
+
+
+def large_tables():
+    """The counts of the 200 images stand for 20,000, in 10 runs."""
+    user = User(BSDS).settle()
+    board = user.workspace.scoreboard
+    small = board.evaluation
+    copies = {f"{image}-{copy}": image for image in small.dataset.truth for copy in range(100)}
+
+    def copied(by_image):
+        return {name: by_image[image] for name, image in copies.items()}
+
+    results = [
+        replace(
+            one,
+            run=replace(one.run, name=f"{one.name} {copy}", sources=copied(one.run.sources)),
+            counted=copied(one.counted),
+            images=tuple(copies),
+            diagnosis=None,
+        )
+        for copy in range(5)
+        for one in small.results
+    ]
+    dataset = Dataset(copied(small.dataset.truth), copied(small.dataset.photos))
+    board.evaluation = replace(small, dataset=dataset, results=tuple(results))
+    board.changed.emit()
+    images, letters = user.settle().window.images, cycle([Qt.Key.Key_1, Qt.Key.Key_Backspace])
+    assert images.model.rowCount() == 20_000
+    for name, act, answer in (
+        ("scroll", partial(QTest.keyClick, images.table.verticalScrollBar(), Qt.Key.Key_PageDown), None),
+        ("sort", pressing(user, "S"), lambda: images.model.sorted_by),
+        ("filter", lambda: QTest.keyClick(images.filter, next(letters)), images.model.rowCount),
+        ("another run", pressing(user, "R"), lambda: images.model.rows.figures["F"].sum()),
+    ):
+        yield Figure(f"20,000 images and 10 runs: {name}", latency(act, answer), "ms")
+    user.quit()
+
+
+def measure(scratch):
+    if not os.environ.get("DISPLAY"):
+        os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+    start = partial(subprocess.run, [sys.executable, "-c", _FIRST_PAINT, "open", "--gt", TRUTH, "--pred", HED])
+    yield Figure("Window visible, median", np.median([seconds(partial(start, check=True)) for _ in range(5)]), "s", 2)
+    prepare(QApplication([]))
+    yield from during_a_batch()
+    yield from saved_project()
+    yield from large_images(scratch)
+    yield from large_tables()

@@ -1,0 +1,228 @@
+import shutil
+
+import numpy as np
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication, QLabel
+from pytest import approx
+
+import edgestudio
+from edgestudio.project.model import DataSpec, Project, RunSpec
+from edgestudio.project.project_file import read_project
+from edgestudio.project.tasks import ScoreTask
+from edgestudio.workspace.preferences import recent_projects
+from tests.driving import project_of, spin, wait_until
+from tests.samples import load, save
+
+
+def assert_picture_agrees_with_counts(user):
+    result = user.workspace.result
+    _, _, hits, predicted = result.counted[user.view.image].counts[user.workspace.threshold_index(result)]
+    assert (len(user.marks("hit")), len(user.marks("false"))) == (hits, predicted - hits)
+
+
+def test_browsing_bsds500_while_both_runs_are_scored(launch, data):
+    runs = tuple(RunSpec(name, str(data / "runs" / name)) for name in ("hed-nms", "pidinet"))
+    folders = DataSpec(str(data / "bsds500/groundTruth/test"), str(data / "bsds500/images/test"))
+    user = launch(Project(folders, runs), settle=False)
+    board, slider = user.workspace.scoreboard, user.window.threshold_bar.slider
+    wait_until(lambda: user.workspace.result and user.workspace.result.scores)
+    assert user.workspace.result.is_partial
+    seen = set()
+    while not board.is_final:
+        user.press("J", settle=False)
+        wait_until(lambda: user.workspace.inspector.is_current)
+        user.wheel((100, 100), 2)
+        QTest.keyClick(slider, Qt.Key.Key_Left if len(seen) % 2 else Qt.Key.Key_Right)
+        seen.add(user.workspace.shown.opened.name)
+        spin(0.1)
+    wait_until(lambda: user.workspace.inspector.is_current)
+    spin(0.05)
+    assert len(seen) > 3
+    assert [entry.figures for entry in user.window.runs.entries] == [
+        ("0.789", "0.806", "0.810"),
+        ("0.807", "0.823", "0.835"),
+    ]
+    assert_picture_agrees_with_counts(user)
+
+
+def test_a_review_from_the_keyboard_survives_quitting(launch, sample):
+    user = launch(project_of(sample, "good", "poor"))
+    assert user.view.image == "d4"  # the worst
+    user.press("Shift+S", "Home")
+    assert user.view.image == "a1"
+    whole = user.canvas.transform.m11()
+    user.press("J", "N")
+    region = user.view.region
+    assert (user.view.image, region) == ("b2", user.workspace.shown.regions[0])
+    user.press("N", "Shift+N", "3", "C")
+    assert user.view.region == region and user.canvas.transform.m11() > whole
+    user.type("jk 1 not keys")
+    user.press("Esc", "2", "Ctrl+Z")
+    assert [(one.verdict, one.comment, one.region) for one in user.project.verdicts["b2"]] == [
+        ("truth wrong", "jk 1 not keys", region.box)
+    ]
+    user.press("Ctrl+Shift+Z")
+    verdicts = user.project.verdicts
+    assert [one.verdict for one in verdicts["b2"]] == ["truth wrong", "model wrong"]
+    assert "1 reviewed (25%)" in user.window.images.progress.text()
+    user.quit()
+    again = launch(recent_projects()[0])
+    assert again.project.verdicts == verdicts
+    again.press("/")
+    again.type("B")
+    assert (again.view.image, again.window.images.model.rowCount()) == ("b2", 1)
+
+
+def test_the_slider_the_marker_and_the_overlay_share_one_threshold(launch, sample):
+    user = launch(project_of(sample, "poor"))
+    slider, plot = user.window.threshold_bar.slider, user.window.pr_plot.plot
+    user.wheel((40, 40), 3)
+    transform = user.canvas.transform
+    assert transform.map(40.5, 40.5) == approx(user.place_of((40, 40)).toTuple(), abs=1)
+    recall, precision = user.workspace.result.curve()
+    user.drag(plot.viewport(), plot.rect().center(), plot.position_of(recall[-1], precision[-1]).toPoint())
+    user.settle()
+    assert slider.value() == user.workspace.threshold_index(user.workspace.result) > 80
+    assert_picture_agrees_with_counts(user)
+    user.press("[", "V", "Shift+V")
+    assert_picture_agrees_with_counts(user)
+    assert user.canvas.transform == transform
+
+
+def test_the_canvas_paints_errors_tells_their_kind_and_obeys_the_legend(launch, sample):
+    user = launch(project_of(sample, "good"))
+
+    def colour():
+        return user.canvas.grab().toImage().pixelColor(user.place_of((30, 108))).name()
+
+    assert colour() == "#ff8a1e"
+    user.hover((30, 108))
+    assert user.window.status.message.text() == "x 30 y 108 · 0.78 · false, spurious"
+    user.push("false")
+    assert colour() != "#ff8a1e"
+
+
+def test_a_kind_filters_the_overlay_and_sorts_the_images(launch, sample):
+    user = launch(project_of(sample, "good"))
+    chart = user.tab("Errors").chart
+    user.click(chart, chart.row_of("absent").center())
+    assert (user.view.sort, user.view.image, user.marks("false")) == ("absent", "d4", set())
+    assert {pixel % 160 for pixel in user.marks("missed")} <= {20, 21}
+    grid = user.tab("Gallery").grid
+    user.click(grid, grid.cell(1).center())
+    assert (user.view.image, user.view.region.kind) == ("c3", "absent")
+
+
+def test_comparing_two_runs(launch, sample, cli):
+    user = launch(project_of(sample, "good", "poor"))
+    compare = user.tab("Compare")
+    ods = cli.json("evaluate", *sample.options)["differences"][0]["ods"]
+    assert f"ΔODS\t{-ods['value']:+.3f} [{-ods['high']:+.3f}, {-ods['low']:+.3f}]" in compare.intervals.text()
+    rows = user.workspace.rows
+    user.click(compare.plot.viewport(), compare.plot.position_of(rows.other_f[0], rows.figures["F"][0]).toPoint())
+    assert user.view.image == "a1"
+    for event, run in ((QTest.keyPress, "poor"), (QTest.keyRelease, "good")):
+        event(user.window.windowHandle(), Qt.Key.Key_X)
+        assert user.settle().canvas.sheet.scene.title.startswith(run)
+    user.press("W")
+    user.wheel((40, 40), 2)
+    assert user.window.stage.second.transform.m11() == user.canvas.transform.m11()
+    user.push("Only one right")
+    assert 108 * 160 + 30 in user.marks("only the other")
+
+
+def test_dropped_folders_are_previewed_and_a_remedy_is_one_click(launch, sample):
+    (sample.good / "b2.png").unlink()
+    user = launch()
+    user.drop(sample.images, sample.gt, sample.good)
+    wait_until(user.dialog.go.isEnabled)
+    assert user.dialog.summary.text() == "4 photos · truth for 4 images, 2 annotators each · good: 3 maps"
+    user.push("Open")
+    assert user.workspace.result.scores is None
+    user.push("Score the rest")
+    assert len(user.workspace.result.images) == 3
+    assert any("[missing]" in label.text() for label in user.window.notes.findChildren(QLabel))
+
+
+def test_a_bad_file_marks_its_row_and_the_rest_goes_on(launch, sample):
+    (sample.good / "b2.png").write_text("damaged")
+    user = launch(project_of(sample, "good"))
+    assert user.workspace.result.images == ("a1", "c3", "d4")
+    assert "b2.png is damaged" in user.window.images.model.failure("b2")
+
+
+def test_a_change_of_protocol_is_scored_and_explained(launch, sample):
+    user = launch(project_of(sample, "poor"))
+    user.press("Ctrl+P")
+    dialog = user.dialog
+    user.type("2", dialog.tolerance)
+    assert "2px" in dialog.problem.text()
+    user.type("3px", dialog.tolerance)
+    assert user.workspace.result.scores == edgestudio.evaluate(sample.gt, sample.poor, tolerance="3px").scores
+    assert "custom · 3 px" in user.window.status.protocol.text()
+    user.push("Close")
+    user.choose("Why does my number differ?")
+    table = user.dialog.table
+    rows = {table.item(row, 0).text(): table.item(row, 2).text() for row in range(table.rowCount())}
+    assert rows["tolerance 2px"] == f"{edgestudio.evaluate(sample.gt, sample.poor, tolerance='2px').ods:.3f}"
+
+
+def test_only_a_file_that_changed_on_disk_is_scored_again(launch, sample, monkeypatch):
+    user = launch(project_of(sample, "good", "poor"), use_cache=False)
+    before, scored, run = user.workspace.result.scores, [], ScoreTask.run
+    monkeypatch.setattr(ScoreTask, "run", lambda task, stop: scored.append(task.source.origin) or run(task, stop))
+    path = save(sample.good / "d4.png", sample.scenes["a1"].good)
+    wait_until(lambda: user.workspace.result.scores not in (None, before))
+    assert_picture_agrees_with_counts(user.settle())
+    assert scored == [path]
+
+
+def test_cancel_stops_a_batch_and_resume_finishes_it(launch, sample, monkeypatch):
+    with monkeypatch.context() as patch:
+        patch.setattr(ScoreTask, "run", lambda task, stop: [stop.check() for _ in iter(int, 1)])
+        user = launch(project_of(sample, "good"), settle=False)
+        wait_until(lambda: user.window.status.stage.text().startswith("Scoring"))
+        user.push("Cancel")
+    assert user.workspace.result.scores is None
+    user.push("Resume")
+    assert len(user.workspace.result.images) == 4
+
+
+def test_moved_data_is_located_again_without_loss(launch, sample, answer, tmp_path):
+    user, path = launch(project_of(sample, "good")), answer(tmp_path / "p.edgestudio")
+    user.press("4", "Ctrl+S")
+    user.quit()
+    answer(shutil.move(sample.root, tmp_path / "moved") / "gt")
+    again = launch(path)
+    again.push("Locate…")
+    assert (len(again.workspace.result.images), again.project.verdicts["d4"][0].verdict) == (4, "ambiguous")
+
+
+def test_two_windows_on_one_project_both_keep_their_work(launch, sample, answer, tmp_path):
+    first, path = launch(project_of(sample, "good")), answer(tmp_path / "p.edgestudio")
+    first.press("Ctrl+S")
+    second = launch(path)
+    for user, key in ((first, "1"), (second, "2")):
+        user.return_to_window()
+        user.press(key, "Ctrl+S")
+    saved = [read_project(one)[0].verdicts["d4"][0].verdict for one in (path, tmp_path / "p (copy 1).edgestudio")]
+    assert saved == ["fine", "model wrong"]
+    assert "(copy 1)" in second.window.banner.texts[0]
+
+
+def test_exports_and_imports_from_the_menu(launch, sample, answer, tmp_path):
+    user = launch(project_of(sample, "good"))
+    report = answer(tmp_path / "r.html")
+    user.press("Ctrl+E")
+    assert f"{user.workspace.result.scores.ods:.3f}" in report.read_text("utf-8")
+    view = answer(tmp_path / "view.png")
+    user.choose("This view, at full resolution…")
+    assert np.array_equal(load(view)[108, 30], [0x1E, 0x8A, 0xFF])
+    user.press("Ctrl+Shift+C")
+    assert QApplication.clipboard().image().pixelColor(30, 108).name() == "#ff8a1e"
+    answer(tmp_path / "bench")
+    user.choose("The benchmark's eval_bdry files…")
+    user.choose("Published curves…")
+    own, imported = user.window.runs.entries
+    assert (imported.figures, "imported" in imported.details) == (own.figures, True)

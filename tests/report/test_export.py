@@ -1,0 +1,106 @@
+import csv
+import json
+import re
+import shlex
+import shutil
+import subprocess
+from html import unescape
+from xml.etree import ElementTree
+
+import pytest
+
+from edgestudio.project.model import DataSpec, Project, RunSpec, Verdict
+from edgestudio.project.project_file import write_project
+from tests.samples import load
+
+NAME = r"=<b>$a_b$ & 100% \x"
+COMMENT = "@SUM(1) <script>alert(1)</script> 边缘 {nb}"
+
+
+@pytest.fixture
+def export(cli, sample):
+    runs = RunSpec(NAME, str(sample.good)), RunSpec("_poor", str(sample.poor))
+    project = Project(DataSpec(str(sample.gt), str(sample.images)), runs, verdicts={"b2": (Verdict("fine", COMMENT),)})
+    write_project(project, sample.root / "p.edgestudio")
+
+    def write(name, form=""):
+        cli.text("evaluate", sample.root / "p.edgestudio", "--report", f"{form}{sample.root / 'out' / name}")
+        return sample.root / "out" / name
+
+    return write
+
+
+def require(program):
+    return shutil.which(program) or pytest.skip(f"{program} is not installed")
+
+
+def test_the_html_report_is_whole_loads_nothing_and_keeps_text_as_text(export):
+    page = export("r.html").read_text("utf-8")
+    assert re.findall(r"<h2[^>]*>(.*?)</h2>", page) == [
+        *("Results", "Precision and recall", "Kinds of error", "Calibration"),
+        *("Worst images", "Review", "All images", "To repeat this"),
+    ]
+    assert {address[:5] for address in re.findall(r'(?:src|href)="([^"#][^"]*)"', page)} == {"data:"}
+    assert NAME not in page and "<script>alert" not in page
+    assert NAME in unescape(page) and COMMENT in unescape(page)
+
+
+def test_the_command_in_the_report_repeats_the_scores(cli, sample, tmp_path):
+    settings = ["--tolerance", "3px", "--no-thin", "--annotators", "each", "--canny", "sigma=1,low=9,high=30"]
+    first = cli.json("evaluate", *sample.options, *settings, "--report", tmp_path / "r.html")
+    command = unescape(re.search(r"edgestudio evaluate [^<]*", (tmp_path / "r.html").read_text("utf-8"))[0])
+    assert cli.json(*shlex.split(command)[1:]) == first
+
+
+def test_the_pdf_report_holds_the_users_text(export):
+    text = subprocess.check_output([require("pdftotext"), export("r.pdf"), "-"], text=True)
+    assert all(part in text for part in (NAME, "<script>alert(1)</script>", "{nb}", "To repeat this"))
+
+
+def test_the_figures_legend_is_sorted_by_ods_and_is_plain_text(export):
+    texts = [element.text or "" for element in ElementTree.parse(export("f.svg")).iter()]
+    legend = [re.fullmatch(r"\[F=(.*?)\] (.*)", text).groups() for text in texts if text.startswith("[F=")]
+    assert {name for _, name in legend} == {"Human", NAME, "_poor"}
+    assert legend == sorted(legend, reverse=True)
+
+
+def test_pictures_and_the_pdf_figure(export):
+    figure, strip = load(export("f.png")), load(export("s.png", "strip:"))
+    assert min(figure.shape[:2]) > 1500 and strip.std() > 20
+    assert export("f.pdf", "figure:").read_bytes().startswith(b"%PDF")
+
+
+def test_the_latex_table_has_the_best_in_bold_and_compiles(export):
+    path = export("t.tex")
+    assert path.read_text().count(r"\textbf") == 3
+    assert re.search(r"\\caption\{.*1\.5 px", path.read_text())
+    document = r"\documentclass{article}\usepackage{booktabs}\begin{document}\input{t}\end{document}"
+    subprocess.run([require("pdflatex"), "-halt-on-error", "-jobname=t", document], cwd=path.parent, check=True)
+    assert "& 100%" in subprocess.check_output([require("pdftotext"), path.with_suffix(".pdf"), "-"], text=True)
+
+
+def test_csv_files_hold_the_jsons_figures_and_no_formula(export):
+    (run, _) = json.loads(export("r.json").read_text())["runs"]
+    summary, images, thresholds = (
+        list(csv.DictReader(export("x.csv", form).read_text("utf-8-sig").splitlines()))
+        for form in ("", "images:", "thresholds:")
+    )
+    assert (summary[0]["run"], float(summary[0]["ods"])) == (f"'{NAME}", run["scores"]["ods"])
+    assert (len(images), images[1]["comment"]) == (8, f"'{COMMENT}")
+    assert max(float(row["f"]) for row in thresholds[:99]) == run["scores"]["ods_on_grid"]
+
+
+def test_an_exported_curve_comes_back_marked_as_imported(cli, sample, tmp_path):
+    scores = cli.run(sample.gt, sample.poor, "--report", tmp_path / "bench")["scores"]
+    command = ["evaluate", "--gt", sample.gt, "--pred", sample.good, "--curve", f"Theirs={tmp_path / 'bench'}"]
+    (curve,) = cli.json(*command)["imported"]
+    assert [curve[key] for key in ("ods", "ois", "ap")] == [scores[key] for key in ("ods", "ois", "ap")]
+    assert "Theirs (imported)" in cli.text(*command)
+
+
+@pytest.mark.parametrize(
+    ("target", "cause"), [("gt/a1.mat/r.html", "Cannot write"), ("r.docx", ".docx"), ("good/a1.png", "inputs")]
+)
+def test_a_bad_target_is_refused_before_any_file_is_read(cli, sample, target, cause):
+    (sample.good / "b2.png").write_text("damaged")
+    assert cause in cli.refusal("evaluate", *sample.options, "--report", sample.root / target)
