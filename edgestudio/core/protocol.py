@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -66,8 +67,7 @@ class Protocol:
     @property
     def grid(self) -> np.ndarray:
         """The thresholds, ascending."""
-        margin = 1 / (self.thresholds + 1)
-        return np.linspace(margin, 1 - margin, self.thresholds)
+        return _grid(self.thresholds).copy()
 
     def nearest_index(self, threshold: float) -> int:
         return int(np.abs(self.grid - threshold).argmin())
@@ -115,6 +115,12 @@ PRESETS = {
 def preset(name: str) -> Protocol:
     require_choice("protocol", name, PRESET_NAMES)
     return PRESETS[name]
+
+
+@lru_cache(maxsize=8)
+def _grid(count: int) -> np.ndarray:
+    margin = 1 / (count + 1)
+    return np.linspace(margin, 1 - margin, count)
 
 
 def _parse_tolerance(tolerance: str | float) -> tuple[float, bool]:

@@ -87,7 +87,8 @@ class Menus(QObject):
 
     def _run(self, action: Action, *_: object) -> None:
         action.run()
-        self.refresh()  # Qt has toggled the check mark, whether or not anything changed
+        if action.checked:  # Qt has toggled the check mark, whether or not anything changed
+            self.refresh()
 
     def _build_toolbar(self) -> None:
         toolbar = self.toolbar

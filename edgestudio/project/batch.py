@@ -1,6 +1,7 @@
 """Maps tasks over an executor, with the cache, progress and cancel."""
 
 import os
+import sys
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import FIRST_COMPLETED, Executor, Future, ThreadPoolExecutor, wait
 from dataclasses import dataclass, field
@@ -55,6 +56,7 @@ class Batch:
     stop: Stop = field(default_factory=Stop)
     progress: Progress = lambda stage, done, total: None
     largest_image: int = 0  # in pixels
+    is_polite: bool = False  # its threads let others run first, where the system can rank threads
 
     def __post_init__(self) -> None:
         if self.workers is not None and self.workers < 1:
@@ -94,9 +96,13 @@ class Batch:
         raise_first(list(ordered.values()))
         return ordered
 
+    def _rank_thread(self) -> None:
+        if self.is_polite and sys.platform == "linux":  # elsewhere this would lower the whole process
+            os.nice(5)
+
     def _compute(self, tasks: list[Task]) -> Iterator[tuple[int, Any]]:
         threads = self.thread_count()
-        executor = self.executor or ThreadPoolExecutor(threads, "edgestudio")
+        executor = self.executor or ThreadPoolExecutor(threads, "edgestudio", self._rank_thread)
         window = FOREIGN_WINDOW if self.executor else 3 * threads
         flying: dict[Future[Any], int] = {}
         submitted = 0

@@ -11,6 +11,8 @@ from edgestudio.workspace.open_image import Shelf, open_image
 from edgestudio.workspace.scene import Scene, Shown
 from edgestudio.workspace.staging import Request, Staging
 
+STAGING_SECONDS, PAINTING_SECONDS = 0.1, 0.015  # how long batches give way, at most
+
 
 class Inspector(QObject):
     changed = Signal()
@@ -35,6 +37,7 @@ class Inspector(QObject):
             if moved:
                 self._shelf = Shelf()
             self.is_current = False
+            self._jobs.hold_batches(STAGING_SECONDS)
             stale_matching = old is None or (request.truth, request.project.protocol) != (
                 old.truth,
                 old.project.protocol,
@@ -65,5 +68,6 @@ class Inspector(QObject):
 
     def _show(self, request: Request, shown: Shown) -> None:
         self.shown, self.is_current = shown, shown.is_complete and request == self._request
+        self._jobs.hold_batches(PAINTING_SECONDS)
         self.changed.emit()
         self._take_turns()

@@ -1,8 +1,10 @@
 """Background work. Workers touch no widget: they post callbacks, which run on the main thread."""
 
+import gc
 import threading
 import time
 from collections.abc import Callable
+from concurrent.futures import Future, ThreadPoolExecutor, wait
 from functools import partial
 from typing import Any
 
@@ -14,7 +16,21 @@ from edgestudio.project import warm_up
 from edgestudio.project.batch import Batch, Memory
 from edgestudio.project.cache import Cache
 
+MOST_THREADS = 64  # more than there are ever lanes, so that none waits for another
+
 Work = Callable[["Job"], object]
+
+
+class _GivingWay(Stop):
+    """Makes a batch wait, wherever it checks for a cancel, while the user waits for a picture."""
+
+    def __init__(self, stop: Stop, jobs: "Jobs") -> None:
+        self.flag, self._jobs = stop.flag, jobs
+
+    def check(self) -> None:
+        while time.monotonic() < self._jobs.batches_wait_until and not self.is_set:
+            time.sleep(0.005)
+        super().check()
 
 
 class Job:
@@ -34,7 +50,10 @@ class Job:
 
     def batch(self, memory: Memory | None = None) -> Batch:
         self.wait_for_kernels()
-        return Batch(self._jobs.workers, self._jobs.cache, memory=memory, stop=self.stop, progress=self.progress)
+        stop = _GivingWay(self.stop, self._jobs)
+        return Batch(
+            self._jobs.workers, self._jobs.cache, memory=memory, stop=stop, progress=self.progress, is_polite=True
+        )
 
     def wait_for_kernels(self) -> None:
         while not self._jobs.kernels_ready.wait(0.02):
@@ -100,13 +119,18 @@ class Jobs(QObject):
         self.workers, self.cache = workers, cache
         self.kernels_ready = threading.Event()
         self.is_closed = False
+        self.batches_wait_until = 0.0
         self.busy: list[Lane] = []
-        self._threads: list[threading.Thread] = []
+        self._threads = ThreadPoolExecutor(MOST_THREADS, "edgestudio-lane")
+        self._running: list[Future[None]] = []
         self.posted.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
         self._warming = Lane(self)
 
     def warm_up(self) -> None:
         self._warming.request(self._load_kernels)
+
+    def hold_batches(self, seconds: float) -> None:
+        self.batches_wait_until = time.monotonic() + seconds
 
     def run(self, work: Work) -> None:
         """For work that nothing supersedes, such as an export."""
@@ -121,9 +145,7 @@ class Jobs(QObject):
         return lane is not self._warming
 
     def start(self, lane: Lane, run: Callable[[], None]) -> None:
-        self._threads = [thread for thread in self._threads if thread.is_alive()]
-        self._threads.append(threading.Thread(target=run, name="edgestudio-lane", daemon=True))
-        self._threads[-1].start()
+        self._running = [*(one for one in self._running if not one.done()), self._threads.submit(run)]
         if lane not in self.busy:
             self.busy.append(lane)
             self.activity.emit()
@@ -138,10 +160,9 @@ class Jobs(QObject):
         self.is_closed = True
         for lane in self.busy:
             lane.cancel()
-        deadline = time.monotonic() + patience
-        for thread in self._threads:
-            thread.join(max(deadline - time.monotonic(), 0))
-        return not any(thread.is_alive() for thread in self._threads)
+        ended = not wait(self._running, patience).not_done
+        self._threads.shutdown(wait=ended)
+        return ended
 
     def _deliver(self, callback: Callable[[], object]) -> None:
         if not self.is_closed:
@@ -154,6 +175,7 @@ class Jobs(QObject):
                 warm_up.compile_in_subprocess(job.stop)
             job.progress("Starting the engine")
             warm_up.load_kernels()
+            gc.freeze()  # numba's many objects would make each full collection a visible stall
         finally:
             self.kernels_ready.set()
 

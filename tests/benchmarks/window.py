@@ -35,7 +35,7 @@ main()
 """
 
 
-def latency(act, answer=None, times=20, pause=0.06):
+def latency(act, answer=None, times=20, pause=0.06, percentile=90):
     """Milliseconds until `answer()` has changed and the window is painted."""
     spent = []
     for _ in range(times):
@@ -45,7 +45,7 @@ def latency(act, answer=None, times=20, pause=0.06):
         wait_until(lambda before=before: answer is None or answer() != before)
         spin()
         spent.append(time.perf_counter() - start)
-    return 1000 * np.percentile(spent, 90)
+    return 1000 * np.percentile(spent, percentile)
 
 
 def title(user):
@@ -73,6 +73,7 @@ def during_a_batch():
     yield Figure("Longest stall during a batch", 1000 * np.diff(ticks).max(), "ms", 50)
     yield Figure("Next image, with its overlay", latency(pressing(user, "J"), partial(title, user)), "ms", 100)
     yield Figure("A threshold step", latency(pressing(user, "["), partial(title, user)), "ms", 16)
+    yield Figure("  median", latency(pressing(user, "]"), partial(title, user), percentile=50), "ms", 16)
     assert not user.workspace.scoreboard.is_final
     user.press("Ctrl+.", settle=False)
     yield Figure("Cancel", seconds(lambda: wait_until(lambda: not user.workspace.scoreboard.lane.running)), "s", 1)
@@ -108,7 +109,9 @@ def saved_project():
     user = User(recent_projects()[0])
     wait_until(lambda: user.workspace.scoreboard.is_final and user.workspace.evaluation.ranked)
     yield Figure("A saved project shows its scores", time.perf_counter() - start, "s", 2)
-    user.settle().press("P")
+    user.settle()
+    yield Figure("A threshold step with no batch", latency(pressing(user, "["), partial(title, user)), "ms", 16)
+    user.press("O", "P")
     rows = iter(range(20, 300, 14))
 
     def stroke():

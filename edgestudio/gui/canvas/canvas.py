@@ -44,6 +44,7 @@ class Canvas(QWidget):
         self.tool = Tool()
         self._camera, self._backdrop = camera, Backdrop()
         self._rendered: tuple[object, QPixmap] | None = None
+        self._grounded: tuple[object, object, QPixmap] | None = None
         self._cursor: QPointF | None = None
         self._panned_from: QPointF | None = None
         self._travel = 0.0
@@ -150,18 +151,28 @@ class Canvas(QWidget):
         shift = event is not None and bool(event.modifiers() & Qt.KeyboardModifier.ShiftModifier)
         return Pointer((math.floor(point.x()), math.floor(point.y())), transform.m11(), shift)
 
+    def _ground(self, transform: QTransform, brightness: float) -> QPixmap:
+        """What lies under the marks, which a step of the threshold leaves as it is."""
+        sheet, base = self.sheet, self.sheet.scene.base
+        key = sheet.shape, sheet.ground, brightness, transform, self.size(), self.devicePixelRatioF()
+        if self._grounded is None or self._grounded[0] is not base or self._grounded[1] != key:
+            pixmap = QPixmap(self.size() * self.devicePixelRatioF())
+            pixmap.setDevicePixelRatio(self.devicePixelRatioF())
+            pixmap.fill(QColor(sheet.ground))
+            with QPainter(pixmap) as painter:
+                if sheet.shape != (1, 1) or base is not None:
+                    self._backdrop.draw(painter, base, transform, QRectF(self.rect()), sheet.shape)
+                shade = QColor.fromRgbF(0, 0, 0, 1 - brightness)
+                painter.fillRect(transform.mapRect(QRectF(0, 0, sheet.shape[1], sheet.shape[0])), shade)
+            self._grounded = base, key, pixmap
+        return self._grounded[2]
+
     def _render(self, transform: QTransform) -> QPixmap:
         sheet, area = self.sheet, QRectF(self.rect())
-        pixmap = QPixmap(self.size() * self.devicePixelRatioF())
-        pixmap.setDevicePixelRatio(self.devicePixelRatioF())
-        pixmap.fill(QColor(sheet.ground))
         marks = [one for one in sheet.scene.marks if one.name not in sheet.hidden]
+        pixmap = self._ground(transform, brightness_under(marks, sheet.opacity)).copy()
         with QPainter(pixmap) as painter:
             painter.setFont(self.font())
-            if sheet.shape != (1, 1) or sheet.scene.base is not None:
-                self._backdrop.draw(painter, sheet.scene.base, transform, area, sheet.shape)
-            shade = QColor.fromRgbF(0, 0, 0, 1 - brightness_under(marks, sheet.opacity))
-            painter.fillRect(transform.mapRect(QRectF(0, 0, sheet.shape[1], sheet.shape[0])), shade)
             painter.setOpacity(sheet.opacity)
             draw_marks(painter, marks, transform, area, sheet.shape)
             painter.setOpacity(1)
