@@ -104,9 +104,9 @@ def _error_kinds(evaluation: Evaluation) -> list[Block]:
 
 def _calibration(evaluation: Evaluation) -> list[Block]:
     blocks: list[Block] = []
-    for position, result in enumerate(evaluation.results):
+    for result in evaluation.ranked:
         if result.scores and not result.run.binary:
-            gap = tables.threshold_gap(result.scores)
+            gap, position = tables.threshold_gap(result.scores), evaluation.results.index(result)
             blocks += [Heading(result.name, 3), Text(gap, "aside"), figures.calibration_figure(result, position)]
     return [Heading("Calibration"), *blocks] if blocks else []
 

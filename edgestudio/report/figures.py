@@ -120,7 +120,7 @@ def calibration_figure(result: RunResult, position: int) -> Plot:
             precision_recall_f(result.totals[drawn], beta), ("--", ":", "-"), "PRF", strict=True
         ):
             by_threshold.plot(grid[drawn], values, style, color=colour, label=name)
-        by_threshold.legend(frameon=False, ncols=3, loc="lower left", columnspacing=0.8, handlelength=1.4, fontsize=8)
+        by_threshold.legend(frameon=False, ncols=3, loc="best", columnspacing=0.8, handlelength=1.4, fontsize=8)
         by_threshold.set(xlabel="Threshold", ylim=(0, 1), title="P, R and F")
         best.hist(grid[best_indices(result.counts, beta)], np.linspace(0, 1, 21), color=colour)
         best.axvline(grid[result.best_index], color="#333333", linewidth=1)

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
+from edgestudio.core.detectors import grey_of
 from edgestudio.core.maps import as_unit
 from edgestudio.core.scores import point_of
 from edgestudio.core.stop import Stop
@@ -37,6 +38,7 @@ def image_pictures(
     """The photo if there is one, the truth, and each run at its ODS threshold: as errors, or else as its map."""
     truth, path = evaluation.dataset.truth[image].load(), evaluation.dataset.photos.get(image)
     photo = displayable(load_photo(path, truth.shape)) if path else None
+    grey = None if photo is None else grey_of(photo, "grey")  # on paper, the photo's colours hide those of the errors
     height, width = truth.shape
     box, step = (0, 0, width, height), -(-max(truth.shape) // longest)
     votes = consensus_map(truth, evaluation.protocol)
@@ -55,7 +57,7 @@ def image_pictures(
             frame = seen.sweep.frame(result.best_index)
             marks = error_marks(frame, votes, len(truth.scored), "safe")[1:]
             caption = f"{result.name}: F {point_of(frame.counts, result.protocol.beta).f:.3f}"
-            pictures.append(Picture(caption, compose(photo, marks, box, step=step)))
+            pictures.append(Picture(caption, compose(grey, marks, box, step=step)))
         else:
             pictures.append(Picture(result.name, ink_on_paper(as_unit(seen.raw))))
     return pictures

@@ -102,7 +102,7 @@ def differences_table(evaluation: Evaluation) -> Table:
 def kinds_table(costs: dict[str, KindCost]) -> Table:
     ranked = sorted(costs.items(), key=lambda item: -item[1].gain)
     rows = [[kind, f"{cost.false:,}", f"{cost.missed:,}", f"{cost.gain:+.3f}", ADVICE[kind]] for kind, cost in ranked]
-    return Table(("Kind", "False", "Missed", "Gain in F", "What to try"), rows, (0, 4))
+    return Table(("Kind", "False", "Missed", "Gain", "What to try"), rows, (0, 4))
 
 
 def sensitivity_table(variations: Iterable[sensitivity.Variation]) -> Table:
@@ -132,7 +132,10 @@ def images_table(evaluation: Evaluation) -> Table:
         scores = [point_of(one.counted[image].counts[one.best_index], one.protocol.beta).f for one in results]
         verdicts = [one.verdict or "" for one in evaluation.project.verdicts.get(image, ()) if one.region is None]
         rows.append([image, *map(figure, scores), "".join(verdicts)])
-    return Table(("Image", *(f"F, {result.name}" for result in results), "Verdict"), rows, (0, len(results) + 1))
+    header = "Image", *(f"F, {result.name}" for result in results)
+    if any(row[-1] for row in rows):
+        return Table((*header, "Verdict"), rows, (0, len(header)))
+    return Table(header, [row[:-1] for row in rows])
 
 
 def verdicts_table(evaluation: Evaluation) -> Table:

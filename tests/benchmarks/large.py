@@ -1,6 +1,7 @@
 """One large image, and many small ones."""
 
 from functools import partial
+from statistics import mean
 
 from tests.benchmarks.measuring import ALONE, HED, IDS, TRUTH, Figure, best_in_turns, command, mosaic
 
@@ -21,6 +22,9 @@ def measure(scratch):
         for copy in "abcdefghij":
             for image in IDS:
                 (scratch / suffix / f"{copy}{image}.{suffix}").symlink_to(source / f"{image}.{suffix}")
+    # A long run cannot be as lucky as the best short one, so it stands between ten short ones, and meets their mean.
+    few = [evaluate(TRUTH, HED).seconds for _ in range(5)]
     many = evaluate(scratch / "mat", scratch / "png")
-    yield Figure("2,000 images, against 200", many.seconds / best["set"].seconds, "×", 11)
+    few += [evaluate(TRUTH, HED).seconds for _ in range(5)]
+    yield Figure("2,000 images, against 200", many.seconds / mean(few), "×", 11)
     yield Figure("  more memory for each further image", (many.megabytes - best["set"].megabytes) / 1.8, "kB")
