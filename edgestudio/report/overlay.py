@@ -102,9 +102,9 @@ def paint(marks: Sequence[Marks], box: Box, step: int = 1) -> np.ndarray:
     return words.view(np.uint8).reshape(*words.shape, 4)
 
 
-def brightness_under(marks: Sequence[Marks], opacity: float) -> float:
+def brightness_under(marks: Sequence[Marks], opacity: float, dimmed: float) -> float:
     """The picture is dimmed so that marks stand out, and comes back as they fade."""
-    return 1 - (1 - DIMMED) * opacity if marks else 1
+    return 1 - (1 - dimmed) * opacity if marks else 1
 
 
 def displayable(image: np.ndarray) -> np.ndarray:

@@ -90,7 +90,7 @@ def view_pixels(workspace: Workspace) -> np.ndarray | None:
     pictures = []
     for scene in (shown.own, shown.other) if view.side_by_side and shown.other else (shown.own,):
         marks = [one for one in scene.marks if one.name not in view.hidden]
-        brightness = brightness_under(marks, view.opacity)
+        brightness = brightness_under(marks, view.opacity, scene.dimmed)
         pictures.append(compose(scene.base, marks, (0, 0, width, height), brightness, view.opacity))
     return np.hstack(pictures)
 

@@ -10,7 +10,7 @@ from edgestudio.core.maps import as_unit
 from edgestudio.core.regions import Region
 from edgestudio.core.scores import Point
 from edgestudio.core.sweep import Frame
-from edgestudio.report.overlay import Marks
+from edgestudio.report.overlay import DIMMED, Marks
 from edgestudio.workspace.open_image import OpenImage
 
 
@@ -24,6 +24,7 @@ class Scene:
     raw: np.ndarray | None = None
     prepared: np.ndarray | None = None
     stages: CannyStages | None = None
+    dimmed: float = DIMMED
 
 
 @dataclass(frozen=True, eq=False)

@@ -29,6 +29,7 @@ from edgestudio.workspace.view import Look
 
 LARGE = 1_000_000  # pixels; above it, what needs no matching is shown before the matching is done
 REGIONS = 60
+DIMMED_FOR_DRAWING = 0.8  # faint edges of the photo must stay visible
 HISTOGRAM_BINS = 96
 
 
@@ -132,7 +133,8 @@ class Staging:
             marks = layers.consensus_marks(self._votes(), len(self._truth.scored))
         else:
             marks = layers.annotator_marks(opened, self._project, look, alone=look.blind)
-        return Scene(opened.picture, (*layers.ignored_marks(opened), *marks))
+        scene = Scene(opened.picture, (*layers.ignored_marks(opened), *marks))
+        return replace(scene, dimmed=DIMMED_FOR_DRAWING) if look.mode == "annotate" else scene
 
     def _in_hand(self) -> list[Marks]:
         return layers.annotator_marks(self._opened, self._project, self._look, alone=True)

@@ -170,7 +170,7 @@ class Canvas(QWidget):
     def _render(self, transform: QTransform) -> QPixmap:
         sheet, area = self.sheet, QRectF(self.rect())
         marks = [one for one in sheet.scene.marks if one.name not in sheet.hidden]
-        pixmap = self._ground(transform, brightness_under(marks, sheet.opacity)).copy()
+        pixmap = self._ground(transform, brightness_under(marks, sheet.opacity, sheet.scene.dimmed)).copy()
         with QPainter(pixmap) as painter:
             painter.setFont(self.font())
             painter.setOpacity(sheet.opacity)

@@ -124,7 +124,7 @@ class CannySetting(Panel):
         plot.bars(np.log1p(counts), edges, self.theme.faint)
         plot.setRange(xRange=(0, edges[-1]), yRange=(0, max(np.log1p(counts.max()), 1)), padding=0.02)
         for handle, colour in zip(self._handles.values(), (LAYER_COLOURS["dropped"], self.theme.accent), strict=True):
-            handle.setPen(pg.mkPen(colour, width=2))
+            handle.setPen(plot.pen(colour, 2))
             handle.label.setColor(self.theme.text)
             plot.addItem(handle)
 

@@ -45,7 +45,7 @@ class Legend(Panel):
             action.deleteLater()
         for name, colour in entries.items():
             is_on = name not in view.hidden
-            text = name.removeprefix("Annotator ") if len(entries) > 4 else name
+            text = name.removeprefix("Annotator ") if view.shows == "truth" and len(entries) > 4 else name
             action = self.switches.addAction(QIcon(swatch(colour, is_on)), caption(caption(text)))
             action.setToolTip(tooltip(f"Show or hide: {name}"))
             action.setCheckable(True)

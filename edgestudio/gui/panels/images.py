@@ -108,7 +108,8 @@ class Images(Panel):
             self.table.setAutoScroll(False)
             selection.setCurrentIndex(self.model.index(current, 0), flag.NoUpdate)
             self.table.setAutoScroll(True)
-        if self.is_new("place", view.image, view.sort, view.descending, view.mode) and current is not None:
+        is_final = self.workspace.scoreboard.is_final
+        if self.is_new("place", view.image, view.sort, view.descending, view.mode, is_final) and current is not None:
             self.table.scrollTo(self.model.index(current, 0))
 
     def _progress_text(self, rows: ImageRows) -> str:
@@ -194,7 +195,9 @@ class _Model(QAbstractTableModel):
         if name in (NAME, MARK):
             return image if name == NAME else mark_of(self._workspace.project, self._workspace.view.mode, image)
         value = self.rows.figures[name][self.rows.order[position]]
-        return "" if math.isnan(value) else format(value, {"ΔF": "+.3f"}.get(name, ",.0f" if name.islower() else ".3f"))
+        return (
+            "" if math.isnan(value) else format(value, {"ΔF": "+z.3f"}.get(name, ",.0f" if name.islower() else ".3f"))
+        )
 
 
 class _Painter(QStyledItemDelegate):

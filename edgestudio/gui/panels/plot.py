@@ -40,17 +40,19 @@ class Plot(pg.PlotWidget):
             if text:
                 axis.setLabel(text, color=theme.muted, **{"font-size": f"{small.pointSizeF():.1f}pt"})
 
+    def pen(self, colour: Any, width: float = 1.0, style: Qt.PenStyle = Qt.PenStyle.SolidLine) -> Any:
+        """pyqtgraph's widths are in the device's pixels, which are smaller on a dense screen."""
+        return pg.mkPen(colour, width=width * self.devicePixelRatioF(), style=style)
+
     def line(
         self, xs: Any, ys: Any, colour: Any, width: float = 1.0, style: Qt.PenStyle = Qt.PenStyle.SolidLine
     ) -> Any:
-        curve = pg.PlotCurveItem(
-            np.asarray(xs, float), np.asarray(ys, float), pen=pg.mkPen(colour, width=width, style=style)
-        )
+        curve = pg.PlotCurveItem(np.asarray(xs, float), np.asarray(ys, float), pen=self.pen(colour, width, style))
         self.addItem(curve)
         return curve
 
     def dots(self, xs: Any, ys: Any, colour: Any, size: int = 7, symbol: str = "o", outline: str | None = None) -> Any:
-        pen = pg.mkPen(outline, width=1.5) if outline else pg.mkPen(None)
+        pen = self.pen(outline, 1.5) if outline else pg.mkPen(None)
         scatter = pg.ScatterPlotItem(np.asarray(xs), np.asarray(ys), brush=colour, pen=pen, size=size, symbol=symbol)
         self.addItem(scatter)
         return scatter

@@ -42,7 +42,7 @@ class PrPlot(Panel):
         if self.is_new("frame", evaluation.protocol.beta):
             self.plot.restyle(theme)
             for tenth, line in enumerate(self._iso_lines, 1):
-                line.setData(*iso_f_line(tenth / 10, evaluation.protocol.beta), pen=pg.mkPen(theme.line))
+                line.setData(*iso_f_line(tenth / 10, evaluation.protocol.beta), pen=self.plot.pen(theme.line))
         if self.is_new("curves", evaluation, result, workspace.project.curves, workspace.scoreboard.is_stale):
             self._draw_curves()
         colour = workspace.colour_of(result)
@@ -50,11 +50,11 @@ class PrPlot(Panel):
         if self.is_new("marker", result, index):
             point = workspace.operating_point
             spots = ([point.recall], [point.precision]) if point else ([], [])
-            self._marker.setData(*spots, size=12, brush=colour, pen=pg.mkPen(theme.text, width=2))
+            self._marker.setData(*spots, size=12, brush=colour, pen=self.plot.pen(theme.text, 2))
         if (shown is None or shown.is_complete or shown.counts is not None) and self.is_new("image", shown, colour):
             counts = shown.counts if shown and shown.counts is not None else np.zeros((0, 4))
             precision, recall, _ = precision_recall_f(counts[counts[:, 3] > 0], 1)
-            self._own_curve.setData(recall, precision, pen=pg.mkPen(theme.text, width=1, style=Qt.PenStyle.DotLine))
+            self._own_curve.setData(recall, precision, pen=self.plot.pen(theme.text, 1, Qt.PenStyle.DotLine))
             here = shown.own.point if shown else None
             spots = ([here.recall], [here.precision]) if here else ([], [])
             self._own_dot.setData(*spots, size=7, brush=theme.text, pen=pg.mkPen(None))
@@ -83,7 +83,8 @@ class PrPlot(Panel):
         if evaluation.agreement:
             human = evaluation.agreement.overall
             self._curves.append(plot.dots([human.recall], [human.precision], HUMAN, 9))
-            text = pg.TextItem("annotators", HUMAN, anchor=(0.5, 1.05) if human.precision < 0.93 else (1.1, 0.5))
+            text = pg.TextItem("annotators", HUMAN, anchor=(0.3, 1.05) if human.precision < 0.93 else (1.1, 0.1))
+            text.setZValue(-1)
             text.setPos(human.recall, human.precision)
             plot.addItem(text)
             self._curves.append(text)
