@@ -23,6 +23,11 @@ class _Commands(click.Group):
         except InputError as error:
             click.echo(f"Error: {error}", err=True)
             context.exit(BAD_INPUT)
+        except BrokenPipeError:
+            raise  # click ends quietly
+        except OSError as error:  # such as a full disk under standard output
+            click.echo(f"Error: {error}", err=True)
+            context.exit(BAD_INPUT)
         except KeyboardInterrupt:
             click.echo("\nInterrupted.", err=True)
             context.exit(INTERRUPTED)

@@ -73,6 +73,12 @@ def decide(facts: Mapping[Origin, MapFacts], polarity: str) -> tuple[Reading, li
             "polarity, and were scored that way. Save all maps of a run alike."
         )
         notes.append(Note("mixed-polarity", message, _names(odd)))
+    if stray := _on_another_scale(facts, reading):
+        message = (
+            f"{counted(len(stray), 'map')} of this run stay within [0, 1] while the others do not, as if saved on "
+            "another scale. All were read on the scale of the others. Save all maps of a run alike."
+        )
+        notes.append(Note("mixed-range", message, _names(stray)))
     if lossy := [path for path, one in facts.items() if one.lossy]:
         message = "Lossy compression (JPEG) has changed these maps; they were scored as they are. Save them as PNG."
         notes.append(Note("lossy", message, _names(lossy)))
@@ -81,6 +87,15 @@ def decide(facts: Mapping[Origin, MapFacts], polarity: str) -> tuple[Reading, li
 
 def highest_value(facts: Mapping[Origin, MapFacts], reading: Reading) -> float:
     return max(reading.value(one.lowest if reading.inverted else one.highest, one) for one in facts.values())
+
+
+def _on_another_scale(facts: Mapping[Origin, MapFacts], reading: Reading) -> list[Origin]:
+    if reading.conversion == "binary":
+        return []
+    are_numbers_scaled = reading.conversion in ("logits", "rescaled")
+    scaled = {path: one for path, one in facts.items() if one.full_scale > 1 or are_numbers_scaled}
+    stray = [path for path, one in scaled.items() if 0 <= one.lowest < one.highest <= 1]
+    return stray if any(one.highest > 1 or one.lowest < 0 for one in scaled.values()) else []
 
 
 def _decide_range(facts: Mapping[Origin, MapFacts]) -> tuple[Reading, list[Note]]:

@@ -12,7 +12,7 @@ from edgestudio.core.scores import Point, point_of, score
 from edgestudio.project.batch import Batch, raise_first
 from edgestudio.project.dataset import Dataset, open_dataset
 from edgestudio.project.model import Project
-from edgestudio.project.notes import run_notes, truth_notes
+from edgestudio.project.notes import EMPTY_TRUTH, run_notes, truth_notes
 from edgestudio.project.results import Evaluation, RunResult, summed_point
 from edgestudio.project.runs import Run, pair_runs
 from edgestudio.project.sources import DetectedMap
@@ -159,6 +159,7 @@ def _assemble(project: Project, dataset: Dataset, runs: Sequence[Run], outcomes:
             counts, crispness = result.counts, [scored[image].crispness for image in result.images]
             scores = score(counts, project.protocol.grid, project.protocol.beta, crispness)
             result = replace(result, totals=counts.sum(axis=0, dtype=np.int64), scores=scores)
+            notes += [] if result.is_partial or counts[:, 0, 1].any() else [EMPTY_TRUTH]
         results.append(replace(result, notes=tuple(notes)))
     return Evaluation(project, dataset, tuple(results))
 

@@ -10,6 +10,9 @@ from edgestudio.project.model import Project
 from edgestudio.project.runs import Run
 from edgestudio.project.tasks import Counted
 
+EMPTY_TRUTH = Note(
+    "empty-truth", "The truth has no edge pixel in any image, so every score is 0. Check it, --gt-label and --mask."
+)
 _MAP_FINDINGS = {
     "resized": "{} had another size than the truth, and were resized bilinearly before NMS, as --resize asks.",
     "transposed": "{} had width and height swapped, and were transposed, as --transpose asks.",

@@ -94,6 +94,11 @@ class Agreement:
     counted: dict[str, Counted]
     notes: tuple[Note, ...]
 
+    @property
+    def is_simulated(self) -> bool:
+        """As the demo's annotators are, who must not pass for people."""
+        return any(name.startswith("simulated") for name in self.annotators)
+
 
 @dataclass(frozen=True, eq=False)
 class Evaluation:

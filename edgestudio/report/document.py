@@ -83,7 +83,8 @@ def _results(evaluation: Evaluation) -> list[Block]:
     if (points := tables.points_table(evaluation)).rows:
         blocks.append(points)
     if evaluation.agreement:
-        blocks.append(Text(f"The annotators, each scored against the others, reach {evaluation.agreement.overall}."))
+        who = "simulated annotators" if evaluation.agreement.is_simulated else "annotators"
+        blocks.append(Text(f"The {who}, each scored against the others, reach {evaluation.agreement.overall}."))
     return blocks
 
 

@@ -65,9 +65,10 @@ def pr_figure(evaluation: Evaluation) -> Plot:
         for position, curve in enumerate(evaluation.project.curves, len(evaluation.results)):
             (line,) = axes.plot(*curve.points(), "--", color=run_colour(position), linewidth=1.3)
             entries.append((curve.ods, f"{curve.name} (imported)", line))
-        if human := evaluation.agreement and evaluation.agreement.overall:
+        if agreement := evaluation.agreement:
+            human = agreement.overall
             (dot,) = axes.plot(human.recall, human.precision, "o", color=HUMAN, markersize=7, zorder=5)
-            entries.append((human.f, "Human", dot))
+            entries.append((human.f, "Simulated annotators" if agreement.is_simulated else "Human", dot))
         _legend(axes, "F", entries)
         codes = dict.fromkeys(note.code for result in evaluation.ranked for note in result.notes)
         caption = f"{evaluation.data_text}. {evaluation.protocol_text}."

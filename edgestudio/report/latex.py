@@ -3,7 +3,7 @@
 import unicodedata
 
 from edgestudio.project.results import Evaluation
-from edgestudio.report.tables import ap_of, figure
+from edgestudio.report.tables import figure, score_of
 
 _ESCAPES = {
     **{character: f"\\{character}" for character in "&%$#_{}"},
@@ -26,7 +26,7 @@ _ESCAPES = {
 
 def latex_table(evaluation: Evaluation) -> str:
     results = evaluation.ranked
-    values = [(one.scores.ods, one.scores.ois, ap_of(one)) for one in results if one.scores]
+    values = [(one.scores.ods, one.scores.ois, score_of(one, "ap")) for one in results if one.scores]
     best = [figure(max((v for v in column if v is not None), default=-1)) for column in zip(*values, strict=True)]
     lines = []
     for result, row in zip(results, values, strict=True):

@@ -57,7 +57,7 @@ def summary_table(evaluation: Evaluation) -> Table:
     rows = []
     for result in evaluation.ranked:
         assert result.scores is not None
-        scores = [figure(result.scores.ods), figure(result.scores.ois), figure(ap_of(result))]
+        scores = [figure(result.scores.ods), figure(result.scores.ois), figure(score_of(result, "ap"))]
         if result.intervals:
             spans = [f" [{one.low:.3f}, {one.high:.3f}]" for one in result.intervals.values()]
             scores = [text + span * (text != figure(None)) for text, span in zip(scores, spans, strict=True)]
@@ -70,14 +70,14 @@ def summary_table(evaluation: Evaluation) -> Table:
     return Table(("Run", "ODS", "OIS", "AP", "Recall", "Threshold", "NMS", "Images"), rows)
 
 
-def ap_of(result: RunResult) -> float | None:
+def score_of(result: RunResult, key: str) -> float | None:
     """A binary run is one point, which has no area."""
-    return None if result.run.binary or result.scores is None else result.scores.ap
+    return None if result.run.binary and key.startswith("ap") else getattr(result.scores, key, None)
 
 
 def other_scores_table(evaluation: Evaluation) -> Table:
     keys = [key for key in SCORE_NAMES if key not in ("ods", "ois", "ap")]
-    rows = [[result.name, *(figure(getattr(result.scores, key)) for key in keys)] for result in evaluation.ranked]
+    rows = [[result.name, *(figure(score_of(result, key)) for key in keys)] for result in evaluation.ranked]
     return Table(("Run", *(SCORE_NAMES[key] for key in keys)), rows)
 
 

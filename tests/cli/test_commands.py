@@ -4,6 +4,7 @@ import subprocess
 import sys
 import time
 from functools import partial
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -82,7 +83,8 @@ def test_the_demo_scores_as_its_readme_says(cli, tmp_path, monkeypatch):
         ("none", [], True),
         ("hed", [], True),
     ]
-    assert all("simulated" in name for name in cli.json("agreement", "--gt", "truth")["annotators"])
+    cli.text(*command.split()[1:], "--report", "figure.svg")
+    assert "Simulated annotators" in (tmp_path / "figure.svg").read_text()
 
 
 @pytest.mark.parametrize(
@@ -121,6 +123,14 @@ def test_boxes(cli, coco, tmp_path):
 @pytest.mark.parametrize("change", [{"image_id": 2}, {"category_id": 6}, {"bbox": [0, 0, -1, 1]}, {"score": None}])
 def test_bad_boxes_are_refused(cli, coco, change):
     assert next(iter(change)) in cli.refusal(*coco(**change))
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="/dev/full is Linux's")
+def test_a_full_disk_under_standard_output_gets_a_message(sample):
+    with Path("/dev/full").open("w") as full:
+        finished = subprocess.run([*COMMAND, "evaluate", *sample.options], stdout=full, stderr=subprocess.PIPE)
+    assert finished.stderr.startswith(b"Error: [Errno 28] No space left")
+    assert finished.returncode
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="SIGINT cannot be sent there")

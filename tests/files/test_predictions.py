@@ -161,6 +161,14 @@ def test_polarity_is_decided_once_for_the_run_and_can_be_forced(cli, sample):
     assert dark["scores"]["ods"] > 0.8 > 0.5 > bright["scores"]["ods"]
 
 
+@pytest.mark.parametrize("convert", [lambda p: p, lambda p: p * 1.0, logits], ids=["8 bits", "floats", "logits"])
+def test_a_map_on_another_scale_than_its_run_is_named(cli, sample, convert):
+    folder, good = saved(sample, npy(convert)), sample.scenes["b2"].good
+    np.save(folder / "b2", good // 128 if convert(good).dtype == np.uint8 else good / 255)
+    notes = {note["code"]: note["files"] for note in cli.run(sample.gt, folder)["notes"]}
+    assert notes["mixed-range"] == [str(folder / "b2.npy")]
+
+
 def test_a_montage_and_litter_beside_the_maps_change_nothing(cli, sample):
     clean = cli.run(sample.gt, sample.good)
     for image, scene in sample.scenes.items():

@@ -128,6 +128,10 @@ def test_doubtful_truth_draws_its_note(cli, sample, change, code):
     assert (note["code"], note["files"]) == (code, [str(sample.gt / "b2.mat")])
 
 
+def test_a_label_that_no_image_has_draws_a_note(cli, sample):
+    assert cli.run(sample.gt, sample.good, "--gt-label", 9)["codes"] == ["empty-truth"]
+
+
 def test_thin_gt_mends_thick_truth(cli, sample):
     for image, one in sample.scenes.items():
         save(sample.thick / f"{image}.png", cv2.dilate(ink(one.annotators[0]), np.ones((3, 3))))

@@ -11,6 +11,7 @@ import pytest
 
 from edgestudio.project.model import DataSpec, Project, RunSpec, Verdict
 from edgestudio.project.project_file import write_project
+from edgestudio.report.fonts import fallback_fonts
 from tests.samples import load
 
 NAME = r"=<b>$a_b$ & 100% \x"
@@ -62,6 +63,14 @@ def test_the_figures_legend_is_sorted_by_ods_and_is_plain_text(export):
     legend = [re.fullmatch(r"\[F=(.*?)\] (.*)", text).groups() for text in texts if text.startswith("[F=")]
     assert {name for _, name in legend} == {"Human", NAME, "_poor"}
     assert legend == sorted(legend, reverse=True)
+
+
+def test_chinese_names_have_glyphs_where_a_font_exists(cli, sample, tmp_path):
+    if not fallback_fonts("边"):
+        pytest.skip("no font here has Chinese")
+    for name in ("边缘", "模型"):
+        cli.text("evaluate", "--gt", sample.gt, "--pred", f"{name}={sample.good}", "--report", tmp_path / f"{name}.png")
+    assert (load(tmp_path / "边缘.png") != load(tmp_path / "模型.png")).any()  # empty boxes would look alike
 
 
 def test_pictures_and_the_pdf_figure(export):

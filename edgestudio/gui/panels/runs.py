@@ -13,7 +13,7 @@ from edgestudio.gui.widgets import RIGHT, Line, column, label, row, tooltip, wri
 from edgestudio.project.model import LIVE_RUN
 from edgestudio.project.results import RunResult
 from edgestudio.report.colours import run_colour
-from edgestudio.report.tables import ap_of, figure, recall_range
+from edgestudio.report.tables import figure, recall_range, score_of
 from edgestudio.workspace import review
 from edgestudio.workspace.workspace import Workspace
 
@@ -91,7 +91,7 @@ class Runs(Panel):
             details.append("no ground truth to score against")
         if scores:
             details += [f"NMS {result.run.nms}", "one point" if result.run.binary else f"R {recall_range(scores)}"]
-        figures = tuple(map(figure, (scores.ods, scores.ois, ap_of(result)))) if scores else ()
+        figures = tuple(map(figure, (scores.ods, scores.ois, score_of(result, "ap")))) if scores else ()
         is_final = not result.is_partial and not self.workspace.scoreboard.is_stale
         return _Entry(result.name, colour, figures, " · ".join(details), is_final, bool(problems), result)
 

@@ -2,7 +2,7 @@
 
 from edgestudio.gui.panel import Panel
 from edgestudio.gui.widgets import TableView, column, label
-from edgestudio.report.tables import SCORE_NAMES, Table, figure, recall_range
+from edgestudio.report.tables import SCORE_NAMES, Table, figure, recall_range, score_of
 from edgestudio.workspace.workspace import Workspace
 
 
@@ -20,7 +20,7 @@ class Scores(Panel):
         if result and result.scores:
             for key, name in SCORE_NAMES.items():
                 span = (result.intervals or {}).get(key)
-                value = None if result.run.binary and key.startswith("ap") else getattr(result.scores, key)
+                value = score_of(result, key)
                 rows.append([name, figure(value), f"{span.low:.3f}–{span.high:.3f}" if span and value else ""])
             rows.append(["Recall reached", recall_range(result.scores), ""])
             rows += [["F at its own low and high", figure(result.setting.f), ""]] if result.setting else []
