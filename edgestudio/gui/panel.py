@@ -7,6 +7,8 @@ from PySide6.QtWidgets import QWidget
 from edgestudio.gui.theme import THEMES, Theme
 from edgestudio.workspace.workspace import Workspace
 
+PATIENCE_MS, PAINTING_MS = 100, 6
+
 
 class Panel(QWidget):
     """A hidden panel does no work, and a burst of changes costs one refresh. The canvas, with no delay, goes first."""
@@ -18,8 +20,10 @@ class Panel(QWidget):
         self.workspace = workspace
         self._drawn: dict[str, tuple[object, ...]] = {}
         self._timer = QTimer(self, singleShot=True)
-        self._timer.timeout.connect(self.refresh)
+        self._timer.timeout.connect(self._refresh_behind_canvas)
+        self._has_waited = False
         workspace.changed.connect(self.schedule)
+        workspace.inspector.answered.connect(self._stop_waiting)
 
     @property
     def theme(self) -> Theme:
@@ -35,6 +39,19 @@ class Panel(QWidget):
             self.refresh()
         elif not self._timer.isActive():
             self._timer.start(self.delay_ms)
+
+    def _refresh_behind_canvas(self) -> None:
+        """Waits for one picture at most, so that panels still follow a drag."""
+        self._has_waited = self.workspace.inspector.is_awaited and not self._has_waited
+        if self._has_waited:
+            self._timer.start(PATIENCE_MS)
+        else:
+            self.refresh()
+
+    def _stop_waiting(self) -> None:
+        if self._timer.isActive() and (self._has_waited or self._timer.remainingTime() < PAINTING_MS):
+            self._has_waited = True
+            self._timer.start(PAINTING_MS)
 
     def is_new(self, part: str, *inputs: object) -> bool:
         """Whether the part was last drawn from other inputs, or in another theme."""

@@ -57,6 +57,7 @@ class Batch:
     progress: Progress = lambda stage, done, total: None
     largest_image: int = 0  # in pixels
     is_polite: bool = False  # its threads let others run first, where the system can rank threads
+    spares_a_core: Callable[[], bool] = lambda: False  # asked before each task
 
     def __post_init__(self) -> None:
         if self.workers is not None and self.workers < 1:
@@ -103,11 +104,13 @@ class Batch:
     def _compute(self, tasks: list[Task]) -> Iterator[tuple[int, Any]]:
         threads = self.thread_count()
         executor = self.executor or ThreadPoolExecutor(threads, "edgestudio", self._rank_thread)
-        window = FOREIGN_WINDOW if self.executor else 3 * threads
+        wide = FOREIGN_WINDOW if self.executor else 3 * threads
+        narrow = max(available_cores() - 1, 1)
         flying: dict[Future[Any], int] = {}
         submitted = 0
         try:
             while flying or submitted < len(tasks):
+                window = narrow if threads > narrow and self.spares_a_core() else wide
                 while len(flying) < window and submitted < len(tasks):
                     flying[executor.submit(run_task, tasks[submitted], self.cache, self.stop)] = submitted
                     submitted += 1

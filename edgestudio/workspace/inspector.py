@@ -16,11 +16,13 @@ STAGING_SECONDS, PAINTING_SECONDS = 0.1, 0.015  # how long batches give way, at 
 
 class Inspector(QObject):
     changed = Signal()
+    answered = Signal()  # the first picture after a request
 
     def __init__(self, jobs: Jobs) -> None:
         super().__init__()
         self.shown: Shown | None = None
         self.is_current = True  # `shown` is the complete answer to the last request
+        self.is_awaited = False  # no picture has come since the last request
         self._jobs, self._lane = jobs, Lane(jobs)
         self._request: Request | None = None
         self._shelf = Shelf()
@@ -30,13 +32,13 @@ class Inspector(QObject):
         old, self._request = self._request, request
         if request is None:
             self._lane.cancel()
-            self.shown, self.is_current = None, True
+            self.shown, self.is_current, self.is_awaited = None, True, False
             self._turns.clear()
         elif request != old or request.truth.image != old.truth.image:
             moved = old is None or request.truth.image != old.truth.image
             if moved:
                 self._shelf = Shelf()
-            self.is_current = False
+            self.is_current, self.is_awaited = False, True
             self._jobs.hold_batches(STAGING_SECONDS)
             stale_matching = old is None or (request.truth, request.project.protocol) != (
                 old.truth,
@@ -63,11 +65,15 @@ class Inspector(QObject):
             job.wait_for_kernels()
         for shown in Staging(request, opened, shelf, job.stop).steps():
             job.post(self._show, request, shown)
-            if job.is_superseded:
+            # Going on at once would take the interpreter from the thread that paints.
+            if job.superseded.wait(0 if shown.is_complete else PAINTING_SECONDS):
                 return
 
     def _show(self, request: Request, shown: Shown) -> None:
         self.shown, self.is_current = shown, shown.is_complete and request == self._request
         self._jobs.hold_batches(PAINTING_SECONDS)
+        was_awaited, self.is_awaited = self.is_awaited, False
         self.changed.emit()
+        if was_awaited:
+            self.answered.emit()
         self._take_turns()

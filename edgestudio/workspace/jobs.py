@@ -17,6 +17,7 @@ from edgestudio.project.batch import Batch, Memory
 from edgestudio.project.cache import Cache
 
 MOST_THREADS = 64  # more than there are ever lanes, so that none waits for another
+BETWEEN_MOVES = 0.2  # seconds after a picture in which the user is likely to ask for the next
 
 Work = Callable[["Job"], object]
 
@@ -38,7 +39,7 @@ class Job:
         self.work, self.failed = work, failed
         self.stop = Stop()
         self.is_dropped = False  # nothing more that it posts is delivered
-        self.is_superseded = False  # a newer request waits
+        self.superseded = threading.Event()  # a newer request waits
         self.status: tuple[str, int, int] | None = None
         self._jobs = jobs
 
@@ -50,9 +51,15 @@ class Job:
 
     def batch(self, memory: Memory | None = None) -> Batch:
         self.wait_for_kernels()
-        stop = _GivingWay(self.stop, self._jobs)
+        jobs = self._jobs
         return Batch(
-            self._jobs.workers, self._jobs.cache, memory=memory, stop=stop, progress=self.progress, is_polite=True
+            jobs.workers,
+            jobs.cache,
+            memory=memory,
+            stop=_GivingWay(self.stop, jobs),
+            progress=self.progress,
+            is_polite=True,
+            spares_a_core=lambda: time.monotonic() < jobs.batches_wait_until + BETWEEN_MOVES,
         )
 
     def wait_for_kernels(self) -> None:
@@ -78,7 +85,7 @@ class Lane:
         if self.running is None:
             self._start_next()
         else:
-            self.running.is_superseded = True
+            self.running.superseded.set()
             if interrupt:
                 self.running.drop()
 

@@ -87,7 +87,7 @@ class Thumbnails(QObject):
 
     def _make(self, wanted: dict[object, Callable[[], np.ndarray]], job: Job) -> None:
         for key, make in reversed(wanted.items()):
-            if job.is_superseded or job.stop.is_set:
+            if job.superseded.is_set() or job.stop.is_set:
                 return
             if key not in self._made:
                 pixels = None

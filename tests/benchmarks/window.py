@@ -6,7 +6,7 @@ import sys
 import time
 from dataclasses import replace
 from functools import partial
-from itertools import cycle
+from itertools import chain, cycle
 
 import cv2
 import numpy as np
@@ -35,7 +35,7 @@ main()
 """
 
 
-def latency(act, answer=None, times=20, pause=0.06, percentile=90):
+def latency(act, answer=None, times=20, pause=0.06):
     """Milliseconds until `answer()` has changed and the window is painted."""
     spent = []
     for _ in range(times):
@@ -45,7 +45,7 @@ def latency(act, answer=None, times=20, pause=0.06, percentile=90):
         wait_until(lambda before=before: answer is None or answer() != before)
         spin()
         spent.append(time.perf_counter() - start)
-    return 1000 * np.percentile(spent, percentile)
+    return 1000 * np.percentile(spent, 90)
 
 
 def title(user):
@@ -55,6 +55,11 @@ def title(user):
 
 def pressing(user, key):
     return partial(user.press, key, settle=False)
+
+
+def threshold_latency(user, times=80, pause=0.06):
+    keys = cycle("[" * 10 + "]" * 10)
+    return latency(lambda: user.press(next(keys), settle=False), partial(title, user), times, pause)
 
 
 def busy_user():
@@ -72,8 +77,8 @@ def during_a_batch():
     timer.stop()
     yield Figure("Longest stall during a batch", 1000 * np.diff(ticks).max(), "ms", 50)
     yield Figure("Next image, with its overlay", latency(pressing(user, "J"), partial(title, user)), "ms", 100)
-    yield Figure("A threshold step", latency(pressing(user, "["), partial(title, user)), "ms", 16)
-    yield Figure("  median", latency(pressing(user, "]"), partial(title, user), percentile=50), "ms", 16)
+    yield Figure("A threshold step", threshold_latency(user), "ms", 16)
+    yield Figure("  after a pause", threshold_latency(user, times=20, pause=0.3), "ms", 16)
     assert not user.workspace.scoreboard.is_final
     user.press("Ctrl+.", settle=False)
     yield Figure("Cancel", seconds(lambda: wait_until(lambda: not user.workspace.scoreboard.lane.running)), "s", 1)
@@ -110,7 +115,7 @@ def saved_project():
     wait_until(lambda: user.workspace.scoreboard.is_final and user.workspace.evaluation.ranked)
     yield Figure("A saved project shows its scores", time.perf_counter() - start, "s", 2)
     user.settle()
-    yield Figure("A threshold step with no batch", latency(pressing(user, "["), partial(title, user)), "ms", 16)
+    yield Figure("A threshold step with no batch", threshold_latency(user), "ms", 16)
     user.press("O", "P")
     rows = iter(range(20, 300, 14))
 
@@ -187,7 +192,12 @@ def measure(scratch):
     start = partial(subprocess.run, [sys.executable, "-c", _FIRST_PAINT, "open", "--gt", TRUTH, "--pred", HED])
     yield Figure("Window visible, median", np.median([seconds(partial(start, check=True)) for _ in range(5)]), "s", 2)
     prepare(QApplication([]))
-    yield from during_a_batch()
-    yield from saved_project()
-    yield from large_images(scratch)
-    yield from large_tables()
+    accidents = []
+    sys.excepthook = lambda *accident: accidents.append(accident)  # Qt would print one in a slot, and go on
+    try:
+        for figure in chain(during_a_batch(), saved_project(), large_images(scratch), large_tables()):
+            if accidents:
+                raise accidents[0][1]
+            yield figure
+    finally:
+        sys.excepthook = sys.__excepthook__
