@@ -1,7 +1,7 @@
 """The images of a project: which photo, truth and mask belongs to each. Nothing is decoded here."""
 
 from collections.abc import Collection
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
 from pathlib import Path
 
@@ -72,6 +72,12 @@ def truth_source(project: Project, image: str, files: Collection[TruthFile], mas
         project.ignored.get(image) if revised else None,
         tuple(sorted(name for name, annotator in project.annotators.items() if not annotator.scored)),
     )
+
+
+def redrawn(dataset: Dataset, project: Project) -> Dataset:
+    """The same files, under the project's present drawings and annotators."""
+    truth = {image: truth_source(project, image, old.files, old.mask) for image, old in dataset.truth.items()}
+    return replace(dataset, truth=truth)
 
 
 def map_files(source: str) -> list[Path]:

@@ -71,8 +71,9 @@ class Inspector(QObject):
 
     def _show(self, request: Request, shown: Shown) -> None:
         self.shown, self.is_current = shown, shown.is_complete and request == self._request
-        self._jobs.hold_batches(PAINTING_SECONDS)
         was_awaited, self.is_awaited = self.is_awaited, False
+        if was_awaited or not shown.is_complete:
+            self._jobs.hold_batches(PAINTING_SECONDS)
         self.changed.emit()
         if was_awaited:
             self.answered.emit()

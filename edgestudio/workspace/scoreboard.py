@@ -1,7 +1,7 @@
 """The scores of the whole data set. Any change evaluates again whatever it made stale."""
 
 import time
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
@@ -10,7 +10,7 @@ from PySide6.QtCore import QObject, QTimer, Signal
 from edgestudio.core.messages import InputError
 from edgestudio.project import analysis, watching
 from edgestudio.project.batch import Batch, Memory
-from edgestudio.project.dataset import Dataset, open_dataset
+from edgestudio.project.dataset import Dataset, open_dataset, redrawn
 from edgestudio.project.evaluation import evaluate_gradually, with_points
 from edgestudio.project.model import LIVE_RUN, Project
 from edgestudio.project.results import Evaluation, RunResult
@@ -20,6 +20,15 @@ from edgestudio.workspace.jobs import Job, Jobs, Lane
 
 SLIDER_PAUSE_MS = 250
 WATCH_MS = 1500
+
+
+@dataclass(frozen=True)
+class _Listing:
+    """The paired files. They stand until the paths change or the watcher sees a change, so a stroke lists nothing."""
+
+    key: object
+    dataset: Dataset
+    runs: list[Run]
 
 
 class Scoreboard(QObject):
@@ -39,6 +48,7 @@ class Scoreboard(QObject):
         self._project, self._by_annotator = Project(), False
         self._memory = Memory()
         self._snapshot: watching.Snapshot = {}
+        self._listing: _Listing | None = None
         self._watching = Lane(jobs)
         self._pause = QTimer(self, singleShot=True, interval=SLIDER_PAUSE_MS)
         self._pause.timeout.connect(self._start)
@@ -59,6 +69,7 @@ class Scoreboard(QObject):
         self._watch.stop()
         self._project, self.evaluation, self.error, self._memory = Project(), Evaluation(), None, Memory()
         self.is_stale, self.is_scored, self.is_stopped, self._snapshot = False, True, False, {}
+        self._listing = None
 
     def follow(self, project: Project, by_annotator: bool) -> None:
         """`by_annotator` asks for each run against each annotator, in place of its kinds of error."""
@@ -95,10 +106,14 @@ class Scoreboard(QObject):
         if self._project.is_empty:
             self.reset()
             return
-        work = partial(self._evaluate, self._project, self.evaluation, self._memory, self._by_annotator)
-        self.lane.request(work, self._refused)
+        project, old, memory, by_annotator = self._project, self.evaluation, self._memory, self._by_annotator
+        pair = partial(self._pair, project, self._listing, (project.data, project.runs, self.files_seen))
+        self.lane.request(lambda job: self._evaluate(project, pair(job), old, memory, by_annotator, job), self._refused)
 
-    def _evaluate(self, project: Project, old: Evaluation, memory: Memory, by_annotator: bool, job: Job) -> None:
+    def _pair(self, project: Project, known: _Listing | None, key: object, job: Job) -> _Listing:
+        if known and known.key == key and (dataset := redrawn(known.dataset, project)).scored == known.dataset.scored:
+            return replace(known, dataset=dataset)
+        job.post(self._keep, None)  # the watcher is about to look elsewhere
         snapshot = watching.snapshot({*map(watching.folder_of, project.sources)})
         job.post(self._watch_files, snapshot)
         dataset = open_dataset(project)
@@ -106,6 +121,16 @@ class Scoreboard(QObject):
         origins = dataset.files.union(source.origin for run in runs for source in run.sources.values())
         deeper = {origin.parent for origin in origins if isinstance(origin, Path)} - set(snapshot)
         job.post(self._watch_files, watching.snapshot(deeper) | snapshot)
+        job.post(self._keep, listing := _Listing(key, dataset, runs))
+        return listing
+
+    def _keep(self, listing: _Listing | None) -> None:
+        self._listing = listing
+
+    def _evaluate(
+        self, project: Project, listing: _Listing, old: Evaluation, memory: Memory, by_annotator: bool, job: Job
+    ) -> None:
+        dataset, runs = listing.dataset, listing.runs
         if not old.dataset.truth:
             job.post(self._show, _unscored(project, dataset, [replace(run, sources={}) for run in runs]), False)
         batch = job.batch(memory)

@@ -178,6 +178,16 @@ def test_only_a_file_that_changed_on_disk_is_scored_again(launch, sample, monkey
     assert scored == [path]
 
 
+def test_files_that_come_just_before_a_stroke_are_still_noticed(launch, sample):
+    user = launch(project_of(sample, "good"))
+    user.press("P")
+    shutil.copy(sample.gt / "a1.mat", sample.gt / "e5.mat")
+    shutil.copy(sample.good / "a1.png", sample.good / "e5.png")
+    user.stroke((10, 108), (114, 108))
+    wait_until(lambda: "e5" in user.workspace.result.images)
+    assert [note.code for note in user.settle().workspace.result.notes] == ["revised-truth"]
+
+
 def test_cancel_stops_a_batch_and_resume_finishes_it(launch, sample, monkeypatch):
     with monkeypatch.context() as patch:
         patch.setattr(ScoreTask, "run", lambda task, stop: [stop.check() for _ in iter(int, 1)])

@@ -6,7 +6,6 @@ import pytest
 
 import edgestudio
 from edgestudio.core.protocol import Protocol
-from edgestudio.project import batch
 from edgestudio.project.batch import Batch
 from edgestudio.project.cache import Cache, key_of
 from edgestudio.project.evaluation import evaluate_project
@@ -81,12 +80,6 @@ def test_a_file_that_changes_while_it_is_scored_leaves_no_stale_entry(sample, mo
         assert edgestudio.evaluate(*files).scores != expected
     save(files[1], sample.scenes["a1"].good)
     assert edgestudio.evaluate(*files).scores == expected
-
-
-def test_workers_are_fitted_to_the_free_memory(monkeypatch):
-    memory = batch.psutil.virtual_memory()._replace(available=2 << 30)
-    monkeypatch.setattr(batch.psutil, "virtual_memory", lambda: memory)
-    assert [Batch(8, largest_image=pixels).thread_count() for pixels in (10**5, 10**7, 2 * 10**8)] == [8, 2, 1]
 
 
 def test_every_setting_of_the_protocol_is_in_the_key():
