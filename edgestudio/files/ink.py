@@ -43,9 +43,7 @@ def _ground(path: Origin, values: np.ndarray, lossy: bool) -> float:
 
 
 def _against(values: np.ndarray, ground: float) -> tuple[np.ndarray, bool]:
-    if (
-        values.flags.f_contiguous and not values.flags.c_contiguous
-    ):  # as MATLAB stores it; NumPy is slow against the grain
+    if values.flags.fnc:  # column by column, as MATLAB stores it; NumPy is slow against the grain
         ink, is_soft = _against(values.T, ground)
         return cv2.transpose(ink.view(np.uint8)).view(bool), is_soft
     ink = np.ascontiguousarray(values != ground)

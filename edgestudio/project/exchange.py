@@ -22,8 +22,6 @@ from edgestudio.project.drawing import Drawing, pack
 from edgestudio.project.model import Annotator, Project, default_name, unused_name
 from edgestudio.project.sources import DetectedMap, MapSource, TruthSource
 
-TRUTH_FORMS = ("mat", "png")
-
 
 def export_truth(project: Project, dataset: Dataset, folder: Path, form: str, batch: Batch) -> int:
     """Writes `<id>.mat`, or `<annotator>/<id>.png`, with the scored annotators. Ignored regions go to `…-ignore`."""
