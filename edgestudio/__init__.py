@@ -4,7 +4,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from edgestudio.project.api import Evaluator, InputError, Note, Point, Protocol, Result, Scores, evaluate
+    from edgestudio.api import Evaluator, InputError, Note, Point, Protocol, Result, Scores, evaluate
 
 __all__ = ["Evaluator", "InputError", "Note", "Point", "Protocol", "Result", "Scores", "evaluate"]
 __version__ = "0.1.0"
@@ -13,5 +13,5 @@ __version__ = "0.1.0"
 def __getattr__(name: str) -> Any:
     """Imports on first use, so that `edgestudio --help` does not wait for NumPy and OpenCV."""
     if name in __all__:
-        return getattr(import_module("edgestudio.project.api"), name)
+        return getattr(import_module("edgestudio.api"), name)
     raise AttributeError(f"module 'edgestudio' has no attribute {name!r}")

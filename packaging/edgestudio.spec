@@ -32,7 +32,7 @@ analysis = Analysis(
     hiddenimports=[f"matplotlib.backends.backend_{name}" for name in ("agg", "pdf", "svg")],
     hooksconfig={"matplotlib": {"backends": ["Agg"]}},
     excludes=UNUSED_MODULES,
-    module_collection_mode={"edgestudio.core.kernels": "py"},  # numba compiles and caches from source files
+    module_collection_mode={"edgestudio.core.edges.kernels": "py"},  # numba compiles and caches from source files
 )
 binaries, datas = (
     [entry for entry in entries if not UNUSED_FILES.search(Path(entry[0]).as_posix())]

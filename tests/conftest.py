@@ -9,7 +9,7 @@ import pytest
 from hypothesis import settings
 
 from edgestudio.cli.main import main
-from edgestudio.project.warm_up import load_kernels
+from edgestudio.evaluation.warm_up import load_kernels
 from tests.samples import DATA, write_set
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")

@@ -17,10 +17,10 @@ from edgestudio.core.messages import InputError
 @shared.json_option
 def command(project_file: Path | None, **options: Any) -> None:
     """Score each annotator against the others, and any runs against each annotator."""
-    from edgestudio.project.analysis import NO_AGREEMENT, against_each, measure_agreement
+    from edgestudio.evaluation.analysis import NO_AGREEMENT, against_each, measure_agreement
+    from edgestudio.evaluation.results import Evaluation
+    from edgestudio.evaluation.scoring import evaluate_project
     from edgestudio.project.dataset import open_dataset
-    from edgestudio.project.evaluation import evaluate_project
-    from edgestudio.project.results import Evaluation
     from edgestudio.report.json_form import agreement_json, json_text
     from edgestudio.report.tables import against_each_table, agreement_table
 

@@ -17,8 +17,8 @@ from edgestudio.core.messages import InputError
 @shared.json_option
 def command(gt: Path, pred: Path, iou: float, report: tuple[str, ...], as_json: bool) -> None:
     """Score detected boxes. This is PASCAL VOC's mAP, not COCO's."""
-    from edgestudio.core.boxes import score_boxes
-    from edgestudio.files.coco import read_boxes
+    from edgestudio.core.metrics.boxes import score_boxes
+    from edgestudio.files.formats.coco import read_boxes
     from edgestudio.files.writing import write_bytes
     from edgestudio.report.export import parse_target
     from edgestudio.report.json_form import json_text

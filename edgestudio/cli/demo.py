@@ -9,7 +9,7 @@ from edgestudio.core.messages import InputError
 @click.argument("folder", metavar="DIR", type=click.Path(path_type=Path))
 def command(folder: Path) -> None:
     """Write the demo's files, as an example of a layout."""
-    from edgestudio.project.demo import is_written, write_demo
+    from edgestudio.demo.files import is_written, write_demo
 
     names = ("images", "truth", "runs", "README.txt")
     if not is_written(folder) and any((folder / name).exists() for name in names):

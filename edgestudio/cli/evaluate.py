@@ -9,8 +9,8 @@ from edgestudio.cli.terminal import batch_with_progress, tell
 from edgestudio.core.messages import InputError
 
 if TYPE_CHECKING:
-    from edgestudio.project.results import Evaluation
-    from edgestudio.project.sensitivity import Variation
+    from edgestudio.evaluation.results import Evaluation
+    from edgestudio.evaluation.sensitivity import Variation
 
 
 @click.command("evaluate")
@@ -33,9 +33,9 @@ if TYPE_CHECKING:
 @shared.json_option
 def command(project_file: Path | None, **options: Any) -> None:
     """Score runs against ground truth, with no display."""
-    from edgestudio.project.analysis import with_diagnoses, with_intervals
-    from edgestudio.project.evaluation import evaluate_project
-    from edgestudio.project.sensitivity import variations
+    from edgestudio.evaluation.analysis import with_diagnoses, with_intervals
+    from edgestudio.evaluation.scoring import evaluate_project
+    from edgestudio.evaluation.sensitivity import variations
     from edgestudio.report.export import export, parse_target, require_not_input
     from edgestudio.report.json_form import evaluation_json, json_text
 

@@ -16,14 +16,14 @@ from edgestudio.core.messages import counted
 @shared.work_options
 def command(source: str, target: Path, **options: Any) -> None:
     """Write each map of SRC after NMS, as DST/<id>.png."""
-    from edgestudio.files import listing
+    from edgestudio.evaluation.survey import survey
+    from edgestudio.evaluation.tasks import SurveyTask
+    from edgestudio.files.discovery import listing
     from edgestudio.project.dataset import Dataset, map_files
-    from edgestudio.project.exchange import export_maps
     from edgestudio.project.model import Project, RunSpec, absolute
     from edgestudio.project.runs import pair_runs
     from edgestudio.project.sources import TruthSource
-    from edgestudio.project.survey import survey
-    from edgestudio.project.tasks import SurveyTask
+    from edgestudio.report.exchange import export_maps
 
     source = absolute(source)
     project = shared.with_options(Project(runs=(RunSpec("maps", source),)), options)

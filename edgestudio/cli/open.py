@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 @click.option("--theme", type=click.Choice(["dark", "light"]), help="The theme, for this time only.")
 def command(project_file: Path | None, screenshot: Path | None, **options: Any) -> None:
     """Open a project, or the data that the options give, in the window."""
-    from edgestudio.files.listing import TRUTHS, list_files
+    from edgestudio.files.discovery.listing import TRUTHS, list_files
     from edgestudio.files.writing import require_writable
     from edgestudio.project.model import Project
 

@@ -88,9 +88,9 @@ def project_from(project_file: Path | None, options: dict[str, Any]) -> "Project
 
 
 def with_options(project: "Project", options: dict[str, Any]) -> "Project":
-    from edgestudio.core.detectors import Detector, parse_canny
     from edgestudio.core.protocol import Protocol, preset
-    from edgestudio.files.benchmark_text import read_curve
+    from edgestudio.detectors.canny import Detector, parse_canny
+    from edgestudio.files.formats.benchmark_text import read_curve
     from edgestudio.project.model import DataSpec, RunSpec, absolute, run_from
 
     def given(kind: type, *but: str) -> dict[str, Any]:

@@ -21,9 +21,9 @@ from edgestudio.core.messages import InputError
 @shared.json_option
 def command(project_file: Path | None, test_images: str | None, test_gt: str | None, **options: Any) -> None:
     """Search Canny's sigma, low and high."""
-    from edgestudio.core.detectors import parse_canny
+    from edgestudio.detectors.canny import parse_canny
+    from edgestudio.evaluation.tuning import RATIOS, SIGMAS, best_trial, open_for_canny, score_setting, tune
     from edgestudio.project.model import Project, absolute
-    from edgestudio.project.tuning import RATIOS, SIGMAS, best_trial, open_for_canny, score_setting, tune
     from edgestudio.report.json_form import json_text, notes_json, protocol_json
     from edgestudio.report.tables import Table, figure
 

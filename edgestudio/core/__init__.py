@@ -1,1 +1,1 @@
-"""Arrays in, arrays out: NMS, thinning, matching, scores, error kinds, detectors and boxes."""
+"""Arrays in, arrays out."""

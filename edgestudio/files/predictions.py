@@ -7,9 +7,9 @@ import numpy as np
 
 from edgestudio.core.maps import Shape, as_unit, shape_of
 from edgestudio.core.messages import InputError, Remedy, size_text
-from edgestudio.files.containers import CONTAINERS, image_arrays, read_container
+from edgestudio.files.formats.containers import CONTAINERS, image_arrays, read_container
+from edgestudio.files.formats.images import Decoded, read_image
 from edgestudio.files.held import Held, Origin
-from edgestudio.files.images import Decoded, read_image
 
 NEARLY_GREY = 0.04  # the spread between channels, as a share of the range, that compression and colour profiles add
 

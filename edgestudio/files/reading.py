@@ -7,8 +7,8 @@ import numpy as np
 
 from edgestudio.core.maps import full_scale
 from edgestudio.core.messages import InputError, Note, Remedy, counted
+from edgestudio.files.formats.images import Decoded
 from edgestudio.files.held import Origin
-from edgestudio.files.images import Decoded
 
 _USUAL_ON_VALUES = {1, 255, 65535}
 

@@ -7,13 +7,13 @@ from typing import Any
 import numpy as np
 
 from edgestudio.core.messages import InputError
-from edgestudio.files.containers import CONTAINERS, as_image, image_arrays, read_container
+from edgestudio.files.formats.containers import CONTAINERS, as_image, image_arrays, read_container
+from edgestudio.files.formats.images import read_image, read_palette_indices
+from edgestudio.files.formats.labelme import read_labelme
+from edgestudio.files.formats.matlab import TRUTH_VARIABLE
 from edgestudio.files.held import Held, Origin
-from edgestudio.files.images import read_image, read_palette_indices
 from edgestudio.files.ink import ink_of
-from edgestudio.files.labelme import read_labelme
 from edgestudio.files.limits import check_annotators
-from edgestudio.files.matlab import TRUTH_VARIABLE
 
 OUTLINED_HALF_WIDTH = 4  # a region with less area than this for each boundary pixel is a crack, not an object
 

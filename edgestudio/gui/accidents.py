@@ -8,7 +8,7 @@ from types import TracebackType
 
 from edgestudio import __version__
 from edgestudio.core.messages import InputError
-from edgestudio.project.cache import user_folder
+from edgestudio.files.user_folders import user_folder
 from edgestudio.workspace.workspace import Notice, Workspace
 
 

@@ -1,1 +1,1 @@
-"""Images, annotators, runs and verdicts; evaluating them; the cache; the project file."""
+"""What the user chose and made, its file, and the images and runs that it describes."""

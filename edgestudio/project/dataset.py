@@ -6,12 +6,12 @@ from functools import cached_property, lru_cache
 from pathlib import Path
 
 from edgestudio.core.messages import InputError, Note, counted, examples
-from edgestudio.files import listing
-from edgestudio.files.images import is_rotated, read_photo
-from edgestudio.files.pairing import variants
+from edgestudio.files.discovery import listing
+from edgestudio.files.discovery.pairing import variants
+from edgestudio.files.discovery.truth_layout import TruthFile, TruthLayout, find_truth
+from edgestudio.files.fingerprints import signature
+from edgestudio.files.formats.images import is_rotated, read_photo
 from edgestudio.files.predictions import is_colour
-from edgestudio.files.truth_layout import TruthFile, TruthLayout, find_truth
-from edgestudio.project.cache import signature
 from edgestudio.project.model import Project
 from edgestudio.project.sources import TruthSource
 

@@ -7,13 +7,13 @@ from itertools import count
 from pathlib import Path
 from typing import Any
 
-from edgestudio.core.detectors import Detector
 from edgestudio.core.messages import InputError, Remedy
+from edgestudio.core.metrics.regions import Box
 from edgestudio.core.protocol import Protocol, preset
-from edgestudio.core.regions import Box
 from edgestudio.core.settings import CHOICES, LAYOUTS, POLARITIES, require_choice
-from edgestudio.files.benchmark_text import ImportedCurve
-from edgestudio.files.listing import is_pattern, name_of
+from edgestudio.detectors.canny import Detector
+from edgestudio.files.discovery.listing import is_pattern, name_of
+from edgestudio.files.formats.benchmark_text import ImportedCurve
 from edgestudio.project.drawing import Drawing
 
 VERDICTS = ("fine", "model wrong", "truth wrong", "ambiguous")

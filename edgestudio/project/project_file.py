@@ -8,8 +8,8 @@ from pathlib import Path
 
 from edgestudio.core.messages import InputError
 from edgestudio.files.decoding import decoding, first_problem
+from edgestudio.files.user_folders import user_folder
 from edgestudio.files.writing import write_bytes
-from edgestudio.project.cache import user_folder
 from edgestudio.project.drawing import unpack
 from edgestudio.project.model import Project, absolute
 

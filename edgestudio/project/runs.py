@@ -5,10 +5,10 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from edgestudio.core.messages import InputError, Note, Remedy, counted, examples
-from edgestudio.files import listing
+from edgestudio.files.discovery import listing
+from edgestudio.files.discovery.pairing import variants
+from edgestudio.files.formats.images import read_photo
 from edgestudio.files.held import Origin
-from edgestudio.files.images import read_photo
-from edgestudio.files.pairing import variants
 from edgestudio.files.predictions import is_colour, read_prediction
 from edgestudio.project.dataset import Dataset, map_files
 from edgestudio.project.model import Project, RunSpec, unused_name

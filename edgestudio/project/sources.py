@@ -6,17 +6,17 @@ from pathlib import Path
 
 import numpy as np
 
-from edgestudio.core.detectors import CannyStages, Detector, detect
+from edgestudio.core.edges.thinning import thin
 from edgestudio.core.maps import Shape, mask_of, shape_of, solid_counts
 from edgestudio.core.messages import InputError, size_text
-from edgestudio.core.thinning import thin
+from edgestudio.detectors.canny import CannyStages, Detector, detect
+from edgestudio.files.discovery.truth_layout import TruthFile
+from edgestudio.files.formats.images import read_photo
 from edgestudio.files.held import Origin
-from edgestudio.files.images import read_photo
 from edgestudio.files.limits import check_annotators
 from edgestudio.files.predictions import fit_to, read_prediction
 from edgestudio.files.reading import Reading
 from edgestudio.files.truth import Annotation, read_mask, read_truth
-from edgestudio.files.truth_layout import TruthFile
 from edgestudio.project.drawing import Drawing, unpack
 
 THICK_TRUTH = 0.2  # the share of pixels that start a solid 2×2 block; thin truth stays under 0.04

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable, Sequence
 
-from edgestudio.core.curves import best_blend
-from edgestudio.core.scores import precision_recall_f
-from edgestudio.project.results import RunResult
+from edgestudio.core.metrics.curves import best_blend
+from edgestudio.core.metrics.scores import precision_recall_f
+from edgestudio.evaluation.results import RunResult
 
 
 def benchmark_files(result: RunResult) -> dict[str, bytes]:

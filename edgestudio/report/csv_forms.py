@@ -5,8 +5,8 @@ import io
 from collections.abc import Iterable, Sequence
 from dataclasses import astuple, fields
 
-from edgestudio.core.scores import Scores, point_of, precision_recall_f
-from edgestudio.project.results import Evaluation, RunResult
+from edgestudio.core.metrics.scores import Scores, point_of, precision_recall_f
+from edgestudio.evaluation.results import Evaluation, RunResult
 
 _COUNTS = ("matched_truth", "truth", "matched_predicted", "predicted")
 _POINT = ("precision", "recall", "f")

@@ -7,10 +7,10 @@ from pathlib import Path
 import numpy as np
 
 from edgestudio import __version__
-from edgestudio.core.bootstrap import RESAMPLES
-from edgestudio.core.scores import precision_recall_f
+from edgestudio.core.metrics.bootstrap import RESAMPLES
+from edgestudio.core.metrics.scores import precision_recall_f
 from edgestudio.core.stop import Stop
-from edgestudio.project.results import Evaluation
+from edgestudio.evaluation.results import Evaluation
 from edgestudio.report import figures, tables
 from edgestudio.report.pictures import Picture, image_pictures
 from edgestudio.report.provenance import command_line, fingerprints

@@ -5,14 +5,14 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from edgestudio.core.messages import InputError
+from edgestudio.evaluation.analysis import measure_agreement, with_diagnoses, with_intervals
+from edgestudio.evaluation.batch import Batch
+from edgestudio.evaluation.results import Evaluation
 from edgestudio.files.writing import require_writable, write_bytes
-from edgestudio.project.analysis import measure_agreement, with_diagnoses, with_intervals
-from edgestudio.project.batch import Batch
-from edgestudio.project.exchange import file_name
 from edgestudio.project.model import Project, absolute, unused_name
-from edgestudio.project.results import Evaluation
 from edgestudio.report import csv_forms
 from edgestudio.report.benchmark_files import benchmark_files
+from edgestudio.report.exchange import file_name
 from edgestudio.report.json_form import evaluation_json, json_text
 from edgestudio.report.latex import latex_table
 from edgestudio.report.pictures import image_pictures

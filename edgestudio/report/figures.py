@@ -11,13 +11,13 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from edgestudio.core.boxes import BoxScores
-from edgestudio.core.calibration import precision_by_value
-from edgestudio.core.curves import iso_f_line
-from edgestudio.core.error_kinds import KINDS
-from edgestudio.core.scores import best_indices, precision_recall_f
-from edgestudio.project.results import Evaluation, RunResult
-from edgestudio.report.colours import HUMAN, run_colour
+from edgestudio.core.metrics.boxes import BoxScores
+from edgestudio.core.metrics.calibration import precision_by_value
+from edgestudio.core.metrics.curves import iso_f_line
+from edgestudio.core.metrics.error_kinds import KINDS
+from edgestudio.core.metrics.scores import best_indices, precision_recall_f
+from edgestudio.evaluation.results import Evaluation, RunResult
+from edgestudio.render.colours import HUMAN, run_colour
 from edgestudio.report.fonts import font_families
 from edgestudio.report.pictures import Picture
 

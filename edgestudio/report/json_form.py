@@ -6,11 +6,11 @@ from dataclasses import asdict
 from typing import Any
 
 from edgestudio import __version__
-from edgestudio.core.bootstrap import Interval
 from edgestudio.core.messages import Note
-from edgestudio.core.scores import point_of
-from edgestudio.project.results import Agreement, Evaluation, RunResult
-from edgestudio.project.sensitivity import Variation
+from edgestudio.core.metrics.bootstrap import Interval
+from edgestudio.core.metrics.scores import point_of
+from edgestudio.evaluation.results import Agreement, Evaluation, RunResult
+from edgestudio.evaluation.sensitivity import Variation
 
 FORMAT = 1
 

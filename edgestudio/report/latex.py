@@ -2,7 +2,7 @@
 
 import unicodedata
 
-from edgestudio.project.results import Evaluation
+from edgestudio.evaluation.results import Evaluation
 from edgestudio.report.tables import figure, score_of
 
 _ESCAPES = {

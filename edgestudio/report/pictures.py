@@ -6,14 +6,14 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from edgestudio.core.detectors import grey_of
 from edgestudio.core.maps import as_unit
-from edgestudio.core.scores import point_of
+from edgestudio.core.metrics.scores import point_of
 from edgestudio.core.stop import Stop
-from edgestudio.project.inspection import consensus_map, inspect_run
-from edgestudio.project.results import Evaluation, RunResult
+from edgestudio.detectors.canny import grey_of
+from edgestudio.evaluation.inspection import consensus_map, inspect_run
+from edgestudio.evaluation.results import Evaluation, RunResult
 from edgestudio.project.sources import load_photo
-from edgestudio.report.overlay import Marks, compose, displayable, error_marks, vote_strength
+from edgestudio.render.overlay import Marks, compose, displayable, error_marks, vote_strength
 
 
 @dataclass(frozen=True, eq=False)

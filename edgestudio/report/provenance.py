@@ -6,9 +6,9 @@ from dataclasses import asdict, replace
 from pathlib import Path
 
 from edgestudio.core.protocol import PRESETS, Protocol
-from edgestudio.project.cache import content_digest
+from edgestudio.evaluation.results import Evaluation
+from edgestudio.files.fingerprints import content_digest
 from edgestudio.project.model import DataSpec, Project, RunSpec
-from edgestudio.project.results import Evaluation
 
 _RUN_OPTIONS = ("polarity", "resize", "transpose", "allow_missing", "pred_key")
 

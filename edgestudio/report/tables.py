@@ -4,10 +4,10 @@ import unicodedata
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from edgestudio.core.error_kinds import ADVICE, KindCost
-from edgestudio.core.scores import Point, Scores, point_of
-from edgestudio.project import sensitivity
-from edgestudio.project.results import Agreement, Evaluation, RunResult
+from edgestudio.core.metrics.error_kinds import ADVICE, KindCost
+from edgestudio.core.metrics.scores import Point, Scores, point_of
+from edgestudio.evaluation import sensitivity
+from edgestudio.evaluation.results import Agreement, Evaluation, RunResult
 
 SCORE_NAMES = {
     "ods": "ODS",

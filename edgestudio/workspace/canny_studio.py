@@ -5,12 +5,12 @@ from typing import Any
 
 from PySide6.QtCore import QObject, Signal
 
-from edgestudio.core.canny_code import cpp_code, python_code
-from edgestudio.core.detectors import MAX_MAGNITUDE, Detector, step_response
-from edgestudio.project import tuning
+from edgestudio.detectors.canny import MAX_MAGNITUDE, Detector, step_response
+from edgestudio.detectors.canny_code import cpp_code, python_code
+from edgestudio.evaluation import tuning
+from edgestudio.evaluation.results import Evaluation
+from edgestudio.evaluation.survey import spread
 from edgestudio.project.model import DataSpec, RunSpec
-from edgestudio.project.results import Evaluation
-from edgestudio.project.survey import spread
 from edgestudio.workspace.jobs import Job, Lane
 from edgestudio.workspace.workspace import Workspace
 

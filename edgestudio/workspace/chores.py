@@ -7,18 +7,20 @@ import numpy as np
 from PySide6.QtCore import QObject, Signal
 
 from edgestudio.core.messages import counted
-from edgestudio.files.benchmark_text import read_curve
+from edgestudio.demo.files import demo_project, is_written, write_demo
+from edgestudio.evaluation.batch import Batch
+from edgestudio.evaluation.cache import Cache
+from edgestudio.evaluation.scoring import evaluate_gradually, with_points
+from edgestudio.evaluation.sensitivity import Variation, variations
+from edgestudio.files.formats.benchmark_text import read_curve
+from edgestudio.files.user_folders import user_folder
 from edgestudio.files.writing import png_bytes, write_bytes
-from edgestudio.project import demo, exchange
-from edgestudio.project.batch import Batch
-from edgestudio.project.cache import Cache, user_folder
 from edgestudio.project.dataset import open_dataset
 from edgestudio.project.drawing import Drawing
-from edgestudio.project.evaluation import evaluate_gradually, with_points
 from edgestudio.project.runs import pair_runs
-from edgestudio.project.sensitivity import Variation, variations
+from edgestudio.render.overlay import brightness_under, compose
+from edgestudio.report import exchange
 from edgestudio.report.export import Target, export, require_not_input
-from edgestudio.report.overlay import brightness_under, compose
 from edgestudio.workspace.jobs import Job, Lane
 from edgestudio.workspace.workspace import Notice, Workspace
 
@@ -28,17 +30,17 @@ def open_demo(workspace: Workspace) -> None:
 
     def begin() -> None:
         if workspace.project is before:
-            workspace.document.start(demo.demo_project(folder))
+            workspace.document.start(demo_project(folder))
             text = "This is the demo: generated scenes with simulated annotators. Drop your own folders on the window."
             workspace.notify(Notice(text, is_problem=False))
 
     def write(job: Job) -> None:
         job.progress("Drawing the demo")
         job.wait_for_kernels()
-        demo.write_demo(folder)
+        write_demo(folder)
         job.post(begin)
 
-    if demo.is_written(folder):
+    if is_written(folder):
         begin()
     else:
         workspace.jobs.run(write)

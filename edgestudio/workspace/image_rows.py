@@ -4,10 +4,10 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from edgestudio.core.error_kinds import KINDS
-from edgestudio.core.scores import precision_recall_f
+from edgestudio.core.metrics.error_kinds import KINDS
+from edgestudio.core.metrics.scores import precision_recall_f
+from edgestudio.evaluation.results import Evaluation, RunResult
 from edgestudio.project.model import LIVE_RUN, Project, Verdict
-from edgestudio.project.results import Evaluation, RunResult
 from edgestudio.workspace.open_image import Shelf
 from edgestudio.workspace.view import UNREVIEWED, ViewState
 

@@ -12,9 +12,9 @@ from PySide6.QtCore import QObject, Qt, Signal
 
 from edgestudio.core.messages import InputError
 from edgestudio.core.stop import Cancelled, Stop
-from edgestudio.project import warm_up
-from edgestudio.project.batch import Batch, Memory
-from edgestudio.project.cache import Cache
+from edgestudio.evaluation import warm_up
+from edgestudio.evaluation.batch import Batch, Memory
+from edgestudio.evaluation.cache import Cache
 
 MOST_THREADS = 64  # more than there are ever lanes, so that none waits for another
 BETWEEN_MOVES = 0.2  # seconds after a picture in which the user is likely to ask for the next

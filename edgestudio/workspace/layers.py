@@ -3,12 +3,12 @@
 import cv2
 import numpy as np
 
-from edgestudio.core.detectors import CannyStages, Detector
 from edgestudio.core.maps import pixels_of, shape_of
+from edgestudio.detectors.canny import CannyStages, Detector
 from edgestudio.project.drawing import unpack
 from edgestudio.project.model import Annotator, Project
-from edgestudio.report.colours import CONSENSUS_COLOURS
-from edgestudio.report.overlay import Marks, layer
+from edgestudio.render.colours import CONSENSUS_COLOURS
+from edgestudio.render.overlay import Marks, layer
 from edgestudio.workspace.open_image import OpenImage
 from edgestudio.workspace.view import Look
 

@@ -10,12 +10,12 @@ import numpy as np
 
 from edgestudio.core.maps import Shape, pixels_of, shape_of
 from edgestudio.core.messages import InputError
-from edgestudio.project.cache import signature
+from edgestudio.files.fingerprints import signature
 from edgestudio.project.drawing import Drawing, pack
 from edgestudio.project.model import Project
 from edgestudio.project.sources import Truth, TruthSource, load_photo
-from edgestudio.report.colours import annotator_colour
-from edgestudio.report.overlay import displayable
+from edgestudio.render.colours import annotator_colour
+from edgestudio.render.overlay import displayable
 
 FIRST_ANNOTATOR = "Annotator 1"
 Value = TypeVar("Value")

@@ -4,10 +4,10 @@ from dataclasses import dataclass
 from pathlib import PurePath
 
 from edgestudio.core.messages import InputError, Remedy, counted
+from edgestudio.evaluation.survey import spread
 from edgestudio.project.dataset import Dataset, open_dataset
 from edgestudio.project.model import Project
 from edgestudio.project.runs import pair_runs
-from edgestudio.project.survey import spread
 from edgestudio.report.tables import Table
 
 ROWS_SHOWN = 200

@@ -7,11 +7,11 @@ from pathlib import Path
 from typing import Any
 
 from edgestudio.core.messages import InputError
+from edgestudio.files.user_folders import user_folder
 from edgestudio.files.writing import write_bytes
-from edgestudio.project.cache import user_folder
-from edgestudio.project.exchange import file_name
 from edgestudio.project.model import Project, default_name
 from edgestudio.project.project_file import EXTENSION, read_project
+from edgestudio.report.exchange import file_name
 
 FORMAT = 1
 RECENT = 12

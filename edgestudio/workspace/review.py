@@ -3,8 +3,8 @@
 from dataclasses import replace
 from typing import Any
 
-from edgestudio.core.error_kinds import KINDS
-from edgestudio.core.scores import precision_recall_f
+from edgestudio.core.metrics.error_kinds import KINDS
+from edgestudio.core.metrics.scores import precision_recall_f
 from edgestudio.project.model import Verdict
 from edgestudio.workspace.canny_studio import set_high_share
 from edgestudio.workspace.view import VIEWS

@@ -4,13 +4,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from edgestudio.core.detectors import CannyStages
-from edgestudio.core.error_kinds import KINDS, Errors
+from edgestudio.core.edges.sweep import Frame
 from edgestudio.core.maps import as_unit
-from edgestudio.core.regions import Region
-from edgestudio.core.scores import Point
-from edgestudio.core.sweep import Frame
-from edgestudio.report.overlay import DIMMED, Marks
+from edgestudio.core.metrics.error_kinds import KINDS, Errors
+from edgestudio.core.metrics.regions import Region
+from edgestudio.core.metrics.scores import Point
+from edgestudio.detectors.canny import CannyStages
+from edgestudio.render.overlay import DIMMED, Marks
 from edgestudio.workspace.open_image import OpenImage
 
 

@@ -8,14 +8,15 @@ from pathlib import Path
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from edgestudio.core.messages import InputError
-from edgestudio.project import analysis, watching
-from edgestudio.project.batch import Batch, Memory
+from edgestudio.evaluation import analysis
+from edgestudio.evaluation.batch import Batch, Memory
+from edgestudio.evaluation.results import Evaluation, RunResult
+from edgestudio.evaluation.scoring import evaluate_gradually, with_points
+from edgestudio.evaluation.survey import glance
+from edgestudio.files.discovery import watching
 from edgestudio.project.dataset import Dataset, open_dataset, redrawn
-from edgestudio.project.evaluation import evaluate_gradually, with_points
 from edgestudio.project.model import LIVE_RUN, Project
-from edgestudio.project.results import Evaluation, RunResult
 from edgestudio.project.runs import Run, pair_runs
-from edgestudio.project.survey import glance
 from edgestudio.workspace.jobs import Job, Jobs, Lane
 
 SLIDER_PAUSE_MS = 250

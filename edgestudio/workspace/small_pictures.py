@@ -10,16 +10,16 @@ from pathlib import Path
 import numpy as np
 from PySide6.QtCore import QObject, Signal
 
-from edgestudio.core.detectors import CannyStages, Detector
 from edgestudio.core.maps import pixels_of, shape_of
 from edgestudio.core.messages import InputError
-from edgestudio.core.regions import Region, surroundings
-from edgestudio.project.cache import signature
+from edgestudio.core.metrics.regions import Region, surroundings
+from edgestudio.detectors.canny import CannyStages, Detector
+from edgestudio.evaluation.inspection import consensus_map, inspect_run
+from edgestudio.evaluation.results import RunResult
+from edgestudio.files.fingerprints import signature
 from edgestudio.project.dataset import Dataset
-from edgestudio.project.inspection import consensus_map, inspect_run
-from edgestudio.project.results import RunResult
 from edgestudio.project.sources import load_photo
-from edgestudio.report.overlay import Marks, compose, displayable, error_marks, layer
+from edgestudio.render.overlay import Marks, compose, displayable, error_marks, layer
 from edgestudio.workspace.jobs import Job, Jobs, Lane
 from edgestudio.workspace.open_image import Shelf
 

@@ -7,21 +7,21 @@ from pathlib import Path
 
 import numpy as np
 
-from edgestudio.core.detectors import CannyStages, step_response
-from edgestudio.core.error_kinds import Errors
+from edgestudio.core.edges.sweep import Frame, prepare, sweep, sweep_binary
+from edgestudio.core.edges.thinning import thin
 from edgestudio.core.maps import as_bytes, as_unit, pixels_of
 from edgestudio.core.messages import InputError
+from edgestudio.core.metrics.error_kinds import Errors
+from edgestudio.core.metrics.regions import error_regions
+from edgestudio.core.metrics.scores import point_of
 from edgestudio.core.protocol import Protocol
-from edgestudio.core.regions import error_regions
-from edgestudio.core.scores import point_of
 from edgestudio.core.stop import Stop
-from edgestudio.core.sweep import Frame, prepare, sweep, sweep_binary
-from edgestudio.core.thinning import thin
-from edgestudio.project.cache import signature
-from edgestudio.project.inspection import RunInspection, consensus_map, inspect_run
+from edgestudio.detectors.canny import CannyStages, step_response
+from edgestudio.evaluation.inspection import RunInspection, consensus_map, inspect_run
+from edgestudio.files.fingerprints import signature
 from edgestudio.project.model import Project
 from edgestudio.project.sources import MapSource, TruthSource
-from edgestudio.report.overlay import Marks, difference_marks, error_marks, layer
+from edgestudio.render.overlay import Marks, difference_marks, error_marks, layer
 from edgestudio.workspace import layers
 from edgestudio.workspace.open_image import OpenImage, Shelf
 from edgestudio.workspace.scene import Scene, Shown

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from edgestudio.core.regions import Region
+from edgestudio.core.metrics.regions import Region
 
 MODES = {"review": "Review", "canny": "Canny", "annotate": "Annotate"}
 VIEWS = {

@@ -6,14 +6,14 @@ from typing import Any
 
 from PySide6.QtCore import QObject, Signal
 
-from edgestudio.core.detectors import step_response
 from edgestudio.core.messages import InputError, Note, Remedy
-from edgestudio.core.scores import Point, point_of
-from edgestudio.project.cache import Cache
+from edgestudio.core.metrics.scores import Point, point_of
+from edgestudio.detectors.canny import step_response
+from edgestudio.evaluation.cache import Cache
+from edgestudio.evaluation.results import Evaluation, RunResult
 from edgestudio.project.dataset import truth_source
 from edgestudio.project.model import LIVE_RUN, Project, RunSpec
-from edgestudio.project.results import Evaluation, RunResult
-from edgestudio.report.colours import LIVE_COLOUR, OVERLAY_PALETTES, run_colour
+from edgestudio.render.colours import LIVE_COLOUR, OVERLAY_PALETTES, run_colour
 from edgestudio.workspace import preferences
 from edgestudio.workspace.document import Document
 from edgestudio.workspace.image_rows import ImageRows, RowMaker

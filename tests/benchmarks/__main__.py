@@ -18,7 +18,7 @@ def main(groups):
     with tempfile.TemporaryDirectory() as scratch:
         os.environ["EDGESTUDIO_HOME"] = scratch
         os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
-        import_module("edgestudio.project.warm_up").load_kernels()
+        import_module("edgestudio.evaluation.warm_up").load_kernels()
         for group in groups:
             for figure in import_module(f"tests.benchmarks.{group}").measure(Path(scratch)):
                 print(figure, flush=True)

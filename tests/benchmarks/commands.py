@@ -7,16 +7,16 @@ import numpy as np
 from scipy.io import loadmat
 
 import edgestudio
-from edgestudio.core import bootstrap
+from edgestudio.core.metrics import bootstrap
 from edgestudio.core.protocol import Protocol
 from edgestudio.core.stop import Stop
+from edgestudio.evaluation.batch import Batch
+from edgestudio.evaluation.survey import survey
 from edgestudio.files.truth import read_truth
-from edgestudio.project.batch import Batch
 from edgestudio.project.dataset import open_dataset
 from edgestudio.project.model import DataSpec, Project, RunSpec
 from edgestudio.project.runs import pair_runs
 from edgestudio.project.sources import _findings
-from edgestudio.project.survey import survey
 from tests.benchmarks.measuring import ALONE, HED, IDS, PHOTOS, PIDINET, TRUTH, Figure, best_in_turns, command, seconds
 from tests.samples import load
 

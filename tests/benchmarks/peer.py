@@ -3,8 +3,8 @@
 import numpy as np
 from pyEdgeEval.common.binary_label.evaluate_boundaries import evaluate_boundaries_threshold_multiple_gts
 
+from edgestudio.core.edges.sweep import sweep
 from edgestudio.core.protocol import Protocol
-from edgestudio.core.sweep import sweep
 from edgestudio.files.truth import read_truth
 from tests.benchmarks.measuring import HED, TRUTH, Figure, seconds
 from tests.samples import load

@@ -10,8 +10,8 @@ import numpy as np
 import pytest
 from pytest import approx
 
-from edgestudio.core.error_kinds import KINDS
-from edgestudio.core.nms import apply_nms
+from edgestudio.core.edges.nms import apply_nms
+from edgestudio.core.metrics.error_kinds import KINDS
 from tests.samples import COMMAND, load, write_set
 
 

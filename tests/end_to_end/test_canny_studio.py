@@ -4,7 +4,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QInputDialog
 from pytest import approx
 
-from edgestudio.project.tuning import RATIOS, SIGMAS
+from edgestudio.evaluation.tuning import RATIOS, SIGMAS
 from edgestudio.workspace.view import VIEWS
 from tests.driving import project_of
 from tests.samples import load, save

@@ -8,9 +8,9 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QLabel
 
+from edgestudio.evaluation.batch import Batch
+from edgestudio.evaluation.scoring import evaluate_project
 from edgestudio.gui.accidents import show_accidents_in
-from edgestudio.project.batch import Batch
-from edgestudio.project.evaluation import evaluate_project
 from edgestudio.project.project_file import read_project
 from edgestudio.workspace.preferences import recent_projects
 from tests.driving import project_of, spin

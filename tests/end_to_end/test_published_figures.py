@@ -7,7 +7,7 @@ import pytest
 from pytest import approx
 
 import edgestudio
-from edgestudio.files.benchmark_text import read_curve
+from edgestudio.files.formats.benchmark_text import read_curve
 from edgestudio.files.truth import read_truth
 
 KEYS = ("ods", "ois", "ois_mean", "ap", "ap_voc11", "ap_area", "ap_steps")

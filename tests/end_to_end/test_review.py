@@ -7,9 +7,9 @@ from PySide6.QtWidgets import QApplication, QLabel
 from pytest import approx
 
 import edgestudio
+from edgestudio.evaluation.tasks import ScoreTask
 from edgestudio.project.model import DataSpec, Project, RunSpec
 from edgestudio.project.project_file import read_project
-from edgestudio.project.tasks import ScoreTask
 from edgestudio.workspace.preferences import recent_projects
 from tests.driving import project_of, spin, wait_until
 from tests.samples import load, save

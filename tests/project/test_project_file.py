@@ -4,10 +4,10 @@ from pathlib import Path
 
 import pytest
 
-from edgestudio.core.detectors import Detector
 from edgestudio.core.messages import InputError
 from edgestudio.core.protocol import Protocol
-from edgestudio.files.benchmark_text import ImportedCurve
+from edgestudio.detectors.canny import Detector
+from edgestudio.files.formats.benchmark_text import ImportedCurve
 from edgestudio.project.drawing import Adoption, Drawing, pack
 from edgestudio.project.model import Annotator, DataSpec, Project, RunSpec, Verdict
 from edgestudio.project.project_file import ChangedElsewhere, read_project, write_project

@@ -4,7 +4,7 @@ from PySide6.QtCore import QObject, QPointF, QRectF, QSize, Signal
 from PySide6.QtGui import QTransform
 
 from edgestudio.core.maps import Shape
-from edgestudio.core.regions import Box
+from edgestudio.core.metrics.regions import Box
 
 LARGEST_SCALE = 64.0
 _MARGIN = 8

@@ -12,7 +12,7 @@ from edgestudio.gui.canvas import decorations
 from edgestudio.gui.canvas.camera import Camera
 from edgestudio.gui.canvas.raster import Backdrop, draw_marks, visible_box
 from edgestudio.gui.canvas.tool import Pointer, Tool
-from edgestudio.report.overlay import brightness_under
+from edgestudio.render.overlay import brightness_under
 from edgestudio.workspace.scene import Scene
 
 _LEFT = Qt.MouseButton.LeftButton

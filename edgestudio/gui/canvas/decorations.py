@@ -6,9 +6,9 @@ import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen, QTransform
 
-from edgestudio.core.regions import Box
-from edgestudio.core.sweep import Frame
-from edgestudio.report.colours import LAYER_COLOURS
+from edgestudio.core.edges.sweep import Frame
+from edgestudio.core.metrics.regions import Box
+from edgestudio.render.colours import LAYER_COLOURS
 
 LINES_FROM_SCALE = 3
 _MOST_LINES = 8000

@@ -4,10 +4,10 @@ from collections.abc import Callable
 
 import numpy as np
 
-from edgestudio.core import strokes
-from edgestudio.core.strokes import Spot
+from edgestudio.core.geometry import strokes
+from edgestudio.core.geometry.strokes import Spot
 from edgestudio.gui.canvas.tool import Pointer, Tool
-from edgestudio.report.overlay import Marks
+from edgestudio.render.overlay import Marks
 from edgestudio.workspace import annotation
 from edgestudio.workspace.jobs import Job, Lane
 from edgestudio.workspace.open_image import OpenImage, Shelf

@@ -9,9 +9,9 @@ from PySide6.QtCore import QRectF
 from PySide6.QtGui import QColor, QPainter, QTransform
 
 from edgestudio.core.maps import Shape
-from edgestudio.core.regions import Box
+from edgestudio.core.metrics.regions import Box
 from edgestudio.gui.widgets import to_qimage
-from edgestudio.report.overlay import Marks, paint
+from edgestudio.render.overlay import Marks, paint
 
 
 def visible_box(transform: QTransform, area: QRectF, shape: Shape, step: int) -> Box | None:

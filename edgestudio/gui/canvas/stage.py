@@ -5,7 +5,7 @@ from functools import partial
 
 from PySide6.QtWidgets import QAbstractSpinBox, QLineEdit
 
-from edgestudio.core.regions import surroundings
+from edgestudio.core.metrics.regions import surroundings
 from edgestudio.gui.canvas import area_tools, line_tools
 from edgestudio.gui.canvas.camera import Camera
 from edgestudio.gui.canvas.canvas import Canvas, Sheet

@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
-from edgestudio.core.strokes import Spot
-from edgestudio.report.overlay import Marks
+from edgestudio.core.geometry.strokes import Spot
+from edgestudio.render.overlay import Marks
 
 _GRIP = 9  # pixels of the screen
 

@@ -10,6 +10,7 @@ from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QWidget
 
 from edgestudio.core.messages import InputError, Remedy
+from edgestudio.files.discovery.guessing import guess_roles
 from edgestudio.gui.dialogs.dialog import Dialog
 from edgestudio.gui.dialogs.source_rows import SourceRows
 from edgestudio.gui.widgets import (
@@ -26,7 +27,6 @@ from edgestudio.gui.widgets import (
     row,
     scrolling,
 )
-from edgestudio.project.guessing import guess_roles
 from edgestudio.project.model import Project
 from edgestudio.report.tables import Table
 from edgestudio.workspace.jobs import Lane

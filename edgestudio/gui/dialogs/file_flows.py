@@ -6,10 +6,10 @@ from pathlib import Path
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QMessageBox, QWidget
 
+from edgestudio.files.discovery.guessing import guess_roles
 from edgestudio.gui.dialogs import choosers
 from edgestudio.gui.dialogs.data import DataDialog
 from edgestudio.gui.widgets import to_qimage
-from edgestudio.project.guessing import guess_roles
 from edgestudio.project.model import DataSpec, Project, absolute
 from edgestudio.project.project_file import EXTENSION
 from edgestudio.project.relocation import relocated

@@ -3,10 +3,10 @@
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QWidget
 
+from edgestudio.evaluation.results import RunResult
+from edgestudio.evaluation.sensitivity import changes
 from edgestudio.gui.dialogs.dialog import Dialog
 from edgestudio.gui.widgets import TableView, button, column, label, row
-from edgestudio.project.results import RunResult
-from edgestudio.project.sensitivity import changes
 from edgestudio.report.tables import sensitivity_table
 from edgestudio.workspace.chores import Sensitivity
 from edgestudio.workspace.workspace import Workspace

@@ -1,8 +1,8 @@
 """Each annotator against the others, and the run on screen against each annotator."""
 
+from edgestudio.evaluation.analysis import NO_AGREEMENT
 from edgestudio.gui.panel import Panel
 from edgestudio.gui.widgets import TableView, button, column, label, row
-from edgestudio.project.analysis import NO_AGREEMENT
 from edgestudio.report.tables import against_each_table, agreement_table
 from edgestudio.workspace.workspace import Workspace
 

@@ -4,8 +4,8 @@ import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import Qt
 
-from edgestudio.core.calibration import precision_by_value
-from edgestudio.core.scores import best_indices, precision_recall_f
+from edgestudio.core.metrics.calibration import precision_by_value
+from edgestudio.core.metrics.scores import best_indices, precision_recall_f
 from edgestudio.gui.panel import Panel
 from edgestudio.gui.panels.plot import PickablePlot, Plot
 from edgestudio.gui.widgets import column, label, row

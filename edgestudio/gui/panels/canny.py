@@ -8,12 +8,12 @@ import pyqtgraph as pg
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QGridLayout, QInputDialog, QMenu
 
-from edgestudio.core.detectors import CHANNELS, MAX_MAGNITUDE, SIGMA_RANGE, step_response
+from edgestudio.detectors.canny import CHANNELS, MAX_MAGNITUDE, SIGMA_RANGE, step_response
 from edgestudio.gui.dialogs import file_flows
 from edgestudio.gui.panel import Panel
 from edgestudio.gui.panels.plot import PickablePlot
 from edgestudio.gui.widgets import Choice, Number, Slider, button, check_box, column, label, row
-from edgestudio.report.colours import LAYER_COLOURS
+from edgestudio.render.colours import LAYER_COLOURS
 from edgestudio.workspace import canny_studio
 from edgestudio.workspace.workspace import Workspace
 

@@ -4,7 +4,7 @@ import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor
 
-from edgestudio.core.bootstrap import Interval
+from edgestudio.core.metrics.bootstrap import Interval
 from edgestudio.gui.panel import Panel
 from edgestudio.gui.panels.plot import PickablePlot
 from edgestudio.gui.widgets import Choice, Line, button, column, label, row

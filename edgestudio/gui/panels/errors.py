@@ -6,7 +6,7 @@ from PySide6.QtCore import QRect, QSize, Qt
 from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
-from edgestudio.core.error_kinds import ADVICE, KINDS, KindCost, kind_costs
+from edgestudio.core.metrics.error_kinds import ADVICE, KINDS, KindCost, kind_costs
 from edgestudio.gui.panel import Panel
 from edgestudio.gui.widgets import LEFT, Line, button, column, label, row
 from edgestudio.workspace import review

@@ -6,12 +6,12 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QGraphicsItem
 
-from edgestudio.core.curves import f_measure, iso_f_line
-from edgestudio.core.scores import precision_recall_f
+from edgestudio.core.metrics.curves import f_measure, iso_f_line
+from edgestudio.core.metrics.scores import precision_recall_f
 from edgestudio.gui.panel import Panel
 from edgestudio.gui.panels.plot import PickablePlot
 from edgestudio.gui.widgets import Line, column, row
-from edgestudio.report.colours import HUMAN, run_colour
+from edgestudio.render.colours import HUMAN, run_colour
 from edgestudio.workspace import review
 from edgestudio.workspace.workspace import Workspace
 

@@ -7,12 +7,12 @@ from PySide6.QtGui import QColor, QFont, QFontMetrics, QPainter
 from PySide6.QtWidgets import QListWidget, QListWidgetItem, QMenu, QStyledItemDelegate, QStyleOptionViewItem
 
 from edgestudio.core.messages import counted
+from edgestudio.evaluation.results import RunResult
 from edgestudio.gui.dialogs.run_settings import RunSettings
 from edgestudio.gui.panel import Panel
 from edgestudio.gui.widgets import RIGHT, Line, column, label, row, tooltip, write
 from edgestudio.project.model import LIVE_RUN
-from edgestudio.project.results import RunResult
-from edgestudio.report.colours import run_colour
+from edgestudio.render.colours import run_colour
 from edgestudio.report.tables import figure, recall_range, score_of
 from edgestudio.workspace import review
 from edgestudio.workspace.workspace import Workspace

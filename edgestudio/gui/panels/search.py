@@ -6,11 +6,11 @@ from PySide6.QtCore import QRect, Qt
 from PySide6.QtGui import QColor, QFont, QMouseEvent, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QWidget
 
+from edgestudio.evaluation.tuning import RATIOS, SIGMAS, Cell, best_trial
 from edgestudio.gui.dialogs.data import DataDialog
 from edgestudio.gui.panel import Panel
 from edgestudio.gui.widgets import button, column, label, row
 from edgestudio.project.model import Project
-from edgestudio.project.tuning import RATIOS, SIGMAS, Cell, best_trial
 from edgestudio.workspace import canny_studio
 from edgestudio.workspace.workspace import Workspace
 

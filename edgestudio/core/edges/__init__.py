@@ -1,0 +1,1 @@
+"""From a map to its matching: NMS, thinning, the matchers and the sweep over thresholds."""

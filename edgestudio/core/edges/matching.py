@@ -1,0 +1,108 @@
+"""Matching one map's flips with one set of truth pixels after another."""
+
+import math
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+
+from edgestudio.core.edges.thinning import Flips, renumbered
+from edgestudio.core.maps import disc_half_widths, squared_reach
+from edgestudio.core.messages import InputError
+from edgestudio.core.stop import Stop
+
+MAX_RADIUS = 5_000  # beyond it, a weight would not fit into the kernels' keys
+
+
+class Disc(NamedTuple):
+    """A pair weighs `top_weight` less its length in hundredths: so more pairs come first, shorter ones second."""
+
+    reach: int
+    squared_reach: int
+    strip_shift: int  # a strip has 2**strip_shift rows
+    top_weight: int
+
+
+@dataclass(frozen=True)
+class MatchHistory:
+    """One layer of truth, and the mate of each of its pixels at every step."""
+
+    truth: np.ndarray
+    log: np.ndarray  # rows of (index into `truth`, index into the flips' pixels or −1)
+    log_starts: np.ndarray
+    duals: np.ndarray | None  # one-to-one: of the predicted pixels, then the truth's, after the last step
+    near_truth: np.ndarray | None  # distance: the predicted pixels that count as matched whenever they are on
+
+    def mates_at(self, step: int) -> np.ndarray:
+        entries = self.log[: self.log_starts[step + 1]]
+        mates = np.full(len(self.truth), -1, np.int32)
+        mates[entries[:, 0]] = entries[:, 1]  # of repeated indices, numpy keeps the last
+        return mates
+
+
+class Matcher:
+    """Holds what the layers of one image share. Its `flips` are the given ones, with the pixels in its own order."""
+
+    def __init__(self, flips: Flips, radius: float, kind: str) -> None:
+        self._kind = kind
+        self._disc, self._spans = _neighbourhood(radius)
+        pixels, ranks, self._cells = self._sorted(flips.pixels, flips.shape)
+        self.flips = Flips(flips.shape, pixels, renumbered(flips.changes, ranks), flips.starts, flips.steps)
+        self._places = _padded_places(pixels, flips.shape[1])
+
+    def match(self, truth: np.ndarray, stop: Stop) -> MatchHistory:
+        from edgestudio.core.edges.kernels.matching import sweep_distance, sweep_one_to_one
+
+        flips, first_truth = self.flips, self._places.shape[1]
+        truth, _, truth_cells = self._sorted(truth, flips.shape)
+        ys, xs = np.concatenate((self._places, _padded_places(truth, flips.shape[1])), axis=1)
+        one_to_one = self._kind == "one-to-one"
+        log, log_starts, extra = (sweep_one_to_one if one_to_one else sweep_distance)(
+            ys,
+            xs,
+            first_truth,
+            np.stack((self._cells, truth_cells + first_truth)),
+            flips.shape,
+            tuple(self._disc),
+            self._spans,
+            flips.changes,
+            flips.starts,
+            stop.flag,
+        )
+        stop.check()
+        of_predicted, of_truth = extra[: len(flips.pixels)], extra[first_truth:][: len(truth)]
+        if one_to_one:
+            return MatchHistory(truth, log, log_starts, np.concatenate((of_predicted, of_truth)), None)
+        return MatchHistory(truth, log, log_starts, None, of_predicted)
+
+    def _sorted(self, pixels: np.ndarray, shape: tuple[int, int]) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        from edgestudio.core.edges.kernels.matching import sort_into_strips
+
+        ranks, cells = sort_into_strips(pixels, shape, self._disc.strip_shift)
+        ordered = np.empty_like(pixels)
+        ordered[ranks] = pixels
+        return ordered, ranks, cells
+
+
+def _padded_places(pixels: np.ndarray, width: int) -> np.ndarray:
+    from edgestudio.core.edges.kernels.matching import FAR, LANES
+
+    places = np.full((2, -(-len(pixels) // LANES) * LANES), -FAR, np.int32)
+    np.divmod(pixels.astype(np.int32), np.int32(width), out=tuple(places[:, : len(pixels)]))
+    return places
+
+
+@lru_cache(maxsize=16)
+def _neighbourhood(radius: float) -> tuple[Disc, np.ndarray]:
+    """The disc, and its half width in a strip of rows, for each place of the strip's last row from the disc's top."""
+    if radius > MAX_RADIUS:
+        raise InputError(
+            f"The tolerance is {radius:.0f} px here, over the limit of {MAX_RADIUS:,}. Give a smaller one."
+        )
+    half_widths = disc_half_widths(radius)
+    reach = len(half_widths) - 1
+    shift = max(3, round(math.log2(reach + 1) * 0.9))
+    rows = np.pad(np.concatenate((half_widths[:0:-1], half_widths)), (1 << shift) - 1)
+    spans = np.lib.stride_tricks.sliding_window_view(rows, 1 << shift).max(axis=1)
+    return Disc(reach, squared_reach(radius), shift, max(math.ceil(10000 * radius), 1)), spans.astype(np.int32)

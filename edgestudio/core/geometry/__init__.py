@@ -1,0 +1,1 @@
+"""Lines and shapes, and the pixels that they cover."""

@@ -1,0 +1,1 @@
+"""From counts to scores, intervals and kinds of error."""

@@ -1,0 +1,99 @@
+"""From counts to scores. The last axis of counts is: matched truth, truth, matched predicted, predicted."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from edgestudio.core.metrics import curves
+
+
+@dataclass(frozen=True)
+class Point:
+    """Precision, recall and F at one operating point."""
+
+    precision: float
+    recall: float
+    f: float
+
+    def __str__(self) -> str:
+        return f"P {self.precision:.3f}  R {self.recall:.3f}  F {self.f:.3f}"
+
+
+@dataclass(frozen=True)
+class Scores:
+    """Every score of one run. docs/protocol.md defines them."""
+
+    ods: float
+    ods_threshold: float
+    ods_precision: float
+    ods_recall: float
+    ods_on_grid: float
+    ods_on_grid_threshold: float
+    ois: float
+    ois_precision: float
+    ois_recall: float
+    ois_mean: float
+    ap: float
+    ap_voc11: float
+    ap_area: float
+    ap_steps: float
+    r50: float | None
+    bep: float | None
+    crispness: float | None
+    recall_min: float | None
+    recall_max: float | None
+
+
+def precision_recall_f(counts: ArrayLike, beta: float) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    counts = np.asarray(counts)
+    precision = curves.ratio(counts[..., 2], counts[..., 3])
+    recall = curves.ratio(counts[..., 0], counts[..., 1])
+    return precision, recall, curves.f_measure(precision, recall, beta)
+
+
+def point_of(counts: ArrayLike, beta: float) -> Point:
+    return Point(*map(float, precision_recall_f(counts, beta)))
+
+
+def best_indices(counts: np.ndarray, beta: float) -> np.ndarray:
+    """For images × thresholds × 4 counts, each image's best threshold: the first, on a tie."""
+    parts = np.array_split(counts, counts.size // 200_000 + 1)  # the floats of a large set would dwarf its counts
+    return np.concatenate([precision_recall_f(part, beta)[2].argmax(axis=1) for part in parts])
+
+
+def counts_at_best(counts: np.ndarray, beta: float) -> np.ndarray:
+    return counts[np.arange(len(counts)), best_indices(counts, beta)]
+
+
+def score(counts: np.ndarray, thresholds: np.ndarray, beta: float, crispness: Sequence[float | None] = ()) -> Scores:
+    """Scores images × thresholds × 4 counts."""
+    totals = counts.sum(axis=0, dtype=np.int64)
+    precision, recall, f = precision_recall_f(totals, beta)
+    ods_threshold, ods_precision, ods_recall, ods = curves.best_blend(thresholds, precision, recall, beta)
+    at_best = counts_at_best(counts, beta)
+    ois = point_of(at_best.sum(axis=0, dtype=np.int64), beta)
+    drawn = totals[:, 3] > 0
+    measured = [value for value in crispness if value is not None]
+    return Scores(
+        ods=ods,
+        ods_threshold=ods_threshold,
+        ods_precision=ods_precision,
+        ods_recall=ods_recall,
+        ods_on_grid=float(f.max()),
+        ods_on_grid_threshold=float(thresholds[f.argmax()]),
+        ois=ois.f,
+        ois_precision=ois.precision,
+        ois_recall=ois.recall,
+        ois_mean=float(precision_recall_f(at_best, beta)[2].mean()),
+        ap=curves.ap_bsds(precision, recall),
+        ap_voc11=curves.ap_voc11(precision, recall),
+        ap_area=curves.ap_area(precision, recall),
+        ap_steps=curves.ap_steps(precision, recall),
+        r50=curves.recall_at_half_precision(precision[drawn], recall[drawn]),
+        bep=curves.break_even(precision[drawn], recall[drawn]),
+        crispness=float(np.mean(measured)) if measured else None,
+        recall_min=float(recall[drawn].min()) if drawn.any() else None,
+        recall_max=float(recall[drawn].max()) if drawn.any() else None,
+    )

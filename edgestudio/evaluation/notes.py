@@ -1,0 +1,108 @@
+"""The notes that follow a score: what reading the images found, and what the user did to the truth."""
+
+from collections import Counter, defaultdict
+from collections.abc import Mapping
+
+from edgestudio.core.messages import Note, Remedy, counted, examples
+from edgestudio.evaluation.tasks import Counted
+from edgestudio.project.dataset import Dataset
+from edgestudio.project.drawing import unpack
+from edgestudio.project.model import Project
+from edgestudio.project.runs import Run
+
+EMPTY_TRUTH = Note(
+    "empty-truth", "The truth has no edge pixel in any image, so every score is 0. Check it, --gt-label and --mask."
+)
+_MAP_FINDINGS = {
+    "resized": "{} had another size than the truth, and were resized bilinearly before NMS, as --resize asks.",
+    "transposed": "{} had width and height swapped, and were transposed, as --transpose asks.",
+}
+_TRUTH_FINDINGS = {
+    "soft-truth": (
+        "The truth of {} has many grey levels, as when annotators are averaged or a mask is resized. Any ink counted "
+        "as an edge. Published scores need the separate annotators."
+    ),
+    "lossy": "The truth of {} is JPEG, and was cut at half its range. Save it as PNG.",
+    "duplicate-annotators": "Some annotators of {} are identical, and each was scored. Remove unintended copies.",
+    "outline-truth": (
+        "In {}, Boundaries only outlines a thin region, and the outline was scored. For the region itself, such as a "
+        "crack, use --gt-label 2."
+    ),
+}
+
+
+def truth_notes(project: Project, dataset: Dataset, results: Mapping[str, Counted]) -> list[Note]:
+    notes = list(dataset.notes)
+    for code, images in _images_by_finding(results).items():
+        files = tuple(str(file.path) for image in images for file in dataset.truth[image].files)
+        if code == "thick-truth":
+            notes.append(_thick_truth(project, counted(len(images), "image"), files))
+        elif code in _TRUTH_FINDINGS:
+            remedies = (Remedy("Score label 2", "gt_label", 2),) if code == "outline-truth" else ()
+            notes.append(Note(code, _TRUTH_FINDINGS[code].format(counted(len(images), "image")), files, remedies))
+    return notes + _revision_notes(project, dataset)
+
+
+def run_notes(project: Project, run: Run, results: Mapping[str, Counted]) -> list[Note]:
+    notes = list(run.notes)
+    for code, images in _images_by_finding(results).items():
+        if code in _MAP_FINDINGS:
+            files = tuple(str(run.sources[image].origin) for image in images)
+            notes.append(Note(code, _MAP_FINDINGS[code].format(counted(len(images), "map")), files))
+    if run.spec.tuned_on and run.spec.tuned_on == (project.data.gt or project.data.images):
+        message = "This setting was tuned on these very images, so its scores flatter it. Score it on another set."
+        notes.append(Note("tuned-here", message))
+    return notes
+
+
+def _images_by_finding(results: Mapping[str, Counted]) -> dict[str, list[str]]:
+    images = defaultdict(list)
+    for image, result in results.items():
+        for code in result.findings:
+            images[code].append(image)
+    return images
+
+
+def _thick_truth(project: Project, images: str, files: tuple[str, ...]) -> Note:
+    seen = f"The truth of {images} is thick strokes or masks"
+    if project.data.thin_gt and not project.protocol.thin:
+        message = f"{seen}. It was thinned and the predictions were not, which reads far too low. Drop --thin-gt."
+        return Note("thick-truth", message, files, (Remedy("Do not thin the truth", "thin_gt", False),))
+    if project.data.thin_gt:
+        return Note("thick-truth", f"{seen}, and was thinned, as --thin-gt asks.", files)
+    if project.protocol.matcher == "distance" and not project.protocol.thin:
+        return Note("thick-truth", f"{seen}, and was scored as it is, which suits this protocol.", files)
+    message = f"{seen}, and was scored as it is, which lowers recall. Use --protocol crack or else --thin-gt, not both."
+    remedies = Remedy("Use the crack protocol", "protocol", "crack"), Remedy("Thin the truth", "thin_gt", True)
+    return Note("thick-truth", message, files, remedies)
+
+
+def _revision_notes(project: Project, dataset: Dataset) -> list[Note]:
+    revised, unfinished, adopted = [], [], Counter[str]()
+    for image in dataset.scored:
+        source = dataset.truth[image]
+        drawings = [drawing for name, drawing in source.drawings if name not in source.excluded]
+        if project.data.gt and (drawings or source.ignored):
+            revised.append(image)
+        if not source.files and any(drawing.pixels and not drawing.done for drawing in drawings):
+            unfinished.append(image)
+        for adoption in (adoption for drawing in drawings for adoption in drawing.adopted):
+            adopted[adoption.run] += len(unpack(adoption.pixels))
+    notes = []
+    if revised:
+        message = (
+            f"These scores are on revised truth: {counted(len(revised), 'image')} changed in this project "
+            f"({examples(revised)}). They cannot stand beside published ones; --original-truth goes back."
+        )
+        notes.append(
+            Note("revised-truth", message, tuple(revised), (Remedy("Use the original", "use_revisions", False),))
+        )
+    if unfinished:
+        message = f"{counted(len(unfinished), 'image')} scored on a drawing that is not marked as done yet."
+        notes.append(Note("unfinished-truth", message, tuple(unfinished)))
+    for run, pixels in adopted.items():
+        message = f"{counted(pixels, 'pixel')} of the truth came from the run {run}, which favours it and its like."
+        notes.append(Note("adopted-truth", message))
+    if excluded := [project.label(name) for name, annotator in project.annotators.items() if not annotator.scored]:
+        notes.append(Note("annotators-excluded", f"Left out of the scores: {', '.join(excluded)}."))
+    return notes

@@ -1,0 +1,169 @@
+"""What an evaluation gives, whole or so far."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+
+import numpy as np
+
+from edgestudio.core.messages import InputError, Note, counted
+from edgestudio.core.metrics.bootstrap import Interval
+from edgestudio.core.metrics.calibration import curve_flags
+from edgestudio.core.metrics.error_kinds import KindCost
+from edgestudio.core.metrics.scores import Point, Scores, point_of, precision_recall_f
+from edgestudio.core.protocol import Protocol
+from edgestudio.evaluation.tasks import Counted, ImageDiagnosis
+from edgestudio.project.dataset import Dataset
+from edgestudio.project.model import Project
+from edgestudio.project.runs import Run
+
+
+@dataclass(frozen=True)
+class Diagnosis:
+    index: int  # of the threshold
+    costs: dict[str, KindCost]
+    images: dict[str, ImageDiagnosis]
+
+
+@dataclass(frozen=True, eq=False)
+class RunResult:
+    run: Run
+    protocol: Protocol  # with this run's NMS
+    counted: dict[str, Counted] = field(default_factory=dict)  # every image that has been scored
+    failures: dict[str, InputError] = field(default_factory=dict)
+    images: tuple[str, ...] = ()  # those behind the scores: all runs have them
+    expected: int = 0
+    totals: np.ndarray | None = None
+    scores: Scores | None = None
+    notes: tuple[Note, ...] = ()
+    at: Point | None = None
+    at_setting: dict[str, Counted] | None = None  # one row for each image, at Canny's own low and high
+    against: dict[str, Point] | None = None  # each annotator alone, at the ODS threshold
+    diagnosis: Diagnosis | None = None
+    intervals: dict[str, Interval] | None = None
+
+    @property
+    def name(self) -> str:
+        return self.run.name
+
+    @property
+    def is_partial(self) -> bool:
+        return len(self.images) < self.expected
+
+    @property
+    def counts(self) -> np.ndarray:
+        """Images × thresholds × 4, of `images`."""
+        packed = b"".join(self.counted[image].packed for image in self.images)
+        return np.frombuffer(packed, "<i4").reshape(-1, self.protocol.thresholds, 4)
+
+    @cached_property
+    def setting(self) -> Point | None:
+        return summed_point(self.at_setting.values(), self.protocol.beta) if self.at_setting else None
+
+    @property
+    def best_index(self) -> int:
+        return self.protocol.nearest_index(self.scores.ods_on_grid_threshold if self.scores else 0.5)
+
+    @cached_property
+    def flags(self) -> list[Note]:
+        if self.totals is None or self.scores is None or self.run.binary or self.is_partial:
+            return []
+        return curve_flags(self.totals, self.scores)
+
+    def curve(self) -> tuple[np.ndarray, np.ndarray]:
+        """Recall and precision, at the thresholds that have a predicted pixel."""
+        totals = np.zeros((0, 4)) if self.totals is None else self.totals
+        precision, recall, _ = precision_recall_f(totals[totals[:, 3] > 0], self.protocol.beta)
+        return recall, precision
+
+
+@dataclass(frozen=True)
+class Difference:
+    """A run minus the baseline."""
+
+    run: str
+    baseline: str
+    intervals: dict[str, Interval]
+
+
+@dataclass(frozen=True)
+class Agreement:
+    overall: Point
+    annotators: dict[str, Point]
+    images: dict[str, Point]
+    counted: dict[str, Counted]
+    notes: tuple[Note, ...]
+
+    @property
+    def is_simulated(self) -> bool:
+        """As the demo's annotators are, who must not pass for people."""
+        return any(name.startswith("simulated") for name in self.annotators)
+
+
+@dataclass(frozen=True, eq=False)
+class Evaluation:
+    project: Project = field(default_factory=Project)
+    dataset: Dataset = field(default_factory=Dataset)
+    results: tuple[RunResult, ...] = ()
+    at: float | None = None
+    differences: tuple[Difference, ...] = ()
+    agreement: Agreement | None = None
+
+    @property
+    def protocol(self) -> Protocol:
+        return self.project.protocol
+
+    def result(self, name: str | None) -> RunResult | None:
+        return next((result for result in self.results if result.name == name), None)
+
+    def with_result(self, changed: RunResult) -> "Evaluation":
+        return replace(self, results=tuple(changed if one.name == changed.name else one for one in self.results))
+
+    @property
+    def ranked(self) -> list[RunResult]:
+        scored = [result for result in self.results if result.scores]
+        return sorted(scored, key=lambda result: -result.scores.ods if result.scores else 0)
+
+    @property
+    def notes(self) -> list[tuple[str, Note]]:
+        """Each note once, after the names of the runs that it concerns."""
+        runs: dict[Note, list[str]] = {}
+        for result in self.ranked:
+            for note in (*result.notes, *result.flags):
+                runs.setdefault(note, []).append(result.name)
+        return [(", ".join(names), note) for note, names in runs.items()]
+
+    @cached_property
+    def _seen(self) -> list[Counted]:
+        scored = [result.counted[image] for result in self.ranked[:1] for image in result.images]
+        return scored or (list(self.agreement.counted.values()) if self.agreement else [])
+
+    @cached_property
+    def radii(self) -> tuple[float, float] | None:
+        return radius_range(self._seen)
+
+    @cached_property
+    def annotator_range(self) -> tuple[int, int] | None:
+        counts = {len(one.annotators) for one in self._seen}
+        return (min(counts), max(counts)) if counts else None
+
+    @property
+    def protocol_text(self) -> str:
+        return self.protocol.describe(self.radii)
+
+    @property
+    def data_text(self) -> str:
+        images = counted(len(self._seen) or len(self.dataset.scored), "image")
+        if self.annotator_range is None:
+            return images
+        fewest, most = self.annotator_range
+        return f"{images}, {'' if fewest == most else f'{fewest} to '}{counted(most, 'annotator')} each"
+
+
+def summed_point(results: Iterable[Counted], beta: float) -> Point:
+    return point_of(np.sum([one.counts[0] for one in results], axis=0, dtype=np.int64), beta)
+
+
+def radius_range(results: list[Counted]) -> tuple[float, float] | None:
+    radii = {one.radius for one in results}
+    return (min(radii), max(radii)) if radii else None

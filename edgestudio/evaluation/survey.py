@@ -1,0 +1,94 @@
+"""Looks at a run's files before they are scored, and settles how they are read and which NMS they need."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from edgestudio.core.messages import InputError, Note, Remedy
+from edgestudio.core.protocol import Protocol
+from edgestudio.evaluation.batch import Batch
+from edgestudio.evaluation.tasks import Probe, ProbeTask, SurveyTask
+from edgestudio.files.reading import Reading, decide, highest_value
+from edgestudio.project.dataset import Dataset
+from edgestudio.project.runs import Run
+from edgestudio.project.sources import StoredMap
+
+THICK, THIN = 0.7, 0.45  # the share of pixels that start a solid 2×2 block
+PROBED, ALIGNED = 15, 3  # how many images, evenly spread, are measured for thickness, and for an offset
+
+
+def survey(run: Run, dataset: Dataset, protocol: Protocol, batch: Batch) -> Run:
+    """A file that cannot be read has no say here. It is reported when it is scored."""
+    nms = run.spec.nms or protocol.nms
+    if run.spec.detector:
+        return replace(run, nms="none" if run.spec.detector.method == "canny" else nms.replace("auto", "hed"))
+    stored = {image: source for image, source in run.sources.items() if isinstance(source, StoredMap)}
+    images = [image for image in dataset.scored if image in stored] or list(stored)
+    tasks = {image: SurveyTask(stored[image].origin, stored[image].key) for image in images}
+    results = dict(batch.each(f"Checking {run.name}", tasks))
+    images = [image for image in images if not isinstance(results[image], InputError)]
+    if not images:
+        return run
+    facts = {stored[image].origin: results[image] for image in images}
+    batch.largest_image = max(batch.largest_image, *(one.shape[0] * one.shape[1] for one in facts.values()))
+    try:
+        reading, notes = decide(facts, run.spec.polarity)
+    except InputError as error:
+        return replace(run, error=error)
+    stored = {image: replace(source, reading=reading) for image, source in stored.items()}
+    aligned = {image: dataset.truth[image] for image in spread(images, ALIGNED) if dataset.truth[image].is_annotated}
+    probes = {image: ProbeTask(stored[image], aligned.get(image)) for image in (*spread(images, PROBED), *aligned)}
+    probed = {image: one for image, one in batch.each(f"Checking {run.name}", probes) if isinstance(one, Probe)}
+    binary = reading.conversion == "binary"
+    if nms == "auto":
+        nms, unsure = ("none", []) if binary else _choose_nms(list(probed.values()))
+        notes += unsure
+    notes += _shift_notes([probed[image].offset for image in aligned if image in probed])
+    highest = highest_value(facts, reading)
+    if highest < protocol.grid[0] and (protocol.normalize == "none" or highest == 0):
+        message = (
+            f"No pixel reaches the lowest threshold, {protocol.grid[0]:.3g}: the highest value is {highest:.3g}. "
+            "The run was scored as it is. If it was saved on a smaller scale, use --normalize max."
+        )
+        notes.append(Note("empty", message, tuple(map(str, facts)), (Remedy("Normalize", "normalize", "max"),)))
+    return replace(run, sources=dict(stored), notes=(*run.notes, *notes), nms=nms, binary=binary)
+
+
+def glance(run: Run, dataset: Dataset, protocol: Protocol, batch: Batch) -> Run:
+    """A survey of a few files, so that maps can be looked at while the whole survey runs. Nothing is scored by it."""
+    if run.error or run.spec.detector:
+        return run if run.error else survey(run, dataset, protocol, batch)
+    few = {image: run.sources[image] for image in spread(list(run.sources), ALIGNED)}
+    seen = survey(replace(run, sources=few), dataset, protocol, batch)
+    reading = next((one.reading for one in seen.sources.values() if isinstance(one, StoredMap)), Reading())
+    stored = {image: replace(one, reading=reading) for image, one in run.sources.items() if isinstance(one, StoredMap)}
+    return replace(run, sources=dict(stored), nms=seen.nms)
+
+
+def spread(images: list[str], count: int) -> list[str]:
+    return list(dict.fromkeys(images[(2 * i + 1) * len(images) // (2 * count)] for i in range(count)))
+
+
+def _choose_nms(probes: list[Probe]) -> tuple[str, list[Note]]:
+    share = sum(probe.solid for probe in probes) / max(sum(probe.on for probe in probes), 1)
+    if not THIN <= share <= THICK:
+        return "hed" if share > THICK else "none", []
+    message = (
+        f"The maps are neither clearly thin nor clearly thick ({share:.0%} of their pixels start a solid block). They "
+        "were taken as thin, with no NMS. If they are a network's raw output, use --nms hed."
+    )
+    remedies = Remedy("Apply hed NMS", "nms", "hed"), Remedy("They are thin", "nms", "none")
+    return "none", [Note("nms-unsure", message, remedies=remedies)]
+
+
+def _shift_notes(offsets: list[tuple[int, int] | None]) -> list[Note]:
+    found = [offset for offset in offsets if offset]
+    if 2 * len(found) <= len(offsets):
+        return []
+    right, down = np.rint(np.median(found, axis=0)).astype(int).tolist()
+    message = (
+        f"The maps fit the truth much better when moved: they lie about {abs(right)} px to its "
+        f"{'left' if right < 0 else 'right'} and {abs(down)} px {'above' if down < 0 else 'below'} it. They were "
+        "scored as they are. Crop the network's padding from its output."
+    )
+    return [Note("shifted", message)]

@@ -1,0 +1,202 @@
+"""The units of work. Each is pure and picklable, and concerns one image."""
+
+from dataclasses import dataclass, replace
+from typing import ClassVar
+
+import numpy as np
+
+from edgestudio.core.edges.agreement import agreement_counts
+from edgestudio.core.edges.alignment import best_offset
+from edgestudio.core.edges.nms import crispness
+from edgestudio.core.edges.sweep import prepare, sweep
+from edgestudio.core.maps import full_scale, solid_counts
+from edgestudio.core.metrics.error_kinds import classify, faint_pixels
+from edgestudio.core.metrics.regions import Region, error_regions
+from edgestudio.core.protocol import Protocol
+from edgestudio.core.stop import Stop
+from edgestudio.detectors.canny import CannyStages, Detector
+from edgestudio.files.held import Origin
+from edgestudio.files.predictions import read_prediction
+from edgestudio.files.reading import MapFacts, facts_of
+from edgestudio.project.sources import DetectedMap, MapSource, StoredMap, TruthSource, load_photo
+
+REGIONS_KEPT = 12
+
+
+@dataclass(frozen=True, slots=True)
+class Counted:
+    """Rows of four counts. They are kept as bytes, which are compact, immutable and easy to store."""
+
+    packed: bytes
+    annotators: tuple[str, ...] = ()
+    radius: float = 0.0
+    crispness: float | None = None
+    findings: tuple[str, ...] = ()  # note codes
+
+    @staticmethod
+    def pack(counts: np.ndarray | list[np.ndarray]) -> bytes:
+        return np.asarray(counts, "<i4").tobytes()
+
+    @property
+    def counts(self) -> np.ndarray:
+        return np.frombuffer(self.packed, "<i4").reshape(-1, 4)
+
+
+@dataclass(frozen=True)
+class Probe:
+    solid: int
+    on: int
+    offset: tuple[int, int] | None
+
+
+@dataclass(frozen=True, slots=True)
+class ImageDiagnosis:
+    tally: tuple[tuple[int, int], ...]
+    regions: tuple[Region, ...]
+
+
+@dataclass(frozen=True)
+class SurveyTask:
+    result: ClassVar[type] = MapFacts
+    origin: Origin
+    key: str | None
+
+    @property
+    def origins(self) -> tuple[Origin, ...]:
+        return (self.origin,)
+
+    def run(self, stop: Stop) -> MapFacts:
+        return facts_of(read_prediction(self.origin, self.key))
+
+
+@dataclass(frozen=True)
+class ProbeTask:
+    """Whether a map is thick and, if the truth is given, whether it is offset from it."""
+
+    result: ClassVar[type] = Probe
+    source: StoredMap
+    truth: TruthSource | None
+
+    @property
+    def origins(self) -> tuple[Origin, ...]:
+        return (self.source.origin, *(self.truth.origins if self.truth else ()))
+
+    def run(self, stop: Stop) -> Probe:
+        truth = self.truth.load() if self.truth else None
+        edge_map, _ = self.source.load(truth.shape if truth else None)
+        offset = best_offset(edge_map, truth.maps) if truth and truth.scored else None
+        return Probe(*solid_counts(edge_map >= 0.1 * full_scale(edge_map)), offset)
+
+
+@dataclass(frozen=True)
+class _Judged:
+    source: MapSource
+    truth: TruthSource
+    protocol: Protocol
+
+    @property
+    def origins(self) -> tuple[Origin, ...]:
+        return (self.source.origin, *self.truth.origins)
+
+
+@dataclass(frozen=True)
+class ScoreTask(_Judged):
+    """The counts at the protocol's thresholds, or at one other. No rows where no annotator is scored."""
+
+    result: ClassVar[type] = Counted
+    threshold: float | None = None
+
+    def run(self, stop: Stop) -> Counted:
+        truth = self.truth.load()
+        if not truth.scored:
+            return Counted(b"")
+        edge_map, done = self.source.load(truth.shape)
+        thresholds = None if self.threshold is None else np.array([self.threshold])
+        prepared = prepare(edge_map, self.protocol)
+        swept = sweep(prepared, truth.maps, self.protocol, thresholds=thresholds, ignore=truth.ignore, stop=stop)
+        crisp = crispness(edge_map) if thresholds is None else None
+        return Counted(Counted.pack(swept.counts()), truth.scored, swept.radius, crisp, (*truth.findings, *done))
+
+
+@dataclass(frozen=True)
+class CheckTask(_Judged):
+    """Only reads, to count the bad files quickly once one is known."""
+
+    result: ClassVar[type] = bool
+
+    def run(self, stop: Stop) -> bool:
+        self.source.load(self.truth.load().shape)
+        return True
+
+
+@dataclass(frozen=True)
+class DiagnoseTask(_Judged):
+    result: ClassVar[type] = ImageDiagnosis
+    index: int
+
+    def run(self, stop: Stop) -> ImageDiagnosis:
+        truth, grid = self.truth.load(), self.protocol.grid
+        prepared = prepare(self.source.load(truth.shape)[0], self.protocol)
+        # The sweep goes downward, so stopping here leaves the very matching that the counts came from.
+        swept = sweep(
+            prepared, truth.maps, self.protocol, thresholds=grid[self.index :], ignore=truth.ignore, stop=stop
+        )
+        frame = swept.frame(0)
+        errors = classify(frame, faint_pixels(prepared, grid[0], grid[self.index], truth.ignore))
+        tally = tuple((false, missed) for false, missed in errors.tally().tolist())
+        return ImageDiagnosis(tally, tuple(error_regions(frame, errors, REGIONS_KEPT)))
+
+
+@dataclass(frozen=True)
+class AgainstEachTask(_Judged):
+    """A row for each annotator: the run at one threshold against that annotator alone."""
+
+    result: ClassVar[type] = Counted
+    threshold: float
+
+    def run(self, stop: Stop) -> Counted:
+        truth, protocol = self.truth.load(), replace(self.protocol, annotators="each")
+        prepared, at = prepare(self.source.load(truth.shape)[0], protocol), np.array([self.threshold])
+        frame = sweep(prepared, truth.maps, protocol, thresholds=at, ignore=truth.ignore, stop=stop).frame(0)
+        return Counted(Counted.pack([judgement.counts for judgement in frame.judgements]), truth.scored)
+
+
+@dataclass(frozen=True)
+class TuneTask(_Judged):
+    """The counts of several Canny settings, one block of rows after another. The files are read once."""
+
+    result: ClassVar[type] = Counted
+    source: DetectedMap
+    settings: tuple[Detector, ...]
+
+    def run(self, stop: Stop) -> Counted:
+        truth = self.truth.load()
+        photo = load_photo(self.source.origin, truth.shape)
+        protocol, stages, blocks = replace(self.protocol, nms="none", normalize="none"), None, []
+        for setting in self.settings if truth.scored else ():
+            if stages is None or stages.sigma != setting.sigma:
+                stages = CannyStages(photo, setting)
+            soft = stages.soft_map(setting.ratio)
+            blocks.append(sweep(soft, truth.maps, protocol, ignore=truth.ignore, stop=stop).counts())
+        return Counted(Counted.pack(blocks), truth.scored, protocol.radius(truth.shape))
+
+
+@dataclass(frozen=True)
+class AgreementTask:
+    """A row for each annotator against the others, or no row where there is only one."""
+
+    result: ClassVar[type] = Counted
+    truth: TruthSource
+    protocol: Protocol
+
+    @property
+    def origins(self) -> tuple[Origin, ...]:
+        return self.truth.origins
+
+    def run(self, stop: Stop) -> Counted:
+        truth = self.truth.load()
+        rows = agreement_counts(truth.maps, self.protocol, truth.ignore, stop)
+        return Counted(Counted.pack(rows), truth.scored, self.protocol.radius(truth.shape), None, truth.findings)
+
+
+Task = SurveyTask | ProbeTask | ScoreTask | CheckTask | DiagnoseTask | AgainstEachTask | TuneTask | AgreementTask

@@ -1,0 +1,1 @@
+"""Which files there are, and which belong together. Nothing is scored here."""

@@ -1,0 +1,34 @@
+"""Notices files that change on disk, as a run's do during training."""
+
+import os
+from collections.abc import Iterable
+from contextlib import suppress
+from pathlib import Path
+
+from edgestudio.files.discovery.listing import TRUTHS
+
+Snapshot = dict[Path, int]
+_WATCHED = (*TRUTHS, ".lst", ".txt")
+
+
+def folder_of(source: str) -> Path:
+    """The folder itself, or the one that holds the file, the pattern or the path that is not there yet."""
+    path = Path(source)
+    return next(folder for folder in (path, *path.parents) if os.path.isdir(folder))  # noqa: PTH112
+
+
+def snapshot(folders: Iterable[Path]) -> Snapshot:
+    return {folder: _state(folder) for folder in folders}
+
+
+def _state(folder: Path) -> int:
+    state = 0
+    with suppress(OSError), os.scandir(folder) as entries:
+        for entry in entries:
+            with suppress(OSError):
+                if entry.name.lower().endswith(_WATCHED):
+                    status = entry.stat()
+                    state ^= hash((entry.name, status.st_size, status.st_mtime_ns, status.st_ctime_ns))
+                elif entry.is_dir():
+                    state ^= hash(entry.name)
+    return state

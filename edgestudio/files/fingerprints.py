@@ -1,0 +1,33 @@
+"""Telling whether files, or values that name files, are the same."""
+
+import hashlib
+from dataclasses import fields, is_dataclass
+from pathlib import Path
+
+
+def signature(origin: object) -> object:
+    """Changes whenever the file is written. It tells when to look again, and is never a key on disk."""
+    if not isinstance(origin, Path):
+        return None
+    try:
+        status = origin.stat()
+    except OSError:
+        return None
+    return status.st_size, status.st_mtime_ns, status.st_ctime_ns, status.st_ino
+
+
+def content_digest(value: object) -> str | None:
+    """Of a value, with each path in it standing for its file's bytes. None where a file cannot be read."""
+    try:
+        return hashlib.sha256(repr(_content(value)).encode()).hexdigest()[:40]
+    except OSError:
+        return None
+
+
+def _content(value: object) -> object:
+    if isinstance(value, Path):
+        with value.open("rb") as file:
+            return hashlib.file_digest(file, "sha256").hexdigest(), value.suffix.lower()
+    if is_dataclass(value):
+        return type(value).__name__, [_content(getattr(value, one.name)) for one in fields(value) if one.compare]
+    return [_content(item) for item in value] if isinstance(value, tuple) else value

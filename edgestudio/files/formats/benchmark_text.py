@@ -1,0 +1,70 @@
+"""The Berkeley benchmark's text files, read as a published curve."""
+
+import math
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from edgestudio.core.messages import InputError
+from edgestudio.core.metrics import curves
+from edgestudio.files.decoding import read_text
+
+
+@dataclass(frozen=True)
+class ImportedCurve:
+    """Scored elsewhere, under a protocol that is not known here."""
+
+    name: str
+    recall: tuple[float, ...]
+    precision: tuple[float, ...]
+    thresholds: tuple[float, ...] | None
+    ods: float
+    ois: float | None
+    ap: float
+
+    def points(self) -> tuple[np.ndarray, np.ndarray]:
+        """Recall and precision, without the rows of thresholds that have no pixel."""
+        recall, precision = np.array(self.recall), np.array(self.precision)
+        return recall[recall > 0], precision[recall > 0]
+
+
+def read_curve(path: Path, name: str | None = None) -> ImportedCurve:
+    """Reads `…_thr.txt`, given itself, its summary or its folder. The summary supplies the published scores."""
+    if path.is_dir():
+        path = path / "eval_bdry_thr.txt"
+    elif path.with_name(f"{path.stem}_thr.txt").is_file():
+        path = path.with_name(f"{path.stem}_thr.txt")
+    rows = _table(path, (3, 4), "threshold (optional), recall, precision and F")
+    recall, precision, f = rows[:, -3:].T
+    if (np.abs(f - (precision + recall) / 2) > np.abs(precision - recall) / 2 + 0.01).any():
+        raise InputError(f"{path}: the last column is not the F of the two before it. Give recall, precision and F.")
+    ods, ois, ap = float(f.max()), None, curves.ap_bsds(precision, recall)
+    summary = path.with_name(path.name.replace("_thr.", "."))
+    if summary != path and summary.is_file():
+        ods, _, _, ois, ap = _table(summary, (7, 8), "the benchmark's summary")[0, -5:].tolist()
+    label = path.stem.removesuffix("_thr").removesuffix("_bdry")
+    name = name or (path.absolute().parent.name if label == "eval" else label)
+    thresholds = tuple(rows[:, 0].tolist()) if rows.shape[1] == 4 else None
+    return ImportedCurve(name, tuple(recall.tolist()), tuple(precision.tolist()), thresholds, ods, ois, ap)
+
+
+def _table(path: Path, widths: tuple[int, ...], expected: str) -> np.ndarray:
+    rows: list[list[float]] = []
+    for number, line in enumerate(read_text(path).splitlines(), 1):
+        if not line.strip() or line.lstrip().startswith(("#", "%")):
+            continue
+        try:
+            row = [float(cell) for cell in line.split()]
+        except ValueError:
+            row = []
+        if len(row) not in (widths if not rows else (len(rows[0]),)) or any(v < 0 or v > 1 for v in row):
+            raise InputError(
+                f"{path}, line {number}: {line.strip()[:60]!r} is not {expected}, as numbers from 0 to 1 "
+                "with white space between them."
+            )
+        if not any(map(math.isnan, row)):  # MATLAB writes NaN where a threshold has no pixel
+            rows.append(row)
+    if not rows:
+        raise InputError(f"{path} holds no numbers. It should hold {expected}.")
+    return np.array(rows)

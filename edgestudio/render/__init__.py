@@ -1,0 +1,1 @@
+"""The pixels that the canvas and the reports both show."""

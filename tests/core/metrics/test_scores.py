@@ -1,0 +1,87 @@
+import numpy as np
+import pytest
+from pytest import approx
+
+from edgestudio.core.messages import InputError
+from edgestudio.core.metrics import bootstrap
+from edgestudio.core.metrics.calibration import curve_flags, precision_by_value
+from edgestudio.core.metrics.scores import score
+from edgestudio.core.protocol import Protocol, preset
+from edgestudio.core.stop import Stop
+
+
+def scored(images, beta=1.0):
+    """From each image's (precision, recall) in hundredths at each threshold."""
+    counts = np.array([[[recall, 100, precision, 100] for precision, recall in rows] for rows in images])
+    return score(counts, Protocol(thresholds=counts.shape[1]).grid, beta)
+
+
+def test_ods_on_grid_is_the_best_f_at_a_threshold():
+    scores = scored([[(55, 70), (62, 61), (70, 52)]])
+    assert scores.ods_on_grid == approx(0.616, abs=5e-4)
+    assert scores.ods >= scores.ods_on_grid
+
+
+def test_ois_mean_is_the_mean_of_the_images_best_f():
+    assert scored([[(f, f) for f in image] for image in ((58, 64, 60), (72, 63, 55))]).ois_mean == approx(0.68)
+
+
+def test_ods_blends_between_thresholds():
+    scores = scored([[(20, 80), (80, 20)]])
+    assert (scores.ods, scores.ods_on_grid, scores.bep) == approx((0.5, 0.32, 0.5), abs=1e-3)
+
+
+def test_beta_weighs_recall():
+    assert scored([[(50, 100)]], beta=2).ods == approx(5 * 0.5 / (4 * 0.5 + 1))
+
+
+def test_nothing_predicted_and_nothing_drawn_scores_zero():
+    scores = score(np.zeros((2, 5, 4), int), Protocol(thresholds=5).grid, 1)
+    assert (scores.ods, scores.ois, scores.ap, scores.r50, scores.bep, scores.recall_max) == (0, 0, 0, None, None, None)
+
+
+def test_a_short_curve_and_a_squeezed_one_are_flagged():
+    totals = np.tile([0, 100, 0, 0], (99, 1))
+    totals[:2] = [[90, 100, 90, 120], [80, 100, 80, 90]]
+    flags = curve_flags(totals, score(totals[None], Protocol().grid, 1))
+    assert [flag.code for flag in flags] == ["short-curve", "squeezed-curve"]
+
+
+def test_precision_by_value_is_that_of_the_pixels_added():
+    totals = np.array([[0, 0, 11, 30], [0, 0, 9, 10]])
+    assert precision_by_value(totals, np.array([0.2, 0.6]))[1].tolist() == approx([0.1, 0.9])
+
+
+def test_the_bootstrap_is_seeded_and_spreads_with_the_images():
+    counts = np.random.default_rng(0).integers(20, 100, (30, 5, 4)) * [1, 0, 1, 0] + [0, 100, 0, 100]
+    grid = Protocol(thresholds=5).grid
+    first, second = (bootstrap.resampled_scores(counts, grid, 1, Stop()) for _ in range(2))
+    ois = bootstrap.intervals(score(counts, grid, 1), first)["ois"]
+    assert np.array_equal(first, second)
+    assert ois.low < ois.value < ois.high
+
+
+@pytest.mark.parametrize(
+    ("settings", "radius"),
+    [({}, 4.337), ({"tolerance_base": "longer-side"}, 3.6075), ({"tolerance": "2px"}, 2), ({"tolerance": " 0 PX"}, 0)],
+)
+def test_the_tolerance_in_pixels(settings, radius):
+    assert preset("bsds").with_settings(**settings).radius((321, 481)) == approx(radius, abs=1e-3)
+
+
+@pytest.mark.parametrize(
+    ("settings", "cause"),
+    [
+        ({"tolerance": "2"}, "2px"),
+        ({"tolerance": "-1px"}, "0 or more"),
+        ({"tolerance": "nan"}, "0 or more"),
+        ({"tolerance": "0,0075"}, "not a number"),
+        ({"thresholds": 10_001}, "10,000"),
+        ({"thresholds": 0}, "out of range"),
+        ({"beta": 0}, "above 0"),
+        ({"matcher": "greedy"}, "one-to-one"),
+    ],
+)
+def test_a_setting_out_of_range_is_refused(settings, cause):
+    with pytest.raises(InputError, match=cause):
+        Protocol().with_settings(**settings)
