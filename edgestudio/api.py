@@ -19,8 +19,8 @@ from edgestudio.evaluation.cache import Cache
 from edgestudio.evaluation.scoring import evaluate_strictly
 from edgestudio.files.discovery.truth_layout import TruthFile
 from edgestudio.files.formats.containers import as_image
-from edgestudio.files.held import Held
 from edgestudio.files.limits import check_annotators
+from edgestudio.files.origins import NamedArray
 from edgestudio.project.dataset import Dataset, open_dataset
 from edgestudio.project.model import DataSpec, Project, RunSpec, absolute, default_name
 from edgestudio.project.runs import pair_runs, stored_run
@@ -90,12 +90,16 @@ def evaluate(
     spec = RunSpec(name, pred_path, None, None, polarity, resize, transpose, allow_missing, pred_key)
     data = DataSpec(gt_path, None, None if mask is None else absolute(mask), gt_label, gt_layout, thin_gt)
     project = Project(data, (spec,), preset(protocol).with_settings(**settings))
-    held = {str(image): Held(f"pred[{image!r}]", _plane(f"pred[{image!r}]", one)) for image, one in _items(pred)}
-    dataset = open_dataset(project, list(held)) if gt_path else _held_dataset(gt, data)
+    arrays = {
+        str(image): NamedArray(f"pred[{image!r}]", _plane(f"pred[{image!r}]", one)) for image, one in _items(pred)
+    }
+    dataset = open_dataset(project, list(arrays)) if gt_path else _array_dataset(gt, data)
     if pred_path:
         runs = pair_runs(project, dataset)
     else:
-        runs = [stored_run(name, spec, {i: one for i, one in held.items() if i in dataset.truth}, dataset, list(held))]
+        runs = [
+            stored_run(name, spec, {i: one for i, one in arrays.items() if i in dataset.truth}, dataset, list(arrays))
+        ]
     if len(runs) > 1:
         raise InputError(
             f"{pred_path} holds {len(runs)} variants of each image. Pick one with a pattern, as in '*_fuse.png'."
@@ -170,10 +174,10 @@ def _numbered(gt: Any, pred: Any) -> tuple[dict[str, Any], dict[str, Any]]:
     return {str(i): one for i, one in enumerate(gt)}, {str(i): one for i, one in enumerate(pred)}
 
 
-def _held_dataset(gt: Any, data: DataSpec) -> Dataset:
+def _array_dataset(gt: Any, data: DataSpec) -> Dataset:
     truth = {}
     for image, annotators in sorted((str(image), annotators) for image, annotators in _items(gt)):
-        file = TruthFile(Held(f"gt[{image!r}]", _stack(f"gt[{image!r}]", annotators)))
+        file = TruthFile(NamedArray(f"gt[{image!r}]", _stack(f"gt[{image!r}]", annotators)))
         truth[image] = TruthSource(image, (file,), data.gt_label, data.thin_gt)
     return Dataset(truth)
 

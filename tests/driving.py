@@ -48,7 +48,7 @@ class User:
         self.window.resize(1366, 768)
         self.window.show()
         self.return_to_window()
-        self.canvas = self.window.stage.canvas
+        self.canvas = self.window.viewer.canvas
         if source is not None:
             (self.workspace.document.start if isinstance(source, Project) else self.workspace.document.open)(source)
 
@@ -66,7 +66,7 @@ class User:
         return dialog
 
     def marks(self, name):
-        return {pixel for one in self.canvas.sheet.scene.marks if one.name == name for pixel in one.pixels.tolist()}
+        return {pixel for one in self.canvas.content.scene.layers if one.name == name for pixel in one.pixels.tolist()}
 
     def settle(self):
         """Panels ask for their pictures a moment after a change."""

@@ -22,7 +22,7 @@ def command(gt: Path, pred: Path, iou: float, report: tuple[str, ...], as_json: 
     from edgestudio.files.writing import write_bytes
     from edgestudio.report.export import parse_target
     from edgestudio.report.json_form import json_text
-    from edgestudio.report.tables import Table, figure
+    from edgestudio.report.tables import Table, score_text
 
     targets = [parse_target(text, "figure") for text in report]
     if any(target.form != "figure" for target in targets):
@@ -38,13 +38,13 @@ def command(gt: Path, pred: Path, iou: float, report: tuple[str, ...], as_json: 
         rows = [
             [
                 data.class_names[key],
-                *map(figure, (one.ap_area, one.ap_voc11, one.bep)),
+                *map(score_text, (one.ap_area, one.ap_voc11, one.bep)),
                 str(one.truth),
                 str(one.detections),
             ]
             for key, one in scores.classes.items()
         ]
-        rows.append([f"mAP (VOC, IoU {iou:g})", figure(scores.map_area), figure(scores.map_voc11), "", "", ""])
+        rows.append([f"mAP (VOC, IoU {iou:g})", score_text(scores.map_area), score_text(scores.map_voc11), "", "", ""])
         click.echo(Table(("Class", "AP area", "AP 11-point", "Break-even", "Truth", "Detections"), rows))
     for target in targets:
         from edgestudio.report.figures import box_figure

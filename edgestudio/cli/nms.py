@@ -5,7 +5,7 @@ import click
 
 from edgestudio.cli import options as shared
 from edgestudio.cli.terminal import batch_with_progress, tell
-from edgestudio.core.messages import counted
+from edgestudio.core.messages import count_text
 
 
 @click.command("nms")
@@ -37,4 +37,4 @@ def command(source: str, target: Path, **options: Any) -> None:
         written = export_maps(run.sources, run.nms, target, batch)
     for note in run.notes:
         tell(f"Note: {note}")
-    click.echo(f"Wrote {counted(written, 'map')} to {target}, with NMS {run.nms}.")
+    click.echo(f"Wrote {count_text(written, 'map')} to {target}, with NMS {run.nms}.")

@@ -25,7 +25,7 @@ def command(project_file: Path | None, test_images: str | None, test_gt: str | N
     from edgestudio.evaluation.tuning import RATIOS, SIGMAS, best_trial, open_for_canny, score_setting, tune
     from edgestudio.project.model import Project, absolute
     from edgestudio.report.json_form import json_text, notes_json, protocol_json
-    from edgestudio.report.tables import Table, figure
+    from edgestudio.report.tables import Table, score_text
 
     project = shared.project_from(project_file, options)
     if project.is_empty or (test_images and not test_gt):
@@ -45,7 +45,7 @@ def command(project_file: Path | None, test_images: str | None, test_gt: str | N
         "protocol": protocol_json(evaluations["tuned"]),
         "trials": [_setting_json(trial.detector) | {"f": trial.f} for trial in trials.values()],
     }
-    cells = {cell: figure(trial.f) for cell, trial in trials.items()}
+    cells = {cell: score_text(trial.f) for cell, trial in trials.items()}
     rows = [[f"{sigma:g}", *(cells.get((i, j), "") for j in range(len(RATIOS)))] for i, sigma in enumerate(SIGMAS)]
     lines = [str(Table(("sigma \\ ratio", *map(str, RATIOS)), rows)), "", f"Best: --canny {best.text}"]
     for name, evaluation in evaluations.items():

@@ -36,7 +36,7 @@ class InputError(ValueError):
         self.remedies = remedies
 
 
-def counted(count: int, noun: str) -> str:
+def count_text(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 

@@ -14,7 +14,7 @@ from edgestudio.core.metrics.scores import Point, point_of
 from edgestudio.evaluation.batch import Batch
 from edgestudio.evaluation.notes import truth_notes
 from edgestudio.evaluation.results import Agreement, Diagnosis, Difference, Evaluation, RunResult
-from edgestudio.evaluation.tasks import AgainstEachTask, AgreementTask, Counted, DiagnoseTask
+from edgestudio.evaluation.tasks import AgainstEachTask, AgreementTask, DiagnoseTask, ImageCounts
 from edgestudio.project.dataset import Dataset
 from edgestudio.project.model import Project
 
@@ -62,7 +62,7 @@ def measure_agreement(project: Project, dataset: Dataset, batch: Batch, strict: 
     protocol = replace(project.protocol, nms="none", thresholds=1, normalize="none", thin=True)
     tasks = {image: AgreementTask(dataset.truth[image], protocol) for image in dataset.scored}
     outcomes = (batch.all if strict else batch.each)("Comparing annotators", tasks)
-    results: dict[str, Counted] = {
+    results: dict[str, ImageCounts] = {
         image: one for image, one in sorted(dict(outcomes).items()) if not isinstance(one, InputError) and one.packed
     }
     if not results:
@@ -88,7 +88,7 @@ def against_each(dataset: Dataset, result: RunResult, batch: Batch) -> RunResult
     return replace(result, against=_by_annotator(counted.values(), result.protocol.beta))
 
 
-def _by_annotator(results: Iterable[Counted], beta: float) -> dict[str, Point]:
+def _by_annotator(results: Iterable[ImageCounts], beta: float) -> dict[str, Point]:
     rows = defaultdict(list)
     for result in results:
         for name, row in zip(result.annotators, result.counts, strict=True):

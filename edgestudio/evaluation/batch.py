@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 
 import psutil
 
-from edgestudio.core.messages import InputError, counted
+from edgestudio.core.messages import InputError, count_text
 from edgestudio.core.stop import Stop
 from edgestudio.evaluation.cache import Cache, key_of
 from edgestudio.evaluation.tasks import Task
@@ -25,7 +25,7 @@ def available_cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-class Memory:
+class RecentResults:
     """The results of recent batches, so that evaluating again after a change costs only what it made stale."""
 
     def __init__(self) -> None:
@@ -53,9 +53,9 @@ class Batch:
     workers: int | None = None
     cache: Cache | None = None
     executor: Executor | None = None
-    memory: Memory | None = None
+    memory: RecentResults | None = None
     stop: Stop = field(default_factory=Stop)
-    progress: Progress = lambda stage, done, total: None
+    progress: Progress = lambda activity, done, total: None
     largest_image: int = 0  # in pixels
     is_polite: bool = False  # its threads let others run first, where the system can rank threads
     spares_a_core: Callable[[], bool] = lambda: False  # asked before each task
@@ -68,7 +68,7 @@ class Batch:
         fitting = psutil.virtual_memory().available // max(self.largest_image * BYTES_A_PIXEL, 1)
         return max(1, min(self.workers or available_cores(), fitting))
 
-    def each(self, stage: str, tasks: Mapping[Key, Task]) -> Iterator[tuple[Key, Any]]:
+    def each(self, activity: str, tasks: Mapping[Key, Task]) -> Iterator[tuple[Key, Any]]:
         """Yields results as they arrive. A bad file yields its `InputError`, and the rest goes on."""
         done, waiting = 0, []
         for key, task in tasks.items():
@@ -82,18 +82,18 @@ class Batch:
                 yield key, result
         if not waiting:
             return
-        self.progress(stage, done, len(tasks))
+        self.progress(activity, done, len(tasks))
         for index, result in self._compute([task for _, task, _ in waiting]):
             key, _, remembered = waiting[index]
             if self.memory:
                 self.memory.put(remembered, result)
             done += 1
-            self.progress(stage, done, len(tasks))
+            self.progress(activity, done, len(tasks))
             yield key, result
 
-    def all(self, stage: str, tasks: Mapping[Key, Task]) -> dict[Key, Any]:
+    def all(self, activity: str, tasks: Mapping[Key, Task]) -> dict[Key, Any]:
         """The results in the order of the tasks. Raises if any file is bad."""
-        results = dict(self.each(stage, tasks))
+        results = dict(self.each(activity, tasks))
         ordered = {key: results[key] for key in tasks}
         raise_first(list(ordered.values()))
         return ordered
@@ -151,5 +151,5 @@ def raise_first(results: Sequence[object]) -> None:
     """Of several bad files, names the first and counts the rest."""
     errors = list({str(result): result for result in results if isinstance(result, InputError)}.values())
     if errors:
-        rest = f" {counted(len(errors) - 1, 'more file')} cannot be used either." if len(errors) > 1 else ""
+        rest = f" {count_text(len(errors) - 1, 'more file')} cannot be used either." if len(errors) > 1 else ""
         raise InputError(f"{errors[0]}{rest}", *errors[0].remedies)

@@ -3,8 +3,8 @@
 from collections import Counter, defaultdict
 from collections.abc import Mapping
 
-from edgestudio.core.messages import Note, Remedy, counted, examples
-from edgestudio.evaluation.tasks import Counted
+from edgestudio.core.messages import Note, Remedy, count_text, examples
+from edgestudio.evaluation.tasks import ImageCounts
 from edgestudio.project.dataset import Dataset
 from edgestudio.project.drawing import unpack
 from edgestudio.project.model import Project
@@ -31,31 +31,31 @@ _TRUTH_FINDINGS = {
 }
 
 
-def truth_notes(project: Project, dataset: Dataset, results: Mapping[str, Counted]) -> list[Note]:
+def truth_notes(project: Project, dataset: Dataset, results: Mapping[str, ImageCounts]) -> list[Note]:
     notes = list(dataset.notes)
     for code, images in _images_by_finding(results).items():
         files = tuple(str(file.path) for image in images for file in dataset.truth[image].files)
         if code == "thick-truth":
-            notes.append(_thick_truth(project, counted(len(images), "image"), files))
+            notes.append(_thick_truth(project, count_text(len(images), "image"), files))
         elif code in _TRUTH_FINDINGS:
             remedies = (Remedy("Score label 2", "gt_label", 2),) if code == "outline-truth" else ()
-            notes.append(Note(code, _TRUTH_FINDINGS[code].format(counted(len(images), "image")), files, remedies))
+            notes.append(Note(code, _TRUTH_FINDINGS[code].format(count_text(len(images), "image")), files, remedies))
     return notes + _revision_notes(project, dataset)
 
 
-def run_notes(project: Project, run: Run, results: Mapping[str, Counted]) -> list[Note]:
+def run_notes(project: Project, run: Run, results: Mapping[str, ImageCounts]) -> list[Note]:
     notes = list(run.notes)
     for code, images in _images_by_finding(results).items():
         if code in _MAP_FINDINGS:
             files = tuple(str(run.sources[image].origin) for image in images)
-            notes.append(Note(code, _MAP_FINDINGS[code].format(counted(len(images), "map")), files))
+            notes.append(Note(code, _MAP_FINDINGS[code].format(count_text(len(images), "map")), files))
     if run.spec.tuned_on and run.spec.tuned_on == (project.data.gt or project.data.images):
         message = "This setting was tuned on these very images, so its scores flatter it. Score it on another set."
         notes.append(Note("tuned-here", message))
     return notes
 
 
-def _images_by_finding(results: Mapping[str, Counted]) -> dict[str, list[str]]:
+def _images_by_finding(results: Mapping[str, ImageCounts]) -> dict[str, list[str]]:
     images = defaultdict(list)
     for image, result in results.items():
         for code in result.findings:
@@ -91,17 +91,17 @@ def _revision_notes(project: Project, dataset: Dataset) -> list[Note]:
     notes = []
     if revised:
         message = (
-            f"These scores are on revised truth: {counted(len(revised), 'image')} changed in this project "
+            f"These scores are on revised truth: {count_text(len(revised), 'image')} changed in this project "
             f"({examples(revised)}). They cannot stand beside published ones; --original-truth goes back."
         )
         notes.append(
             Note("revised-truth", message, tuple(revised), (Remedy("Use the original", "use_revisions", False),))
         )
     if unfinished:
-        message = f"{counted(len(unfinished), 'image')} scored on a drawing that is not marked as done yet."
+        message = f"{count_text(len(unfinished), 'image')} scored on a drawing that is not marked as done yet."
         notes.append(Note("unfinished-truth", message, tuple(unfinished)))
     for run, pixels in adopted.items():
-        message = f"{counted(pixels, 'pixel')} of the truth came from the run {run}, which favours it and its like."
+        message = f"{count_text(pixels, 'pixel')} of the truth came from the run {run}, which favours it and its like."
         notes.append(Note("adopted-truth", message))
     if excluded := [project.label(name) for name, annotator in project.annotators.items() if not annotator.scored]:
         notes.append(Note("annotators-excluded", f"Left out of the scores: {', '.join(excluded)}."))

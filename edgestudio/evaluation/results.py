@@ -6,13 +6,13 @@ from functools import cached_property
 
 import numpy as np
 
-from edgestudio.core.messages import InputError, Note, counted
+from edgestudio.core.messages import InputError, Note, count_text
 from edgestudio.core.metrics.bootstrap import Interval
 from edgestudio.core.metrics.calibration import curve_flags
 from edgestudio.core.metrics.error_kinds import KindCost
 from edgestudio.core.metrics.scores import Point, Scores, point_of, precision_recall_f
 from edgestudio.core.protocol import Protocol
-from edgestudio.evaluation.tasks import Counted, ImageDiagnosis
+from edgestudio.evaluation.tasks import ImageCounts, ImageDiagnosis
 from edgestudio.project.dataset import Dataset
 from edgestudio.project.model import Project
 from edgestudio.project.runs import Run
@@ -29,7 +29,7 @@ class Diagnosis:
 class RunResult:
     run: Run
     protocol: Protocol  # with this run's NMS
-    counted: dict[str, Counted] = field(default_factory=dict)  # every image that has been scored
+    by_image: dict[str, ImageCounts] = field(default_factory=dict)  # every image that has been scored
     failures: dict[str, InputError] = field(default_factory=dict)
     images: tuple[str, ...] = ()  # those behind the scores: all runs have them
     expected: int = 0
@@ -37,7 +37,7 @@ class RunResult:
     scores: Scores | None = None
     notes: tuple[Note, ...] = ()
     at: Point | None = None
-    at_setting: dict[str, Counted] | None = None  # one row for each image, at Canny's own low and high
+    at_setting: dict[str, ImageCounts] | None = None  # one row for each image, at Canny's own low and high
     against: dict[str, Point] | None = None  # each annotator alone, at the ODS threshold
     diagnosis: Diagnosis | None = None
     intervals: dict[str, Interval] | None = None
@@ -53,7 +53,7 @@ class RunResult:
     @property
     def counts(self) -> np.ndarray:
         """Images × thresholds × 4, of `images`."""
-        packed = b"".join(self.counted[image].packed for image in self.images)
+        packed = b"".join(self.by_image[image].packed for image in self.images)
         return np.frombuffer(packed, "<i4").reshape(-1, self.protocol.thresholds, 4)
 
     @cached_property
@@ -91,7 +91,7 @@ class Agreement:
     overall: Point
     annotators: dict[str, Point]
     images: dict[str, Point]
-    counted: dict[str, Counted]
+    by_image: dict[str, ImageCounts]
     notes: tuple[Note, ...]
 
     @property
@@ -134,9 +134,9 @@ class Evaluation:
         return [(", ".join(names), note) for note, names in runs.items()]
 
     @cached_property
-    def _seen(self) -> list[Counted]:
-        scored = [result.counted[image] for result in self.ranked[:1] for image in result.images]
-        return scored or (list(self.agreement.counted.values()) if self.agreement else [])
+    def _seen(self) -> list[ImageCounts]:
+        scored = [result.by_image[image] for result in self.ranked[:1] for image in result.images]
+        return scored or (list(self.agreement.by_image.values()) if self.agreement else [])
 
     @cached_property
     def radii(self) -> tuple[float, float] | None:
@@ -153,17 +153,17 @@ class Evaluation:
 
     @property
     def data_text(self) -> str:
-        images = counted(len(self._seen) or len(self.dataset.scored), "image")
+        images = count_text(len(self._seen) or len(self.dataset.scored), "image")
         if self.annotator_range is None:
             return images
         fewest, most = self.annotator_range
-        return f"{images}, {'' if fewest == most else f'{fewest} to '}{counted(most, 'annotator')} each"
+        return f"{images}, {'' if fewest == most else f'{fewest} to '}{count_text(most, 'annotator')} each"
 
 
-def summed_point(results: Iterable[Counted], beta: float) -> Point:
+def summed_point(results: Iterable[ImageCounts], beta: float) -> Point:
     return point_of(np.sum([one.counts[0] for one in results], axis=0, dtype=np.int64), beta)
 
 
-def radius_range(results: list[Counted]) -> tuple[float, float] | None:
+def radius_range(results: list[ImageCounts]) -> tuple[float, float] | None:
     radii = {one.radius for one in results}
     return (min(radii), max(radii)) if radii else None

@@ -6,21 +6,21 @@ from dataclasses import replace
 
 import numpy as np
 
-from edgestudio.core.messages import InputError, Note, counted
+from edgestudio.core.messages import InputError, Note, count_text
 from edgestudio.core.metrics.scores import Point, point_of, score
 from edgestudio.core.protocol import Protocol
 from edgestudio.evaluation.batch import Batch, raise_first
 from edgestudio.evaluation.notes import EMPTY_TRUTH, run_notes, truth_notes
 from edgestudio.evaluation.results import Evaluation, RunResult, summed_point
 from edgestudio.evaluation.survey import survey
-from edgestudio.evaluation.tasks import CheckTask, Counted, ScoreTask
+from edgestudio.evaluation.tasks import CheckTask, ImageCounts, ScoreTask
 from edgestudio.project.dataset import Dataset, open_dataset
 from edgestudio.project.model import Project
 from edgestudio.project.runs import Run, pair_runs
 from edgestudio.project.sources import DetectedMap
 
 UPDATE_SECONDS = 0.25
-Outcomes = dict[str, dict[str, Counted | InputError]]  # by run, then image
+Outcomes = dict[str, dict[str, ImageCounts | InputError]]  # by run, then image
 
 
 def evaluate_project(project: Project, batch: Batch, at: float | None = None) -> Evaluation:
@@ -102,7 +102,7 @@ def _point_at(dataset: Dataset, result: RunResult, threshold: float, batch: Batc
     return summed_point(_counted_at(dataset, result, threshold, batch).values(), result.protocol.beta)
 
 
-def _counted_at(dataset: Dataset, result: RunResult, threshold: float, batch: Batch) -> dict[str, Counted]:
+def _counted_at(dataset: Dataset, result: RunResult, threshold: float, batch: Batch) -> dict[str, ImageCounts]:
     tasks = {
         image: ScoreTask(result.run.sources[image], dataset.truth[image], result.protocol, threshold)
         for image in result.images
@@ -139,7 +139,7 @@ def _assemble(project: Project, dataset: Dataset, runs: Sequence[Run], outcomes:
     results = []
     for run in runs:
         arrived = sorted(outcomes[run.name].items())
-        scored = {image: one for image, one in arrived if isinstance(one, Counted) and one.packed}
+        scored = {image: one for image, one in arrived if isinstance(one, ImageCounts) and one.packed}
         result = RunResult(
             run,
             replace(project.protocol, nms=run.nms),
@@ -151,8 +151,8 @@ def _assemble(project: Project, dataset: Dataset, runs: Sequence[Run], outcomes:
         notes = [*run_notes(project, run, scored), *truth_notes(project, dataset, scored)]
         if len(usable.get(run.name, ())) > len(common):
             message = (
-                f"Another run lacks some images, so this one is scored on the {counted(len(common), 'image')} that all "
-                "runs have. Evaluate it alone for its score on all of its own."
+                f"Another run lacks some images, so this one is scored on the {count_text(len(common), 'image')} that "
+                "all runs have. Evaluate it alone for its score on all of its own."
             )
             notes.append(Note("common-images", message))
         if result.images:
@@ -164,5 +164,5 @@ def _assemble(project: Project, dataset: Dataset, runs: Sequence[Run], outcomes:
     return Evaluation(project, dataset, tuple(results))
 
 
-def _is_usable(outcome: Counted | InputError | None) -> bool:
-    return outcome is None or (isinstance(outcome, Counted) and bool(outcome.packed))
+def _is_usable(outcome: ImageCounts | InputError | None) -> bool:
+    return outcome is None or (isinstance(outcome, ImageCounts) and bool(outcome.packed))

@@ -15,7 +15,7 @@ from edgestudio.core.metrics.regions import Region, error_regions
 from edgestudio.core.protocol import Protocol
 from edgestudio.core.stop import Stop
 from edgestudio.detectors.canny import CannyStages, Detector
-from edgestudio.files.held import Origin
+from edgestudio.files.origins import Origin
 from edgestudio.files.predictions import read_prediction
 from edgestudio.files.reading import MapFacts, facts_of
 from edgestudio.project.sources import DetectedMap, MapSource, StoredMap, TruthSource, load_photo
@@ -24,7 +24,7 @@ REGIONS_KEPT = 12
 
 
 @dataclass(frozen=True, slots=True)
-class Counted:
+class ImageCounts:
     """Rows of four counts. They are kept as bytes, which are compact, immutable and easy to store."""
 
     packed: bytes
@@ -103,19 +103,21 @@ class _Judged:
 class ScoreTask(_Judged):
     """The counts at the protocol's thresholds, or at one other. No rows where no annotator is scored."""
 
-    result: ClassVar[type] = Counted
+    result: ClassVar[type] = ImageCounts
     threshold: float | None = None
 
-    def run(self, stop: Stop) -> Counted:
+    def run(self, stop: Stop) -> ImageCounts:
         truth = self.truth.load()
         if not truth.scored:
-            return Counted(b"")
+            return ImageCounts(b"")
         edge_map, done = self.source.load(truth.shape)
         thresholds = None if self.threshold is None else np.array([self.threshold])
         prepared = prepare(edge_map, self.protocol)
         swept = sweep(prepared, truth.maps, self.protocol, thresholds=thresholds, ignore=truth.ignore, stop=stop)
         crisp = crispness(edge_map) if thresholds is None else None
-        return Counted(Counted.pack(swept.counts()), truth.scored, swept.radius, crisp, (*truth.findings, *done))
+        return ImageCounts(
+            ImageCounts.pack(swept.counts()), truth.scored, swept.radius, crisp, (*truth.findings, *done)
+        )
 
 
 @dataclass(frozen=True)
@@ -151,25 +153,25 @@ class DiagnoseTask(_Judged):
 class AgainstEachTask(_Judged):
     """A row for each annotator: the run at one threshold against that annotator alone."""
 
-    result: ClassVar[type] = Counted
+    result: ClassVar[type] = ImageCounts
     threshold: float
 
-    def run(self, stop: Stop) -> Counted:
+    def run(self, stop: Stop) -> ImageCounts:
         truth, protocol = self.truth.load(), replace(self.protocol, annotators="each")
         prepared, at = prepare(self.source.load(truth.shape)[0], protocol), np.array([self.threshold])
         frame = sweep(prepared, truth.maps, protocol, thresholds=at, ignore=truth.ignore, stop=stop).frame(0)
-        return Counted(Counted.pack([judgement.counts for judgement in frame.judgements]), truth.scored)
+        return ImageCounts(ImageCounts.pack([judgement.counts for judgement in frame.judgements]), truth.scored)
 
 
 @dataclass(frozen=True)
 class TuneTask(_Judged):
     """The counts of several Canny settings, one block of rows after another. The files are read once."""
 
-    result: ClassVar[type] = Counted
+    result: ClassVar[type] = ImageCounts
     source: DetectedMap
     settings: tuple[Detector, ...]
 
-    def run(self, stop: Stop) -> Counted:
+    def run(self, stop: Stop) -> ImageCounts:
         truth = self.truth.load()
         photo = load_photo(self.source.origin, truth.shape)
         protocol, stages, blocks = replace(self.protocol, nms="none", normalize="none"), None, []
@@ -178,14 +180,14 @@ class TuneTask(_Judged):
                 stages = CannyStages(photo, setting)
             soft = stages.soft_map(setting.ratio)
             blocks.append(sweep(soft, truth.maps, protocol, ignore=truth.ignore, stop=stop).counts())
-        return Counted(Counted.pack(blocks), truth.scored, protocol.radius(truth.shape))
+        return ImageCounts(ImageCounts.pack(blocks), truth.scored, protocol.radius(truth.shape))
 
 
 @dataclass(frozen=True)
 class AgreementTask:
     """A row for each annotator against the others, or no row where there is only one."""
 
-    result: ClassVar[type] = Counted
+    result: ClassVar[type] = ImageCounts
     truth: TruthSource
     protocol: Protocol
 
@@ -193,10 +195,12 @@ class AgreementTask:
     def origins(self) -> tuple[Origin, ...]:
         return self.truth.origins
 
-    def run(self, stop: Stop) -> Counted:
+    def run(self, stop: Stop) -> ImageCounts:
         truth = self.truth.load()
         rows = agreement_counts(truth.maps, self.protocol, truth.ignore, stop)
-        return Counted(Counted.pack(rows), truth.scored, self.protocol.radius(truth.shape), None, truth.findings)
+        return ImageCounts(
+            ImageCounts.pack(rows), truth.scored, self.protocol.radius(truth.shape), None, truth.findings
+        )
 
 
 Task = SurveyTask | ProbeTask | ScoreTask | CheckTask | DiagnoseTask | AgainstEachTask | TuneTask | AgreementTask

@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 
 from edgestudio.core.messages import InputError
-from edgestudio.files.held import Origin
+from edgestudio.files.origins import Origin
 
 
 def ink_of(path: Origin, values: np.ndarray, lossy: bool = False) -> tuple[np.ndarray, bool]:

@@ -9,14 +9,14 @@ from edgestudio.core.maps import Shape, as_unit, shape_of
 from edgestudio.core.messages import InputError, Remedy, size_text
 from edgestudio.files.formats.containers import CONTAINERS, image_arrays, read_container
 from edgestudio.files.formats.images import Decoded, read_image
-from edgestudio.files.held import Held, Origin
+from edgestudio.files.origins import NamedArray, Origin
 
 NEARLY_GREY = 0.04  # the spread between channels, as a share of the range, that compression and colour profiles add
 
 
 def read_prediction(path: Origin, key: str | None = None) -> Decoded:
     """The numbers as they were saved. `Reading` brings them into [0, 1]."""
-    if isinstance(path, Held):
+    if isinstance(path, NamedArray):
         decoded = Decoded(path.values, False)
     elif path.suffix.lower() in CONTAINERS:
         decoded = Decoded(_from_container(path, key), False)

@@ -6,9 +6,9 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from edgestudio.core.maps import full_scale
-from edgestudio.core.messages import InputError, Note, Remedy, counted
+from edgestudio.core.messages import InputError, Note, Remedy, count_text
 from edgestudio.files.formats.images import Decoded
-from edgestudio.files.held import Origin
+from edgestudio.files.origins import Origin
 
 _USUAL_ON_VALUES = {1, 255, 65535}
 
@@ -69,13 +69,13 @@ def decide(facts: Mapping[Origin, MapFacts], polarity: str) -> tuple[Reading, li
     odd = [path for path, median in medians.items() if (1 - median if reading.inverted else median) > 0.9]
     if odd and len(odd) < len(facts):
         message = (
-            f"{counted(len(odd), 'map')} of this run would be edges nearly everywhere, as if saved with the other "
+            f"{count_text(len(odd), 'map')} of this run would be edges nearly everywhere, as if saved with the other "
             "polarity, and were scored that way. Save all maps of a run alike."
         )
         notes.append(Note("mixed-polarity", message, _names(odd)))
     if stray := _on_another_scale(facts, reading):
         message = (
-            f"{counted(len(stray), 'map')} of this run stay within [0, 1] while the others do not, as if saved on "
+            f"{count_text(len(stray), 'map')} of this run stay within [0, 1] while the others do not, as if saved on "
             "another scale. All were read on the scale of the others. Save all maps of a run alike."
         )
         notes.append(Note("mixed-range", message, _names(stray)))

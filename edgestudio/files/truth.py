@@ -11,9 +11,9 @@ from edgestudio.files.formats.containers import CONTAINERS, as_image, image_arra
 from edgestudio.files.formats.images import read_image, read_palette_indices
 from edgestudio.files.formats.labelme import read_labelme
 from edgestudio.files.formats.matlab import TRUTH_VARIABLE
-from edgestudio.files.held import Held, Origin
 from edgestudio.files.ink import ink_of
 from edgestudio.files.limits import check_annotators
+from edgestudio.files.origins import NamedArray, Origin
 
 OUTLINED_HALF_WIDTH = 4  # a region with less area than this for each boundary pixel is a crack, not an object
 
@@ -27,7 +27,7 @@ class Annotation:
 
 def read_truth(path: Origin, label: int | None = None) -> list[Annotation]:
     """With a label, the edge is wherever the segmentation, or else the image, has that number."""
-    if isinstance(path, Held):
+    if isinstance(path, NamedArray):
         return [_from_record(path, {"Boundaries": plane}, label) for plane in path.values]
     suffix = path.suffix.lower()
     if suffix == ".json":

@@ -114,20 +114,20 @@ class _Table:
             Action("Redo", document.redo, ("Ctrl+Shift+Z", "Ctrl+Y"), "redo", lambda: document.history.undone),
             None,
             Action("Copy the view", self.on(flows.copy_view), ("Ctrl+Shift+C",), None, self.has_image),
-            Action("Leave the stroke, region or kind", self._window.stage.escape, ("Esc",)),
+            Action("Leave the stroke, region or kind", self._window.viewer.escape, ("Esc",)),
         ]
 
     def view(self) -> Menu:
-        stage, workspace = self._window.stage, self._workspace
+        viewer, workspace = self._window.viewer, self._workspace
         modes = [self.choice(title, "mode", mode, f"Ctrl+{key}") for key, (mode, title) in enumerate(MODES.items(), 1)]
         return [
             *modes,
             None,
             Action("Next view", self.on(review.step_view, 1), ("V",)),
             Action("Previous view", self.on(review.step_view, -1), ("Shift+V",)),
-            Action("Fit the image", partial(stage.camera.frame, None), ("F",), "fit"),
-            Action("Zoom in", partial(stage.zoom, 1.5), ("+", "=")),
-            Action("Zoom out", partial(stage.zoom, 1 / 1.5), ("-",)),
+            Action("Fit the image", partial(viewer.camera.frame, None), ("F",), "fit"),
+            Action("Zoom in", partial(viewer.zoom, 1.5), ("+", "=")),
+            Action("Zoom out", partial(viewer.zoom, 1 / 1.5), ("-",)),
             None,
             self.switch("Side by side", "side_by_side", "W", "split", self.has_other),
             Action("Flip to the other run, while held", self._window.flip, ("X",), None, self.has_other),

@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QApplication
 
 from edgestudio.core.messages import InputError
 from edgestudio.files.writing import write_bytes
-from edgestudio.gui.accidents import show_accidents_in
+from edgestudio.gui.error_handler import show_errors_in
 from edgestudio.gui.theme import THEMES
 from edgestudio.gui.widgets import png_of
 from edgestudio.gui.window import Window
@@ -42,7 +42,7 @@ def run_window(
     theme = theme or preferences.recall("theme", "light" if is_light else "dark")
     workspace.show(theme=theme if theme in THEMES else "dark")
     window = Window(workspace)
-    show_accidents_in(workspace)
+    show_errors_in(workspace)
     room = application.primaryScreen().availableSize()
     window.resize(SCREENSHOT_SIZE if screenshot else QSize(1600, 940).boundedTo(room))
     if screenshot or window.size() != room:
@@ -57,7 +57,7 @@ def run_window(
     if screenshot:
         _exit_when_idle(application, workspace)
     status = application.exec()
-    window.stage.tool.finish()
+    window.viewer.tool.finish()
     workspace.document.flush()
     picture = png_of(window.grab()) if screenshot and not status else None
     window.hide()

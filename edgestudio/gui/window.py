@@ -5,7 +5,7 @@ from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeyEvent
 from PySide6.QtWidgets import QMainWindow, QSplitter, QStackedWidget, QTabWidget, QWidget
 
 from edgestudio.gui.actions import action_table
-from edgestudio.gui.canvas.stage import Stage
+from edgestudio.gui.canvas.viewer import Viewer
 from edgestudio.gui.dialogs import file_flows
 from edgestudio.gui.dialogs.data import dropped_paths
 from edgestudio.gui.dialogs.help_sheet import HelpSheet
@@ -46,7 +46,7 @@ class Window(QMainWindow):
         self._theme = workspace.view.theme
         apply_theme(THEMES[self._theme])
         self.runs, self.notes, self.images = Runs(workspace), Notes(workspace), Images(workspace)
-        self.legend, self.stage, self.contact_sheet = Legend(workspace), Stage(workspace), ContactSheet(workspace)
+        self.legend, self.viewer, self.contact_sheet = Legend(workspace), Viewer(workspace), ContactSheet(workspace)
         self.threshold_bar, self.verdict_bar = ThresholdBar(workspace), VerdictBar(workspace)
         self.pr_plot, self.banner, self.status = PrPlot(workspace), Banner(workspace), Status(workspace)
         self.tabs = {mode: _tabs(workspace, panels) for mode, panels in _TABS.items()}
@@ -58,7 +58,7 @@ class Window(QMainWindow):
         self.statusBar().addWidget(self.status, 1)
         self.statusBar().setSizeGripEnabled(False)
         self.menus = Menus(workspace, self, action_table(workspace, self))
-        self.verdict_bar.comment.returnPressed.connect(self.stage.setFocus)
+        self.verdict_bar.comment.returnPressed.connect(self.viewer.setFocus)
         self.setWindowIcon(icon("application", side=256))
         self.setAcceptDrops(True)
         workspace.changed.connect(self._arrange)
@@ -68,8 +68,8 @@ class Window(QMainWindow):
         HelpSheet(dict(self.menus.keys), self).show()
 
     def undo(self) -> None:
-        if self.stage.tool.is_drawing:
-            self.stage.escape()
+        if self.viewer.tool.is_drawing:
+            self.viewer.escape()
         else:
             self.workspace.document.undo()
 
@@ -100,13 +100,13 @@ class Window(QMainWindow):
 
     def closeEvent(self, event: QCloseEvent) -> None:
         event.ignore()
-        self.stage.tool.finish()
+        self.viewer.tool.finish()
         event.setAccepted(file_flows.may_close(self.workspace, self))
 
     def _assemble(self) -> QSplitter:
         left = column(self.runs, self.notes, self.images, spacing=0)
         left.setStretch(2, 1)
-        middle = column(self.legend, self.stage, self.threshold_bar, self.verdict_bar, self.contact_sheet, spacing=0)
+        middle = column(self.legend, self.viewer, self.threshold_bar, self.verdict_bar, self.contact_sheet, spacing=0)
         middle.setStretch(1, 1)
         right = _splitter(Qt.Orientation.Vertical, {self.pr_plot: 290, self._modes: 350})
         right.setMinimumWidth(self.tabs["review"].tabBar().sizeHint().width())
@@ -130,7 +130,7 @@ class Window(QMainWindow):
         self._modes.setCurrentWidget(self.tabs[view.mode])
         self._pages.setCurrentIndex(bool(evaluation.dataset.truth))
         if was_empty and evaluation.dataset.truth:
-            self.stage.setFocus()
+            self.viewer.setFocus()
         title = workspace.document.title
         self.setWindowTitle(f"{title} – EdgeStudio".replace("[*]", "[*][*]") if title else "EdgeStudio")
 

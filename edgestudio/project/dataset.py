@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
 from pathlib import Path
 
-from edgestudio.core.messages import InputError, Note, counted, examples
+from edgestudio.core.messages import InputError, Note, count_text, examples
 from edgestudio.files.discovery import listing
 from edgestudio.files.discovery.pairing import variants
 from edgestudio.files.discovery.truth_layout import TruthFile, TruthLayout, find_truth
@@ -46,14 +46,14 @@ def open_dataset(project: Project, known_ids: Collection[str] = ()) -> Dataset:
     shared_folders = {Path(source) for source in project.sources if source != data.gt}
     if ignored := [str(path) for path in layout.ignored if path.parent not in shared_folders]:
         message = (
-            f"Some images have their truth in two formats. The fuller one was read and {counted(len(ignored), 'file')} "
-            "ignored; a pattern such as 'folder/*.png' picks the other."
+            f"Some images have their truth in two formats. The fuller one was read and "
+            f"{count_text(len(ignored), 'file')} ignored; a pattern such as 'folder/*.png' picks the other."
         )
         notes.append(Note("ignored", message, tuple(ignored)))
     if rotated := [str(path) for path in photos.values() if _is_rotated(path, signature(path))]:
         message = (
-            f"An EXIF tag tells viewers to turn {counted(len(rotated), 'photo')}. They were read in their stored pixel "
-            "order; if the truth was drawn on the turned view, save them upright."
+            f"An EXIF tag tells viewers to turn {count_text(len(rotated), 'photo')}. They were read in their stored "
+            "pixel order; if the truth was drawn on the turned view, save them upright."
         )
         notes.append(Note("rotated", message, tuple(rotated)))
     return Dataset(truth, photos, tuple(notes))
@@ -161,7 +161,7 @@ def _pair_masks(source: str, ids: list[str]) -> tuple[dict[str, Path], list[Note
             f"{examples(list(named)) or 'none'}. Rename them, or pick them with a pattern."
         )
     bare = tuple(image for image in ids if image not in groups[0])
-    message = f"{source} has no mask for {counted(len(bare), 'image')} ({examples(bare)}): nothing is ignored there."
+    message = f"{source} has no mask for {count_text(len(bare), 'image')} ({examples(bare)}): nothing is ignored there."
     masks = {image: min(named[name], key=listing.preference) for image, name in groups[0].items()}
     return masks, [Note("mask-missing", message, bare)] if bare else []
 

@@ -4,11 +4,11 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from edgestudio.core.messages import InputError, Note, Remedy, counted, examples
+from edgestudio.core.messages import InputError, Note, Remedy, count_text, examples
 from edgestudio.files.discovery import listing
 from edgestudio.files.discovery.pairing import variants
 from edgestudio.files.formats.images import read_photo
-from edgestudio.files.held import Origin
+from edgestudio.files.origins import Origin
 from edgestudio.files.predictions import is_colour, read_prediction
 from edgestudio.project.dataset import Dataset, map_files
 from edgestudio.project.model import Project, RunSpec, unused_name
@@ -82,7 +82,7 @@ def _stored_runs(spec: RunSpec, dataset: Dataset, project: Project) -> list[Run]
         ignored = tuple(str(path) for image, name in group.items() for path in named[name] if path != chosen[image])
         message = (
             f"Some images have several files. The lossless one of the right size was scored, and "
-            f"{counted(len(ignored), 'file')} ignored; a pattern such as 'folder/*.jpg' picks the others."
+            f"{count_text(len(ignored), 'file')} ignored; a pattern such as 'folder/*.jpg' picks the others."
         )
         runs.append(replace(run, notes=(*notes, *run.notes, *([Note("ignored", message, ignored)] if ignored else []))))
     return runs
@@ -93,7 +93,7 @@ def _with_missing(run: Run, dataset: Dataset, noun: str, place: str, others: Seq
     if not missing and run.sources:
         return run
     missing = missing or list(dataset.truth)
-    seen = f"{place} has no {noun} for {len(missing):,} of {counted(len(dataset.scored or missing), 'image')}"
+    seen = f"{place} has no {noun} for {len(missing):,} of {count_text(len(dataset.scored or missing), 'image')}"
     if len(missing) >= len(dataset.scored):
         way_out = (
             f"It holds {examples(others)}. Files are paired by name: name them after the images, or check the paths."

@@ -12,8 +12,8 @@ from edgestudio.core.messages import InputError, size_text
 from edgestudio.detectors.canny import CannyStages, Detector, detect
 from edgestudio.files.discovery.truth_layout import TruthFile
 from edgestudio.files.formats.images import read_photo
-from edgestudio.files.held import Origin
 from edgestudio.files.limits import check_annotators
+from edgestudio.files.origins import Origin
 from edgestudio.files.predictions import fit_to, read_prediction
 from edgestudio.files.reading import Reading
 from edgestudio.files.truth import Annotation, read_mask, read_truth

@@ -18,7 +18,7 @@ _WEAKEST = 0.22
 
 
 @dataclass(frozen=True, eq=False)
-class Marks:
+class PixelLayer:
     """One entry of the legend."""
 
     name: str
@@ -41,17 +41,17 @@ class Marks:
         return np.broadcast_to(alpha << 24 | np.uint32(red | green << 8 | blue << 16), self.pixels.shape)
 
 
-def layer(name: str, pixels: np.ndarray, shape: Shape, strength: np.ndarray | float = 1.0) -> Marks:
-    return Marks(name, LAYER_COLOURS[name], pixels, shape[1], strength)
+def layer(name: str, pixels: np.ndarray, shape: Shape, strength: np.ndarray | float = 1.0) -> PixelLayer:
+    return PixelLayer(name, LAYER_COLOURS[name], pixels, shape[1], strength)
 
 
 def vote_strength(votes: np.ndarray, annotators: int) -> np.ndarray:
     return _WEAKEST + (1 - _WEAKEST) * votes / annotators
 
 
-def error_marks(
+def error_layers(
     frame: Frame, votes: np.ndarray, annotators: int, palette: str, only: Errors | None = None
-) -> list[Marks]:
+) -> list[PixelLayer]:
     """Hits first, so that errors win where pixels share a place. `votes` weakens what few annotators drew."""
     colours, width = OVERLAY_PALETTES[palette], frame.shape[1]
     predicted, truth = frame.judgements[0].predicted, np.concatenate([one.truth for one in frame.judgements])
@@ -61,15 +61,15 @@ def error_marks(
     missed = truth[~found] if only is None else only.missed
     return [
         layer("matched truth", truth[found], frame.shape, 0.55),
-        Marks("hit", colours["hit"], predicted[refusals == 0], width, 1.0 if only is None else 0.3),
-        Marks("missed", colours["missed"], missed, width, vote_strength(votes.ravel()[missed], annotators)),
-        Marks(
+        PixelLayer("hit", colours["hit"], predicted[refusals == 0], width, 1.0 if only is None else 0.3),
+        PixelLayer("missed", colours["missed"], missed, width, vote_strength(votes.ravel()[missed], annotators)),
+        PixelLayer(
             "false", colours["false"], predicted[shown], width, vote_strength(refusals[shown], len(frame.judgements))
         ),
     ]
 
 
-def difference_marks(own: Frame, other: Frame) -> list[Marks]:
+def difference_layers(own: Frame, other: Frame) -> list[PixelLayer]:
     """What only one run got right: truth that it alone found, and false edges that the other alone drew."""
 
     def only_right(right: Frame, wrong: Frame) -> np.ndarray:
@@ -86,12 +86,12 @@ def difference_marks(own: Frame, other: Frame) -> list[Marks]:
     ]
 
 
-def paint(marks: Sequence[Marks], box: Box, step: int = 1) -> np.ndarray:
+def paint(layers: Sequence[PixelLayer], box: Box, step: int = 1) -> np.ndarray:
     """The box as RGBA, one pixel for `step` × `step`. Every mark keeps a pixel, so that thin lines never vanish."""
     left, top, width, height = map(np.uint32, box)
     columns = -(-box[2] // step)
     words = np.zeros((-(-box[3] // step), columns), "<u4")
-    for one in marks:
+    for one in layers:
         ys, xs = one.places[0] - top, one.places[1] - left  # those before the box wrap around, to beyond it
         inside = (ys < height) & (xs < width)
         targets = ys // np.uint32(step) * np.uint32(columns) + xs // np.uint32(step)
@@ -102,9 +102,9 @@ def paint(marks: Sequence[Marks], box: Box, step: int = 1) -> np.ndarray:
     return words.view(np.uint8).reshape(*words.shape, 4)
 
 
-def brightness_under(marks: Sequence[Marks], opacity: float, dimmed: float) -> float:
-    """The picture is dimmed so that marks stand out, and comes back as they fade."""
-    return 1 - (1 - dimmed) * opacity if marks else 1
+def brightness_under(layers: Sequence[PixelLayer], opacity: float, dimmed: float) -> float:
+    """The picture is dimmed so that layers stand out, and comes back as they fade."""
+    return 1 - (1 - dimmed) * opacity if layers else 1
 
 
 def displayable(image: np.ndarray) -> np.ndarray:
@@ -116,15 +116,15 @@ def displayable(image: np.ndarray) -> np.ndarray:
 
 def compose(
     base: np.ndarray | None,
-    marks: Sequence[Marks],
+    layers: Sequence[PixelLayer],
     box: Box,
     brightness: float = DIMMED,
     opacity: float = 1,
     step: int = 1,
 ) -> np.ndarray:
-    """The box of an 8-bit picture with the marks on it, as BGR."""
+    """The box of an 8-bit picture with the layers on it, as BGR."""
     left, top, width, height = box
-    overlay = paint(marks, box, step)
+    overlay = paint(layers, box, step)
     picture = np.zeros((*overlay.shape[:2], 3), np.uint8)
     if base is not None:
         crop = cv2.resize(

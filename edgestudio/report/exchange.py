@@ -108,11 +108,11 @@ def _require_not_input(folder: Path, inputs: Iterable[object]) -> None:
         raise InputError(f"{folder} holds input files, which are never written to. Choose another folder.")
 
 
-def _for_each(images: list[str], work: Callable[[str], None], stage: str, batch: Batch) -> int:
+def _for_each(images: list[str], work: Callable[[str], None], activity: str, batch: Batch) -> int:
     for done, image in enumerate(images, 1):
         batch.stop.check()
         work(image)
-        batch.progress(stage, done, len(images))
+        batch.progress(activity, done, len(images))
     return len(images)
 
 

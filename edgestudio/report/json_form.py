@@ -45,7 +45,7 @@ def agreement_json(evaluation: Evaluation, agreement: Agreement) -> dict[str, An
                 for name, row in zip(counted.annotators, counted.counts, strict=True)
             }
         }
-        for image, counted in agreement.counted.items()
+        for image, counted in agreement.by_image.items()
     }
     return asdict(agreement.overall) | {
         "protocol": protocol_json(evaluation),
@@ -78,7 +78,7 @@ def _run_json(evaluation: Evaluation, result: RunResult) -> dict[str, Any]:
         "scores": asdict(result.scores),
         "image_count": len(result.images),
         "annotator_range": evaluation.annotator_range,
-        "images": {image: result.counted[image].counts.tolist() for image in result.images},
+        "images": {image: result.by_image[image].counts.tolist() for image in result.images},
     }
     if result.at:
         run["at"] = {"threshold": evaluation.at, **asdict(result.at)}

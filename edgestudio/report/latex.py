@@ -3,7 +3,7 @@
 import unicodedata
 
 from edgestudio.evaluation.results import Evaluation
-from edgestudio.report.tables import figure, score_of
+from edgestudio.report.tables import score_of, score_text
 
 _ESCAPES = {
     **{character: f"\\{character}" for character in "&%$#_{}"},
@@ -27,13 +27,15 @@ _ESCAPES = {
 def latex_table(evaluation: Evaluation) -> str:
     results = evaluation.ranked
     values = [(one.scores.ods, one.scores.ois, score_of(one, "ap")) for one in results if one.scores]
-    best = [figure(max((v for v in column if v is not None), default=-1)) for column in zip(*values, strict=True)]
+    best = [score_text(max((v for v in column if v is not None), default=-1)) for column in zip(*values, strict=True)]
     lines = []
     for result, row in zip(results, values, strict=True):
-        cells = [rf"\textbf{{{t}}}" if t == top else escaped(t) for t, top in zip(map(figure, row), best, strict=True)]
+        cells = [
+            rf"\textbf{{{t}}}" if t == top else escaped(t) for t, top in zip(map(score_text, row), best, strict=True)
+        ]
         lines.append(" & ".join([escaped(result.name), escaped(result.run.nms), *cells]) + r" \\")
     for position, curve in enumerate(evaluation.project.curves):
-        cells = [escaped(figure(value)) for value in (curve.ods, curve.ois, curve.ap)]
+        cells = [escaped(score_text(value)) for value in (curve.ods, curve.ois, curve.ap)]
         lines += [r"\midrule"] * (position == 0) + [
             " & ".join([escaped(f"{curve.name} (imported)"), "--", *cells]) + r" \\"
         ]

@@ -13,7 +13,7 @@ from edgestudio.detectors.canny import grey_of
 from edgestudio.evaluation.inspection import consensus_map, inspect_run
 from edgestudio.evaluation.results import Evaluation, RunResult
 from edgestudio.project.sources import load_photo
-from edgestudio.render.overlay import Marks, compose, displayable, error_marks, vote_strength
+from edgestudio.render.overlay import PixelLayer, compose, displayable, error_layers, vote_strength
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,7 +46,7 @@ def image_pictures(
     def ink_on_paper(strengths: np.ndarray) -> np.ndarray:
         pixels = np.flatnonzero(strengths)
         pixels = pixels[np.argsort(strengths.ravel()[pixels])]
-        ink = Marks("ink", "#000000", pixels, width, strengths.ravel()[pixels])
+        ink = PixelLayer("ink", "#000000", pixels, width, strengths.ravel()[pixels])
         return compose(np.full(truth.shape, 255, np.uint8), [ink], box, 1, step=step)
 
     pictures = [] if photo is None else [Picture("Photo", compose(photo, [], box, 1, step=step))]
@@ -55,9 +55,9 @@ def image_pictures(
         seen = inspect_run(result.run.sources[image], truth, result.protocol, stop)
         if errors and seen.sweep:
             frame = seen.sweep.frame(result.best_index)
-            marks = error_marks(frame, votes, len(truth.scored), "safe")[1:]
+            layers = error_layers(frame, votes, len(truth.scored), "safe")[1:]
             caption = f"{result.name}: F {point_of(frame.counts, result.protocol.beta).f:.3f}"
-            pictures.append(Picture(caption, compose(grey, marks, box, step=step)))
+            pictures.append(Picture(caption, compose(grey, layers, box, step=step)))
         else:
             pictures.append(Picture(result.name, ink_on_paper(as_unit(seen.raw))))
     return pictures

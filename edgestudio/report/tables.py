@@ -41,7 +41,7 @@ class Table:
         return "\n".join("  ".join(padded(cell, i) for i, cell in enumerate(line)).rstrip() for line in lines)
 
 
-def figure(value: float | None) -> str:
+def score_text(value: float | None) -> str:
     return "–" if value is None else f"{value:.3f}"
 
 
@@ -57,16 +57,18 @@ def summary_table(evaluation: Evaluation) -> Table:
     rows = []
     for result in evaluation.ranked:
         assert result.scores is not None
-        scores = [figure(result.scores.ods), figure(result.scores.ois), figure(score_of(result, "ap"))]
+        scores = [score_text(result.scores.ods), score_text(result.scores.ois), score_text(score_of(result, "ap"))]
         if result.intervals:
             spans = [f" [{one.low:.3f}, {one.high:.3f}]" for one in result.intervals.values()]
-            scores = [text + span * (text != figure(None)) for text, span in zip(scores, spans, strict=True)]
+            scores = [text + span * (text != score_text(None)) for text, span in zip(scores, spans, strict=True)]
         threshold = f"{result.scores.ods_on_grid_threshold:.3g}"
         rows.append(
             [result.name, *scores, recall_range(result.scores), threshold, result.run.nms, f"{len(result.images)}"]
         )
     for curve in evaluation.project.curves:
-        rows.append([f"{curve.name} (imported)", figure(curve.ods), figure(curve.ois), figure(curve.ap), *"––––"])
+        rows.append(
+            [f"{curve.name} (imported)", score_text(curve.ods), score_text(curve.ois), score_text(curve.ap), *"––––"]
+        )
     return Table(("Run", "ODS", "OIS", "AP", "Recall", "Threshold", "NMS", "Images"), rows)
 
 
@@ -77,7 +79,7 @@ def score_of(result: RunResult, key: str) -> float | None:
 
 def other_scores_table(evaluation: Evaluation) -> Table:
     keys = [key for key in SCORE_NAMES if key not in ("ods", "ois", "ap")]
-    rows = [[result.name, *(figure(score_of(result, key)) for key in keys)] for result in evaluation.ranked]
+    rows = [[result.name, *(score_text(score_of(result, key)) for key in keys)] for result in evaluation.ranked]
     return Table(("Run", *(SCORE_NAMES[key] for key in keys)), rows)
 
 
@@ -87,7 +89,7 @@ def points_table(evaluation: Evaluation) -> Table:
         points = [(f"threshold {evaluation.at}", result.at), ("its own low and high", result.setting)]
         if result.run.binary and result.totals is not None:
             points.append(("binary: one point, not a curve", point_of(result.totals[0], result.protocol.beta)))
-        rows += [[result.name, where, *map(figure, (p.precision, p.recall, p.f))] for where, p in points if p]
+        rows += [[result.name, where, *map(score_text, (p.precision, p.recall, p.f))] for where, p in points if p]
     return Table(("Run", "Operating point", "P", "R", "F"), rows, (0, 1))
 
 
@@ -110,7 +112,7 @@ def sensitivity_table(variations: Iterable[sensitivity.Variation]) -> Table:
     for one in variations:
         change = "" if base is None else f"{one.scores.ods - base:+.3f}"
         base = one.scores.ods if base is None else base
-        rows.append([one.label, change, *(figure(getattr(one.scores, key)) for key in sensitivity.COLUMNS)])
+        rows.append([one.label, change, *(score_text(getattr(one.scores, key)) for key in sensitivity.COLUMNS)])
     return Table(("Setting", "ΔODS", *(SCORE_NAMES[key] for key in sensitivity.COLUMNS)), rows)
 
 
@@ -129,9 +131,9 @@ def images_table(evaluation: Evaluation) -> Table:
     results = evaluation.ranked
     rows = []
     for image in results[0].images:
-        scores = [point_of(one.counted[image].counts[one.best_index], one.protocol.beta).f for one in results]
+        scores = [point_of(one.by_image[image].counts[one.best_index], one.protocol.beta).f for one in results]
         verdicts = [one.verdict or "" for one in evaluation.project.verdicts.get(image, ()) if one.region is None]
-        rows.append([image, *map(figure, scores), "".join(verdicts)])
+        rows.append([image, *map(score_text, scores), "".join(verdicts)])
     header = "Image", *(f"F, {result.name}" for result in results)
     if any(row[-1] for row in rows):
         return Table((*header, "Verdict"), rows, (0, len(header)))
@@ -154,7 +156,7 @@ def verdicts_table(evaluation: Evaluation) -> Table:
 
 
 def _f_table(title: str, points: list[tuple[str, Point]]) -> Table:
-    rows = [[name, *map(figure, (point.f, point.precision, point.recall))] for name, point in points]
+    rows = [[name, *map(score_text, (point.f, point.precision, point.recall))] for name, point in points]
     return Table((title, "F", "P", "R"), rows)
 
 

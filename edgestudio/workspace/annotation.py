@@ -14,21 +14,21 @@ from edgestudio.workspace.open_image import OpenImage
 from edgestudio.workspace.workspace import Workspace
 
 
-def in_hand(workspace: Workspace, opened: OpenImage) -> str:
-    return opened.in_hand(workspace.project, workspace.view.annotator)
+def active_annotator(workspace: Workspace, opened: OpenImage) -> str:
+    return opened.active_annotator(workspace.project, workspace.view.annotator)
 
 
 def drawing_of(project: Project, opened: OpenImage, annotator: str) -> Drawing:
     return project.drawings.get(opened.name, {}).get(annotator) or opened.unedited(annotator)
 
 
-def drawing_in_hand(workspace: Workspace, opened: OpenImage) -> Drawing:
-    return drawing_of(workspace.project, opened, in_hand(workspace, opened))
+def active_drawing(workspace: Workspace, opened: OpenImage) -> Drawing:
+    return drawing_of(workspace.project, opened, active_annotator(workspace, opened))
 
 
 def editable(workspace: Workspace) -> OpenImage | None:
     """The image on screen, unless it is about to be replaced or its truth cannot be read."""
-    opened = workspace.shown.opened if workspace.shown else None
+    opened = workspace.inspection.opened if workspace.inspection else None
     return opened if opened and opened.can_edit and opened.name == workspace.view.image else None
 
 
@@ -49,14 +49,14 @@ def ignore(workspace: Workspace, opened: OpenImage, pixels: np.ndarray, ignored:
 
 def is_done(workspace: Workspace) -> bool:
     opened = editable(workspace)
-    return opened is not None and drawing_in_hand(workspace, opened).done
+    return opened is not None and active_drawing(workspace, opened).done
 
 
 def toggle_done(workspace: Workspace) -> None:
     def toggle() -> None:
         if opened := editable(workspace):
             done = not is_done(workspace)
-            if in_hand(workspace, opened) in opened.originals:
+            if active_annotator(workspace, opened) in opened.originals:
                 workspace.said.emit("Imported truth always counts as done.")
             else:
                 _revise(workspace, opened, "Mark as done", lambda one: replace(one, done=done), every=False)
@@ -65,7 +65,7 @@ def toggle_done(workspace: Workspace) -> None:
 
 
 def revert(workspace: Workspace) -> None:
-    """Back to the imported truth of the annotator in hand, or to nothing drawn."""
+    """Back to the imported truth of the active annotator, or to nothing drawn."""
     if opened := editable(workspace):
         _revise(workspace, opened, "Revert", lambda one: None)
 
@@ -90,7 +90,7 @@ def change_annotator(workspace: Workspace, annotator: str, **settings: Any) -> N
 
 def _checked_name(workspace: Workspace, name: str, own: str | None = None) -> str:
     project, name = workspace.project, name.strip()
-    keys = {*project.annotators, *(workspace.shown.opened.drawn if workspace.shown else ())} - {own}
+    keys = {*project.annotators, *(workspace.inspection.opened.drawn if workspace.inspection else ())} - {own}
     if not name or name in keys or name in map(project.label, keys):
         raise InputError(f"There is an annotator called {name} already." if name else "An annotator needs a name.")
     return name
@@ -99,7 +99,7 @@ def _checked_name(workspace: Workspace, name: str, own: str | None = None) -> st
 def _known(workspace: Workspace, annotator: str) -> dict[str, Annotator]:
     """The annotator that stands ready where there is no truth yet becomes real with its first use."""
     annotators = workspace.project.annotators
-    if annotator in annotators or (workspace.shown and annotator in workspace.shown.opened.originals):
+    if annotator in annotators or (workspace.inspection and annotator in workspace.inspection.opened.originals):
         return annotators
     return annotators | {annotator: Annotator(added=not workspace.project.data.gt)}
 
@@ -107,7 +107,7 @@ def _known(workspace: Workspace, annotator: str) -> dict[str, Annotator]:
 def _revise(
     workspace: Workspace, opened: OpenImage, label: str, change: Callable[[Drawing], Drawing | None], every: bool = True
 ) -> None:
-    project, view, own = workspace.project, workspace.view, in_hand(workspace, opened)
+    project, view, own = workspace.project, workspace.view, active_annotator(workspace, opened)
     drawings = dict(project.drawings.get(opened.name, {}))
     every = every and view.every_annotator and not view.is_blind
     for name in dict.fromkeys([*opened.originals, *drawings, own] if every else [own]):

@@ -11,7 +11,7 @@ from edgestudio.evaluation import tuning
 from edgestudio.evaluation.results import Evaluation
 from edgestudio.evaluation.survey import spread
 from edgestudio.project.model import DataSpec, RunSpec
-from edgestudio.workspace.jobs import Job, Lane
+from edgestudio.workspace.jobs import Job, JobQueue
 from edgestudio.workspace.workspace import Workspace
 
 MOST_PINNED = 8
@@ -43,7 +43,7 @@ def start_from(workspace: Workspace, method: str) -> None:
     """`median` or `otsu`, on the photo on screen."""
 
     def start() -> None:
-        if workspace.shown and (stages := workspace.shown.own.stages):
+        if workspace.inspection and (stages := workspace.inspection.own.stages):
             low, high = stages.median_thresholds() if method == "median" else stages.otsu_thresholds()
             set_thresholds(workspace, round(low, 1), round(high, 1))
 
@@ -77,7 +77,7 @@ def pin_several(workspace: Workspace) -> None:
 
 
 def is_deep(workspace: Workspace) -> bool:
-    photo = workspace.shown.opened.photo if workspace.shown else None
+    photo = workspace.inspection.opened.photo if workspace.inspection else None
     return photo is not None and photo.itemsize > 1
 
 
@@ -92,7 +92,7 @@ class Search(QObject):
         super().__init__()
         self.trials: dict[tuning.Cell, tuning.Trial] = {}
         self.tested: Evaluation | None = None  # the setting on other images
-        self.lane = Lane(workspace.jobs)
+        self.queue = JobQueue(workspace.jobs)
         self._workspace = workspace
         self._basis: object = None
         workspace.document.changed.connect(self._drop_if_stale)
@@ -105,7 +105,7 @@ class Search(QObject):
             job.post(self.take, tuning.best_trial(trials))
 
         self._show({})
-        self.lane.request(search)
+        self.queue.request(search)
 
     def take(self, trial: tuning.Trial) -> None:
         data = self._workspace.project.data
@@ -119,7 +119,7 @@ class Search(QObject):
         def score(job: Job) -> None:
             job.post(self._show_tested, tuning.score_setting(project, data, project.canny, job.batch()))
 
-        self.lane.request(score)
+        self.queue.request(score)
 
     def _show(self, trials: dict[tuning.Cell, tuning.Trial]) -> None:
         self.trials = trials
@@ -135,5 +135,5 @@ class Search(QObject):
         basis = project.data, project.protocol, project.canny.channel, project.canny.white, truth
         if basis != self._basis:
             self._basis, self.tested = basis, None
-            self.lane.cancel()
+            self.queue.cancel()
             self._show({})

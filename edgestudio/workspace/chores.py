@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 from PySide6.QtCore import QObject, Signal
 
-from edgestudio.core.messages import counted
+from edgestudio.core.messages import count_text
 from edgestudio.demo.files import demo_project, is_written, write_demo
 from edgestudio.evaluation.batch import Batch
 from edgestudio.evaluation.cache import Cache
@@ -21,7 +21,7 @@ from edgestudio.project.runs import pair_runs
 from edgestudio.render.overlay import brightness_under, compose
 from edgestudio.report import exchange
 from edgestudio.report.export import Target, export, require_not_input
-from edgestudio.workspace.jobs import Job, Lane
+from edgestudio.workspace.jobs import Job, JobQueue
 from edgestudio.workspace.workspace import Notice, Workspace
 
 
@@ -69,7 +69,7 @@ def export_truth(workspace: Workspace, folder: Path, form: str) -> None:
 
     def write(batch: Batch) -> str:
         count = exchange.export_truth(project, open_dataset(project), folder, form, batch)
-        return f"Wrote the truth of {counted(count, 'image')} to {folder}"
+        return f"Wrote the truth of {count_text(count, 'image')} to {folder}"
 
     _in_background(workspace, write)
 
@@ -78,22 +78,22 @@ def export_edges(workspace: Workspace, folder: Path) -> None:
     dataset, canny = workspace.evaluation.dataset, workspace.project.canny
 
     def write(batch: Batch) -> str:
-        return f"Wrote {counted(exchange.export_edges(dataset, canny, folder, batch), 'edge map')} to {folder}"
+        return f"Wrote {count_text(exchange.export_edges(dataset, canny, folder, batch), 'edge map')} to {folder}"
 
     _in_background(workspace, write)
 
 
 def view_pixels(workspace: Workspace) -> np.ndarray | None:
     """The whole image as it is shown, at full resolution, as BGR."""
-    shown, view = workspace.shown, workspace.view
-    if shown is None:
+    inspection, view = workspace.inspection, workspace.view
+    if inspection is None:
         return None
-    height, width = shown.opened.shape
+    height, width = inspection.opened.shape
     pictures = []
-    for scene in (shown.own, shown.other) if view.side_by_side and shown.other else (shown.own,):
-        marks = [one for one in scene.marks if one.name not in view.hidden]
-        brightness = brightness_under(marks, view.opacity, scene.dimmed)
-        pictures.append(compose(scene.base, marks, (0, 0, width, height), brightness, view.opacity))
+    for scene in (inspection.own, inspection.other) if view.side_by_side and inspection.other else (inspection.own,):
+        layers = [one for one in scene.layers if one.name not in view.hidden]
+        brightness = brightness_under(layers, view.opacity, scene.dimmed)
+        pictures.append(compose(scene.base, layers, (0, 0, width, height), brightness, view.opacity))
     return np.hstack(pictures)
 
 
@@ -121,7 +121,7 @@ def import_annotators(workspace: Workspace, source: str) -> None:
     def add(drawings: dict[str, dict[str, Drawing]]) -> None:
         if workspace.project.data == project.data:
             workspace.document.edit(exchange.with_drawings(workspace.project, drawings), "Import annotators")
-            workspace.said.emit(f"Imported truth for {counted(len(drawings), 'image')}")
+            workspace.said.emit(f"Imported truth for {count_text(len(drawings), 'image')}")
 
     workspace.jobs.run(lambda job: job.post(add, exchange.import_annotators(project, dataset, source, job.batch())))
 
@@ -142,7 +142,7 @@ class Sensitivity(QObject):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
         self.rows: list[Variation] = []
-        self.lane = Lane(workspace.jobs)
+        self.queue = JobQueue(workspace.jobs)
         dataset, result = workspace.evaluation.dataset, workspace.result
         assert result is not None
 
@@ -150,7 +150,7 @@ class Sensitivity(QObject):
             for variation in variations(dataset, result, job.batch()):
                 job.post(self._add, variation)
 
-        self.lane.request(vary)
+        self.queue.request(vary)
 
     def _add(self, variation: Variation) -> None:
         self.rows.append(variation)

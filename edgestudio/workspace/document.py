@@ -12,14 +12,14 @@ from edgestudio.project.model import Project, absolute
 from edgestudio.project.project_file import ChangedElsewhere, read_project, write_project
 from edgestudio.workspace import preferences
 from edgestudio.workspace.history import History
-from edgestudio.workspace.jobs import Job, Jobs, Lane
+from edgestudio.workspace.jobs import Job, JobQueue, Jobs
 
 AUTOSAVE_MS = 300
 RETRY_MS = 5000
 
 
 class _File:
-    """Written from the saving lane and, on quitting, from the main thread; an older revision never wins."""
+    """Written from the saving queue and, on quitting, from the main thread; an older revision never wins."""
 
     def __init__(self, path: Path, digest: str | None = None, revision: int = -1) -> None:
         self.path, self.revision = path, revision
@@ -54,7 +54,7 @@ class Document(QObject):
         self._autosave = autosave
         self._file: _File | None = None
         self._revision = 0
-        self._saving = Lane(jobs)
+        self._saving = JobQueue(jobs)
         self._timer = QTimer(self, singleShot=True)
         self._timer.timeout.connect(self._save_in_background)
 

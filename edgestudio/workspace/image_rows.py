@@ -8,7 +8,7 @@ from edgestudio.core.metrics.error_kinds import KINDS
 from edgestudio.core.metrics.scores import precision_recall_f
 from edgestudio.evaluation.results import Evaluation, RunResult
 from edgestudio.project.model import LIVE_RUN, Project, Verdict
-from edgestudio.workspace.open_image import Shelf
+from edgestudio.workspace.open_image import Memo
 from edgestudio.workspace.view import UNREVIEWED, ViewState
 
 NAME, MARK = "Image", "Mark"
@@ -36,7 +36,7 @@ class ImageRows:
 
 class RowMaker:
     def __init__(self) -> None:
-        self._shelf = Shelf()
+        self._memo = Memo()
 
     def rows(
         self,
@@ -48,7 +48,7 @@ class RowMaker:
     ) -> ImageRows:
         """`own` and `other` are a result and the index of its threshold."""
         dataset = evaluation.dataset
-        names, places = self._shelf.get("names", _Same(dataset), lambda: _numbered(list(dataset.truth)))
+        names, places = self._memo.get("names", _Same(dataset), lambda: _numbered(list(dataset.truth)))
         figures: dict[str, np.ndarray] = {}
         other_f = None
         if own and dataset.scored:
@@ -61,7 +61,7 @@ class RowMaker:
                 figures[view.kind] = self._kind_pixels(own[0], view.kind, places)
         if view.mode == "annotate" and evaluation.agreement and not view.blind:
             agreed = evaluation.agreement.images
-            figures["Agree"] = self._shelf.get(
+            figures["Agree"] = self._memo.get(
                 "agree", (_Same(agreed), _Same(places)), lambda: _spread({i: p.f for i, p in agreed.items()}, places)
             )
         passing = self._passing(names, project, view)
@@ -76,21 +76,21 @@ class RowMaker:
 
     def _scores(self, role: str, result: RunResult, index: int, places: dict[str, int]) -> list[np.ndarray]:
         is_live = result.name == LIVE_RUN and result.at_setting is not None
-        counted = (result.at_setting or {}) if is_live else result.counted
+        by_image = (result.at_setting or {}) if is_live else result.by_image
 
         def stacked() -> tuple[np.ndarray, np.ndarray]:
-            counts = np.frombuffer(b"".join(one.packed for one in counted.values()), "<i4")
+            counts = np.frombuffer(b"".join(one.packed for one in by_image.values()), "<i4")
             rows = 1 if is_live else result.protocol.thresholds
-            return np.array([places[image] for image in counted], int), counts.reshape(-1, rows, 4)
+            return np.array([places[image] for image in by_image], int), counts.reshape(-1, rows, 4)
 
-        where, counts = self._shelf.get(role, (_Same(counted), _Same(places)), stacked)
+        where, counts = self._memo.get(role, (_Same(by_image), _Same(places)), stacked)
         columns = np.full((3, len(places)), np.nan)
         columns[:, where] = precision_recall_f(counts[:, 0 if is_live else index], result.protocol.beta)
         return list(columns)
 
     def _kind_pixels(self, result: RunResult, kind: str, places: dict[str, int]) -> np.ndarray:
         images, row = result.diagnosis.images if result.diagnosis else {}, KINDS.index(kind)
-        return self._shelf.get(
+        return self._memo.get(
             "kind",
             (_Same(images), _Same(places), kind),
             lambda: _spread({image: sum(one.tally[row]) for image, one in images.items()}, places),
@@ -106,7 +106,7 @@ class RowMaker:
             return wanted is None or (not given if wanted == UNREVIEWED else wanted in given)
 
         key = _Same(names), text, wanted, wanted and _Same(project.verdicts)
-        return self._shelf.get("passing", key, lambda: np.array([passes(image) for image in names], bool))
+        return self._memo.get("passing", key, lambda: np.array([passes(image) for image in names], bool))
 
     def _marks(self, project: Project, view: ViewState, places: dict[str, int]) -> np.ndarray:
         marked = project.drawings if view.mode == "annotate" else project.verdicts

@@ -13,10 +13,10 @@ from PySide6.QtCore import QObject, Qt, Signal
 from edgestudio.core.messages import InputError
 from edgestudio.core.stop import Cancelled, Stop
 from edgestudio.evaluation import warm_up
-from edgestudio.evaluation.batch import Batch, Memory
+from edgestudio.evaluation.batch import Batch, RecentResults
 from edgestudio.evaluation.cache import Cache
 
-MOST_THREADS = 64  # more than there are ever lanes, so that none waits for another
+MOST_THREADS = 64  # more than there are ever queues, so that none waits for another
 BETWEEN_MOVES = 0.2  # seconds after a picture in which the user is likely to ask for the next
 
 Work = Callable[["Job"], object]
@@ -46,10 +46,10 @@ class Job:
     def post(self, callback: Callable[..., object], *arguments: Any) -> None:
         self._jobs.posted.emit(lambda: self.is_dropped or callback(*arguments))
 
-    def progress(self, stage: str, done: int = 0, total: int = 0) -> None:
-        self.status = stage, done, total
+    def progress(self, activity: str, done: int = 0, total: int = 0) -> None:
+        self.status = activity, done, total
 
-    def batch(self, memory: Memory | None = None) -> Batch:
+    def batch(self, memory: RecentResults | None = None) -> Batch:
         self.wait_for_kernels()
         jobs = self._jobs
         return Batch(
@@ -71,7 +71,7 @@ class Job:
         self.stop.set()
 
 
-class Lane:
+class JobQueue:
     """Runs one job at a time and keeps only the newest request waiting, so that stale work never queues."""
 
     def __init__(self, jobs: "Jobs") -> None:
@@ -115,7 +115,7 @@ class Lane:
 
 
 class Jobs(QObject):
-    """All lanes of one workspace."""
+    """All queues of one workspace."""
 
     posted = Signal(object)
     refused = Signal(object)  # an `InputError` that its job has no better place for
@@ -127,11 +127,11 @@ class Jobs(QObject):
         self.kernels_ready = threading.Event()
         self.is_closed = False
         self.batches_wait_until = 0.0
-        self.busy: list[Lane] = []
-        self._threads = ThreadPoolExecutor(MOST_THREADS, "edgestudio-lane")
+        self.busy: list[JobQueue] = []
+        self._threads = ThreadPoolExecutor(MOST_THREADS, "edgestudio-queue")
         self._running: list[Future[None]] = []
         self.posted.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
-        self._warming = Lane(self)
+        self._warming = JobQueue(self)
 
     def warm_up(self) -> None:
         self._warming.request(self._load_kernels)
@@ -141,32 +141,34 @@ class Jobs(QObject):
 
     def run(self, work: Work) -> None:
         """For work that nothing supersedes, such as an export."""
-        Lane(self).request(work)
+        JobQueue(self).request(work)
 
-    def reporting(self) -> list[Lane]:
-        """The lanes that have progress to show, the latest last."""
-        lanes = [lane for lane in self.busy if lane.running and lane.running.status and not lane.running.is_dropped]
-        return [self._warming] if self._warming in lanes else lanes
+    def reporting(self) -> list[JobQueue]:
+        """The queues that have progress to show, the latest last."""
+        queues = [
+            queue for queue in self.busy if queue.running and queue.running.status and not queue.running.is_dropped
+        ]
+        return [self._warming] if self._warming in queues else queues
 
-    def can_cancel(self, lane: Lane) -> bool:
-        return lane is not self._warming
+    def can_cancel(self, queue: JobQueue) -> bool:
+        return queue is not self._warming
 
-    def start(self, lane: Lane, run: Callable[[], None]) -> None:
+    def start(self, queue: JobQueue, run: Callable[[], None]) -> None:
         self._running = [*(one for one in self._running if not one.done()), self._threads.submit(run)]
-        if lane not in self.busy:
-            self.busy.append(lane)
+        if queue not in self.busy:
+            self.busy.append(queue)
             self.activity.emit()
 
-    def release(self, lane: Lane) -> None:
-        if lane in self.busy:
-            self.busy.remove(lane)
+    def release(self, queue: JobQueue) -> None:
+        if queue in self.busy:
+            self.busy.remove(queue)
             self.activity.emit()
 
     def close(self, patience: float) -> bool:
         """Cancels everything. Returns whether every thread ended in time."""
         self.is_closed = True
-        for lane in self.busy:
-            lane.cancel()
+        for queue in self.busy:
+            queue.cancel()
         ended = not wait(self._running, patience).not_done
         self._threads.shutdown(wait=ended)
         return ended

@@ -21,20 +21,20 @@ FIRST_ANNOTATOR = "Annotator 1"
 Value = TypeVar("Value")
 
 
-class Shelf:
+class Memo:
     """Holds the last value made under each name."""
 
     def __init__(self) -> None:
-        self._held: dict[object, tuple[object, Any]] = {}
+        self._values: dict[object, tuple[object, Any]] = {}
 
     def holds(self, name: object, key: object) -> bool:
-        return name in self._held and self._held[name][0] == key
+        return name in self._values and self._values[name][0] == key
 
     def get(self, name: object, key: object, make: Callable[[], Value]) -> Value:
         if not self.holds(name, key):
-            self._held.pop(name, None)  # first, so that two large ones are never held at once
-            self._held[name] = key, make()
-        return self._held[name][1]
+            self._values.pop(name, None)  # first, so that two large ones are never held at once
+            self._values[name] = key, make()
+        return self._values[name][1]
 
 
 @dataclass(frozen=True, eq=False)
@@ -67,24 +67,24 @@ class OpenImage:
     def unedited(self, annotator: str) -> Drawing:
         return self.originals.get(annotator) or Drawing(self.shape)
 
-    def in_hand(self, project: Project, wanted: str | None) -> str:
+    def active_annotator(self, project: Project, wanted: str | None) -> str:
         """The annotator whose truth the tools edit."""
         names = self.annotators(project)
         return wanted if wanted is not None and wanted in names else next(iter(names))
 
 
-def open_image(source: TruthSource, path: Path | None, shelf: Shelf) -> OpenImage:
+def open_image(source: TruthSource, path: Path | None, memo: Memo) -> OpenImage:
     """Shows what can be read, and says what cannot."""
     files = source.files, source.label, source.thinned, [signature(origin) for origin in source.origins]
     key = source, files, path, signature(path)
-    return shelf.get("image", key, lambda: _with_photo(_with_truth(source, files, shelf), source, path, shelf))
+    return memo.get("image", key, lambda: _with_photo(_with_truth(source, files, memo), source, path, memo))
 
 
-def _with_truth(source: TruthSource, files: object, shelf: Shelf) -> OpenImage:
+def _with_truth(source: TruthSource, files: object, memo: Memo) -> OpenImage:
     if not source.files and not source.drawings:
         return OpenImage(source.image, can_edit=True)
     try:
-        imported = shelf.get("imported", files, source.imported)
+        imported = memo.get("imported", files, source.imported)
         truth = source.load(imported)
     except InputError as error:
         return OpenImage(source.image, problem=str(error))
@@ -97,19 +97,19 @@ def _with_truth(source: TruthSource, files: object, shelf: Shelf) -> OpenImage:
         )
         return {name: Drawing(truth.shape, pack(pixels_of(edges[name])), done=True) for name in imported}
 
-    unedited = shelf.get("originals", files, originals)
+    unedited = memo.get("originals", files, originals)
     return OpenImage(source.image, truth.shape, truth=truth, originals=unedited, ignore=truth.ignore, can_edit=True)
 
 
-def _with_photo(opened: OpenImage, source: TruthSource, path: Path | None, shelf: Shelf) -> OpenImage:
+def _with_photo(opened: OpenImage, source: TruthSource, path: Path | None, memo: Memo) -> OpenImage:
     if path is None:
         return opened
     shape = opened.truth.shape if opened.truth else None
     try:
-        photo = shelf.get("photo", (path, signature(path)), lambda: load_photo(path, None))
+        photo = memo.get("photo", (path, signature(path)), lambda: load_photo(path, None))
         if shape not in (None, shape_of(photo)):
             load_photo(path, shape)  # raises, with both sizes
-        picture = shelf.get("picture", (path, signature(path)), lambda: displayable(photo))
+        picture = memo.get("picture", (path, signature(path)), lambda: displayable(photo))
         ignore = opened.ignore if opened.truth else source.ignore_mask(shape_of(photo))
     except InputError as error:
         return replace(opened, problem=opened.problem or str(error), can_edit=opened.truth is not None)

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from pathlib import PurePath
 
-from edgestudio.core.messages import InputError, Remedy, counted
+from edgestudio.core.messages import InputError, Remedy, count_text
 from edgestudio.evaluation.survey import spread
 from edgestudio.project.dataset import Dataset, open_dataset
 from edgestudio.project.model import Project
@@ -47,12 +47,12 @@ def preview(project: Project) -> Pairing:
         for image, source in sorted(dataset.truth.items(), key=lambda item: not item[1].files)[:ROWS_SHOWN]
     ]
     header = ("Image", "Photo", "Truth", *(run.name for run in runs))
-    parts = [counted(len(dataset.photos), "photo"), f"truth for {counted(len(dataset.scored), 'image')}"]
+    parts = [count_text(len(dataset.photos), "photo"), f"truth for {count_text(len(dataset.scored), 'image')}"]
     try:
         parts[1] += _annotators(dataset)
     except InputError as error:
         problems.append(Problem(str(error), error.remedies))
-    parts += [f"{run.name}: {counted(len(run.sources), 'map')}" for run in runs]
+    parts += [f"{run.name}: {count_text(len(run.sources), 'map')}" for run in runs]
     return Pairing(" · ".join(parts), Table(header, rows, range(len(header))), tuple(problems))
 
 
@@ -65,5 +65,5 @@ def _annotators(dataset: Dataset) -> str:
     found = sorted({len(dataset.truth[image].imported()) + len(dataset.truth[image].drawings) for image in sample})
     if not found:
         return ""
-    text = f"{found[0]} to " * (len(found) > 1) + counted(found[-1], "annotator")
+    text = f"{found[0]} to " * (len(found) > 1) + count_text(found[-1], "annotator")
     return f", {text} each" + (f" in the {len(sample)} looked at" if len(sample) < len(dataset.scored) else "")

@@ -23,7 +23,7 @@ def step_image(workspace: Workspace, by: int) -> None:
 
 def step_region(workspace: Workspace, by: int) -> None:
     def step() -> None:
-        regions, current = workspace.shown.regions if workspace.shown else (), workspace.view.region
+        regions, current = workspace.inspection.regions if workspace.inspection else (), workspace.view.region
         if not regions:
             workspace.said.emit("There is no error to jump to here.")
         elif current in regions:
@@ -39,7 +39,7 @@ def pick_region(workspace: Workspace, x: int, y: int) -> None:
     """Selects the smallest region whose box holds the point, or none."""
     around = [
         region
-        for region in (workspace.shown.regions if workspace.shown else ())
+        for region in (workspace.inspection.regions if workspace.inspection else ())
         if -2 <= x - region.box[0] < region.box[2] + 2 and -2 <= y - region.box[1] < region.box[3] + 2
     ]
     workspace.show(region=min(around, key=lambda region: region.box[2] * region.box[3], default=None))
@@ -110,8 +110,8 @@ def use_ods_threshold(workspace: Workspace) -> None:
 
 def use_best_threshold(workspace: Workspace) -> None:
     def choose() -> None:
-        if workspace.shown and workspace.shown.counts is not None:
-            f = precision_recall_f(workspace.shown.counts, workspace.project.protocol.beta)[2]
+        if workspace.inspection and workspace.inspection.counts is not None:
+            f = precision_recall_f(workspace.inspection.counts, workspace.project.protocol.beta)[2]
             set_threshold(workspace, int(f.argmax()))
 
     workspace.inspector.in_turn(choose, needs_picture=True)

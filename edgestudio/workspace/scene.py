@@ -10,14 +10,14 @@ from edgestudio.core.metrics.error_kinds import KINDS, Errors
 from edgestudio.core.metrics.regions import Region
 from edgestudio.core.metrics.scores import Point
 from edgestudio.detectors.canny import CannyStages
-from edgestudio.render.overlay import DIMMED, Marks
+from edgestudio.render.overlay import DIMMED, PixelLayer
 from edgestudio.workspace.open_image import OpenImage
 
 
 @dataclass(frozen=True, eq=False)
 class Scene:
     base: np.ndarray | None = None  # 8 bits, grey or BGR
-    marks: tuple[Marks, ...] = ()
+    layers: tuple[PixelLayer, ...] = ()
     title: str = ""
     frame: Frame | None = None
     point: Point | None = None  # from the frame's own counts
@@ -28,7 +28,7 @@ class Scene:
 
 
 @dataclass(frozen=True, eq=False)
-class Shown:
+class Inspection:
     """It arrives twice: first with what the canvas needs, and then complete."""
 
     opened: OpenImage
@@ -43,8 +43,8 @@ class Shown:
     histogram: tuple[np.ndarray, np.ndarray] | None = None  # of the magnitudes on Canny's ridge
 
 
-def describe(shown: Shown, scene: Scene, x: int, y: int) -> str:
-    height, width = shown.opened.shape
+def describe(inspection: Inspection, scene: Scene, x: int, y: int) -> str:
+    height, width = inspection.opened.shape
     if not (0 <= x < width and 0 <= y < height):
         return ""
     parts, pixel = [f"x {x} y {y}"], y * width + x
@@ -54,8 +54,8 @@ def describe(shown: Shown, scene: Scene, x: int, y: int) -> str:
     elif scene.raw is not None and scene.prepared is not None:
         raw, prepared = (float(as_unit(values[y, x : x + 1])[0]) for values in (scene.raw, scene.prepared))
         parts.append(f"{raw:.2f}" if scene.raw is scene.prepared else f"{prepared:.2f} (raw {raw:.2f})")
-    names = {marks.name: None for marks in scene.marks if (marks.pixels == pixel).any()}
-    errors = shown.errors if scene is shown.own else None
+    names = {layer.name: None for layer in scene.layers if (layer.pixels == pixel).any()}
+    errors = inspection.errors if scene is inspection.own else None
     for name in names:
         if errors and name in ("false", "missed"):
             kinds = getattr(errors, f"{name}_kinds")[getattr(errors, name) == pixel]

@@ -9,7 +9,7 @@ from PySide6.QtCore import QObject, QTimer, Signal
 
 from edgestudio.core.messages import InputError
 from edgestudio.evaluation import analysis
-from edgestudio.evaluation.batch import Batch, Memory
+from edgestudio.evaluation.batch import Batch, RecentResults
 from edgestudio.evaluation.results import Evaluation, RunResult
 from edgestudio.evaluation.scoring import evaluate_gradually, with_points
 from edgestudio.evaluation.survey import glance
@@ -17,7 +17,7 @@ from edgestudio.files.discovery import watching
 from edgestudio.project.dataset import Dataset, open_dataset, redrawn
 from edgestudio.project.model import LIVE_RUN, Project
 from edgestudio.project.runs import Run, pair_runs
-from edgestudio.workspace.jobs import Job, Jobs, Lane
+from edgestudio.workspace.jobs import Job, JobQueue, Jobs
 
 SLIDER_PAUSE_MS = 250
 WATCH_MS = 1500
@@ -43,14 +43,14 @@ class Scoreboard(QObject):
         self.is_scored = True  # every image has had its turn
         self.is_stopped = False
         self.files_seen = 0  # rises whenever files are found changed
-        self.lane = Lane(jobs)
+        self.queue = JobQueue(jobs)
         self.first_image: str | None = None
         self.first_run: str | None = None
         self._project, self._by_annotator = Project(), False
-        self._memory = Memory()
+        self._memory = RecentResults()
         self._snapshot: watching.Snapshot = {}
         self._listing: _Listing | None = None
-        self._watching = Lane(jobs)
+        self._watching = JobQueue(jobs)
         self._pause = QTimer(self, singleShot=True, interval=SLIDER_PAUSE_MS)
         self._pause.timeout.connect(self._start)
         self._watch = QTimer(self, singleShot=True)
@@ -65,10 +65,10 @@ class Scoreboard(QObject):
         return self.is_scored and not self.is_stale
 
     def reset(self) -> None:
-        self.lane.cancel()
+        self.queue.cancel()
         self._pause.stop()
         self._watch.stop()
-        self._project, self.evaluation, self.error, self._memory = Project(), Evaluation(), None, Memory()
+        self._project, self.evaluation, self.error, self._memory = Project(), Evaluation(), None, RecentResults()
         self.is_stale, self.is_scored, self.is_stopped, self._snapshot = False, True, False, {}
         self._listing = None
 
@@ -89,13 +89,13 @@ class Scoreboard(QObject):
         self.changed.emit()
 
     def cancel(self) -> None:
-        self.lane.cancel()
+        self.queue.cancel()
         self._pause.stop()
         self.is_stopped = True
         self.changed.emit()
 
     def _restart(self, pause: bool) -> None:
-        self.lane.cancel()
+        self.queue.cancel()
         self.is_stale, self.is_stopped = True, False
         if pause:
             self._pause.start()
@@ -109,7 +109,9 @@ class Scoreboard(QObject):
             return
         project, old, memory, by_annotator = self._project, self.evaluation, self._memory, self._by_annotator
         pair = partial(self._pair, project, self._listing, (project.data, project.runs, self.files_seen))
-        self.lane.request(lambda job: self._evaluate(project, pair(job), old, memory, by_annotator, job), self._refused)
+        self.queue.request(
+            lambda job: self._evaluate(project, pair(job), old, memory, by_annotator, job), self._refused
+        )
 
     def _pair(self, project: Project, known: _Listing | None, key: object, job: Job) -> _Listing:
         if known and known.key == key and (dataset := redrawn(known.dataset, project)).scored == known.dataset.scored:
@@ -129,7 +131,7 @@ class Scoreboard(QObject):
         self._listing = listing
 
     def _evaluate(
-        self, project: Project, listing: _Listing, old: Evaluation, memory: Memory, by_annotator: bool, job: Job
+        self, project: Project, listing: _Listing, old: Evaluation, memory: RecentResults, by_annotator: bool, job: Job
     ) -> None:
         dataset, runs = listing.dataset, listing.runs
         if not old.dataset.truth:
@@ -219,7 +221,7 @@ def _with_what_still_holds(new: Evaluation, old: Evaluation) -> Evaluation:
     kept = 0
     for result in new.results:
         was = old.result(result.name)
-        if was and was.images == result.images and all(was.counted[i] is result.counted[i] for i in was.images):
+        if was and was.images == result.images and all(was.by_image[i] is result.by_image[i] for i in was.images):
             kept += 1
             held = {name: getattr(result, name) or getattr(was, name) for name in ("diagnosis", "against", "intervals")}
             new = new.with_result(replace(result, **held))

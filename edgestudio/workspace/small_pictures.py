@@ -1,4 +1,4 @@
-"""Thumbnails, the contact sheet and the gallery's crops, each made in its own lane."""
+"""Thumbnails, the contact sheet and the gallery's crops, each made in its own queue."""
 
 from collections import OrderedDict
 from collections.abc import Callable, Iterator
@@ -19,9 +19,9 @@ from edgestudio.evaluation.results import RunResult
 from edgestudio.files.fingerprints import signature
 from edgestudio.project.dataset import Dataset
 from edgestudio.project.sources import load_photo
-from edgestudio.render.overlay import Marks, compose, displayable, error_marks, layer
-from edgestudio.workspace.jobs import Job, Jobs, Lane
-from edgestudio.workspace.open_image import Shelf
+from edgestudio.render.overlay import PixelLayer, compose, displayable, error_layers, layer
+from edgestudio.workspace.jobs import Job, JobQueue, Jobs
+from edgestudio.workspace.open_image import Memo
 
 THUMBNAIL_SIDE = 96
 THUMBNAILS_KEPT = 600
@@ -46,7 +46,7 @@ class Tiles(QObject):
     def __init__(self, jobs: Jobs) -> None:
         super().__init__()
         self.tiles: list[Tile] = []
-        self._lane = Lane(jobs)
+        self._queue = JobQueue(jobs)
 
     def request(self, make: Callable[[Job], Iterator[Tile]], one_by_one: bool) -> None:
         def work(job: Job) -> None:
@@ -58,7 +58,7 @@ class Tiles(QObject):
                     job.post(self._show, list(tiles))
             job.post(self._show, tiles)
 
-        self._lane.request(work, interrupt=one_by_one)
+        self._queue.request(work, interrupt=one_by_one)
 
     def _show(self, tiles: list[Tile]) -> None:
         self.tiles = tiles
@@ -72,7 +72,7 @@ class Thumbnails(QObject):
 
     def __init__(self, jobs: Jobs) -> None:
         super().__init__()
-        self._lane = Lane(jobs)
+        self._queue = JobQueue(jobs)
         self._made: OrderedDict[object, np.ndarray | None] = OrderedDict()
         self._wanted: dict[object, Callable[[], np.ndarray]] = {}
 
@@ -82,7 +82,7 @@ class Thumbnails(QObject):
             self._made.move_to_end(key)
         elif key not in self._wanted:
             self._wanted = dict(list(self._wanted.items())[-60:]) | {key: partial(_thumbnail, dataset, image)}
-            self._lane.request(partial(self._make, dict(self._wanted)), interrupt=False)
+            self._queue.request(partial(self._make, dict(self._wanted)), interrupt=False)
         return self._made.get(key)
 
     def _make(self, wanted: dict[object, Callable[[], np.ndarray]], job: Job) -> None:
@@ -103,16 +103,16 @@ class Thumbnails(QObject):
         self.arrived.emit()
 
 
-def contact_sheet(photos: dict[str, Path], canny: Detector, shelf: Shelf, job: Job) -> Iterator[Tile]:
+def contact_sheet(photos: dict[str, Path], canny: Detector, memo: Memo, job: Job) -> Iterator[Tile]:
     """Canny runs at full size, as it would in use, and its edges are then reduced."""
     for slot, (image, path) in enumerate(photos.items()):
         try:
-            photo = shelf.get(("photo", slot), (path, signature(path)), partial(load_photo, path, None))
+            photo = memo.get(("photo", slot), (path, signature(path)), partial(load_photo, path, None))
         except InputError as error:
             yield Tile(image, None, str(error))
             continue
         key = path, signature(path), canny.sigma, canny.channel, canny.white
-        stages = shelf.get(("stages", slot), key, partial(CannyStages, photo, canny))
+        stages = memo.get(("stages", slot), key, partial(CannyStages, photo, canny))
         edges = layer("edges", pixels_of(stages.edges(canny.low, canny.high or 0)), shape_of(photo))
         yield Tile(image, _reduced(displayable(photo), [edges], SHEET_SIDE, 0.5), image)
 
@@ -131,10 +131,10 @@ def gallery(dataset: Dataset, result: RunResult | None, kind: str | None, palett
             if swept is None:
                 continue
             votes = consensus_map(truth, result.protocol)
-            marks = error_marks(swept.frame(result.diagnosis.index), votes, len(truth.scored), palette)[1:]
+            layers = error_layers(swept.frame(result.diagnosis.index), votes, len(truth.scored), palette)[1:]
             box = surroundings(region.box, truth.shape, 48)
             photo = displayable(load_photo(path, truth.shape)) if path else None
-            crop = compose(photo, marks, box, step=-(-max(box[2:]) // CROP_SIDE))
+            crop = compose(photo, layers, box, step=-(-max(box[2:]) // CROP_SIDE))
             yield Tile(image, crop, f"{region.kind} {region.size:.0f} px", region)
 
 
@@ -142,10 +142,10 @@ def _thumbnail(dataset: Dataset, image: str) -> np.ndarray:
     if path := dataset.photos.get(image):
         return _reduced(displayable(load_photo(path, None)), [], THUMBNAIL_SIDE, 1)
     edges = next(iter(dataset.truth[image].imported().values())).edges
-    ink = Marks("truth", "#f4f4f4", pixels_of(edges), edges.shape[1], 0.8)
+    ink = PixelLayer("truth", "#f4f4f4", pixels_of(edges), edges.shape[1], 0.8)
     return _reduced(np.zeros(edges.shape, np.uint8), [ink], THUMBNAIL_SIDE, 1)
 
 
-def _reduced(picture: np.ndarray, marks: list[Marks], side: int, brightness: float) -> np.ndarray:
+def _reduced(picture: np.ndarray, layers: list[PixelLayer], side: int, brightness: float) -> np.ndarray:
     height, width = shape_of(picture)
-    return compose(picture, marks, (0, 0, width, height), brightness, step=-(-max(height, width) // side))
+    return compose(picture, layers, (0, 0, width, height), brightness, step=-(-max(height, width) // side))

@@ -37,7 +37,7 @@ UNREVIEWED = "not reviewed"
 
 
 @dataclass(frozen=True)
-class Look:
+class SceneOptions:
     """The choices that change which pixels are drawn."""
 
     mode: str = "review"
@@ -46,7 +46,7 @@ class Look:
     kind: str | None = None  # the only kind of error that is shown
     annotator: str | None = None
     blind: bool = False
-    adopts: str | None = None  # "run" or "canny", while the tool for adopting is in hand
+    adopts: str | None = None  # "run" or "canny", while the tool for adopting is active
 
 
 @dataclass(frozen=True)

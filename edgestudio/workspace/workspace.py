@@ -19,10 +19,10 @@ from edgestudio.workspace.document import Document
 from edgestudio.workspace.image_rows import ImageRows, RowMaker
 from edgestudio.workspace.inspector import Inspector
 from edgestudio.workspace.jobs import Jobs
-from edgestudio.workspace.scene import Shown
+from edgestudio.workspace.scene import Inspection
 from edgestudio.workspace.scoreboard import Scoreboard
 from edgestudio.workspace.staging import Request, RunRequest
-from edgestudio.workspace.view import Look, ViewState, first_view
+from edgestudio.workspace.view import SceneOptions, ViewState, first_view
 
 
 @dataclass(frozen=True)
@@ -64,8 +64,8 @@ class Workspace(QObject):
         return self.scoreboard.evaluation
 
     @property
-    def shown(self) -> Shown | None:
-        return self.inspector.shown
+    def inspection(self) -> Inspection | None:
+        return self.inspector.inspection
 
     @property
     def is_idle(self) -> bool:
@@ -221,7 +221,7 @@ class Workspace(QObject):
             truth_source(project, image, known.files, known.mask),
             dataset.photos.get(image),
             replace(project, verdicts={}, pinned=()),
-            Look(view.mode, view.shows, view.palette, view.kind, view.annotator, view.is_blind, adopts),
+            SceneOptions(view.mode, view.shows, view.palette, view.kind, view.annotator, view.is_blind, adopts),
             own,
             run_request(self.other),
             view.side_by_side or view.flipped,

@@ -49,8 +49,8 @@ def latency(act, answer=None, times=20, pause=0.06):
 
 
 def title(user):
-    scene = user.canvas.sheet.scene
-    return user.workspace.shown.opened.name, scene.title
+    scene = user.canvas.content.scene
+    return user.workspace.inspection.opened.name, scene.title
 
 
 def pressing(user, key):
@@ -81,7 +81,7 @@ def during_a_batch():
     yield Figure("  after a pause", threshold_latency(user, times=20, pause=0.3), "ms", 16)
     assert not user.workspace.scoreboard.is_final
     user.press("Ctrl+.", settle=False)
-    yield Figure("Cancel", seconds(lambda: wait_until(lambda: not user.workspace.scoreboard.lane.running)), "s", 1)
+    yield Figure("Cancel", seconds(lambda: wait_until(lambda: not user.workspace.scoreboard.queue.running)), "s", 1)
     user.quit()
 
     user = busy_user()
@@ -95,7 +95,7 @@ def during_a_batch():
 
 def canny_latency(user):
     slider = user.window.tabs["canny"].widget(0).widget().dials["Sigma"].slider
-    wait_until(lambda: user.canvas.sheet.scene.stages)
+    wait_until(lambda: user.canvas.content.scene.stages)
     return latency(partial(QTest.keyClick, slider, Qt.Key.Key_Right), partial(title, user), pause=0.4)
 
 
@@ -104,7 +104,7 @@ def scissors_latency(user):
     user.wheel((200, 160), 3)
     user.tap((200, 160))
     spots = iter([(200 + 5 * step, 160 + 3 * step) for step in range(1, 21)])
-    return latency(lambda: user.hover(next(spots)), lambda: user.window.stage.tool.preview()[0].pixels.tolist())
+    return latency(lambda: user.hover(next(spots)), lambda: user.window.viewer.tool.preview()[0].pixels.tolist())
 
 
 def saved_project():
@@ -138,10 +138,10 @@ def large_images(scratch):
     user.quit()
 
     user = User(Project(DataSpec(str(folder / "gt"), str(folder / "images")), (RunSpec("m", str(folder / "pred")),)))
-    wait_until(lambda: user.window.status.stage.text().startswith("Scoring"))
+    wait_until(lambda: user.window.status.activity.text().startswith("Scoring"))
     spin(3)
     user.press("Ctrl+.", settle=False)
-    stopping = seconds(lambda: wait_until(lambda: not user.workspace.scoreboard.lane.running))
+    stopping = seconds(lambda: wait_until(lambda: not user.workspace.scoreboard.queue.running))
     yield Figure("The mosaic: cancel in the middle of it", stopping, "s", 1)
     user.press("F5")
     yield Figure("The mosaic: a threshold step", latency(pressing(user, "["), partial(title, user), pause=0.5), "ms")
@@ -164,7 +164,7 @@ def large_tables():
         replace(
             one,
             run=replace(one.run, name=f"{one.name} {copy}", sources=copied(one.run.sources)),
-            counted=copied(one.counted),
+            by_image=copied(one.by_image),
             images=tuple(copies),
             diagnosis=None,
         )
@@ -192,12 +192,12 @@ def measure(scratch):
     start = partial(subprocess.run, [sys.executable, "-c", _FIRST_PAINT, "open", "--gt", TRUTH, "--pred", HED])
     yield Figure("Window visible, median", np.median([seconds(partial(start, check=True)) for _ in range(5)]), "s", 2)
     prepare(QApplication([]))
-    accidents = []
-    sys.excepthook = lambda *accident: accidents.append(accident)  # Qt would print one in a slot, and go on
+    errors = []
+    sys.excepthook = lambda *error: errors.append(error)  # Qt would print one in a slot, and go on
     try:
         for figure in chain(during_a_batch(), saved_project(), large_images(scratch), large_tables()):
-            if accidents:
-                raise accidents[0][1]
+            if errors:
+                raise errors[0][1]
             yield figure
     finally:
         sys.excepthook = sys.__excepthook__

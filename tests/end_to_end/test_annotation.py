@@ -95,7 +95,7 @@ def test_only_images_that_were_annotated_are_scored(launch, sample, monkeypatch)
     user.click(user.tab("Annotators").add)
     user.press("Ctrl+B")
     user.stroke((10, 109), (24, 109))
-    assert [marks.name for marks in user.canvas.sheet.scene.marks] == ["Second"]
+    assert [layer.name for layer in user.canvas.content.scene.layers] == ["Second"]
     assert user.workspace.evaluation.agreement.overall.f == pytest.approx(2 / 3)
 
 

@@ -52,10 +52,10 @@ def test_handles_stages_contact_sheet_undo_and_export_need_no_truth(launch, samp
 def test_a_dragged_slider_queues_no_stale_work(launch, sample):
     user = launch(project_of(sample, truth=False))
     slider, titles = user.tab("Setting").dials["Sigma"].slider, set()
-    user.workspace.inspector.changed.connect(lambda: titles.add(user.workspace.shown.own.title))
+    user.workspace.inspector.changed.connect(lambda: titles.add(user.workspace.inspection.own.title))
     for _ in range(60):
         QTest.keyClick(slider, Qt.Key.Key_Right)
-    assert user.settle().canvas.sheet.scene.title == user.project.canny.name
+    assert user.settle().canvas.content.scene.title == user.project.canny.name
     assert len(titles) <= 2
 
 
@@ -68,7 +68,7 @@ def test_the_search_sets_a_setting_that_is_kept_as_a_marked_run(launch, sample, 
     assert user.workspace.operating_point.f == approx(max(one.f for one in panel.search.trials.values()), abs=0.005)
     user.click(panel.heat_map, panel.heat_map.cell((1, 3)).center())
     assert (user.project.canny.sigma, user.project.canny.ratio) == (SIGMAS[1], RATIOS[3])
-    assert user.workspace.shown.own.point.f == approx(user.workspace.rows.figures["F"][3])
+    assert user.workspace.inspection.own.point.f == approx(user.workspace.rows.figures["F"][3])
     monkeypatch.setattr(QInputDialog, "getText", lambda *_, **__: ("Mine", True))
     user.click(user.tab("Setting").keep)
     user.press("Ctrl+1", "R")
@@ -77,4 +77,4 @@ def test_the_search_sets_a_setting_that_is_kept_as_a_marked_run(launch, sample, 
 
 def test_a_photo_that_cannot_be_read_says_so(launch, sample):
     (sample.images / "a1.png").write_text("damaged")
-    assert "a1.png is damaged" in launch(project_of(sample, truth=False)).canvas.sheet.problem
+    assert "a1.png is damaged" in launch(project_of(sample, truth=False)).canvas.content.problem

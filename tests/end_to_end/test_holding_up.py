@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QAbstractButton, QLabel
 
 from edgestudio.evaluation.batch import Batch
 from edgestudio.evaluation.scoring import evaluate_project
-from edgestudio.gui.accidents import show_accidents_in
+from edgestudio.gui.error_handler import show_errors_in
 from edgestudio.project.project_file import read_project
 from edgestudio.workspace.preferences import recent_projects
 from tests.driving import project_of, spin
@@ -68,7 +68,7 @@ def test_an_unexpected_exception_is_logged_and_shown_and_the_work_is_saved(launc
     user = launch(project_of(sample, "good"))
     with monkeypatch.context() as patch:
         patch.setattr(sys, "excepthook", lambda *_: None)
-        show_accidents_in(user.workspace)
+        show_errors_in(user.workspace)
         user.press("1", settle=False)
         QTimer.singleShot(0, lambda: 1 / 0)
         user.settle()

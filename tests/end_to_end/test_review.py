@@ -17,7 +17,7 @@ from tests.samples import load, save
 
 def assert_picture_agrees_with_counts(user):
     result = user.workspace.result
-    _, _, hits, predicted = result.counted[user.view.image].counts[user.workspace.threshold_index(result)]
+    _, _, hits, predicted = result.by_image[user.view.image].counts[user.workspace.threshold_index(result)]
     assert (len(user.marks("hit")), len(user.marks("false"))) == (hits, predicted - hits)
 
 
@@ -34,7 +34,7 @@ def test_browsing_bsds500_while_both_runs_are_scored(launch, data):
         wait_until(lambda: user.workspace.inspector.is_current)
         user.wheel((100, 100), 2)
         QTest.keyClick(slider, Qt.Key.Key_Left if len(seen) % 2 else Qt.Key.Key_Right)
-        seen.add(user.workspace.shown.opened.name)
+        seen.add(user.workspace.inspection.opened.name)
         spin(0.1)
     wait_until(lambda: user.workspace.inspector.is_current)
     spin(0.05)
@@ -54,7 +54,7 @@ def test_a_review_from_the_keyboard_survives_quitting(launch, sample):
     whole = user.canvas.transform.m11()
     user.press("J", "N")
     region = user.view.region
-    assert (user.view.image, region) == ("b2", user.workspace.shown.regions[0])
+    assert (user.view.image, region) == ("b2", user.workspace.inspection.regions[0])
     user.press("N", "Shift+N", "3", "C")
     assert user.view.region == region and user.canvas.transform.m11() > whole
     user.type("jk 1 not keys")
@@ -124,10 +124,10 @@ def test_comparing_two_runs(launch, sample, cli):
     assert user.view.image == "a1"
     for event, run in ((QTest.keyPress, "poor"), (QTest.keyRelease, "good")):
         event(user.window.windowHandle(), Qt.Key.Key_X)
-        assert user.settle().canvas.sheet.scene.title.startswith(run)
+        assert user.settle().canvas.content.scene.title.startswith(run)
     user.press("W")
     user.wheel((40, 40), 2)
-    assert user.window.stage.second.transform.m11() == user.canvas.transform.m11()
+    assert user.window.viewer.second.transform.m11() == user.canvas.transform.m11()
     user.push("Only one right")
     assert 108 * 160 + 30 in user.marks("only the other")
 
@@ -192,7 +192,7 @@ def test_cancel_stops_a_batch_and_resume_finishes_it(launch, sample, monkeypatch
     with monkeypatch.context() as patch:
         patch.setattr(ScoreTask, "run", lambda task, stop: [stop.check() for _ in iter(int, 1)])
         user = launch(project_of(sample, "good"), settle=False)
-        wait_until(lambda: user.window.status.stage.text().startswith("Scoring"))
+        wait_until(lambda: user.window.status.activity.text().startswith("Scoring"))
         user.push("Cancel")
     assert user.workspace.result.scores is None
     user.push("Resume")

@@ -9,7 +9,7 @@ from edgestudio.core.protocol import Protocol
 from edgestudio.evaluation.batch import Batch
 from edgestudio.evaluation.cache import Cache, key_of
 from edgestudio.evaluation.scoring import evaluate_project
-from edgestudio.evaluation.tasks import Counted, ScoreTask
+from edgestudio.evaluation.tasks import ImageCounts, ScoreTask
 from edgestudio.project.model import DataSpec, Project, RunSpec
 from tests.samples import save
 
@@ -55,16 +55,16 @@ def test_a_damaged_or_unwritable_cache_is_only_slower(sample, scored):
 
 
 def test_the_cache_keeps_to_its_limit():
-    cache, result = Cache(limit=2 << 20), Counted(b"1234")
+    cache, result = Cache(limit=2 << 20), ImageCounts(b"1234")
     for number in range(1500):
         cache.write(key_of(number), result)
     assert cache.limit // 2 < cache.size() <= cache.limit
-    assert cache.read(key_of(1499), Counted) == result
+    assert cache.read(key_of(1499), ImageCounts) == result
 
 
 def test_a_file_that_vanishes_during_a_batch_is_named(sample):
-    def remove(stage, done, total):
-        if stage == "Scoring":
+    def remove(activity, done, total):
+        if activity == "Scoring":
             (sample.good / "d4.png").unlink(missing_ok=True)
 
     project = Project(DataSpec(str(sample.gt)), (RunSpec("good", str(sample.good)),))

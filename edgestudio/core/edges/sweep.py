@@ -46,18 +46,18 @@ class Frame:
 class Sweep:
     flips: Flips
     radius: float
-    panels: tuple[tuple[MatchHistory, ...], ...]  # the layers behind each judgement
+    juries: tuple[tuple[MatchHistory, ...], ...]  # for each judgement, the layers of truth that make it
 
     def counts(self) -> np.ndarray:
         """A row for each threshold, ascending: matched truth, truth, matched predicted, predicted."""
-        return np.sum([self._count(layers) for layers in self.panels], axis=0)[self.flips.steps]
+        return np.sum([self._count(layers) for layers in self.juries], axis=0)[self.flips.steps]
 
     def frame(self, threshold_index: int) -> Frame:
         step = self.flips.steps[threshold_index]
         on = self.flips.on_at(step)
         pixels = np.append(self.flips.pixels, -1)  # a mate of −1 picks the −1
         judgements = []
-        for layers in self.panels:
+        for layers in self.juries:
             mates = np.concatenate([layer.mates_at(step) for layer in layers])
             hit = _near_truth(layers)
             if hit is None:
@@ -65,7 +65,7 @@ class Sweep:
                 hit[mates[mates >= 0]] = True
             truth = np.concatenate([layer.truth for layer in layers])
             judgements.append(Judgement(self.flips.pixels[on], hit[on], truth, pixels[mates]))
-        return Frame(self.flips.shape, self.radius, sum(map(len, self.panels)), tuple(judgements))
+        return Frame(self.flips.shape, self.radius, sum(map(len, self.juries)), tuple(judgements))
 
     def _count(self, layers: Sequence[MatchHistory]) -> np.ndarray:
         from edgestudio.core.edges.kernels.matching import count_matches
@@ -109,8 +109,8 @@ def sweep(
         matcher.match(layer if ignore is None else layer[~ignore.ravel()[layer]], stop)
         for layer in truth_layers(annotators, protocol.annotators, radius)
     ]
-    panels = tuple((history,) for history in histories) if protocol.annotators == "each" else (tuple(histories),)
-    return Sweep(matcher.flips, radius, panels)
+    juries = tuple((history,) for history in histories) if protocol.annotators == "each" else (tuple(histories),)
+    return Sweep(matcher.flips, radius, juries)
 
 
 def sweep_binary(

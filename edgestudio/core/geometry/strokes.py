@@ -9,16 +9,16 @@ import numpy as np
 from edgestudio.core.edges.thinning import thin
 from edgestudio.core.maps import Shape, mask_of, pixels_of
 
-Spot = tuple[int, int]
+Position = tuple[int, int]
 SCISSORS_REACH = 160
 _RING = ((-1, 0), (-1, 1), (0, 1), (1, 1), (1, 0), (1, -1), (0, -1), (-1, -1))  # clockwise from above, as (dy, dx)
 
 
-def clamped(point: Spot, shape: Shape) -> Spot:
+def clamped(point: Position, shape: Shape) -> Position:
     return min(max(point[0], 0), shape[1] - 1), min(max(point[1], 0), shape[0] - 1)
 
 
-def curve_pixels(points: Sequence[Spot], shape: Shape) -> np.ndarray:
+def curve_pixels(points: Sequence[Position], shape: Shape) -> np.ndarray:
     """An 8-connected line through the points, without the corner pixels that would make it thicker than one."""
     points = [clamped(point, shape) for point in points]
     chain = points[:1]
@@ -32,7 +32,7 @@ def curve_pixels(points: Sequence[Spot], shape: Shape) -> np.ndarray:
     return _without_blocks(pixels, shape)
 
 
-def line_pixels(points: Sequence[Spot], shape: Shape) -> np.ndarray:
+def line_pixels(points: Sequence[Position], shape: Shape) -> np.ndarray:
     """A quick likeness of `curve_pixels`, for previews."""
     corners = np.array(points).clip(0, np.array(shape[::-1]) - 1)
     travelled = np.cumsum(np.abs(np.diff(corners, axis=0, prepend=corners[:1])).max(axis=1))
@@ -40,7 +40,7 @@ def line_pixels(points: Sequence[Spot], shape: Shape) -> np.ndarray:
     return ys * shape[1] + xs
 
 
-def brush_pixels(points: Sequence[Spot], diameter: int, shape: Shape) -> np.ndarray:
+def brush_pixels(points: Sequence[Position], diameter: int, shape: Shape) -> np.ndarray:
     corner = np.min(points, axis=0) - diameter
     local = (np.array([points[0], *points]) - corner).astype(np.int32)
     width, height = local.max(axis=0) + diameter + 1
@@ -50,7 +50,7 @@ def brush_pixels(points: Sequence[Spot], diameter: int, shape: Shape) -> np.ndar
     return (ys * shape[1] + xs)[(ys >= 0) & (ys < shape[0]) & (xs >= 0) & (xs < shape[1])]
 
 
-def nearest(pixels: np.ndarray, point: Spot, reach: float, shape: Shape) -> Spot | None:
+def nearest(pixels: np.ndarray, point: Position, reach: float, shape: Shape) -> Position | None:
     """`pixels` are sorted."""
     rows = np.array([point[1] - int(reach), point[1] + int(reach) + 1])
     ys, xs = np.divmod(pixels[slice(*np.searchsorted(pixels, rows * shape[1]))], shape[1])
@@ -78,7 +78,7 @@ class Segments:
         beside = _ring(self._pixels[is_tip], labels).max(axis=0)
         self._labels[is_tip] = np.where(beside > 0, beside, count + np.arange(len(beside)))
 
-    def at(self, point: Spot, reach: float) -> np.ndarray:
+    def at(self, point: Position, reach: float) -> np.ndarray:
         start = nearest(self._pixels, point, reach, self._shape)
         if start is None:
             lone = nearest(self._junctions, point, reach, self._shape)
@@ -93,7 +93,7 @@ class Segments:
 class Scissors:
     """Mortensen and Barrett's intelligent scissors (1995) from one anchor, on a crop: a 4K photo takes seconds."""
 
-    def __init__(self, photo: np.ndarray, anchor: Spot) -> None:
+    def __init__(self, photo: np.ndarray, anchor: Position) -> None:
         self.anchor = anchor
         self._corner = np.maximum(np.array(anchor) - SCISSORS_REACH, 0)
         left, top = self._corner
@@ -106,7 +106,7 @@ class Scissors:
         self._tool.applyImage(cv2.GaussianBlur(stretched, (0, 0), 1))
         self._tool.buildMap((anchor[0] - int(left), anchor[1] - int(top)))
 
-    def path_to(self, point: Spot) -> list[Spot]:
+    def path_to(self, point: Position) -> list[Position]:
         """Follows the photo's edges from the anchor, as far towards the point as the crop goes."""
         x, y = (np.array(point) - self._corner).tolist()
         path = self._tool.getContour(clamped((x, y), self._shape)).reshape(-1, 2) + self._corner

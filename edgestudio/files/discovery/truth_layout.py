@@ -12,8 +12,8 @@ from edgestudio.core.messages import InputError, Remedy, examples
 from edgestudio.files.discovery import listing
 from edgestudio.files.discovery.lists import is_list, read_list
 from edgestudio.files.discovery.pairing import found_among, trimmed_ids
-from edgestudio.files.held import Origin
 from edgestudio.files.limits import check_annotators
+from edgestudio.files.origins import Origin
 
 _NUMBERED = re.compile(r"(.+)[-_.](\d+)")
 

@@ -5,12 +5,12 @@ from collections.abc import Callable
 import numpy as np
 
 from edgestudio.core.geometry import strokes
-from edgestudio.core.geometry.strokes import Spot
+from edgestudio.core.geometry.strokes import Position
 from edgestudio.gui.canvas.tool import Pointer, Tool
 from edgestudio.render.colours import LAYER_COLOURS
-from edgestudio.render.overlay import Marks
+from edgestudio.render.overlay import PixelLayer
 from edgestudio.workspace import annotation, review
-from edgestudio.workspace.open_image import OpenImage, Shelf
+from edgestudio.workspace.open_image import Memo, OpenImage
 from edgestudio.workspace.workspace import Workspace
 
 _REMOVING = "#ff3b30"
@@ -42,7 +42,7 @@ class Eraser(_Tool):
 
     def press(self, pointer: Pointer) -> None:
         self._opened, self._shift = annotation.editable(self._workspace), pointer.shift
-        self._last: Spot = pointer.spot
+        self._last: Position = pointer.spot
         self._dabs: list[np.ndarray] = []
         self.move(pointer)
 
@@ -64,10 +64,10 @@ class Eraser(_Tool):
     def abandon(self) -> None:
         self._opened = None
 
-    def preview(self) -> list[Marks]:
+    def preview(self) -> list[PixelLayer]:
         if self._opened is None:
             return []
-        return [Marks("brush", self.colour, np.concatenate(self._dabs), self._opened.shape[1], 0.35)]
+        return [PixelLayer("brush", self.colour, np.concatenate(self._dabs), self._opened.shape[1], 0.35)]
 
     def _apply(self, opened: OpenImage, pixels: np.ndarray) -> None:
         annotation.erase(self._workspace, opened, pixels)
@@ -90,7 +90,7 @@ class Trim(_Tool):
 
     def __init__(self, workspace: Workspace, repaint: Callable[[], None]) -> None:
         super().__init__(workspace, repaint)
-        self._shelf = Shelf()
+        self._memo = Memo()
         self._under: tuple[OpenImage, np.ndarray] | None = None
 
     def move(self, pointer: Pointer) -> None:
@@ -109,12 +109,12 @@ class Trim(_Tool):
 
     finish = abandon
 
-    def preview(self) -> list[Marks]:
-        return [Marks("segment", self.colour, self._under[1], self._under[0].shape[1])] if self._under else []
+    def preview(self) -> list[PixelLayer]:
+        return [PixelLayer("segment", self.colour, self._under[1], self._under[0].shape[1])] if self._under else []
 
     def _segments(self, opened: OpenImage) -> strokes.Segments | None:
-        drawn = annotation.drawing_in_hand(self._workspace, opened)
-        return self._shelf.get("segments", drawn, lambda: strokes.Segments(drawn.pixel_array, opened.shape))
+        drawn = annotation.active_drawing(self._workspace, opened)
+        return self._memo.get("segments", drawn, lambda: strokes.Segments(drawn.pixel_array, opened.shape))
 
     def _apply(self, opened: OpenImage, pixels: np.ndarray) -> None:
         annotation.erase(self._workspace, opened, pixels)
@@ -124,11 +124,13 @@ class Adopt(Trim):
     colour = "#ffffff"
 
     def _segments(self, opened: OpenImage) -> strokes.Segments | None:
-        shown = self._workspace.shown
-        if shown is None or shown.adoptable is None:
+        inspection = self._workspace.inspection
+        if inspection is None or inspection.adoptable is None:
             return None
-        self._run, pixels = shown.adoptable
-        return self._shelf.get("segments", shown.own, lambda: strokes.Segments(pixels, opened.shape, junctions=True))
+        self._run, pixels = inspection.adoptable
+        return self._memo.get(
+            "segments", inspection.own, lambda: strokes.Segments(pixels, opened.shape, junctions=True)
+        )
 
     def _apply(self, opened: OpenImage, pixels: np.ndarray) -> None:
         annotation.draw(self._workspace, opened, pixels, self._run)

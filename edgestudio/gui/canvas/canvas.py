@@ -1,4 +1,4 @@
-"""Shows one sheet through a camera, and hands the mouse to whatever tool it is given."""
+"""Shows a scene through a camera, and hands the mouse to whatever tool it is given."""
 
 import math
 from dataclasses import dataclass
@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QWidget
 from edgestudio.core.maps import Shape
 from edgestudio.gui.canvas import decorations
 from edgestudio.gui.canvas.camera import Camera
-from edgestudio.gui.canvas.raster import Backdrop, draw_marks, visible_box
+from edgestudio.gui.canvas.raster import Backdrop, draw_pixels, visible_box
 from edgestudio.gui.canvas.tool import Pointer, Tool
 from edgestudio.render.overlay import brightness_under
 from edgestudio.workspace.scene import Scene
@@ -20,7 +20,7 @@ _DRAG = 4  # pixels of the screen; a press that moves less is a click
 
 
 @dataclass(frozen=True)
-class Sheet:
+class CanvasContent:
     scene: Scene
     shape: Shape
     ground: str
@@ -40,7 +40,7 @@ class Canvas(QWidget):
 
     def __init__(self, camera: Camera) -> None:
         super().__init__()
-        self.sheet = Sheet(Scene(), (1, 1), "#000000")
+        self.content = CanvasContent(Scene(), (1, 1), "#000000")
         self.tool = Tool()
         self._camera, self._backdrop = camera, Backdrop()
         self._rendered: tuple[object, QPixmap] | None = None
@@ -59,21 +59,21 @@ class Canvas(QWidget):
     def transform(self) -> QTransform:
         return self._camera.transform(self.size())
 
-    def present(self, sheet: Sheet, tool: Tool) -> None:
-        if (sheet, tool) != (self.sheet, self.tool):
-            self.sheet, self.tool = sheet, tool
+    def present(self, content: CanvasContent, tool: Tool) -> None:
+        if (content, tool) != (self.content, self.tool):
+            self.content, self.tool = content, tool
             self.setCursor(Qt.CursorShape.ArrowCursor if tool.pans else Qt.CursorShape.CrossCursor)
             self.update()
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        transform, sheet = self.transform, self.sheet
-        key = sheet, transform, self.size(), self.devicePixelRatioF()
+        transform, content = self.transform, self.content
+        key = content, transform, self.size(), self.devicePixelRatioF()
         if self._rendered is None or self._rendered[0] != key:
             self._rendered = key, self._render(transform)
         with QPainter(self) as painter:
             painter.drawPixmap(0, 0, self._rendered[1])
-            draw_marks(painter, self.tool.preview(), transform, QRectF(self.rect()), sheet.shape)
-            radius = self.tool.radius or sheet.circle
+            draw_pixels(painter, self.tool.preview(), transform, QRectF(self.rect()), content.shape)
+            radius = self.tool.radius or content.circle
             if radius and self._cursor is not None:
                 painter.setRenderHint(QPainter.RenderHint.Antialiasing)
                 decorations.draw_circle(painter, *self._pointer(self._cursor).spot, radius, transform)
@@ -96,7 +96,7 @@ class Canvas(QWidget):
         else:
             self.tool.move(self._pointer(event.position(), event))
         self.pointed.emit(*self._pointer(event.position()).spot)
-        if self.tool.radius or self.sheet.circle or not self.tool.pans:
+        if self.tool.radius or self.content.circle or not self.tool.pans:
             self.update()
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
@@ -152,38 +152,38 @@ class Canvas(QWidget):
         return Pointer((math.floor(point.x()), math.floor(point.y())), transform.m11(), shift)
 
     def _ground(self, transform: QTransform, brightness: float) -> QPixmap:
-        """What lies under the marks, which a step of the threshold leaves as it is."""
-        sheet, base = self.sheet, self.sheet.scene.base
-        key = sheet.shape, sheet.ground, brightness, transform, self.size(), self.devicePixelRatioF()
+        """What lies under the layers, which a step of the threshold leaves as it is."""
+        content, base = self.content, self.content.scene.base
+        key = content.shape, content.ground, brightness, transform, self.size(), self.devicePixelRatioF()
         if self._grounded is None or self._grounded[0] is not base or self._grounded[1] != key:
             pixmap = QPixmap(self.size() * self.devicePixelRatioF())
             pixmap.setDevicePixelRatio(self.devicePixelRatioF())
-            pixmap.fill(QColor(sheet.ground))
+            pixmap.fill(QColor(content.ground))
             with QPainter(pixmap) as painter:
-                if sheet.shape != (1, 1) or base is not None:
-                    self._backdrop.draw(painter, base, transform, QRectF(self.rect()), sheet.shape)
+                if content.shape != (1, 1) or base is not None:
+                    self._backdrop.draw(painter, base, transform, QRectF(self.rect()), content.shape)
                 shade = QColor.fromRgbF(0, 0, 0, 1 - brightness)
-                painter.fillRect(transform.mapRect(QRectF(0, 0, sheet.shape[1], sheet.shape[0])), shade)
+                painter.fillRect(transform.mapRect(QRectF(0, 0, content.shape[1], content.shape[0])), shade)
             self._grounded = base, key, pixmap
         return self._grounded[2]
 
     def _render(self, transform: QTransform) -> QPixmap:
-        sheet, area = self.sheet, QRectF(self.rect())
-        marks = [one for one in sheet.scene.marks if one.name not in sheet.hidden]
-        pixmap = self._ground(transform, brightness_under(marks, sheet.opacity, sheet.scene.dimmed)).copy()
+        content, area = self.content, QRectF(self.rect())
+        layers = [one for one in content.scene.layers if one.name not in content.hidden]
+        pixmap = self._ground(transform, brightness_under(layers, content.opacity, content.scene.dimmed)).copy()
         with QPainter(pixmap) as painter:
             painter.setFont(self.font())
-            painter.setOpacity(sheet.opacity)
-            draw_marks(painter, marks, transform, area, sheet.shape)
+            painter.setOpacity(content.opacity)
+            draw_pixels(painter, layers, transform, area, content.shape)
             painter.setOpacity(1)
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            box = visible_box(transform, area, sheet.shape, 1)
-            if sheet.match_lines and sheet.scene.frame and box and transform.m11() >= decorations.LINES_FROM_SCALE:
-                decorations.draw_match_lines(painter, sheet.scene.frame, box, transform)
-            for boxed in sheet.boxes:
+            box = visible_box(transform, area, content.shape, 1)
+            if content.match_lines and content.scene.frame and box and transform.m11() >= decorations.LINES_FROM_SCALE:
+                decorations.draw_match_lines(painter, content.scene.frame, box, transform)
+            for boxed in content.boxes:
                 decorations.draw_box(painter, boxed, transform)
-            if sheet.caption:
-                decorations.draw_caption(painter, sheet.caption, QPointF(8, 8), area.width() - 16)
-            if sheet.problem:
-                decorations.draw_caption(painter, sheet.problem, QPointF(8, 34), area.width() - 16, "#f0b95a")
+            if content.caption:
+                decorations.draw_caption(painter, content.caption, QPointF(8, 8), area.width() - 16)
+            if content.problem:
+                decorations.draw_caption(painter, content.problem, QPointF(8, 34), area.width() - 16, "#f0b95a")
         return pixmap

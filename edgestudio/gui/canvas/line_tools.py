@@ -5,12 +5,12 @@ from collections.abc import Callable
 import numpy as np
 
 from edgestudio.core.geometry import strokes
-from edgestudio.core.geometry.strokes import Spot
+from edgestudio.core.geometry.strokes import Position
 from edgestudio.gui.canvas.tool import Pointer, Tool
-from edgestudio.render.overlay import Marks
+from edgestudio.render.overlay import PixelLayer
 from edgestudio.workspace import annotation
-from edgestudio.workspace.jobs import Job, Lane
-from edgestudio.workspace.open_image import OpenImage, Shelf
+from edgestudio.workspace.jobs import Job, JobQueue
+from edgestudio.workspace.open_image import Memo, OpenImage
 from edgestudio.workspace.workspace import Workspace
 
 _SNAP_COLOUR = "#5fe3a1"
@@ -22,10 +22,10 @@ class LineTool(Tool):
     def __init__(self, workspace: Workspace, repaint: Callable[[], None]) -> None:
         self._workspace, self._repaint = workspace, repaint
         self._opened: OpenImage | None = None  # on which the stroke began
-        self._points: list[Spot] = []
-        self._ahead: list[Spot] = []  # what a click would add
-        self._snapped: Spot | None = None
-        self._shelf = Shelf()
+        self._points: list[Position] = []
+        self._ahead: list[Position] = []  # what a click would add
+        self._snapped: Position | None = None
+        self._memo = Memo()
 
     @property
     def is_drawing(self) -> bool:
@@ -40,22 +40,24 @@ class LineTool(Tool):
     def abandon(self) -> None:
         self._opened, self._points, self._ahead, self._snapped = None, [], [], None
 
-    def preview(self) -> list[Marks]:
+    def preview(self) -> list[PixelLayer]:
         opened = self._opened or annotation.editable(self._workspace)
         if opened is None:
             return []
-        width, marks = opened.shape[1], []
+        width, layers = opened.shape[1], []
         if self._snapped:
-            marks.append(
-                Marks("snap", _SNAP_COLOUR, strokes.brush_pixels([self._snapped], 4, opened.shape), width, 0.7)
+            layers.append(
+                PixelLayer("snap", _SNAP_COLOUR, strokes.brush_pixels([self._snapped], 4, opened.shape), width, 0.7)
             )
         if self._points:
-            colour = opened.annotators(self._workspace.project)[annotation.in_hand(self._workspace, opened)]
-            marks.append(
-                Marks("ahead", "#ffffff", strokes.line_pixels([self._points[-1], *self._ahead], opened.shape), width)
+            colour = opened.annotators(self._workspace.project)[annotation.active_annotator(self._workspace, opened)]
+            layers.append(
+                PixelLayer(
+                    "ahead", "#ffffff", strokes.line_pixels([self._points[-1], *self._ahead], opened.shape), width
+                )
             )
-            marks.append(Marks("stroke", colour, strokes.line_pixels(self._points, opened.shape), width))
-        return marks
+            layers.append(PixelLayer("stroke", colour, strokes.line_pixels(self._points, opened.shape), width))
+        return layers
 
     def _begin(self, pointer: Pointer) -> bool:
         self._opened = annotation.editable(self._workspace)
@@ -63,14 +65,14 @@ class LineTool(Tool):
             self._points = [self._aim(pointer)]
         return self._opened is not None
 
-    def _aim(self, pointer: Pointer) -> Spot:
+    def _aim(self, pointer: Pointer) -> Position:
         """The pointer's pixel or, near the end of a line or this stroke's own start, that end. Shift never snaps."""
         opened, self._snapped = self._opened or annotation.editable(self._workspace), None
         if opened is None:
             return pointer.spot
         if self._workspace.view.snap and not pointer.shift:
-            drawn = annotation.drawing_in_hand(self._workspace, opened)
-            ends = self._shelf.get("ends", drawn, lambda: strokes.line_ends(drawn.pixel_array, opened.shape))
+            drawn = annotation.active_drawing(self._workspace, opened)
+            ends = self._memo.get("ends", drawn, lambda: strokes.line_ends(drawn.pixel_array, opened.shape))
             if self._points and np.ptp(self._points, axis=0).max() > 2 * pointer.reach:
                 ends = np.union1d(ends, [self._points[0][1] * opened.shape[1] + self._points[0][0]])
             self._snapped = strokes.nearest(ends, pointer.spot, pointer.reach, opened.shape)
@@ -120,7 +122,7 @@ class Polyline(LineTool):
         if not self._points:
             self.abandon()
 
-    def _path_to(self, spot: Spot) -> list[Spot]:
+    def _path_to(self, spot: Position) -> list[Position]:
         return [spot]
 
 
@@ -129,7 +131,7 @@ class Scissors(Polyline):
 
     def __init__(self, workspace: Workspace, repaint: Callable[[], None]) -> None:
         super().__init__(workspace, repaint)
-        self._lane = Lane(workspace.jobs)
+        self._queue = JobQueue(workspace.jobs)
         self._paths: strokes.Scissors | None = None
         self._pointer: Pointer | None = None
 
@@ -150,7 +152,7 @@ class Scissors(Polyline):
     def _is_ready(self) -> bool:
         return self._paths is not None and bool(self._points) and self._paths.anchor == self._points[-1]
 
-    def _path_to(self, spot: Spot) -> list[Spot]:
+    def _path_to(self, spot: Position) -> list[Position]:
         return self._paths.path_to(spot) if self._paths and self._is_ready() else [spot]
 
     def _prepare(self) -> None:
@@ -165,7 +167,7 @@ class Scissors(Polyline):
         def prepare(job: Job) -> None:
             job.post(self._prepared, strokes.Scissors(photo, anchor))
 
-        self._lane.request(prepare)
+        self._queue.request(prepare)
 
     def _prepared(self, paths: strokes.Scissors) -> None:
         self._paths = paths

@@ -1,4 +1,4 @@
-"""Draws a picture and marks at any zoom, with square, sharp pixels and no thin line lost."""
+"""Draws a picture and layers at any zoom, with square, sharp pixels and no thin line lost."""
 
 import math
 from collections.abc import Sequence
@@ -11,7 +11,7 @@ from PySide6.QtGui import QColor, QPainter, QTransform
 from edgestudio.core.maps import Shape
 from edgestudio.core.metrics.regions import Box
 from edgestudio.gui.widgets import to_qimage
-from edgestudio.render.overlay import Marks, paint
+from edgestudio.render.overlay import PixelLayer, paint
 
 
 def visible_box(transform: QTransform, area: QRectF, shape: Shape, step: int) -> Box | None:
@@ -22,10 +22,12 @@ def visible_box(transform: QTransform, area: QRectF, shape: Shape, step: int) ->
     return (left, top, right - left, bottom - top) if right > left and bottom > top else None
 
 
-def draw_marks(painter: QPainter, marks: Sequence[Marks], transform: QTransform, area: QRectF, shape: Shape) -> None:
+def draw_pixels(
+    painter: QPainter, layers: Sequence[PixelLayer], transform: QTransform, area: QRectF, shape: Shape
+) -> None:
     step = math.ceil(1 / (transform.m11() * painter.device().devicePixelRatioF()) - 1e-9)
-    if marks and (box := visible_box(transform, area, shape, step)):
-        overlay = paint(marks, box, step)
+    if layers and (box := visible_box(transform, area, shape, step)):
+        overlay = paint(layers, box, step)
         target = QRectF(box[0], box[1], overlay.shape[1] * step, overlay.shape[0] * step)
         painter.drawImage(transform.mapRect(target), to_qimage(overlay))
 

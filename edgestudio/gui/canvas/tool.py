@@ -2,15 +2,15 @@
 
 from dataclasses import dataclass
 
-from edgestudio.core.geometry.strokes import Spot
-from edgestudio.render.overlay import Marks
+from edgestudio.core.geometry.strokes import Position
+from edgestudio.render.overlay import PixelLayer
 
 _GRIP = 9  # pixels of the screen
 
 
 @dataclass(frozen=True)
 class Pointer:
-    spot: Spot
+    spot: Position
     scale: float
     shift: bool = False
 
@@ -44,5 +44,5 @@ class Tool:
 
     def step_back(self) -> None: ...
 
-    def preview(self) -> list[Marks]:
+    def preview(self) -> list[PixelLayer]:
         return []

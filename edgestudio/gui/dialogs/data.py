@@ -29,7 +29,7 @@ from edgestudio.gui.widgets import (
 )
 from edgestudio.project.model import Project
 from edgestudio.report.tables import Table
-from edgestudio.workspace.jobs import Lane
+from edgestudio.workspace.jobs import JobQueue
 from edgestudio.workspace.pairing_preview import Pairing, Problem, preview
 from edgestudio.workspace.workspace import Workspace
 
@@ -46,7 +46,7 @@ class DataDialog(Dialog):
         self, workspace: Workspace, project: Project, chosen: Callable[[Project], object], parent: QWidget, verb: str
     ) -> None:
         super().__init__("Data", parent)
-        self._base, self._chosen, self._lane = project, chosen, Lane(workspace.jobs)
+        self._base, self._chosen, self._queue = project, chosen, JobQueue(workspace.jobs)
         self._pause = QTimer(self, singleShot=True, interval=200)
         self._pause.timeout.connect(self._preview)
         self.sources = SourceRows()
@@ -95,7 +95,7 @@ class DataDialog(Dialog):
 
     def done(self, result: int) -> None:
         self._pause.stop()
-        self._lane.cancel()
+        self._queue.cancel()
         super().done(result)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
@@ -114,7 +114,7 @@ class DataDialog(Dialog):
 
     def _changed(self) -> None:
         self.go.setEnabled(False)
-        self._lane.cancel()
+        self._queue.cancel()
         self._pause.start()
 
     def _preview(self) -> None:
@@ -127,7 +127,7 @@ class DataDialog(Dialog):
             self._show(Pairing(_INVITATION))
         else:
             self.summary.setText("Pairing…")
-            self._lane.request(lambda job: job.post(self._show, preview(project)))
+            self._queue.request(lambda job: job.post(self._show, preview(project)))
 
     def _show(self, pairing: Pairing) -> None:
         self.summary.setText(pairing.summary)

@@ -22,7 +22,7 @@ class Agreement(Panel):
         workspace = self.workspace
         evaluation, result = workspace.evaluation, workspace.result
         agreement = None if workspace.view.blind else evaluation.agreement
-        reason = "Comparing the annotators…" if workspace.scoreboard.lane.running else NO_AGREEMENT
+        reason = "Comparing the annotators…" if workspace.scoreboard.queue.running else NO_AGREEMENT
         self.reason.setText("Blind mode hides these figures." if workspace.view.blind else reason)
         self.reason.setVisible(agreement is None)
         for part in (self.sort, self.annotators):

@@ -53,7 +53,11 @@ class Annotators(Panel):
 
     def refresh(self) -> None:
         workspace = self.workspace
-        project, view, opened = workspace.project, workspace.view, workspace.shown.opened if workspace.shown else None
+        project, view, opened = (
+            workspace.project,
+            workspace.view,
+            workspace.inspection.opened if workspace.inspection else None,
+        )
         for name, switch in self.switches.items():
             switch.setChecked(getattr(view, name))
         self.revised.setChecked(project.use_revisions)
@@ -84,12 +88,16 @@ class Annotators(Panel):
                 box.setFlags(Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable)
                 box.setCheckState(Qt.CheckState.Checked if is_on else Qt.CheckState.Unchecked)
                 self.table.setItem(place, across, box)
-        in_hand = annotation.in_hand(self.workspace, opened)
-        self.table.selectRow(self._names.index(in_hand))
-        self.revert.setEnabled(in_hand in drawings)
+        active = annotation.active_annotator(self.workspace, opened)
+        self.table.selectRow(self._names.index(active))
+        self.revert.setEnabled(active in drawings)
 
-    def _in_hand(self) -> str | None:
-        return annotation.in_hand(self.workspace, self.workspace.shown.opened) if self.workspace.shown else None
+    def _active(self) -> str | None:
+        return (
+            annotation.active_annotator(self.workspace, self.workspace.inspection.opened)
+            if self.workspace.inspection
+            else None
+        )
 
     def _switch(self, name: str, on: bool) -> None:
         self.workspace.show(**{name: on})
@@ -110,13 +118,13 @@ class Annotators(Panel):
             annotation.add_annotator(self.workspace, name)
 
     def _rename(self) -> None:
-        if annotator := self._in_hand():
+        if annotator := self._active():
             name, accepted = QInputDialog.getText(self, "Rename", "Name", text=self.workspace.project.label(annotator))
             if accepted:
                 annotation.rename_annotator(self.workspace, annotator, name)
 
     def _colour(self) -> None:
-        if (annotator := self._in_hand()) and self.workspace.shown:
-            current = self.workspace.shown.opened.annotators(self.workspace.project)[annotator]
+        if (annotator := self._active()) and self.workspace.inspection:
+            current = self.workspace.inspection.opened.annotators(self.workspace.project)[annotator]
             if (colour := QColorDialog.getColor(QColor(current), self)).isValid():
                 annotation.change_annotator(self.workspace, annotator, colour=colour.name())

@@ -96,7 +96,7 @@ class CannySetting(Panel):
 
     def refresh(self) -> None:
         workspace = self.workspace
-        canny, shown, result = workspace.project.canny, workspace.shown, workspace.result
+        canny, inspection, result = workspace.project.canny, workspace.inspection, workspace.result
         top = max(step_response(canny.sigma), 1)
         self.dials["Sigma"].show(canny.sigma, 8)
         self.dials["Low"].show(canny.low, top)
@@ -108,8 +108,8 @@ class CannySetting(Panel):
         self.white.present(canny.white)
         if self.is_new("style"):
             self.histogram.restyle(self.theme)
-        if shown and shown.histogram and self.is_new("histogram", shown.own.stages):
-            self._draw_histogram(*shown.histogram)
+        if inspection and inspection.histogram and self.is_new("histogram", inspection.own.stages):
+            self._draw_histogram(*inspection.histogram)
         self._handles["low"].setValue(canny.low)
         self._handles["high"].setValue(canny.high or 0)
         is_ready = result and result.setting and not workspace.scoreboard.is_stale

@@ -33,9 +33,9 @@ class Legend(Panel):
         self.setFixedHeight(self.fontMetrics().height() + 14)
 
     def refresh(self) -> None:
-        shown, view = self.workspace.shown, self.workspace.view
+        inspection, view = self.workspace.inspection, self.workspace.view
         self.opacity.present(round(view.opacity * 100))
-        entries = {marks.name: marks.colour for marks in shown.own.marks} if shown else {}
+        entries = {layer.name: layer.colour for layer in inspection.own.layers} if inspection else {}
         names = natsorted(entries) if view.shows == "truth" else list(entries)
         entries = {name: entries[name] for name in sorted(names, key=lambda name: name in ("matched truth", "ignored"))}
         if not self.is_new("entries", entries, view.hidden):

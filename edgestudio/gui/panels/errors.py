@@ -24,12 +24,12 @@ class Errors(Panel):
 
     def refresh(self) -> None:
         workspace, chart = self.workspace, self.chart
-        result, shown, view = workspace.result, workspace.shown, workspace.view
-        if shown is None or shown.is_complete:
-            frame, errors = (shown.own.frame, shown.errors) if shown else (None, None)
+        result, inspection, view = workspace.result, workspace.inspection, workspace.view
+        if inspection is None or inspection.is_complete:
+            frame, errors = (inspection.own.frame, inspection.errors) if inspection else (None, None)
             beta = workspace.project.protocol.beta
             chart.here = kind_costs(frame.counts, errors.tally(), beta) if frame and errors else {}
-            regions = shown.regions if shown else ()
+            regions = inspection.regions if inspection else ()
             place = regions.index(view.region) + 1 if view.region in regions else 0
             self.regions.setText(f"Region {place} of the {len(regions)} largest" if place else "")
             self.next.setEnabled(bool(regions))

@@ -4,7 +4,7 @@ from functools import partial
 
 from PySide6.QtGui import QResizeEvent
 
-from edgestudio.core.messages import counted
+from edgestudio.core.messages import count_text
 from edgestudio.gui.panel import Panel
 from edgestudio.gui.widgets import column, empty, holder, note_card, scrolling
 from edgestudio.workspace.workspace import Workspace
@@ -27,7 +27,7 @@ class Notes(Panel):
             cards.insert(0, (str(result.run.error), result.run.error.remedies))
         elif result and result.failures:
             first = next(iter(result.failures.values()))
-            left_out = f" {counted(len(result.failures), 'image')} left out of the scores, and marked in the table."
+            left_out = f" {count_text(len(result.failures), 'image')} left out of the scores, and marked in the table."
             cards.insert(0, (f"{first}{left_out}", first.remedies))
         run = result.run.spec.name if result else None
         if self.is_new("notes", cards, run):

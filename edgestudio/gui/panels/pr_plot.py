@@ -38,7 +38,7 @@ class PrPlot(Panel):
 
     def refresh(self) -> None:
         workspace, theme = self.workspace, self.theme
-        evaluation, result, shown = workspace.evaluation, workspace.result, workspace.shown
+        evaluation, result, inspection = workspace.evaluation, workspace.result, workspace.inspection
         if self.is_new("frame", evaluation.protocol.beta):
             self.plot.restyle(theme)
             for tenth, line in enumerate(self._iso_lines, 1):
@@ -51,11 +51,13 @@ class PrPlot(Panel):
             point = workspace.operating_point
             spots = ([point.recall], [point.precision]) if point else ([], [])
             self._marker.setData(*spots, size=12, brush=colour, pen=self.plot.pen(theme.text, 2))
-        if (shown is None or shown.is_complete or shown.counts is not None) and self.is_new("image", shown, colour):
-            counts = shown.counts if shown and shown.counts is not None else np.zeros((0, 4))
+        if (inspection is None or inspection.is_complete or inspection.counts is not None) and self.is_new(
+            "image", inspection, colour
+        ):
+            counts = inspection.counts if inspection and inspection.counts is not None else np.zeros((0, 4))
             precision, recall, _ = precision_recall_f(counts[counts[:, 3] > 0], 1)
             self._own_curve.setData(recall, precision, pen=self.plot.pen(theme.text, 1, Qt.PenStyle.DotLine))
-            here = shown.own.point if shown else None
+            here = inspection.own.point if inspection else None
             spots = ([here.recall], [here.precision]) if here else ([], [])
             self._own_dot.setData(*spots, size=7, brush=theme.text, pen=pg.mkPen(None))
 

@@ -6,14 +6,14 @@ from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QPoint, QRect, QS
 from PySide6.QtGui import QColor, QFont, QFontMetrics, QPainter
 from PySide6.QtWidgets import QListWidget, QListWidgetItem, QMenu, QStyledItemDelegate, QStyleOptionViewItem
 
-from edgestudio.core.messages import counted
+from edgestudio.core.messages import count_text
 from edgestudio.evaluation.results import RunResult
 from edgestudio.gui.dialogs.run_settings import RunSettings
 from edgestudio.gui.panel import Panel
 from edgestudio.gui.widgets import RIGHT, Line, column, label, row, tooltip, write
 from edgestudio.project.model import LIVE_RUN
 from edgestudio.render.colours import run_colour
-from edgestudio.report.tables import figure, recall_range, score_of
+from edgestudio.report.tables import recall_range, score_of, score_text
 from edgestudio.workspace import review
 from edgestudio.workspace.workspace import Workspace
 
@@ -61,7 +61,7 @@ class Runs(Panel):
             return
         self.entries = [self._entry(result) for result in evaluation.results]
         for position, curve in enumerate(curves, len(workspace.runs)):
-            figures = tuple(map(figure, (curve.ods, curve.ois, curve.ap)))
+            figures = tuple(map(score_text, (curve.ods, curve.ois, curve.ap)))
             self.entries.append(
                 _Entry(curve.name, run_colour(position), figures, "imported; its protocol is not known")
             )
@@ -82,16 +82,16 @@ class Runs(Panel):
         problems = len(result.notes) + len(result.flags) + len(result.failures)
         if result.run.error:
             return _Entry(result.name, colour, (), "cannot be scored; click for the reason", warns=True, result=result)
-        details = [counted(problems, "note")] if problems else []
+        details = [count_text(problems, "note")] if problems else []
         if result.is_partial:
             details.append(f"{len(result.images):,} of {result.expected:,} so far")
         elif scores:
-            details.append(counted(len(result.images), "image"))
+            details.append(count_text(len(result.images), "image"))
         elif not result.failures:
             details.append("no ground truth to score against")
         if scores:
             details += [f"NMS {result.run.nms}", "one point" if result.run.binary else f"R {recall_range(scores)}"]
-        figures = tuple(map(figure, (scores.ods, scores.ois, score_of(result, "ap")))) if scores else ()
+        figures = tuple(map(score_text, (scores.ods, scores.ois, score_of(result, "ap")))) if scores else ()
         is_final = not result.is_partial and not self.workspace.scoreboard.is_stale
         return _Entry(result.name, colour, figures, " · ".join(details), is_final, bool(problems), result)
 

@@ -2,7 +2,7 @@
 
 from edgestudio.gui.panel import Panel
 from edgestudio.gui.widgets import TableView, column, label
-from edgestudio.report.tables import SCORE_NAMES, Table, figure, recall_range, score_of
+from edgestudio.report.tables import SCORE_NAMES, Table, recall_range, score_of, score_text
 from edgestudio.workspace.workspace import Workspace
 
 
@@ -21,8 +21,8 @@ class Scores(Panel):
             for key, name in SCORE_NAMES.items():
                 span = (result.intervals or {}).get(key)
                 value = score_of(result, key)
-                rows.append([name, figure(value), f"{span.low:.3f}–{span.high:.3f}" if span and value else ""])
+                rows.append([name, score_text(value), f"{span.low:.3f}–{span.high:.3f}" if span and value else ""])
             rows.append(["Recall reached", recall_range(result.scores), ""])
-            rows += [["F at its own low and high", figure(result.setting.f), ""]] if result.setting else []
+            rows += [["F at its own low and high", score_text(result.setting.f), ""]] if result.setting else []
         self.table.fill(Table(("Score", "So far" if result and result.is_partial else "Value", "95%"), rows))
         self.protocol.setText(f"{evaluation.data_text}. Protocol {evaluation.protocol_text}.")

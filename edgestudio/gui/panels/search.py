@@ -37,7 +37,7 @@ class SearchPanel(Panel):
 
     def refresh(self) -> None:
         search, has_truth = self.search, bool(self.workspace.evaluation.dataset.scored)
-        self.start.setText("Cancel" if search.lane.running else "Search")
+        self.start.setText("Cancel" if search.queue.running else "Search")
         self.start.setEnabled(has_truth)
         lines = [] if has_truth else ["A search needs ground truth. Add it with Edit Data, or draw some."]
         if search.trials:
@@ -54,8 +54,8 @@ class SearchPanel(Panel):
         self.heat_map.update()
 
     def _start_or_cancel(self) -> None:
-        if self.search.lane.running:
-            self.search.lane.cancel()
+        if self.search.queue.running:
+            self.search.queue.cancel()
         else:
             self.search.start()
 

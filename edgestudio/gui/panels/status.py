@@ -3,7 +3,7 @@
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QProgressBar
 
-from edgestudio.core.messages import counted
+from edgestudio.core.messages import count_text
 from edgestudio.gui.panel import Panel
 from edgestudio.gui.widgets import Line, button, label, row, tooltip
 from edgestudio.workspace.workspace import Workspace
@@ -14,13 +14,13 @@ MESSAGE_MS = 5000
 class Status(Panel):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
-        self.protocol, self.notes, self.message, self.stage = label(), label(role="warning"), Line("muted"), label()
+        self.protocol, self.notes, self.message, self.activity = label(), label(role="warning"), Line("muted"), label()
         self.bar = QProgressBar(textVisible=False)
         self.bar.setFixedWidth(120)
         self.cancel = button("Cancel", self.stop)
         self.resume = button("Resume", workspace.scoreboard.refresh, "Go on scoring (F5)")
         layout = row(
-            self.protocol, self.notes, self.message, self.stage, self.bar, self.cancel, self.resume, spacing=14
+            self.protocol, self.notes, self.message, self.activity, self.bar, self.cancel, self.resume, spacing=14
         )
         layout.setContentsMargins(6, 0, 2, 0)
         self.setLayout(layout)
@@ -41,29 +41,29 @@ class Status(Panel):
         parts += [evaluation.data_text] if evaluation.dataset.scored else []
         self.protocol.setText(" · ".join(filter(None, parts)) if evaluation.dataset.truth else "")
         self.protocol.setToolTip(tooltip(evaluation.protocol_text))
-        self.notes.setText(counted(len(notes), "note") if notes else "")
+        self.notes.setText(count_text(len(notes), "note") if notes else "")
         self.notes.setToolTip(tooltip("\n\n".join(map(str, notes))))
         self._show_progress()
 
     def stop(self) -> None:
         jobs, board = self.workspace.jobs, self.workspace.scoreboard
-        lane = jobs.reporting()[-1] if jobs.reporting() else None
-        if lane is board.lane or (lane is None and board.lane.running):
+        queue = jobs.reporting()[-1] if jobs.reporting() else None
+        if queue is board.queue or (queue is None and board.queue.running):
             board.cancel()
-        elif lane and jobs.can_cancel(lane):
-            lane.cancel()
+        elif queue and jobs.can_cancel(queue):
+            queue.cancel()
         self._show_progress()
 
     def _show_progress(self) -> None:
         jobs, is_stopped = self.workspace.jobs, self.workspace.scoreboard.is_stopped
-        lane = jobs.reporting()[-1] if jobs.reporting() else None
-        status = lane.running.status if lane and lane.running else None
-        stage, done, total = status or ("Stopped" if is_stopped else "", 0, 0)
-        self.stage.setText(f"{stage[:48]} {done:,}/{total:,}" if total else stage)
+        queue = jobs.reporting()[-1] if jobs.reporting() else None
+        status = queue.running.status if queue and queue.running else None
+        activity, done, total = status or ("Stopped" if is_stopped else "", 0, 0)
+        self.activity.setText(f"{activity[:48]} {done:,}/{total:,}" if total else activity)
         self.bar.setRange(0, total)
         self.bar.setValue(done)
         self.bar.setVisible(status is not None)
-        self.cancel.setVisible(lane is not None and jobs.can_cancel(lane))
+        self.cancel.setVisible(queue is not None and jobs.can_cancel(queue))
         self.resume.setVisible(is_stopped and status is None)
         if not jobs.busy:
             self._ticks.stop()

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QWidget
 from edgestudio.gui.panel import Panel
 from edgestudio.gui.widgets import Line, button, column, label, row, to_qimage, write
 from edgestudio.workspace import canny_studio, small_pictures
-from edgestudio.workspace.open_image import Shelf
+from edgestudio.workspace.open_image import Memo
 from edgestudio.workspace.small_pictures import Tile, Tiles
 from edgestudio.workspace.workspace import Workspace
 
@@ -85,7 +85,7 @@ class ContactSheet(Panel):
         self.grid, self.hint = _Grid(self, None), Line("muted")
         self.pin = button("Pin this photo", lambda: canny_studio.toggle_pin(workspace, workspace.view.image), "Q")
         self.several = button("Pin four", partial(canny_studio.pin_several, workspace), "Spread over the folder")
-        self._shelf = Shelf()
+        self._memo = Memo()
         self.setLayout(column(row(self.hint, self.several, self.pin), self.grid, margin=6, spacing=4))
 
     def refresh(self) -> None:
@@ -96,7 +96,7 @@ class ContactSheet(Panel):
         self.several.setVisible(not photos and len(known) > 1)
         self.hint.setText("Contact sheet" if photos else "Pin photos to see one setting on all of them.")
         if self.is_new("tiles", photos, project.canny, workspace.scoreboard.files_seen):
-            self.grid.source.request(partial(small_pictures.contact_sheet, photos, project.canny, self._shelf), False)
+            self.grid.source.request(partial(small_pictures.contact_sheet, photos, project.canny, self._memo), False)
         self.grid.update()
 
 

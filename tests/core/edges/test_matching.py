@@ -62,7 +62,7 @@ def test_long_chains_of_displaced_pairs_stay_optimal(radius, seed):
 def test_the_duals_certify_the_matching(case, radius, lowest):
     edge_map, annotators = case
     swept = sweep(edge_map, annotators[:1], protocol(radius), thresholds=protocol(radius).grid[lowest:])
-    ((history,),), flips = swept.panels, swept.flips
+    ((history,),), flips = swept.juries, swept.flips
     on, mates = flips.on_at(flips.steps[0]), history.mates_at(flips.steps[0])
     predicted_duals, truth_duals = np.split(history.duals, [len(on)])
     slack = predicted_duals[:, None] + truth_duals - weights(flips.pixels, history.truth, edge_map.shape[1], radius)

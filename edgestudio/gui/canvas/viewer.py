@@ -8,14 +8,14 @@ from PySide6.QtWidgets import QAbstractSpinBox, QLineEdit
 from edgestudio.core.metrics.regions import surroundings
 from edgestudio.gui.canvas import area_tools, line_tools
 from edgestudio.gui.canvas.camera import Camera
-from edgestudio.gui.canvas.canvas import Canvas, Sheet
+from edgestudio.gui.canvas.canvas import Canvas, CanvasContent
 from edgestudio.gui.canvas.decorations import Boxed
 from edgestudio.gui.canvas.tool import Tool
 from edgestudio.gui.panel import Panel
 from edgestudio.gui.theme import MARK_COLOURS
 from edgestudio.gui.widgets import row
 from edgestudio.workspace import review
-from edgestudio.workspace.scene import Scene, Shown, describe
+from edgestudio.workspace.scene import Inspection, Scene, describe
 from edgestudio.workspace.workspace import Workspace
 
 TOOLS = {
@@ -31,7 +31,7 @@ TOOLS = {
 REGION_CONTEXT = 72  # the least side of what is seen around a region
 
 
-class Stage(Panel):
+class Viewer(Panel):
     delay_ms = 0
 
     def __init__(self, workspace: Workspace) -> None:
@@ -39,7 +39,7 @@ class Stage(Panel):
         self.camera = Camera()
         self.canvas, self.second = Canvas(self.camera), Canvas(self.camera)
         self.tool = Tool()
-        self._in_hand: object = None
+        self._tool_context: object = None
         self._seen: object = None
         self._framed: object = None
         for canvas in (self.canvas, self.second):
@@ -72,31 +72,31 @@ class Stage(Panel):
 
     def refresh(self) -> None:
         self._take_tool()
-        shown, view = self.workspace.shown, self.workspace.view
-        if shown is None:
+        inspection, view = self.workspace.inspection, self.workspace.view
+        if inspection is None:
             self._seen = None
-            self.canvas.present(Sheet(Scene(), (1, 1), self.theme.canvas), self.tool)
+            self.canvas.present(CanvasContent(Scene(), (1, 1), self.theme.canvas), self.tool)
             return
-        self._aim_camera(shown)
-        scenes = [shown.own, shown.other or shown.own]
+        self._aim_camera(inspection)
+        scenes = [inspection.own, inspection.other or inspection.own]
         both = view.side_by_side and self.workspace.other is not None
         self.second.setVisible(both)
         for canvas, scene in zip((self.canvas, self.second), scenes[::-1] if view.flipped else scenes, strict=True):
             if canvas is self.canvas or both:
-                canvas.present(self._sheet(shown, scene, short=both), self.tool)
+                canvas.present(self._content(inspection, scene, short=both), self.tool)
 
     def _take_tool(self) -> None:
         """A stroke that is under way is kept when the tool or the image changes."""
         view = self.workspace.view
-        if self._in_hand != (in_hand := (view.tool, view.image, self.workspace.project.data)):
-            same_data = isinstance(self._in_hand, tuple) and self._in_hand[2] == in_hand[2]
-            old, self._in_hand = self.tool, in_hand
+        if self._tool_context != (context := (view.tool, view.image, self.workspace.project.data)):
+            same_data = isinstance(self._tool_context, tuple) and self._tool_context[2] == context[2]
+            old, self._tool_context = self.tool, context
             self.tool = TOOLS[view.tool](self.workspace, self.canvas.update)
             if same_data:
                 old.finish()
 
-    def _aim_camera(self, shown: Shown) -> None:
-        opened, view = shown.opened, self.workspace.view
+    def _aim_camera(self, inspection: Inspection) -> None:
+        opened, view = inspection.opened, self.workspace.view
         if self._seen != (opened.name, opened.shape):
             self._seen, self._framed = (opened.name, opened.shape), None
             self.camera.see(opened.shape)
@@ -105,8 +105,8 @@ class Stage(Panel):
             if view.region:
                 self.camera.frame(surroundings(view.region.box, opened.shape, REGION_CONTEXT))
 
-    def _sheet(self, shown: Shown, scene: Scene, short: bool) -> Sheet:
-        workspace, view, opened = self.workspace, self.workspace.view, shown.opened
+    def _content(self, inspection: Inspection, scene: Scene, short: bool) -> CanvasContent:
+        workspace, view, opened = self.workspace, self.workspace.view, inspection.opened
         score = "" if scene.point is None else f"F {scene.point.f:.3f}" if short else str(scene.point)
         caption = "  ·  ".join(filter(None, ("" if short else opened.name, scene.title, score)))
         boxes = {}
@@ -122,12 +122,12 @@ class Stage(Panel):
             boxes[region.box] = (
                 replace(given, text=f"{text}: {given.text}") if given else Boxed(region.box, "#ffffff", text)
             )
-        return Sheet(
+        return CanvasContent(
             scene,
             opened.shape,
             self.theme.canvas,
             caption,
-            shown.problem or "",
+            inspection.problem or "",
             view.hidden,
             view.opacity,
             tuple(boxes.values()),
@@ -136,5 +136,5 @@ class Stage(Panel):
         )
 
     def _point(self, canvas: Canvas, x: int, y: int) -> None:
-        shown = self.workspace.shown
-        self.workspace.pointed.emit(describe(shown, canvas.sheet.scene, x, y) if shown else "")
+        inspection = self.workspace.inspection
+        self.workspace.pointed.emit(describe(inspection, canvas.content.scene, x, y) if inspection else "")

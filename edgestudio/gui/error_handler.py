@@ -12,7 +12,7 @@ from edgestudio.files.user_folders import user_folder
 from edgestudio.workspace.workspace import Notice, Workspace
 
 
-def show_accidents_in(workspace: Workspace) -> None:
+def show_errors_in(workspace: Workspace) -> None:
     previous = sys.excepthook
 
     def handle(kind: type[BaseException], error: BaseException, trace: TracebackType | None) -> None:

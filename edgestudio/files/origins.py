@@ -7,7 +7,7 @@ import numpy as np
 
 
 @dataclass(frozen=True, eq=False)
-class Held:
+class NamedArray:
     name: str
     values: np.ndarray
 
@@ -15,4 +15,4 @@ class Held:
         return self.name
 
 
-Origin = Path | Held
+Origin = Path | NamedArray

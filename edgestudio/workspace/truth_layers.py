@@ -8,35 +8,37 @@ from edgestudio.detectors.canny import CannyStages, Detector
 from edgestudio.project.drawing import unpack
 from edgestudio.project.model import Annotator, Project
 from edgestudio.render.colours import CONSENSUS_COLOURS
-from edgestudio.render.overlay import Marks, layer
+from edgestudio.render.overlay import PixelLayer, layer
 from edgestudio.workspace.open_image import OpenImage
-from edgestudio.workspace.view import Look
+from edgestudio.workspace.view import SceneOptions
 
 _NO_PIXELS = np.empty(0, np.int64)
 
 
-def ignored_marks(opened: OpenImage) -> list[Marks]:
+def ignored_layers(opened: OpenImage) -> list[PixelLayer]:
     return [] if opened.ignored is None else [layer("ignored", opened.ignored, opened.shape, 0.35)]
 
 
-def annotator_marks(opened: OpenImage, project: Project, look: Look, alone: bool = False) -> list[Marks]:
-    """While annotating, the annotator in hand is on top and the others are fainter."""
-    in_hand = opened.in_hand(project, look.annotator) if look.mode == "annotate" else None
+def annotator_layers(
+    opened: OpenImage, project: Project, options: SceneOptions, alone: bool = False
+) -> list[PixelLayer]:
+    """While annotating, the active annotator is on top and the others are fainter."""
+    active = opened.active_annotator(project, options.annotator) if options.mode == "annotate" else None
     colours = opened.annotators(project)
     others = [
         name
         for name in colours
-        if name != in_hand and name in opened.drawn and not project.annotators.get(name, Annotator()).hidden
+        if name != active and name in opened.drawn and not project.annotators.get(name, Annotator()).hidden
     ]
-    strengths = dict.fromkeys([] if alone else others, 0.45 if in_hand else 1.0) | ({in_hand: 1.0} if in_hand else {})
+    strengths = dict.fromkeys([] if alone else others, 0.45 if active else 1.0) | ({active: 1.0} if active else {})
     return [
-        Marks(project.label(name), colours[name], opened.drawn.get(name, _NO_PIXELS), opened.shape[1], strength)
+        PixelLayer(project.label(name), colours[name], opened.drawn.get(name, _NO_PIXELS), opened.shape[1], strength)
         for name, strength in strengths.items()
     ]
 
 
-def revision_marks(opened: OpenImage, project: Project, look: Look) -> list[Marks]:
-    name = opened.in_hand(project, look.annotator)
+def revision_layers(opened: OpenImage, project: Project, options: SceneOptions) -> list[PixelLayer]:
+    name = opened.active_annotator(project, options.annotator)
     original, drawing = opened.unedited(name).pixel_array, project.drawings.get(opened.name, {}).get(name)
     revised = drawing.pixel_array if drawing else original
     adopted = [unpack(adoption.pixels) for adoption in drawing.adopted] if drawing else []
@@ -49,18 +51,18 @@ def revision_marks(opened: OpenImage, project: Project, look: Look) -> list[Mark
     return [layer(part, pixels, opened.shape) for part, pixels in parts.items()]
 
 
-def consensus_marks(votes: np.ndarray, annotators: int) -> list[Marks]:
+def consensus_layers(votes: np.ndarray, annotators: int) -> list[PixelLayer]:
     pixels = pixels_of(votes)
     count = votes.ravel()[pixels].astype(int)
     groups = (count == 1) & (annotators > 1), (count > 1) & (2 * count <= annotators), 2 * count > annotators
     members = (*groups[:2], groups[2] & (count < annotators), count == annotators)
     return [
-        Marks(name, colour, pixels[member], votes.shape[1])
+        PixelLayer(name, colour, pixels[member], votes.shape[1])
         for (name, colour), member in zip(CONSENSUS_COLOURS.items(), members, strict=True)
     ]
 
 
-def hysteresis_marks(stages: CannyStages, detector: Detector) -> list[Marks]:
+def hysteresis_layers(stages: CannyStages, detector: Detector) -> list[PixelLayer]:
     strong, kept, dropped = stages.hysteresis(detector.low, detector.high or 0)
     parts = {"dropped": dropped, "weak, kept": kept, "strong": strong}
     return [layer(name, pixels, shape_of(stages.smoothed)) for name, pixels in parts.items()]
