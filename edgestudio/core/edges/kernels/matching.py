@@ -115,7 +115,9 @@ def sweep_one_to_one(
     log_starts = np.zeros(starts.size, np.int64)
     log_size = 0
 
-    for step in range(starts.size - 1):
+    # numba inlines the phases, so they cost no call and share the arrays above.
+    def apply_flips(step: int) -> int:
+        """Switches pixels on and off. The roots are the arrivals, and then the truth pixels that lost their mates."""
         root_count = freed_count = 0
         for i in range(starts[step], starts[step + 1]):
             pixel = U(max(flips[U(i)], ~flips[U(i)]))
@@ -126,103 +128,131 @@ def sweep_one_to_one(
             duals[pixel], mates[pixel] = FAR, FREE
         for i in range(freed_count):
             roots[U(root_count + i)], mates[U(freed[U(i)])] = freed[U(i)], FREE
-        root_count += freed_count
+        return root_count + freed_count
 
-        for r in range(root_count):
+    def relax_neighbours(
+        u: Any, other: Any, distance: int, queued: int, reached_count: int, frontier_size: int
+    ) -> tuple[int, int, int]:
+        """Shortens the way to each vertex within reach of `u`. Returns the three lists' new lengths."""
+        base = distance + duals[U(u)] - top_weight
+        y, x = ys[U(u)], xs[U(u)]
+        for strip in range(max(y - reach, 0) >> shift, (min(y + reach, height - 1) >> shift) + 1):
+            span = spans[U((strip + 1 << shift) - 1 - y + reach)]
+            first = cells[other, U(strip * width + max(x - span, 0))]
+            last = cells[other, U(strip * width + min(x + span + 1, width))]
+            for block in range(first >> LANE_BITS, (last + LANES - 1 >> LANE_BITS) * (last > first)):
+                lengths = _lengths(load(xs, block) - x, load(ys, block) - y, limit)
+                through, known = load(duals, block) + base + lengths, load(distances, block)
+                store(parents, block, where(through < known, u, load(parents, block)))
+                # Most vertices are reached with no slack, and those are settled at once, with no contest.
+                tight = through == distance
+                store(distances, block, lower(where(tight, SETTLED, through), known))
+                waiting = bits(tight & (known > SETTLED))
+                while True:
+                    queue[U(queued)] = block * LANES + trailing_zeros(waiting)
+                    queued += waiting != 0
+                    waiting &= waiting - 1
+                    if not waiting:
+                        break
+                reached[U(reached_count)] = frontier[U(frontier_size)] = block
+                reached_count += states[U(block)] == UNSEEN
+                frontier_size += states[U(block)] != OPEN
+                states[U(block)] = OPEN
+        return queued, reached_count, frontier_size
+
+    def nearest_distance(frontier_size: int, bound: int) -> int:
+        nearest = spread(bound)
+        for i in range(frontier_size):
+            nearest = lower_unsigned(nearest, load(distances, frontier[U(i)]))
+        return int(least(nearest))
+
+    def queue_nearest(frontier_size: int, distance: int, bound: int, queued: int) -> int:
+        """Queues the first vertex at the distance, and closes spent blocks. Returns the frontier's new size."""
+        firsts, kept = spread(FAR), 0
+        for i in range(frontier_size):
+            block = frontier[U(i)]
+            known = load(distances, block)
+            firsts = lower(firsts, where(known == distance, lane_numbers() + block * LANES, FAR))
+            is_open = bits((known > SETTLED) & (known < bound)) != 0
+            frontier[U(kept)], states[U(block)] = block, OPEN if is_open else CLOSED
+            kept += is_open
+        v = least(firsts)
+        queue[U(queued)], distances[U(v)] = v, SETTLED
+        return kept
+
+    def search(root: Any) -> tuple[Any, Any, int, int]:
+        """Dijkstra over the slacks. Returns the way out, its distance, and how much was settled and reached.
+
+        The way out is a free vertex of the other side, or a vertex of the root's side whose dual would reach zero.
+        """
+        other = U(root < predicted)
+        bound: Any = np.int64(duals[U(root)])
+        end: Any = root
+        u = root
+        distance = settled = queued = reached_count = frontier_size = 0
+        while True:
+            queued, reached_count, frontier_size = relax_neighbours(
+                u, other, distance, queued, reached_count, frontier_size
+            )
+            if settled == queued:
+                distance = nearest_distance(frontier_size, bound)
+                if distance == bound:
+                    break
+                frontier_size = queue_nearest(frontier_size, distance, bound, queued)
+                queued += 1
+            v = int(queue[U(settled)])
+            u = np.int64(mates[U(v)])
+            if u == FREE:
+                bound, end = distance, v
+                break
+            settled_at[U(settled)] = distance
+            settled += 1
+            if distance + duals[U(u)] < bound:
+                bound, end = distance + duals[U(u)], u
+            if bound == distance:
+                break
+        return end, bound, settled, reached_count
+
+    def update_duals(root: Any, bound: int, settled: int) -> None:
+        duals[U(root)] -= bound
+        for i in range(settled):
+            gap = bound - settled_at[U(i)]
+            if gap == 0:
+                break
+            duals[U(queue[U(i)])] += gap
+            duals[U(mates[U(queue[U(i)])])] -= gap
+
+    def clear_search(reached_count: int) -> None:
+        while reached_count:
+            reached_count -= 1
+            states[U(reached[U(reached_count)])] = UNSEEN
+            store(distances, reached[U(reached_count)], FAR)
+
+    def augment(root: Any, end: Any) -> None:
+        """Swaps the mates along the path. An end on the root's own side gives up its mate."""
+        v = np.int64(end)
+        if (end < predicted) == (root < predicted):
+            v = np.int64(mates[U(end)])
+            mates[U(end)] = FREE
+        while v != FREE:
+            u = np.int64(parents[U(v)])
+            previous = mates[U(u)]
+            mates[U(u)], mates[U(v)] = v, u
+            v = np.int64(previous)
+
+    for step in range(starts.size - 1):
+        for r in range(apply_flips(step)):
             if stop[0]:
                 return log[:0], log_starts, duals
             root = np.int64(roots[U(r)])
-            other = U(root < predicted)
             if root < predicted:
                 duals[U(root)] = top_weight  # as high as it can need; the search lowers it
             elif duals[U(root)] == 0 or mates[U(root)] != FREE:
                 continue
-
-            # Dijkstra over the slacks. `end` is the best way out so far, at the distance `bound`: a vertex of the
-            # root's side whose dual would reach zero. A free vertex of the other side that is nearer ends it too.
-            bound: Any = np.int64(duals[U(root)])
-            end: Any = root
-            u = root
-            distance = settled = queued = reached_count = frontier_size = 0
-            while True:
-                base = distance + duals[U(u)] - top_weight
-                y, x = ys[U(u)], xs[U(u)]
-                for strip in range(max(y - reach, 0) >> shift, (min(y + reach, height - 1) >> shift) + 1):
-                    span = spans[U((strip + 1 << shift) - 1 - y + reach)]
-                    first = cells[other, U(strip * width + max(x - span, 0))]
-                    last = cells[other, U(strip * width + min(x + span + 1, width))]
-                    for block in range(first >> LANE_BITS, (last + LANES - 1 >> LANE_BITS) * (last > first)):
-                        lengths = _lengths(load(xs, block) - x, load(ys, block) - y, limit)
-                        through, known = load(duals, block) + base + lengths, load(distances, block)
-                        store(parents, block, where(through < known, u, load(parents, block)))
-                        # Most vertices are reached with no slack, and those are settled at once, with no contest.
-                        tight = through == distance
-                        store(distances, block, lower(where(tight, SETTLED, through), known))
-                        waiting = bits(tight & (known > SETTLED))
-                        while True:
-                            queue[U(queued)] = block * LANES + trailing_zeros(waiting)
-                            queued += waiting != 0
-                            waiting &= waiting - 1
-                            if not waiting:
-                                break
-                        reached[U(reached_count)] = frontier[U(frontier_size)] = block
-                        reached_count += states[U(block)] == UNSEEN
-                        frontier_size += states[U(block)] != OPEN
-                        states[U(block)] = OPEN
-
-                if settled == queued:
-                    nearest = spread(bound)
-                    for i in range(frontier_size):
-                        nearest = lower_unsigned(nearest, load(distances, frontier[U(i)]))
-                    distance = int(least(nearest))
-                    if distance == bound:
-                        break
-                    firsts, kept = spread(FAR), 0
-                    for i in range(frontier_size):
-                        block = frontier[U(i)]
-                        known = load(distances, block)
-                        firsts = lower(firsts, where(known == distance, lane_numbers() + block * LANES, FAR))
-                        is_open = bits((known > SETTLED) & (known < bound)) != 0
-                        frontier[U(kept)], states[U(block)] = block, OPEN if is_open else CLOSED
-                        kept += is_open
-                    frontier_size, v = kept, least(firsts)
-                    queue[U(queued)], distances[U(v)] = v, SETTLED
-                    queued += 1
-
-                v = int(queue[U(settled)])
-                u = np.int64(mates[U(v)])
-                if u == FREE:
-                    bound, end = distance, v
-                    break
-                settled_at[U(settled)] = distance
-                settled += 1
-                if distance + duals[U(u)] < bound:
-                    bound, end = distance + duals[U(u)], u
-                if bound == distance:
-                    break
-
-            duals[U(root)] -= bound
-            for i in range(settled):
-                gap = bound - settled_at[U(i)]
-                if gap == 0:
-                    break
-                duals[U(queue[U(i)])] += gap
-                duals[U(mates[U(queue[U(i)])])] -= gap
-            while reached_count:
-                reached_count -= 1
-                states[U(reached[U(reached_count)])] = UNSEEN
-                store(distances, reached[U(reached_count)], FAR)
-
-            if (end < predicted) == (root < predicted):
-                giver = end
-                end = np.int64(mates[U(giver)])
-                mates[U(giver)] = FREE
-            while end != FREE:
-                u = np.int64(parents[U(end)])
-                previous = mates[U(u)]
-                mates[U(u)], mates[U(end)] = end, u
-                end = np.int64(previous)
-
+            end, bound, settled, reached_count = search(root)
+            update_duals(root, bound, settled)
+            clear_search(reached_count)
+            augment(root, end)
         log, log_size = _log_changes(log, log_size, mates[predicted:], logged)
         log_starts[step + 1] = log_size
     return log[:log_size], log_starts, duals
