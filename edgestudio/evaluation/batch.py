@@ -1,7 +1,6 @@
 """Maps tasks over an executor, with the cache, progress and cancel."""
 
 import os
-import sys
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import FIRST_COMPLETED, Executor, Future, ThreadPoolExecutor, wait
 from dataclasses import dataclass, field
@@ -57,7 +56,7 @@ class Batch:
     stop: Stop = field(default_factory=Stop)
     progress: Progress = lambda activity, done, total: None
     largest_image: int = 0  # in pixels
-    is_polite: bool = False  # its threads let others run first, where the system can rank threads
+    start_thread: Callable[[], None] | None = None  # runs first in each of its own threads
     spares_a_core: Callable[[], bool] = lambda: False  # asked before each task
 
     def __post_init__(self) -> None:
@@ -98,13 +97,9 @@ class Batch:
         raise_first(list(ordered.values()))
         return ordered
 
-    def _rank_thread(self) -> None:
-        if self.is_polite and sys.platform == "linux":  # elsewhere this would lower the whole process
-            os.nice(5)
-
     def _compute(self, tasks: list[Task]) -> Iterator[tuple[int, Any]]:
         threads = self.thread_count()
-        executor = self.executor or ThreadPoolExecutor(threads, "edgestudio", self._rank_thread)
+        executor = self.executor or ThreadPoolExecutor(threads, "edgestudio", self.start_thread)
         wide = FOREIGN_WINDOW if self.executor else 3 * threads
         narrow = max(available_cores() - 1, 1)
         flying: dict[Future[Any], int] = {}

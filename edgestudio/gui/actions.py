@@ -3,47 +3,36 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
-from typing import TYPE_CHECKING, Any
 
+from PySide6.QtWidgets import QWidget
+
+from edgestudio.gui.action import RECENT, Action, Menu
+from edgestudio.gui.canvas.tools import TOOLS
+from edgestudio.gui.canvas.viewer import Viewer
 from edgestudio.gui.dialogs import file_flows as flows
 from edgestudio.gui.dialogs.protocol import ProtocolDialog
 from edgestudio.gui.dialogs.sensitivity import explain_difference
 from edgestudio.gui.panels.annotators import BRUSH_RANGE
 from edgestudio.project.model import VERDICTS
-from edgestudio.workspace import annotation, canny_studio, chores, preferences, review
-from edgestudio.workspace.view import MODES
+from edgestudio.workspace.commands import annotation, canny_studio, demo, review, settings, verdicts, viewing
+from edgestudio.workspace.modes import ANNOTATE, MODES, REVIEW
 from edgestudio.workspace.workspace import Workspace
-
-if TYPE_CHECKING:
-    from edgestudio.gui.window import Window
 
 
 @dataclass(frozen=True)
-class Action:
-    text: str
-    run: Callable[[], object]
-    keys: tuple[str, ...] = ()
-    icon: str | None = None
-    enabled: Callable[[], object] = lambda: True
-    checked: Callable[[], object] | None = None
+class WindowParts:
+    """What the actions need of the window."""
+
+    window: QWidget
+    viewer: Viewer
+    show_help: Callable[[], None]
+    focus_filter: Callable[[], None]
+    focus_comment: Callable[[], None]
+    cancel_job: Callable[[], None]
 
 
-Menu = list["Action | tuple[str, Menu] | None"]  # None is a separator
-RECENT = "Open recent"
-_TOOLS = (
-    ("hand", "Pan", "H"),
-    ("pen", "Pen", "P"),
-    ("polyline", "Polyline", "L"),
-    ("scissors", "Intelligent scissors", "I"),
-    ("eraser", "Eraser", "E"),
-    ("trim", "Delete a segment", "T"),
-    ("ignore", "Brush a region to ignore", "M"),
-    ("adopt", "Adopt a segment", "A"),
-)
-
-
-def action_table(workspace: Workspace, window: "Window") -> dict[str, Menu]:
-    table = _Table(workspace, window)
+def action_table(workspace: Workspace, parts: WindowParts) -> dict[str, Menu]:
+    table = _Table(workspace, parts)
     return {
         "File": table.file(),
         "Edit": table.edit(),
@@ -51,13 +40,13 @@ def action_table(workspace: Workspace, window: "Window") -> dict[str, Menu]:
         "Review": table.review(),
         "Evaluate": table.evaluate(),
         "Annotate": table.annotate(),
-        "Help": [Action("Keys", window.show_help, ("?", "F1")), Action("Open the demo", table.on(chores.open_demo))],
+        "Help": [Action("Keys", parts.show_help, ("?", "F1")), Action("Open the demo", table.on(demo.open_demo))],
     }
 
 
 class _Table:
-    def __init__(self, workspace: Workspace, window: "Window") -> None:
-        self._workspace, self._window = workspace, window
+    def __init__(self, workspace: Workspace, parts: WindowParts) -> None:
+        self._workspace, self._parts, self._window = workspace, parts, parts.window
 
     def on(self, command: Callable[..., object], *arguments: object) -> Callable[[], object]:
         return partial(command, self._workspace, *arguments)
@@ -110,45 +99,73 @@ class _Table:
     def edit(self) -> Menu:
         document = self._workspace.document
         return [
-            Action("Undo", self._window.undo, ("Ctrl+Z",), "undo", lambda: document.history.done or self.has_image()),
+            Action(
+                "Undo", self._parts.viewer.undo, ("Ctrl+Z",), "undo", lambda: document.history.done or self.has_image()
+            ),
             Action("Redo", document.redo, ("Ctrl+Shift+Z", "Ctrl+Y"), "redo", lambda: document.history.undone),
             None,
             Action("Copy the view", self.on(flows.copy_view), ("Ctrl+Shift+C",), None, self.has_image),
-            Action("Leave the stroke, region or kind", self._window.viewer.escape, ("Esc",)),
+            Action("Leave the stroke, region or kind", self._parts.viewer.escape, ("Esc",)),
         ]
 
     def view(self) -> Menu:
-        viewer, workspace = self._window.viewer, self._workspace
-        modes = [self.choice(title, "mode", mode, f"Ctrl+{key}") for key, (mode, title) in enumerate(MODES.items(), 1)]
+        viewer, workspace = self._parts.viewer, self._workspace
+        modes = [self.mode(name, f"Ctrl+{key}") for key, name in enumerate(MODES, 1)]
         return [
             *modes,
             None,
-            Action("Next view", self.on(review.step_view, 1), ("V",)),
-            Action("Previous view", self.on(review.step_view, -1), ("Shift+V",)),
-            Action("Fit the image", partial(viewer.camera.frame, None), ("F",), "fit"),
+            Action("Next view", self.on(viewing.step_view, 1), ("V",)),
+            Action("Previous view", self.on(viewing.step_view, -1), ("Shift+V",)),
+            Action("Fit the image", partial(viewer.camera.frame, None), ("F",), "fit", toolbars=tuple(MODES)),
             Action("Zoom in", partial(viewer.zoom, 1.5), ("+", "=")),
             Action("Zoom out", partial(viewer.zoom, 1 / 1.5), ("-",)),
             None,
-            self.switch("Side by side", "side_by_side", "W", "split", self.has_other),
-            Action("Flip to the other run, while held", self._window.flip, ("X",), None, self.has_other),
-            self.switch("Lines to matches, when zoomed in", "match_lines", "G", "lines", self.has_image),
-            self.switch("Tolerance circle", "tolerance_circle", "U", "circle", self.has_image),
+            Action(
+                "Side by side",
+                lambda: workspace.show(side_by_side=not workspace.view.side_by_side),
+                ("W",),
+                "split",
+                self.has_other,
+                checked=lambda: workspace.view.side_by_side,
+                toolbars=(REVIEW.name,),
+            ),
+            Action(
+                "Flip to the other run, while held", lambda: workspace.show(flipped=True), ("X",), None, self.has_other
+            ),
+            Action(
+                "Lines to matches, when zoomed in",
+                self.on(viewing.toggle_match_lines),
+                ("G",),
+                "lines",
+                self.has_image,
+                checked=lambda: workspace.view.match_lines,
+                toolbars=(REVIEW.name,),
+            ),
+            Action(
+                "Tolerance circle",
+                lambda: workspace.show(tolerance_circle=not workspace.view.tolerance_circle),
+                ("U",),
+                "circle",
+                self.has_image,
+                checked=lambda: workspace.view.tolerance_circle,
+                toolbars=(REVIEW.name,),
+            ),
             Action(
                 "Pin to Canny's contact sheet", lambda: canny_studio.toggle_pin(workspace, workspace.view.image), ("Q",)
             ),
             None,
-            self.remembered("Colour-blind safe overlay", "palette", "safe"),
-            self.remembered("Green, red and blue overlay", "palette", "classic"),
+            self.palette("Colour-blind safe overlay", "safe"),
+            self.palette("Green, red and blue overlay", "classic"),
             None,
-            self.remembered("Dark theme", "theme", "dark"),
-            self.remembered("Light theme", "theme", "light"),
+            self.theme("Dark theme", "dark"),
+            self.theme("Light theme", "light"),
         ]
 
     def review(self) -> Menu:
-        workspace, window = self._workspace, self._window
+        workspace, parts = self._workspace, self._parts
 
         def reviewing(text: str, run: Callable[[], object], key: str) -> Action:
-            return Action(text, run, (key,), None, lambda: self.has_image() and workspace.view.mode == "review")
+            return Action(text, run, (key,), None, lambda: self.has_image() and workspace.mode.judges_runs)
 
         return [
             Action("Next image", self.on(review.step_image, 1), ("J", "PgDown")),
@@ -161,14 +178,14 @@ class _Table:
             Action("Sort by the next column", self.on(review.step_sort), ("S",)),
             Action("Reverse the order", lambda: workspace.show(descending=not workspace.view.descending), ("Shift+S",)),
             Action("First image in this order", self.on(review.step_image, -(10**9)), ("Home",)),
-            Action("Filter by name", window.focus_filter, ("/", "Ctrl+F")),
+            Action("Filter by name", parts.focus_filter, ("/", "Ctrl+F")),
             None,
             *(
-                reviewing(verdict.capitalize(), self.on(review.give_verdict, verdict), str(key))
+                reviewing(verdict.capitalize(), self.on(verdicts.give_verdict, verdict), str(key))
                 for key, verdict in enumerate(VERDICTS, 1)
             ),
-            reviewing("No verdict", self.on(review.give_verdict, None), "0"),
-            reviewing("Comment", window.focus_comment, "C"),
+            reviewing("No verdict", self.on(verdicts.give_verdict, None), "0"),
+            reviewing("Comment", parts.focus_comment, "C"),
         ]
 
     def evaluate(self) -> Menu:
@@ -185,57 +202,71 @@ class _Table:
             Action("Add Sobel", self.on(canny_studio.add_gradient_run, "sobel"), enabled=self.has_photos),
             Action("Add Prewitt", self.on(canny_studio.add_gradient_run, "prewitt"), enabled=self.has_photos),
             None,
-            Action("Cancel", self._window.status.stop, ("Ctrl+.",)),
+            Action("Cancel", self._parts.cancel_job, ("Ctrl+.",)),
             Action("Resume, or look at the files again", workspace.scoreboard.refresh, ("F5",)),
-            Action("Clear the cache", self.on(chores.clear_cache)),
+            Action("Clear the cache", self.on(settings.clear_cache)),
         ]
 
     def annotate(self) -> Menu:
         workspace = self._workspace
-
-        def tool(name: str, text: str, key: str) -> Action:
-            choices = {"tool": name} | ({} if name == "hand" else {"mode": "annotate"})
-            return Action(
-                text, partial(workspace.show, **choices), (key,), name, self.has_image, self.holds("tool", name)
-            )
 
         def resize(by: int) -> None:
             size = workspace.view.brush + by * 2 * (workspace.view.brush // 12 + 1)
             workspace.show(brush=min(max(size, BRUSH_RANGE[0]), BRUSH_RANGE[1]))
 
         def annotating() -> bool:
-            return workspace.view.mode == "annotate" and self.has_image()
+            return workspace.mode.edits_truth and self.has_image()
 
         return [
-            *(tool(*entry) for entry in _TOOLS),
+            *map(self.tool, TOOLS),
             Action("Larger brush", partial(resize, 1), (".",)),
             Action("Smaller brush", partial(resize, -1), (",",)),
             None,
-            Action("Done", self.on(annotation.toggle_done), ("D",), "done", annotating, self.on(annotation.is_done)),
+            Action(
+                "Done",
+                self.on(annotation.toggle_done),
+                ("D",),
+                "done",
+                annotating,
+                checked=self.on(annotation.is_done),
+                toolbars=(ANNOTATE.name,),
+            ),
             Action("Revert this annotator here", self.on(annotation.revert), enabled=annotating),
-            self.switch("Blind", "blind", "Ctrl+B", None, annotating),
+            Action(
+                "Blind",
+                lambda: workspace.show(blind=not workspace.view.blind),
+                ("Ctrl+B",),
+                enabled=annotating,
+                checked=lambda: workspace.view.blind,
+            ),
         ]
 
-    def switch(self, text: str, name: str, key: str, icon: str | None, enabled: Callable[[], object]) -> Action:
-        def toggle() -> None:
-            self._workspace.show(**{name: not getattr(self._workspace.view, name)})
-
-        return Action(text, toggle, (key,), icon, enabled, self.holds(name, True))
-
-    def choice(self, text: str, name: str, value: str, key: str) -> Action:
+    def mode(self, name: str, key: str) -> Action:
         return Action(
-            text, partial(self._workspace.show, **{name: value}), (key,), None, self.has_image, self.holds(name, value)
+            MODES[name].title,
+            self.on(viewing.enter_mode, name),
+            (key,),
+            enabled=self.has_image,
+            checked=lambda: self._workspace.view.mode == name,
         )
 
-    def remembered(self, text: str, name: str, value: str) -> Action:
-        def choose() -> None:
-            preferences.remember(**{name: value})
-            self._workspace.show(**{name: value})
+    def tool(self, name: str) -> Action:
+        tool = TOOLS[name]
+        return Action(
+            tool.title,
+            self.on(viewing.take_tool, name, tool.mode),
+            (tool.key,),
+            name,
+            self.has_image,
+            checked=lambda: self._workspace.view.tool == name,
+            toolbars=(tool.mode or ANNOTATE.name,),
+        )
 
-        return Action(text, choose, checked=self.holds(name, value))
+    def palette(self, text: str, name: str) -> Action:
+        return Action(text, self.on(viewing.use_palette, name), checked=lambda: self._workspace.view.palette == name)
 
-    def holds(self, name: str, value: Any) -> Callable[[], bool]:
-        return lambda: getattr(self._workspace.view, name) == value
+    def theme(self, text: str, name: str) -> Action:
+        return Action(text, self.on(viewing.use_theme, name), checked=lambda: self._workspace.view.theme == name)
 
     def has_data(self) -> bool:
         return not self._workspace.project.is_empty

@@ -17,7 +17,8 @@ from edgestudio.gui.theme import THEMES
 from edgestudio.gui.widgets import png_of
 from edgestudio.gui.window import Window
 from edgestudio.project.model import Project
-from edgestudio.workspace import chores, preferences
+from edgestudio.workspace import preferences
+from edgestudio.workspace.commands import demo
 from edgestudio.workspace.workspace import Workspace
 
 SCREENSHOT_SIZE = QSize(1366, 768)
@@ -92,7 +93,7 @@ def _begin(workspace: Workspace, project: Project | None, project_file: Path | N
         except InputError as error:
             workspace.refuse(error)
     else:
-        chores.open_demo(workspace)
+        demo.open_demo(workspace)
 
 
 def _exit_when_idle(application: QApplication, workspace: Workspace) -> None:

@@ -6,18 +6,12 @@ from PySide6.QtCore import QObject, QSize, Qt
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMainWindow, QMenu, QSizePolicy, QToolBar, QToolButton, QWidget
 
-from edgestudio.gui.actions import RECENT, Action, Menu
+from edgestudio.gui.action import RECENT, Action, Menu
 from edgestudio.gui.theme import THEMES, icon
 from edgestudio.gui.widgets import Choice, caption
 from edgestudio.workspace import preferences
-from edgestudio.workspace.view import MODES, VIEWS
+from edgestudio.workspace.modes import MODES
 from edgestudio.workspace.workspace import Workspace
-
-_TOOLBAR = {
-    "review": ("fit", "split", "lines", "circle"),
-    "canny": ("fit",),
-    "annotate": ("fit", "hand", "pen", "polyline", "scissors", "eraser", "trim", "ignore", "adopt", "done"),
-}
 
 
 class Menus(QObject):
@@ -49,7 +43,7 @@ class Menus(QObject):
             made.setEnabled(bool(action.enabled()))
             if action.checked:
                 made.setChecked(bool(action.checked()))
-        self.views.offer(VIEWS[view.mode], view.shows)
+        self.views.offer(self._workspace.mode.views, view.shows)
         if self._styled == (view.theme, view.mode):
             return
         self._styled = view.theme, view.mode
@@ -57,9 +51,11 @@ class Menus(QObject):
             if action.icon:
                 made.setIcon(icon(action.icon, THEMES[view.theme].text))
         self._export.setIcon(icon("export", THEMES[view.theme].text))
-        for made in self._of_modes.values():
-            self.toolbar.removeAction(made)
-        self.toolbar.insertActions(self._gap, [self._of_modes[name] for name in _TOOLBAR[view.mode]])
+        for action, made in self._made:
+            if action.toolbars:
+                self.toolbar.removeAction(made)
+            if view.mode in action.toolbars:
+                self.toolbar.insertAction(self._gap, made)
 
     def _fill(self, menu: QMenu, entries: Menu, section: str) -> None:
         for entry in entries:
@@ -93,10 +89,9 @@ class Menus(QObject):
     def _build_toolbar(self) -> None:
         toolbar = self.toolbar
         by_icon = {action.icon: made for action, made in self._made}
-        self._of_modes = {name: by_icon[name] for names in _TOOLBAR.values() for name in names}
         toolbar.addActions([by_icon[name] for name in ("open", "undo", "redo")])
         toolbar.addSeparator()
-        toolbar.addActions([self.by_text[title] for title in MODES.values()])
+        toolbar.addActions([self.by_text[mode.title] for mode in MODES.values()])
         toolbar.addSeparator()
         toolbar.addWidget(self.views)
         toolbar.addSeparator()

@@ -5,9 +5,10 @@ from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QWidget
 
 from edgestudio.gui.theme import THEMES, Theme
+from edgestudio.workspace.priority import BUILDING_SECONDS, PANEL_PAUSE_SECONDS
 from edgestudio.workspace.workspace import Workspace
 
-PATIENCE_MS, PAINTING_MS = 100, 6
+_PATIENCE_MS, _PAUSE_MS = round(1000 * BUILDING_SECONDS), round(1000 * PANEL_PAUSE_SECONDS)
 
 
 class Panel(QWidget):
@@ -23,7 +24,7 @@ class Panel(QWidget):
         self._timer.timeout.connect(self._refresh_behind_canvas)
         self._has_waited = False
         workspace.changed.connect(self.schedule)
-        workspace.inspector.answered.connect(self._stop_waiting)
+        workspace.jobs.priority.picture_arrived.connect(self._stop_waiting)
 
     @property
     def theme(self) -> Theme:
@@ -42,16 +43,16 @@ class Panel(QWidget):
 
     def _refresh_behind_canvas(self) -> None:
         """Waits for one picture at most, so that panels still follow a drag."""
-        self._has_waited = self.workspace.inspector.is_awaited and not self._has_waited
+        self._has_waited = self.workspace.jobs.priority.is_picture_awaited and not self._has_waited
         if self._has_waited:
-            self._timer.start(PATIENCE_MS)
+            self._timer.start(_PATIENCE_MS)
         else:
             self.refresh()
 
     def _stop_waiting(self) -> None:
-        if self._timer.isActive() and (self._has_waited or self._timer.remainingTime() < PAINTING_MS):
+        if self._timer.isActive() and (self._has_waited or self._timer.remainingTime() < _PAUSE_MS):
             self._has_waited = True
-            self._timer.start(PAINTING_MS)
+            self._timer.start(_PAUSE_MS)
 
     def is_new(self, part: str, *inputs: object) -> bool:
         """Whether the part was last drawn from other inputs, or in another theme."""

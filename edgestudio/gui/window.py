@@ -4,7 +4,7 @@ from PySide6.QtCore import QEvent, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeyEvent
 from PySide6.QtWidgets import QMainWindow, QSplitter, QStackedWidget, QTabWidget, QWidget
 
-from edgestudio.gui.actions import action_table
+from edgestudio.gui.actions import WindowParts, action_table
 from edgestudio.gui.canvas.viewer import Viewer
 from edgestudio.gui.dialogs import file_flows
 from edgestudio.gui.dialogs.data import dropped_paths
@@ -57,7 +57,8 @@ class Window(QMainWindow):
         self.setCentralWidget(holder(central))
         self.statusBar().addWidget(self.status, 1)
         self.statusBar().setSizeGripEnabled(False)
-        self.menus = Menus(workspace, self, action_table(workspace, self))
+        parts = WindowParts(self, self.viewer, self.show_help, self.focus_filter, self.focus_comment, self.status.stop)
+        self.menus = Menus(workspace, self, action_table(workspace, parts))
         self.verdict_bar.comment.returnPressed.connect(self.viewer.setFocus)
         self.setWindowIcon(icon("application", side=256))
         self.setAcceptDrops(True)
@@ -66,15 +67,6 @@ class Window(QMainWindow):
 
     def show_help(self) -> None:
         HelpSheet(dict(self.menus.keys), self).show()
-
-    def undo(self) -> None:
-        if self.viewer.tool.is_drawing:
-            self.viewer.escape()
-        else:
-            self.workspace.document.undo()
-
-    def flip(self) -> None:
-        self.workspace.show(flipped=True)
 
     def focus_filter(self) -> None:
         self.images.filter.setFocus()
@@ -120,13 +112,13 @@ class Window(QMainWindow):
             self._theme = view.theme
             apply_theme(THEMES[view.theme])
         evaluation, was_empty = workspace.evaluation, self._pages.currentIndex() == 0
-        has_runs = bool(evaluation.results or workspace.project.curves) and not view.is_blind
+        has_runs = bool(evaluation.results or workspace.project.curves) and not workspace.is_blind
         has_curves = has_runs and bool(evaluation.dataset.scored or workspace.project.curves)
         self.runs.setVisible(has_curves or (has_runs and bool(workspace.runs)))
         self.pr_plot.setVisible(has_curves)
-        self.threshold_bar.setVisible(view.mode != "canny" and workspace.result is not None)
-        self.verdict_bar.setVisible(view.mode == "review")
-        self.contact_sheet.setVisible(view.mode == "canny")
+        self.threshold_bar.setVisible(not workspace.mode.tunes_detector and workspace.result is not None)
+        self.verdict_bar.setVisible(workspace.mode.judges_runs)
+        self.contact_sheet.setVisible(workspace.mode.tunes_detector)
         self._modes.setCurrentWidget(self.tabs[view.mode])
         self._pages.setCurrentIndex(bool(evaluation.dataset.truth))
         if was_empty and evaluation.dataset.truth:

@@ -1,89 +1,15 @@
 """Coloured pixels over a picture. The window and the reports paint with the same code."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
-from functools import cached_property
 
 import cv2
 import numpy as np
 
-from edgestudio.core.edges.sweep import Frame
-from edgestudio.core.maps import Shape, as_bytes, mask_of, within
-from edgestudio.core.metrics.error_kinds import Errors
+from edgestudio.core.maps import as_bytes, shape_of
 from edgestudio.core.metrics.regions import Box
-from edgestudio.render.colours import LAYER_COLOURS, OVERLAY_PALETTES, rgb
+from edgestudio.render.layers import PixelLayer
 
 DIMMED = 0.5  # the photo's brightness under an overlay
-_WEAKEST = 0.22
-
-
-@dataclass(frozen=True, eq=False)
-class PixelLayer:
-    """One entry of the legend."""
-
-    name: str
-    colour: str
-    pixels: np.ndarray
-    width: int  # of the image
-    strength: np.ndarray | float = 1.0
-
-    @cached_property
-    def places(self) -> tuple[np.ndarray, np.ndarray]:
-        pixels = self.pixels.astype(np.uint32)
-        ys = pixels // np.uint32(self.width)
-        return ys, pixels - ys * np.uint32(self.width)
-
-    @cached_property
-    def words(self) -> np.ndarray:
-        """Each pixel's RGBA bytes, as one little-endian word."""
-        red, green, blue = rgb(self.colour)
-        alpha = (np.asarray(self.strength) * 255).astype(np.uint32)
-        return np.broadcast_to(alpha << 24 | np.uint32(red | green << 8 | blue << 16), self.pixels.shape)
-
-
-def layer(name: str, pixels: np.ndarray, shape: Shape, strength: np.ndarray | float = 1.0) -> PixelLayer:
-    return PixelLayer(name, LAYER_COLOURS[name], pixels, shape[1], strength)
-
-
-def vote_strength(votes: np.ndarray, annotators: int) -> np.ndarray:
-    return _WEAKEST + (1 - _WEAKEST) * votes / annotators
-
-
-def error_layers(
-    frame: Frame, votes: np.ndarray, annotators: int, palette: str, only: Errors | None = None
-) -> list[PixelLayer]:
-    """Hits first, so that errors win where pixels share a place. `votes` weakens what few annotators drew."""
-    colours, width = OVERLAY_PALETTES[palette], frame.shape[1]
-    predicted, truth = frame.judgements[0].predicted, np.concatenate([one.truth for one in frame.judgements])
-    found = np.concatenate([one.mates >= 0 for one in frame.judgements])
-    refusals = np.sum([~one.hit for one in frame.judgements], axis=0)
-    shown = refusals > 0 if only is None else mask_of(only.false, frame.shape).ravel()[predicted]
-    missed = truth[~found] if only is None else only.missed
-    return [
-        layer("matched truth", truth[found], frame.shape, 0.55),
-        PixelLayer("hit", colours["hit"], predicted[refusals == 0], width, 1.0 if only is None else 0.3),
-        PixelLayer("missed", colours["missed"], missed, width, vote_strength(votes.ravel()[missed], annotators)),
-        PixelLayer(
-            "false", colours["false"], predicted[shown], width, vote_strength(refusals[shown], len(frame.judgements))
-        ),
-    ]
-
-
-def difference_layers(own: Frame, other: Frame) -> list[PixelLayer]:
-    """What only one run got right: truth that it alone found, and false edges that the other alone drew."""
-
-    def only_right(right: Frame, wrong: Frame) -> np.ndarray:
-        parts = []
-        for good, bad in zip(right.judgements, wrong.judgements, strict=True):
-            false = bad.predicted[~bad.hit]
-            shared = within(false, mask_of(good.predicted[~good.hit], right.shape), right.radius)
-            parts += [good.truth[(good.mates >= 0) & (bad.mates < 0)], false[~shared]]
-        return np.concatenate(parts)
-
-    return [
-        layer("only the other", only_right(other, own), own.shape),
-        layer("only this run", only_right(own, other), own.shape),
-    ]
 
 
 def paint(layers: Sequence[PixelLayer], box: Box, step: int = 1) -> np.ndarray:
@@ -135,3 +61,9 @@ def compose(
     alpha = overlay[marked][:, 3:] * (opacity / 255)
     picture[marked] = np.rint(overlay[marked][:, 2::-1] * alpha + picture[marked] * (1 - alpha))
     return picture
+
+
+def reduced(picture: np.ndarray, layers: list[PixelLayer], side: int, brightness: float) -> np.ndarray:
+    """The whole picture, with no side longer than `side`."""
+    height, width = shape_of(picture)
+    return compose(picture, layers, (0, 0, width, height), brightness, step=-(-max(height, width) // side))

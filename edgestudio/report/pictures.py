@@ -13,7 +13,9 @@ from edgestudio.detectors.canny import grey_of
 from edgestudio.evaluation.inspection import consensus_map, inspect_run
 from edgestudio.evaluation.results import Evaluation, RunResult
 from edgestudio.project.sources import load_photo
-from edgestudio.render.overlay import PixelLayer, compose, displayable, error_layers, vote_strength
+from edgestudio.render.errors import error_layers, vote_strength
+from edgestudio.render.layers import PixelLayer
+from edgestudio.render.overlay import compose, displayable
 
 
 @dataclass(frozen=True, eq=False)

@@ -6,6 +6,7 @@ from dataclasses import asdict, replace
 from pathlib import Path
 
 from edgestudio.core.protocol import PRESETS, Protocol
+from edgestudio.evaluation.basis import basis_of
 from edgestudio.evaluation.results import Evaluation
 from edgestudio.files.fingerprints import content_digest
 from edgestudio.project.model import DataSpec, Project, RunSpec
@@ -47,7 +48,7 @@ def command_line(evaluation: Evaluation, project_file: Path | None) -> str:
 def _fits_a_command(project: Project) -> bool:
     """Drawings and settings of single runs exist only in a project file."""
     options = {tuple(getattr(run, key) for key in _RUN_OPTIONS) for run in project.runs if run.path}
-    edited = project.drawings or project.ignored or any(not one.scored for one in project.annotators.values())
+    edited = basis_of(project).has_edited_truth
     return not edited and len(options) <= 1 and not any(run.nms or "=" in run.name for run in project.runs)
 
 

@@ -2,7 +2,6 @@
 
 import gc
 import threading
-import time
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from functools import partial
@@ -15,23 +14,11 @@ from edgestudio.core.stop import Cancelled, Stop
 from edgestudio.evaluation import warm_up
 from edgestudio.evaluation.batch import Batch, RecentResults
 from edgestudio.evaluation.cache import Cache
+from edgestudio.workspace.priority import GivingWay, Priority, lower_this_thread
 
 MOST_THREADS = 64  # more than there are ever queues, so that none waits for another
-BETWEEN_MOVES = 0.2  # seconds after a picture in which the user is likely to ask for the next
 
 Work = Callable[["Job"], object]
-
-
-class _GivingWay(Stop):
-    """Makes a batch wait, wherever it checks for a cancel, while the user waits for a picture."""
-
-    def __init__(self, stop: Stop, jobs: "Jobs") -> None:
-        self.flag, self._jobs = stop.flag, jobs
-
-    def check(self) -> None:
-        while time.monotonic() < self._jobs.batches_wait_until and not self.is_set:
-            time.sleep(0.005)
-        super().check()
 
 
 class Job:
@@ -56,10 +43,10 @@ class Job:
             jobs.workers,
             jobs.cache,
             memory=memory,
-            stop=_GivingWay(self.stop, jobs),
+            stop=GivingWay(self.stop, jobs.priority),
             progress=self.progress,
-            is_polite=True,
-            spares_a_core=lambda: time.monotonic() < jobs.batches_wait_until + BETWEEN_MOVES,
+            start_thread=lower_this_thread,
+            spares_a_core=jobs.priority.batches_spare_a_core,
         )
 
     def wait_for_kernels(self) -> None:
@@ -126,7 +113,7 @@ class Jobs(QObject):
         self.workers, self.cache = workers, cache
         self.kernels_ready = threading.Event()
         self.is_closed = False
-        self.batches_wait_until = 0.0
+        self.priority = Priority()
         self.busy: list[JobQueue] = []
         self._threads = ThreadPoolExecutor(MOST_THREADS, "edgestudio-queue")
         self._running: list[Future[None]] = []
@@ -135,9 +122,6 @@ class Jobs(QObject):
 
     def warm_up(self) -> None:
         self._warming.request(self._load_kernels)
-
-    def hold_batches(self, seconds: float) -> None:
-        self.batches_wait_until = time.monotonic() + seconds
 
     def run(self, work: Work) -> None:
         """For work that nothing supersedes, such as an export."""

@@ -1,10 +1,8 @@
 """The image on screen, decoded, with whatever was computed from it kept for the next request."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
-from typing import Any, TypeVar
 
 import numpy as np
 
@@ -16,25 +14,9 @@ from edgestudio.project.model import Project
 from edgestudio.project.sources import Truth, TruthSource, load_photo
 from edgestudio.render.colours import annotator_colour
 from edgestudio.render.overlay import displayable
+from edgestudio.workspace.memo import Memo
 
 FIRST_ANNOTATOR = "Annotator 1"
-Value = TypeVar("Value")
-
-
-class Memo:
-    """Holds the last value made under each name."""
-
-    def __init__(self) -> None:
-        self._values: dict[object, tuple[object, Any]] = {}
-
-    def holds(self, name: object, key: object) -> bool:
-        return name in self._values and self._values[name][0] == key
-
-    def get(self, name: object, key: object, make: Callable[[], Value]) -> Value:
-        if not self.holds(name, key):
-            self._values.pop(name, None)  # first, so that two large ones are never held at once
-            self._values[name] = key, make()
-        return self._values[name][1]
 
 
 @dataclass(frozen=True, eq=False)

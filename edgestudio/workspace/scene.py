@@ -1,17 +1,56 @@
-"""What the canvas draws, and what lies under the cursor."""
+"""What is asked for one image, and the scenes that answer it."""
 
 from dataclasses import dataclass
+from pathlib import Path
 
 import numpy as np
 
 from edgestudio.core.edges.sweep import Frame
-from edgestudio.core.maps import as_unit
-from edgestudio.core.metrics.error_kinds import KINDS, Errors
+from edgestudio.core.metrics.error_kinds import Errors
 from edgestudio.core.metrics.regions import Region
 from edgestudio.core.metrics.scores import Point
+from edgestudio.core.protocol import Protocol
 from edgestudio.detectors.canny import CannyStages
-from edgestudio.render.overlay import DIMMED, PixelLayer
+from edgestudio.project.model import Project
+from edgestudio.project.sources import MapSource, TruthSource
+from edgestudio.render.layers import PixelLayer, ShapeLayer
+from edgestudio.render.overlay import DIMMED
 from edgestudio.workspace.open_image import OpenImage
+
+
+@dataclass(frozen=True)
+class SceneOptions:
+    """The choices of the view that change which pixels are drawn."""
+
+    shows: str
+    palette: str
+    kind: str | None  # the only kind of error that is shown
+    match_lines: bool
+    edits_truth: bool
+    annotator: str | None
+    blind: bool
+    adopts: str | None  # "run" or "canny", while the tool for adopting is active
+
+
+@dataclass(frozen=True)
+class RunRequest:
+    name: str
+    source: MapSource
+    protocol: Protocol
+    index: int  # of the threshold
+
+
+@dataclass(frozen=True)
+class ImageRequest:
+    mode: str
+    truth: TruthSource
+    photo: Path | None
+    project: Project
+    options: SceneOptions
+    own: RunRequest | None
+    other: RunRequest | None
+    other_at_once: bool
+    files_version: int
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,6 +64,7 @@ class Scene:
     prepared: np.ndarray | None = None
     stages: CannyStages | None = None
     dimmed: float = DIMMED
+    shapes: tuple[ShapeLayer, ...] = ()  # over the layers of pixels
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,24 +81,3 @@ class Inspection:
     errors: Errors | None = None
     regions: tuple[Region, ...] = ()
     histogram: tuple[np.ndarray, np.ndarray] | None = None  # of the magnitudes on Canny's ridge
-
-
-def describe(inspection: Inspection, scene: Scene, x: int, y: int) -> str:
-    height, width = inspection.opened.shape
-    if not (0 <= x < width and 0 <= y < height):
-        return ""
-    parts, pixel = [f"x {x} y {y}"], y * width + x
-    if scene.stages is not None:
-        dx, dy = (float(gradient[y, x]) / scene.stages.gain for gradient in scene.stages.gradients)
-        parts.append(f"magnitude {np.hypot(dx, dy):.1f}, {np.degrees(np.arctan2(dy, dx)):.0f}°")
-    elif scene.raw is not None and scene.prepared is not None:
-        raw, prepared = (float(as_unit(values[y, x : x + 1])[0]) for values in (scene.raw, scene.prepared))
-        parts.append(f"{raw:.2f}" if scene.raw is scene.prepared else f"{prepared:.2f} (raw {raw:.2f})")
-    names = {layer.name: None for layer in scene.layers if (layer.pixels == pixel).any()}
-    errors = inspection.errors if scene is inspection.own else None
-    for name in names:
-        if errors and name in ("false", "missed"):
-            kinds = getattr(errors, f"{name}_kinds")[getattr(errors, name) == pixel]
-            name = ", ".join([name, *(KINDS[kind] for kind in kinds[:1])])
-        parts.append(name)
-    return " · ".join(parts)

@@ -1,16 +1,14 @@
-"""The pictures and the marks of the views that show truth, and of those that show Canny's stages."""
+"""The layers of the views that show truth."""
 
-import cv2
 import numpy as np
 
-from edgestudio.core.maps import pixels_of, shape_of
-from edgestudio.detectors.canny import CannyStages, Detector
+from edgestudio.core.maps import pixels_of
 from edgestudio.project.drawing import unpack
 from edgestudio.project.model import Annotator, Project
 from edgestudio.render.colours import CONSENSUS_COLOURS
-from edgestudio.render.overlay import PixelLayer, layer
+from edgestudio.render.layers import PixelLayer, layer
 from edgestudio.workspace.open_image import OpenImage
-from edgestudio.workspace.view import SceneOptions
+from edgestudio.workspace.scene import SceneOptions
 
 _NO_PIXELS = np.empty(0, np.int64)
 
@@ -23,7 +21,7 @@ def annotator_layers(
     opened: OpenImage, project: Project, options: SceneOptions, alone: bool = False
 ) -> list[PixelLayer]:
     """While annotating, the active annotator is on top and the others are fainter."""
-    active = opened.active_annotator(project, options.annotator) if options.mode == "annotate" else None
+    active = opened.active_annotator(project, options.annotator) if options.edits_truth else None
     colours = opened.annotators(project)
     others = [
         name
@@ -60,23 +58,3 @@ def consensus_layers(votes: np.ndarray, annotators: int) -> list[PixelLayer]:
         PixelLayer(name, colour, pixels[member], votes.shape[1])
         for (name, colour), member in zip(CONSENSUS_COLOURS.items(), members, strict=True)
     ]
-
-
-def hysteresis_layers(stages: CannyStages, detector: Detector) -> list[PixelLayer]:
-    strong, kept, dropped = stages.hysteresis(detector.low, detector.high or 0)
-    parts = {"dropped": dropped, "weak, kept": kept, "strong": strong}
-    return [layer(name, pixels, shape_of(stages.smoothed)) for name, pixels in parts.items()]
-
-
-def stage_picture(stages: CannyStages, stage: str) -> np.ndarray:
-    if stage == "smoothed":
-        return cv2.convertScaleAbs(stages.smoothed)
-    dx, dy = (gradient.astype(np.float32) for gradient in stages.gradients)
-    magnitude = cv2.magnitude(dx, dy)
-    brightness = cv2.convertScaleAbs(magnitude, alpha=255 / max(float(np.percentile(magnitude[::3, ::3], 99.5)), 1))
-    if stage == "magnitude":
-        return brightness
-    if stage == "ridge":
-        return cv2.bitwise_and(brightness, stages.edges(0, 0))
-    hue = cv2.convertScaleAbs(cv2.phase(dx, dy, angleInDegrees=True), alpha=0.498)
-    return cv2.cvtColor(cv2.merge([hue, np.full_like(hue, 220), brightness]), cv2.COLOR_HSV2BGR)

@@ -1,52 +1,11 @@
 """What the user has chosen to look at. None of it is stored in the project."""
 
 from dataclasses import dataclass
+from typing import TypedDict
 
 from edgestudio.core.metrics.regions import Region
 
-MODES = {"review": "Review", "canny": "Canny", "annotate": "Annotate"}
-VIEWS = {
-    "review": {
-        "errors": "Errors",
-        "photo": "Photo",
-        "raw": "Raw map",
-        "prepared": "After NMS",
-        "truth": "Truth by annotator",
-        "consensus": "Consensus",
-        "difference": "Only one run right",
-    },
-    "canny": {
-        "errors": "Errors",
-        "edges": "Edges",
-        "photo": "Photo",
-        "smoothed": "Smoothed",
-        "magnitude": "Gradient magnitude",
-        "direction": "Gradient direction",
-        "ridge": "Ridge",
-        "hysteresis": "Hysteresis",
-    },
-    "annotate": {
-        "truth": "Truth by annotator",
-        "errors": "Errors",
-        "revisions": "Against the original",
-        "consensus": "Consensus",
-        "photo": "Photo",
-    },
-}
 UNREVIEWED = "not reviewed"
-
-
-@dataclass(frozen=True)
-class SceneOptions:
-    """The choices that change which pixels are drawn."""
-
-    mode: str = "review"
-    shows: str = "errors"
-    palette: str = "safe"
-    kind: str | None = None  # the only kind of error that is shown
-    annotator: str | None = None
-    blind: bool = False
-    adopts: str | None = None  # "run" or "canny", while the tool for adopting is active
 
 
 @dataclass(frozen=True)
@@ -85,10 +44,29 @@ class ViewState:
     adopt_canny: bool = False
     lock_ratio: bool = True
 
-    @property
-    def is_blind(self) -> bool:
-        return self.blind and self.mode == "annotate"
 
+class ViewChanges(TypedDict, total=False):
+    """The choices that change nothing but themselves. The others have commands."""
 
-def first_view(mode: str, has_truth: bool) -> str:
-    return "edges" if mode == "canny" and not has_truth else next(iter(VIEWS[mode]))
+    shows: str
+    other: str | None
+    threshold: float | None
+    theme: str
+    palette: str
+    opacity: float
+    hidden: frozenset[str]
+    side_by_side: bool
+    flipped: bool
+    tolerance_circle: bool
+    sort: str
+    descending: bool
+    name_filter: str
+    verdict_filter: str | None
+    highest_f: float
+    annotator: str | None
+    every_annotator: bool
+    brush: int
+    snap: bool
+    blind: bool
+    adopt_canny: bool
+    lock_ratio: bool

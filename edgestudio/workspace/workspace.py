@@ -1,15 +1,20 @@
-"""The open project's live state. Panels draw it and send it commands, and never talk to each other."""
+"""The open project's live state.
+
+A command changes the document or the view; the scores, the rows and the picture follow; and the panels draw them.
+"""
 
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any
+from typing import Unpack
 
 from PySide6.QtCore import QObject, Signal
 
-from edgestudio.core.messages import InputError, Note, Remedy
+from edgestudio.core.messages import InputError, Note
+from edgestudio.core.metrics.regions import Region
 from edgestudio.core.metrics.scores import Point, point_of
 from edgestudio.detectors.canny import step_response
 from edgestudio.evaluation.cache import Cache
+from edgestudio.evaluation.live import LiveRequest
 from edgestudio.evaluation.results import Evaluation, RunResult
 from edgestudio.project.dataset import truth_source
 from edgestudio.project.model import LIVE_RUN, Project, RunSpec
@@ -19,10 +24,11 @@ from edgestudio.workspace.document import Document
 from edgestudio.workspace.image_rows import ImageRows, RowMaker
 from edgestudio.workspace.inspector import Inspector
 from edgestudio.workspace.jobs import Jobs
-from edgestudio.workspace.scene import Inspection
+from edgestudio.workspace.modes import ANNOTATE, CANNY, MODES, REVIEW
+from edgestudio.workspace.modes.mode import Mode
+from edgestudio.workspace.scene import ImageRequest, Inspection, RunRequest, SceneOptions
 from edgestudio.workspace.scoreboard import Scoreboard
-from edgestudio.workspace.staging import Request, RunRequest
-from edgestudio.workspace.view import SceneOptions, ViewState, first_view
+from edgestudio.workspace.view import ViewChanges, ViewState
 
 
 @dataclass(frozen=True)
@@ -49,10 +55,10 @@ class Workspace(QObject):
         self._follows_worst = True  # until the user picks or touches an image
         self.jobs.refused.connect(self.refuse)
         self.document.replaced.connect(self._begin)
-        self.document.changed.connect(self._update)
-        self.document.revisited.connect(self._revisit)
+        self.document.changed.connect(self._follow)
+        self.document.revisited.connect(self.show_image)
         self.document.diverted.connect(self._warn)
-        self.scoreboard.changed.connect(self._update)
+        self.scoreboard.changed.connect(self._derive)
         self.inspector.changed.connect(self.changed)
 
     @property
@@ -68,22 +74,30 @@ class Workspace(QObject):
         return self.inspector.inspection
 
     @property
+    def mode(self) -> Mode:
+        return MODES[self.view.mode]
+
+    @property
+    def is_blind(self) -> bool:
+        return self.view.blind and self.mode.edits_truth
+
+    @property
     def is_idle(self) -> bool:
         return not self.jobs.busy and not self.scoreboard.is_waiting
 
     @property
     def result(self) -> RunResult | None:
         """The run on screen."""
-        if self.view.mode == "canny":
+        if self.mode.tunes_detector:
             return self.evaluation.result(LIVE_RUN)
-        runs = [] if self.view.is_blind else self.runs
+        runs = [] if self.is_blind else self.runs
         return next((one for one in runs if one.name == self.view.run), runs[0] if runs else None)
 
     @property
     def other(self) -> RunResult | None:
         """The run that it is compared with."""
         others = [one for one in self.runs if one is not self.result and not one.run.error]
-        if self.view.mode != "review" or not others:
+        if not self.mode.judges_runs or not others:
             return None
         return next((one for one in others if one.name == self.view.other), others[0])
 
@@ -131,32 +145,27 @@ class Workspace(QObject):
             )
         return result.best_index if self.view.threshold is None else result.protocol.nearest_index(self.view.threshold)
 
-    def edit(self, label: str, image: str | None = None, merge: bool = False, **changes: Any) -> None:
-        self.document.edit(replace(self.project, **changes), label, image, merge)
+    def edit(self, project: Project, label: str, image: str | None = None, merge: bool = False) -> None:
+        """Undoing the edit shows `image` again. With `merge`, a quick run of like edits is one step."""
+        self.document.edit(project, label, image, merge)
 
-    def apply_remedy(self, remedy: Remedy, run: str | None = None) -> None:
-        self.document.edit(self.project.with_remedy(remedy, run), remedy.label)
+    def show(self, **changes: Unpack[ViewChanges]) -> None:
+        self.set_view(replace(self.view, **changes))
 
-    def show(self, **choices: Any) -> None:
-        old, view = self.view, replace(self.view, **choices)
-        if view.mode != old.mode:
-            keeps_errors = view.mode == "annotate" and (old.mode, old.shows) == ("review", "errors") and self.result
-            default = "errors" if keeps_errors else first_view(view.mode, bool(self.evaluation.dataset.scored))
-            view = replace(view, shows=choices.get("shows", default), kind=None, side_by_side=False)
-            view = replace(view, tool=choices.get("tool", "pen" if view.mode == "annotate" else "hand"))
-            view = replace(view, sort="F") if old.kind and old.sort == old.kind else view
-        if "region" not in choices and (view.image, view.run, view.kind) != (old.image, old.run, old.kind):
-            view = replace(view, region=None)
-        if view.match_lines != old.match_lines:  # the lines end on the matched truth
-            ends = {"matched truth"}
-            view = replace(view, hidden=view.hidden - ends if view.match_lines else view.hidden | ends)
-        if "image" in choices and "selected" not in choices:
-            view = replace(view, selected=())
-        if {"image", "region", "tool"} & set(choices) or view.mode == "annotate":
-            self.hold_image()
-        if view != old:
+    def show_image(self, image: str, region: Region | None = None, selected: tuple[str, ...] = ()) -> None:
+        if region is None and image == self.view.image:
+            region = self.view.region
+        self.hold_image()
+        self.set_view(replace(self.view, image=image, region=region, selected=selected))
+
+    def show_region(self, region: Region | None) -> None:
+        self.hold_image()
+        self.set_view(replace(self.view, region=region))
+
+    def set_view(self, view: ViewState) -> None:
+        if view != self.view:
             self.view = view
-            self._update()
+            self._follow()
 
     def hold_image(self) -> None:
         self._follows_worst = False
@@ -171,59 +180,74 @@ class Workspace(QObject):
     def _warn(self, text: str) -> None:
         self.notify(Notice(text))
 
-    def _revisit(self, image: str) -> None:
-        self.show(image=image)
-
     def _begin(self) -> None:
         self.scoreboard.reset()
         self.inspector.follow(None)
         self.notice, self._follows_worst = None, True
-        bare_photos = self.project.data.images and not (self.project.data.gt or self.project.runs)
-        mode = "review" if not bare_photos else "annotate" if self.project.drawings else "canny"
-        self.view = ViewState(mode, first_view(mode, not bare_photos), theme=self.view.theme, palette=self.view.palette)
+        project, mode = self.project, REVIEW
+        has_only_photos = bool(project.data.images) and not (project.data.gt or project.runs)
+        if has_only_photos:
+            mode = ANNOTATE if project.drawings else CANNY
+        shows = mode.first_view(not has_only_photos, False)
+        self.view = ViewState(mode.name, shows, theme=self.view.theme, palette=self.view.palette)
 
-    def _update(self) -> None:
+    def _follow(self) -> None:
+        """After a command."""
         project, view = self.project, self.view
-        if view.mode == "canny" and (project.data.images or self.evaluation.dataset.photos):
+        first_run = view.run or next((run.name for run in project.runs), None)
+        if self.mode.tunes_detector:
             live = RunSpec(LIVE_RUN, detector=project.canny, tuned_on=project.canny_tuned_on)
             project = replace(project, runs=(*project.runs, live))
-        self.scoreboard.first_image, self.scoreboard.first_run = (
-            view.image,
-            view.run or next((r.name for r in project.runs), None),
-        )
-        self.scoreboard.follow(project, by_annotator=view.mode == "annotate")
-        self._forget_rows()
-        worst_is_known = self._follows_worst and self.scoreboard.is_final and view.mode == "review"
-        if (worst_is_known or view.image not in self.rows.places) and self.rows.names:
-            image = self.rows.image(0) if len(self.rows.order) else self.rows.names[0]
-            self.view = replace(view, image=image, region=None)
-            self._follows_worst &= not (worst_is_known and self.evaluation.ranked)
-        self.inspector.follow(self._request())
+        self.scoreboard.follow(LiveRequest(project, self.mode.edits_truth, view.image, first_run))
+        self._derive()
+
+    def _derive(self) -> None:
+        """After a command, or new scores."""
+        self.__dict__.pop("rows", None)
+        self._choose_image()
+        self.inspector.follow(self._image_request())
         self.changed.emit()
 
-    def _forget_rows(self) -> None:
-        self.__dict__.pop("rows", None)
+    def _choose_image(self) -> None:
+        rows = self.rows
+        worst_is_known = self._follows_worst and self.scoreboard.is_final and self.mode.judges_runs
+        if rows.names and (worst_is_known or self.view.image not in rows.places):
+            self.view = replace(self.view, image=rows.image(0) if len(rows.order) else rows.names[0], region=None)
+            if worst_is_known and self.evaluation.ranked:
+                self.hold_image()
 
-    def _request(self) -> Request | None:
+    def _image_request(self) -> ImageRequest | None:
         dataset, view, project = self.evaluation.dataset, self.view, self.project
         image = view.image
         if image is None or image not in dataset.truth:
             return None
-
-        def run_request(result: RunResult | None) -> RunRequest | None:
-            if result is None or result.run.error or image not in result.run.sources or view.mode == "canny":
-                return None
-            return RunRequest(result.name, result.run.sources[image], result.protocol, self.threshold_index(result))
-
-        own, known = run_request(self.result), dataset.truth[image]
-        adopts = None if view.tool != "adopt" else "canny" if view.adopt_canny or own is None else "run"
-        return Request(
-            truth_source(project, image, known.files, known.mask),
-            dataset.photos.get(image),
-            replace(project, verdicts={}, pinned=()),
-            SceneOptions(view.mode, view.shows, view.palette, view.kind, view.annotator, view.is_blind, adopts),
-            own,
-            run_request(self.other),
-            view.side_by_side or view.flipped,
-            self.scoreboard.files_seen,
+        own, known = self._run_request(self.result, image), dataset.truth[image]
+        adopts = None
+        if view.tool == "adopt":
+            adopts = "canny" if view.adopt_canny or own is None else "run"
+        options = SceneOptions(
+            shows=view.shows,
+            palette=view.palette,
+            kind=view.kind,
+            match_lines=view.match_lines,
+            edits_truth=self.mode.edits_truth,
+            annotator=view.annotator,
+            blind=self.is_blind,
+            adopts=adopts,
         )
+        return ImageRequest(
+            mode=view.mode,
+            truth=truth_source(project, image, known.files, known.mask),
+            photo=dataset.photos.get(image),
+            project=replace(project, verdicts={}, pinned=()),
+            options=options,
+            own=own,
+            other=self._run_request(self.other, image),
+            other_at_once=view.side_by_side or view.flipped,
+            files_version=self.scoreboard.files_version,
+        )
+
+    def _run_request(self, result: RunResult | None, image: str) -> RunRequest | None:
+        if result is None or result.run.error or image not in result.run.sources or self.mode.tunes_detector:
+            return None
+        return RunRequest(result.name, result.run.sources[image], result.protocol, self.threshold_index(result))

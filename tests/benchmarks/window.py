@@ -180,7 +180,7 @@ def large_tables():
         ("scroll", partial(QTest.keyClick, images.table.verticalScrollBar(), Qt.Key.Key_PageDown), None),
         ("sort", pressing(user, "S"), lambda: images.model.sorted_by),
         ("filter", lambda: QTest.keyClick(images.filter, next(letters)), images.model.rowCount),
-        ("another run", pressing(user, "R"), lambda: images.model.rows.figures["F"].sum()),
+        ("another run", pressing(user, "R"), lambda: images.model.rows.figures["F"].values.sum()),
     ):
         yield Figure(f"20,000 images and 10 runs: {name}", latency(act, answer), "ms")
     user.quit()

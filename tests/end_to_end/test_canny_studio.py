@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QApplication, QInputDialog
 from pytest import approx
 
 from edgestudio.evaluation.tuning import RATIOS, SIGMAS
-from edgestudio.workspace.view import VIEWS
+from edgestudio.workspace.modes import CANNY
 from tests.driving import project_of
 from tests.samples import load, save
 
@@ -38,10 +38,10 @@ def test_handles_stages_contact_sheet_undo_and_export_need_no_truth(launch, samp
     user.push("Export maps…")
     assert set(np.flatnonzero(load(sample.out / "a1.png"))) == user.marks("edges")
     pictures = set()
-    for _ in VIEWS["canny"]:
+    for _ in CANNY.views:
         user.press("V")
         pictures.add(bytes(user.canvas.grab().toImage().bits()))
-    assert len(pictures) == len(VIEWS["canny"]) - 1  # without truth, the errors are the edges
+    assert len(pictures) == len(CANNY.views) - 1  # without truth, the errors are the edges
     user.press("Ctrl+Z")
     assert user.project.canny == start
     user.push("Otsu")
@@ -68,7 +68,7 @@ def test_the_search_sets_a_setting_that_is_kept_as_a_marked_run(launch, sample, 
     assert user.workspace.operating_point.f == approx(max(one.f for one in panel.search.trials.values()), abs=0.005)
     user.click(panel.heat_map, panel.heat_map.cell((1, 3)).center())
     assert (user.project.canny.sigma, user.project.canny.ratio) == (SIGMAS[1], RATIOS[3])
-    assert user.workspace.inspection.own.point.f == approx(user.workspace.rows.figures["F"][3])
+    assert user.workspace.inspection.own.point.f == approx(user.workspace.rows.figures["F"].values[3])
     monkeypatch.setattr(QInputDialog, "getText", lambda *_, **__: ("Mine", True))
     user.click(user.tab("Setting").keep)
     user.press("Ctrl+1", "R")

@@ -120,7 +120,9 @@ def test_comparing_two_runs(launch, sample, cli):
     ods = cli.json("evaluate", *sample.options)["differences"][0]["ods"]
     assert f"ΔODS\t{-ods['value']:+.3f} [{-ods['high']:+.3f}, {-ods['low']:+.3f}]" in compare.intervals.text()
     rows = user.workspace.rows
-    user.click(compare.plot.viewport(), compare.plot.position_of(rows.other_f[0], rows.figures["F"][0]).toPoint())
+    user.click(
+        compare.plot.viewport(), compare.plot.position_of(rows.other_f[0], rows.figures["F"].values[0]).toPoint()
+    )
     assert user.view.image == "a1"
     for event, run in ((QTest.keyPress, "poor"), (QTest.keyRelease, "good")):
         event(user.window.windowHandle(), Qt.Key.Key_X)

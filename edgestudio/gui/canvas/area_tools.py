@@ -8,9 +8,10 @@ from edgestudio.core.geometry import strokes
 from edgestudio.core.geometry.strokes import Position
 from edgestudio.gui.canvas.tool import Pointer, Tool
 from edgestudio.render.colours import LAYER_COLOURS
-from edgestudio.render.overlay import PixelLayer
-from edgestudio.workspace import annotation, review
-from edgestudio.workspace.open_image import Memo, OpenImage
+from edgestudio.render.layers import PixelLayer
+from edgestudio.workspace.commands import annotation, review
+from edgestudio.workspace.memo import Memo
+from edgestudio.workspace.open_image import OpenImage
 from edgestudio.workspace.workspace import Workspace
 
 _REMOVING = "#ff3b30"
@@ -23,7 +24,7 @@ class _Tool(Tool):
 
 class Hand(_Tool):
     def release(self, pointer: Pointer) -> None:
-        if self._workspace.view.mode == "review":
+        if self._workspace.mode.judges_runs:
             review.pick_region(self._workspace, *pointer.spot)
 
 

@@ -10,8 +10,9 @@ from PySide6.QtWidgets import QWidget
 from edgestudio.core.maps import Shape
 from edgestudio.gui.canvas import decorations
 from edgestudio.gui.canvas.camera import Camera
-from edgestudio.gui.canvas.raster import Backdrop, draw_pixels, visible_box
+from edgestudio.gui.canvas.raster import Backdrop, draw_pixels
 from edgestudio.gui.canvas.tool import Pointer, Tool
+from edgestudio.render.layers import ShapeLayer
 from edgestudio.render.overlay import brightness_under
 from edgestudio.workspace.scene import Scene
 
@@ -28,8 +29,7 @@ class CanvasContent:
     problem: str = ""
     hidden: frozenset[str] = frozenset()
     opacity: float = 1.0
-    boxes: tuple[decorations.Boxed, ...] = ()
-    match_lines: bool = False
+    shapes: tuple[ShapeLayer, ...] = ()  # over the scene's own
     circle: float | None = None  # the radius of one that follows the cursor
 
 
@@ -177,11 +177,8 @@ class Canvas(QWidget):
             draw_pixels(painter, layers, transform, area, content.shape)
             painter.setOpacity(1)
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            box = visible_box(transform, area, content.shape, 1)
-            if content.match_lines and content.scene.frame and box and transform.m11() >= decorations.LINES_FROM_SCALE:
-                decorations.draw_match_lines(painter, content.scene.frame, box, transform)
-            for boxed in content.boxes:
-                decorations.draw_box(painter, boxed, transform)
+            for shapes in (*content.scene.shapes, *content.shapes):
+                decorations.draw_shapes(painter, shapes, transform, area)
             if content.caption:
                 decorations.draw_caption(painter, content.caption, QPointF(8, 8), area.width() - 16)
             if content.problem:

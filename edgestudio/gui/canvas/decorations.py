@@ -1,24 +1,11 @@
-"""What is drawn over the pixels: captions, boxes, circles and the lines between matches."""
+"""What is drawn over the pixels: captions, circles, and the layers of paths and boxes."""
 
-from dataclasses import dataclass
-
-import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen, QTransform
 
-from edgestudio.core.edges.sweep import Frame
-from edgestudio.core.metrics.regions import Box
-from edgestudio.render.colours import LAYER_COLOURS
+from edgestudio.render.layers import BoxLayer, PathLayer, ShapeLayer
 
-LINES_FROM_SCALE = 3
 _MOST_LINES = 8000
-
-
-@dataclass(frozen=True)
-class Boxed:
-    box: Box
-    colour: str
-    text: str
 
 
 def draw_caption(painter: QPainter, text: str, corner: QPointF, widest: float, colour: str = "#f4f4f4") -> None:
@@ -32,14 +19,6 @@ def draw_caption(painter: QPainter, text: str, corner: QPointF, widest: float, c
     painter.drawText(plate, Qt.AlignmentFlag.AlignCenter, text)
 
 
-def draw_box(painter: QPainter, boxed: Boxed, transform: QTransform) -> None:
-    outline = transform.mapRect(QRectF(*boxed.box)).adjusted(-5, -5, 5, 5)
-    painter.setBrush(Qt.BrushStyle.NoBrush)
-    painter.setPen(QPen(QColor(boxed.colour), 1.5, Qt.PenStyle.DashLine))
-    painter.drawRoundedRect(outline, 3, 3)
-    draw_caption(painter, boxed.text, outline.bottomLeft() + QPointF(0, 3), 320)
-
-
 def draw_circle(painter: QPainter, x: int, y: int, radius: float, transform: QTransform) -> None:
     centre, reach = transform.map(QPointF(x + 0.5, y + 0.5)), radius * transform.m11()
     painter.setBrush(Qt.BrushStyle.NoBrush)
@@ -48,12 +27,24 @@ def draw_circle(painter: QPainter, x: int, y: int, radius: float, transform: QTr
         painter.drawEllipse(centre, reach, reach)
 
 
-def draw_match_lines(painter: QPainter, frame: Frame, box: Box, transform: QTransform) -> None:
-    pairs = np.concatenate([np.stack((one.truth, one.mates))[:, one.mates >= 0] for one in frame.judgements], axis=1)
-    ys, xs = np.divmod(pairs, frame.shape[1])
-    left, top, width, height = box
-    inside = ((xs >= left) & (xs < left + width) & (ys >= top) & (ys < top + height)).any(axis=0)
-    scale, chosen = transform.m11(), np.flatnonzero(inside & (pairs[0] != pairs[1]))[:_MOST_LINES]
-    xs, ys = (xs[:, chosen] + 0.5) * scale + transform.dx(), (ys[:, chosen] + 0.5) * scale + transform.dy()
-    painter.setPen(QPen(QColor(LAYER_COLOURS["matched truth"]), 1))
-    painter.drawLines([QLineF(*line) for line in np.column_stack((xs[0], ys[0], xs[1], ys[1])).tolist()])
+def draw_shapes(painter: QPainter, layer: ShapeLayer, transform: QTransform, area: QRectF) -> None:
+    if isinstance(layer, BoxLayer):
+        _draw_boxes(painter, layer, transform)
+    elif transform.m11() >= layer.least_scale:
+        _draw_paths(painter, layer, transform, area)
+
+
+def _draw_boxes(painter: QPainter, layer: BoxLayer, transform: QTransform) -> None:
+    for box, caption in layer.boxes:
+        outline = transform.mapRect(QRectF(*box)).adjusted(-5, -5, 5, 5)
+        painter.setBrush(Qt.BrushStyle.NoBrush)
+        painter.setPen(QPen(QColor(layer.colour), 1.5, Qt.PenStyle.DashLine))
+        painter.drawRoundedRect(outline, 3, 3)
+        draw_caption(painter, caption, outline.bottomLeft() + QPointF(0, 3), 320)
+
+
+def _draw_paths(painter: QPainter, layer: PathLayer, transform: QTransform, area: QRectF) -> None:
+    ends = (layer.pieces + 0.5) * transform.m11() + (transform.dx(), transform.dy())
+    is_seen = ((ends.max(axis=1) >= 0) & (ends.min(axis=1) <= (area.width(), area.height()))).all(axis=1)
+    painter.setPen(QPen(QColor(layer.colour), 1))
+    painter.drawLines([QLineF(*line) for line in ends[is_seen][:_MOST_LINES].reshape(-1, 4).tolist()])

@@ -7,10 +7,11 @@ import numpy as np
 from edgestudio.core.geometry import strokes
 from edgestudio.core.geometry.strokes import Position
 from edgestudio.gui.canvas.tool import Pointer, Tool
-from edgestudio.render.overlay import PixelLayer
-from edgestudio.workspace import annotation
+from edgestudio.render.layers import PixelLayer
+from edgestudio.workspace.commands import annotation
 from edgestudio.workspace.jobs import Job, JobQueue
-from edgestudio.workspace.open_image import Memo, OpenImage
+from edgestudio.workspace.memo import Memo
+from edgestudio.workspace.open_image import OpenImage
 from edgestudio.workspace.workspace import Workspace
 
 _SNAP_COLOUR = "#5fe3a1"

@@ -11,7 +11,8 @@ from PySide6.QtGui import QColor, QPainter, QTransform
 from edgestudio.core.maps import Shape
 from edgestudio.core.metrics.regions import Box
 from edgestudio.gui.widgets import to_qimage
-from edgestudio.render.overlay import PixelLayer, paint
+from edgestudio.render.layers import PixelLayer
+from edgestudio.render.overlay import paint
 
 
 def visible_box(transform: QTransform, area: QRectF, shape: Shape, step: int) -> Box | None:

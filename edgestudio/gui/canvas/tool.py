@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from edgestudio.core.geometry.strokes import Position
-from edgestudio.render.overlay import PixelLayer
+from edgestudio.render.layers import PixelLayer
 
 _GRIP = 9  # pixels of the screen
 

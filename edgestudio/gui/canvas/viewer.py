@@ -1,33 +1,23 @@
 """One canvas, or two side by side, kept in step with the workspace."""
 
-from dataclasses import replace
 from functools import partial
 
 from PySide6.QtWidgets import QAbstractSpinBox, QLineEdit
 
 from edgestudio.core.metrics.regions import surroundings
-from edgestudio.gui.canvas import area_tools, line_tools
 from edgestudio.gui.canvas.camera import Camera
 from edgestudio.gui.canvas.canvas import Canvas, CanvasContent
-from edgestudio.gui.canvas.decorations import Boxed
 from edgestudio.gui.canvas.tool import Tool
+from edgestudio.gui.canvas.tools import TOOLS
 from edgestudio.gui.panel import Panel
 from edgestudio.gui.theme import MARK_COLOURS
 from edgestudio.gui.widgets import row
-from edgestudio.workspace import review
-from edgestudio.workspace.scene import Inspection, Scene, describe
+from edgestudio.render.layers import BoxLayer
+from edgestudio.workspace.commands import review
+from edgestudio.workspace.readout import describe
+from edgestudio.workspace.scene import Inspection, Scene
 from edgestudio.workspace.workspace import Workspace
 
-TOOLS = {
-    "hand": area_tools.Hand,
-    "pen": line_tools.Pen,
-    "polyline": line_tools.Polyline,
-    "scissors": line_tools.Scissors,
-    "eraser": area_tools.Eraser,
-    "trim": area_tools.Trim,
-    "ignore": area_tools.IgnoreBrush,
-    "adopt": area_tools.Adopt,
-}
 REGION_CONTEXT = 72  # the least side of what is seen around a region
 
 
@@ -54,6 +44,12 @@ class Viewer(Panel):
         self.workspace.hold_image()
         self.camera.zoom(factor, self.canvas.size())
 
+    def undo(self) -> None:
+        if self.tool.is_drawing:
+            self.escape()
+        else:
+            self.workspace.document.undo()
+
     def escape(self) -> None:
         """Leaves a text field, or else abandons the stroke, or else leaves the region, or else the kind of error."""
         workspace = self.workspace
@@ -65,7 +61,7 @@ class Viewer(Panel):
             self.tool.abandon()
             self.canvas.update()
         elif workspace.view.region:
-            workspace.show(region=None)
+            workspace.show_region(None)
             self.camera.frame(None)
         elif workspace.view.kind:
             review.filter_kind(workspace, None)
@@ -91,7 +87,7 @@ class Viewer(Panel):
         if self._tool_context != (context := (view.tool, view.image, self.workspace.project.data)):
             same_data = isinstance(self._tool_context, tuple) and self._tool_context[2] == context[2]
             old, self._tool_context = self.tool, context
-            self.tool = TOOLS[view.tool](self.workspace, self.canvas.update)
+            self.tool = TOOLS[view.tool].make(self.workspace, self.canvas.update)
             if same_data:
                 old.finish()
 
@@ -108,33 +104,34 @@ class Viewer(Panel):
     def _content(self, inspection: Inspection, scene: Scene, short: bool) -> CanvasContent:
         workspace, view, opened = self.workspace, self.workspace.view, inspection.opened
         score = "" if scene.point is None else f"F {scene.point.f:.3f}" if short else str(scene.point)
-        caption = "  ·  ".join(filter(None, ("" if short else opened.name, scene.title, score)))
-        boxes = {}
-        if view.mode != "canny" and not view.is_blind:
-            for one in workspace.project.verdicts.get(opened.name, ()):
-                if one.region:
-                    boxes[one.region] = Boxed(
-                        one.region, MARK_COLOURS[one.verdict or "comment"], one.verdict or one.comment
-                    )
-        if (region := view.region) and opened.name == view.image:
-            text = f"{region.side}, {region.kind}, {region.size:.0f} px"
-            given = boxes.get(region.box)
-            boxes[region.box] = (
-                replace(given, text=f"{text}: {given.text}") if given else Boxed(region.box, "#ffffff", text)
-            )
         return CanvasContent(
             scene,
             opened.shape,
-            self.theme.canvas,
-            caption,
-            inspection.problem or "",
-            view.hidden,
-            view.opacity,
-            tuple(boxes.values()),
-            view.match_lines,
-            workspace.project.protocol.radius(opened.shape) if view.tolerance_circle else None,
+            ground=self.theme.canvas,
+            caption="  ·  ".join(filter(None, ("" if short else opened.name, scene.title, score))),
+            problem=inspection.problem or "",
+            hidden=view.hidden,
+            opacity=view.opacity,
+            shapes=self._boxes(opened.name),
+            circle=workspace.project.protocol.radius(opened.shape) if view.tolerance_circle else None,
         )
 
     def _point(self, canvas: Canvas, x: int, y: int) -> None:
         inspection = self.workspace.inspection
         self.workspace.pointed.emit(describe(inspection, canvas.content.scene, x, y) if inspection else "")
+
+    def _boxes(self, image: str) -> tuple[BoxLayer, ...]:
+        """The regions that have a verdict, and the one that is selected."""
+        workspace, region = self.workspace, self.workspace.view.region
+        boxes = {}
+        if not workspace.mode.tunes_detector and not workspace.is_blind:
+            for one in workspace.project.verdicts.get(image, ()):
+                if one.region:
+                    boxes[one.region] = MARK_COLOURS[one.verdict or "comment"], one.verdict or one.comment
+        if region and image == workspace.view.image:
+            colour, given = boxes.get(region.box, ("#ffffff", ""))
+            boxes[region.box] = (
+                colour,
+                ": ".join(filter(None, (f"{region.side}, {region.kind}, {region.size:.0f} px", given))),
+            )
+        return tuple(BoxLayer(colour, ((box, caption),)) for box, (colour, caption) in boxes.items())

@@ -14,7 +14,7 @@ from edgestudio.project.model import DataSpec, Project, absolute
 from edgestudio.project.project_file import EXTENSION
 from edgestudio.project.relocation import relocated
 from edgestudio.report.export import FORMS, parse_target
-from edgestudio.workspace import chores
+from edgestudio.workspace.commands import exports, imports
 from edgestudio.workspace.workspace import Workspace
 
 
@@ -26,7 +26,8 @@ def open_data(workspace: Workspace, parent: QWidget) -> DataDialog:
 
 def edit_data(workspace: Workspace, parent: QWidget) -> DataDialog:
     def apply(chosen: Project) -> None:
-        workspace.edit("Edit data", data=chosen.data, runs=chosen.runs, protocol=chosen.protocol)
+        project = replace(workspace.project, data=chosen.data, runs=chosen.runs, protocol=chosen.protocol)
+        workspace.edit(project, "Edit data")
 
     dialog = DataDialog(workspace, workspace.project, apply, parent, "Apply")
     dialog.open()
@@ -38,7 +39,7 @@ def take_dropped(workspace: Workspace, parent: QWidget, paths: list[Path]) -> No
     if paths[0].suffix.lower() == EXTENSION:
         workspace.document.open(paths[0])
     elif all(path.name.endswith(("_bdry.txt", "_thr.txt")) for path in paths) and not workspace.project.is_empty:
-        chores.import_curves(workspace, paths)
+        imports.import_curves(workspace, paths)
     elif (roles := guess_roles(paths)) == [("images", str(paths[0]))] and paths[0].is_file():
         workspace.document.start(Project(DataSpec(images=absolute(paths[0]))))
     else:
@@ -84,7 +85,7 @@ def may_close(workspace: Workspace, parent: QWidget) -> bool:
 def locate(workspace: Workspace, parent: QWidget, lost: str) -> None:
     is_file = Path(lost).suffix[1:].isalpha() and "*" not in lost
     if path := (choosers.file if is_file else choosers.folder)(parent, f"Where is {Path(lost).name} now?"):
-        workspace.document.edit(relocated(workspace.project, lost, absolute(path)), "Locate data")
+        workspace.edit(relocated(workspace.project, lost, absolute(path)), "Locate data")
 
 
 def export_results(workspace: Workspace, parent: QWidget, form: str, suffixes: tuple[str, ...] = ()) -> None:
@@ -94,36 +95,36 @@ def export_results(workspace: Workspace, parent: QWidget, form: str, suffixes: t
         path = choosers.folder(parent, "Export into")
     if path:
         images = workspace.view.selected or (workspace.view.image or "",)
-        chores.export_results(workspace, replace(parse_target(str(path), form), images=images))
+        exports.export_results(workspace, replace(parse_target(str(path), form), images=images))
 
 
 def export_truth(workspace: Workspace, parent: QWidget, form: str) -> None:
     if folder := choosers.folder(parent, "Export the truth into"):
-        chores.export_truth(workspace, folder, form)
+        exports.export_truth(workspace, folder, form)
 
 
 def export_edges(workspace: Workspace, parent: QWidget) -> None:
     if folder := choosers.folder(parent, "Export Canny's edges into"):
-        chores.export_edges(workspace, folder)
+        exports.export_edges(workspace, folder)
 
 
 def export_view(workspace: Workspace, parent: QWidget) -> None:
     if path := choosers.new_file(
         parent, "Export the view", f"{workspace.view.image}-{workspace.view.shows}", (".png",)
     ):
-        chores.export_view(workspace, path)
+        exports.export_view(workspace, path)
 
 
 def copy_view(workspace: Workspace) -> None:
-    if (pixels := chores.view_pixels(workspace)) is not None:
+    if (pixels := exports.view_pixels(workspace)) is not None:
         QGuiApplication.clipboard().setImage(to_qimage(pixels).copy())
         workspace.said.emit("The view is on the clipboard, at full resolution.")
 
 
 def import_curves(workspace: Workspace, parent: QWidget) -> None:
-    chores.import_curves(workspace, choosers.files(parent, "Import published curves", "Benchmark files (*.txt)"))
+    imports.import_curves(workspace, choosers.files(parent, "Import published curves", "Benchmark files (*.txt)"))
 
 
 def import_annotators(workspace: Workspace, parent: QWidget) -> None:
     if folder := choosers.folder(parent, "A colleague's exported truth"):
-        chores.import_annotators(workspace, str(folder))
+        imports.import_annotators(workspace, str(folder))

@@ -11,6 +11,7 @@ from edgestudio.core.settings import CHOICES, EXPLANATIONS, PRESET_NAMES
 from edgestudio.gui.dialogs.dialog import Dialog
 from edgestudio.gui.dialogs.sensitivity import explain_difference
 from edgestudio.gui.widgets import Choice, Number, button, check_box, column, label, row
+from edgestudio.workspace.commands.settings import set_protocol
 from edgestudio.workspace.workspace import Workspace
 
 _TITLES = {"nms": "NMS", "thin": "Thinning", "protocol": "Preset"}
@@ -70,7 +71,7 @@ class ProtocolDialog(Dialog):
     def _take_preset(self, name: str) -> None:
         if name in PRESET_NAMES:
             self.problem.clear()
-            self._workspace.edit("Protocol", protocol=preset(name))
+            set_protocol(self._workspace, preset(name))
 
     def _change(self, setting: str, value: Any) -> None:
         try:
@@ -79,4 +80,4 @@ class ProtocolDialog(Dialog):
             self.problem.setText(str(error))
         else:
             self.problem.clear()
-            self._workspace.edit("Protocol", protocol=protocol)
+            set_protocol(self._workspace, protocol)

@@ -9,6 +9,7 @@ from edgestudio.core.settings import CHOICES, POLARITIES
 from edgestudio.gui.dialogs.dialog import Dialog
 from edgestudio.gui.widgets import Choice, breakable, button, column, label, row
 from edgestudio.project.model import LIVE_RUN, RunSpec, unused_name
+from edgestudio.workspace.commands.review import choose_run
 from edgestudio.workspace.workspace import Workspace
 
 _SWITCHES = {
@@ -54,5 +55,6 @@ class RunSettings(Dialog):
             pred_key=self.key.text().strip() or None,
             **switched,
         )
-        self._workspace.edit("Run settings", runs=tuple(changed if run == self._run else run for run in runs))
-        self._workspace.show(run=changed.name)
+        runs = tuple(changed if run == self._run else run for run in runs)
+        self._workspace.edit(replace(self._workspace.project, runs=runs), "Run settings")
+        choose_run(self._workspace, changed.name)

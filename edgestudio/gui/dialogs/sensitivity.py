@@ -8,7 +8,7 @@ from edgestudio.evaluation.sensitivity import changes
 from edgestudio.gui.dialogs.dialog import Dialog
 from edgestudio.gui.widgets import TableView, button, column, label, row
 from edgestudio.report.tables import sensitivity_table
-from edgestudio.workspace.chores import Sensitivity
+from edgestudio.workspace.sensitivity import Sensitivity
 from edgestudio.workspace.workspace import Workspace
 
 

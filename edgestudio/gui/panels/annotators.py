@@ -11,7 +11,8 @@ from edgestudio.gui.theme import swatch
 from edgestudio.gui.widgets import Choice, Number, TableView, button, check_box, column, label, row
 from edgestudio.project.model import Annotator
 from edgestudio.report.tables import Table
-from edgestudio.workspace import annotation
+from edgestudio.workspace.commands import annotation
+from edgestudio.workspace.commands.settings import use_revisions
 from edgestudio.workspace.open_image import OpenImage
 from edgestudio.workspace.workspace import Workspace
 
@@ -31,16 +32,13 @@ class Annotators(Panel):
         self.revert = button("Revert", partial(annotation.revert, workspace), "Undo all edits of this annotator here")
         managing = row(self.add, button("Name…", self._rename), button("Colour…", self._colour), self.revert, spacing=4)
         self.switches = {
-            name: check_box(text, partial(self._switch, name), tip)
-            for name, text, tip in (
-                ("blind", "Blind", "Hide the runs and the other annotators"),
-                ("every_annotator", "Edit every annotator", "A stroke or an erasure changes all of them"),
-                ("snap", "Snap to line ends", "Hold Shift to draw freely"),
-            )
+            "blind": check_box("Blind", lambda on: workspace.show(blind=on), "Hide the runs and the other annotators"),
+            "every_annotator": check_box(
+                "Edit every annotator", lambda on: workspace.show(every_annotator=on), "An edit changes all of them"
+            ),
+            "snap": check_box("Snap to line ends", lambda on: workspace.show(snap=on), "Hold Shift to draw freely"),
         }
-        self.revised = check_box(
-            "Score revisions", lambda on: workspace.edit("Switch truth", use_revisions=on), "Off: the original truth"
-        )
+        self.revised = check_box("Score revisions", partial(use_revisions, workspace), "Off: the original truth")
         self.brush = Number(lambda size: workspace.show(brush=size), BRUSH_RANGE, 2, prefix="brush ")
         self.source = Choice(lambda canny: workspace.show(adopt_canny=canny)).narrow()
         options = [
@@ -98,9 +96,6 @@ class Annotators(Panel):
             if self.workspace.inspection
             else None
         )
-
-    def _switch(self, name: str, on: bool) -> None:
-        self.workspace.show(**{name: on})
 
     def _click(self, place: int, across: int) -> None:
         name = self._names[place]

@@ -7,6 +7,7 @@ from edgestudio.gui.dialogs import file_flows
 from edgestudio.gui.panel import Panel
 from edgestudio.gui.widgets import breakable, button, column, empty, holder, label, row
 from edgestudio.project.relocation import lost_sources
+from edgestudio.workspace.commands.settings import apply_remedy
 from edgestudio.workspace.workspace import Workspace
 
 Message = tuple[str, str, dict[str, Callable[[], object]]]  # the text, the style and the buttons
@@ -42,7 +43,7 @@ class Banner(Panel):
             messages.append((text, "note", {"Locate…": partial(file_flows.locate, workspace, window, lost[0])}))
         elif error:
             answers: dict[str, Callable[[], object]] = {
-                remedy.label: partial(workspace.apply_remedy, remedy) for remedy in error.remedies
+                remedy.label: partial(apply_remedy, workspace, None, remedy) for remedy in error.remedies
             }
             messages.append(
                 (str(error), "note", answers | {"Edit data…": partial(file_flows.edit_data, workspace, window)})

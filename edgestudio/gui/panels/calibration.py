@@ -10,7 +10,7 @@ from edgestudio.gui.panel import Panel
 from edgestudio.gui.panels.plot import PickablePlot, Plot
 from edgestudio.gui.widgets import column, label, row
 from edgestudio.report.tables import threshold_gap
-from edgestudio.workspace import review
+from edgestudio.workspace.commands import review
 from edgestudio.workspace.workspace import Workspace
 
 

@@ -1,6 +1,7 @@
 """Canny's setting: sliders, the ridge's histogram with both thresholds as handles, and the ways to take it away."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -14,7 +15,7 @@ from edgestudio.gui.panel import Panel
 from edgestudio.gui.panels.plot import PickablePlot
 from edgestudio.gui.widgets import Choice, Number, Slider, button, check_box, column, label, row
 from edgestudio.render.colours import LAYER_COLOURS
-from edgestudio.workspace import canny_studio
+from edgestudio.workspace.commands import canny_studio
 from edgestudio.workspace.workspace import Workspace
 
 _NOTCHES = 400
@@ -44,12 +45,9 @@ class CannySetting(Panel):
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
-        change, thresholds = (
-            partial(canny_studio.change_canny, workspace),
-            partial(canny_studio.set_thresholds, workspace),
-        )
+        change, thresholds = partial(canny_studio.set_canny, workspace), partial(canny_studio.set_thresholds, workspace)
         self.dials = {
-            "Sigma": Dial(*SIGMA_RANGE, 0.1, 2, lambda sigma: change(sigma=sigma)),
+            "Sigma": Dial(*SIGMA_RANGE, 0.1, 2, lambda sigma: change(replace(workspace.project.canny, sigma=sigma))),
             "Low": Dial(0, MAX_MAGNITUDE, 1, 1, lambda low: thresholds(low=low)),
             "High": Dial(0, MAX_MAGNITUDE, 1, 1, lambda high: thresholds(high=high)),
         }
@@ -59,8 +57,12 @@ class CannySetting(Panel):
             for across, widget in enumerate((label(name, "muted"), dial.slider, dial.number)):
                 grid.addWidget(widget, place, across)
         self.lock = check_box("Lock ratio", lambda on: workspace.show(lock_ratio=on), "Low and high move together")
-        self.channel = Choice(lambda channel: change(channel=channel), {name: name for name in CHANNELS})
-        self.white = Number(lambda white: change(white=white), (1, 65535), prefix="white ")
+        self.channel = Choice(
+            lambda channel: change(replace(workspace.project.canny, channel=channel)), {name: name for name in CHANNELS}
+        )
+        self.white = Number(
+            lambda white: change(replace(workspace.project.canny, white=white)), (1, 65535), prefix="white "
+        )
         self.white.setToolTip("The white level of 16-bit photos: 1023 for 10 bits, 4095 for 12")
         self.histogram = PickablePlot("", "", self._drag, self._hover, height=70)
         self.histogram.hideAxis("left")

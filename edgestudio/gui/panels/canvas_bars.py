@@ -11,7 +11,7 @@ from edgestudio.gui.panel import Panel
 from edgestudio.gui.theme import swatch
 from edgestudio.gui.widgets import Line, Slider, button, caption, label, row, tooltip
 from edgestudio.project.model import VERDICTS
-from edgestudio.workspace import review
+from edgestudio.workspace.commands import review, verdicts
 from edgestudio.workspace.workspace import Workspace
 
 
@@ -98,13 +98,13 @@ class VerdictBar(Panel):
         for one in self.buttons.values():
             one.setCheckable(True)
         self.comment = QLineEdit(placeholderText="Comment (C)")
-        self.comment.textEdited.connect(partial(review.comment, workspace))
+        self.comment.textEdited.connect(partial(verdicts.comment, workspace))
         layout = row(self.subject, *self.buttons.values(), self.comment, spacing=4)
         layout.setContentsMargins(8, 2, 6, 5)
         self.setLayout(layout)
 
     def refresh(self) -> None:
-        current = review.current_verdict(self.workspace)
+        current = verdicts.current_verdict(self.workspace)
         self.subject.setText("Region" if current.region else "Image")
         for verdict, one in self.buttons.items():
             one.setChecked(verdict == current.verdict)
@@ -112,5 +112,5 @@ class VerdictBar(Panel):
             self.comment.setText(current.comment)
 
     def _toggle(self, verdict: str) -> None:
-        given = review.current_verdict(self.workspace).verdict
-        review.give_verdict(self.workspace, None if given == verdict else verdict)
+        given = verdicts.current_verdict(self.workspace).verdict
+        verdicts.give_verdict(self.workspace, None if given == verdict else verdict)

@@ -47,7 +47,7 @@ class Compare(Panel):
         plot.clear()
         plot.restyle(self.theme)
         self.readout.setText(_HINT)
-        self._points = np.empty((2, 0)) if rows.other_f is None else np.stack((rows.other_f, rows.figures["F"]))
+        self._points = np.empty((2, 0)) if rows.other_f is None else np.stack((rows.other_f, rows.figures["F"].values))
         known = self._points[:, np.isfinite(self._points).all(axis=0)]
         least = max(float(known.min(initial=0.9)) - 0.03, 0)
         plot.setRange(xRange=(least, 1), yRange=(least, 1), padding=0.02)
@@ -92,7 +92,7 @@ class Compare(Panel):
 
     def _pick(self, x: float, y: float) -> None:
         if (place := self._nearest(x, y)) is not None:
-            self.workspace.show(image=self.workspace.rows.names[place])
+            self.workspace.show_image(self.workspace.rows.names[place])
 
     def _hover(self, point: tuple[float, float] | None) -> None:
         place, names = self._nearest(*point) if point else None, self.workspace.rows.names

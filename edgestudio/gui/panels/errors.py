@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QWidget
 from edgestudio.core.metrics.error_kinds import ADVICE, KINDS, KindCost, kind_costs
 from edgestudio.gui.panel import Panel
 from edgestudio.gui.widgets import LEFT, Line, button, column, label, row
-from edgestudio.workspace import review
+from edgestudio.workspace.commands import review
 from edgestudio.workspace.workspace import Workspace
 
 

@@ -19,9 +19,9 @@ from edgestudio.gui.panel import Panel
 from edgestudio.gui.theme import MARK_COLOURS
 from edgestudio.gui.widgets import LEFT, RIGHT, Choice, Line, Number, column, label, row, to_qimage, tooltip, write
 from edgestudio.project.model import VERDICTS
-from edgestudio.workspace import review
-from edgestudio.workspace.image_rows import MARK, NAME, ImageRows, mark_of
-from edgestudio.workspace.small_pictures import Thumbnails
+from edgestudio.workspace.commands import review
+from edgestudio.workspace.image_rows import MARK, NAME, ImageRows
+from edgestudio.workspace.thumbnails import Thumbnails
 from edgestudio.workspace.view import UNREVIEWED
 from edgestudio.workspace.workspace import Workspace
 
@@ -93,7 +93,9 @@ class Images(Panel):
         header.setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
         header.setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
         for place, name in enumerate(self.model.rows.columns[1:], 1):
-            widest = max(advance(f"{name} ▾"), advance("+0.000" if name == "ΔF" else "0.000"))
+            widest = max(
+                advance(f"{name} ▾"), advance("0" if name == MARK else format(0, self.model.rows.figures[name].format))
+            )
             header.resizeSection(place, 26 if name == MARK else widest + 8)
 
     def _select(self, rows: ImageRows) -> None:
@@ -113,14 +115,9 @@ class Images(Panel):
             self.table.scrollTo(self.model.index(current, 0))
 
     def _progress_text(self, rows: ImageRows) -> str:
-        project, total = self.workspace.project, len(rows.names)
+        total = len(rows.names)
         count = f"{total:,}" if len(rows.order) == total else f"{len(rows.order):,} of {total:,}"
-        if self.workspace.view.mode == "annotate":
-            return (
-                f"{count} · {sum(mark_of(project, 'annotate', image) == 'done' for image in project.drawings):,} done"
-            )
-        reviewed = sum(any(one.verdict for one in verdicts) for verdicts in project.verdicts.values())
-        return f"{count} · {reviewed:,} reviewed ({reviewed / max(total, 1):.0%})"
+        return f"{count} · {self.workspace.mode.progress.summary(rows.marks, total)}"
 
     def _choose(self) -> None:
         selection, rows = self.table.selectionModel(), self.model.rows
@@ -128,14 +125,14 @@ class Images(Panel):
             spans = selection.selection().toList()
             chosen = [position for span in spans for position in range(span.top(), span.bottom() + 1)]
             selected = tuple(map(rows.image, chosen[:100])) if len(chosen) > 1 else ()
-            self.workspace.show(image=rows.image(selection.currentIndex().row()), selected=selected)
+            self.workspace.show_image(rows.image(selection.currentIndex().row()), selected=selected)
 
     def _sort(self, place: int) -> None:
         review.sort_by(self.workspace, self.model.rows.columns[place])
 
     def _leave_filter(self) -> None:
         if len((rows := self.workspace.rows).order):
-            self.workspace.show(image=rows.image(0))
+            self.workspace.show_image(rows.image(0))
         self.table.setFocus()
 
 
@@ -192,12 +189,13 @@ class _Model(QAbstractTableModel):
 
     def text(self, position: int, place: int) -> str:
         name, image = self.rows.columns[place], self.rows.image(position)
-        if name in (NAME, MARK):
-            return image if name == NAME else mark_of(self._workspace.project, self._workspace.view.mode, image)
-        value = self.rows.figures[name][self.rows.order[position]]
-        return (
-            "" if math.isnan(value) else format(value, {"ΔF": "+z.3f"}.get(name, ",.0f" if name.islower() else ".3f"))
-        )
+        if name == NAME:
+            return image
+        if name == MARK:
+            return self.rows.marks.get(image, "")
+        figures = self.rows.figures[name]
+        value = figures.values[self.rows.order[position]]
+        return "" if math.isnan(value) else format(value, figures.format)
 
 
 class _Painter(QStyledItemDelegate):
@@ -229,7 +227,7 @@ class _Painter(QStyledItemDelegate):
             font = QFont(images.font())
             font.setItalic(workspace.rows_are_provisional)
             painter.setFont(font)
-            painter.setPen(QColor(theme.muted if name in "PR" or font.italic() else theme.text))
+            painter.setPen(QColor(theme.muted if model.rows.figures[name].is_minor or font.italic() else theme.text))
             painter.drawText(area.adjusted(0, 0, -4, 0), RIGHT, text)
 
     def _thumbnail(self, painter: QPainter, image: str, area: QRect) -> None:

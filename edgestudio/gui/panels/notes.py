@@ -7,6 +7,7 @@ from PySide6.QtGui import QResizeEvent
 from edgestudio.core.messages import count_text
 from edgestudio.gui.panel import Panel
 from edgestudio.gui.widgets import column, empty, holder, note_card, scrolling
+from edgestudio.workspace.commands.settings import apply_remedy
 from edgestudio.workspace.workspace import Workspace
 
 TALLEST = 168
@@ -33,7 +34,7 @@ class Notes(Panel):
         if self.is_new("notes", cards, run):
             empty(self._cards)
             for text, remedies in cards:
-                card = note_card(text, remedies, partial(self.workspace.apply_remedy, run=run))
+                card = note_card(text, remedies, partial(apply_remedy, self.workspace, run))
                 self._cards.addWidget(card)
                 card.show()
             self._fit()

@@ -12,7 +12,7 @@ from edgestudio.gui.panel import Panel
 from edgestudio.gui.panels.plot import PickablePlot
 from edgestudio.gui.widgets import Line, column, row
 from edgestudio.render.colours import HUMAN, run_colour
-from edgestudio.workspace import review
+from edgestudio.workspace.commands import review
 from edgestudio.workspace.workspace import Workspace
 
 _HINT = "Drag the marker. Dotted: this image."

@@ -1,6 +1,6 @@
 """The runs and their scores. It is the legend of the curves too."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QPoint, QRect, QSize, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetrics, QPainter
@@ -14,7 +14,7 @@ from edgestudio.gui.widgets import RIGHT, Line, column, label, row, tooltip, wri
 from edgestudio.project.model import LIVE_RUN
 from edgestudio.render.colours import run_colour
 from edgestudio.report.tables import recall_range, score_of, score_text
-from edgestudio.workspace import review
+from edgestudio.workspace.commands import review
 from edgestudio.workspace.workspace import Workspace
 
 ROWS_SEEN = 4
@@ -115,11 +115,11 @@ class Runs(Panel):
         if result := entry.result:
             menu.addAction("Name and settings…", lambda: RunSettings(workspace, result.run.spec, self).open())
             runs = tuple(run for run in project.runs if run != result.run.spec)
-            menu.addAction("Remove", lambda: workspace.edit("Remove run", runs=runs))
+            menu.addAction("Remove", lambda: workspace.edit(replace(project, runs=runs), "Remove run"))
         else:
             gone = project.curves[index.row() - len(workspace.evaluation.results)]
             curves = tuple(curve for curve in project.curves if curve is not gone)
-            menu.addAction("Remove", lambda: workspace.edit("Remove curve", curves=curves))
+            menu.addAction("Remove", lambda: workspace.edit(replace(project, curves=curves), "Remove curve"))
         menu.popup(self.list.mapToGlobal(position))
 
 

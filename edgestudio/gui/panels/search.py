@@ -1,5 +1,6 @@
 """The search over sigma and ratio, as a heat map of F that can be clicked."""
 
+from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import QRect, Qt
@@ -11,7 +12,8 @@ from edgestudio.gui.dialogs.data import DataDialog
 from edgestudio.gui.panel import Panel
 from edgestudio.gui.widgets import button, column, label, row
 from edgestudio.project.model import Project
-from edgestudio.workspace import canny_studio
+from edgestudio.workspace.commands import canny_studio
+from edgestudio.workspace.search import Search
 from edgestudio.workspace.workspace import Workspace
 
 _CENTRE = Qt.AlignmentFlag.AlignCenter
@@ -20,7 +22,7 @@ _CENTRE = Qt.AlignmentFlag.AlignCenter
 class SearchPanel(Panel):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
-        self.search = canny_studio.Search(workspace)
+        self.search = Search(workspace)
         self.search.changed.connect(self.schedule)
         workspace.jobs.activity.connect(self.schedule)
         self.start = button("Search", self._start_or_cancel, "Try sigma and ratio, coarse to fine", "primary")
@@ -82,7 +84,10 @@ class _HeatMap(QWidget):
                 if place in search.trials:
                     search.take(search.trials[place])
                 else:
-                    canny_studio.change_canny(self._panel.workspace, sigma=SIGMAS[place[0]], ratio=RATIOS[place[1]])
+                    workspace = self._panel.workspace
+                    canny_studio.set_canny(
+                        workspace, replace(workspace.project.canny, sigma=SIGMAS[place[0]], ratio=RATIOS[place[1]])
+                    )
 
     def paintEvent(self, event: QPaintEvent) -> None:
         theme, trials, canny = self._panel.theme, self._panel.search.trials, self._panel.workspace.project.canny

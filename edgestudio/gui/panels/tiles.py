@@ -8,9 +8,9 @@ from PySide6.QtWidgets import QWidget
 
 from edgestudio.gui.panel import Panel
 from edgestudio.gui.widgets import Line, button, column, label, row, to_qimage, write
-from edgestudio.workspace import canny_studio, small_pictures
-from edgestudio.workspace.open_image import Memo
-from edgestudio.workspace.small_pictures import Tile, Tiles
+from edgestudio.workspace.commands import canny_studio
+from edgestudio.workspace.memo import Memo
+from edgestudio.workspace.tiles import Tile, Tiles, contact_sheet, gallery
 from edgestudio.workspace.workspace import Workspace
 
 SHEET_HEIGHT = 128
@@ -39,7 +39,7 @@ class _Grid(QWidget):
     def mousePressEvent(self, event: QMouseEvent) -> None:
         for place, tile in enumerate(self.source.tiles):
             if self.cell(place).contains(event.position().toPoint()):
-                self._panel.workspace.show(image=tile.image, region=tile.region)
+                self._panel.workspace.show_image(tile.image, tile.region)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         line, theme, view = self.fontMetrics().height(), self._panel.theme, self._panel.workspace.view
@@ -75,7 +75,7 @@ class Gallery(Panel):
         self.heading.setText(ready if diagnosis else "The largest errors appear here once the run is diagnosed.")
         if self.is_new("tiles", diagnosis, view.kind, view.palette):
             dataset = workspace.evaluation.dataset
-            self.grid.source.request(partial(small_pictures.gallery, dataset, result, view.kind, view.palette), True)
+            self.grid.source.request(partial(gallery, dataset, result, view.kind, view.palette), True)
         self.grid.update()
 
 
@@ -95,8 +95,8 @@ class ContactSheet(Panel):
         self.pin.setText("Unpin this photo" if workspace.view.image in photos else "Pin this photo")
         self.several.setVisible(not photos and len(known) > 1)
         self.hint.setText("Contact sheet" if photos else "Pin photos to see one setting on all of them.")
-        if self.is_new("tiles", photos, project.canny, workspace.scoreboard.files_seen):
-            self.grid.source.request(partial(small_pictures.contact_sheet, photos, project.canny, self._memo), False)
+        if self.is_new("tiles", photos, project.canny, workspace.scoreboard.files_version):
+            self.grid.source.request(partial(contact_sheet, photos, project.canny, self._memo), False)
         self.grid.update()
 
 

@@ -44,7 +44,7 @@ def ignore(workspace: Workspace, opened: OpenImage, pixels: np.ndarray, ignored:
     old = workspace.project.ignored.get(opened.name, Drawing(opened.shape))
     new = old.with_pixels(pixels) if ignored else old.without_pixels(pixels)
     regions = {image: one for image, one in (workspace.project.ignored | {opened.name: new}).items() if one.pixels}
-    workspace.edit("Ignore region", opened.name, ignored=regions, use_revisions=True)
+    workspace.edit(replace(workspace.project, ignored=regions, use_revisions=True), "Ignore region", opened.name)
 
 
 def is_done(workspace: Workspace) -> bool:
@@ -73,7 +73,7 @@ def revert(workspace: Workspace) -> None:
 def add_annotator(workspace: Workspace, name: str) -> None:
     name, project = _checked_name(workspace, name), workspace.project
     check_annotators("The project", sum(one.added for one in project.annotators.values()) + 1)
-    workspace.edit("Add annotator", annotators=project.annotators | {name: Annotator(added=True)})
+    workspace.edit(replace(project, annotators=project.annotators | {name: Annotator(added=True)}), "Add annotator")
     workspace.show(annotator=name, every_annotator=False)
 
 
@@ -85,7 +85,7 @@ def rename_annotator(workspace: Workspace, annotator: str, name: str) -> None:
 def change_annotator(workspace: Workspace, annotator: str, **settings: Any) -> None:
     annotators = _known(workspace, annotator)
     changed = replace(annotators.get(annotator, Annotator()), **settings)
-    workspace.edit("Change annotator", annotators=annotators | {annotator: changed})
+    workspace.edit(replace(workspace.project, annotators=annotators | {annotator: changed}), "Change annotator")
 
 
 def _checked_name(workspace: Workspace, name: str, own: str | None = None) -> str:
@@ -109,7 +109,7 @@ def _revise(
 ) -> None:
     project, view, own = workspace.project, workspace.view, active_annotator(workspace, opened)
     drawings = dict(project.drawings.get(opened.name, {}))
-    every = every and view.every_annotator and not view.is_blind
+    every = every and view.every_annotator and not workspace.is_blind
     for name in dict.fromkeys([*opened.originals, *drawings, own] if every else [own]):
         new = change(drawing_of(project, opened, name))
         if new is None or new == opened.unedited(name):
@@ -119,4 +119,6 @@ def _revise(
     if drawings != project.drawings.get(opened.name, {}):
         by_image = {image: one for image, one in (project.drawings | {opened.name: drawings}).items() if one}
         annotators = project.annotators if own in opened.originals else _known(workspace, own)
-        workspace.edit(label, opened.name, drawings=by_image, annotators=annotators, use_revisions=True)
+        workspace.edit(
+            replace(project, drawings=by_image, annotators=annotators, use_revisions=True), label, opened.name
+        )

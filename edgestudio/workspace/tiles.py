@@ -1,6 +1,5 @@
-"""Thumbnails, the contact sheet and the gallery's crops, each made in its own queue."""
+"""The pictures of the contact sheet and of the gallery."""
 
-from collections import OrderedDict
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
@@ -19,12 +18,12 @@ from edgestudio.evaluation.results import RunResult
 from edgestudio.files.fingerprints import signature
 from edgestudio.project.dataset import Dataset
 from edgestudio.project.sources import load_photo
-from edgestudio.render.overlay import PixelLayer, compose, displayable, error_layers, layer
+from edgestudio.render.errors import error_layers
+from edgestudio.render.layers import layer
+from edgestudio.render.overlay import compose, displayable, reduced
 from edgestudio.workspace.jobs import Job, JobQueue, Jobs
-from edgestudio.workspace.open_image import Memo
+from edgestudio.workspace.memo import Memo
 
-THUMBNAIL_SIDE = 96
-THUMBNAILS_KEPT = 600
 SHEET_SIDE = 330
 CROP_SIDE = 240
 GALLERY_SIZE = 24
@@ -65,44 +64,6 @@ class Tiles(QObject):
         self.changed.emit()
 
 
-class Thumbnails(QObject):
-    """Made for the rows that are asked for, the latest first."""
-
-    arrived = Signal()
-
-    def __init__(self, jobs: Jobs) -> None:
-        super().__init__()
-        self._queue = JobQueue(jobs)
-        self._made: OrderedDict[object, np.ndarray | None] = OrderedDict()
-        self._wanted: dict[object, Callable[[], np.ndarray]] = {}
-
-    def get(self, dataset: Dataset, image: str) -> np.ndarray | None:
-        key = dataset.photos.get(image) or dataset.truth[image].files
-        if key in self._made:
-            self._made.move_to_end(key)
-        elif key not in self._wanted:
-            self._wanted = dict(list(self._wanted.items())[-60:]) | {key: partial(_thumbnail, dataset, image)}
-            self._queue.request(partial(self._make, dict(self._wanted)), interrupt=False)
-        return self._made.get(key)
-
-    def _make(self, wanted: dict[object, Callable[[], np.ndarray]], job: Job) -> None:
-        for key, make in reversed(wanted.items()):
-            if job.superseded.is_set() or job.stop.is_set:
-                return
-            if key not in self._made:
-                pixels = None
-                with suppress(InputError):
-                    pixels = make()
-                job.post(self._keep, key, pixels)
-
-    def _keep(self, key: object, pixels: np.ndarray | None) -> None:
-        self._wanted.pop(key, None)
-        self._made[key] = pixels
-        if len(self._made) > THUMBNAILS_KEPT:
-            self._made.popitem(last=False)
-        self.arrived.emit()
-
-
 def contact_sheet(photos: dict[str, Path], canny: Detector, memo: Memo, job: Job) -> Iterator[Tile]:
     """Canny runs at full size, as it would in use, and its edges are then reduced."""
     for slot, (image, path) in enumerate(photos.items()):
@@ -114,7 +75,7 @@ def contact_sheet(photos: dict[str, Path], canny: Detector, memo: Memo, job: Job
         key = path, signature(path), canny.sigma, canny.channel, canny.white
         stages = memo.get(("stages", slot), key, partial(CannyStages, photo, canny))
         edges = layer("edges", pixels_of(stages.edges(canny.low, canny.high or 0)), shape_of(photo))
-        yield Tile(image, _reduced(displayable(photo), [edges], SHEET_SIDE, 0.5), image)
+        yield Tile(image, reduced(displayable(photo), [edges], SHEET_SIDE, 0.5), image)
 
 
 def gallery(dataset: Dataset, result: RunResult | None, kind: str | None, palette: str, job: Job) -> Iterator[Tile]:
@@ -136,16 +97,3 @@ def gallery(dataset: Dataset, result: RunResult | None, kind: str | None, palett
             photo = displayable(load_photo(path, truth.shape)) if path else None
             crop = compose(photo, layers, box, step=-(-max(box[2:]) // CROP_SIDE))
             yield Tile(image, crop, f"{region.kind} {region.size:.0f} px", region)
-
-
-def _thumbnail(dataset: Dataset, image: str) -> np.ndarray:
-    if path := dataset.photos.get(image):
-        return _reduced(displayable(load_photo(path, None)), [], THUMBNAIL_SIDE, 1)
-    edges = next(iter(dataset.truth[image].imported().values())).edges
-    ink = PixelLayer("truth", "#f4f4f4", pixels_of(edges), edges.shape[1], 0.8)
-    return _reduced(np.zeros(edges.shape, np.uint8), [ink], THUMBNAIL_SIDE, 1)
-
-
-def _reduced(picture: np.ndarray, layers: list[PixelLayer], side: int, brightness: float) -> np.ndarray:
-    height, width = shape_of(picture)
-    return compose(picture, layers, (0, 0, width, height), brightness, step=-(-max(height, width) // side))

@@ -1,49 +1,21 @@
-"""Work that the user asks for once: exports, imports, the demo and the table of sensitivity."""
+"""Exports, which run in the background."""
 
 from collections.abc import Callable
 from pathlib import Path
 
 import numpy as np
-from PySide6.QtCore import QObject, Signal
 
 from edgestudio.core.messages import count_text
-from edgestudio.demo.files import demo_project, is_written, write_demo
 from edgestudio.evaluation.batch import Batch
-from edgestudio.evaluation.cache import Cache
 from edgestudio.evaluation.scoring import evaluate_gradually, with_points
-from edgestudio.evaluation.sensitivity import Variation, variations
-from edgestudio.files.formats.benchmark_text import read_curve
-from edgestudio.files.user_folders import user_folder
 from edgestudio.files.writing import png_bytes, write_bytes
 from edgestudio.project.dataset import open_dataset
-from edgestudio.project.drawing import Drawing
 from edgestudio.project.runs import pair_runs
 from edgestudio.render.overlay import brightness_under, compose
 from edgestudio.report import exchange
 from edgestudio.report.export import Target, export, require_not_input
-from edgestudio.workspace.jobs import Job, JobQueue
+from edgestudio.workspace.jobs import Job
 from edgestudio.workspace.workspace import Notice, Workspace
-
-
-def open_demo(workspace: Workspace) -> None:
-    folder, before = user_folder("data") / "demo", workspace.project
-
-    def begin() -> None:
-        if workspace.project is before:
-            workspace.document.start(demo_project(folder))
-            text = "This is the demo: generated scenes with simulated annotators. Drop your own folders on the window."
-            workspace.notify(Notice(text, is_problem=False))
-
-    def write(job: Job) -> None:
-        job.progress("Drawing the demo")
-        job.wait_for_kernels()
-        write_demo(folder)
-        job.post(begin)
-
-    if is_written(folder):
-        begin()
-    else:
-        workspace.jobs.run(write)
 
 
 def export_results(workspace: Workspace, target: Target) -> None:
@@ -108,53 +80,6 @@ def export_view(workspace: Workspace, path: Path) -> None:
 
     if pixels is not None:
         _in_background(workspace, write)
-
-
-def import_curves(workspace: Workspace, paths: list[Path]) -> None:
-    curves = dict.fromkeys([*workspace.project.curves, *map(read_curve, paths)])
-    workspace.edit("Import curves", curves=tuple(curves))
-
-
-def import_annotators(workspace: Workspace, source: str) -> None:
-    project, dataset = workspace.project, workspace.evaluation.dataset
-
-    def add(drawings: dict[str, dict[str, Drawing]]) -> None:
-        if workspace.project.data == project.data:
-            workspace.document.edit(exchange.with_drawings(workspace.project, drawings), "Import annotators")
-            workspace.said.emit(f"Imported truth for {count_text(len(drawings), 'image')}")
-
-    workspace.jobs.run(lambda job: job.post(add, exchange.import_annotators(project, dataset, source, job.batch())))
-
-
-def clear_cache(workspace: Workspace) -> None:
-    def clear(job: Job) -> None:
-        Cache().clear()
-        job.post(workspace.said.emit, "The cache is empty.")
-
-    workspace.jobs.run(clear)
-
-
-class Sensitivity(QObject):
-    """The run on screen, scored with one setting changed at a time."""
-
-    changed = Signal()
-
-    def __init__(self, workspace: Workspace) -> None:
-        super().__init__()
-        self.rows: list[Variation] = []
-        self.queue = JobQueue(workspace.jobs)
-        dataset, result = workspace.evaluation.dataset, workspace.result
-        assert result is not None
-
-        def vary(job: Job) -> None:
-            for variation in variations(dataset, result, job.batch()):
-                job.post(self._add, variation)
-
-        self.queue.request(vary)
-
-    def _add(self, variation: Variation) -> None:
-        self.rows.append(variation)
-        self.changed.emit()
 
 
 def _in_background(workspace: Workspace, work: Callable[[Batch], str]) -> None:

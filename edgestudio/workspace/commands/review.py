@@ -1,13 +1,12 @@
-"""The commands of a review: moving through images, runs and errors, and giving verdicts."""
+"""The commands of a review: moving through images, runs and errors."""
 
 from dataclasses import replace
-from typing import Any
 
 from edgestudio.core.metrics.error_kinds import KINDS
 from edgestudio.core.metrics.scores import precision_recall_f
-from edgestudio.project.model import Verdict
-from edgestudio.workspace.canny_studio import set_high_share
-from edgestudio.workspace.view import VIEWS
+from edgestudio.workspace.commands.canny_studio import set_high_share
+from edgestudio.workspace.commands.viewing import enter_mode, next_of
+from edgestudio.workspace.modes import REVIEW
 from edgestudio.workspace.workspace import Workspace
 
 
@@ -16,7 +15,7 @@ def step_image(workspace: Workspace, by: int) -> None:
         rows = workspace.rows
         row = rows.row_of(workspace.view.image)
         if len(rows.order):
-            workspace.show(image=rows.image(0 if row is None else min(max(row + by, 0), len(rows.order) - 1)))
+            workspace.show_image(rows.image(0 if row is None else min(max(row + by, 0), len(rows.order) - 1)))
 
     workspace.inspector.in_turn(step)
 
@@ -27,9 +26,9 @@ def step_region(workspace: Workspace, by: int) -> None:
         if not regions:
             workspace.said.emit("There is no error to jump to here.")
         elif current in regions:
-            workspace.show(region=regions[(regions.index(current) + by) % len(regions)])
+            workspace.show_region(regions[(regions.index(current) + by) % len(regions)])
         else:
-            workspace.show(region=regions[0 if by > 0 else -1])
+            workspace.show_region(regions[0 if by > 0 else -1])
 
     workspace.hold_image()
     workspace.inspector.in_turn(step, needs_picture=True)
@@ -42,27 +41,28 @@ def pick_region(workspace: Workspace, x: int, y: int) -> None:
         for region in (workspace.inspection.regions if workspace.inspection else ())
         if -2 <= x - region.box[0] < region.box[2] + 2 and -2 <= y - region.box[1] < region.box[3] + 2
     ]
-    workspace.show(region=min(around, key=lambda region: region.box[2] * region.box[3], default=None))
+    workspace.show_region(min(around, key=lambda region: region.box[2] * region.box[3], default=None))
 
 
 def step_run(workspace: Workspace) -> None:
     if workspace.result in workspace.runs:
-        choose_run(workspace, _after(workspace.runs, workspace.result).name)
+        choose_run(workspace, next_of(workspace.runs, workspace.result).name)
 
 
 def choose_run(workspace: Workspace, name: str) -> None:
     """Choosing the run that is compared with swaps the two."""
     own, other = workspace.result, workspace.other
-    swapped = {"other": own.name} if own and other and other.name == name else {}
-    workspace.show(run=name, **swapped, **({"mode": "review"} if workspace.view.mode == "canny" else {}))
-
-
-def step_view(workspace: Workspace, by: int) -> None:
-    workspace.show(shows=_after(list(VIEWS[workspace.view.mode]), workspace.view.shows, by))
+    if workspace.mode.tunes_detector:
+        enter_mode(workspace, REVIEW.name)
+    view = workspace.view
+    if own and other and other.name == name:
+        view = replace(view, other=own.name)
+    if view.run != name:
+        workspace.set_view(replace(view, run=name, region=None))
 
 
 def step_sort(workspace: Workspace) -> None:
-    sort_by(workspace, _after(workspace.rows.columns, workspace.view.sort))
+    sort_by(workspace, next_of(workspace.rows.columns, workspace.view.sort))
 
 
 def sort_by(workspace: Workspace, column: str) -> None:
@@ -74,16 +74,17 @@ def sort_by(workspace: Workspace, column: str) -> None:
 
 def filter_kind(workspace: Workspace, kind: str | None) -> None:
     """Shows only that kind, on the image that has most of it."""
-    workspace.show(kind=kind, sort=kind or "F", descending=kind is not None, shows="errors")
+    view = replace(workspace.view, kind=kind, region=None, shows="errors")
+    workspace.set_view(replace(view, sort=kind or "F", descending=kind is not None))
     if kind and workspace.result and workspace.result.diagnosis and len(workspace.rows.order):
-        workspace.show(image=workspace.rows.image(0))
+        workspace.show_image(workspace.rows.image(0))
 
 
 def step_kind(workspace: Workspace) -> None:
     """From the costliest kind to the cheapest, and then all of them again."""
     diagnosis = workspace.result.diagnosis if workspace.result else None
     kinds = sorted(KINDS, key=lambda kind: -diagnosis.costs[kind].gain if diagnosis else 0)
-    filter_kind(workspace, _after([None, *kinds], workspace.view.kind))
+    filter_kind(workspace, next_of([None, *kinds], workspace.view.kind))
 
 
 def step_threshold(workspace: Workspace, by: int) -> None:
@@ -95,14 +96,14 @@ def set_threshold(workspace: Workspace, index: int) -> None:
     grid = workspace.evaluation.protocol.grid
     threshold = float(grid[min(max(index, 0), len(grid) - 1)])
     workspace.hold_image()
-    if workspace.view.mode == "canny":
+    if workspace.mode.tunes_detector:
         set_high_share(workspace, threshold)
     else:
         workspace.show(threshold=threshold)
 
 
 def use_ods_threshold(workspace: Workspace) -> None:
-    if workspace.view.mode != "canny":
+    if not workspace.mode.tunes_detector:
         workspace.show(threshold=None)
     elif workspace.result and workspace.result.scores:
         set_threshold(workspace, workspace.result.best_index)
@@ -115,36 +116,3 @@ def use_best_threshold(workspace: Workspace) -> None:
             set_threshold(workspace, int(f.argmax()))
 
     workspace.inspector.in_turn(choose, needs_picture=True)
-
-
-def current_verdict(workspace: Workspace) -> Verdict:
-    """That of the selected region, or else of the whole image."""
-    box = workspace.view.region.box if workspace.view.region else None
-    given = workspace.project.verdicts.get(workspace.view.image or "", ())
-    return next((one for one in given if one.region == box), Verdict(None, region=box))
-
-
-def give_verdict(workspace: Workspace, verdict: str | None) -> None:
-    workspace.inspector.in_turn(lambda: _record(workspace, "Verdict", False, verdict=verdict))
-
-
-def comment(workspace: Workspace, text: str) -> None:
-    _record(workspace, "Comment", True, comment=text)
-
-
-def _record(workspace: Workspace, label: str, merge: bool, **changes: Any) -> None:
-    image, old = workspace.view.image, current_verdict(workspace)
-    if image is None:
-        return
-    new = replace(old, run=workspace.result.name if workspace.result else None, **changes)
-    kept = [one for one in workspace.project.verdicts.get(image, ()) if one != old]
-    kept += [new] if new.verdict or new.comment else []
-    verdicts = workspace.project.verdicts | {image: tuple(kept)}
-    if not kept:
-        del verdicts[image]
-    workspace.hold_image()
-    workspace.edit(label, image, merge, verdicts=verdicts)
-
-
-def _after(items: list[Any], item: Any, by: int = 1) -> Any:
-    return items[(items.index(item) + by) % len(items)] if item in items else items[0]

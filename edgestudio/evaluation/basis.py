@@ -1,0 +1,37 @@
+"""Everything of a project that its scores depend on, as one value."""
+
+from dataclasses import dataclass, replace
+
+from edgestudio.project.model import Annotator, Project
+
+
+@dataclass(frozen=True)
+class Basis:
+    """Scores are stale when this, or a file, has changed."""
+
+    project: Project
+
+    @property
+    def of_truth(self) -> "Basis":
+        return Basis(replace(self.project, runs=()))
+
+    @property
+    def of_reading(self) -> "Basis":
+        """What decides how the maps are read."""
+        project = self.project
+        return Basis(Project(project.data, tuple(run for run in project.runs if run.path), project.protocol))
+
+    @property
+    def has_edited_truth(self) -> bool:
+        return bool(self.project.drawings or self.project.ignored or self.project.annotators)
+
+
+def basis_of(project: Project) -> Basis:
+    """It names what does not count, so a new setting counts without a word here."""
+    excluded = {
+        name: Annotator(scored=False, label=one.label) for name, one in project.annotators.items() if not one.scored
+    }
+    blank = Project()
+    return Basis(
+        replace(project, curves=(), verdicts={}, canny=blank.canny, canny_tuned_on=None, pinned=(), annotators=excluded)
+    )

@@ -1,0 +1,56 @@
+"""What is drawn over a picture: layers of pixels, of paths and of boxes."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from edgestudio.core.maps import Shape
+from edgestudio.core.metrics.regions import Box
+from edgestudio.render.colours import LAYER_COLOURS, rgb
+
+
+@dataclass(frozen=True, eq=False)
+class PixelLayer:
+    """One entry of the legend."""
+
+    name: str
+    colour: str
+    pixels: np.ndarray
+    width: int  # of the image
+    strength: np.ndarray | float = 1.0
+
+    @cached_property
+    def places(self) -> tuple[np.ndarray, np.ndarray]:
+        pixels = self.pixels.astype(np.uint32)
+        ys = pixels // np.uint32(self.width)
+        return ys, pixels - ys * np.uint32(self.width)
+
+    @cached_property
+    def words(self) -> np.ndarray:
+        """Each pixel's RGBA bytes, as one little-endian word."""
+        red, green, blue = rgb(self.colour)
+        alpha = (np.asarray(self.strength) * 255).astype(np.uint32)
+        return np.broadcast_to(alpha << 24 | np.uint32(red | green << 8 | blue << 16), self.pixels.shape)
+
+
+def layer(name: str, pixels: np.ndarray, shape: Shape, strength: np.ndarray | float = 1.0) -> PixelLayer:
+    return PixelLayer(name, LAYER_COLOURS[name], pixels, shape[1], strength)
+
+
+@dataclass(frozen=True, eq=False)
+class PathLayer:
+    """Straight pieces between the centres of pixels, which stay thin at any zoom."""
+
+    colour: str
+    pieces: np.ndarray  # N × 2 ends × (x, y)
+    least_scale: float = 0.0  # zoomed out further, it is not drawn
+
+
+@dataclass(frozen=True)
+class BoxLayer:
+    colour: str
+    boxes: tuple[tuple[Box, str], ...]  # each with its caption
+
+
+ShapeLayer = PathLayer | BoxLayer

@@ -1,0 +1,29 @@
+"""Changing how the project is scored."""
+
+from dataclasses import replace
+
+from edgestudio.core.messages import Remedy
+from edgestudio.core.protocol import Protocol
+from edgestudio.evaluation.cache import Cache
+from edgestudio.workspace.jobs import Job
+from edgestudio.workspace.workspace import Workspace
+
+
+def clear_cache(workspace: Workspace) -> None:
+    def clear(job: Job) -> None:
+        Cache().clear()
+        job.post(workspace.said.emit, "The cache is empty.")
+
+    workspace.jobs.run(clear)
+
+
+def apply_remedy(workspace: Workspace, run: str | None, remedy: Remedy) -> None:
+    workspace.edit(workspace.project.with_remedy(remedy, run), remedy.label)
+
+
+def set_protocol(workspace: Workspace, protocol: Protocol) -> None:
+    workspace.edit(replace(workspace.project, protocol=protocol), "Protocol")
+
+
+def use_revisions(workspace: Workspace, are_used: bool) -> None:
+    workspace.edit(replace(workspace.project, use_revisions=are_used), "Switch truth")

@@ -1,0 +1,90 @@
+"""The scenes of a run on one image, alone or against another run."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import replace
+
+import numpy as np
+
+from edgestudio.core.edges.thinning import thin
+from edgestudio.core.maps import as_bytes, as_unit, pixels_of
+from edgestudio.core.messages import InputError
+from edgestudio.core.metrics.error_kinds import Errors
+from edgestudio.core.metrics.regions import error_regions
+from edgestudio.evaluation.inspection import RunInspection, inspect_run
+from edgestudio.files.fingerprints import signature
+from edgestudio.render.errors import difference_layers
+from edgestudio.render.layers import layer
+from edgestudio.workspace.scene import Inspection, RunRequest, Scene
+from edgestudio.workspace.scene_builder import SceneBuilder
+
+REGIONS = 60
+
+
+def run_scenes(builder: SceneBuilder) -> Iterator[Inspection]:
+    """Each is fuller than the one before, and the last is complete."""
+    own, other, inspection = builder.request.own, builder.request.other, builder.bare()
+    if own is None:
+        yield replace(inspection, own=builder.truth_scene(), is_complete=True)
+        return
+    if builder.is_large and not builder.memo.holds(("run", own.name), _key(builder, own)):
+        yield replace(inspection, own=replace(builder.truth_scene(), title=f"{own.name}: matching…"))
+    inspected = _inspected(builder, own)
+    scene, errors = _scene(builder, own)
+    inspection = replace(inspection, own=scene, counts=inspected.counts)
+    if other and (builder.request.other_at_once or builder.options.shows == "difference"):
+        inspection = _with_other(builder, inspection, other)
+    yield inspection
+    if scene.frame:
+        errors = errors or inspected.errors(scene.frame, own.index)
+        regions = error_regions(scene.frame, errors.of_kind(builder.options.kind), REGIONS)
+        inspection = replace(inspection, errors=errors, regions=tuple(regions))
+    yield replace(inspection, is_complete=True)
+    if other and inspection.other is None and not builder.is_large:
+        with suppress(InputError):
+            _inspected(builder, other)  # so that flipping to it is instant
+
+
+def predicted_pixels(builder: SceneBuilder, run: RunRequest) -> np.ndarray:
+    return pixels_of(thin(as_unit(_inspected(builder, run).prepared) >= run.protocol.grid[run.index]))
+
+
+def _with_other(builder: SceneBuilder, inspection: Inspection, request: RunRequest) -> Inspection:
+    own, (other, _) = inspection.own, _scene(builder, request)
+    if builder.options.shows == "difference" and own.frame and other.frame:
+        hits = layer("predicted", own.frame.judgements[0].predicted, own.frame.shape, 0.3)
+        own = replace(own, layers=(hits, *difference_layers(own.frame, other.frame)))
+    return replace(inspection, own=own, other=other)
+
+
+def _scene(builder: SceneBuilder, run: RunRequest) -> tuple[Scene, Errors | None]:
+    inspected, shows, kind = _inspected(builder, run), builder.options.shows, builder.options.kind
+    frame = inspected.sweep.frame(run.index) if inspected.sweep else None
+    errors = inspected.errors(frame, run.index) if frame and kind else None
+    if shows in ("raw", "prepared"):
+        values = inspected.raw if shows == "raw" else inspected.prepared
+        scene = Scene(builder.memo.get((shows, run.name), inspected, lambda: as_bytes(values)))
+    elif shows not in ("errors", "difference"):
+        scene = builder.truth_scene()
+    elif frame:
+        scene = builder.error_scene(frame, errors and errors.of_kind(kind))
+    else:
+        edges = layer("edges", predicted_pixels(builder, run), inspected.shape)
+        scene = Scene(builder.opened.picture, (edges, *builder.active_layers()))
+    title = f"{run.name} at {run.protocol.grid[run.index]:.3g}"
+    scene = replace(scene, title=title, raw=inspected.raw, prepared=inspected.prepared)
+    return builder.with_matching(scene, frame), errors
+
+
+def _key(builder: SceneBuilder, run: RunRequest) -> object:
+    return builder.opened, run.source, run.protocol, signature(run.source.origin)
+
+
+def _inspected(builder: SceneBuilder, run: RunRequest) -> RunInspection:
+    opened = builder.opened
+    shape = opened.shape if opened.truth or opened.photo is not None else None
+    return builder.memo.get(
+        ("run", run.name),
+        _key(builder, run),
+        lambda: inspect_run(run.source, opened.truth, run.protocol, builder.stop, shape),
+    )

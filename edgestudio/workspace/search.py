@@ -1,0 +1,64 @@
+"""The search for Canny's best setting, and its score on other images."""
+
+from dataclasses import replace
+
+from PySide6.QtCore import QObject, Signal
+
+from edgestudio.evaluation import tuning
+from edgestudio.evaluation.basis import basis_of
+from edgestudio.evaluation.results import Evaluation
+from edgestudio.project.model import DataSpec
+from edgestudio.workspace.jobs import Job, JobQueue
+from edgestudio.workspace.workspace import Workspace
+
+
+class Search(QObject):
+    changed = Signal()
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__()
+        self.trials: dict[tuning.Cell, tuning.Trial] = {}
+        self.tested: Evaluation | None = None  # the setting on other images
+        self.queue = JobQueue(workspace.jobs)
+        self._workspace = workspace
+        self._basis: object = None
+        workspace.document.changed.connect(self._drop_if_stale)
+
+    def start(self) -> None:
+        project = self._workspace.project
+
+        def search(job: Job) -> None:
+            trials = tuning.tune(project, project.canny, job.batch(), lambda so_far: job.post(self._show, so_far))
+            job.post(self.take, tuning.best_trial(trials))
+
+        self._show({})
+        self.queue.request(search)
+
+    def take(self, trial: tuning.Trial) -> None:
+        project = self._workspace.project
+        tuned = replace(project, canny=trial.detector, canny_tuned_on=project.data.gt or project.data.images)
+        self._workspace.edit(tuned, "Take a setting from the search")
+
+    def score_on(self, data: DataSpec) -> None:
+        project = self._workspace.project
+
+        def score(job: Job) -> None:
+            job.post(self._show_tested, tuning.score_setting(project, data, project.canny, job.batch()))
+
+        self.queue.request(score)
+
+    def _show(self, trials: dict[tuning.Cell, tuning.Trial]) -> None:
+        self.trials = trials
+        self.changed.emit()
+
+    def _show_tested(self, evaluation: Evaluation) -> None:
+        self.tested = evaluation
+        self.changed.emit()
+
+    def _drop_if_stale(self) -> None:
+        project = self._workspace.project
+        basis = basis_of(project).of_truth, project.canny.channel, project.canny.white
+        if basis != self._basis:
+            self._basis, self.tested = basis, None
+            self.queue.cancel()
+            self._show({})
