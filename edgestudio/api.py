@@ -3,24 +3,25 @@
 import os
 from collections.abc import Mapping
 from concurrent.futures import Executor
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from edgestudio.core.edges.nms import crispness
-from edgestudio.core.edges.sweep import prepare, sweep
 from edgestudio.core.messages import InputError, Note, size_text
-from edgestudio.core.metrics.scores import Point, Scores, score
+from edgestudio.core.metrics.calibration import curve_flags
+from edgestudio.core.metrics.scores import Point, Scores
 from edgestudio.core.protocol import Protocol, preset
+from edgestudio.evaluation.aggregation import aggregate
 from edgestudio.evaluation.batch import Batch
 from edgestudio.evaluation.cache import Cache
 from edgestudio.evaluation.scoring import evaluate_strictly
+from edgestudio.evaluation.stream import Stream
+from edgestudio.files.arrays import annotator_planes, is_one_picture, picture_array
 from edgestudio.files.discovery.truth_layout import TruthFile
-from edgestudio.files.formats.containers import as_image
-from edgestudio.files.limits import check_annotators
 from edgestudio.files.origins import NamedArray
+from edgestudio.files.predictions import one_plane
 from edgestudio.project.dataset import Dataset, open_dataset
 from edgestudio.project.model import DataSpec, Project, RunSpec, absolute, default_name
 from edgestudio.project.runs import pair_runs, stored_run
@@ -39,6 +40,7 @@ class Result:
     images: dict[str, np.ndarray]
     notes: tuple[Note, ...] = ()
     at: Point | None = None
+    curve_flags: tuple[Note, ...] = ()  # warnings about the curve's shape
 
     @property
     def ods(self) -> float:
@@ -87,11 +89,22 @@ def evaluate(
     if mask is not None and gt_path is None:
         raise InputError("mask= is paired with truth files. For arrays, use Evaluator.update(..., ignore=).")
     name = default_name(pred_path) if pred_path else "pred"
-    spec = RunSpec(name, pred_path, None, None, polarity, resize, transpose, allow_missing, pred_key)
-    data = DataSpec(gt_path, None, None if mask is None else absolute(mask), gt_label, gt_layout, thin_gt)
+    spec = RunSpec(
+        name,
+        pred_path,
+        polarity=polarity,
+        resize=resize,
+        transpose=transpose,
+        allow_missing=allow_missing,
+        pred_key=pred_key,
+    )
+    data = DataSpec(
+        gt_path, mask=None if mask is None else absolute(mask), gt_label=gt_label, gt_layout=gt_layout, thin_gt=thin_gt
+    )
     project = Project(data, (spec,), preset(protocol).with_settings(**settings))
     arrays = {
-        str(image): NamedArray(f"pred[{image!r}]", _plane(f"pred[{image!r}]", one)) for image, one in _items(pred)
+        str(image): NamedArray(f"pred[{image!r}]", picture_array(f"pred[{image!r}]", one))
+        for image, one in _items(pred)
     }
     dataset = open_dataset(project, list(arrays)) if gt_path else _array_dataset(gt, data)
     if pred_path:
@@ -108,7 +121,9 @@ def evaluate(
     (result,) = evaluate_strictly(project, dataset, runs, batch, at).results
     assert result.scores is not None
     images = dict(zip(result.images, result.counts.astype(np.int64), strict=True))
-    return Result(result.scores, result.protocol, result.protocol.grid, images, result.notes, result.at)
+    return Result(
+        result.scores, result.protocol, result.protocol.grid, images, result.notes, result.at, tuple(result.flags)
+    )
 
 
 class Evaluator:
@@ -119,43 +134,35 @@ class Evaluator:
     """
 
     def __init__(self, protocol: str = "bsds", **settings: Any) -> None:
-        chosen = preset(protocol).with_settings(**settings)
-        self.protocol = replace(chosen, nms=chosen.nms.replace("auto", "hed"))
+        self._asked = preset(protocol).with_settings(**settings)
         self.reset()
 
     def reset(self) -> None:
         """Forgets every image, for the next epoch."""
-        self._counts: list[np.ndarray] = []
-        self._crispness: list[float | None] = []
+        self._stream = Stream(self._asked)
+        self.protocol = self._stream.protocol
 
     def update(self, probabilities: ArrayLike, annotators: ArrayLike, *, ignore: ArrayLike | None = None) -> None:
         """Adds one H×W map in [0, 1], with truth of H×W or A×H×W in which any value but 0 is an edge."""
-        edge_map, truth = _plane("probabilities", probabilities), _stack("annotators", annotators)
-        ignored = None if ignore is None else np.ascontiguousarray(_plane("ignore", ignore) != 0)
-        if edge_map.ndim != 2:
-            raise InputError(f"probabilities has the shape {edge_map.shape}. Give one H×W map at a time.")
-        for name, shape in (
-            ("annotators", truth.shape[1:]),
-            ("ignore", np.shape(edge_map if ignored is None else ignored)),
-        ):
-            if shape != edge_map.shape:
-                raise InputError(f"probabilities is {size_text(edge_map.shape)}, but {name} is {size_text(shape)}.")
-        if not 0 <= edge_map.min() <= edge_map.max() <= 1:
-            raise InputError(
-                f"probabilities runs from {edge_map.min():g} to {edge_map.max():g}, not within [0, 1]. Apply a sigmoid "
-                "to logits, and divide 8-bit maps by 255."
-            )
-        edge_map = np.ascontiguousarray(edge_map, np.float32 if edge_map.dtype == np.float32 else np.float64)
-        swept = sweep(prepare(edge_map, self.protocol), list(truth != 0), self.protocol, ignore=ignored)
-        self._crispness.append(crispness(edge_map))
-        self._counts.append(swept.counts())
+        edge_map, truth = _probabilities(probabilities), annotator_planes("annotators", annotators)
+        ignored = None if ignore is None else np.ascontiguousarray(annotator_planes("ignore", ignore).any(axis=0))
+        for name, plane in (("annotators", truth[0]), ("ignore", ignored)):
+            if plane is not None and plane.shape != edge_map.shape:
+                raise InputError(
+                    f"probabilities is {size_text(edge_map.shape)}, but {name} is {size_text(plane.shape)}."
+                )
+        self._stream.add(str(len(self._stream.by_image)), edge_map, truth, ignored)
 
     def compute(self) -> Result:
         """The scores of all images so far, whose ids are their numbers from 0."""
-        if not self._counts:
+        by_image, protocol = self._stream.by_image, self.protocol
+        if not by_image:
             raise InputError("There is nothing to score yet. Call update first.")
-        scores = score(np.array(self._counts), self.protocol.grid, self.protocol.beta, self._crispness)
-        return Result(scores, self.protocol, self.protocol.grid, {str(i): one for i, one in enumerate(self._counts)})
+        totals, scores = aggregate(by_image, list(by_image), protocol)
+        images = {image: one.counts.astype(np.int64) for image, one in by_image.items()}
+        notes = self._stream.notes()
+        flags = [] if any(note.code == "binary" for note in notes) else curve_flags(totals, scores)
+        return Result(scores, protocol, protocol.grid, images, notes, curve_flags=tuple(flags))
 
 
 def _is_unnamed(side: object) -> bool:
@@ -167,8 +174,10 @@ def _items(side: Any) -> list[tuple[Any, Any]]:
 
 
 def _numbered(gt: Any, pred: Any) -> tuple[dict[str, Any], dict[str, Any]]:
-    if len(pred) and np.ndim(pred[0]) == 1:
+    if is_one_picture(pred):
         gt, pred = [gt], [pred]
+    elif len(pred) == 1 and len(gt) > 1 and is_one_picture(gt):
+        gt = [gt]
     if len(gt) != len(pred):
         raise InputError(f"gt has {len(gt)} images and pred has {len(pred)}. Give one of each for every image.")
     return {str(i): one for i, one in enumerate(gt)}, {str(i): one for i, one in enumerate(pred)}
@@ -177,25 +186,20 @@ def _numbered(gt: Any, pred: Any) -> tuple[dict[str, Any], dict[str, Any]]:
 def _array_dataset(gt: Any, data: DataSpec) -> Dataset:
     truth = {}
     for image, annotators in sorted((str(image), annotators) for image, annotators in _items(gt)):
-        file = TruthFile(NamedArray(f"gt[{image!r}]", _stack(f"gt[{image!r}]", annotators)))
+        file = TruthFile(NamedArray(f"gt[{image!r}]", annotator_planes(f"gt[{image!r}]", annotators)))
         truth[image] = TruthSource(image, (file,), data.gt_label, data.thin_gt)
     return Dataset(truth)
 
 
-def _plane(name: str, values: Any) -> np.ndarray:
-    try:
-        array = as_image(np.asarray(values))
-    except ValueError:  # ragged
-        array = None
-    if array is None:
-        raise InputError(f"{name} is not an array of numbers with at least two axes.")
-    return array
-
-
-def _stack(name: str, annotators: Any) -> np.ndarray:
-    array = _plane(name, annotators)
-    if array.ndim > 3 or not np.isfinite(array).all():
-        raise InputError(f"{name} must be finite, and of the shape H×W or A×H×W, not {array.shape}.")
-    stack = array.reshape(-1, *array.shape[-2:])
-    check_annotators(name, len(stack))
-    return stack
+def _probabilities(values: ArrayLike) -> np.ndarray:
+    edge_map = picture_array("probabilities", values)
+    if edge_map.ndim == 3 and is_one_picture(edge_map):
+        edge_map = one_plane(NamedArray("probabilities", edge_map), edge_map)
+    if edge_map.ndim != 2:
+        raise InputError(f"probabilities has the shape {edge_map.shape}. Give one H×W map at a time.")
+    if not 0 <= edge_map.min() <= edge_map.max() <= 1:
+        raise InputError(
+            f"probabilities runs from {edge_map.min():g} to {edge_map.max():g}, not within [0, 1]. Apply a sigmoid "
+            "to logits, and divide 8-bit maps by 255."
+        )
+    return np.ascontiguousarray(edge_map, np.float32 if edge_map.dtype == np.float32 else np.float64)

@@ -68,6 +68,9 @@ class User:
     def marks(self, name):
         return {pixel for one in self.canvas.content.scene.layers if one.name == name for pixel in one.pixels.tolist()}
 
+    def work(self, image=None):
+        return self.workspace.work.on(image or self.view.image)
+
     def settle(self):
         """Panels ask for their pictures a moment after a change."""
         while True:

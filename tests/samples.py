@@ -98,3 +98,9 @@ def small_cases(draw, longest=14):
     random = np.random.default_rng(draw(strategies.integers(0, 2**32)))
     edge_map = (random.integers(1, 256, shape) * (random.random(shape) < draw(densities))).astype(np.uint8)
     return edge_map, [random.random(shape) < draw(densities) for _ in range(draw(strategies.integers(1, 3)))]
+
+
+def work_in(project, image):
+    """By name, for tests that rename nothing."""
+    (work,) = [work for key, work in project.work.items() if image in key.names]
+    return work

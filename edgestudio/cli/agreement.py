@@ -25,7 +25,7 @@ def command(project_file: Path | None, **options: Any) -> None:
     from edgestudio.report.tables import against_each_table, agreement_table
 
     project = shared.project_from(project_file, options)
-    if not project.data.gt and not project.drawings:
+    if not project.data.gt and not project.work:
         raise InputError("There is no ground truth. Give it with --gt, or give a project file.")
     dataset = open_dataset(project)
     with batch_with_progress(options) as batch:

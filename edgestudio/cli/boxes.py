@@ -19,14 +19,18 @@ def command(gt: Path, pred: Path, iou: float, report: tuple[str, ...], as_json: 
     """Score detected boxes. This is PASCAL VOC's mAP, not COCO's."""
     from edgestudio.core.metrics.boxes import score_boxes
     from edgestudio.files.formats.coco import read_boxes
-    from edgestudio.files.writing import write_bytes
-    from edgestudio.report.export import parse_target
+    from edgestudio.files.inputs import Inputs
+    from edgestudio.files.writing import write_file
+    from edgestudio.report.export import parse_target, require_target
     from edgestudio.report.json_form import json_text
     from edgestudio.report.tables import Table, score_text
 
     targets = [parse_target(text, "figure") for text in report]
     if any(target.form != "figure" for target in targets):
         raise InputError("Boxes are reported as a figure only. Give a path that ends in .svg, .pdf or .png.")
+    inputs = Inputs(frozenset((gt, pred)))
+    for target in targets:
+        require_target(target, inputs)
     data = read_boxes(gt, pred)
     scores = score_boxes(list(data.class_names), data.truth, data.detections, iou)
     if as_json:
@@ -49,4 +53,4 @@ def command(gt: Path, pred: Path, iou: float, report: tuple[str, ...], as_json: 
     for target in targets:
         from edgestudio.report.figures import box_figure
 
-        write_bytes(target.path, box_figure(scores, data.class_names).rendered(target.suffix[1:], 300))
+        write_file(target.path, box_figure(scores, data.class_names).rendered(target.suffix[1:], 300), inputs)

@@ -36,17 +36,20 @@ def command(project_file: Path | None, **options: Any) -> None:
     from edgestudio.evaluation.analysis import with_diagnoses, with_intervals
     from edgestudio.evaluation.scoring import evaluate_project
     from edgestudio.evaluation.sensitivity import variations
-    from edgestudio.report.export import export, parse_target, require_not_input
+    from edgestudio.files.inputs import NO_INPUTS
+    from edgestudio.project.inputs import inputs_of
+    from edgestudio.report.export import export, parse_target, require_target
     from edgestudio.report.json_form import evaluation_json, json_text
 
     project = shared.project_from(project_file, options)
-    if not project.data.gt and not project.drawings:
+    if not project.data.gt and not project.work:
         raise InputError("There is no ground truth to score against. Give it with --gt, or give a project file.")
     if not project.runs:
         raise InputError("There is no run to score. Give one with --pred, --canny, --sobel or --prewitt.")
     targets = [replace(parse_target(text), images=options["strip_image"]) for text in options["report"]]
+    inputs = inputs_of(project, project_file) if targets else NO_INPUTS
     for target in targets:
-        require_not_input(target, project)
+        require_target(target, inputs)
     with batch_with_progress(options) as batch:
         evaluation = evaluate_project(project, batch, options["at"])
         if options["diagnose"]:
@@ -60,7 +63,7 @@ def command(project_file: Path | None, **options: Any) -> None:
         tell(f"Note on {names}: {note}")
     if targets:
         with batch_with_progress(options) as batch:
-            export(evaluation, targets, batch, project_file)
+            export(evaluation, targets, inputs, batch, project_file)
         tell(f"Wrote {', '.join(str(target.path) for target in targets)}")
 
 

@@ -20,10 +20,11 @@ def command(source: str, target: Path, **options: Any) -> None:
     from edgestudio.evaluation.tasks import SurveyTask
     from edgestudio.files.discovery import listing
     from edgestudio.project.dataset import Dataset, map_files
+    from edgestudio.project.inputs import inputs_of
     from edgestudio.project.model import Project, RunSpec, absolute
     from edgestudio.project.runs import pair_runs
     from edgestudio.project.sources import TruthSource
-    from edgestudio.report.exchange import export_maps
+    from edgestudio.report.map_export import export_maps
 
     source = absolute(source)
     project = shared.with_options(Project(runs=(RunSpec("maps", source),)), options)
@@ -34,7 +35,7 @@ def command(source: str, target: Path, **options: Any) -> None:
         run = survey(run, dataset, project.protocol, batch)
         if run.error:
             raise run.error
-        written = export_maps(run.sources, run.nms, target, batch)
+        written = export_maps(run.sources, run.nms, target, inputs_of(project), batch)
     for note in run.notes:
         tell(f"Note: {note}")
     click.echo(f"Wrote {count_text(written, 'map')} to {target}, with NMS {run.nms}.")

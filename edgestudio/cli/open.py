@@ -25,11 +25,12 @@ def command(project_file: Path | None, screenshot: Path | None, **options: Any) 
     """Open a project, or the data that the options give, in the window."""
     from edgestudio.files.discovery.listing import TRUTHS, list_files
     from edgestudio.files.writing import require_writable
+    from edgestudio.project.inputs import inputs_of
     from edgestudio.project.model import Project
 
     project = shared.project_from(project_file, options)
     if screenshot:
-        require_writable(screenshot)
+        require_writable([screenshot], inputs_of(project, project_file))
     if project_file is None and project != Project():
         if project.is_empty:
             raise InputError("There are no images to open. Give photos with --images, or ground truth with --gt.")

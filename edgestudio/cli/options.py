@@ -82,14 +82,16 @@ work_options = _together(
 def project_from(project_file: Path | None, options: dict[str, Any]) -> "Project":
     """Options add runs to a project, and override its settings."""
     from edgestudio.project.model import Project
-    from edgestudio.project.project_file import read_project
+    from edgestudio.project.storage.project_file import read_project
 
     return with_options(read_project(project_file)[0] if project_file else Project(), options)
 
 
 def with_options(project: "Project", options: dict[str, Any]) -> "Project":
     from edgestudio.core.protocol import Protocol, preset
-    from edgestudio.detectors.canny import Detector, parse_canny
+    from edgestudio.detectors.canny import Canny
+    from edgestudio.detectors.pipeline import STEPS, Pipeline
+    from edgestudio.detectors.step import Step
     from edgestudio.files.formats.benchmark_text import read_curve
     from edgestudio.project.model import DataSpec, RunSpec, absolute, run_from
 
@@ -100,9 +102,12 @@ def with_options(project: "Project", options: dict[str, Any]) -> "Project":
     data: dict[str, Any] = {
         name: absolute(value) if name in ("gt", "images", "mask") else value for name, value in given(DataSpec).items()
     }
-    detectors = [*map(parse_canny, options.get("canny", ()))]
-    detectors += [Detector(method) for method in ("sobel", "prewitt") if options.get(method)]
-    runs = [*map(run_from, options.get("pred", ())), *(RunSpec(one.name, detector=one) for one in detectors)]
+    detectors: list[Step] = [*map(Canny.parse, options.get("canny", ()))]
+    detectors += [STEPS[method]() for method in ("sobel", "prewitt") if options.get(method)]
+    runs = [
+        *map(run_from, options.get("pred", ())),
+        *(RunSpec(one.name, detector=Pipeline((one,))) for one in detectors),
+    ]
     project = project.with_runs(*runs)
     curves = [(text, run_from(text)) for text in options.get("curve", ())]
     imported = [
@@ -112,7 +117,7 @@ def with_options(project: "Project", options: dict[str, Any]) -> "Project":
     return replace(
         project,
         data=replace(project.data, **data),
-        runs=tuple(replace(run, **given(RunSpec, "nms")) for run in project.runs),
+        runs=tuple(replace(run, **given(RunSpec, "nms", "id", "step", "seed")) for run in project.runs),
         protocol=protocol.with_settings(**given(Protocol)),
         curves=(*project.curves, *imported),
         use_revisions=project.use_revisions and not options.get("original_truth"),

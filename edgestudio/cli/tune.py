@@ -21,7 +21,7 @@ from edgestudio.core.messages import InputError
 @shared.json_option
 def command(project_file: Path | None, test_images: str | None, test_gt: str | None, **options: Any) -> None:
     """Search Canny's sigma, low and high."""
-    from edgestudio.detectors.canny import parse_canny
+    from edgestudio.detectors.canny import Canny
     from edgestudio.evaluation.tuning import RATIOS, SIGMAS, best_trial, open_for_canny, score_setting, tune
     from edgestudio.project.model import Project, absolute
     from edgestudio.report.json_form import json_text, notes_json, protocol_json
@@ -35,7 +35,7 @@ def command(project_file: Path | None, test_images: str | None, test_gt: str | N
         photos = absolute(test_images) if test_images else project.data.images
         sets["test"] = replace(project.data, gt=absolute(test_gt), images=photos)
         open_for_canny(Project(sets["test"]))  # refused now, not after the search
-    start = parse_canny(f"channel={options['channel']},white={options['white']}")
+    start = Canny.parse(f"channel={options['channel']},white={options['white']}")
     with batch_with_progress(options) as batch:
         trials = tune(project, start, batch)
         best = best_trial(trials).detector

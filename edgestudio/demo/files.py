@@ -9,8 +9,10 @@ import numpy as np
 from edgestudio.core.edges.thinning import thin
 from edgestudio.core.maps import as_bytes
 from edgestudio.demo.scenes import Scene, draw_scene, smooth_noise
-from edgestudio.detectors.canny import Detector, detect
-from edgestudio.files.writing import png_bytes, require_writable, write_bytes
+from edgestudio.detectors.canny import Canny
+from edgestudio.files.formats.images import png_bytes
+from edgestudio.files.inputs import NO_INPUTS
+from edgestudio.files.writing import require_writable_folder, write_file
 from edgestudio.project.model import DataSpec, Project, RunSpec, absolute
 
 SCENES = 12
@@ -53,16 +55,17 @@ def is_written(folder: Path) -> bool:
 
 
 def write_demo(folder: Path) -> None:
-    require_writable(folder, folder=True)
+    require_writable_folder(folder)
     for number in range(1, SCENES + 1):
         random = np.random.default_rng(number)
-        scene, name = draw_scene(random), f"scene{number:02}.png"
-        write_bytes(folder / "images" / name, png_bytes(scene.photo))
-        for annotator, habits in _ANNOTATORS.items():
-            write_bytes(folder / "truth" / annotator / name, png_bytes(_annotate(scene, habits, random)))
-        write_bytes(folder / "runs/canny" / name, png_bytes(as_bytes(detect(scene.photo, Detector(sigma=1.4)))))
-        write_bytes(folder / "runs/colour" / name, png_bytes(as_bytes(_colour_gradient(scene.photo))))
-    write_bytes(folder / "README.txt", _README.encode())
+        scene = draw_scene(random)
+        pictures = {"images": scene.photo}
+        pictures |= {f"truth/{name}": _annotate(scene, habits, random) for name, habits in _ANNOTATORS.items()}
+        pictures["runs/canny"] = as_bytes(Canny(sigma=1.4).apply(scene.photo))
+        pictures["runs/colour"] = as_bytes(_colour_gradient(scene.photo))
+        for place, pixels in pictures.items():
+            write_file(folder / place / f"scene{number:02}.png", png_bytes(pixels), NO_INPUTS)
+    write_file(folder / "README.txt", _README.encode(), NO_INPUTS)
 
 
 def _annotate(scene: Scene, habits: _Habits, random: np.random.Generator) -> np.ndarray:

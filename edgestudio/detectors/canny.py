@@ -1,44 +1,51 @@
-"""Canny (1986) exactly as OpenCV computes it, and Sobel and Prewitt, as maps that have a curve."""
+"""Canny (1986) exactly as OpenCV computes it, and as a soft map that has a curve."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
+from typing import Any, ClassVar, Self
 
 import cv2
 import numpy as np
 
 from edgestudio.core.maps import pixels_of, shape_of
 from edgestudio.core.messages import InputError
-from edgestudio.core.settings import require_choice
+from edgestudio.detectors.channels import CHANNEL_HELP, CHANNELS, WHITE_HELP, in_8_bit_units
+from edgestudio.detectors.step import Step, choice, number, whole_number
 
-METHODS = ("canny", "sobel", "prewitt")
-CHANNELS = ("grey", "red", "green", "blue")
 SIGMA_RANGE = (0.3, 20.0)
 MAX_MAGNITUDE = 1443.0  # of Sobel on 8 bits: 4 · 255 · √2
 DEEP_GAIN = 16  # spreads a 16-bit photo's gradients over int16, under OpenCV's ceiling of 32767 on thresholds
 
 
 @dataclass(frozen=True)
-class Detector:
-    """`high`, in OpenCV's units, names one setting; without it there is only the curve over every `high`."""
+class Canny(Step):
+    """`high` names one setting; without it there is only the curve over every `high`."""
 
-    method: str = "canny"
-    sigma: float = 2.0
-    ratio: float = 0.4
-    high: float | None = None
-    channel: str = "grey"
-    white: int = 65535  # of 16-bit photos
+    keyword: ClassVar[str] = "canny"
+    title: ClassVar[str] = "Canny"
+    is_thin: ClassVar[bool] = True
 
-    def __post_init__(self) -> None:
-        require_choice("The detector", self.method, METHODS)
-        require_choice("channel", self.channel, CHANNELS)
-        for name, value, (least, most) in (
-            ("sigma", self.sigma, SIGMA_RANGE),
-            ("high", self.high or 0, (0, MAX_MAGNITUDE)),
-            ("ratio (low over high)", self.ratio, (0, 1)),
-            ("white", self.white, (1, 65535)),
-        ):
-            if not least <= value <= most:
-                raise InputError(f"Canny's {name} cannot be {value:g}. Give a number from {least:g} to {most:g}.")
+    sigma: float = number(2.0, *SIGMA_RANGE, "The blur before the gradient, in pixels.")
+    ratio: float = number(0.4, 0, 1, "Low over high.")
+    high: float | None = number(None, 0, MAX_MAGNITUDE, "The gradient that starts an edge, in OpenCV's units.")
+    channel: str = choice(CHANNELS, CHANNEL_HELP)
+    white: int = whole_number(65535, 1, 65535, WHITE_HELP)
+
+    @classmethod
+    def from_values(cls, values: dict[str, Any]) -> Self:
+        """`low` may stand in place of `ratio`."""
+        canny = super().from_values({key: value for key, value in values.items() if key != "low"})
+        if "low" not in values:
+            return canny
+        if canny.high is None or "ratio" in values:
+            raise InputError("In the setting of Canny, low= needs high= and cannot stand with ratio=.")
+        try:
+            low = float(values["low"])
+        except (TypeError, ValueError):
+            raise InputError(f"Canny's low cannot be {values['low']!r}. Give a number.") from None
+        if not 0 <= low <= canny.high:
+            raise InputError(f"Canny's low ({low:g}) must lie between 0 and high ({canny.high:g}).")
+        return replace(canny, ratio=low / canny.high if low else 0.0)
 
     @property
     def low(self) -> float:
@@ -46,62 +53,27 @@ class Detector:
 
     @property
     def name(self) -> str:
-        if self.method != "canny":
-            return self.method.capitalize()
         thresholds = f"ratio {self.ratio:.3g}" if self.high is None else f"{self.low:.4g}–{self.high:.4g}"
         return f"Canny σ{self.sigma:g} {thresholds}" + ("" if self.channel == "grey" else f" {self.channel}")
 
     @property
     def text(self) -> str:
-        """As `parse_canny` reads it."""
-        parts = [f"sigma={self.sigma:.10g}"]
-        parts += [f"low={self.low:.12g},high={self.high:.12g}"] if self.high else [f"ratio={self.ratio:.12g}"]
-        parts += [f"{key}={getattr(self, key)}" for key in ("channel", "white") if getattr(self, key) != _DEFAULT[key]]
-        return ",".join(parts)
+        thresholds = f"low={self.low:.12g},high={self.high:.12g}" if self.high else f"ratio={self.ratio:.12g}"
+        rest = Canny(channel=self.channel, white=self.white)
+        return ",".join(filter(None, (f"sigma={self.sigma:.10g}", thresholds, super(Canny, rest).text)))
 
-
-_DEFAULT = vars(Detector())
-
-
-def parse_canny(text: str) -> Detector:
-    """Reads `sigma=2,ratio=0.4` or `sigma=2,low=20,high=50`, with an optional `channel=` and `white=`."""
-    readers = {"sigma": float, "ratio": float, "low": float, "high": float, "channel": str, "white": int}
-    given = {}
-    for part in filter(None, map(str.strip, text.lower().replace("gray", "grey").split(","))):
-        key, _, value = map(str.strip, part.partition("="))
-        try:
-            given[key] = readers[key](value)
-        except (KeyError, ValueError):
-            raise InputError(
-                f"Cannot read {part!r} in the Canny setting. Write it like sigma=2.5,ratio=0.5 or "
-                f"sigma=2,low=20,high=50. The keys are {', '.join(readers)}."
-            ) from None
-    if "low" in given:
-        low = given.pop("low")
-        if "high" not in given or "ratio" in given:
-            raise InputError(f"In the Canny setting {text!r}, low= needs high= and cannot stand with ratio=.")
-        if not 0 <= low <= given["high"]:
-            raise InputError(f"Canny's low ({low:g}) must lie between 0 and high ({given['high']:g}).")
-        given["ratio"] = low / given["high"] if low else 0.0
-    return Detector(**given)
-
-
-def grey_of(photo: np.ndarray, channel: str) -> np.ndarray:
-    """Photos are grey or BGR, as OpenCV decodes them."""
-    if photo.ndim == 2:
-        return photo
-    if channel == "grey":
-        return cv2.cvtColor(photo, cv2.COLOR_BGR2GRAY)
-    return cv2.extractChannel(photo, ("blue", "green", "red").index(channel))
+    def apply(self, image: np.ndarray) -> np.ndarray:
+        stages = CannyStages(image, self)
+        return stages.soft_map(self.ratio) if self.high is None else stages.edges(self.low, self.high)
 
 
 class CannyStages:
     """One photo at one sigma. Each stage is computed when it is first asked for, and serves every threshold."""
 
-    def __init__(self, photo: np.ndarray, detector: Detector) -> None:
-        self.sigma = detector.sigma
+    def __init__(self, photo: np.ndarray, canny: Canny) -> None:
+        self.sigma = canny.sigma
         self.gain = 1 if photo.dtype == np.uint8 else DEEP_GAIN
-        self.smoothed = cv2.GaussianBlur(_in_8_bit_units(photo, detector), (0, 0), detector.sigma)
+        self.smoothed = cv2.GaussianBlur(in_8_bit_units(photo, canny.channel, canny.white), (0, 0), canny.sigma)
 
     @cached_property
     def gradients(self) -> tuple[np.ndarray, np.ndarray]:
@@ -130,7 +102,7 @@ class CannyStages:
         from edgestudio.core.edges.kernels.ridges import reconstruct
 
         pixels, magnitudes = self.ridge
-        # Rounded as `Detector.low` is, so that a magnitude equal to `low` falls on the same side in both.
+        # Rounded as `Canny.low` is, so that a magnitude equal to `low` falls on the same side in both.
         caps = np.round(magnitudes / ratio, 9) if ratio else np.full_like(magnitudes, np.inf)
         order = np.argsort(~(magnitudes * 40).astype(np.uint16), kind="stable")  # a radix sort; roughly is enough
         return reconstruct(shape_of(self.smoothed), pixels, magnitudes, caps, order)
@@ -162,25 +134,4 @@ class CannyStages:
 def step_response(sigma: float) -> float:
     """The magnitude at a full black-to-white step. It scales the soft map, so that images stay comparable."""
     step = np.repeat(np.array([[0, 255]], np.uint8), 100, axis=1)
-    return float(CannyStages(step, Detector(sigma=sigma)).gradients[0].max())
-
-
-def detect(photo: np.ndarray, detector: Detector) -> np.ndarray:
-    """The detector's map in [0, 1]. Canny's is thin; the others still need NMS."""
-    if detector.method == "canny":
-        return CannyStages(photo, detector).soft_map(detector.ratio)
-    grey = _in_8_bit_units(photo, detector)
-    across = np.array([-1, 0, 1], np.float32) / 255
-    along = np.array([1, 2 if detector.method == "sobel" else 1, 1], np.float32)
-    dx, dy = (
-        cv2.sepFilter2D(grey, cv2.CV_32F, x_taps, y_taps, borderType=cv2.BORDER_REPLICATE)
-        for x_taps, y_taps in ((across, along / along.sum()), (along / along.sum(), across))
-    )
-    return np.minimum(cv2.magnitude(dx, dy), 1)
-
-
-def _in_8_bit_units(photo: np.ndarray, detector: Detector) -> np.ndarray:
-    grey = grey_of(photo, detector.channel)
-    if grey.dtype == np.uint8:
-        return grey
-    return np.minimum(grey, detector.white).astype(np.float32) * np.float32(255 / detector.white)
+    return float(CannyStages(step, Canny(sigma=sigma)).gradients[0].max())

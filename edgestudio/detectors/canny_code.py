@@ -1,11 +1,11 @@
 """A Canny setting as OpenCV code that gives the same pixels."""
 
-from edgestudio.detectors.canny import DEEP_GAIN, Detector
+from edgestudio.detectors.canny import DEEP_GAIN, Canny
 
 _CHANNEL_INDEX = {"blue": 0, "green": 1, "red": 2}
 
 
-def python_code(detector: Detector, deep: bool) -> str:
+def python_code(detector: Canny, deep: bool) -> str:
     """`deep` is for 16-bit photos."""
     sigma, low, high = detector.sigma, detector.low, detector.high
     if detector.channel == "grey":
@@ -36,7 +36,7 @@ def python_code(detector: Detector, deep: bool) -> str:
     return "\n".join(lines) + "\n"
 
 
-def cpp_code(detector: Detector, deep: bool) -> str:
+def cpp_code(detector: Canny, deep: bool) -> str:
     sigma, low, high = detector.sigma, detector.low, detector.high
     if detector.channel == "grey":
         grey = "cv::cvtColor(image, gray, cv::COLOR_BGR2GRAY)"

@@ -12,7 +12,7 @@ from edgestudio.core.metrics import bootstrap
 from edgestudio.core.metrics.error_kinds import kind_costs
 from edgestudio.core.metrics.scores import Point, point_of
 from edgestudio.evaluation.batch import Batch
-from edgestudio.evaluation.notes import truth_notes
+from edgestudio.evaluation.notes import truth_notes, unreadable_notes
 from edgestudio.evaluation.results import Agreement, Diagnosis, Difference, Evaluation, RunResult
 from edgestudio.evaluation.tasks import AgainstEachTask, AgreementTask, DiagnoseTask, ImageCounts
 from edgestudio.project.dataset import Dataset
@@ -61,9 +61,10 @@ def measure_agreement(project: Project, dataset: Dataset, batch: Batch, strict: 
     # The settings that concern only maps are fixed, so that changing them does not make this stale.
     protocol = replace(project.protocol, nms="none", thresholds=1, normalize="none", thin=True)
     tasks = {image: AgreementTask(dataset.truth[image], protocol) for image in dataset.scored}
-    outcomes = (batch.all if strict else batch.each)("Comparing annotators", tasks)
+    outcomes = dict(sorted(dict((batch.all if strict else batch.each)("Comparing annotators", tasks)).items()))
+    failures = {image: one for image, one in outcomes.items() if isinstance(one, InputError)}
     results: dict[str, ImageCounts] = {
-        image: one for image, one in sorted(dict(outcomes).items()) if not isinstance(one, InputError) and one.packed
+        image: one for image, one in outcomes.items() if image not in failures and one.packed
     }
     if not results:
         return None
@@ -72,7 +73,7 @@ def measure_agreement(project: Project, dataset: Dataset, batch: Batch, strict: 
         _by_annotator(results.values(), protocol.beta),
         {image: _summed(result.counts, protocol.beta) for image, result in results.items()},
         results,
-        tuple(truth_notes(project, dataset, results)),
+        (*unreadable_notes(failures), *truth_notes(project, dataset, results)),
     )
 
 
@@ -84,8 +85,8 @@ def against_each(dataset: Dataset, result: RunResult, batch: Batch) -> RunResult
         image: AgainstEachTask(result.run.sources[image], dataset.truth[image], result.protocol, threshold)
         for image in result.images
     }
-    counted = batch.all(f"Comparing {result.name} with each annotator", tasks)
-    return replace(result, against=_by_annotator(counted.values(), result.protocol.beta))
+    by_image = batch.all(f"Comparing {result.name} with each annotator", tasks)
+    return replace(result, against=_by_annotator(by_image.values(), result.protocol.beta))
 
 
 def _by_annotator(results: Iterable[ImageCounts], beta: float) -> dict[str, Point]:

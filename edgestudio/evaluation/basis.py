@@ -2,7 +2,9 @@
 
 from dataclasses import dataclass, replace
 
-from edgestudio.project.model import Annotator, Project
+from edgestudio.project.drawing import Annotator
+from edgestudio.project.model import Project
+from edgestudio.project.work import ImageWork
 
 
 @dataclass(frozen=True)
@@ -23,15 +25,25 @@ class Basis:
 
     @property
     def has_edited_truth(self) -> bool:
-        return bool(self.project.drawings or self.project.ignored or self.project.annotators)
+        return bool(self.project.work or self.project.annotators)
 
 
 def basis_of(project: Project) -> Basis:
     """It names what does not count, so a new setting counts without a word here."""
-    excluded = {
-        name: Annotator(scored=False, label=one.label) for name, one in project.annotators.items() if not one.scored
+    excluded = {key: Annotator(one.name, scored=False) for key, one in project.annotators.items() if not one.scored}
+    drawn = {
+        key: ImageWork(drawings=one.drawings, ignored=one.ignored) for key, one in project.work.items() if one.shapes
     }
-    blank = Project()
     return Basis(
-        replace(project, curves=(), verdicts={}, canny=blank.canny, canny_tuned_on=None, pinned=(), annotators=excluded)
+        replace(
+            project,
+            work=drawn,
+            annotators=excluded,
+            curves=(),
+            canny=Project().canny,
+            canny_tuned_on=None,
+            pinned=(),
+            former_runs=(),
+            figures={},
+        )
     )

@@ -97,6 +97,13 @@ class Batch:
         raise_first(list(ordered.values()))
         return ordered
 
+    def in_order(self, activity: str, items: Sequence[Key]) -> Iterator[Key]:
+        """For work that is done here, item by item, with progress and cancel."""
+        for done, item in enumerate(items, 1):
+            self.stop.check()
+            yield item
+            self.progress(activity, done, len(items))
+
     def _compute(self, tasks: list[Task]) -> Iterator[tuple[int, Any]]:
         threads = self.thread_count()
         executor = self.executor or ThreadPoolExecutor(threads, "edgestudio", self.start_thread)

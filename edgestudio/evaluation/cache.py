@@ -14,8 +14,9 @@ from typing import Any
 
 from edgestudio.core.messages import InputError
 from edgestudio.files.fingerprints import content_digest
+from edgestudio.files.inputs import NO_INPUTS
 from edgestudio.files.user_folders import user_folder
-from edgestudio.files.writing import write_bytes
+from edgestudio.files.writing import write_file
 
 ENGINE_VERSION = 1  # raise it with any change that can alter a task's result
 DEFAULT_LIMIT_MB = 1024
@@ -46,7 +47,7 @@ class Cache:
 
     def write(self, key: str, result: Any) -> None:
         with suppress(InputError, OSError, ValueError):
-            write_bytes(self._path(key), zlib.compress(_adapter(result.__class__).dump_json(result)))
+            write_file(self._path(key), zlib.compress(_adapter(result.__class__).dump_json(result)), NO_INPUTS)
             if key[2] == "0" or self.limit < _SHARDS * _BLOCK * 64:  # now and then is enough for a large one
                 self._trim(self._path(key).parent)
 

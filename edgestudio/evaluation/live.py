@@ -11,7 +11,8 @@ from edgestudio.evaluation.results import Evaluation, RunResult
 from edgestudio.evaluation.scoring import evaluate_gradually, with_points
 from edgestudio.evaluation.survey import glance
 from edgestudio.project.dataset import Dataset
-from edgestudio.project.model import LIVE_RUN, Project
+from edgestudio.project.ids import RunKey
+from edgestudio.project.model import Project
 from edgestudio.project.runs import Run
 
 
@@ -20,7 +21,7 @@ class LiveRequest:
     project: Project
     by_annotator: bool = False  # each run against each annotator, in place of its kinds of error
     first_image: str | None = None
-    first_run: str | None = None
+    first_run: RunKey | None = None
 
 
 def evaluate_live(
@@ -52,8 +53,8 @@ def evaluate_live(
     if request.by_annotator:
         evaluation = publish(_with_agreement(evaluation, batch))
     learn = analysis.against_each if request.by_annotator else analysis.diagnosed
-    for result in sorted(evaluation.ranked, key=lambda result: result.name != request.first_run):
-        if result.name != LIVE_RUN:
+    for result in sorted(evaluation.ranked, key=lambda result: not result.run.answers_to(request.first_run)):
+        if not result.run.is_live:
             evaluation = publish(evaluation.with_result(learn(dataset, result, batch)))
     show(_with_agreement(evaluation, batch), True)
 
@@ -72,14 +73,14 @@ def _with_what_still_holds(new: Evaluation, old: Evaluation) -> Evaluation:
     """Keeps the analyses of runs whose counts are the very same, so that they do not blink out and back."""
     kept = 0
     for result in new.results:
-        was = old.result(result.name)
+        was = old.result(result.run.key)
         if was and was.images == result.images and all(was.by_image[i] is result.by_image[i] for i in was.images):
             kept += 1
             analyses = {
                 name: getattr(result, name) or getattr(was, name) for name in ("diagnosis", "against", "intervals")
             }
             new = new.with_result(replace(result, **analyses))
-    if kept == len(new.results) == len(old.results):
+    if kept == len(new.results) and [one.name for one in new.results] == [one.name for one in old.results]:
         new = replace(new, differences=new.differences or old.differences)
     if new.agreement is None and new.protocol == old.protocol and new.dataset.truth == old.dataset.truth:
         new = replace(new, agreement=old.agreement)

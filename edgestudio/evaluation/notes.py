@@ -1,9 +1,10 @@
 """The notes that follow a score: what reading the images found, and what the user did to the truth."""
 
 from collections import Counter, defaultdict
-from collections.abc import Mapping
+from collections.abc import Callable, Iterable, Mapping
 
-from edgestudio.core.messages import Note, Remedy, count_text, examples
+from edgestudio.core.messages import InputError, Note, Remedy, count_text, examples
+from edgestudio.evaluation.results import RunResult
 from edgestudio.evaluation.tasks import ImageCounts
 from edgestudio.project.dataset import Dataset
 from edgestudio.project.drawing import unpack
@@ -13,6 +14,7 @@ from edgestudio.project.runs import Run
 EMPTY_TRUTH = Note(
     "empty-truth", "The truth has no edge pixel in any image, so every score is 0. Check it, --gt-label and --mask."
 )
+SORT_OUT_WORK = Remedy("Sort it out…", "work", True)  # no setting answers it: the window opens a dialog
 _MAP_FINDINGS = {
     "resized": "{} had another size than the truth, and were resized bilinearly before NMS, as --resize asks.",
     "transposed": "{} had width and height swapped, and were transposed, as --transpose asks.",
@@ -31,19 +33,52 @@ _TRUTH_FINDINGS = {
 }
 
 
+def result_notes(project: Project, dataset: Dataset, result: RunResult, usable: int) -> tuple[Note, ...]:
+    """`usable` is the number of images that the run could be scored on by itself."""
+    notes = [*unreadable_notes(result.failures), *_run_notes(project, result.run, result.by_image)]
+    notes += truth_notes(project, dataset, result.by_image)
+    if usable > result.expected:
+        message = (
+            f"Another run lacks some images, so this one is scored on the {count_text(result.expected, 'image')} that "
+            "all runs have. Evaluate it alone for its score on all of its own."
+        )
+        notes.append(Note("common-images", message))
+    if result.totals is not None and not result.is_partial and not result.totals[0, 1]:
+        notes.append(EMPTY_TRUTH)
+    return tuple(notes)
+
+
+def unreadable_notes(failures: Mapping[str, InputError]) -> list[Note]:
+    if not failures:
+        return []
+    first = next(iter(failures.values()))
+    message = f"{first} {count_text(len(failures), 'image')} left out, so the scores are not those of the whole set."
+    return [Note("unreadable", message, tuple(failures), first.remedies)]
+
+
+def work_notes(project: Project, dataset: Dataset) -> list[Note]:
+    work, notes = dataset.attachment.place(project.work), []
+    if names := tuple(key.names[0] for key in work.unmatched):
+        message = (
+            f"The work on {count_text(len(names), 'image')} ({examples(names)}) belongs to no image here. It is kept, "
+            "and is in no score or export until it is attached to an image."
+        )
+        notes.append(Note("unmatched-work", message, names, (SORT_OUT_WORK,)))
+    if names := tuple(key.names[0] for key in work.doubtful):
+        message = (
+            f"The file of {count_text(len(names), 'image')} ({examples(names)}) has changed since it was drawn on. The "
+            "drawing still counts: check that it fits."
+        )
+        notes.append(Note("replaced-image", message, names, (SORT_OUT_WORK,)))
+    return notes
+
+
 def truth_notes(project: Project, dataset: Dataset, results: Mapping[str, ImageCounts]) -> list[Note]:
-    notes = list(dataset.notes)
-    for code, images in _images_by_finding(results).items():
-        files = tuple(str(file.path) for image in images for file in dataset.truth[image].files)
-        if code == "thick-truth":
-            notes.append(_thick_truth(project, count_text(len(images), "image"), files))
-        elif code in _TRUTH_FINDINGS:
-            remedies = (Remedy("Score label 2", "gt_label", 2),) if code == "outline-truth" else ()
-            notes.append(Note(code, _TRUTH_FINDINGS[code].format(count_text(len(images), "image")), files, remedies))
-    return notes + _revision_notes(project, dataset)
+    found = finding_notes(project, results, lambda image: (str(file.path) for file in dataset.truth[image].files))
+    return [*dataset.notes, *found, *_revision_notes(project, dataset), *work_notes(project, dataset)]
 
 
-def run_notes(project: Project, run: Run, results: Mapping[str, ImageCounts]) -> list[Note]:
+def _run_notes(project: Project, run: Run, results: Mapping[str, ImageCounts]) -> list[Note]:
     notes = list(run.notes)
     for code, images in _images_by_finding(results).items():
         if code in _MAP_FINDINGS:
@@ -84,10 +119,10 @@ def _revision_notes(project: Project, dataset: Dataset) -> list[Note]:
         drawings = [drawing for name, drawing in source.drawings if name not in source.excluded]
         if project.data.gt and (drawings or source.ignored):
             revised.append(image)
-        if not source.files and any(drawing.pixels and not drawing.done for drawing in drawings):
+        if not source.files and any(not (drawing.is_blank or drawing.done) for drawing in drawings):
             unfinished.append(image)
         for adoption in (adoption for drawing in drawings for adoption in drawing.adopted):
-            adopted[adoption.run] += len(unpack(adoption.pixels))
+            adopted[project.run_name(adoption.run)] += len(unpack(adoption.pixels))
     notes = []
     if revised:
         message = (
@@ -103,6 +138,22 @@ def _revision_notes(project: Project, dataset: Dataset) -> list[Note]:
     for run, pixels in adopted.items():
         message = f"{count_text(pixels, 'pixel')} of the truth came from the run {run}, which favours it and its like."
         notes.append(Note("adopted-truth", message))
-    if excluded := [project.label(name) for name, annotator in project.annotators.items() if not annotator.scored]:
-        notes.append(Note("annotators-excluded", f"Left out of the scores: {', '.join(excluded)}."))
+    if excluded := [annotator for annotator, settings in project.annotators.items() if not settings.scored]:
+        names = ", ".join(project.annotator_names(excluded).values())
+        notes.append(Note("annotators-excluded", f"Left out of the scores: {names}."))
+    return notes
+
+
+def finding_notes(
+    project: Project, results: Mapping[str, ImageCounts], files_of: Callable[[str], Iterable[str]]
+) -> list[Note]:
+    """What reading the truth found."""
+    notes = []
+    for code, images in _images_by_finding(results).items():
+        files = tuple(file for image in images for file in files_of(image))
+        if code == "thick-truth":
+            notes.append(_thick_truth(project, count_text(len(images), "image"), files))
+        elif code in _TRUTH_FINDINGS:
+            remedies = (Remedy("Score label 2", "gt_label", 2),) if code == "outline-truth" else ()
+            notes.append(Note(code, _TRUTH_FINDINGS[code].format(count_text(len(images), "image")), files, remedies))
     return notes

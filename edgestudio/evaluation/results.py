@@ -12,8 +12,11 @@ from edgestudio.core.metrics.calibration import curve_flags
 from edgestudio.core.metrics.error_kinds import KindCost
 from edgestudio.core.metrics.scores import Point, Scores, point_of, precision_recall_f
 from edgestudio.core.protocol import Protocol
+from edgestudio.evaluation.aggregation import stacked_counts
 from edgestudio.evaluation.tasks import ImageCounts, ImageDiagnosis
+from edgestudio.project.attachment import PlacedWork
 from edgestudio.project.dataset import Dataset
+from edgestudio.project.ids import RunKey
 from edgestudio.project.model import Project
 from edgestudio.project.runs import Run
 
@@ -53,8 +56,7 @@ class RunResult:
     @property
     def counts(self) -> np.ndarray:
         """Images × thresholds × 4, of `images`."""
-        packed = b"".join(self.by_image[image].packed for image in self.images)
-        return np.frombuffer(packed, "<i4").reshape(-1, self.protocol.thresholds, 4)
+        return stacked_counts(self.by_image, self.images, self.protocol)
 
     @cached_property
     def setting(self) -> Point | None:
@@ -69,6 +71,10 @@ class RunResult:
         if self.totals is None or self.scores is None or self.run.binary or self.is_partial:
             return []
         return curve_flags(self.totals, self.scores)
+
+    @property
+    def warnings(self) -> list[Note]:
+        return [*self.notes, *self.flags]
 
     def curve(self) -> tuple[np.ndarray, np.ndarray]:
         """Recall and precision, at the thresholds that have a predicted pixel."""
@@ -113,8 +119,16 @@ class Evaluation:
     def protocol(self) -> Protocol:
         return self.project.protocol
 
-    def result(self, name: str | None) -> RunResult | None:
-        return next((result for result in self.results if result.name == name), None)
+    @cached_property
+    def work(self) -> PlacedWork:
+        return self.dataset.attachment.place(self.project.work)
+
+    def result(self, key: RunKey | None) -> RunResult | None:
+        return next((result for result in self.results if result.run.answers_to(key)), None)
+
+    def run_name(self, key: RunKey) -> str:
+        result = self.result(key)
+        return result.name if result else self.project.run_name(key)
 
     def with_result(self, changed: RunResult) -> "Evaluation":
         return replace(self, results=tuple(changed if one.name == changed.name else one for one in self.results))
@@ -129,7 +143,7 @@ class Evaluation:
         """Each note once, after the names of the runs that it concerns."""
         runs: dict[Note, list[str]] = {}
         for result in self.ranked:
-            for note in (*result.notes, *result.flags):
+            for note in result.warnings:
                 runs.setdefault(note, []).append(result.name)
         return [(", ".join(names), note) for note, names in runs.items()]
 

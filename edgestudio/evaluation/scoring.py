@@ -4,13 +4,12 @@ import time
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
-import numpy as np
-
-from edgestudio.core.messages import InputError, Note, count_text
-from edgestudio.core.metrics.scores import Point, point_of, score
+from edgestudio.core.messages import InputError
+from edgestudio.core.metrics.scores import Point, point_of
 from edgestudio.core.protocol import Protocol
+from edgestudio.evaluation.aggregation import aggregate
 from edgestudio.evaluation.batch import Batch, raise_first
-from edgestudio.evaluation.notes import EMPTY_TRUTH, run_notes, truth_notes
+from edgestudio.evaluation.notes import result_notes
 from edgestudio.evaluation.results import Evaluation, RunResult, summed_point
 from edgestudio.evaluation.survey import survey
 from edgestudio.evaluation.tasks import CheckTask, ImageCounts, ScoreTask
@@ -83,7 +82,7 @@ def with_points(evaluation: Evaluation, batch: Batch, at: float | None) -> Evalu
         detector = result.run.spec.detector
         if at is not None:
             result = replace(result, at=_point_at(evaluation.dataset, result, at, batch))
-        if detector and detector.high is not None:
+        if detector and detector.setting:
             sources = {
                 image: replace(source, detector=detector)
                 for image, source in result.run.sources.items()
@@ -127,42 +126,39 @@ def _score_tasks(dataset: Dataset, runs: Sequence[Run], protocol: Protocol) -> d
 
 def _assemble(project: Project, dataset: Dataset, runs: Sequence[Run], outcomes: Outcomes) -> Evaluation:
     """Runs are scored on the images that all of them have. One that has none does not hold the others back."""
-    usable = {
-        run.name: {
-            image for image in dataset.scored if image in run.sources and _is_usable(outcomes[run.name].get(image))
-        }
-        for run in runs
-        if not run.error
-    }
+    usable = {run.name: _usable_images(dataset, run, outcomes[run.name]) for run in runs}
     sets = [images for images in usable.values() if images]
     common = set.intersection(*sets) if sets else set()
     results = []
     for run in runs:
-        arrived = sorted(outcomes[run.name].items())
-        scored = {image: one for image, one in arrived if isinstance(one, ImageCounts) and one.packed}
-        result = RunResult(
-            run,
-            replace(project.protocol, nms=run.nms),
-            scored,
-            {image: one for image, one in arrived if isinstance(one, InputError)},
-            tuple(image for image in scored if image in common),
-            len(common) if usable.get(run.name) else 0,
-        )
-        notes = [*run_notes(project, run, scored), *truth_notes(project, dataset, scored)]
-        if len(usable.get(run.name, ())) > len(common):
-            message = (
-                f"Another run lacks some images, so this one is scored on the {count_text(len(common), 'image')} that "
-                "all runs have. Evaluate it alone for its score on all of its own."
-            )
-            notes.append(Note("common-images", message))
-        if result.images:
-            counts, crispness = result.counts, [scored[image].crispness for image in result.images]
-            scores = score(counts, project.protocol.grid, project.protocol.beta, crispness)
-            result = replace(result, totals=counts.sum(axis=0, dtype=np.int64), scores=scores)
-            notes += [] if result.is_partial or counts[:, 0, 1].any() else [EMPTY_TRUTH]
-        results.append(replace(result, notes=tuple(notes)))
+        result = _result(run, project.protocol, outcomes[run.name], common if usable[run.name] else set())
+        results.append(replace(result, notes=result_notes(project, dataset, result, len(usable[run.name]))))
     return Evaluation(project, dataset, tuple(results))
 
 
 def _is_usable(outcome: ImageCounts | InputError | None) -> bool:
     return outcome is None or (isinstance(outcome, ImageCounts) and bool(outcome.packed))
+
+
+def _result(run: Run, protocol: Protocol, outcomes: dict[str, ImageCounts | InputError], common: set[str]) -> RunResult:
+    arrived = sorted(outcomes.items())
+    by_image = {image: one for image, one in arrived if isinstance(one, ImageCounts) and one.packed}
+    images = tuple(image for image in by_image if image in common)
+    totals, scores = aggregate(by_image, images, protocol) if images else (None, None)
+    return RunResult(
+        run,
+        replace(protocol, nms=run.nms),
+        by_image,
+        failures={image: one for image, one in arrived if isinstance(one, InputError)},
+        images=images,
+        expected=len(common),
+        totals=totals,
+        scores=scores,
+    )
+
+
+def _usable_images(dataset: Dataset, run: Run, outcomes: dict[str, ImageCounts | InputError]) -> set[str]:
+    """Those that have been scored, or still can be."""
+    if run.error:
+        return set()
+    return {image for image in dataset.scored if image in run.sources and _is_usable(outcomes.get(image))}

@@ -4,11 +4,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import Any
 
-import numpy as np
-
-from edgestudio.core.metrics.scores import Scores, score
+from edgestudio.core.metrics.scores import Scores
 from edgestudio.core.protocol import Protocol
 from edgestudio.core.settings import CHOICES
+from edgestudio.evaluation.aggregation import aggregate
 from edgestudio.evaluation.batch import Batch
 from edgestudio.evaluation.results import RunResult, radius_range
 from edgestudio.evaluation.tasks import ScoreTask
@@ -28,7 +27,7 @@ def changes(result: RunResult) -> list[tuple[str, Protocol]]:
     """The quick ones first: thinning a thick map that had no NMS takes longest."""
     base = result.protocol
     detector = result.run.spec.detector
-    recipes = () if detector and detector.method == "canny" else CHOICES["nms"][:0:-1]
+    recipes = () if detector and detector.is_thin else CHOICES["nms"][:0:-1]
     options: list[tuple[str, dict[str, Any]]] = [
         *((f"matcher {matcher}", {"matcher": matcher}) for matcher in CHOICES["matcher"]),
         *((f"annotators {rule}", {"annotators": rule}) for rule in CHOICES["annotators"]),
@@ -50,8 +49,8 @@ def variations(dataset: Dataset, result: RunResult, batch: Batch) -> Iterator[Va
     options = changes(result)
     for number, (label, protocol) in enumerate(options, 1):
         tasks = {image: ScoreTask(result.run.sources[image], dataset.truth[image], protocol) for image in result.images}
-        counted = list(batch.all(f"{number}/{len(options)}: {label}", tasks).values())
+        by_image = batch.all(f"{number}/{len(options)}: {label}", tasks)
         if label.startswith("tolerance") and protocol.tolerance_base != "pixels":
-            label += f" ({protocol.pixels_text(radius_range(counted))})"
-        scores = score(np.array([one.counts for one in counted]), protocol.grid, protocol.beta)
+            label += f" ({protocol.pixels_text(radius_range(list(by_image.values())))})"
+        _, scores = aggregate(by_image, result.images, protocol)
         yield Variation(label, protocol, replace(scores, crispness=result.scores.crispness))

@@ -1,5 +1,6 @@
 """Looks at a run's files before they are scored, and settles how they are read and which NMS they need."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 
 import numpy as np
@@ -8,7 +9,8 @@ from edgestudio.core.messages import InputError, Note, Remedy
 from edgestudio.core.protocol import Protocol
 from edgestudio.evaluation.batch import Batch
 from edgestudio.evaluation.tasks import Probe, ProbeTask, SurveyTask
-from edgestudio.files.reading import Reading, decide, highest_value
+from edgestudio.files.origins import Origin
+from edgestudio.files.reading import MapFacts, Reading, decide, highest_value
 from edgestudio.project.dataset import Dataset
 from edgestudio.project.runs import Run
 from edgestudio.project.sources import StoredMap
@@ -21,7 +23,7 @@ def survey(run: Run, dataset: Dataset, protocol: Protocol, batch: Batch) -> Run:
     """A file that cannot be read has no say here. It is reported when it is scored."""
     nms = run.spec.nms or protocol.nms
     if run.spec.detector:
-        return replace(run, nms="none" if run.spec.detector.method == "canny" else nms.replace("auto", "hed"))
+        return replace(run, nms="none" if run.spec.detector.is_thin else nms.replace("auto", "hed"))
     stored = {image: source for image, source in run.sources.items() if isinstance(source, StoredMap)}
     images = [image for image in dataset.scored if image in stored] or list(stored)
     tasks = {image: SurveyTask(stored[image].origin, stored[image].key) for image in images}
@@ -43,14 +45,8 @@ def survey(run: Run, dataset: Dataset, protocol: Protocol, batch: Batch) -> Run:
     if nms == "auto":
         nms, unsure = ("none", []) if binary else _choose_nms(list(probed.values()))
         notes += unsure
-    notes += _shift_notes([probed[image].offset for image in aligned if image in probed])
-    highest = highest_value(facts, reading)
-    if highest < protocol.grid[0] and (protocol.normalize == "none" or highest == 0):
-        message = (
-            f"No pixel reaches the lowest threshold, {protocol.grid[0]:.3g}: the highest value is {highest:.3g}. "
-            "The run was scored as it is. If it was saved on a smaller scale, use --normalize max."
-        )
-        notes.append(Note("empty", message, tuple(map(str, facts)), (Remedy("Normalize", "normalize", "max"),)))
+    notes += shift_notes([probed[image].offset for image in aligned if image in probed])
+    notes += empty_notes(facts, reading, protocol)
     return replace(run, sources=dict(stored), notes=(*run.notes, *notes), nms=nms, binary=binary)
 
 
@@ -69,8 +65,23 @@ def spread(images: list[str], count: int) -> list[str]:
     return list(dict.fromkeys(images[(2 * i + 1) * len(images) // (2 * count)] for i in range(count)))
 
 
+def solid_share(probes: list[Probe]) -> float:
+    return sum(probe.solid for probe in probes) / max(sum(probe.on for probe in probes), 1)
+
+
+def empty_notes(facts: Mapping[Origin, MapFacts], reading: Reading, protocol: Protocol) -> list[Note]:
+    highest = highest_value(facts, reading)
+    if highest >= protocol.grid[0] or (protocol.normalize != "none" and highest > 0):
+        return []
+    message = (
+        f"No pixel reaches the lowest threshold, {protocol.grid[0]:.3g}: the highest value is {highest:.3g}. "
+        "The run was scored as it is. If it was saved on a smaller scale, use --normalize max."
+    )
+    return [Note("empty", message, tuple(map(str, facts)), (Remedy("Normalize", "normalize", "max"),))]
+
+
 def _choose_nms(probes: list[Probe]) -> tuple[str, list[Note]]:
-    share = sum(probe.solid for probe in probes) / max(sum(probe.on for probe in probes), 1)
+    share = solid_share(probes)
     if not THIN <= share <= THICK:
         return "hed" if share > THICK else "none", []
     message = (
@@ -81,7 +92,7 @@ def _choose_nms(probes: list[Probe]) -> tuple[str, list[Note]]:
     return "none", [Note("nms-unsure", message, remedies=remedies)]
 
 
-def _shift_notes(offsets: list[tuple[int, int] | None]) -> list[Note]:
+def shift_notes(offsets: list[tuple[int, int] | None]) -> list[Note]:
     found = [offset for offset in offsets if offset]
     if 2 * len(found) <= len(offsets):
         return []

@@ -14,7 +14,7 @@ from edgestudio.core.metrics.error_kinds import classify, faint_pixels
 from edgestudio.core.metrics.regions import Region, error_regions
 from edgestudio.core.protocol import Protocol
 from edgestudio.core.stop import Stop
-from edgestudio.detectors.canny import CannyStages, Detector
+from edgestudio.detectors.canny import Canny, CannyStages
 from edgestudio.files.origins import Origin
 from edgestudio.files.predictions import read_prediction
 from edgestudio.files.reading import MapFacts, facts_of
@@ -47,6 +47,11 @@ class Probe:
     solid: int
     on: int
     offset: tuple[int, int] | None
+
+    @staticmethod
+    def of(edge_map: np.ndarray, annotators: list[np.ndarray]) -> "Probe":
+        offset = best_offset(edge_map, annotators) if annotators else None
+        return Probe(*solid_counts(edge_map >= 0.1 * full_scale(edge_map)), offset)
 
 
 @dataclass(frozen=True, slots=True)
@@ -84,8 +89,7 @@ class ProbeTask:
     def run(self, stop: Stop) -> Probe:
         truth = self.truth.load() if self.truth else None
         edge_map, _ = self.source.load(truth.shape if truth else None)
-        offset = best_offset(edge_map, truth.maps) if truth and truth.scored else None
-        return Probe(*solid_counts(edge_map >= 0.1 * full_scale(edge_map)), offset)
+        return Probe.of(edge_map, truth.maps if truth else [])
 
 
 @dataclass(frozen=True)
@@ -169,7 +173,7 @@ class TuneTask(_Judged):
 
     result: ClassVar[type] = ImageCounts
     source: DetectedMap
-    settings: tuple[Detector, ...]
+    settings: tuple[Canny, ...]
 
     def run(self, stop: Stop) -> ImageCounts:
         truth = self.truth.load()

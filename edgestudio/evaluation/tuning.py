@@ -8,7 +8,8 @@ import numpy as np
 
 from edgestudio.core.messages import InputError
 from edgestudio.core.metrics.scores import precision_recall_f
-from edgestudio.detectors.canny import Detector, step_response
+from edgestudio.detectors.canny import Canny, step_response
+from edgestudio.detectors.pipeline import Pipeline
 from edgestudio.evaluation.batch import Batch
 from edgestudio.evaluation.results import Evaluation
 from edgestudio.evaluation.scoring import evaluate_project
@@ -26,7 +27,7 @@ Cell = tuple[int, int]  # indices into SIGMAS and RATIOS
 
 @dataclass(frozen=True)
 class Trial:
-    detector: Detector  # with its best `high`
+    detector: Canny  # with its best `high`
     f: float
 
 
@@ -36,7 +37,7 @@ def best_trial(trials: dict[Cell, Trial]) -> Trial:
 
 def open_for_canny(project: Project) -> Dataset:
     """Refuses data that lacks truth, or the photo of an image that has truth."""
-    project = replace(project, runs=(RunSpec("Canny", detector=Detector()),))
+    project = replace(project, runs=(RunSpec("Canny", detector=Pipeline((Canny(),))),))
     dataset = open_dataset(project)
     (run,) = pair_runs(project, dataset)
     if run.error or not dataset.scored:
@@ -45,7 +46,7 @@ def open_for_canny(project: Project) -> Dataset:
 
 
 def tune(
-    project: Project, start: Detector, batch: Batch, show: Callable[[dict[Cell, Trial]], None] = lambda trials: None
+    project: Project, start: Canny, batch: Batch, show: Callable[[dict[Cell, Trial]], None] = lambda trials: None
 ) -> dict[Cell, Trial]:
     """Tries a coarse grid, then the neighbours of the best cell until none is better. `start` gives the channel."""
     dataset = open_for_canny(project)
@@ -55,7 +56,9 @@ def tune(
         cells = rounds.pop(0)
         settings = tuple(replace(start, sigma=SIGMAS[row], ratio=RATIOS[column], high=None) for row, column in cells)
         tasks = {
-            image: TuneTask(DetectedMap(dataset.photos[image], settings[0]), dataset.truth[image], protocol, settings)
+            image: TuneTask(
+                DetectedMap(dataset.photos[image], Pipeline(settings[:1])), dataset.truth[image], protocol, settings
+            )
             for image in dataset.scored
         }
         totals = np.zeros((len(cells) * protocol.thresholds, 4), np.int64)
@@ -71,9 +74,9 @@ def tune(
     return trials
 
 
-def score_setting(project: Project, data: DataSpec, detector: Detector, batch: Batch) -> Evaluation:
+def score_setting(project: Project, data: DataSpec, detector: Canny, batch: Batch) -> Evaluation:
     """Scores a setting that was tuned on the project's images on these, at its own `high`."""
-    run = RunSpec(detector.name, detector=detector, tuned_on=project.data.gt or project.data.images)
+    run = RunSpec(detector.name, detector=Pipeline((detector,)), tuned_on=project.data.gt or project.data.images)
     base = project if data == project.data else Project(data, protocol=project.protocol)
     return evaluate_project(replace(base, runs=(run,)), batch)
 

@@ -1,6 +1,7 @@
 """Compiling the kernels takes many seconds, once, and holds the interpreter. A window has a subprocess do it."""
 
 import hashlib
+import os
 import subprocess
 import sys
 from contextlib import suppress
@@ -14,23 +15,24 @@ from edgestudio.core.edges.sweep import prepare, sweep
 from edgestudio.core.messages import InputError
 from edgestudio.core.protocol import Protocol
 from edgestudio.core.stop import Stop
-from edgestudio.detectors.canny import Detector, detect
+from edgestudio.detectors.canny import Canny
+from edgestudio.files.inputs import NO_INPUTS
 from edgestudio.files.user_folders import user_folder
-from edgestudio.files.writing import write_bytes
+from edgestudio.files.writing import write_file
 
 
 def load_kernels() -> None:
     """Calls each kernel once, which compiles it or loads it from numba's cache."""
     photo = np.tri(12, dtype=np.uint8) * 255
-    edge_map = detect(photo, Detector())
+    edge_map = Canny().apply(photo)
     for protocol in (Protocol(nms="hed", annotators="majority"), Protocol(nms="hed", matcher="distance")):
         sweep(prepare(edge_map, protocol), [edge_map > 0], protocol).counts()
     with suppress(InputError):
-        write_bytes(_stamp(), b"")
+        write_file(_stamp(), b"", NO_INPUTS)
 
 
 def is_warm() -> bool:
-    return _stamp().exists()
+    return os.path.exists(_stamp())  # noqa: PTH110 (pathlib raises on a folder that cannot be entered)
 
 
 def compile_in_subprocess(stop: Stop) -> None:

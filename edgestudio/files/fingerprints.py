@@ -2,7 +2,10 @@
 
 import hashlib
 from dataclasses import fields, is_dataclass
+from functools import lru_cache
 from pathlib import Path
+
+_SAMPLE = 1 << 18
 
 
 def signature(origin: object) -> object:
@@ -31,3 +34,27 @@ def _content(value: object) -> object:
     if is_dataclass(value):
         return type(value).__name__, [_content(getattr(value, one.name)) for one in fields(value) if one.compare]
     return [_content(item) for item in value] if isinstance(value, tuple) else value
+
+
+def fingerprint(path: Path | None) -> str | None:
+    """Recognises a file under another name: its size, and a digest of its middle. None where it cannot be read."""
+    return _fingerprint(path, signature(path)) if path else None
+
+
+def has_fingerprint(path: Path, wanted: str) -> bool:
+    """Most files are told apart by their size, without being read."""
+    try:
+        return wanted.startswith(f"{path.stat().st_size}-") and fingerprint(path) == wanted
+    except OSError:
+        return False
+
+
+@lru_cache(maxsize=100_000)
+def _fingerprint(path: Path, _signature: object) -> str | None:
+    try:
+        size = path.stat().st_size
+        with path.open("rb") as file:
+            file.seek(max(size - _SAMPLE, 0) // 2)
+            return f"{size}-{hashlib.sha256(file.read(_SAMPLE)).hexdigest()[:20]}"
+    except OSError:
+        return None

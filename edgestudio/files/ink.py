@@ -51,3 +51,8 @@ def _against(values: np.ndarray, ground: float) -> tuple[np.ndarray, bool]:
         return ink, False
     strengths = np.abs(values[ink].astype(float) - ground)
     return ink, bool(len(strengths) and strengths.min() < 0.8 * strengths.max())
+
+
+def has_many_strengths(values: np.ndarray) -> bool:
+    """Of truth on a ground of 0."""
+    return _against(values, 0)[1]

@@ -26,7 +26,7 @@ def read_prediction(path: Origin, key: str | None = None) -> Decoded:
     if values.dtype.kind == "f" and not np.isfinite(values).all():
         raise InputError(f"{path} holds NaN or infinite values. Check the model's output, and save it again.")
     if values.ndim > 2:
-        values = _one_plane(path, values)
+        values = one_plane(path, values)
     if values.dtype not in (np.uint8, np.uint16, np.float64):
         values = values.astype(np.float32)
     return Decoded(np.ascontiguousarray(values), decoded.lossy)
@@ -95,7 +95,7 @@ def _from_container(path: Path, key: str | None) -> np.ndarray:
     return arrays[key][2::2, 2::2] if key.rpartition(".")[2] == "ucm2" else arrays[key]
 
 
-def _one_plane(path: Origin, values: np.ndarray) -> np.ndarray:
+def one_plane(path: Origin, values: np.ndarray) -> np.ndarray:
     if values.ndim == 3 and values.shape[2] not in (3, 4) and values.shape[0] in (3, 4):
         values = np.moveaxis(values, 0, 2)
     if values.ndim != 3 or values.shape[2] not in (3, 4):

@@ -6,6 +6,7 @@ from functools import partial
 
 from PySide6.QtWidgets import QWidget
 
+from edgestudio.detectors.gradients import Prewitt, Sobel
 from edgestudio.gui.action import RECENT, Action, Menu
 from edgestudio.gui.canvas.tools import TOOLS
 from edgestudio.gui.canvas.viewer import Viewer
@@ -13,7 +14,7 @@ from edgestudio.gui.dialogs import file_flows as flows
 from edgestudio.gui.dialogs.protocol import ProtocolDialog
 from edgestudio.gui.dialogs.sensitivity import explain_difference
 from edgestudio.gui.panels.annotators import BRUSH_RANGE
-from edgestudio.project.model import VERDICTS
+from edgestudio.project.work import VERDICTS
 from edgestudio.workspace.commands import annotation, canny_studio, demo, review, settings, verdicts, viewing
 from edgestudio.workspace.modes import ANNOTATE, MODES, REVIEW
 from edgestudio.workspace.workspace import Workspace
@@ -184,7 +185,7 @@ class _Table:
                 reviewing(verdict.capitalize(), self.on(verdicts.give_verdict, verdict), str(key))
                 for key, verdict in enumerate(VERDICTS, 1)
             ),
-            reviewing("No verdict", self.on(verdicts.give_verdict, None), "0"),
+            reviewing("No verdict", self.on(verdicts.take_back), "0"),
             reviewing("Comment", parts.focus_comment, "C"),
         ]
 
@@ -199,8 +200,8 @@ class _Table:
             Action("The data set's best threshold", self.on(review.use_ods_threshold), ("O",)),
             Action("This image's best threshold", self.on(review.use_best_threshold), ("B",)),
             None,
-            Action("Add Sobel", self.on(canny_studio.add_gradient_run, "sobel"), enabled=self.has_photos),
-            Action("Add Prewitt", self.on(canny_studio.add_gradient_run, "prewitt"), enabled=self.has_photos),
+            Action("Add Sobel", self.on(canny_studio.add_gradient_run, Sobel), enabled=self.has_photos),
+            Action("Add Prewitt", self.on(canny_studio.add_gradient_run, Prewitt), enabled=self.has_photos),
             None,
             Action("Cancel", self._parts.cancel_job, ("Ctrl+.",)),
             Action("Resume, or look at the files again", workspace.scoreboard.refresh, ("F5",)),

@@ -11,11 +11,12 @@ from PySide6.QtCore import QSize, Qt, QTimer
 from PySide6.QtWidgets import QApplication
 
 from edgestudio.core.messages import InputError
-from edgestudio.files.writing import write_bytes
+from edgestudio.files.writing import write_file
 from edgestudio.gui.error_handler import show_errors_in
 from edgestudio.gui.theme import THEMES
 from edgestudio.gui.widgets import png_of
 from edgestudio.gui.window import Window
+from edgestudio.project.inputs import inputs_of
 from edgestudio.project.model import Project
 from edgestudio.workspace import preferences
 from edgestudio.workspace.commands import demo
@@ -64,7 +65,7 @@ def run_window(
     window.hide()
     ended = workspace.jobs.close(QUIT_SECONDS)
     if screenshot and picture:
-        write_bytes(screenshot, picture)
+        write_file(screenshot, picture, inputs_of(workspace.project, project_file))
         if workspace.scoreboard.error:
             raise workspace.scoreboard.error
     if not ended:  # a thread is inside a library that cannot be interrupted; all its writes are atomic

@@ -8,12 +8,14 @@ from pathlib import Path
 from edgestudio.core.messages import InputError, Note, count_text, examples
 from edgestudio.files.discovery import listing
 from edgestudio.files.discovery.pairing import variants
-from edgestudio.files.discovery.truth_layout import TruthFile, TruthLayout, find_truth
+from edgestudio.files.discovery.truth_layout import TruthLayout, find_truth
 from edgestudio.files.fingerprints import signature
 from edgestudio.files.formats.images import is_rotated, read_photo
 from edgestudio.files.predictions import is_colour
+from edgestudio.project.attachment import Attachment, OwnFiles
 from edgestudio.project.model import Project
 from edgestudio.project.sources import TruthSource
+from edgestudio.project.work import ImageWork
 
 
 @dataclass(frozen=True)
@@ -21,6 +23,7 @@ class Dataset:
     truth: dict[str, TruthSource] = field(default_factory=dict)  # of every image, in text order, annotated or not
     photos: dict[str, Path] = field(default_factory=dict)
     notes: tuple[Note, ...] = ()
+    attachment: Attachment = field(default_factory=Attachment)
 
     @cached_property
     def scored(self) -> list[str]:
@@ -42,7 +45,11 @@ def open_dataset(project: Project, known_ids: Collection[str] = ()) -> Dataset:
     )
     images = sorted({*layout.files, *photos})
     masks, notes = _pair_masks(data.mask, list(layout.files) or images) if data.mask else ({}, [])
-    truth = {image: truth_source(project, image, layout.files.get(image, ()), masks.get(image)) for image in images}
+    truth = {
+        image: TruthSource(image, tuple(layout.files.get(image, ())), data.gt_label, data.thin_gt, masks.get(image))
+        for image in images
+    }
+    attachment = Attachment({image: _own_files(image, layout, photos.get(image)) for image in images})
     shared_folders = {Path(source) for source in project.sources if source != data.gt}
     if ignored := [str(path) for path in layout.ignored if path.parent not in shared_folders]:
         message = (
@@ -56,28 +63,26 @@ def open_dataset(project: Project, known_ids: Collection[str] = ()) -> Dataset:
             "pixel order; if the truth was drawn on the turned view, save them upright."
         )
         notes.append(Note("rotated", message, tuple(rotated)))
-    return Dataset(truth, photos, tuple(notes))
+    return with_work(Dataset(truth, photos, tuple(notes), attachment), project)
 
 
-def truth_source(project: Project, image: str, files: Collection[TruthFile], mask: Path | None) -> TruthSource:
+def revised_truth(source: TruthSource, work: ImageWork, project: Project) -> TruthSource:
     """The image's files, with what the project has drawn over them."""
-    revised = project.use_revisions or not project.data.gt
-    return TruthSource(
-        image,
-        tuple(files),
-        project.data.gt_label,
-        project.data.thin_gt,
-        mask,
-        tuple(project.drawings.get(image, {}).items()) if revised else (),
-        project.ignored.get(image) if revised else None,
-        tuple(sorted(name for name, annotator in project.annotators.items() if not annotator.scored)),
+    is_revised = project.use_revisions or not project.data.gt
+    return replace(
+        source,
+        drawings=tuple(work.drawings.items()) if is_revised else (),
+        ignored=work.ignored if is_revised else None,
+        excluded=tuple(sorted(annotator for annotator, settings in project.annotators.items() if not settings.scored)),
     )
 
 
-def redrawn(dataset: Dataset, project: Project) -> Dataset:
+def with_work(dataset: Dataset, project: Project) -> Dataset:
     """The same files, under the project's present drawings and annotators."""
-    truth = {image: truth_source(project, image, old.files, old.mask) for image, old in dataset.truth.items()}
-    return replace(dataset, truth=truth)
+    attachment = dataset.attachment.searched({*project.work, *project.pinned})
+    work = attachment.place(project.work)
+    truth = {image: revised_truth(source, work.on(image), project) for image, source in dataset.truth.items()}
+    return replace(dataset, truth=truth, attachment=attachment)
 
 
 def map_files(source: str) -> list[Path]:
@@ -169,3 +174,10 @@ def _pair_masks(source: str, ids: list[str]) -> tuple[dict[str, Path], list[Note
 @lru_cache(maxsize=100_000)
 def _is_rotated(path: Path, _signature: object) -> bool:
     return is_rotated(path)
+
+
+def _own_files(image: str, layout: TruthLayout, photo: Path | None) -> OwnFiles:
+    truth = tuple(file.path for file in layout.files.get(image, ()) if isinstance(file.path, Path))
+    return OwnFiles(
+        listing.name_of(photo) if photo else None, layout.names.get(image, image) if truth else None, photo, truth
+    )

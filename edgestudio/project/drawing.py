@@ -1,4 +1,4 @@
-"""Pixels that the user drew, packed small enough to live in the project file and on the undo stack."""
+"""Who drew, and what. Pixels are packed small enough to live in the project file and on the undo stack."""
 
 import base64
 import zlib
@@ -6,7 +6,9 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from edgestudio.core.geometry.strokes import Position, brush_pixels, curve_pixels
 from edgestudio.core.maps import Shape
+from edgestudio.project.ids import RunKey
 
 
 def pack(pixels: np.ndarray) -> str:
@@ -20,10 +22,32 @@ def unpack(text: str) -> np.ndarray:
 
 
 @dataclass(frozen=True)
+class Annotator:
+    name: str | None = None  # in place of the one that the files give
+    colour: str | None = None
+    hidden: bool = False
+    scored: bool = True
+
+
+@dataclass(frozen=True)
+class Label:
+    id: str
+    name: str
+    colour: str
+
+
+@dataclass(frozen=True)
+class Stroke:
+    points: tuple[Position, ...]
+    label: str | None = None  # an id
+    width: int = 1
+
+
+@dataclass(frozen=True)
 class Adoption:
     """Pixels that were taken from a run instead of being drawn."""
 
-    run: str
+    run: RunKey
     pixels: str
 
 
@@ -33,12 +57,23 @@ class Drawing:
     pixels: str = ""
     adopted: tuple[Adoption, ...] = ()
     done: bool = False
+    strokes: tuple[Stroke, ...] = ()
+
+    @property
+    def is_blank(self) -> bool:
+        return not (self.pixels or self.strokes)
 
     @property
     def pixel_array(self) -> np.ndarray:
-        return unpack(self.pixels)
+        drawn = unpack(self.pixels)
+        for stroke in self.strokes:
+            if stroke.width > 1:
+                drawn = np.union1d(drawn, brush_pixels(stroke.points, stroke.width, self.shape))
+            else:
+                drawn = np.union1d(drawn, curve_pixels(stroke.points, self.shape))
+        return drawn
 
-    def with_pixels(self, added: np.ndarray, from_run: str | None = None) -> "Drawing":
+    def with_pixels(self, added: np.ndarray, from_run: RunKey | None = None) -> "Drawing":
         drawn = self.pixel_array
         new = np.setdiff1d(added, drawn)
         adopted = {adoption.run: unpack(adoption.pixels) for adoption in self.adopted}
@@ -50,6 +85,6 @@ class Drawing:
         adopted = {adoption.run: np.setdiff1d(unpack(adoption.pixels), removed) for adoption in self.adopted}
         return self._holding(np.setdiff1d(self.pixel_array, removed), adopted)
 
-    def _holding(self, pixels: np.ndarray, adopted: dict[str, np.ndarray]) -> "Drawing":
+    def _holding(self, pixels: np.ndarray, adopted: dict[RunKey, np.ndarray]) -> "Drawing":
         adoptions = tuple(Adoption(run, pack(taken)) for run, taken in adopted.items() if len(taken))
-        return replace(self, pixels=pack(pixels), adopted=adoptions)
+        return replace(self, pixels=pack(pixels), adopted=adoptions, strokes=())

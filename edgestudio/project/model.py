@@ -1,23 +1,23 @@
 """What a project holds. Every value is immutable, dictionaries included, so background work can keep one."""
 
 import os
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, fields, replace
-from itertools import count
 from pathlib import Path
 from typing import Any
 
 from edgestudio.core.messages import InputError, Remedy
-from edgestudio.core.metrics.regions import Box
 from edgestudio.core.protocol import Protocol, preset
 from edgestudio.core.settings import CHOICES, LAYOUTS, POLARITIES, require_choice
-from edgestudio.detectors.canny import Detector
+from edgestudio.detectors.canny import Canny
+from edgestudio.detectors.pipeline import Pipeline
 from edgestudio.files.discovery.listing import is_pattern, name_of
 from edgestudio.files.formats.benchmark_text import ImportedCurve
-from edgestudio.project.drawing import Drawing
+from edgestudio.project.drawing import Annotator, Label
+from edgestudio.project.ids import LIVE_RUN, ImageKey, RunKey, is_added, unused_name
+from edgestudio.project.work import ImageWork
 
-VERDICTS = ("fine", "model wrong", "truth wrong", "ambiguous")
-LIVE_RUN = "Canny (live)"
+FIRST_ANNOTATOR_NAME = "Annotator 1"
 
 
 @dataclass(frozen=True)
@@ -40,7 +40,7 @@ class RunSpec:
 
     name: str
     path: str | None = None
-    detector: Detector | None = None
+    detector: Pipeline | None = None
     nms: str | None = None  # overrides the protocol's, for this run
     polarity: str = "auto"
     resize: bool = False
@@ -48,34 +48,22 @@ class RunSpec:
     allow_missing: bool = False
     pred_key: str | None = None
     tuned_on: str | None = None  # the truth on which the detector's setting was searched
+    seed: str | None = None  # runs of one name and several seeds are a group
+    step: float | None = None  # its place in a series
+    id: str = ""  # its first name, unless that was taken
 
     def __post_init__(self) -> None:
+        object.__setattr__(self, "id", self.id or self.name)
         require_choice("polarity", self.polarity, POLARITIES)
         require_choice("nms", self.nms or "auto", CHOICES["nms"])
 
 
 @dataclass(frozen=True)
-class Verdict:
-    """On a whole image, or on one region of it. `run` is the run that was on screen."""
+class BoxSpec:
+    """With it, the truth and the runs are boxes."""
 
-    verdict: str | None
-    comment: str = ""
-    run: str | None = None
-    region: Box | None = None
-
-    def __post_init__(self) -> None:
-        require_choice("verdict", self.verdict or VERDICTS[0], VERDICTS)
-
-
-@dataclass(frozen=True)
-class Annotator:
-    """The settings of an imported annotator, or an annotator that the user added."""
-
-    colour: str | None = None
-    hidden: bool = False
-    scored: bool = True
-    label: str | None = None  # shown in place of the name that the files give
-    added: bool = False
+    iou: float = 0.5
+    class_names: str | None = None
 
 
 @dataclass(frozen=True)
@@ -84,14 +72,17 @@ class Project:
     runs: tuple[RunSpec, ...] = ()
     protocol: Protocol = field(default_factory=Protocol)
     curves: tuple[ImportedCurve, ...] = ()
-    verdicts: dict[str, tuple[Verdict, ...]] = field(default_factory=dict)  # by image
-    canny: Detector = field(default_factory=lambda: Detector(high=50.0))
-    canny_tuned_on: str | None = None
-    pinned: tuple[str, ...] = ()
-    annotators: dict[str, Annotator] = field(default_factory=dict)
-    drawings: dict[str, dict[str, Drawing]] = field(default_factory=dict)  # by image, then annotator
-    ignored: dict[str, Drawing] = field(default_factory=dict)  # by image
+    work: dict[ImageKey, ImageWork] = field(default_factory=dict)
+    annotators: dict[str, Annotator] = field(default_factory=dict)  # by id
+    labels: tuple[Label, ...] = ()
     use_revisions: bool = True
+    canny: Canny = field(default_factory=lambda: Canny(high=50.0))
+    canny_tuned_on: str | None = None
+    pinned: tuple[ImageKey, ...] = ()
+    former_runs: tuple[RunSpec, ...] = ()  # removed, while work still refers to them
+    run_patterns: tuple[str, ...] = ()  # whose folders are runs
+    figures: dict[str, dict[str, Any]] = field(default_factory=dict)  # the set-up of each export
+    boxes: BoxSpec | None = None
 
     @property
     def is_empty(self) -> bool:
@@ -102,23 +93,42 @@ class Project:
         """Whether there is more in it than a choice of files."""
         return self != Project(self.data, tuple(run for run in self.runs if run.path), self.protocol)
 
+    @property
+    def sources(self) -> list[str]:
+        paths = (self.data.gt, self.data.images, self.data.mask, *(run.path for run in self.runs))
+        return list(dict.fromkeys(path for path in paths if path))
+
     def with_runs(self, *runs: RunSpec) -> "Project":
-        added = list(self.runs)
+        """Adds runs. One that was here before takes its id, and so its verdicts, back."""
+        present, former = list(self.runs), list(self.former_runs)
         for run in runs:
-            added.append(replace(run, name=unused_name(run.name, {LIVE_RUN, *(other.name for other in added)})))
-        return replace(self, runs=tuple(added))
+            before = next((one for one in former if (one.path, one.detector) == (run.path, run.detector)), None)
+            run_id = before.id if before else unused_name(run.name, {LIVE_RUN, *(one.id for one in present + former)})
+            name = unused_name(run.name, {LIVE_RUN, *(one.name for one in present)})
+            present.append(replace(run, id=run_id, name=name))
+            former = [one for one in former if one is not before]
+        return replace(self, runs=tuple(present), former_runs=tuple(former))
 
-    def with_run_changed(self, run_name: str, /, **settings: Any) -> "Project":
-        return replace(self, runs=tuple(replace(run, **settings) if run.name == run_name else run for run in self.runs))
+    def with_run_changed(self, changed: RunSpec) -> "Project":
+        taken = {LIVE_RUN, *(run.name for run in self.runs if run.id != changed.id)}
+        changed = replace(changed, name=unused_name(changed.name, taken))
+        return replace(self, runs=tuple(changed if run.id == changed.id else run for run in self.runs))
 
-    def with_remedy(self, remedy: Remedy, run: str | None) -> "Project":
+    def without_run(self, run_id: str) -> "Project":
+        referred = {key.id for work in self.work.values() for key in work.runs}
+        gone = tuple(run for run in self.runs if run.id == run_id and run_id in referred)
+        runs = tuple(run for run in self.runs if run.id != run_id)
+        return replace(self, runs=runs, former_runs=(*self.former_runs, *gone))
+
+    def with_remedy(self, remedy: Remedy, run_id: str | None) -> "Project":
         setting: dict[str, Any] = {remedy.setting: remedy.value}
+        run = next((run for run in self.runs if run.id == run_id), None)
         if remedy.setting == "protocol":
             return replace(self, protocol=preset(str(remedy.value)))
         if remedy.setting in _field_names(DataSpec):
             return replace(self, data=replace(self.data, **setting))
-        if remedy.setting in _field_names(RunSpec) and run is not None:
-            return self.with_run_changed(run, **setting)
+        if remedy.setting in _field_names(RunSpec) and run:
+            return self.with_run_changed(replace(run, **setting))
         if remedy.setting in _field_names(Protocol):
             return replace(self, protocol=self.protocol.with_settings(**setting))
         return replace(self, **setting)
@@ -127,17 +137,36 @@ class Project:
         def moved(path: str | None) -> str | None:
             return path and move(path)
 
-        data = replace(self.data, gt=moved(self.data.gt), images=moved(self.data.images), mask=moved(self.data.mask))
-        runs = tuple(replace(run, path=moved(run.path), tuned_on=moved(run.tuned_on)) for run in self.runs)
-        return replace(self, data=data, runs=runs, canny_tuned_on=moved(self.canny_tuned_on))
+        def moved_runs(runs: tuple[RunSpec, ...]) -> tuple[RunSpec, ...]:
+            return tuple(replace(run, path=moved(run.path), tuned_on=moved(run.tuned_on)) for run in runs)
 
-    @property
-    def sources(self) -> list[str]:
-        paths = (self.data.gt, self.data.images, self.data.mask, *(run.path for run in self.runs))
-        return list(dict.fromkeys(path for path in paths if path))
+        data = self.data
+        return replace(
+            self,
+            data=replace(data, gt=moved(data.gt), images=moved(data.images), mask=moved(data.mask)),
+            runs=moved_runs(self.runs),
+            former_runs=moved_runs(self.former_runs),
+            run_patterns=tuple(map(move, self.run_patterns)),
+            curves=tuple(replace(curve, files=tuple(map(move, curve.files))) for curve in self.curves),
+            canny_tuned_on=moved(self.canny_tuned_on),
+            boxes=self.boxes and replace(self.boxes, class_names=moved(self.boxes.class_names)),
+        )
 
-    def label(self, annotator: str) -> str:
-        return self.annotators.get(annotator, Annotator()).label or annotator
+    def run_name(self, key: RunKey) -> str:
+        return next((run.name for run in (*self.runs, *self.former_runs) if run.id == key.id), key.id)
+
+    def annotator(self, annotator: str) -> Annotator:
+        return self.annotators.get(annotator, Annotator())
+
+    def annotator_names(self, annotators: Iterable[str]) -> dict[str, str]:
+        """A name for each, and no two alike: truth that is added later may bring a name that is in use."""
+        names = dict.fromkeys(annotators, "")
+        for annotator in sorted(names, key=is_added):
+            name = self.annotator(annotator).name or (FIRST_ANNOTATOR_NAME if is_added(annotator) else annotator)
+            if name in names.values() and is_added(annotator):
+                name += " (added)"
+            names[annotator] = unused_name(name, names.values())
+        return names
 
 
 def absolute(path: str | os.PathLike[str]) -> str:
@@ -160,10 +189,6 @@ def default_name(source: str) -> str:
     if is_pattern(source):
         return name_of(path).replace("*", "").strip("-_. ") or path.parent.name
     return name_of(path) or "run"
-
-
-def unused_name(name: str, taken: Collection[str]) -> str:
-    return next(text for n in count(1) if (text := name if n == 1 else f"{name} {n}") not in taken)
 
 
 def _field_names(kind: type) -> set[str]:

@@ -1,13 +1,13 @@
 """Finding data again after it has moved."""
 
-import glob
 from pathlib import Path
 
+from edgestudio.files.discovery.listing import source_exists
 from edgestudio.project.model import Project
 
 
 def lost_sources(project: Project) -> list[str]:
-    return [source for source in project.sources if not _exists(source)]
+    return [source for source in project.sources if not source_exists(source)]
 
 
 def relocated(project: Project, old: str, new: str) -> Project:
@@ -19,18 +19,14 @@ def relocated(project: Project, old: str, new: str) -> Project:
     def move(source: str) -> str:
         if source == old:
             return new
-        if _exists(source):
+        if source_exists(source):
             return source
         path = Path(source)
         candidates = (str(after / path.relative_to(before)) for before, after in moves if path.is_relative_to(before))
-        return next(filter(_exists, candidates), source)
+        return next(filter(source_exists, candidates), source)
 
     return project.with_paths(move)
 
 
 def _is_wildcard(name: str) -> bool:
     return "*" in name or "?" in name
-
-
-def _exists(source: str) -> bool:
-    return Path(source).exists() or bool(glob.glob(source, recursive=True))  # noqa: PTH207

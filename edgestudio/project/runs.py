@@ -11,7 +11,8 @@ from edgestudio.files.formats.images import read_photo
 from edgestudio.files.origins import Origin
 from edgestudio.files.predictions import is_colour, read_prediction
 from edgestudio.project.dataset import Dataset, map_files
-from edgestudio.project.model import Project, RunSpec, unused_name
+from edgestudio.project.ids import LIVE_RUN, RunKey, unused_name
+from edgestudio.project.model import Project, RunSpec
 from edgestudio.project.sources import DetectedMap, MapSource, StoredMap
 
 
@@ -26,6 +27,23 @@ class Run:
     error: InputError | None = None
     nms: str = "none"  # settled by the survey
     binary: bool = False
+    variant: str = ""
+    has_siblings: bool = False
+
+    @property
+    def key(self) -> RunKey:
+        return RunKey(self.spec.id, self.variant)
+
+    @property
+    def is_live(self) -> bool:
+        return self.spec.id == LIVE_RUN
+
+    def answers_to(self, key: RunKey | None) -> bool:
+        if key is None:
+            return False
+        if not self.has_siblings:
+            return key.id == self.spec.id
+        return key in (self.key, RunKey(f"{self.spec.id} {self.variant}"))  # format 1 named a variant so
 
 
 def pair_runs(project: Project, dataset: Dataset) -> list[Run]:
@@ -54,7 +72,7 @@ def _detector_run(spec: RunSpec, dataset: Dataset) -> Run:
     assert spec.detector is not None
     if not dataset.photos:
         raise InputError(f"{spec.name} runs on the photos, and there are none. Give them with --images.")
-    curve = replace(spec.detector, high=None)
+    curve = spec.detector.curve
     sources: dict[str, MapSource] = {image: DetectedMap(path, curve) for image, path in sorted(dataset.photos.items())}
     folder = next(iter(dataset.photos.values())).parent
     return _with_missing(Run(spec.name, spec, sources), dataset, "photo", str(folder), list(dataset.photos))
@@ -75,10 +93,11 @@ def _stored_runs(spec: RunSpec, dataset: Dataset, project: Project) -> list[Run]
         groups = {affix: groups[affix] for affix in sorted(groups) if affix not in photos} or groups
     runs = []
     for (prefix, suffix), group in (groups or {("", ""): {}}).items():
-        unscored = {image: name for image in dataset.truth if (name := prefix + image + suffix) in named}
+        unscored = {image: prefix + image + suffix for image in dataset.truth if prefix + image + suffix in named}
         chosen = {image: _choose(named[name], image, dataset, spec) for image, name in (unscored | group).items()}
-        label = f"{prefix}{suffix}".strip("-_. ") if len(groups) > 1 else ""
-        run = stored_run(f"{spec.name} {label}".strip(), spec, chosen, dataset, list(named))
+        variant, has_siblings = f"{prefix}{suffix}".strip("-_. "), len(groups) > 1
+        name = f"{spec.name} {variant}".strip() if has_siblings else spec.name
+        run = replace(stored_run(name, spec, chosen, dataset, list(named)), variant=variant, has_siblings=has_siblings)
         ignored = tuple(str(path) for image, name in group.items() for path in named[name] if path != chosen[image])
         message = (
             f"Some images have several files. The lossless one of the right size was scored, and "

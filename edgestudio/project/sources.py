@@ -9,7 +9,7 @@ import numpy as np
 from edgestudio.core.edges.thinning import thin
 from edgestudio.core.maps import Shape, mask_of, shape_of, solid_counts
 from edgestudio.core.messages import InputError, size_text
-from edgestudio.detectors.canny import CannyStages, Detector, detect
+from edgestudio.detectors.pipeline import Pipeline
 from edgestudio.files.discovery.truth_layout import TruthFile
 from edgestudio.files.formats.images import read_photo
 from edgestudio.files.limits import check_annotators
@@ -17,7 +17,7 @@ from edgestudio.files.origins import Origin
 from edgestudio.files.predictions import fit_to, read_prediction
 from edgestudio.files.reading import Reading
 from edgestudio.files.truth import Annotation, read_mask, read_truth
-from edgestudio.project.drawing import Drawing, unpack
+from edgestudio.project.drawing import Drawing
 
 THICK_TRUTH = 0.2  # the share of pixels that start a solid 2×2 block; thin truth stays under 0.04
 
@@ -54,7 +54,7 @@ class TruthSource:
     def is_annotated(self) -> bool:
         """An image that nobody has drawn on, or marked as done, is not an image without edges."""
         return bool(self.files) or any(
-            (drawing.pixels or drawing.done) and name not in self.excluded for name, drawing in self.drawings
+            (drawing.done or not drawing.is_blank) and name not in self.excluded for name, drawing in self.drawings
         )
 
     def imported(self) -> dict[str, Annotation]:
@@ -73,14 +73,14 @@ class TruthSource:
     def load(self, imported: dict[str, Annotation] | None = None) -> Truth:
         imported = self.imported() if imported is None else imported
         edges = {name: annotation.edges for name, annotation in imported.items()}
-        findings = _findings(list(imported.values()))
+        findings = truth_findings(list(imported.values()))
         shape = shape_of(next(iter(edges.values()))) if edges else self.drawings[0][1].shape
         if self.thinned:
             edges = {name: thin(annotator) for name, annotator in edges.items()}
         for name, drawing in self.drawings:
-            _require_size(f"{name}'s drawing of {self.image}", drawing.shape, shape)
-            if drawing.pixels or drawing.done or name in edges:
-                edges[name] = mask_of(unpack(drawing.pixels), shape)
+            _require_size(f"A drawing of {self.image}", drawing.shape, shape)
+            if drawing.done or not drawing.is_blank or name in edges:
+                edges[name] = mask_of(drawing.pixel_array, shape)
         check_annotators(f"The image {self.image}", len(edges))
         scored = tuple(name for name in edges if name not in self.excluded)
         return Truth(shape, edges, scored, self.ignore_mask(shape), findings)
@@ -90,9 +90,9 @@ class TruthSource:
         if self.mask:
             ignore = read_mask(self.mask)
             _require_size(self.mask, ignore.shape, shape)
-        if self.ignored and self.ignored.pixels:
+        if self.ignored and not self.ignored.is_blank:
             _require_size(f"The ignored region of {self.image}", self.ignored.shape, shape)
-            brushed = mask_of(unpack(self.ignored.pixels), shape)
+            brushed = mask_of(self.ignored.pixel_array, shape)
             ignore = brushed if ignore is None else ignore | brushed
         return ignore
 
@@ -113,16 +113,11 @@ class StoredMap:
 
 @dataclass(frozen=True)
 class DetectedMap:
-    """With a `high`, Canny gives the binary edges of that setting; without, its soft map."""
-
     origin: Path
-    detector: Detector
+    detector: Pipeline
 
     def load(self, shape: Shape | None) -> tuple[np.ndarray, list[str]]:
-        photo = load_photo(self.origin, shape)
-        if self.detector.high is None:
-            return detect(photo, self.detector), []
-        return CannyStages(photo, self.detector).edges(self.detector.low, self.detector.high), []
+        return self.detector.apply(load_photo(self.origin, shape)), []
 
 
 MapSource = StoredMap | DetectedMap
@@ -141,7 +136,7 @@ def _require_size(what: object, found: tuple[int, ...], wanted: tuple[int, ...])
         )
 
 
-def _findings(annotations: list[Annotation]) -> tuple[str, ...]:
+def truth_findings(annotations: list[Annotation]) -> tuple[str, ...]:
     codes = {code for annotation in annotations for code in annotation.findings}
     if any("outline-truth" not in annotation.findings for annotation in annotations):
         codes.discard("outline-truth")

@@ -4,11 +4,11 @@ import cv2
 import numpy as np
 
 from edgestudio.core.maps import shape_of
-from edgestudio.detectors.canny import CannyStages, Detector
+from edgestudio.detectors.canny import Canny, CannyStages
 from edgestudio.render.layers import PixelLayer, layer
 
 
-def hysteresis_layers(stages: CannyStages, detector: Detector) -> list[PixelLayer]:
+def hysteresis_layers(stages: CannyStages, detector: Canny) -> list[PixelLayer]:
     strong, kept, dropped = stages.hysteresis(detector.low, detector.high or 0)
     parts = {"dropped": dropped, "weak, kept": kept, "strong": strong}
     return [layer(name, pixels, shape_of(stages.smoothed)) for name, pixels in parts.items()]

@@ -6,6 +6,8 @@ from edgestudio.core.metrics.curves import best_blend
 from edgestudio.core.metrics.scores import precision_recall_f
 from edgestudio.evaluation.results import RunResult
 
+SUMMARY_FILES = ("eval_bdry.txt", "eval_bdry_thr.txt", "eval_bdry_img.txt")
+
 
 def benchmark_files(result: RunResult) -> dict[str, bytes]:
     assert result.scores is not None and result.totals is not None

@@ -7,6 +7,7 @@ from dataclasses import astuple, fields
 
 from edgestudio.core.metrics.scores import Scores, point_of, precision_recall_f
 from edgestudio.evaluation.results import Evaluation, RunResult
+from edgestudio.project.verdicts import verdicts_on
 
 _COUNTS = ("matched_truth", "truth", "matched_predicted", "predicted")
 _POINT = ("precision", "recall", "f")
@@ -24,8 +25,10 @@ def images_csv(evaluation: Evaluation) -> bytes:
     for result in evaluation.ranked:
         for image, counts in zip(result.images, result.counts, strict=True):
             f, row = precision_recall_f(counts, beta)[2], counts[result.best_index].tolist()
-            whole = [one for one in evaluation.project.verdicts.get(image, ()) if one.region is None]
-            verdict = (whole[0].verdict, whole[0].comment) if whole else ("", "")
+            given = verdicts_on(evaluation.work.on(image), result.run, None)
+            verdict = [
+                ", ".join(filter(None, texts)) for texts in ([v.verdict for v in given], [v.comment for v in given])
+            ]
             best = grid[f.argmax()], float(f.max())
             rows.append(
                 (result, (image, grid[result.best_index], *astuple(point_of(row, beta)), *row, *best, *verdict))
@@ -51,7 +54,7 @@ def _csv(evaluation: Evaluation, header: Sequence[str], rows: Iterable[tuple[Run
     writer.writerow((*header, "nms", "protocol", "notes"))
     protocol = evaluation.protocol_text
     for result, row in rows:
-        notes = " ".join(note.code for note in result.notes)
+        notes = " ".join(note.code for note in result.warnings)
         writer.writerow(map(_inert, (result.name, *row, result.run.nms, protocol, notes)))
     # Excel needs the byte order mark to read anything but ASCII.
     return text.getvalue().encode("ascii" if text.getvalue().isascii() else "utf-8-sig", "replace")

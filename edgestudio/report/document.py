@@ -71,9 +71,6 @@ def _results(evaluation: Evaluation) -> list[Block]:
         Text(f"Brackets hold 95% intervals, from {RESAMPLES:,} seeded resamples of the images.", "aside"),
     ]
     blocks += [Text(f"{names}: {note}", "note") for names, note in evaluation.notes]
-    for result in evaluation.results:
-        problems = [result.run.error] if result.run.error else list(result.failures.values())
-        blocks += [Text(f"{result.name} (not scored): {problem}", "note") for problem in problems[:5]]
     if evaluation.differences:
         blocks.append(tables.differences_table(evaluation))
         blocks.append(

@@ -4,15 +4,16 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from edgestudio.core.messages import InputError
+from edgestudio.core.messages import InputError, Note
 from edgestudio.evaluation.analysis import measure_agreement, with_diagnoses, with_intervals
 from edgestudio.evaluation.batch import Batch
 from edgestudio.evaluation.results import Evaluation
-from edgestudio.files.writing import require_writable, write_bytes
-from edgestudio.project.model import Project, absolute, unused_name
-from edgestudio.report import csv_forms
-from edgestudio.report.benchmark_files import benchmark_files
-from edgestudio.report.exchange import file_name
+from edgestudio.files.inputs import Inputs
+from edgestudio.files.writing import file_name, require_writable, require_writable_folder, write_file
+from edgestudio.project.ids import unused_name
+from edgestudio.project.model import absolute
+from edgestudio.report.benchmark_files import SUMMARY_FILES, benchmark_files
+from edgestudio.report.csv_forms import images_csv, summary_csv, thresholds_csv
 from edgestudio.report.json_form import evaluation_json, json_text
 from edgestudio.report.latex import latex_table
 from edgestudio.report.pictures import image_pictures
@@ -29,6 +30,7 @@ FORMS = {  # the first form that takes a suffix is its default
     "benchmark": (),
 }
 STRIP_LIMIT = 20
+_CSV_FORMS = {"summary": summary_csv, "images": images_csv, "thresholds": thresholds_csv}
 
 
 @dataclass(frozen=True)
@@ -43,7 +45,7 @@ class Target:
 
 
 def parse_target(text: str, default_form: str | None = None) -> Target:
-    """Reads `[FORM:]PATH`, and refuses a path that cannot be written."""
+    """Reads `[FORM:]PATH`."""
     prefix, colon, rest = text.partition(":")
     form, text = (prefix, rest) if colon and prefix in FORMS else (default_form, text)
     path = Path(absolute(text))
@@ -58,26 +60,24 @@ def parse_target(text: str, default_form: str | None = None) -> Target:
             )
     elif FORMS[form] and suffix not in FORMS[form]:
         raise InputError(f"{path}: the {form} is written as {' or '.join(FORMS[form])}.")
-    require_writable(path, folder=form == "benchmark")
     return Target(form, path)
 
 
-def require_not_input(target: Target, project: Project) -> None:
-    """A picture in a folder of inputs would replace one, or be taken for one."""
-    for source in map(Path, project.sources):
-        if target.path.resolve() == source.resolve() and not source.is_dir():
-            raise InputError(f"{target.path} is an input, and those are never written to. Choose another name.")
-        if (
-            target.path.exists()
-            and target.suffix in (".png", ".json")
-            and source.resolve() == target.path.resolve().parent
-        ):
-            raise InputError(f"{target.path} lies among the inputs, which are never written to. Choose another name.")
+def require_target(target: Target, inputs: Inputs) -> None:
+    """Refuses it before any scoring."""
+    if target.form == "benchmark":
+        require_writable_folder(target.path)
+        require_writable([target.path / name for name in SUMMARY_FILES], inputs)
+    else:
+        require_writable([target.path], inputs)
 
 
-def export(evaluation: Evaluation, targets: Sequence[Target], batch: Batch, project_file: Path | None = None) -> None:
+def export(
+    evaluation: Evaluation, targets: Sequence[Target], inputs: Inputs, batch: Batch, project_file: Path | None = None
+) -> None:
     if not evaluation.ranked:
         raise InputError("No run has a score yet, so there is nothing to export.")
+    evaluation = _noting_unscored_runs(evaluation)
     forms = {target.form for target in targets}
     if forms & {"report", "figure"} and evaluation.agreement is None:
         agreement = measure_agreement(evaluation.project, evaluation.dataset, batch, strict=False)
@@ -87,13 +87,12 @@ def export(evaluation: Evaluation, targets: Sequence[Target], batch: Batch, proj
         evaluation = evaluation if evaluation.ranked[0].intervals else with_intervals(evaluation, batch)
     for done, target in enumerate(targets):
         batch.progress(f"Writing {target.path.name}", done, len(targets))
-        require_not_input(target, evaluation.project)
         if target.form == "benchmark":
-            _write_benchmark_files(evaluation, target.path)
+            _write_benchmark_files(evaluation, target.path, inputs)
         else:
             content = _content(evaluation, target, batch, project_file)
             batch.stop.check()
-            write_bytes(target.path, content)
+            write_file(target.path, content, inputs)
 
 
 def _content(evaluation: Evaluation, target: Target, batch: Batch, project_file: Path | None) -> bytes:
@@ -102,7 +101,7 @@ def _content(evaluation: Evaluation, target: Target, batch: Batch, project_file:
     if target.suffix == ".tex":
         return latex_table(evaluation).encode(errors="replace")
     if target.suffix == ".csv":
-        return getattr(csv_forms, f"{target.form}_csv")(evaluation)
+        return _CSV_FORMS[target.form](evaluation)
     from edgestudio.report import document, figures  # matplotlib takes a while to import
 
     if target.form == "figure":
@@ -130,10 +129,26 @@ def _strip_images(evaluation: Evaluation, target: Target) -> Sequence[str]:
     return target.images or scored[:4]
 
 
-def _write_benchmark_files(evaluation: Evaluation, folder: Path) -> None:
+def _write_benchmark_files(evaluation: Evaluation, folder: Path, inputs: Inputs) -> None:
     """Several runs get a folder each."""
     names: list[str] = []
+    files: dict[Path, bytes] = {}
     for result in evaluation.ranked:
-        names.append(unused_name(file_name(result.name), names))
-        for name, content in benchmark_files(result).items():
-            write_bytes(folder / (names[-1] if len(evaluation.ranked) > 1 else "") / name, content)
+        names.append(unused_name(file_name(result.name), names, any_case=True))
+        own = folder / names[-1] if len(evaluation.ranked) > 1 else folder
+        files |= {own / name: content for name, content in benchmark_files(result).items()}
+    require_writable(files, inputs)
+    for path, content in files.items():
+        write_file(path, content, inputs)
+
+
+def _noting_unscored_runs(evaluation: Evaluation) -> Evaluation:
+    """The window goes on without a run that cannot be read, and a table must not drop it in silence."""
+    notes = [
+        Note("run-left-out", f"The run {result.name} has no score. {problem}")
+        for result in evaluation.results
+        if result.scores is None and (problem := result.run.error or next(iter(result.failures.values()), None))
+    ]
+    for result in evaluation.ranked if notes else ():
+        evaluation = evaluation.with_result(replace(result, notes=(*result.notes, *notes)))
+    return evaluation

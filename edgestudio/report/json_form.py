@@ -13,6 +13,7 @@ from edgestudio.evaluation.results import Agreement, Evaluation, RunResult
 from edgestudio.evaluation.sensitivity import Variation
 
 FORMAT = 1
+_CURVE_KEYS = ("name", "recall", "precision", "thresholds", "ods", "ois", "ap")
 
 
 def json_text(content: Mapping[str, Any]) -> str:
@@ -31,29 +32,30 @@ def evaluation_json(evaluation: Evaluation, variations: Mapping[str, list[Variat
             {"run": one.run, "baseline": one.baseline, **_intervals_json(one.intervals)}
             for one in evaluation.differences
         ],
-        "imported": [asdict(curve) for curve in evaluation.project.curves],
+        "imported": [{key: getattr(curve, key) for key in _CURVE_KEYS} for curve in evaluation.project.curves],
     }
 
 
 def agreement_json(evaluation: Evaluation, agreement: Agreement) -> dict[str, Any]:
-    label, beta = evaluation.project.label, evaluation.protocol.beta
+    against = [annotator for result in evaluation.results for annotator in result.against or ()]
+    names, beta = evaluation.project.annotator_names([*agreement.annotators, *against]), evaluation.protocol.beta
     images = {
         image: asdict(agreement.images[image])
         | {
             "annotators": {
-                label(name): asdict(point_of(row, beta)) | {"counts": row.tolist()}
-                for name, row in zip(counted.annotators, counted.counts, strict=True)
+                names[name]: asdict(point_of(row, beta)) | {"counts": row.tolist()}
+                for name, row in zip(counts.annotators, counts.counts, strict=True)
             }
         }
-        for image, counted in agreement.by_image.items()
+        for image, counts in agreement.by_image.items()
     }
     return asdict(agreement.overall) | {
         "protocol": protocol_json(evaluation),
         "notes": notes_json(agreement.notes),
-        "annotators": {label(name): asdict(point) for name, point in agreement.annotators.items()},
+        "annotators": {names[name]: asdict(point) for name, point in agreement.annotators.items()},
         "images": images,
         "runs": {
-            result.name: {label(name): asdict(point) for name, point in result.against.items()}
+            result.name: {names[name]: asdict(point) for name, point in result.against.items()}
             for result in evaluation.results
             if result.against
         },
@@ -82,7 +84,7 @@ def _run_json(evaluation: Evaluation, result: RunResult) -> dict[str, Any]:
     }
     if result.at:
         run["at"] = {"threshold": evaluation.at, **asdict(result.at)}
-    if result.setting and (detector := result.run.spec.detector):
+    if result.setting and (detector := result.run.spec.detector and result.run.spec.detector.setting):
         run["setting"] = {"sigma": detector.sigma, "low": detector.low, "high": detector.high, **asdict(result.setting)}
     if result.diagnosis:
         run["errors"] = {kind: asdict(cost) for kind, cost in result.diagnosis.costs.items()}

@@ -41,7 +41,7 @@ def latex_table(evaluation: Evaluation) -> str:
         ]
     caption = f"Edge detection on {evaluation.data_text}. Protocol {evaluation.protocol_text}."
     for result in results:
-        if codes := [note.code for note in (*result.notes, *result.flags)]:
+        if codes := [note.code for note in result.warnings]:
             caption += f" Notes on {result.name}: {', '.join(codes)}."
     body = [
         r"\begin{table}[t]",

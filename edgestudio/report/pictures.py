@@ -9,7 +9,7 @@ import numpy as np
 from edgestudio.core.maps import as_unit
 from edgestudio.core.metrics.scores import point_of
 from edgestudio.core.stop import Stop
-from edgestudio.detectors.canny import grey_of
+from edgestudio.detectors.channels import grey_of
 from edgestudio.evaluation.inspection import consensus_map, inspect_run
 from edgestudio.evaluation.results import Evaluation, RunResult
 from edgestudio.project.sources import load_photo

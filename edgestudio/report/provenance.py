@@ -33,23 +33,35 @@ def command_line(evaluation: Evaluation, project_file: Path | None) -> str:
     if _fits_a_command(project):
         words += _options(asdict(project.data), asdict(DataSpec()))
         for run in project.runs:
-            if run.detector is None:
-                words += ["--pred", f"{run.name}={run.path}"]
-            else:
-                words += [f"--{run.detector.method}", *[run.detector.text] * (run.detector.method == "canny")]
+            words += _run_words(run)
         for run in [run for run in project.runs if run.path][:1]:
             words += _options({key: getattr(run, key) for key in _RUN_OPTIONS}, asdict(RunSpec("")))
     else:
-        words += [str(project_file or "PROJECT.edgestudio"), *["--original-truth"] * (not project.use_revisions)]
+        words.append(str(project_file or "PROJECT.edgestudio"))
+        if not project.use_revisions:
+            words.append("--original-truth")
     words += _protocol_options(project.protocol)
     return shlex.join(words + (["--at", str(evaluation.at)] if evaluation.at else []))
+
+
+def _run_words(run: RunSpec) -> list[str]:
+    if run.detector is None:
+        return ["--pred", f"{run.name}={run.path}"]
+    detector = run.detector.detector
+    return list(filter(None, (f"--{detector.keyword}", detector.text)))
 
 
 def _fits_a_command(project: Project) -> bool:
     """Drawings and settings of single runs exist only in a project file."""
     options = {tuple(getattr(run, key) for key in _RUN_OPTIONS) for run in project.runs if run.path}
     edited = basis_of(project).has_edited_truth
-    return not edited and len(options) <= 1 and not any(run.nms or "=" in run.name for run in project.runs)
+    has_own_keys = any(run.detector.detector.text for run in project.runs if run.detector and not run.detector.is_thin)
+    return (
+        not edited
+        and not has_own_keys
+        and len(options) <= 1
+        and not any(run.nms or "=" in run.name for run in project.runs)
+    )
 
 
 def _protocol_options(protocol: Protocol) -> list[str]:
@@ -59,14 +71,8 @@ def _protocol_options(protocol: Protocol) -> list[str]:
         protocol, thin=True, tolerance=0.0075, tolerance_base=protocol.tolerance_base.replace("pixels", "diagonal")
     )
     options = _options(asdict(plain), asdict(Protocol()))
-    return [
-        "--protocol",
-        "bsds",
-        "--tolerance",
-        protocol.tolerance_text,
-        *options,
-        *["--no-thin"] * (not protocol.thin),
-    ]
+    thinning = [] if protocol.thin else ["--no-thin"]
+    return ["--protocol", "bsds", "--tolerance", protocol.tolerance_text, *options, *thinning]
 
 
 def _options(values: dict[str, object], defaults: dict[str, object]) -> list[str]:

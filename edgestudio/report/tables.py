@@ -2,12 +2,13 @@
 
 import unicodedata
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from edgestudio.core.metrics.error_kinds import ADVICE, KindCost
 from edgestudio.core.metrics.scores import Point, Scores, point_of
 from edgestudio.evaluation import sensitivity
 from edgestudio.evaluation.results import Agreement, Evaluation, RunResult
+from edgestudio.project.work import Verdict
 
 SCORE_NAMES = {
     "ods": "ODS",
@@ -60,7 +61,9 @@ def summary_table(evaluation: Evaluation) -> Table:
         scores = [score_text(result.scores.ods), score_text(result.scores.ois), score_text(score_of(result, "ap"))]
         if result.intervals:
             spans = [f" [{one.low:.3f}, {one.high:.3f}]" for one in result.intervals.values()]
-            scores = [text + span * (text != score_text(None)) for text, span in zip(scores, spans, strict=True)]
+            scores = [
+                text if text == score_text(None) else text + span for text, span in zip(scores, spans, strict=True)
+            ]
         threshold = f"{result.scores.ods_on_grid_threshold:.3g}"
         rows.append(
             [result.name, *scores, recall_range(result.scores), threshold, result.run.nms, f"{len(result.images)}"]
@@ -117,13 +120,11 @@ def sensitivity_table(variations: Iterable[sensitivity.Variation]) -> Table:
 
 
 def agreement_table(evaluation: Evaluation, agreement: Agreement) -> Table:
-    points = [("All", agreement.overall), *((evaluation.project.label(n), p) for n, p in agreement.annotators.items())]
-    return _f_table("Against the others", points)
+    return _f_table("Against the others", [("All", agreement.overall), *_named(evaluation, agreement.annotators)])
 
 
 def against_each_table(evaluation: Evaluation, result: RunResult) -> Table:
-    points = [(evaluation.project.label(name), point) for name, point in (result.against or {}).items()]
-    return _f_table(f"{result.name} against", points)
+    return _f_table(f"{result.name} against", _named(evaluation, result.against or {}))
 
 
 def images_table(evaluation: Evaluation) -> Table:
@@ -132,8 +133,9 @@ def images_table(evaluation: Evaluation) -> Table:
     rows = []
     for image in results[0].images:
         scores = [point_of(one.by_image[image].counts[one.best_index], one.protocol.beta).f for one in results]
-        verdicts = [one.verdict or "" for one in evaluation.project.verdicts.get(image, ()) if one.region is None]
-        rows.append([image, *map(score_text, scores), "".join(verdicts)])
+        whole = [one for one in evaluation.work.on(image).verdicts if one.verdict and one.region is None]
+        verdicts = [verdict_text(evaluation, replace(one, comment="")) for one in whole]
+        rows.append([image, *map(score_text, scores), "; ".join(verdicts)])
     header = "Image", *(f"F, {result.name}" for result in results)
     if any(row[-1] for row in rows):
         return Table((*header, "Verdict"), rows, (0, len(header)))
@@ -141,16 +143,17 @@ def images_table(evaluation: Evaluation) -> Table:
 
 
 def verdicts_table(evaluation: Evaluation) -> Table:
+    unmatched = [(f"{key.names[0]} (not found)", evaluation.project.work[key]) for key in evaluation.work.unmatched]
     rows = [
         [
             image,
             "{2}×{3} at x {0}, y {1}".format(*one.region) if one.region else "whole image",
-            one.run or "",
+            evaluation.run_name(one.about) if one.about else "",
             one.verdict or "",
             one.comment,
         ]
-        for image, verdicts in sorted(evaluation.project.verdicts.items())
-        for one in verdicts
+        for image, work in (*sorted(evaluation.work.by_image.items()), *unmatched)
+        for one in work.verdicts
     ]
     return Table(("Image", "Where", "Run", "Verdict", "Comment"), rows, range(5))
 
@@ -162,3 +165,14 @@ def _f_table(title: str, points: list[tuple[str, Point]]) -> Table:
 
 def _width(text: str) -> int:
     return len(text) + sum(unicodedata.east_asian_width(character) in "WF" for character in text)
+
+
+def verdict_text(evaluation: Evaluation, verdict: Verdict) -> str:
+    """With the run that it is about."""
+    text = ": ".join(filter(None, (verdict.verdict, verdict.comment)))
+    return f"{evaluation.run_name(verdict.about)}, {text}" if verdict.about else text
+
+
+def _named(evaluation: Evaluation, by_annotator: dict[str, Point]) -> list[tuple[str, Point]]:
+    names = evaluation.project.annotator_names(by_annotator)
+    return [(names[annotator], point) for annotator, point in by_annotator.items()]

@@ -8,7 +8,6 @@ import numpy as np
 from edgestudio.core.metrics.error_kinds import KINDS
 from edgestudio.core.metrics.scores import precision_recall_f
 from edgestudio.evaluation.results import Agreement, RunResult
-from edgestudio.project.model import LIVE_RUN
 from edgestudio.workspace.memo import Identity, Memo
 
 RunAtThreshold = tuple[RunResult, int]  # the index of the threshold
@@ -87,7 +86,7 @@ class Columns:
     def _scores(self, role: str, result: RunResult, index: int) -> np.ndarray:
         """A row each for precision, recall and F."""
         by_image, thresholds = result.by_image, result.protocol.thresholds
-        if result.name == LIVE_RUN and result.at_setting is not None:
+        if result.run.is_live and result.at_setting is not None:
             by_image, thresholds, index = result.at_setting, 1, 0
 
         def stacked() -> tuple[np.ndarray, np.ndarray]:

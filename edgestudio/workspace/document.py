@@ -8,8 +8,10 @@ from pathlib import Path
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from edgestudio.core.messages import InputError
+from edgestudio.project.ids import ImageKey
+from edgestudio.project.inputs import inputs_of
 from edgestudio.project.model import Project, absolute
-from edgestudio.project.project_file import ChangedElsewhere, read_project, write_project
+from edgestudio.project.storage.project_file import ChangedElsewhere, read_project, write_project
 from edgestudio.workspace import preferences
 from edgestudio.workspace.history import History
 from edgestudio.workspace.jobs import Job, JobQueue, Jobs
@@ -26,23 +28,24 @@ class _File:
         self._digest = digest
         self._lock = threading.Lock()
 
-    def write(self, project: Project, revision: int) -> None:
+    def write(self, project: Project, revision: int, like: Path | None = None) -> None:
         with self._lock:
             if revision <= self.revision:
                 return
             try:
-                self._digest = write_project(project, self.path, self._digest)
+                self._digest = write_project(project, self.path, self._digest, like)
             except ChangedElsewhere:
                 copies = (self.path.with_stem(f"{self.path.stem} (copy {number})") for number in count(1))
                 copy = next(path for path in copies if not path.exists())
-                self._digest, self.path = write_project(project, copy), copy
+                self._digest, self.path = write_project(project, copy, like=self.path), copy
             self.revision = revision
 
 
 class Document(QObject):
     changed = Signal()
+    closing = Signal()  # the last moment for an edit to reach this project
     replaced = Signal()  # by another project
-    revisited = Signal(str)  # the image of an edit that was undone or redone
+    revisited = Signal(object)  # the image of an edit that was undone or redone
     diverted = Signal(str)  # why the work now goes to another file
 
     def __init__(self, jobs: Jobs, autosave: bool) -> None:
@@ -72,17 +75,19 @@ class Document(QObject):
 
     def start(self, project: Project) -> None:
         """Begins a project that has no name yet."""
+        self.closing.emit()
         self._replace(project, None if project.is_empty else _File(preferences.unnamed_path(project)))
         self._timer.start(AUTOSAVE_MS)
 
     def open(self, path: Path) -> None:
+        self.closing.emit()
         self.flush()  # it may be this very file
         project, digest = read_project(path)
         self._replace(project, _File(Path(absolute(path)), digest, self._revision))
         if self._autosave:
             preferences.note_recent(Path(absolute(path)))
 
-    def edit(self, project: Project, label: str, image: str | None = None, merge: bool = False) -> None:
+    def edit(self, project: Project, label: str, image: ImageKey | None = None, merge: bool = False) -> None:
         if project != self.project:
             self.history.record(self.project, project, label, image, merge)
             self._set(project)
@@ -98,9 +103,10 @@ class Document(QObject):
             self._set(project, edit.image)
 
     def save_as(self, path: Path) -> None:
+        inputs_of(self.project).require_not_input(path)
         self.flush()
         file, old = _File(Path(absolute(path))), self.path
-        file.write(self.project, self._revision)
+        file.write(self.project, self._revision, like=old if self.is_named else None)
         self._file, self.path = file, file.path
         if old and old != file.path and preferences.is_unnamed(old):
             with suppress(OSError):
@@ -130,7 +136,7 @@ class Document(QObject):
         self.replaced.emit()
         self.changed.emit()
 
-    def _set(self, project: Project, image: str | None = None) -> None:
+    def _set(self, project: Project, image: ImageKey | None = None) -> None:
         self.project = project
         self._revision += 1
         if self._file is None:

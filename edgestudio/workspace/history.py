@@ -4,6 +4,7 @@ import time
 from dataclasses import dataclass, fields, replace
 from typing import Any
 
+from edgestudio.project.ids import ImageKey
 from edgestudio.project.model import Project
 
 MERGE_SECONDS = 1.0
@@ -13,7 +14,7 @@ _ABSENT = object()
 @dataclass(frozen=True)
 class Edit:
     label: str
-    image: str | None  # shown again when the edit is undone or redone
+    image: ImageKey | None  # shown again when the edit is undone or redone
     before: dict[str, Any]  # by field; of a dictionary, only the entries that changed
     after: dict[str, Any]
 
@@ -24,7 +25,7 @@ class History:
         self.undone: list[Edit] = []
         self._mergeable_until = 0.0
 
-    def record(self, old: Project, new: Project, label: str, image: str | None, merge: bool) -> None:
+    def record(self, old: Project, new: Project, label: str, image: ImageKey | None, merge: bool) -> None:
         """With `merge`, a quick run of like edits, such as a slider's, becomes one."""
         last = self.done[-1] if self.done else None
         if merge and last and (last.label, last.image) == (label, image) and time.monotonic() < self._mergeable_until:

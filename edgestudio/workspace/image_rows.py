@@ -5,10 +5,13 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from edgestudio.evaluation.results import Evaluation
-from edgestudio.project.model import Project
+from edgestudio.project.attachment import PlacedWork
+from edgestudio.project.runs import Run
+from edgestudio.project.verdicts import holds_for
 from edgestudio.workspace.columns import Column, Columns, RunAtThreshold
 from edgestudio.workspace.memo import Identity, Memo
 from edgestudio.workspace.modes import MODES
+from edgestudio.workspace.modes.mode import Mode
 from edgestudio.workspace.view import UNREVIEWED, ViewState
 
 NAME, MARK = "Image", "Mark"
@@ -42,7 +45,7 @@ class RowMaker:
     def rows(
         self,
         evaluation: Evaluation,
-        project: Project,
+        work: PlacedWork,
         view: ViewState,
         own: RunAtThreshold | None,
         other: RunAtThreshold | None,
@@ -51,8 +54,10 @@ class RowMaker:
         names, places = self._memo.get("names", Identity(dataset), lambda: _numbered(list(dataset.truth)))
         columns = Columns(places, own if dataset.scored else None, other, evaluation.agreement, self._memo)
         figures = {column.name: column for column in mode.columns(columns, view)}
-        marks = self._memo.get("marks", (Identity(project), view.mode), lambda: mode.progress.marks(project))
-        passing = self._passing(names, project, view)
+        run = own[0].run if own else None
+        basis = Identity(work), run and run.key
+        marks = self._memo.get("marks", (basis, view.mode), lambda: _marks(mode, work, run))
+        passing = self._passing(names, work, run, view)
         if view.highest_f < 1 and "F" in figures:
             passing = passing & (figures["F"].values <= view.highest_f)
         if view.image in places and (view.verdict_filter or view.highest_f < 1):
@@ -66,18 +71,22 @@ class RowMaker:
         order = np.argsort(-key if view.descending else key, kind="stable")
         return ImageRows(names, places, figures, marks, order[passing[order]], columns.other_f)
 
-    def _passing(self, names: list[str], project: Project, view: ViewState) -> np.ndarray:
+    def _passing(self, names: list[str], work: PlacedWork, run: Run | None, view: ViewState) -> np.ndarray:
         text, wanted = view.name_filter.strip().casefold(), view.verdict_filter
 
         def passes(image: str) -> bool:
             if text not in image.casefold():
                 return False
-            given = [one.verdict for one in project.verdicts.get(image, ()) if one.verdict]
+            given = [one.verdict for one in work.on(image).verdicts if one.verdict and holds_for(one, run)]
             return wanted is None or (not given if wanted == UNREVIEWED else wanted in given)
 
-        key = Identity(names), text, wanted, wanted and Identity(project.verdicts)
+        key = Identity(names), text, wanted, wanted and (Identity(work), run and run.key)
         return self._memo.get("passing", key, lambda: np.array([passes(image) for image in names], bool))
 
 
 def _numbered(names: list[str]) -> tuple[list[str], dict[str, int]]:
     return names, {name: place for place, name in enumerate(names)}
+
+
+def _marks(mode: Mode, work: PlacedWork, run: Run | None) -> dict[str, str]:
+    return {image: mark for image, one in work.by_image.items() if (mark := mode.progress.mark(one, run))}

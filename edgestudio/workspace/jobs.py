@@ -61,8 +61,9 @@ class Job:
 class JobQueue:
     """Runs one job at a time and keeps only the newest request waiting, so that stale work never queues."""
 
-    def __init__(self, jobs: "Jobs") -> None:
-        self._jobs = jobs
+    def __init__(self, jobs: "Jobs", ends_with_project: bool = False) -> None:
+        """Work that would edit the project ends with it, so that it cannot land in the next."""
+        self._jobs, self.ends_with_project = jobs, ends_with_project
         self.running: Job | None = None
         self._waiting: Job | None = None
 
@@ -123,9 +124,14 @@ class Jobs(QObject):
     def warm_up(self) -> None:
         self._warming.request(self._load_kernels)
 
-    def run(self, work: Work) -> None:
+    def run(self, work: Work, ends_with_project: bool = False) -> None:
         """For work that nothing supersedes, such as an export."""
-        JobQueue(self).request(work)
+        JobQueue(self, ends_with_project).request(work)
+
+    def leave_project(self) -> None:
+        for queue in self.busy:
+            if queue.ends_with_project:
+                queue.cancel()
 
     def reporting(self) -> list[JobQueue]:
         """The queues that have progress to show, the latest last."""

@@ -1,5 +1,6 @@
 """The image on screen, decoded, with whatever was computed from it kept for the next request."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
@@ -9,14 +10,14 @@ import numpy as np
 from edgestudio.core.maps import Shape, pixels_of, shape_of
 from edgestudio.core.messages import InputError
 from edgestudio.files.fingerprints import signature
+from edgestudio.project.attachment import OwnFiles
 from edgestudio.project.drawing import Drawing, pack
+from edgestudio.project.ids import ImageKey, is_added, new_annotator
 from edgestudio.project.model import Project
 from edgestudio.project.sources import Truth, TruthSource, load_photo
 from edgestudio.render.colours import annotator_colour
 from edgestudio.render.overlay import displayable
 from edgestudio.workspace.memo import Memo
-
-FIRST_ANNOTATOR = "Annotator 1"
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,6 +31,7 @@ class OpenImage:
     ignore: np.ndarray | None = None
     problem: str | None = None
     can_edit: bool = False
+    key: ImageKey = field(default_factory=lambda: ImageKey(()))
 
     @cached_property
     def drawn(self) -> dict[str, np.ndarray]:
@@ -39,27 +41,30 @@ class OpenImage:
     def ignored(self) -> np.ndarray | None:
         return None if self.ignore is None else pixels_of(self.ignore)
 
-    def annotators(self, project: Project) -> dict[str, str]:
-        """The colour of each annotator who has drawn here, or can."""
-        added = [name for name, annotator in project.annotators.items() if annotator.added]
-        names = list(dict.fromkeys([*self.originals, *added, *project.drawings.get(self.name, {})]))
-        chosen = {name: annotator.colour for name, annotator in project.annotators.items()}
-        return {name: chosen.get(name) or annotator_colour(i) for i, name in enumerate(names or [FIRST_ANNOTATOR])}
+    def annotators(self, project: Project, drawn_by: Iterable[str]) -> dict[str, str]:
+        """The colour of each annotator who has drawn here, or can. Where there is none, a new one stands ready."""
+        ids = dict.fromkeys([*self.originals, *filter(is_added, project.annotators), *drawn_by]) or [new_annotator(())]
+        return {
+            annotator: project.annotator(annotator).colour or annotator_colour(i) for i, annotator in enumerate(ids)
+        }
 
     def unedited(self, annotator: str) -> Drawing:
         return self.originals.get(annotator) or Drawing(self.shape)
 
-    def active_annotator(self, project: Project, wanted: str | None) -> str:
+    def active_annotator(self, project: Project, drawn_by: Iterable[str], wanted: str | None) -> str:
         """The annotator whose truth the tools edit."""
-        names = self.annotators(project)
-        return wanted if wanted is not None and wanted in names else next(iter(names))
+        annotators = self.annotators(project, drawn_by)
+        return wanted if wanted is not None and wanted in annotators else next(iter(annotators))
 
 
-def open_image(source: TruthSource, path: Path | None, memo: Memo) -> OpenImage:
+def open_image(source: TruthSource, own: OwnFiles, memo: Memo) -> OpenImage:
     """Shows what can be read, and says what cannot."""
     files = source.files, source.label, source.thinned, [signature(origin) for origin in source.origins]
-    key = source, files, path, signature(path)
-    return memo.get("image", key, lambda: _with_photo(_with_truth(source, files, memo), source, path, memo))
+
+    def read() -> OpenImage:
+        return replace(_with_photo(_with_truth(source, files, memo), source, own.photo, memo), key=own.key())
+
+    return memo.get("image", (source, files, own, signature(own.photo)), read)
 
 
 def _with_truth(source: TruthSource, files: object, memo: Memo) -> OpenImage:

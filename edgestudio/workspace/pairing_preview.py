@@ -35,8 +35,8 @@ def preview(project: Project) -> Pairing:
     runs = pair_runs(project, dataset)
     problems = [Problem(str(note), note.remedies) for note in dataset.notes]
     for run in runs:
-        problems += [Problem(str(run.error), run.error.remedies, run.spec.name)] if run.error else []
-        problems += [Problem(f"{run.name}: {note}", note.remedies, run.spec.name) for note in run.notes]
+        problems += [Problem(str(run.error), run.error.remedies, run.spec.id)] if run.error else []
+        problems += [Problem(f"{run.name}: {note}", note.remedies, run.spec.id) for note in run.notes]
     rows = [
         [
             image,

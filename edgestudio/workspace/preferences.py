@@ -1,17 +1,18 @@
 """What is remembered between starts: the look of the window, and the recent projects."""
 
 import json
+import os
 import time
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 from edgestudio.core.messages import InputError
+from edgestudio.files.inputs import NO_INPUTS
 from edgestudio.files.user_folders import user_folder
-from edgestudio.files.writing import write_bytes
+from edgestudio.files.writing import file_name, write_file
 from edgestudio.project.model import Project, default_name
-from edgestudio.project.project_file import EXTENSION, read_project
-from edgestudio.report.exchange import file_name
+from edgestudio.project.storage.project_file import EXTENSION, read_project
 
 FORMAT = 1
 RECENT = 12
@@ -24,11 +25,11 @@ def recall(key: str, default: Any) -> Any:
 
 def remember(**values: object) -> None:
     with suppress(InputError):
-        write_bytes(_path(), json.dumps(_read() | values | {"format": FORMAT}, indent=1).encode())
+        write_file(_path(), json.dumps(_read() | values | {"format": FORMAT}, indent=1).encode(), NO_INPUTS)
 
 
 def recent_projects() -> list[Path]:
-    return [path for path in map(Path, map(str, recall("recent", []))) if path.is_file()]
+    return [path for path in map(Path, map(str, recall("recent", []))) if os.path.isfile(path)]  # noqa: PTH113
 
 
 def note_recent(path: Path) -> None:

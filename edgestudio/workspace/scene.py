@@ -1,7 +1,6 @@
 """What is asked for one image, and the scenes that answer it."""
 
 from dataclasses import dataclass
-from pathlib import Path
 
 import numpy as np
 
@@ -11,6 +10,9 @@ from edgestudio.core.metrics.regions import Region
 from edgestudio.core.metrics.scores import Point
 from edgestudio.core.protocol import Protocol
 from edgestudio.detectors.canny import CannyStages
+from edgestudio.project.attachment import OwnFiles
+from edgestudio.project.drawing import Drawing
+from edgestudio.project.ids import RunKey
 from edgestudio.project.model import Project
 from edgestudio.project.sources import MapSource, TruthSource
 from edgestudio.render.layers import PixelLayer, ShapeLayer
@@ -34,6 +36,7 @@ class SceneOptions:
 
 @dataclass(frozen=True)
 class RunRequest:
+    key: RunKey
     name: str
     source: MapSource
     protocol: Protocol
@@ -44,8 +47,9 @@ class RunRequest:
 class ImageRequest:
     mode: str
     truth: TruthSource
-    photo: Path | None
-    project: Project
+    files: OwnFiles
+    drawings: dict[str, Drawing]  # by annotator, whether they are scored or not
+    project: Project  # its settings, without the work
     options: SceneOptions
     own: RunRequest | None
     other: RunRequest | None
@@ -75,7 +79,7 @@ class Inspection:
     own: Scene
     other: Scene | None = None
     problem: str | None = None
-    adoptable: tuple[str, np.ndarray] | None = None  # a run's name and its pixels
+    adoptable: tuple[RunKey, np.ndarray] | None = None  # a run and its pixels
     is_complete: bool = False
     counts: np.ndarray | None = None  # this image's, at every threshold
     errors: Errors | None = None

@@ -43,11 +43,11 @@ class SceneBuilder:
         if options.shows == "photo":
             return Scene(opened.picture)
         if options.shows == "revisions":
-            layers = truth_layers.revision_layers(opened, self.project, options)
+            layers = truth_layers.revision_layers(opened, self.request)
         elif options.shows == "consensus" and self.truth and not options.blind:
             layers = truth_layers.consensus_layers(self._votes(), len(self.truth.scored))
         else:
-            layers = truth_layers.annotator_layers(opened, self.project, options, alone=options.blind)
+            layers = truth_layers.annotator_layers(opened, self.request, alone=options.blind)
         scene = Scene(opened.picture, (*truth_layers.ignored_layers(opened), *layers))
         return replace(scene, dimmed=DIMMED_FOR_DRAWING) if options.edits_truth else scene
 
@@ -59,13 +59,13 @@ class SceneBuilder:
 
     def active_layers(self) -> list[PixelLayer]:
         """What the active annotator drew, while truth is being edited."""
-        return truth_layers.annotator_layers(self.opened, self.project, self.options, alone=True)
+        return truth_layers.annotator_layers(self.opened, self.request, alone=True)
 
     def canny_stages(self) -> CannyStages:
         photo, canny = self.opened.photo, self.project.canny
         if photo is None:
             raise InputError(f"Canny runs on the photo, and {self.opened.name} has none. Add photos with Edit Data.")
-        key = self.request.photo, signature(self.request.photo), canny.sigma, canny.channel, canny.white
+        key = self.request.files.photo, signature(self.request.files.photo), canny.sigma, canny.channel, canny.white
         return self.memo.get("stages", key, lambda: CannyStages(photo, canny))
 
     def canny_edges(self) -> np.ndarray:

@@ -12,8 +12,10 @@ from edgestudio.evaluation.batch import RecentResults
 from edgestudio.evaluation.live import LiveRequest, evaluate_live, unscored
 from edgestudio.evaluation.results import Evaluation
 from edgestudio.files.discovery import watching
-from edgestudio.project.dataset import Dataset, open_dataset, redrawn
-from edgestudio.project.model import LIVE_RUN, Project
+from edgestudio.files.discovery.listing import nearest_folder
+from edgestudio.project.dataset import Dataset, open_dataset, with_work
+from edgestudio.project.ids import ImageKey
+from edgestudio.project.model import Project
 from edgestudio.project.runs import Run, pair_runs
 from edgestudio.workspace.jobs import Job, JobQueue, Jobs
 from edgestudio.workspace.watcher import Watcher
@@ -69,8 +71,14 @@ class Scoreboard(QObject):
         """It never emits `changed`, which comes only with new scores."""
         old, self._request = self._request, request
         project = request.project
+        if request.project is old.project and request.by_annotator == old.by_annotator:
+            return
         wants_more = request.by_annotator != old.by_annotator and not self.is_stopped
-        if basis_of(project) != basis_of(old.project) or wants_more:
+        if (
+            basis_of(project) != basis_of(old.project)
+            or wants_more
+            or self._unmatched(project) != self._unmatched(old.project)
+        ):
             is_dragged = project.canny != old.project.canny and len(project.runs) == len(old.project.runs)
             self._restart(pause=is_dragged)
         elif project != old.project and not self.is_stale:
@@ -87,6 +95,11 @@ class Scoreboard(QObject):
         self._pause.stop()
         self.is_stopped = True
         self.changed.emit()
+
+    def _unmatched(self, project: Project) -> tuple[ImageKey, ...]:
+        """The notes name these, although no score depends on them."""
+        attachment = self.evaluation.dataset.attachment
+        return attachment.place(project.work).unmatched if attachment.images else ()
 
     def _follow_files(self) -> None:
         # Waiting for the scores first keeps a run that is rewritten without pause from starving the others.
@@ -113,7 +126,7 @@ class Scoreboard(QObject):
         def evaluate(job: Job) -> None:
             listing = self._list_files(project, known, key, job)
             dataset = listing.dataset
-            runs = [run for run in listing.runs if run.name != LIVE_RUN or dataset.photos]
+            runs = [run for run in listing.runs if not run.is_live or dataset.photos]
             show = partial(job.post, self._show)
             if not old.dataset.truth:
                 show(unscored(project, dataset, [replace(run, sources={}) for run in runs]), False)
@@ -123,10 +136,12 @@ class Scoreboard(QObject):
         self.queue.request(evaluate, self._refused)
 
     def _list_files(self, project: Project, known: _Listing | None, key: object, job: Job) -> _Listing:
-        if known and known.key == key and (dataset := redrawn(known.dataset, project)).scored == known.dataset.scored:
-            return replace(known, dataset=dataset)
+        if known and known.key == key and (dataset := with_work(known.dataset, project)).scored == known.dataset.scored:
+            listing = replace(known, dataset=dataset)
+            job.post(self._keep, listing)
+            return listing
         job.post(self._keep, None)  # the watcher is about to look elsewhere
-        snapshot = watching.snapshot({*map(watching.folder_of, project.sources)})
+        snapshot = watching.snapshot({folder for source in project.sources if (folder := nearest_folder(source))})
         job.post(self._watcher.watch, snapshot)
         dataset = open_dataset(project)
         runs = pair_runs(project, dataset)

@@ -19,10 +19,10 @@ class Search(QObject):
         super().__init__()
         self.trials: dict[tuning.Cell, tuning.Trial] = {}
         self.tested: Evaluation | None = None  # the setting on other images
-        self.queue = JobQueue(workspace.jobs)
+        self.queue = JobQueue(workspace.jobs, ends_with_project=True)
         self._workspace = workspace
         self._basis: object = None
-        workspace.document.changed.connect(self._drop_if_stale)
+        workspace.changed.connect(self._drop_if_stale)
 
     def start(self) -> None:
         project = self._workspace.project
@@ -57,7 +57,12 @@ class Search(QObject):
 
     def _drop_if_stale(self) -> None:
         project = self._workspace.project
-        basis = basis_of(project).of_truth, project.canny.channel, project.canny.white
+        basis = (
+            basis_of(project).of_truth,
+            project.canny.channel,
+            project.canny.white,
+            self._workspace.scoreboard.files_version,
+        )
         if basis != self._basis:
             self._basis, self.tested = basis, None
             self.queue.cancel()

@@ -15,7 +15,7 @@ class Sensitivity(QObject):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
         self.rows: list[Variation] = []
-        self.queue = JobQueue(workspace.jobs)
+        self.queue = JobQueue(workspace.jobs, ends_with_project=True)
         dataset, result = workspace.evaluation.dataset, workspace.result
         assert result is not None
 

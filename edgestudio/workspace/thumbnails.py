@@ -10,6 +10,7 @@ from PySide6.QtCore import QObject, Signal
 
 from edgestudio.core.maps import pixels_of
 from edgestudio.core.messages import InputError
+from edgestudio.files.fingerprints import signature
 from edgestudio.project.dataset import Dataset
 from edgestudio.project.sources import load_photo
 from edgestudio.render.layers import PixelLayer
@@ -32,15 +33,27 @@ class Thumbnails(QObject):
         self._queue = JobQueue(jobs)
         self._made: OrderedDict[object, np.ndarray | None] = OrderedDict()
         self._wanted: dict[object, Callable[[], np.ndarray]] = {}
+        self._files_version = -1
+        self._signatures: dict[object, object] = {}
 
-    def get(self, dataset: Dataset, image: str) -> np.ndarray | None:
-        key = dataset.photos.get(image) or dataset.truth[image].files
+    def get(self, dataset: Dataset, image: str, files_version: int) -> np.ndarray | None:
+        key = self._key(dataset, image, files_version)
         if key in self._made:
             self._made.move_to_end(key)
         elif key not in self._wanted:
             self._wanted = dict(list(self._wanted.items())[-60:]) | {key: partial(_thumbnail, dataset, image)}
             self._queue.request(partial(self._make, dict(self._wanted)), interrupt=False)
         return self._made.get(key)
+
+    def _key(self, dataset: Dataset, image: str, files_version: int) -> object:
+        """Files are looked at once for each version, not at each repaint."""
+        if files_version != self._files_version:
+            self._files_version, self._signatures = files_version, {}
+        truth, photo = dataset.truth[image], dataset.photos.get(image)
+        origin = photo or truth.files[0].path
+        if origin not in self._signatures:
+            self._signatures[origin] = signature(origin)
+        return origin, self._signatures[origin], None if photo else truth.label
 
     def _make(self, wanted: dict[object, Callable[[], np.ndarray]], job: Job) -> None:
         for key, make in reversed(wanted.items()):

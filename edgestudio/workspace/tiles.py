@@ -12,7 +12,7 @@ from PySide6.QtCore import QObject, Signal
 from edgestudio.core.maps import pixels_of, shape_of
 from edgestudio.core.messages import InputError
 from edgestudio.core.metrics.regions import Region, surroundings
-from edgestudio.detectors.canny import CannyStages, Detector
+from edgestudio.detectors.canny import Canny, CannyStages
 from edgestudio.evaluation.inspection import consensus_map, inspect_run
 from edgestudio.evaluation.results import RunResult
 from edgestudio.files.fingerprints import signature
@@ -59,12 +59,16 @@ class Tiles(QObject):
 
         self._queue.request(work, interrupt=one_by_one)
 
+    def clear(self) -> None:
+        self._queue.cancel()
+        self._show([])
+
     def _show(self, tiles: list[Tile]) -> None:
         self.tiles = tiles
         self.changed.emit()
 
 
-def contact_sheet(photos: dict[str, Path], canny: Detector, memo: Memo, job: Job) -> Iterator[Tile]:
+def contact_sheet(photos: dict[str, Path], canny: Canny, memo: Memo, job: Job) -> Iterator[Tile]:
     """Canny runs at full size, as it would in use, and its edges are then reduced."""
     for slot, (image, path) in enumerate(photos.items()):
         try:

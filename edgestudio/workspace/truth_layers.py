@@ -4,11 +4,10 @@ import numpy as np
 
 from edgestudio.core.maps import pixels_of
 from edgestudio.project.drawing import unpack
-from edgestudio.project.model import Annotator, Project
 from edgestudio.render.colours import CONSENSUS_COLOURS
 from edgestudio.render.layers import PixelLayer, layer
 from edgestudio.workspace.open_image import OpenImage
-from edgestudio.workspace.scene import SceneOptions
+from edgestudio.workspace.scene import ImageRequest
 
 _NO_PIXELS = np.empty(0, np.int64)
 
@@ -17,27 +16,30 @@ def ignored_layers(opened: OpenImage) -> list[PixelLayer]:
     return [] if opened.ignored is None else [layer("ignored", opened.ignored, opened.shape, 0.35)]
 
 
-def annotator_layers(
-    opened: OpenImage, project: Project, options: SceneOptions, alone: bool = False
-) -> list[PixelLayer]:
+def annotator_layers(opened: OpenImage, request: ImageRequest, alone: bool = False) -> list[PixelLayer]:
     """While annotating, the active annotator is on top and the others are fainter."""
-    active = opened.active_annotator(project, options.annotator) if options.edits_truth else None
-    colours = opened.annotators(project)
-    others = [
-        name
-        for name in colours
-        if name != active and name in opened.drawn and not project.annotators.get(name, Annotator()).hidden
-    ]
-    strengths = dict.fromkeys([] if alone else others, 0.45 if active else 1.0) | ({active: 1.0} if active else {})
+    project, options = request.project, request.options
+    active = opened.active_annotator(project, request.drawings, options.annotator) if options.edits_truth else None
+    colours = opened.annotators(project, request.drawings)
+    names = project.annotator_names(colours)
+    strengths = {
+        annotator: 0.45 if active else 1.0
+        for annotator in (() if alone else colours)
+        if annotator != active and annotator in opened.drawn and not project.annotator(annotator).hidden
+    }
+    if active:
+        strengths[active] = 1.0
     return [
-        PixelLayer(project.label(name), colours[name], opened.drawn.get(name, _NO_PIXELS), opened.shape[1], strength)
-        for name, strength in strengths.items()
+        PixelLayer(
+            names[annotator], colours[annotator], opened.drawn.get(annotator, _NO_PIXELS), opened.shape[1], strength
+        )
+        for annotator, strength in strengths.items()
     ]
 
 
-def revision_layers(opened: OpenImage, project: Project, options: SceneOptions) -> list[PixelLayer]:
-    name = opened.active_annotator(project, options.annotator)
-    original, drawing = opened.unedited(name).pixel_array, project.drawings.get(opened.name, {}).get(name)
+def revision_layers(opened: OpenImage, request: ImageRequest) -> list[PixelLayer]:
+    annotator = opened.active_annotator(request.project, request.drawings, request.options.annotator)
+    original, drawing = opened.unedited(annotator).pixel_array, request.drawings.get(annotator)
     revised = drawing.pixel_array if drawing else original
     adopted = [unpack(adoption.pixels) for adoption in drawing.adopted] if drawing else []
     parts = {

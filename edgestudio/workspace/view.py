@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import TypedDict
 
 from edgestudio.core.metrics.regions import Region
+from edgestudio.project.ids import RunKey
 
 UNREVIEWED = "not reviewed"
 
@@ -14,8 +15,8 @@ class ViewState:
     shows: str = "errors"
     image: str | None = None
     selected: tuple[str, ...] = ()  # in the image table
-    run: str | None = None
-    other: str | None = None
+    run: RunKey | None = None
+    other: RunKey | None = None
     threshold: float | None = None  # None follows each run's ODS threshold
     region: Region | None = None
     kind: str | None = None
@@ -49,7 +50,7 @@ class ViewChanges(TypedDict, total=False):
     """The choices that change nothing but themselves. The others have commands."""
 
     shows: str
-    other: str | None
+    other: RunKey | None
     threshold: float | None
     theme: str
     palette: str

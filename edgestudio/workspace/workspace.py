@@ -13,17 +13,23 @@ from edgestudio.core.messages import InputError, Note
 from edgestudio.core.metrics.regions import Region
 from edgestudio.core.metrics.scores import Point, point_of
 from edgestudio.detectors.canny import step_response
+from edgestudio.detectors.pipeline import Pipeline
 from edgestudio.evaluation.cache import Cache
 from edgestudio.evaluation.live import LiveRequest
+from edgestudio.evaluation.notes import work_notes
 from edgestudio.evaluation.results import Evaluation, RunResult
-from edgestudio.project.dataset import truth_source
-from edgestudio.project.model import LIVE_RUN, Project, RunSpec
+from edgestudio.project.attachment import Attachment, PlacedWork
+from edgestudio.project.dataset import revised_truth
+from edgestudio.project.ids import LIVE_RUN, ImageKey, RunKey
+from edgestudio.project.model import Project, RunSpec
+from edgestudio.project.work import NO_WORK, ImageWork
 from edgestudio.render.colours import LIVE_COLOUR, OVERLAY_PALETTES, run_colour
 from edgestudio.workspace import preferences
 from edgestudio.workspace.document import Document
 from edgestudio.workspace.image_rows import ImageRows, RowMaker
 from edgestudio.workspace.inspector import Inspector
 from edgestudio.workspace.jobs import Jobs
+from edgestudio.workspace.memo import Identity, Memo
 from edgestudio.workspace.modes import ANNOTATE, CANNY, MODES, REVIEW
 from edgestudio.workspace.modes.mode import Mode
 from edgestudio.workspace.scene import ImageRequest, Inspection, RunRequest, SceneOptions
@@ -51,12 +57,12 @@ class Workspace(QObject):
         palette = preferences.recall("palette", "safe")
         self.view = ViewState(palette=palette if palette in OVERLAY_PALETTES else "safe")
         self.notice: Notice | None = None
-        self._row_maker = RowMaker()
+        self._row_maker, self._memo = RowMaker(), Memo()
         self._follows_worst = True  # until the user picks or touches an image
         self.jobs.refused.connect(self.refuse)
         self.document.replaced.connect(self._begin)
         self.document.changed.connect(self._follow)
-        self.document.revisited.connect(self.show_image)
+        self.document.revisited.connect(self._revisit)
         self.document.diverted.connect(self._warn)
         self.scoreboard.changed.connect(self._derive)
         self.inspector.changed.connect(self.changed)
@@ -68,6 +74,16 @@ class Workspace(QObject):
     @property
     def evaluation(self) -> Evaluation:
         return self.scoreboard.evaluation
+
+    @property
+    def attachment(self) -> Attachment:
+        return self.evaluation.dataset.attachment
+
+    @property
+    def work(self) -> PlacedWork:
+        """The project's work, by the ids that the images have now."""
+        work, attachment = self.project.work, self.attachment
+        return self._memo.get("work", (Identity(work), Identity(attachment)), lambda: attachment.place(work))
 
     @property
     def inspection(self) -> Inspection | None:
@@ -89,9 +105,9 @@ class Workspace(QObject):
     def result(self) -> RunResult | None:
         """The run on screen."""
         if self.mode.tunes_detector:
-            return self.evaluation.result(LIVE_RUN)
+            return self.evaluation.result(RunKey(LIVE_RUN))
         runs = [] if self.is_blind else self.runs
-        return next((one for one in runs if one.name == self.view.run), runs[0] if runs else None)
+        return next((one for one in runs if one.run.answers_to(self.view.run)), runs[0] if runs else None)
 
     @property
     def other(self) -> RunResult | None:
@@ -99,16 +115,16 @@ class Workspace(QObject):
         others = [one for one in self.runs if one is not self.result and not one.run.error]
         if not self.mode.judges_runs or not others:
             return None
-        return next((one for one in others if one.name == self.view.other), others[0])
+        return next((one for one in others if one.run.answers_to(self.view.other)), others[0])
 
     @property
     def runs(self) -> list[RunResult]:
-        return [one for one in self.evaluation.results if one.name != LIVE_RUN]
+        return [one for one in self.evaluation.results if not one.run.is_live]
 
     @cached_property
     def rows(self) -> ImageRows:
         own, other = ((one, self.threshold_index(one)) if one else None for one in (self.result, self.other))
-        return self._row_maker.rows(self.evaluation, self.project, self.view, own, other)
+        return self._row_maker.rows(self.evaluation, self.work, self.view, own, other)
 
     @property
     def operating_point(self) -> Point | None:
@@ -116,7 +132,7 @@ class Workspace(QObject):
         result = self.result
         if result is None or result.totals is None:
             return None
-        if result.name == LIVE_RUN and result.setting and not self.scoreboard.is_stale:
+        if result.run.is_live and result.setting and not self.scoreboard.is_stale:
             return result.setting
         return point_of(result.totals[self.threshold_index(result)], result.protocol.beta)
 
@@ -124,30 +140,43 @@ class Workspace(QObject):
     def rows_are_provisional(self) -> bool:
         """Until Canny's own low and high are scored, the image table shows the nearest threshold of its curve."""
         result = self.result
-        return self.scoreboard.is_stale or (result is not None and result.name == LIVE_RUN and not result.at_setting)
+        return self.scoreboard.is_stale or (result is not None and result.run.is_live and not result.at_setting)
 
     @property
     def notes(self) -> list[Note]:
         """On the run on screen, or else on the truth."""
         evaluation, result = self.evaluation, self.result
         if result:
-            return [*result.notes, *result.flags]
-        return list(evaluation.agreement.notes if evaluation.agreement else evaluation.dataset.notes)
+            return result.warnings
+        if evaluation.agreement:
+            return list(evaluation.agreement.notes)
+        return [*evaluation.dataset.notes, *work_notes(evaluation.project, evaluation.dataset)]
 
     def colour_of(self, result: RunResult | None) -> str:
         names = [one.name for one in self.runs]
         return run_colour(names.index(result.name)) if result and result.name in names else LIVE_COLOUR
 
     def threshold_index(self, result: RunResult) -> int:
-        if result.name == LIVE_RUN:
+        if result.run.is_live:
             return result.protocol.nearest_index(
                 (self.project.canny.high or 0) / step_response(self.project.canny.sigma)
             )
         return result.best_index if self.view.threshold is None else result.protocol.nearest_index(self.view.threshold)
 
-    def edit(self, project: Project, label: str, image: str | None = None, merge: bool = False) -> None:
+    def edit(self, project: Project, label: str, image: ImageKey | None = None, merge: bool = False) -> None:
         """Undoing the edit shows `image` again. With `merge`, a quick run of like edits is one step."""
         self.document.edit(project, label, image, merge)
+
+    def work_at(self, key: ImageKey) -> ImageWork:
+        image = self.attachment.image_of(key)
+        return self.work.on(image) if image else self.project.work.get(key, NO_WORK)
+
+    def with_work(self, key: ImageKey, changed: ImageWork) -> Project:
+        """The project with an image's work replaced. It goes under the image's present key."""
+        work = dict(self.project.work)
+        if changed == self.work.take(work, key, self.attachment.image_of(key)):
+            return self.project
+        return replace(self.project, work=work if changed == NO_WORK else work | {key: changed})
 
     def show(self, **changes: Unpack[ViewChanges]) -> None:
         self.set_view(replace(self.view, **changes))
@@ -180,23 +209,28 @@ class Workspace(QObject):
     def _warn(self, text: str) -> None:
         self.notify(Notice(text))
 
+    def _revisit(self, key: ImageKey) -> None:
+        if image := self.attachment.image_of(key):
+            self.show_image(image)
+
     def _begin(self) -> None:
+        self.jobs.leave_project()
         self.scoreboard.reset()
         self.inspector.follow(None)
         self.notice, self._follows_worst = None, True
         project, mode = self.project, REVIEW
         has_only_photos = bool(project.data.images) and not (project.data.gt or project.runs)
         if has_only_photos:
-            mode = ANNOTATE if project.drawings else CANNY
+            mode = ANNOTATE if any(work.drawings for work in project.work.values()) else CANNY
         shows = mode.first_view(not has_only_photos, False)
         self.view = ViewState(mode.name, shows, theme=self.view.theme, palette=self.view.palette)
 
     def _follow(self) -> None:
         """After a command."""
         project, view = self.project, self.view
-        first_run = view.run or next((run.name for run in project.runs), None)
+        first_run = view.run or next((RunKey(run.id) for run in project.runs), None)
         if self.mode.tunes_detector:
-            live = RunSpec(LIVE_RUN, detector=project.canny, tuned_on=project.canny_tuned_on)
+            live = RunSpec(LIVE_RUN, detector=Pipeline((project.canny,)), tuned_on=project.canny_tuned_on)
             project = replace(project, runs=(*project.runs, live))
         self.scoreboard.follow(LiveRequest(project, self.mode.edits_truth, view.image, first_run))
         self._derive()
@@ -210,6 +244,8 @@ class Workspace(QObject):
 
     def _choose_image(self) -> None:
         rows = self.rows
+        if self.view.image not in rows.places and self.inspection:  # it may be here under another id
+            self.view = replace(self.view, image=self.attachment.image_of(self.inspection.opened.key))
         worst_is_known = self._follows_worst and self.scoreboard.is_final and self.mode.judges_runs
         if rows.names and (worst_is_known or self.view.image not in rows.places):
             self.view = replace(self.view, image=rows.image(0) if len(rows.order) else rows.names[0], region=None)
@@ -221,7 +257,7 @@ class Workspace(QObject):
         image = view.image
         if image is None or image not in dataset.truth:
             return None
-        own, known = self._run_request(self.result, image), dataset.truth[image]
+        own, work = self._run_request(self.result, image), self.work.on(image)
         adopts = None
         if view.tool == "adopt":
             adopts = "canny" if view.adopt_canny or own is None else "run"
@@ -237,9 +273,10 @@ class Workspace(QObject):
         )
         return ImageRequest(
             mode=view.mode,
-            truth=truth_source(project, image, known.files, known.mask),
-            photo=dataset.photos.get(image),
-            project=replace(project, verdicts={}, pinned=()),
+            truth=revised_truth(dataset.truth[image], work, project),
+            files=dataset.attachment.images[image],
+            drawings=work.drawings,
+            project=replace(project, work={}, pinned=()),
             options=options,
             own=own,
             other=self._run_request(self.other, image),
@@ -250,4 +287,6 @@ class Workspace(QObject):
     def _run_request(self, result: RunResult | None, image: str) -> RunRequest | None:
         if result is None or result.run.error or image not in result.run.sources or self.mode.tunes_detector:
             return None
-        return RunRequest(result.name, result.run.sources[image], result.protocol, self.threshold_index(result))
+        return RunRequest(
+            result.run.key, result.name, result.run.sources[image], result.protocol, self.threshold_index(result)
+        )

@@ -16,7 +16,7 @@ from edgestudio.files.truth import read_truth
 from edgestudio.project.dataset import open_dataset
 from edgestudio.project.model import DataSpec, Project, RunSpec
 from edgestudio.project.runs import pair_runs
-from edgestudio.project.sources import _findings
+from edgestudio.project.sources import truth_findings
 from tests.benchmarks.measuring import ALONE, HED, IDS, PHOTOS, PIDINET, TRUTH, Figure, best_in_turns, command, seconds
 from tests.samples import load
 
@@ -33,7 +33,7 @@ def checks():
     project = Project(DataSpec(str(TRUTH)), (RunSpec("hed", str(HED)),))
     dataset = open_dataset(project)
     spent = seconds(lambda: survey(pair_runs(project, dataset)[0], dataset, project.protocol, Batch(1)))
-    return spent + sum(seconds(partial(_findings, read_truth(TRUTH / f"{image}.mat"))) for image in IDS)
+    return spent + sum(seconds(partial(truth_findings, read_truth(TRUTH / f"{image}.mat"))) for image in IDS)
 
 
 def measure(scratch):

@@ -15,6 +15,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from edgestudio.gui.app import prepare
+from edgestudio.project.attachment import Attachment
 from edgestudio.project.dataset import Dataset
 from edgestudio.project.model import DataSpec, Project, RunSpec
 from edgestudio.workspace.preferences import recent_projects
@@ -163,7 +164,12 @@ def large_tables():
     results = [
         replace(
             one,
-            run=replace(one.run, name=f"{one.name} {copy}", sources=copied(one.run.sources)),
+            run=replace(
+                one.run,
+                name=f"{one.name} {copy}",
+                spec=replace(one.run.spec, id=f"{one.name} {copy}"),
+                sources=copied(one.run.sources),
+            ),
             by_image=copied(one.by_image),
             images=tuple(copies),
             diagnosis=None,
@@ -171,7 +177,11 @@ def large_tables():
         for copy in range(5)
         for one in small.results
     ]
-    dataset = Dataset(copied(small.dataset.truth), copied(small.dataset.photos))
+    dataset = Dataset(
+        copied(small.dataset.truth),
+        copied(small.dataset.photos),
+        attachment=Attachment(copied(small.dataset.attachment.images)),
+    )
     board.evaluation = replace(small, dataset=dataset, results=tuple(results))
     board.changed.emit()
     images, letters = user.settle().window.images, cycle([Qt.Key.Key_1, Qt.Key.Key_Backspace])

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import cv2
 import numpy as np
 import pytest
@@ -5,8 +7,9 @@ from hypothesis import given, strategies
 
 from edgestudio.core.maps import mask_of
 from edgestudio.core.messages import InputError
-from edgestudio.detectors.canny import CannyStages, Detector, detect, parse_canny, step_response
+from edgestudio.detectors.canny import Canny, CannyStages, step_response
 from edgestudio.detectors.canny_code import python_code
+from edgestudio.detectors.pipeline import STEPS
 from tests.samples import scene
 
 
@@ -17,10 +20,10 @@ from tests.samples import scene
     strategies.integers(1, 240).map(lambda half: half / 2),
 )
 def test_the_soft_map_strictly_above_high_is_opencvs_canny(seed, sigma, ratio, high):
-    photo, detector = scene(seed).photo, Detector(sigma=sigma, ratio=ratio, high=high)
+    photo, detector = scene(seed).photo, Canny(sigma=sigma, ratio=ratio, high=high)
     smoothed = cv2.GaussianBlur(cv2.cvtColor(photo, cv2.COLOR_BGR2GRAY), (0, 0), sigma)
     expected = cv2.Canny(smoothed, detector.low, high, L2gradient=True) > 0
-    assert np.array_equal(detect(photo, detector) > np.float32(high / step_response(sigma)), expected)
+    assert np.array_equal(replace(detector, high=None).apply(photo) > np.float32(high / step_response(sigma)), expected)
 
 
 @pytest.mark.parametrize("channel", ["grey", "red", "blue"])
@@ -30,7 +33,7 @@ def test_the_copied_python_code_gives_the_same_pixels(form, channel):
     photo = {"grey": photo[..., 1].copy(), "16 bits": photo * np.uint16(257), "12 bits": photo * np.uint16(16)}.get(
         form, photo
     )
-    detector = Detector(sigma=1.3, ratio=0.37, high=21.5, channel=channel, white=4095 if form == "12 bits" else 65535)
+    detector = Canny(sigma=1.3, ratio=0.37, high=21.5, channel=channel, white=4095 if form == "12 bits" else 65535)
     copied = {}
     exec(python_code(detector, photo.itemsize > 1), copied)
     edges = CannyStages(photo, detector).edges(detector.low, detector.high)
@@ -41,27 +44,27 @@ def test_the_copied_python_code_gives_the_same_pixels(form, channel):
 def test_a_step_below_one_8_bit_level_is_found_in_a_16_bit_photo():
     photo = np.full((40, 40), 30000, np.uint16)
     photo[:, 20:] += 100
-    assert np.count_nonzero(CannyStages(photo, Detector(sigma=1)).edges(0.2, 0.4)) == 40
+    assert np.count_nonzero(CannyStages(photo, Canny(sigma=1)).edges(0.2, 0.4)) == 40
 
 
 def test_the_scale_is_a_full_step_and_not_the_images_maximum():
     step = np.repeat(np.array([[0, 1]], np.uint8), 40, axis=1).repeat(20, axis=0)
     assert step_response(2) == 384
-    for method in ("canny", "sobel", "prewitt"):
-        peaks = [detect(step * np.uint8(level), Detector(method)).max() for level in (255, 51)]
+    for detector in STEPS.values():
+        peaks = [detector().apply(step * np.uint8(level)).max() for level in (255, 51)]
         assert peaks == pytest.approx([1, 0.2], abs=0.01)
 
 
 def test_hysteresis_splits_the_ridge():
-    stages = CannyStages(scene(0).photo, Detector(sigma=0.8))
+    stages = CannyStages(scene(0).photo, Canny(sigma=0.8))
     strong, kept, dropped = stages.hysteresis(12, 20)
     assert min(map(len, (strong, kept, dropped))) > 0
     assert np.array_equal(mask_of(np.append(strong, kept), (120, 160)), stages.edges(12, 20) > 0)
 
 
 def test_a_setting_survives_its_own_text():
-    detector = parse_canny(" Sigma = 2.5, low=63, high=90, channel=red,")
-    assert (detector.low, parse_canny(detector.text)) == (63, detector)
+    detector = Canny.parse(" Sigma = 2.5, low=63, high=90, channel=red,")
+    assert (detector.low, Canny.parse(detector.text)) == (63, detector)
 
 
 @pytest.mark.parametrize(
@@ -69,4 +72,4 @@ def test_a_setting_survives_its_own_text():
 )
 def test_a_bad_setting_is_refused(text):
     with pytest.raises(InputError, match="Canny"):
-        parse_canny(text)
+        Canny.parse(text)

@@ -11,9 +11,10 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QInputDialog
 
 import edgestudio
-from edgestudio.project.project_file import read_project, write_project
+from edgestudio.project.storage.project_file import read_project, write_project
 from edgestudio.workspace.preferences import recent_projects
 from tests.driving import LEFT, PLAIN, project_of, wait_until
+from tests.samples import work_in
 
 FIRST = "Annotator 1"
 
@@ -23,7 +24,7 @@ def line(y, xs):
 
 
 def stored(project, image="a1"):
-    return set(project.drawings[image][FIRST].pixel_array.tolist())
+    return {pixel for one in work_in(project, image).drawings.values() for pixel in one.pixel_array.tolist()}
 
 
 def test_every_tool_draws_and_the_pixels_survive_quitting(launch, sample):
@@ -62,8 +63,8 @@ def test_every_tool_draws_and_the_pixels_survive_quitting(launch, sample):
 
     user.press("A")
     user.tap((45, 20))
-    (adoption,) = user.project.drawings["a1"][FIRST].adopted
-    assert adoption.run == "Canny" and len(user.marks(FIRST) - expected) > 30
+    ((adoption,),) = [drawing.adopted for drawing in user.work().drawings.values()]
+    assert adoption.run.id == "Canny (live)" and len(user.marks(FIRST) - expected) > 30
 
     user.press("M")
     user.stroke((150, 10), (150, 30))
@@ -112,7 +113,7 @@ def test_a_correction_changes_the_scores_and_never_the_imported_files(launch, sa
     assert (user.workspace.result.scores, user.workspace.result.notes) == (original, ())
     user.push("Score revisions")
     user.push("Revert")
-    assert (user.project.drawings, user.workspace.result.scores) == ({}, original)
+    assert (user.project.work, user.workspace.result.scores) == ({}, original)
     user.press("A")
     user.tap((50, 108))
     assert "came from the run good" in user.workspace.result.notes[-1].message

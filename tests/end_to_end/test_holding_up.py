@@ -11,10 +11,10 @@ from PySide6.QtWidgets import QAbstractButton, QLabel
 from edgestudio.evaluation.batch import Batch
 from edgestudio.evaluation.scoring import evaluate_project
 from edgestudio.gui.error_handler import show_errors_in
-from edgestudio.project.project_file import read_project
+from edgestudio.project.storage.project_file import read_project
 from edgestudio.workspace.preferences import recent_projects
 from tests.driving import project_of, spin
-from tests.samples import COMMAND, load, save
+from tests.samples import COMMAND, load, save, work_in
 
 KEYS = [*"JKNYRSVFWGUQOB[]1234PLIETMAD", "Esc", "Return", "Ctrl+1", "Ctrl+2", "Ctrl+3", "Ctrl+B", "F5"]
 
@@ -74,7 +74,7 @@ def test_an_unexpected_exception_is_logged_and_shown_and_the_work_is_saved(launc
         user.settle()
     assert "ZeroDivisionError" in (home / "log/errors.log").read_text()
     assert "Your work is saved" in user.window.banner.texts[0]
-    assert read_project(user.workspace.document.path)[0].verdicts["d4"][0].verdict == "fine"
+    assert work_in(read_project(user.workspace.document.path)[0], "d4").verdicts[0].verdict == "fine"
 
 
 @pytest.mark.parametrize("theme", ["Light theme", "Dark theme"])

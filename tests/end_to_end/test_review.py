@@ -9,10 +9,10 @@ from pytest import approx
 import edgestudio
 from edgestudio.evaluation.tasks import ScoreTask
 from edgestudio.project.model import DataSpec, Project, RunSpec
-from edgestudio.project.project_file import read_project
+from edgestudio.project.storage.project_file import read_project
 from edgestudio.workspace.preferences import recent_projects
 from tests.driving import project_of, spin, wait_until
-from tests.samples import load, save
+from tests.samples import load, save, work_in
 
 
 def assert_picture_agrees_with_counts(user):
@@ -59,16 +59,16 @@ def test_a_review_from_the_keyboard_survives_quitting(launch, sample):
     assert user.view.region == region and user.canvas.transform.m11() > whole
     user.type("jk 1 not keys")
     user.press("Esc", "2", "Ctrl+Z")
-    assert [(one.verdict, one.comment, one.region) for one in user.project.verdicts["b2"]] == [
+    assert [(one.verdict, one.comment, one.region) for one in user.work("b2").verdicts] == [
         ("truth wrong", "jk 1 not keys", region.box)
     ]
     user.press("Ctrl+Shift+Z")
-    verdicts = user.project.verdicts
-    assert [one.verdict for one in verdicts["b2"]] == ["truth wrong", "model wrong"]
+    verdicts = user.work("b2").verdicts
+    assert [one.verdict for one in verdicts] == ["truth wrong", "model wrong"]
     assert "1 reviewed (25%)" in user.window.images.progress.text()
     user.quit()
     again = launch(recent_projects()[0])
-    assert again.project.verdicts == verdicts
+    assert again.work("b2").verdicts == verdicts
     again.press("/")
     again.type("B")
     assert (again.view.image, again.window.images.model.rowCount()) == ("b2", 1)
@@ -208,7 +208,7 @@ def test_moved_data_is_located_again_without_loss(launch, sample, answer, tmp_pa
     answer(shutil.move(sample.root, tmp_path / "moved") / "gt")
     again = launch(path)
     again.push("Locate…")
-    assert (len(again.workspace.result.images), again.project.verdicts["d4"][0].verdict) == (4, "ambiguous")
+    assert (len(again.workspace.result.images), again.work("d4").verdicts[0].verdict) == (4, "ambiguous")
 
 
 def test_two_windows_on_one_project_both_keep_their_work(launch, sample, answer, tmp_path):
@@ -218,7 +218,9 @@ def test_two_windows_on_one_project_both_keep_their_work(launch, sample, answer,
     for user, key in ((first, "1"), (second, "2")):
         user.return_to_window()
         user.press(key, "Ctrl+S")
-    saved = [read_project(one)[0].verdicts["d4"][0].verdict for one in (path, tmp_path / "p (copy 1).edgestudio")]
+    saved = [
+        work_in(read_project(one)[0], "d4").verdicts[0].verdict for one in (path, tmp_path / "p (copy 1).edgestudio")
+    ]
     assert saved == ["fine", "model wrong"]
     assert "(copy 1)" in second.window.banner.texts[0]
 

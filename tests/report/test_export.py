@@ -9,8 +9,10 @@ from xml.etree import ElementTree
 
 import pytest
 
-from edgestudio.project.model import DataSpec, Project, RunSpec, Verdict
-from edgestudio.project.project_file import write_project
+from edgestudio.project.ids import ImageKey
+from edgestudio.project.model import DataSpec, Project, RunSpec
+from edgestudio.project.storage.project_file import write_project
+from edgestudio.project.work import ImageWork, Verdict
 from edgestudio.report.fonts import fallback_fonts
 from tests.samples import load
 
@@ -21,7 +23,11 @@ COMMENT = "@SUM(1) <script>alert(1)</script> 边缘 {nb}"
 @pytest.fixture
 def export(cli, sample):
     runs = RunSpec(NAME, str(sample.good)), RunSpec("_poor", str(sample.poor))
-    project = Project(DataSpec(str(sample.gt), str(sample.images)), runs, verdicts={"b2": (Verdict("fine", COMMENT),)})
+    project = Project(
+        DataSpec(str(sample.gt), str(sample.images)),
+        runs,
+        work={ImageKey(("b2",)): ImageWork((Verdict("fine", COMMENT),))},
+    )
     write_project(project, sample.root / "p.edgestudio")
 
     def write(name, form=""):

@@ -5,7 +5,7 @@ import os
 import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable
-from pathlib import Path
+from pathlib import Path, PureWindowsPath
 
 from edgestudio.core.messages import InputError, Remedy
 
@@ -43,6 +43,10 @@ def is_pattern(source: str) -> bool:
     return not Path(source).exists() and any(character in source for character in "*?[")
 
 
+def source_exists(source: str) -> bool:
+    return os.path.exists(source) or any(glob.iglob(source, recursive=True))  # noqa: PTH110, PTH207
+
+
 def list_files(source: str, extensions: tuple[str, ...]) -> list[Path]:
     """A folder gives the files directly in it, which may be none."""
     path = Path(source)
@@ -53,14 +57,22 @@ def list_files(source: str, extensions: tuple[str, ...]) -> list[Path]:
             raise InputError(f"{path} is not in a format that is read here: {', '.join(extensions)}.")
         return [path]
     else:
-        root = next(parent for parent in path.parents if os.path.isdir(parent))  # noqa: PTH112
-        matches = glob.glob(str(path.relative_to(root)), root_dir=root, recursive=True)  # noqa: PTH207
-        if not matches:
+        root = nearest_folder(source)
+        matches = glob.glob(str(path.relative_to(root)), root_dir=root, recursive=True) if root else []  # noqa: PTH207
+        if root is None or not matches:
             raise InputError(
                 f"{source} {'matches no file' if is_pattern(source) else 'does not exist'}. Check the path."
             )
         found = [root / match for match in matches if not Path(match).name.startswith(_LITTER)]
     return sorted((file for file in found if file.suffix.lower() in extensions), key=str)
+
+
+def nearest_folder(source: str) -> Path | None:
+    """The folder itself, or the nearest above it that exists. None on a drive that is not there."""
+    path = Path(source)
+    if PureWindowsPath(source).drive and not path.is_absolute():
+        return None
+    return next((folder for folder in (path, *path.parents) if os.path.isdir(folder)), None)  # noqa: PTH112
 
 
 def subfolders(folder: Path) -> list[Path]:

@@ -83,3 +83,12 @@ def _groups(ids: Collection[str], names: Collection[str], trimmed: bool) -> dict
             kept[affix] = group
             claimed.update(group.values())
     return kept
+
+
+def cores_of(names: Collection[str]) -> dict[str, str]:
+    """The name behind each id that `trimmed_ids` could give, whatever the partners."""
+    return {
+        name[len(prefix) : len(name) - len(suffix)]: name
+        for prefix, suffix in reversed(_shared_affixes(names))
+        for name in names
+    }

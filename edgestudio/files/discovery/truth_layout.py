@@ -29,6 +29,7 @@ class TruthLayout:
     files: dict[str, list[TruthFile]] = field(default_factory=lambda: defaultdict(list))
     photos: dict[str, Path] = field(default_factory=dict)  # those that a list names
     ignored: list[Path] = field(default_factory=list)
+    names: dict[str, str] = field(default_factory=dict)  # of each image's truth, where its id is shorter
 
 
 def find_truth(source: str, partners: Collection[str], layout: str | None, taken: Collection[Path] = ()) -> TruthLayout:
@@ -79,6 +80,7 @@ def _from_folder(source: str, partners: Collection[str], layout: str | None, tak
             found.files[image].append(TruthFile(best, " ".join(own) or None))
     ids = trimmed_ids(found.files, partners)
     found.files = {ids[name]: files for name, files in found.files.items()}
+    found.names = {image: name for name, image in ids.items()}
     return found
 
 

@@ -11,12 +11,6 @@ Snapshot = dict[Path, int]
 _WATCHED = (*TRUTHS, ".lst", ".txt")
 
 
-def folder_of(source: str) -> Path:
-    """The folder itself, or the one that holds the file, the pattern or the path that is not there yet."""
-    path = Path(source)
-    return next(folder for folder in (path, *path.parents) if os.path.isdir(folder))  # noqa: PTH112
-
-
 def snapshot(folders: Iterable[Path]) -> Snapshot:
     return {folder: _state(folder) for folder in folders}
 

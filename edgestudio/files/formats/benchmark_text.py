@@ -22,6 +22,7 @@ class ImportedCurve:
     ods: float
     ois: float | None
     ap: float
+    files: tuple[str, ...] = ()  # that it was read from
 
     def points(self) -> tuple[np.ndarray, np.ndarray]:
         """Recall and precision, without the rows of thresholds that have no pixel."""
@@ -41,12 +42,23 @@ def read_curve(path: Path, name: str | None = None) -> ImportedCurve:
         raise InputError(f"{path}: the last column is not the F of the two before it. Give recall, precision and F.")
     ods, ois, ap = float(f.max()), None, curves.ap_bsds(precision, recall)
     summary = path.with_name(path.name.replace("_thr.", "."))
+    files = [path]
     if summary != path and summary.is_file():
+        files.append(summary)
         ods, _, _, ois, ap = _table(summary, (7, 8), "the benchmark's summary")[0, -5:].tolist()
     label = path.stem.removesuffix("_thr").removesuffix("_bdry")
     name = name or (path.absolute().parent.name if label == "eval" else label)
     thresholds = tuple(rows[:, 0].tolist()) if rows.shape[1] == 4 else None
-    return ImportedCurve(name, tuple(recall.tolist()), tuple(precision.tolist()), thresholds, ods, ois, ap)
+    return ImportedCurve(
+        name,
+        tuple(recall.tolist()),
+        tuple(precision.tolist()),
+        thresholds,
+        ods,
+        ois,
+        ap,
+        tuple(str(file.absolute()) for file in files),
+    )
 
 
 def _table(path: Path, widths: tuple[int, ...], expected: str) -> np.ndarray:

@@ -91,3 +91,7 @@ def _stretched(pixels: np.ndarray, header: ImageFile.ImageFile) -> np.ndarray:
     if tile.codec_name != "ppm" or not isinstance(tile.args, tuple):
         return pixels
     return np.rint(pixels * (np.iinfo(pixels.dtype).max / tile.args[-1])).astype(pixels.dtype)
+
+
+def png_bytes(image: np.ndarray) -> bytes:
+    return cv2.imencode(".png", image)[1].tobytes()

@@ -1,5 +1,6 @@
 """MATLAB files, v5 and v7.3, with the limits checked from their headers."""
 
+import io
 import math
 import struct
 import warnings
@@ -7,6 +8,8 @@ import zlib
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any, BinaryIO
+
+import numpy as np
 
 from edgestudio.files.decoding import decoding
 from edgestudio.files.limits import MAX_PIXELS, check_annotators, check_size
@@ -96,3 +99,14 @@ def _inflating(file: BinaryIO) -> Callable[[int], bytes]:
         return b"".join(parts)
 
     return read
+
+
+def bsds_truth_bytes(boundaries: list[np.ndarray], segmentations: list[np.ndarray | None]) -> bytes:
+    from scipy.io import savemat
+
+    cell = np.empty((1, len(boundaries)), object)
+    for i, (edges, segmentation) in enumerate(zip(boundaries, segmentations, strict=True)):
+        cell[0, i] = ({} if segmentation is None else {"Segmentation": segmentation}) | {"Boundaries": edges}
+    content = io.BytesIO()
+    savemat(content, {"groundTruth": cell}, do_compression=True)
+    return content.getvalue()

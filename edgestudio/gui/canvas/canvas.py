@@ -27,6 +27,7 @@ class CanvasContent:
     ground: str
     caption: str = ""
     problem: str = ""
+    remarks: tuple[str, ...] = ()
     hidden: frozenset[str] = frozenset()
     opacity: float = 1.0
     shapes: tuple[ShapeLayer, ...] = ()  # over the scene's own
@@ -183,4 +184,6 @@ class Canvas(QWidget):
                 decorations.draw_caption(painter, content.caption, QPointF(8, 8), area.width() - 16)
             if content.problem:
                 decorations.draw_caption(painter, content.problem, QPointF(8, 34), area.width() - 16, "#f0b95a")
+            for line, remark in enumerate(reversed(content.remarks), 1):
+                decorations.draw_caption(painter, remark, QPointF(8, area.height() - 26 * line - 4), area.width() - 16)
         return pixmap

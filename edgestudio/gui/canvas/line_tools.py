@@ -9,6 +9,7 @@ from edgestudio.core.geometry.strokes import Position
 from edgestudio.gui.canvas.tool import Pointer, Tool
 from edgestudio.render.layers import PixelLayer
 from edgestudio.workspace.commands import annotation
+from edgestudio.workspace.commands.annotators import active_annotator, annotators_here
 from edgestudio.workspace.jobs import Job, JobQueue
 from edgestudio.workspace.memo import Memo
 from edgestudio.workspace.open_image import OpenImage
@@ -51,7 +52,7 @@ class LineTool(Tool):
                 PixelLayer("snap", _SNAP_COLOUR, strokes.brush_pixels([self._snapped], 4, opened.shape), width, 0.7)
             )
         if self._points:
-            colour = opened.annotators(self._workspace.project)[annotation.active_annotator(self._workspace, opened)]
+            colour = annotators_here(self._workspace, opened)[active_annotator(self._workspace, opened)]
             layers.append(
                 PixelLayer(
                     "ahead", "#ffffff", strokes.line_pixels([self._points[-1], *self._ahead], opened.shape), width

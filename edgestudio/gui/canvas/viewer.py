@@ -5,6 +5,7 @@ from functools import partial
 from PySide6.QtWidgets import QAbstractSpinBox, QLineEdit
 
 from edgestudio.core.metrics.regions import surroundings
+from edgestudio.evaluation.results import RunResult
 from edgestudio.gui.canvas.camera import Camera
 from edgestudio.gui.canvas.canvas import Canvas, CanvasContent
 from edgestudio.gui.canvas.tool import Tool
@@ -12,13 +13,17 @@ from edgestudio.gui.canvas.tools import TOOLS
 from edgestudio.gui.panel import Panel
 from edgestudio.gui.theme import MARK_COLOURS
 from edgestudio.gui.widgets import row
+from edgestudio.project.verdicts import holds_for
 from edgestudio.render.layers import BoxLayer
+from edgestudio.report.tables import verdict_text
 from edgestudio.workspace.commands import review
+from edgestudio.workspace.commands.verdicts import current_verdicts
 from edgestudio.workspace.readout import describe
 from edgestudio.workspace.scene import Inspection, Scene
 from edgestudio.workspace.workspace import Workspace
 
 REGION_CONTEXT = 72  # the least side of what is seen around a region
+MOST_REMARKS = 4
 
 
 class Viewer(Panel):
@@ -39,6 +44,7 @@ class Viewer(Panel):
         self.second.hide()
         self.setLayout(row(self.canvas, self.second, spacing=2))
         self.setFocusProxy(self.canvas)
+        workspace.document.closing.connect(self._finish_stroke)
 
     def zoom(self, factor: float) -> None:
         self.workspace.hold_image()
@@ -84,12 +90,10 @@ class Viewer(Panel):
     def _take_tool(self) -> None:
         """A stroke that is under way is kept when the tool or the image changes."""
         view = self.workspace.view
-        if self._tool_context != (context := (view.tool, view.image, self.workspace.project.data)):
-            same_data = isinstance(self._tool_context, tuple) and self._tool_context[2] == context[2]
-            old, self._tool_context = self.tool, context
+        if self._tool_context != (view.tool, view.image):
+            old, self._tool_context = self.tool, (view.tool, view.image)
             self.tool = TOOLS[view.tool].make(self.workspace, self.canvas.update)
-            if same_data:
-                old.finish()
+            old.finish()
 
     def _aim_camera(self, inspection: Inspection) -> None:
         opened, view = inspection.opened, self.workspace.view
@@ -112,7 +116,8 @@ class Viewer(Panel):
             problem=inspection.problem or "",
             hidden=view.hidden,
             opacity=view.opacity,
-            shapes=self._boxes(opened.name),
+            remarks=self._remarks(opened.name),
+            shapes=self._boxes(opened.name, workspace.other if scene is inspection.other else workspace.result),
             circle=workspace.project.protocol.radius(opened.shape) if view.tolerance_circle else None,
         )
 
@@ -120,13 +125,13 @@ class Viewer(Panel):
         inspection = self.workspace.inspection
         self.workspace.pointed.emit(describe(inspection, canvas.content.scene, x, y) if inspection else "")
 
-    def _boxes(self, image: str) -> tuple[BoxLayer, ...]:
+    def _boxes(self, image: str, result: RunResult | None) -> tuple[BoxLayer, ...]:
         """The regions that have a verdict, and the one that is selected."""
         workspace, region = self.workspace, self.workspace.view.region
         boxes = {}
         if not workspace.mode.tunes_detector and not workspace.is_blind:
-            for one in workspace.project.verdicts.get(image, ()):
-                if one.region:
+            for one in workspace.work.on(image).verdicts:
+                if one.region and holds_for(one, result.run if result else None):
                     boxes[one.region] = MARK_COLOURS[one.verdict or "comment"], one.verdict or one.comment
         if region and image == workspace.view.image:
             colour, given = boxes.get(region.box, ("#ffffff", ""))
@@ -135,3 +140,16 @@ class Viewer(Panel):
                 ": ".join(filter(None, (f"{region.side}, {region.kind}, {region.size:.0f} px", given))),
             )
         return tuple(BoxLayer(colour, ((box, caption),)) for box, (colour, caption) in boxes.items())
+
+    def _finish_stroke(self) -> None:
+        self.tool.finish()
+
+    def _remarks(self, image: str) -> tuple[str, ...]:
+        """What was said of the whole image that the bar under the canvas does not show: of other runs, above all."""
+        workspace = self.workspace
+        if not workspace.mode.judges_runs:
+            return ()
+        in_bar = current_verdicts(workspace)
+        whole = [one for one in workspace.work.on(image).verdicts if one.region is None]
+        hidden = [one for one in whole if one not in in_bar or (one.comment and one is not in_bar[-1])]
+        return tuple(verdict_text(workspace.evaluation, one) for one in hidden[-MOST_REMARKS:])

@@ -11,8 +11,8 @@ from edgestudio.gui.dialogs import choosers
 from edgestudio.gui.dialogs.data import DataDialog
 from edgestudio.gui.widgets import to_qimage
 from edgestudio.project.model import DataSpec, Project, absolute
-from edgestudio.project.project_file import EXTENSION
 from edgestudio.project.relocation import relocated
+from edgestudio.project.storage.project_file import EXTENSION
 from edgestudio.report.export import FORMS, parse_target
 from edgestudio.workspace.commands import exports, imports
 from edgestudio.workspace.workspace import Workspace
@@ -26,7 +26,13 @@ def open_data(workspace: Workspace, parent: QWidget) -> DataDialog:
 
 def edit_data(workspace: Workspace, parent: QWidget) -> DataDialog:
     def apply(chosen: Project) -> None:
-        project = replace(workspace.project, data=chosen.data, runs=chosen.runs, protocol=chosen.protocol)
+        project = replace(
+            workspace.project,
+            data=chosen.data,
+            runs=chosen.runs,
+            former_runs=chosen.former_runs,
+            protocol=chosen.protocol,
+        )
         workspace.edit(project, "Edit data")
 
     dialog = DataDialog(workspace, workspace.project, apply, parent, "Apply")

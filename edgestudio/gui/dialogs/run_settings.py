@@ -1,15 +1,13 @@
 """A run's name, and how its files are read."""
 
 from dataclasses import replace
-from typing import Any
 
 from PySide6.QtWidgets import QCheckBox, QFormLayout, QLineEdit, QWidget
 
 from edgestudio.core.settings import CHOICES, POLARITIES
 from edgestudio.gui.dialogs.dialog import Dialog
 from edgestudio.gui.widgets import Choice, breakable, button, column, label, row
-from edgestudio.project.model import LIVE_RUN, RunSpec, unused_name
-from edgestudio.workspace.commands.review import choose_run
+from edgestudio.project.model import RunSpec
 from edgestudio.workspace.workspace import Workspace
 
 _SWITCHES = {
@@ -44,17 +42,14 @@ class RunSettings(Dialog):
 
     def accept(self) -> None:
         super().accept()
-        runs = self._workspace.project.runs
-        taken = {LIVE_RUN, *(run.name for run in runs if run != self._run)}
-        switched: dict[str, Any] = {name: switch.isChecked() for name, switch in self.switches.items()}
         changed = replace(
             self._run,
-            name=unused_name(self.name.text().strip() or self._run.name, taken),
+            name=self.name.text().strip() or self._run.name,
             nms=self.nms.value,
             polarity=self.polarity.value,
             pred_key=self.key.text().strip() or None,
-            **switched,
+            resize=self.switches["resize"].isChecked(),
+            transpose=self.switches["transpose"].isChecked(),
+            allow_missing=self.switches["allow_missing"].isChecked(),
         )
-        runs = tuple(changed if run == self._run else run for run in runs)
-        self._workspace.edit(replace(self._workspace.project, runs=runs), "Run settings")
-        choose_run(self._workspace, changed.name)
+        self._workspace.edit(self._workspace.project.with_run_changed(changed), "Run settings")

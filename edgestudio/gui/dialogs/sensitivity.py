@@ -36,6 +36,7 @@ class SensitivityDialog(Dialog):
         self.setLayout(column(heading, base, self.table, closing, margin=12))
         self.resize(820, 520)
         self.work.changed.connect(self._refresh)
+        workspace.document.replaced.connect(self.reject)
         self.finished.connect(lambda: self.work.queue.cancel())
 
     def _refresh(self) -> None:

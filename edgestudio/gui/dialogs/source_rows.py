@@ -91,10 +91,15 @@ class SourceRows(QWidget):
         if repeated := [ROLES[role] for role, given in paths.items() if len(given) > 1 and role != "run"]:
             raise InputError(f"Two rows are marked as {repeated[0]}. Give one another role, or clear it.")
         images, gt, mask = (next(iter(paths[role]), None) for role in ("images", "gt", "mask"))
-        runs = [
-            replace(one.run or RunSpec(""), name=one.name.text().strip() or default_name(one.source), path=one.source)
-            for one in self.rows
-            if one.role.value == "run" and one.source
-        ]
-        emptied = replace(project, data=replace(project.data, images=images, gt=gt, mask=mask), runs=())
-        return emptied.with_runs(*runs, *(run for run in project.runs if run.detector))
+        project = replace(project, data=replace(project.data, images=images, gt=gt, mask=mask))
+        rows = [one for one in self.rows if one.role.value == "run" and one.source]
+        for run in project.runs:
+            if run.path and all(one.run is not run for one in rows):
+                project = project.without_run(run.id)
+        for one in rows:
+            name = one.name.text().strip() or default_name(one.source)
+            if one.run:
+                project = project.with_run_changed(replace(one.run, name=name, path=one.source))
+            else:
+                project = project.with_runs(RunSpec(name, one.source))
+        return project

@@ -1,5 +1,6 @@
 """The annotators of the image on screen, and how the tools edit them."""
 
+from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import Qt
@@ -9,9 +10,8 @@ from PySide6.QtWidgets import QColorDialog, QInputDialog, QTableWidgetItem
 from edgestudio.gui.panel import Panel
 from edgestudio.gui.theme import swatch
 from edgestudio.gui.widgets import Choice, Number, TableView, button, check_box, column, label, row
-from edgestudio.project.model import Annotator
 from edgestudio.report.tables import Table
-from edgestudio.workspace.commands import annotation
+from edgestudio.workspace.commands import annotation, annotators
 from edgestudio.workspace.commands.settings import use_revisions
 from edgestudio.workspace.open_image import OpenImage
 from edgestudio.workspace.workspace import Workspace
@@ -24,6 +24,7 @@ class Annotators(Panel):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
         self._names: list[str] = []
+        self._shown_names: dict[str, str] = {}
         self.table = TableView(whole=True)
         self.table.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.table.cellClicked.connect(self._click)
@@ -63,63 +64,70 @@ class Annotators(Panel):
         self.brush.present(view.brush)
         runs = {False: workspace.result.name} if workspace.result else {}
         self.source.offer(runs | {True: "Canny"}, view.adopt_canny or not runs)
-        if opened and self.is_new("table", opened, project.annotators, project.drawings, view.annotator):
+        if opened and self.is_new(
+            "table", opened, project.annotators, workspace.work_at(opened.key).drawings, view.annotator
+        ):
             self._fill(opened)
 
     def _fill(self, opened: OpenImage) -> None:
         project = self.workspace.project
-        colours, drawings = opened.annotators(project), project.drawings.get(opened.name, {})
-        self._names = list(colours)
+        colours, drawings = (
+            annotators.annotators_here(self.workspace, opened),
+            self.workspace.work_at(opened.key).drawings,
+        )
+        names = project.annotator_names(colours)
+        self._names, self._shown_names = list(colours), names
 
         def state(name: str) -> str:
             if name in opened.originals:
                 return "revised" if name in drawings else "imported"
             return "" if name not in drawings else "done" if drawings[name].done else "drawing"
 
-        rows = [[project.label(name), state(name), "", ""] for name in colours]
+        rows = [[names[name], state(name), "", ""] for name in colours]
         self.table.fill(Table(("Annotator", "Here", "Show", "Score"), rows))
         for place, (name, colour) in enumerate(colours.items()):
-            settings = project.annotators.get(name, Annotator())
-            self.table.setItem(place, 0, QTableWidgetItem(QIcon(swatch(colour)), project.label(name)))
+            settings = project.annotator(name)
+            self.table.setItem(place, 0, QTableWidgetItem(QIcon(swatch(colour)), names[name]))
             for across, is_on in ((_SHOWN, not settings.hidden), (_SCORED, settings.scored)):
                 box = QTableWidgetItem()
                 box.setFlags(Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable)
                 box.setCheckState(Qt.CheckState.Checked if is_on else Qt.CheckState.Unchecked)
                 self.table.setItem(place, across, box)
-        active = annotation.active_annotator(self.workspace, opened)
+        active = annotators.active_annotator(self.workspace, opened)
         self.table.selectRow(self._names.index(active))
         self.revert.setEnabled(active in drawings)
 
     def _active(self) -> str | None:
         return (
-            annotation.active_annotator(self.workspace, self.workspace.inspection.opened)
+            annotators.active_annotator(self.workspace, self.workspace.inspection.opened)
             if self.workspace.inspection
             else None
         )
 
     def _click(self, place: int, across: int) -> None:
         name = self._names[place]
-        settings = self.workspace.project.annotators.get(name, Annotator())
+        settings = self.workspace.project.annotator(name)
         if across == _SHOWN:
-            annotation.change_annotator(self.workspace, name, hidden=not settings.hidden)
+            annotators.change_annotator(self.workspace, name, replace(settings, hidden=not settings.hidden))
         elif across == _SCORED:
-            annotation.change_annotator(self.workspace, name, scored=not settings.scored)
+            annotators.change_annotator(self.workspace, name, replace(settings, scored=not settings.scored))
         else:
             self.workspace.show(annotator=name)
 
     def _add(self) -> None:
         name, accepted = QInputDialog.getText(self, "Add an annotator", "Name")
         if accepted:
-            annotation.add_annotator(self.workspace, name)
+            annotators.add_annotator(self.workspace, name)
 
     def _rename(self) -> None:
         if annotator := self._active():
-            name, accepted = QInputDialog.getText(self, "Rename", "Name", text=self.workspace.project.label(annotator))
+            name, accepted = QInputDialog.getText(self, "Rename", "Name", text=self._shown_names[annotator])
             if accepted:
-                annotation.rename_annotator(self.workspace, annotator, name)
+                annotators.rename_annotator(self.workspace, annotator, name)
 
     def _colour(self) -> None:
         if (annotator := self._active()) and self.workspace.inspection:
-            current = self.workspace.inspection.opened.annotators(self.workspace.project)[annotator]
+            current = annotators.annotators_here(self.workspace, self.workspace.inspection.opened)[annotator]
             if (colour := QColorDialog.getColor(QColor(current), self)).isValid():
-                annotation.change_annotator(self.workspace, annotator, colour=colour.name())
+                settings = replace(self.workspace.project.annotator(annotator), colour=colour.name())
+                annotators.change_annotator(self.workspace, annotator, settings)

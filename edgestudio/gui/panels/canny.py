@@ -9,7 +9,8 @@ import pyqtgraph as pg
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QGridLayout, QInputDialog, QMenu
 
-from edgestudio.detectors.canny import CHANNELS, MAX_MAGNITUDE, SIGMA_RANGE, step_response
+from edgestudio.detectors.canny import MAX_MAGNITUDE, SIGMA_RANGE, step_response
+from edgestudio.detectors.channels import CHANNELS
 from edgestudio.gui.dialogs import file_flows
 from edgestudio.gui.panel import Panel
 from edgestudio.gui.panels.plot import PickablePlot
@@ -95,6 +96,7 @@ class CannySetting(Panel):
         self.histogram.setMaximumHeight(220)
         layout.addStretch(0)
         self.setLayout(layout)
+        workspace.document.replaced.connect(self.refresh)  # while hidden too
 
     def refresh(self) -> None:
         workspace = self.workspace
@@ -110,7 +112,10 @@ class CannySetting(Panel):
         self.white.present(canny.white)
         if self.is_new("style"):
             self.histogram.restyle(self.theme)
-        if inspection and inspection.histogram and self.is_new("histogram", inspection.own.stages):
+        if inspection is None or (inspection.is_complete and inspection.histogram is None):
+            if self.is_new("histogram", None):
+                self.histogram.clear()
+        elif inspection.histogram and self.is_new("histogram", inspection.own.stages):
             self._draw_histogram(*inspection.histogram)
         self._handles["low"].setValue(canny.low)
         self._handles["high"].setValue(canny.high or 0)

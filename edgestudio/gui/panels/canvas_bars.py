@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QLineEdit, QSizePolicy, QToolBar
 from edgestudio.gui.panel import Panel
 from edgestudio.gui.theme import swatch
 from edgestudio.gui.widgets import Line, Slider, button, caption, label, row, tooltip
-from edgestudio.project.model import VERDICTS
+from edgestudio.project.work import RUN_VERDICTS, VERDICTS
 from edgestudio.workspace.commands import review, verdicts
 from edgestudio.workspace.workspace import Workspace
 
@@ -104,13 +104,20 @@ class VerdictBar(Panel):
         self.setLayout(layout)
 
     def refresh(self) -> None:
-        current = verdicts.current_verdict(self.workspace)
-        self.subject.setText("Region" if current.region else "Image")
+        given, result = verdicts.current_verdicts(self.workspace), self.workspace.result
+        self.subject.setText("Region" if self.workspace.view.region else "Image")
         for verdict, one in self.buttons.items():
-            one.setChecked(verdict == current.verdict)
-        if self.comment.text() != current.comment:
-            self.comment.setText(current.comment)
+            one.setChecked(any(current.verdict == verdict for current in given))
+            is_about_run = result is not None and verdict in RUN_VERDICTS
+            one.setToolTip(
+                tooltip(f"About {result.name}" if result and is_about_run else "About the image, in every run")
+            )
+        comment = given[-1].comment if given else ""
+        if self.comment.text() != comment:
+            self.comment.setText(comment)
 
     def _toggle(self, verdict: str) -> None:
-        given = verdicts.current_verdict(self.workspace).verdict
-        verdicts.give_verdict(self.workspace, None if given == verdict else verdict)
+        if any(given.verdict == verdict for given in verdicts.current_verdicts(self.workspace)):
+            verdicts.take_back(self.workspace, verdict)
+        else:
+            verdicts.give_verdict(self.workspace, verdict)

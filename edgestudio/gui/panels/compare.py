@@ -17,7 +17,7 @@ _HINT = "F of each image. Click one; hold X to flip."
 class Compare(Panel):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
-        self.other = Choice(lambda name: workspace.show(other=name)).narrow()
+        self.other = Choice(lambda key: workspace.show(other=key)).narrow()
         self.split = button("Side by side", lambda: workspace.show(side_by_side=not workspace.view.side_by_side), "W")
         self.only = button("Only one right", self._toggle_difference, "What only one of the two got right")
         for switch in (self.split, self.only):
@@ -34,8 +34,8 @@ class Compare(Panel):
     def refresh(self) -> None:
         workspace = self.workspace
         result, other, rows = workspace.result, workspace.other, workspace.rows
-        names = {one.name: one.name for one in workspace.runs if one is not result and not one.run.error}
-        self.other.offer(names, other.name if other else None)
+        names = {one.run.key: one.name for one in workspace.runs if one is not result and not one.run.error}
+        self.other.offer(names, other.run.key if other else None)
         self.split.setChecked(workspace.view.side_by_side)
         self.only.setChecked(workspace.view.shows == "difference")
         for control in (self.other, self.split, self.only):

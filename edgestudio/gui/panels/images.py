@@ -18,7 +18,8 @@ from PySide6.QtWidgets import (
 from edgestudio.gui.panel import Panel
 from edgestudio.gui.theme import MARK_COLOURS
 from edgestudio.gui.widgets import LEFT, RIGHT, Choice, Line, Number, column, label, row, to_qimage, tooltip, write
-from edgestudio.project.model import VERDICTS
+from edgestudio.project.work import VERDICTS
+from edgestudio.report.tables import verdict_text
 from edgestudio.workspace.commands import review
 from edgestudio.workspace.image_rows import MARK, NAME, ImageRows
 from edgestudio.workspace.thumbnails import Thumbnails
@@ -179,7 +180,7 @@ class _Model(QAbstractTableModel):
             return self.text(index.row(), index.column())
         if role == Qt.ItemDataRole.ToolTipRole:
             image, workspace = self.rows.image(index.row()), self._workspace
-            given = [f"{one.verdict or ''} {one.comment}".strip() for one in workspace.project.verdicts.get(image, ())]
+            given = [verdict_text(workspace.evaluation, one) for one in workspace.work.on(image).verdicts]
             return tooltip("\n".join([image, *given, *filter(None, [self.failure(image)])]))
         return None
 
@@ -231,8 +232,8 @@ class _Painter(QStyledItemDelegate):
             painter.drawText(area.adjusted(0, 0, -4, 0), RIGHT, text)
 
     def _thumbnail(self, painter: QPainter, image: str, area: QRect) -> None:
-        dataset = self._images.workspace.evaluation.dataset
-        pixels = self._images.thumbnails.get(dataset, image) if image in dataset.truth else None
+        dataset, version = self._images.workspace.evaluation.dataset, self._images.workspace.scoreboard.files_version
+        pixels = self._images.thumbnails.get(dataset, image, version) if image in dataset.truth else None
         if pixels is None:
             painter.fillRect(area, QColor(self._images.theme.line))
             return

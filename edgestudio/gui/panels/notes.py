@@ -4,7 +4,9 @@ from functools import partial
 
 from PySide6.QtGui import QResizeEvent
 
-from edgestudio.core.messages import count_text
+from edgestudio.core.messages import Remedy
+from edgestudio.evaluation.notes import SORT_OUT_WORK
+from edgestudio.gui.dialogs.unmatched_work import UnmatchedWork
 from edgestudio.gui.panel import Panel
 from edgestudio.gui.widgets import column, empty, holder, note_card, scrolling
 from edgestudio.workspace.commands.settings import apply_remedy
@@ -26,21 +28,23 @@ class Notes(Panel):
         cards = [(str(note), note.remedies) for note in notes]
         if result and result.run.error:
             cards.insert(0, (str(result.run.error), result.run.error.remedies))
-        elif result and result.failures:
-            first = next(iter(result.failures.values()))
-            left_out = f" {count_text(len(result.failures), 'image')} left out of the scores, and marked in the table."
-            cards.insert(0, (f"{first}{left_out}", first.remedies))
-        run = result.run.spec.name if result else None
+        run = result.run.spec.id if result else None
         if self.is_new("notes", cards, run):
             empty(self._cards)
             for text, remedies in cards:
-                card = note_card(text, remedies, partial(apply_remedy, self.workspace, run))
+                card = note_card(text, remedies, partial(self._apply, run))
                 self._cards.addWidget(card)
                 card.show()
             self._fit()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._fit()
+
+    def _apply(self, run: str | None, remedy: Remedy) -> None:
+        if remedy == SORT_OUT_WORK:
+            UnmatchedWork(self.workspace, self).show()
+        else:
+            apply_remedy(self.workspace, run, remedy)
 
     def _fit(self) -> None:
         self.setFixedHeight(min(self._cards.heightForWidth(self.width() - 10), TALLEST) if self._cards.count() else 1)

@@ -11,7 +11,7 @@ from edgestudio.evaluation.results import RunResult
 from edgestudio.gui.dialogs.run_settings import RunSettings
 from edgestudio.gui.panel import Panel
 from edgestudio.gui.widgets import RIGHT, Line, column, label, row, tooltip, write
-from edgestudio.project.model import LIVE_RUN
+from edgestudio.project.ids import LIVE_RUN
 from edgestudio.render.colours import run_colour
 from edgestudio.report.tables import recall_range, score_of, score_text
 from edgestudio.workspace.commands import review
@@ -79,7 +79,7 @@ class Runs(Panel):
 
     def _entry(self, result: RunResult) -> _Entry:
         scores, colour = result.scores, self.workspace.colour_of(result)
-        problems = len(result.notes) + len(result.flags) + len(result.failures)
+        problems = len(result.warnings)
         if result.run.error:
             return _Entry(result.name, colour, (), "cannot be scored; click for the reason", warns=True, result=result)
         details = [count_text(problems, "note")] if problems else []
@@ -97,12 +97,12 @@ class Runs(Panel):
 
     def _choose(self, index: QModelIndex) -> None:
         result = self.entries[index.row()].result
-        if result and result.name != LIVE_RUN:
-            review.choose_run(self.workspace, result.name)
+        if result and not result.run.is_live:
+            review.choose_run(self.workspace, result.run.key)
 
     def _configure(self, index: QModelIndex) -> None:
         result = self.entries[index.row()].result
-        if result and result.name != LIVE_RUN:
+        if result and not result.run.is_live:
             RunSettings(self.workspace, result.run.spec, self).open()
 
     def _offer_menu(self, position: QPoint) -> None:
@@ -114,12 +114,13 @@ class Runs(Panel):
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         if result := entry.result:
             menu.addAction("Name and settings…", lambda: RunSettings(workspace, result.run.spec, self).open())
-            runs = tuple(run for run in project.runs if run != result.run.spec)
-            menu.addAction("Remove", lambda: workspace.edit(replace(project, runs=runs), "Remove run"))
+            menu.addAction(
+                "Remove", lambda: workspace.edit(workspace.project.without_run(result.run.spec.id), "Remove run")
+            )
         else:
             gone = project.curves[index.row() - len(workspace.evaluation.results)]
             curves = tuple(curve for curve in project.curves if curve is not gone)
-            menu.addAction("Remove", lambda: workspace.edit(replace(project, curves=curves), "Remove curve"))
+            menu.addAction("Remove", lambda: workspace.edit(replace(workspace.project, curves=curves), "Remove curve"))
         menu.popup(self.list.mapToGlobal(position))
 
 

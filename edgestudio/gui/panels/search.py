@@ -7,6 +7,7 @@ from PySide6.QtCore import QRect, Qt
 from PySide6.QtGui import QColor, QFont, QMouseEvent, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QWidget
 
+from edgestudio.detectors.gradients import Prewitt, Sobel
 from edgestudio.evaluation.tuning import RATIOS, SIGMAS, Cell, best_trial
 from edgestudio.gui.dialogs.data import DataDialog
 from edgestudio.gui.panel import Panel
@@ -29,8 +30,8 @@ class SearchPanel(Panel):
         self.elsewhere = button("Score on other images…", self._score_elsewhere, "At this very low and high")
         self.heat_map, self.outcome = _HeatMap(self), label(wrap=True)
         adding = [
-            button(f"Add {name}", partial(canny_studio.add_gradient_run, workspace, name.lower()))
-            for name in ("Sobel", "Prewitt")
+            button(f"Add {operator.title}", partial(canny_studio.add_gradient_run, workspace, operator))
+            for operator in (Sobel, Prewitt)
         ]
         layout = column(
             row(self.start, self.elsewhere, None), self.heat_map, self.outcome, None, row(*adding, None), margin=8

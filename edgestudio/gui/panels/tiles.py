@@ -25,6 +25,7 @@ class _Grid(QWidget):
         self.source = Tiles(panel.workspace.jobs)
         self._panel, self._columns = panel, columns
         self.source.changed.connect(self._fit)
+        panel.workspace.document.replaced.connect(self.source.clear)
         self.setCursor(Qt.CursorShape.PointingHandCursor)
 
     def cell(self, place: int) -> QRect:
@@ -73,7 +74,7 @@ class Gallery(Panel):
         kind = f" {view.kind}" if view.kind else ""
         ready = f"The largest{kind} errors of all images, at the ODS threshold."
         self.heading.setText(ready if diagnosis else "The largest errors appear here once the run is diagnosed.")
-        if self.is_new("tiles", diagnosis, view.kind, view.palette):
+        if self.is_new("tiles", diagnosis, view.kind, view.palette, workspace.scoreboard.files_version):
             dataset = workspace.evaluation.dataset
             self.grid.source.request(partial(gallery, dataset, result, view.kind, view.palette), True)
         self.grid.update()
@@ -91,7 +92,7 @@ class ContactSheet(Panel):
     def refresh(self) -> None:
         workspace = self.workspace
         project, known = workspace.project, workspace.evaluation.dataset.photos
-        photos = {image: known[image] for image in project.pinned if image in known}
+        photos = canny_studio.pinned_photos(workspace)
         self.pin.setText("Unpin this photo" if workspace.view.image in photos else "Pin this photo")
         self.several.setVisible(not photos and len(known) > 1)
         self.hint.setText("Contact sheet" if photos else "Pin photos to see one setting on all of them.")

@@ -1,9 +1,12 @@
 """The commands of the Canny studio."""
 
 from dataclasses import replace
+from pathlib import Path
 
-from edgestudio.detectors.canny import MAX_MAGNITUDE, Detector, step_response
+from edgestudio.detectors.canny import MAX_MAGNITUDE, Canny, step_response
 from edgestudio.detectors.canny_code import cpp_code, python_code
+from edgestudio.detectors.gradients import Gradient
+from edgestudio.detectors.pipeline import Pipeline
 from edgestudio.evaluation.survey import spread
 from edgestudio.project.model import RunSpec
 from edgestudio.workspace.workspace import Workspace
@@ -11,7 +14,7 @@ from edgestudio.workspace.workspace import Workspace
 MOST_PINNED = 8
 
 
-def set_canny(workspace: Workspace, canny: Detector) -> None:
+def set_canny(workspace: Workspace, canny: Canny) -> None:
     workspace.hold_image()
     workspace.edit(replace(workspace.project, canny=canny), "Canny setting", merge=True)
 
@@ -47,28 +50,32 @@ def start_from(workspace: Workspace, method: str) -> None:
 
 def keep_as_run(workspace: Workspace, name: str) -> None:
     project = workspace.project
-    run = RunSpec(name.strip() or project.canny.name, detector=project.canny, tuned_on=project.canny_tuned_on)
+    run = RunSpec(
+        name.strip() or project.canny.name, detector=Pipeline((project.canny,)), tuned_on=project.canny_tuned_on
+    )
     workspace.edit(project.with_runs(run), "Keep as a run")
 
 
-def add_gradient_run(workspace: Workspace, method: str) -> None:
-    detector = Detector(method, channel=workspace.project.canny.channel, white=workspace.project.canny.white)
-    workspace.edit(workspace.project.with_runs(RunSpec(detector.name, detector=detector)), "Add run")
+def add_gradient_run(workspace: Workspace, operator: type[Gradient]) -> None:
+    detector = operator(channel=workspace.project.canny.channel, white=workspace.project.canny.white)
+    workspace.edit(workspace.project.with_runs(RunSpec(detector.name, detector=Pipeline((detector,)))), "Add run")
 
 
 def toggle_pin(workspace: Workspace, image: str | None) -> None:
-    pinned = workspace.project.pinned
+    project, attachment, pinned = workspace.project, workspace.attachment, pinned_photos(workspace)
     if image in pinned:
-        workspace.edit(replace(workspace.project, pinned=tuple(one for one in pinned if one != image)), "Unpin")
+        kept = tuple(key for key in project.pinned if attachment.image_of(key) != image)
+        workspace.edit(replace(project, pinned=kept), "Unpin")
     elif len(pinned) >= MOST_PINNED:
         workspace.said.emit(f"The contact sheet holds {MOST_PINNED} photos. Unpin one first.")
     elif image in workspace.evaluation.dataset.photos:
-        workspace.edit(replace(workspace.project, pinned=(*pinned, image)), "Pin")
+        workspace.edit(replace(project, pinned=(*project.pinned, attachment.images[image].key())), "Pin")
 
 
 def pin_several(workspace: Workspace) -> None:
     if photos := sorted(workspace.evaluation.dataset.photos):
-        workspace.edit(replace(workspace.project, pinned=tuple(spread(photos, 4))), "Pin")
+        keys = tuple(workspace.attachment.images[image].key() for image in spread(photos, 4))
+        workspace.edit(replace(workspace.project, pinned=keys), "Pin")
 
 
 def is_deep(workspace: Workspace) -> bool:
@@ -78,3 +85,9 @@ def is_deep(workspace: Workspace) -> bool:
 
 def code(workspace: Workspace, language: str) -> str:
     return (python_code if language == "Python" else cpp_code)(workspace.project.canny, is_deep(workspace))
+
+
+def pinned_photos(workspace: Workspace) -> dict[str, Path]:
+    photos = workspace.evaluation.dataset.photos
+    images = map(workspace.attachment.image_of, workspace.project.pinned)
+    return {image: photos[image] for image in images if image in photos}

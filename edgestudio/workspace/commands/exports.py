@@ -6,32 +6,39 @@ from pathlib import Path
 import numpy as np
 
 from edgestudio.core.messages import count_text
+from edgestudio.detectors.pipeline import Pipeline
 from edgestudio.evaluation.batch import Batch
+from edgestudio.evaluation.notes import work_notes
 from edgestudio.evaluation.scoring import evaluate_gradually, with_points
-from edgestudio.files.writing import png_bytes, write_bytes
+from edgestudio.files.formats.images import png_bytes
+from edgestudio.files.inputs import Inputs
+from edgestudio.files.writing import write_file
 from edgestudio.project.dataset import open_dataset
+from edgestudio.project.inputs import inputs_of
 from edgestudio.project.runs import pair_runs
+from edgestudio.project.sources import DetectedMap
 from edgestudio.render.overlay import brightness_under, compose
-from edgestudio.report import exchange
-from edgestudio.report.export import Target, export, require_not_input
+from edgestudio.report import truth_export
+from edgestudio.report.export import Target, export, require_target
+from edgestudio.report.map_export import export_maps
 from edgestudio.workspace.jobs import Job
 from edgestudio.workspace.workspace import Notice, Workspace
 
 
 def export_results(workspace: Workspace, target: Target) -> None:
     """Scores that are still partial or stale are finished first."""
-    project, board = workspace.project, workspace.scoreboard
+    project, board, project_file = workspace.project, workspace.scoreboard, workspace.document.path
     ready = board.evaluation if board.is_final and board.evaluation.project == project else None
-    project_file = workspace.document.path
-    require_not_input(target, project)
 
-    def write(batch: Batch) -> str:
+    def write(inputs: Inputs, batch: Batch) -> str:
+        require_target(target, inputs)
         evaluation = ready
         if evaluation is None:
             dataset = open_dataset(project)
             evaluation = evaluate_gradually(project, dataset, pair_runs(project, dataset), batch, lambda _: None)
-        export(with_points(evaluation, batch, None), [target], batch, project_file)
-        return f"Wrote {target.path}"
+        export(with_points(evaluation, batch, None), [target], inputs, batch, project_file)
+        is_whole = not any(result.failures or result.run.error for result in evaluation.results)
+        return f"Wrote {target.path}" + ("" if is_whole else ", without the files that cannot be read.")
 
     _in_background(workspace, write)
 
@@ -39,18 +46,21 @@ def export_results(workspace: Workspace, target: Target) -> None:
 def export_truth(workspace: Workspace, folder: Path, form: str) -> None:
     project = workspace.project
 
-    def write(batch: Batch) -> str:
-        count = exchange.export_truth(project, open_dataset(project), folder, form, batch)
-        return f"Wrote the truth of {count_text(count, 'image')} to {folder}"
+    def write(inputs: Inputs, batch: Batch) -> str:
+        dataset = open_dataset(project)
+        count = truth_export.export_truth(project, dataset, folder, form, inputs, batch)
+        warnings = [note.message for note in work_notes(project, dataset)]
+        return " ".join([f"Wrote the truth of {count_text(count, 'image')} to {folder}.", *warnings])
 
     _in_background(workspace, write)
 
 
 def export_edges(workspace: Workspace, folder: Path) -> None:
-    dataset, canny = workspace.evaluation.dataset, workspace.project.canny
+    pipeline = Pipeline((workspace.project.canny,))
+    sources = {image: DetectedMap(path, pipeline) for image, path in workspace.evaluation.dataset.photos.items()}
 
-    def write(batch: Batch) -> str:
-        return f"Wrote {count_text(exchange.export_edges(dataset, canny, folder, batch), 'edge map')} to {folder}"
+    def write(inputs: Inputs, batch: Batch) -> str:
+        return f"Wrote {count_text(export_maps(sources, 'none', folder, inputs, batch), 'edge map')} to {folder}"
 
     _in_background(workspace, write)
 
@@ -70,21 +80,22 @@ def view_pixels(workspace: Workspace) -> np.ndarray | None:
 
 
 def export_view(workspace: Workspace, path: Path) -> None:
-    require_not_input(Target("view", path), workspace.project)
     pixels = view_pixels(workspace)
 
-    def write(batch: Batch) -> str:
+    def write(inputs: Inputs, batch: Batch) -> str:
         assert pixels is not None
-        write_bytes(path, png_bytes(pixels))
+        write_file(path, png_bytes(pixels), inputs)
         return f"Wrote {path}"
 
     if pixels is not None:
         _in_background(workspace, write)
 
 
-def _in_background(workspace: Workspace, work: Callable[[Batch], str]) -> None:
+def _in_background(workspace: Workspace, work: Callable[[Inputs, Batch], str]) -> None:
+    project, project_file = workspace.project, workspace.document.path
+
     def run(job: Job) -> None:
         job.progress("Exporting")
-        job.post(workspace.notify, Notice(work(job.batch()), is_problem=False))
+        job.post(workspace.notify, Notice(work(inputs_of(project, project_file), job.batch()), is_problem=False))
 
     workspace.jobs.run(run)

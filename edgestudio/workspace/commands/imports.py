@@ -1,12 +1,13 @@
 """Bringing published curves and a colleague's truth into the project."""
 
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from edgestudio.core.messages import count_text
 from edgestudio.files.formats.benchmark_text import read_curve
-from edgestudio.project.drawing import Drawing
-from edgestudio.report import exchange
+from edgestudio.project.importing import ImportedTruth, read_colleague, with_colleague
+from edgestudio.workspace.jobs import Job
 from edgestudio.workspace.workspace import Workspace
 
 
@@ -16,11 +17,13 @@ def import_curves(workspace: Workspace, paths: list[Path]) -> None:
 
 
 def import_annotators(workspace: Workspace, source: str) -> None:
-    project, dataset = workspace.project, workspace.evaluation.dataset
+    dataset = workspace.evaluation.dataset
 
-    def add(drawings: dict[str, dict[str, Drawing]]) -> None:
-        if workspace.project.data == project.data:
-            workspace.edit(exchange.with_drawings(workspace.project, drawings), "Import annotators")
-            workspace.said.emit(f"Imported truth for {count_text(len(drawings), 'image')}")
+    def add(imported: ImportedTruth) -> None:
+        workspace.edit(with_colleague(workspace.project, workspace.attachment, imported), "Import annotators")
+        workspace.said.emit(f"Imported truth for {count_text(len(imported.drawings), 'image')}")
 
-    workspace.jobs.run(lambda job: job.post(add, exchange.import_annotators(project, dataset, source, job.batch())))
+    def read(job: Job) -> None:
+        job.post(add, read_colleague(dataset, source, partial(job.batch().in_order, "Importing")))
+
+    workspace.jobs.run(read, ends_with_project=True)

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from edgestudio.core.metrics.error_kinds import KINDS
 from edgestudio.core.metrics.scores import precision_recall_f
+from edgestudio.project.ids import RunKey
 from edgestudio.workspace.commands.canny_studio import set_high_share
 from edgestudio.workspace.commands.viewing import enter_mode, next_of
 from edgestudio.workspace.modes import REVIEW
@@ -46,19 +47,19 @@ def pick_region(workspace: Workspace, x: int, y: int) -> None:
 
 def step_run(workspace: Workspace) -> None:
     if workspace.result in workspace.runs:
-        choose_run(workspace, next_of(workspace.runs, workspace.result).name)
+        choose_run(workspace, next_of(workspace.runs, workspace.result).run.key)
 
 
-def choose_run(workspace: Workspace, name: str) -> None:
+def choose_run(workspace: Workspace, key: RunKey) -> None:
     """Choosing the run that is compared with swaps the two."""
     own, other = workspace.result, workspace.other
     if workspace.mode.tunes_detector:
         enter_mode(workspace, REVIEW.name)
     view = workspace.view
-    if own and other and other.name == name:
-        view = replace(view, other=own.name)
-    if view.run != name:
-        workspace.set_view(replace(view, run=name, region=None))
+    if own and other and other.run.answers_to(key):
+        view = replace(view, other=own.run.key)
+    if view.run != key:
+        workspace.set_view(replace(view, run=key, region=None))
 
 
 def step_sort(workspace: Workspace) -> None:

@@ -1,36 +1,43 @@
-"""Giving verdicts and comments."""
+"""Giving verdicts and comments, on the selected region or else on the whole image."""
 
-from dataclasses import replace
-from typing import Any
+from collections.abc import Callable
 
-from edgestudio.project.model import Verdict
+from edgestudio.core.metrics.regions import Box
+from edgestudio.project.runs import Run
+from edgestudio.project.verdicts import verdicts_on, with_comment, with_verdict, without_verdict
+from edgestudio.project.work import ImageWork, Verdict
 from edgestudio.workspace.workspace import Workspace
 
 
-def current_verdict(workspace: Workspace) -> Verdict:
-    """That of the selected region, or else of the whole image."""
-    box = workspace.view.region.box if workspace.view.region else None
-    given = workspace.project.verdicts.get(workspace.view.image or "", ())
-    return next((one for one in given if one.region == box), Verdict(None, region=box))
+def current_verdicts(workspace: Workspace) -> list[Verdict]:
+    return verdicts_on(workspace.work.on(workspace.view.image), *_subject(workspace))
 
 
-def give_verdict(workspace: Workspace, verdict: str | None) -> None:
-    workspace.inspector.in_turn(lambda: _record(workspace, "Verdict", False, verdict=verdict))
+def give_verdict(workspace: Workspace, verdict: str) -> None:
+    def give() -> None:
+        _record(workspace, "Verdict", lambda work: with_verdict(work, *_subject(workspace), verdict))
+
+    workspace.inspector.in_turn(give)
+
+
+def take_back(workspace: Workspace, verdict: str | None = None) -> None:
+    def take() -> None:
+        _record(workspace, "Verdict", lambda work: without_verdict(work, *_subject(workspace), verdict))
+
+    workspace.inspector.in_turn(take)
 
 
 def comment(workspace: Workspace, text: str) -> None:
-    _record(workspace, "Comment", True, comment=text)
+    _record(workspace, "Comment", lambda work: with_comment(work, *_subject(workspace), text), merge=True)
 
 
-def _record(workspace: Workspace, label: str, merge: bool, **changes: Any) -> None:
-    image, old = workspace.view.image, current_verdict(workspace)
-    if image is None:
-        return
-    new = replace(old, run=workspace.result.name if workspace.result else None, **changes)
-    kept = [one for one in workspace.project.verdicts.get(image, ()) if one != old]
-    kept += [new] if new.verdict or new.comment else []
-    verdicts = workspace.project.verdicts | {image: tuple(kept)}
-    if not kept:
-        del verdicts[image]
-    workspace.hold_image()
-    workspace.edit(replace(workspace.project, verdicts=verdicts), label, image, merge)
+def _subject(workspace: Workspace) -> tuple[Run | None, Box | None]:
+    result, region = workspace.result, workspace.view.region
+    return result.run if result else None, region.box if region else None
+
+
+def _record(workspace: Workspace, label: str, change: Callable[[ImageWork], ImageWork], merge: bool = False) -> None:
+    if files := workspace.attachment.images.get(workspace.view.image or ""):
+        key = files.key()
+        workspace.hold_image()
+        workspace.edit(workspace.with_work(key, change(workspace.work_at(key))), label, key, merge)

@@ -7,7 +7,9 @@ import numpy as np
 
 from edgestudio.core.edges.thinning import thin
 from edgestudio.core.maps import pixels_of
-from edgestudio.project.model import Project
+from edgestudio.project.ids import LIVE_RUN, RunKey
+from edgestudio.project.runs import Run
+from edgestudio.project.work import ImageWork
 from edgestudio.render.layers import layer
 from edgestudio.workspace.columns import Column, Columns
 from edgestudio.workspace.modes.mode import Mode, Progress
@@ -27,12 +29,12 @@ def _scenes(builder: SceneBuilder) -> Iterator[Inspection]:
         yield inspection
 
 
-def _adoptable(builder: SceneBuilder) -> tuple[str, np.ndarray] | None:
+def _adoptable(builder: SceneBuilder) -> tuple[RunKey, np.ndarray] | None:
     run = builder.request.own
     if builder.options.adopts == "canny":
-        return "Canny", pixels_of(thin(builder.canny_edges() != 0))
+        return RunKey(LIVE_RUN), pixels_of(thin(builder.canny_edges() != 0))
     if builder.options.adopts == "run" and run:
-        return run.name, predicted_pixels(builder, run)
+        return run.key, predicted_pixels(builder, run)
     return None
 
 
@@ -40,11 +42,10 @@ def _columns(columns: Columns, view: ViewState) -> list[Column]:
     return [] if view.blind else [*columns.f(), *columns.annotators_agreement()]
 
 
-def _marks(project: Project) -> dict[str, str]:
-    return {
-        image: "done" if all(drawing.done for drawing in drawings.values()) else "drawn"
-        for image, drawings in project.drawings.items()
-    }
+def _mark(work: ImageWork, run: Run | None) -> str | None:
+    if not work.drawings:
+        return None
+    return "done" if all(drawing.done for drawing in work.drawings.values()) else "drawn"
 
 
 def _summary(marks: dict[str, str], total: int) -> str:
@@ -64,7 +65,7 @@ ANNOTATE = Mode(
     first_view=lambda has_truth, had_errors: "errors" if had_errors else "truth",
     scenes=_scenes,
     columns=_columns,
-    progress=Progress(_marks, _summary),
+    progress=Progress(_mark, _summary),
     first_tool="pen",
     edits_truth=True,
 )

@@ -3,7 +3,8 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
-from edgestudio.project.model import Project
+from edgestudio.project.runs import Run
+from edgestudio.project.work import ImageWork
 from edgestudio.workspace.columns import Column, Columns
 from edgestudio.workspace.scene import Inspection
 from edgestudio.workspace.scene_builder import SceneBuilder
@@ -14,8 +15,8 @@ from edgestudio.workspace.view import ViewState
 class Progress:
     """How far the user has come through the images."""
 
-    marks: Callable[[Project], dict[str, str]]  # the badge of each image that has one
-    summary: Callable[[dict[str, str], int], str]  # from those, and the number of images
+    mark: Callable[[ImageWork, Run | None], str | None]  # an image's badge, under the run on screen
+    summary: Callable[[dict[str, str], int], str]  # from the badges by image, and the number of images
 
 
 @dataclass(frozen=True)

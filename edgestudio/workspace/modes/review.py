@@ -1,6 +1,8 @@
 """Review: the errors of a run, and verdicts on them."""
 
-from edgestudio.project.model import Project
+from edgestudio.project.runs import Run
+from edgestudio.project.verdicts import holds_for
+from edgestudio.project.work import ImageWork
 from edgestudio.workspace.columns import Column, Columns
 from edgestudio.workspace.modes.mode import Mode, Progress
 from edgestudio.workspace.run_scenes import run_scenes
@@ -13,13 +15,10 @@ def _columns(columns: Columns, view: ViewState) -> list[Column]:
     return [*columns.f(), *columns.precision_and_recall(), *columns.difference()]
 
 
-def _marks(project: Project) -> dict[str, str]:
-    """The verdict of the whole image, or else of its first region."""
-    marks = {}
-    for image, verdicts in project.verdicts.items():
-        whole_first = sorted(verdicts, key=lambda one: one.region is not None)
-        marks[image] = next((one.verdict for one in whole_first if one.verdict), "comment")
-    return marks
+def _mark(work: ImageWork, run: Run | None) -> str | None:
+    """The latest verdict on the whole image, or else on a region, that holds for this run."""
+    given = sorted((one for one in reversed(work.verdicts) if holds_for(one, run)), key=lambda one: bool(one.region))
+    return next((one.verdict for one in given if one.verdict), "comment" if given else None)
 
 
 def _summary(marks: dict[str, str], total: int) -> str:
@@ -27,7 +26,7 @@ def _summary(marks: dict[str, str], total: int) -> str:
     return f"{reviewed:,} reviewed ({reviewed / max(total, 1):.0%})"
 
 
-REVIEWED = Progress(_marks, _summary)
+REVIEWED = Progress(_mark, _summary)
 REVIEW = Mode(
     name="review",
     title="Review",

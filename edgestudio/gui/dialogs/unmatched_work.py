@@ -1,0 +1,62 @@
+"""Work whose image is gone or was replaced: what it holds, and the image that it should go to."""
+
+from PySide6.QtWidgets import QAbstractItemView, QWidget
+
+from edgestudio.core.messages import InputError, count_text, size_text
+from edgestudio.gui.dialogs.dialog import Dialog
+from edgestudio.gui.widgets import TableView, button, column, label, row
+from edgestudio.project.ids import ImageKey
+from edgestudio.project.work import ImageWork
+from edgestudio.report.tables import Table, verdict_text
+from edgestudio.workspace.commands.unmatched import attach_work, delete_work
+from edgestudio.workspace.workspace import Workspace
+
+_ADVICE = "Pick a row here and its image in the window, then attach it. Undo takes it back."
+
+
+class UnmatchedWork(Dialog):
+    def __init__(self, workspace: Workspace, parent: QWidget) -> None:
+        super().__init__("Work without its image", parent)
+        self._workspace = workspace
+        self._keys: list[ImageKey] = []
+        self.table, self.problem = TableView(), label(role="warning", wrap=True)
+        self.table.setSelectionMode(QAbstractItemView.SelectionMode.SingleSelection)
+        self.attach, self.delete = button("Attach", self._attach, role="primary"), button("Delete", self._delete)
+        answers = row(self.attach, self.delete, None, button("Close", self.accept))
+        self.setLayout(column(label(_ADVICE, wrap=True), self.table, self.problem, answers, margin=12))
+        self.resize(620, 300)
+        workspace.changed.connect(self._refresh)
+        workspace.document.replaced.connect(self.reject)
+        self._refresh()
+
+    def _refresh(self) -> None:
+        workspace, work = self._workspace, self._workspace.work
+        keys = [*work.unmatched, *work.doubtful]
+        self.attach.setText(f"Attach to {workspace.view.image or 'an image'}".replace("&", "&&"))
+        for answer in (self.attach, self.delete):
+            answer.setEnabled(bool(keys and workspace.view.image))
+        if keys != self._keys:
+            self._keys = keys
+            states = ["not found"] * len(work.unmatched) + ["file changed"] * len(work.doubtful)
+            rows = [
+                [key.names[0], state, self._contents(workspace.project.work[key])]
+                for key, state in zip(keys, states, strict=True)
+            ]
+            self.table.fill(Table(("Image", "Why", "Holds"), rows, range(3)))
+            self.table.selectRow(0)
+
+    def _contents(self, work: ImageWork) -> str:
+        parts = [count_text(len(work.drawings), "drawing")] if work.drawings else []
+        parts += ["an ignored region"] if work.ignored else []
+        parts += [size_text(shape) for shape in work.shapes]
+        return "; ".join([*parts, *(verdict_text(self._workspace.evaluation, one) for one in work.verdicts)])
+
+    def _attach(self) -> None:
+        self.problem.clear()
+        try:
+            attach_work(self._workspace, self._keys[self.table.currentRow()], self._workspace.view.image or "")
+        except InputError as error:
+            self.problem.setText(str(error))
+
+    def _delete(self) -> None:
+        delete_work(self._workspace, self._keys[self.table.currentRow()])

@@ -1,0 +1,43 @@
+"""What work is keyed on. Names are for people, and change; these do not."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+from itertools import count
+
+LIVE_RUN = "Canny (live)"  # the id and the name of the setting under the sliders
+_ADDED = "added/"  # no file or folder can give an annotator such a name
+
+
+@dataclass(frozen=True)
+class ImageKey:
+    """The image's own files as they were when the work was done: their names, and fingerprints of their content."""
+
+    names: tuple[str, ...]
+    photo: str | None = None
+    truth: str | None = None
+
+
+@dataclass(frozen=True)
+class RunKey:
+    id: str
+    variant: str = ""  # what its file names have beyond the image's, such as `ss` or `ms`
+
+
+def is_added(annotator: str) -> bool:
+    """An annotator of the truth files has the id that the files give it."""
+    return annotator.startswith(_ADDED)
+
+
+def added_annotator(name: object) -> str:
+    return f"{_ADDED}{name}"
+
+
+def new_annotator(taken: Collection[str]) -> str:
+    return next(annotator for number in count(1) if (annotator := added_annotator(number)) not in taken)
+
+
+def unused_name(name: str, taken: Collection[str], any_case: bool = False) -> str:
+    """`any_case` is for the names of files."""
+    fold = str.casefold if any_case else str
+    folded = set(map(fold, taken))
+    return next(text for n in count(1) if fold(text := name if n == 1 else f"{name} {n}") not in folded)

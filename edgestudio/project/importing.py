@@ -1,0 +1,69 @@
+"""A colleague's truth, as further annotators."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, replace
+
+from edgestudio.core.maps import Shape, pixels_of, shape_of
+from edgestudio.core.messages import InputError, examples, size_text
+from edgestudio.files.discovery.pairing import variants
+from edgestudio.files.discovery.truth_layout import find_truth
+from edgestudio.files.formats.images import read_photo
+from edgestudio.files.limits import check_annotators
+from edgestudio.project.attachment import Attachment
+from edgestudio.project.dataset import Dataset
+from edgestudio.project.drawing import Annotator, Drawing, pack
+from edgestudio.project.ids import ImageKey, new_annotator, unused_name
+from edgestudio.project.model import Project, default_name
+from edgestudio.project.sources import TruthSource
+
+
+@dataclass(frozen=True)
+class ImportedTruth:
+    name: str  # of its folder
+    drawings: dict[ImageKey, dict[str, Drawing]]  # by image, then the colleague's name for the annotator
+    present: frozenset[str]  # the annotators that those images have already
+
+
+def read_colleague(
+    dataset: Dataset, source: str, in_order: Callable[[Sequence[str]], Iterable[str]] = iter
+) -> ImportedTruth:
+    images = list(dataset.truth)
+    files = find_truth(source, images, None).files
+    paired = next(iter(variants(images, files).values()), {})
+    if not paired:
+        raise InputError(f"No file in {source} ({examples(list(files))}) has the name of an image of this project.")
+    drawings, present = {}, set[str]()
+    for image in in_order(list(paired)):
+        theirs = TruthSource(image, tuple(files[paired[image]])).load()
+        shape, own = image_size(dataset, image), dataset.truth[image]
+        if theirs.shape != shape:
+            raise InputError(f"{files[paired[image]][0].path} is {size_text(theirs.shape)}, not {size_text(shape)}.")
+        annotators = {*own.imported(), *dict(own.drawings)}
+        check_annotators(f"With these, the image {image}", len(annotators) + len(theirs.edges))
+        present |= annotators
+        drawings[dataset.attachment.images[image].key()] = {
+            name: Drawing(shape, pack(pixels_of(edges)), done=True) for name, edges in theirs.edges.items()
+        }
+    return ImportedTruth(default_name(source), drawings, frozenset(present))
+
+
+def with_colleague(project: Project, attachment: Attachment, imported: ImportedTruth) -> Project:
+    """An import always makes new annotators, whatever they are called."""
+    theirs = list(dict.fromkeys(name for drawings in imported.drawings.values() for name in drawings))
+    annotators, ids = dict(project.annotators), {}
+    for name in theirs:
+        taken = project.annotator_names([*imported.present, *project.annotators]).values()
+        wanted = imported.name if len(theirs) == 1 else f"{imported.name} {name}"
+        ids[name] = new_annotator(annotators)
+        annotators[ids[name]] = Annotator(unused_name(f"{wanted} (imported)" if wanted in taken else wanted, taken))
+    work, placed = dict(project.work), attachment.place(project.work)
+    for key, drawings in imported.drawings.items():
+        old = placed.take(work, key, attachment.image_of(key))
+        work[key] = replace(old, drawings=old.drawings | {ids[name]: one for name, one in drawings.items()})
+    return replace(project, work=work, annotators=annotators, use_revisions=True)
+
+
+def image_size(dataset: Dataset, image: str) -> Shape:
+    """From the image's own files, whatever was drawn on it."""
+    imported = dataset.truth[image].imported()
+    return shape_of(next(iter(imported.values())).edges if imported else read_photo(dataset.photos[image]))

@@ -1,0 +1,30 @@
+"""Every file that a project reads, or would read."""
+
+from contextlib import suppress
+from pathlib import Path
+
+from edgestudio.core.messages import InputError
+from edgestudio.files.discovery import listing
+from edgestudio.files.inputs import Inputs
+from edgestudio.project.dataset import open_dataset
+from edgestudio.project.model import Project
+
+
+def inputs_of(project: Project, project_file: Path | None = None) -> Inputs:
+    """Files that are listed and not paired count too, as do those of a run that cannot be scored."""
+    listed: set[Path] = set()
+    for source in project.sources:
+        with suppress(InputError):
+            listed.update(listing.list_files(source, listing.TRUTHS if source == project.data.gt else listing.MAPS))
+    with suppress(InputError):
+        listed.update(file for file in open_dataset(project).files if isinstance(file, Path))
+    sources = set(map(Path, project.sources))
+    folders = {file.parent for file in listed - sources}
+    singles = {Path(file) for curve in project.curves for file in curve.files} | {
+        source for source in sources if source.is_file()
+    }
+    return Inputs(
+        files=frozenset(listed | singles | ({project_file} if project_file else set())),
+        folders=frozenset(folders),
+        trees=frozenset(source for source in sources - folders if source.is_dir()),
+    )

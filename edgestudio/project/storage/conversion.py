@@ -1,0 +1,121 @@
+"""From the model to the stored form and back."""
+
+from typing import Any
+
+from edgestudio.core.messages import InputError
+from edgestudio.core.protocol import Protocol
+from edgestudio.detectors.canny import Canny
+from edgestudio.detectors.pipeline import Pipeline, step_named
+from edgestudio.files.formats.benchmark_text import ImportedCurve
+from edgestudio.project.drawing import Adoption, Annotator, Drawing, Label, Stroke
+from edgestudio.project.ids import ImageKey, RunKey
+from edgestudio.project.model import BoxSpec, DataSpec, Project, RunSpec
+from edgestudio.project.storage import schema
+from edgestudio.project.work import ImageWork, Verdict
+
+
+def document_of(project: Project) -> dict[str, Any]:
+    """Plain values, without checks: a save must be quick, and must not fail on what is in memory."""
+    return {
+        "data": _stored(project.data, schema.Data),
+        "protocol": _stored(project.protocol, schema.Protocol),
+        "boxes": project.boxes and _stored(project.boxes, schema.Boxes),
+        "runs": [_stored_run(run) for run in project.runs],
+        "former_runs": [_stored_run(run) for run in project.former_runs],
+        "run_patterns": project.run_patterns,
+        "curves": [_stored(curve, schema.Curve) for curve in project.curves],
+        "studio": {
+            "pipeline": _stored_pipeline(Pipeline((project.canny,))),
+            "tuned_on": project.canny_tuned_on,
+            "pinned": [_stored(key, schema.ImageKey) for key in project.pinned],
+        },
+        "annotators": {key: _stored(annotator, schema.Annotator) for key, annotator in project.annotators.items()},
+        "labels": [_stored(label, schema.Label) for label in project.labels],
+        "use_revisions": project.use_revisions,
+        "figures": project.figures,
+        "work": [_stored_work(key, work) for key, work in project.work.items()],
+    }
+
+
+def project_of(document: schema.Document) -> Project:
+    canny = _pipeline(document.studio.pipeline).detector
+    if not isinstance(canny, Canny):
+        raise InputError("the studio's detector is not Canny")
+    return Project(
+        data=DataSpec(**dict(document.data)),
+        protocol=Protocol(**dict(document.protocol)),
+        boxes=BoxSpec(**dict(document.boxes)) if document.boxes else None,
+        runs=tuple(map(_run, document.runs)),
+        former_runs=tuple(map(_run, document.former_runs)),
+        run_patterns=document.run_patterns,
+        curves=tuple(ImportedCurve(**dict(curve)) for curve in document.curves),
+        canny=canny,
+        canny_tuned_on=document.studio.tuned_on,
+        pinned=tuple(ImageKey(**dict(key)) for key in document.studio.pinned),
+        annotators={key: Annotator(**dict(annotator)) for key, annotator in document.annotators.items()},
+        labels=tuple(Label(**dict(label)) for label in document.labels),
+        use_revisions=document.use_revisions,
+        figures=document.figures,
+        work={ImageKey(**dict(work.image)): _work(work) for work in document.work},
+    )
+
+
+def _stored(value: object, record: type[schema.Record], **converted: object) -> dict[str, Any]:
+    return {key: converted[key] if key in converted else getattr(value, key) for key in record.model_fields}
+
+
+def _stored_pipeline(pipeline: Pipeline) -> list[dict[str, Any]]:
+    return [{"step": step.keyword, "values": step.values} for step in pipeline.steps]
+
+
+def _stored_run(run: RunSpec) -> dict[str, Any]:
+    return _stored(run, schema.Run, detector=run.detector and _stored_pipeline(run.detector))
+
+
+def _stored_work(key: ImageKey, work: ImageWork) -> dict[str, Any]:
+    return {
+        "image": _stored(key, schema.ImageKey),
+        "verdicts": [
+            _stored(one, schema.Verdict, run=one.run and _stored(one.run, schema.RunKey)) for one in work.verdicts
+        ],
+        "drawings": {annotator: _stored_drawing(drawing) for annotator, drawing in work.drawings.items()},
+        "ignored": work.ignored and _stored_drawing(work.ignored),
+        "tags": work.tags,
+    }
+
+
+def _stored_drawing(drawing: Drawing) -> dict[str, Any]:
+    strokes = [_stored(stroke, schema.Stroke) for stroke in drawing.strokes]
+    adopted = [_stored(one, schema.Adoption, run=_stored(one.run, schema.RunKey)) for one in drawing.adopted]
+    return _stored(drawing, schema.Drawing, strokes=strokes, adopted=adopted)
+
+
+def _pipeline(steps: list[schema.Step]) -> Pipeline:
+    return Pipeline(tuple(step_named(step.step).from_values(step.values) for step in steps))
+
+
+def _run(run: schema.Run) -> RunSpec:
+    return RunSpec(**run.model_dump(exclude={"detector"}), detector=_pipeline(run.detector) if run.detector else None)
+
+
+def _work(work: schema.Work) -> ImageWork:
+    return ImageWork(
+        verdicts=tuple(map(_verdict, work.verdicts)),
+        drawings={annotator: _drawing(drawing) for annotator, drawing in work.drawings.items()},
+        ignored=_drawing(work.ignored) if work.ignored else None,
+        tags=work.tags,
+    )
+
+
+def _verdict(verdict: schema.Verdict) -> Verdict:
+    return Verdict(**verdict.model_dump(exclude={"run"}), run=RunKey(**dict(verdict.run)) if verdict.run else None)
+
+
+def _drawing(drawing: schema.Drawing) -> Drawing:
+    return Drawing(
+        shape=drawing.shape,
+        pixels=drawing.pixels,
+        strokes=tuple(Stroke(**dict(stroke)) for stroke in drawing.strokes),
+        adopted=tuple(Adoption(RunKey(**dict(one.run)), one.pixels) for one in drawing.adopted),
+        done=drawing.done,
+    )

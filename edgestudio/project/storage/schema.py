@@ -1,0 +1,195 @@
+"""The present format, key by key. It is apart from the model, so that renaming a field cannot change a file."""
+
+import base64
+import zlib
+from collections import Counter
+from typing import Annotated, Any, Self
+
+from pydantic import BaseModel, ConfigDict, Field, FiniteFloat, NonNegativeInt, PositiveInt, model_validator
+
+from edgestudio.files.limits import MAX_PIXELS
+from edgestudio.project.drawing import unpack
+
+Name = Annotated[str, Field(min_length=1)]
+Colour = Annotated[str, Field(pattern=r"^#[0-9a-fA-F]{6}$")]
+Coordinate = Annotated[int, Field(ge=-MAX_PIXELS, le=MAX_PIXELS)]
+Box = tuple[NonNegativeInt, NonNegativeInt, PositiveInt, PositiveInt]
+
+
+class Record(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+
+class Data(Record):
+    gt: str | None = None
+    images: str | None = None
+    mask: str | None = None
+    gt_label: int | None = None
+    gt_layout: str | None = None
+    thin_gt: bool = False
+
+
+class Protocol(Record):
+    nms: str = "auto"
+    tolerance: float = 0.0075
+    tolerance_base: str = "diagonal"
+    matcher: str = "one-to-one"
+    annotators: str = "pooled"
+    thresholds: int = 99
+    thin: bool = True
+    beta: float = 1.0
+    normalize: str = "none"
+
+
+class Step(Record):
+    step: str
+    values: dict[str, str | int | float] = {}
+
+
+class Run(Record):
+    id: str
+    name: str
+    path: str | None = None
+    detector: list[Step] | None = None
+    nms: str | None = None
+    polarity: str = "auto"
+    resize: bool = False
+    transpose: bool = False
+    allow_missing: bool = False
+    pred_key: str | None = None
+    tuned_on: str | None = None
+    seed: str | None = None
+    step: FiniteFloat | None = None
+
+    @model_validator(mode="after")
+    def _has_a_source(self) -> Self:
+        if not (self.path or self.detector):
+            raise ValueError("a run needs a path or a detector")
+        return self
+
+
+class Curve(Record):
+    name: str
+    recall: Annotated[tuple[FiniteFloat, ...], Field(min_length=1)]
+    precision: tuple[FiniteFloat, ...]
+    thresholds: tuple[FiniteFloat, ...] | None
+    ods: FiniteFloat
+    ois: FiniteFloat | None
+    ap: FiniteFloat
+    files: tuple[str, ...] = ()
+
+    @model_validator(mode="after")
+    def _has_whole_points(self) -> Self:
+        if {len(values) for values in (self.precision, self.thresholds) if values is not None} != {len(self.recall)}:
+            raise ValueError("a curve's recall, precision and thresholds differ in length")
+        return self
+
+
+class ImageKey(Record):
+    names: Annotated[tuple[str, ...], Field(min_length=1)]
+    photo: str | None = None
+    truth: str | None = None
+
+
+class RunKey(Record):
+    id: str
+    variant: str = ""
+
+
+class Verdict(Record):
+    verdict: str | None
+    comment: str = ""
+    run: RunKey | None = None
+    region: Box | None = None
+    reviewer: str | None = None
+
+
+class Stroke(Record):
+    points: Annotated[tuple[tuple[Coordinate, Coordinate], ...], Field(min_length=1)]
+    label: str | None = None
+    width: Annotated[int, Field(ge=1, le=1000)] = 1
+
+
+class Adoption(Record):
+    run: RunKey
+    pixels: str
+
+
+class Drawing(Record):
+    shape: tuple[PositiveInt, PositiveInt]
+    pixels: str = ""
+    strokes: list[Stroke] = []
+    adopted: list[Adoption] = []
+    done: bool = False
+
+    @model_validator(mode="after")
+    def _fits_its_image(self) -> Self:
+        size = self.shape[0] * self.shape[1]
+        if size > MAX_PIXELS:
+            raise ValueError(f"a drawing's shape is over the limit of {MAX_PIXELS // 10**6} megapixels")
+        for pixels in (self.pixels, *(adoption.pixels for adoption in self.adopted)):
+            try:
+                unpacked_bytes = len(zlib.decompressobj().decompress(base64.b64decode(pixels), 4 * size + 1))
+                is_inside = unpacked_bytes <= 4 * size and unpack(pixels).max(initial=0) < size
+            except (zlib.error, ValueError):
+                raise ValueError("a drawing's pixels cannot be unpacked") from None
+            if not is_inside:
+                raise ValueError("a drawing lies outside its image")
+        return self
+
+
+class Work(Record):
+    image: ImageKey
+    verdicts: list[Verdict] = []
+    drawings: dict[str, Drawing] = {}
+    ignored: Drawing | None = None
+    tags: dict[str, str] = {}
+
+
+class Annotator(Record):
+    name: str | None = None
+    colour: Colour | None = None
+    hidden: bool = False
+    scored: bool = True
+
+
+class Label(Record):
+    id: Name
+    name: Name
+    colour: Colour
+
+
+class Studio(Record):
+    pipeline: list[Step] = [Step(step="canny", values={"high": 50.0})]
+    tuned_on: str | None = None
+    pinned: list[ImageKey] = []
+
+
+class Boxes(Record):
+    iou: Annotated[float, Field(gt=0, le=1)] = 0.5
+    class_names: str | None = None
+
+
+class Document(Record):
+    data: Data = Data()
+    protocol: Protocol = Protocol()
+    boxes: Boxes | None = None
+    runs: list[Run] = []
+    former_runs: list[Run] = []
+    run_patterns: tuple[str, ...] = ()
+    curves: list[Curve] = []
+    studio: Studio = Studio()
+    annotators: dict[str, Annotator] = {}
+    labels: list[Label] = []
+    use_revisions: bool = True
+    figures: dict[str, dict[str, Any]] = {}
+    work: list[Work] = []
+
+    @model_validator(mode="after")
+    def _has_no_id_twice(self) -> Self:
+        ids = Counter(f"the run {run.id}" for run in (*self.runs, *self.former_runs))
+        ids.update(f"the label {label.id}" for label in self.labels)
+        ids.update(f"the image with {work.image}" for work in self.work)
+        if repeated := [what for what, count in ids.items() if count > 1]:
+            raise ValueError(f"{repeated[0]} is given twice")
+        return self
