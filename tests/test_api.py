@@ -6,10 +6,12 @@ from dataclasses import asdict
 from multiprocessing import get_context
 from pathlib import Path
 
+import cv2
 import numpy as np
 import pytest
 
 import edgestudio
+from tests.samples import ink, save
 
 
 def test_paths_arrays_and_the_evaluator_give_the_command_lines_scores(cli, sample):
@@ -73,3 +75,60 @@ def test_the_documented_validation_loop_runs(sample, capsys):
     pairs = [(scene.poor, scene.annotators) for scene in sample.scenes.values()]
     exec(loop, {"validation_set": pairs, "predict": lambda photo: photo / 255})
     assert f"ODS {edgestudio.evaluate(sample.gt, sample.poor).ods:.3f}" in capsys.readouterr().out
+
+
+@pytest.mark.parametrize("channels", [1, 3])
+def test_a_picture_with_a_channel_axis_is_one_picture(sample, channels):
+    scene = sample.scenes["a1"]
+    truth, edge_map = ink(scene.annotators[0]), scene.poor / 255
+    expected = edgestudio.evaluate(truth, edge_map)
+    deep_truth, deep_map = (np.dstack([plane] * channels) for plane in (truth, edge_map))
+    meter = edgestudio.Evaluator()
+    meter.update(deep_map, deep_truth)
+    pairs = [(deep_truth, deep_map), (truth, deep_map), (deep_truth, edge_map), (truth, edge_map[None])]
+    pairs += [([deep_truth], [deep_map]), ({"0": deep_truth}, {"0": deep_map})]
+    for result in (meter.compute(), *(edgestudio.evaluate(*pair) for pair in pairs)):
+        assert np.array_equal(list(result.images.values()), [expected.images["0"]])
+
+
+def test_annotators_on_the_last_axis_are_read_as_such_or_refused_where_they_could_be_colours(sample):
+    scene = sample.scenes["a1"]
+    expected = edgestudio.evaluate(scene.annotators, scene.good).scores
+    assert edgestudio.evaluate(np.dstack(scene.annotators), scene.good).scores == expected
+    with pytest.raises(edgestudio.InputError, match="A×H×W"):
+        edgestudio.evaluate(np.dstack([*scene.annotators, scene.good > 0]), scene.good)
+
+
+@pytest.mark.parametrize(
+    ("truth", "edge_map", "code"),
+    [
+        (lambda s: np.mean(s.annotators, axis=0), lambda s: s.good, "soft-truth"),
+        (lambda s: s.annotators[0] * np.repeat([1, 2], 80), lambda s: s.good, "soft-truth"),
+        (lambda s: cv2.dilate(ink(s.annotators[0]), np.ones((3, 3))), lambda s: s.good, "thick-truth"),
+        (lambda s: s.annotators[0] & False, lambda s: s.good, "empty-truth"),
+        (lambda s: s.annotators[0], lambda s: ink(s.good > 60), "binary"),
+        (lambda s: s.annotators[0], lambda s: np.roll(s.good, (9, 12), (0, 1)), "shifted"),
+        (lambda s: s.annotators[0], lambda s: s.good // 20, "squeezed-curve"),
+    ],
+)
+def test_each_door_gives_the_same_warnings(cli, sample, truth, edge_map, code):
+    meter = edgestudio.Evaluator(nms="none")
+    truths = {image: truth(scene) for image, scene in sample.scenes.items()}
+    maps = {image: edge_map(scene) for image, scene in sample.scenes.items()}
+    sample.truth.mkdir()
+    for image in sample.scenes:
+        meter.update(maps[image] / 255, truths[image])
+        np.save(sample.truth / image, truths[image])
+        save(sample.maps / f"{image}.png", maps[image])
+    run = cli.run(sample.truth, sample.maps, "--nms", "none")
+    codes = {note["code"] for note in (*run["notes"], *run["curve_flags"])}
+    assert code in codes
+    for result in (meter.compute(), edgestudio.evaluate(truths, maps, nms="none")):
+        assert {note.code for note in (*result.notes, *result.curve_flags)} == codes
+
+
+@pytest.mark.parametrize(("edge_map", "code"), [(lambda s: 255 - s.poor, "inverted"), (lambda s: s.good, "nms-unsure")])
+def test_the_evaluator_warns_of_what_it_does_not_mend(sample, edge_map, code):
+    meter, scene = edgestudio.Evaluator(), sample.scenes["a1"]
+    meter.update(edge_map(scene) / 255, scene.annotators)
+    assert code in [note.code for note in meter.compute().notes]

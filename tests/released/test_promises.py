@@ -1,0 +1,40 @@
+"""`answers.json` is what `program.py` printed under the first release. It is never made again."""
+
+import json
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from tests.samples import write_set
+
+HERE = Path(__file__).parent
+FREE_TEXT = ("message", "version", "files")
+
+
+def prepare(folder):
+    write_set(folder, ("a1", "b2"))
+    shutil.copy(HERE / "old.edgestudio", folder)
+
+
+def assert_still_holds(old, new, place):
+    """Keys may be added, and messages reworded."""
+    if isinstance(old, dict):
+        assert set(old) <= set(new), place
+        for key in set(old).difference(FREE_TEXT):
+            assert_still_holds(old[key], new[key], f"{place}.{key}")
+    elif isinstance(old, list):
+        assert len(old) == len(new), place
+        for position, (one, other) in enumerate(zip(old, new, strict=True)):
+            assert_still_holds(one, other, f"{place}[{position}]")
+    else:
+        assert new == (pytest.approx(old, abs=1e-6) if isinstance(old, float) else old), place
+
+
+def test_a_program_and_a_project_of_the_first_release_give_what_they_gave(tmp_path):
+    prepare(tmp_path)
+    output = subprocess.check_output([sys.executable, HERE / "program.py", tmp_path], timeout=300)
+    assert_still_holds(json.loads((HERE / "answers.json").read_bytes()), json.loads(output), "answers")
+    assert (tmp_path / "old.edgestudio").read_bytes() == (HERE / "old.edgestudio").read_bytes()
