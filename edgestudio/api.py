@@ -21,8 +21,8 @@ from edgestudio.evaluation.stream import Stream
 from edgestudio.files.arrays import annotator_planes, is_one_picture, picture_array
 from edgestudio.files.discovery.truth_layout import TruthFile
 from edgestudio.files.origins import NamedArray
-from edgestudio.files.predictions import one_plane
-from edgestudio.project.dataset import Dataset, open_dataset
+from edgestudio.files.predictions import read_prediction
+from edgestudio.project.dataset import Dataset, open_dataset, truth_reading
 from edgestudio.project.model import DataSpec, Project, RunSpec, absolute, default_name
 from edgestudio.project.runs import pair_runs, stored_run
 from edgestudio.project.sources import TruthSource
@@ -70,6 +70,14 @@ def evaluate(
     gt_label: int | None = None,
     gt_layout: str | None = None,
     thin_gt: bool = False,
+    keep: PathLike | None = None,
+    gt_void: int | str | None = None,
+    gt_level: float | None = None,
+    gt_shapes: str = "outline",
+    gt_width: int = 1,
+    pred_channel: int | None = None,
+    pred_label: int | None = None,
+    score_no_data: bool = False,
     workers: int | None = None,
     cache: bool = True,
     executor: Executor | None = None,
@@ -86,8 +94,8 @@ def evaluate(
         raise InputError("Images are paired by name, never by position. Give the arrays as a mapping from image id.")
     if _is_unnamed(pred):
         gt, pred = _numbered(gt, pred)
-    if mask is not None and gt_path is None:
-        raise InputError("mask= is paired with truth files. For arrays, use Evaluator.update(..., ignore=).")
+    if (mask is not None or keep is not None) and gt_path is None:
+        raise InputError("mask= and keep= are paired with truth files. For arrays, use Evaluator.update(..., ignore=).")
     name = default_name(pred_path) if pred_path else "pred"
     spec = RunSpec(
         name,
@@ -97,9 +105,21 @@ def evaluate(
         transpose=transpose,
         allow_missing=allow_missing,
         pred_key=pred_key,
+        pred_channel=pred_channel,
+        pred_label=pred_label,
+        score_no_data=score_no_data,
     )
     data = DataSpec(
-        gt_path, mask=None if mask is None else absolute(mask), gt_label=gt_label, gt_layout=gt_layout, thin_gt=thin_gt
+        gt_path,
+        mask=None if mask is None else absolute(mask),
+        gt_label=gt_label,
+        gt_layout=gt_layout,
+        thin_gt=thin_gt,
+        keep=None if keep is None else absolute(keep),
+        gt_void=gt_void,
+        gt_level=gt_level,
+        gt_shapes=gt_shapes,
+        gt_width=gt_width,
     )
     project = Project(data, (spec,), preset(protocol).with_settings(**settings))
     arrays = {
@@ -130,16 +150,16 @@ class Evaluator:
     """Scores maps one at a time, as in a validation loop. It keeps only their counts.
 
     It never inverts or rescales. It cannot see a whole run first, so `auto` NMS means `hed`: pass `nms="none"` for
-    maps that are already thin. `settings` are those of `evaluate`.
+    maps that are already thin. Truth of the value `gt_void` is ignored. `settings` are those of `evaluate`.
     """
 
-    def __init__(self, protocol: str = "bsds", **settings: Any) -> None:
-        self._asked = preset(protocol).with_settings(**settings)
+    def __init__(self, protocol: str = "bsds", *, gt_void: int | None = None, **settings: Any) -> None:
+        self._void, self._asked = gt_void, preset(protocol).with_settings(**settings)
         self.reset()
 
     def reset(self) -> None:
         """Forgets every image, for the next epoch."""
-        self._stream = Stream(self._asked)
+        self._stream = Stream(self._asked, self._void)
         self.protocol = self._stream.protocol
 
     def update(self, probabilities: ArrayLike, annotators: ArrayLike, *, ignore: ArrayLike | None = None) -> None:
@@ -184,17 +204,18 @@ def _numbered(gt: Any, pred: Any) -> tuple[dict[str, Any], dict[str, Any]]:
 
 
 def _array_dataset(gt: Any, data: DataSpec) -> Dataset:
-    truth = {}
-    for image, annotators in sorted((str(image), annotators) for image, annotators in _items(gt)):
-        file = TruthFile(NamedArray(f"gt[{image!r}]", annotator_planes(f"gt[{image!r}]", annotators)))
-        truth[image] = TruthSource(image, (file,), data.gt_label, data.thin_gt)
-    return Dataset(truth)
+    arrays = {
+        str(image): NamedArray(f"gt[{image!r}]", annotator_planes(f"gt[{image!r}]", one)) for image, one in _items(gt)
+    }
+    files = {image: (TruthFile(arrays[image]),) for image in sorted(arrays)}
+    reading = truth_reading(data, files)
+    return Dataset({image: TruthSource(image, own, reading, data.thin_gt) for image, own in files.items()})
 
 
 def _probabilities(values: ArrayLike) -> np.ndarray:
     edge_map = picture_array("probabilities", values)
-    if edge_map.ndim == 3 and is_one_picture(edge_map):
-        edge_map = one_plane(NamedArray("probabilities", edge_map), edge_map)
+    if edge_map.ndim == 3 and edge_map.shape[2] > 2 and is_one_picture(edge_map):
+        edge_map = read_prediction(NamedArray("probabilities", edge_map)).values
     if edge_map.ndim != 2:
         raise InputError(f"probabilities has the shape {edge_map.shape}. Give one H×W map at a time.")
     if not 0 <= edge_map.min() <= edge_map.max() <= 1:

@@ -5,7 +5,7 @@ import re
 import sys
 from pathlib import Path
 
-from PyInstaller.utils.hooks import copy_metadata
+from PyInstaller.utils.hooks import collect_submodules, copy_metadata
 
 import edgestudio
 
@@ -29,7 +29,10 @@ analysis = Analysis(
     [str(ROOT / "main.py")],
     pathex=[str(ROOT)],
     datas=[(str(ROOT / "resources"), "edgestudio/_resources"), *copy_metadata("numba")],
-    hiddenimports=[f"matplotlib.backends.backend_{name}" for name in ("agg", "pdf", "svg")],
+    hiddenimports=[
+        *(f"matplotlib.backends.backend_{name}" for name in ("agg", "pdf", "svg")),
+        *collect_submodules("imagecodecs", lambda name: "._" in name),  # it imports each codec by name, when first used
+    ],
     hooksconfig={"matplotlib": {"backends": ["Agg"]}},
     excludes=UNUSED_MODULES,
     module_collection_mode={"edgestudio.core.edges.kernels": "py"},  # numba compiles and caches from source files

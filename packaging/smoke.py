@@ -7,6 +7,9 @@ import sys
 import tempfile
 from pathlib import Path
 
+import numpy as np
+import tifffile
+
 RUNS = ["--images", "images", "--gt", "truth", "--pred", "runs/canny", "--pred", "runs/colour", "--canny", "sigma=2"]
 SIGNATURES = {
     "report.html": b"Worst images",
@@ -14,6 +17,10 @@ SIGNATURES = {
     "figure.svg": b"[F=",
     "figure.pdf": b"%PDF",
     "window.png": b"PNG",
+}
+COCO = {
+    "images": [{"id": 1, "file_name": "map.png", "height": 40, "width": 40}],
+    "annotations": [{"image_id": 1, "segmentation": {"size": [40, 40], "counts": [0, *[1, 40] * 39, 1]}}],
 }
 
 
@@ -30,6 +37,12 @@ def check(program: Path, folder: Path) -> None:
     for name, signature in SIGNATURES.items():
         assert signature in (folder / name).read_bytes(), name
     assert (folder / "window.png").stat().st_size > 150_000, "the window shows no photo"
+    tifffile.imwrite(folder / "map.tif", np.eye(40, dtype=np.uint16) * 60_000, compression="lzw")
+    (folder / "coco.json").write_text(json.dumps(COCO))
+    assert (
+        json.loads(run("evaluate", "--gt", "coco.json", "--pred", "map.tif", "--json"))["runs"][0]["scores"]["ods"]
+        > 0.9
+    )
     assert not (folder / "home/log").exists(), (folder / "home/log/errors.log").read_text()
     print(f"{program} works.")
 

@@ -1,3 +1,4 @@
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -32,6 +33,7 @@ def command(project_file: Path | None, **options: Any) -> None:
         agreement = measure_agreement(project, dataset, batch)
         if agreement is None:
             raise InputError(f"{project.data.gt or project_file}: {NO_AGREEMENT} Give truth with two or more.")
+        agreement = replace(agreement, notes=(*agreement.notes, *shared.repeat_notes()))
         scored = evaluate_project(project, batch).results if project.runs else ()
         results = tuple(against_each(dataset, result, batch) for result in scored)
     evaluation = Evaluation(project, dataset, results, agreement=agreement)

@@ -18,7 +18,7 @@ from edgestudio.core.messages import InputError
 def command(gt: Path, pred: Path, iou: float, report: tuple[str, ...], as_json: bool) -> None:
     """Score detected boxes. This is PASCAL VOC's mAP, not COCO's."""
     from edgestudio.core.metrics.boxes import score_boxes
-    from edgestudio.files.formats.coco import read_boxes
+    from edgestudio.files.formats.coco_boxes import read_boxes
     from edgestudio.files.inputs import Inputs
     from edgestudio.files.writing import write_file
     from edgestudio.report.export import parse_target, require_target

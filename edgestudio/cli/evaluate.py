@@ -51,7 +51,7 @@ def command(project_file: Path | None, **options: Any) -> None:
     for target in targets:
         require_target(target, inputs)
     with batch_with_progress(options) as batch:
-        evaluation = evaluate_project(project, batch, options["at"])
+        evaluation = evaluate_project(project, batch, options["at"]).with_notes(shared.repeat_notes())
         if options["diagnose"]:
             evaluation = with_diagnoses(evaluation, batch)
         if len(evaluation.results) > 1:

@@ -18,8 +18,9 @@ def command(source: str, target: Path, **options: Any) -> None:
     """Write each map of SRC after NMS, as DST/<id>.png."""
     from edgestudio.evaluation.survey import survey
     from edgestudio.evaluation.tasks import SurveyTask
-    from edgestudio.files.discovery import listing
-    from edgestudio.project.dataset import Dataset, map_files
+    from edgestudio.files.discovery.companions import map_entries
+    from edgestudio.files.discovery.entries import own_ids
+    from edgestudio.project.dataset import Dataset
     from edgestudio.project.inputs import inputs_of
     from edgestudio.project.model import Project, RunSpec, absolute
     from edgestudio.project.runs import pair_runs
@@ -28,10 +29,14 @@ def command(source: str, target: Path, **options: Any) -> None:
 
     source = absolute(source)
     project = shared.with_options(Project(runs=(RunSpec("maps", source),)), options)
-    dataset = Dataset({name: TruthSource(name) for name in listing.by_name(map_files(source))})
+    entries = map_entries(source)
+    named = dict(zip(own_ids(entries), entries, strict=True))
+    images = sorted(page for image, entry in named.items() for page in entry.by_page(image))
+    stacks = {image: entry.pages for image, entry in named.items() if entry.pages > 1}
+    dataset = Dataset({image: TruthSource(image) for image in images}, stacks=stacks)
     (run,) = pair_runs(project, dataset)
     with batch_with_progress(options) as batch:
-        batch.all("Checking", {image: SurveyTask(one.origin, run.spec.pred_key) for image, one in run.sources.items()})
+        batch.all("Checking", {image: SurveyTask(one.origin, run.spec.selection) for image, one in run.sources.items()})
         run = survey(run, dataset, project.protocol, batch)
         if run.error:
             raise run.error

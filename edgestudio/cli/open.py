@@ -5,6 +5,7 @@ import click
 
 from edgestudio.cli import options as shared
 from edgestudio.cli.display import require_display
+from edgestudio.cli.terminal import tell
 from edgestudio.core.messages import InputError
 
 if TYPE_CHECKING:
@@ -29,6 +30,8 @@ def command(project_file: Path | None, screenshot: Path | None, **options: Any) 
     from edgestudio.project.model import Project
 
     project = shared.project_from(project_file, options)
+    for note in shared.repeat_notes():
+        tell(f"Note: {note}")
     if screenshot:
         require_writable([screenshot], inputs_of(project, project_file))
     if project_file is None and project != Project():

@@ -1,18 +1,28 @@
 """The options that several commands share, and the project that they describe."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import fields, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 
-from edgestudio.core.settings import CHOICES, EXPLANATIONS, LAYOUTS, POLARITIES, PRESET_NAMES
+from edgestudio.core.messages import Note
+from edgestudio.core.settings import (
+    CHOICES,
+    EXPLANATIONS,
+    LAYOUTS,
+    POLARITIES,
+    PRESET_NAMES,
+    READING_SETTINGS,
+    SHAPE_RULES,
+)
 
 if TYPE_CHECKING:
-    from edgestudio.project.model import Project
+    from edgestudio.project.model import Project, RunSpec
 
 Decorator = Callable[[Any], Any]
+_PASSED_OVER = "edgestudio.passed_over"
 
 
 def _together(*options: Decorator) -> Decorator:
@@ -22,6 +32,17 @@ def _together(*options: Decorator) -> Decorator:
         return command
 
     return decorate
+
+
+def _one_path(flag: str, help: str) -> Decorator:
+    """Of several, the last counts. The others are kept, for a note."""
+
+    def last(context: click.Context, option: click.Parameter, paths: tuple[str, ...]) -> str | None:
+        if len(set(paths)) > 1:
+            context.meta.setdefault(_PASSED_OVER, {})[flag] = paths
+        return paths[-1] if paths else None
+
+    return click.option(flag, metavar="PATH", multiple=True, callback=last, help=help)
 
 
 def _choice(setting: str, choices: tuple[str, ...] | None = None) -> Decorator:
@@ -34,27 +55,42 @@ json_option = click.option("--json", "as_json", is_flag=True, help="Print one JS
 nms_option = _choice("nms")
 
 data_options = _together(
-    click.option("--gt", metavar="PATH", help="Ground truth: a folder, file, pattern or list. It defines the images."),
-    click.option("--images", metavar="PATH", help="Photos, to look at and for detectors."),
-    click.option("--mask", metavar="PATH", help="Ignore masks, paired by name, or one for all images."),
+    _one_path("--gt", "Ground truth: a folder, file, pattern or list. It defines the images."),
+    _one_path("--images", "Photos, to look at and for detectors."),
+    _one_path("--mask", "Masks whose white is ignored, paired by name, or one for all images."),
+    _one_path("--keep", "Masks whose white is scored, such as a field of view."),
+    click.option("--bands", metavar="R,G,B|N", help="The bands of the photos to use, counted from 1."),
     click.option("--gt-label", type=int, metavar="N", help="Take this label of the segmentation as the edge."),
-    click.option("--gt-layout", type=click.Choice(LAYOUTS), help="What a number at the end of a truth name is."),
+    click.option(
+        "--gt-layout", type=click.Choice(LAYOUTS), help="What the truth's subfolders and name endings tell apart."
+    ),
+    click.option("--gt-void", metavar="N|none", help="The truth's value for pixels that are ignored."),
+    click.option("--gt-level", type=float, metavar="N", help="Take only ink of at least this strength as the edge."),
+    click.option("--gt-shapes", type=click.Choice(SHAPE_RULES), help="Whether closed shapes are outlined or filled."),
+    click.option("--gt-width", type=int, metavar="N", help="Widen the truth's lines to this many pixels."),
     click.option("--thin-gt", is_flag=True, default=None, help="Thin thick truth to one pixel."),
     click.option("--original-truth", is_flag=True, help="Leave out the project's revisions of the truth."),
 )
 reading_options = _together(
     click.option("--polarity", type=click.Choice(POLARITIES), help="Whether edges are bright or dark."),
     click.option("--pred-key", metavar="NAME", help="The array to take from files that hold several."),
+    click.option("--pred-channel", type=int, metavar="N", help="The plane or colour to take, counted from 0."),
+    click.option("--pred-label", type=int, metavar="N", help="Take this class number as the edge."),
+    click.option("--score-no-data", is_flag=True, default=None, help="Score pixels that a TIFF marks as no data."),
 )
 run_options = _together(
     click.option("--pred", multiple=True, metavar="[NAME=]PATH", help="A run's edge maps. Repeat it for more runs."),
+    click.option("--runs", multiple=True, metavar="PATTERN", help="Folders of maps, a run each."),
     click.option(
         "--canny", multiple=True, metavar="SETTING", help="Canny as a run: sigma=2,ratio=0.4, or with low=,high=."
     ),
     click.option("--sobel", is_flag=True, help="Sobel as a run."),
     click.option("--prewitt", is_flag=True, help="Prewitt as a run."),
     click.option(
-        "--curve", multiple=True, metavar="[NAME=]PATH", help="A published eval_bdry_thr.txt, to show beside the runs."
+        "--curve",
+        multiple=True,
+        metavar="[NAME=]PATH",
+        help="A published eval_bdry_thr.txt, or a pattern of them, to show beside the runs.",
     ),
     reading_options,
     click.option("--resize", is_flag=True, default=None, help="Resize maps of another size, bilinearly, before NMS."),
@@ -89,36 +125,59 @@ def project_from(project_file: Path | None, options: dict[str, Any]) -> "Project
 
 def with_options(project: "Project", options: dict[str, Any]) -> "Project":
     from edgestudio.core.protocol import Protocol, preset
-    from edgestudio.detectors.canny import Canny
-    from edgestudio.detectors.pipeline import STEPS, Pipeline
-    from edgestudio.detectors.step import Step
-    from edgestudio.files.formats.benchmark_text import read_curve
-    from edgestudio.project.model import DataSpec, RunSpec, absolute, run_from
+    from edgestudio.files.formats.benchmark_text import read_curves
+    from edgestudio.project.model import run_from
 
-    def given(kind: type, *but: str) -> dict[str, Any]:
-        names = (one.name for one in fields(kind) if one.name not in but)
-        return {name: options[name] for name in names if options.get(name) is not None}
-
-    data: dict[str, Any] = {
-        name: absolute(value) if name in ("gt", "images", "mask") else value for name, value in given(DataSpec).items()
-    }
-    detectors: list[Step] = [*map(Canny.parse, options.get("canny", ()))]
-    detectors += [STEPS[method]() for method in ("sobel", "prewitt") if options.get(method)]
-    runs = [
-        *map(run_from, options.get("pred", ())),
-        *(RunSpec(one.name, detector=Pipeline((one,))) for one in detectors),
-    ]
-    project = project.with_runs(*runs)
-    curves = [(text, run_from(text)) for text in options.get("curve", ())]
-    imported = [
-        read_curve(Path(one.path or ""), one.name if text.startswith(f"{one.name}=") else None) for text, one in curves
-    ]
+    project = project.with_runs(*_runs(options))
+    curves = list(project.curves)
+    for text in options.get("curve", ()):
+        named = run_from(text)
+        curves += read_curves(named.path or "", named.name if text.startswith(f"{named.name}=") else None)
     protocol = preset(options["protocol"]) if options.get("protocol") else project.protocol
     return replace(
         project,
-        data=replace(project.data, **data),
-        runs=tuple(replace(run, **given(RunSpec, "nms", "id", "step", "seed")) for run in project.runs),
-        protocol=protocol.with_settings(**given(Protocol)),
-        curves=(*project.curves, *imported),
+        data=replace(project.data, **_data_settings(options)),
+        runs=tuple(replace(run, **_given(options, READING_SETTINGS)) for run in project.runs),
+        protocol=protocol.with_settings(**_given(options, [one.name for one in fields(Protocol)])),
+        curves=tuple(curves),
         use_revisions=project.use_revisions and not options.get("original_truth"),
     )
+
+
+def repeat_notes() -> list[Note]:
+    repeated: dict[str, tuple[str, ...]] = click.get_current_context().meta.get(_PASSED_OVER, {})
+    return [
+        Note("given-twice", f"{flag} was given more than once, and only the last counts: {paths[-1]}.", paths[:-1])
+        for flag, paths in repeated.items()
+    ]
+
+
+def _given(options: dict[str, Any], names: Iterable[str]) -> dict[str, Any]:
+    return {name: options[name] for name in names if options.get(name) is not None}
+
+
+def _data_settings(options: dict[str, Any]) -> dict[str, Any]:
+    from edgestudio.files.photos import parse_bands
+    from edgestudio.project.model import DataSpec, absolute
+
+    settings = _given(options, [one.name for one in fields(DataSpec)])
+    settings |= {name: absolute(path) for name, path in _given(options, ("gt", "images", "mask", "keep")).items()}
+    if "bands" in settings:
+        settings["bands"] = parse_bands(settings["bands"])
+    if "gt_void" in settings:
+        void = settings["gt_void"].strip().lower()
+        settings["gt_void"] = int(void) if void.removeprefix("-").isdecimal() else void
+    return settings
+
+
+def _runs(options: dict[str, Any]) -> list["RunSpec"]:
+    from edgestudio.detectors.canny import Canny
+    from edgestudio.detectors.pipeline import STEPS, Pipeline
+    from edgestudio.project.model import RunSpec, run_from
+    from edgestudio.project.run_patterns import runs_matching
+
+    runs = [run_from(text) for text in options.get("pred", ())]
+    runs += [run for pattern in options.get("runs", ()) for run in runs_matching(pattern)]
+    pipelines = [Pipeline((Canny.parse(text),)) for text in options.get("canny", ())]
+    pipelines += [Pipeline((STEPS[keyword](),)) for keyword in ("sobel", "prewitt") if options.get(keyword)]
+    return runs + [RunSpec(pipeline.name, detector=pipeline) for pipeline in pipelines]

@@ -39,7 +39,10 @@ def command(project_file: Path | None, test_images: str | None, test_gt: str | N
     with batch_with_progress(options) as batch:
         trials = tune(project, start, batch)
         best = best_trial(trials).detector
-        evaluations = {name: score_setting(project, data, best, batch) for name, data in sets.items()}
+        evaluations = {
+            name: score_setting(project, data, best, batch).with_notes(shared.repeat_notes())
+            for name, data in sets.items()
+        }
     document: dict[str, Any] = _setting_json(best) | {
         "canny": best.text,
         "protocol": protocol_json(evaluations["tuned"]),

@@ -11,7 +11,7 @@ class Remedy:
 
     label: str
     setting: str
-    value: str | int | bool
+    value: str | float | bool | tuple[int, ...]
 
 
 @dataclass(frozen=True)

@@ -5,6 +5,18 @@ from edgestudio.core.messages import InputError
 PRESET_NAMES = ("bsds", "nyud", "ceval", "crack")
 POLARITIES = ("auto", "bright", "dark")
 LAYOUTS = ("images", "annotators")
+SHAPE_RULES = ("outline", "fill")
+MAX_LINE_WIDTH = 301
+READING_SETTINGS = (  # of a run; the command line sets them for all runs at once
+    "polarity",
+    "resize",
+    "transpose",
+    "allow_missing",
+    "pred_key",
+    "pred_channel",
+    "pred_label",
+    "score_no_data",
+)
 CHOICES = {
     "nms": ("auto", "none", "hed", "rcf", "rcf-nyud", "dexined"),
     "tolerance_base": ("diagonal", "longer-side", "pixels"),

@@ -18,7 +18,7 @@ from edgestudio.files.inputs import NO_INPUTS
 from edgestudio.files.user_folders import user_folder
 from edgestudio.files.writing import write_file
 
-ENGINE_VERSION = 1  # raise it with any change that can alter a task's result
+ENGINE_VERSION = 2  # raise it with any change that can alter a task's result
 DEFAULT_LIMIT_MB = 1024
 _SHARDS = 256
 _BLOCK = 4096

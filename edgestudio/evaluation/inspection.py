@@ -21,6 +21,7 @@ class RunInspection:
     prepared: np.ndarray
     truth: Truth | None
     sweep: Sweep | None  # None without scored truth
+    no_data: np.ndarray | None
 
     @property
     def shape(self) -> Shape:
@@ -38,10 +39,11 @@ class RunInspection:
 def inspect_run(
     source: MapSource, truth: Truth | None, protocol: Protocol, stop: Stop, photo_shape: Shape | None = None
 ) -> RunInspection:
-    raw = source.load(truth.shape if truth else photo_shape)[0]
+    loaded = source.load(truth.shape if truth else photo_shape)
+    raw, truth = loaded.values, truth.ignoring(loaded.no_data) if truth else None
     prepared = prepare(raw, protocol)
     swept = sweep(prepared, truth.maps, protocol, ignore=truth.ignore, stop=stop) if truth and truth.scored else None
-    return RunInspection(protocol, raw, prepared, truth, swept)
+    return RunInspection(protocol, raw, prepared, truth, swept, loaded.no_data)
 
 
 def consensus_map(truth: Truth, protocol: Protocol) -> np.ndarray:

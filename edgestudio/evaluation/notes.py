@@ -1,9 +1,10 @@
 """The notes that follow a score: what reading the images found, and what the user did to the truth."""
 
-from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Mapping
+from collections import Counter
+from collections.abc import Mapping
 
 from edgestudio.core.messages import InputError, Note, Remedy, count_text, examples
+from edgestudio.evaluation.findings import map_finding_notes, truth_finding_notes
 from edgestudio.evaluation.results import RunResult
 from edgestudio.evaluation.tasks import ImageCounts
 from edgestudio.project.dataset import Dataset
@@ -15,22 +16,6 @@ EMPTY_TRUTH = Note(
     "empty-truth", "The truth has no edge pixel in any image, so every score is 0. Check it, --gt-label and --mask."
 )
 SORT_OUT_WORK = Remedy("Sort it out…", "work", True)  # no setting answers it: the window opens a dialog
-_MAP_FINDINGS = {
-    "resized": "{} had another size than the truth, and were resized bilinearly before NMS, as --resize asks.",
-    "transposed": "{} had width and height swapped, and were transposed, as --transpose asks.",
-}
-_TRUTH_FINDINGS = {
-    "soft-truth": (
-        "The truth of {} has many grey levels, as when annotators are averaged or a mask is resized. Any ink counted "
-        "as an edge. Published scores need the separate annotators."
-    ),
-    "lossy": "The truth of {} is JPEG, and was cut at half its range. Save it as PNG.",
-    "duplicate-annotators": "Some annotators of {} are identical, and each was scored. Remove unintended copies.",
-    "outline-truth": (
-        "In {}, Boundaries only outlines a thin region, and the outline was scored. For the region itself, such as a "
-        "crack, use --gt-label 2."
-    ),
-}
 
 
 def result_notes(project: Project, dataset: Dataset, result: RunResult, usable: int) -> tuple[Note, ...]:
@@ -74,42 +59,16 @@ def work_notes(project: Project, dataset: Dataset) -> list[Note]:
 
 
 def truth_notes(project: Project, dataset: Dataset, results: Mapping[str, ImageCounts]) -> list[Note]:
-    found = finding_notes(project, results, lambda image: (str(file.path) for file in dataset.truth[image].files))
+    found = truth_finding_notes(project, results, lambda image: (str(file.path) for file in dataset.truth[image].files))
     return [*dataset.notes, *found, *_revision_notes(project, dataset), *work_notes(project, dataset)]
 
 
 def _run_notes(project: Project, run: Run, results: Mapping[str, ImageCounts]) -> list[Note]:
-    notes = list(run.notes)
-    for code, images in _images_by_finding(results).items():
-        if code in _MAP_FINDINGS:
-            files = tuple(str(run.sources[image].origin) for image in images)
-            notes.append(Note(code, _MAP_FINDINGS[code].format(count_text(len(images), "map")), files))
+    notes = [*run.notes, *map_finding_notes(results, lambda image: [str(run.sources[image].origin)])]
     if run.spec.tuned_on and run.spec.tuned_on == (project.data.gt or project.data.images):
         message = "This setting was tuned on these very images, so its scores flatter it. Score it on another set."
         notes.append(Note("tuned-here", message))
     return notes
-
-
-def _images_by_finding(results: Mapping[str, ImageCounts]) -> dict[str, list[str]]:
-    images = defaultdict(list)
-    for image, result in results.items():
-        for code in result.findings:
-            images[code].append(image)
-    return images
-
-
-def _thick_truth(project: Project, images: str, files: tuple[str, ...]) -> Note:
-    seen = f"The truth of {images} is thick strokes or masks"
-    if project.data.thin_gt and not project.protocol.thin:
-        message = f"{seen}. It was thinned and the predictions were not, which reads far too low. Drop --thin-gt."
-        return Note("thick-truth", message, files, (Remedy("Do not thin the truth", "thin_gt", False),))
-    if project.data.thin_gt:
-        return Note("thick-truth", f"{seen}, and was thinned, as --thin-gt asks.", files)
-    if project.protocol.matcher == "distance" and not project.protocol.thin:
-        return Note("thick-truth", f"{seen}, and was scored as it is, which suits this protocol.", files)
-    message = f"{seen}, and was scored as it is, which lowers recall. Use --protocol crack or else --thin-gt, not both."
-    remedies = Remedy("Use the crack protocol", "protocol", "crack"), Remedy("Thin the truth", "thin_gt", True)
-    return Note("thick-truth", message, files, remedies)
 
 
 def _revision_notes(project: Project, dataset: Dataset) -> list[Note]:
@@ -141,19 +100,4 @@ def _revision_notes(project: Project, dataset: Dataset) -> list[Note]:
     if excluded := [annotator for annotator, settings in project.annotators.items() if not settings.scored]:
         names = ", ".join(project.annotator_names(excluded).values())
         notes.append(Note("annotators-excluded", f"Left out of the scores: {names}."))
-    return notes
-
-
-def finding_notes(
-    project: Project, results: Mapping[str, ImageCounts], files_of: Callable[[str], Iterable[str]]
-) -> list[Note]:
-    """What reading the truth found."""
-    notes = []
-    for code, images in _images_by_finding(results).items():
-        files = tuple(file for image in images for file in files_of(image))
-        if code == "thick-truth":
-            notes.append(_thick_truth(project, count_text(len(images), "image"), files))
-        elif code in _TRUTH_FINDINGS:
-            remedies = (Remedy("Score label 2", "gt_label", 2),) if code == "outline-truth" else ()
-            notes.append(Note(code, _TRUTH_FINDINGS[code].format(count_text(len(images), "image")), files, remedies))
     return notes

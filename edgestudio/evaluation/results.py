@@ -1,6 +1,6 @@
 """What an evaluation gives, whole or so far."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
@@ -132,6 +132,12 @@ class Evaluation:
 
     def with_result(self, changed: RunResult) -> "Evaluation":
         return replace(self, results=tuple(changed if one.name == changed.name else one for one in self.results))
+
+    def with_notes(self, notes: Sequence[Note]) -> "Evaluation":
+        """Notes that hold for every run."""
+        if not notes:
+            return self
+        return replace(self, results=tuple(replace(result, notes=(*result.notes, *notes)) for result in self.results))
 
     @property
     def ranked(self) -> list[RunResult]:

@@ -7,6 +7,7 @@ import numpy as np
 
 from edgestudio.core.messages import InputError, Note, Remedy
 from edgestudio.core.protocol import Protocol
+from edgestudio.core.sampling import spread
 from edgestudio.evaluation.batch import Batch
 from edgestudio.evaluation.tasks import Probe, ProbeTask, SurveyTask
 from edgestudio.files.origins import Origin
@@ -26,7 +27,7 @@ def survey(run: Run, dataset: Dataset, protocol: Protocol, batch: Batch) -> Run:
         return replace(run, nms="none" if run.spec.detector.is_thin else nms.replace("auto", "hed"))
     stored = {image: source for image, source in run.sources.items() if isinstance(source, StoredMap)}
     images = [image for image in dataset.scored if image in stored] or list(stored)
-    tasks = {image: SurveyTask(stored[image].origin, stored[image].key) for image in images}
+    tasks = {image: SurveyTask(stored[image].origin, stored[image].selection) for image in images}
     results = dict(batch.each(f"Checking {run.name}", tasks))
     images = [image for image in images if not isinstance(results[image], InputError)]
     if not images:
@@ -39,7 +40,10 @@ def survey(run: Run, dataset: Dataset, protocol: Protocol, batch: Batch) -> Run:
         return replace(run, error=error)
     stored = {image: replace(source, reading=reading) for image, source in stored.items()}
     aligned = {image: dataset.truth[image] for image in spread(images, ALIGNED) if dataset.truth[image].is_annotated}
-    probes = {image: ProbeTask(stored[image], aligned.get(image)) for image in (*spread(images, PROBED), *aligned)}
+    probes = {
+        image: ProbeTask(stored[image], aligned.get(image), not protocol.thin)
+        for image in (*spread(images, PROBED), *aligned)
+    }
     probed = {image: one for image, one in batch.each(f"Checking {run.name}", probes) if isinstance(one, Probe)}
     binary = reading.conversion == "binary"
     if nms == "auto":
@@ -58,11 +62,7 @@ def glance(run: Run, dataset: Dataset, protocol: Protocol, batch: Batch) -> Run:
     seen = survey(replace(run, sources=few), dataset, protocol, batch)
     reading = next((one.reading for one in seen.sources.values() if isinstance(one, StoredMap)), Reading())
     stored = {image: replace(one, reading=reading) for image, one in run.sources.items() if isinstance(one, StoredMap)}
-    return replace(run, sources=dict(stored), nms=seen.nms)
-
-
-def spread(images: list[str], count: int) -> list[str]:
-    return list(dict.fromkeys(images[(2 * i + 1) * len(images) // (2 * count)] for i in range(count)))
+    return replace(run, sources=dict(stored), nms=seen.nms, notes=seen.notes)
 
 
 def solid_share(probes: list[Probe]) -> float:

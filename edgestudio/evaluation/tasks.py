@@ -16,9 +16,9 @@ from edgestudio.core.protocol import Protocol
 from edgestudio.core.stop import Stop
 from edgestudio.detectors.canny import Canny, CannyStages
 from edgestudio.files.origins import Origin
-from edgestudio.files.predictions import read_prediction
+from edgestudio.files.predictions import Selection, read_prediction
 from edgestudio.files.reading import MapFacts, facts_of
-from edgestudio.project.sources import DetectedMap, MapSource, StoredMap, TruthSource, load_photo
+from edgestudio.project.sources import DetectedMap, LoadedMap, MapSource, StoredMap, Truth, TruthSource
 
 REGIONS_KEPT = 12
 
@@ -31,7 +31,7 @@ class ImageCounts:
     annotators: tuple[str, ...] = ()
     radius: float = 0.0
     crispness: float | None = None
-    findings: tuple[str, ...] = ()  # note codes
+    findings: tuple[str, ...] = ()  # what the notes are made from
 
     @staticmethod
     def pack(counts: np.ndarray | list[np.ndarray]) -> bytes:
@@ -64,14 +64,14 @@ class ImageDiagnosis:
 class SurveyTask:
     result: ClassVar[type] = MapFacts
     origin: Origin
-    key: str | None
+    selection: Selection
 
     @property
     def origins(self) -> tuple[Origin, ...]:
         return (self.origin,)
 
     def run(self, stop: Stop) -> MapFacts:
-        return facts_of(read_prediction(self.origin, self.key))
+        return facts_of(read_prediction(self.origin, self.selection))
 
 
 @dataclass(frozen=True)
@@ -81,6 +81,7 @@ class ProbeTask:
     result: ClassVar[type] = Probe
     source: StoredMap
     truth: TruthSource | None
+    expects_areas: bool = False  # an area fits either side of its own outline better than the middle
 
     @property
     def origins(self) -> tuple[Origin, ...]:
@@ -88,8 +89,10 @@ class ProbeTask:
 
     def run(self, stop: Stop) -> Probe:
         truth = self.truth.load() if self.truth else None
-        edge_map, _ = self.source.load(truth.shape if truth else None)
-        return Probe.of(edge_map, truth.maps if truth else [])
+        edge_map = self.source.load(truth.shape if truth else None).values
+        if truth is None or (self.expects_areas and "outlined-polygons" in truth.findings):
+            return Probe.of(edge_map, [])
+        return Probe.of(edge_map, truth.maps)
 
 
 @dataclass(frozen=True)
@@ -102,6 +105,12 @@ class _Judged:
     def origins(self) -> tuple[Origin, ...]:
         return (self.source.origin, *self.truth.origins)
 
+    def load(self) -> tuple[Truth, LoadedMap]:
+        """The truth also ignores where the map has no data."""
+        truth = self.truth.load()
+        edge_map = self.source.load(truth.shape)
+        return truth.ignoring(edge_map.no_data), edge_map
+
 
 @dataclass(frozen=True)
 class ScoreTask(_Judged):
@@ -111,16 +120,15 @@ class ScoreTask(_Judged):
     threshold: float | None = None
 
     def run(self, stop: Stop) -> ImageCounts:
-        truth = self.truth.load()
+        truth, edge_map = self.load()
         if not truth.scored:
             return ImageCounts(b"")
-        edge_map, done = self.source.load(truth.shape)
         thresholds = None if self.threshold is None else np.array([self.threshold])
-        prepared = prepare(edge_map, self.protocol)
+        prepared = prepare(edge_map.values, self.protocol)
         swept = sweep(prepared, truth.maps, self.protocol, thresholds=thresholds, ignore=truth.ignore, stop=stop)
-        crisp = crispness(edge_map) if thresholds is None else None
+        crisp = crispness(edge_map.values) if thresholds is None else None
         return ImageCounts(
-            ImageCounts.pack(swept.counts()), truth.scored, swept.radius, crisp, (*truth.findings, *done)
+            ImageCounts.pack(swept.counts()), truth.scored, swept.radius, crisp, (*truth.findings, *edge_map.findings)
         )
 
 
@@ -131,7 +139,7 @@ class CheckTask(_Judged):
     result: ClassVar[type] = bool
 
     def run(self, stop: Stop) -> bool:
-        self.source.load(self.truth.load().shape)
+        self.load()
         return True
 
 
@@ -141,8 +149,8 @@ class DiagnoseTask(_Judged):
     index: int
 
     def run(self, stop: Stop) -> ImageDiagnosis:
-        truth, grid = self.truth.load(), self.protocol.grid
-        prepared = prepare(self.source.load(truth.shape)[0], self.protocol)
+        (truth, edge_map), grid = self.load(), self.protocol.grid
+        prepared = prepare(edge_map.values, self.protocol)
         # The sweep goes downward, so stopping here leaves the very matching that the counts came from.
         swept = sweep(
             prepared, truth.maps, self.protocol, thresholds=grid[self.index :], ignore=truth.ignore, stop=stop
@@ -161,8 +169,8 @@ class AgainstEachTask(_Judged):
     threshold: float
 
     def run(self, stop: Stop) -> ImageCounts:
-        truth, protocol = self.truth.load(), replace(self.protocol, annotators="each")
-        prepared, at = prepare(self.source.load(truth.shape)[0], protocol), np.array([self.threshold])
+        (truth, edge_map), protocol = self.load(), replace(self.protocol, annotators="each")
+        prepared, at = prepare(edge_map.values, protocol), np.array([self.threshold])
         frame = sweep(prepared, truth.maps, protocol, thresholds=at, ignore=truth.ignore, stop=stop).frame(0)
         return ImageCounts(ImageCounts.pack([judgement.counts for judgement in frame.judgements]), truth.scored)
 
@@ -177,7 +185,7 @@ class TuneTask(_Judged):
 
     def run(self, stop: Stop) -> ImageCounts:
         truth = self.truth.load()
-        photo = load_photo(self.source.origin, truth.shape)
+        photo = self.source.photo.load(truth.shape)
         protocol, stages, blocks = replace(self.protocol, nms="none", normalize="none"), None, []
         for setting in self.settings if truth.scored else ():
             if stages is None or stages.sigma != setting.sigma:

@@ -19,7 +19,7 @@ def is_one_picture(maps: Any) -> bool:
     if not len(maps):
         return False
     row = np.shape(maps[0])
-    return len(row) == 1 or (len(row) == 2 and row[1] in CHANNEL_COUNTS and min(len(maps), row[0]) > row[1])
+    return len(row) == 1 or (len(row) == 2 and row[1] <= max(CHANNEL_COUNTS) and min(len(maps), row[0]) > row[1])
 
 
 def picture_array(name: str, values: Any) -> np.ndarray:

@@ -1,9 +1,10 @@
 """Turns whatever a decoder raises on a bad file into one message."""
 
+import json
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from edgestudio.core.messages import InputError
 
@@ -31,11 +32,23 @@ def decoding(path: Path, form: str) -> Iterator[None]:
 
 
 def read_text(path: Path) -> str:
-    with decoding(path, "UTF-8 text"):
-        return path.read_text("utf-8-sig")
+    with decoding(path, "text"):
+        try:
+            return path.read_text("utf-8-sig")
+        except UnicodeDecodeError:
+            raise InputError(f"{path} is not UTF-8 text. Save it with the encoding UTF-8.") from None
 
 
 def first_problem(error: "ValidationError") -> str:
     problem = error.errors()[0]
     place = ".".join(map(str, problem["loc"]))
     return f"{problem['msg']}{f' (at {place})' if place else ''}"
+
+
+def read_json(path: Path) -> Any:
+    try:
+        return json.loads(read_text(path))
+    except json.JSONDecodeError as error:
+        raise InputError(f"{path} is damaged, or is not JSON: {error.msg} at line {error.lineno}.") from None
+    except RecursionError:
+        raise InputError(f"{path} is nested too deeply to be truth. Check that it is the right file.") from None

@@ -5,11 +5,15 @@ from dataclasses import fields, is_dataclass
 from functools import lru_cache
 from pathlib import Path
 
+from edgestudio.files.origins import Part, Stored
+
 _SAMPLE = 1 << 18
 
 
-def signature(origin: object) -> object:
+def signature(origin: object) -> tuple[int, ...] | None:
     """Changes whenever the file is written. It tells when to look again, and is never a key on disk."""
+    if isinstance(origin, Part):
+        origin = origin.file
     if not isinstance(origin, Path):
         return None
     try:
@@ -29,24 +33,27 @@ def content_digest(value: object) -> str | None:
 
 def _content(value: object) -> object:
     if isinstance(value, Path):
-        with value.open("rb") as file:
-            return hashlib.file_digest(file, "sha256").hexdigest(), value.suffix.lower()
+        return _file_digest(value), value.suffix.lower()
+    if isinstance(value, Part):
+        return _shared_file_digest(value.file, signature(value)), value.which
     if is_dataclass(value):
         return type(value).__name__, [_content(getattr(value, one.name)) for one in fields(value) if one.compare]
     return [_content(item) for item in value] if isinstance(value, tuple) else value
 
 
-def fingerprint(path: Path | None) -> str | None:
+def fingerprint(origin: Stored | None) -> str | None:
     """Recognises a file under another name: its size, and a digest of its middle. None where it cannot be read."""
-    return _fingerprint(path, signature(path)) if path else None
+    if isinstance(origin, Part):
+        # A file that describes many images changes with each of them, so it says nothing about one.
+        whole = fingerprint(origin.file) if isinstance(origin.which, int) else None
+        return whole and f"{whole}-{origin.which}"
+    return _fingerprint(origin, signature(origin)) if origin else None
 
 
-def has_fingerprint(path: Path, wanted: str) -> bool:
+def has_fingerprint(origin: Stored, wanted: str) -> bool:
     """Most files are told apart by their size, without being read."""
-    try:
-        return wanted.startswith(f"{path.stat().st_size}-") and fingerprint(path) == wanted
-    except OSError:
-        return False
+    status = signature(origin)
+    return status is not None and wanted.startswith(f"{status[0]}-") and fingerprint(origin) == wanted
 
 
 @lru_cache(maxsize=100_000)
@@ -58,3 +65,14 @@ def _fingerprint(path: Path, _signature: object) -> str | None:
             return f"{size}-{hashlib.sha256(file.read(_SAMPLE)).hexdigest()[:20]}"
     except OSError:
         return None
+
+
+def _file_digest(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+@lru_cache(maxsize=64)
+def _shared_file_digest(path: Path, _signature: object) -> str:
+    """A stack is read once, not once for each page."""
+    return _file_digest(path)

@@ -6,53 +6,96 @@ import numpy as np
 from edgestudio.core.messages import InputError
 from edgestudio.files.origins import Origin
 
+_JPEG_NOISE = 3  # grey levels, on a plain ground
+_PLAIN_SHARE = 0.4  # of a JPEG that is a drawing; a photo has far less of any one colour
+_MOST_INKS = 12
 
-def ink_of(path: Origin, values: np.ndarray, lossy: bool = False) -> tuple[np.ndarray, bool]:
-    """Where the image differs from its black, white or transparent ground, and whether the ink has many strengths."""
+
+def ink_of(
+    origin: Origin, values: np.ndarray, lossy: bool = False, level: float | None = None
+) -> tuple[np.ndarray, frozenset[str]]:
+    """Where the image differs from its ground, by at least `level` if that is given. Also what was found in it."""
     if values.dtype.kind == "f" and not np.isfinite(values).all():
-        raise InputError(f"{path} holds NaN or infinite values. Save the truth as 0 and 1.")
-    if values.ndim == 3 and values.shape[2] == 4:
-        alpha, values = values[..., 3], values[..., :3]
+        raise InputError(f"{origin} holds NaN or infinite values. Save the truth as 0 and 1.")
+    if values.ndim == 3 and values.shape[2] in (2, 4):
+        alpha, values = values[..., -1], values[..., :-1]
         if 2 * np.count_nonzero(alpha) < alpha.size:
-            return _against(alpha, 0)
-        values = np.where(alpha[..., None] == 0, _ground(path, values[alpha != 0], lossy), values)
-    ground = _ground(path, values, lossy)
+            return _against(alpha, 0, level)
+        if not alpha.all():
+            values = np.where(alpha[..., None] == 0, _ground(origin, values[alpha != 0][None], lossy), values)
+    if values.ndim == 3 and values.shape[2] == 1:
+        values = values[..., 0]
+    ground = _ground(origin, values, lossy)
     if values.ndim == 2 and not lossy:
-        return _against(values, ground)
-    distance = np.abs(values.astype(np.float32) - np.float32(ground))
+        return _against(values, ground.item(), level)
+    distance = np.abs(values.astype(np.float32) - ground.astype(np.float32))
     if values.ndim == 3:
         distance = distance.mean(axis=2) if lossy else distance.max(axis=2)
-    if lossy:  # the ringing around the ink is not ink, nor is the noise of a blank page
-        return distance > max(distance.max() / 2, 16), False
-    return _against(distance, 0)
+    if lossy and level is None:  # the ringing around the ink is not ink, nor is the noise of a blank page
+        return distance > max(distance.max() / 2, 16), frozenset()
+    return _against(distance, 0, level)
 
 
-def _ground(path: Origin, values: np.ndarray, lossy: bool) -> float:
-    if values.dtype == bool or 2 * np.count_nonzero(values) < values.size:
-        return 0
-    if lossy:
-        return float(np.median(values))
-    shares = {value: np.count_nonzero(values == value) / values.size for value in (values.min(), values.max())}
-    ground = max(shares, key=lambda value: shares[value])
-    if shares[ground] < 0.25:
+def strength_findings(values: np.ndarray) -> frozenset[str]:
+    """Of truth on a ground of 0."""
+    return _against(values, 0, None)[1]
+
+
+def _ground(origin: Origin, values: np.ndarray, lossy: bool) -> np.ndarray:
+    """One value, or one for each channel."""
+    if values.ndim == 2 and not lossy and (values.dtype == bool or 2 * np.count_nonzero(values) < values.size):
+        return np.zeros((), values.dtype)
+    sample = np.atleast_3d(values).reshape(-1, 1 if values.ndim == 2 else values.shape[2])
+    sample = sample[:: len(sample) // 20_000 * 2 + 1]
+    ground = _plain_ground_of_jpeg(sample) if lossy else _plain_ground(sample)
+    if ground is None:
         raise InputError(
-            f"{path} has no plain black, white or transparent ground, so it does not look like ground truth. "
-            "If photos share its folder, pick the truth with a pattern such as 'folder/*_label.png'."
+            f"{origin} has no plain ground, so it looks like a photo and not like ground truth. Give photos with "
+            "--images. If they share the truth's folder, pick the truth with a pattern such as 'folder/*_label.png'."
         )
     return ground
 
 
-def _against(values: np.ndarray, ground: float) -> tuple[np.ndarray, bool]:
+def _plain_ground(sample: np.ndarray) -> np.ndarray | None:
+    """A colour that covers most of the image; or else black or white, which thick ink may leave little of."""
+    middle = np.sort(sample, axis=0)[len(sample) // 2]
+    candidates = [(middle, 0.5), *((np.full_like(middle, end), 0.25) for end in (sample.min(), sample.max()))]
+    if sample.shape[1] == 1 and sample.min() == 0 and middle[0] < sample.max():
+        candidates.pop(0)  # a grey between black and a brighter one is a label, or soft ink
+    shares = [(float((sample == colour).all(axis=1).mean()), least, colour) for colour, least in candidates]
+    fitting = [(share, colour) for share, least, colour in shares if share >= least]
+    return max(fitting, key=lambda pair: pair[0])[1] if fitting else None
+
+
+def _plain_ground_of_jpeg(sample: np.ndarray) -> np.ndarray | None:
+    ground = np.median(sample, axis=0)
+    distance = np.abs(sample - ground).max(axis=1)
+    if (
+        np.mean(distance <= _JPEG_NOISE) < _PLAIN_SHARE
+        and np.mean(sample.min(axis=1) > 231) + np.mean(sample.max(axis=1) < 24) < 0.8
+    ):
+        return None
+    inks = sample[distance > 64]
+    hues = (inks.astype(int) - inks.mean(axis=1, keepdims=True)) // 24
+    counts = np.unique(np.column_stack((hues, inks.mean(axis=1) // 48)), axis=0, return_counts=True)[1]
+    is_object = len(inks) > 0.1 * len(sample) and np.sort(counts)[-_MOST_INKS:].sum() < 0.8 * len(inks)
+    return None if is_object else ground  # a photo of something on a plain backdrop
+
+
+def _against(values: np.ndarray, ground: float, level: float | None) -> tuple[np.ndarray, frozenset[str]]:
     if values.flags.fnc:  # column by column, as MATLAB stores it; NumPy is slow against the grain
-        ink, is_soft = _against(values.T, ground)
-        return cv2.transpose(ink.view(np.uint8)).view(bool), is_soft
+        ink, findings = _against(values.T, ground, level)
+        return cv2.transpose(ink.view(np.uint8)).view(bool), findings
+    if level is not None:
+        return np.ascontiguousarray(np.abs(values.astype(np.float32) - ground) >= level), frozenset()
     ink = np.ascontiguousarray(values != ground)
     if values.dtype.kind in "bu" and values.max() <= 1:
-        return ink, False
+        return ink, frozenset()
     strengths = np.abs(values[ink].astype(float) - ground)
-    return ink, bool(len(strengths) and strengths.min() < 0.8 * strengths.max())
-
-
-def has_many_strengths(values: np.ndarray) -> bool:
-    """Of truth on a ground of 0."""
-    return _against(values, 0)[1]
+    if not len(strengths) or strengths.min() >= 0.8 * strengths.max():
+        return ink, frozenset()
+    if ground == 0 and ((strengths == 1) | (strengths == 255)).all():
+        return ink, frozenset({"maybe-void"})
+    is_strong, is_faint = strengths > 191, strengths < 64
+    is_residue = strengths.max() <= 255 and is_strong.any() and is_faint.any() and (is_strong | is_faint).mean() > 0.9
+    return ink, frozenset({"faint-residue" if is_residue else "soft-truth"})

@@ -8,9 +8,10 @@ from edgestudio.core.messages import InputError
 
 MAX_PIXELS = 200_000_000
 MAX_ANNOTATORS = 64
+MAX_PAGES = 100_000
 
 
-def check_size(path: Path, dimensions: Sequence[int]) -> None:
+def check_size(path: object, dimensions: Sequence[int]) -> None:
     """An array may have a few channels, or annotators, beyond its two longest axes."""
     longest = sorted(dimensions)[-2:]
     if math.prod(longest) > MAX_PIXELS or math.prod(dimensions) > 4 * MAX_PIXELS:
@@ -23,3 +24,8 @@ def check_size(path: Path, dimensions: Sequence[int]) -> None:
 def check_annotators(name: Path | str, count: int) -> None:
     if count > MAX_ANNOTATORS:
         raise InputError(f"{name} has {count} annotators, over the limit of {MAX_ANNOTATORS}. Keep fewer.")
+
+
+def check_pages(path: Path, count: int) -> None:
+    if count > MAX_PAGES:
+        raise InputError(f"{path} has {count:,} pages, over the limit of {MAX_PAGES:,}. Split it.")

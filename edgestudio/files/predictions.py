@@ -1,39 +1,68 @@
 """A prediction file as one plane of numbers, and that plane at the size of its truth."""
 
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import cv2
 import numpy as np
 
-from edgestudio.core.maps import Shape, as_unit, shape_of
+from edgestudio.core.maps import Shape, as_unit, full_scale, shape_of
 from edgestudio.core.messages import InputError, Remedy, size_text
 from edgestudio.files.formats.containers import CONTAINERS, image_arrays, read_container
-from edgestudio.files.formats.images import Decoded, read_image
+from edgestudio.files.formats.decoded import Decoded, has_label
+from edgestudio.files.formats.images import read_image
 from edgestudio.files.origins import NamedArray, Origin
 
 NEARLY_GREY = 0.04  # the spread between channels, as a share of the range, that compression and colour profiles add
 
 
-def read_prediction(path: Origin, key: str | None = None) -> Decoded:
-    """The numbers as they were saved. `Reading` brings them into [0, 1]."""
-    if isinstance(path, NamedArray):
-        decoded = Decoded(path.values, False)
-    elif path.suffix.lower() in CONTAINERS:
-        decoded = Decoded(_from_container(path, key), False)
+@dataclass(frozen=True)
+class Selection:
+    """Which part of a file is the map."""
+
+    key: str | None = None
+    channel: int | None = None  # counted from 0
+    label: int | None = None
+    keeps_no_data: bool = False
+
+
+@dataclass(frozen=True)
+class Prediction:
+    values: np.ndarray  # as they were saved; `Reading` brings them into [0, 1]
+    lossy: bool = False
+    is_softmax: bool = False
+    is_rotated: bool = False
+    no_data: np.ndarray | None = None
+
+
+WHOLE_FILE = Selection()
+
+
+def read_prediction(origin: Origin, selection: Selection = WHOLE_FILE, shape: Shape | None = None) -> Prediction:
+    """A picture with an orientation tag is turned if only then it has the shape."""
+    saved = _as_saved(origin, selection.key)
+    decoded = saved.fitted(shape)
+    no_data = None if selection.keeps_no_data else decoded.no_data
+    if selection.channel is not None:
+        decoded = Decoded(_channel(origin, decoded.pixels, selection.channel), decoded.lossy)
+    if selection.label is not None:
+        values = np.multiply(has_label(decoded, selection.label), 255, dtype=np.uint8)
     else:
-        decoded = read_image(path)
-    values = decoded.pixels.astype(np.uint8) if decoded.pixels.dtype == bool else decoded.pixels
+        values = decoded.pixels.astype(np.uint8) if decoded.pixels.dtype == bool else decoded.pixels
+    if no_data is not None:
+        values = np.where(no_data if values.ndim == 2 else no_data[..., None], values.dtype.type(0), values)
     if values.dtype.kind == "f" and not np.isfinite(values).all():
-        raise InputError(f"{path} holds NaN or infinite values. Check the model's output, and save it again.")
+        raise InputError(f"{origin} holds NaN or infinite values. Check the model's output, and save it again.")
+    is_softmax = not decoded.has_alpha and _is_softmax(values, no_data)
     if values.ndim > 2:
-        values = one_plane(path, values)
+        values = values[..., 1] if is_softmax else one_plane(origin, replace(decoded, pixels=values))
     if values.dtype not in (np.uint8, np.uint16, np.float64):
         values = values.astype(np.float32)
-    return Decoded(np.ascontiguousarray(values), decoded.lossy)
+    return Prediction(np.ascontiguousarray(values), decoded.lossy, is_softmax, saved.orientation != 1, no_data)
 
 
 def is_colour(values: np.ndarray) -> bool:
-    if values.ndim == 2:
+    if values.ndim == 2 or values.shape[2] < 3:
         return False
     first, second, third = (values[..., channel] for channel in range(3))
     top, bottom = np.maximum(np.maximum(first, second), third), np.minimum(np.minimum(first, second), third)
@@ -95,17 +124,57 @@ def _from_container(path: Path, key: str | None) -> np.ndarray:
     return arrays[key][2::2, 2::2] if key.rpartition(".")[2] == "ucm2" else arrays[key]
 
 
-def one_plane(path: Origin, values: np.ndarray) -> np.ndarray:
-    if values.ndim == 3 and values.shape[2] not in (3, 4) and values.shape[0] in (3, 4):
-        values = np.moveaxis(values, 0, 2)
-    if values.ndim != 3 or values.shape[2] not in (3, 4):
-        raise InputError(f"{path} holds an array of shape {values.shape}, not one map. Save the edge channel alone.")
-    if values.shape[2] == 4 and values[..., 3].min() < max(values.max(), 1):
-        raise InputError(f"{path} has transparency, so its values are ambiguous. Save the map as plain grey.")
+def one_plane(origin: Origin, decoded: Decoded) -> np.ndarray:
+    values, count = decoded.pixels, decoded.pixels.shape[2]
+    planes = [Remedy(f"Use plane {plane}", "pred_channel", plane) for plane in range(min(count, 6))]
+    if count - decoded.has_alpha not in (1, 3):
+        raise InputError(f"{origin} holds {count} planes, not one map. Take one with --pred-channel, from 0.", *planes)
+    if decoded.has_alpha and values[..., -1].min() < max(values.max(), 1):
+        raise InputError(
+            f"{origin} has transparency, so its values are ambiguous. Save the map as plain grey, or take one of its "
+            f"{count} planes with --pred-channel.",
+            *planes,
+        )
+    if count == 2:
+        return values[..., 0]
+    if is_colour(values) and decoded.labels is not None:
+        labels = [
+            Remedy(f"Edges are class {label}", "pred_label", label) for label in np.unique(decoded.labels)[1:7].tolist()
+        ]
+        raise InputError(f"{origin} is in real colour, from a palette. Take one class with --pred-label.", *labels)
     if is_colour(values):
         raise InputError(
-            f"{path} is in real colour, so it is a photo, a colour-mapped figure or several maps. "
-            "Save the edge map as one grey channel."
+            f"{origin} is in real colour, so it is a photo, a colour-mapped figure or several maps. Save the edge "
+            "map as one grey channel, or take one colour with --pred-channel.",
+            *(Remedy(f"Use {colour}", "pred_channel", plane) for plane, colour in enumerate(("red", "green", "blue"))),
         )
     first, second, third = (values[..., channel] for channel in range(3))
     return np.maximum(np.minimum(first, second), np.minimum(np.maximum(first, second), third))  # the median
+
+
+def _as_saved(origin: Origin, key: str | None) -> Decoded:
+    if isinstance(origin, NamedArray):
+        values = origin.values
+    elif isinstance(origin, Path) and origin.suffix.lower() in CONTAINERS:
+        values = _from_container(origin, key)
+    else:
+        return read_image(origin)
+    if values.ndim > 3:
+        raise InputError(f"{origin} holds an array of shape {values.shape}, not one map. Save each map by itself.")
+    if values.ndim == 3 and values.shape[0] < values.shape[2]:  # planes first
+        values = np.moveaxis(values, 0, 2)
+    return Decoded(values, has_alpha=values.ndim == 3 and values.shape[2] == 4)
+
+
+def _channel(origin: Origin, values: np.ndarray, channel: int) -> np.ndarray:
+    planes = np.atleast_3d(values)
+    if not 0 <= channel < planes.shape[2]:
+        raise InputError(f"{origin} has no plane {channel}: it has {planes.shape[2]}. --pred-channel counts from 0.")
+    return planes[..., channel]
+
+
+def _is_softmax(values: np.ndarray, no_data: np.ndarray | None) -> bool:
+    if values.ndim != 3 or values.shape[2] != 2:
+        return False
+    totals = values.sum(axis=2, dtype=np.float32) / full_scale(values)
+    return bool(values.min() >= 0 and np.allclose(totals if no_data is None else totals[~no_data], 1, atol=0.01))

@@ -6,11 +6,12 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from edgestudio.core.maps import full_scale
-from edgestudio.core.messages import InputError, Note, Remedy, count_text
-from edgestudio.files.formats.images import Decoded
+from edgestudio.core.messages import InputError, Note, Remedy, count_text, examples
 from edgestudio.files.origins import Origin
+from edgestudio.files.predictions import Prediction
 
 _USUAL_ON_VALUES = {1, 255, 65535}
+_MOST_CLASSES = 64
 
 
 @dataclass(frozen=True)
@@ -22,6 +23,9 @@ class MapFacts:
     highest: float
     two_valued: bool
     lossy: bool
+    nearly_binary: bool = False  # as a mask is after JPEG
+    classes: tuple[int, ...] = ()  # where it looks like a map of class numbers
+    is_softmax: bool = False
 
 
 @dataclass(frozen=True)
@@ -48,14 +52,23 @@ class Reading:
         return float(read[0]) / full_scale(read)
 
 
-def facts_of(decoded: Decoded) -> MapFacts:
-    values = decoded.pixels
+def facts_of(prediction: Prediction) -> MapFacts:
+    whole, no_data = prediction.values, prediction.no_data
+    values = whole if no_data is None or no_data.all() else whole[~no_data][None]
     lowest, highest = values.min(), values.max()
     sample = values.ravel()[:: values.size // 8000 * 2 + 1]
-    two_valued = all(((part == lowest) | (part == highest)).all() for part in (sample, values))
-    median = float(np.sort(sample, kind="stable")[(len(sample) - 1) // 2])
-    shape = values.shape[0], values.shape[1]
-    return MapFacts(shape, full_scale(values), float(lowest), median, float(highest), two_valued, decoded.lossy)
+    return MapFacts(
+        shape=(whole.shape[0], whole.shape[1]),
+        full_scale=full_scale(values),
+        lowest=float(lowest),
+        median=float(np.sort(sample, kind="stable")[(len(sample) - 1) // 2]),
+        highest=float(highest),
+        two_valued=all(((part == lowest) | (part == highest)).all() for part in (sample, values)),
+        lossy=prediction.lossy,
+        nearly_binary=prediction.lossy and values.dtype == np.uint8 and _is_nearly_binary(values),
+        classes=_classes(values, sample, float(highest)),
+        is_softmax=prediction.is_softmax,
+    )
 
 
 def decide(facts: Mapping[Origin, MapFacts], polarity: str) -> tuple[Reading, list[Note]]:
@@ -82,7 +95,12 @@ def decide(facts: Mapping[Origin, MapFacts], polarity: str) -> tuple[Reading, li
     if lossy := [path for path, one in facts.items() if one.lossy]:
         message = "Lossy compression (JPEG) has changed these maps; they were scored as they are. Save them as PNG."
         notes.append(Note("lossy", message, _names(lossy)))
-    return reading, notes
+    if softmax := [path for path, one in facts.items() if one.is_softmax]:
+        message = (
+            "The files hold two planes that add up to 1, and the second was scored. --pred-channel 0 takes the first."
+        )
+        notes.append(Note("softmax", message, _names(softmax), (Remedy("Use the first plane", "pred_channel", 0),)))
+    return reading, notes + _class_notes(facts)
 
 
 def highest_value(facts: Mapping[Origin, MapFacts], reading: Reading) -> float:
@@ -98,7 +116,46 @@ def _on_another_scale(facts: Mapping[Origin, MapFacts], reading: Reading) -> lis
     return stray if any(one.highest > 1 or one.lowest < 0 for one in scaled.values()) else []
 
 
+def _class_notes(facts: Mapping[Origin, MapFacts]) -> list[Note]:
+    classes = sorted({number for one in facts.values() for number in one.classes})
+    if len(classes) < 3 or not all(one.classes for one in facts.values()):
+        return []
+    message = (
+        f"The maps hold only the numbers {examples(list(map(str, classes)), 6)}, like classes, and were scored as "
+        "probabilities. To score one class as the edge, use --pred-label N."
+    )
+    remedies = tuple(Remedy(f"Edges are class {number}", "pred_label", number) for number in classes[1:7])
+    return [Note("class-numbers", message, _names(facts), remedies)]
+
+
+def _is_nearly_binary(values: np.ndarray) -> bool:
+    """JPEG's ringing stays near black and white, where a soft map has every grey."""
+    counts = np.bincount(values.ravel(), minlength=256)
+    return bool(
+        counts[80:176].sum() <= 0.05 * min(counts[176:].sum(), counts[:80].sum())
+        and (counts[200:].any() or not counts[32:].any())
+    )
+
+
+def _classes(values: np.ndarray, sample: np.ndarray, highest: float) -> tuple[int, ...]:
+    """A faint map has few levels too, but more than a few classes are told from it by their level regions."""
+    if not 0 <= sample.min() <= highest < _MOST_CLASSES or (sample != np.round(sample)).any():
+        return ()
+    numbers = np.unique(values)
+    if (numbers != np.round(numbers)).any():
+        return ()
+    inside = values[:, 1:] != 0
+    is_level = inside.any() and (values[:, 1:] == values[:, :-1])[inside].mean() > 0.9
+    return tuple(numbers.astype(int).tolist()) if highest <= 5 or is_level else ()
+
+
 def _decide_range(facts: Mapping[Origin, MapFacts]) -> tuple[Reading, list[Note]]:
+    if all(one.nearly_binary for one in facts.values()) and any(one.highest > 127 for one in facts.values()):
+        message = (
+            "The maps are masks that JPEG has blurred, and were cut at half their range. That is one point, not a "
+            "curve: compare P, R and F, not AP."
+        )
+        return Reading("binary", 127), [Note("binary", message, _names(facts))]
     if all(one.two_valued for one in facts.values()):
         off, *on = sorted({value for one in facts.values() for value in (one.lowest, one.highest)})
         if len(on) == 1 or (on and off == 0 and set(on) <= _USUAL_ON_VALUES):

@@ -1,59 +1,157 @@
 """One ground-truth file as its annotators' edges."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
+from edgestudio.core.geometry.shapes import DrawnShape, shapes_mask, widened
+from edgestudio.core.maps import Shape
 from edgestudio.core.messages import InputError
 from edgestudio.files.formats.containers import CONTAINERS, as_image, image_arrays, read_container
-from edgestudio.files.formats.images import read_image, read_palette_indices
+from edgestudio.files.formats.decoded import Decoded, has_label, has_number
+from edgestudio.files.formats.images import read_image
 from edgestudio.files.formats.labelme import read_labelme
+from edgestudio.files.formats.many_images import read_part
 from edgestudio.files.formats.matlab import TRUTH_VARIABLE
+from edgestudio.files.formats.vector import IGNORE_LABEL, VectorImage
 from edgestudio.files.ink import ink_of
 from edgestudio.files.limits import check_annotators
-from edgestudio.files.origins import NamedArray, Origin
+from edgestudio.files.origins import NamedArray, Origin, Part, Stored, file_of
 
 OUTLINED_HALF_WIDTH = 4  # a region with less area than this for each boundary pixel is a crack, not an object
+VECTOR_SUFFIXES = (".json", ".xml")
+
+
+@dataclass(frozen=True)
+class TruthReading:
+    label: int | None = None  # the edge is wherever the segmentation, or else the image, has this number
+    level: float | None = None  # fainter ink is none
+    void: int | None = None  # pixels of this number are ignored
+    takes_all: bool = False  # nothing is void, whatever the file says
+    fills_shapes: bool = False
+    width: int = 1  # of lines
 
 
 @dataclass(frozen=True)
 class Annotation:
     edges: np.ndarray
     segmentation: np.ndarray | None = None
-    findings: frozenset[str] = frozenset()  # note codes
+    findings: frozenset[str] = frozenset()  # what the notes are made from
+    ignore: np.ndarray | None = None
+    shapes: tuple[DrawnShape, ...] | None = None  # where it was drawn as such
 
 
-def read_truth(path: Origin, label: int | None = None) -> list[Annotation]:
-    """With a label, the edge is wherever the segmentation, or else the image, has that number."""
-    if isinstance(path, NamedArray):
-        return [_from_record(path, {"Boundaries": plane}, label) for plane in path.values]
-    suffix = path.suffix.lower()
-    if suffix == ".json":
-        return [Annotation(read_labelme(path))]
-    if suffix in CONTAINERS:
-        records = _records(path, read_container(path))
-        check_annotators(path, len(records))
-        return [_from_record(path, record, label) for record in records]
-    decoded = read_image(path)
-    if label is not None:
-        indices = read_palette_indices(path)
-        labels = decoded.pixels if indices is None else indices
-        return [Annotation(labels == label if labels.ndim == 2 else (labels[..., :3] == label).all(axis=2))]
-    edges, soft = ink_of(path, decoded.pixels, decoded.lossy)
-    return [Annotation(edges, None, _codes(("soft-truth", soft), ("lossy", decoded.lossy)))]
+AS_SAVED = TruthReading()
 
 
-def read_mask(path: Path) -> np.ndarray:
-    """An ignore mask can cover most of an image, so it has no ground: whatever is not black or transparent counts."""
-    if path.suffix.lower() in CONTAINERS:
-        return np.ascontiguousarray(_only_array(path, read_container(path)) != 0)
-    decoded = read_image(path)
+def read_truth(origin: Origin, reading: TruthReading = AS_SAVED, shape: Shape | None = None) -> list[Annotation]:
+    """A picture with an orientation tag is turned if only then it has the shape."""
+    if is_vector(origin):
+        assert not isinstance(origin, NamedArray)
+        return [_from_shapes(read_part(origin) if isinstance(origin, Part) else read_labelme(origin), reading)]
+    return [_from_plane(origin, plane, segmentation, reading, shape) for plane, segmentation in truth_planes(origin)]
+
+
+def is_vector(origin: Origin) -> bool:
+    return not isinstance(origin, NamedArray) and file_of(origin).suffix.lower() in VECTOR_SUFFIXES
+
+
+def is_drawn_upright(origin: Origin) -> bool:
+    """LabelMe and CVAT heed a photo's orientation tag. COCO's makers differ."""
+    return is_vector(origin) and (
+        isinstance(origin, Path) or (isinstance(origin, Part) and origin.file.suffix.lower() == ".xml")
+    )
+
+
+def truth_planes(origin: Origin) -> Iterator[tuple[Decoded | None, np.ndarray | None]]:
+    """Each annotator's boundaries and segmentation, as they were saved."""
+    if isinstance(origin, NamedArray):
+        yield from ((Decoded(plane), None) for plane in origin.values)
+    elif isinstance(origin, Path) and origin.suffix.lower() in CONTAINERS:
+        records = _records(origin, read_container(origin))
+        check_annotators(origin, len(records))
+        for record in records:
+            boundaries = as_image(record.get("Boundaries"))
+            is_plane = boundaries is not None and boundaries.ndim == 2
+            yield (
+                Decoded(boundaries) if boundaries is not None and is_plane else None,
+                as_image(record.get("Segmentation")),
+            )
+    else:
+        yield read_image(origin), None
+
+
+def read_mask(origin: Stored, shape: Shape | None = None) -> np.ndarray:
+    """A mask can cover most of an image, so it has no ground: whatever is not black or transparent counts."""
+    if isinstance(origin, Path) and origin.suffix.lower() in CONTAINERS:
+        return np.ascontiguousarray(_only_array(origin, read_container(origin)) != 0)
+    decoded = read_image(origin).fitted(shape)
     values = np.atleast_3d(decoded.pixels)
-    if values.shape[2] == 4 and not values[..., 3].all():
-        return values[..., 3] != 0
-    return values[..., :3].max(axis=2) > (127 if decoded.lossy else 0)
+    if decoded.has_alpha:
+        values, alpha = values[..., :-1], values[..., -1]
+        if not alpha.all():
+            return alpha != 0
+    return values.max(axis=2) > (127 if decoded.lossy else 0)
+
+
+def _from_shapes(image: VectorImage, reading: TruthReading) -> Annotation:
+    shapes = tuple(shape for shape in image.shapes if shape.label != IGNORE_LABEL)
+    ignored = [shape for shape in image.shapes if shape.label == IGNORE_LABEL]
+    is_outlined = not reading.fills_shapes and any(shape.is_closed for shape in shapes)
+    return Annotation(
+        shapes_mask(shapes, image.size, reading.fills_shapes, reading.width),
+        findings=frozenset({"outlined-polygons"} if is_outlined else ()),
+        ignore=shapes_mask(ignored, image.size, filled=True) if ignored else None,
+        shapes=shapes,
+    )
+
+
+def _from_plane(
+    origin: Origin, decoded: Decoded | None, segmentation: np.ndarray | None, reading: TruthReading, shape: Shape | None
+) -> Annotation:
+    if reading.label is not None and segmentation is not None and segmentation.ndim == 2:
+        decoded, segmentation = Decoded(segmentation), None
+    if decoded is None:
+        raise InputError(f"{origin} has no 2-D Boundaries. Add them, or pick a label of Segmentation with --gt-label.")
+    if decoded.pixels.ndim == 3 and decoded.pixels.shape[2] - decoded.has_alpha not in (1, 3):
+        raise InputError(f"{origin} has {decoded.pixels.shape[2]} bands. Save each annotator as a picture of one.")
+    findings = {"rotated-truth"} if decoded.orientation != 1 else set()
+    decoded = decoded.fitted(shape)
+    void, void_findings = _void_of(decoded, reading)
+    findings |= void_findings
+    if reading.label is not None:
+        edges = has_label(decoded, reading.label)
+    else:
+        edges, of_ink = ink_of(origin, _without_void(decoded, void), decoded.lossy, reading.level)
+        findings |= of_ink - {"maybe-void"} if reading.takes_all else of_ink
+        if decoded.lossy:
+            findings.add("lossy")
+        if segmentation is not None and _outlines_thin_region(edges, segmentation):
+            findings.add("outline-truth")
+    return Annotation(widened(edges, reading.width), segmentation, frozenset(findings), void)
+
+
+def _void_of(decoded: Decoded, reading: TruthReading) -> tuple[np.ndarray | None, set[str]]:
+    void, findings = None, set()
+    if reading.void is not None and (found := has_number(decoded, reading.void)).any():
+        void, findings = found, {"void-truth"}
+    # Map software often calls a mask's background no data, and the background is what false edges are counted on.
+    if not reading.takes_all and decoded.no_data is not None and decoded.numbers[decoded.no_data].any():
+        void = decoded.no_data if void is None else void | decoded.no_data
+        findings.add("no-data-truth")
+    return void, findings
+
+
+def _without_void(decoded: Decoded, void: np.ndarray | None) -> np.ndarray:
+    """Where a number is void, the file holds numbers, whatever colours its palette gives them."""
+    if void is None:
+        return decoded.pixels
+    values = decoded.numbers.copy()
+    values[void] = np.median(values[~void], axis=0) if (~void).any() and values[~void].all() else 0
+    return values
 
 
 def _records(path: Path, contents: dict[str, Any]) -> list[dict[str, Any]]:
@@ -83,24 +181,8 @@ def _only_array(path: Path, contents: dict[str, Any]) -> np.ndarray:
     return next(iter(arrays.values()))
 
 
-def _from_record(path: Origin, record: dict[str, Any], label: int | None) -> Annotation:
-    boundaries, segmentation = as_image(record.get("Boundaries")), as_image(record.get("Segmentation"))
-    source = segmentation if label is not None and segmentation is not None else boundaries
-    if source is None or source.ndim != 2:
-        raise InputError(f"{path} has no 2-D Boundaries. Add them, or pick a label of Segmentation with --gt-label.")
-    if label is not None:
-        return Annotation(np.ascontiguousarray(source == label))
-    edges, soft = ink_of(path, source)
-    outline = segmentation is not None and _outlines_thin_region(edges, segmentation)
-    return Annotation(edges, segmentation, _codes(("soft-truth", soft), ("outline-truth", outline)))
-
-
 def _outlines_thin_region(edges: np.ndarray, segmentation: np.ndarray) -> bool:
     if np.count_nonzero(segmentation[::8, ::8] != 1) > segmentation.size / 64 / 4:
         return False
     is_thin = np.count_nonzero(segmentation != 1) < OUTLINED_HALF_WIDTH * np.count_nonzero(edges)
     return bool(is_thin and (segmentation == 2).any())
-
-
-def _codes(*findings: tuple[str, bool]) -> frozenset[str]:
-    return frozenset(code for code, found in findings if found)

@@ -30,6 +30,7 @@ from PySide6.QtWidgets import (
 )
 
 from edgestudio.core.messages import Remedy
+from edgestudio.gui.wording import without_options
 from edgestudio.report.tables import Table
 
 LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
@@ -97,7 +98,7 @@ def holder(layout: QLayout, role: str = "") -> QFrame:
 def note_card(text: str, remedies: Sequence[Remedy], apply: Callable[[Remedy], object], abreast: int = 2) -> QFrame:
     buttons = [button(remedy.label, partial(apply, remedy)) for remedy in remedies]
     rows = [row(*buttons[start : start + abreast], None) for start in range(0, len(buttons), abreast)]
-    return holder(column(label(breakable(text), wrap=True), *rows, margin=6, spacing=4), "note")
+    return holder(column(label(breakable(without_options(text)), wrap=True), *rows, margin=6, spacing=4), "note")
 
 
 def scrolling(widget: QWidget) -> QScrollArea:
@@ -120,6 +121,18 @@ def to_qimage(pixels: np.ndarray) -> QImage:
     formats = {1: QImage.Format.Format_Grayscale8, 3: QImage.Format.Format_BGR888, 4: QImage.Format.Format_RGBA8888}
     pixels = np.ascontiguousarray(np.atleast_3d(pixels))
     return QImage(pixels.data, pixels.shape[1], pixels.shape[0], pixels.strides[0], formats[pixels.shape[2]])
+
+
+def draw_fitted(painter: QPainter, pixels: np.ndarray, area: QRect) -> None:
+    """Centred and as large as fits. Pixels stay square where they are much enlarged."""
+    picture = to_qimage(pixels)
+    size = picture.size().scaled(area.size(), Qt.AspectRatioMode.KeepAspectRatio).expandedTo(QSize(1, 1))
+    target = QRect(area.topLeft(), size)
+    target.moveCenter(area.center())
+    real = size * painter.device().devicePixelRatioF()
+    shrinks = real.width() < 2 * picture.width()
+    mode = Qt.TransformationMode.SmoothTransformation if shrinks else Qt.TransformationMode.FastTransformation
+    painter.drawImage(target, picture.scaled(real, Qt.AspectRatioMode.IgnoreAspectRatio, mode))
 
 
 def png_of(pixmap: QPixmap) -> bytes:
@@ -208,6 +221,24 @@ class Number(QDoubleSpinBox):
             self.blockSignals(True)
             self.setValue(value)
             self.blockSignals(False)
+
+
+class OptionalNumber(Number):
+    """A whole number or, one step below the least, none."""
+
+    def __init__(
+        self, entered: Callable[[Any], object], most: int, unset: str, prefix: str = "", least: int = 0
+    ) -> None:
+        super().__init__(entered, (least - 1, most), prefix=prefix)
+        self.setSpecialValueText(unset)
+        self.present_optional(None)
+
+    @property
+    def optional(self) -> int | None:
+        return None if self.value() == self.minimum() else int(self.value())
+
+    def present_optional(self, value: float | None) -> None:
+        self.present(self.minimum() if value is None else value)
 
 
 class Slider(QSlider):

@@ -3,11 +3,13 @@
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from pathlib import Path
 
+from edgestudio.files.discovery.listing import name_of
 from edgestudio.files.discovery.pairing import cores_of
+from edgestudio.files.discovery.truth_layout import TruthFile
 from edgestudio.files.fingerprints import fingerprint, has_fingerprint
-from edgestudio.project.ids import ImageKey
+from edgestudio.files.origins import NamedArray, Part, Stored
+from edgestudio.project.ids import FIRST_ANNOTATOR, ImageKey, is_added
 from edgestudio.project.work import NO_WORK, ImageWork
 
 
@@ -15,22 +17,42 @@ from edgestudio.project.work import NO_WORK, ImageWork
 class OwnFiles:
     """What an image's key is made from. No run has a say in it."""
 
-    photo_name: str | None = None
-    truth_name: str | None = None
-    photo: Path | None = None
-    truth: tuple[Path, ...] = ()
+    image: str
+    photo: Stored | None = None
+    truth: tuple[TruthFile, ...] = ()
+
+    @property
+    def names(self) -> list[str]:
+        """Of its photo, and then of each truth file."""
+        return [*([self._photo_name(self.photo)] if self.photo else []), *(file.name for file in self.truth)]
 
     def key(self) -> ImageKey:
-        names = tuple(dict.fromkeys(name for name in (self.photo_name, self.truth_name) if name))
-        return ImageKey(names, fingerprint(self.photo), fingerprint(self.truth[0] if self.truth else None))
+        names = dict.fromkeys(self.names[: bool(self.photo) + bool(self.truth)])
+        return ImageKey(tuple(names), fingerprint(self.photo), fingerprint(next(iter(self._stored_truth), None)))
 
     def is_same(self, key: ImageKey) -> bool | None:
         """By content: the photo decides, or else the truth. None where there is nothing to compare."""
         if key.photo and self.photo:
             return has_fingerprint(self.photo, key.photo)
         if key.truth and self.truth:
-            return any(has_fingerprint(file, key.truth) for file in self.truth)
+            return any(has_fingerprint(file, key.truth) for file in self._stored_truth)
         return None
+
+    def annotator_of(self, key: ImageKey) -> str | None:
+        """Who the key's one truth file is, now that it is known as an observer's and not as an image of its own."""
+        named = [file.annotator for file in self.truth if file.name in key.names and file.name != self.image]
+        is_one_of_several = len({file.name for file in self.truth}) > 1
+        is_taken = any(file.annotator == FIRST_ANNOTATOR for file in self.truth)
+        return named[0] if len(named) == 1 and is_one_of_several and not is_taken else None
+
+    @property
+    def _stored_truth(self) -> list[Stored]:
+        return [file.path for file in self.truth if not isinstance(file.path, NamedArray)]
+
+    def _photo_name(self, photo: Stored) -> str:
+        if isinstance(photo, Part):
+            return f"{name_of(photo.file)}/{photo.which:04}"
+        return "/".join((*self.image.split("/")[:-1], name_of(photo)))
 
 
 @dataclass(frozen=True)
@@ -39,6 +61,7 @@ class PlacedWork:
     keys: dict[str, list[ImageKey]] = field(default_factory=dict)  # that each image's work is stored under
     unmatched: tuple[ImageKey, ...] = ()
     doubtful: tuple[ImageKey, ...] = ()  # drawn on a file that has since been replaced by another of its name
+    shared: dict[ImageKey, dict[str, ImageWork]] = field(default_factory=dict)  # the pieces, where there are several
 
     def on(self, image: str | None) -> ImageWork:
         return self.by_image.get(image or "", NO_WORK)
@@ -46,7 +69,10 @@ class PlacedWork:
     def take(self, work: dict[ImageKey, ImageWork], key: ImageKey, image: str | None) -> ImageWork:
         """Takes the image's work out of `work`, under whichever keys it is, so that it can go back under `key`."""
         for old in self.keys.get(image or "", ()):
-            del work[old]
+            if work.pop(old, None):
+                work |= {
+                    ImageKey((other,)): piece for other, piece in self.shared.get(old, {}).items() if other != image
+                }
         own = work.pop(key, None)  # where its image has gone meanwhile
         return self.on(image).joined(own) if own else self.on(image)
 
@@ -79,18 +105,21 @@ class Attachment:
         """Several pieces for one image are joined. One that conflicts with a likelier piece stays unmatched."""
         by_image: dict[str, ImageWork] = {}
         keys: dict[str, list[ImageKey]] = {}
-        unmatched, doubtful = [], []
+        unmatched, doubtful, shared = [], [], {}
         newest_first = list(work)[::-1]
         for key in sorted(newest_first, key=self._doubt):
-            image = self.image_of(key)
-            if image is None or (image in by_image and by_image[image].conflicts_with(work[key])):
+            pieces = self._pieces(key, work[key])
+            if not pieces or any(by_image.get(image, NO_WORK).conflicts_with(one) for image, one in pieces.items()):
                 unmatched.append(key)
                 continue
-            by_image[image] = by_image[image].joined(work[key]) if image in by_image else work[key]
-            keys.setdefault(image, []).append(key)
+            for image, piece in pieces.items():
+                by_image[image] = by_image[image].joined(piece) if image in by_image else piece
+                keys.setdefault(image, []).append(key)
+            if len(pieces) > 1:
+                shared[key] = pieces
             if key in self.replaced and work[key].shapes:
                 doubtful.append(key)
-        return PlacedWork(by_image, keys, _in_order(unmatched), _in_order(doubtful))
+        return PlacedWork(by_image, keys, _in_order(unmatched), _in_order(doubtful), shared)
 
     def _doubt(self, key: ImageKey) -> int:
         if key.photo or key.truth:
@@ -116,14 +145,33 @@ class Attachment:
     @cached_property
     def _own_names(self) -> dict[str, str]:
         names = {image: image for image in self.images}
-        names |= {files.truth_name: image for image, files in self.images.items() if files.truth_name}
-        return names | {files.photo_name: image for image, files in self.images.items() if files.photo_name}
+        names |= {name: image for image, files in self.images.items() for name in files.names[bool(files.photo) :]}
+        return names | {files.names[0]: image for image, files in self.images.items() if files.photo}
 
     @cached_property
     def _core_names(self) -> dict[str, str]:
-        """The ids that the images would have beside other files, as `a1` for `a1_gt`."""
-        truth = {files.truth_name: image for image, files in self.images.items() if files.truth_name}
-        return {core: truth[name] for core, name in cores_of(truth).items()}
+        """The ids that the images would have beside other files: `a1` for `a1_gt`, and `0001` for `seq1/0001`."""
+        bare = {
+            name.rpartition("/")[2]: image for image, files in reversed(self.images.items()) for name in files.names
+        }
+        truth = {files.truth[0].name: image for image, files in self.images.items() if files.truth}
+        return bare | {core: truth[name] for core, name in cores_of(truth).items()}
+
+    def _pieces(self, key: ImageKey, work: ImageWork) -> dict[str, ImageWork]:
+        """A drawing follows its file where that is paired anew: from annotator to sequence, or image to observer."""
+        image, pieces, kept = self.image_of(key), {}, {}
+        if image is None:
+            return {}
+        for annotator, drawing in work.drawings.items():
+            in_folder = (self._own_names.get(f"{annotator}/{name}") for name in key.names if not is_added(annotator))
+            if own_image := next(filter(None, in_folder), None):
+                pieces[own_image] = ImageWork(drawings={FIRST_ANNOTATOR: drawing})
+            elif annotator == FIRST_ANNOTATOR:
+                kept[self.images[image].annotator_of(key) or annotator] = drawing
+            else:
+                kept[annotator] = drawing
+        rest = work if kept.keys() == work.drawings.keys() else replace(work, drawings=kept)
+        return pieces | {image: rest.joined(pieces[image]) if image in pieces else rest}
 
 
 def _in_order(keys: list[ImageKey]) -> tuple[ImageKey, ...]:

@@ -1,19 +1,24 @@
-"""The images of a project: which photo, truth and mask belongs to each. Nothing is decoded here."""
+"""The images of a project: which photo, truth and masks belong to each, and the work that was done on it."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
 from pathlib import Path
 
 from edgestudio.core.messages import InputError, Note, count_text, examples
 from edgestudio.files.discovery import listing
-from edgestudio.files.discovery.pairing import variants
-from edgestudio.files.discovery.truth_layout import TruthLayout, find_truth
+from edgestudio.files.discovery.companions import map_entries, pair_masks, pair_photos, photo_entries
+from edgestudio.files.discovery.entries import Entry
+from edgestudio.files.discovery.truth_layout import Partners, TruthFile, TruthLayout, find_truth
 from edgestudio.files.fingerprints import signature
-from edgestudio.files.formats.images import is_rotated, read_photo
-from edgestudio.files.predictions import is_colour
+from edgestudio.files.formats.images import orientation_of
+from edgestudio.files.origins import Stored, files_of
+from edgestudio.files.photos import Photo
+from edgestudio.files.truth import TruthReading, is_drawn_upright
+from edgestudio.files.void import VOID, guess_void
 from edgestudio.project.attachment import Attachment, OwnFiles
-from edgestudio.project.model import Project
+from edgestudio.project.model import DataSpec, Project
 from edgestudio.project.sources import TruthSource
 from edgestudio.project.work import ImageWork
 
@@ -21,49 +26,59 @@ from edgestudio.project.work import ImageWork
 @dataclass(frozen=True)
 class Dataset:
     truth: dict[str, TruthSource] = field(default_factory=dict)  # of every image, in text order, annotated or not
-    photos: dict[str, Path] = field(default_factory=dict)
+    photos: dict[str, Photo] = field(default_factory=dict)
     notes: tuple[Note, ...] = ()
     attachment: Attachment = field(default_factory=Attachment)
+    stacks: dict[str, int] = field(default_factory=dict)  # the number of pages of each
 
     @cached_property
     def scored(self) -> list[str]:
         return [image for image, source in self.truth.items() if source.is_annotated]
 
     @cached_property
-    def files(self) -> set[object]:
-        return {*self.photos.values(), *(origin for source in self.truth.values() for origin in source.origins)}
+    def files(self) -> set[Path]:
+        of_truth = (origin for source in self.truth.values() for origin in source.origins)
+        return files_of([*(photo.origin for photo in self.photos.values()), *of_truth])
 
 
 def open_dataset(project: Project, known_ids: Collection[str] = ()) -> Dataset:
     """`known_ids` are those of predictions that are not files."""
     data = project.data
-    photo_files = _photo_files(data.images) if data.images else []
-    layout = _find_truth(project, photo_files, known_ids) if data.gt else TruthLayout()
-    truth_files = {file.path for files in layout.files.values() for file in files}
-    photos = layout.photos | _pair_photos(
-        layout.files, [file for file in photo_files if file not in truth_files], project
+    given_photos = photo_entries(data.images) if data.images else []
+    layout = _find_truth(project, given_photos, known_ids) if data.gt else TruthLayout()
+    origins, photo_stacks = _photos(project, layout, given_photos)
+    images, stacks = sorted({*layout.files, *origins}), photo_stacks | layout.stacks
+    masked = list(layout.files) or images
+    masks, keeps = (pair_masks(source, masked, stacks) if source else {} for source in (data.mask, data.keep))
+    reading = truth_reading(data, layout.files)
+    truth, photos, own_files = {}, {}, {}
+    for image in images:
+        files = tuple(layout.files.get(image, ()))
+        truth[image] = TruthSource(image, files, reading, data.thin_gt, masks.get(image), keeps.get(image))
+        if image in origins:
+            photos[image] = Photo(origins[image], data.bands, any(is_drawn_upright(file.path) for file in files))
+        own_files[image] = OwnFiles(image, origins.get(image), files)
+    notes = (
+        *_missing_mask_notes(data.mask, masks, masked),
+        *_missing_mask_notes(data.keep, keeps, masked),
+        *_ignored_notes(project, layout),
+        *_rotation_notes(origins.values()),
     )
-    images = sorted({*layout.files, *photos})
-    masks, notes = _pair_masks(data.mask, list(layout.files) or images) if data.mask else ({}, [])
-    truth = {
-        image: TruthSource(image, tuple(layout.files.get(image, ())), data.gt_label, data.thin_gt, masks.get(image))
-        for image in images
-    }
-    attachment = Attachment({image: _own_files(image, layout, photos.get(image)) for image in images})
-    shared_folders = {Path(source) for source in project.sources if source != data.gt}
-    if ignored := [str(path) for path in layout.ignored if path.parent not in shared_folders]:
-        message = (
-            f"Some images have their truth in two formats. The fuller one was read and "
-            f"{count_text(len(ignored), 'file')} ignored; a pattern such as 'folder/*.png' picks the other."
-        )
-        notes.append(Note("ignored", message, tuple(ignored)))
-    if rotated := [str(path) for path in photos.values() if _is_rotated(path, signature(path))]:
-        message = (
-            f"An EXIF tag tells viewers to turn {count_text(len(rotated), 'photo')}. They were read in their stored "
-            "pixel order; if the truth was drawn on the turned view, save them upright."
-        )
-        notes.append(Note("rotated", message, tuple(rotated)))
-    return with_work(Dataset(truth, photos, tuple(notes), attachment), project)
+    return with_work(Dataset(truth, photos, notes, Attachment(own_files), stacks), project)
+
+
+def truth_reading(data: DataSpec, files: Mapping[str, Collection[TruthFile]]) -> TruthReading:
+    void = data.gt_void if isinstance(data.gt_void, int) else None
+    if data.gt_void is None and data.gt_label != VOID and data.gt_level is None:
+        void = guess_void([file.path for own in files.values() for file in own])
+    return TruthReading(
+        label=data.gt_label,
+        level=data.gt_level,
+        void=void,
+        takes_all=data.gt_void == "none",
+        fills_shapes=data.gt_shapes == "fill",
+        width=data.gt_width,
+    )
 
 
 def revised_truth(source: TruthSource, work: ImageWork, project: Project) -> TruthSource:
@@ -85,99 +100,60 @@ def with_work(dataset: Dataset, project: Project) -> Dataset:
     return replace(dataset, truth=truth, attachment=attachment)
 
 
-def map_files(source: str) -> list[Path]:
-    files = listing.list_files(source, listing.MAPS)
-    if not files:
-        inside = [folder.name for folder in listing.subfolders(Path(source))]
-        hint = f"Give one of its folders: {examples(inside, 6)}." if inside else f"Use {', '.join(listing.MAPS)} files."
-        raise InputError(f"{source} holds no edge maps. {hint}")
-    return files
-
-
-def _find_truth(project: Project, photo_files: list[Path], known_ids: Collection[str]) -> TruthLayout:
+def _find_truth(project: Project, photos: list[Entry], known_ids: Collection[str]) -> TruthLayout:
     """Files that another path picks out of the truth's folder are not truth."""
     gt = project.data.gt or ""
-    listed = {project.data.images or "": photo_files}
+    listed = {project.data.images or "": photos}
     for run in project.runs:
         if run.path and run.path not in listed:
-            try:
-                listed[run.path] = map_files(run.path)
-            except InputError:  # reported with the run
-                continue
-    elsewhere = [files for source, files in listed.items() if not Path(gt).is_relative_to(source or gt)]
-    taken = {file for files in elsewhere for file in files} if Path(gt).is_dir() else set()
+            with suppress(InputError):  # reported with the run
+                listed[run.path] = map_entries(run.path)
+    elsewhere = [entries for source, entries in listed.items() if not Path(gt).is_relative_to(source or gt)]
+    taken = {entry.file for entries in elsewhere for entry in entries} if Path(gt).is_dir() else set()
     own = set() if Path(gt).is_dir() or Path(gt).is_file() else set(listing.list_files(gt, listing.TRUTHS))
-    partners = {listing.name_of(file) for files in listed.values() for file in files if file not in own}
-    return find_truth(gt, partners.union(known_ids), project.data.gt_layout, taken)
+    partners = [entry for entries in listed.values() for entry in entries if entry.file not in own]
+    return find_truth(gt, Partners.of(partners, known_ids), project.data.gt_layout, taken)
 
 
-def _photo_files(source: str) -> list[Path]:
-    files = listing.list_files(source, listing.IMAGES)
-    if not files:
-        splits = listing.split_folders(source, "images")
-        files = [file for split in splits for file in listing.list_files(str(split), listing.IMAGES)]
-    if not files:
-        raise InputError(f"{source} holds no photos. They are read from {', '.join(listing.IMAGES)} files.")
-    return files
+def _photos(project: Project, layout: TruthLayout, given: list[Entry]) -> tuple[dict[str, Stored], dict[str, int]]:
+    """The photo of each image, and the stacks among them."""
+    source = project.data.images or project.data.gt or ""
+    truth_files = files_of(file.path for files in layout.files.values() for file in files)
+    entries = [entry for entry in given or layout.photos_beside if entry.file not in truth_files]
+    is_among_maps = any(run.path and source in (run.path, str(Path(run.path).parent)) for run in project.runs)
+    paired, stacks = pair_photos(source, entries, layout, is_among_maps, must_pair=bool(given))
+    return {**layout.photos, **paired}, stacks
 
 
-def _pair_photos(ids: Collection[str], files: list[Path], project: Project) -> dict[str, Path]:
-    # Where a photo and a map share a name and a folder, the photo is the JPEG.
-    shared = any(run.path and project.data.images in (run.path, str(Path(run.path).parent)) for run in project.runs)
-    named = {
-        name: (max if shared else min)(paths, key=lambda path: listing.IMAGES.index(path.suffix.lower()))
-        for name, paths in listing.by_name(files).items()
-    }
-    if not ids or not named:
-        return named
-    groups = variants(ids, named)
-    if len(groups) > 1:
-        in_colour = {key: group for key, group in groups.items() if is_colour(read_photo(named[min(group.values())]))}
-        groups = in_colour or groups
-        if len(groups) > 1 and ("", "") not in groups:
-            patterns = [f"{prefix}*{suffix}.*" for prefix, suffix in groups]
-            raise InputError(
-                f"{project.data.images} holds several files for each image. Pick the photos with a pattern: "
-                f"{examples(patterns)}."
-            )
-    if not groups:
-        raise InputError(
-            f"No photo in {project.data.images} ({examples(list(named))}) has the name of a truth file "
-            f"({examples(list(ids))}). Check both paths."
-        )
-    prefix, suffix = affix = ("", "") if ("", "") in groups else next(iter(groups))
-    photos = {image: named[name] for image, name in groups[affix].items()}
-    claimed = {name for group in variants(ids, named).values() for name in group.values()}
-    for name, path in named.items():
-        if name not in claimed and name.startswith(prefix) and name.endswith(suffix):
-            photos.setdefault(name.removeprefix(prefix).removesuffix(suffix), path)
-    return photos
-
-
-def _pair_masks(source: str, ids: list[str]) -> tuple[dict[str, Path], list[Note]]:
-    files = listing.list_files(source, listing.MAPS)
-    if Path(source).is_file():
-        return dict.fromkeys(ids, files[0]), []
-    named = listing.by_name(files)
-    groups = list(variants(ids, named).values())
-    if len(groups) != 1:
-        raise InputError(
-            f"{source} should hold one mask named after each image ({examples(ids)}), but holds "
-            f"{examples(list(named)) or 'none'}. Rename them, or pick them with a pattern."
-        )
-    bare = tuple(image for image in ids if image not in groups[0])
+def _missing_mask_notes(source: str | None, masks: Collection[str], images: list[str]) -> list[Note]:
+    bare = tuple(image for image in images if image not in masks)
     message = f"{source} has no mask for {count_text(len(bare), 'image')} ({examples(bare)}): nothing is ignored there."
-    masks = {image: min(named[name], key=listing.preference) for image, name in groups[0].items()}
-    return masks, [Note("mask-missing", message, bare)] if bare else []
+    return [Note("mask-missing", message, bare)] if source and bare else []
+
+
+def _ignored_notes(project: Project, layout: TruthLayout) -> list[Note]:
+    shared_folders = {Path(source) for source in project.sources if source != project.data.gt}
+    ignored = tuple(str(path) for path in layout.ignored if path.parent not in shared_folders)
+    message = (
+        f"Some images have their truth in two formats. The fuller one was read and "
+        f"{count_text(len(ignored), 'file')} ignored; a pattern such as 'folder/*.png' picks the other."
+    )
+    return [Note("ignored", message, ignored)] if ignored else []
+
+
+def _rotation_notes(photos: Collection[Stored]) -> list[Note]:
+    rotated = tuple(str(path) for path in sorted(files_of(photos)) if _is_rotated(path, signature(path)))
+    return [rotation_note(count_text(len(rotated), "photo"), rotated)] if rotated else []
+
+
+def rotation_note(what: str, files: tuple[str, ...]) -> Note:
+    message = (
+        f"A tag tells viewers to turn {what}. Each was read in its stored pixel order, unless only the turned picture "
+        "fits the truth, or the truth was drawn in LabelMe or CVAT. If they do not line up, save them upright."
+    )
+    return Note("rotated", message, files)
 
 
 @lru_cache(maxsize=100_000)
 def _is_rotated(path: Path, _signature: object) -> bool:
-    return is_rotated(path)
-
-
-def _own_files(image: str, layout: TruthLayout, photo: Path | None) -> OwnFiles:
-    truth = tuple(file.path for file in layout.files.get(image, ()) if isinstance(file.path, Path))
-    return OwnFiles(
-        listing.name_of(photo) if photo else None, layout.names.get(image, image) if truth else None, photo, truth
-    )
+    return orientation_of(path) != 1

@@ -6,14 +6,13 @@ from dataclasses import dataclass, replace
 from edgestudio.core.maps import Shape, pixels_of, shape_of
 from edgestudio.core.messages import InputError, examples, size_text
 from edgestudio.files.discovery.pairing import variants
-from edgestudio.files.discovery.truth_layout import find_truth
-from edgestudio.files.formats.images import read_photo
+from edgestudio.files.discovery.truth_layout import Partners, find_truth
 from edgestudio.files.limits import check_annotators
 from edgestudio.project.attachment import Attachment
-from edgestudio.project.dataset import Dataset
+from edgestudio.project.dataset import Dataset, truth_reading
 from edgestudio.project.drawing import Annotator, Drawing, pack
 from edgestudio.project.ids import ImageKey, new_annotator, unused_name
-from edgestudio.project.model import Project, default_name
+from edgestudio.project.model import DataSpec, Project, default_name
 from edgestudio.project.sources import TruthSource
 
 
@@ -28,13 +27,13 @@ def read_colleague(
     dataset: Dataset, source: str, in_order: Callable[[Sequence[str]], Iterable[str]] = iter
 ) -> ImportedTruth:
     images = list(dataset.truth)
-    files = find_truth(source, images, None).files
+    files = find_truth(source, Partners.of(ids=images), None).files
     paired = next(iter(variants(images, files).values()), {})
     if not paired:
         raise InputError(f"No file in {source} ({examples(list(files))}) has the name of an image of this project.")
-    drawings, present = {}, set[str]()
+    drawings, present, reading = {}, set[str](), truth_reading(DataSpec(), files)
     for image in in_order(list(paired)):
-        theirs = TruthSource(image, tuple(files[paired[image]])).load()
+        theirs = TruthSource(image, tuple(files[paired[image]]), reading).load()
         shape, own = image_size(dataset, image), dataset.truth[image]
         if theirs.shape != shape:
             raise InputError(f"{files[paired[image]][0].path} is {size_text(theirs.shape)}, not {size_text(shape)}.")
@@ -66,4 +65,11 @@ def with_colleague(project: Project, attachment: Attachment, imported: ImportedT
 def image_size(dataset: Dataset, image: str) -> Shape:
     """From the image's own files, whatever was drawn on it."""
     imported = dataset.truth[image].imported()
-    return shape_of(next(iter(imported.values())).edges if imported else read_photo(dataset.photos[image]))
+    return shape_of(
+        next(iter(imported.values())).edges if imported else dataset.photos[image].load(_drawn_shape(dataset, image))
+    )
+
+
+def _drawn_shape(dataset: Dataset, image: str) -> Shape | None:
+    """A photo with an orientation tag is turned to fit it."""
+    return next((drawing.shape for _, drawing in dataset.truth[image].drawings), None)

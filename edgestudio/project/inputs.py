@@ -15,9 +15,10 @@ def inputs_of(project: Project, project_file: Path | None = None) -> Inputs:
     listed: set[Path] = set()
     for source in project.sources:
         with suppress(InputError):
-            listed.update(listing.list_files(source, listing.TRUTHS if source == project.data.gt else listing.MAPS))
+            extensions = listing.TRUTHS if source == project.data.gt else listing.MAPS
+            listed.update(listing.list_files(source, extensions) or listing.files_below(Path(source), extensions))
     with suppress(InputError):
-        listed.update(file for file in open_dataset(project).files if isinstance(file, Path))
+        listed.update(open_dataset(project).files)
     sources = set(map(Path, project.sources))
     folders = {file.parent for file in listed - sources}
     singles = {Path(file) for curve in project.curves for file in curve.files} | {

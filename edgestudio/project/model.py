@@ -8,16 +8,18 @@ from typing import Any
 
 from edgestudio.core.messages import InputError, Remedy
 from edgestudio.core.protocol import Protocol, preset
-from edgestudio.core.settings import CHOICES, LAYOUTS, POLARITIES, require_choice
+from edgestudio.core.settings import CHOICES, LAYOUTS, MAX_LINE_WIDTH, POLARITIES, SHAPE_RULES, require_choice
 from edgestudio.detectors.canny import Canny
 from edgestudio.detectors.pipeline import Pipeline
 from edgestudio.files.discovery.listing import is_pattern, name_of
 from edgestudio.files.formats.benchmark_text import ImportedCurve
+from edgestudio.files.photos import parse_bands
+from edgestudio.files.predictions import Selection
 from edgestudio.project.drawing import Annotator, Label
-from edgestudio.project.ids import LIVE_RUN, ImageKey, RunKey, is_added, unused_name
+from edgestudio.project.ids import FIRST_ANNOTATOR, LIVE_RUN, ImageKey, RunKey, is_added, unused_name
 from edgestudio.project.work import ImageWork
 
-FIRST_ANNOTATOR_NAME = "Annotator 1"
+MASK_AS_KEEP = Remedy("White is what counts", "keep", True)
 
 
 @dataclass(frozen=True)
@@ -28,8 +30,23 @@ class DataSpec:
     gt_label: int | None = None
     gt_layout: str | None = None
     thin_gt: bool = False
+    keep: str | None = None  # masks of what is scored
+    gt_void: int | str | None = None  # a number or "none"; None looks at the files
+    gt_level: float | None = None
+    gt_shapes: str = "outline"
+    gt_width: int = 1
+    bands: tuple[int, ...] = ()
 
     def __post_init__(self) -> None:
+        require_choice("gt_shapes", self.gt_shapes, SHAPE_RULES)
+        if isinstance(self.gt_void, str) and self.gt_void != "none":
+            raise InputError(f"The void value cannot be {self.gt_void!r}. Give a whole number, or none.")
+        if self.gt_level is not None and not self.gt_level > 0:
+            raise InputError(f"The truth's level cannot be {self.gt_level:g}. Give a number above 0, such as 128.")
+        if not 1 <= self.gt_width <= MAX_LINE_WIDTH:
+            raise InputError(f"Lines cannot be {self.gt_width} px wide. Give from 1 to {MAX_LINE_WIDTH}.")
+        if self.bands:
+            parse_bands(",".join(map(str, self.bands)))
         if self.gt_layout is not None:
             require_choice("gt_layout", self.gt_layout, LAYOUTS)
 
@@ -48,6 +65,9 @@ class RunSpec:
     allow_missing: bool = False
     pred_key: str | None = None
     tuned_on: str | None = None  # the truth on which the detector's setting was searched
+    pred_channel: int | None = None
+    pred_label: int | None = None
+    score_no_data: bool = False
     seed: str | None = None  # runs of one name and several seeds are a group
     step: float | None = None  # its place in a series
     id: str = ""  # its first name, unless that was taken
@@ -56,6 +76,10 @@ class RunSpec:
         object.__setattr__(self, "id", self.id or self.name)
         require_choice("polarity", self.polarity, POLARITIES)
         require_choice("nms", self.nms or "auto", CHOICES["nms"])
+
+    @property
+    def selection(self) -> Selection:
+        return Selection(self.pred_key, self.pred_channel, self.pred_label, self.score_no_data)
 
 
 @dataclass(frozen=True)
@@ -95,7 +119,7 @@ class Project:
 
     @property
     def sources(self) -> list[str]:
-        paths = (self.data.gt, self.data.images, self.data.mask, *(run.path for run in self.runs))
+        paths = (self.data.gt, self.data.images, self.data.mask, self.data.keep, *(run.path for run in self.runs))
         return list(dict.fromkeys(path for path in paths if path))
 
     def with_runs(self, *runs: RunSpec) -> "Project":
@@ -125,6 +149,8 @@ class Project:
         run = next((run for run in self.runs if run.id == run_id), None)
         if remedy.setting == "protocol":
             return replace(self, protocol=preset(str(remedy.value)))
+        if remedy == MASK_AS_KEEP:
+            return replace(self, data=replace(self.data, mask=None, keep=self.data.mask))
         if remedy.setting in _field_names(DataSpec):
             return replace(self, data=replace(self.data, **setting))
         if remedy.setting in _field_names(RunSpec) and run:
@@ -143,7 +169,9 @@ class Project:
         data = self.data
         return replace(
             self,
-            data=replace(data, gt=moved(data.gt), images=moved(data.images), mask=moved(data.mask)),
+            data=replace(
+                data, gt=moved(data.gt), images=moved(data.images), mask=moved(data.mask), keep=moved(data.keep)
+            ),
             runs=moved_runs(self.runs),
             former_runs=moved_runs(self.former_runs),
             run_patterns=tuple(map(move, self.run_patterns)),
@@ -162,7 +190,7 @@ class Project:
         """A name for each, and no two alike: truth that is added later may bring a name that is in use."""
         names = dict.fromkeys(annotators, "")
         for annotator in sorted(names, key=is_added):
-            name = self.annotator(annotator).name or (FIRST_ANNOTATOR_NAME if is_added(annotator) else annotator)
+            name = self.annotator(annotator).name or (FIRST_ANNOTATOR if is_added(annotator) else annotator)
             if name in names.values() and is_added(annotator):
                 name += " (added)"
             names[annotator] = unused_name(name, names.values())

@@ -6,11 +6,11 @@ from pathlib import Path
 
 from edgestudio.core.messages import InputError, Note, Remedy, count_text, examples
 from edgestudio.files.discovery import listing
-from edgestudio.files.discovery.pairing import variants
-from edgestudio.files.formats.images import read_photo
-from edgestudio.files.origins import Origin
-from edgestudio.files.predictions import is_colour, read_prediction
-from edgestudio.project.dataset import Dataset, map_files
+from edgestudio.files.discovery.companions import is_photo, map_entries
+from edgestudio.files.discovery.entries import Entry, Paired, by_name, own_ids, pair, with_affix
+from edgestudio.files.origins import Origin, file_of
+from edgestudio.files.predictions import read_prediction
+from edgestudio.project.dataset import Dataset
 from edgestudio.project.ids import LIVE_RUN, RunKey, unused_name
 from edgestudio.project.model import Project, RunSpec
 from edgestudio.project.sources import DetectedMap, MapSource, StoredMap
@@ -62,7 +62,7 @@ def pair_runs(project: Project, dataset: Dataset) -> list[Run]:
 def stored_run(name: str, spec: RunSpec, origins: Mapping[str, Origin], dataset: Dataset, others: Sequence[str]) -> Run:
     """`others` are the names that the run holds, for the message where they do not fit."""
     sources: dict[str, MapSource] = {
-        image: StoredMap(origin, spec.pred_key, resize=spec.resize, transpose=spec.transpose)
+        image: StoredMap(origin, spec.selection, resize=spec.resize, transpose=spec.transpose)
         for image, origin in sorted(origins.items())
     }
     return _with_missing(Run(name, spec, sources), dataset, "prediction", spec.path or name, others)
@@ -73,37 +73,36 @@ def _detector_run(spec: RunSpec, dataset: Dataset) -> Run:
     if not dataset.photos:
         raise InputError(f"{spec.name} runs on the photos, and there are none. Give them with --images.")
     curve = spec.detector.curve
-    sources: dict[str, MapSource] = {image: DetectedMap(path, curve) for image, path in sorted(dataset.photos.items())}
-    folder = next(iter(dataset.photos.values())).parent
+    sources: dict[str, MapSource] = {
+        image: DetectedMap(photo, curve) for image, photo in sorted(dataset.photos.items())
+    }
+    folder = file_of(next(iter(dataset.photos.values())).origin).parent
     return _with_missing(Run(spec.name, spec, sources), dataset, "photo", str(folder), list(dataset.photos))
 
 
 def _stored_runs(spec: RunSpec, dataset: Dataset, project: Project) -> list[Run]:
     source = spec.path or ""
-    files = map_files(source)
-    named = listing.by_name([file for file in files if file not in dataset.files] or files)
-    groups = variants(dataset.scored or list(dataset.truth), named)
-    notes = []
+    entries = map_entries(source)
+    entries = [entry for entry in entries if entry.file not in dataset.files] or entries
+    groups, notes = pair(dataset.scored or list(dataset.truth), entries, dataset.stacks), []
+    _require_one_run(source, entries, groups, dataset)
     if not groups and Path(source).is_file() and Path(project.data.gt or "").is_file() and len(dataset.truth) == 1:
-        groups = {("", ""): dict(zip(dataset.truth, named, strict=True))}
+        groups = {("", ""): dict.fromkeys(dataset.truth, entries)}
         message = f"{source} and {project.data.gt} have different names. They were paired because each was given alone."
         notes.append(Note("names-differ", message, (source,)))
     if len(groups) > 1:
-        photos = {affix for affix, group in groups.items() if _is_photo(named[min(group.values())][0])}
+        photos = {affix for affix, group in groups.items() if is_photo(group[min(group)][0])}
         groups = {affix: groups[affix] for affix in sorted(groups) if affix not in photos} or groups
-    runs = []
-    for (prefix, suffix), group in (groups or {("", ""): {}}).items():
-        unscored = {image: prefix + image + suffix for image in dataset.truth if prefix + image + suffix in named}
-        chosen = {image: _choose(named[name], image, dataset, spec) for image, name in (unscored | group).items()}
-        variant, has_siblings = f"{prefix}{suffix}".strip("-_. "), len(groups) > 1
+    runs, named = [], by_name(entries)
+    for affix, group in (groups or {("", ""): {}}).items():
+        unscored = {image: own for image in dataset.truth if (own := with_affix(image, affix, named))}
+        chosen = {image: _choose(alike, image, dataset, spec) for image, alike in (unscored | group).items()}
+        variant, has_siblings = "".join(affix).strip("-_. "), len(groups) > 1
         name = f"{spec.name} {variant}".strip() if has_siblings else spec.name
-        run = replace(stored_run(name, spec, chosen, dataset, list(named)), variant=variant, has_siblings=has_siblings)
-        ignored = tuple(str(path) for image, name in group.items() for path in named[name] if path != chosen[image])
-        message = (
-            f"Some images have several files. The lossless one of the right size was scored, and "
-            f"{count_text(len(ignored), 'file')} ignored; a pattern such as 'folder/*.jpg' picks the others."
-        )
-        runs.append(replace(run, notes=(*notes, *run.notes, *([Note("ignored", message, ignored)] if ignored else []))))
+        origins = {image: entry.origin for image, entry in chosen.items()}
+        run = stored_run(name, spec, origins, dataset, list(dict.fromkeys(own_ids(entries))))
+        own_notes = (*notes, *run.notes, *_ignored_notes(group, chosen))
+        runs.append(replace(run, notes=own_notes, variant=variant, has_siblings=has_siblings))
     return runs
 
 
@@ -126,16 +125,45 @@ def _with_missing(run: Run, dataset: Dataset, noun: str, place: str, others: Seq
     return replace(run, notes=(Note("missing", message, tuple(missing)),))
 
 
-def _is_photo(path: Path) -> bool:
-    return path.suffix.lower() in listing.IMAGES and is_colour(read_photo(path))
-
-
-def _choose(candidates: list[Path], image: str, dataset: Dataset, spec: RunSpec) -> Path:
-    ranked = sorted(candidates, key=listing.preference)
+def _choose(candidates: list[Entry], image: str, dataset: Dataset, spec: RunSpec) -> Entry:
+    ranked = sorted(candidates, key=lambda entry: listing.preference(entry.file))
     if len(ranked) == 1 or not dataset.truth[image].is_annotated:
         return ranked[0]
     try:
         shape = dataset.truth[image].load().shape
-        return next((path for path in ranked if read_prediction(path, spec.pred_key).pixels.shape == shape), ranked[0])
+        fitting = (one for one in ranked if read_prediction(one.origin, spec.selection, shape).values.shape == shape)
+        return next(fitting, ranked[0])
     except InputError:  # reported when the image is scored
         return ranked[0]
+
+
+def _require_one_run(source: str, entries: list[Entry], groups: Paired, dataset: Dataset) -> None:
+    """A folder of folders is a run only where the truth has those folders too. Otherwise it may be many."""
+    folders = {name for entry in entries for name in entry.folders} if Path(source).is_dir() else set()
+    if not folders:
+        return
+    of_truth = {file.parent.name for file in dataset.files} | {
+        name for image in dataset.truth for name in image.split("/")[:-1]
+    }
+    is_mixed = any(len({entry.folders for entry in alike}) > 1 for group in groups.values() for alike in group.values())
+    if is_mixed or folders.isdisjoint(of_truth):
+        inside = sorted({entry.folders[0] for entry in entries})
+        raise InputError(
+            f"{source} holds no edge maps itself. Give one of its folders ({examples(inside, 6)}), or all with --runs."
+        )
+
+
+def _ignored_notes(group: dict[str, list[Entry]], chosen: dict[str, Entry]) -> list[Note]:
+    passed_over = [(chosen[image], one) for image, alike in group.items() for one in alike if one != chosen[image]]
+    ignored = tuple(str(entry.origin) for _, entry in passed_over)
+    if taken := [str(own.file.parent) for own, other in passed_over if own.folders != other.folders]:
+        message = (
+            f"The pattern matches the same images in several folders. Those in {examples(list(dict.fromkeys(taken)))} "
+            f"were scored, and {count_text(len(ignored), 'file')} ignored. To score each folder as a run, use --runs."
+        )
+    else:
+        message = (
+            f"Some images have several files. The lossless one of the right size was scored, and "
+            f"{count_text(len(ignored), 'file')} ignored; a pattern such as 'folder/*.jpg' picks the others."
+        )
+    return [Note("ignored", message, ignored)] if ignored else []

@@ -1,8 +1,7 @@
 """Picklable recipes for loading one image's truth and one run's map of it."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import combinations
-from pathlib import Path
 
 import numpy as np
 
@@ -11,12 +10,12 @@ from edgestudio.core.maps import Shape, mask_of, shape_of, solid_counts
 from edgestudio.core.messages import InputError, size_text
 from edgestudio.detectors.pipeline import Pipeline
 from edgestudio.files.discovery.truth_layout import TruthFile
-from edgestudio.files.formats.images import read_photo
 from edgestudio.files.limits import check_annotators
-from edgestudio.files.origins import Origin
-from edgestudio.files.predictions import fit_to, read_prediction
+from edgestudio.files.origins import Origin, Stored
+from edgestudio.files.photos import Photo
+from edgestudio.files.predictions import WHOLE_FILE, Selection, fit_to, read_prediction
 from edgestudio.files.reading import Reading
-from edgestudio.files.truth import Annotation, read_mask, read_truth
+from edgestudio.files.truth import AS_SAVED, Annotation, TruthReading, read_mask, read_truth
 from edgestudio.project.drawing import Drawing
 
 THICK_TRUTH = 0.2  # the share of pixels that start a solid 2×2 block; thin truth stays under 0.04
@@ -28,27 +27,31 @@ class Truth:
     edges: dict[str, np.ndarray]  # by annotator, those that are not scored too
     scored: tuple[str, ...]
     ignore: np.ndarray | None
-    findings: tuple[str, ...]  # note codes
+    findings: tuple[str, ...]  # what the notes are made from
 
     @property
     def maps(self) -> list[np.ndarray]:
         return [self.edges[name] for name in self.scored]
+
+    def ignoring(self, more: np.ndarray | None) -> "Truth":
+        return self if more is None else replace(self, ignore=_united([self.ignore, more]))
 
 
 @dataclass(frozen=True)
 class TruthSource:
     image: str = field(compare=False)
     files: tuple[TruthFile, ...] = ()
-    label: int | None = None
+    reading: TruthReading = AS_SAVED
     thinned: bool = False
-    mask: Path | None = None
+    mask: Stored | None = None
+    keep: Stored | None = None
     drawings: tuple[tuple[str, Drawing], ...] = ()
     ignored: Drawing | None = None
     excluded: tuple[str, ...] = ()
 
     @property
     def origins(self) -> tuple[Origin, ...]:
-        return (*(file.path for file in self.files), *([self.mask] if self.mask else []))
+        return (*(file.path for file in self.files), *filter(None, (self.mask, self.keep)))
 
     @property
     def is_annotated(self) -> bool:
@@ -59,8 +62,10 @@ class TruthSource:
 
     def imported(self) -> dict[str, Annotation]:
         annotations: dict[str, Annotation] = {}
+        shape = next((drawing.shape for drawing in (*dict(self.drawings).values(), self.ignored) if drawing), None)
         for file in self.files:
-            found = read_truth(file.path, self.label)
+            found = read_truth(file.path, self.reading, shape)
+            shape = shape_of(found[0].edges) if not annotations else shape
             for number, annotation in enumerate(found, 1):
                 name = file.annotator or f"Annotator {len(annotations) + 1}"
                 name += f" {number}" if file.annotator and len(found) > 1 else ""
@@ -83,50 +88,69 @@ class TruthSource:
                 edges[name] = mask_of(drawing.pixel_array, shape)
         check_annotators(f"The image {self.image}", len(edges))
         scored = tuple(name for name in edges if name not in self.excluded)
-        return Truth(shape, edges, scored, self.ignore_mask(shape), findings)
+        masked = self._masked(shape)
+        if masked is not None and _hides_most(masked, list(edges.values())):
+            findings = (*findings, "mask-hides-truth")
+        ignore = _united([masked, self._otherwise_ignored(shape), *(one.ignore for one in imported.values())])
+        return Truth(shape, edges, scored, ignore, findings)
 
     def ignore_mask(self, shape: Shape) -> np.ndarray | None:
-        ignore = None
-        if self.mask:
-            ignore = read_mask(self.mask)
-            _require_size(self.mask, ignore.shape, shape)
-        if self.ignored and not self.ignored.is_blank:
-            _require_size(f"The ignored region of {self.image}", self.ignored.shape, shape)
-            brushed = mask_of(self.ignored.pixel_array, shape)
-            ignore = brushed if ignore is None else ignore | brushed
-        return ignore
+        """Of an image that has no truth yet."""
+        return _united([self._masked(shape), self._otherwise_ignored(shape)])
+
+    def _masked(self, shape: Shape) -> np.ndarray | None:
+        return _mask_at(self.mask, shape) if self.mask else None
+
+    def _otherwise_ignored(self, shape: Shape) -> np.ndarray | None:
+        outside = ~_mask_at(self.keep, shape) if self.keep else None
+        if self.ignored is None or self.ignored.is_blank:
+            return outside
+        _require_size(f"The ignored region of {self.image}", self.ignored.shape, shape)
+        return _united([outside, mask_of(self.ignored.pixel_array, shape)])
+
+
+@dataclass(frozen=True)
+class LoadedMap:
+    values: np.ndarray
+    findings: tuple[str, ...] = ()
+    no_data: np.ndarray | None = None
 
 
 @dataclass(frozen=True)
 class StoredMap:
     origin: Origin
-    key: str | None = None
+    selection: Selection = WHOLE_FILE
     reading: Reading = field(default_factory=Reading)
     resize: bool = False
     transpose: bool = False
 
-    def load(self, shape: Shape | None) -> tuple[np.ndarray, list[str]]:
-        """The map, at the shape if one is given, and the note codes of what that took."""
-        edge_map = self.reading.apply(read_prediction(self.origin, self.key).pixels)
-        return fit_to(shape or shape_of(edge_map), edge_map, self.origin, self.resize, self.transpose)
+    def load(self, shape: Shape | None) -> LoadedMap:
+        """At the shape, if one is given."""
+        prediction = read_prediction(self.origin, self.selection, shape)
+        values, no_data = self.reading.apply(prediction.values), prediction.no_data
+        shape, findings = shape or shape_of(values), ["rotated"] if prediction.is_rotated else []
+        if no_data is not None:
+            values = np.where(no_data, values.dtype.type(0), values)
+            no_data = fit_to(shape, no_data.view(np.uint8), self.origin, self.resize, self.transpose)[0] > 0
+            findings.append("no-data")
+        values, done = fit_to(shape, values, self.origin, self.resize, self.transpose)
+        return LoadedMap(values, (*findings, *done), no_data)
 
 
 @dataclass(frozen=True)
 class DetectedMap:
-    origin: Path
+    photo: Photo
     detector: Pipeline
 
-    def load(self, shape: Shape | None) -> tuple[np.ndarray, list[str]]:
-        return self.detector.apply(load_photo(self.origin, shape)), []
+    @property
+    def origin(self) -> Stored:
+        return self.photo.origin
+
+    def load(self, shape: Shape | None) -> LoadedMap:
+        return LoadedMap(self.detector.apply(self.photo.load(shape)))
 
 
 MapSource = StoredMap | DetectedMap
-
-
-def load_photo(path: Path, shape: Shape | None) -> np.ndarray:
-    photo = read_photo(path)
-    _require_size(path, photo.shape[:2], shape or photo.shape[:2])
-    return photo
 
 
 def _require_size(what: object, found: tuple[int, ...], wanted: tuple[int, ...]) -> None:
@@ -147,3 +171,19 @@ def truth_findings(annotations: list[Annotation]) -> tuple[str, ...]:
         if one_counts[1] and one_counts == other_counts and np.array_equal(one.edges, other.edges):
             codes.add("duplicate-annotators")
     return tuple(sorted(codes))
+
+
+def _mask_at(origin: Stored, shape: Shape) -> np.ndarray:
+    mask = read_mask(origin, shape)
+    _require_size(origin, mask.shape, shape)
+    return mask
+
+
+def _united(masks: list[np.ndarray | None]) -> np.ndarray | None:
+    present = [mask for mask in masks if mask is not None]
+    return np.logical_or.reduce(present) if present else None
+
+
+def _hides_most(mask: np.ndarray, annotators: list[np.ndarray]) -> bool:
+    hidden = sum(np.count_nonzero(edges & mask) for edges in annotators)
+    return bool(2 * hidden > sum(map(np.count_nonzero, annotators)))

@@ -7,6 +7,7 @@ OVERLAY_PALETTES = {
 LAYER_COLOURS = {
     "matched truth": "#8fd6b4",
     "ignored": "#b48cff",
+    "no data": "#b48cff",
     "edges": "#ffe14d",
     "strong": "#f4f4f4",
     "weak, kept": "#35a7ff",

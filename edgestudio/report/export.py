@@ -149,6 +149,4 @@ def _noting_unscored_runs(evaluation: Evaluation) -> Evaluation:
         for result in evaluation.results
         if result.scores is None and (problem := result.run.error or next(iter(result.failures.values()), None))
     ]
-    for result in evaluation.ranked if notes else ():
-        evaluation = evaluation.with_result(replace(result, notes=(*result.notes, *notes)))
-    return evaluation
+    return evaluation.with_notes(notes)

@@ -20,5 +20,5 @@ def export_maps(sources: Mapping[str, MapSource], nms: str, folder: Path, inputs
     require_writable_folder(folder)
     require_writable(paths.values(), inputs)
     for image in batch.in_order("Writing maps", list(sources)):
-        write_file(paths[image], png_bytes(as_bytes(apply_nms(sources[image].load(None)[0], nms))), inputs)
+        write_file(paths[image], png_bytes(as_bytes(apply_nms(sources[image].load(None).values, nms))), inputs)
     return len(paths)

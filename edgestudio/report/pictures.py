@@ -12,7 +12,6 @@ from edgestudio.core.stop import Stop
 from edgestudio.detectors.channels import grey_of
 from edgestudio.evaluation.inspection import consensus_map, inspect_run
 from edgestudio.evaluation.results import Evaluation, RunResult
-from edgestudio.project.sources import load_photo
 from edgestudio.render.errors import error_layers, vote_strength
 from edgestudio.render.layers import PixelLayer
 from edgestudio.render.overlay import compose, displayable
@@ -38,8 +37,8 @@ def image_pictures(
     evaluation: Evaluation, image: str, results: Sequence[RunResult], stop: Stop, longest: int, errors: bool = True
 ) -> list[Picture]:
     """The photo if there is one, the truth, and each run at its ODS threshold: as errors, or else as its map."""
-    truth, path = evaluation.dataset.truth[image].load(), evaluation.dataset.photos.get(image)
-    photo = displayable(load_photo(path, truth.shape)) if path else None
+    truth, own = evaluation.dataset.truth[image].load(), evaluation.dataset.photos.get(image)
+    photo = displayable(own.load(truth.shape)) if own else None
     grey = None if photo is None else grey_of(photo, "grey")  # on paper, the photo's colours hide those of the errors
     height, width = truth.shape
     box, step = (0, 0, width, height), -(-max(truth.shape) // longest)

@@ -6,12 +6,11 @@ from dataclasses import asdict, replace
 from pathlib import Path
 
 from edgestudio.core.protocol import PRESETS, Protocol
+from edgestudio.core.settings import READING_SETTINGS
 from edgestudio.evaluation.basis import basis_of
 from edgestudio.evaluation.results import Evaluation
 from edgestudio.files.fingerprints import content_digest
 from edgestudio.project.model import DataSpec, Project, RunSpec
-
-_RUN_OPTIONS = ("polarity", "resize", "transpose", "allow_missing", "pred_key")
 
 
 def fingerprints(evaluation: Evaluation) -> list[tuple[str, str]]:
@@ -35,7 +34,7 @@ def command_line(evaluation: Evaluation, project_file: Path | None) -> str:
         for run in project.runs:
             words += _run_words(run)
         for run in [run for run in project.runs if run.path][:1]:
-            words += _options({key: getattr(run, key) for key in _RUN_OPTIONS}, asdict(RunSpec("")))
+            words += _options({key: getattr(run, key) for key in READING_SETTINGS}, asdict(RunSpec("")))
     else:
         words.append(str(project_file or "PROJECT.edgestudio"))
         if not project.use_revisions:
@@ -53,7 +52,7 @@ def _run_words(run: RunSpec) -> list[str]:
 
 def _fits_a_command(project: Project) -> bool:
     """Drawings and settings of single runs exist only in a project file."""
-    options = {tuple(getattr(run, key) for key in _RUN_OPTIONS) for run in project.runs if run.path}
+    options = {tuple(getattr(run, key) for key in READING_SETTINGS) for run in project.runs if run.path}
     edited = basis_of(project).has_edited_truth
     has_own_keys = any(run.detector.detector.text for run in project.runs if run.detector and not run.detector.is_thin)
     return (
@@ -79,5 +78,7 @@ def _options(values: dict[str, object], defaults: dict[str, object]) -> list[str
     words = []
     for name, value in values.items():
         if value != defaults[name]:
-            words += [f"--{name.replace('_', '-')}", *([] if value is True else [str(value)])]
+            words.append(f"--{name.replace('_', '-')}")
+            if value is not True:
+                words.append(",".join(map(str, value)) if isinstance(value, tuple) else str(value))
     return words

@@ -62,7 +62,7 @@ class Inspector(QObject):
     def _build(self, request: ImageRequest, memo: Memo, job: Job) -> None:
         if request.truth.thinned:
             job.wait_for_kernels()
-        builder = SceneBuilder(request, open_image(request.truth, request.files, memo), memo, job.stop)
+        builder = SceneBuilder(request, open_image(request.truth, request.photo, request.files, memo), memo, job.stop)
         needs_kernels = builder.opened.truth or request.own or request.options.adopts
         if needs_kernels and not self._jobs.kernels_ready.is_set():
             job.post(self._show, request, builder.bare())

@@ -36,8 +36,9 @@ class Job:
     def progress(self, activity: str, done: int = 0, total: int = 0) -> None:
         self.status = activity, done, total
 
-    def batch(self, memory: RecentResults | None = None) -> Batch:
-        self.wait_for_kernels()
+    def batch(self, memory: RecentResults | None = None, needs_kernels: bool = True) -> Batch:
+        if needs_kernels:
+            self.wait_for_kernels()
         jobs = self._jobs
         return Batch(
             jobs.workers,

@@ -3,21 +3,21 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from pathlib import Path
 
 import numpy as np
 
 from edgestudio.core.maps import Shape, pixels_of, shape_of
 from edgestudio.core.messages import InputError
 from edgestudio.files.fingerprints import signature
+from edgestudio.files.photos import Photo
 from edgestudio.project.attachment import OwnFiles
 from edgestudio.project.drawing import Drawing, pack
 from edgestudio.project.ids import ImageKey, is_added, new_annotator
 from edgestudio.project.model import Project
-from edgestudio.project.sources import Truth, TruthSource, load_photo
+from edgestudio.project.sources import Truth, TruthSource
 from edgestudio.render.colours import annotator_colour
 from edgestudio.render.overlay import displayable
-from edgestudio.workspace.memo import Memo
+from edgestudio.workspace.memo import Identity, Memo
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,6 +30,7 @@ class OpenImage:
     originals: dict[str, Drawing] = field(default_factory=dict)  # of each imported annotator
     ignore: np.ndarray | None = None
     problem: str | None = None
+    orientation: int = 1  # the turn that makes it upright on the canvas
     can_edit: bool = False
     key: ImageKey = field(default_factory=lambda: ImageKey(()))
 
@@ -57,14 +58,14 @@ class OpenImage:
         return wanted if wanted is not None and wanted in annotators else next(iter(annotators))
 
 
-def open_image(source: TruthSource, own: OwnFiles, memo: Memo) -> OpenImage:
+def open_image(source: TruthSource, photo: Photo | None, own: OwnFiles, memo: Memo) -> OpenImage:
     """Shows what can be read, and says what cannot."""
-    files = source.files, source.label, source.thinned, [signature(origin) for origin in source.origins]
+    files = source.files, source.reading, source.thinned, [signature(origin) for origin in source.origins]
 
     def read() -> OpenImage:
-        return replace(_with_photo(_with_truth(source, files, memo), source, own.photo, memo), key=own.key())
+        return replace(_with_photo(_with_truth(source, files, memo), source, photo, memo), key=own.key())
 
-    return memo.get("image", (source, files, own, signature(own.photo)), read)
+    return memo.get("image", (source, files, photo, own, signature(own.photo)), read)
 
 
 def _with_truth(source: TruthSource, files: object, memo: Memo) -> OpenImage:
@@ -88,16 +89,19 @@ def _with_truth(source: TruthSource, files: object, memo: Memo) -> OpenImage:
     return OpenImage(source.image, truth.shape, truth=truth, originals=unedited, ignore=truth.ignore, can_edit=True)
 
 
-def _with_photo(opened: OpenImage, source: TruthSource, path: Path | None, memo: Memo) -> OpenImage:
-    if path is None:
+def _with_photo(opened: OpenImage, source: TruthSource, photo: Photo | None, memo: Memo) -> OpenImage:
+    if photo is None:
         return opened
-    shape = opened.truth.shape if opened.truth else None
+    shape = opened.truth.shape if opened.truth else source.ignored.shape if source.ignored else None
+    key = photo, signature(photo.origin)
     try:
-        photo = memo.get("photo", (path, signature(path)), lambda: load_photo(path, None))
-        if shape not in (None, shape_of(photo)):
-            load_photo(path, shape)  # raises, with both sizes
-        picture = memo.get("picture", (path, signature(path)), lambda: displayable(photo))
-        ignore = opened.ignore if opened.truth else source.ignore_mask(shape_of(photo))
+        pixels, orientation = memo.get("photo", key, lambda: photo.oriented(shape))
+        if shape not in (None, shape_of(pixels)):
+            pixels, orientation = photo.oriented(shape)
+        picture = memo.get("picture", Identity(pixels), lambda: displayable(pixels))
+        ignore = opened.ignore if opened.truth else source.ignore_mask(shape_of(pixels))
     except InputError as error:
         return replace(opened, problem=opened.problem or str(error), can_edit=opened.truth is not None)
-    return replace(opened, shape=shape_of(photo), photo=photo, picture=picture, ignore=ignore)
+    return replace(
+        opened, shape=shape_of(pixels), photo=pixels, picture=picture, ignore=ignore, orientation=orientation
+    )

@@ -1,13 +1,15 @@
-"""What a choice of files would pair, before anything is scored."""
+"""What a choice of files would pair, and how one of its images would be read, before anything is scored."""
 
 from dataclasses import dataclass
 from pathlib import PurePath
 
-from edgestudio.core.messages import InputError, Remedy, count_text
-from edgestudio.evaluation.survey import spread
+from edgestudio.core.messages import InputError, Note, Remedy, count_text
+from edgestudio.core.sampling import spread
+from edgestudio.evaluation.batch import Batch
+from edgestudio.evaluation.survey import glance
 from edgestudio.project.dataset import Dataset, open_dataset
 from edgestudio.project.model import Project
-from edgestudio.project.runs import pair_runs
+from edgestudio.project.runs import Run, pair_runs
 from edgestudio.report.tables import Table
 
 ROWS_SHOWN = 200
@@ -17,7 +19,15 @@ ROWS_SHOWN = 200
 class Problem:
     text: str
     remedies: tuple[Remedy, ...] = ()
-    run: str | None = None
+    run: str | None = None  # its id
+
+    @staticmethod
+    def of(cause: Note | InputError, run: Run | None = None) -> "Problem":
+        if isinstance(cause, InputError):
+            return Problem(str(cause), cause.remedies, run.spec.id if run else None)
+        return Problem(
+            f"{run.name}: {cause.message}" if run else cause.message, cause.remedies, run.spec.id if run else None
+        )
 
 
 @dataclass(frozen=True)
@@ -25,45 +35,47 @@ class Pairing:
     summary: str = ""
     table: Table | None = None  # None where the data cannot be opened
     problems: tuple[Problem, ...] = ()
+    dataset: Dataset | None = None
+    runs: tuple[Run, ...] = ()
 
 
-def preview(project: Project) -> Pairing:
+def preview(project: Project, batch: Batch) -> Pairing:
     try:
         dataset = open_dataset(project)
     except InputError as error:
-        return Pairing(problems=(Problem(str(error), error.remedies),))
-    runs = pair_runs(project, dataset)
-    problems = [Problem(str(note), note.remedies) for note in dataset.notes]
+        return Pairing(problems=(Problem.of(error),))
+    runs = [glance(run, dataset, project.protocol, batch) for run in pair_runs(project, dataset)]
+    problems = [Problem.of(note) for note in dataset.notes]
     for run in runs:
-        problems += [Problem(str(run.error), run.error.remedies, run.spec.id)] if run.error else []
-        problems += [Problem(f"{run.name}: {note}", note.remedies, run.spec.id) for note in run.notes]
-    rows = [
-        [
-            image,
-            _file(dataset.photos.get(image)),
-            ", ".join(_file(file.path) for file in source.files[:3]) + ", …" * (len(source.files) > 3) or "–",
-            *(_file(run.sources[image].origin if image in run.sources else None) for run in runs),
-        ]
-        for image, source in sorted(dataset.truth.items(), key=lambda item: not item[1].files)[:ROWS_SHOWN]
-    ]
-    header = ("Image", "Photo", "Truth", *(run.name for run in runs))
+        problems += [Problem.of(cause, run) for cause in (run.error, *run.notes) if cause]
     parts = [count_text(len(dataset.photos), "photo"), f"truth for {count_text(len(dataset.scored), 'image')}"]
     try:
         parts[1] += _annotators(dataset)
     except InputError as error:
-        problems.append(Problem(str(error), error.remedies))
+        problems.append(Problem.of(error))
     parts += [f"{run.name}: {count_text(len(run.sources), 'map')}" for run in runs]
-    return Pairing(" · ".join(parts), Table(header, rows, range(len(header))), tuple(problems))
+    return Pairing(" · ".join(parts), _table(dataset, runs), tuple(problems), dataset, tuple(runs))
+
+
+def _table(dataset: Dataset, runs: list[Run]) -> Table:
+    rows = []
+    for image, source in sorted(dataset.truth.items(), key=lambda item: not item[1].files)[:ROWS_SHOWN]:
+        photo, truth = dataset.photos.get(image), [_file(file.path) for file in source.files]
+        maps = [_file(run.sources[image].origin) if image in run.sources else "–" for run in runs]
+        listed = ", ".join(truth if len(truth) <= 3 else [*truth[:3], "…"])
+        rows.append([image, _file(photo.origin) if photo else "–", listed or "–", *maps])
+    header = ("Image", "Photo", "Truth", *(run.name for run in runs))
+    return Table(header, rows, range(len(header)))
 
 
 def _file(origin: object) -> str:
-    return "–" if origin is None else PurePath(str(origin)).name
+    return PurePath(str(origin)).name
 
 
 def _annotators(dataset: Dataset) -> str:
-    sample = spread(dataset.scored, 8) if dataset.scored else []
-    found = sorted({len(dataset.truth[image].imported()) + len(dataset.truth[image].drawings) for image in sample})
+    sample = spread(dataset.scored, 8)
+    found = sorted({len(dataset.truth[image].load().edges) for image in sample})
     if not found:
         return ""
-    text = f"{found[0]} to " * (len(found) > 1) + count_text(found[-1], "annotator")
+    text = count_text(found[-1], "annotator") if len(found) == 1 else f"{found[0]} to {found[-1]} annotators"
     return f", {text} each" + (f" in the {len(sample)} looked at" if len(sample) < len(dataset.scored) else "")

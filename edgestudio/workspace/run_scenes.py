@@ -71,6 +71,9 @@ def _scene(builder: SceneBuilder, run: RunRequest) -> tuple[Scene, Errors | None
     else:
         edges = layer("edges", predicted_pixels(builder, run), inspected.shape)
         scene = Scene(builder.opened.picture, (edges, *builder.active_layers()))
+    if inspected.no_data is not None and shows == "errors":
+        no_data = layer("no data", pixels_of(inspected.no_data), inspected.shape, 0.35)
+        scene = replace(scene, layers=(no_data, *scene.layers))
     title = f"{run.name} at {run.protocol.grid[run.index]:.3g}"
     scene = replace(scene, title=title, raw=inspected.raw, prepared=inspected.prepared)
     return builder.with_matching(scene, frame), errors

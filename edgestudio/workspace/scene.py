@@ -10,6 +10,7 @@ from edgestudio.core.metrics.regions import Region
 from edgestudio.core.metrics.scores import Point
 from edgestudio.core.protocol import Protocol
 from edgestudio.detectors.canny import CannyStages
+from edgestudio.files.photos import Photo
 from edgestudio.project.attachment import OwnFiles
 from edgestudio.project.drawing import Drawing
 from edgestudio.project.ids import RunKey
@@ -47,6 +48,7 @@ class RunRequest:
 class ImageRequest:
     mode: str
     truth: TruthSource
+    photo: Photo | None
     files: OwnFiles
     drawings: dict[str, Drawing]  # by annotator, whether they are scored or not
     project: Project  # its settings, without the work

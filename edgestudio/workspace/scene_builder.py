@@ -11,11 +11,10 @@ from edgestudio.core.metrics.scores import point_of
 from edgestudio.core.stop import Stop
 from edgestudio.detectors.canny import CannyStages
 from edgestudio.evaluation.inspection import consensus_map
-from edgestudio.files.fingerprints import signature
 from edgestudio.render.errors import error_layers, match_lines
 from edgestudio.render.layers import PixelLayer
 from edgestudio.workspace import truth_layers
-from edgestudio.workspace.memo import Memo
+from edgestudio.workspace.memo import Identity, Memo
 from edgestudio.workspace.open_image import OpenImage
 from edgestudio.workspace.scene import ImageRequest, Inspection, Scene
 
@@ -65,7 +64,7 @@ class SceneBuilder:
         photo, canny = self.opened.photo, self.project.canny
         if photo is None:
             raise InputError(f"Canny runs on the photo, and {self.opened.name} has none. Add photos with Edit Data.")
-        key = self.request.files.photo, signature(self.request.files.photo), canny.sigma, canny.channel, canny.white
+        key = Identity(photo), canny.sigma, canny.channel, canny.white
         return self.memo.get("stages", key, lambda: CannyStages(photo, canny))
 
     def canny_edges(self) -> np.ndarray:

@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass, replace
 from functools import partial
-from pathlib import Path
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
@@ -13,6 +12,7 @@ from edgestudio.evaluation.live import LiveRequest, evaluate_live, unscored
 from edgestudio.evaluation.results import Evaluation
 from edgestudio.files.discovery import watching
 from edgestudio.files.discovery.listing import nearest_folder
+from edgestudio.files.origins import files_of
 from edgestudio.project.dataset import Dataset, open_dataset, with_work
 from edgestudio.project.ids import ImageKey
 from edgestudio.project.model import Project
@@ -145,8 +145,8 @@ class Scoreboard(QObject):
         job.post(self._watcher.watch, snapshot)
         dataset = open_dataset(project)
         runs = pair_runs(project, dataset)
-        origins = dataset.files.union(source.origin for run in runs for source in run.sources.values())
-        deeper = {origin.parent for origin in origins if isinstance(origin, Path)} - set(snapshot)
+        origins = dataset.files | files_of(source.origin for run in runs for source in run.sources.values())
+        deeper = {file.parent for file in origins} - set(snapshot)
         job.post(self._watcher.watch, watching.snapshot(deeper) | snapshot)
         listing = _Listing(key, dataset, runs)
         job.post(self._keep, listing)

@@ -10,9 +10,9 @@ from PySide6.QtCore import QObject, Signal
 
 from edgestudio.core.maps import pixels_of
 from edgestudio.core.messages import InputError
+from edgestudio.core.orientation import upright
 from edgestudio.files.fingerprints import signature
 from edgestudio.project.dataset import Dataset
-from edgestudio.project.sources import load_photo
 from edgestudio.render.layers import PixelLayer
 from edgestudio.render.overlay import displayable, reduced
 from edgestudio.workspace.jobs import Job, JobQueue, Jobs
@@ -50,10 +50,10 @@ class Thumbnails(QObject):
         if files_version != self._files_version:
             self._files_version, self._signatures = files_version, {}
         truth, photo = dataset.truth[image], dataset.photos.get(image)
-        origin = photo or truth.files[0].path
+        origin = photo.origin if photo else truth.files[0].path
         if origin not in self._signatures:
             self._signatures[origin] = signature(origin)
-        return origin, self._signatures[origin], None if photo else truth.label
+        return origin, self._signatures[origin], photo or truth.reading
 
     def _make(self, wanted: dict[object, Callable[[], np.ndarray]], job: Job) -> None:
         for key, make in reversed(wanted.items()):
@@ -74,8 +74,9 @@ class Thumbnails(QObject):
 
 
 def _thumbnail(dataset: Dataset, image: str) -> np.ndarray:
-    if path := dataset.photos.get(image):
-        return reduced(displayable(load_photo(path, None)), [], THUMBNAIL_SIDE, 1)
+    if photo := dataset.photos.get(image):
+        pixels, orientation = photo.oriented()
+        return upright(reduced(displayable(pixels), [], THUMBNAIL_SIDE, 1), orientation)
     edges = next(iter(dataset.truth[image].imported().values())).edges
     ink = PixelLayer("truth", "#f4f4f4", pixels_of(edges), edges.shape[1], 0.8)
     return reduced(np.zeros(edges.shape, np.uint8), [ink], THUMBNAIL_SIDE, 1)

@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
-from pathlib import Path
 
 import numpy as np
 from PySide6.QtCore import QObject, Signal
@@ -12,12 +11,13 @@ from PySide6.QtCore import QObject, Signal
 from edgestudio.core.maps import pixels_of, shape_of
 from edgestudio.core.messages import InputError
 from edgestudio.core.metrics.regions import Region, surroundings
+from edgestudio.core.orientation import upright
 from edgestudio.detectors.canny import Canny, CannyStages
 from edgestudio.evaluation.inspection import consensus_map, inspect_run
 from edgestudio.evaluation.results import RunResult
 from edgestudio.files.fingerprints import signature
+from edgestudio.files.photos import Photo
 from edgestudio.project.dataset import Dataset
-from edgestudio.project.sources import load_photo
 from edgestudio.render.errors import error_layers
 from edgestudio.render.layers import layer
 from edgestudio.render.overlay import compose, displayable, reduced
@@ -68,18 +68,18 @@ class Tiles(QObject):
         self.changed.emit()
 
 
-def contact_sheet(photos: dict[str, Path], canny: Canny, memo: Memo, job: Job) -> Iterator[Tile]:
+def contact_sheet(photos: dict[str, Photo], canny: Canny, memo: Memo, job: Job) -> Iterator[Tile]:
     """Canny runs at full size, as it would in use, and its edges are then reduced."""
-    for slot, (image, path) in enumerate(photos.items()):
+    for slot, (image, own) in enumerate(photos.items()):
         try:
-            photo = memo.get(("photo", slot), (path, signature(path)), partial(load_photo, path, None))
+            photo, orientation = memo.get(("photo", slot), (own, signature(own.origin)), own.oriented)
         except InputError as error:
             yield Tile(image, None, str(error))
             continue
-        key = path, signature(path), canny.sigma, canny.channel, canny.white
+        key = own, signature(own.origin), canny.sigma, canny.channel, canny.white
         stages = memo.get(("stages", slot), key, partial(CannyStages, photo, canny))
         edges = layer("edges", pixels_of(stages.edges(canny.low, canny.high or 0)), shape_of(photo))
-        yield Tile(image, reduced(displayable(photo), [edges], SHEET_SIDE, 0.5), image)
+        yield Tile(image, upright(reduced(displayable(photo), [edges], SHEET_SIDE, 0.5), orientation), image)
 
 
 def gallery(dataset: Dataset, result: RunResult | None, kind: str | None, palette: str, job: Job) -> Iterator[Tile]:
@@ -91,13 +91,13 @@ def gallery(dataset: Dataset, result: RunResult | None, kind: str | None, palett
     found = [(image, region) for image, region in found if kind in (None, region.kind)]
     for image, region in sorted(found, key=lambda item: -item[1].size)[:GALLERY_SIZE]:
         with suppress(InputError):  # a file that has changed since; the scores are about to follow it
-            truth, path = dataset.truth[image].load(), dataset.photos.get(image)
+            truth, own = dataset.truth[image].load(), dataset.photos.get(image)
             swept = inspect_run(result.run.sources[image], truth, result.protocol, job.stop).sweep
             if swept is None:
                 continue
             votes = consensus_map(truth, result.protocol)
             layers = error_layers(swept.frame(result.diagnosis.index), votes, len(truth.scored), palette)[1:]
             box = surroundings(region.box, truth.shape, 48)
-            photo = displayable(load_photo(path, truth.shape)) if path else None
+            photo = displayable(own.load(truth.shape)) if own else None
             crop = compose(photo, layers, box, step=-(-max(box[2:]) // CROP_SIDE))
             yield Tile(image, crop, f"{region.kind} {region.size:.0f} px", region)

@@ -274,6 +274,7 @@ class Workspace(QObject):
         return ImageRequest(
             mode=view.mode,
             truth=revised_truth(dataset.truth[image], work, project),
+            photo=dataset.photos.get(image),
             files=dataset.attachment.images[image],
             drawings=work.drawings,
             project=replace(project, work={}, pinned=()),

@@ -3,6 +3,9 @@
 from functools import partial
 from statistics import mean
 
+import numpy as np
+import tifffile
+
 from tests.benchmarks.measuring import ALONE, HED, IDS, TRUTH, Figure, best_in_turns, command, mosaic
 
 
@@ -28,3 +31,16 @@ def measure(scratch):
     few += [evaluate(TRUTH, HED).seconds for _ in range(5)]
     yield Figure("2,000 images, against 200", many.seconds / mean(few), "×", 11)
     yield Figure("  more memory for each further image", (many.megabytes - best["set"].megabytes) / 1.8, "kB")
+
+    peaks = [evaluate(*stacks(scratch, pages)).megabytes for pages in (10, 1000)]
+    yield Figure("Two TIFF stacks of 1,000 pages, 512×512: peak memory", peaks[1], "MB")
+    yield Figure("  against 10 pages", peaks[1] / peaks[0], "×", 1.25)
+
+
+def stacks(folder, pages):
+    paths = folder / f"labels{pages}.tif", folder / f"maps{pages}.tif"
+    for path, offset in zip(paths, (0, 1), strict=True):
+        with tifffile.TiffWriter(path) as writer:
+            for page in range(pages):
+                writer.write(np.eye(512, k=page % 400 + offset, dtype=np.uint8) * (255 - 55 * offset), metadata=None)
+    return paths

@@ -159,3 +159,24 @@ def test_no_clean_image_draws_a_note_on_its_own(data, run, nms):
         pred = data / "runs" / run / f"{truth.stem}.png"
         result = edgestudio.evaluate(truth, pred, thresholds=2, cache=False)
         assert (result.protocol.nms, {note.code for note in result.notes} - {"nms-unsure"}) == (nms, set()), pred
+
+
+def test_every_field_case_gets_its_outcome(cli, data, monkeypatch):
+    cases = json.loads((data / "field-cases/expected.json").read_text())
+    true_of_them = {"thick-truth", "binary", "lossy"}
+    assert len(cases) == 25
+    for name, case in cases.items():
+        monkeypatch.chdir(data / "field-cases" / name)
+        if "refuse" in case:
+            assert case["refuse"] in cli.refusal("evaluate", *case["args"]).rpartition(".jpg")[2], name
+            continue
+        (run,) = cli.json("evaluate", *case["args"])["runs"]
+        codes = {note["code"] for note in run["notes"]}
+        assert "note" not in case or case["note"] in codes, name
+        if "like" in case:
+            (plain,) = cli.json("evaluate", *case["like"])["runs"]
+            assert run["scores"]["ods"] == approx(case["ods"], abs=0.005), name
+            assert run["scores"]["ods"] == approx(plain["scores"]["ods"], abs=0.005), name
+            assert codes - {case.get("note")} == {note["code"] for note in plain["notes"]}, name
+        else:
+            assert codes - {case["note"]} <= true_of_them, name

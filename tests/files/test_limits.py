@@ -10,6 +10,7 @@ import zlib
 import h5py
 import numpy as np
 import pytest
+import tifffile
 
 from tests.samples import COMMAND, save_bsds_truth
 
@@ -62,6 +63,18 @@ def mat_73(path):
         ("good/a1.png", png),
         ("good/a1.pgm", lambda path: path.write_bytes(b"P5 50000 50000 255\n")),
         ("good/a1.npy", lambda path: path.write_bytes(npy_header())),
+        (
+            "good/a1.gif",
+            lambda path: path.write_bytes(
+                b"GIF89a" + struct.pack("<2H3x", SIDE, SIDE) + b"," + struct.pack("<4Hx", 0, 0, 1, 1) + b"\2\0;"
+            ),
+        ),
+        (
+            "good/a1.tif",
+            lambda path: tifffile.imwrite(
+                path, iter([b""] * 49), shape=(SIDE, SIDE), dtype="u1", tile=(8000, 8000), compression="zlib"
+            ),
+        ),
         ("good/a1.npz", npz),
         ("good/a1.mat", mat),
         ("good/a1.mat", mat_73),

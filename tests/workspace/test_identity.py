@@ -216,3 +216,39 @@ def test_each_variant_in_one_folder_has_its_own_verdicts(session, sample):
         review.choose_run(user.workspace, result.run.key)
         given[result.name] = [one.verdict for one in verdicts.current_verdicts(user.workspace)]
     assert given == {"both ms": [], "both ss": ["fine"]}
+
+
+def test_format_1_work_follows_its_file_where_the_pairing_was_corrected(session, sample):
+    def drawing(row):
+        return {"shape": [120, 160], "pixels": pack(row_pixels(row)), "done": True}
+
+    for sequence, scene in zip(("seq1", "seq2"), sample.scenes.values(), strict=False):
+        save(sample.nested / sequence / "f.png", ink(scene.annotators[0]))
+        save(sample.maps / sequence / "f.png", scene.good)
+    document = {
+        "application": "EdgeStudio",
+        "format": 1,
+        "data": {"gt": "nested"},
+        "runs": [{"name": "r", "path": "maps/*/*.png"}],
+    }
+    (sample.root / "p.edgestudio").write_text(
+        json.dumps(document | {"drawings": {"f": {"seq1": drawing(3), "seq2": drawing(5)}}})
+    )
+    user = session(Project())
+    user.workspace.document.open(sample.root / "p.edgestudio")
+    user.settle()
+    user.draw("seq2/f", 7)
+    assert [user.drawn_rows(image) for image in user.images] == [{3}, {5, 7}]
+    assert [len(source.load().maps) for source in user.workspace.evaluation.dataset.truth.values()] == [1, 1]
+
+
+def test_a_drawing_on_an_observers_file_stays_that_observers(session, sample):
+    for image, scene in sample.scenes.items():
+        for observer, edges in zip(("ada", "bo"), scene.annotators, strict=True):
+            save(sample.observed / f"{image}_{observer}.png", ink(edges))
+    user = session(Project(DataSpec(str(sample.observed))))
+    user.draw("a1_bo", 3)
+    user.draw("a1_ada", 5)
+    user.edit(user.project.with_runs(RunSpec("good", str(sample.good))))
+    edges = user.workspace.evaluation.dataset.truth["a1"].load().edges
+    assert {observer: (one[3, 0], one[5, 0]) for observer, one in edges.items()} == {"ada": (0, 1), "bo": (1, 0)}

@@ -7,6 +7,7 @@ from edgestudio.core.metrics.scores import Scores
 
 SHORT_CURVE = 0.5  # of recall
 FEW_THRESHOLDS = 0.15  # of all
+GREY_LEVELS = 255  # an 8-bit map cannot change more often
 
 
 def precision_by_value(totals: np.ndarray, thresholds: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -31,7 +32,7 @@ def curve_flags(totals: np.ndarray, scores: Scores) -> list[Note]:
         )
         flags.append(Note("short-curve", message))
     active = int(np.count_nonzero(np.diff(totals[:, 3], append=0)))
-    if active < FEW_THRESHOLDS * len(totals):
+    if active < FEW_THRESHOLDS * min(len(totals), GREY_LEVELS):
         message = (
             f"The curve is squeezed: the map changes at only {active} of the {len(totals)} thresholds, so the best one "
             "may lie between them. Try --normalize max, or more --thresholds."

@@ -3,35 +3,33 @@
 import glob
 import os
 import unicodedata
-from collections import defaultdict
-from collections.abc import Iterable
 from pathlib import Path, PureWindowsPath
+
+from natsort import natsorted
 
 from edgestudio.core.messages import InputError, Remedy
 
 LOSSY = (".webp", ".jpg", ".jpeg")
-IMAGES = (".png", ".tif", ".tiff", ".bmp", ".pgm", ".ppm", ".pbm", *LOSSY)
+IMAGES = (".png", ".tif", ".tiff", ".bmp", ".pgm", ".ppm", ".pbm", ".gif", *LOSSY)
 MAPS = (".npy", ".npz", ".mat", *IMAGES)
-TRUTHS = (".mat", ".json", ".npy", ".npz", *IMAGES)
+TRUTHS = (".mat", ".json", ".xml", ".npy", ".npz", *IMAGES)
 SPLITS = ("test", "val", "train")
 _LITTER = (".", "~$", "__MACOSX", "__pycache__", "@eaDir", "$RECYCLE.BIN")
 
-Named = dict[str, list[Path]]
+MOST_LEVELS = 3  # of subfolders that are searched
 
 
 def name_of(path: Path) -> str:
-    """The name without its extensions, even doubled ones. macOS stores accents decomposed, so they are composed."""
+    """The name without its extensions, even doubled ones."""
     name = path.name
     while (parts := name.rpartition("."))[0] and f".{parts[2].lower()}" in TRUTHS:
         name = parts[0]
+    return composed(name)
+
+
+def composed(name: str) -> str:
+    """macOS stores accents decomposed."""
     return unicodedata.normalize("NFC", name)
-
-
-def by_name(files: Iterable[Path]) -> Named:
-    named = defaultdict(list)
-    for path in files:
-        named[name_of(path)].append(path)
-    return dict(sorted(named.items()))
 
 
 def preference(path: Path) -> int:
@@ -57,14 +55,26 @@ def list_files(source: str, extensions: tuple[str, ...]) -> list[Path]:
             raise InputError(f"{path} is not in a format that is read here: {', '.join(extensions)}.")
         return [path]
     else:
-        root = nearest_folder(source)
-        matches = glob.glob(str(path.relative_to(root)), root_dir=root, recursive=True) if root else []  # noqa: PTH207
-        if root is None or not matches:
-            raise InputError(
-                f"{source} {'matches no file' if is_pattern(source) else 'does not exist'}. Check the path."
-            )
-        found = [root / match for match in matches if not Path(match).name.startswith(_LITTER)]
+        found = matches_of(source)
     return sorted((file for file in found if file.suffix.lower() in extensions), key=str)
+
+
+def matches_of(pattern: str) -> list[Path]:
+    root = nearest_folder(pattern)
+    matches = glob.glob(str(Path(pattern).relative_to(root)), root_dir=root, recursive=True) if root else []  # noqa: PTH207
+    if root is None or not matches:
+        raise InputError(f"{pattern} {'matches no file' if is_pattern(pattern) else 'does not exist'}. Check the path.")
+    return natsorted(root / match for match in matches if not Path(match).name.startswith(_LITTER))
+
+
+def files_below(folder: Path, extensions: tuple[str, ...]) -> list[Path]:
+    """Those of the first level of subfolders that has any."""
+    level = [folder]
+    for _ in range(MOST_LEVELS):
+        level = [inner for outer in level for inner in subfolders(outer)]
+        if files := [file for inner in level for file in list_files(str(inner), extensions)]:
+            return files
+    return []
 
 
 def nearest_folder(source: str) -> Path | None:

@@ -9,6 +9,7 @@ from itertools import product
 Affix = tuple[str, str]
 _TOKEN = re.compile(r"\d+|[^\W\d_]+|.", re.DOTALL)
 _SEPARATOR = re.compile(r"[-_. ]")
+_NUMBER = re.compile(r"(?<![^\W_])\d++(?![^\W\d_]{2})")  # at the start of a word, and no ordinal such as 1st
 _NUMBER_FIRST = re.compile(r"[-_. ]*\d")
 
 
@@ -58,7 +59,7 @@ def _shared_affixes(ids: Collection[str]) -> list[Affix]:
     shortest = min(map(len, ids))
     affixes = product(
         ["", *(prefix for prefix in prefixes if not re.search(r"\d", prefix))],
-        ["", *(suffix for suffix in suffixes if not re.search(r"(?<![^\W_])\d", suffix))],
+        ["", *(suffix for suffix in suffixes if not _NUMBER.search(suffix))],
     )
     return sorted((affix for affix in affixes if len("".join(affix)) < shortest), key=lambda affix: len("".join(affix)))
 

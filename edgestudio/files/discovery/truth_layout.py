@@ -1,40 +1,74 @@
 """Which files hold the truth of which image, and for which annotator."""
 
-import re
 from collections import defaultdict
-from collections.abc import Collection
-from dataclasses import dataclass, field
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from natsort import natsorted
 
-from edgestudio.core.messages import InputError, Remedy, examples
+from edgestudio.core.messages import InputError
 from edgestudio.files.discovery import listing
+from edgestudio.files.discovery.entries import Entry, by_name, own_ids, repeats_names, telling_folders
 from edgestudio.files.discovery.lists import is_list, read_list
+from edgestudio.files.discovery.observers import observers_in
 from edgestudio.files.discovery.pairing import found_among, trimmed_ids
+from edgestudio.files.discovery.truth_files import truth_entries
 from edgestudio.files.limits import check_annotators
 from edgestudio.files.origins import Origin
-
-_NUMBERED = re.compile(r"(.+)[-_.](\d+)")
 
 
 @dataclass(frozen=True)
 class TruthFile:
     path: Origin
     annotator: str | None = None  # None where the file's own order names them
+    name: str = field(default="", compare=False)  # the id that it would have by itself
+
+
+@dataclass(frozen=True)
+class Partners:
+    """The names of the photos and the maps, and of the folders that they lie in. They tell what the truth's mean."""
+
+    names: frozenset[str] = frozenset()
+    folders: frozenset[str] = frozenset()
+
+    @staticmethod
+    def of(entries: Collection[Entry] = (), ids: Collection[str] = ()) -> "Partners":
+        paths = [*((*entry.folders, entry.name) for entry in entries), *(image.split("/") for image in ids)]
+        return Partners(frozenset(path[-1] for path in paths), frozenset(name for path in paths for name in path[:-1]))
 
 
 @dataclass
 class TruthLayout:
     files: dict[str, list[TruthFile]] = field(default_factory=lambda: defaultdict(list))
     photos: dict[str, Path] = field(default_factory=dict)  # those that a list names
+    photos_beside: list[Entry] = field(default_factory=list)  # in the folder of an annotation tool's files
     ignored: list[Path] = field(default_factory=list)
-    names: dict[str, str] = field(default_factory=dict)  # of each image's truth, where its id is shorter
+    stacks: dict[str, int] = field(default_factory=dict)  # the number of pages of each
 
 
-def find_truth(source: str, partners: Collection[str], layout: str | None, taken: Collection[Path] = ()) -> TruthLayout:
-    """`partners` are the names of the photos or the predictions; `taken` are files known to be something else."""
-    found = _from_list(Path(source)) if is_list(Path(source)) else _from_folder(source, partners, layout, taken)
+@dataclass(frozen=True)
+class _Placed:
+    entry: Entry
+    sequence: tuple[str, ...]  # the folders that are a part of the image's id
+    image: str
+    annotator: str | None
+
+
+def find_truth(source: str, partners: Partners, layout: str | None, taken: Collection[Path] = ()) -> TruthLayout:
+    """`taken` are files known to be something else."""
+    found = TruthLayout()
+    if is_list(Path(source)):
+        placed = _from_list(Path(source), partners, layout, found)
+    else:
+        source, entries, found.photos_beside = truth_entries(source, taken)
+        placed = _from_folders(source, entries, partners, layout, found)
+    for one in placed:
+        image, own = ("/".join((*one.sequence, name)) for name in (one.image, one.entry.name))
+        for page_id, origin in one.entry.by_page(image).items():
+            found.files[page_id].append(TruthFile(origin, one.annotator, own + page_id.removeprefix(image)))
+        if one.entry.pages > 1:
+            found.stacks[image] = one.entry.pages
     if not found.files:
         raise InputError(f"{source} holds no ground truth. It is read from {', '.join(listing.TRUTHS)} files.")
     for image, files in found.files.items():
@@ -43,70 +77,88 @@ def find_truth(source: str, partners: Collection[str], layout: str | None, taken
     return found
 
 
-def _from_list(path: Path) -> TruthLayout:
-    found = TruthLayout()
-    for photo, truth in read_list(path):
-        image = listing.name_of(photo or truth)
+def _from_list(path: Path, partners: Partners, layout: str | None, found: TruthLayout) -> list[_Placed]:
+    rows = read_list(path)
+    naming = [
+        Entry(photo or truth, (photo or truth).parent.parts, listing.name_of(photo or truth)) for photo, truth in rows
+    ]
+    has_photos = any(photo for photo, _ in rows)
+    sequences = _sequences(naming, partners, layout)
+    ids = own_ids(naming) if has_photos else ["/".join((*sequences[entry.folders], entry.name)) for entry in naming]
+    placed = []
+    for (photo, truth), image in zip(rows, ids, strict=True):
         if photo and found.photos.setdefault(image, photo) != photo:
             raise InputError(f"{path} names two photos called {image}: {found.photos[image]} and {photo}. Rename one.")
-        found.files[image].append(TruthFile(truth))
+        *sequence, name = image.split("/")
+        placed.append(_Placed(Entry(truth, (), name), tuple(sequence), name, None))
     found.photos = {image: photo for image, photo in found.photos.items() if photo.is_file()}
-    return found
+    return placed
 
 
-def _from_folder(source: str, partners: Collection[str], layout: str | None, taken: Collection[Path]) -> TruthLayout:
-    files = listing.list_files(source, listing.TRUTHS)
-    if not files:
-        source = listing.one_split(source, "groundTruth")
-        files = listing.list_files(source, listing.TRUTHS)
-    if not files:
-        files = [f for sub in listing.subfolders(Path(source)) for f in listing.list_files(str(sub), listing.TRUTHS)]
-    files = [file for file in files if file not in taken] or files
-    if any(file.suffix.lower() != ".json" for file in files):  # a manifest or a log beside the truth
-        files = [file for file in files if file.suffix.lower() != ".json" or _is_labelme(file)]
-    by_folder = defaultdict(list)
-    for file in files:
-        by_folder[file.parent].append(file)
-    named_folders = len(by_folder) > 1 or any(Path(source) == folder.parent for folder in by_folder)
-    found = TruthLayout()
-    for folder in natsorted(by_folder):
-        named = listing.by_name(by_folder[folder])
-        numbers = _annotator_numbers(source, named, partners, layout or ("images" if named_folders else None))
+def _from_folders(
+    source: str, entries: list[Entry], partners: Partners, layout: str | None, found: TruthLayout
+) -> list[_Placed]:
+    sequences, by_folder = _sequences(entries, partners, layout), defaultdict(list)
+    for entry in entries:
+        by_folder[entry.folders].append(entry)
+    owners = _folder_annotators(source, sequences)
+    placed = []
+    for folders in natsorted(by_folder):
+        named = by_name(by_folder[folders])
+        observed = observers_in(source, named, partners.names, layout or ("images" if owners[folders] else None))
         for name in natsorted(named):
-            best, *rest = sorted(named[name], key=lambda file: listing.TRUTHS.index(file.suffix.lower()))
-            found.ignored += [file for file in rest if best.suffix.lower() != ".json"]
-            image, number = numbers.get(name, (name, None))
-            own = [folder.name] * named_folders + [f"Annotator {number}"] * (number is not None)
-            found.files[image].append(TruthFile(best, " ".join(own) or None))
-    ids = trimmed_ids(found.files, partners)
-    found.files = {ids[name]: files for name, files in found.files.items()}
-    found.names = {image: name for name, image in ids.items()}
-    return found
+            best, *rest = sorted(named[name], key=lambda entry: listing.TRUTHS.index(entry.file.suffix.lower()))
+            found.ignored += [entry.file for entry in rest if best.file.suffix.lower() != ".json"]
+            image, observer = observed.get(name, (name, None))
+            *inner, image = image.split("/")  # an annotation file may name folders of its own
+            sequence, annotator = (*sequences[folders], *inner), " ".join(filter(None, (owners[folders], observer)))
+            placed.append(_Placed(replace(best, name=name.rpartition("/")[2]), sequence, image, annotator or None))
+    placed = _without_folders_suffixes(placed, partners)
+    ids = trimmed_ids({one.image for one in placed}, partners.names)
+    return [replace(one, image=ids[one.image]) for one in placed]
 
 
-def _is_labelme(path: Path) -> bool:
-    return path.is_file() and b'"shapes"' in path.read_bytes()
+def _sequences(entries: list[Entry], partners: Partners, layout: str | None) -> dict[tuple[str, ...], tuple[str, ...]]:
+    """The same names in several folders are annotators, unless the partners have those folders too."""
+    paths = {entry.folders for entry in entries}
+    if not repeats_names(entries):
+        return dict.fromkeys(paths, ())
+    telling = telling_folders(entries)
+    if layout == "images" and not partners.names:
+        return telling
+    levels = {
+        level for path in paths for level, name in enumerate(path) if name in telling[path] and name in partners.folders
+    }
+    return {path: tuple(name for level, name in enumerate(path) if level in levels) for path in paths}
 
 
-def _annotator_numbers(
-    source: str, named: listing.Named, partners: Collection[str], layout: str | None
-) -> dict[str, tuple[str, int]]:
-    """The image and the annotator of each name whose trailing number is an annotator."""
-    numbered = {name: (match[1], int(match[2])) for name in named if (match := _NUMBERED.fullmatch(name))}
-    if layout is not None or not numbered:
-        return numbered if layout == "annotators" else {}
-    if partners:
-        whole = found_among(named, partners)
-        bases = found_among({base for name, (base, _) in numbered.items() if name not in whole}, partners)
-        bases -= {base for name, (base, _) in numbered.items() if name in whole}
-        if bases and whole.isdisjoint(numbered):
-            return numbered
-        return {name: (base, number) for name, (base, number) in numbered.items() if base in bases}
-    if all(file.suffix.lower() == ".mat" for name in numbered for file in named[name]):
-        return {}
-    raise InputError(
-        f"In {source}, names such as {examples(list(numbered), 2)} end in a number, and there are no photos or "
-        "predictions to tell what it means. Say which with --gt-layout images or --gt-layout annotators.",
-        Remedy("They are images", "gt_layout", "images"),
-        Remedy("They are annotators", "gt_layout", "annotators"),
-    )
+def _folder_annotators(
+    source: str, sequences: dict[tuple[str, ...], tuple[str, ...]]
+) -> dict[tuple[str, ...], str | None]:
+    rest = {path: tuple(name for name in path if name not in sequence) for path, sequence in sequences.items()}
+    distinct = set(rest.values())
+    if len(distinct) == 1 and not (Path(source).is_dir() and len(next(iter(distinct))) == 1):
+        return dict.fromkeys(rest)
+    is_told_by_last = len({path[-1:] for path in distinct}) == len(distinct)
+    return {path: " ".join(own[-1:] if is_told_by_last else own) or Path(source).name for path, own in rest.items()}
+
+
+def _without_folders_suffixes(placed: list[_Placed], partners: Partners) -> list[_Placed]:
+    """As in `1st_manual/01_manual1` and `2nd_manual/01_manual2`, which are one image."""
+    names = defaultdict(set)
+    for one in placed:
+        names[one.annotator].add(one.image)
+    everyones = set().union(*names.values())
+    if len(names) < 2 or len(everyones) < sum(map(len, names.values())):
+        return placed
+    ids = {annotator: trimmed_ids(own, partners.names or everyones - own) for annotator, own in names.items()}
+    if not _are_joined(ids.values()) or (
+        partners.names and len(found_among(everyones, partners.names)) == len(everyones)
+    ):
+        return placed
+    return [replace(one, image=ids[one.annotator][one.image]) for one in placed]
+
+
+def _are_joined(ids: Iterable[dict[str, str]]) -> bool:
+    images = [image for own in ids for image in own.values()]
+    return len(set(images)) < len(images)

@@ -1,7 +1,7 @@
 """The Berkeley benchmark's text files, read as a published curve."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
@@ -9,6 +9,7 @@ import numpy as np
 from edgestudio.core.messages import InputError
 from edgestudio.core.metrics import curves
 from edgestudio.files.decoding import read_text
+from edgestudio.files.discovery.listing import is_pattern, matches_of
 
 
 @dataclass(frozen=True)
@@ -30,6 +31,19 @@ class ImportedCurve:
         return recall[recall > 0], precision[recall > 0]
 
 
+def read_curves(source: str, name: str | None = None) -> list[ImportedCurve]:
+    """A pattern gives a curve for each match, once, whether it matches the curve, its summary or its folder."""
+    if not is_pattern(source):
+        return [read_curve(Path(source), name)]
+    paths = [path for path in matches_of(source) if not path.name.endswith(("_img.txt", "_ev1.txt"))]
+    curves = list(dict.fromkeys(map(read_curve, paths)))
+    if not curves:
+        raise InputError(f"{source} matches no curve. Give files such as eval_bdry_thr.txt.")
+    if name:
+        return [replace(curve, name=name if len(curves) == 1 else f"{name} {curve.name}") for curve in curves]
+    return curves
+
+
 def read_curve(path: Path, name: str | None = None) -> ImportedCurve:
     """Reads `…_thr.txt`, given itself, its summary or its folder. The summary supplies the published scores."""
     if path.is_dir():
@@ -45,7 +59,8 @@ def read_curve(path: Path, name: str | None = None) -> ImportedCurve:
     files = [path]
     if summary != path and summary.is_file():
         files.append(summary)
-        ods, _, _, ois, ap = _table(summary, (7, 8), "the benchmark's summary")[0, -5:].tolist()
+        # The threshold may be missing from the front. SBD's and pyEdgeEval's have a ninth column, another AP.
+        ods, _, _, ois, ap = _table(summary, (7, 8, 9), "the benchmark's summary")[0, :8][-5:].tolist()
     label = path.stem.removesuffix("_thr").removesuffix("_bdry")
     name = name or (path.absolute().parent.name if label == "eval" else label)
     thresholds = tuple(rows[:, 0].tolist()) if rows.shape[1] == 4 else None

@@ -1,97 +1,126 @@
-"""Image files: Pillow reads the header, so that limits hold before OpenCV decodes the pixels."""
+"""Picture files. Pillow reads the header, so that limits hold before the pixels are decoded."""
 
 import io
-import warnings
+import logging
 from contextlib import suppress
-from dataclasses import dataclass
 from pathlib import Path
+from typing import IO
 
 import cv2
 import numpy as np
-from PIL import BmpImagePlugin, ImageFile, JpegImagePlugin, PngImagePlugin, PpmImagePlugin, TiffImagePlugin
+from PIL import BmpImagePlugin, GifImagePlugin, ImageFile, JpegImagePlugin, PngImagePlugin, PpmImagePlugin
 from PIL import WebPImagePlugin as WebP
 
+from edgestudio.core.maps import Shape
 from edgestudio.core.messages import InputError
+from edgestudio.core.orientation import TURNS, known_orientation
 from edgestudio.files.decoding import decoding
+from edgestudio.files.formats import tiff
+from edgestudio.files.formats.decoded import Decoded, stretched
 from edgestudio.files.limits import check_size
+from edgestudio.files.origins import Part, Stored
 
 _ORIENTATION_TAG = 0x0112
+_PNG_DEPTH = 24  # its place in the file
 _HEADER_READERS = (
     PngImagePlugin.PngImageFile,
     JpegImagePlugin.JpegImageFile,
-    TiffImagePlugin.TiffImageFile,
     BmpImagePlugin.BmpImageFile,
     PpmImagePlugin.PpmImageFile,
+    GifImagePlugin.GifImageFile,
     WebP.WebPImageFile,
 )
-warnings.filterwarnings("ignore", module="PIL.TiffImagePlugin")
 cv2.utils.logging.setLogLevel(cv2.utils.logging.LOG_LEVEL_SILENT)
+logging.getLogger("imagecodecs").setLevel(logging.CRITICAL)
 
 
-@dataclass(frozen=True)
-class Decoded:
-    pixels: np.ndarray  # grey, BGR or BGRA
-    lossy: bool
+def read_image(origin: Stored) -> Decoded:
+    """In its stored pixel order. The content tells the format, whatever the extension."""
+    if isinstance(origin, Part):
+        return tiff.read_page(origin.file, int(origin.which))
+    with decoding(origin, "an image"), origin.open("rb") as file:
+        if file.read(4) in tiff.SIGNATURES:
+            return tiff.read_page(origin, None)
+        file.seek(0)
+        return decode_image(origin, file.read())
 
 
-def read_image(path: Path, flags: int = cv2.IMREAD_UNCHANGED) -> Decoded:
-    with decoding(path, "an image"):
-        content = path.read_bytes()
-        header = _header(io.BytesIO(content))
-        if header is not None:
-            check_size(path, header.size)
-            if header.format == "TIFF" and getattr(header, "is_animated", False):
-                raise InputError(f"{path} holds several pages. Save one image in each file.")
-        pixels = cv2.imdecode(np.frombuffer(content, np.uint8), flags)
-        if pixels is None:
-            raise ValueError
-        check_size(path, pixels.shape)
-        if header is not None and header.format == "PPM":
-            pixels = _stretched(pixels, header)
-        form = header and header.format
-        return Decoded(pixels, form == "JPEG" or (form == "WEBP" and b"VP8L" not in content[:4096]))
+def decode_image(name: object, content: bytes) -> Decoded:
+    header = _header(io.BytesIO(content))
+    check_size(name, header.size)
+    if header.format == "GIF" and getattr(header, "is_animated", False):
+        raise InputError(f"{name} is an animation. Save one image in each file.")
+    pixels, labels = _DECODERS.get(header.format or "", _by_pillow)(header, content)
+    return Decoded(
+        pixels,
+        lossy=header.format == "JPEG" or (header.format == "WEBP" and b"VP8L" not in content[:4096]),
+        has_alpha=pixels.ndim == 3 and pixels.shape[2] in (2, 4),
+        labels=labels,
+        orientation=_orientation(header),
+    )
 
 
-def read_photo(path: Path) -> np.ndarray:
-    """Grey or BGR, 8 or 16 bits, in the stored pixel order."""
-    photo = read_image(path, cv2.IMREAD_ANYCOLOR | cv2.IMREAD_ANYDEPTH | cv2.IMREAD_IGNORE_ORIENTATION).pixels
-    if photo.dtype not in (np.uint8, np.uint16):
-        raise InputError(f"{path} holds {photo.dtype} values. Save the photo with 8 or 16 bits.")
-    return photo
-
-
-def read_palette_indices(path: Path) -> np.ndarray | None:
-    """A label image's numbers, which OpenCV would replace by their colours. None if it has no palette."""
-    with decoding(path, "an image"), path.open("rb") as file:
-        header = _header(file)
-        return np.asarray(header) if header is not None and header.mode == "P" else None
-
-
-def is_rotated(path: Path) -> bool:
-    """Whether viewers turn this photo. One that cannot be read is reported when its pixels are needed."""
+def orientation_of(path: Path) -> int:
+    """From the header. A file that cannot be read is reported when its pixels are needed."""
     with suppress(Exception), path.open("rb") as file:
-        header = _header(file)
-        if header is not None and "exif" in header.info:
-            return header.getexif().get(_ORIENTATION_TAG, 1) not in (0, 1)
-    return False
+        return tiff.orientation_of(path) if file.read(4) in tiff.SIGNATURES else _orientation(_header(file))
+    return 1
 
 
-def _header(file: io.BufferedIOBase) -> ImageFile.ImageFile | None:
+def upright_shape(decoded: Decoded) -> Shape:
+    height, width = decoded.pixels.shape[:2]
+    return (width, height) if TURNS[decoded.orientation][0] else (height, width)
+
+
+def png_bytes(image: np.ndarray) -> bytes:
+    """Grey or BGR."""
+    return cv2.imencode(".png", image)[1].tobytes()
+
+
+def _header(file: IO[bytes]) -> ImageFile.ImageFile:
     """`PIL.Image.open` would apply Pillow's own size limit, which is a global of the host program."""
     for reader in _HEADER_READERS:
         file.seek(0)
         with suppress(SyntaxError, OSError, ValueError):
-            return reader(file)  # type: ignore[arg-type]
-    return None
+            return reader(file)
+    raise ValueError("no known format")
 
 
-def _stretched(pixels: np.ndarray, header: ImageFile.ImageFile) -> np.ndarray:
-    """A binary PGM names its own white level, which OpenCV ignores."""
-    tile = header.tile[0]
-    if tile.codec_name != "ppm" or not isinstance(tile.args, tuple):
-        return pixels
-    return np.rint(pixels * (np.iinfo(pixels.dtype).max / tile.args[-1])).astype(pixels.dtype)
+def _orientation(header: ImageFile.ImageFile) -> int:
+    return known_orientation(header.getexif().get(_ORIENTATION_TAG)) if "exif" in header.info else 1
 
 
-def png_bytes(image: np.ndarray) -> bytes:
-    return cv2.imencode(".png", image)[1].tobytes()
+def _png(header: ImageFile.ImageFile, content: bytes) -> tuple[np.ndarray, np.ndarray | None]:
+    """Pillow would cut 16-bit colour to 8 bits, and OpenCV lets libpng print its complaints."""
+    from imagecodecs import png_decode
+
+    pixels, depth = png_decode(content), content[_PNG_DEPTH]
+    if header.mode == "P":
+        return pixels, np.asarray(header)
+    if pixels.ndim == 3 and header.mode in ("1", "L", "I", "I;16"):  # one grey level is marked as transparent
+        pixels = pixels[..., 0]
+    return pixels, pixels // (255 // (2**depth - 1)) if depth < 8 else None
+
+
+def _netpbm(header: ImageFile.ImageFile, content: bytes) -> tuple[np.ndarray, np.ndarray | None]:
+    """The file names its own white level, which OpenCV heeds only in 8-bit text. Pillow does, a pixel at a time."""
+    pixels, tile = cv2.imdecode(np.frombuffer(content, np.uint8), cv2.IMREAD_UNCHANGED), header.tile[0]
+    if pixels is None:
+        raise ValueError("truncated")
+    pixels = pixels[..., ::-1] if pixels.ndim == 3 else pixels
+    if header.mode == "1":
+        return pixels, pixels // 255
+    white = tile[3][-1] if tile[0] != "raw" and isinstance(tile[3], tuple) else 255
+    if white == 255:
+        return pixels, None
+    numbers = np.ceil(pixels * (white / 255)).astype(np.uint8) if tile[0] == "ppm_plain" and white < 255 else pixels
+    return stretched(numbers, white), numbers
+
+
+def _by_pillow(header: ImageFile.ImageFile, content: bytes) -> tuple[np.ndarray, np.ndarray | None]:
+    labels = np.asarray(header).astype(np.uint8) if header.mode in ("P", "1") else None
+    mode = "RGBA" if header.has_transparency_data else "L" if header.mode in ("L", "1") else "RGB"
+    return np.asarray(header if header.mode == mode else header.convert(mode)), labels
+
+
+_DECODERS = {"PNG": _png, "PPM": _netpbm}

@@ -1,34 +1,60 @@
-"""LabelMe's JSON: lines, line strips and the outlines of closed shapes."""
+"""LabelMe's JSON. Its coordinates are those of the upright photo."""
 
-import json
-import math
+import base64
 from pathlib import Path
+from typing import Any
 
-import cv2
 import numpy as np
 
+from edgestudio.core.geometry.shapes import DrawnShape, box_corners
+from edgestudio.core.maps import Shape
 from edgestudio.core.messages import InputError
-from edgestudio.files.decoding import decoding
-from edgestudio.files.limits import check_size
+from edgestudio.files.decoding import decoding, read_json
+from edgestudio.files.formats.images import decode_image, read_image, upright_shape
+from edgestudio.files.formats.vector import VectorImage, checked_points, checked_size, pasted
+
+_KINDS = {"line": "line", "linestrip": "line", "polygon": "polygon", "oriented_rectangle": "polygon"}
 
 
-def read_labelme(path: Path) -> np.ndarray:
-    with decoding(path, "LabelMe JSON with imageHeight, imageWidth and shapes"):
-        document = json.loads(path.read_bytes())
-        shape = int(document["imageHeight"]), int(document["imageWidth"])
-        check_size(path, shape[::-1])
-        edges = np.zeros(shape, np.uint8)
-        for item in document["shapes"]:
-            kind = item.get("shape_type") or "polygon"
-            # A point on the far border lies at the image's size, one past its last pixel.
-            exact = np.array(item["points"], float)
-            points = np.floor(exact - (exact == shape[::-1])).astype(np.int32)
-            if kind in ("line", "linestrip", "polygon"):
-                cv2.polylines(edges, [points], kind == "polygon", 1)
-            elif kind == "rectangle":
-                cv2.rectangle(edges, points.min(axis=0).tolist(), points.max(axis=0).tolist(), 1)
-            elif kind == "circle":
-                cv2.circle(edges, points[0].tolist(), round(math.dist(*exact)), 1)
-            elif kind not in ("point", "points"):
-                raise InputError(f"{path} holds a shape of type {kind!r}. Use lines, line strips or polygons.")
-        return edges != 0
+def is_labelme(path: Path) -> bool:
+    return path.is_file() and b'"shapes"' in path.read_bytes().replace(b"\0", b"")  # UTF-16 too, to be refused by name
+
+
+def read_labelme(path: Path) -> VectorImage:
+    document = read_json(path)
+    if not isinstance(document, dict) or not isinstance(document.get("shapes"), list):
+        raise InputError(f"{path} is neither LabelMe's JSON, which has shapes, nor COCO's, which has images.")
+    with decoding(path, "LabelMe's JSON"):
+        size = _size(path, document)
+        shapes = [_shape(f"{path}, shape {number},", item, size) for number, item in enumerate(document["shapes"], 1)]
+    return VectorImage(size, tuple(shape for shape in shapes if shape))
+
+
+def _size(path: Path, document: dict[str, Any]) -> Shape:
+    height, width = document.get("imageHeight"), document.get("imageWidth")
+    if height is not None and width is not None:
+        return checked_size(path, height, width)
+    if document.get("imageData"):
+        return upright_shape(decode_image(path, base64.b64decode(document["imageData"])))
+    photo = path.parent / str(document.get("imagePath")).replace("\\", "/")
+    if not photo.is_file():
+        raise InputError(f"{path} has no imageHeight and imageWidth, and its photo {photo} is not there to tell them.")
+    return upright_shape(read_image(photo))
+
+
+def _shape(place: str, item: dict[str, Any], size: Shape) -> DrawnShape | None:
+    kind, label = item.get("shape_type") or "polygon", str(item.get("label") or "")
+    if kind in ("point", "points"):
+        return None
+    if kind in _KINDS:
+        return DrawnShape(_KINDS[kind], label, checked_points(place, item.get("points")))
+    if kind not in ("rectangle", "circle", "mask"):
+        raise InputError(f"{place} is of the type {kind!r}. Use lines, line strips, polygons or masks.")
+    points = checked_points(place, item.get("points"), least=2)
+    if kind == "rectangle":
+        return DrawnShape("polygon", label, box_corners(*points.min(axis=0), *points.max(axis=0)))
+    if kind == "circle":
+        return DrawnShape("circle", label, points[:2])
+    patch = np.atleast_3d(decode_image(place, base64.b64decode(item["mask"])).numbers)[..., 0] != 0
+    left, top = points.min(axis=0).astype(int).tolist()
+    return DrawnShape("mask", label, points, lambda: pasted(patch, left, top, size))

@@ -11,12 +11,14 @@ from typing import Any, BinaryIO
 
 import numpy as np
 
+from edgestudio.core.messages import InputError
 from edgestudio.files.decoding import decoding
 from edgestudio.files.limits import MAX_PIXELS, check_annotators, check_size
 
 TRUTH_VARIABLE = "groundTruth"
 _MATRIX, _COMPRESSED = 14, 15
 _CHUNK = 1 << 22
+_OCTAVES_OWN = (b"# Created by Octave", b"# name:", b"Octave-1-", b"\x89HDF", b"\x1f\x8b")  # the last is -zip
 warnings.filterwarnings("ignore", module="pymatreader")
 
 
@@ -24,11 +26,18 @@ def read_matlab(path: Path) -> dict[str, Any]:
     from pymatreader import read_mat
 
     with decoding(path, "a MATLAB file"):
+        _require_matlabs_own(path)
         for name, dimensions in _declared_arrays(path):
             check_size(path, dimensions)
             if name == TRUTH_VARIABLE and min(dimensions, default=0) == 1:
                 check_annotators(path, math.prod(dimensions))
         return {name: value for name, value in read_mat(path).items() if not name.startswith("__")}
+
+
+def _require_matlabs_own(path: Path) -> None:
+    with path.open("rb") as file:
+        if file.read(32).startswith(_OCTAVES_OWN):
+            raise InputError(f"{path} is in a format of Octave's own, or plain HDF5. Save it with `save -v7`.")
 
 
 def _declared_arrays(path: Path) -> Iterator[tuple[str, tuple[int, ...]]]:

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QWidget
 
 from edgestudio.core.maps import Shape
 from edgestudio.gui.canvas import decorations
-from edgestudio.gui.canvas.camera import Camera
+from edgestudio.gui.canvas.camera import Camera, scale_of
 from edgestudio.gui.canvas.raster import Backdrop, draw_pixels
 from edgestudio.gui.canvas.tool import Pointer, Tool
 from edgestudio.render.layers import ShapeLayer
@@ -150,7 +150,7 @@ class Canvas(QWidget):
         transform = self.transform
         point = transform.inverted()[0].map(position)
         shift = event is not None and bool(event.modifiers() & Qt.KeyboardModifier.ShiftModifier)
-        return Pointer((math.floor(point.x()), math.floor(point.y())), transform.m11(), shift)
+        return Pointer((math.floor(point.x()), math.floor(point.y())), scale_of(transform), shift)
 
     def _ground(self, transform: QTransform, brightness: float) -> QPixmap:
         """What lies under the layers, which a step of the threshold leaves as it is."""

@@ -10,6 +10,7 @@ from PySide6.QtGui import QColor, QPainter, QTransform
 
 from edgestudio.core.maps import Shape
 from edgestudio.core.metrics.regions import Box
+from edgestudio.gui.canvas.camera import scale_of
 from edgestudio.gui.widgets import to_qimage
 from edgestudio.render.layers import PixelLayer
 from edgestudio.render.overlay import paint
@@ -26,11 +27,11 @@ def visible_box(transform: QTransform, area: QRectF, shape: Shape, step: int) ->
 def draw_pixels(
     painter: QPainter, layers: Sequence[PixelLayer], transform: QTransform, area: QRectF, shape: Shape
 ) -> None:
-    step = math.ceil(1 / (transform.m11() * painter.device().devicePixelRatioF()) - 1e-9)
+    step = math.ceil(1 / (scale_of(transform) * painter.device().devicePixelRatioF()) - 1e-9)
     if layers and (box := visible_box(transform, area, shape, step)):
         overlay = paint(layers, box, step)
         target = QRectF(box[0], box[1], overlay.shape[1] * step, overlay.shape[0] * step)
-        painter.drawImage(transform.mapRect(target), to_qimage(overlay))
+        _draw(painter, overlay, target, transform)
 
 
 class Backdrop:
@@ -48,7 +49,7 @@ class Backdrop:
             return
         if not self._levels or self._levels[0] is not base:
             self._levels = [base]
-        magnified = transform.m11() * painter.device().devicePixelRatioF()
+        magnified = scale_of(transform) * painter.device().devicePixelRatioF()
         level = max(min(math.floor(-math.log2(magnified)), min(shape).bit_length() - 1), 0)
         while len(self._levels) <= level:
             last = self._levels[-1]
@@ -61,5 +62,11 @@ class Backdrop:
             target = QRectF(box[0], box[1], crop.shape[1] * step, crop.shape[0] * step)
             painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, magnified < 2)
             if crop.size:
-                painter.drawImage(transform.mapRect(target), to_qimage(crop))
+                _draw(painter, crop, target, transform)
             painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, False)
+
+
+def _draw(painter: QPainter, pixels: np.ndarray, target: QRectF, transform: QTransform) -> None:
+    painter.setTransform(transform)
+    painter.drawImage(target, to_qimage(pixels))
+    painter.resetTransform()

@@ -13,6 +13,7 @@ from edgestudio.gui.canvas.tools import TOOLS
 from edgestudio.gui.panel import Panel
 from edgestudio.gui.theme import MARK_COLOURS
 from edgestudio.gui.widgets import row
+from edgestudio.gui.wording import without_options
 from edgestudio.project.verdicts import holds_for
 from edgestudio.render.layers import BoxLayer
 from edgestudio.report.tables import verdict_text
@@ -97,9 +98,9 @@ class Viewer(Panel):
 
     def _aim_camera(self, inspection: Inspection) -> None:
         opened, view = inspection.opened, self.workspace.view
-        if self._seen != (opened.name, opened.shape):
-            self._seen, self._framed = (opened.name, opened.shape), None
-            self.camera.see(opened.shape)
+        if self._seen != (opened.name, opened.shape, opened.orientation):
+            self._seen, self._framed = (opened.name, opened.shape, opened.orientation), None
+            self.camera.see(opened.shape, opened.orientation)
         if opened.name == view.image and self._framed != view.region:
             self._framed = view.region
             if view.region:
@@ -113,7 +114,7 @@ class Viewer(Panel):
             opened.shape,
             ground=self.theme.canvas,
             caption="  ·  ".join(filter(None, ("" if short else opened.name, scene.title, score))),
-            problem=inspection.problem or "",
+            problem=without_options(inspection.problem or ""),
             hidden=view.hidden,
             opacity=view.opacity,
             remarks=self._remarks(opened.name),

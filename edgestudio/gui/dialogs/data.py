@@ -7,18 +7,17 @@ from pathlib import Path
 
 from PySide6.QtCore import QMimeData, QTimer
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QAbstractItemView, QWidget
 
 from edgestudio.core.messages import InputError, Remedy
 from edgestudio.files.discovery.guessing import guess_roles
 from edgestudio.gui.dialogs.dialog import Dialog
+from edgestudio.gui.dialogs.picture_row import PictureRow
+from edgestudio.gui.dialogs.reading_choices import ReadingChoices
 from edgestudio.gui.dialogs.source_rows import SourceRows
 from edgestudio.gui.widgets import (
-    Choice,
-    Number,
     TableView,
     button,
-    check_box,
     column,
     empty,
     holder,
@@ -29,11 +28,11 @@ from edgestudio.gui.widgets import (
 )
 from edgestudio.project.model import Project
 from edgestudio.report.tables import Table
-from edgestudio.workspace.jobs import JobQueue
+from edgestudio.workspace.jobs import Job, JobQueue
 from edgestudio.workspace.pairing_preview import Pairing, Problem, preview
+from edgestudio.workspace.reading_preview import ReadImage, read_one
 from edgestudio.workspace.workspace import Workspace
 
-_LAYOUTS = {None: "found from the names", "images": "part of the image's name", "annotators": "the annotator"}
 _INVITATION = "Give photos or ground truth, or drop folders here. Files are paired by name."
 
 
@@ -47,36 +46,40 @@ class DataDialog(Dialog):
     ) -> None:
         super().__init__("Data", parent)
         self._base, self._chosen, self._queue = project, chosen, JobQueue(workspace.jobs)
+        self._pairing, self._image = Pairing(), ""
         self._pause = QTimer(self, singleShot=True, interval=200)
         self._pause.timeout.connect(self._preview)
-        self.sources = SourceRows()
-        self.layout_choice = Choice(lambda _: self._changed(), _LAYOUTS)
-        self.truth_label = Number(lambda _: self._changed(), (-1, 65535), prefix="label ")
-        self.truth_label.setSpecialValueText("the ink")
-        self.thin = check_box("Thin the truth", lambda _: self._changed())
+        self.sources, self.choices, self.pictures = SourceRows(), ReadingChoices(), PictureRow(190)
         self.summary, self.table = label(role="heading", wrap=True), TableView()
+        self.table.setSelectionMode(QAbstractItemView.SelectionMode.SingleSelection)
+        self.table.setMinimumHeight(110)
+        self.table.itemSelectionChanged.connect(self._read_selected)
         self._problems = column(spacing=4)
         self.go = button(verb, self.accept, role="primary")
         self.go.setDefault(True)
-        options = row(
-            button("Add a row", lambda: self.sources.add("run")),
-            None,
-            label("The edge is", "muted"),
-            self.truth_label,
-            label("A trailing number is", "muted"),
-            self.layout_choice,
-            self.thin,
+        more = row(
+            button("Add a row", lambda: self.sources.add("run")), button("All choices", self.choices.offer_all), None
         )
-        body = column(self.sources, options, self.summary, self._problems, self.table, margin=12, spacing=8)
-        body.setStretch(4, 1)
-        self.table.setMinimumHeight(120)
+        body = column(
+            self.sources,
+            more,
+            self.choices,
+            self.summary,
+            self.pictures,
+            self._problems,
+            self.table,
+            margin=12,
+            spacing=8,
+        )
+        body.setStretch(6, 1)
         self.setLayout(
             column(scrolling(holder(body)), row(None, button("Cancel", self.reject), self.go, margin=12), spacing=0)
         )
-        self.resize(900, 560)
+        self.resize(940, 680)
         self.setAcceptDrops(True)
         self._show_project(project)
         self.sources.changed.connect(self._changed)
+        self.choices.changed.connect(self._changed)
 
     def take(self, roles: Sequence[tuple[str, str]]) -> None:
         for role, path in roles:
@@ -84,9 +87,7 @@ class DataDialog(Dialog):
 
     def project(self) -> Project:
         project = self.sources.applied_to(self._base)
-        number = None if self.truth_label.value() < 0 else int(self.truth_label.value())
-        data = replace(project.data, gt_label=number, gt_layout=self.layout_choice.value, thin_gt=self.thin.isChecked())
-        return replace(project, data=data)
+        return replace(project, data=self.choices.applied_to(project.data))
 
     def accept(self) -> None:
         project = self.project()
@@ -107,9 +108,7 @@ class DataDialog(Dialog):
     def _show_project(self, project: Project) -> None:
         self._base = project
         self.sources.show_project(project)
-        self.layout_choice.choose(project.data.gt_layout)
-        self.truth_label.present(-1 if project.data.gt_label is None else project.data.gt_label)
-        self.thin.setChecked(project.data.thin_gt)
+        self.choices.show_data(project.data)
         self._changed()
 
     def _changed(self) -> None:
@@ -121,21 +120,49 @@ class DataDialog(Dialog):
         try:
             project = self.project()
         except InputError as error:
-            self._show(Pairing(problems=(Problem(str(error)),)))
+            self._show(Pairing(problems=(Problem.of(error),)))
             return
         if project.is_empty:
             self._show(Pairing(_INVITATION))
         else:
             self.summary.setText("Pairing…")
-            self._queue.request(lambda job: job.post(self._show, preview(project)))
+            self._queue.request(lambda job: job.post(self._show, preview(project, job.batch(needs_kernels=False))))
 
     def _show(self, pairing: Pairing) -> None:
+        self._pairing = pairing
         self.summary.setText(pairing.summary)
+        images = [line[0] for line in pairing.table.rows] if pairing.table else []
+        self.table.clearSelection()
         self.table.fill(pairing.table or Table((), (), ()))
         self.go.setEnabled(pairing.table is not None)
-        empty(self._problems)
-        for problem in pairing.problems:
-            self._problems.addWidget(note_card(problem.text, problem.remedies, partial(self._remedy, problem.run), 6))
+        self.pictures.setVisible(bool(images))
+        self._show_problems(pairing.problems)
+        if images:
+            self.table.selectRow(images.index(self._image) if self._image in images else 0)
 
     def _remedy(self, run: str | None, remedy: Remedy) -> None:
         self._show_project(self.project().with_remedy(remedy, run))
+
+    def _read_selected(self) -> None:
+        dataset, runs, selected = self._pairing.dataset, self._pairing.runs, self.table.selectedItems()
+        if dataset is None or not selected or not self.go.isEnabled():
+            return
+        project, image = self.project(), selected[0].text()
+        self._image = image
+
+        def read(job: Job) -> None:
+            if project.data.thin_gt:
+                job.wait_for_kernels()
+            job.post(self._show_image, read_one(project, dataset, runs, image))
+
+        self._queue.request(read)
+
+    def _show_image(self, read: ReadImage) -> None:
+        self.pictures.present(read.pictures)
+        self.choices.offer(read.choices)
+        self._show_problems([*self._pairing.problems, *read.problems])
+
+    def _show_problems(self, problems: Sequence[Problem]) -> None:
+        empty(self._problems)
+        for problem in dict.fromkeys(problems):
+            self._problems.addWidget(note_card(problem.text, problem.remedies, partial(self._remedy, problem.run), 6))

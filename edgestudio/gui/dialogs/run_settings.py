@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QCheckBox, QFormLayout, QLineEdit, QWidget
 
 from edgestudio.core.settings import CHOICES, POLARITIES
 from edgestudio.gui.dialogs.dialog import Dialog
-from edgestudio.gui.widgets import Choice, breakable, button, column, label, row
+from edgestudio.gui.widgets import Choice, OptionalNumber, breakable, button, column, label, row
 from edgestudio.project.model import RunSpec
 from edgestudio.workspace.workspace import Workspace
 
@@ -14,6 +14,7 @@ _SWITCHES = {
     "resize": "Resize maps of another size",
     "transpose": "Transpose maps whose width and height are swapped",
     "allow_missing": "Score the rest where maps are missing",
+    "score_no_data": "Score pixels that are marked as having no data",
 }
 
 
@@ -26,12 +27,22 @@ class RunSettings(Dialog):
         self.polarity = Choice(lambda _: None, {one: one for one in POLARITIES})
         self.nms.choose(run.nms)
         self.polarity.choose(run.polarity)
+        self.channel = OptionalNumber(lambda _: None, 9999, "the only one")
+        self.label = OptionalNumber(lambda _: None, 65535, "none: the values are probabilities")
+        self.channel.present_optional(run.pred_channel)
+        self.label.present_optional(run.pred_label)
         self.switches = {name: QCheckBox(text) for name, text in _SWITCHES.items()}
         form = QFormLayout()
         form.addRow("Name", self.name)
         form.addRow("From", label(breakable(run.detector.name if run.detector else run.path or ""), "muted", wrap=True))
         if run.path:
-            for title, control in (("NMS", self.nms), ("Edges are", self.polarity), ("Array", self.key)):
+            for title, control in (
+                ("NMS", self.nms),
+                ("Edges are", self.polarity),
+                ("Array", self.key),
+                ("Plane or colour", self.channel),
+                ("Class", self.label),
+            ):
                 form.addRow(title, control)
             for name, switch in self.switches.items():
                 switch.setChecked(getattr(run, name))
@@ -48,6 +59,9 @@ class RunSettings(Dialog):
             nms=self.nms.value,
             polarity=self.polarity.value,
             pred_key=self.key.text().strip() or None,
+            pred_channel=self.channel.optional,
+            pred_label=self.label.optional,
+            score_no_data=self.switches["score_no_data"].isChecked(),
             resize=self.switches["resize"].isChecked(),
             transpose=self.switches["transpose"].isChecked(),
             allow_missing=self.switches["allow_missing"].isChecked(),

@@ -10,7 +10,13 @@ from edgestudio.gui.dialogs import choosers
 from edgestudio.gui.widgets import Choice, button, column, row
 from edgestudio.project.model import Project, RunSpec, absolute, default_name
 
-ROLES = {"images": "Photos", "gt": "Ground truth", "run": "Run", "mask": "Ignore masks"}
+ROLES = {
+    "images": "Photos",
+    "gt": "Ground truth",
+    "run": "Model output",
+    "mask": "Mask: white is ignored",
+    "keep": "Mask: white is scored",
+}
 
 
 class SourceRow(QWidget):
@@ -62,8 +68,8 @@ class SourceRows(QWidget):
             old.hide()
             old.deleteLater()
         self.rows = []
-        for role in ("images", "gt", "mask"):
-            if role != "mask" or project.data.mask:
+        for role in ("images", "gt", "mask", "keep"):
+            if role in ("images", "gt") or getattr(project.data, role):
                 self.add(role, getattr(project.data, role) or "")
         for run in project.runs:
             if run.path:
@@ -90,8 +96,8 @@ class SourceRows(QWidget):
         paths = {role: [one.source for one in self.rows if one.role.value == role and one.source] for role in ROLES}
         if repeated := [ROLES[role] for role, given in paths.items() if len(given) > 1 and role != "run"]:
             raise InputError(f"Two rows are marked as {repeated[0]}. Give one another role, or clear it.")
-        images, gt, mask = (next(iter(paths[role]), None) for role in ("images", "gt", "mask"))
-        project = replace(project, data=replace(project.data, images=images, gt=gt, mask=mask))
+        images, gt, mask, keep = (next(iter(paths[role]), None) for role in ("images", "gt", "mask", "keep"))
+        project = replace(project, data=replace(project.data, images=images, gt=gt, mask=mask, keep=keep))
         rows = [one for one in self.rows if one.role.value == "run" and one.source]
         for run in project.runs:
             if run.path and all(one.run is not run for one in rows):

@@ -6,6 +6,7 @@ from functools import partial
 from edgestudio.gui.dialogs import file_flows
 from edgestudio.gui.panel import Panel
 from edgestudio.gui.widgets import breakable, button, column, empty, holder, label, row
+from edgestudio.gui.wording import without_options
 from edgestudio.project.relocation import lost_sources
 from edgestudio.workspace.commands.settings import apply_remedy
 from edgestudio.workspace.workspace import Workspace
@@ -28,7 +29,11 @@ class Banner(Panel):
         empty(self._cards)
         self._cards.setContentsMargins(*[5 if messages else 0] * 4)
         for text, role, answers in messages:
-            layout = row(label(breakable(text), wrap=True), *(button(*answer) for answer in answers.items()), margin=5)
+            layout = row(
+                label(breakable(without_options(text)), wrap=True),
+                *(button(*answer) for answer in answers.items()),
+                margin=5,
+            )
             layout.setStretch(0, 1)
             self._cards.addWidget(holder(layout, role))
 

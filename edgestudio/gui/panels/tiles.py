@@ -2,15 +2,15 @@
 
 from functools import partial
 
-from PySide6.QtCore import QRect, QSize, Qt
+from PySide6.QtCore import QRect, Qt
 from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QWidget
 
 from edgestudio.gui.panel import Panel
-from edgestudio.gui.widgets import Line, button, column, label, row, to_qimage, write
+from edgestudio.gui.widgets import Line, button, column, draw_fitted, label, row, write
 from edgestudio.workspace.commands import canny_studio
 from edgestudio.workspace.memo import Memo
-from edgestudio.workspace.tiles import Tile, Tiles, contact_sheet, gallery
+from edgestudio.workspace.tiles import Tiles, contact_sheet, gallery
 from edgestudio.workspace.workspace import Workspace
 
 SHEET_HEIGHT = 128
@@ -51,7 +51,8 @@ class _Grid(QWidget):
                     continue
                 is_current = tile.image == view.image and tile.region in (None, view.region)
                 painter.fillRect(cell, QColor(theme.selection if is_current else theme.base))
-                _draw(painter, tile, cell.adjusted(2, 2, -2, -line - 2))
+                if tile.pixels is not None:
+                    draw_fitted(painter, tile.pixels, cell.adjusted(2, 2, -2, -line - 2))
                 painter.setPen(QColor(theme.text if tile.pixels is not None else theme.warning))
                 write(painter, cell.adjusted(4, cell.height() - line - 1, -2, 0), tile.caption)
 
@@ -99,15 +100,3 @@ class ContactSheet(Panel):
         if self.is_new("tiles", photos, project.canny, workspace.scoreboard.files_version):
             self.grid.source.request(partial(contact_sheet, photos, project.canny, self._memo), False)
         self.grid.update()
-
-
-def _draw(painter: QPainter, tile: Tile, area: QRect) -> None:
-    if tile.pixels is not None:
-        picture = to_qimage(tile.pixels)
-        size = picture.size().scaled(area.size(), Qt.AspectRatioMode.KeepAspectRatio).expandedTo(QSize(1, 1))
-        target = QRect(area.topLeft(), size)
-        target.moveCenter(area.center())
-        real = size * painter.device().devicePixelRatioF()
-        shrinks = real.width() < 2 * picture.width()
-        mode = Qt.TransformationMode.SmoothTransformation if shrinks else Qt.TransformationMode.FastTransformation
-        painter.drawImage(target, picture.scaled(real, Qt.AspectRatioMode.IgnoreAspectRatio, mode))

@@ -27,6 +27,12 @@ class Data(Record):
     gt_label: int | None = None
     gt_layout: str | None = None
     thin_gt: bool = False
+    keep: str | None = None
+    gt_void: int | str | None = None
+    gt_level: FiniteFloat | None = None
+    gt_shapes: str = "outline"
+    gt_width: int = 1
+    bands: tuple[int, ...] = ()
 
 
 class Protocol(Record):
@@ -58,6 +64,9 @@ class Run(Record):
     allow_missing: bool = False
     pred_key: str | None = None
     tuned_on: str | None = None
+    pred_channel: int | None = None
+    pred_label: int | None = None
+    score_no_data: bool = False
     seed: str | None = None
     step: FiniteFloat | None = None
 

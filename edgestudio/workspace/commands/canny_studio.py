@@ -1,13 +1,13 @@
 """The commands of the Canny studio."""
 
 from dataclasses import replace
-from pathlib import Path
 
+from edgestudio.core.sampling import spread
 from edgestudio.detectors.canny import MAX_MAGNITUDE, Canny, step_response
 from edgestudio.detectors.canny_code import cpp_code, python_code
 from edgestudio.detectors.gradients import Gradient
 from edgestudio.detectors.pipeline import Pipeline
-from edgestudio.evaluation.survey import spread
+from edgestudio.files.photos import Photo
 from edgestudio.project.model import RunSpec
 from edgestudio.workspace.workspace import Workspace
 
@@ -87,7 +87,7 @@ def code(workspace: Workspace, language: str) -> str:
     return (python_code if language == "Python" else cpp_code)(workspace.project.canny, is_deep(workspace))
 
 
-def pinned_photos(workspace: Workspace) -> dict[str, Path]:
+def pinned_photos(workspace: Workspace) -> dict[str, Photo]:
     photos = workspace.evaluation.dataset.photos
     images = map(workspace.attachment.image_of, workspace.project.pinned)
     return {image: photos[image] for image in images if image in photos}

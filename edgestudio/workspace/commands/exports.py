@@ -6,6 +6,7 @@ from pathlib import Path
 import numpy as np
 
 from edgestudio.core.messages import count_text
+from edgestudio.core.orientation import upright
 from edgestudio.detectors.pipeline import Pipeline
 from edgestudio.evaluation.batch import Batch
 from edgestudio.evaluation.notes import work_notes
@@ -57,7 +58,7 @@ def export_truth(workspace: Workspace, folder: Path, form: str) -> None:
 
 def export_edges(workspace: Workspace, folder: Path) -> None:
     pipeline = Pipeline((workspace.project.canny,))
-    sources = {image: DetectedMap(path, pipeline) for image, path in workspace.evaluation.dataset.photos.items()}
+    sources = {image: DetectedMap(photo, pipeline) for image, photo in workspace.evaluation.dataset.photos.items()}
 
     def write(inputs: Inputs, batch: Batch) -> str:
         return f"Wrote {count_text(export_maps(sources, 'none', folder, inputs, batch), 'edge map')} to {folder}"
@@ -75,7 +76,8 @@ def view_pixels(workspace: Workspace) -> np.ndarray | None:
     for scene in (inspection.own, inspection.other) if view.side_by_side and inspection.other else (inspection.own,):
         layers = [one for one in scene.layers if one.name not in view.hidden]
         brightness = brightness_under(layers, view.opacity, scene.dimmed)
-        pictures.append(compose(scene.base, layers, (0, 0, width, height), brightness, view.opacity))
+        picture = compose(scene.base, layers, (0, 0, width, height), brightness, view.opacity)
+        pictures.append(upright(picture, inspection.opened.orientation))
     return np.hstack(pictures)
 
 

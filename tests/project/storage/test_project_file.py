@@ -57,6 +57,10 @@ def format_2_project(folder):
     )
     return replace(
         old,
+        data=replace(
+            old.data, keep=str(folder / "fov"), gt_void=7, gt_level=0.5, gt_shapes="fill", gt_width=3, bands=(4, 3, 2)
+        ),
+        runs=(replace(old.runs[0], pred_channel=1, pred_label=2, score_no_data=True), old.runs[1]),
         work=old.work | {ImageKey(("c3", "c3_gt"), "9-ab", "7-cd"): work},
         curves=(replace(old.curves[0], files=(str(folder / "RCF_thr.txt"),)),),
         labels=(Label("1", "crack", "#00ff00"),),

@@ -1,0 +1,83 @@
+"""Truth as other tools draw it: lines, closed shapes and painted masks, and the pixels that they cover."""
+
+import math
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from edgestudio.core.maps import Shape
+
+_FAR = 1 << 24  # OpenCV's drawing overflows beyond it
+_CROSS = cv2.getStructuringElement(cv2.MORPH_CROSS, (3, 3))
+
+
+@dataclass(frozen=True, eq=False)
+class DrawnShape:
+    kind: str  # line, polygon, circle (its centre and a point on it) or mask
+    label: str
+    points: np.ndarray  # N × (x, y), as the file has them: a pixel spans from its number to the next
+    area: Callable[[], np.ndarray] | None = None  # its pixels in the whole image, where the format defines them
+
+    @property
+    def is_closed(self) -> bool:
+        return self.kind != "line"
+
+    def vertices(self, shape: Shape) -> np.ndarray:
+        """As pixels. A point on the far border lies at the image's size, one past its last pixel."""
+        return np.floor(self.points - (self.points == shape[::-1])).clip(-_FAR, _FAR).astype(np.int32)
+
+
+def shapes_mask(shapes: Iterable[DrawnShape], size: Shape, filled: bool, width: int = 1) -> np.ndarray:
+    """Closed shapes are filled or outlined. Lines and outlines are `width` pixels wide."""
+    lines, areas = np.zeros(size, np.uint8), np.zeros(size, np.uint8)
+    for shape in shapes:
+        if filled and shape.is_closed:
+            _fill(areas, shape)
+        else:
+            _outline(lines, shape)
+    return widened(lines.view(bool), width) | areas.view(bool)
+
+
+def widened(mask: np.ndarray, width: int) -> np.ndarray:
+    return mask if width == 1 else cv2.dilate(mask.view(np.uint8), disc(width)).view(bool)
+
+
+def disc(diameter: int) -> np.ndarray:
+    offsets = np.arange(diameter) - (diameter - 1) / 2
+    return (np.hypot(offsets[:, None], offsets) <= diameter / 2).astype(np.uint8)
+
+
+def rim(mask: np.ndarray) -> np.ndarray:
+    """Its pixels that have one of their four neighbours outside it."""
+    inner = cv2.erode(mask.view(np.uint8), _CROSS, borderType=cv2.BORDER_CONSTANT, borderValue=[0])
+    return mask & ~inner.view(bool)
+
+
+def box_corners(left: float, top: float, right: float, bottom: float) -> np.ndarray:
+    return np.array([(left, top), (right, top), (right, bottom), (left, bottom)], float)
+
+
+def _fill(canvas: np.ndarray, shape: DrawnShape) -> None:
+    vertices = shape.vertices((canvas.shape[0], canvas.shape[1]))
+    if shape.area:
+        canvas |= shape.area()
+    elif shape.kind == "circle":
+        cv2.circle(canvas, vertices[0].tolist(), _radius(shape), [1], cv2.FILLED)
+    else:
+        cv2.fillPoly(canvas, [vertices], [1])
+
+
+def _outline(canvas: np.ndarray, shape: DrawnShape) -> None:
+    vertices = shape.vertices((canvas.shape[0], canvas.shape[1]))
+    if shape.kind == "mask" and shape.area:
+        canvas |= rim(shape.area())
+    elif shape.kind == "circle":
+        cv2.circle(canvas, vertices[0].tolist(), _radius(shape), [1])
+    else:
+        cv2.polylines(canvas, [vertices if len(vertices) > 1 else vertices.repeat(2, axis=0)], shape.is_closed, [1])
+
+
+def _radius(circle: DrawnShape) -> int:
+    return min(round(math.dist(*circle.points)), 1 << 15)

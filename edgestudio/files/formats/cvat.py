@@ -1,0 +1,88 @@
+"""CVAT's XML for images, 1.1. One file holds many images, with the coordinates of the upright photos."""
+
+import math
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from xml.etree.ElementTree import Element, ParseError
+
+import numpy as np
+
+from edgestudio.core.geometry.shapes import DrawnShape, box_corners
+from edgestudio.core.maps import Shape
+from edgestudio.core.messages import InputError
+from edgestudio.files.decoding import decoding
+from edgestudio.files.formats.vector import VectorImage, checked_points, checked_size, pasted
+
+_WITHOUT_EDGES = ("points", "tag", "skeleton")
+
+
+def is_cvat(path: Path) -> bool:
+    with decoding(path, "XML"), path.open("rb") as file:
+        start = file.read(4096).replace(b"\0", b"")
+    return b"<annotations" in start or b"<!DOCTYPE annotations" in start
+
+
+def read_cvat(path: Path) -> list[tuple[str, Callable[[], VectorImage]]]:
+    """Each image's name, and how to read its shapes."""
+    from defusedxml import DefusedXmlException, ElementTree
+
+    with decoding(path, "CVAT's XML"):
+        try:
+            root = ElementTree.parse(path).getroot()
+        except DefusedXmlException:
+            raise InputError(f"{path} defines XML entities, which can expand without end. Export it again.") from None
+        except ParseError as error:
+            raise InputError(f"{path} is damaged, or is not XML: {error}.") from None
+        if root.tag != "annotations" or root.find("track") is not None:
+            raise InputError(f'{path} is not CVAT\'s XML for images. Export it as "CVAT for images 1.1".')
+        return [(image.attrib["name"], partial(_image, path, image)) for image in root.iterfind("image")]
+
+
+def _image(path: Path, image: Element) -> VectorImage:
+    place = f"{path} ({image.get('name')})"
+    size = checked_size(place, image.get("height"), image.get("width"))
+    with decoding(path, "CVAT's XML"):
+        return VectorImage(size, tuple(_shape(place, one, size) for one in image if one.tag not in _WITHOUT_EDGES))
+
+
+def _shape(place: str, element: Element, size: Shape) -> DrawnShape:
+    label = element.get("label", "")
+
+    def pairs(*keys: tuple[str, str]) -> np.ndarray:
+        return checked_points(place, [(element.get(x), element.get(y)) for x, y in keys])
+
+    if element.tag in ("polyline", "polygon"):
+        points = checked_points(place, [point.split(",") for point in element.get("points", "").strip(" ;").split(";")])
+        return DrawnShape("line" if element.tag == "polyline" else "polygon", label, points)
+    if element.tag == "mask":
+        corner = pairs(("left", "top"))
+        patch_size = checked_size(place, element.get("height"), element.get("width"))
+        runs = [int(run) for run in element.attrib["rle"].split(",")]
+        if min(runs) < 0 or sum(runs) > math.prod(patch_size):
+            raise InputError(f"{place} has a mask whose runs do not fit its size. Export it again.")
+        return DrawnShape("mask", label, corner, partial(_mask, runs, patch_size, corner[0], size))
+    if element.tag == "box":
+        points = box_corners(*pairs(("xtl", "ytl"), ("xbr", "ybr")).ravel())
+    elif element.tag == "ellipse":
+        centre, radii = pairs(("cx", "cy"), ("rx", "ry"))
+        angles = np.linspace(0, 2 * np.pi, int(np.clip(2 * radii.max(), 16, 720)), endpoint=False)
+        points = centre + radii * np.column_stack((np.cos(angles), np.sin(angles)))
+    else:
+        raise InputError(f"{place} has a {element.tag}, which is not read. Use polylines, polygons or masks.")
+    return DrawnShape("polygon", label, _rotated(points, float(element.get("rotation", 0))))
+
+
+def _mask(runs: list[int], patch_size: Shape, corner: np.ndarray, size: Shape) -> np.ndarray:
+    """The runs go row by row through the mask's box, and start with the background."""
+    values = np.repeat(np.arange(len(runs)) % 2 == 1, runs)
+    patch = np.pad(values, (0, math.prod(patch_size) - len(values))).reshape(patch_size)
+    return pasted(patch, int(corner[0]), int(corner[1]), size)
+
+
+def _rotated(points: np.ndarray, degrees: float) -> np.ndarray:
+    """Clockwise, about the centre."""
+    if not degrees:
+        return points
+    cosine, sine, centre = math.cos(math.radians(degrees)), math.sin(math.radians(degrees)), points.mean(axis=0)
+    return np.round(centre + (points - centre) @ np.array([(cosine, sine), (-sine, cosine)]), 6)

@@ -1,0 +1,66 @@
+"""Whether 255 means "void" in a set of truth, as it does in PASCAL VOC and wherever labels are 0 and 1."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from functools import lru_cache
+
+import numpy as np
+
+from edgestudio.core.maps import solid_counts
+from edgestudio.core.messages import InputError
+from edgestudio.core.sampling import spread
+from edgestudio.files.fingerprints import signature
+from edgestudio.files.origins import NamedArray, Origin, file_of
+from edgestudio.files.truth import is_vector, truth_planes
+
+VOID = 255
+MOST_FILES, MOST_PIXELS = 64, 30_000_000  # that are looked at
+
+
+def guess_void(origins: Sequence[Origin]) -> int | None:
+    """255 where the set has only 0, 1 and 255. Thin lines of 255 in files without a 1 are another way to say 1."""
+    origins = [one for one in origins if not is_vector(one) and not _is_matlab(one)]
+    seen, pixels = set[str](), 0
+    for origin in spread(origins, MOST_FILES):
+        with suppress(InputError):  # reported when it is scored
+            kinds, size = (
+                _kinds(origin) if isinstance(origin, NamedArray) else _remembered_kinds(origin, signature(origin))
+            )
+            seen, pixels = seen | kinds, pixels + size
+        if "others" in seen or pixels > MOST_PIXELS:
+            break
+    if "others" in seen or ("lines of 255" in seen and "both" not in seen):
+        return None
+    return VOID if seen & {"ones", "both"} else None
+
+
+def _is_matlab(origin: Origin) -> bool:
+    """Its reader is slow to import, and its truth is nearly always BSDS500's."""
+    return not isinstance(origin, NamedArray) and file_of(origin).suffix.lower() == ".mat"
+
+
+@lru_cache(maxsize=4096)
+def _remembered_kinds(origin: Origin, _signature: object) -> tuple[frozenset[str], int]:
+    return _kinds(origin)
+
+
+def _kinds(origin: Origin) -> tuple[frozenset[str], int]:
+    kinds, size = set(), 0
+    for decoded, _ in truth_planes(origin):
+        if decoded is None or decoded.lossy or decoded.numbers.dtype == bool:
+            return frozenset({"others"}), 0
+        numbers = decoded.numbers
+        if numbers.ndim == 3:
+            if (numbers[..., :3] != numbers[..., :1]).any():
+                return frozenset({"others"}), 0
+            numbers = numbers[..., 0]
+        ones, void = np.count_nonzero(numbers == 1), numbers == VOID
+        solid, voids = solid_counts(void)
+        if np.count_nonzero(numbers) > ones + voids:
+            kinds.add("others")
+        elif ones:
+            kinds.add("both" if voids else "ones")
+        elif voids and solid < voids / 5:
+            kinds.add("lines of 255")
+        size += numbers.size
+    return frozenset(kinds), size
