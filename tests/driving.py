@@ -71,6 +71,9 @@ class User:
     def work(self, image=None):
         return self.workspace.work.on(image or self.view.image)
 
+    def strokes(self, image=None):
+        return [stroke for drawing in self.work(image).drawings.values() for stroke in drawing.strokes]
+
     def settle(self):
         """Panels ask for their pictures a moment after a change."""
         while True:
@@ -129,6 +132,15 @@ class User:
         for spot in spots:
             self.hover(spot)
             self.click(self.canvas, self.place_of(spot))
+
+    def from_menu(self, spot, *texts):
+        """Right-clicks there, and picks an entry, or one of a submenu."""
+        QTest.mouseClick(self.canvas, Qt.MouseButton.RightButton, PLAIN, self.place_of(spot))
+        for text in texts:
+            menu = QApplication.activePopupWidget()
+            (action,) = [one for one in menu.actions() if one.text() == text]
+            self.click(menu, menu.actionGeometry(action).center())
+        self.return_to_window()
 
     def drag(self, widget, *places, release=True):
         QTest.mousePress(widget, LEFT, PLAIN, places[0])

@@ -10,7 +10,7 @@ from typing import Any
 import click
 
 from edgestudio import __version__
-from edgestudio.cli import agreement, boxes, cache, demo, evaluate, nms, open, tune, warm_up
+from edgestudio.cli import agreement, boxes, cache, convert, demo, evaluate, nms, open, tune, warm_up
 from edgestudio.core.messages import InputError
 
 BAD_INPUT, INTERRUPTED = 2, 130
@@ -45,7 +45,7 @@ def commands(context: click.Context) -> None:
         open.open_window(None, None, None, {})
 
 
-for module in (agreement, boxes, cache, demo, evaluate, nms, open, tune, warm_up):
+for module in (agreement, boxes, cache, convert, demo, evaluate, nms, open, tune, warm_up):
     commands.add_command(module.command)
 
 

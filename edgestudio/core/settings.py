@@ -37,6 +37,7 @@ EXPLANATIONS = {
     "beta": "The weight of recall in F. Above 1, recall counts more.",
     "normalize": "max makes thresholds shares of each map's own maximum.",
 }
+TRUTH_FORMS = {"mat": "BSDS500 .mat", "png": "PNG", "labelme": "LabelMe JSON", "cvat": "CVAT XML", "coco": "COCO JSON"}
 
 
 def require_choice(setting: str, value: object, choices: tuple[str, ...]) -> None:

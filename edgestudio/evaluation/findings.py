@@ -4,7 +4,6 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping
 
 from edgestudio.core.messages import Note, Remedy, count_text
-from edgestudio.evaluation.tasks import ImageCounts
 from edgestudio.files.void import VOID
 from edgestudio.project.dataset import rotation_note
 from edgestudio.project.model import MASK_AS_KEEP, Project
@@ -68,10 +67,11 @@ _OF_TRUTH = {
         remedies=(MASK_AS_KEEP,),
     ),
 }
+Findings = Mapping[str, tuple[str, ...]]  # by image
 FilesOf = Callable[[str], Iterable[str]]
 
 
-def map_finding_notes(results: Mapping[str, ImageCounts], files_of: FilesOf) -> list[Note]:
+def map_finding_notes(results: Findings, files_of: FilesOf) -> list[Note]:
     notes = []
     for finding, (images, files) in _found(results, files_of).items():
         if finding == "rotated":
@@ -81,7 +81,7 @@ def map_finding_notes(results: Mapping[str, ImageCounts], files_of: FilesOf) -> 
     return notes
 
 
-def truth_finding_notes(project: Project, results: Mapping[str, ImageCounts], files_of: FilesOf) -> list[Note]:
+def truth_finding_notes(project: Project, results: Findings, files_of: FilesOf) -> list[Note]:
     notes = []
     for finding, (count, files) in _found(results, files_of).items():
         images = count_text(count, "image")
@@ -98,11 +98,11 @@ def truth_finding_notes(project: Project, results: Mapping[str, ImageCounts], fi
     return notes
 
 
-def _found(results: Mapping[str, ImageCounts], files_of: FilesOf) -> dict[str, tuple[int, tuple[str, ...]]]:
+def _found(results: Findings, files_of: FilesOf) -> dict[str, tuple[int, tuple[str, ...]]]:
     """For each finding, the number of its images, and their files."""
     images = defaultdict(list)
-    for image, result in results.items():
-        for finding in result.findings:
+    for image, findings in results.items():
+        for finding in findings:
             images[finding].append(image)
     return {
         finding: (len(own), tuple(file for image in own for file in files_of(image))) for finding, own in images.items()

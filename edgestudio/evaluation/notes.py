@@ -4,12 +4,12 @@ from collections import Counter
 from collections.abc import Mapping
 
 from edgestudio.core.messages import InputError, Note, Remedy, count_text, examples
-from edgestudio.evaluation.findings import map_finding_notes, truth_finding_notes
+from edgestudio.evaluation.findings import Findings, map_finding_notes, truth_finding_notes
 from edgestudio.evaluation.results import RunResult
 from edgestudio.evaluation.tasks import ImageCounts
 from edgestudio.project.dataset import Dataset
-from edgestudio.project.drawing import unpack
 from edgestudio.project.model import Project
+from edgestudio.project.packing import unpack
 from edgestudio.project.runs import Run
 
 EMPTY_TRUTH = Note(
@@ -59,12 +59,26 @@ def work_notes(project: Project, dataset: Dataset) -> list[Note]:
 
 
 def truth_notes(project: Project, dataset: Dataset, results: Mapping[str, ImageCounts]) -> list[Note]:
-    found = truth_finding_notes(project, results, lambda image: (str(file.path) for file in dataset.truth[image].files))
+    found = _truth_finding_notes(project, dataset, _findings(results))
     return [*dataset.notes, *found, *_revision_notes(project, dataset), *work_notes(project, dataset)]
 
 
+def reading_notes(project: Project, dataset: Dataset, findings: Findings) -> list[Note]:
+    """On truth that is read and not scored."""
+    found = [note for note in _truth_finding_notes(project, dataset, findings) if note.code != "thick-truth"]
+    return [*dataset.notes, *found, *work_notes(project, dataset)]
+
+
+def _truth_finding_notes(project: Project, dataset: Dataset, findings: Findings) -> list[Note]:
+    return truth_finding_notes(project, findings, lambda image: (str(file.path) for file in dataset.truth[image].files))
+
+
+def _findings(results: Mapping[str, ImageCounts]) -> Findings:
+    return {image: counts.findings for image, counts in results.items()}
+
+
 def _run_notes(project: Project, run: Run, results: Mapping[str, ImageCounts]) -> list[Note]:
-    notes = [*run.notes, *map_finding_notes(results, lambda image: [str(run.sources[image].origin)])]
+    notes = [*run.notes, *map_finding_notes(_findings(results), lambda image: [str(run.sources[image].origin)])]
     if run.spec.tuned_on and run.spec.tuned_on == (project.data.gt or project.data.images):
         message = "This setting was tuned on these very images, so its scores flatter it. Score it on another set."
         notes.append(Note("tuned-here", message))

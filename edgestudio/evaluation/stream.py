@@ -64,8 +64,9 @@ class Stream:
             notes.append(_THIN)
         notes += survey.shift_notes([probe.offset for probe in self._probes[: survey.ALIGNED]])
         notes += empty
+        findings = {image: counts.findings for image, counts in self.by_image.items()}
         notes += truth_finding_notes(
-            Project(DataSpec(gt_void=self._void), protocol=self.protocol), self.by_image, lambda image: [image]
+            Project(DataSpec(gt_void=self._void), protocol=self.protocol), findings, lambda image: [image]
         )
         if not any(counts.counts[0, 1] for counts in self.by_image.values()):
             notes.append(EMPTY_TRUTH)

@@ -12,6 +12,7 @@ import numpy as np
 
 from edgestudio.core.edges import kernels
 from edgestudio.core.edges.sweep import prepare, sweep
+from edgestudio.core.geometry.scissors import Scissors
 from edgestudio.core.messages import InputError
 from edgestudio.core.protocol import Protocol
 from edgestudio.core.stop import Stop
@@ -27,6 +28,7 @@ def load_kernels() -> None:
     edge_map = Canny().apply(photo)
     for protocol in (Protocol(nms="hed", annotators="majority"), Protocol(nms="hed", matcher="distance")):
         sweep(prepare(edge_map, protocol), [edge_map > 0], protocol).counts()
+    Scissors(photo, "edge").path((0, 0), (11, 11))
     with suppress(InputError):
         write_file(_stamp(), b"", NO_INPUTS)
 

@@ -100,7 +100,7 @@ def read_mask(origin: Stored, shape: Shape | None = None) -> np.ndarray:
 def _from_shapes(image: VectorImage, reading: TruthReading) -> Annotation:
     shapes = tuple(shape for shape in image.shapes if shape.label != IGNORE_LABEL)
     ignored = [shape for shape in image.shapes if shape.label == IGNORE_LABEL]
-    is_outlined = not reading.fills_shapes and any(shape.is_closed for shape in shapes)
+    is_outlined = any(shape.is_closed and not shape.is_filled(reading.fills_shapes) for shape in shapes)
     return Annotation(
         shapes_mask(shapes, image.size, reading.fills_shapes, reading.width),
         findings=frozenset({"outlined-polygons"} if is_outlined else ()),
@@ -185,4 +185,4 @@ def _outlines_thin_region(edges: np.ndarray, segmentation: np.ndarray) -> bool:
     if np.count_nonzero(segmentation[::8, ::8] != 1) > segmentation.size / 64 / 4:
         return False
     is_thin = np.count_nonzero(segmentation != 1) < OUTLINED_HALF_WIDTH * np.count_nonzero(edges)
-    return bool(is_thin and (segmentation == 2).any())
+    return bool(is_thin and (segmentation == 2).any() and not np.array_equal(segmentation == 2, edges))

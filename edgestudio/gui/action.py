@@ -13,6 +13,7 @@ class Action:
     enabled: Callable[[], object] = lambda: True
     checked: Callable[[], object] | None = None
     toolbars: tuple[str, ...] = ()  # the modes whose toolbar holds it
+    is_in_help: bool = True
 
 
 Menu = list["Action | tuple[str, Menu] | None"]  # None is a separator

@@ -6,17 +6,17 @@ from functools import partial
 
 from PySide6.QtWidgets import QWidget
 
+from edgestudio.core.settings import TRUTH_FORMS
 from edgestudio.detectors.gradients import Prewitt, Sobel
 from edgestudio.gui.action import RECENT, Action, Menu
-from edgestudio.gui.canvas.tools import TOOLS
+from edgestudio.gui.annotate_menu import annotate_menu
 from edgestudio.gui.canvas.viewer import Viewer
 from edgestudio.gui.dialogs import file_flows as flows
 from edgestudio.gui.dialogs.protocol import ProtocolDialog
 from edgestudio.gui.dialogs.sensitivity import explain_difference
-from edgestudio.gui.panels.annotators import BRUSH_RANGE
 from edgestudio.project.work import VERDICTS
-from edgestudio.workspace.commands import annotation, canny_studio, demo, review, settings, verdicts, viewing
-from edgestudio.workspace.modes import ANNOTATE, MODES, REVIEW
+from edgestudio.workspace.commands import canny_studio, demo, review, settings, settling, verdicts, viewing
+from edgestudio.workspace.modes import MODES, REVIEW
 from edgestudio.workspace.workspace import Workspace
 
 
@@ -40,7 +40,7 @@ def action_table(workspace: Workspace, parts: WindowParts) -> dict[str, Menu]:
         "View": table.view(),
         "Review": table.review(),
         "Evaluate": table.evaluate(),
-        "Annotate": table.annotate(),
+        "Annotate": annotate_menu(workspace),
         "Help": [Action("Keys", parts.show_help, ("?", "F1")), Action("Open the demo", table.on(demo.open_demo))],
     }
 
@@ -74,8 +74,16 @@ class _Table:
             results("JSON", "json"),
             results("The benchmark's eval_bdry files", "benchmark"),
             None,
-            Action("Truth, as BSDS500 .mat…", self.asking(flows.export_truth, "mat"), enabled=self.has_image),
-            Action("Truth, as PNG for each annotator…", self.asking(flows.export_truth, "png"), enabled=self.has_image),
+            *(
+                Action(f"Truth, as {title}…", self.asking(flows.export_truth, form), enabled=self.has_image)
+                for form, title in TRUTH_FORMS.items()
+            ),
+            Action("Length of each stroke, as CSV…", self.asking(flows.export_lengths, True), enabled=self.has_image),
+            Action(
+                "Lengths by image and label, as CSV…", self.asking(flows.export_lengths, False), enabled=self.has_image
+            ),
+            Action("Annotators' agreement, as CSV…", self.asking(flows.export_agreement), enabled=self.has_image),
+            None,
             Action("Canny's edges of all photos…", self.asking(flows.export_edges), enabled=self.has_photos),
         ]
         imports: Menu = [
@@ -106,7 +114,7 @@ class _Table:
             Action("Redo", document.redo, ("Ctrl+Shift+Z", "Ctrl+Y"), "redo", lambda: document.history.undone),
             None,
             Action("Copy the view", self.on(flows.copy_view), ("Ctrl+Shift+C",), None, self.has_image),
-            Action("Leave the stroke, region or kind", self._parts.viewer.escape, ("Esc",)),
+            Action("Leave the stroke, selection, region or kind", self._parts.viewer.escape, ("Esc",)),
         ]
 
     def view(self) -> Menu:
@@ -165,14 +173,21 @@ class _Table:
     def review(self) -> Menu:
         workspace, parts = self._workspace, self._parts
 
+        def step_place(by: int) -> None:
+            has_errors = (
+                workspace.result is not None and workspace.view.shows == "errors" and not workspace.view.dispute
+            )
+            is_settling = workspace.mode.edits_truth and not workspace.is_blind and not has_errors
+            (settling.step_dispute if is_settling else review.step_region)(workspace, by)
+
         def reviewing(text: str, run: Callable[[], object], key: str) -> Action:
             return Action(text, run, (key,), None, lambda: self.has_image() and workspace.mode.judges_runs)
 
         return [
             Action("Next image", self.on(review.step_image, 1), ("J", "PgDown")),
             Action("Previous image", self.on(review.step_image, -1), ("K", "PgUp")),
-            Action("Next error", self.on(review.step_region, 1), ("N",)),
-            Action("Previous error", self.on(review.step_region, -1), ("Shift+N",)),
+            Action("Next error or disputed place", partial(step_place, 1), ("N",)),
+            Action("Previous error or disputed place", partial(step_place, -1), ("Shift+N",)),
             reviewing("Next kind of error", self.on(review.step_kind), "Y"),
             Action("Next run", self.on(review.step_run), ("R",)),
             None,
@@ -208,40 +223,6 @@ class _Table:
             Action("Clear the cache", self.on(settings.clear_cache)),
         ]
 
-    def annotate(self) -> Menu:
-        workspace = self._workspace
-
-        def resize(by: int) -> None:
-            size = workspace.view.brush + by * 2 * (workspace.view.brush // 12 + 1)
-            workspace.show(brush=min(max(size, BRUSH_RANGE[0]), BRUSH_RANGE[1]))
-
-        def annotating() -> bool:
-            return workspace.mode.edits_truth and self.has_image()
-
-        return [
-            *map(self.tool, TOOLS),
-            Action("Larger brush", partial(resize, 1), (".",)),
-            Action("Smaller brush", partial(resize, -1), (",",)),
-            None,
-            Action(
-                "Done",
-                self.on(annotation.toggle_done),
-                ("D",),
-                "done",
-                annotating,
-                checked=self.on(annotation.is_done),
-                toolbars=(ANNOTATE.name,),
-            ),
-            Action("Revert this annotator here", self.on(annotation.revert), enabled=annotating),
-            Action(
-                "Blind",
-                lambda: workspace.show(blind=not workspace.view.blind),
-                ("Ctrl+B",),
-                enabled=annotating,
-                checked=lambda: workspace.view.blind,
-            ),
-        ]
-
     def mode(self, name: str, key: str) -> Action:
         return Action(
             MODES[name].title,
@@ -249,18 +230,6 @@ class _Table:
             (key,),
             enabled=self.has_image,
             checked=lambda: self._workspace.view.mode == name,
-        )
-
-    def tool(self, name: str) -> Action:
-        tool = TOOLS[name]
-        return Action(
-            tool.title,
-            self.on(viewing.take_tool, name, tool.mode),
-            (tool.key,),
-            name,
-            self.has_image,
-            checked=lambda: self._workspace.view.tool == name,
-            toolbars=(tool.mode or ANNOTATE.name,),
         )
 
     def palette(self, text: str, name: str) -> Action:

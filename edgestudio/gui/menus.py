@@ -75,7 +75,8 @@ class Menus(QObject):
         if action.keys:
             keys = [shortcut.toString(QKeySequence.SequenceFormat.NativeText) for shortcut in made.shortcuts()]
             made.setToolTip(f"{action.text.rstrip('…')} ({keys[0]})")
-            self.keys.setdefault(section, []).append((keys[0], action.text.rstrip("…")))
+            if action.is_in_help:
+                self.keys.setdefault(section, []).append((keys[0], action.text.rstrip("…")))
         self._window.addAction(made)
         self._made.append((action, made))
         self.by_text[action.text] = made

@@ -5,6 +5,7 @@ from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeyEvent
 from PySide6.QtWidgets import QMainWindow, QSplitter, QStackedWidget, QTabWidget, QWidget
 
 from edgestudio.gui.actions import WindowParts, action_table
+from edgestudio.gui.canvas.tools import TOOLS
 from edgestudio.gui.canvas.viewer import Viewer
 from edgestudio.gui.dialogs import file_flows
 from edgestudio.gui.dialogs.data import dropped_paths
@@ -20,12 +21,14 @@ from edgestudio.gui.panels.canvas_bars import Legend, ThresholdBar, VerdictBar
 from edgestudio.gui.panels.compare import Compare
 from edgestudio.gui.panels.errors import Errors
 from edgestudio.gui.panels.images import Images
+from edgestudio.gui.panels.measure import Measure
 from edgestudio.gui.panels.notes import Notes
 from edgestudio.gui.panels.pr_plot import PrPlot
 from edgestudio.gui.panels.runs import Runs
 from edgestudio.gui.panels.scores import Scores
 from edgestudio.gui.panels.search import SearchPanel
 from edgestudio.gui.panels.status import Status
+from edgestudio.gui.panels.strokes import Strokes
 from edgestudio.gui.panels.tiles import ContactSheet, Gallery
 from edgestudio.gui.panels.welcome import Welcome
 from edgestudio.gui.theme import THEMES, apply_theme, icon
@@ -35,7 +38,7 @@ from edgestudio.workspace.workspace import Workspace
 _TABS: dict[str, dict[str, type[Panel]]] = {
     "review": {"Errors": Errors, "Gallery": Gallery, "Compare": Compare, "Calibration": Calibration, "Scores": Scores},
     "canny": {"Setting": CannySetting, "Search": SearchPanel},
-    "annotate": {"Annotators": Annotators, "Agreement": Agreement},
+    "annotate": {"Strokes": Strokes, "Annotators": Annotators, "Agreement": Agreement, "Measure": Measure},
 }
 
 
@@ -43,7 +46,7 @@ class Window(QMainWindow):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
         self.workspace = workspace
-        self._theme = workspace.view.theme
+        self._theme, self._tool = workspace.view.theme, workspace.view.tool
         apply_theme(THEMES[self._theme])
         self.runs, self.notes, self.images = Runs(workspace), Notes(workspace), Images(workspace)
         self.legend, self.viewer, self.contact_sheet = Legend(workspace), Viewer(workspace), ContactSheet(workspace)
@@ -115,16 +118,23 @@ class Window(QMainWindow):
         has_runs = bool(evaluation.results or workspace.project.curves) and not workspace.is_blind
         has_curves = has_runs and bool(evaluation.dataset.scored or workspace.project.curves)
         self.runs.setVisible(has_curves or (has_runs and bool(workspace.runs)))
-        self.pr_plot.setVisible(has_curves)
+        self.pr_plot.setVisible(has_curves and not workspace.mode.edits_truth)
         self.threshold_bar.setVisible(not workspace.mode.tunes_detector and workspace.result is not None)
         self.verdict_bar.setVisible(workspace.mode.judges_runs)
         self.contact_sheet.setVisible(workspace.mode.tunes_detector)
+        self._show_tab_of_tool()
         self._modes.setCurrentWidget(self.tabs[view.mode])
         self._pages.setCurrentIndex(bool(evaluation.dataset.truth))
         if was_empty and evaluation.dataset.truth:
             self.viewer.setFocus()
         title = workspace.document.title
         self.setWindowTitle(f"{title} – EdgeStudio".replace("[*]", "[*][*]") if title else "EdgeStudio")
+
+    def _show_tab_of_tool(self) -> None:
+        view = self.workspace.view
+        if view.tool != self._tool and (title := TOOLS[view.tool].tab):
+            self.tabs[view.mode].setCurrentIndex(list(_TABS[view.mode]).index(title))
+        self._tool = view.tool
 
 
 def _tabs(workspace: Workspace, panels: dict[str, type[Panel]]) -> QTabWidget:

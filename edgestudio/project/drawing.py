@@ -1,24 +1,15 @@
-"""Who drew, and what. Pixels are packed small enough to live in the project file and on the undo stack."""
+"""Who drew, and what."""
 
-import base64
-import zlib
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 
-from edgestudio.core.geometry.strokes import Position, brush_pixels, curve_pixels
-from edgestudio.core.maps import Shape
+from edgestudio.core.maps import Shape, mask_of, pixels_of, shape_of
+from edgestudio.files.truth import Annotation, TruthReading
 from edgestudio.project.ids import RunKey
-
-
-def pack(pixels: np.ndarray) -> str:
-    """The gaps between the sorted pixel numbers, as little-endian uint32, deflated, in base 64."""
-    gaps = np.diff(pixels, prepend=0).astype("<u4")
-    return base64.b64encode(zlib.compress(gaps.tobytes())).decode() if len(pixels) else ""
-
-
-def unpack(text: str) -> np.ndarray:
-    return np.cumsum(np.frombuffer(zlib.decompress(base64.b64decode(text)) if text else b"", "<u4"), dtype=np.int64)
+from edgestudio.project.packing import pack, unpack
+from edgestudio.project.strokes import Stroke, pixels_under, strokes_of, traced
 
 
 @dataclass(frozen=True)
@@ -31,16 +22,9 @@ class Annotator:
 
 @dataclass(frozen=True)
 class Label:
-    id: str
+    id: str  # its first name, or the one that a truth file gives
     name: str
     colour: str
-
-
-@dataclass(frozen=True)
-class Stroke:
-    points: tuple[Position, ...]
-    label: str | None = None  # an id
-    width: int = 1
 
 
 @dataclass(frozen=True)
@@ -54,7 +38,7 @@ class Adoption:
 @dataclass(frozen=True)
 class Drawing:
     shape: Shape
-    pixels: str = ""
+    pixels: str = ""  # those that belong to no stroke yet
     adopted: tuple[Adoption, ...] = ()
     done: bool = False
     strokes: tuple[Stroke, ...] = ()
@@ -65,26 +49,64 @@ class Drawing:
 
     @property
     def pixel_array(self) -> np.ndarray:
-        drawn = unpack(self.pixels)
-        for stroke in self.strokes:
-            if stroke.width > 1:
-                drawn = np.union1d(drawn, brush_pixels(stroke.points, stroke.width, self.shape))
-            else:
-                drawn = np.union1d(drawn, curve_pixels(stroke.points, self.shape))
-        return drawn
+        loose = unpack(self.pixels)
+        return np.union1d(loose, pixels_under(self.strokes, self.shape)) if self.strokes else loose
 
-    def with_pixels(self, added: np.ndarray, from_run: RunKey | None = None) -> "Drawing":
-        drawn = self.pixel_array
-        new = np.setdiff1d(added, drawn)
+    def traced(self) -> "Drawing":
+        """The same pixels, all of them in strokes."""
+        return replace(self, pixels="", strokes=(*traced(unpack(self.pixels), self.shape), *self.strokes))
+
+    def with_pixels(self, added: np.ndarray) -> "Drawing":
+        return replace(self, pixels=pack(np.union1d(unpack(self.pixels), added)))
+
+    def with_strokes(self, added: Iterable[Stroke]) -> "Drawing":
+        return replace(self, strokes=tuple(dict.fromkeys((*self.strokes, *added))))
+
+    def with_adopted(self, offered: "Drawing", run: RunKey | None, label: str | None) -> "Drawing":
+        """What has no label yet gets `label`. What is drawn already is not drawn twice."""
+        drawn, loose = self.pixel_array, unpack(offered.pixels)
+        taken = replace(offered, pixels=pack(np.setdiff1d(loose, drawn)))
+        taken = taken.traced() if label else taken
+        is_drawn = mask_of(drawn, self.shape).ravel()
+        strokes = [
+            replace(one, label=one.label or label)
+            for one in taken.strokes
+            if not is_drawn[one.pixels(self.shape)].all()
+        ]
+        drawing = self.with_pixels(unpack(taken.pixels)).with_strokes(strokes)
+        if run is None:
+            return drawing
         adopted = {adoption.run: unpack(adoption.pixels) for adoption in self.adopted}
-        if from_run is not None:
-            adopted[from_run] = np.union1d(adopted.get(from_run, new), new)
-        return self._holding(np.union1d(drawn, new), adopted)
+        new = np.setdiff1d(offered.pixel_array, drawn)
+        return drawing._adopting(adopted | {run: np.union1d(adopted.get(run, new), new)})
 
-    def without_pixels(self, removed: np.ndarray) -> "Drawing":
-        adopted = {adoption.run: np.setdiff1d(unpack(adoption.pixels), removed) for adoption in self.adopted}
-        return self._holding(np.setdiff1d(self.pixel_array, removed), adopted)
+    def with_replaced(self, changes: Mapping[Stroke, Sequence[Stroke]]) -> "Drawing":
+        strokes = dict.fromkeys(new for old in self.strokes for new in changes.get(old, (old,)))
+        return replace(self, strokes=tuple(strokes))._still_adopted()
 
-    def _holding(self, pixels: np.ndarray, adopted: dict[RunKey, np.ndarray]) -> "Drawing":
-        adoptions = tuple(Adoption(run, pack(taken)) for run, taken in adopted.items() if len(taken))
-        return replace(self, pixels=pack(pixels), adopted=adoptions, strokes=())
+    def without_pixels(self, removed: np.ndarray, touched: Iterable[Stroke] | None = None) -> "Drawing":
+        """`touched` spares looking at the other strokes."""
+        cut = {stroke: stroke.cut(removed, self.shape) for stroke in (self.strokes if touched is None else touched)}
+        return replace(self, pixels=pack(np.setdiff1d(unpack(self.pixels), removed))).with_replaced(cut)
+
+    def _still_adopted(self) -> "Drawing":
+        if not self.adopted:
+            return self
+        drawn = self.pixel_array
+        return self._adopting({one.run: np.intersect1d(unpack(one.pixels), drawn) for one in self.adopted})
+
+    def _adopting(self, adopted: dict[RunKey, np.ndarray]) -> "Drawing":
+        return replace(self, adopted=tuple(Adoption(run, pack(taken)) for run, taken in adopted.items() if len(taken)))
+
+
+def imported_drawing(annotation: Annotation, edges: np.ndarray, reading: TruthReading) -> Drawing:
+    """An annotator of the truth files, whose `edges` may have been thinned. Shapes keep their vertices and labels."""
+    shape, pixels = shape_of(edges), pixels_of(edges)
+    strokes = [
+        stroke
+        for drawn in annotation.shapes or ()
+        for stroke in strokes_of(drawn, shape, reading.fills_shapes, reading.width)
+    ]
+    if strokes and np.array_equal(pixels_under(strokes, shape), pixels):
+        return Drawing(shape, done=True).with_strokes(strokes)
+    return Drawing(shape, pack(pixels), done=True)

@@ -3,14 +3,16 @@
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 
-from edgestudio.core.maps import Shape, pixels_of, shape_of
+from edgestudio.core.edges.thinning import thin
+from edgestudio.core.maps import Shape, shape_of
 from edgestudio.core.messages import InputError, examples, size_text
 from edgestudio.files.discovery.pairing import variants
 from edgestudio.files.discovery.truth_layout import Partners, find_truth
 from edgestudio.files.limits import check_annotators
+from edgestudio.files.truth import Annotation
 from edgestudio.project.attachment import Attachment
 from edgestudio.project.dataset import Dataset, truth_reading
-from edgestudio.project.drawing import Annotator, Drawing, pack
+from edgestudio.project.drawing import Annotator, Drawing, imported_drawing
 from edgestudio.project.ids import ImageKey, new_annotator, unused_name
 from edgestudio.project.model import DataSpec, Project, default_name
 from edgestudio.project.sources import TruthSource
@@ -33,16 +35,14 @@ def read_colleague(
         raise InputError(f"No file in {source} ({examples(list(files))}) has the name of an image of this project.")
     drawings, present, reading = {}, set[str](), truth_reading(DataSpec(), files)
     for image in in_order(list(paired)):
-        theirs = TruthSource(image, tuple(files[paired[image]]), reading).load()
+        theirs = drawings_of(TruthSource(image, tuple(files[paired[image]]), reading))
         shape, own = image_size(dataset, image), dataset.truth[image]
-        if theirs.shape != shape:
-            raise InputError(f"{files[paired[image]][0].path} is {size_text(theirs.shape)}, not {size_text(shape)}.")
+        if (size := next(iter(theirs.values())).shape) != shape:
+            raise InputError(f"{files[paired[image]][0].path} is {size_text(size)}, not {size_text(shape)}.")
         annotators = {*own.imported(), *dict(own.drawings)}
-        check_annotators(f"With these, the image {image}", len(annotators) + len(theirs.edges))
+        check_annotators(f"With these, the image {image}", len(annotators) + len(theirs))
         present |= annotators
-        drawings[dataset.attachment.images[image].key()] = {
-            name: Drawing(shape, pack(pixels_of(edges)), done=True) for name, edges in theirs.edges.items()
-        }
+        drawings[dataset.attachment.images[image].key()] = theirs
     return ImportedTruth(default_name(source), drawings, frozenset(present))
 
 
@@ -73,3 +73,13 @@ def image_size(dataset: Dataset, image: str) -> Shape:
 def _drawn_shape(dataset: Dataset, image: str) -> Shape | None:
     """A photo with an orientation tag is turned to fit it."""
     return next((drawing.shape for _, drawing in dataset.truth[image].drawings), None)
+
+
+def drawings_of(source: TruthSource, imported: dict[str, Annotation] | None = None) -> dict[str, Drawing]:
+    """Every annotator of an image, as the project has revised them or else as the files give them."""
+    imported, revised = source.imported() if imported is None else imported, dict(source.drawings)
+    return {
+        name: revised.get(name)
+        or imported_drawing(one, thin(one.edges) if source.thinned else one.edges, source.reading)
+        for name, one in imported.items()
+    } | revised

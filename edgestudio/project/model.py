@@ -99,6 +99,7 @@ class Project:
     work: dict[ImageKey, ImageWork] = field(default_factory=dict)
     annotators: dict[str, Annotator] = field(default_factory=dict)  # by id
     labels: tuple[Label, ...] = ()
+    mm_per_pixel: float | None = None
     use_revisions: bool = True
     canny: Canny = field(default_factory=lambda: Canny(high=50.0))
     canny_tuned_on: str | None = None
@@ -182,6 +183,9 @@ class Project:
 
     def run_name(self, key: RunKey) -> str:
         return next((run.name for run in (*self.runs, *self.former_runs) if run.id == key.id), key.id)
+
+    def label_name(self, label: str | None) -> str:
+        return next((one.name for one in self.labels if one.id == label), label or "")
 
     def annotator(self, annotator: str) -> Annotator:
         return self.annotators.get(annotator, Annotator())

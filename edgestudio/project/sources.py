@@ -6,6 +6,7 @@ from itertools import combinations
 import numpy as np
 
 from edgestudio.core.edges.thinning import thin
+from edgestudio.core.geometry.tracing import THICK
 from edgestudio.core.maps import Shape, mask_of, shape_of, solid_counts
 from edgestudio.core.messages import InputError, size_text
 from edgestudio.detectors.pipeline import Pipeline
@@ -17,8 +18,6 @@ from edgestudio.files.predictions import WHOLE_FILE, Selection, fit_to, read_pre
 from edgestudio.files.reading import Reading
 from edgestudio.files.truth import AS_SAVED, Annotation, TruthReading, read_mask, read_truth
 from edgestudio.project.drawing import Drawing
-
-THICK_TRUTH = 0.2  # the share of pixels that start a solid 2×2 block; thin truth stays under 0.04
 
 
 @dataclass(frozen=True)
@@ -165,7 +164,7 @@ def truth_findings(annotations: list[Annotation]) -> tuple[str, ...]:
     if any("outline-truth" not in annotation.findings for annotation in annotations):
         codes.discard("outline-truth")
     counts = [solid_counts(annotation.edges) for annotation in annotations]
-    if any(solid > THICK_TRUTH * drawn for solid, drawn in counts):
+    if any(solid > THICK * drawn for solid, drawn in counts):
         codes.add("thick-truth")
     for (one, one_counts), (other, other_counts) in combinations(zip(annotations, counts, strict=True), 2):
         if one_counts[1] and one_counts == other_counts and np.array_equal(one.edges, other.edges):

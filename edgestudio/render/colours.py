@@ -1,5 +1,7 @@
 """The colours of overlays, runs and annotators, shared by the window and the reports."""
 
+from collections.abc import Collection, Sequence
+
 OVERLAY_PALETTES = {
     "safe": {"hit": "#f4f4f4", "false": "#ff8a1e", "missed": "#35a7ff"},
     "classic": {"hit": "#2fd14a", "false": "#ff3b30", "missed": "#3b6bff"},
@@ -22,20 +24,22 @@ LAYER_COLOURS = {
     "only the other": "#ff8a1e",
 }
 CONSENSUS_COLOURS = {"one alone": "#ff8a1e", "some": "#ffd23f", "most": "#35a7ff", "all": "#f4f4f4"}
+REMOVING = "#ff3b30"
 LIVE_COLOUR = "#c9a400"
 HUMAN = "#2ca25f"
 _RUNS = ("#2f8fe0", "#e8702a", "#c265c9", "#17a8a0", "#e0507a", "#7f7fe8", "#8aa62f", "#a6785a", "#7d95a8")
-_ANNOTATORS = ("#ffd23f", "#3ec1ff", "#ff7a59", "#5fe3a1", "#ff8ad8", "#b6a0ff", "#c8e64c", "#f4f4f4")
+LABEL_COLOURS = ("#ff5d52", "#38d6c4", "#7aa2ff", "#a3e635", "#ff9f1c", "#d48cff", "#4fd1ff", "#e8c39e", "#2fbf71")
+ANNOTATOR_COLOURS = ("#ffd23f", "#3ec1ff", "#ff7a59", "#5fe3a1", "#ff8ad8", "#b6a0ff", "#c8e64c", "#f4f4f4")
 
 
 def run_colour(position: int) -> str:
     return _RUNS[position % len(_RUNS)]
 
 
-def annotator_colour(position: int) -> str:
-    return _ANNOTATORS[position % len(_ANNOTATORS)]
-
-
 def rgb(colour: str) -> tuple[int, int, int]:
     red, green, blue = bytes.fromhex(colour[1:7])
     return red, green, blue
+
+
+def unused_colour(palette: Sequence[str], taken: Collection[str | None]) -> str:
+    return next((colour for colour in palette if colour not in taken), palette[len(taken) % len(palette)])

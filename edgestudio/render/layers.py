@@ -1,5 +1,6 @@
 """What is drawn over a picture: layers of pixels, of paths and of boxes."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -46,11 +47,32 @@ class PathLayer:
     pieces: np.ndarray  # N × 2 ends × (x, y)
     least_scale: float = 0.0  # zoomed out further, it is not drawn
 
+    @staticmethod
+    def along(colour: str, lines: Sequence[np.ndarray]) -> "PathLayer":
+        pieces = [np.stack((line[:-1, :2], line[1:, :2]), axis=1) for line in lines]
+        return PathLayer(colour, np.concatenate([np.empty((0, 2, 2)), *pieces]))
+
 
 @dataclass(frozen=True)
 class BoxLayer:
     colour: str
     boxes: tuple[tuple[Box, str], ...]  # each with its caption
+    margin: int = 5  # pixels of the screen
 
 
-ShapeLayer = PathLayer | BoxLayer
+def dashed_layer(name: str, pixels: np.ndarray, shape: Shape) -> PixelLayer:
+    """For what is only proposed, which must not pass for a drawing in any colour."""
+    ys, xs = np.divmod(pixels, shape[1])
+    dash = max(3, max(shape) // 300)
+    return layer(name, pixels, shape, np.where((xs // dash + ys // dash) % 2, 0.3, 0.9))
+
+
+@dataclass(frozen=True, eq=False)
+class PointLayer:
+    """Handles, of one size at any zoom."""
+
+    colour: str
+    points: np.ndarray  # N × (x, y)
+
+
+ShapeLayer = PathLayer | BoxLayer | PointLayer

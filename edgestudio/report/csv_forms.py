@@ -1,13 +1,12 @@
 """Results as CSV, unrounded."""
 
-import csv
-import io
 from collections.abc import Iterable, Sequence
 from dataclasses import astuple, fields
 
 from edgestudio.core.metrics.scores import Scores, point_of, precision_recall_f
-from edgestudio.evaluation.results import Evaluation, RunResult
+from edgestudio.evaluation.results import Agreement, Evaluation, RunResult
 from edgestudio.project.verdicts import verdicts_on
+from edgestudio.report.csv_text import csv_bytes
 
 _COUNTS = ("matched_truth", "truth", "matched_predicted", "predicted")
 _POINT = ("precision", "recall", "f")
@@ -49,17 +48,20 @@ def thresholds_csv(evaluation: Evaluation) -> bytes:
 
 def _csv(evaluation: Evaluation, header: Sequence[str], rows: Iterable[tuple[RunResult, Sequence[object]]]) -> bytes:
     """Every row ends with its protocol and its notes, so that they survive filtering and pasting."""
-    text = io.StringIO()
-    writer = csv.writer(text)
-    writer.writerow((*header, "nms", "protocol", "notes"))
     protocol = evaluation.protocol_text
-    for result, row in rows:
-        notes = " ".join(note.code for note in result.warnings)
-        writer.writerow(map(_inert, (result.name, *row, result.run.nms, protocol, notes)))
-    # Excel needs the byte order mark to read anything but ASCII.
-    return text.getvalue().encode("ascii" if text.getvalue().isascii() else "utf-8-sig", "replace")
+    whole = ((one.name, *row, one.run.nms, protocol, " ".join(note.code for note in one.warnings)) for one, row in rows)
+    return csv_bytes((*header, "nms", "protocol", "notes"), whole)
 
 
-def _inert(cell: object) -> object:
-    """A spreadsheet would run text that starts like a formula."""
-    return f"'{cell}" if isinstance(cell, str) and cell.lstrip().startswith(("=", "+", "-", "@")) else cell
+def agreement_csv(evaluation: Evaluation, agreement: Agreement) -> bytes:
+    """Each annotator against the others. An empty image or annotator stands for all of them."""
+    names, beta = evaluation.project.annotator_names(agreement.annotators), evaluation.protocol.beta
+    points = [("", "", agreement.overall), *(("", names[one], point) for one, point in agreement.annotators.items())]
+    for image, counts in agreement.by_image.items():
+        points.append((image, "", agreement.images[image]))
+        points += [
+            (image, names[one], point_of(row, beta)) for one, row in zip(counts.annotators, counts.counts, strict=True)
+        ]
+    ending = evaluation.protocol_text, " ".join(note.code for note in agreement.notes)
+    rows = ((image, annotator, *astuple(point), *ending) for image, annotator, point in points)
+    return csv_bytes(("image", "annotator", *_POINT, "protocol", "notes"), rows)

@@ -6,6 +6,8 @@ import numpy as np
 
 from edgestudio.evaluation.results import Evaluation
 from edgestudio.project.attachment import PlacedWork
+from edgestudio.project.ids import is_added
+from edgestudio.project.model import Project
 from edgestudio.project.runs import Run
 from edgestudio.project.verdicts import holds_for
 from edgestudio.workspace.columns import Column, Columns, RunAtThreshold
@@ -41,6 +43,12 @@ class ImageRows:
 class RowMaker:
     def __init__(self) -> None:
         self._memo = Memo()
+        self._sorted: tuple[object, np.ndarray] | None = None  # what the last order was made for, and that order
+        self._is_held = False
+
+    def hold(self) -> None:
+        """Keeps the present order, whatever the scores do, until the user sorts again or turns to another run."""
+        self._is_held = True
 
     def rows(
         self,
@@ -55,8 +63,9 @@ class RowMaker:
         columns = Columns(places, own if dataset.scored else None, other, evaluation.agreement, self._memo)
         figures = {column.name: column for column in mode.columns(columns, view)}
         run = own[0].run if own else None
-        basis = Identity(work), run and run.key
-        marks = self._memo.get("marks", (basis, view.mode), lambda: _marks(mode, work, run))
+        annotator = view.annotator or _first_annotator(evaluation.project)
+        basis = Identity(work), run and run.key, annotator
+        marks = self._memo.get("marks", (basis, view.mode), lambda: _marks(mode, work, run, annotator))
         passing = self._passing(names, work, run, view)
         if view.highest_f < 1 and "F" in figures:
             passing = passing & (figures["F"].values <= view.highest_f)
@@ -68,7 +77,11 @@ class RowMaker:
             key = columns.by_place({image: ranks.index(mark) for image, mark in marks.items()})
         else:
             key = figures[view.sort].values if view.sort in figures else np.arange(len(names))
-        order = np.argsort(-key if view.descending else key, kind="stable")
+        wanted = names, view.sort, view.descending, run and run.key, evaluation.protocol
+        self._is_held = self._is_held and self._sorted is not None and self._sorted[0] == wanted
+        if self._sorted is None or not self._is_held:
+            self._sorted = wanted, np.argsort(-key if view.descending else key, kind="stable")
+        order = self._sorted[1]
         return ImageRows(names, places, figures, marks, order[passing[order]], columns.other_f)
 
     def _passing(self, names: list[str], work: PlacedWork, run: Run | None, view: ViewState) -> np.ndarray:
@@ -84,9 +97,14 @@ class RowMaker:
         return self._memo.get("passing", key, lambda: np.array([passes(image) for image in names], bool))
 
 
+def _first_annotator(project: Project) -> str | None:
+    """None stands for those of the truth files."""
+    return None if project.data.gt else next(filter(is_added, project.annotators), None)
+
+
 def _numbered(names: list[str]) -> tuple[list[str], dict[str, int]]:
     return names, {name: place for place, name in enumerate(names)}
 
 
-def _marks(mode: Mode, work: PlacedWork, run: Run | None) -> dict[str, str]:
-    return {image: mark for image, one in work.by_image.items() if (mark := mode.progress.mark(one, run))}
+def _marks(mode: Mode, work: PlacedWork, run: Run | None, annotator: str | None) -> dict[str, str]:
+    return {image: mark for image, one in work.by_image.items() if (mark := mode.progress.mark(one, run, annotator))}

@@ -63,7 +63,7 @@ class Inspector(QObject):
         if request.truth.thinned:
             job.wait_for_kernels()
         builder = SceneBuilder(request, open_image(request.truth, request.photo, request.files, memo), memo, job.stop)
-        needs_kernels = builder.opened.truth or request.own or request.options.adopts
+        needs_kernels = builder.opened.truth or request.own or request.options.offer or request.options.follows
         if needs_kernels and not self._jobs.kernels_ready.is_set():
             job.post(self._show, request, builder.bare())
             job.wait_for_kernels()

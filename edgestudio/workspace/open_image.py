@@ -11,11 +11,12 @@ from edgestudio.core.messages import InputError
 from edgestudio.files.fingerprints import signature
 from edgestudio.files.photos import Photo
 from edgestudio.project.attachment import OwnFiles
-from edgestudio.project.drawing import Drawing, pack
+from edgestudio.project.drawing import Drawing
 from edgestudio.project.ids import ImageKey, is_added, new_annotator
+from edgestudio.project.importing import drawings_of
 from edgestudio.project.model import Project
 from edgestudio.project.sources import Truth, TruthSource
-from edgestudio.render.colours import annotator_colour
+from edgestudio.render.colours import ANNOTATOR_COLOURS, unused_colour
 from edgestudio.render.overlay import displayable
 from edgestudio.workspace.memo import Identity, Memo
 
@@ -45,9 +46,11 @@ class OpenImage:
     def annotators(self, project: Project, drawn_by: Iterable[str]) -> dict[str, str]:
         """The colour of each annotator who has drawn here, or can. Where there is none, a new one stands ready."""
         ids = dict.fromkeys([*self.originals, *filter(is_added, project.annotators), *drawn_by]) or [new_annotator(())]
-        return {
-            annotator: project.annotator(annotator).colour or annotator_colour(i) for i, annotator in enumerate(ids)
-        }
+        colours, taken = {}, [one.colour for one in project.annotators.values() if one.colour]
+        for annotator in ids:
+            colours[annotator] = project.annotator(annotator).colour or unused_colour(ANNOTATOR_COLOURS, taken)
+            taken.append(colours[annotator])
+        return colours
 
     def unedited(self, annotator: str) -> Drawing:
         return self.originals.get(annotator) or Drawing(self.shape)
@@ -77,15 +80,7 @@ def _with_truth(source: TruthSource, files: object, memo: Memo) -> OpenImage:
     except InputError as error:
         return OpenImage(source.image, problem=str(error))
 
-    def originals() -> dict[str, Drawing]:
-        edges = (
-            replace(source, drawings=(), mask=None).load(imported).edges
-            if imported and source.drawings
-            else truth.edges
-        )
-        return {name: Drawing(truth.shape, pack(pixels_of(edges[name])), done=True) for name in imported}
-
-    unedited = memo.get("originals", files, originals)
+    unedited = memo.get("originals", files, lambda: drawings_of(replace(source, drawings=()), imported))
     return OpenImage(source.image, truth.shape, truth=truth, originals=unedited, ignore=truth.ignore, can_edit=True)
 
 

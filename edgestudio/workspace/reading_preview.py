@@ -10,12 +10,11 @@ from edgestudio.core.maps import Shape, as_bytes, pixels_of, shape_of
 from edgestudio.core.messages import InputError
 from edgestudio.core.orientation import upright
 from edgestudio.evaluation.findings import map_finding_notes, truth_finding_notes
-from edgestudio.evaluation.tasks import ImageCounts
 from edgestudio.project.dataset import Dataset
 from edgestudio.project.model import Project
 from edgestudio.project.runs import Run
 from edgestudio.project.sources import Truth
-from edgestudio.render.colours import annotator_colour
+from edgestudio.render.colours import ANNOTATOR_COLOURS
 from edgestudio.render.layers import PixelLayer, layer
 from edgestudio.render.overlay import displayable, reduced
 from edgestudio.workspace.pairing_preview import Problem
@@ -72,7 +71,7 @@ class _Reader:
         source = self._dataset.truth[self._image]
         imported = source.imported()
         truth = source.load(imported)
-        notes = truth_finding_notes(self._project, self._found(truth.findings), lambda image: ())
+        notes = truth_finding_notes(self._project, {self._image: truth.findings}, lambda image: ())
         self.read.problems += map(Problem.of, notes)
         self.read.choices.update(*(_CALLS_FOR.get(finding, ()) for finding in truth.findings))
         if any(annotation.shapes for annotation in imported.values()):
@@ -99,7 +98,7 @@ class _Reader:
             self.add("Truth", None, [])
             return
         layers = [
-            PixelLayer(annotator, annotator_colour(place), pixels_of(edges), truth.shape[1])
+            PixelLayer(annotator, ANNOTATOR_COLOURS[place % len(ANNOTATOR_COLOURS)], pixels_of(edges), truth.shape[1])
             for place, (annotator, edges) in enumerate(truth.edges.items())
         ]
         base = np.zeros(truth.shape, np.uint8) if photo is None else photo
@@ -118,7 +117,7 @@ class _Reader:
         if loaded is None:
             self.add(run.name, None, [])
             return
-        notes = map_finding_notes(self._found(loaded.findings), lambda image: ())
+        notes = map_finding_notes({self._image: loaded.findings}, lambda image: ())
         self.read.problems += [Problem.of(note, run) for note in notes]
         values, no_data = as_bytes(loaded.values), loaded.no_data
         bright = np.flatnonzero(values > 25)  # as a layer, so that thin lines survive the reduction
@@ -127,6 +126,3 @@ class _Reader:
         if no_data is not None:
             layers.append(layer("no data", pixels_of(no_data), shape_of(values), 0.5))
         self.add(run.name, np.zeros_like(values), layers)
-
-    def _found(self, findings: tuple[str, ...]) -> dict[str, ImageCounts]:
-        return {self._image: ImageCounts(b"", findings=findings)}

@@ -4,8 +4,6 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 
-import numpy as np
-
 from edgestudio.core.edges.thinning import thin
 from edgestudio.core.maps import as_bytes, as_unit, pixels_of
 from edgestudio.core.messages import InputError
@@ -14,7 +12,7 @@ from edgestudio.core.metrics.regions import error_regions
 from edgestudio.evaluation.inspection import RunInspection, inspect_run
 from edgestudio.files.fingerprints import signature
 from edgestudio.render.errors import difference_layers
-from edgestudio.render.layers import layer
+from edgestudio.render.layers import dashed_layer, layer
 from edgestudio.workspace.scene import Inspection, RunRequest, Scene
 from edgestudio.workspace.scene_builder import SceneBuilder
 
@@ -29,7 +27,7 @@ def run_scenes(builder: SceneBuilder) -> Iterator[Inspection]:
         return
     if builder.is_large and not builder.memo.holds(("run", own.name), _key(builder, own)):
         yield replace(inspection, own=replace(builder.truth_scene(), title=f"{own.name}: matching…"))
-    inspected = _inspected(builder, own)
+    inspected = inspected_run(builder, own)
     scene, errors = _scene(builder, own)
     inspection = replace(inspection, own=scene, counts=inspected.counts)
     if other and (builder.request.other_at_once or builder.options.shows == "difference"):
@@ -42,11 +40,7 @@ def run_scenes(builder: SceneBuilder) -> Iterator[Inspection]:
     yield replace(inspection, is_complete=True)
     if other and inspection.other is None and not builder.is_large:
         with suppress(InputError):
-            _inspected(builder, other)  # so that flipping to it is instant
-
-
-def predicted_pixels(builder: SceneBuilder, run: RunRequest) -> np.ndarray:
-    return pixels_of(thin(as_unit(_inspected(builder, run).prepared) >= run.protocol.grid[run.index]))
+            inspected_run(builder, other)  # so that flipping to it is instant
 
 
 def _with_other(builder: SceneBuilder, inspection: Inspection, request: RunRequest) -> Inspection:
@@ -58,7 +52,7 @@ def _with_other(builder: SceneBuilder, inspection: Inspection, request: RunReque
 
 
 def _scene(builder: SceneBuilder, run: RunRequest) -> tuple[Scene, Errors | None]:
-    inspected, shows, kind = _inspected(builder, run), builder.options.shows, builder.options.kind
+    inspected, shows, kind = inspected_run(builder, run), builder.options.shows, builder.options.kind
     frame = inspected.sweep.frame(run.index) if inspected.sweep else None
     errors = inspected.errors(frame, run.index) if frame and kind else None
     if shows in ("raw", "prepared"):
@@ -69,7 +63,12 @@ def _scene(builder: SceneBuilder, run: RunRequest) -> tuple[Scene, Errors | None
     elif frame:
         scene = builder.error_scene(frame, errors and errors.of_kind(kind))
     else:
-        edges = layer("edges", predicted_pixels(builder, run), inspected.shape)
+        on = pixels_of(thin(as_unit(inspected.prepared) >= run.protocol.grid[run.index]))
+        edges = (
+            dashed_layer("to adopt", on, inspected.shape)
+            if builder.options.edits_truth
+            else layer("edges", on, inspected.shape)
+        )
         scene = Scene(builder.opened.picture, (edges, *builder.active_layers()))
     if inspected.no_data is not None and shows == "errors":
         no_data = layer("no data", pixels_of(inspected.no_data), inspected.shape, 0.35)
@@ -83,7 +82,7 @@ def _key(builder: SceneBuilder, run: RunRequest) -> object:
     return builder.opened, run.source, run.protocol, signature(run.source.origin)
 
 
-def _inspected(builder: SceneBuilder, run: RunRequest) -> RunInspection:
+def inspected_run(builder: SceneBuilder, run: RunRequest) -> RunInspection:
     opened = builder.opened
     shape = opened.shape if opened.truth or opened.photo is not None else None
     return builder.memo.get(

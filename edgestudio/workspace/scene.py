@@ -5,6 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from edgestudio.core.edges.sweep import Frame
+from edgestudio.core.geometry.scissors import Scissors
+from edgestudio.core.metrics.consensus import Dispute
 from edgestudio.core.metrics.error_kinds import Errors
 from edgestudio.core.metrics.regions import Region
 from edgestudio.core.metrics.scores import Point
@@ -14,11 +16,14 @@ from edgestudio.files.photos import Photo
 from edgestudio.project.attachment import OwnFiles
 from edgestudio.project.drawing import Drawing
 from edgestudio.project.ids import RunKey
+from edgestudio.project.lengths import Totals
 from edgestudio.project.model import Project
 from edgestudio.project.sources import MapSource, TruthSource
 from edgestudio.render.layers import PixelLayer, ShapeLayer
 from edgestudio.render.overlay import DIMMED
+from edgestudio.workspace.candidates import Candidates
 from edgestudio.workspace.open_image import OpenImage
+from edgestudio.workspace.view import Offer
 
 
 @dataclass(frozen=True)
@@ -32,7 +37,9 @@ class SceneOptions:
     edits_truth: bool
     annotator: str | None
     blind: bool
-    adopts: str | None  # "run" or "canny", while the tool for adopting is active
+    offer: Offer | None  # while the tool for adopting is in hand
+    lists_disputes: bool
+    follows: str | None  # while the scissors are
 
 
 @dataclass(frozen=True)
@@ -81,9 +88,12 @@ class Inspection:
     own: Scene
     other: Scene | None = None
     problem: str | None = None
-    adoptable: tuple[RunKey, np.ndarray] | None = None  # a run and its pixels
     is_complete: bool = False
     counts: np.ndarray | None = None  # this image's, at every threshold
     errors: Errors | None = None
     regions: tuple[Region, ...] = ()
     histogram: tuple[np.ndarray, np.ndarray] | None = None  # of the magnitudes on Canny's ridge
+    candidates: Candidates | None = None
+    scissors: Scissors | None = None  # they come last, after the rest is complete
+    totals: Totals | None = None  # of the active annotator's strokes
+    disputes: tuple[Dispute, ...] = ()

@@ -3,13 +3,15 @@
 import numpy as np
 
 from edgestudio.core.maps import pixels_of
-from edgestudio.project.drawing import unpack
+from edgestudio.project.drawing import Drawing
+from edgestudio.project.model import Project
+from edgestudio.project.packing import unpack
+from edgestudio.project.strokes import NO_PIXELS, pixels_under
 from edgestudio.render.colours import CONSENSUS_COLOURS
 from edgestudio.render.layers import PixelLayer, layer
+from edgestudio.workspace.labels import labels_with
 from edgestudio.workspace.open_image import OpenImage
 from edgestudio.workspace.scene import ImageRequest
-
-_NO_PIXELS = np.empty(0, np.int64)
 
 
 def ignored_layers(opened: OpenImage) -> list[PixelLayer]:
@@ -27,14 +29,29 @@ def annotator_layers(opened: OpenImage, request: ImageRequest, alone: bool = Fal
         for annotator in (() if alone else colours)
         if annotator != active and annotator in opened.drawn and not project.annotator(annotator).hidden
     }
-    if active:
-        strengths[active] = 1.0
-    return [
-        PixelLayer(
-            names[annotator], colours[annotator], opened.drawn.get(annotator, _NO_PIXELS), opened.shape[1], strength
-        )
-        for annotator, strength in strengths.items()
+    layers = [
+        PixelLayer(names[one], colours[one], opened.drawn[one], opened.shape[1], strengths[one]) for one in strengths
     ]
+    if active is None:
+        return layers
+    labelled = _label_layers(active_drawing(opened, request), project)
+    plain = opened.drawn.get(active, NO_PIXELS)
+    for one in labelled:
+        plain = plain[~np.isin(plain, one.pixels)]
+    return [*layers, PixelLayer(names[active], colours[active], plain, opened.shape[1]), *labelled]
+
+
+def active_drawing(opened: OpenImage, request: ImageRequest) -> Drawing:
+    annotator = opened.active_annotator(request.project, request.drawings, request.options.annotator)
+    return request.drawings.get(annotator) or opened.unedited(annotator)
+
+
+def _label_layers(drawing: Drawing, project: Project) -> list[PixelLayer]:
+    layers = []
+    for label in labels_with(project, (stroke.label for stroke in drawing.strokes)):
+        if strokes := [stroke for stroke in drawing.strokes if stroke.label == label.id]:
+            layers.append(PixelLayer(label.name, label.colour, pixels_under(strokes, drawing.shape), drawing.shape[1]))
+    return layers
 
 
 def revision_layers(opened: OpenImage, request: ImageRequest) -> list[PixelLayer]:
@@ -46,7 +63,7 @@ def revision_layers(opened: OpenImage, request: ImageRequest) -> list[PixelLayer
         "unchanged": np.intersect1d(original, revised),
         "removed": np.setdiff1d(original, revised),
         "added": np.setdiff1d(revised, original),
-        "adopted": np.concatenate([_NO_PIXELS, *adopted]),
+        "adopted": np.concatenate([NO_PIXELS, *adopted]),
     }
     return [layer(part, pixels, opened.shape) for part, pixels in parts.items()]
 

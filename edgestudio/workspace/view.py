@@ -3,10 +3,21 @@
 from dataclasses import dataclass
 from typing import TypedDict
 
-from edgestudio.core.metrics.regions import Region
+from edgestudio.core.geometry.lines import Position
+from edgestudio.core.metrics.consensus import Dispute
+from edgestudio.core.metrics.regions import Box, Region
 from edgestudio.project.ids import RunKey
+from edgestudio.project.strokes import Stroke
 
 UNREVIEWED = "not reviewed"
+
+
+@dataclass(frozen=True)
+class Offer:
+    """Whose lines are offered for adopting."""
+
+    kind: str = "run"  # the one on screen, "canny" or "annotator"
+    annotator: str | None = None
 
 
 @dataclass(frozen=True)
@@ -42,7 +53,15 @@ class ViewState:
     brush: int = 9
     snap: bool = True
     blind: bool = False
-    adopt_canny: bool = False
+    selection: tuple[Stroke, ...] = ()  # those of them count that the active annotator has here
+    label: str | None = None  # of the next stroke
+    width: int = 1
+    follows: str = "edge"
+    offer: Offer = Offer()
+    adopt_box: Box | None = None
+    settling: bool = False  # the disputed places are looked for
+    dispute: Dispute | None = None
+    ruler: tuple[Position, Position] | None = None
     lock_ratio: bool = True
 
 
@@ -69,5 +88,13 @@ class ViewChanges(TypedDict, total=False):
     brush: int
     snap: bool
     blind: bool
-    adopt_canny: bool
+    selection: tuple[Stroke, ...]
+    label: str | None
+    width: int
+    follows: str
+    offer: Offer
+    adopt_box: Box | None
+    settling: bool
+    dispute: Dispute | None
+    ruler: tuple[Position, Position] | None
     lock_ratio: bool

@@ -20,7 +20,7 @@ from edgestudio.evaluation.notes import work_notes
 from edgestudio.evaluation.results import Evaluation, RunResult
 from edgestudio.project.attachment import Attachment, PlacedWork
 from edgestudio.project.dataset import revised_truth
-from edgestudio.project.ids import LIVE_RUN, ImageKey, RunKey
+from edgestudio.project.ids import LIVE_RUN, ImageKey, RunKey, is_added
 from edgestudio.project.model import Project, RunSpec
 from edgestudio.project.work import NO_WORK, ImageWork
 from edgestudio.render.colours import LIVE_COLOUR, OVERLAY_PALETTES, run_colour
@@ -34,7 +34,7 @@ from edgestudio.workspace.modes import ANNOTATE, CANNY, MODES, REVIEW
 from edgestudio.workspace.modes.mode import Mode
 from edgestudio.workspace.scene import ImageRequest, Inspection, RunRequest, SceneOptions
 from edgestudio.workspace.scoreboard import Scoreboard
-from edgestudio.workspace.view import ViewChanges, ViewState
+from edgestudio.workspace.view import Offer, ViewChanges, ViewState
 
 
 @dataclass(frozen=True)
@@ -121,6 +121,13 @@ class Workspace(QObject):
     def runs(self) -> list[RunResult]:
         return [one for one in self.evaluation.results if not one.run.is_live]
 
+    @property
+    def offer(self) -> Offer:
+        """Canny stands in for a source that is gone, or that blind mode hides."""
+        offer = self.view.offer
+        is_gone = offer.annotator and is_added(offer.annotator) and offer.annotator not in self.project.annotators
+        return Offer("canny") if self.is_blind or is_gone or (offer.kind == "run" and not self.result) else offer
+
     @cached_property
     def rows(self) -> ImageRows:
         own, other = ((one, self.threshold_index(one)) if one else None for one in (self.result, self.other))
@@ -184,8 +191,9 @@ class Workspace(QObject):
     def show_image(self, image: str, region: Region | None = None, selected: tuple[str, ...] = ()) -> None:
         if region is None and image == self.view.image:
             region = self.view.region
+        view = self.view if image == self.view.image else replace(self.view, dispute=None, ruler=None, selection=())
         self.hold_image()
-        self.set_view(replace(self.view, image=image, region=region, selected=selected))
+        self.set_view(replace(view, image=image, region=region, selected=selected))
 
     def show_region(self, region: Region | None) -> None:
         self.hold_image()
@@ -198,6 +206,11 @@ class Workspace(QObject):
 
     def hold_image(self) -> None:
         self._follows_worst = False
+
+    def hold_order(self) -> None:
+        """Before truth is corrected, which would move the image away from the ones that come next."""
+        if self.scoreboard.is_final:
+            self._row_maker.hold()
 
     def refuse(self, error: InputError) -> None:
         self._warn(str(error))
@@ -217,7 +230,7 @@ class Workspace(QObject):
         self.jobs.leave_project()
         self.scoreboard.reset()
         self.inspector.follow(None)
-        self.notice, self._follows_worst = None, True
+        self.notice, self._follows_worst, self._row_maker = None, True, RowMaker()
         project, mode = self.project, REVIEW
         has_only_photos = bool(project.data.images) and not (project.data.gt or project.runs)
         if has_only_photos:
@@ -238,9 +251,17 @@ class Workspace(QObject):
     def _derive(self) -> None:
         """After a command, or new scores."""
         self.__dict__.pop("rows", None)
+        self._pin_threshold()
         self._choose_image()
         self.inspector.follow(self._image_request())
         self.changed.emit()
+
+    def _pin_threshold(self) -> None:
+        """The best threshold for truth that is half drawn means nothing, so candidates do not follow it."""
+        view, result = self.view, self.result
+        proposes = self.mode.edits_truth and (view.tool == "adopt" or not self.project.data.gt)
+        if proposes and result and view.threshold is None:
+            self.view = replace(view, threshold=float(result.protocol.grid[result.best_index]))
 
     def _choose_image(self) -> None:
         rows = self.rows
@@ -258,9 +279,6 @@ class Workspace(QObject):
         if image is None or image not in dataset.truth:
             return None
         own, work = self._run_request(self.result, image), self.work.on(image)
-        adopts = None
-        if view.tool == "adopt":
-            adopts = "canny" if view.adopt_canny or own is None else "run"
         options = SceneOptions(
             shows=view.shows,
             palette=view.palette,
@@ -269,7 +287,9 @@ class Workspace(QObject):
             edits_truth=self.mode.edits_truth,
             annotator=view.annotator,
             blind=self.is_blind,
-            adopts=adopts,
+            offer=self.offer if view.tool == "adopt" else None,
+            follows=view.follows if view.tool == "scissors" else None,
+            lists_disputes=view.settling,
         )
         return ImageRequest(
             mode=view.mode,

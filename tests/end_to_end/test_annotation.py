@@ -37,7 +37,7 @@ def test_every_tool_draws_and_the_pixels_survive_quitting(launch, sample):
     user.press("L")
     user.tap((61, 111), (90, 110), (90, 100))  # the first snaps to the pen's end
     user.press("Return")
-    expected |= line(110, range(60, 90)) | {y * 160 + 90 for y in range(100, 110)}
+    expected |= line(110, range(60, 91)) | {y * 160 + 90 for y in range(100, 110)}
     assert user.marks(FIRST) == expected
     user.tap((100, 100), (140, 100))
     user.press("Esc")
@@ -111,6 +111,7 @@ def test_a_correction_changes_the_scores_and_never_the_imported_files(launch, sa
     assert [note.code for note in result.notes] == ["revised-truth"]
     user.push("Use the original")
     assert (user.workspace.result.scores, user.workspace.result.notes) == (original, ())
+    user.tab("Annotators")
     user.push("Score revisions")
     user.push("Revert")
     assert (user.project.work, user.workspace.result.scores) == ({}, original)

@@ -8,11 +8,12 @@ from edgestudio.core.messages import InputError
 from edgestudio.evaluation.batch import Batch
 from edgestudio.files import writing
 from edgestudio.project.dataset import open_dataset
-from edgestudio.project.drawing import Annotator, Drawing, pack
+from edgestudio.project.drawing import Annotator, Drawing
 from edgestudio.project.ids import ImageKey
 from edgestudio.project.importing import read_colleague, with_colleague
 from edgestudio.project.inputs import inputs_of
 from edgestudio.project.model import DataSpec, Project
+from edgestudio.project.packing import pack
 from edgestudio.project.work import ImageWork
 from edgestudio.report.truth_export import export_truth
 from tests.samples import ink, save, save_bsds_truth

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from edgestudio.core.geometry.lines import through
 from edgestudio.workspace.commands import annotation, viewing
 from edgestudio.workspace.workspace import Workspace
 from tests.driving import spin, wait_until
@@ -49,7 +50,7 @@ class Session:
         return annotation.editable(self.workspace)
 
     def draw(self, image, row):
-        annotation.draw(self.workspace, self.open(image, "annotate"), row_pixels(row))
+        annotation.draw(self.workspace, self.open(image, "annotate"), through([(0, row), (7, row)]))
         self.settle()
 
     def drawn_rows(self, image):

@@ -8,9 +8,10 @@ import pytest
 
 from edgestudio.core.messages import InputError
 from edgestudio.files.formats.benchmark_text import read_curve
-from edgestudio.project.drawing import Drawing, pack
+from edgestudio.project.drawing import Drawing
 from edgestudio.project.ids import ImageKey
 from edgestudio.project.model import DataSpec, Project, RunSpec
+from edgestudio.project.packing import pack
 from edgestudio.project.storage.project_file import write_project
 from edgestudio.project.work import ImageWork
 from edgestudio.report.export import FORMS, Target

@@ -7,9 +7,9 @@ from dataclasses import replace
 import pytest
 
 from edgestudio.core.messages import InputError
-from edgestudio.project.drawing import pack
 from edgestudio.project.ids import RunKey
 from edgestudio.project.model import DataSpec, Project, RunSpec
+from edgestudio.project.packing import pack
 from edgestudio.workspace.commands import annotators, canny_studio, exports, imports, review, unmatched, verdicts
 from tests.driving import project_of, wait_until
 from tests.samples import ink, load, save
@@ -77,7 +77,7 @@ def test_two_drawings_of_one_image_under_both_names_are_both_kept(session, sampl
     unmatched.attach_work(user.workspace, user.workspace.work.unmatched[0], "a1")
     user.settle()
     drawings = user.workspace.work.on("a1").drawings
-    assert {one.pixels for one in drawings.values()} == {pack(row_pixels(3)), pack(row_pixels(5))}
+    assert {pack(one.pixel_array) for one in drawings.values()} == {pack(row_pixels(3)), pack(row_pixels(5))}
     assert "unmatched-work" not in user.codes
 
 

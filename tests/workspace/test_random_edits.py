@@ -14,7 +14,7 @@ from edgestudio.evaluation.scoring import evaluate_project
 from edgestudio.project.model import DataSpec, Project, RunSpec
 from edgestudio.project.storage.project_file import read_project
 from edgestudio.project.work import IMAGE_VERDICTS, VERDICTS
-from edgestudio.workspace.commands import annotation, annotators, imports, review, verdicts
+from edgestudio.workspace.commands import annotators, ignoring, imports, review, verdicts
 from tests.samples import SHAPE, ink, save
 from tests.workspace.session import row_pixels
 
@@ -93,7 +93,7 @@ class Editor:
 
     def ignore(self, scene):
         pixel = 119 * 160 + next(self.numbers)
-        annotation.ignore(self.workspace, self.user.open(self.image(scene), "annotate"), np.array([pixel]), True)
+        ignoring.ignore(self.workspace, self.user.open(self.image(scene), "annotate"), np.array([pixel]), True)
         self.expected[scene].ignored.add(pixel)
 
     def verdict(self, scene):

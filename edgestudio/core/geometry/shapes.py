@@ -19,10 +19,14 @@ class DrawnShape:
     label: str
     points: np.ndarray  # N × (x, y), as the file has them: a pixel spans from its number to the next
     area: Callable[[], np.ndarray] | None = None  # its pixels in the whole image, where the format defines them
+    is_area: bool = False  # the file says that it is filled
 
     @property
     def is_closed(self) -> bool:
         return self.kind != "line"
+
+    def is_filled(self, by_default: bool) -> bool:
+        return self.is_closed and (by_default or self.is_area)
 
     def vertices(self, shape: Shape) -> np.ndarray:
         """As pixels. A point on the far border lies at the image's size, one past its last pixel."""
@@ -33,7 +37,7 @@ def shapes_mask(shapes: Iterable[DrawnShape], size: Shape, filled: bool, width: 
     """Closed shapes are filled or outlined. Lines and outlines are `width` pixels wide."""
     lines, areas = np.zeros(size, np.uint8), np.zeros(size, np.uint8)
     for shape in shapes:
-        if filled and shape.is_closed:
+        if shape.is_filled(filled):
             _fill(areas, shape)
         else:
             _outline(lines, shape)

@@ -1,19 +1,21 @@
 """Polygons and run-length masks from COCO JSON. One file holds many images."""
 
+import json
 import warnings
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from edgestudio.core.geometry.shapes import DrawnShape
+from edgestudio.core.geometry.shapes import DrawnShape, shapes_mask
 from edgestudio.core.maps import Shape
 from edgestudio.core.messages import InputError, size_text
 from edgestudio.files.decoding import decoding, read_json
-from edgestudio.files.formats.vector import VectorImage, checked_points, checked_size
+from edgestudio.files.formats.vector import FILLED, VectorImage, checked_points, checked_size
 
 _MARGIN = 4  # times the image's size; pycocotools walks each side of a polygon, however long
 warnings.filterwarnings("ignore", module="pycocotools")
@@ -50,7 +52,11 @@ def _image(path: Path, image: dict[str, Any], annotations: list[dict[str, Any]],
     with decoding(path, "COCO JSON with images and annotations"):
         for annotation in annotations:
             label = labels.get(str(annotation.get("category_id")), "")
-            shapes += _shapes(place, annotation.get("segmentation") or [], label, size)
+            is_area = isinstance(own := annotation.get("attributes"), dict) and own.get(FILLED) is True
+            shapes += [
+                replace(one, is_area=is_area)
+                for one in _shapes(place, annotation.get("segmentation") or [], label, size)
+            ]
     return VectorImage(size, tuple(shapes))
 
 
@@ -95,3 +101,50 @@ def _fits_in(counts: str, pixels: int) -> bool:
     except ValueError:
         return False
     return True
+
+
+def coco_bytes(images: Mapping[str, VectorImage]) -> bytes:
+    """By the name of each photo."""
+    labels = sorted({shape.label for image in images.values() for shape in image.shapes})
+    annotations = [
+        _written(shapes, image.size) | {"image_id": number, "category_id": labels.index(shapes[0].label) + 1}
+        for number, image in enumerate(images.values(), 1)
+        for shapes in _instances(image)
+    ]
+    document = {
+        "info": {},
+        "licenses": [],
+        "images": [
+            {"id": number, "file_name": name, "height": image.size[0], "width": image.size[1]}
+            for number, (name, image) in enumerate(images.items(), 1)
+        ],
+        "categories": [{"id": number, "name": name, "supercategory": ""} for number, name in enumerate(labels, 1)],
+        "annotations": [{"id": number} | one for number, one in enumerate(annotations, 1)],
+    }
+    return json.dumps(document).encode()
+
+
+def _instances(image: VectorImage) -> list[list[DrawnShape]]:
+    """COCO has no lines, so those of one label become one mask."""
+    lines = defaultdict(list)
+    for shape in image.shapes:
+        if not shape.is_closed:
+            lines[shape.label].append(shape)
+    return [*lines.values(), *([shape] for shape in image.shapes if shape.is_closed)]
+
+
+def _written(shapes: list[DrawnShape], size: Shape) -> dict[str, Any]:
+    """As runs, since COCO would fill another tool's polygon with other pixels."""
+    from pycocotools import mask
+
+    first, runs = shapes[0], mask.encode(np.asfortranarray(shapes_mask(shapes, size, filled=True), np.uint8))
+    is_cocos_own = first.kind == "polygon" and first.area is not None
+    return {
+        "segmentation": [first.points.ravel().tolist()]
+        if is_cocos_own
+        else {"size": list(size), "counts": runs["counts"].decode()},
+        "area": int(mask.area(runs)),
+        "bbox": mask.toBbox(runs).tolist(),
+        "iscrowd": 0,
+        "attributes": {FILLED: first.is_area or not first.is_closed},
+    }

@@ -1,10 +1,11 @@
 """CVAT's XML for images, 1.1. One file holds many images, with the coordinates of the upright photos."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from xml.etree.ElementTree import Element, ParseError
+from xml.etree.ElementTree import Element, ParseError, SubElement, indent, tostring
 
 import numpy as np
 
@@ -12,9 +13,24 @@ from edgestudio.core.geometry.shapes import DrawnShape, box_corners
 from edgestudio.core.maps import Shape
 from edgestudio.core.messages import InputError
 from edgestudio.files.decoding import decoding
-from edgestudio.files.formats.vector import VectorImage, checked_points, checked_size, pasted
+from edgestudio.files.formats.vector import (
+    FILLED,
+    VectorImage,
+    checked_points,
+    checked_size,
+    pasted,
+    patch_and_corner,
+    run_lengths,
+)
 
 _WITHOUT_EDGES = ("points", "tag", "skeleton")
+_FILLED_ATTRIBUTE = {
+    "name": FILLED,
+    "mutable": "False",
+    "input_type": "checkbox",
+    "default_value": "false",
+    "values": "false",
+}
 
 
 def is_cvat(path: Path) -> bool:
@@ -43,7 +59,12 @@ def _image(path: Path, image: Element) -> VectorImage:
     place = f"{path} ({image.get('name')})"
     size = checked_size(place, image.get("height"), image.get("width"))
     with decoding(path, "CVAT's XML"):
-        return VectorImage(size, tuple(_shape(place, one, size) for one in image if one.tag not in _WITHOUT_EDGES))
+        elements = [one for one in image if one.tag not in _WITHOUT_EDGES]
+        return VectorImage(size, tuple(replace(_shape(place, one, size), is_area=_is_area(one)) for one in elements))
+
+
+def _is_area(element: Element) -> bool:
+    return element.findtext(f"attribute[@name='{FILLED}']", "").strip().lower() == "true"
 
 
 def _shape(place: str, element: Element, size: Shape) -> DrawnShape:
@@ -86,3 +107,38 @@ def _rotated(points: np.ndarray, degrees: float) -> np.ndarray:
         return points
     cosine, sine, centre = math.cos(math.radians(degrees)), math.sin(math.radians(degrees)), points.mean(axis=0)
     return np.round(centre + (points - centre) @ np.array([(cosine, sine), (-sine, cosine)]), 6)
+
+
+def cvat_bytes(images: Mapping[str, VectorImage]) -> bytes:
+    """By the name of each photo."""
+    root = Element("annotations")
+    SubElement(root, "version").text = "1.1"
+    labels = SubElement(SubElement(SubElement(root, "meta"), "task"), "labels")
+    for name in sorted({shape.label for image in images.values() for shape in image.shapes}):
+        label = SubElement(labels, "label")
+        SubElement(label, "name").text = name
+        attribute = SubElement(SubElement(label, "attributes"), "attribute")
+        for key, text in _FILLED_ATTRIBUTE.items():
+            SubElement(attribute, key).text = text
+    for number, (name, image) in enumerate(images.items()):
+        element = SubElement(
+            root, "image", id=str(number), name=name, width=str(image.size[1]), height=str(image.size[0])
+        )
+        element.extend(_written(shape, image.size) for shape in image.shapes)
+    indent(root)
+    return tostring(root, "utf-8", xml_declaration=True)
+
+
+def _written(shape: DrawnShape, size: Shape) -> Element:
+    values: dict[str, object] = {"label": shape.label, "source": "file", "occluded": 0, "z_order": 0}
+    if shape.kind in ("line", "polygon"):
+        tag = "polyline" if shape.kind == "line" else "polygon"
+        values["points"] = ";".join(f"{x},{y}" for x, y in shape.points.tolist())
+    else:
+        tag, (patch, left, top) = "mask", patch_and_corner(shape, size)
+        values |= {"rle": ", ".join(map(str, run_lengths(patch.ravel()))), "left": left, "top": top}
+        values |= {"width": patch.shape[1], "height": patch.shape[0]}
+    element = Element(tag, {key: str(value) for key, value in values.items()})
+    if shape.is_area:
+        SubElement(element, "attribute", name=FILLED).text = "true"
+    return element

@@ -1,6 +1,8 @@
 """LabelMe's JSON. Its coordinates are those of the upright photo."""
 
 import base64
+import json
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -10,8 +12,8 @@ from edgestudio.core.geometry.shapes import DrawnShape, box_corners
 from edgestudio.core.maps import Shape
 from edgestudio.core.messages import InputError
 from edgestudio.files.decoding import decoding, read_json
-from edgestudio.files.formats.images import decode_image, read_image, upright_shape
-from edgestudio.files.formats.vector import VectorImage, checked_points, checked_size, pasted
+from edgestudio.files.formats.images import decode_image, png_bytes, read_image, upright_shape
+from edgestudio.files.formats.vector import FILLED, VectorImage, checked_points, checked_size, pasted, patch_and_corner
 
 _KINDS = {"line": "line", "linestrip": "line", "polygon": "polygon", "oriented_rectangle": "polygon"}
 
@@ -27,7 +29,33 @@ def read_labelme(path: Path) -> VectorImage:
     with decoding(path, "LabelMe's JSON"):
         size = _size(path, document)
         shapes = [_shape(f"{path}, shape {number},", item, size) for number, item in enumerate(document["shapes"], 1)]
-    return VectorImage(size, tuple(shape for shape in shapes if shape))
+        flags = [item.get("flags") or {} for item in document["shapes"]]
+        marked = [replace(one, is_area=own.get(FILLED) is True) for one, own in zip(shapes, flags, strict=True) if one]
+    return VectorImage(size, tuple(marked))
+
+
+def labelme_bytes(image: VectorImage, photo: str) -> bytes:
+    """`photo` is the path to it from the JSON's folder."""
+    document: dict[str, Any] = {
+        "version": "5.5.0",
+        "flags": {},
+        "shapes": [_written(shape, image.size) for shape in image.shapes],
+        "imagePath": photo,
+        "imageData": None,
+        "imageHeight": image.size[0],
+        "imageWidth": image.size[1],
+    }
+    return json.dumps(document).encode()
+
+
+def _written(shape: DrawnShape, size: Shape) -> dict[str, Any]:
+    kind, points, mask = "linestrip" if shape.kind == "line" else shape.kind, shape.points.tolist(), None
+    if kind == "mask":
+        patch, left, top = patch_and_corner(shape, size)
+        points = [[left, top], [left + patch.shape[1] - 1, top + patch.shape[0] - 1]]
+        mask = base64.b64encode(png_bytes(np.multiply(patch, 255, dtype=np.uint8))).decode()
+    flags = {FILLED: True} if shape.is_area else {}
+    return {"label": shape.label, "points": points, "group_id": None, "shape_type": kind, "flags": flags, "mask": mask}
 
 
 def _size(path: Path, document: dict[str, Any]) -> Shape:

@@ -5,7 +5,7 @@ import math
 import struct
 import warnings
 import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any, BinaryIO
 
@@ -110,12 +110,25 @@ def _inflating(file: BinaryIO) -> Callable[[int], bytes]:
     return read
 
 
-def bsds_truth_bytes(boundaries: list[np.ndarray], segmentations: list[np.ndarray | None]) -> bytes:
+def bsds_truth_bytes(records: Sequence[Mapping[str, Any]], variables: Mapping[str, Any] | None = None) -> bytes:
+    """A record holds an annotator's Boundaries, and any other fields."""
     from scipy.io import savemat
 
-    cell = np.empty((1, len(boundaries)), object)
-    for i, (edges, segmentation) in enumerate(zip(boundaries, segmentations, strict=True)):
-        cell[0, i] = ({} if segmentation is None else {"Segmentation": segmentation}) | {"Boundaries": edges}
+    cell = np.empty((1, len(records)), object)
+    cell[0, :] = [dict(record) for record in records]
     content = io.BytesIO()
-    savemat(content, {"groundTruth": cell}, do_compression=True)
+    savemat(content, {**(variables or {}), TRUTH_VARIABLE: cell}, do_compression=True, long_field_names=True)
     return content.getvalue()
+
+
+def stored_contents(path: Path) -> tuple[list[dict[str, Any]], dict[str, Any]]:
+    """Each annotator's fields and the other variables, in the form that can be saved again. Of v7.3, nothing."""
+    from scipy.io import loadmat
+    from scipy.io.matlab import MatlabFunction, MatlabOpaque, matfile_version
+
+    with decoding(path, "a MATLAB file"):
+        contents = loadmat(path, mat_dtype=True) if matfile_version(path)[0] < 2 else {}
+    cells = [np.ravel(cell) for cell in np.ravel(contents.pop(TRUTH_VARIABLE, ()))]
+    records = [{name: cell[0][name] for name in cell.dtype.names or ()} for cell in cells]
+    plain = {name: value for name, value in contents.items() if not isinstance(value, MatlabFunction | MatlabOpaque)}
+    return records, {name: value for name, value in plain.items() if not name.startswith("_")}

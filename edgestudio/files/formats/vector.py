@@ -3,14 +3,16 @@
 from dataclasses import dataclass
 from typing import Any
 
+import cv2
 import numpy as np
 
-from edgestudio.core.geometry.shapes import DrawnShape
+from edgestudio.core.geometry.shapes import DrawnShape, shapes_mask
 from edgestudio.core.maps import Shape
 from edgestudio.core.messages import InputError
 from edgestudio.files.limits import check_size
 
 IGNORE_LABEL = "__ignore__"
+FILLED = "filled"  # the flag or attribute that says a closed shape is an area, and not an outline
 
 
 @dataclass(frozen=True)
@@ -48,3 +50,15 @@ def pasted(patch: np.ndarray, left: int, top: int, size: Shape) -> np.ndarray:
     inside = mask[max(top, 0) : max(top + patch.shape[0], 0), max(left, 0) : max(left + patch.shape[1], 0)]
     inside[:] = patch[max(-top, 0) :, max(-left, 0) :][: inside.shape[0], : inside.shape[1]]
     return mask
+
+
+def patch_and_corner(shape: DrawnShape, size: Shape) -> tuple[np.ndarray, int, int]:
+    """The box of a closed shape's pixels, with its left and top."""
+    mask = shapes_mask([shape], size, filled=True)
+    left, top, width, height = cv2.boundingRect(mask.view(np.uint8))
+    return mask[top : top + max(height, 1), left : left + max(width, 1)], left, top
+
+
+def run_lengths(flat: np.ndarray) -> list[int]:
+    """They start with the background."""
+    return np.diff([0, *np.flatnonzero(np.diff(flat, prepend=False)), len(flat)]).tolist()

@@ -3,7 +3,7 @@
 import math
 from dataclasses import dataclass
 
-from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
+from PySide6.QtCore import QEvent, QPoint, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QPixmap, QTransform, QWheelEvent
 from PySide6.QtWidgets import QWidget
 
@@ -11,13 +11,12 @@ from edgestudio.core.maps import Shape
 from edgestudio.gui.canvas import decorations
 from edgestudio.gui.canvas.camera import Camera, scale_of
 from edgestudio.gui.canvas.raster import Backdrop, draw_pixels
-from edgestudio.gui.canvas.tool import Pointer, Tool
+from edgestudio.gui.canvas.tool import DRAG, Pointer, Tool
 from edgestudio.render.layers import ShapeLayer
 from edgestudio.render.overlay import brightness_under
 from edgestudio.workspace.scene import Scene
 
 _LEFT = Qt.MouseButton.LeftButton
-_DRAG = 4  # pixels of the screen; a press that moves less is a click
 
 
 @dataclass(frozen=True)
@@ -38,6 +37,7 @@ class Canvas(QWidget):
     pointed = Signal(int, int)
     stepped = Signal(int)
     touched = Signal()
+    menu_asked = Signal(Pointer, QPoint)  # and the place on the screen
 
     def __init__(self, camera: Camera) -> None:
         super().__init__()
@@ -74,9 +74,11 @@ class Canvas(QWidget):
         with QPainter(self) as painter:
             painter.drawPixmap(0, 0, self._rendered[1])
             draw_pixels(painter, self.tool.preview(), transform, QRectF(self.rect()), content.shape)
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            for shapes in self.tool.shapes():
+                decorations.draw_shapes(painter, shapes, transform, QRectF(self.rect()))
             radius = self.tool.radius or content.circle
             if radius and self._cursor is not None:
-                painter.setRenderHint(QPainter.RenderHint.Antialiasing)
                 decorations.draw_circle(painter, *self._pointer(self._cursor).spot, radius, transform)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
@@ -101,17 +103,19 @@ class Canvas(QWidget):
             self.update()
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
-        was_click = self._panned_from is None or self._travel < _DRAG
+        was_click = self._panned_from is None or self._travel < DRAG
         self._panned_from = None
         if event.button() == _LEFT and (was_click or not self.tool.pans):
             self.tool.release(self._pointer(event.position(), event))
-        elif event.button() == Qt.MouseButton.RightButton and was_click:
+        elif event.button() == Qt.MouseButton.RightButton and was_click and self.tool.is_drawing:
             self.tool.finish()
+        elif event.button() == Qt.MouseButton.RightButton and was_click:
+            self.menu_asked.emit(self._pointer(event.position()), event.globalPosition().toPoint())
         self.update()
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
-        if event.button() == _LEFT and self.tool.is_drawing:
-            self.tool.finish()
+        if event.button() == _LEFT and not (self.tool.pans or self._space_held):
+            self.tool.double_click(self._pointer(event.position(), event))
             self.update()
         else:
             self.mousePressEvent(event)

@@ -1,13 +1,13 @@
-"""What is drawn over the pixels: captions, circles, and the layers of paths and boxes."""
+"""What is drawn over the pixels: captions, circles, and the layers of paths, points and boxes."""
 
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen, QTransform
 
 from edgestudio.gui.canvas.camera import scale_of
-from edgestudio.render.layers import BoxLayer, PathLayer, ShapeLayer
+from edgestudio.render.layers import BoxLayer, PathLayer, PointLayer, ShapeLayer
 
-_MOST_LINES = 8000
+_MOST_LINES, _MOST_POINTS = 8000, 1000
 
 
 def draw_caption(painter: QPainter, text: str, corner: QPointF, widest: float, colour: str = "#f4f4f4") -> None:
@@ -32,24 +32,39 @@ def draw_circle(painter: QPainter, x: int, y: int, radius: float, transform: QTr
 def draw_shapes(painter: QPainter, layer: ShapeLayer, transform: QTransform, area: QRectF) -> None:
     if isinstance(layer, BoxLayer):
         _draw_boxes(painter, layer, transform)
+    elif isinstance(layer, PointLayer):
+        _draw_points(painter, layer, transform, area)
     elif scale_of(transform) >= layer.least_scale:
         _draw_paths(painter, layer, transform, area)
 
 
 def _draw_boxes(painter: QPainter, layer: BoxLayer, transform: QTransform) -> None:
     for box, caption in layer.boxes:
-        outline = transform.mapRect(QRectF(*box)).adjusted(-5, -5, 5, 5)
+        outline = transform.mapRect(QRectF(*box)).adjusted(-layer.margin, -layer.margin, layer.margin, layer.margin)
         painter.setBrush(Qt.BrushStyle.NoBrush)
         painter.setPen(QPen(QColor(layer.colour), 1.5, Qt.PenStyle.DashLine))
         painter.drawRoundedRect(outline, 3, 3)
-        draw_caption(painter, caption, outline.bottomLeft() + QPointF(0, 3), 320)
+        if caption:
+            draw_caption(painter, caption, outline.bottomLeft() + QPointF(0, 3), 320)
 
 
 def _draw_paths(painter: QPainter, layer: PathLayer, transform: QTransform, area: QRectF) -> None:
-    ends = (layer.pieces + 0.5) @ np.array([(transform.m11(), transform.m12()), (transform.m21(), transform.m22())]) + (
-        transform.dx(),
-        transform.dy(),
-    )
+    ends = _on_screen(layer.pieces, transform)
     is_seen = ((ends.max(axis=1) >= 0) & (ends.min(axis=1) <= (area.width(), area.height()))).all(axis=1)
     painter.setPen(QPen(QColor(layer.colour), 1))
     painter.drawLines([QLineF(*line) for line in ends[is_seen][:_MOST_LINES].reshape(-1, 4).tolist()])
+
+
+def _draw_points(painter: QPainter, layer: PointLayer, transform: QTransform, area: QRectF) -> None:
+    points = _on_screen(layer.points, transform)
+    is_seen = ((points >= 0) & (points <= (area.width(), area.height()))).all(axis=1)
+    painter.setPen(QPen(QColor("#101010"), 1))
+    painter.setBrush(QColor(layer.colour))
+    for x, y in points[is_seen][:_MOST_POINTS].tolist():
+        painter.drawEllipse(QPointF(x, y), 3.2, 3.2)
+
+
+def _on_screen(pixels: np.ndarray, transform: QTransform) -> np.ndarray:
+    """Of their centres."""
+    turn = np.array([(transform.m11(), transform.m12()), (transform.m21(), transform.m22())])
+    return (pixels + 0.5) @ turn + (transform.dx(), transform.dy())

@@ -1,11 +1,14 @@
 """What the canvas asks of a tool. This one does nothing, and lets the left button pan."""
 
+import math
 from dataclasses import dataclass
 
-from edgestudio.core.geometry.strokes import Position
-from edgestudio.render.layers import PixelLayer
+from edgestudio.core.geometry.lines import Position
+from edgestudio.core.metrics.regions import Box
+from edgestudio.render.layers import PixelLayer, ShapeLayer
+from edgestudio.workspace.workspace import Workspace
 
-_GRIP = 9  # pixels of the screen
+_GRIP, DRAG = 9, 4  # pixels of the screen; a press that moves less than DRAG is a click
 
 
 @dataclass(frozen=True)
@@ -18,6 +21,9 @@ class Pointer:
     def reach(self) -> float:
         """How near, in pixels of the image, a click must be."""
         return max(_GRIP / self.scale, 1.5)
+
+    def has_left(self, pressed: Position) -> bool:
+        return math.dist(self.spot, pressed) * self.scale >= DRAG
 
 
 class Tool:
@@ -38,6 +44,12 @@ class Tool:
 
     def release(self, pointer: Pointer) -> None: ...
 
+    def double_click(self, pointer: Pointer) -> None:
+        if self.is_drawing:
+            self.finish()
+        else:
+            self.press(pointer)
+
     def finish(self) -> None: ...
 
     def abandon(self) -> None: ...
@@ -46,3 +58,17 @@ class Tool:
 
     def preview(self) -> list[PixelLayer]:
         return []
+
+    def shapes(self) -> list[ShapeLayer]:
+        return []
+
+
+class WorkspaceTool(Tool):
+    pans = False
+
+    def __init__(self, workspace: Workspace) -> None:
+        self._workspace = workspace
+
+
+def box_between(one: Position, other: Position) -> Box:
+    return min(one[0], other[0]), min(one[1], other[1]), abs(one[0] - other[0]) + 1, abs(one[1] - other[1]) + 1

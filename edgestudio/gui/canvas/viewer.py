@@ -2,13 +2,17 @@
 
 from functools import partial
 
+from PySide6.QtCore import QPoint
 from PySide6.QtWidgets import QAbstractSpinBox, QLineEdit
 
+from edgestudio.core.metrics.consensus import Dispute
 from edgestudio.core.metrics.regions import surroundings
 from edgestudio.evaluation.results import RunResult
 from edgestudio.gui.canvas.camera import Camera
 from edgestudio.gui.canvas.canvas import Canvas, CanvasContent
-from edgestudio.gui.canvas.tool import Tool
+from edgestudio.gui.canvas.editing_marks import editing_marks
+from edgestudio.gui.canvas.stroke_menu import stroke_menu
+from edgestudio.gui.canvas.tool import Pointer, Tool
 from edgestudio.gui.canvas.tools import TOOLS
 from edgestudio.gui.panel import Panel
 from edgestudio.gui.theme import MARK_COLOURS
@@ -19,6 +23,7 @@ from edgestudio.render.layers import BoxLayer
 from edgestudio.report.tables import verdict_text
 from edgestudio.workspace.commands import review
 from edgestudio.workspace.commands.verdicts import current_verdicts
+from edgestudio.workspace.memo import Memo
 from edgestudio.workspace.readout import describe
 from edgestudio.workspace.scene import Inspection, Scene
 from edgestudio.workspace.workspace import Workspace
@@ -38,10 +43,12 @@ class Viewer(Panel):
         self._tool_context: object = None
         self._seen: object = None
         self._framed: object = None
+        self._memo = Memo()
         for canvas in (self.canvas, self.second):
             canvas.pointed.connect(partial(self._point, canvas))
             canvas.stepped.connect(partial(review.step_image, workspace))
             canvas.touched.connect(workspace.hold_image)
+        self.canvas.menu_asked.connect(self._show_menu)
         self.second.hide()
         self.setLayout(row(self.canvas, self.second, spacing=2))
         self.setFocusProxy(self.canvas)
@@ -58,8 +65,8 @@ class Viewer(Panel):
             self.workspace.document.undo()
 
     def escape(self) -> None:
-        """Leaves a text field, or else abandons the stroke, or else leaves the region, or else the kind of error."""
-        workspace = self.workspace
+        """Leaves a text field, or else the stroke, the selection, the region or the kind of error, in that order."""
+        workspace, view = self.workspace, self.workspace.view
         was_typing = isinstance(self.window().focusWidget(), QLineEdit | QAbstractSpinBox)
         self.canvas.setFocus()
         if was_typing:
@@ -67,10 +74,12 @@ class Viewer(Panel):
         if self.tool.is_drawing:
             self.tool.abandon()
             self.canvas.update()
-        elif workspace.view.region:
+        elif view.selection or view.ruler or view.adopt_box or view.dispute:
+            workspace.show(selection=(), ruler=None, adopt_box=None, dispute=None)
+        elif view.region:
             workspace.show_region(None)
             self.camera.frame(None)
-        elif workspace.view.kind:
+        elif view.kind:
             review.filter_kind(workspace, None)
 
     def refresh(self) -> None:
@@ -93,7 +102,7 @@ class Viewer(Panel):
         view = self.workspace.view
         if self._tool_context != (view.tool, view.image):
             old, self._tool_context = self.tool, (view.tool, view.image)
-            self.tool = TOOLS[view.tool].make(self.workspace, self.canvas.update)
+            self.tool = TOOLS[view.tool].make(self.workspace)
             old.finish()
 
     def _aim_camera(self, inspection: Inspection) -> None:
@@ -101,10 +110,11 @@ class Viewer(Panel):
         if self._seen != (opened.name, opened.shape, opened.orientation):
             self._seen, self._framed = (opened.name, opened.shape, opened.orientation), None
             self.camera.see(opened.shape, opened.orientation)
-        if opened.name == view.image and self._framed != view.region:
-            self._framed = view.region
-            if view.region:
-                self.camera.frame(surroundings(view.region.box, opened.shape, REGION_CONTEXT))
+        place = view.dispute or view.region
+        if opened.name == view.image and self._framed != place:
+            was_dispute, self._framed = isinstance(self._framed, Dispute), place
+            if place or was_dispute:
+                self.camera.frame(surroundings(place.box, opened.shape, REGION_CONTEXT) if place else None)
 
     def _content(self, inspection: Inspection, scene: Scene, short: bool) -> CanvasContent:
         workspace, view, opened = self.workspace, self.workspace.view, inspection.opened
@@ -118,9 +128,16 @@ class Viewer(Panel):
             hidden=view.hidden,
             opacity=view.opacity,
             remarks=self._remarks(opened.name),
-            shapes=self._boxes(opened.name, workspace.other if scene is inspection.other else workspace.result),
+            shapes=(
+                *self._boxes(opened.name, workspace.other if scene is inspection.other else workspace.result),
+                *editing_marks(workspace, opened.shape, self._memo),
+            ),
             circle=workspace.project.protocol.radius(opened.shape) if view.tolerance_circle else None,
         )
+
+    def _show_menu(self, pointer: Pointer, place: QPoint) -> None:
+        if menu := stroke_menu(self.workspace, pointer, self):
+            menu.popup(place)
 
     def _point(self, canvas: Canvas, x: int, y: int) -> None:
         inspection = self.workspace.inspection
@@ -136,20 +153,18 @@ class Viewer(Panel):
                     boxes[one.region] = MARK_COLOURS[one.verdict or "comment"], one.verdict or one.comment
         if region and image == workspace.view.image:
             colour, given = boxes.get(region.box, ("#ffffff", ""))
-            boxes[region.box] = (
-                colour,
-                ": ".join(filter(None, (f"{region.side}, {region.kind}, {region.size:.0f} px", given))),
-            )
+            error = f"{region.side}, {region.kind}, {region.size:.0f} px" if region.size else "no error now"
+            boxes[region.box] = colour, ": ".join(filter(None, (error, given)))
         return tuple(BoxLayer(colour, ((box, caption),)) for box, (colour, caption) in boxes.items())
 
     def _finish_stroke(self) -> None:
         self.tool.finish()
 
     def _remarks(self, image: str) -> tuple[str, ...]:
-        """What was said of the whole image that the bar under the canvas does not show: of other runs, above all."""
+        """What was said of the whole image that the bar under the canvas does not show; or how to use the tool."""
         workspace = self.workspace
         if not workspace.mode.judges_runs:
-            return ()
+            return tuple(filter(None, [TOOLS[workspace.view.tool].hint]))
         in_bar = current_verdicts(workspace)
         whole = [one for one in workspace.work.on(image).verdicts if one.region is None]
         hidden = [one for one in whole if one not in in_bar or (one.comment and one is not in_bar[-1])]

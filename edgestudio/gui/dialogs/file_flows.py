@@ -109,6 +109,16 @@ def export_truth(workspace: Workspace, parent: QWidget, form: str) -> None:
         exports.export_truth(workspace, folder, form)
 
 
+def export_lengths(workspace: Workspace, parent: QWidget, each_stroke: bool) -> None:
+    if path := choosers.new_file(parent, "Export the lengths", "strokes" if each_stroke else "lengths", (".csv",)):
+        exports.export_lengths(workspace, path, each_stroke)
+
+
+def export_agreement(workspace: Workspace, parent: QWidget) -> None:
+    if path := choosers.new_file(parent, "Export the agreement", "agreement", (".csv",)):
+        exports.export_agreement(workspace, path)
+
+
 def export_edges(workspace: Workspace, parent: QWidget) -> None:
     if folder := choosers.folder(parent, "Export Canny's edges into"):
         exports.export_edges(workspace, folder)

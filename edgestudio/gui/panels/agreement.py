@@ -1,9 +1,13 @@
-"""Each annotator against the others, and the run on screen against each annotator."""
+"""Each annotator against the others and against the run on screen, and the way to a consensus."""
+
+from functools import partial
 
 from edgestudio.evaluation.analysis import NO_AGREEMENT
+from edgestudio.gui.dialogs import file_flows
 from edgestudio.gui.panel import Panel
-from edgestudio.gui.widgets import TableView, button, column, label, row
+from edgestudio.gui.widgets import TableView, button, column, holder, label, row
 from edgestudio.report.tables import against_each_table, agreement_table
+from edgestudio.workspace.commands import settling
 from edgestudio.workspace.workspace import Workspace
 
 
@@ -15,7 +19,18 @@ class Agreement(Panel):
         self.sort = button(
             "Most disputed first", lambda: workspace.show(sort="Agree", descending=False, shows="consensus")
         )
-        self.setLayout(column(self.reason, row(self.sort, None), self.annotators, self.run, None, margin=8))
+        self.next = button("Next disputed place", partial(settling.step_dispute, workspace, 1), "N")
+        self.consensus = button(
+            "Build a consensus", partial(settling.build_consensus, workspace), "A new annotator, from what most drew"
+        )
+        self.sides = [
+            button(text, partial(settling.settle, workspace, is_edge), f"For the active annotator ({key})")
+            for text, is_edge, key in (("An edge", True, "Y"), ("No edge", False, "X"))
+        ]
+        export = button("Export…", partial(file_flows.export_agreement, workspace, self), "As CSV")
+        rows = row(self.sort, self.consensus, spacing=4), row(self.next, *self.sides, spacing=4)
+        self._compared = holder(column(*rows, self.annotators, row(export, None)))
+        self.setLayout(column(self.reason, self._compared, self.run, None, margin=8))
         workspace.jobs.activity.connect(self.schedule)
 
     def refresh(self) -> None:
@@ -25,8 +40,9 @@ class Agreement(Panel):
         reason = "Comparing the annotators…" if workspace.scoreboard.queue.running else NO_AGREEMENT
         self.reason.setText("Blind mode hides these figures." if workspace.view.blind else reason)
         self.reason.setVisible(agreement is None)
-        for part in (self.sort, self.annotators):
-            part.setVisible(agreement is not None)
+        self._compared.setVisible(agreement is not None)
+        for side in self.sides:
+            side.setEnabled(workspace.view.dispute is not None)
         self.run.setVisible(bool(result and result.against))
         if self.is_new("tables", evaluation, result, agreement is None):
             if agreement:

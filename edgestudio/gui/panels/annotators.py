@@ -9,14 +9,13 @@ from PySide6.QtWidgets import QColorDialog, QInputDialog, QTableWidgetItem
 
 from edgestudio.gui.panel import Panel
 from edgestudio.gui.theme import swatch
-from edgestudio.gui.widgets import Choice, Number, TableView, button, check_box, column, label, row
+from edgestudio.gui.widgets import TableView, button, check_box, column, row
 from edgestudio.report.tables import Table
 from edgestudio.workspace.commands import annotation, annotators
 from edgestudio.workspace.commands.settings import use_revisions
 from edgestudio.workspace.open_image import OpenImage
 from edgestudio.workspace.workspace import Workspace
 
-BRUSH_RANGE = (1, 301)
 _SHOWN, _SCORED = 2, 3
 
 
@@ -31,24 +30,17 @@ class Annotators(Panel):
         self.table.cellDoubleClicked.connect(lambda _, place: self._rename() if place == 0 else None)
         self.add = button("Add…", self._add, "A new annotator")
         self.revert = button("Revert", partial(annotation.revert, workspace), "Undo all edits of this annotator here")
-        managing = row(self.add, button("Name…", self._rename), button("Colour…", self._colour), self.revert, spacing=4)
+        self.remove = button("Remove", self._remove, "From every image, with all that they drew")
+        managing = row(self.add, button("Name…", self._rename), button("Colour…", self._colour), self.remove, spacing=4)
         self.switches = {
             "blind": check_box("Blind", lambda on: workspace.show(blind=on), "Hide the runs and the other annotators"),
             "every_annotator": check_box(
                 "Edit every annotator", lambda on: workspace.show(every_annotator=on), "An edit changes all of them"
             ),
-            "snap": check_box("Snap to line ends", lambda on: workspace.show(snap=on), "Hold Shift to draw freely"),
         }
         self.revised = check_box("Score revisions", partial(use_revisions, workspace), "Off: the original truth")
-        self.brush = Number(lambda size: workspace.show(brush=size), BRUSH_RANGE, 2, prefix="brush ")
-        self.source = Choice(lambda canny: workspace.show(adopt_canny=canny)).narrow()
-        options = [
-            row(self.switches["snap"], self.switches["blind"]),
-            row(self.switches["every_annotator"], self.revised),
-        ]
-        sizing = row(self.brush, label("Adopt from", "muted"), self.source)
-        sizing.setStretch(2, 1)
-        self.setLayout(column(self.table, managing, *options, sizing, None, margin=8, spacing=5))
+        options = column(*self.switches.values(), self.revised, row(self.revert, None))
+        self.setLayout(column(self.table, managing, options, None, margin=8, spacing=8))
 
     def refresh(self) -> None:
         workspace = self.workspace
@@ -61,9 +53,6 @@ class Annotators(Panel):
             switch.setChecked(getattr(view, name))
         self.revised.setChecked(project.use_revisions)
         self.revised.setEnabled(bool(project.data.gt))
-        self.brush.present(view.brush)
-        runs = {False: workspace.result.name} if workspace.result else {}
-        self.source.offer(runs | {True: "Canny"}, view.adopt_canny or not runs)
         if opened and self.is_new(
             "table", opened, project.annotators, workspace.work_at(opened.key).drawings, view.annotator
         ):
@@ -118,6 +107,10 @@ class Annotators(Panel):
         name, accepted = QInputDialog.getText(self, "Add an annotator", "Name")
         if accepted:
             annotators.add_annotator(self.workspace, name)
+
+    def _remove(self) -> None:
+        if annotator := self._active():
+            annotators.remove_annotator(self.workspace, annotator)
 
     def _rename(self) -> None:
         if annotator := self._active():

@@ -7,10 +7,11 @@ from edgestudio.core.protocol import Protocol
 from edgestudio.detectors.canny import Canny
 from edgestudio.detectors.pipeline import Pipeline, step_named
 from edgestudio.files.formats.benchmark_text import ImportedCurve
-from edgestudio.project.drawing import Adoption, Annotator, Drawing, Label, Stroke
+from edgestudio.project.drawing import Adoption, Annotator, Drawing, Label
 from edgestudio.project.ids import ImageKey, RunKey
 from edgestudio.project.model import BoxSpec, DataSpec, Project, RunSpec
 from edgestudio.project.storage import schema
+from edgestudio.project.strokes import Stroke
 from edgestudio.project.work import ImageWork, Verdict
 
 
@@ -31,6 +32,7 @@ def document_of(project: Project) -> dict[str, Any]:
         },
         "annotators": {key: _stored(annotator, schema.Annotator) for key, annotator in project.annotators.items()},
         "labels": [_stored(label, schema.Label) for label in project.labels],
+        "mm_per_pixel": project.mm_per_pixel,
         "use_revisions": project.use_revisions,
         "figures": project.figures,
         "work": [_stored_work(key, work) for key, work in project.work.items()],
@@ -54,6 +56,7 @@ def project_of(document: schema.Document) -> Project:
         pinned=tuple(ImageKey(**dict(key)) for key in document.studio.pinned),
         annotators={key: Annotator(**dict(annotator)) for key, annotator in document.annotators.items()},
         labels=tuple(Label(**dict(label)) for label in document.labels),
+        mm_per_pixel=document.mm_per_pixel,
         use_revisions=document.use_revisions,
         figures=document.figures,
         work={ImageKey(**dict(work.image)): _work(work) for work in document.work},

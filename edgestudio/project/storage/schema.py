@@ -8,11 +8,10 @@ from typing import Annotated, Any, Self
 from pydantic import BaseModel, ConfigDict, Field, FiniteFloat, NonNegativeInt, PositiveInt, model_validator
 
 from edgestudio.files.limits import MAX_PIXELS
-from edgestudio.project.drawing import unpack
+from edgestudio.project.packing import unpack
 
 Name = Annotated[str, Field(min_length=1)]
 Colour = Annotated[str, Field(pattern=r"^#[0-9a-fA-F]{6}$")]
-Coordinate = Annotated[int, Field(ge=-MAX_PIXELS, le=MAX_PIXELS)]
 Box = tuple[NonNegativeInt, NonNegativeInt, PositiveInt, PositiveInt]
 
 
@@ -114,9 +113,12 @@ class Verdict(Record):
 
 
 class Stroke(Record):
-    points: Annotated[tuple[tuple[Coordinate, Coordinate], ...], Field(min_length=1)]
+    points: Annotated[tuple[tuple[NonNegativeInt, NonNegativeInt], ...], Field(min_length=1)]
     label: str | None = None
     width: Annotated[int, Field(ge=1, le=1000)] = 1
+    vertices: tuple[NonNegativeInt, ...] = ()
+    filled: bool = False
+    holes: str = ""
 
 
 class Adoption(Record):
@@ -136,7 +138,13 @@ class Drawing(Record):
         size = self.shape[0] * self.shape[1]
         if size > MAX_PIXELS:
             raise ValueError(f"a drawing's shape is over the limit of {MAX_PIXELS // 10**6} megapixels")
-        for pixels in (self.pixels, *(adoption.pixels for adoption in self.adopted)):
+        for stroke in self.strokes:
+            if any(x >= self.shape[1] or y >= self.shape[0] for x, y in stroke.points):
+                raise ValueError("a stroke lies outside its image")
+            if stroke.vertices and (min(stroke.vertices), max(stroke.vertices)) != (0, len(stroke.points) - 1):
+                raise ValueError("a stroke's vertices do not run from its first point to its last")
+        holes = (stroke.holes for stroke in self.strokes if stroke.holes)
+        for pixels in (self.pixels, *holes, *(adoption.pixels for adoption in self.adopted)):
             try:
                 unpacked_bytes = len(zlib.decompressobj().decompress(base64.b64decode(pixels), 4 * size + 1))
                 is_inside = unpacked_bytes <= 4 * size and unpack(pixels).max(initial=0) < size
@@ -190,6 +198,7 @@ class Document(Record):
     studio: Studio = Studio()
     annotators: dict[str, Annotator] = {}
     labels: list[Label] = []
+    mm_per_pixel: Annotated[FiniteFloat, Field(gt=0)] | None = None
     use_revisions: bool = True
     figures: dict[str, dict[str, Any]] = {}
     work: list[Work] = []

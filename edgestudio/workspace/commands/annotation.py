@@ -5,9 +5,12 @@ from dataclasses import replace
 
 import numpy as np
 
+from edgestudio.core.geometry.lines import Line
 from edgestudio.project.drawing import Drawing
-from edgestudio.project.ids import RunKey, is_added
-from edgestudio.workspace.commands.annotators import active_annotator
+from edgestudio.project.stroke_index import index_of
+from edgestudio.project.strokes import Stroke
+from edgestudio.workspace.commands import review
+from edgestudio.workspace.commands.annotators import active_annotator, with_annotator
 from edgestudio.workspace.open_image import OpenImage
 from edgestudio.workspace.workspace import Workspace
 
@@ -23,20 +26,20 @@ def editable(workspace: Workspace) -> OpenImage | None:
     return opened if opened and opened.can_edit and opened.name == workspace.view.image else None
 
 
-def draw(workspace: Workspace, opened: OpenImage, pixels: np.ndarray, from_run: RunKey | None = None) -> None:
-    _revise(workspace, opened, "Adopt" if from_run else "Stroke", lambda one: one.with_pixels(pixels, from_run))
+def draw(workspace: Workspace, opened: OpenImage, line: Line) -> None:
+    stroke = Stroke((), workspace.view.label, workspace.view.width).along(line)
+    workspace.show(selection=())
+    revise(workspace, opened, "Stroke", lambda drawing: drawing.with_strokes([stroke]))
 
 
 def erase(workspace: Workspace, opened: OpenImage, pixels: np.ndarray) -> None:
-    _revise(workspace, opened, "Erase", lambda one: one.without_pixels(pixels))
+    revise(workspace, opened, "Erase", lambda drawing: erased(drawing, pixels))
 
 
-def ignore(workspace: Workspace, opened: OpenImage, pixels: np.ndarray, ignored: bool) -> None:
-    work = workspace.work_at(opened.key)
-    old = work.ignored or Drawing(opened.shape)
-    new = old.with_pixels(pixels) if ignored else old.without_pixels(pixels)
-    project = workspace.with_work(opened.key, replace(work, ignored=None if new.is_blank else new))
-    workspace.edit(replace(project, use_revisions=True), "Ignore region", opened.key)
+def erased(drawing: Drawing, pixels: np.ndarray) -> Drawing:
+    """It stays as it was stored if nothing is hit."""
+    index = index_of(drawing)
+    return index.without(pixels) if index.crossed_by(pixels) else drawing
 
 
 def is_done(workspace: Workspace) -> bool:
@@ -47,24 +50,33 @@ def is_done(workspace: Workspace) -> bool:
 def toggle_done(workspace: Workspace) -> None:
     def toggle() -> None:
         if opened := editable(workspace):
-            done = not is_done(workspace)
             if active_annotator(workspace, opened) in opened.originals:
                 workspace.said.emit("Imported truth always counts as done.")
             else:
-                _revise(workspace, opened, "Mark as done", lambda one: replace(one, done=done), every=False)
+                _mark(workspace, opened, not is_done(workspace))
 
     workspace.inspector.in_turn(toggle, needs_picture=True)
+
+
+def finish_and_go_on(workspace: Workspace) -> None:
+    def finish() -> None:
+        if opened := editable(workspace):
+            _mark(workspace, opened, True)
+
+    workspace.inspector.in_turn(finish, needs_picture=True)
+    review.step_image(workspace, 1)
 
 
 def revert(workspace: Workspace) -> None:
     """Back to the imported truth of the active annotator, or to nothing drawn."""
     if opened := editable(workspace):
-        _revise(workspace, opened, "Revert", lambda one: None)
+        revise(workspace, opened, "Revert", lambda one: None)
 
 
-def _revise(
+def revise(
     workspace: Workspace, opened: OpenImage, label: str, change: Callable[[Drawing], Drawing | None], every: bool = True
 ) -> None:
+    """`every` lets the change reach all annotators, if the user has asked for that."""
     work, own = workspace.work_at(opened.key), active_annotator(workspace, opened)
     drawings = dict(work.drawings)
     every = every and workspace.view.every_annotator and not workspace.is_blind
@@ -75,7 +87,10 @@ def _revise(
         else:
             drawings[annotator] = new
     if drawings != work.drawings:
-        project = workspace.with_work(opened.key, replace(work, drawings=drawings))
-        if is_added(own):  # the one that stood ready becomes real with its first use
-            project = replace(project, annotators=project.annotators | {own: project.annotator(own)})
+        project = with_annotator(workspace.with_work(opened.key, replace(work, drawings=drawings)), own)
+        workspace.hold_order()
         workspace.edit(replace(project, use_revisions=True), label, opened.key)
+
+
+def _mark(workspace: Workspace, opened: OpenImage, done: bool) -> None:
+    revise(workspace, opened, "Mark as done", lambda drawing: replace(drawing, done=done), every=False)

@@ -5,11 +5,13 @@ from pathlib import Path
 
 import numpy as np
 
-from edgestudio.core.messages import count_text
+from edgestudio.core.messages import InputError, count_text
 from edgestudio.core.orientation import upright
 from edgestudio.detectors.pipeline import Pipeline
+from edgestudio.evaluation.analysis import NO_AGREEMENT, measure_agreement
 from edgestudio.evaluation.batch import Batch
 from edgestudio.evaluation.notes import work_notes
+from edgestudio.evaluation.results import Evaluation
 from edgestudio.evaluation.scoring import evaluate_gradually, with_points
 from edgestudio.files.formats.images import png_bytes
 from edgestudio.files.inputs import Inputs
@@ -19,7 +21,8 @@ from edgestudio.project.inputs import inputs_of
 from edgestudio.project.runs import pair_runs
 from edgestudio.project.sources import DetectedMap
 from edgestudio.render.overlay import brightness_under, compose
-from edgestudio.report import truth_export
+from edgestudio.report import lengths_csv, truth_export
+from edgestudio.report.csv_forms import agreement_csv
 from edgestudio.report.export import Target, export, require_target
 from edgestudio.report.map_export import export_maps
 from edgestudio.workspace.jobs import Job
@@ -49,9 +52,32 @@ def export_truth(workspace: Workspace, folder: Path, form: str) -> None:
 
     def write(inputs: Inputs, batch: Batch) -> str:
         dataset = open_dataset(project)
-        count = truth_export.export_truth(project, dataset, folder, form, inputs, batch)
+        count = len(truth_export.export_truth(project, dataset, folder, form, inputs, batch))
         warnings = [note.message for note in work_notes(project, dataset)]
         return " ".join([f"Wrote the truth of {count_text(count, 'image')} to {folder}.", *warnings])
+
+    _in_background(workspace, write)
+
+
+def export_lengths(workspace: Workspace, path: Path, each_stroke: bool) -> None:
+    project, table = workspace.project, lengths_csv.strokes_csv if each_stroke else lengths_csv.totals_csv
+
+    def write(inputs: Inputs, batch: Batch) -> str:
+        write_file(path, table(project, open_dataset(project), batch), inputs)
+        return f"Wrote {path}"
+
+    _in_background(workspace, write)
+
+
+def export_agreement(workspace: Workspace, path: Path) -> None:
+    project = workspace.project
+
+    def write(inputs: Inputs, batch: Batch) -> str:
+        dataset = open_dataset(project)
+        if (agreement := measure_agreement(project, dataset, batch)) is None:
+            raise InputError(NO_AGREEMENT)
+        write_file(path, agreement_csv(Evaluation(project, dataset, (), agreement=agreement), agreement), inputs)
+        return f"Wrote {path}"
 
     _in_background(workspace, write)
 

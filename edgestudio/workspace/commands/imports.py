@@ -6,7 +6,9 @@ from pathlib import Path
 
 from edgestudio.core.messages import count_text
 from edgestudio.files.formats.benchmark_text import read_curve
+from edgestudio.project.ids import new_annotator
 from edgestudio.project.importing import ImportedTruth, read_colleague, with_colleague
+from edgestudio.workspace.commands.annotators import with_annotator, with_colours
 from edgestudio.workspace.jobs import Job
 from edgestudio.workspace.workspace import Workspace
 
@@ -20,7 +22,10 @@ def import_annotators(workspace: Workspace, source: str) -> None:
     dataset = workspace.evaluation.dataset
 
     def add(imported: ImportedTruth) -> None:
-        workspace.edit(with_colleague(workspace.project, workspace.attachment, imported), "Import annotators")
+        project = workspace.project
+        if not project.data.gt and not project.annotators:  # the colleague must not take the user's place
+            project = with_annotator(project, new_annotator(()))
+        workspace.edit(with_colours(with_colleague(project, workspace.attachment, imported)), "Import annotators")
         workspace.said.emit(f"Imported truth for {count_text(len(imported.drawings), 'image')}")
 
     def read(job: Job) -> None:

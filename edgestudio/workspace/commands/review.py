@@ -3,8 +3,10 @@
 from dataclasses import replace
 
 from edgestudio.core.metrics.error_kinds import KINDS
+from edgestudio.core.metrics.regions import Region
 from edgestudio.core.metrics.scores import precision_recall_f
 from edgestudio.project.ids import RunKey
+from edgestudio.project.verdicts import holds_for
 from edgestudio.workspace.commands.canny_studio import set_high_share
 from edgestudio.workspace.commands.viewing import enter_mode, next_of
 from edgestudio.workspace.modes import REVIEW
@@ -23,7 +25,7 @@ def step_image(workspace: Workspace, by: int) -> None:
 
 def step_region(workspace: Workspace, by: int) -> None:
     def step() -> None:
-        regions, current = workspace.inspection.regions if workspace.inspection else (), workspace.view.region
+        regions, current = _regions(workspace), workspace.view.region
         if not regions:
             workspace.said.emit("There is no error to jump to here.")
         elif current in regions:
@@ -39,10 +41,21 @@ def pick_region(workspace: Workspace, x: int, y: int) -> None:
     """Selects the smallest region whose box holds the point, or none."""
     around = [
         region
-        for region in (workspace.inspection.regions if workspace.inspection else ())
+        for region in _regions(workspace)
         if -2 <= x - region.box[0] < region.box[2] + 2 and -2 <= y - region.box[1] < region.box[3] + 2
     ]
     workspace.show_region(min(around, key=lambda region: region.box[2] * region.box[3], default=None))
+
+
+def _regions(workspace: Workspace) -> list[Region]:
+    """The errors, and then the places that were remarked on and are no errors any more."""
+    errors, run = (
+        workspace.inspection.regions if workspace.inspection else (),
+        workspace.result.run if workspace.result else None,
+    )
+    remarked = (one.region for one in workspace.work.on(workspace.view.image).verdicts if holds_for(one, run))
+    boxes = [box for box in dict.fromkeys(remarked) if box and all(box != error.box for error in errors)]
+    return [*errors, *(Region(box, "", "", 0) for box in boxes)]
 
 
 def step_run(workspace: Workspace) -> None:

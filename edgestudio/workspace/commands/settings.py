@@ -1,8 +1,9 @@
 """Changing how the project is scored."""
 
+import math
 from dataclasses import replace
 
-from edgestudio.core.messages import Remedy
+from edgestudio.core.messages import InputError, Remedy
 from edgestudio.core.protocol import Protocol
 from edgestudio.evaluation.cache import Cache
 from edgestudio.workspace.jobs import Job
@@ -27,3 +28,14 @@ def set_protocol(workspace: Workspace, protocol: Protocol) -> None:
 
 def use_revisions(workspace: Workspace, are_used: bool) -> None:
     workspace.edit(replace(workspace.project, use_revisions=are_used), "Switch truth")
+
+
+def set_scale(workspace: Workspace, mm_per_pixel: float | None) -> None:
+    workspace.edit(replace(workspace.project, mm_per_pixel=mm_per_pixel or None), "Scale", merge=True)
+
+
+def set_scale_from_ruler(workspace: Workspace, millimetres: float) -> None:
+    ruler = workspace.view.ruler
+    if ruler is None or ruler[0] == ruler[1]:
+        raise InputError("Drag the ruler along something of known length first.")
+    set_scale(workspace, millimetres / math.dist(*ruler))

@@ -18,6 +18,7 @@ def enter_mode(workspace: Workspace, name: str) -> None:
     shows = mode.first_view(bool(workspace.evaluation.dataset.scored), had_errors)
     if view.kind:
         view = replace(view, kind=None, region=None, sort="F" if view.sort == view.kind else view.sort)
+    view = replace(view, settling=False, dispute=None, ruler=None, selection=())
     if mode.edits_truth:
         workspace.hold_image()
     workspace.set_view(replace(view, mode=name, shows=shows, tool=mode.first_tool, side_by_side=False))
@@ -28,7 +29,7 @@ def take_tool(workspace: Workspace, tool: str, mode: str | None) -> None:
     if mode:
         enter_mode(workspace, mode)
     workspace.hold_image()
-    workspace.set_view(replace(workspace.view, tool=tool))
+    workspace.set_view(replace(workspace.view, tool=tool, selection=()))
 
 
 def step_view(workspace: Workspace, by: int) -> None:

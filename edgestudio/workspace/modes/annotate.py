@@ -5,47 +5,80 @@ from dataclasses import replace
 
 import numpy as np
 
-from edgestudio.core.edges.thinning import thin
-from edgestudio.core.maps import pixels_of
-from edgestudio.project.ids import LIVE_RUN, RunKey
+from edgestudio.core.geometry.scissors import Scissors
+from edgestudio.core.metrics.consensus import Dispute, disputes
+from edgestudio.project.ids import is_added
+from edgestudio.project.lengths import stroke_lengths, totals_by_label
 from edgestudio.project.runs import Run
+from edgestudio.project.stroke_index import index_of
 from edgestudio.project.work import ImageWork
-from edgestudio.render.layers import layer
+from edgestudio.render.layers import dashed_layer
+from edgestudio.workspace.candidates import Candidates
 from edgestudio.workspace.columns import Column, Columns
+from edgestudio.workspace.memo import Identity
 from edgestudio.workspace.modes.mode import Mode, Progress
-from edgestudio.workspace.run_scenes import predicted_pixels, run_scenes
-from edgestudio.workspace.scene import Inspection
+from edgestudio.workspace.run_scenes import inspected_run, run_scenes
+from edgestudio.workspace.scene import Inspection, Scene
 from edgestudio.workspace.scene_builder import SceneBuilder
+from edgestudio.workspace.truth_layers import active_drawing
 from edgestudio.workspace.view import ViewState
 
 
 def _scenes(builder: SceneBuilder) -> Iterator[Inspection]:
-    adoptable = _adoptable(builder)
-    for inspection in run_scenes(builder):
-        if adoptable:
-            candidates = layer("to adopt", adoptable[1], builder.opened.shape, 0.8)
-            scene = replace(inspection.own, layers=(candidates, *inspection.own.layers))
-            inspection = replace(inspection, own=scene, adoptable=adoptable)
+    """The picture comes first, and then what the tools and the panels need."""
+    opened, follows = builder.opened, builder.options.follows
+    drawing, candidates = active_drawing(opened, builder.request), _candidates(builder)
+    offered = np.setdiff1d(candidates.drawing.pixel_array, drawing.pixel_array) if candidates else None
+    for plain in run_scenes(builder):
+        scene = plain.own if offered is None else _with_offered(plain.own, offered, builder)
+        inspection = replace(plain, own=scene, candidates=candidates, is_complete=False)
         yield inspection
+    strokes = index_of(drawing).strokes
+    totals = totals_by_label(strokes, stroke_lengths(strokes, opened.shape))
+    inspection = replace(inspection, totals=totals, disputes=_disputes(builder), is_complete=True)
+    yield inspection
+    if candidates:
+        index_of(candidates.drawing)
+    if follows and (photo := opened.photo) is not None:
+        scissors = builder.memo.get("scissors", (Identity(photo), follows), lambda: Scissors(photo, follows))
+        yield replace(inspection, scissors=scissors)
 
 
-def _adoptable(builder: SceneBuilder) -> tuple[RunKey, np.ndarray] | None:
-    run = builder.request.own
-    if builder.options.adopts == "canny":
-        return RunKey(LIVE_RUN), pixels_of(thin(builder.canny_edges() != 0))
-    if builder.options.adopts == "run" and run:
-        return run.key, predicted_pixels(builder, run)
-    return None
+def _with_offered(scene: Scene, pixels: np.ndarray, builder: SceneBuilder) -> Scene:
+    offered = dashed_layer("to adopt", pixels, builder.opened.shape)
+    return replace(scene, layers=(offered, *(one for one in scene.layers if one.name != offered.name)))
+
+
+def _candidates(builder: SceneBuilder) -> Candidates | None:
+    offer, run = builder.options.offer, builder.request.own
+    if offer is None:
+        return None
+    if offer.annotator:
+        return Candidates(builder.request.drawings.get(offer.annotator) or builder.opened.unedited(offer.annotator))
+    if offer.kind == "canny":
+        return Candidates.of_canny(builder.canny_edges())
+    return Candidates.of_run(run.key, inspected_run(builder, run).prepared, run.protocol, run.index) if run else None
+
+
+def _disputes(builder: SceneBuilder) -> tuple[Dispute, ...]:
+    truth = builder.truth
+    if truth is None or len(truth.scored) < 2 or builder.options.blind or not builder.options.lists_disputes:
+        return ()
+    return tuple(disputes(truth.maps, builder.project.protocol.radius(truth.shape)))
 
 
 def _columns(columns: Columns, view: ViewState) -> list[Column]:
     return [] if view.blind else [*columns.f(), *columns.annotators_agreement()]
 
 
-def _mark(work: ImageWork, run: Run | None) -> str | None:
-    if not work.drawings:
+def _mark(work: ImageWork, run: Run | None, annotator: str | None) -> str | None:
+    """Each person has their own."""
+    own = [
+        drawing for name, drawing in work.drawings.items() if (name == annotator if annotator else not is_added(name))
+    ]
+    if not own:
         return None
-    return "done" if all(drawing.done for drawing in work.drawings.values()) else "drawn"
+    return "done" if all(drawing.done for drawing in own) else "drawn"
 
 
 def _summary(marks: dict[str, str], total: int) -> str:

@@ -15,7 +15,7 @@ from edgestudio.workspace.view import ViewState
 class Progress:
     """How far the user has come through the images."""
 
-    mark: Callable[[ImageWork, Run | None], str | None]  # an image's badge, under the run on screen
+    mark: Callable[[ImageWork, Run | None, str | None], str | None]  # an image's badge, for that run and annotator
     summary: Callable[[dict[str, str], int], str]  # from the badges by image, and the number of images
 
 

@@ -15,7 +15,7 @@ def _columns(columns: Columns, view: ViewState) -> list[Column]:
     return [*columns.f(), *columns.precision_and_recall(), *columns.difference()]
 
 
-def _mark(work: ImageWork, run: Run | None) -> str | None:
+def _mark(work: ImageWork, run: Run | None, annotator: str | None) -> str | None:
     """The latest verdict on the whole image, or else on a region, that holds for this run."""
     given = sorted((one for one in reversed(work.verdicts) if holds_for(one, run)), key=lambda one: bool(one.region))
     return next((one.verdict for one in given if one.verdict), "comment" if given else None)

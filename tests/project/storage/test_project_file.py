@@ -13,11 +13,13 @@ from edgestudio.core.protocol import Protocol
 from edgestudio.detectors.canny import Canny
 from edgestudio.detectors.pipeline import Pipeline
 from edgestudio.files.formats.benchmark_text import ImportedCurve
-from edgestudio.project.drawing import Adoption, Annotator, Drawing, Label, Stroke, pack
+from edgestudio.project.drawing import Adoption, Annotator, Drawing, Label
 from edgestudio.project.ids import ImageKey, RunKey
 from edgestudio.project.model import BoxSpec, DataSpec, Project, RunSpec
+from edgestudio.project.packing import pack
 from edgestudio.project.relocation import lost_sources, relocated
 from edgestudio.project.storage.project_file import ChangedElsewhere, read_project, write_project
+from edgestudio.project.strokes import Stroke
 from edgestudio.project.work import ImageWork, Verdict
 
 # One file for each format. Once it is released, it is never rewritten.
@@ -52,7 +54,12 @@ def format_2_project(folder):
     old = format_1_project(folder)
     work = ImageWork(
         verdicts=(Verdict("fine", run=RunKey("gone", "ms"), reviewer="Second"),),
-        drawings={"Annotator 1": Drawing((120, 160), strokes=(Stroke(((1, 2), (30, 40)), "1", 3),))},
+        drawings={
+            "Annotator 1": Drawing(
+                (120, 160),
+                strokes=(Stroke(((1, 2), (30, 40), (9, 50), (1, 2)), "1", 3, (0, 2, 3), True, pack([5])),),
+            )
+        },
         tags={"light": "dusk"},
     )
     return replace(
@@ -63,6 +70,7 @@ def format_2_project(folder):
         runs=(replace(old.runs[0], pred_channel=1, pred_label=2, score_no_data=True), old.runs[1]),
         work=old.work | {ImageKey(("c3", "c3_gt"), "9-ab", "7-cd"): work},
         curves=(replace(old.curves[0], files=(str(folder / "RCF_thr.txt"),)),),
+        mm_per_pixel=0.25,
         labels=(Label("1", "crack", "#00ff00"),),
         former_runs=(RunSpec("Renamed", str(folder / "runs/gone"), seed="7", step=1000.0, id="gone"),),
         run_patterns=(str(folder / "epoch_{step}"),),

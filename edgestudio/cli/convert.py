@@ -1,0 +1,34 @@
+from pathlib import Path
+from typing import Any
+
+import click
+
+from edgestudio.cli import options as shared
+from edgestudio.cli.terminal import batch_with_progress, tell
+from edgestudio.core.messages import InputError, count_text
+from edgestudio.core.settings import TRUTH_FORMS
+
+
+@click.command("convert")
+@click.argument("paths", metavar="[PROJECT] DST", nargs=-1, required=True, type=click.Path(path_type=Path))
+@click.option("--to", "form", required=True, type=click.Choice(list(TRUTH_FORMS)), help="The form to write.")
+@shared.data_options
+def command(paths: tuple[Path, ...], form: str, **options: Any) -> None:
+    """Write the truth of --gt, or of a project, into the folder DST in another form."""
+    from edgestudio.evaluation.notes import reading_notes
+    from edgestudio.project.dataset import open_dataset
+    from edgestudio.project.inputs import inputs_of
+    from edgestudio.report.truth_export import export_truth
+
+    if len(paths) > 2:
+        raise InputError(f"There are {len(paths)} paths. Give the folder to write to, after a project if there is one.")
+    project_file, folder = paths[0] if len(paths) == 2 else None, paths[-1].absolute()
+    project = shared.project_from(project_file, options)
+    if not project.data.gt and not project.work:
+        raise InputError("There is no ground truth. Give it with --gt, or give a project file.")
+    dataset = open_dataset(project)
+    with batch_with_progress({"workers": 1, "no_cache": True}) as batch:
+        findings = export_truth(project, dataset, folder, form, inputs_of(project, project_file), batch)
+    for note in (*reading_notes(project, dataset, findings), *shared.repeat_notes()):
+        tell(f"Note: {note}")
+    click.echo(f"Wrote the truth of {count_text(len(findings), 'image')} to {folder}, as {TRUTH_FORMS[form]}.")

@@ -1,0 +1,108 @@
+"""From pixels to the lines and outlines that give the same pixels."""
+
+import cv2
+import numpy as np
+
+from edgestudio.core.geometry.lines import Line, chain_of, compacted, through, without_vertices
+from edgestudio.core.maps import Shape
+
+THICK = 0.2  # the share of pixels that start a solid 2×2 block; thin truth stays under 0.04
+_SMALLEST_AREA = 8  # in such blocks: a short line with a knot is still a line
+
+
+def trace_lines(pixels: np.ndarray, shape: Shape) -> list[Line]:
+    """A line from each end or junction to the next. Every pixel is on one of them."""
+    return compacted([without_vertices(_points(path, shape)) for path in paths_of(pixels, shape)], find_vertices=True)
+
+
+def paths_of(pixels: np.ndarray, shape: Shape) -> list[np.ndarray]:
+    """The pixels of those lines, in order. A junction is in each path that ends on it. `pixels` are sorted."""
+    neighbours = _neighbours(pixels, shape)
+    is_end = [len(around) != 2 for around in neighbours]
+    seen, paths = [False] * len(pixels), []
+
+    def walk(start: int, step: int) -> None:
+        path = [start, step]
+        while not is_end[path[-1]] and path[-1] != start:
+            one, other = neighbours[path[-1]]
+            path.append(other if one == path[-2] else one)
+        for place in path:
+            seen[place] = True
+        paths.append(path)
+
+    ends = np.flatnonzero(is_end).tolist()
+    for start in ends:
+        for step in neighbours[start]:
+            if not is_end[step] and not seen[step]:
+                walk(start, step)
+    for start in range(len(pixels)):  # what is left are rings, and the knots of junctions
+        if not seen[start] and neighbours[start]:
+            walk(start, min(neighbours[start], key=seen.__getitem__))
+        elif not seen[start]:
+            paths.append([start])
+    return [pixels[path] for path in paths]
+
+
+def thin_and_thick(pixels: np.ndarray, shape: Shape) -> tuple[np.ndarray, list[np.ndarray]]:
+    """The pixels that are lines, and those of each connected area."""
+    if not len(pixels):
+        return pixels, []
+    labels = component_labels(pixels, shape)
+    block = np.isin(pixels + np.array([[1], [shape[1]], [shape[1] + 1]]), pixels).all(axis=0)
+    solid = np.bincount(labels, block & (pixels % shape[1] < shape[1] - 1))
+    is_thick = ((solid >= _SMALLEST_AREA) & (solid > THICK * np.bincount(labels)))[labels]
+    return pixels[~is_thick], grouped(pixels[is_thick], labels[is_thick])
+
+
+def components(pixels: np.ndarray, shape: Shape) -> list[np.ndarray]:
+    return grouped(pixels, component_labels(pixels, shape)) if len(pixels) else []
+
+
+def component_labels(pixels: np.ndarray, shape: Shape) -> np.ndarray:
+    patch, corner = patch_of(pixels, shape)
+    xs, ys = (_points(pixels, shape) - corner).T
+    return cv2.connectedComponents(patch, connectivity=8)[1][ys, xs]
+
+
+def grouped(values: np.ndarray, labels: np.ndarray) -> list[np.ndarray]:
+    order = np.argsort(labels, kind="stable")
+    return np.split(values[order], np.flatnonzero(np.diff(labels[order])) + 1) if len(values) else []
+
+
+def outline_of(area: np.ndarray, shape: Shape) -> Line:
+    """The closed line around one connected area, with its holes inside."""
+    patch, corner = patch_of(area, shape)
+    (contour,), _ = cv2.findContours(patch, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_NONE)
+    points = contour[:, 0].astype(np.int64) + corner
+    chain = chain_of(through(np.vstack((points, points[:1]))))
+    return compacted([without_vertices(chain)], find_vertices=True)[0]
+
+
+def patch_of(pixels: np.ndarray, shape: Shape) -> tuple[np.ndarray, np.ndarray]:
+    """The mask of their box, in bytes, and its corner as (x, y)."""
+    points = _points(pixels, shape)
+    corner = points.min(axis=0)
+    xs, ys = (points - corner).T
+    patch = np.zeros((ys.max() + 1, xs.max() + 1), np.uint8)
+    patch[ys, xs] = 1
+    return patch, corner
+
+
+def _points(pixels: np.ndarray, shape: Shape) -> np.ndarray:
+    return np.column_stack(np.divmod(pixels, shape[1])[::-1])
+
+
+def _neighbours(pixels: np.ndarray, shape: Shape) -> list[list[int]]:
+    """As places in `pixels`. A diagonal counts only where no way leads round its corner: a stair is one line."""
+    xs = pixels % shape[1]
+
+    def places(right: int, down: int) -> np.ndarray:
+        wanted = pixels + down * shape[1] + right
+        found = np.searchsorted(pixels, wanted).clip(max=len(pixels) - 1)
+        return np.where((pixels[found] == wanted) & (xs + right >= 0) & (xs + right < shape[1]), found, -1)
+
+    across, along = {right: places(right, 0) for right in (-1, 1)}, {down: places(0, down) for down in (-1, 1)}
+    diagonal = [np.where((across[x] < 0) & (along[y] < 0), places(x, y), -1) for x in (-1, 1) for y in (-1, 1)]
+    table = np.column_stack([*across.values(), *along.values(), *diagonal])
+    flat, stops = table[table >= 0].tolist(), np.cumsum((table >= 0).sum(axis=1)).tolist()
+    return [flat[start:stop] for start, stop in zip([0, *stops], stops, strict=False)]

@@ -1,0 +1,54 @@
+"""The context menu of a stroke."""
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QIcon
+from PySide6.QtWidgets import QMenu, QWidget
+
+from edgestudio.core.geometry.scissors import FOLLOWS
+from edgestudio.gui.canvas.select_tool import stroke_under
+from edgestudio.gui.canvas.tool import Pointer
+from edgestudio.gui.theme import swatch
+from edgestudio.gui.widgets import caption
+from edgestudio.workspace.commands import labelling, strokes
+from edgestudio.workspace.workspace import Workspace
+
+
+def stroke_menu(workspace: Workspace, pointer: Pointer, parent: QWidget) -> QMenu | None:
+    """It selects the stroke under the pointer, unless that is one of several selected ones."""
+    index, chosen = strokes.index_here(workspace), strokes.selected(workspace)
+    stroke, place = stroke_under(index, chosen, pointer) if index else (None, None)
+    if stroke is None:
+        return None
+    if stroke not in chosen:
+        chosen = [stroke]
+        workspace.show(selection=(stroke,))
+    menu = QMenu(parent)
+    menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+
+    def add(text: str, command: Callable[..., object], *arguments: object) -> None:
+        menu.addAction(text, partial(command, workspace, *arguments))
+
+    if labels := labelling.labels_here(workspace):
+        choices = menu.addMenu("Label")
+        choices.addAction("No label", partial(labelling.use_label, workspace, None))
+        for label in labels:
+            choices.addAction(
+                QIcon(swatch(label.colour)), caption(label.name), partial(labelling.use_label, workspace, label.id)
+            )
+    if place is None:
+        add("Add a vertex here", strokes.add_vertex, stroke, pointer.spot)
+    else:
+        add("Remove this vertex", strokes.remove_vertex, stroke, place)
+    if not stroke.filled:
+        add("Split here", strokes.split, stroke, pointer.spot if place is None else stroke.points[place])
+        add("Join" if len(chosen) > 1 else "Close", strokes.join)
+    add("Keep only the outline" if stroke.filled else "Fill", strokes.toggle_filled)
+    menu.addSeparator()
+    add("Smooth", strokes.smooth)
+    add(f"Snap to {FOLLOWS[workspace.view.follows].lower()}", strokes.snap_to_photo)
+    menu.addSeparator()
+    add("Delete", strokes.delete)
+    return menu
