@@ -117,3 +117,10 @@ def swatch(colour: str, filled: bool = True) -> QPixmap:
             painter.setCompositionMode(QPainter.CompositionMode.CompositionMode_Clear)
             painter.fillRect(5, 5, 14, 14, QColor(colour))
     return pixmap
+
+
+def swatch_icon(colour: str, filled: bool = True) -> QIcon:
+    """Qt would tint it in a selected row."""
+    made = QIcon(swatch(colour, filled))
+    made.addPixmap(swatch(colour, filled), QIcon.Mode.Selected)
+    return made

@@ -41,10 +41,6 @@ class StrokeIndex:
         areas = [stroke for stroke, own in self._areas.items() if np.isin(own, pixels).any()]
         return [*(self.strokes[owner] for owner in owners), *areas]
 
-    def end_near(self, spot: Position, reach: float) -> Position | None:
-        place = nearest_place(self._ends, spot, reach, self.shape)
-        return None if place is None else divmod(int(self._ends[place]), self.shape[1])[::-1]
-
     def segment_at(self, spot: Position, reach: float) -> np.ndarray:
         """The pixels of a thin line as far as its junctions, whatever strokes it is made of; or a whole wide stroke."""
         stroke = self.at(spot, reach)
@@ -63,6 +59,14 @@ class StrokeIndex:
     def without(self, removed: np.ndarray) -> Drawing:
         """The drawing, with its strokes cut where those pixels were."""
         return self.drawing.without_pixels(removed, self.crossed_by(removed))
+
+    def snapped(self, spot: Position, reach: float) -> Position | None:
+        """The end of a line or, from half as far, its middle, so that a branch leaves no gap."""
+        for pixels, distance in ((self._ends, reach), (self._centres, reach / 2)):
+            if (place := nearest_place(pixels, spot, distance, self.shape)) is not None:
+                y, x = divmod(int(pixels[place]), self.shape[1])
+                return x, y
+        return None
 
 
 @lru_cache(maxsize=3)

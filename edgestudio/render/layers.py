@@ -64,7 +64,7 @@ def dashed_layer(name: str, pixels: np.ndarray, shape: Shape) -> PixelLayer:
     """For what is only proposed, which must not pass for a drawing in any colour."""
     ys, xs = np.divmod(pixels, shape[1])
     dash = max(3, max(shape) // 300)
-    return layer(name, pixels, shape, np.where((xs // dash + ys // dash) % 2, 0.3, 0.9))
+    return layer(name, pixels, shape, np.where((xs // dash + ys // dash) % 2, 0.35, 1.0))
 
 
 @dataclass(frozen=True, eq=False)

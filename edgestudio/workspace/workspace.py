@@ -9,6 +9,7 @@ from typing import Unpack
 
 from PySide6.QtCore import QObject, Signal
 
+from edgestudio.core.geometry.scissors import FOLLOWS
 from edgestudio.core.messages import InputError, Note
 from edgestudio.core.metrics.regions import Region
 from edgestudio.core.metrics.scores import Point, point_of
@@ -54,8 +55,11 @@ class Workspace(QObject):
         self.document = Document(self.jobs, autosave)
         self.scoreboard = Scoreboard(self.jobs)
         self.inspector = Inspector(self.jobs)
-        palette = preferences.recall("palette", "safe")
-        self.view = ViewState(palette=palette if palette in OVERLAY_PALETTES else "safe")
+        palette, follows = preferences.recall("palette", "safe"), preferences.recall("follows", "edge")
+        self.view = ViewState(
+            palette=palette if palette in OVERLAY_PALETTES else "safe",
+            follows=follows if follows in FOLLOWS else "edge",
+        )
         self.notice: Notice | None = None
         self._row_maker, self._memo = RowMaker(), Memo()
         self._follows_worst = True  # until the user picks or touches an image
@@ -236,7 +240,9 @@ class Workspace(QObject):
         if has_only_photos:
             mode = ANNOTATE if any(work.drawings for work in project.work.values()) else CANNY
         shows = mode.first_view(not has_only_photos, False)
-        self.view = ViewState(mode.name, shows, theme=self.view.theme, palette=self.view.palette)
+        self.view = ViewState(
+            mode.name, shows, theme=self.view.theme, palette=self.view.palette, follows=self.view.follows
+        )
 
     def _follow(self) -> None:
         """After a command."""

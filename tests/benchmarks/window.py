@@ -18,9 +18,11 @@ from edgestudio.gui.app import prepare
 from edgestudio.project.attachment import Attachment
 from edgestudio.project.dataset import Dataset
 from edgestudio.project.model import DataSpec, Project, RunSpec
+from edgestudio.project.strokes import Stroke
+from edgestudio.workspace.commands import annotation
 from edgestudio.workspace.preferences import recent_projects
 from tests.benchmarks.measuring import HED, PHOTOS, PIDINET, TRUTH, Figure, mosaic, seconds
-from tests.driving import User, spin, wait_until
+from tests.driving import LEFT, PLAIN, User, spin, wait_until
 from tests.samples import load, save
 
 BSDS = Project(DataSpec(str(TRUTH), str(PHOTOS)), (RunSpec("HED", str(HED)), RunSpec("PiDiNet", str(PIDINET))))
@@ -100,12 +102,37 @@ def canny_latency(user):
     return latency(partial(QTest.keyClick, slider, Qt.Key.Key_Right), partial(title, user), pause=0.4)
 
 
-def scissors_latency(user):
+def scissors_latency(user, stride=1):
+    """The cursor ends 100 strides to the right of the click."""
     user.press("I")
-    user.wheel((200, 160), 3)
     user.tap((200, 160))
-    spots = iter([(200 + 5 * step, 160 + 3 * step) for step in range(1, 21)])
-    return latency(lambda: user.hover(next(spots)), lambda: user.window.viewer.tool.preview()[0].pixels.tolist())
+    spots = iter([(200 + 5 * stride * step, 160 + 3 * stride * step) for step in range(1, 21)])
+    taken = latency(lambda: user.hover(next(spots)), lambda: user.window.viewer.tool.preview()[0].pixels.tolist())
+    user.press("Esc")
+    return taken
+
+
+def editing_latencies(user):
+    """Among 2,000 strokes, of 12 corners each."""
+    opened, chance = user.workspace.inspection.opened, np.random.default_rng(0)
+    starts = chance.integers(200, np.array(opened.shape[::-1]) - 200, (2000, 1, 2))
+    paths = starts + chance.integers(-15, 16, (2000, 12, 2)).cumsum(axis=1)
+    strokes = [Stroke(tuple(map(tuple, path))) for path in paths.tolist()]
+    annotation.revise(user.workspace, opened, "Strokes", lambda drawing: drawing.with_strokes(strokes))
+    user.press("Z")
+    x, y = strokes[0].points[5]
+    user.wheel((x, y), 8)
+    user.tap((x, y))
+    user.drag(user.canvas, user.place_of((x, y)), user.place_of((x + 9, y)), release=False)
+    places = iter([user.place_of((x + 10 + 2 * step, y + step)) for step in range(20)])
+    drag = latency(
+        lambda: QTest.mouseMove(user.canvas, next(places)), lambda: user.window.viewer.tool.shapes()[1].points.tolist()
+    )
+    yield Figure("A vertex drag among 2,000 strokes at 12 megapixels", drag, "ms", 16)
+    scene, start = user.canvas.content.scene, time.perf_counter()
+    QTest.mouseRelease(user.canvas, LEFT, PLAIN, user.place_of((x + 50, y + 20)))
+    wait_until(lambda: user.canvas.content.scene is not scene)
+    yield Figure("  from letting go to the new picture", 1000 * (time.perf_counter() - start), "ms")
 
 
 def saved_project():
@@ -135,7 +162,9 @@ def large_images(scratch):
     photo = save(scratch / "large/12mp.jpg", cv2.resize(load(folder / "images/m.jpg"), (4240, 2830)))
     user = User(Project(DataSpec(images=str(photo)))).settle()
     yield Figure("A Canny preview at 12 megapixels", canny_latency(user), "ms", 300)
-    yield Figure("The scissors at 12 megapixels", scissors_latency(user), "ms", 30)
+    yield Figure("The scissors at 12 megapixels", scissors_latency(user, 2), "ms", 30)
+    yield Figure("  up to 2,300 px from the click", scissors_latency(user, 20), "ms", 30)
+    yield from editing_latencies(user)
     user.quit()
 
     user = User(Project(DataSpec(str(folder / "gt"), str(folder / "images")), (RunSpec("m", str(folder / "pred")),)))

@@ -12,7 +12,7 @@ from edgestudio.gui.canvas import decorations
 from edgestudio.gui.canvas.camera import Camera, scale_of
 from edgestudio.gui.canvas.raster import Backdrop, draw_pixels
 from edgestudio.gui.canvas.tool import DRAG, Pointer, Tool
-from edgestudio.render.layers import ShapeLayer
+from edgestudio.render.layers import PixelLayer, ShapeLayer
 from edgestudio.render.overlay import brightness_under
 from edgestudio.workspace.scene import Scene
 
@@ -29,7 +29,8 @@ class CanvasContent:
     remarks: tuple[str, ...] = ()
     hidden: frozenset[str] = frozenset()
     opacity: float = 1.0
-    shapes: tuple[ShapeLayer, ...] = ()  # over the scene's own
+    pixels: tuple[PixelLayer, ...] = ()  # over the scene's own, as the shapes are
+    shapes: tuple[ShapeLayer, ...] = ()
     circle: float | None = None  # the radius of one that follows the cursor
 
 
@@ -174,7 +175,7 @@ class Canvas(QWidget):
 
     def _render(self, transform: QTransform) -> QPixmap:
         content, area = self.content, QRectF(self.rect())
-        layers = [one for one in content.scene.layers if one.name not in content.hidden]
+        layers = [one for one in (*content.scene.layers, *content.pixels) if one.name not in content.hidden]
         pixmap = self._ground(transform, brightness_under(layers, content.opacity, content.scene.dimmed)).copy()
         with QPainter(pixmap) as painter:
             painter.setFont(self.font())

@@ -1,10 +1,9 @@
-"""What the canvas shows of the editor's state: the selection, the ruler and the disputed place."""
+"""What the canvas shows of the editor's state: the selection, the ruler and the box of a disputed place."""
 
 import math
 
 import numpy as np
 
-from edgestudio.core.maps import Shape
 from edgestudio.gui.canvas.select_tool import SELECTED, outlines
 from edgestudio.project.lengths import length_text
 from edgestudio.render.colours import REMOVING
@@ -16,7 +15,7 @@ from edgestudio.workspace.workspace import Workspace
 _UNSEEN = "#00000000"
 
 
-def editing_marks(workspace: Workspace, shape: Shape, memo: Memo) -> tuple[ShapeLayer, ...]:
+def editing_marks(workspace: Workspace, memo: Memo) -> tuple[ShapeLayer, ...]:
     """The same layers while nothing has changed, so that the canvas does not draw itself again."""
     chosen, view, scale = strokes.selected(workspace), workspace.view, workspace.project.mm_per_pixel
 
@@ -27,8 +26,6 @@ def editing_marks(workspace: Workspace, shape: Shape, memo: Memo) -> tuple[Shape
             caption = BoxLayer(_UNSEEN, (((*view.ruler[1], 1, 1), text),))
             marks += [PathLayer(SELECTED, ends[None]), PointLayer(SELECTED, ends), caption]
         if dispute := view.dispute:
-            points = np.column_stack(np.divmod(dispute.pixels, shape[1])[::-1])
-            marks.append(PathLayer(REMOVING, points[:, None] + np.array([(-0.4, -0.4), (0.4, 0.4)])))
             marks.append(BoxLayer(REMOVING, ((dispute.box, f"{dispute.votes} of {dispute.voters} drew this"),)))
         return tuple(marks)
 

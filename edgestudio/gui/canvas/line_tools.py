@@ -87,14 +87,14 @@ class LineTool(WorkspaceTool):
         return self._memo.get("index", drawing, lambda: index_of(drawing))
 
     def _aim(self, pointer: Pointer) -> Position:
-        """The pointer's pixel or, near the end of a line or this stroke's own start, that end. Shift never snaps."""
+        """The pointer's pixel or, near a line or this stroke's own start, that place. Shift never snaps."""
         opened, self._snapped = self._opened or annotation.editable(self._workspace), None
         if opened is None:
             return pointer.spot
         if self._workspace.view.snap and not pointer.shift:
             has_gone_far = self._points and np.ptp(self._points, axis=0).max() > 2 * pointer.reach
             closes = has_gone_far and math.dist(pointer.spot, self._points[0]) <= pointer.reach
-            self._snapped = self._points[0] if closes else self._index(opened).end_near(pointer.spot, pointer.reach)
+            self._snapped = self._points[0] if closes else self._index(opened).snapped(pointer.spot, pointer.reach)
         return self._snapped or clamped(pointer.spot, opened.shape)
 
 

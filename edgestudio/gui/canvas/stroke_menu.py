@@ -4,13 +4,12 @@ from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QMenu, QWidget
 
 from edgestudio.core.geometry.scissors import FOLLOWS
 from edgestudio.gui.canvas.select_tool import stroke_under
 from edgestudio.gui.canvas.tool import Pointer
-from edgestudio.gui.theme import swatch
+from edgestudio.gui.theme import swatch_icon
 from edgestudio.gui.widgets import caption
 from edgestudio.workspace.commands import labelling, strokes
 from edgestudio.workspace.workspace import Workspace
@@ -36,7 +35,7 @@ def stroke_menu(workspace: Workspace, pointer: Pointer, parent: QWidget) -> QMen
         choices.addAction("No label", partial(labelling.use_label, workspace, None))
         for label in labels:
             choices.addAction(
-                QIcon(swatch(label.colour)), caption(label.name), partial(labelling.use_label, workspace, label.id)
+                swatch_icon(label.colour), caption(label.name), partial(labelling.use_label, workspace, label.id)
             )
     if place is None:
         add("Add a vertex here", strokes.add_vertex, stroke, pointer.spot)
@@ -44,7 +43,7 @@ def stroke_menu(workspace: Workspace, pointer: Pointer, parent: QWidget) -> QMen
         add("Remove this vertex", strokes.remove_vertex, stroke, place)
     if not stroke.filled:
         add("Split here", strokes.split, stroke, pointer.spot if place is None else stroke.points[place])
-        add("Join" if len(chosen) > 1 else "Close", strokes.join)
+        add("Join" if len(chosen) > 1 else "Join its ends", strokes.join)
     add("Keep only the outline" if stroke.filled else "Fill", strokes.toggle_filled)
     menu.addSeparator()
     add("Smooth", strokes.smooth)

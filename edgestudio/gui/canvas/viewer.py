@@ -5,6 +5,7 @@ from functools import partial
 from PySide6.QtCore import QPoint
 from PySide6.QtWidgets import QAbstractSpinBox, QLineEdit
 
+from edgestudio.core.maps import Shape
 from edgestudio.core.metrics.consensus import Dispute
 from edgestudio.core.metrics.regions import surroundings
 from edgestudio.evaluation.results import RunResult
@@ -19,7 +20,8 @@ from edgestudio.gui.theme import MARK_COLOURS
 from edgestudio.gui.widgets import row
 from edgestudio.gui.wording import without_options
 from edgestudio.project.verdicts import holds_for
-from edgestudio.render.layers import BoxLayer
+from edgestudio.render.colours import REMOVING
+from edgestudio.render.layers import BoxLayer, PixelLayer
 from edgestudio.report.tables import verdict_text
 from edgestudio.workspace.commands import review
 from edgestudio.workspace.commands.verdicts import current_verdicts
@@ -130,8 +132,9 @@ class Viewer(Panel):
             remarks=self._remarks(opened.name),
             shapes=(
                 *self._boxes(opened.name, workspace.other if scene is inspection.other else workspace.result),
-                *editing_marks(workspace, opened.shape, self._memo),
+                *editing_marks(workspace, self._memo),
             ),
+            pixels=self._memo.get("disputed", view.dispute, lambda: _disputed(view.dispute, opened.shape)),
             circle=workspace.project.protocol.radius(opened.shape) if view.tolerance_circle else None,
         )
 
@@ -169,3 +172,7 @@ class Viewer(Panel):
         whole = [one for one in workspace.work.on(image).verdicts if one.region is None]
         hidden = [one for one in whole if one not in in_bar or (one.comment and one is not in_bar[-1])]
         return tuple(verdict_text(workspace.evaluation, one) for one in hidden[-MOST_REMARKS:])
+
+
+def _disputed(dispute: Dispute | None, shape: Shape) -> tuple[PixelLayer, ...]:
+    return (PixelLayer("disputed", REMOVING, dispute.pixels, shape[1]),) if dispute else ()

@@ -4,11 +4,11 @@ from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QColor, QIcon
+from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QColorDialog, QInputDialog, QTableWidgetItem
 
 from edgestudio.gui.panel import Panel
-from edgestudio.gui.theme import swatch
+from edgestudio.gui.theme import swatch_icon
 from edgestudio.gui.widgets import TableView, button, check_box, column, row
 from edgestudio.report.tables import Table
 from edgestudio.workspace.commands import annotation, annotators
@@ -76,7 +76,7 @@ class Annotators(Panel):
         self.table.fill(Table(("Annotator", "Here", "Show", "Score"), rows))
         for place, (name, colour) in enumerate(colours.items()):
             settings = project.annotator(name)
-            self.table.setItem(place, 0, QTableWidgetItem(QIcon(swatch(colour)), names[name]))
+            self.table.setItem(place, 0, QTableWidgetItem(swatch_icon(colour), names[name]))
             for across, is_on in ((_SHOWN, not settings.hidden), (_SCORED, settings.scored)):
                 box = QTableWidgetItem()
                 box.setFlags(Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable)

@@ -4,11 +4,10 @@ from functools import partial
 
 from natsort import natsorted
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QLineEdit, QSizePolicy, QToolBar
 
 from edgestudio.gui.panel import Panel
-from edgestudio.gui.theme import swatch
+from edgestudio.gui.theme import swatch_icon
 from edgestudio.gui.widgets import Line, Slider, button, caption, label, row, tooltip
 from edgestudio.project.work import RUN_VERDICTS, VERDICTS
 from edgestudio.workspace.commands import review, verdicts
@@ -46,7 +45,7 @@ class Legend(Panel):
         for name, colour in entries.items():
             is_on = name not in view.hidden
             text = name.removeprefix("Annotator ") if view.shows == "truth" and len(entries) > 4 else name
-            action = self.switches.addAction(QIcon(swatch(colour, is_on)), caption(caption(text)))
+            action = self.switches.addAction(swatch_icon(colour, is_on), caption(caption(text)))
             action.setToolTip(tooltip(f"Show or hide: {name}"))
             action.setCheckable(True)
             action.setChecked(is_on)

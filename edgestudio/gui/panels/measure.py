@@ -3,7 +3,7 @@
 import math
 from functools import partial
 
-from PySide6.QtWidgets import QInputDialog
+from PySide6.QtWidgets import QInputDialog, QSizePolicy
 
 from edgestudio.core.geometry.profile import grey_profile
 from edgestudio.gui.dialogs import file_flows
@@ -18,7 +18,9 @@ from edgestudio.workspace.workspace import Workspace
 class Measure(Panel):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
-        self.length, self.plot = Line(), Plot("Pixels along the ruler", "Grey level", 200)
+        self.length, self.plot = Line(), Plot("Pixels along the ruler", "Grey level")
+        self.plot.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self.plot.setFixedHeight(200)
         self.scale = Number(partial(settings.set_scale, workspace), (0, 10**7), 0.01, 6)
         self.scale.setSpecialValueText("not set")
         self.known = button("The ruler is…", self._ask_length, "Set the scale from something of known length")

@@ -3,7 +3,7 @@
 from functools import partial
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QColor, QIcon
+from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QColorDialog, QInputDialog, QTableWidgetItem
 
 from edgestudio.core.geometry.scissors import FOLLOWS
@@ -11,12 +11,12 @@ from edgestudio.core.messages import count_text
 from edgestudio.core.settings import MAX_LINE_WIDTH
 from edgestudio.gui.panel import Panel
 from edgestudio.gui.panels.tool_options import AdoptOptions, BrushOptions, Progress
-from edgestudio.gui.theme import swatch
+from edgestudio.gui.theme import swatch_icon
 from edgestudio.gui.widgets import Choice, Line, Number, TableView, button, check_box, column, holder, label, row
 from edgestudio.project.drawing import Label
 from edgestudio.project.lengths import Totals, length_text, stroke_lengths
 from edgestudio.report.tables import Table
-from edgestudio.workspace.commands import annotators, labelling, strokes
+from edgestudio.workspace.commands import annotators, labelling, strokes, viewing
 from edgestudio.workspace.labels import label_of
 from edgestudio.workspace.workspace import Workspace
 
@@ -37,9 +37,9 @@ class Strokes(Panel):
             button("Remove", self._remove),
         ]
         self.width_field = Number(partial(strokes.set_width, workspace), (1, MAX_LINE_WIDTH), prefix="width ")
-        self.follows = Choice(lambda follows: workspace.show(follows=follows), FOLLOWS).narrow()
+        self.follows = Choice(partial(viewing.use_follows, workspace), FOLLOWS).narrow()
         self.follows.setToolTip("What the scissors follow, and what strokes snap to")
-        self.snap = check_box("Snap to line ends", lambda on: workspace.show(snap=on), "Hold Shift to draw freely")
+        self.snap = check_box("Snap to other strokes", lambda on: workspace.show(snap=on), "Hold Shift to draw freely")
         following = row(self.width_field, label("Follow", "muted"), self.follows)
         following.setStretch(2, 1)
         self.chosen = Line()
@@ -91,7 +91,7 @@ class Strokes(Panel):
             rows.append([one.name, str(key) if key <= labelling.LABEL_KEYS else "", *here])
         self.table.fill(Table(("Label", "Key", "Strokes", "Length"), rows))
         for place, one in enumerate(labels):
-            self.table.setItem(place, 0, QTableWidgetItem(QIcon(swatch(one.colour)), one.name))
+            self.table.setItem(place, 0, QTableWidgetItem(swatch_icon(one.colour), one.name))
 
     def _add(self) -> None:
         name, accepted = QInputDialog.getText(self, "Add a label", "Name")

@@ -48,6 +48,11 @@ def use_palette(workspace: Workspace, palette: str) -> None:
     workspace.show(palette=palette)
 
 
+def use_follows(workspace: Workspace, follows: str) -> None:
+    preferences.remember(follows=follows)
+    workspace.show(follows=follows)
+
+
 def use_theme(workspace: Workspace, theme: str) -> None:
     preferences.remember(theme=theme)
     workspace.show(theme=theme)
