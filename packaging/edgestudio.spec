@@ -12,7 +12,7 @@ import edgestudio
 ROOT = Path(SPECPATH).parent
 ICON = os.environ["EDGESTUDIO_ICON"]
 UNUSED_MODULES = [
-    *("Cython", "IPython", "dask", "distributed", "hypothesis", "mypy", "pytest", "skimage", "tkinter", "yaml"),
+    *("Cython", "IPython", "dask", "distributed", "hypothesis", "mypy", "onnx", "pytest", "skimage", "tkinter", "yaml"),
     "setuptools",
     *(f"PySide6.Qt{name}" for name in ("DBus", "Network", "Qml", "Quick", "Sql")),
     *(f"scipy.{name}" for name in ("fft", "integrate", "interpolate", "ndimage", "optimize", "signal", "spatial")),
@@ -35,7 +35,8 @@ analysis = Analysis(
     ],
     hooksconfig={"matplotlib": {"backends": ["Agg"]}},
     excludes=UNUSED_MODULES,
-    module_collection_mode={"edgestudio.core.edges.kernels": "py"},  # numba compiles and caches from source files
+    # numba compiles and caches from source files, and Copy code quotes them.
+    module_collection_mode={"edgestudio.core.edges.kernels": "py", "edgestudio.detectors.operations": "py"},
 )
 binaries, datas = (
     [entry for entry in entries if not UNUSED_FILES.search(Path(entry[0]).as_posix())]

@@ -8,6 +8,8 @@ import tempfile
 from pathlib import Path
 
 import numpy as np
+import onnx
+import onnx.parser
 import tifffile
 
 RUNS = ["--images", "images", "--gt", "truth", "--pred", "runs/canny", "--pred", "runs/colour", "--canny", "sigma=2"]
@@ -18,6 +20,8 @@ SIGNATURES = {
     "figure.pdf": b"%PDF",
     "window.png": b"PNG",
 }
+MODEL = """<ir_version: 8, opset_import: ["" : 13]>
+net (float[1, 3, H, W] image) => (float[1, 1, H, W] edges) { edges = ReduceMax <axes = [1]> (image) }"""
 COCO = {
     "images": [{"id": 1, "file_name": "map.png", "height": 40, "width": 40}],
     "annotations": [{"image_id": 1, "segmentation": {"size": [40, 40], "counts": [0, *[1, 40] * 39, 1]}}],
@@ -43,6 +47,11 @@ def check(program: Path, folder: Path) -> None:
         json.loads(run("evaluate", "--gt", "coco.json", "--pred", "map.tif", "--json"))["runs"][0]["scores"]["ods"]
         > 0.9
     )
+    onnx.save(onnx.parser.parse_model(MODEL), folder / "net.onnx")
+    run("teach", *RUNS[:4], "taught.edgemodel")
+    for model in ("net.onnx", "taught.edgemodel"):
+        run("detect", "--images", "map.tif", "--model", model, "--model-input", "unit", model + " maps")
+        assert (folder / f"{model} maps/map.png").is_file()
     assert not (folder / "home/log").exists(), (folder / "home/log/errors.log").read_text()
     print(f"{program} works.")
 

@@ -45,7 +45,7 @@ def command(project_file: Path | None, **options: Any) -> None:
     if not project.data.gt and not project.work:
         raise InputError("There is no ground truth to score against. Give it with --gt, or give a project file.")
     if not project.runs:
-        raise InputError("There is no run to score. Give one with --pred, --canny, --sobel or --prewitt.")
+        raise InputError("There is no run to score. Give one with --pred, --model, --detector or --canny.")
     targets = [replace(parse_target(text), images=options["strip_image"]) for text in options["report"]]
     inputs = inputs_of(project, project_file) if targets else NO_INPUTS
     for target in targets:

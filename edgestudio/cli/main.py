@@ -10,8 +10,8 @@ from typing import Any
 import click
 
 from edgestudio import __version__
-from edgestudio.cli import agreement, boxes, cache, convert, demo, evaluate, nms, open, tune, warm_up
-from edgestudio.core.messages import InputError
+from edgestudio.cli import agreement, boxes, cache, convert, demo, detect, evaluate, nms, open, teach, tune, warm_up
+from edgestudio.core.messages import OUT_OF_MEMORY, InputError
 
 BAD_INPUT, INTERRUPTED = 2, 130
 
@@ -22,6 +22,9 @@ class _Commands(click.Group):
             return super().invoke(context)
         except InputError as error:
             click.echo(f"Error: {error}", err=True)
+            context.exit(BAD_INPUT)
+        except MemoryError:
+            click.echo(f"Error: This {OUT_OF_MEMORY}", err=True)
             context.exit(BAD_INPUT)
         except BrokenPipeError:
             raise  # click ends quietly
@@ -45,7 +48,7 @@ def commands(context: click.Context) -> None:
         open.open_window(None, None, None, {})
 
 
-for module in (agreement, boxes, cache, convert, demo, evaluate, nms, open, tune, warm_up):
+for module in (agreement, boxes, cache, convert, demo, detect, evaluate, nms, open, teach, tune, warm_up):
     commands.add_command(module.command)
 
 

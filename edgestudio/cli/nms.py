@@ -43,4 +43,4 @@ def command(source: str, target: Path, **options: Any) -> None:
         written = export_maps(run.sources, run.nms, target, inputs_of(project), batch)
     for note in run.notes:
         tell(f"Note: {note}")
-    click.echo(f"Wrote {count_text(written, 'map')} to {target}, with NMS {run.nms}.")
+    click.echo(f"Wrote {count_text(len(written), 'map')} to {target}, with NMS {run.nms}.")

@@ -12,6 +12,7 @@ from edgestudio.core.settings import (
     CHOICES,
     EXPLANATIONS,
     LAYOUTS,
+    MODEL_INPUTS,
     POLARITIES,
     PRESET_NAMES,
     READING_SETTINGS,
@@ -78,12 +79,23 @@ reading_options = _together(
     click.option("--pred-label", type=int, metavar="N", help="Take this class number as the edge."),
     click.option("--score-no-data", is_flag=True, default=None, help="Score pixels that a TIFF marks as no data."),
 )
+detector_options = _together(
+    click.option(
+        "--detector", multiple=True, metavar="[NAME=]TEXT", help="A pipeline: 'flatten | ridge:sigma=3 | min-area'."
+    ),
+    click.option("--model", multiple=True, metavar="[NAME=]FILE", help="An .onnx model, or a taught .edgemodel."),
+    click.option(
+        "--model-input", type=click.Choice(["auto", *MODEL_INPUTS]), help="How an ONNX model's input is scaled."
+    ),
+    click.option("--model-output", metavar="NAME|N", help="Which of its outputs counts; the last by default."),
+)
 run_options = _together(
     click.option("--pred", multiple=True, metavar="[NAME=]PATH", help="A run's edge maps. Repeat it for more runs."),
     click.option("--runs", multiple=True, metavar="PATTERN", help="Folders of maps, a run each."),
     click.option(
         "--canny", multiple=True, metavar="SETTING", help="Canny as a run: sigma=2,ratio=0.4, or with low=,high=."
     ),
+    detector_options,
     click.option("--sobel", is_flag=True, help="Sobel as a run."),
     click.option("--prewitt", is_flag=True, help="Prewitt as a run."),
     click.option(
@@ -137,7 +149,10 @@ def with_options(project: "Project", options: dict[str, Any]) -> "Project":
     return replace(
         project,
         data=replace(project.data, **_data_settings(options)),
-        runs=tuple(replace(run, **_given(options, READING_SETTINGS)) for run in project.runs),
+        runs=tuple(
+            replace(run, **_given(options, ("model_input", "model_output") if run.model else READING_SETTINGS))
+            for run in project.runs
+        ),
         protocol=protocol.with_settings(**_given(options, [one.name for one in fields(Protocol)])),
         curves=tuple(curves),
         use_revisions=project.use_revisions and not options.get("original_truth"),
@@ -180,4 +195,8 @@ def _runs(options: dict[str, Any]) -> list["RunSpec"]:
     runs += [run for pattern in options.get("runs", ()) for run in runs_matching(pattern)]
     pipelines = [Pipeline((Canny.parse(text),)) for text in options.get("canny", ())]
     pipelines += [Pipeline((STEPS[keyword](),)) for keyword in ("sobel", "prewitt") if options.get(keyword)]
-    return runs + [RunSpec(pipeline.name, detector=pipeline) for pipeline in pipelines]
+    runs += [RunSpec(pipeline.name, detector=pipeline) for pipeline in pipelines]
+    for argument in options.get("detector", ()):
+        name, text = argument.split("=", 1) if "=" in argument.partition(":")[0] else ("", argument)
+        runs.append(RunSpec(name.strip() or Pipeline.parse(text).name, detector=Pipeline.parse(text)))
+    return runs + [RunSpec(named.name, model=named.path) for named in map(run_from, options.get("model", ()))]

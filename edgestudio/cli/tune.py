@@ -14,43 +14,54 @@ from edgestudio.core.messages import InputError
 @shared.data_options
 @click.option("--test-images", metavar="PATH", help="Other photos, on which the setting found is scored.")
 @click.option("--test-gt", metavar="PATH", help="Their ground truth.")
+@click.option("--detector", "text", metavar="TEXT", help="A pipeline. The numbers that it leaves unset are searched.")
 @click.option("--channel", default="grey", help="grey, red, green or blue.")
 @click.option("--white", default=65535, help="The white level of 16-bit photos.")
 @shared.protocol_options
 @shared.work_options
 @shared.json_option
-def command(project_file: Path | None, test_images: str | None, test_gt: str | None, **options: Any) -> None:
-    """Search Canny's sigma, low and high."""
-    from edgestudio.detectors.canny import Canny
-    from edgestudio.evaluation.tuning import RATIOS, SIGMAS, best_trial, open_for_canny, score_setting, tune
+def command(
+    project_file: Path | None, test_images: str | None, test_gt: str | None, text: str | None, **options: Any
+) -> None:
+    """Search Canny's sigma, low and high, or the numbers of another --detector."""
+    from edgestudio.detectors.canny import RATIOS, SIGMAS, Canny
+    from edgestudio.detectors.pipeline import Pipeline
+    from edgestudio.evaluation.tuning import axes_of, best_trial, is_plain_canny, open_for_search, score_setting, tune
     from edgestudio.project.model import Project, absolute
     from edgestudio.report.json_form import json_text, notes_json, protocol_json
-    from edgestudio.report.tables import Table, score_text
+    from edgestudio.report.tables import Table, score_text, trials_table
 
     project = shared.project_from(project_file, options)
     if project.is_empty or (test_images and not test_gt):
         raise InputError("Give --images and --gt to tune on. To score on others, add --test-images and --test-gt.")
-    sets = {"tuned": project.data}
+    start = (
+        Pipeline.parse(text)
+        if text
+        else Pipeline((Canny.parse(f"channel={options['channel']},white={options['white']}"),))
+    )
+    axes, sets = axes_of(start, text), {"tuned": project.data}
     if test_gt:
         photos = absolute(test_images) if test_images else project.data.images
         sets["test"] = replace(project.data, gt=absolute(test_gt), images=photos)
-        open_for_canny(Project(sets["test"]))  # refused now, not after the search
-    start = Canny.parse(f"channel={options['channel']},white={options['white']}")
+        open_for_search(Project(sets["test"]), start)  # refused now, not after the search
     with batch_with_progress(options) as batch:
-        trials = tune(project, start, batch)
-        best = best_trial(trials).detector
+        trials = tune(project, start, axes, batch)
+        best = best_trial(trials).pipeline
         evaluations = {
             name: score_setting(project, data, best, batch).with_notes(shared.repeat_notes())
             for name, data in sets.items()
         }
     document: dict[str, Any] = _setting_json(best) | {
-        "canny": best.text,
         "protocol": protocol_json(evaluations["tuned"]),
-        "trials": [_setting_json(trial.detector) | {"f": trial.f} for trial in trials.values()],
+        "trials": [_setting_json(trial.pipeline) | {"f": trial.f} for trial in trials.values()],
     }
     cells = {cell: score_text(trial.f) for cell, trial in trials.items()}
-    rows = [[f"{sigma:g}", *(cells.get((i, j), "") for j in range(len(RATIOS)))] for i, sigma in enumerate(SIGMAS)]
-    lines = [str(Table(("sigma \\ ratio", *map(str, RATIOS)), rows)), "", f"Best: --canny {best.text}"]
+    if is_plain_canny(axes):
+        rows = [[f"{sigma:g}", *(cells.get((i, j), "") for j in range(len(RATIOS)))] for i, sigma in enumerate(SIGMAS)]
+        table = Table(("sigma \\ ratio", *map(str, RATIOS)), rows)
+    else:
+        table = trials_table(start, axes, trials)
+    lines = [str(table), "", f"Best: --detector '{best.text}'" if text else f"Best: --canny {best.detector.text}"]
     for name, evaluation in evaluations.items():
         (result,) = evaluation.results
         assert result.setting is not None and result.scores is not None
@@ -69,5 +80,9 @@ def command(project_file: Path | None, test_images: str | None, test_gt: str | N
     )
 
 
-def _setting_json(detector: Any) -> dict[str, float]:
-    return {key: getattr(detector, key) for key in ("sigma", "ratio", "low", "high")}
+def _setting_json(pipeline: Any) -> dict[str, object]:
+    canny = pipeline.canny if len(pipeline.steps) == 1 else None
+    own = (
+        {key: getattr(canny, key) for key in ("sigma", "ratio", "low", "high")} | {"canny": canny.text} if canny else {}
+    )
+    return own | {"detector": pipeline.text}

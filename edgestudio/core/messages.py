@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import PurePath
 
+OUT_OF_MEMORY = "needs more memory than is free. Close other programs, or use fewer workers or smaller images."
+
 
 @dataclass(frozen=True)
 class Remedy:

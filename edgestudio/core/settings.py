@@ -38,6 +38,14 @@ EXPLANATIONS = {
     "normalize": "max makes thresholds shares of each map's own maximum.",
 }
 TRUTH_FORMS = {"mat": "BSDS500 .mat", "png": "PNG", "labelme": "LabelMe JSON", "cvat": "CVAT XML", "coco": "COCO JSON"}
+MODEL_INPUTS = {
+    "bytes": "RGB, 0 to 255",
+    "unit": "RGB, 0 to 1",
+    "signed": "RGB, −1 to 1",
+    "imagenet": "ImageNet's scaling",
+    "caffe": "BGR less its mean",
+}
+MODEL_SUFFIXES = (".onnx", ".edgemodel")
 
 
 def require_choice(setting: str, value: object, choices: tuple[str, ...]) -> None:

@@ -7,29 +7,34 @@ from typing import Any, ClassVar, Self
 import cv2
 import numpy as np
 
-from edgestudio.core.maps import pixels_of, shape_of
+from edgestudio.core.maps import shape_of
 from edgestudio.core.messages import InputError
-from edgestudio.detectors.channels import CHANNEL_HELP, CHANNELS, WHITE_HELP, in_8_bit_units
-from edgestudio.detectors.step import Step, choice, number, whole_number
+from edgestudio.detectors import operations
+from edgestudio.detectors.step import Detector, channel_choice, choice, number, white_level
 
 SIGMA_RANGE = (0.3, 20.0)
 MAX_MAGNITUDE = 1443.0  # of Sobel on 8 bits: 4 · 255 · √2
-DEEP_GAIN = 16  # spreads a 16-bit photo's gradients over int16, under OpenCV's ceiling of 32767 on thresholds
+MAX_GAIN = 5.0  # where the soft map of automatic thresholds reaches 1
+SIGMAS = (0.7, 1.0, 1.4, 2.0, 2.5, 3.0, 4.0, 5.0, 7.0)
+RATIOS = (0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9)
 
 
 @dataclass(frozen=True)
-class Canny(Step):
+class Canny(Detector):
     """`high` names one setting; without it there is only the curve over every `high`."""
 
     keyword: ClassVar[str] = "canny"
     title: ClassVar[str] = "Canny"
     is_thin: ClassVar[bool] = True
 
-    sigma: float = number(2.0, *SIGMA_RANGE, "The blur before the gradient, in pixels.")
-    ratio: float = number(0.4, 0, 1, "Low over high.")
+    sigma: float = number(2.0, *SIGMA_RANGE, "The blur before the gradient, in pixels.", SIGMAS)
+    ratio: float = number(0.4, 0, 1, "Low over high.", RATIOS)
     high: float | None = number(None, 0, MAX_MAGNITUDE, "The gradient that starts an edge, in OpenCV's units.")
-    channel: str = choice(CHANNELS, CHANNEL_HELP)
-    white: int = whole_number(65535, 1, 65535, WHITE_HELP)
+    channel: str = channel_choice("lab")
+    white: int | str = white_level()
+    precision: str = choice(("rounded", "float"), "Rounding the blur to 8 bits doubles faint and wide edges.")
+    auto: str = choice(("off", "median", "otsu"), "Finds the thresholds anew for each photo.")
+    gain: float | None = number(1.0, 0.01, MAX_GAIN, "Multiplies the thresholds that are found.")
 
     @classmethod
     def from_values(cls, values: dict[str, Any]) -> Self:
@@ -52,19 +57,52 @@ class Canny(Step):
         return round(self.ratio * (self.high or 0), 9)  # 0.7 · 90 must be the 63 that the user typed
 
     @property
+    def level(self) -> float | None:
+        if self.auto != "off":
+            return self.gain and self.gain / MAX_GAIN
+        return self.high and self.high / step_response(self.sigma)
+
+    def at_level(self, level: float | None) -> Self:
+        if self.auto != "off":
+            return replace(self, gain=level and max(round(level * MAX_GAIN, 3), 0.01))
+        return replace(self, high=level and round(level * step_response(self.sigma), 2))
+
+    @property
     def name(self) -> str:
         thresholds = f"ratio {self.ratio:.3g}" if self.high is None else f"{self.low:.4g}–{self.high:.4g}"
+        if self.auto != "off":
+            thresholds = f"{self.auto} ×{self.gain or 1:g}"
         return f"Canny σ{self.sigma:g} {thresholds}" + ("" if self.channel == "grey" else f" {self.channel}")
 
     @property
     def text(self) -> str:
         thresholds = f"low={self.low:.12g},high={self.high:.12g}" if self.high else f"ratio={self.ratio:.12g}"
-        rest = Canny(channel=self.channel, white=self.white)
+        rest = replace(self, sigma=Canny.sigma, ratio=Canny.ratio, high=None)
         return ",".join(filter(None, (f"sigma={self.sigma:.10g}", thresholds, super(Canny, rest).text)))
 
     def apply(self, image: np.ndarray) -> np.ndarray:
         stages = CannyStages(image, self)
-        return stages.soft_map(self.ratio) if self.high is None else stages.edges(self.low, self.high)
+        return stages.soft_map(self) if self.level is None else stages.edges(*stages.thresholds(self))
+
+    def code(self, target: str, source: str) -> list[str]:
+        thresholds = f"{self.low}, {self.high}"
+        lines = [
+            f"smooth = blurred(planes({source}, {self.channel!r}, {self.white!r}), {self.sigma}, {self.precision!r})",
+            "dx, dy, gain = canny_gradients(smooth)",
+        ]
+        if self.auto != "off":
+            lines.append(f"found = automatic_high(canny_ridge(dx, dy, gain)[1], {self.auto!r}) * {self.gain}")
+            thresholds = f"found * {self.ratio}, found"
+        return [
+            *lines,
+            f"low, high = {thresholds}",
+            f"{target} = cv2.Canny(dx, dy, low * gain, high * gain, L2gradient=True)",
+        ]
+
+    @property
+    def smoothing(self) -> tuple[object, ...]:
+        """All that its stages depend on."""
+        return self.sigma, self.channel, self.white, self.precision
 
 
 class CannyStages:
@@ -72,30 +110,25 @@ class CannyStages:
 
     def __init__(self, photo: np.ndarray, canny: Canny) -> None:
         self.sigma = canny.sigma
-        self.gain = 1 if photo.dtype == np.uint8 else DEEP_GAIN
-        self.smoothed = cv2.GaussianBlur(in_8_bit_units(photo, canny.channel, canny.white), (0, 0), canny.sigma)
+        self.smoothed = operations.blurred(
+            operations.planes(photo, canny.channel, canny.white), canny.sigma, canny.precision
+        )
+        dx, dy, self.gain = operations.canny_gradients(self.smoothed)
+        self.gradients = dx, dy  # as int16, times the gain
 
-    @cached_property
-    def gradients(self) -> tuple[np.ndarray, np.ndarray]:
-        """As int16, times the gain."""
-
-        def derivative(dx: int, dy: int) -> np.ndarray:
-            if self.gain == 1:
-                return cv2.Sobel(self.smoothed, cv2.CV_16S, dx, dy, borderType=cv2.BORDER_REPLICATE)
-            exact = cv2.Sobel(self.smoothed, cv2.CV_32F, dx, dy, scale=self.gain, borderType=cv2.BORDER_REPLICATE)
-            return np.rint(exact, out=exact).astype(np.int16)
-
-        return derivative(1, 0), derivative(0, 1)
+    def thresholds(self, canny: Canny) -> tuple[float, float]:
+        """Its low and high on this photo."""
+        if canny.auto == "off":
+            return canny.low, canny.high or 0
+        found = operations.automatic_high(self.ridge[1], canny.auto) * (canny.gain or 1)
+        return found * canny.ratio, found
 
     def edges(self, low: float, high: float) -> np.ndarray:
         return cv2.Canny(*self.gradients, low * self.gain, high * self.gain, L2gradient=True)
 
     @cached_property
     def ridge(self) -> tuple[np.ndarray, np.ndarray]:
-        """The pixels that survive Canny's own suppression, and their gradient magnitudes."""
-        pixels = pixels_of(self.edges(0, 0))
-        dx, dy = (gradient.ravel()[pixels].astype(np.int32) for gradient in self.gradients)
-        return pixels, np.sqrt(dx * dx + dy * dy) / self.gain
+        return operations.canny_ridge(*self.gradients, self.gain)
 
     def survival(self, ratio: float) -> np.ndarray:
         """For each ridge pixel, the `high` from which hysteresis drops it, with `low = ratio · high`."""
@@ -107,9 +140,10 @@ class CannyStages:
         order = np.argsort(~(magnitudes * 40).astype(np.uint16), kind="stable")  # a radix sort; roughly is enough
         return reconstruct(shape_of(self.smoothed), pixels, magnitudes, caps, order)
 
-    def soft_map(self, ratio: float) -> np.ndarray:
+    def soft_map(self, canny: Canny) -> np.ndarray:
+        top = step_response(self.sigma) if canny.auto == "off" else self.thresholds(replace(canny, gain=MAX_GAIN))[1]
         soft = np.zeros(shape_of(self.smoothed), np.float32)
-        soft.ravel()[self.ridge[0]] = np.minimum(self.survival(ratio) / step_response(self.sigma), 1)
+        soft.ravel()[self.ridge[0]] = np.minimum(self.survival(canny.ratio) / max(top, 1e-9), 1)
         return soft
 
     def hysteresis(self, low: float, high: float) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
@@ -117,17 +151,6 @@ class CannyStages:
         pixels, magnitudes = self.ridge
         kept = self.edges(low, high).ravel()[pixels] != 0
         return pixels[magnitudes > high], pixels[kept & (magnitudes <= high)], pixels[~kept & (magnitudes > low)]
-
-    def median_thresholds(self) -> tuple[float, float]:
-        """Low and high from the median of the ridge, most of which is noise and texture."""
-        median = float(np.median(self.ridge[1])) if len(self.ridge[1]) else 0.0
-        return min(1.5 * median, MAX_MAGNITUDE / 2), min(3 * median, MAX_MAGNITUDE)
-
-    def otsu_thresholds(self) -> tuple[float, float]:
-        """High splits the ridge's magnitudes by Otsu's method (1979); low is half of it."""
-        levels = np.append(self.ridge[1] * 32, 0).astype(np.uint16)[None]
-        high = cv2.threshold(levels, 0, 1, cv2.THRESH_OTSU)[0] / 32
-        return high / 2, high
 
 
 @lru_cache(maxsize=256)

@@ -21,7 +21,9 @@ class Basis:
     def of_reading(self) -> "Basis":
         """What decides how the maps are read."""
         project = self.project
-        return Basis(Project(project.data, tuple(run for run in project.runs if run.path), project.protocol))
+        return Basis(
+            Project(project.data, tuple(run for run in project.runs if run.path or run.model), project.protocol)
+        )
 
     @property
     def has_edited_truth(self) -> bool:
@@ -40,8 +42,10 @@ def basis_of(project: Project) -> Basis:
             work=drawn,
             annotators=excluded,
             curves=(),
-            canny=Project().canny,
-            canny_tuned_on=None,
+            pipeline=Project().pipeline,
+            labels=(),
+            mm_per_pixel=None,
+            pipeline_tuned_on=None,
             pinned=(),
             former_runs=(),
             figures={},

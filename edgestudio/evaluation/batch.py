@@ -6,11 +6,10 @@ from concurrent.futures import FIRST_COMPLETED, Executor, Future, ThreadPoolExec
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
-import psutil
-
 from edgestudio.core.messages import InputError, count_text
 from edgestudio.core.stop import Stop
 from edgestudio.evaluation.cache import Cache, key_of
+from edgestudio.evaluation.memory import available_memory, refusing_what_does_not_fit
 from edgestudio.evaluation.tasks import Task
 from edgestudio.files.fingerprints import signature
 
@@ -64,7 +63,7 @@ class Batch:
             raise InputError(f"{self.workers} workers cannot do the work. Give 1 or more.")
 
     def thread_count(self) -> int:
-        fitting = psutil.virtual_memory().available // max(self.largest_image * BYTES_A_PIXEL, 1)
+        fitting = available_memory() // max(self.largest_image * BYTES_A_PIXEL, 1)
         return max(1, min(self.workers or available_cores(), fitting))
 
     def each(self, activity: str, tasks: Mapping[Key, Task]) -> Iterator[tuple[Key, Any]]:
@@ -140,7 +139,8 @@ def run_task(task: Task, cache: Cache | None, stop: Stop) -> Any:
     if cache and key and (result := cache.read(key, task.result)) is not None:
         return result
     try:
-        result = task.run(stop)
+        with refusing_what_does_not_fit(next(iter(task.origins), "An image")):
+            result = task.run(stop)
     except InputError as error:
         return InputError(str(error), *error.remedies)  # without the traceback, which holds the arrays
     # A file that changed meanwhile may have given a result that does not belong to the key.

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Mapping
 from edgestudio.core.messages import Note, Remedy, count_text
 from edgestudio.files.void import VOID
 from edgestudio.project.dataset import rotation_note
-from edgestudio.project.model import MASK_AS_KEEP, Project
+from edgestudio.project.model import MASK_AS_KEEP, OWN_WHITE, Project
 
 _NOTHING_VOID = Remedy("Nothing is void", "gt_void", "none")
 _OF_MAPS = {  # in a message, {} is how many
@@ -14,6 +14,12 @@ _OF_MAPS = {  # in a message, {} is how many
         "resized", "{} had another size than the truth, and were resized bilinearly before NMS, as --resize asks."
     ),
     "transposed": Note("transposed", "{} had width and height swapped, and were transposed, as --transpose asks."),
+    "dim-photo": Note(
+        "dim-photo",
+        "For {}, the photo fills only a small part of the range up to the detector's white, as one of 12 bits does, so "
+        "its edges are faint or none. white=auto uses each photo's own depth.",
+        remedies=(OWN_WHITE,),
+    ),
     "no-data": Note(
         "no-data",
         "In {}, some pixels are marked as having no data, and were ignored. --score-no-data scores them as they are.",

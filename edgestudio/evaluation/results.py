@@ -40,7 +40,7 @@ class RunResult:
     scores: Scores | None = None
     notes: tuple[Note, ...] = ()
     at: Point | None = None
-    at_setting: dict[str, ImageCounts] | None = None  # one row for each image, at Canny's own low and high
+    at_setting: dict[str, ImageCounts] | None = None  # one row for each image, at the detector's own level
     against: dict[str, Point] | None = None  # each annotator alone, at the ODS threshold
     diagnosis: Diagnosis | None = None
     intervals: dict[str, Interval] | None = None

@@ -77,12 +77,15 @@ def evaluate_gradually(
 
 
 def with_points(evaluation: Evaluation, batch: Batch, at: float | None) -> Evaluation:
-    """Adds the score at a fixed threshold, and that of each Canny run's own low and high."""
+    """Adds the score at a fixed threshold, and that of each detector's own level."""
     for result in evaluation.ranked:
         detector = result.run.spec.detector
         if at is not None:
             result = replace(result, at=_point_at(evaluation.dataset, result, at, batch))
-        if detector and detector.setting:
+        level = detector.detector.level if detector else None
+        if detector and level is not None and not detector.canny:
+            result = replace(result, at_setting=_counted_at(evaluation.dataset, result, level, batch))
+        elif detector and level is not None:
             sources = {
                 image: replace(source, detector=detector)
                 for image, source in result.run.sources.items()

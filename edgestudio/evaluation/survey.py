@@ -9,6 +9,7 @@ from edgestudio.core.messages import InputError, Note, Remedy
 from edgestudio.core.protocol import Protocol
 from edgestudio.core.sampling import spread
 from edgestudio.evaluation.batch import Batch
+from edgestudio.evaluation.detector_survey import survey_detector
 from edgestudio.evaluation.tasks import Probe, ProbeTask, SurveyTask
 from edgestudio.files.origins import Origin
 from edgestudio.files.reading import MapFacts, Reading, decide, highest_value
@@ -22,9 +23,9 @@ PROBED, ALIGNED = 15, 3  # how many images, evenly spread, are measured for thic
 
 def survey(run: Run, dataset: Dataset, protocol: Protocol, batch: Batch) -> Run:
     """A file that cannot be read has no say here. It is reported when it is scored."""
+    if run.spec.detector or run.spec.model:
+        return survey_detector(run, dataset, protocol, batch)
     nms = run.spec.nms or protocol.nms
-    if run.spec.detector:
-        return replace(run, nms="none" if run.spec.detector.is_thin else nms.replace("auto", "hed"))
     stored = {image: source for image, source in run.sources.items() if isinstance(source, StoredMap)}
     images = [image for image in dataset.scored if image in stored] or list(stored)
     tasks = {image: SurveyTask(stored[image].origin, stored[image].selection) for image in images}
@@ -56,7 +57,7 @@ def survey(run: Run, dataset: Dataset, protocol: Protocol, batch: Batch) -> Run:
 
 def glance(run: Run, dataset: Dataset, protocol: Protocol, batch: Batch) -> Run:
     """A survey of a few files, so that maps can be looked at while the whole survey runs. Nothing is scored by it."""
-    if run.error or run.spec.detector:
+    if run.error or run.spec.detector or run.spec.model:
         return run if run.error else survey(run, dataset, protocol, batch)
     few = {image: run.sources[image] for image in spread(list(run.sources), ALIGNED)}
     seen = survey(replace(run, sources=few), dataset, protocol, batch)

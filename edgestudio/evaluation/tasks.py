@@ -14,8 +14,10 @@ from edgestudio.core.metrics.error_kinds import classify, faint_pixels
 from edgestudio.core.metrics.regions import Region, error_regions
 from edgestudio.core.protocol import Protocol
 from edgestudio.core.stop import Stop
-from edgestudio.detectors.canny import Canny, CannyStages
+from edgestudio.detectors.detection import Detection
+from edgestudio.detectors.pipeline import Pipeline
 from edgestudio.files.origins import Origin
+from edgestudio.files.photos import Photo
 from edgestudio.files.predictions import Selection, read_prediction
 from edgestudio.files.reading import MapFacts, facts_of
 from edgestudio.project.sources import DetectedMap, LoadedMap, MapSource, StoredMap, Truth, TruthSource
@@ -75,6 +77,22 @@ class SurveyTask:
 
 
 @dataclass(frozen=True)
+class SizeTask:
+    """How many pixels a photo has."""
+
+    result: ClassVar[type] = int
+    photo: Photo
+
+    @property
+    def origins(self) -> tuple[Origin, ...]:
+        return (self.photo.origin,)
+
+    def run(self, stop: Stop) -> int:
+        height, width = self.photo.load().shape[:2]
+        return height * width
+
+
+@dataclass(frozen=True)
 class ProbeTask:
     """Whether a map is thick and, if the truth is given, whether it is offset from it."""
 
@@ -103,7 +121,7 @@ class _Judged:
 
     @property
     def origins(self) -> tuple[Origin, ...]:
-        return (self.source.origin, *self.truth.origins)
+        return (*self.source.origins, *self.truth.origins)
 
     def load(self) -> tuple[Truth, LoadedMap]:
         """The truth also ignores where the map has no data."""
@@ -177,20 +195,17 @@ class AgainstEachTask(_Judged):
 
 @dataclass(frozen=True)
 class TuneTask(_Judged):
-    """The counts of several Canny settings, one block of rows after another. The files are read once."""
+    """The counts of several pipelines, one block of rows after another. The files are read once."""
 
     result: ClassVar[type] = ImageCounts
     source: DetectedMap
-    settings: tuple[Canny, ...]
+    settings: tuple[Pipeline, ...]
 
     def run(self, stop: Stop) -> ImageCounts:
         truth = self.truth.load()
-        photo = self.source.photo.load(truth.shape)
-        protocol, stages, blocks = replace(self.protocol, nms="none", normalize="none"), None, []
+        detection, protocol, blocks = Detection(self.source.photo.load(truth.shape)), self.protocol, []
         for setting in self.settings if truth.scored else ():
-            if stages is None or stages.sigma != setting.sigma:
-                stages = CannyStages(photo, setting)
-            soft = stages.soft_map(setting.ratio)
+            soft = prepare(detection.soft_map(setting), protocol)
             blocks.append(sweep(soft, truth.maps, protocol, ignore=truth.ignore, stop=stop).counts())
         return ImageCounts(ImageCounts.pack(blocks), truth.scored, protocol.radius(truth.shape))
 
@@ -215,4 +230,14 @@ class AgreementTask:
         )
 
 
-Task = SurveyTask | ProbeTask | ScoreTask | CheckTask | DiagnoseTask | AgainstEachTask | TuneTask | AgreementTask
+Task = (
+    SizeTask
+    | SurveyTask
+    | ProbeTask
+    | ScoreTask
+    | CheckTask
+    | DiagnoseTask
+    | AgainstEachTask
+    | TuneTask
+    | AgreementTask
+)

@@ -1,33 +1,37 @@
-"""Searches Canny's sigma and ratio, coarse to fine. One sweep gives every `high` at once."""
+"""Searches a pipeline's values. One sweep gives every level of its detector at once."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
-from itertools import product
 
 import numpy as np
 
 from edgestudio.core.messages import InputError
 from edgestudio.core.metrics.scores import precision_recall_f
-from edgestudio.detectors.canny import Canny, step_response
-from edgestudio.detectors.pipeline import Pipeline
+from edgestudio.detectors.pipeline import Pipeline, steps_in
 from edgestudio.evaluation.batch import Batch
+from edgestudio.evaluation.detector_survey import survey_detector
 from edgestudio.evaluation.results import Evaluation
 from edgestudio.evaluation.scoring import evaluate_project
 from edgestudio.evaluation.tasks import TuneTask
 from edgestudio.project.dataset import Dataset, open_dataset
 from edgestudio.project.model import DataSpec, Project, RunSpec
-from edgestudio.project.runs import pair_runs
+from edgestudio.project.runs import Run, pair_runs
 from edgestudio.project.sources import DetectedMap
 
-SIGMAS = (0.7, 1.0, 1.4, 2.0, 2.5, 3.0, 4.0, 5.0, 7.0)
-RATIOS = (0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9)
-_COARSE = tuple(product((3, 5, 7, 1), (1, 3, 6)))
-Cell = tuple[int, int]  # indices into SIGMAS and RATIOS
+Cell = tuple[int, ...]  # an index into the values of each axis
+_COARSE_CANNY = [[(sigma, ratio) for ratio in (1, 3, 6)] for sigma in (3, 5, 7, 1)]
+
+
+@dataclass(frozen=True)
+class Axis:
+    place: int  # of the step
+    key: str
+    values: tuple[float, ...]
 
 
 @dataclass(frozen=True)
 class Trial:
-    detector: Canny  # with its best `high`
+    pipeline: Pipeline  # at its best level
     f: float
 
 
@@ -35,30 +39,60 @@ def best_trial(trials: dict[Cell, Trial]) -> Trial:
     return max(trials.values(), key=lambda trial: trial.f)
 
 
-def open_for_canny(project: Project) -> Dataset:
+def axes_of(pipeline: Pipeline, text: str | None = None) -> list[Axis]:
+    """The numbers of the steps that are on, less those that the pipeline's text gives."""
+    given = [values for _, values in steps_in(text)] if text else [{}] * len(pipeline.steps)
+    return [
+        Axis(place, key, parameter.tried)
+        for place, step in enumerate(pipeline.steps)
+        for key, parameter in step.parameters().items()
+        if parameter.tried and place not in pipeline.off and key not in given[place]
+        if not (key == "ratio" and "low" in given[place])
+    ]
+
+
+def is_plain_canny(axes: Sequence[Axis]) -> bool:
+    return [axis.key for axis in axes] == ["sigma", "ratio"] and axes[0].place == axes[1].place
+
+
+def at_cell(pipeline: Pipeline, axes: Sequence[Axis], cell: Cell) -> Pipeline:
+    for axis, index in zip(axes, cell, strict=True):
+        step = pipeline.steps[axis.place]
+        value = step.parameters()[axis.key].kind(axis.values[index])
+        pipeline = pipeline.with_step(axis.place, step.with_values(**{axis.key: value}))
+    return pipeline
+
+
+def open_for_search(project: Project, pipeline: Pipeline) -> tuple[Dataset, Run]:
     """Refuses data that lacks truth, or the photo of an image that has truth."""
-    project = replace(project, runs=(RunSpec("Canny", detector=Pipeline((Canny(),))),))
+    project = replace(project, runs=(RunSpec(pipeline.detector.title, detector=pipeline),))
     dataset = open_dataset(project)
     (run,) = pair_runs(project, dataset)
     if run.error or not dataset.scored:
         raise run.error or InputError("A search needs ground truth to score against. Give it with --gt, or draw some.")
-    return dataset
+    return dataset, run
 
 
 def tune(
-    project: Project, start: Canny, batch: Batch, show: Callable[[dict[Cell, Trial]], None] = lambda trials: None
+    project: Project,
+    start: Pipeline,
+    axes: Sequence[Axis],
+    batch: Batch,
+    show: Callable[[dict[Cell, Trial]], None] = lambda trials: None,
 ) -> dict[Cell, Trial]:
-    """Tries a coarse grid, then the neighbours of the best cell until none is better. `start` gives the channel."""
-    dataset = open_for_canny(project)
-    protocol, trials = project.protocol, dict[Cell, Trial]()
-    rounds = [[cell for cell in _COARSE if cell[0] == row] for row in dict(_COARSE)]
+    """Tries the neighbours of the best cell until none is better. Plain Canny begins with a coarse grid."""
+    dataset, run = open_for_search(project, start)
+    protocol = replace(
+        project.protocol, nms=survey_detector(run, dataset, project.protocol, batch).nms, normalize="none"
+    )
+    trials = dict[Cell, Trial]()
+    rounds: list[Sequence[Cell]] = list(_COARSE_CANNY) if is_plain_canny(axes) else [[_nearest_cell(start, axes)]]
     while rounds:
         cells = rounds.pop(0)
-        settings = tuple(replace(start, sigma=SIGMAS[row], ratio=RATIOS[column], high=None) for row, column in cells)
+        settings = [at_cell(start, axes, cell) for cell in cells]
+        curves = tuple(setting.curve for setting in settings)
         tasks = {
-            image: TuneTask(
-                DetectedMap(dataset.photos[image], Pipeline(settings[:1])), dataset.truth[image], protocol, settings
-            )
+            image: TuneTask(DetectedMap(dataset.photos[image], curves[0]), dataset.truth[image], protocol, curves)
             for image in dataset.scored
         }
         totals = np.zeros((len(cells) * protocol.thresholds, 4), np.int64)
@@ -66,22 +100,29 @@ def tune(
             totals += result.counts if result.packed else 0
         for cell, setting, counts in zip(cells, settings, np.split(totals, len(cells)), strict=True):
             f = precision_recall_f(counts, protocol.beta)[2]
-            high = round(float(protocol.grid[f.argmax()]) * step_response(setting.sigma), 2)
-            trials[cell] = Trial(replace(setting, high=high), float(f.max()))
+            trials[cell] = Trial(setting.at_level(float(protocol.grid[f.argmax()])), float(f.max()))
         show(dict(trials))
-        if not rounds and (untried := _untried_neighbours(trials)):
+        best = max(trials, key=lambda cell: trials[cell].f)
+        if not rounds and (untried := sorted(set(_neighbours(best, axes)) - trials.keys())):
             rounds.append(untried)
     return trials
 
 
-def score_setting(project: Project, data: DataSpec, detector: Canny, batch: Batch) -> Evaluation:
-    """Scores a setting that was tuned on the project's images on these, at its own `high`."""
-    run = RunSpec(detector.name, detector=Pipeline((detector,)), tuned_on=project.data.gt or project.data.images)
+def score_setting(project: Project, data: DataSpec, pipeline: Pipeline, batch: Batch) -> Evaluation:
+    """Scores a setting that was tuned on the project's images on these, at its own level."""
+    run = RunSpec(pipeline.name, detector=pipeline.active, tuned_on=project.data.gt or project.data.images)
     base = project if data == project.data else Project(data, protocol=project.protocol)
     return evaluate_project(replace(base, runs=(run,)), batch)
 
 
-def _untried_neighbours(trials: dict[Cell, Trial]) -> list[Cell]:
-    row, column = max(trials, key=lambda cell: trials[cell].f)
-    around = [(row - 1, column), (row, column - 1), (row, column + 1), (row + 1, column)]
-    return [(r, c) for r, c in around if (r, c) not in trials and 0 <= r < len(SIGMAS) and 0 <= c < len(RATIOS)]
+def _nearest_cell(pipeline: Pipeline, axes: Sequence[Axis]) -> Cell:
+    return tuple(
+        int(np.abs(np.subtract(one.values, pipeline.steps[one.place].values[one.key])).argmin()) for one in axes
+    )
+
+
+def _neighbours(cell: Cell, axes: Sequence[Axis]) -> Iterable[Cell]:
+    for place, axis in enumerate(axes):
+        for index in (cell[place] - 1, cell[place] + 1):
+            if 0 <= index < len(axis.values):
+                yield (*cell[:place], index, *cell[place + 1 :])

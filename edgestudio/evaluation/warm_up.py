@@ -17,6 +17,7 @@ from edgestudio.core.messages import InputError
 from edgestudio.core.protocol import Protocol
 from edgestudio.core.stop import Stop
 from edgestudio.detectors.canny import Canny
+from edgestudio.detectors.clean_up import MinArea
 from edgestudio.files.inputs import NO_INPUTS
 from edgestudio.files.user_folders import user_folder
 from edgestudio.files.writing import write_file
@@ -28,6 +29,7 @@ def load_kernels() -> None:
     edge_map = Canny().apply(photo)
     for protocol in (Protocol(nms="hed", annotators="majority"), Protocol(nms="hed", matcher="distance")):
         sweep(prepare(edge_map, protocol), [edge_map > 0], protocol).counts()
+    MinArea().at_every_threshold(edge_map)
     Scissors(photo, "edge").path((0, 0), (11, 11))
     with suppress(InputError):
         write_file(_stamp(), b"", NO_INPUTS)

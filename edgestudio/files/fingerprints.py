@@ -5,6 +5,7 @@ from dataclasses import fields, is_dataclass
 from functools import lru_cache
 from pathlib import Path
 
+from edgestudio.core.settings import MODEL_SUFFIXES
 from edgestudio.files.origins import Part, Stored
 
 _SAMPLE = 1 << 18
@@ -32,6 +33,8 @@ def content_digest(value: object) -> str | None:
 
 
 def _content(value: object) -> object:
+    if isinstance(value, Path) and value.suffix.lower() in MODEL_SUFFIXES:  # large, and in every image's task
+        return _shared_file_digest(value, signature(value))
     if isinstance(value, Path):
         return _file_digest(value), value.suffix.lower()
     if isinstance(value, Part):

@@ -7,7 +7,7 @@ from functools import partial
 from PySide6.QtWidgets import QWidget
 
 from edgestudio.core.settings import TRUTH_FORMS
-from edgestudio.detectors.gradients import Prewitt, Sobel
+from edgestudio.detectors.soft import Prewitt, Sobel
 from edgestudio.gui.action import RECENT, Action, Menu
 from edgestudio.gui.annotate_menu import annotate_menu
 from edgestudio.gui.canvas.viewer import Viewer
@@ -15,7 +15,7 @@ from edgestudio.gui.dialogs import file_flows as flows
 from edgestudio.gui.dialogs.protocol import ProtocolDialog
 from edgestudio.gui.dialogs.sensitivity import explain_difference
 from edgestudio.project.work import VERDICTS
-from edgestudio.workspace.commands import canny_studio, demo, review, settings, settling, verdicts, viewing
+from edgestudio.workspace.commands import demo, review, settings, settling, studio, verdicts, viewing
 from edgestudio.workspace.modes import MODES, REVIEW
 from edgestudio.workspace.workspace import Workspace
 
@@ -84,10 +84,11 @@ class _Table:
             ),
             Action("Annotators' agreement, as CSV…", self.asking(flows.export_agreement), enabled=self.has_image),
             None,
-            Action("Canny's edges of all photos…", self.asking(flows.export_edges), enabled=self.has_photos),
+            Action("The detector's edges of all photos…", self.asking(flows.export_edges), enabled=self.has_photos),
         ]
         imports: Menu = [
             Action("Published curves…", self.asking(flows.import_curves), enabled=self.has_image),
+            Action("A model…", self.asking(flows.add_model), enabled=self.has_photos),
             Action("A colleague's truth…", self.asking(flows.import_annotators), enabled=self.has_image),
         ]
         return [
@@ -159,9 +160,7 @@ class _Table:
                 checked=lambda: workspace.view.tolerance_circle,
                 toolbars=(REVIEW.name,),
             ),
-            Action(
-                "Pin to Canny's contact sheet", lambda: canny_studio.toggle_pin(workspace, workspace.view.image), ("Q",)
-            ),
+            Action("Pin to the contact sheet", lambda: studio.toggle_pin(workspace, workspace.view.image), ("Q",)),
             None,
             self.palette("Colour-blind safe overlay", "safe"),
             self.palette("Green, red and blue overlay", "classic"),
@@ -215,8 +214,8 @@ class _Table:
             Action("The data set's best threshold", self.on(review.use_ods_threshold), ("O",)),
             Action("This image's best threshold", self.on(review.use_best_threshold), ("B",)),
             None,
-            Action("Add Sobel", self.on(canny_studio.add_gradient_run, Sobel), enabled=self.has_photos),
-            Action("Add Prewitt", self.on(canny_studio.add_gradient_run, Prewitt), enabled=self.has_photos),
+            Action("Add Sobel", self.on(studio.add_gradient_run, Sobel), enabled=self.has_photos),
+            Action("Add Prewitt", self.on(studio.add_gradient_run, Prewitt), enabled=self.has_photos),
             None,
             Action("Cancel", self._parts.cancel_job, ("Ctrl+.",)),
             Action("Resume, or look at the files again", workspace.scoreboard.refresh, ("F5",)),

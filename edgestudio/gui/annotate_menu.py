@@ -6,7 +6,7 @@ from functools import partial
 from edgestudio.gui.action import Action, Menu
 from edgestudio.gui.canvas.tools import TOOLS
 from edgestudio.gui.panels.tool_options import BRUSH_RANGE
-from edgestudio.workspace.commands import annotation, labelling, settling, strokes, viewing
+from edgestudio.workspace.commands import annotation, labelling, models, settling, strokes, viewing
 from edgestudio.workspace.modes import ANNOTATE
 from edgestudio.workspace.workspace import Workspace
 
@@ -59,6 +59,12 @@ def annotate_menu(workspace: Workspace) -> Menu:
             annotating,
             checked=partial(annotation.is_done, workspace),
             toolbars=(ANNOTATE.name,),
+        ),
+        Action(
+            "Teach a detector from what is done",
+            partial(models.teach_detector, workspace),
+            ("Ctrl+T",),
+            enabled=annotating,
         ),
         Action("Revert this annotator here", partial(annotation.revert, workspace), enabled=annotating),
         Action(

@@ -43,7 +43,7 @@ class Menus(QObject):
             made.setEnabled(bool(action.enabled()))
             if action.checked:
                 made.setChecked(bool(action.checked()))
-        self.views.offer(self._workspace.mode.views, view.shows)
+        self.views.offer(self._workspace.mode.views(self._workspace.project), view.shows)
         if self._styled == (view.theme, view.mode):
             return
         self._styled = view.theme, view.mode

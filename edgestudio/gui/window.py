@@ -5,6 +5,7 @@ from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeyEvent
 from PySide6.QtWidgets import QMainWindow, QSplitter, QStackedWidget, QTabWidget, QWidget
 
 from edgestudio.gui.actions import WindowParts, action_table
+from edgestudio.gui.canvas.sheet_viewer import SheetViewer
 from edgestudio.gui.canvas.tools import TOOLS
 from edgestudio.gui.canvas.viewer import Viewer
 from edgestudio.gui.dialogs import file_flows
@@ -16,7 +17,6 @@ from edgestudio.gui.panels.agreement import Agreement
 from edgestudio.gui.panels.annotators import Annotators
 from edgestudio.gui.panels.banner import Banner
 from edgestudio.gui.panels.calibration import Calibration
-from edgestudio.gui.panels.canny import CannySetting
 from edgestudio.gui.panels.canvas_bars import Legend, ThresholdBar, VerdictBar
 from edgestudio.gui.panels.compare import Compare
 from edgestudio.gui.panels.errors import Errors
@@ -27,6 +27,7 @@ from edgestudio.gui.panels.pr_plot import PrPlot
 from edgestudio.gui.panels.runs import Runs
 from edgestudio.gui.panels.scores import Scores
 from edgestudio.gui.panels.search import SearchPanel
+from edgestudio.gui.panels.setting import Setting
 from edgestudio.gui.panels.status import Status
 from edgestudio.gui.panels.strokes import Strokes
 from edgestudio.gui.panels.tiles import ContactSheet, Gallery
@@ -37,7 +38,7 @@ from edgestudio.workspace.workspace import Workspace
 
 _TABS: dict[str, dict[str, type[Panel]]] = {
     "review": {"Errors": Errors, "Gallery": Gallery, "Compare": Compare, "Calibration": Calibration, "Scores": Scores},
-    "canny": {"Setting": CannySetting, "Search": SearchPanel},
+    "canny": {"Setting": Setting, "Search": SearchPanel},
     "annotate": {"Strokes": Strokes, "Annotators": Annotators, "Agreement": Agreement, "Measure": Measure},
 }
 
@@ -50,6 +51,8 @@ class Window(QMainWindow):
         apply_theme(THEMES[self._theme])
         self.runs, self.notes, self.images = Runs(workspace), Notes(workspace), Images(workspace)
         self.legend, self.viewer, self.contact_sheet = Legend(workspace), Viewer(workspace), ContactSheet(workspace)
+        self.sheet_viewer = SheetViewer(workspace, self.contact_sheet.grid.source)
+        self._centre = _stack(self.viewer, self.sheet_viewer)
         self.threshold_bar, self.verdict_bar = ThresholdBar(workspace), VerdictBar(workspace)
         self.pr_plot, self.banner, self.status = PrPlot(workspace), Banner(workspace), Status(workspace)
         self.tabs = {mode: _tabs(workspace, panels) for mode, panels in _TABS.items()}
@@ -101,7 +104,7 @@ class Window(QMainWindow):
     def _assemble(self) -> QSplitter:
         left = column(self.runs, self.notes, self.images, spacing=0)
         left.setStretch(2, 1)
-        middle = column(self.legend, self.viewer, self.threshold_bar, self.verdict_bar, self.contact_sheet, spacing=0)
+        middle = column(self.legend, self._centre, self.threshold_bar, self.verdict_bar, self.contact_sheet, spacing=0)
         middle.setStretch(1, 1)
         right = _splitter(Qt.Orientation.Vertical, {self.pr_plot: 290, self._modes: 350})
         right.setMinimumWidth(self.tabs["review"].tabBar().sizeHint().width())
@@ -122,6 +125,9 @@ class Window(QMainWindow):
         self.threshold_bar.setVisible(not workspace.mode.tunes_detector and workspace.result is not None)
         self.verdict_bar.setVisible(workspace.mode.judges_runs)
         self.contact_sheet.setVisible(workspace.mode.tunes_detector)
+        self._centre.setCurrentIndex(
+            bool(workspace.mode.tunes_detector and view.sheet_in_centre and workspace.project.pinned)
+        )
         self._show_tab_of_tool()
         self._modes.setCurrentWidget(self.tabs[view.mode])
         self._pages.setCurrentIndex(bool(evaluation.dataset.truth))

@@ -21,9 +21,11 @@ def inputs_of(project: Project, project_file: Path | None = None) -> Inputs:
         listed.update(open_dataset(project).files)
     sources = set(map(Path, project.sources))
     folders = {file.parent for file in listed - sources}
-    singles = {Path(file) for curve in project.curves for file in curve.files} | {
-        source for source in sources if source.is_file()
-    }
+    singles = (
+        {Path(file) for curve in project.curves for file in curve.files}
+        | {source for source in sources if source.is_file()}
+        | set(project.models)
+    )
     return Inputs(
         files=frozenset(listed | singles | ({project_file} if project_file else set())),
         folders=frozenset(folders),

@@ -8,7 +8,16 @@ from typing import Any
 
 from edgestudio.core.messages import InputError, Remedy
 from edgestudio.core.protocol import Protocol, preset
-from edgestudio.core.settings import CHOICES, LAYOUTS, MAX_LINE_WIDTH, POLARITIES, SHAPE_RULES, require_choice
+from edgestudio.core.settings import (
+    CHOICES,
+    LAYOUTS,
+    MAX_LINE_WIDTH,
+    MODEL_INPUTS,
+    MODEL_SUFFIXES,
+    POLARITIES,
+    SHAPE_RULES,
+    require_choice,
+)
 from edgestudio.detectors.canny import Canny
 from edgestudio.detectors.pipeline import Pipeline
 from edgestudio.files.discovery.listing import is_pattern, name_of
@@ -19,6 +28,8 @@ from edgestudio.project.drawing import Annotator, Label
 from edgestudio.project.ids import FIRST_ANNOTATOR, LIVE_RUN, ImageKey, RunKey, is_added, unused_name
 from edgestudio.project.work import ImageWork
 
+OWN_WHITE = Remedy("Use each photo's own depth", "white", "auto")
+FIRST_PIPELINE = Pipeline((Canny(high=50.0, white="auto", precision="float"),))
 MASK_AS_KEEP = Remedy("White is what counts", "keep", True)
 
 
@@ -53,7 +64,7 @@ class DataSpec:
 
 @dataclass(frozen=True)
 class RunSpec:
-    """Maps on disk, or a detector that is run on the photos."""
+    """Maps on disk, or a detector or a model that is run on the photos."""
 
     name: str
     path: str | None = None
@@ -68,6 +79,9 @@ class RunSpec:
     pred_channel: int | None = None
     pred_label: int | None = None
     score_no_data: bool = False
+    model: str | None = None  # an ONNX file, or a taught detector's
+    model_input: str = "auto"
+    model_output: str | None = None
     seed: str | None = None  # runs of one name and several seeds are a group
     step: float | None = None  # its place in a series
     id: str = ""  # its first name, unless that was taken
@@ -75,7 +89,13 @@ class RunSpec:
     def __post_init__(self) -> None:
         object.__setattr__(self, "id", self.id or self.name)
         require_choice("polarity", self.polarity, POLARITIES)
+        require_choice("model_input", self.model_input, ("auto", *MODEL_INPUTS))
         require_choice("nms", self.nms or "auto", CHOICES["nms"])
+
+    @property
+    def source(self) -> tuple[object, ...]:
+        """What makes it the same run."""
+        return self.path, self.detector, self.model
 
     @property
     def selection(self) -> Selection:
@@ -101,8 +121,8 @@ class Project:
     labels: tuple[Label, ...] = ()
     mm_per_pixel: float | None = None
     use_revisions: bool = True
-    canny: Canny = field(default_factory=lambda: Canny(high=50.0))
-    canny_tuned_on: str | None = None
+    pipeline: Pipeline = FIRST_PIPELINE  # under the sliders
+    pipeline_tuned_on: str | None = None
     pinned: tuple[ImageKey, ...] = ()
     former_runs: tuple[RunSpec, ...] = ()  # removed, while work still refers to them
     run_patterns: tuple[str, ...] = ()  # whose folders are runs
@@ -123,11 +143,15 @@ class Project:
         paths = (self.data.gt, self.data.images, self.data.mask, self.data.keep, *(run.path for run in self.runs))
         return list(dict.fromkeys(path for path in paths if path))
 
+    @property
+    def models(self) -> list[Path]:
+        return [Path(run.model) for run in self.runs if run.model]
+
     def with_runs(self, *runs: RunSpec) -> "Project":
         """Adds runs. One that was here before takes its id, and so its verdicts, back."""
         present, former = list(self.runs), list(self.former_runs)
         for run in runs:
-            before = next((one for one in former if (one.path, one.detector) == (run.path, run.detector)), None)
+            before = next((one for one in former if one.source == run.source), None)
             run_id = before.id if before else unused_name(run.name, {LIVE_RUN, *(one.id for one in present + former)})
             name = unused_name(run.name, {LIVE_RUN, *(one.name for one in present)})
             present.append(replace(run, id=run_id, name=name))
@@ -150,6 +174,10 @@ class Project:
         run = next((run for run in self.runs if run.id == run_id), None)
         if remedy.setting == "protocol":
             return replace(self, protocol=preset(str(remedy.value)))
+        if remedy == OWN_WHITE:
+            old = run.detector if run and run.detector else self.pipeline
+            new = old.with_detector(old.detector.with_values(white="auto"))
+            return self.with_run_changed(replace(run, detector=new)) if run else replace(self, pipeline=new)
         if remedy == MASK_AS_KEEP:
             return replace(self, data=replace(self.data, mask=None, keep=self.data.mask))
         if remedy.setting in _field_names(DataSpec):
@@ -165,7 +193,9 @@ class Project:
             return path and move(path)
 
         def moved_runs(runs: tuple[RunSpec, ...]) -> tuple[RunSpec, ...]:
-            return tuple(replace(run, path=moved(run.path), tuned_on=moved(run.tuned_on)) for run in runs)
+            return tuple(
+                replace(run, path=moved(run.path), model=moved(run.model), tuned_on=moved(run.tuned_on)) for run in runs
+            )
 
         data = self.data
         return replace(
@@ -177,7 +207,7 @@ class Project:
             former_runs=moved_runs(self.former_runs),
             run_patterns=tuple(map(move, self.run_patterns)),
             curves=tuple(replace(curve, files=tuple(map(move, curve.files))) for curve in self.curves),
-            canny_tuned_on=moved(self.canny_tuned_on),
+            pipeline_tuned_on=moved(self.pipeline_tuned_on),
             boxes=self.boxes and replace(self.boxes, class_names=moved(self.boxes.class_names)),
         )
 
@@ -220,6 +250,8 @@ def default_name(source: str) -> str:
     path = Path(source)
     if is_pattern(source):
         return name_of(path).replace("*", "").strip("-_. ") or path.parent.name
+    if path.suffix.lower() in MODEL_SUFFIXES:
+        return path.stem
     return name_of(path) or "run"
 
 

@@ -5,6 +5,9 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from edgestudio.core.messages import InputError, Note, Remedy, count_text, examples
+from edgestudio.detectors import taught
+from edgestudio.detectors.onnx_model import OnnxModel
+from edgestudio.detectors.taught import TaughtModel
 from edgestudio.files.discovery import listing
 from edgestudio.files.discovery.companions import is_photo, map_entries
 from edgestudio.files.discovery.entries import Entry, Paired, by_name, own_ids, pair, with_affix
@@ -51,7 +54,7 @@ def pair_runs(project: Project, dataset: Dataset) -> list[Run]:
     runs: list[Run] = []
     for spec in project.runs:
         try:
-            found = [_detector_run(spec, dataset)] if spec.detector else _stored_runs(spec, dataset, project)
+            found = [_detector_run(spec, dataset)] if not spec.path else _stored_runs(spec, dataset, project)
         except InputError as error:
             found = [Run(spec.name, spec, error=error)]
         for run in found:
@@ -68,13 +71,24 @@ def stored_run(name: str, spec: RunSpec, origins: Mapping[str, Origin], dataset:
     return _with_missing(Run(name, spec, sources), dataset, "prediction", spec.path or name, others)
 
 
+def model_of(spec: RunSpec) -> OnnxModel | TaughtModel:
+    """It refuses a file that is no model."""
+    file = Path(spec.model or "")
+    model = (
+        TaughtModel(file)
+        if file.suffix.lower() == taught.EXTENSION
+        else OnnxModel(file, spec.model_input, spec.model_output)
+    )
+    model.check()
+    return model
+
+
 def _detector_run(spec: RunSpec, dataset: Dataset) -> Run:
-    assert spec.detector is not None
     if not dataset.photos:
         raise InputError(f"{spec.name} runs on the photos, and there are none. Give them with --images.")
-    curve = spec.detector.curve
+    detector = spec.detector.curve if spec.detector else model_of(spec)
     sources: dict[str, MapSource] = {
-        image: DetectedMap(photo, curve) for image, photo in sorted(dataset.photos.items())
+        image: DetectedMap(photo, detector) for image, photo in sorted(dataset.photos.items())
     }
     folder = file_of(next(iter(dataset.photos.values())).origin).parent
     return _with_missing(Run(spec.name, spec, sources), dataset, "photo", str(folder), list(dataset.photos))

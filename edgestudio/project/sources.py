@@ -1,6 +1,7 @@
 """Picklable recipes for loading one image's truth and one run's map of it."""
 
 from dataclasses import dataclass, field, replace
+from functools import lru_cache
 from itertools import combinations
 
 import numpy as np
@@ -9,8 +10,13 @@ from edgestudio.core.edges.thinning import thin
 from edgestudio.core.geometry.tracing import THICK
 from edgestudio.core.maps import Shape, mask_of, shape_of, solid_counts
 from edgestudio.core.messages import InputError, size_text
+from edgestudio.detectors.detection import detect
+from edgestudio.detectors.onnx_model import OnnxModel
+from edgestudio.detectors.operations import white_of
 from edgestudio.detectors.pipeline import Pipeline
+from edgestudio.detectors.taught import TaughtModel
 from edgestudio.files.discovery.truth_layout import TruthFile
+from edgestudio.files.fingerprints import signature
 from edgestudio.files.limits import check_annotators
 from edgestudio.files.origins import Origin, Stored
 from edgestudio.files.photos import Photo
@@ -123,6 +129,10 @@ class StoredMap:
     resize: bool = False
     transpose: bool = False
 
+    @property
+    def origins(self) -> tuple[Origin, ...]:
+        return (self.origin,)
+
     def load(self, shape: Shape | None) -> LoadedMap:
         """At the shape, if one is given."""
         prediction = read_prediction(self.origin, self.selection, shape)
@@ -139,14 +149,21 @@ class StoredMap:
 @dataclass(frozen=True)
 class DetectedMap:
     photo: Photo
-    detector: Pipeline
+    detector: Pipeline | OnnxModel | TaughtModel
 
     @property
     def origin(self) -> Stored:
         return self.photo.origin
 
+    @property
+    def origins(self) -> tuple[Origin, ...]:
+        return (self.origin,) if isinstance(self.detector, Pipeline) else (self.origin, self.detector.file)
+
     def load(self, shape: Shape | None) -> LoadedMap:
-        return LoadedMap(self.detector.apply(self.photo.load(shape)))
+        if not isinstance(self.detector, Pipeline):
+            return LoadedMap(_modelled(self.photo, self.detector, shape, tuple(map(signature, self.origins))))
+        photo = self.photo.load(shape)
+        return LoadedMap(detect(self.detector, photo), ("dim-photo",) if is_dimmed_by(self.detector, photo) else ())
 
 
 MapSource = StoredMap | DetectedMap
@@ -186,3 +203,14 @@ def _united(masks: list[np.ndarray | None]) -> np.ndarray | None:
 def _hides_most(mask: np.ndarray, annotators: list[np.ndarray]) -> bool:
     hidden = sum(np.count_nonzero(edges & mask) for edges in annotators)
     return bool(2 * hidden > sum(map(np.count_nonzero, annotators)))
+
+
+def is_dimmed_by(pipeline: Pipeline, photo: np.ndarray) -> bool:
+    """As a photo of 12 bits is, under the white of 16."""
+    return white_of(photo, pipeline.detector.white_level) > 4 * white_of(photo, "auto")
+
+
+@lru_cache(maxsize=4)
+def _modelled(photo: Photo, model: OnnxModel | TaughtModel, shape: Shape | None, _signatures: object) -> np.ndarray:
+    """A model is slow, and the image on screen is asked for again after every stroke."""
+    return model.apply(photo.load(shape))

@@ -9,14 +9,14 @@ from edgestudio.render.layers import PixelLayer, layer
 
 
 def hysteresis_layers(stages: CannyStages, detector: Canny) -> list[PixelLayer]:
-    strong, kept, dropped = stages.hysteresis(detector.low, detector.high or 0)
+    strong, kept, dropped = stages.hysteresis(*stages.thresholds(detector))
     parts = {"dropped": dropped, "weak, kept": kept, "strong": strong}
     return [layer(name, pixels, shape_of(stages.smoothed)) for name, pixels in parts.items()]
 
 
 def stage_picture(stages: CannyStages, stage: str) -> np.ndarray:
     if stage == "smoothed":
-        return cv2.convertScaleAbs(stages.smoothed)
+        return cv2.convertScaleAbs(np.atleast_3d(stages.smoothed)[..., 0])
     dx, dy = (gradient.astype(np.float32) for gradient in stages.gradients)
     magnitude = cv2.magnitude(dx, dy)
     brightness = cv2.convertScaleAbs(magnitude, alpha=255 / max(float(np.percentile(magnitude[::3, ::3], 99.5)), 1))

@@ -7,6 +7,7 @@ import numpy as np
 
 from edgestudio.core.maps import as_bytes, shape_of
 from edgestudio.core.metrics.regions import Box
+from edgestudio.detectors.operations import white_of
 from edgestudio.render.layers import PixelLayer
 
 DIMMED = 0.5  # the photo's brightness under an overlay
@@ -33,10 +34,10 @@ def brightness_under(layers: Sequence[PixelLayer], opacity: float, dimmed: float
     return 1 - (1 - dimmed) * opacity if layers else 1
 
 
-def displayable(image: np.ndarray) -> np.ndarray:
-    """8-bit BGR or grey. A 16-bit photo is stretched to its maximum, since few cameras fill the range."""
+def displayable(image: np.ndarray, white: int | str = "auto") -> np.ndarray:
+    """8-bit BGR or grey. A 16-bit photo has the white of its own depth, as it has for a detector."""
     if image.dtype == np.uint16:
-        return cv2.convertScaleAbs(image, alpha=255 / max(int(image.max()), 1))
+        return cv2.convertScaleAbs(image, alpha=255 / white_of(image, white))
     return as_bytes(image)
 
 

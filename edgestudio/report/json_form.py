@@ -84,8 +84,13 @@ def _run_json(evaluation: Evaluation, result: RunResult) -> dict[str, Any]:
     }
     if result.at:
         run["at"] = {"threshold": evaluation.at, **asdict(result.at)}
-    if result.setting and (detector := result.run.spec.detector and result.run.spec.detector.setting):
-        run["setting"] = {"sigma": detector.sigma, "low": detector.low, "high": detector.high, **asdict(result.setting)}
+    if pipeline := result.run.spec.detector:
+        run["detector"] = pipeline.text
+    if result.setting and pipeline:
+        canny = pipeline.canny if pipeline.canny and pipeline.canny.auto == "off" else None
+        run["setting"] = ({"sigma": canny.sigma, "low": canny.low, "high": canny.high} if canny else {}) | asdict(
+            result.setting
+        )
     if result.diagnosis:
         run["errors"] = {kind: asdict(cost) for kind, cost in result.diagnosis.costs.items()}
     if result.intervals:

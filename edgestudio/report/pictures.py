@@ -9,7 +9,7 @@ import numpy as np
 from edgestudio.core.maps import as_unit
 from edgestudio.core.metrics.scores import point_of
 from edgestudio.core.stop import Stop
-from edgestudio.detectors.channels import grey_of
+from edgestudio.detectors.operations import planes
 from edgestudio.evaluation.inspection import consensus_map, inspect_run
 from edgestudio.evaluation.results import Evaluation, RunResult
 from edgestudio.render.errors import error_layers, vote_strength
@@ -39,7 +39,9 @@ def image_pictures(
     """The photo if there is one, the truth, and each run at its ODS threshold: as errors, or else as its map."""
     truth, own = evaluation.dataset.truth[image].load(), evaluation.dataset.photos.get(image)
     photo = displayable(own.load(truth.shape)) if own else None
-    grey = None if photo is None else grey_of(photo, "grey")  # on paper, the photo's colours hide those of the errors
+    grey = (
+        None if photo is None else planes(photo, "grey", "auto")
+    )  # on paper, the photo's colours hide those of the errors
     height, width = truth.shape
     box, step = (0, 0, width, height), -(-max(truth.shape) // longest)
     votes = consensus_map(truth, evaluation.protocol)

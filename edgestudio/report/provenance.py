@@ -35,6 +35,8 @@ def command_line(evaluation: Evaluation, project_file: Path | None) -> str:
             words += _run_words(run)
         for run in [run for run in project.runs if run.path][:1]:
             words += _options({key: getattr(run, key) for key in READING_SETTINGS}, asdict(RunSpec("")))
+        for run in [run for run in project.runs if run.model][:1]:
+            words += _options({"model_input": run.model_input, "model_output": run.model_output}, asdict(RunSpec("")))
     else:
         words.append(str(project_file or "PROJECT.edgestudio"))
         if not project.use_revisions:
@@ -44,22 +46,21 @@ def command_line(evaluation: Evaluation, project_file: Path | None) -> str:
 
 
 def _run_words(run: RunSpec) -> list[str]:
-    if run.detector is None:
-        return ["--pred", f"{run.name}={run.path}"]
-    detector = run.detector.detector
-    return list(filter(None, (f"--{detector.keyword}", detector.text)))
+    if run.detector:
+        return ["--detector", f"{run.name}={run.detector.text}"]
+    return ["--model", f"{run.name}={run.model}"] if run.model else ["--pred", f"{run.name}={run.path}"]
 
 
 def _fits_a_command(project: Project) -> bool:
     """Drawings and settings of single runs exist only in a project file."""
     options = {tuple(getattr(run, key) for key in READING_SETTINGS) for run in project.runs if run.path}
     edited = basis_of(project).has_edited_truth
-    has_own_keys = any(run.detector.detector.text for run in project.runs if run.detector and not run.detector.is_thin)
+    model_options = {(run.model_input, run.model_output) for run in project.runs if run.model}
     return (
         not edited
-        and not has_own_keys
+        and len(model_options) <= 1
         and len(options) <= 1
-        and not any(run.nms or "=" in run.name for run in project.runs)
+        and not any(run.nms or "=" in run.name or (run.detector and ":" in run.name) for run in project.runs)
     )
 
 

@@ -6,8 +6,10 @@ from dataclasses import dataclass, replace
 
 from edgestudio.core.metrics.error_kinds import ADVICE, KindCost
 from edgestudio.core.metrics.scores import Point, Scores, point_of
+from edgestudio.detectors.pipeline import Pipeline
 from edgestudio.evaluation import sensitivity
 from edgestudio.evaluation.results import Agreement, Evaluation, RunResult
+from edgestudio.evaluation.tuning import Axis, Cell, Trial
 from edgestudio.project.work import Verdict
 
 SCORE_NAMES = {
@@ -176,3 +178,16 @@ def verdict_text(evaluation: Evaluation, verdict: Verdict) -> str:
 def _named(evaluation: Evaluation, by_annotator: dict[str, Point]) -> list[tuple[str, Point]]:
     names = evaluation.project.annotator_names(by_annotator)
     return [(names[annotator], point) for annotator, point in by_annotator.items()]
+
+
+def trials_table(pipeline: Pipeline, axes: list[Axis], trials: dict[Cell, Trial]) -> Table:
+    """The best first."""
+    keys = [axis.key for axis in axes]
+    header = [
+        f"{pipeline.steps[axis.place].keyword} {axis.key}" if keys.count(axis.key) > 1 else axis.key for axis in axes
+    ]
+    rows = [
+        [*(f"{axis.values[index]:g}" for axis, index in zip(axes, cell, strict=True)), score_text(trial.f)]
+        for cell, trial in sorted(trials.items(), key=lambda item: -item[1].f)
+    ]
+    return Table((*header, "F"), rows, ())

@@ -1,4 +1,4 @@
-"""What is offered for adopting: the lines of a run, of Canny or of another annotator."""
+"""What is offered for adopting: the lines of a run, of the studio's detector or of another annotator."""
 
 from dataclasses import dataclass, replace
 
@@ -27,8 +27,8 @@ class Candidates:
         return Candidates(_drawing(thin(on) if protocol.thin else on), run)
 
     @staticmethod
-    def of_canny(edges: np.ndarray) -> "Candidates":
-        return Candidates(_drawing(thin(edges != 0)), RunKey(LIVE_RUN))
+    def of_studio(edges: np.ndarray, protocol: Protocol) -> "Candidates":
+        return Candidates(_drawing(thin(edges != 0) if protocol.thin else edges != 0), RunKey(LIVE_RUN))
 
     def only(self, stroke: Stroke) -> "Candidates":
         return replace(self, drawing=Drawing(self.drawing.shape, strokes=(stroke,)))

@@ -5,10 +5,10 @@ from functools import cached_property
 
 import numpy as np
 
+from edgestudio.core.memo import Identity, Memo
 from edgestudio.core.metrics.error_kinds import KINDS
 from edgestudio.core.metrics.scores import precision_recall_f
 from edgestudio.evaluation.results import Agreement, RunResult
-from edgestudio.workspace.memo import Identity, Memo
 
 RunAtThreshold = tuple[RunResult, int]  # the index of the threshold
 

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
+from edgestudio.core.memo import Identity, Memo
 from edgestudio.evaluation.results import Evaluation
 from edgestudio.project.attachment import PlacedWork
 from edgestudio.project.ids import is_added
@@ -11,7 +12,6 @@ from edgestudio.project.model import Project
 from edgestudio.project.runs import Run
 from edgestudio.project.verdicts import holds_for
 from edgestudio.workspace.columns import Column, Columns, RunAtThreshold
-from edgestudio.workspace.memo import Identity, Memo
 from edgestudio.workspace.modes import MODES
 from edgestudio.workspace.modes.mode import Mode
 from edgestudio.workspace.view import UNREVIEWED, ViewState

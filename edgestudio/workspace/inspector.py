@@ -7,9 +7,9 @@ from functools import partial
 
 from PySide6.QtCore import QObject, Signal
 
+from edgestudio.core.memo import Memo
 from edgestudio.core.messages import InputError
 from edgestudio.workspace.jobs import Job, JobQueue, Jobs
-from edgestudio.workspace.memo import Memo
 from edgestudio.workspace.modes import MODES
 from edgestudio.workspace.open_image import open_image
 from edgestudio.workspace.priority import PAINTING_SECONDS

@@ -14,6 +14,7 @@ from edgestudio.core.stop import Cancelled, Stop
 from edgestudio.evaluation import warm_up
 from edgestudio.evaluation.batch import Batch, RecentResults
 from edgestudio.evaluation.cache import Cache
+from edgestudio.evaluation.memory import refusing_what_does_not_fit
 from edgestudio.workspace.priority import GivingWay, Priority, lower_this_thread
 
 MOST_THREADS = 64  # more than there are ever queues, so that none waits for another
@@ -92,7 +93,8 @@ class JobQueue:
 
     def _run(self, job: Job) -> None:
         try:
-            job.work(job)
+            with refusing_what_does_not_fit():
+                job.work(job)
         except Cancelled:
             pass
         except InputError as error:

@@ -7,6 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from edgestudio.core.maps import Shape, pixels_of, shape_of
+from edgestudio.core.memo import Identity, Memo
 from edgestudio.core.messages import InputError
 from edgestudio.files.fingerprints import signature
 from edgestudio.files.photos import Photo
@@ -18,7 +19,6 @@ from edgestudio.project.model import Project
 from edgestudio.project.sources import Truth, TruthSource
 from edgestudio.render.colours import ANNOTATOR_COLOURS, unused_colour
 from edgestudio.render.overlay import displayable
-from edgestudio.workspace.memo import Identity, Memo
 
 
 @dataclass(frozen=True, eq=False)

@@ -39,6 +39,7 @@ class SceneOptions:
     blind: bool
     offer: Offer | None  # while the tool for adopting is in hand
     lists_disputes: bool
+    step: int | None  # of the pipeline, whose picture is shown
     follows: str | None  # while the scissors are
 
 
@@ -92,7 +93,8 @@ class Inspection:
     counts: np.ndarray | None = None  # this image's, at every threshold
     errors: Errors | None = None
     regions: tuple[Region, ...] = ()
-    histogram: tuple[np.ndarray, np.ndarray] | None = None  # of the magnitudes on Canny's ridge
+    histogram: tuple[np.ndarray, np.ndarray] | None = None  # of the strengths
+    strengths: np.ndarray | None = None  # the magnitudes on Canny's ridge, or the values of another detector's map
     candidates: Candidates | None = None
     scissors: Scissors | None = None  # they come last, after the rest is complete
     totals: Totals | None = None  # of the active annotator's strokes

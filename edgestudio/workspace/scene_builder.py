@@ -5,16 +5,16 @@ from dataclasses import replace
 import numpy as np
 
 from edgestudio.core.edges.sweep import Frame
+from edgestudio.core.memo import Identity, Memo
 from edgestudio.core.messages import InputError
 from edgestudio.core.metrics.error_kinds import Errors
 from edgestudio.core.metrics.scores import point_of
 from edgestudio.core.stop import Stop
-from edgestudio.detectors.canny import CannyStages
+from edgestudio.detectors.detection import Detection
 from edgestudio.evaluation.inspection import consensus_map
 from edgestudio.render.errors import error_layers, match_lines
 from edgestudio.render.layers import PixelLayer
 from edgestudio.workspace import truth_layers
-from edgestudio.workspace.memo import Identity, Memo
 from edgestudio.workspace.open_image import OpenImage
 from edgestudio.workspace.scene import ImageRequest, Inspection, Scene
 
@@ -60,15 +60,12 @@ class SceneBuilder:
         """What the active annotator drew, while truth is being edited."""
         return truth_layers.annotator_layers(self.opened, self.request, alone=True)
 
-    def canny_stages(self) -> CannyStages:
-        photo, canny = self.opened.photo, self.project.canny
-        if photo is None:
-            raise InputError(f"Canny runs on the photo, and {self.opened.name} has none. Add photos with Edit Data.")
-        key = Identity(photo), canny.sigma, canny.channel, canny.white
-        return self.memo.get("stages", key, lambda: CannyStages(photo, canny))
-
-    def canny_edges(self) -> np.ndarray:
-        return self.canny_stages().edges(self.project.canny.low, self.project.canny.high or 0)
+    def detection(self) -> Detection:
+        if (photo := self.opened.photo) is None:
+            raise InputError(
+                f"A detector runs on the photo, and {self.opened.name} has none. Add photos with Edit Data."
+            )
+        return self.memo.get("detection", Identity(photo), lambda: Detection(photo))
 
     def _votes(self) -> np.ndarray:
         truth, protocol = self.truth, self.project.protocol

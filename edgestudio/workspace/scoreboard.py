@@ -79,7 +79,7 @@ class Scoreboard(QObject):
             or wants_more
             or self._unmatched(project) != self._unmatched(old.project)
         ):
-            is_dragged = project.canny != old.project.canny and len(project.runs) == len(old.project.runs)
+            is_dragged = project.pipeline != old.project.pipeline and len(project.runs) == len(old.project.runs)
             self._restart(pause=is_dragged)
         elif project != old.project and not self.is_stale:
             self.evaluation = replace(self.evaluation, project=project)
@@ -145,7 +145,9 @@ class Scoreboard(QObject):
         job.post(self._watcher.watch, snapshot)
         dataset = open_dataset(project)
         runs = pair_runs(project, dataset)
-        origins = dataset.files | files_of(source.origin for run in runs for source in run.sources.values())
+        origins = dataset.files | files_of(
+            one for run in runs for source in run.sources.values() for one in source.origins
+        )
         deeper = {file.parent for file in origins} - set(snapshot)
         job.post(self._watcher.watch, watching.snapshot(deeper) | snapshot)
         listing = _Listing(key, dataset, runs)

@@ -1,4 +1,4 @@
-"""The search for Canny's best setting, and its score on other images."""
+"""The search for the pipeline's best setting, and its score on other images."""
 
 from dataclasses import replace
 
@@ -24,11 +24,17 @@ class Search(QObject):
         self._basis: object = None
         workspace.changed.connect(self._drop_if_stale)
 
+    @property
+    def axes(self) -> list[tuning.Axis]:
+        return tuning.axes_of(self._workspace.project.pipeline)
+
     def start(self) -> None:
-        project = self._workspace.project
+        project, axes = self._workspace.project, self.axes
 
         def search(job: Job) -> None:
-            trials = tuning.tune(project, project.canny, job.batch(), lambda so_far: job.post(self._show, so_far))
+            trials = tuning.tune(
+                project, project.pipeline, axes, job.batch(), lambda so_far: job.post(self._show, so_far)
+            )
             job.post(self.take, tuning.best_trial(trials))
 
         self._show({})
@@ -36,14 +42,14 @@ class Search(QObject):
 
     def take(self, trial: tuning.Trial) -> None:
         project = self._workspace.project
-        tuned = replace(project, canny=trial.detector, canny_tuned_on=project.data.gt or project.data.images)
+        tuned = replace(project, pipeline=trial.pipeline, pipeline_tuned_on=project.data.gt or project.data.images)
         self._workspace.edit(tuned, "Take a setting from the search")
 
     def score_on(self, data: DataSpec) -> None:
         project = self._workspace.project
 
         def score(job: Job) -> None:
-            job.post(self._show_tested, tuning.score_setting(project, data, project.canny, job.batch()))
+            job.post(self._show_tested, tuning.score_setting(project, data, project.pipeline, job.batch()))
 
         self.queue.request(score)
 
@@ -59,8 +65,7 @@ class Search(QObject):
         project = self._workspace.project
         basis = (
             basis_of(project).of_truth,
-            project.canny.channel,
-            project.canny.white,
+            tuning.at_cell(project.pipeline, self.axes, (0,) * len(self.axes)).curve,  # all that is not searched
             self._workspace.scoreboard.files_version,
         )
         if basis != self._basis:

@@ -2,27 +2,32 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 import numpy as np
 from PySide6.QtCore import QObject, Signal
 
-from edgestudio.core.maps import pixels_of, shape_of
+from edgestudio.core.maps import as_bytes, pixels_of, shape_of
+from edgestudio.core.memo import Identity, Memo
 from edgestudio.core.messages import InputError
 from edgestudio.core.metrics.regions import Region, surroundings
 from edgestudio.core.orientation import upright
-from edgestudio.detectors.canny import Canny, CannyStages
+from edgestudio.core.settings import MODEL_INPUTS
+from edgestudio.detectors.detection import Detection
+from edgestudio.detectors.onnx_model import OnnxModel
+from edgestudio.detectors.pipeline import Pipeline
 from edgestudio.evaluation.inspection import consensus_map, inspect_run
 from edgestudio.evaluation.results import RunResult
 from edgestudio.files.fingerprints import signature
 from edgestudio.files.photos import Photo
 from edgestudio.project.dataset import Dataset
+from edgestudio.project.sources import TruthSource
 from edgestudio.render.errors import error_layers
 from edgestudio.render.layers import layer
 from edgestudio.render.overlay import compose, displayable, reduced
 from edgestudio.workspace.jobs import Job, JobQueue, Jobs
-from edgestudio.workspace.memo import Memo
+from edgestudio.workspace.scene import Scene
 
 SHEET_SIDE = 330
 CROP_SIDE = 240
@@ -35,6 +40,8 @@ class Tile:
     pixels: np.ndarray | None  # BGR; None where it cannot be read
     caption: str = ""
     region: Region | None = None
+    scene: Scene | None = None  # at full size
+    orientation: int = 1
 
 
 class Tiles(QObject):
@@ -68,18 +75,21 @@ class Tiles(QObject):
         self.changed.emit()
 
 
-def contact_sheet(photos: dict[str, Photo], canny: Canny, memo: Memo, job: Job) -> Iterator[Tile]:
-    """Canny runs at full size, as it would in use, and its edges are then reduced."""
-    for slot, (image, own) in enumerate(photos.items()):
+def contact_sheet(photos: list[tuple[TruthSource, Photo]], pipeline: Pipeline, memo: Memo, job: Job) -> Iterator[Tile]:
+    """The pipeline runs at full size, as it would in use, and its edges are then reduced."""
+    for slot, (truth, own) in enumerate(photos):
         try:
             photo, orientation = memo.get(("photo", slot), (own, signature(own.origin)), own.oriented)
+            ignore = truth.ignore_mask(shape_of(photo))
         except InputError as error:
-            yield Tile(image, None, str(error))
+            yield Tile(truth.image, None, str(error))
             continue
-        key = own, signature(own.origin), canny.sigma, canny.channel, canny.white
-        stages = memo.get(("stages", slot), key, partial(CannyStages, photo, canny))
-        edges = layer("edges", pixels_of(stages.edges(canny.low, canny.high or 0)), shape_of(photo))
-        yield Tile(image, upright(reduced(displayable(photo), [edges], SHEET_SIDE, 0.5), orientation), image)
+        on = memo.get(("detection", slot), Identity(photo), partial(Detection, photo)).edges(pipeline) != 0
+        layers = [layer("edges", pixels_of(on if ignore is None else on & ~ignore), shape_of(photo))]
+        layers += [] if ignore is None else [layer("ignored", pixels_of(ignore), shape_of(photo), 0.35)]
+        picture = displayable(photo, pipeline.detector.white_level)
+        small = upright(reduced(picture, layers, SHEET_SIDE, 0.5), orientation)
+        yield Tile(truth.image, small, truth.image, scene=Scene(picture, tuple(layers)), orientation=orientation)
 
 
 def gallery(dataset: Dataset, result: RunResult | None, kind: str | None, palette: str, job: Job) -> Iterator[Tile]:
@@ -101,3 +111,11 @@ def gallery(dataset: Dataset, result: RunResult | None, kind: str | None, palett
             photo = displayable(own.load(truth.shape)) if own else None
             crop = compose(photo, layers, box, step=-(-max(box[2:]) // CROP_SIDE))
             yield Tile(image, crop, f"{region.kind} {region.size:.0f} px", region)
+
+
+def model_inputs(photo: Photo, model: OnnxModel, job: Job) -> Iterator[Tile]:
+    """The model's map of one photo under each way to scale its input."""
+    pixels, orientation = photo.oriented()
+    for name, title in MODEL_INPUTS.items():
+        picture = reduced(as_bytes(replace(model, input=name).apply(pixels)), [], SHEET_SIDE, 1)
+        yield Tile(name, upright(picture, orientation), title)

@@ -16,7 +16,7 @@ UNREVIEWED = "not reviewed"
 class Offer:
     """Whose lines are offered for adopting."""
 
-    kind: str = "run"  # the one on screen, "canny" or "annotator"
+    kind: str = "run"  # the one on screen, "studio" or "annotator"
     annotator: str | None = None
 
 
@@ -63,6 +63,8 @@ class ViewState:
     dispute: Dispute | None = None
     ruler: tuple[Position, Position] | None = None
     lock_ratio: bool = True
+    step: int | None = None  # of the pipeline
+    sheet_in_centre: bool = False
 
 
 class ViewChanges(TypedDict, total=False):
@@ -98,3 +100,5 @@ class ViewChanges(TypedDict, total=False):
     dispute: Dispute | None
     ruler: tuple[Position, Position] | None
     lock_ratio: bool
+    step: int | None
+    sheet_in_centre: bool

@@ -10,11 +10,10 @@ from typing import Unpack
 from PySide6.QtCore import QObject, Signal
 
 from edgestudio.core.geometry.scissors import FOLLOWS
+from edgestudio.core.memo import Identity, Memo
 from edgestudio.core.messages import InputError, Note
 from edgestudio.core.metrics.regions import Region
 from edgestudio.core.metrics.scores import Point, point_of
-from edgestudio.detectors.canny import step_response
-from edgestudio.detectors.pipeline import Pipeline
 from edgestudio.evaluation.cache import Cache
 from edgestudio.evaluation.live import LiveRequest
 from edgestudio.evaluation.notes import work_notes
@@ -30,7 +29,6 @@ from edgestudio.workspace.document import Document
 from edgestudio.workspace.image_rows import ImageRows, RowMaker
 from edgestudio.workspace.inspector import Inspector
 from edgestudio.workspace.jobs import Jobs
-from edgestudio.workspace.memo import Identity, Memo
 from edgestudio.workspace.modes import ANNOTATE, CANNY, MODES, REVIEW
 from edgestudio.workspace.modes.mode import Mode
 from edgestudio.workspace.scene import ImageRequest, Inspection, RunRequest, SceneOptions
@@ -127,10 +125,10 @@ class Workspace(QObject):
 
     @property
     def offer(self) -> Offer:
-        """Canny stands in for a source that is gone, or that blind mode hides."""
+        """The studio's detector stands in for a source that is gone, or that blind mode hides."""
         offer = self.view.offer
         is_gone = offer.annotator and is_added(offer.annotator) and offer.annotator not in self.project.annotators
-        return Offer("canny") if self.is_blind or is_gone or (offer.kind == "run" and not self.result) else offer
+        return Offer("studio") if self.is_blind or is_gone or (offer.kind == "run" and not self.result) else offer
 
     @cached_property
     def rows(self) -> ImageRows:
@@ -149,7 +147,7 @@ class Workspace(QObject):
 
     @property
     def rows_are_provisional(self) -> bool:
-        """Until Canny's own low and high are scored, the image table shows the nearest threshold of its curve."""
+        """Until the detector's own level is scored, the image table shows the nearest threshold of its curve."""
         result = self.result
         return self.scoreboard.is_stale or (result is not None and result.run.is_live and not result.at_setting)
 
@@ -169,9 +167,7 @@ class Workspace(QObject):
 
     def threshold_index(self, result: RunResult) -> int:
         if result.run.is_live:
-            return result.protocol.nearest_index(
-                (self.project.canny.high or 0) / step_response(self.project.canny.sigma)
-            )
+            return result.protocol.nearest_index(self.project.pipeline.detector.level or 0)
         return result.best_index if self.view.threshold is None else result.protocol.nearest_index(self.view.threshold)
 
     def edit(self, project: Project, label: str, image: ImageKey | None = None, merge: bool = False) -> None:
@@ -246,10 +242,12 @@ class Workspace(QObject):
 
     def _follow(self) -> None:
         """After a command."""
+        if self.view.shows not in self.mode.views(self.project):
+            self.view = replace(self.view, shows=self.mode.first_view(bool(self.evaluation.dataset.scored), False))
         project, view = self.project, self.view
         first_run = view.run or next((RunKey(run.id) for run in project.runs), None)
         if self.mode.tunes_detector:
-            live = RunSpec(LIVE_RUN, detector=Pipeline((project.canny,)), tuned_on=project.canny_tuned_on)
+            live = RunSpec(LIVE_RUN, detector=project.pipeline.active, tuned_on=project.pipeline_tuned_on)
             project = replace(project, runs=(*project.runs, live))
         self.scoreboard.follow(LiveRequest(project, self.mode.edits_truth, view.image, first_run))
         self._derive()
@@ -295,6 +293,7 @@ class Workspace(QObject):
             blind=self.is_blind,
             offer=self.offer if view.tool == "adopt" else None,
             follows=view.follows if view.tool == "scissors" else None,
+            step=view.step if view.shows == "step" else None,
             lists_disputes=view.settling,
         )
         return ImageRequest(

@@ -19,7 +19,7 @@ from edgestudio.project.attachment import Attachment
 from edgestudio.project.dataset import Dataset
 from edgestudio.project.model import DataSpec, Project, RunSpec
 from edgestudio.project.strokes import Stroke
-from edgestudio.workspace.commands import annotation
+from edgestudio.workspace.commands import annotation, studio
 from edgestudio.workspace.preferences import recent_projects
 from tests.benchmarks.measuring import HED, PHOTOS, PIDINET, TRUTH, Figure, mosaic, seconds
 from tests.driving import LEFT, PLAIN, User, spin, wait_until
@@ -97,9 +97,17 @@ def during_a_batch():
 
 
 def canny_latency(user):
-    slider = user.window.tabs["canny"].widget(0).widget().dials["Sigma"].slider
+    slider = user.window.tabs["canny"].widget(0).widget().values["canny"].dials["Sigma"].slider
     wait_until(lambda: user.canvas.content.scene.stages)
     return latency(partial(QTest.keyClick, slider, Qt.Key.Key_Right), partial(title, user), pause=0.4)
+
+
+def last_step_latency(user):
+    studio.start_with(user.workspace, "Dark lines")
+    user.workspace.show(step=2)
+    slider = user.settle().window.tabs["canny"].widget(0).widget().values["min-area"].dials["Pixels"].slider
+    step = partial(QTest.keyClick, slider, Qt.Key.Key_Right)
+    return latency(step, lambda: user.canvas.content.scene, 10, 0.4)
 
 
 def scissors_latency(user, stride=1):
@@ -154,6 +162,8 @@ def saved_project():
     scores = latency(stroke, lambda: user.workspace.result.scores, 10, 1.5)
     yield Figure("A stroke, to the data set's new score", scores, "ms", 300)
     yield Figure("The scissors follow the cursor", scissors_latency(user), "ms", 30)
+    user.press("Ctrl+2")
+    yield Figure("A pipeline's last slider, with its errors", last_step_latency(user), "ms", 50)
     user.quit()
 
 
@@ -162,6 +172,7 @@ def large_images(scratch):
     photo = save(scratch / "large/12mp.jpg", cv2.resize(load(folder / "images/m.jpg"), (4240, 2830)))
     user = User(Project(DataSpec(images=str(photo)))).settle()
     yield Figure("A Canny preview at 12 megapixels", canny_latency(user), "ms", 300)
+    yield Figure("A pipeline's last slider at 12 megapixels", last_step_latency(user), "ms", 300)
     yield Figure("The scissors at 12 megapixels", scissors_latency(user, 2), "ms", 30)
     yield Figure("  up to 2,300 px from the click", scissors_latency(user, 20), "ms", 30)
     yield from editing_latencies(user)

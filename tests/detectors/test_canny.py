@@ -8,8 +8,7 @@ from hypothesis import given, strategies
 from edgestudio.core.maps import mask_of
 from edgestudio.core.messages import InputError
 from edgestudio.detectors.canny import Canny, CannyStages, step_response
-from edgestudio.detectors.canny_code import python_code
-from edgestudio.detectors.pipeline import STEPS
+from edgestudio.detectors.soft import Prewitt, Sobel
 from tests.samples import scene
 
 
@@ -26,21 +25,6 @@ def test_the_soft_map_strictly_above_high_is_opencvs_canny(seed, sigma, ratio, h
     assert np.array_equal(replace(detector, high=None).apply(photo) > np.float32(high / step_response(sigma)), expected)
 
 
-@pytest.mark.parametrize("channel", ["grey", "red", "blue"])
-@pytest.mark.parametrize("form", ["colour", "grey", "16 bits", "12 bits"])
-def test_the_copied_python_code_gives_the_same_pixels(form, channel):
-    photo = scene(1).photo
-    photo = {"grey": photo[..., 1].copy(), "16 bits": photo * np.uint16(257), "12 bits": photo * np.uint16(16)}.get(
-        form, photo
-    )
-    detector = Canny(sigma=1.3, ratio=0.37, high=21.5, channel=channel, white=4095 if form == "12 bits" else 65535)
-    copied = {}
-    exec(python_code(detector, photo.itemsize > 1), copied)
-    edges = CannyStages(photo, detector).edges(detector.low, detector.high)
-    assert edges.any()
-    assert np.array_equal(copied["detect_edges"](photo), edges)
-
-
 def test_a_step_below_one_8_bit_level_is_found_in_a_16_bit_photo():
     photo = np.full((40, 40), 30000, np.uint16)
     photo[:, 20:] += 100
@@ -50,8 +34,8 @@ def test_a_step_below_one_8_bit_level_is_found_in_a_16_bit_photo():
 def test_the_scale_is_a_full_step_and_not_the_images_maximum():
     step = np.repeat(np.array([[0, 1]], np.uint8), 40, axis=1).repeat(20, axis=0)
     assert step_response(2) == 384
-    for detector in STEPS.values():
-        peaks = [detector().apply(step * np.uint8(level)).max() for level in (255, 51)]
+    for detector in (Canny(), Sobel(), Prewitt(), Sobel(sigma=2)):
+        peaks = [detector.apply(step * np.uint8(level)).max() for level in (255, 51)]
         assert peaks == pytest.approx([1, 0.2], abs=0.01)
 
 

@@ -10,7 +10,7 @@ from edgestudio.core.messages import InputError
 from edgestudio.project.ids import RunKey
 from edgestudio.project.model import DataSpec, Project, RunSpec
 from edgestudio.project.packing import pack
-from edgestudio.workspace.commands import annotators, canny_studio, exports, imports, review, unmatched, verdicts
+from edgestudio.workspace.commands import annotators, exports, imports, review, studio, unmatched, verdicts
 from tests.driving import project_of, wait_until
 from tests.samples import ink, load, save
 from tests.workspace.session import row_pixels
@@ -85,7 +85,7 @@ def test_work_and_pins_follow_photos_that_swap_their_names(session, sample):
     user = session(project_of(sample, truth=False))
     user.draw("a1", 3)
     user.draw("b2", 5)
-    canny_studio.toggle_pin(user.workspace, "a1")
+    studio.toggle_pin(user.workspace, "a1")
 
     def swap():
         for old, new in (("a1", "x"), ("b2", "a1"), ("x", "b2")):
@@ -93,7 +93,7 @@ def test_work_and_pins_follow_photos_that_swap_their_names(session, sample):
 
     user.files_changed(swap)
     assert (user.drawn_rows("a1"), user.drawn_rows("b2")) == ({5}, {3})
-    assert list(canny_studio.pinned_photos(user.workspace)) == ["b2"]
+    assert list(studio.pinned_photos(user.workspace)) == ["b2"]
 
 
 def test_the_work_of_a_removed_photo_does_not_fall_to_the_one_that_takes_its_name(session, sample):

@@ -4,12 +4,12 @@ import math
 
 import numpy as np
 
+from edgestudio.core.memo import Memo
 from edgestudio.gui.canvas.select_tool import SELECTED, outlines
 from edgestudio.project.lengths import length_text
 from edgestudio.render.colours import REMOVING
 from edgestudio.render.layers import BoxLayer, PathLayer, PointLayer, ShapeLayer
 from edgestudio.workspace.commands import strokes
-from edgestudio.workspace.memo import Memo
 from edgestudio.workspace.workspace import Workspace
 
 _UNSEEN = "#00000000"

@@ -8,6 +8,7 @@ from edgestudio.core.geometry import lines, scissors
 from edgestudio.core.geometry.line_edits import redrawn
 from edgestudio.core.geometry.lines import Position
 from edgestudio.core.geometry.painting import brush_pixels, clamped, filled_pixels
+from edgestudio.core.memo import Identity, Memo
 from edgestudio.gui.canvas.tool import Pointer, WorkspaceTool
 from edgestudio.project.stroke_index import StrokeIndex, index_of
 from edgestudio.project.strokes import Stroke
@@ -16,7 +17,6 @@ from edgestudio.render.layers import PathLayer, PixelLayer, PointLayer, ShapeLay
 from edgestudio.workspace.commands import annotation, ignoring, strokes
 from edgestudio.workspace.commands.annotators import active_annotator, annotators_here
 from edgestudio.workspace.labels import label_of
-from edgestudio.workspace.memo import Identity, Memo
 from edgestudio.workspace.open_image import OpenImage
 from edgestudio.workspace.workspace import Workspace
 

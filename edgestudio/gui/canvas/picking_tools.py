@@ -3,6 +3,7 @@
 import numpy as np
 
 from edgestudio.core.geometry.lines import Position
+from edgestudio.core.memo import Memo
 from edgestudio.core.metrics.regions import Box
 from edgestudio.gui.canvas.tool import Pointer, WorkspaceTool, box_between
 from edgestudio.project.stroke_index import index_of
@@ -11,7 +12,6 @@ from edgestudio.render.colours import REMOVING
 from edgestudio.render.layers import BoxLayer, PixelLayer, ShapeLayer
 from edgestudio.workspace.candidates import Candidates
 from edgestudio.workspace.commands import adopting, annotation, review
-from edgestudio.workspace.memo import Memo
 from edgestudio.workspace.open_image import OpenImage
 from edgestudio.workspace.workspace import Workspace
 

@@ -8,12 +8,12 @@ import numpy as np
 from edgestudio.core.geometry import line_edits
 from edgestudio.core.geometry.lines import Position, nearest_row
 from edgestudio.core.geometry.painting import clamped
+from edgestudio.core.memo import Memo
 from edgestudio.gui.canvas.tool import Pointer, WorkspaceTool, box_between
 from edgestudio.project.stroke_index import StrokeIndex, index_of
 from edgestudio.project.strokes import Stroke
 from edgestudio.render.layers import BoxLayer, PathLayer, PointLayer, ShapeLayer
 from edgestudio.workspace.commands import annotation, strokes
-from edgestudio.workspace.memo import Memo
 from edgestudio.workspace.open_image import OpenImage
 from edgestudio.workspace.workspace import Workspace
 

@@ -6,6 +6,7 @@ from PySide6.QtCore import QPoint
 from PySide6.QtWidgets import QAbstractSpinBox, QLineEdit
 
 from edgestudio.core.maps import Shape
+from edgestudio.core.memo import Memo
 from edgestudio.core.metrics.consensus import Dispute
 from edgestudio.core.metrics.regions import surroundings
 from edgestudio.evaluation.results import RunResult
@@ -25,7 +26,6 @@ from edgestudio.render.layers import BoxLayer, PixelLayer
 from edgestudio.report.tables import verdict_text
 from edgestudio.workspace.commands import review
 from edgestudio.workspace.commands.verdicts import current_verdicts
-from edgestudio.workspace.memo import Memo
 from edgestudio.workspace.readout import describe
 from edgestudio.workspace.scene import Inspection, Scene
 from edgestudio.workspace.workspace import Workspace

@@ -6,15 +6,17 @@ from pathlib import Path
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QMessageBox, QWidget
 
+from edgestudio.core.settings import MODEL_SUFFIXES
 from edgestudio.files.discovery.guessing import guess_roles
 from edgestudio.gui.dialogs import choosers
 from edgestudio.gui.dialogs.data import DataDialog
+from edgestudio.gui.dialogs.model_input import ModelInputDialog
 from edgestudio.gui.widgets import to_qimage
 from edgestudio.project.model import DataSpec, Project, absolute
 from edgestudio.project.relocation import relocated
 from edgestudio.project.storage.project_file import EXTENSION
 from edgestudio.report.export import FORMS, parse_target
-from edgestudio.workspace.commands import exports, imports
+from edgestudio.workspace.commands import exports, imports, models
 from edgestudio.workspace.workspace import Workspace
 
 
@@ -44,6 +46,9 @@ def take_dropped(workspace: Workspace, parent: QWidget, paths: list[Path]) -> No
     """What fits beside the open data is added to it. Anything else begins a new project."""
     if paths[0].suffix.lower() == EXTENSION:
         workspace.document.open(paths[0])
+    elif all(path.suffix.lower() in MODEL_SUFFIXES for path in paths):
+        for path in paths:
+            add_model(workspace, parent, path)
     elif all(path.name.endswith(("_bdry.txt", "_thr.txt")) for path in paths) and not workspace.project.is_empty:
         imports.import_curves(workspace, paths)
     elif (roles := guess_roles(paths)) == [("images", str(paths[0]))] and paths[0].is_file():
@@ -120,7 +125,7 @@ def export_agreement(workspace: Workspace, parent: QWidget) -> None:
 
 
 def export_edges(workspace: Workspace, parent: QWidget) -> None:
-    if folder := choosers.folder(parent, "Export Canny's edges into"):
+    if folder := choosers.folder(parent, "Export the detector's edges into"):
         exports.export_edges(workspace, folder)
 
 
@@ -135,6 +140,15 @@ def copy_view(workspace: Workspace) -> None:
     if (pixels := exports.view_pixels(workspace)) is not None:
         QGuiApplication.clipboard().setImage(to_qimage(pixels).copy())
         workspace.said.emit("The view is on the clipboard, at full resolution.")
+
+
+def add_model(workspace: Workspace, parent: QWidget, path: Path | None = None) -> None:
+    if path := path or choosers.file(parent, "Add a model", f"Models (*{' *'.join(MODEL_SUFFIXES)})"):
+        run = models.checked_model(workspace, path)
+        if path.suffix.lower() == ".onnx" and not workspace.project.data.gt:
+            ModelInputDialog(workspace, run, parent).open()
+        else:
+            models.add_model(workspace, run)
 
 
 def import_curves(workspace: Workspace, parent: QWidget) -> None:

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from PySide6.QtWidgets import QCheckBox, QFormLayout, QLineEdit, QWidget
 
-from edgestudio.core.settings import CHOICES, POLARITIES
+from edgestudio.core.settings import CHOICES, MODEL_INPUTS, POLARITIES
 from edgestudio.gui.dialogs.dialog import Dialog
 from edgestudio.gui.widgets import Choice, OptionalNumber, breakable, button, column, label, row
 from edgestudio.project.model import RunSpec
@@ -34,7 +34,18 @@ class RunSettings(Dialog):
         self.switches = {name: QCheckBox(text) for name, text in _SWITCHES.items()}
         form = QFormLayout()
         form.addRow("Name", self.name)
-        form.addRow("From", label(breakable(run.detector.name if run.detector else run.path or ""), "muted", wrap=True))
+        form.addRow(
+            "From",
+            label(breakable(run.detector.text if run.detector else run.path or run.model or ""), "muted", wrap=True),
+        )
+        self.input = Choice(lambda _: None, {"auto": "whichever scores best"} | MODEL_INPUTS)
+        self.input.choose(run.model_input)
+        self.output = QLineEdit(run.model_output or "", placeholderText="the last")
+        if (run.model or "").lower().endswith(".onnx"):
+            form.addRow("Input", self.input)
+            form.addRow("Output", self.output)
+        if not (run.path or (run.detector and run.detector.is_thin)):
+            form.addRow("NMS", self.nms)
         if run.path:
             for title, control in (
                 ("NMS", self.nms),
@@ -58,6 +69,8 @@ class RunSettings(Dialog):
             name=self.name.text().strip() or self._run.name,
             nms=self.nms.value,
             polarity=self.polarity.value,
+            model_input=self.input.value,
+            model_output=self.output.text().strip() or None,
             pred_key=self.key.text().strip() or None,
             pred_channel=self.channel.optional,
             pred_label=self.label.optional,

@@ -1,19 +1,20 @@
-"""The search over sigma and ratio, as a heat map of F that can be clicked."""
+"""The search, as a heat map of F for plain Canny and else as a table. Both can be clicked."""
 
-from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import QRect, Qt
 from PySide6.QtGui import QColor, QFont, QMouseEvent, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QWidget
 
-from edgestudio.detectors.gradients import Prewitt, Sobel
-from edgestudio.evaluation.tuning import RATIOS, SIGMAS, Cell, best_trial
+from edgestudio.detectors.canny import RATIOS, SIGMAS
+from edgestudio.detectors.soft import Prewitt, Sobel
+from edgestudio.evaluation.tuning import Cell, at_cell, best_trial, is_plain_canny
 from edgestudio.gui.dialogs.data import DataDialog
 from edgestudio.gui.panel import Panel
-from edgestudio.gui.widgets import button, column, label, row
+from edgestudio.gui.widgets import TableView, button, column, label, row
 from edgestudio.project.model import Project
-from edgestudio.workspace.commands import canny_studio
+from edgestudio.report.tables import trials_table
+from edgestudio.workspace.commands import studio
 from edgestudio.workspace.search import Search
 from edgestudio.workspace.workspace import Workspace
 
@@ -26,15 +27,27 @@ class SearchPanel(Panel):
         self.search = Search(workspace)
         self.search.changed.connect(self.schedule)
         workspace.jobs.activity.connect(self.schedule)
-        self.start = button("Search", self._start_or_cancel, "Try sigma and ratio, coarse to fine", "primary")
-        self.elsewhere = button("Score on other images…", self._score_elsewhere, "At this very low and high")
+        self.start = button(
+            "Search", self._start_or_cancel, "Try other values for the numbers of every step", "primary"
+        )
+        self.elsewhere = button("Score on other images…", self._score_elsewhere, "At this very threshold")
         self.heat_map, self.outcome = _HeatMap(self), label(wrap=True)
+        self.table = TableView()
+        self.table.cellClicked.connect(
+            lambda place, _: self.search.take(sorted(self.search.trials.values(), key=lambda trial: -trial.f)[place])
+        )
         adding = [
-            button(f"Add {operator.title}", partial(canny_studio.add_gradient_run, workspace, operator))
+            button(f"Add {operator.title}", partial(studio.add_gradient_run, workspace, operator))
             for operator in (Sobel, Prewitt)
         ]
         layout = column(
-            row(self.start, self.elsewhere, None), self.heat_map, self.outcome, None, row(*adding, None), margin=8
+            row(self.start, self.elsewhere, None),
+            self.heat_map,
+            self.table,
+            self.outcome,
+            None,
+            row(*adding, None),
+            margin=8,
         )
         self.setLayout(layout)
 
@@ -46,15 +59,19 @@ class SearchPanel(Panel):
         if search.trials:
             best = best_trial(search.trials)
             lines.append(
-                f"Best: {best.detector.name}, F {best.f:.3f} on the images that it was tuned on, which flatters it."
+                f"Best: {best.pipeline.name}, F {best.f:.3f} on the images that it was tuned on, which flatters it."
             )
         if search.tested:
             (result,) = search.tested.results
             same = search.tested.project.data == self.workspace.project.data
             where = "the same images" if same else f"the other {search.tested.data_text.partition(',')[0]}"
             lines.append(f"{result.name} on {where}: {result.setting}")
-        self.outcome.setText("\n".join(lines) or "Each cell is the F at its best high. Click one to take it.")
+        self.outcome.setText("\n".join(lines) or "Each setting is tried at its best threshold. Click one to take it.")
+        self.heat_map.setVisible(is_plain_canny(search.axes))
         self.heat_map.update()
+        self.table.setVisible(bool(search.trials) and not is_plain_canny(search.axes))
+        if self.is_new("table", search.trials):
+            self.table.fill(trials_table(self.workspace.project.pipeline, search.axes, search.trials))
 
     def _start_or_cancel(self) -> None:
         if self.search.queue.running:
@@ -86,12 +103,14 @@ class _HeatMap(QWidget):
                     search.take(search.trials[place])
                 else:
                     workspace = self._panel.workspace
-                    canny_studio.set_canny(
-                        workspace, replace(workspace.project.canny, sigma=SIGMAS[place[0]], ratio=RATIOS[place[1]])
-                    )
+                    studio.set_pipeline(workspace, at_cell(workspace.project.pipeline, search.axes, place))
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        theme, trials, canny = self._panel.theme, self._panel.search.trials, self._panel.workspace.project.canny
+        theme, trials, canny = (
+            self._panel.theme,
+            self._panel.search.trials,
+            self._panel.workspace.project.pipeline.canny,
+        )
         scores = [trial.f for trial in trials.values()]
         small = QFont(self.font())
         small.setPointSizeF(small.pointSizeF() * 0.8)
@@ -112,6 +131,6 @@ class _HeatMap(QWidget):
                         painter.fillRect(area, QColor.fromHsvF(0.68 - 0.53 * heat, 0.7, 0.5 + 0.48 * heat))
                         painter.setPen(QColor("#101010" if heat > 0.45 else "#ffffff"))
                         painter.drawText(area, _CENTRE, f"{trial.f:.3f}")
-                    if (sigma, ratio) == (canny.sigma, canny.ratio):
+                    if canny and (sigma, ratio) == (canny.sigma, canny.ratio):
                         painter.setPen(QPen(QColor(theme.text), 2))
                         painter.drawRect(area.adjusted(1, 1, -1, -1))

@@ -1,29 +1,31 @@
-"""Clickable small pictures: the gallery of the worst regions, and Canny's contact sheet."""
+"""Clickable small pictures: the gallery of the worst regions, and the studio's contact sheet."""
 
+from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import QRect, Qt
 from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QWidget
 
+from edgestudio.core.memo import Memo
 from edgestudio.gui.panel import Panel
 from edgestudio.gui.widgets import Line, button, column, draw_fitted, label, row, write
-from edgestudio.workspace.commands import canny_studio
-from edgestudio.workspace.memo import Memo
-from edgestudio.workspace.tiles import Tiles, contact_sheet, gallery
+from edgestudio.workspace.commands import studio
+from edgestudio.workspace.tiles import Tile, Tiles, contact_sheet, gallery
 from edgestudio.workspace.workspace import Workspace
 
 SHEET_HEIGHT = 128
 _GAP = 4
 
 
-class _Grid(QWidget):
+class TileGrid(QWidget):
     """Rows of squares; or, with no number of columns, one row that fills the width."""
 
-    def __init__(self, panel: Panel, columns: int | None) -> None:
+    def __init__(self, panel: Panel, columns: int | None, picked: Callable[[Tile], object] | None = None) -> None:
         super().__init__()
         self.source = Tiles(panel.workspace.jobs)
         self._panel, self._columns = panel, columns
+        self._picked = picked or (lambda tile: panel.workspace.show_image(tile.image, tile.region))
         self.source.changed.connect(self._fit)
         panel.workspace.document.replaced.connect(self.source.clear)
         self.setCursor(Qt.CursorShape.PointingHandCursor)
@@ -40,7 +42,7 @@ class _Grid(QWidget):
     def mousePressEvent(self, event: QMouseEvent) -> None:
         for place, tile in enumerate(self.source.tiles):
             if self.cell(place).contains(event.position().toPoint()):
-                self._panel.workspace.show_image(tile.image, tile.region)
+                self._picked(tile)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         line, theme, view = self.fontMetrics().height(), self._panel.theme, self._panel.workspace.view
@@ -65,7 +67,7 @@ class _Grid(QWidget):
 class Gallery(Panel):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
-        self.grid, self.heading = _Grid(self, 3), label(role="muted", wrap=True)
+        self.grid, self.heading = TileGrid(self, 3), label(role="muted", wrap=True)
         self.setLayout(column(self.heading, self.grid, None, margin=8))
 
     def refresh(self) -> None:
@@ -84,19 +86,26 @@ class Gallery(Panel):
 class ContactSheet(Panel):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
-        self.grid, self.hint = _Grid(self, None), Line("muted")
-        self.pin = button("Pin this photo", lambda: canny_studio.toggle_pin(workspace, workspace.view.image), "Q")
-        self.several = button("Pin four", partial(canny_studio.pin_several, workspace), "Spread over the folder")
+        self.grid, self.hint = TileGrid(self, None), Line("muted")
+        self.pin = button("Pin this photo", lambda: studio.toggle_pin(workspace, workspace.view.image), "Q")
+        self.several = button("Pin four", partial(studio.pin_several, workspace), "Spread over the folder")
+        self.centre = button(
+            "Enlarge", lambda: workspace.show(sheet_in_centre=not workspace.view.sheet_in_centre), "They zoom together"
+        )
         self._memo = Memo()
-        self.setLayout(column(row(self.hint, self.several, self.pin), self.grid, margin=6, spacing=4))
+        self.setLayout(column(row(self.hint, self.several, self.centre, self.pin), self.grid, margin=6, spacing=4))
 
     def refresh(self) -> None:
         workspace = self.workspace
         project, known = workspace.project, workspace.evaluation.dataset.photos
-        photos = canny_studio.pinned_photos(workspace)
+        photos = studio.pinned_photos(workspace)
         self.pin.setText("Unpin this photo" if workspace.view.image in photos else "Pin this photo")
         self.several.setVisible(not photos and len(known) > 1)
         self.hint.setText("Contact sheet" if photos else "Pin photos to see one setting on all of them.")
-        if self.is_new("tiles", photos, project.canny, workspace.scoreboard.files_version):
-            self.grid.source.request(partial(contact_sheet, photos, project.canny, self._memo), False)
+        self.centre.setVisible(bool(photos))
+        self.centre.setText("Back to one photo" if workspace.view.sheet_in_centre else "Enlarge")
+        self.grid.setVisible(not workspace.view.sheet_in_centre)
+        pinned = [(workspace.evaluation.dataset.truth[image], photo) for image, photo in photos.items()]
+        if self.is_new("tiles", pinned, project.pipeline, workspace.scoreboard.files_version):
+            self.grid.source.request(partial(contact_sheet, pinned, project.pipeline, self._memo), False)
         self.grid.update()

@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QProgressBar
 
 from edgestudio.gui.panel import Panel
 from edgestudio.gui.widgets import Choice, Line, Number, button, column, label, row
-from edgestudio.workspace.commands import adopting, annotation, annotators, ignoring
+from edgestudio.workspace.commands import adopting, annotation, annotators, ignoring, models
 from edgestudio.workspace.view import Offer
 from edgestudio.workspace.workspace import Workspace
 
@@ -17,8 +17,13 @@ class Progress(Panel):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
         self.text, self.bar = Line(), QProgressBar(textVisible=False)
+        self.teach = button(
+            "Teach",
+            partial(models.teach_detector, workspace),
+            "Learn from what is done, and propose edges for the rest",
+        )
         self.go_on = button("Done, next", partial(annotation.finish_and_go_on, workspace), "Mark this image as done")
-        self.setLayout(column(row(self.text, self.go_on), self.bar, spacing=4))
+        self.setLayout(column(row(self.text, self.teach, self.go_on, spacing=4), self.bar, spacing=4))
 
     def refresh(self) -> None:
         workspace = self.workspace
@@ -30,6 +35,7 @@ class Progress(Panel):
                 "revised" if annotator in opened.originals else "done",
             )
             self.text.setText(f"{name}: {done:,} of {len(rows.names):,} {word}")
+            self.teach.setVisible(bool(done or workspace.project.data.gt))
             self.bar.setRange(0, len(rows.names))
             self.bar.setValue(done)
 
@@ -45,7 +51,7 @@ class AdoptOptions(Panel):
         self.setLayout(column(source, self.scope, row(self.here, self.everywhere, spacing=4)))
 
     def refresh(self) -> None:
-        workspace, offers = self.workspace, {Offer("canny"): "Canny"}
+        workspace, offers = self.workspace, {Offer("studio"): self.workspace.project.pipeline.name}
         if workspace.result:
             offers = {Offer(): workspace.result.name} | offers
         if (opened := annotation.editable(workspace)) and not workspace.is_blind:

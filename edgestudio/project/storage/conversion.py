@@ -2,9 +2,7 @@
 
 from typing import Any
 
-from edgestudio.core.messages import InputError
 from edgestudio.core.protocol import Protocol
-from edgestudio.detectors.canny import Canny
 from edgestudio.detectors.pipeline import Pipeline, step_named
 from edgestudio.files.formats.benchmark_text import ImportedCurve
 from edgestudio.project.drawing import Adoption, Annotator, Drawing, Label
@@ -26,8 +24,8 @@ def document_of(project: Project) -> dict[str, Any]:
         "run_patterns": project.run_patterns,
         "curves": [_stored(curve, schema.Curve) for curve in project.curves],
         "studio": {
-            "pipeline": _stored_pipeline(Pipeline((project.canny,))),
-            "tuned_on": project.canny_tuned_on,
+            "pipeline": _stored_pipeline(project.pipeline),
+            "tuned_on": project.pipeline_tuned_on,
             "pinned": [_stored(key, schema.ImageKey) for key in project.pinned],
         },
         "annotators": {key: _stored(annotator, schema.Annotator) for key, annotator in project.annotators.items()},
@@ -40,9 +38,6 @@ def document_of(project: Project) -> dict[str, Any]:
 
 
 def project_of(document: schema.Document) -> Project:
-    canny = _pipeline(document.studio.pipeline).detector
-    if not isinstance(canny, Canny):
-        raise InputError("the studio's detector is not Canny")
     return Project(
         data=DataSpec(**dict(document.data)),
         protocol=Protocol(**dict(document.protocol)),
@@ -51,8 +46,8 @@ def project_of(document: schema.Document) -> Project:
         former_runs=tuple(map(_run, document.former_runs)),
         run_patterns=document.run_patterns,
         curves=tuple(ImportedCurve(**dict(curve)) for curve in document.curves),
-        canny=canny,
-        canny_tuned_on=document.studio.tuned_on,
+        pipeline=_pipeline(document.studio.pipeline),
+        pipeline_tuned_on=document.studio.tuned_on,
         pinned=tuple(ImageKey(**dict(key)) for key in document.studio.pinned),
         annotators={key: Annotator(**dict(annotator)) for key, annotator in document.annotators.items()},
         labels=tuple(Label(**dict(label)) for label in document.labels),
@@ -68,7 +63,10 @@ def _stored(value: object, record: type[schema.Record], **converted: object) -> 
 
 
 def _stored_pipeline(pipeline: Pipeline) -> list[dict[str, Any]]:
-    return [{"step": step.keyword, "values": step.values} for step in pipeline.steps]
+    return [
+        {"step": step.keyword, "values": step.values, "off": place in pipeline.off}
+        for place, step in enumerate(pipeline.steps)
+    ]
 
 
 def _stored_run(run: RunSpec) -> dict[str, Any]:
@@ -94,7 +92,10 @@ def _stored_drawing(drawing: Drawing) -> dict[str, Any]:
 
 
 def _pipeline(steps: list[schema.Step]) -> Pipeline:
-    return Pipeline(tuple(step_named(step.step).from_values(step.values) for step in steps))
+    return Pipeline(
+        tuple(step_named(step.step).from_values(step.values) for step in steps),
+        tuple(place for place, step in enumerate(steps) if step.off),
+    )
 
 
 def _run(run: schema.Run) -> RunSpec:

@@ -49,6 +49,7 @@ class Protocol(Record):
 class Step(Record):
     step: str
     values: dict[str, str | int | float] = {}
+    off: bool = False
 
 
 class Run(Record):
@@ -66,13 +67,16 @@ class Run(Record):
     pred_channel: int | None = None
     pred_label: int | None = None
     score_no_data: bool = False
+    model: str | None = None
+    model_input: str = "auto"
+    model_output: str | None = None
     seed: str | None = None
     step: FiniteFloat | None = None
 
     @model_validator(mode="after")
     def _has_a_source(self) -> Self:
-        if not (self.path or self.detector):
-            raise ValueError("a run needs a path or a detector")
+        if not (self.path or self.detector or self.model):
+            raise ValueError("a run needs a path, a detector or a model")
         return self
 
 

@@ -1,11 +1,11 @@
-"""Pre-labelling: taking over the lines of a run, of Canny or of another annotator."""
+"""Pre-labelling: taking over the lines of a run, of the studio's detector or of another annotator."""
 
 from collections.abc import Callable
 from dataclasses import replace
 
 from edgestudio.core.edges.sweep import prepare
 from edgestudio.core.messages import InputError, count_text
-from edgestudio.detectors.canny import CannyStages
+from edgestudio.detectors.detection import Detection
 from edgestudio.project.drawing import Drawing
 from edgestudio.project.ids import is_added
 from edgestudio.project.importing import drawings_of, image_size
@@ -67,17 +67,17 @@ def adopt_everywhere(workspace: Workspace) -> None:
 
 def _source(workspace: Workspace) -> Callable[[str], Candidates | None]:
     offer, result, dataset, work = workspace.offer, workspace.result, workspace.evaluation.dataset, workspace.work
-    canny, index = workspace.project.canny, workspace.threshold_index(result) if result else 0
+    project, index = workspace.project, workspace.threshold_index(result) if result else 0
 
     def of_annotator(image: str) -> Candidates | None:
         drawing = drawings_of(replace(dataset.truth[image], drawings=tuple(work.on(image).drawings.items())))
         return Candidates(drawing[offer.annotator]) if offer.annotator in drawing else None
 
-    def of_canny(image: str) -> Candidates | None:
+    def of_studio(image: str) -> Candidates | None:
         if image not in dataset.photos:
             return None
-        stages = CannyStages(dataset.photos[image].load(image_size(dataset, image)), canny)
-        return Candidates.of_canny(stages.edges(canny.low, canny.high or 0))
+        detection = Detection(dataset.photos[image].load(image_size(dataset, image)))
+        return Candidates.of_studio(detection.edges(project.pipeline), project.protocol)
 
     def of_run(image: str) -> Candidates | None:
         if result is None or image not in result.run.sources:
@@ -85,4 +85,4 @@ def _source(workspace: Workspace) -> Callable[[str], Candidates | None]:
         raw = result.run.sources[image].load(image_size(dataset, image)).values
         return Candidates.of_run(result.run.key, prepare(raw, result.protocol), result.protocol, index)
 
-    return {"annotator": of_annotator, "canny": of_canny, "run": of_run}[offer.kind]
+    return {"annotator": of_annotator, "studio": of_studio, "run": of_run}[offer.kind]

@@ -7,7 +7,6 @@ import numpy as np
 
 from edgestudio.core.messages import InputError, count_text
 from edgestudio.core.orientation import upright
-from edgestudio.detectors.pipeline import Pipeline
 from edgestudio.evaluation.analysis import NO_AGREEMENT, measure_agreement
 from edgestudio.evaluation.batch import Batch
 from edgestudio.evaluation.notes import work_notes
@@ -83,11 +82,12 @@ def export_agreement(workspace: Workspace, path: Path) -> None:
 
 
 def export_edges(workspace: Workspace, folder: Path) -> None:
-    pipeline = Pipeline((workspace.project.canny,))
-    sources = {image: DetectedMap(photo, pipeline) for image, photo in workspace.evaluation.dataset.photos.items()}
+    pipeline, dataset = workspace.project.pipeline, workspace.evaluation.dataset
+    sources = {image: DetectedMap(photo, pipeline) for image, photo in dataset.photos.items()}
 
     def write(inputs: Inputs, batch: Batch) -> str:
-        return f"Wrote {count_text(export_maps(sources, 'none', folder, inputs, batch), 'edge map')} to {folder}"
+        written = export_maps(sources, "none", folder, inputs, batch, dataset=dataset)
+        return f"Wrote {count_text(len(written), 'edge map')} to {folder}"
 
     _in_background(workspace, write)
 

@@ -7,7 +7,7 @@ from edgestudio.core.metrics.regions import Region
 from edgestudio.core.metrics.scores import precision_recall_f
 from edgestudio.project.ids import RunKey
 from edgestudio.project.verdicts import holds_for
-from edgestudio.workspace.commands.canny_studio import set_high_share
+from edgestudio.workspace.commands.studio import set_level
 from edgestudio.workspace.commands.viewing import enter_mode, next_of
 from edgestudio.workspace.modes import REVIEW
 from edgestudio.workspace.workspace import Workspace
@@ -111,7 +111,7 @@ def set_threshold(workspace: Workspace, index: int) -> None:
     threshold = float(grid[min(max(index, 0), len(grid) - 1)])
     workspace.hold_image()
     if workspace.mode.tunes_detector:
-        set_high_share(workspace, threshold)
+        set_level(workspace, threshold)
     else:
         workspace.show(threshold=threshold)
 

@@ -33,7 +33,7 @@ def take_tool(workspace: Workspace, tool: str, mode: str | None) -> None:
 
 
 def step_view(workspace: Workspace, by: int) -> None:
-    workspace.show(shows=next_of(list(workspace.mode.views), workspace.view.shows, by))
+    workspace.show(shows=next_of(list(workspace.mode.views(workspace.project)), workspace.view.shows, by))
 
 
 def toggle_match_lines(workspace: Workspace) -> None:

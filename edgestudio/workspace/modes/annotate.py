@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from edgestudio.core.geometry.scissors import Scissors
+from edgestudio.core.memo import Identity
 from edgestudio.core.metrics.consensus import Dispute, disputes
 from edgestudio.project.ids import is_added
 from edgestudio.project.lengths import stroke_lengths, totals_by_label
@@ -15,7 +16,6 @@ from edgestudio.project.work import ImageWork
 from edgestudio.render.layers import dashed_layer
 from edgestudio.workspace.candidates import Candidates
 from edgestudio.workspace.columns import Column, Columns
-from edgestudio.workspace.memo import Identity
 from edgestudio.workspace.modes.mode import Mode, Progress
 from edgestudio.workspace.run_scenes import inspected_run, run_scenes
 from edgestudio.workspace.scene import Inspection, Scene
@@ -55,8 +55,8 @@ def _candidates(builder: SceneBuilder) -> Candidates | None:
         return None
     if offer.annotator:
         return Candidates(builder.request.drawings.get(offer.annotator) or builder.opened.unedited(offer.annotator))
-    if offer.kind == "canny":
-        return Candidates.of_canny(builder.canny_edges())
+    if offer.kind == "studio":
+        return Candidates.of_studio(builder.detection().edges(builder.project.pipeline), builder.project.protocol)
     return Candidates.of_run(run.key, inspected_run(builder, run).prepared, run.protocol, run.index) if run else None
 
 
@@ -88,7 +88,7 @@ def _summary(marks: dict[str, str], total: int) -> str:
 ANNOTATE = Mode(
     name="annotate",
     title="Annotate",
-    views={
+    views=lambda project: {
         "truth": "Truth by annotator",
         "errors": "Errors",
         "revisions": "Against the original",

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
+from edgestudio.project.model import Project
 from edgestudio.project.runs import Run
 from edgestudio.project.work import ImageWork
 from edgestudio.workspace.columns import Column, Columns
@@ -23,7 +24,7 @@ class Progress:
 class Mode:
     name: str
     title: str
-    views: dict[str, str]  # the title of each
+    views: Callable[[Project], dict[str, str]]  # the title of each
     first_view: Callable[[bool, bool], str]  # from whether there is truth, and whether a run's errors were on screen
     scenes: Callable[[SceneBuilder], Iterator[Inspection]]  # each is fuller than the one before
     columns: Callable[[Columns, ViewState], list[Column]]

@@ -30,7 +30,7 @@ REVIEWED = Progress(_mark, _summary)
 REVIEW = Mode(
     name="review",
     title="Review",
-    views={
+    views=lambda project: {
         "errors": "Errors",
         "photo": "Photo",
         "raw": "Raw map",

@@ -11,6 +11,8 @@ import pytest
 from edgestudio.core.messages import InputError
 from edgestudio.core.protocol import Protocol
 from edgestudio.detectors.canny import Canny
+from edgestudio.detectors.clean_up import MinArea
+from edgestudio.detectors.filters import Median
 from edgestudio.detectors.pipeline import Pipeline
 from edgestudio.files.formats.benchmark_text import ImportedCurve
 from edgestudio.project.drawing import Adoption, Annotator, Drawing, Label
@@ -44,8 +46,8 @@ def format_1_project(folder):
         },
         annotators={"added/Second": Annotator("Renamed", "#ff0000", hidden=True, scored=False)},
         use_revisions=False,
-        canny=Canny(sigma=1.5, high=33.0),
-        canny_tuned_on=str(folder / "val"),
+        pipeline=Pipeline((Canny(sigma=1.5, high=33.0),)),
+        pipeline_tuned_on=str(folder / "val"),
         pinned=(A1, B2),
     )
 
@@ -67,10 +69,15 @@ def format_2_project(folder):
         data=replace(
             old.data, keep=str(folder / "fov"), gt_void=7, gt_level=0.5, gt_shapes="fill", gt_width=3, bands=(4, 3, 2)
         ),
-        runs=(replace(old.runs[0], pred_channel=1, pred_label=2, score_no_data=True), old.runs[1]),
+        runs=(
+            replace(old.runs[0], pred_channel=1, pred_label=2, score_no_data=True),
+            old.runs[1],
+            RunSpec("Net", model=str(folder / "net.onnx"), model_input="caffe", model_output="2"),
+        ),
         work=old.work | {ImageKey(("c3", "c3_gt"), "9-ab", "7-cd"): work},
         curves=(replace(old.curves[0], files=(str(folder / "RCF_thr.txt"),)),),
         mm_per_pixel=0.25,
+        pipeline=Pipeline((Median(3), Canny(1.5, 0.5, 9.0, "lab", "auto", "float", "otsu", 2.0), MinArea(9)), (0,)),
         labels=(Label("1", "crack", "#00ff00"),),
         former_runs=(RunSpec("Renamed", str(folder / "runs/gone"), seed="7", step=1000.0, id="gone"),),
         run_patterns=(str(folder / "epoch_{step}"),),

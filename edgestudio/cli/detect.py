@@ -1,0 +1,47 @@
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import click
+
+from edgestudio.cli import options as shared
+from edgestudio.cli.terminal import batch_with_progress, tell
+from edgestudio.core.messages import InputError, count_text
+
+
+@click.command("detect")
+@click.argument("target", metavar="DST", type=click.Path(path_type=Path))
+@shared.data_options
+@shared.detector_options
+@shared.nms_option
+@click.option("--at", type=click.FloatRange(0, 1, min_open=True), metavar="T", help="Write binary maps, cut here.")
+@shared.work_options
+def command(target: Path, **options: Any) -> None:
+    """Write the map of --detector or --model for each photo, as DST/<id>.png. There is no NMS unless --nms asks."""
+    from edgestudio.evaluation.detector_survey import survey_detector
+    from edgestudio.evaluation.findings import map_finding_notes
+    from edgestudio.project.dataset import open_dataset
+    from edgestudio.project.inputs import inputs_of
+    from edgestudio.project.model import Project
+    from edgestudio.project.runs import pair_runs
+    from edgestudio.project.sources import DetectedMap
+    from edgestudio.report.map_export import export_maps
+
+    project = shared.with_options(Project(), options)
+    if len(project.runs) != 1 or not project.data.images:
+        raise InputError("Give the photos with --images, and one --detector or --model.")
+    dataset = open_dataset(project)
+    (run,) = pair_runs(project, dataset)
+    with batch_with_progress(options) as batch:
+        run = run if run.error else survey_detector(run, dataset, project.protocol, batch)
+        if run.error:
+            raise run.error
+        if run.spec.detector and options["at"] is None:
+            run = replace(
+                run, sources={image: DetectedMap(photo, run.spec.detector) for image, photo in dataset.photos.items()}
+            )
+        nms = run.nms if options["nms"] else "none"
+        findings = export_maps(run.sources, nms, target, inputs_of(project), batch, options["at"], dataset)
+    for note in (*run.notes, *map_finding_notes(findings, lambda image: [image]), *shared.repeat_notes()):
+        tell(f"Note: {note}")
+    click.echo(f"Wrote {count_text(len(findings), 'map')} to {target}.")

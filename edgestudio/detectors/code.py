@@ -1,0 +1,92 @@
+"""A pipeline as code that gives the same pixels, on photos of 8 or 16 bits."""
+
+import inspect
+import re
+from textwrap import indent
+
+from edgestudio.detectors import operations
+from edgestudio.detectors.canny import Canny
+from edgestudio.detectors.detection import after_filters
+from edgestudio.detectors.filters import Resize
+from edgestudio.detectors.pipeline import Pipeline
+
+_READ = "imread(path, IMREAD_ANYCOLOR | IMREAD_ANYDEPTH | IMREAD_IGNORE_ORIENTATION)"
+
+
+def python_code(pipeline: Pipeline) -> str:
+    detector, source, lines = after_filters(pipeline).detector, "photo", []
+    if pipeline.filters:
+        source, lines = "image", [f"image = full_range(photo, {pipeline.detector.white_level!r})"]
+    for step in pipeline.filters:
+        lines += step.code("image", "image")
+    lines += detector.code("edges", source)
+    if any(isinstance(step, Resize) for step in pipeline.filters):
+        lines.append(f"edges = at_size(edges, photo, {detector.is_thin})")
+    if pipeline.canny is None:
+        lines.append(f"edges = binary(edges, {detector.level})")
+    for cleaning in pipeline.clean_up:
+        lines += cleaning.code("edges", "edges")
+    body = "\n".join([*lines, "return edges"])
+    about = f'"""Gives 0 and 255. The photo is from cv2.{_READ}."""'
+    return "import cv2\nimport numpy as np\n\n\ndef detect_edges(photo):\n" + indent(
+        "\n".join([about, "", *_needed_by(body), body, ""]), "    "
+    )
+
+
+def _needed_by(code: str) -> list[str]:
+    """The source of each operation that the code calls, and of those that they call."""
+    sources = {name: inspect.getsource(one) for name, one in vars(operations).items() if inspect.isfunction(one)}
+    needed, waiting = set[str](), [code]
+    while waiting:
+        called = (set(re.findall(r"(?<![.\w])(\w+)\(", waiting.pop())) & sources.keys()) - needed
+        needed |= called
+        waiting += [sources[name] for name in called]
+    return [source for name, source in sources.items() if name in needed]
+
+
+def has_cpp_code(pipeline: Pipeline) -> bool:
+    canny = pipeline.canny
+    return canny is not None and len(pipeline.active.steps) == 1 and canny.channel != "lab" and canny.auto == "off"
+
+
+def cpp_code(canny: Canny) -> str:
+    grey, white = "cv::cvtColor(image, gray, cv::COLOR_BGR2GRAY)", [f"double white = {canny.white};"]
+    if canny.channel != "grey":
+        grey = f"cv::extractChannel(image, gray, {('blue', 'green', 'red').index(canny.channel)})"
+    if canny.white == "auto":
+        white = [
+            "double white = 255, brightest;",
+            "cv::minMaxIdx(image.reshape(1), nullptr, &brightest);",
+            "while (white < brightest) white = 4 * white + 3;",
+        ]
+    rounded = [
+        "if (gray.depth() == CV_8U) {",
+        f"    cv::GaussianBlur(gray, smoothed, cv::Size(), {canny.sigma});",
+        f"    cv::Canny(smoothed, edges, {canny.low}, {canny.high}, 3, true);",
+        "    return edges;",
+        "}",
+    ]
+    body = [
+        "cv::Mat gray, smoothed, dx, dy, edges;",
+        "if (image.channels() == 1) gray = image;",
+        f"else {grey};",
+        *(rounded if canny.precision == "rounded" else ()),
+        *white,
+        "if (gray.depth() == CV_8U) white = 255;",
+        "cv::Mat(cv::min(gray, white)).convertTo(smoothed, CV_32F, 255 / white);",
+        f"cv::GaussianBlur(smoothed, smoothed, cv::Size(), {canny.sigma});",
+        "const double gain = 16;  // keeps fine steps in the int16 gradients that Canny takes",
+        "cv::Sobel(smoothed, dx, CV_32F, 1, 0, 3, gain, 0, cv::BORDER_REPLICATE);",
+        "cv::Sobel(smoothed, dy, CV_32F, 0, 1, 3, gain, 0, cv::BORDER_REPLICATE);",
+        "dx.convertTo(dx, CV_16S);",
+        "dy.convertTo(dy, CV_16S);",
+        f"cv::Canny(dx, dy, edges, {canny.low} * gain, {canny.high} * gain, true);",
+        "return edges;",
+    ]
+    head = [
+        "#include <opencv2/imgproc.hpp>",
+        "",
+        f"// The image is from cv::{_READ}.",
+        "cv::Mat detectEdges(const cv::Mat& image) {",
+    ]
+    return "\n".join([*head, indent("\n".join(body), "    "), "}", ""])

@@ -1,0 +1,60 @@
+"""The steps that change the photo before the detector sees it."""
+
+from dataclasses import dataclass
+from typing import ClassVar
+
+from edgestudio.detectors.step import Step, number, whole_number
+
+
+@dataclass(frozen=True)
+class Filter(Step):
+    """From a photo to another."""
+
+
+@dataclass(frozen=True)
+class Flatten(Filter):
+    keyword: ClassVar[str] = "flatten"
+    title: ClassVar[str] = "Flatten the lighting"
+    operation: ClassVar[str] = "flatten"
+
+    sigma: float = number(25.0, 2, 1000, "Whatever is wider than this counts as lighting.", (6, 12, 25, 50, 100))
+
+
+@dataclass(frozen=True)
+class Median(Filter):
+    keyword: ClassVar[str] = "median"
+    title: ClassVar[str] = "Median"
+    operation: ClassVar[str] = "median"
+
+    size: int = whole_number(
+        5, 3, 51, "The side of the window, in pixels. An even one is rounded up.", (3, 5, 7, 9, 13)
+    )
+
+
+@dataclass(frozen=True)
+class Bilateral(Filter):
+    keyword: ClassVar[str] = "bilateral"
+    title: ClassVar[str] = "Bilateral"
+    operation: ClassVar[str] = "bilateral"
+
+    sigma: float = number(3.0, 0.5, 10, "The blur, in pixels.", (1.5, 3, 5))
+    contrast: float = number(30.0, 1, 255, "Steps of more grey levels stay sharp.", (15, 30, 60, 120))
+
+
+@dataclass(frozen=True)
+class Clahe(Filter):
+    keyword: ClassVar[str] = "clahe"
+    title: ClassVar[str] = "Local contrast (CLAHE)"
+    operation: ClassVar[str] = "clahe"
+
+    limit: float = number(2.0, 0.1, 40, "How far contrast may be raised.", (0.5, 1, 2, 4))
+    tiles: int = whole_number(8, 1, 64, "Along each side.", (2, 4, 8, 16))
+
+
+@dataclass(frozen=True)
+class Resize(Filter):
+    keyword: ClassVar[str] = "resize"
+    title: ClassVar[str] = "Reduce"
+    operation: ClassVar[str] = "resize"
+
+    scale: float = number(0.5, 0.05, 1, "The map returns to the size of the photo.", (0.25, 0.35, 0.5, 0.7, 1))

@@ -1,0 +1,150 @@
+"""A network in an ONNX file, run with onnxruntime."""
+
+import threading
+from dataclasses import dataclass
+from functools import lru_cache
+from pathlib import Path
+from typing import Any
+
+import cv2
+import numpy as np
+
+from edgestudio.core.maps import full_scale, shape_of
+from edgestudio.core.messages import InputError
+from edgestudio.detectors.operations import full_range
+from edgestudio.detectors.tiling import tiled
+from edgestudio.files.decoding import decoding
+from edgestudio.files.fingerprints import signature
+
+_SCALING = {  # what is subtracted from each channel, from 0 to 255, and what it is then divided by
+    "bytes": (0, 1),
+    "unit": (0, 255),
+    "signed": (127.5, 127.5),
+    "imagenet": ((123.675, 116.28, 103.53), (58.395, 57.12, 57.375)),
+    "caffe": ((103.939, 116.779, 123.68), 1),
+}
+_TYPES = {
+    "tensor(float)": np.float32,
+    "tensor(float16)": np.float16,
+    "tensor(double)": np.float64,
+    "tensor(uint8)": np.uint8,
+}
+_STRIDE, _TILE, _MARGIN = 32, (1024, 1024), 64
+_LOADING = threading.Lock()
+
+
+@dataclass(frozen=True)
+class OnnxModel:
+    file: Path
+    input: str = "auto"
+    output: str | None = None  # a name, or a number from 0
+
+    def check(self) -> None:
+        self._network().output_name(self.output)
+
+    def apply(self, photo: np.ndarray) -> np.ndarray:
+        network, photo = self._network(), full_range(photo, "auto")
+        is_small = network.size and all(side <= 2 * own for side, own in zip(photo.shape, network.size, strict=False))
+        if network.size and is_small:
+            values = self._run(network, cv2.resize(photo, network.size[::-1], interpolation=cv2.INTER_LINEAR))
+            return cv2.resize(_as_probabilities(values), photo.shape[1::-1], interpolation=cv2.INTER_LINEAR)
+        return _as_probabilities(
+            tiled(lambda tile: self._run_padded(network, tile), photo, network.size or _TILE, _MARGIN)
+        )
+
+    def _network(self) -> "_Network":
+        with _LOADING:
+            return _load(self.file, signature(self.file))
+
+    def _run_padded(self, network: "_Network", tile: np.ndarray) -> np.ndarray:
+        height, width = shape_of(tile)
+        size = network.size or (height + -height % _STRIDE, width + -width % _STRIDE)
+        padded = cv2.copyMakeBorder(tile, 0, size[0] - height, 0, size[1] - width, cv2.BORDER_REFLECT_101)
+        return cv2.resize(self._run(network, padded), size[::-1], interpolation=cv2.INTER_LINEAR)[:height, :width]
+
+    def _run(self, network: "_Network", photo: np.ndarray) -> np.ndarray:
+        colour = photo if photo.ndim == 3 else cv2.cvtColor(photo, cv2.COLOR_GRAY2BGR)
+        if network.channels == 1:
+            colour = cv2.cvtColor(colour, cv2.COLOR_BGR2GRAY)[..., None]
+        offset, scale = (np.array(one, np.float32) for one in _SCALING[self.input])
+        levels = (colour if self.input == "caffe" else colour[..., ::-1]) * np.float32(255 / full_scale(photo))
+        values = (levels - offset.mean()) / scale.mean() if network.channels == 1 else (levels - offset) / scale
+        return network.run(values, self.output)
+
+
+class _Network:
+    def __init__(self, path: Path) -> None:
+        import onnxruntime
+
+        options, self._path = onnxruntime.SessionOptions(), path
+        options.log_severity_level = 4
+        options.add_session_config_entry("session.intra_op.allow_spinning", "0")  # the other workers need the cores
+        with decoding(path, "an ONNX model"):
+            content = path.read_bytes()  # so that it cannot draw on other files, which the cache would not know
+        try:
+            self._session = onnxruntime.InferenceSession(content, options, providers=["CPUExecutionProvider"])
+        except Exception as error:  # its errors share no other base
+            raise InputError(
+                f"{path} is no ONNX model in one file that onnxruntime can load: {_cause(error)}"
+            ) from None
+        inputs = self._session.get_inputs()
+        shape = inputs[0].shape if len(inputs) == 1 and inputs[0].type in _TYPES else []
+        if len(shape) != 4 or not {shape[1], shape[3]} & {1, 3}:
+            takes = ", ".join(f"{one.name} {one.shape}" for one in inputs) or "nothing"
+            raise InputError(f"{path} does not take one image, as 1×3×H×W or 1×H×W×3. It takes {takes}.")
+        self._input, self._is_planar = inputs[0], shape[1] in (1, 3)
+        self.channels, *size = shape[1:] if self._is_planar else (shape[3], *shape[1:3])
+        self.size = (size[0], size[1]) if all(isinstance(side, int) and side > 0 for side in size) else None
+
+    def output_name(self, wanted: str | None) -> str:
+        outputs = {one.name: one.shape for one in self._session.get_outputs()}
+        names = list(outputs)
+        name = ({str(place): name for place, name in enumerate(names)} | dict(zip(names, names, strict=True))).get(
+            wanted or names[-1]
+        )
+        if name is None:
+            raise InputError(f"{self._path} has no output {wanted}. It has, counted from 0: {', '.join(names)}.")
+        if outputs[name] and sum(side != 1 for side in outputs[name]) < 2:
+            raise self._no_map(name, outputs[name])
+        return name
+
+    def run(self, image: np.ndarray, output: str | None) -> np.ndarray:
+        name, batch = self.output_name(output), (image.transpose(2, 0, 1) if self._is_planar else image)[None]
+        try:
+            (result,) = self._session.run(
+                [name], {self._input.name: np.ascontiguousarray(batch, _TYPES[self._input.type])}
+            )
+            values = np.squeeze(np.asarray(result, np.float32))
+        except Exception as error:
+            raise InputError(
+                f"{self._path} fails on an image of {image.shape[1]}×{image.shape[0]}: {_cause(error)}"
+            ) from None
+        if values.ndim == 3 and 2 in (values.shape[0], values.shape[2]):
+            background, edge = values if values.shape[0] == 2 else values.transpose(2, 0, 1)
+            values = edge if np.allclose(background + edge, 1, atol=0.01) else edge - background
+        if values.ndim != 2 or min(values.shape) < min(image.shape[:2]) / _STRIDE:
+            raise self._no_map(name, list(np.shape(result)))
+        if not np.isfinite(values).all():
+            raise InputError(f"{self._path} gives values that are not numbers. Try another --model-input.")
+        return np.ascontiguousarray(values)
+
+    def _no_map(self, name: str, shape: Any) -> InputError:
+        return InputError(
+            f"{self._path} gives {name} {shape}, which is not one map. Choose another with --model-output."
+        )
+
+
+@lru_cache(maxsize=4)
+def _load(path: Path, _signature: object) -> _Network:
+    return _Network(path)
+
+
+def _as_probabilities(values: np.ndarray) -> np.ndarray:
+    """By the rule for maps in files: logits reach below −0.25, and bytes above 1.5."""
+    if values.min() < -0.25:
+        return 1 / (1 + np.exp(-values.clip(-80, 80)))
+    return (values / 255 if values.max() > 1.5 else values).clip(0, 1)
+
+
+def _cause(error: Exception) -> str:
+    return str(error).strip().rpartition(" : ")[2][:200]

@@ -1,0 +1,85 @@
+"""Models as runs: an ONNX file that is brought in, and a detector that is taught here."""
+
+import zlib
+from dataclasses import replace
+from pathlib import Path
+
+from edgestudio.core.messages import InputError, count_text
+from edgestudio.detectors.taught import EXTENSION
+from edgestudio.evaluation.teaching import teach
+from edgestudio.files.writing import write_file
+from edgestudio.project.dataset import open_dataset
+from edgestudio.project.ids import RunKey
+from edgestudio.project.inputs import inputs_of
+from edgestudio.project.model import RunSpec, absolute
+from edgestudio.project.runs import model_of
+from edgestudio.workspace.commands.viewing import enter_mode, take_tool
+from edgestudio.workspace.jobs import Job
+from edgestudio.workspace.modes import ANNOTATE, REVIEW
+from edgestudio.workspace.view import Offer
+from edgestudio.workspace.workspace import Workspace
+
+TAUGHT = "Taught"
+_FIRST_THRESHOLD = 0.8  # edges are far commoner among its examples than in a photo
+
+
+def checked_model(workspace: Workspace, path: Path) -> RunSpec:
+    if not workspace.evaluation.dataset.photos:
+        raise InputError(f"{path.name} runs on photos. Open some first, and then add it.")
+    run = RunSpec(path.stem, model=absolute(path))
+    model_of(run)
+    return run
+
+
+def add_model(workspace: Workspace, run: RunSpec) -> None:
+    if workspace.mode.tunes_detector:  # where no run is seen
+        enter_mode(workspace, REVIEW.name)
+    workspace.edit(workspace.project.with_runs(run), "Add a model")
+    workspace.set_view(
+        replace(
+            workspace.view,
+            run=RunKey(workspace.project.runs[-1].id),
+            offer=Offer(),
+            shows="errors" if workspace.mode.judges_runs else workspace.view.shows,
+        )
+    )
+
+
+def teach_detector(workspace: Workspace) -> None:
+    """Its file goes into a folder beside the project. Each teaching writes a new one, so that Undo finds the last."""
+    project, beside = workspace.project, workspace.document.path
+
+    def learn(job: Job) -> None:
+        assert beside is not None
+        content, images = teach(open_dataset(project), job.batch())
+        path = beside.with_name(f"{beside.stem} taught") / f"{zlib.crc32(content):08x}{EXTENSION}"
+        if not path.exists():
+            write_file(path, content, inputs_of(project, beside), durable=True)
+        job.post(propose, path, len(images))
+
+    def propose(path: Path, count: int) -> None:
+        now = workspace.project
+        old = next((run for run in now.runs if run.model and run.id.startswith(TAUGHT)), None)
+        changed = (
+            now.with_run_changed(replace(old, model=str(path)))
+            if old
+            else now.with_runs(RunSpec(TAUGHT, model=str(path)))
+        )
+        workspace.edit(changed, "Teach")
+        threshold = workspace.view.threshold if old else _FIRST_THRESHOLD
+        workspace.set_view(
+            replace(
+                workspace.view,
+                run=RunKey((old or changed.runs[-1]).id),
+                offer=Offer(),
+                threshold=threshold,
+                blind=False,
+            )
+        )
+        take_tool(workspace, "adopt", ANNOTATE.name)
+        workspace.said.emit(
+            f"Taught on {count_text(count, 'image')}. Its proposals are dashed: adopt, correct, and teach again."
+        )
+
+    workspace.document.flush()
+    workspace.jobs.run(learn, ends_with_project=True)

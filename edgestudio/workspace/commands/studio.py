@@ -1,0 +1,158 @@
+"""The commands of the detector studio."""
+
+from dataclasses import replace
+
+from edgestudio.core.sampling import spread
+from edgestudio.detectors.canny import MAX_MAGNITUDE, Canny
+from edgestudio.detectors.code import cpp_code, python_code
+from edgestudio.detectors.operations import automatic_high
+from edgestudio.detectors.pipeline import STARTING_POINTS, Pipeline, phase_of
+from edgestudio.detectors.soft import Gradient
+from edgestudio.detectors.step import Detector, Step
+from edgestudio.files.photos import Photo
+from edgestudio.project.model import RunSpec
+from edgestudio.workspace.workspace import Workspace
+
+MOST_PINNED = 8
+FIRST_LEVEL = 0.13
+
+
+def set_pipeline(workspace: Workspace, pipeline: Pipeline, label: str = "Setting", place: int | None = None) -> None:
+    """With `place`, the steps have changed, and that one is selected."""
+    workspace.hold_image()
+    workspace.edit(replace(workspace.project, pipeline=pipeline), label, merge=place is None)
+    if place is not None:
+        workspace.show(step=place)
+
+
+def selected_place(workspace: Workspace) -> int:
+    """Of the step whose values are under the sliders: the detector, until another is picked."""
+    pipeline, place = workspace.project.pipeline, workspace.view.step
+    return place if place is not None and place < len(pipeline.steps) else pipeline.steps.index(pipeline.detector)
+
+
+def set_value(workspace: Workspace, key: str, value: object) -> None:
+    pipeline, place = workspace.project.pipeline, selected_place(workspace)
+    step = pipeline.steps[place].with_values(**{key: value})
+    if isinstance(step, Detector) and step.level is None:  # automatic thresholds were switched off
+        step = step.at_level(FIRST_LEVEL)
+    set_pipeline(workspace, pipeline.with_step(place, step))
+
+
+def start_with(workspace: Workspace, name: str) -> None:
+    pipeline = Pipeline.parse(STARTING_POINTS[name])
+    set_pipeline(workspace, pipeline, "Starting point", pipeline.steps.index(pipeline.detector))
+
+
+def add_step(workspace: Workspace, kind: type[Step]) -> None:
+    """As the last of its kind. A detector takes the place of the one that is there."""
+    pipeline, step = workspace.project.pipeline, kind()
+    place = sum(phase_of(one) <= phase_of(kind) for one in pipeline.steps)
+    if isinstance(step, Detector):
+        step = step.with_values(precision="float") if isinstance(step, Canny) else step
+        detector = step.with_values(white=pipeline.detector.white_level).at_level(FIRST_LEVEL)
+        set_pipeline(workspace, pipeline.with_detector(detector), "Detector", place - 1)
+    else:
+        switched = pipeline.switched
+        set_pipeline(workspace, Pipeline.of([*switched[:place], (step, True), *switched[place:]]), "Add a step", place)
+
+
+def remove_step(workspace: Workspace) -> None:
+    switched, place = workspace.project.pipeline.switched, selected_place(workspace)
+    del switched[place]
+    set_pipeline(workspace, Pipeline.of(switched), "Remove a step", min(place, len(switched) - 1))
+
+
+def can_move(workspace: Workspace, by: int) -> bool:
+    steps, place = workspace.project.pipeline.steps, selected_place(workspace)
+    return 0 <= place + by < len(steps) and phase_of(steps[place]) == phase_of(steps[place + by])
+
+
+def move_step(workspace: Workspace, by: int) -> None:
+    switched, place = workspace.project.pipeline.switched, selected_place(workspace)
+    switched.insert(place + by, switched.pop(place))
+    set_pipeline(workspace, Pipeline.of(switched), "Move a step", place + by)
+
+
+def switch_step(workspace: Workspace, place: int) -> None:
+    pipeline = workspace.project.pipeline
+    set_pipeline(workspace, replace(pipeline, off=tuple(sorted({*pipeline.off} ^ {place}))), "Switch a step", place)
+
+
+def set_level(workspace: Workspace, level: float) -> None:
+    """From a threshold of the soft map."""
+    set_pipeline(workspace, workspace.project.pipeline.at_level(min(max(round(level, 4), 0.001), 1)))
+
+
+def set_thresholds(workspace: Workspace, low: float | None = None, high: float | None = None) -> None:
+    """With one of the two, the other keeps the locked ratio, or else stays where it is until it is pushed."""
+    pipeline, canny = workspace.project.pipeline, workspace.project.pipeline.canny
+    if canny is None:
+        return
+    if (low is None) != (high is None) and workspace.view.lock_ratio and canny.ratio:
+        high = round(min((low or 0) / canny.ratio, MAX_MAGNITUDE), 6) if high is None else high
+        set_pipeline(workspace, pipeline.with_detector(replace(canny, high=high)))
+        return
+    high = max(canny.high or 0, low or 0) if high is None else high
+    low = min(canny.low if low is None else low, high)
+    set_pipeline(
+        workspace, pipeline.with_detector(replace(canny, high=high, ratio=low / high if high else canny.ratio))
+    )
+
+
+def start_from(workspace: Workspace, method: str) -> None:
+    """Canny's thresholds by `median` or `otsu`, on the photo on screen."""
+
+    def start() -> None:
+        if workspace.inspection and (strengths := workspace.inspection.strengths) is not None:
+            high = min(automatic_high(strengths, method), MAX_MAGNITUDE)
+            set_thresholds(workspace, round(high / 2, 1), round(high, 1))
+
+    workspace.inspector.in_turn(start, needs_picture=True)
+
+
+def keep_as_run(workspace: Workspace, name: str) -> None:
+    project = workspace.project
+    run = RunSpec(
+        name.strip() or project.pipeline.name, detector=project.pipeline.active, tuned_on=project.pipeline_tuned_on
+    )
+    workspace.edit(project.with_runs(run), "Keep as a run")
+
+
+def add_gradient_run(workspace: Workspace, operator: type[Gradient]) -> None:
+    own = workspace.project.pipeline.detector
+    detector = operator(channel=own.values["channel"], white=own.white_level)
+    workspace.edit(workspace.project.with_runs(RunSpec(detector.name, detector=Pipeline((detector,)))), "Add run")
+
+
+def code(workspace: Workspace, language: str) -> str:
+    pipeline = workspace.project.pipeline
+    return cpp_code(pipeline.canny) if language == "C++" and pipeline.canny else python_code(pipeline)
+
+
+def toggle_pin(workspace: Workspace, image: str | None) -> None:
+    project, attachment, pinned = workspace.project, workspace.attachment, pinned_photos(workspace)
+    if image in pinned:
+        kept = tuple(key for key in project.pinned if attachment.image_of(key) != image)
+        workspace.edit(replace(project, pinned=kept), "Unpin")
+    elif len(pinned) >= MOST_PINNED:
+        workspace.said.emit(f"The contact sheet holds {MOST_PINNED} photos. Unpin one first.")
+    elif image in workspace.evaluation.dataset.photos:
+        workspace.edit(replace(project, pinned=(*project.pinned, attachment.images[image].key())), "Pin")
+
+
+def pin_several(workspace: Workspace) -> None:
+    if photos := sorted(workspace.evaluation.dataset.photos):
+        keys = tuple(workspace.attachment.images[image].key() for image in spread(photos, 4))
+        workspace.edit(replace(workspace.project, pinned=keys), "Pin")
+
+
+def is_deep(workspace: Workspace) -> bool:
+    photo = workspace.inspection.opened.photo if workspace.inspection else None
+    return photo is not None and photo.itemsize > 1
+
+
+def pinned_photos(workspace: Workspace) -> dict[str, Photo]:
+    photos = workspace.evaluation.dataset.photos
+    images = map(workspace.attachment.image_of, workspace.project.pinned)
+    return {image: photos[image] for image in images if image in photos}

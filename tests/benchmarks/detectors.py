@@ -1,0 +1,53 @@
+"""Pipelines, teaching and models."""
+
+import shutil
+from functools import partial
+
+import numpy as np
+import onnxruntime
+
+from edgestudio.detectors.clean_up import MinArea
+from edgestudio.detectors.detection import detect
+from edgestudio.detectors.pipeline import Pipeline
+from tests.benchmarks.measuring import ALONE, PHOTOS, PIDINET, TRUTH, Figure, best_in_turns, command, seconds
+from tests.samples import DATA, load
+
+CRACKS, MODEL = DATA / "cracks", DATA / "models/LDC_640x360.onnx"
+
+
+def measure(scratch):
+    soft = detect(Pipeline.parse("flatten | ridge"), load(CRACKS / "images/001.jpg"))
+    opening = [seconds(partial(MinArea(200).at_every_threshold, soft)) for _ in range(21)]
+    yield Figure("min-area on a crack photo", 1000 * np.median(opening), "ms", 30)
+
+    (scratch / "three").mkdir()
+    for name in ("001", "040", "079"):
+        shutil.copy(CRACKS / f"tune/{name}.mat", scratch / "three")
+    reading = "--images", CRACKS / "images", "--gt-label", 2
+    yield Figure(
+        "teach on three photos",
+        command("teach", *reading, "--gt", scratch / "three", scratch / "t.edgemodel").seconds,
+        "s",
+        5,
+    )
+    search = "--detector", "flatten | ridge | min-area", "--protocol", "crack", "--test-gt", CRACKS / "test"
+    yield Figure(
+        "tune on 40 crack photos",
+        command("tune", *reading, "--gt", CRACKS / "tune", *search, "--no-cache").seconds,
+        "s",
+        60,
+    )
+
+    session, image = onnxruntime.InferenceSession(MODEL), np.zeros((1, 3, 360, 640), np.float32)
+    evaluate = partial(command, "evaluate", "--gt", TRUTH / "3*.mat", "--nms", "hed", *ALONE)
+    best = best_in_turns(
+        {
+            "alone": lambda: seconds(lambda: [session.run(None, {"input_image": image}) for _ in TRUTH.glob("3*.mat")]),
+            "imported": partial(evaluate, "--pred", PIDINET),
+            "model": partial(evaluate, "--images", PHOTOS, "--model", MODEL, "--model-input", "caffe"),
+        }
+    )
+    scores = best["model"].output.splitlines()[1].split()[1:4]
+    assert scores == ["0.737", "0.754", "0.684"], scores
+    ratio = best["model"].seconds / (best["alone"] + best["imported"].seconds)
+    yield Figure("A model run, against onnxruntime alone plus an imported run", ratio, "×", 1.2)
