@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import cv2
 import numpy as np
 
-from edgestudio.detectors.operations import blurred, hessian_eigenvalues, planes
+from edgestudio.detectors.operations import blurred, hessian_eigenvalues, length, planes
 
 COUNT = 28
 REACH = 96  # how far the widest blur looks
@@ -16,18 +16,18 @@ def features_of(photo: np.ndarray) -> np.ndarray:
     """H × W × COUNT, of a photo at its full range."""
     lightness, *colours = cv2.split(planes(photo, "lab", 65535))
     found = [feature for sigma in _SIGMAS for feature in _of_lightness(lightness, sigma)]
-    found += [cv2.magnitude(*_slopes(blurred(colour, sigma))) for colour in colours for sigma in _COLOUR_SIGMAS]
+    found += [length(*_slopes(blurred(colour, sigma))) for colour in colours for sigma in _COLOUR_SIGMAS]
     return cv2.merge(found)
 
 
 def _of_lightness(lightness: np.ndarray, sigma: float) -> Iterator[np.ndarray]:
     smooth = blurred(lightness, sigma)
     dx, dy = _slopes(smooth)
-    magnitude = cv2.magnitude(dx, dy)
+    magnitude = length(dx, dy)
     yield from (magnitude, blurred(magnitude, 4 * sigma), smooth - blurred(lightness, 4 * sigma))
     yield from hessian_eigenvalues(smooth)
     xx, yy, xy = (blurred(product, 2 * sigma) for product in (dx * dx, dy * dy, dx * dy))
-    yield cv2.magnitude(xx - yy, 2 * xy) / (xx + yy + np.float32(1e-6))  # the structure tensor's coherence
+    yield length(xx - yy, 2 * xy) / (xx + yy + np.float32(1e-6))  # the structure tensor's coherence
 
 
 def _slopes(smooth: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

@@ -76,6 +76,11 @@ def blurred(image: np.ndarray, sigma: float, precision: str = "float") -> np.nda
     return cv2.GaussianBlur(values, (0, 0), sigma) if sigma else values
 
 
+def length(dx: np.ndarray, dy: np.ndarray) -> np.ndarray:
+    """The last bit of cv2.magnitude depends on where its arrays lie in memory."""
+    return np.sqrt(dx * dx + dy * dy)
+
+
 def strongest(dx: np.ndarray, dy: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Of several planes, at each pixel that with the steepest gradient."""
     if dx.ndim == 2:
@@ -113,19 +118,22 @@ def automatic_high(magnitudes: np.ndarray, method: str) -> float:
 
 def gradient(image: np.ndarray, middle: int, sigma: float, channel: str, white: int | str) -> np.ndarray:
     """`middle` weighs the middle row: 2 for Sobel, and 1 for Prewitt. A step from black to white gives 1."""
-    smooth, step = blurred(planes(image, channel, white), sigma), np.repeat(np.array([[0, 1]], np.float32), 99, axis=1)
+    smooth, step = (
+        blurred(planes(image, channel, white), sigma, "float" if sigma else "rounded"),
+        np.repeat(np.array([[0, 1]], np.float32), 99, axis=1),
+    )
     rise = blurred(step, sigma)[0, 99] - blurred(step, sigma)[0, 97]
     across = np.array([-1, 0, 1], np.float32) / 255 / rise
     along = np.array([1, middle, 1], np.float32) / (middle + 2)
     dx = cv2.sepFilter2D(smooth, cv2.CV_32F, across, along, borderType=cv2.BORDER_REPLICATE)
     dy = cv2.sepFilter2D(smooth, cv2.CV_32F, along, across, borderType=cv2.BORDER_REPLICATE)
-    return np.minimum(cv2.magnitude(*strongest(dx, dy)), 1)
+    return np.minimum(length(*strongest(dx, dy)), 1)
 
 
 def hessian_eigenvalues(smooth: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """The larger first."""
     xx, yy, xy = (cv2.Sobel(smooth, -1, across, down, scale=0.125) for across, down in ((2, 0), (0, 2), (1, 1)))
-    mean, spread = xx + yy, cv2.magnitude(xx - yy, 2 * xy)
+    mean, spread = xx + yy, length(xx - yy, 2 * xy)
     return mean + spread, mean - spread
 
 

@@ -4,7 +4,7 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from itertools import count
 
-LIVE_RUN = "Canny (live)"  # the id and the name of the setting under the sliders
+LIVE_RUN = "Canny (live)"  # the id of the setting under the sliders
 FIRST_ANNOTATOR = "Annotator 1"  # the id of a truth file's only annotator, and the name of the first one added
 _ADDED = "added/"  # no file or folder can give an annotator such a name
 

@@ -212,6 +212,8 @@ class Project:
         )
 
     def run_name(self, key: RunKey) -> str:
+        if key.id == LIVE_RUN:
+            return "under the sliders"
         return next((run.name for run in (*self.runs, *self.former_runs) if run.id == key.id), key.id)
 
     def label_name(self, label: str | None) -> str:

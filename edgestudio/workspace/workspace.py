@@ -247,7 +247,12 @@ class Workspace(QObject):
         project, view = self.project, self.view
         first_run = view.run or next((RunKey(run.id) for run in project.runs), None)
         if self.mode.tunes_detector:
-            live = RunSpec(LIVE_RUN, detector=project.pipeline.active, tuned_on=project.pipeline_tuned_on)
+            live = RunSpec(
+                f"{project.pipeline.detector.title} (live)",
+                id=LIVE_RUN,
+                detector=project.pipeline.active,
+                tuned_on=project.pipeline_tuned_on,
+            )
             project = replace(project, runs=(*project.runs, live))
         self.scoreboard.follow(LiveRequest(project, self.mode.edits_truth, view.image, first_run))
         self._derive()

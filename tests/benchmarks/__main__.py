@@ -8,7 +8,7 @@ from pathlib import Path
 
 from tests.samples import DATA
 
-GROUPS = ("commands", "large", "window", "peer")
+GROUPS = ("commands", "large", "detectors", "window", "peer")
 
 
 def main(groups):

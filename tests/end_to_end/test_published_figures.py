@@ -88,7 +88,7 @@ def test_canny(cli, data):
     assert run["scores"]["ods"] == approx(0.611, abs=0.002)
 
 
-def test_pipeline_tuned_on_val_holds_on_test(cli, data):
+def test_canny_tuned_on_val_holds_on_test(cli, data):
     images, truth = data / "bsds500/images", data / "bsds500/groundTruth"
     test = ["--test-images", images / "test", "--test-gt", truth / "test"]
     tuned = cli.json("tune", "--images", images / "val", "--gt", truth / "val", *test)

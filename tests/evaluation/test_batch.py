@@ -1,6 +1,7 @@
 import threading
 import time
 
+import psutil
 import pytest
 
 from edgestudio.evaluation import batch
@@ -30,6 +31,6 @@ def test_a_batch_can_leave_a_core_to_the_window(monkeypatch, cores, spares, at_o
 
 
 def test_workers_are_fitted_to_the_free_memory(monkeypatch):
-    memory = batch.psutil.virtual_memory()._replace(available=2 << 30)
-    monkeypatch.setattr(batch.psutil, "virtual_memory", lambda: memory)
+    memory = psutil.virtual_memory()._replace(available=2 << 30)
+    monkeypatch.setattr(psutil, "virtual_memory", lambda: memory)
     assert [batch.Batch(8, largest_image=pixels).thread_count() for pixels in (10**5, 10**7, 2 * 10**8)] == [8, 2, 1]

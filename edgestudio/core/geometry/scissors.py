@@ -65,10 +65,15 @@ class Scissors:
         return _search(costs, everywhere, 3, ends - corner) + corner
 
     def _beside(self, coarse: np.ndarray, bits: int, level: int, ends: np.ndarray) -> np.ndarray:
-        """Within two coarse pixels of the coarse path."""
-        allowed = np.zeros(_reduced(shape_of(self._levels[level]), bits), np.uint8)
-        allowed[coarse[:, 1], coarse[:, 0]] = 1
-        return _search(self._levels[level], cv2.dilate(allowed, np.ones((5, 5), np.uint8)), bits, ends)
+        """Within a coarse pixel of the coarse path, or two where they are small."""
+        reach = 1 if bits > 1 else 2
+        corner = np.maximum(coarse.min(axis=0) - reach, 0)
+        (left, top), (right, bottom) = corner << bits, (coarse.max(axis=0) + reach + 1) << bits
+        costs = np.ascontiguousarray(self._levels[level][top:bottom, left:right])
+        allowed = np.zeros(_reduced(shape_of(costs), bits), np.uint8)
+        allowed[coarse[:, 1] - corner[1], coarse[:, 0] - corner[0]] = 1
+        corridor = cv2.dilate(allowed, np.ones((2 * reach + 1,) * 2, np.uint8))
+        return _search(costs, corridor, bits, ends - (corner << bits)) + (corner << bits)
 
 
 def _search(costs: np.ndarray, allowed: np.ndarray, bits: int, ends: np.ndarray) -> np.ndarray:

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path, PurePath
 
 from edgestudio.core.messages import InputError
@@ -39,7 +40,8 @@ Paired = dict[Affix, dict[str, list[Entry]]]  # by variant, then image
 
 def entries_of(files: Iterable[Path], source: str) -> list[Entry]:
     root = listing.nearest_folder(source) or Path()
-    return [Entry(file, _below(file.parent, root), listing.name_of(file)) for file in files]
+    folders_of = cache(lambda parts: _below(Path(*parts), root))  # pathlib is slow, and most files share a folder
+    return [Entry(file, folders_of(file.parts[:-1]), listing.name_of(file)) for file in files]
 
 
 def named_entry(origin: Stored, path: str) -> Entry:

@@ -148,7 +148,7 @@ def test_a_project_that_an_editor_saved_again_opens(tmp_path):
         ("0.8,", "NaN,", "finite"),
         ('"done": true', '"done": true, "done": false', "'done' is given twice"),
         ("#ff0000", "red", "colour"),
-        ('"path": "runs/hed"', '"path": null', "path or a detector"),
+        ('"path": "runs/hed"', '"path": null', "a detector or a model"),
         ('"sigma": 2.5', '"sigma": 250', "sigma cannot be 250"),
         ('"EdgeStudio"', '"Other"', "not an EdgeStudio project"),
     ],
