@@ -118,10 +118,8 @@ def test_two_stacks_pair_page_by_page_and_overviews_are_no_pages(cli, sample):
     assert cli.run(truth, maps)["images"] == expected
     tifffile.imwrite(sample.root / "raw.tif", np.array([scene.photo[..., ::-1] for scene in sample.scenes.values()]))
     (sobel,) = cli.json("evaluate", "--gt", truth, "--images", sample.root / "raw.tif", "--sobel")["runs"]
-    assert (
-        sobel["scores"]
-        == cli.json("evaluate", "--gt", sample.plain, "--images", sample.images, "--sobel")["runs"][0]["scores"]
-    )
+    (of_files,) = cli.json("evaluate", "--gt", sample.plain, "--images", sample.images, "--sobel")["runs"]
+    assert list(sobel["images"].values()) == list(of_files["images"].values())
     cli.text("nms", maps, sample.thin)
     assert sorted(path.name for path in (sample.thin / "out").iterdir()) == [f"000{n}.png" for n in (1, 2, 3, 4)]
 
