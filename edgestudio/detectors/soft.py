@@ -15,7 +15,7 @@ class SoftDetector(Detector):
         return self.threshold
 
     def at_level(self, level: float | None) -> Self:
-        return self.with_values(threshold=level)
+        return self.with_values(threshold=level and max(level, 0.001))
 
     @property
     def arguments(self) -> dict[str, Any]:

@@ -13,7 +13,7 @@ from edgestudio.workspace.workspace import Workspace
 
 _INVITATION = (
     "Drop folders of photos, ground truth and edge maps on this window.\n"
-    "Photos alone are enough to tune Canny or to annotate."
+    "Photos alone are enough to tune a detector or to annotate."
 )
 
 
