@@ -27,7 +27,7 @@ class SensitivityDialog(Dialog):
         self.table, self.progress = TableView(), label(role="muted")
         self.table.horizontalHeader().setMinimumSectionSize(self.fontMetrics().horizontalAdvance("+0.0000"))
         heading = label(
-            f"{result.name}, with one setting changed at a time. SceneOptions for the row with your number.", wrap=True
+            f"{result.name}, with one setting changed at a time. Look for the row with your number.", wrap=True
         )
         as_scored = f"It was scored with NMS {result.run.nms}, under {workspace.evaluation.protocol_text}."
         base = label(as_scored, "muted", wrap=True)

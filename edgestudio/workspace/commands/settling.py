@@ -38,7 +38,15 @@ def build_consensus(workspace: Workspace) -> None:
         raise InputError("A consensus needs an image that two scored annotators have drawn on.")
     workspace.edit(project, "Add annotator")
     workspace.show(annotator=annotator, every_annotator=False, shows="truth")
-    edit_images(workspace, "Build the consensus", dataset.scored, agreed, add, report, lambda now: with_annotator(now, annotator, settings))
+    edit_images(
+        workspace,
+        "Build the consensus",
+        dataset.scored,
+        agreed,
+        add,
+        report,
+        lambda now: with_annotator(now, annotator, settings),
+    )
 
 
 def step_dispute(workspace: Workspace, by: int) -> None:
