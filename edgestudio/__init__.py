@@ -4,9 +4,35 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from edgestudio.api import Evaluator, InputError, Note, Point, Protocol, Result, Scores, evaluate
+    from edgestudio.api import (
+        Difference,
+        Evaluator,
+        InputError,
+        Interval,
+        Note,
+        Point,
+        Protocol,
+        Result,
+        Scores,
+        compare,
+        evaluate,
+        overlay,
+    )
 
-__all__ = ["Evaluator", "InputError", "Note", "Point", "Protocol", "Result", "Scores", "evaluate"]
+__all__ = [
+    "Difference",
+    "Evaluator",
+    "InputError",
+    "Interval",
+    "Note",
+    "Point",
+    "Protocol",
+    "Result",
+    "Scores",
+    "compare",
+    "evaluate",
+    "overlay",
+]
 __version__ = "0.1.0"
 
 

@@ -28,7 +28,12 @@ UNUSED_FILES = re.compile(
 analysis = Analysis(
     [str(ROOT / "main.py")],
     pathex=[str(ROOT)],
-    datas=[(str(ROOT / "resources"), "edgestudio/_resources"), *copy_metadata("numba")],
+    datas=[
+        (str(ROOT / "resources"), "edgestudio/_resources"),
+        (str(ROOT / "README.md"), "edgestudio/_resources"),
+        (str(ROOT / "docs"), "edgestudio/_resources/docs"),
+        *copy_metadata("numba"),
+    ],
     hiddenimports=[
         *(f"matplotlib.backends.backend_{name}" for name in ("agg", "pdf", "svg")),
         *collect_submodules("imagecodecs", lambda name: "._" in name),  # it imports each codec by name, when first used

@@ -202,7 +202,7 @@ def answer(monkeypatch):
     """Stands in for the system's file dialogs."""
 
     def with_path(path):
-        for chooser in ("folder", "file", "new_file"):
+        for chooser in ("folder", "file", "new_file", "new_folder"):
             monkeypatch.setattr(choosers, chooser, lambda *_: path)
         monkeypatch.setattr(choosers, "files", lambda *_: [path])
         return path

@@ -19,7 +19,8 @@ if TYPE_CHECKING:
 @shared.run_options
 @shared.protocol_options
 @click.option("--at", type=float, metavar="T", help="Also give P, R and F at this threshold.")
-@click.option("--diagnose", is_flag=True, help="Add the kinds of error, and the F that each costs.")
+@click.option("--diagnose", is_flag=True, help="Add the kinds of error, the F that each costs, and why runs differ.")
+@click.option("--slices", is_flag=True, help="Also slice by brightness, contrast, density of truth and agreement.")
 @click.option("--sensitivity", is_flag=True, help="Score again with one setting changed at a time.")
 @click.option(
     "--report",
@@ -34,8 +35,10 @@ if TYPE_CHECKING:
 def command(project_file: Path | None, **options: Any) -> None:
     """Score runs against ground truth, with no display."""
     from edgestudio.evaluation.analysis import with_diagnoses, with_intervals
+    from edgestudio.evaluation.comparison import with_changes
     from edgestudio.evaluation.scoring import evaluate_project
     from edgestudio.evaluation.sensitivity import variations
+    from edgestudio.evaluation.slices import with_slices
     from edgestudio.files.inputs import NO_INPUTS
     from edgestudio.project.inputs import inputs_of
     from edgestudio.report.export import export, parse_target, require_target
@@ -53,7 +56,8 @@ def command(project_file: Path | None, **options: Any) -> None:
     with batch_with_progress(options) as batch:
         evaluation = evaluate_project(project, batch, options["at"]).with_notes(shared.repeat_notes())
         if options["diagnose"]:
-            evaluation = with_diagnoses(evaluation, batch)
+            evaluation = with_changes(with_diagnoses(evaluation, batch), batch)
+        evaluation = with_slices(evaluation, batch, options["slices"])
         if len(evaluation.results) > 1:
             evaluation = with_intervals(evaluation, batch)
         asked = evaluation.results if options["sensitivity"] else ()
@@ -68,14 +72,25 @@ def command(project_file: Path | None, **options: Any) -> None:
 
 
 def _text(evaluation: "Evaluation", varied: dict[str, list["Variation"]]) -> str:
-    from edgestudio.report import tables
+    from edgestudio.core.metrics.difference import difference_sentence
+    from edgestudio.evaluation.comparison import parts_between
+    from edgestudio.report import experiment_tables, tables
 
     parts: list[object] = [tables.summary_table(evaluation), tables.other_scores_table(evaluation)]
     if (points := tables.points_table(evaluation)).rows:
         parts.append(points)
-    if evaluation.differences:
-        legend = "Brackets hold 95% intervals from a paired bootstrap over images; * marks one that excludes 0."
-        parts.append(f"{tables.differences_table(evaluation)}\n{legend}")
+    families = experiment_tables.groups_table(evaluation), experiment_tables.series_table(evaluation)
+    parts += [table for table in families if table.rows]
+    if (differences := experiment_tables.differences_table(evaluation)).rows:
+        parts.append(f"{differences}\n{experiment_tables.differences_legend(evaluation)}")
+    for result, baseline in evaluation.main_pairs:
+        if split := parts_between(result, baseline):
+            parts.append(
+                f"{difference_sentence(result.name, baseline.name, split)}\n{experiment_tables.parts_table(split)}"
+            )
+            parts.append(experiment_tables.changes_table(evaluation.changes[result.name, baseline.name]))
+    if evaluation.slices:
+        parts.append(experiment_tables.slices_table(evaluation.slices))
     for result in evaluation.ranked:
         if result.diagnosis:
             title = f"Errors of {result.name}, at threshold {result.protocol.grid[result.diagnosis.index]:.3g}"

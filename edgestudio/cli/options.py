@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from edgestudio.core.messages import Note
+from edgestudio.core.messages import InputError, Note, examples
 from edgestudio.core.settings import (
     CHOICES,
     EXPLANATIONS,
@@ -60,6 +60,7 @@ data_options = _together(
     _one_path("--images", "Photos, to look at and for detectors."),
     _one_path("--mask", "Masks whose white is ignored, paired by name, or one for all images."),
     _one_path("--keep", "Masks whose white is scored, such as a field of view."),
+    _one_path("--tags", "A CSV: the image, then a column for each attribute. Each value is a slice."),
     click.option("--bands", metavar="R,G,B|N", help="The bands of the photos to use, counted from 1."),
     click.option("--gt-label", type=int, metavar="N", help="Take this label of the segmentation as the edge."),
     click.option(
@@ -91,7 +92,13 @@ detector_options = _together(
 )
 run_options = _together(
     click.option("--pred", multiple=True, metavar="[NAME=]PATH", help="A run's edge maps. Repeat it for more runs."),
-    click.option("--runs", multiple=True, metavar="PATTERN", help="Folders of maps, a run each."),
+    click.option(
+        "--runs",
+        multiple=True,
+        metavar="PATTERN",
+        help="Folders of maps, a run each. {name}, {seed} and {step} match like *.",
+    ),
+    click.option("--baseline", metavar="NAME", help="The run that the others are measured against."),
     click.option(
         "--canny", multiple=True, metavar="SETTING", help="Canny as a run: sigma=2,ratio=0.4, or with low=,high=."
     ),
@@ -139,8 +146,12 @@ def with_options(project: "Project", options: dict[str, Any]) -> "Project":
     from edgestudio.core.protocol import Protocol, preset
     from edgestudio.files.formats.benchmark_text import read_curves
     from edgestudio.project.model import run_from
+    from edgestudio.project.run_patterns import new_runs, with_pattern
 
-    project = project.with_runs(*_runs(options))
+    project = project.with_runs(*new_runs(project), *map(run_from, options.get("pred", ())))
+    for pattern in options.get("runs", ()):
+        project = with_pattern(project, pattern)
+    project = project.with_runs(*_detector_runs(options))
     curves = list(project.curves)
     for text in options.get("curve", ()):
         named = run_from(text)
@@ -155,6 +166,7 @@ def with_options(project: "Project", options: dict[str, Any]) -> "Project":
         ),
         protocol=protocol.with_settings(**_given(options, [one.name for one in fields(Protocol)])),
         curves=tuple(curves),
+        baseline=_run_id(project, options["baseline"]) if options.get("baseline") else project.baseline,
         use_revisions=project.use_revisions and not options.get("original_truth"),
     )
 
@@ -167,6 +179,19 @@ def repeat_notes() -> list[Note]:
     ]
 
 
+def _run_id(project: "Project", name: str) -> str:
+    """A variant is called by its folder's name and its own."""
+    from edgestudio.project.dataset import open_dataset
+    from edgestudio.project.runs import pair_runs
+
+    ids = {run.name: run.id for run in project.runs}
+    if name not in ids:
+        ids = {run.name: run.variant_id for run in pair_runs(project, open_dataset(project))}
+    if name not in ids:
+        raise InputError(f"No run is called {name}. The baseline is one of {examples(list(ids), 12)}.")
+    return ids[name]
+
+
 def _given(options: dict[str, Any], names: Iterable[str]) -> dict[str, Any]:
     return {name: options[name] for name in names if options.get(name) is not None}
 
@@ -176,7 +201,9 @@ def _data_settings(options: dict[str, Any]) -> dict[str, Any]:
     from edgestudio.project.model import DataSpec, absolute
 
     settings = _given(options, [one.name for one in fields(DataSpec)])
-    settings |= {name: absolute(path) for name, path in _given(options, ("gt", "images", "mask", "keep")).items()}
+    settings |= {
+        name: absolute(path) for name, path in _given(options, ("gt", "images", "mask", "keep", "tags")).items()
+    }
     if "bands" in settings:
         settings["bands"] = parse_bands(settings["bands"])
     if "gt_void" in settings:
@@ -185,17 +212,14 @@ def _data_settings(options: dict[str, Any]) -> dict[str, Any]:
     return settings
 
 
-def _runs(options: dict[str, Any]) -> list["RunSpec"]:
+def _detector_runs(options: dict[str, Any]) -> list["RunSpec"]:
     from edgestudio.detectors.canny import Canny
     from edgestudio.detectors.pipeline import STEPS, Pipeline
     from edgestudio.project.model import RunSpec, run_from
-    from edgestudio.project.run_patterns import runs_matching
 
-    runs = [run_from(text) for text in options.get("pred", ())]
-    runs += [run for pattern in options.get("runs", ()) for run in runs_matching(pattern)]
     pipelines = [Pipeline((Canny.parse(text),)) for text in options.get("canny", ())]
     pipelines += [Pipeline((STEPS[keyword](),)) for keyword in ("sobel", "prewitt") if options.get(keyword)]
-    runs += [RunSpec(pipeline.name, detector=pipeline) for pipeline in pipelines]
+    runs = [RunSpec(pipeline.name, detector=pipeline) for pipeline in pipelines]
     for argument in options.get("detector", ()):
         name, text = argument.split("=", 1) if "=" in argument.partition(":")[0] else ("", argument)
         runs.append(RunSpec(name.strip() or Pipeline.parse(text).name, detector=Pipeline.parse(text)))

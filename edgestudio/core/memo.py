@@ -21,6 +21,9 @@ class Memo:
             self._values[name] = key, make()
         return self._values[name][1]
 
+    def drop(self, is_unwanted: Callable[[object], bool]) -> None:
+        self._values = {name: value for name, value in self._values.items() if not is_unwanted(name)}
+
 
 class Identity:
     """A key that compares by identity, which spares walking a large value."""

@@ -127,7 +127,7 @@ def gradient(image: np.ndarray, middle: int, sigma: float, channel: str, white: 
     along = np.array([1, middle, 1], np.float32) / (middle + 2)
     dx = cv2.sepFilter2D(smooth, cv2.CV_32F, across, along, borderType=cv2.BORDER_REPLICATE)
     dy = cv2.sepFilter2D(smooth, cv2.CV_32F, along, across, borderType=cv2.BORDER_REPLICATE)
-    return np.minimum(cv2.magnitude(*strongest(dx, dy)), 1)
+    return np.minimum(length(*strongest(dx, dy)), 1)
 
 
 def hessian_eigenvalues(smooth: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

@@ -1,19 +1,18 @@
 """What is learned after the scores: error kinds, intervals and the annotators' agreement."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from itertools import combinations
 
 import numpy as np
 
-from edgestudio.core.messages import InputError
+from edgestudio.core.messages import InputError, examples
 from edgestudio.core.metrics import bootstrap
 from edgestudio.core.metrics.error_kinds import kind_costs
 from edgestudio.core.metrics.scores import Point, point_of
 from edgestudio.evaluation.batch import Batch
 from edgestudio.evaluation.notes import truth_notes, unreadable_notes
-from edgestudio.evaluation.results import Agreement, Diagnosis, Difference, Evaluation, RunResult
+from edgestudio.evaluation.results import Agreement, Diagnosis, Evaluation, RunResult
 from edgestudio.evaluation.tasks import AgainstEachTask, AgreementTask, DiagnoseTask, ImageCounts
 from edgestudio.project.dataset import Dataset
 from edgestudio.project.model import Project
@@ -21,39 +20,33 @@ from edgestudio.project.model import Project
 NO_AGREEMENT = "Agreement scores each annotator against the others, and no image here has more than one annotator."
 
 
-def diagnosed(dataset: Dataset, result: RunResult, batch: Batch) -> RunResult:
-    """At the threshold of `ods_on_grid`."""
-    if result.totals is None or result.diagnosis:
-        return result
-    index = result.best_index
-    tasks = {
-        image: DiagnoseTask(result.run.sources[image], dataset.truth[image], result.protocol, index)
-        for image in result.images
-    }
-    images = batch.all(f"Diagnosing {result.name}", tasks)
-    tally = np.sum([one.tally for one in images.values()], axis=0)
-    costs = kind_costs(result.totals[index], tally, result.protocol.beta)
-    return replace(result, diagnosis=Diagnosis(index, costs, images))
+def diagnosed(dataset: Dataset, results: Sequence[RunResult], batch: Batch) -> list[RunResult]:
+    """At the threshold of `ods_on_grid`, image by image."""
+    wanted = {one.name: one for one in results if one.totals is not None and not one.diagnosis}
+    images = next(iter(wanted.values())).images if wanted else ()
+    tasks = {(name, image): diagnose_task(dataset, one, image) for image in images for name, one in wanted.items()}
+    found = batch.all(f"Diagnosing {examples(list(wanted), 1)}", tasks)
+
+    def with_diagnosis(result: RunResult) -> RunResult:
+        assert result.totals is not None
+        own = {image: found[result.name, image] for image in images}
+        tally = np.sum([one.tally for one in own.values()], axis=0)
+        costs = kind_costs(result.totals[result.best_index], tally, result.protocol.beta)
+        return replace(result, diagnosis=Diagnosis(result.best_index, costs, own))
+
+    return [with_diagnosis(one) if one.name in wanted else one for one in results]
 
 
 def with_diagnoses(evaluation: Evaluation, batch: Batch) -> Evaluation:
-    return replace(evaluation, results=tuple(diagnosed(evaluation.dataset, one, batch) for one in evaluation.results))
+    return replace(evaluation, results=tuple(diagnosed(evaluation.dataset, evaluation.results, batch)))
 
 
 def with_intervals(evaluation: Evaluation, batch: Batch) -> Evaluation:
-    """Each run's own intervals, and those of every run minus each one before it."""
-    resampled = []
     for result in evaluation.results:
-        batch.stop.check()
-        if result.scores and not result.is_partial:
-            samples = bootstrap.resampled_scores(result.counts, result.protocol.grid, result.protocol.beta, batch.stop)
-            evaluation = evaluation.with_result(replace(result, intervals=bootstrap.intervals(result.scores, samples)))
-            resampled.append((result.name, result.scores, samples))
-    differences = tuple(
-        Difference(name, baseline, bootstrap.intervals(scores, samples - base_samples, base_scores))
-        for (baseline, base_scores, base_samples), (name, scores, samples) in combinations(resampled, 2)
-    )
-    return replace(evaluation, differences=differences)
+        if result.scores and not result.is_partial and result.resampled is None:
+            resampled = bootstrap.resampled_scores(result.counts, result.protocol.beta, batch.stop)
+            evaluation = evaluation.with_result(replace(result, resampled=resampled))
+    return evaluation
 
 
 def measure_agreement(project: Project, dataset: Dataset, batch: Batch, strict: bool = True) -> Agreement | None:
@@ -99,3 +92,7 @@ def _by_annotator(results: Iterable[ImageCounts], beta: float) -> dict[str, Poin
 
 def _summed(rows: list[np.ndarray] | np.ndarray, beta: float) -> Point:
     return point_of(np.sum(rows, axis=0, dtype=np.int64), beta)
+
+
+def diagnose_task(dataset: Dataset, result: RunResult, image: str) -> DiagnoseTask:
+    return DiagnoseTask(result.run.sources[image], dataset.truth[image], result.protocol, result.best_index)

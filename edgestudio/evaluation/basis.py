@@ -49,5 +49,7 @@ def basis_of(project: Project) -> Basis:
             pinned=(),
             former_runs=(),
             figures={},
+            baseline=None,
+            hidden_runs=(),
         )
     )

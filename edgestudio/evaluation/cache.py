@@ -45,9 +45,9 @@ class Cache:
             return result
         return None
 
-    def write(self, key: str, result: Any) -> None:
+    def write(self, key: str, result: Any, kind: type) -> None:
         with suppress(InputError, OSError, ValueError):
-            write_file(self._path(key), zlib.compress(_adapter(result.__class__).dump_json(result)), NO_INPUTS)
+            write_file(self._path(key), zlib.compress(_adapter(kind).dump_json(result)), NO_INPUTS)
             if key[2] == "0" or self.limit < _SHARDS * _BLOCK * 64:  # now and then is enough for a large one
                 self._trim(self._path(key).parent)
 

@@ -1,13 +1,13 @@
 """Scoring for someone who watches: what is quick comes first, and what still holds is kept."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
 from edgestudio.evaluation import analysis
 from edgestudio.evaluation.basis import basis_of
 from edgestudio.evaluation.batch import Batch
-from edgestudio.evaluation.results import Evaluation, RunResult
+from edgestudio.evaluation.results import FEW_RUNS, Evaluation, RunResult
 from edgestudio.evaluation.scoring import evaluate_gradually, with_points
 from edgestudio.evaluation.survey import glance
 from edgestudio.project.dataset import Dataset
@@ -21,7 +21,6 @@ class LiveRequest:
     project: Project
     by_annotator: bool = False  # each run against each annotator, in place of its kinds of error
     first_image: str | None = None
-    first_run: RunKey | None = None
 
 
 def evaluate_live(
@@ -31,8 +30,9 @@ def evaluate_live(
     old: Evaluation,
     batch: Batch,
     show: Callable[[Evaluation, bool], None],
+    on_screen: Callable[[], Sequence[RunKey]],
 ) -> None:
-    """`show` gets each fuller evaluation, and whether every image has had its turn."""
+    """`show` gets each fuller evaluation, and whether all images are scored. Runs `on_screen` are analysed first."""
     project = request.project
     is_read_alike = basis_of(project).of_reading == basis_of(old.project).of_reading
     if not is_read_alike or not any(one.run.sources for one in old.results):
@@ -52,10 +52,16 @@ def evaluate_live(
     evaluation = publish(analysis.with_intervals(evaluation, batch))
     if request.by_annotator:
         evaluation = publish(_with_agreement(evaluation, batch))
-    learn = analysis.against_each if request.by_annotator else analysis.diagnosed
-    for result in sorted(evaluation.ranked, key=lambda result: not result.run.answers_to(request.first_run)):
-        if not result.run.is_live:
-            evaluation = publish(evaluation.with_result(learn(dataset, result, batch)))
+    waiting = [result for result in evaluation.ranked if not result.run.is_live]
+    while waiting:
+        result = next((one for key in on_screen() for one in waiting if one.run.answers_to(key)), waiting[0])
+        waiting.remove(result)
+        if request.by_annotator:
+            evaluation = publish(evaluation.with_result(analysis.against_each(dataset, result, batch)))
+        else:
+            evaluation = publish(evaluation.with_result(analysis.diagnosed(dataset, [result], batch)[0]))
+        if evaluation.agreement is None and len(evaluation.results) > FEW_RUNS:  # it must not wait for forty runs
+            evaluation = publish(_with_agreement(evaluation, batch))
     show(_with_agreement(evaluation, batch), True)
 
 
@@ -71,17 +77,16 @@ def unscored(project: Project, dataset: Dataset, runs: list[Run]) -> Evaluation:
 
 def _with_what_still_holds(new: Evaluation, old: Evaluation) -> Evaluation:
     """Keeps the analyses of runs whose counts are the very same, so that they do not blink out and back."""
-    kept = 0
     for result in new.results:
         was = old.result(result.run.key)
         if was and was.images == result.images and all(was.by_image[i] is result.by_image[i] for i in was.images):
-            kept += 1
-            analyses = {
-                name: getattr(result, name) or getattr(was, name) for name in ("diagnosis", "against", "intervals")
-            }
-            new = new.with_result(replace(result, **analyses))
-    if kept == len(new.results) and [one.name for one in new.results] == [one.name for one in old.results]:
-        new = replace(new, differences=new.differences or old.differences)
+            kept = replace(
+                result,
+                diagnosis=result.diagnosis or was.diagnosis,
+                against=result.against or was.against,
+                resampled=was.resampled if result.resampled is None else result.resampled,
+            )
+            new = new.with_result(kept)
     if new.agreement is None and new.protocol == old.protocol and new.dataset.truth == old.dataset.truth:
         new = replace(new, agreement=old.agreement)
     return new

@@ -3,13 +3,16 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import combinations
 
 import numpy as np
 
 from edgestudio.core.messages import InputError, Note, count_text
-from edgestudio.core.metrics.bootstrap import Interval
+from edgestudio.core.metrics import bootstrap
+from edgestudio.core.metrics.bootstrap import Difference, Interval
 from edgestudio.core.metrics.calibration import curve_flags
-from edgestudio.core.metrics.error_kinds import KindCost
+from edgestudio.core.metrics.error_kinds import KINDS, KindCost
+from edgestudio.core.metrics.regions import Region
 from edgestudio.core.metrics.scores import Point, Scores, point_of, precision_recall_f
 from edgestudio.core.protocol import Protocol
 from edgestudio.evaluation.aggregation import stacked_counts
@@ -20,12 +23,44 @@ from edgestudio.project.ids import RunKey
 from edgestudio.project.model import Project
 from edgestudio.project.runs import Run
 
+FEW_RUNS = 4
+
 
 @dataclass(frozen=True)
 class Diagnosis:
     index: int  # of the threshold
     costs: dict[str, KindCost]
     images: dict[str, ImageDiagnosis]
+
+    @property
+    def tally(self) -> np.ndarray:
+        return np.array([(self.costs[kind].false, self.costs[kind].missed) for kind in KINDS])
+
+
+@dataclass(frozen=True)
+class Changes:
+    """The regions, each with its image, in which a run differs most from its baseline. The largest come first."""
+
+    worse: list[tuple[str, Region]]
+    better: list[tuple[str, Region]]
+
+
+@dataclass(frozen=True)
+class Slice:
+    column: str
+    value: str
+    images: tuple[str, ...]
+
+    @property
+    def title(self) -> str:
+        return f"{self.column}: {self.value}"
+
+
+@dataclass(frozen=True)
+class SliceScore:
+    slice: Slice
+    scores: Scores
+    intervals: dict[str, Interval]
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,7 +78,7 @@ class RunResult:
     at_setting: dict[str, ImageCounts] | None = None  # one row for each image, at the detector's own level
     against: dict[str, Point] | None = None  # each annotator alone, at the ODS threshold
     diagnosis: Diagnosis | None = None
-    intervals: dict[str, Interval] | None = None
+    resampled: np.ndarray | None = None  # ODS, OIS and AP of each resample of the images
 
     @property
     def name(self) -> str:
@@ -57,6 +92,17 @@ class RunResult:
     def counts(self) -> np.ndarray:
         """Images × thresholds × 4, of `images`."""
         return stacked_counts(self.by_image, self.images, self.protocol)
+
+    @cached_property
+    def intervals(self) -> dict[str, Interval] | None:
+        return bootstrap.intervals(self.scores, self.resampled) if self.scores and self.resampled is not None else None
+
+    def minus(self, baseline: "RunResult") -> Difference | None:
+        """None until both have been resampled."""
+        if self.resampled is None or baseline.resampled is None or not (self.scores and baseline.scores):
+            return None
+        spans = bootstrap.intervals(self.scores, self.resampled - baseline.resampled, baseline.scores)
+        return Difference(self.name, baseline.name, spans, len(self.images))
 
     @cached_property
     def setting(self) -> Point | None:
@@ -84,15 +130,6 @@ class RunResult:
 
 
 @dataclass(frozen=True)
-class Difference:
-    """A run minus the baseline."""
-
-    run: str
-    baseline: str
-    intervals: dict[str, Interval]
-
-
-@dataclass(frozen=True)
 class Agreement:
     overall: Point
     annotators: dict[str, Point]
@@ -112,8 +149,9 @@ class Evaluation:
     dataset: Dataset = field(default_factory=Dataset)
     results: tuple[RunResult, ...] = ()
     at: float | None = None
-    differences: tuple[Difference, ...] = ()
     agreement: Agreement | None = None
+    changes: dict[tuple[str, str], Changes] = field(default_factory=dict)  # by the names of a run and its baseline
+    slices: dict[str, list[SliceScore]] = field(default_factory=dict)  # by run
 
     @property
     def protocol(self) -> Protocol:
@@ -122,6 +160,26 @@ class Evaluation:
     @cached_property
     def work(self) -> PlacedWork:
         return self.dataset.attachment.place(self.project.work)
+
+    @property
+    def baseline(self) -> RunResult | None:
+        wanted = self.project.baseline
+        return next((one for one in self.results if wanted and wanted in (one.run.spec.id, one.run.variant_id)), None)
+
+    @cached_property
+    def pairs(self) -> list[tuple[RunResult, RunResult]]:
+        """Each run with the baseline or, where there is none, with each run before it."""
+        scored, baseline = [one for one in self.results if one.scores], self.baseline
+        if baseline:
+            return [(one, baseline) for one in scored if one is not baseline]
+        return [(later, earlier) for earlier, later in combinations(scored, 2)]
+
+    @property
+    def main_pairs(self) -> list[tuple[RunResult, RunResult]]:
+        """As many as a reader can take in: of many runs with no baseline, each against the best."""
+        if self.baseline or len(self.ranked) <= FEW_RUNS:
+            return self.pairs
+        return [(one, self.ranked[0]) for one in self.ranked[1:]]
 
     def result(self, key: RunKey | None) -> RunResult | None:
         return next((result for result in self.results if result.run.answers_to(key)), None)

@@ -7,11 +7,12 @@ from dataclasses import replace
 from edgestudio.core.messages import InputError
 from edgestudio.core.metrics.scores import Point, point_of
 from edgestudio.core.protocol import Protocol
+from edgestudio.core.sampling import spread
 from edgestudio.evaluation.aggregation import aggregate
 from edgestudio.evaluation.batch import Batch, raise_first
 from edgestudio.evaluation.notes import result_notes
 from edgestudio.evaluation.results import Evaluation, RunResult, summed_point
-from edgestudio.evaluation.survey import survey
+from edgestudio.evaluation.survey import ALIGNED, survey
 from edgestudio.evaluation.tasks import CheckTask, ImageCounts, ScoreTask
 from edgestudio.project.dataset import Dataset, open_dataset
 from edgestudio.project.model import Project
@@ -119,9 +120,10 @@ def _raise_run_error(runs: Sequence[Run]) -> None:
 def _score_tasks(dataset: Dataset, runs: Sequence[Run], protocol: Protocol) -> dict[tuple[str, str], ScoreTask]:
     """Image by image, so that the runs' partial scores stay comparable."""
     settled = [(run, replace(protocol, nms=run.nms)) for run in runs if not run.error]
+    still_decoded = spread(dataset.scored, ALIGNED)  # by the survey
     return {
         (run.name, image): ScoreTask(run.sources[image], dataset.truth[image], own)
-        for image in dataset.scored
+        for image in dict.fromkeys([*still_decoded, *dataset.scored])
         for run, own in settled
         if image in run.sources
     }

@@ -47,12 +47,13 @@ def survey(run: Run, dataset: Dataset, protocol: Protocol, batch: Batch) -> Run:
     }
     probed = {image: one for image, one in batch.each(f"Checking {run.name}", probes) if isinstance(one, Probe)}
     binary = reading.conversion == "binary"
+    is_thin = nms == "auto" and solid_share(list(probed.values())) < THIN
     if nms == "auto":
         nms, unsure = ("none", []) if binary else _choose_nms(list(probed.values()))
         notes += unsure
     notes += shift_notes([probed[image].offset for image in aligned if image in probed])
     notes += empty_notes(facts, reading, protocol)
-    return replace(run, sources=dict(stored), notes=(*run.notes, *notes), nms=nms, binary=binary)
+    return replace(run, sources=dict(stored), notes=(*run.notes, *notes), nms=nms, is_thin=is_thin, binary=binary)
 
 
 def glance(run: Run, dataset: Dataset, protocol: Protocol, batch: Batch) -> Run:

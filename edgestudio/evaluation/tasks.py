@@ -1,21 +1,24 @@
 """The units of work. Each is pure and picklable, and concerns one image."""
 
 from dataclasses import dataclass, replace
-from typing import ClassVar
+from typing import Any, ClassVar
 
+import cv2
 import numpy as np
 
 from edgestudio.core.edges.agreement import agreement_counts
 from edgestudio.core.edges.alignment import best_offset
 from edgestudio.core.edges.nms import crispness
-from edgestudio.core.edges.sweep import prepare, sweep
+from edgestudio.core.edges.sweep import Frame, prepare, sweep
 from edgestudio.core.maps import full_scale, solid_counts
-from edgestudio.core.metrics.error_kinds import classify, faint_pixels
+from edgestudio.core.metrics.difference import new_errors
+from edgestudio.core.metrics.error_kinds import Errors, classify, faint_pixels
 from edgestudio.core.metrics.regions import Region, error_regions
 from edgestudio.core.protocol import Protocol
 from edgestudio.core.stop import Stop
 from edgestudio.detectors.detection import Detection
 from edgestudio.detectors.pipeline import Pipeline
+from edgestudio.evaluation.recent_truth import load_truth
 from edgestudio.files.origins import Origin
 from edgestudio.files.photos import Photo
 from edgestudio.files.predictions import Selection, read_prediction
@@ -106,7 +109,7 @@ class ProbeTask:
         return (self.source.origin, *(self.truth.origins if self.truth else ()))
 
     def run(self, stop: Stop) -> Probe:
-        truth = self.truth.load() if self.truth else None
+        truth = load_truth(self.truth) if self.truth else None
         edge_map = self.source.load(truth.shape if truth else None).values
         if truth is None or (self.expects_areas and "outlined-polygons" in truth.findings):
             return Probe.of(edge_map, [])
@@ -125,7 +128,7 @@ class _Judged:
 
     def load(self) -> tuple[Truth, LoadedMap]:
         """The truth also ignores where the map has no data."""
-        truth = self.truth.load()
+        truth = load_truth(self.truth)
         edge_map = self.source.load(truth.shape)
         return truth.ignoring(edge_map.no_data), edge_map
 
@@ -167,6 +170,11 @@ class DiagnoseTask(_Judged):
     index: int
 
     def run(self, stop: Stop) -> ImageDiagnosis:
+        frame, errors = self.judged(stop)
+        tally = tuple((false, missed) for false, missed in errors.tally().tolist())
+        return ImageDiagnosis(tally, tuple(error_regions(frame, errors, REGIONS_KEPT)))
+
+    def judged(self, stop: Stop) -> tuple[Frame, Errors]:
         (truth, edge_map), grid = self.load(), self.protocol.grid
         prepared = prepare(edge_map.values, self.protocol)
         # The sweep goes downward, so stopping here leaves the very matching that the counts came from.
@@ -174,9 +182,64 @@ class DiagnoseTask(_Judged):
             prepared, truth.maps, self.protocol, thresholds=grid[self.index :], ignore=truth.ignore, stop=stop
         )
         frame = swept.frame(0)
-        errors = classify(frame, faint_pixels(prepared, grid[0], grid[self.index], truth.ignore))
-        tally = tuple((false, missed) for false, missed in errors.tally().tolist())
-        return ImageDiagnosis(tally, tuple(error_regions(frame, errors, REGIONS_KEPT)))
+        return frame, classify(frame, faint_pixels(prepared, grid[0], grid[self.index], truth.ignore))
+
+
+@dataclass(frozen=True, slots=True)
+class ImageChanges:
+    worse: tuple[Region, ...]  # errors that only the run makes
+    better: tuple[Region, ...]  # those that only the baseline makes
+
+
+@dataclass(frozen=True)
+class ChangesTask:
+    result: ClassVar[type] = ImageChanges
+    own: DiagnoseTask
+    baseline: DiagnoseTask
+
+    @property
+    def origins(self) -> tuple[Origin, ...]:
+        return (*self.own.origins, *self.baseline.source.origins)
+
+    def run(self, stop: Stop) -> ImageChanges:
+        (own, own_errors), (other, other_errors) = self.own.judged(stop), self.baseline.judged(stop)
+        return ImageChanges(
+            tuple(error_regions(own, new_errors(own, own_errors, other), REGIONS_KEPT)),
+            tuple(error_regions(other, new_errors(other, other_errors, own), REGIONS_KEPT)),
+        )
+
+
+@dataclass(frozen=True)
+class LightTask:
+    """The mean and the standard deviation of a photo's grey, from 0 to 1."""
+
+    result: ClassVar[Any] = tuple[float, float]
+    photo: Photo
+
+    @property
+    def origins(self) -> tuple[Origin, ...]:
+        return (self.photo.origin,)
+
+    def run(self, stop: Stop) -> tuple[float, float]:
+        photo = self.photo.load()
+        mean, deviation = cv2.meanStdDev(cv2.cvtColor(photo, cv2.COLOR_BGR2GRAY) if photo.ndim == 3 else photo)
+        return float(mean[0, 0]) / full_scale(photo), float(deviation[0, 0]) / full_scale(photo)
+
+
+@dataclass(frozen=True)
+class DensityTask:
+    """The share of the pixels that an annotator drew."""
+
+    result: ClassVar[type] = float
+    truth: TruthSource
+
+    @property
+    def origins(self) -> tuple[Origin, ...]:
+        return self.truth.origins
+
+    def run(self, stop: Stop) -> float:
+        shares = [np.count_nonzero(edges) / edges.size for edges in load_truth(self.truth).maps]
+        return float(np.mean(shares)) if shares else 0.0
 
 
 @dataclass(frozen=True)
@@ -202,7 +265,7 @@ class TuneTask(_Judged):
     settings: tuple[Pipeline, ...]
 
     def run(self, stop: Stop) -> ImageCounts:
-        truth = self.truth.load()
+        truth = load_truth(self.truth)
         detection, protocol, blocks = Detection(self.source.photo.load(truth.shape)), self.protocol, []
         for setting in self.settings if truth.scored else ():
             soft = prepare(detection.soft_map(setting), protocol)
@@ -223,7 +286,7 @@ class AgreementTask:
         return self.truth.origins
 
     def run(self, stop: Stop) -> ImageCounts:
-        truth = self.truth.load()
+        truth = load_truth(self.truth)
         rows = agreement_counts(truth.maps, self.protocol, truth.ignore, stop)
         return ImageCounts(
             ImageCounts.pack(rows), truth.scored, self.protocol.radius(truth.shape), None, truth.findings
@@ -237,6 +300,9 @@ Task = (
     | ScoreTask
     | CheckTask
     | DiagnoseTask
+    | ChangesTask
+    | LightTask
+    | DensityTask
     | AgainstEachTask
     | TuneTask
     | AgreementTask

@@ -1,5 +1,7 @@
 """Arrays that a program gives in place of files, in the shapes that they come in."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 import numpy as np
@@ -18,15 +20,17 @@ def is_one_picture(maps: Any) -> bool:
     """Whether this is H×W or H×W×C, and no sequence of maps."""
     if not len(maps):
         return False
-    row = np.shape(maps[0])
+    with _from_tensors("The first array"):
+        row = np.shape(maps[0])
     return len(row) == 1 or (len(row) == 2 and row[1] <= max(CHANNEL_COUNTS) and min(len(maps), row[0]) > row[1])
 
 
 def picture_array(name: str, values: Any) -> np.ndarray:
-    try:
-        array = as_image(np.asarray(values))
-    except ValueError:  # ragged
-        array = None
+    with _from_tensors(name):
+        try:
+            array = as_image(np.asarray(values))
+        except ValueError:  # ragged
+            array = None
     if array is None:
         raise InputError(f"{name} is not an array of numbers with at least two axes.")
     return array
@@ -56,3 +60,14 @@ def _from_last_axis(name: str, array: np.ndarray) -> np.ndarray:
     raise InputError(
         f"{name} has the shape {array.shape}, and its planes differ. Give a picture as H×W, or annotators as A×H×W."
     )
+
+
+@contextmanager
+def _from_tensors(name: str) -> Iterator[None]:
+    try:
+        yield
+    except (TypeError, RuntimeError) as error:
+        raise InputError(
+            f"{name} cannot be read by NumPy, as a tensor cannot that is on a GPU, needs a gradient or is bfloat16. "
+            f"In PyTorch, give tensor.detach().float().cpu(). The cause: {error}"
+        ) from error

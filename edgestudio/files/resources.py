@@ -1,4 +1,4 @@
-"""The one way to the files under `resources/`."""
+"""The one way to the files under `resources/`, and to the manual."""
 
 from pathlib import Path
 
@@ -7,5 +7,6 @@ _PACKAGE = Path(__file__).parents[1]
 
 def resource(name: str) -> Path:
     """A wheel and the frozen application hold them inside the package; a checkout holds them beside it."""
-    beside = _PACKAGE.parent / "resources"
-    return (beside if (_PACKAGE.parent / "pyproject.toml").exists() else _PACKAGE / "_resources") / name
+    if not (_PACKAGE.parent / "pyproject.toml").exists():
+        return _PACKAGE / "_resources" / name
+    return _PACKAGE.parent / (name if name in ("docs", "README.md") else f"resources/{name}")

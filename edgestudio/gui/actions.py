@@ -12,11 +12,15 @@ from edgestudio.gui.action import RECENT, Action, Menu
 from edgestudio.gui.annotate_menu import annotate_menu
 from edgestudio.gui.canvas.viewer import Viewer
 from edgestudio.gui.dialogs import file_flows as flows
+from edgestudio.gui.dialogs.manual import About, Manual
 from edgestudio.gui.dialogs.protocol import ProtocolDialog
 from edgestudio.gui.dialogs.sensitivity import explain_difference
+from edgestudio.gui.dialogs.tags import TagDialog
 from edgestudio.project.work import VERDICTS
 from edgestudio.workspace.commands import demo, review, settings, settling, studio, verdicts, viewing
-from edgestudio.workspace.modes import MODES, REVIEW
+from edgestudio.workspace.modes import MODES
+from edgestudio.workspace.modes.annotate import ANNOTATE
+from edgestudio.workspace.modes.review import REVIEW
 from edgestudio.workspace.workspace import Workspace
 
 
@@ -41,7 +45,13 @@ def action_table(workspace: Workspace, parts: WindowParts) -> dict[str, Menu]:
         "Review": table.review(),
         "Evaluate": table.evaluate(),
         "Annotate": annotate_menu(workspace),
-        "Help": [Action("Keys", parts.show_help, ("?", "F1")), Action("Open the demo", table.on(demo.open_demo))],
+        "Help": [
+            Action("Manual", lambda: Manual(parts.window).show()),
+            Action("Keys", parts.show_help, ("?", "F1")),
+            Action("Open the demo", table.on(demo.open_demo)),
+            None,
+            Action("About", lambda: About(parts.window).show()),
+        ],
     }
 
 
@@ -88,12 +98,14 @@ class _Table:
         ]
         imports: Menu = [
             Action("Published curves…", self.asking(flows.import_curves), enabled=self.has_image),
+            Action("Tags, from a CSV…", self.asking(flows.import_tags), enabled=self.has_image),
             Action("A model…", self.asking(flows.add_model), enabled=self.has_photos),
             Action("A colleague's truth…", self.asking(flows.import_annotators), enabled=self.has_image),
         ]
         return [
             Action("Open data…", self.asking(flows.open_data), ("Ctrl+O",), "open"),
             Action("Edit data and runs…", self.asking(flows.edit_data), ("Ctrl+D",), None, self.has_data),
+            Action("Add runs…", self.asking(flows.add_runs), enabled=self.has_data),
             Action("Open a project…", self.asking(flows.open_project), ("Ctrl+Shift+O",)),
             (RECENT, []),
             None,
@@ -127,9 +139,12 @@ class _Table:
             Action("Next view", self.on(viewing.step_view, 1), ("V",)),
             Action("Previous view", self.on(viewing.step_view, -1), ("Shift+V",)),
             Action("Fit the image", partial(viewer.camera.frame, None), ("F",), "fit", toolbars=tuple(MODES)),
+            Action("Actual size", viewer.actual_size, (".", "Ctrl+0")),
             Action("Zoom in", partial(viewer.zoom, 1.5), ("+", "=")),
             Action("Zoom out", partial(viewer.zoom, 1 / 1.5), ("-",)),
             None,
+            self.centre("Grid", "grid", "Shift+G", self.has_image, (REVIEW.name, ANNOTATE.name), "grid"),
+            self.centre("Slices", "slices", "Ctrl+L", self.has_scores, (REVIEW.name,)),
             Action(
                 "Side by side",
                 lambda: workspace.show(side_by_side=not workspace.view.side_by_side),
@@ -193,7 +208,8 @@ class _Table:
             Action("Sort by the next column", self.on(review.step_sort), ("S",)),
             Action("Reverse the order", lambda: workspace.show(descending=not workspace.view.descending), ("Shift+S",)),
             Action("First image in this order", self.on(review.step_image, -(10**9)), ("Home",)),
-            Action("Filter by name", parts.focus_filter, ("/", "Ctrl+F")),
+            Action("Filter the images", parts.focus_filter, ("/", "Ctrl+F")),
+            Action("Tag…", lambda: TagDialog(workspace, self._window).open(), ("Ctrl+T",), None, self.has_image),
             None,
             *(
                 reviewing(verdict.capitalize(), self.on(verdicts.give_verdict, verdict), str(key))
@@ -230,6 +246,20 @@ class _Table:
             enabled=self.has_image,
             checked=lambda: self._workspace.view.mode == name,
         )
+
+    def centre(
+        self,
+        text: str,
+        name: str,
+        key: str,
+        enabled: Callable[[], bool],
+        toolbars: tuple[str, ...],
+        icon: str | None = None,
+    ) -> Action:
+        def is_shown() -> bool:
+            return self._workspace.view.centre == name
+
+        return Action(text, self.on(viewing.toggle_centre, name), (key,), icon, enabled, is_shown, toolbars)
 
     def palette(self, text: str, name: str) -> Action:
         return Action(text, self.on(viewing.use_palette, name), checked=lambda: self._workspace.view.palette == name)

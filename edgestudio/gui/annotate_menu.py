@@ -7,7 +7,7 @@ from edgestudio.gui.action import Action, Menu
 from edgestudio.gui.canvas.tools import TOOLS
 from edgestudio.gui.panels.tool_options import BRUSH_RANGE
 from edgestudio.workspace.commands import annotation, labelling, models, settling, strokes, viewing
-from edgestudio.workspace.modes import ANNOTATE
+from edgestudio.workspace.modes.annotate import ANNOTATE
 from edgestudio.workspace.workspace import Workspace
 
 

@@ -20,6 +20,7 @@ from edgestudio.project.inputs import inputs_of
 from edgestudio.project.model import Project
 from edgestudio.workspace import preferences
 from edgestudio.workspace.commands import demo
+from edgestudio.workspace.commands.opening import start_project
 from edgestudio.workspace.workspace import Workspace
 
 SCREENSHOT_SIZE = QSize(1366, 768)
@@ -61,6 +62,7 @@ def run_window(
     status = application.exec()
     window.viewer.tool.finish()
     workspace.document.flush()
+    window.place.remember()
     picture = png_of(window.grab()) if screenshot and not status else None
     window.hide()
     ended = workspace.jobs.close(QUIT_SECONDS)
@@ -87,7 +89,7 @@ def _begin(workspace: Workspace, project: Project | None, project_file: Path | N
         workspace.document.open(project_file)
         workspace.document.edit(project, "Options from the command line")
     elif project and not project.is_empty:
-        workspace.document.start(project)
+        start_project(workspace, project)
     elif not is_screenshot and (recent := preferences.recent_projects()):
         try:
             workspace.document.open(recent[0])

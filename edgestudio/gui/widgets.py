@@ -19,6 +19,7 @@ from PySide6.QtWidgets import (
     QHeaderView,
     QLabel,
     QLayout,
+    QMenu,
     QPushButton,
     QScrollArea,
     QSizePolicy,
@@ -27,6 +28,7 @@ from PySide6.QtWidgets import (
     QTableWidgetItem,
     QVBoxLayout,
     QWidget,
+    QWidgetAction,
 )
 
 from edgestudio.core.messages import Remedy
@@ -69,6 +71,26 @@ def button(text: str, pressed: Callable[[], object], tip: str = "", role: str = 
     made.setAutoDefault(False)
     made.setFocusPolicy(Qt.FocusPolicy.TabFocus)
     made.clicked.connect(lambda: pressed())
+    return made
+
+
+def menu_button(text: str, fill: Callable[[QMenu], object], tip: str = "") -> QPushButton:
+    """Its menu is filled each time that it opens."""
+    made = button(text, lambda: None, tip, "small")
+    menu = QMenu(made)
+    menu.aboutToShow.connect(menu.clear)
+    menu.aboutToShow.connect(lambda: fill(menu))
+    made.setMenu(menu)
+    return made
+
+
+def popup_button(text: str, content: QWidget) -> QPushButton:
+    made = button(text, lambda: None, role="small")
+    menu = QMenu(made)
+    action = QWidgetAction(menu)
+    action.setDefaultWidget(content)
+    menu.addAction(action)
+    made.setMenu(menu)
     return made
 
 

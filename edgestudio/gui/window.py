@@ -1,5 +1,8 @@
 """The main window. It only assembles the panels."""
 
+from collections.abc import Callable
+from functools import partial
+
 from PySide6.QtCore import QEvent, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeyEvent
 from PySide6.QtWidgets import QMainWindow, QSplitter, QStackedWidget, QTabWidget, QWidget
@@ -20,6 +23,7 @@ from edgestudio.gui.panels.calibration import Calibration
 from edgestudio.gui.panels.canvas_bars import Legend, ThresholdBar, VerdictBar
 from edgestudio.gui.panels.compare import Compare
 from edgestudio.gui.panels.errors import Errors
+from edgestudio.gui.panels.grid import Grid
 from edgestudio.gui.panels.images import Images
 from edgestudio.gui.panels.measure import Measure
 from edgestudio.gui.panels.notes import Notes
@@ -27,11 +31,14 @@ from edgestudio.gui.panels.pr_plot import PrPlot
 from edgestudio.gui.panels.runs import Runs
 from edgestudio.gui.panels.scores import Scores
 from edgestudio.gui.panels.search import SearchPanel
+from edgestudio.gui.panels.series import SeriesPlot
 from edgestudio.gui.panels.setting import Setting
+from edgestudio.gui.panels.slices import Slices
 from edgestudio.gui.panels.status import Status
 from edgestudio.gui.panels.strokes import Strokes
 from edgestudio.gui.panels.tiles import ContactSheet, Gallery
 from edgestudio.gui.panels.welcome import Welcome
+from edgestudio.gui.place import Place
 from edgestudio.gui.theme import THEMES, apply_theme, icon
 from edgestudio.gui.widgets import column, holder, scrolling
 from edgestudio.workspace.workspace import Workspace
@@ -43,6 +50,15 @@ _TABS: dict[str, dict[str, type[Panel]]] = {
 }
 
 
+_CENTRES: dict[str, Callable[[Workspace], Panel]] = {  # each is made when it is first asked for
+    "grid": Grid,
+    "slices": Slices,
+    "curves": partial(PrPlot, is_in_centre=True),
+    "series": partial(SeriesPlot, is_in_centre=True),
+}
+NOTES_HEIGHT = 84
+
+
 class Window(QMainWindow):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
@@ -50,17 +66,23 @@ class Window(QMainWindow):
         self._theme, self._tool = workspace.view.theme, workspace.view.tool
         apply_theme(THEMES[self._theme])
         self.runs, self.notes, self.images = Runs(workspace), Notes(workspace), Images(workspace)
-        self.legend, self.viewer, self.contact_sheet = Legend(workspace), Viewer(workspace), ContactSheet(workspace)
+        self.viewer, self.contact_sheet = Viewer(workspace), ContactSheet(workspace)
+        self.legend = Legend(workspace, self.viewer)
         self.sheet_viewer = SheetViewer(workspace, self.contact_sheet.grid.source)
-        self._centre = _stack(self.viewer, self.sheet_viewer)
+        self.centres: dict[str, QWidget] = {"picture": self.viewer, "sheet": self.sheet_viewer}
+        self._centre = _stack(*self.centres.values())
         self.threshold_bar, self.verdict_bar = ThresholdBar(workspace), VerdictBar(workspace)
-        self.pr_plot, self.banner, self.status = PrPlot(workspace), Banner(workspace), Status(workspace)
+        self.pr_plot, self.series, self.status = PrPlot(workspace), SeriesPlot(workspace), Status(workspace)
+        self.plots = QTabWidget()
+        self.plots.addTab(self.pr_plot, "Curves")
+        self.plots.addTab(self.series, "Training")
         self.tabs = {mode: _tabs(workspace, panels) for mode, panels in _TABS.items()}
         self._modes, self._pages = _stack(*self.tabs.values()), _stack(Welcome(workspace))
         self._pages.addWidget(self._assemble())
-        central = column(self.banner, self._pages, spacing=0)
-        central.setStretch(1, 1)
-        self.setCentralWidget(holder(central))
+        self.setCentralWidget(central := holder(column(self._pages)))
+        self.banner = Banner(workspace, central, self._centre)
+        workspace.document.replaced.connect(self._size_panes)
+        self.place = Place(workspace, self.viewer, self.splitters)
         self.statusBar().addWidget(self.status, 1)
         self.statusBar().setSizeGripEnabled(False)
         parts = WindowParts(self, self.viewer, self.show_help, self.focus_filter, self.focus_comment, self.status.stop)
@@ -100,17 +122,39 @@ class Window(QMainWindow):
         event.ignore()
         self.viewer.tool.finish()
         event.setAccepted(file_flows.may_close(self.workspace, self))
+        self.place.remember()
 
     def _assemble(self) -> QSplitter:
-        left = column(self.runs, self.notes, self.images, spacing=0)
-        left.setStretch(2, 1)
+        left = _splitter(Qt.Orientation.Vertical, {self.runs: 110, self.notes: 70, self.images: 500})
+        left.setStretchFactor(2, 1)
         middle = column(self.legend, self._centre, self.threshold_bar, self.verdict_bar, self.contact_sheet, spacing=0)
         middle.setStretch(1, 1)
-        right = _splitter(Qt.Orientation.Vertical, {self.pr_plot: 290, self._modes: 350})
+        right = _splitter(Qt.Orientation.Vertical, {self.plots: 290, self._modes: 350})
         right.setMinimumWidth(self.tabs["review"].tabBar().sizeHint().width())
-        whole = _splitter(Qt.Orientation.Horizontal, {holder(left): 324, holder(middle): 690, right: 350})
+        whole = _splitter(Qt.Orientation.Horizontal, {left: 324, holder(middle): 690, right: 350})
         whole.setStretchFactor(1, 1)
+        self.splitters = {"left": left, "right": right, "whole": whole}
         return whole
+
+    def _size_panes(self) -> None:
+        """Once for each project. From then on only the user changes them."""
+        project, left = self.workspace.project, self.splitters["left"]
+        runs, notes = self.runs.height_for(len(project.runs) + len(project.curves)), NOTES_HEIGHT
+        left.setSizes([runs, notes, max(self._pages.height() - runs - notes, 1)])
+        self.plots.setCurrentIndex(any(run.step is not None for run in project.runs))
+
+    def _show_centre(self) -> None:
+        workspace, name = self.workspace, self.workspace.view.centre
+        if name not in _CENTRES:
+            shows_sheet = workspace.mode.tunes_detector and workspace.view.sheet_in_centre and workspace.project.pinned
+            name = "sheet" if shows_sheet else "picture"
+        elif name not in self.centres:
+            self.centres[name] = _CENTRES[name](workspace)
+            self._centre.addWidget(self.centres[name])
+        self._centre.setCurrentWidget(self.centres[name])
+        self.legend.setVisible(name not in _CENTRES)
+        for side in (self.splitters["left"], self.splitters["right"]):
+            side.setVisible(name != "grid")
 
     def _arrange(self) -> None:
         workspace, view = self.workspace, self.workspace.view
@@ -121,13 +165,15 @@ class Window(QMainWindow):
         has_runs = bool(evaluation.results or workspace.project.curves) and not workspace.is_blind
         has_curves = has_runs and bool(evaluation.dataset.scored or workspace.project.curves)
         self.runs.setVisible(has_curves or (has_runs and bool(workspace.runs)))
-        self.pr_plot.setVisible(has_curves and not workspace.mode.edits_truth)
+        self.plots.setVisible(has_curves and not workspace.mode.edits_truth)
+        has_series = any(run.step is not None for run in workspace.project.runs)
+        self.plots.tabBar().setVisible(has_series)
+        if not has_series:
+            self.plots.setCurrentIndex(0)
         self.threshold_bar.setVisible(not workspace.mode.tunes_detector and workspace.result is not None)
-        self.verdict_bar.setVisible(workspace.mode.judges_runs)
+        self.verdict_bar.setVisible(workspace.mode.judges_runs and view.centre == "picture")
         self.contact_sheet.setVisible(workspace.mode.tunes_detector)
-        self._centre.setCurrentIndex(
-            bool(workspace.mode.tunes_detector and view.sheet_in_centre and workspace.project.pinned)
-        )
+        self._show_centre()
         self._show_tab_of_tool()
         self._modes.setCurrentWidget(self.tabs[view.mode])
         self._pages.setCurrentIndex(bool(evaluation.dataset.truth))

@@ -13,12 +13,13 @@ from edgestudio.files.discovery.entries import Entry
 from edgestudio.files.discovery.truth_layout import Partners, TruthFile, TruthLayout, find_truth
 from edgestudio.files.fingerprints import signature
 from edgestudio.files.formats.images import orientation_of
+from edgestudio.files.formats.tags import Tags, read_tags
 from edgestudio.files.origins import Stored, files_of
 from edgestudio.files.photos import Photo
 from edgestudio.files.truth import TruthReading, is_drawn_upright
 from edgestudio.files.void import VOID, guess_void
 from edgestudio.project.attachment import Attachment, OwnFiles
-from edgestudio.project.model import DataSpec, Project
+from edgestudio.project.model import WITHOUT_TAGS, DataSpec, Project
 from edgestudio.project.sources import TruthSource
 from edgestudio.project.work import ImageWork
 
@@ -30,6 +31,7 @@ class Dataset:
     notes: tuple[Note, ...] = ()
     attachment: Attachment = field(default_factory=Attachment)
     stacks: dict[str, int] = field(default_factory=dict)  # the number of pages of each
+    tags: Tags = field(default_factory=dict)  # from the file; those given by hand are in the project's work
 
     @cached_property
     def scored(self) -> list[str]:
@@ -58,13 +60,15 @@ def open_dataset(project: Project, known_ids: Collection[str] = ()) -> Dataset:
         if image in origins:
             photos[image] = Photo(origins[image], data.bands, any(is_drawn_upright(file.path) for file in files))
         own_files[image] = OwnFiles(image, origins.get(image), files)
+    tags, tag_notes = _tags(data.tags, own_files)
     notes = (
+        *tag_notes,
         *_missing_mask_notes(data.mask, masks, masked),
         *_missing_mask_notes(data.keep, keeps, masked),
         *_ignored_notes(project, layout),
         *_rotation_notes(origins.values()),
     )
-    return with_work(Dataset(truth, photos, notes, Attachment(own_files), stacks), project)
+    return with_work(Dataset(truth, photos, notes, Attachment(own_files), stacks, tags), project)
 
 
 def truth_reading(data: DataSpec, files: Mapping[str, Collection[TruthFile]]) -> TruthReading:
@@ -157,3 +161,14 @@ def rotation_note(what: str, files: tuple[str, ...]) -> Note:
 @lru_cache(maxsize=100_000)
 def _is_rotated(path: Path, _signature: object) -> bool:
     return orientation_of(path) != 1
+
+
+def _tags(source: str | None, images: Mapping[str, OwnFiles]) -> tuple[Tags, list[Note]]:
+    if source is None:
+        return {}, []
+    try:
+        tags, unknown = read_tags(Path(source), {image: files.names for image, files in images.items()})
+    except InputError as error:
+        raise InputError(str(error), WITHOUT_TAGS) from None
+    message = f"{count_text(len(unknown), 'row')} of {source} named no image here: {examples(unknown)}."
+    return tags, [Note("tags-unmatched", message, tuple(unknown))] if unknown else []

@@ -25,6 +25,7 @@ def inputs_of(project: Project, project_file: Path | None = None) -> Inputs:
         {Path(file) for curve in project.curves for file in curve.files}
         | {source for source in sources if source.is_file()}
         | set(project.models)
+        | ({Path(project.data.tags)} if project.data.tags else set())
     )
     return Inputs(
         files=frozenset(listed | singles | ({project_file} if project_file else set())),

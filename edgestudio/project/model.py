@@ -30,6 +30,7 @@ from edgestudio.project.work import ImageWork
 
 OWN_WHITE = Remedy("Use each photo's own depth", "white", "auto")
 FIRST_PIPELINE = Pipeline((Canny(high=50.0, white="auto", precision="float"),))
+WITHOUT_TAGS = Remedy("Go on without these tags", "tags", False)
 MASK_AS_KEEP = Remedy("White is what counts", "keep", True)
 
 
@@ -47,6 +48,7 @@ class DataSpec:
     gt_shapes: str = "outline"
     gt_width: int = 1
     bands: tuple[int, ...] = ()
+    tags: str | None = None  # a CSV with a row for each image
 
     def __post_init__(self) -> None:
         require_choice("gt_shapes", self.gt_shapes, SHAPE_RULES)
@@ -82,7 +84,8 @@ class RunSpec:
     model: str | None = None  # an ONNX file, or a taught detector's
     model_input: str = "auto"
     model_output: str | None = None
-    seed: str | None = None  # runs of one name and several seeds are a group
+    family: str | None = None  # what its pattern calls it, apart from seed and step; None without a pattern
+    seed: str | None = None  # the seeds of one family and step are a group
     step: float | None = None  # its place in a series
     id: str = ""  # its first name, unless that was taken
 
@@ -124,8 +127,10 @@ class Project:
     pipeline: Pipeline = FIRST_PIPELINE  # under the sliders
     pipeline_tuned_on: str | None = None
     pinned: tuple[ImageKey, ...] = ()
-    former_runs: tuple[RunSpec, ...] = ()  # removed, while work still refers to them
+    former_runs: tuple[RunSpec, ...] = ()  # removed, while work refers to them or a pattern would bring them back
     run_patterns: tuple[str, ...] = ()  # whose folders are runs
+    baseline: str | None = None  # the id of the run that the others are measured against
+    hidden_runs: tuple[str, ...] = ()  # ids
     figures: dict[str, dict[str, Any]] = field(default_factory=dict)  # the set-up of each export
     boxes: BoxSpec | None = None
 
@@ -136,7 +141,8 @@ class Project:
     @property
     def holds_work(self) -> bool:
         """Whether there is more in it than a choice of files."""
-        return self != Project(self.data, tuple(run for run in self.runs if run.path), self.protocol)
+        stored_runs = tuple(run for run in self.runs if run.path)
+        return self != Project(self.data, stored_runs, self.protocol, run_patterns=self.run_patterns)
 
     @property
     def sources(self) -> list[str]:
@@ -165,9 +171,15 @@ class Project:
 
     def without_run(self, run_id: str) -> "Project":
         referred = {key.id for work in self.work.values() for key in work.runs}
-        gone = tuple(run for run in self.runs if run.id == run_id and run_id in referred)
+        gone = tuple(run for run in self.runs if run.id == run_id and (run_id in referred or run.family is not None))
         runs = tuple(run for run in self.runs if run.id != run_id)
-        return replace(self, runs=runs, former_runs=(*self.former_runs, *gone))
+        return replace(
+            self,
+            runs=runs,
+            former_runs=(*self.former_runs, *gone),
+            baseline=None if self.baseline == run_id else self.baseline,
+            hidden_runs=tuple(one for one in self.hidden_runs if one != run_id),
+        )
 
     def with_remedy(self, remedy: Remedy, run_id: str | None) -> "Project":
         setting: dict[str, Any] = {remedy.setting: remedy.value}
@@ -178,6 +190,8 @@ class Project:
             old = run.detector if run and run.detector else self.pipeline
             new = old.with_detector(old.detector.with_values(white="auto"))
             return self.with_run_changed(replace(run, detector=new)) if run else replace(self, pipeline=new)
+        if remedy == WITHOUT_TAGS:
+            return replace(self, data=replace(self.data, tags=None))
         if remedy == MASK_AS_KEEP:
             return replace(self, data=replace(self.data, mask=None, keep=self.data.mask))
         if remedy.setting in _field_names(DataSpec):
@@ -201,7 +215,12 @@ class Project:
         return replace(
             self,
             data=replace(
-                data, gt=moved(data.gt), images=moved(data.images), mask=moved(data.mask), keep=moved(data.keep)
+                data,
+                gt=moved(data.gt),
+                images=moved(data.images),
+                mask=moved(data.mask),
+                keep=moved(data.keep),
+                tags=moved(data.tags),
             ),
             runs=moved_runs(self.runs),
             former_runs=moved_runs(self.former_runs),

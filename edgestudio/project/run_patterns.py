@@ -1,23 +1,132 @@
-"""Many runs from one pattern of folders."""
+"""Many runs from one pattern of folders, such as `exp/{name}/seed{seed}/epoch_{step}`."""
 
+import math
+import re
+from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 
 from edgestudio.core.messages import InputError
-from edgestudio.files.discovery.listing import matches_of
-from edgestudio.project.model import RunSpec, absolute
+from edgestudio.files.discovery.listing import matches_of, nearest_folder
+from edgestudio.project.model import Project, RunSpec, absolute, default_name
+
+FIELDS = ("name", "seed", "step")
+_FIELD = re.compile(r"\{(\w*)\}")
+_WILDCARD = re.compile(r"(\{\w*\}|\*\*[/\\]?|\*|\?|\[[^\]]+\])")
+_NUMBER = re.compile(r"-?\d+(\.\d+)?(e[-+]?\d+)?")
 
 
 def runs_matching(pattern: str) -> list[RunSpec]:
     """Each folder is a run, named by the parts of the paths that differ, in natural order."""
-    folders = [path for path in matches_of(absolute(pattern)) if path.is_dir()]
-    if not folders:
+    root = nearest_folder(absolute(pattern)) or Path(absolute(pattern))
+    below = Path(absolute(pattern)).relative_to(root).as_posix()
+    if unknown := [name for name in _FIELD.findall(below) if name not in FIELDS]:
+        raise InputError(f"{pattern} has the field {{{unknown[0]}}}. The fields are {{name}}, {{seed}} and {{step}}.")
+    folders = []
+    with suppress(InputError):
+        folders = [path for path in matches_of(str(root / _FIELD.sub("*", below))) if path.is_dir()]
+    found = {folder: values for folder in folders if (values := _values(below, folder.relative_to(root))) is not None}
+    if not found:
         raise InputError(f"{pattern} matches no folder. Each run is a folder of maps.")
-    return [RunSpec(name, str(folder)) for folder, name in zip(folders, telling_names(folders), strict=True)]
+    names = telling_names(list(found)) if len(found) > 1 else [_wild_parts(below, root, next(iter(found)))]
+    return [
+        RunSpec(
+            name,
+            str(folder),
+            family="/".join(values["name"]) or root.name,
+            seed="/".join(values["seed"]) or None,
+            step=_step("".join(values["step"][:1])),
+        )
+        for name, (folder, values) in zip(names, found.items(), strict=True)
+    ]
+
+
+def with_pattern(project: Project, pattern: str) -> Project:
+    """Adds its runs, even those that were removed, and keeps it for the folders that are still to come."""
+    present = {run.path for run in project.runs}
+    project = project.with_runs(*(run for run in runs_matching(pattern) if run.path not in present))
+    return replace(project, run_patterns=tuple(dict.fromkeys((*project.run_patterns, absolute(pattern)))))
+
+
+def with_only_patterns(project: Project, patterns: list[str]) -> Project:
+    """The runs of a pattern that is taken away go with it."""
+    added = [pattern for pattern in patterns if pattern not in project.run_patterns]
+    if set(project.run_patterns) - set(patterns):
+        matched = {run.path for pattern in patterns for run in runs_matching(pattern)}
+        for run in project.runs:
+            if run.family is not None and run.path not in matched:
+                project = project.without_run(run.id)
+    project = replace(project, run_patterns=tuple(one for one in project.run_patterns if one in patterns))
+    for pattern in added:
+        project = with_pattern(project, pattern)
+    return project
+
+
+def new_runs(project: Project) -> list[RunSpec]:
+    """Those that the project's patterns match by now, and that hold something."""
+    known, found = {run.path for run in (*project.runs, *project.former_runs)}, {}
+    for pattern in project.run_patterns:
+        with suppress(InputError, OSError):
+            for run in runs_matching(pattern):
+                if run.path not in known and any(Path(run.path or "").iterdir()):
+                    found[run.path] = run
+    return list(found.values())
 
 
 def telling_names(paths: list[Path]) -> list[str]:
-    shared = set.intersection(*(set(enumerate(path.parts)) for path in paths))
+    """Of each path, the parts that not all of them share."""
+    from_front = set.intersection(*(set(enumerate(path.parts)) for path in paths))
+    from_back = set.intersection(*(set(enumerate(reversed(path.parts))) for path in paths))
     return [
-        "/".join(name for level, name in enumerate(path.parts) if (level, name) not in shared) or path.name
+        "/".join(
+            name
+            for level, name in enumerate(path.parts)
+            if (level, name) not in from_front and (len(path.parts) - 1 - level, name) not in from_back
+        )
+        or path.name
         for path in paths
     ]
+
+
+def default_names(sources: list[str]) -> list[str]:
+    """For runs that were given one by one: the telling parts, but no more of them than is needed."""
+    if len(set(sources)) < 2:
+        return [default_name(source) for source in sources]
+    paths = [Path(source).with_name(default_name(source)) for source in sources]
+    whole = telling_names(paths)
+    short = ["/".join(name.split("/")[-2:]) for name in whole]
+    return short if len(set(short)) == len(set(whole)) else whole
+
+
+def _values(pattern: str, path: Path) -> dict[str, list[str]] | None:
+    """What stands in the place of each field. Plain wildcards count towards the name, unless it has a field."""
+    kinds, expression = [], ""
+    for position, piece in enumerate(_WILDCARD.split(pattern)):
+        if position % 2 == 0:
+            expression += re.escape(piece)
+            continue
+        kind = piece[1:-1] if piece.startswith("{") else "" if "{name}" in pattern else "name"
+        kinds.append(kind)
+        if piece.startswith("**"):
+            expression += "(.*?)/?"
+        elif kind in ("seed", "step"):
+            expression += r"(\d[^/]*?|[^/]+?)"
+        else:
+            expression += "([^/])" if piece[0] in "?[" else "([^/]*)"
+    match = re.fullmatch(expression, path.as_posix(), re.IGNORECASE)
+    if match is None:
+        return None
+    pairs = list(zip(kinds, match.groups(), strict=True))
+    return {field: [text for kind, text in pairs if kind == field and text] for field in FIELDS}
+
+
+def _wild_parts(pattern: str, root: Path, folder: Path) -> str:
+    parts = zip(pattern.split("/"), folder.relative_to(root).parts, strict=False)
+    return "/".join(name for piece, name in parts if _WILDCARD.search(piece)) or folder.name
+
+
+def _step(text: str) -> float | None:
+    """`epoch_best` is a run, but has no place in the series."""
+    number, factor = (text[:-1], 1000) if text.lower().endswith("k") else (text, 1)
+    value = float(number) * factor if _NUMBER.fullmatch(number) else math.nan
+    return value if math.isfinite(value) else None

@@ -29,6 +29,7 @@ class Run:
     notes: tuple[Note, ...] = ()
     error: InputError | None = None
     nms: str = "none"  # settled by the survey
+    is_thin: bool = False  # and so was found to need no NMS
     binary: bool = False
     variant: str = ""
     has_siblings: bool = False
@@ -36,6 +37,11 @@ class Run:
     @property
     def key(self) -> RunKey:
         return RunKey(self.spec.id, self.variant)
+
+    @property
+    def variant_id(self) -> str:
+        """Tells it from the other variants in its folder too."""
+        return f"{self.spec.id} {self.variant}" if self.has_siblings else self.spec.id
 
     @property
     def is_live(self) -> bool:
@@ -46,7 +52,7 @@ class Run:
             return False
         if not self.has_siblings:
             return key.id == self.spec.id
-        return key in (self.key, RunKey(f"{self.spec.id} {self.variant}"))  # format 1 named a variant so
+        return key in (self.key, RunKey(self.variant_id))  # format 1 named a variant so
 
 
 def pair_runs(project: Project, dataset: Dataset) -> list[Run]:

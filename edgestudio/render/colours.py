@@ -1,6 +1,11 @@
 """The colours of overlays, runs and annotators, shared by the window and the reports."""
 
 from collections.abc import Collection, Sequence
+from functools import cache
+from itertools import product
+
+import cv2
+import numpy as np
 
 OVERLAY_PALETTES = {
     "safe": {"hit": "#f4f4f4", "false": "#ff8a1e", "missed": "#35a7ff"},
@@ -20,20 +25,20 @@ LAYER_COLOURS = {
     "added": "#35a7ff",
     "removed": "#ff8a1e",
     "adopted": "#ff6ec7",
-    "only this run": "#35a7ff",
-    "only the other": "#ff8a1e",
 }
 CONSENSUS_COLOURS = {"one alone": "#ff8a1e", "some": "#ffd23f", "most": "#35a7ff", "all": "#f4f4f4"}
 REMOVING = "#ff3b30"
 LIVE_COLOUR = "#c9a400"
 HUMAN = "#2ca25f"
 _RUNS = ("#2f8fe0", "#e8702a", "#c265c9", "#17a8a0", "#e0507a", "#7f7fe8", "#8aa62f", "#a6785a", "#7d95a8")
+DISTINCT_RUNS = 100
 LABEL_COLOURS = ("#ff5d52", "#38d6c4", "#7aa2ff", "#a3e635", "#ff9f1c", "#d48cff", "#4fd1ff", "#e8c39e", "#2fbf71")
 ANNOTATOR_COLOURS = ("#ffd23f", "#3ec1ff", "#ff7a59", "#5fe3a1", "#ff8ad8", "#b6a0ff", "#c8e64c", "#f4f4f4")
 
 
 def run_colour(position: int) -> str:
-    return _RUNS[position % len(_RUNS)]
+    colours = _RUNS if position < len(_RUNS) else _many_colours()
+    return colours[position % len(colours)]
 
 
 def rgb(colour: str) -> tuple[int, int, int]:
@@ -43,3 +48,19 @@ def rgb(colour: str) -> tuple[int, int, int]:
 
 def unused_colour(palette: Sequence[str], taken: Collection[str | None]) -> str:
     return next((colour for colour in palette if colour not in taken), palette[len(taken) % len(palette)])
+
+
+@cache
+def _many_colours() -> tuple[str, ...]:
+    """Each further colour is the farthest, in Lab, from those before it, among those that show on dark and on white."""
+    steps = range(0, 256, 17)
+    candidates = np.array([*map(rgb, (*_RUNS, LIVE_COLOUR, HUMAN)), *product(steps, steps, steps)], np.uint8)
+    lab = cv2.cvtColor(candidates[None].astype(np.float32) / 255, cv2.COLOR_RGB2Lab)[0]
+    taken = len(_RUNS) + 2
+    room = np.linalg.norm(lab[:, None] - lab[:taken], axis=2).min(axis=1) * ((lab[:, 0] > 42) & (lab[:, 0] < 76))
+    colours = list(_RUNS)
+    while len(colours) < DISTINCT_RUNS:
+        farthest = room.argmax()
+        colours.append(f"#{candidates[farthest].tobytes().hex()}")
+        room = np.minimum(room, np.linalg.norm(lab - lab[farthest], axis=1))
+    return tuple(colours)

@@ -36,7 +36,7 @@ def error_layers(
     ]
 
 
-def difference_layers(own: Frame, other: Frame) -> list[PixelLayer]:
+def difference_layers(own: Frame, other: Frame, names: tuple[str, str]) -> list[PixelLayer]:
     """What only one run got right: truth that it alone found, and false edges that the other alone drew."""
 
     def only_right(right: Frame, wrong: Frame) -> np.ndarray:
@@ -48,8 +48,8 @@ def difference_layers(own: Frame, other: Frame) -> list[PixelLayer]:
         return np.concatenate(parts)
 
     return [
-        layer("only the other", only_right(other, own), own.shape),
-        layer("only this run", only_right(own, other), own.shape),
+        PixelLayer(f"only {names[1]} right", OVERLAY_PALETTES["safe"]["false"], only_right(other, own), own.shape[1]),
+        PixelLayer(f"only {names[0]} right", OVERLAY_PALETTES["safe"]["missed"], only_right(own, other), own.shape[1]),
     ]
 
 

@@ -11,7 +11,7 @@ from edgestudio.core.metrics.bootstrap import RESAMPLES
 from edgestudio.core.metrics.scores import precision_recall_f
 from edgestudio.core.stop import Stop
 from edgestudio.evaluation.results import Evaluation
-from edgestudio.report import figures, tables
+from edgestudio.report import experiment_tables, figures, tables
 from edgestudio.report.pictures import Picture, image_pictures
 from edgestudio.report.provenance import command_line, fingerprints
 from edgestudio.report.tables import Table
@@ -71,11 +71,8 @@ def _results(evaluation: Evaluation) -> list[Block]:
         Text(f"Brackets hold 95% intervals, from {RESAMPLES:,} seeded resamples of the images.", "aside"),
     ]
     blocks += [Text(f"{names}: {note}", "note") for names, note in evaluation.notes]
-    if evaluation.differences:
-        blocks.append(tables.differences_table(evaluation))
-        blocks.append(
-            Text("Differences are paired over the same resamples. * marks an interval that excludes 0.", "aside")
-        )
+    if (differences := experiment_tables.differences_table(evaluation)).rows:
+        blocks += [differences, Text(experiment_tables.differences_legend(evaluation), "aside")]
     blocks.append(tables.other_scores_table(evaluation))
     if (points := tables.points_table(evaluation)).rows:
         blocks.append(points)

@@ -8,6 +8,7 @@ from edgestudio.core.messages import InputError, Note
 from edgestudio.evaluation.analysis import measure_agreement, with_diagnoses, with_intervals
 from edgestudio.evaluation.batch import Batch
 from edgestudio.evaluation.results import Evaluation
+from edgestudio.evaluation.slices import with_slices
 from edgestudio.files.inputs import Inputs
 from edgestudio.files.writing import file_name, require_writable, require_writable_folder, write_file
 from edgestudio.project.ids import unused_name
@@ -82,9 +83,11 @@ def export(
     if forms & {"report", "figure"} and evaluation.agreement is None:
         agreement = measure_agreement(evaluation.project, evaluation.dataset, batch, strict=False)
         evaluation = replace(evaluation, agreement=agreement)
+    if forms & {"report", "json"} and not evaluation.slices:
+        evaluation = with_slices(evaluation, batch)
     if "report" in forms:
         evaluation = with_diagnoses(evaluation, batch)
-        evaluation = evaluation if evaluation.ranked[0].intervals else with_intervals(evaluation, batch)
+        evaluation = with_intervals(evaluation, batch)
     for done, target in enumerate(targets):
         batch.progress(f"Writing {target.path.name}", done, len(targets))
         if target.form == "benchmark":

@@ -7,9 +7,12 @@ from typing import Any
 
 from edgestudio import __version__
 from edgestudio.core.messages import Note
-from edgestudio.core.metrics.bootstrap import Interval
+from edgestudio.core.metrics.bootstrap import MEASURES, Interval
+from edgestudio.core.metrics.difference import difference_sentence
 from edgestudio.core.metrics.scores import point_of
-from edgestudio.evaluation.results import Agreement, Evaluation, RunResult
+from edgestudio.evaluation.comparison import parts_between
+from edgestudio.evaluation.families import Group, groups_of
+from edgestudio.evaluation.results import Agreement, Evaluation, RunResult, SliceScore
 from edgestudio.evaluation.sensitivity import Variation
 
 FORMAT = 1
@@ -28,10 +31,8 @@ def evaluation_json(evaluation: Evaluation, variations: Mapping[str, list[Variat
         "protocol": protocol_json(evaluation),
         "thresholds": evaluation.protocol.grid.tolist(),
         "runs": runs,
-        "differences": [
-            {"run": one.run, "baseline": one.baseline, **_intervals_json(one.intervals)}
-            for one in evaluation.differences
-        ],
+        "groups": [_group_json(group) for group in groups_of(evaluation.results)],
+        "differences": [one for pair in evaluation.pairs if (one := _difference_json(evaluation, *pair))],
         "imported": [{key: getattr(curve, key) for key in _CURVE_KEYS} for curve in evaluation.project.curves],
     }
 
@@ -82,6 +83,12 @@ def _run_json(evaluation: Evaluation, result: RunResult) -> dict[str, Any]:
         "annotator_range": evaluation.annotator_range,
         "images": {image: result.by_image[image].counts.tolist() for image in result.images},
     }
+    if (step := result.run.spec.step) is not None:
+        run["step"] = int(step) if step == int(step) else step
+    if (seed := result.run.spec.seed) is not None:
+        run["seed"] = int(seed) if seed.isdecimal() else seed
+    if evaluation.slices:
+        run["slices"] = [_slice_json(one) for one in evaluation.slices[result.name]]
     if result.at:
         run["at"] = {"threshold": evaluation.at, **asdict(result.at)}
     if pipeline := result.run.spec.detector:
@@ -100,3 +107,41 @@ def _run_json(evaluation: Evaluation, result: RunResult) -> dict[str, Any]:
 
 def _intervals_json(intervals: dict[str, Interval]) -> dict[str, Any]:
     return {measure: asdict(interval) for measure, interval in intervals.items()}
+
+
+def _group_json(group: Group) -> dict[str, Any]:
+    return {
+        "name": group.name,
+        "count": len(group.members),
+        "runs": [one.name for one in group.members],
+        "mean": {measure: group.mean(measure) for measure in MEASURES},
+        "std": {measure: group.std(measure) for measure in MEASURES},
+    }
+
+
+def _slice_json(scored: SliceScore) -> dict[str, Any]:
+    return {
+        "column": scored.slice.column,
+        "value": scored.slice.value,
+        "image_count": len(scored.slice.images),
+        "images": scored.slice.images,
+        "scores": asdict(scored.scores),
+        "intervals": _intervals_json(scored.intervals),
+    }
+
+
+def _difference_json(evaluation: Evaluation, result: RunResult, baseline: RunResult) -> dict[str, Any] | None:
+    if (difference := result.minus(baseline)) is None:
+        return None
+    content = {"run": result.name, "baseline": baseline.name, **_intervals_json(difference.intervals)}
+    content["significant"] = {measure: difference.is_significant(measure) for measure in MEASURES}
+    if parts := parts_between(result, baseline):
+        content |= {
+            "f": sum(parts.values()),
+            "parts": parts,
+            "summary": difference_sentence(result.name, baseline.name, parts),
+        }
+    if changes := evaluation.changes.get((result.name, baseline.name)):
+        for key, regions in (("worse", changes.worse), ("better", changes.better)):
+            content[key] = [{"image": image, **asdict(region)} for image, region in regions]
+    return content

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
 from edgestudio.core.metrics.error_kinds import ADVICE, KindCost
+from edgestudio.core.metrics.regions import Box
 from edgestudio.core.metrics.scores import Point, Scores, point_of
 from edgestudio.detectors.pipeline import Pipeline
 from edgestudio.evaluation import sensitivity
@@ -48,6 +49,11 @@ def score_text(value: float | None) -> str:
     return "–" if value is None else f"{value:.3f}"
 
 
+def box_text(box: Box) -> str:
+    left, top, width, height = box
+    return f"{width}×{height} at x {left}, y {top}"
+
+
 def recall_range(scores: Scores) -> str:
     return "–" if scores.recall_min is None else f"{scores.recall_min:.2f}–{scores.recall_max:.2f}"
 
@@ -77,6 +83,13 @@ def summary_table(evaluation: Evaluation) -> Table:
     return Table(("Run", "ODS", "OIS", "AP", "Recall", "Threshold", "NMS", "Images"), rows)
 
 
+def nms_text(result: RunResult) -> str:
+    """Says why there was no NMS, where that was found and not asked for."""
+    if result.run.nms != "none":
+        return f"NMS {result.run.nms}"
+    return "already thin" if result.run.is_thin else "no NMS"
+
+
 def score_of(result: RunResult, key: str) -> float | None:
     """A binary run is one point, which has no area."""
     return None if result.run.binary and key.startswith("ap") else getattr(result.scores, key, None)
@@ -96,14 +109,6 @@ def points_table(evaluation: Evaluation) -> Table:
             points.append(("binary: one point, not a curve", point_of(result.totals[0], result.protocol.beta)))
         rows += [[result.name, where, *map(score_text, (p.precision, p.recall, p.f))] for where, p in points if p]
     return Table(("Run", "Operating point", "P", "R", "F"), rows, (0, 1))
-
-
-def differences_table(evaluation: Evaluation) -> Table:
-    rows = [
-        [f"{one.run} − {one.baseline}", *(f"{span}{' *' * span.excludes_zero}" for span in one.intervals.values())]
-        for one in evaluation.differences
-    ]
-    return Table(("Difference", "ΔODS", "ΔOIS", "ΔAP"), rows, range(4))
 
 
 def kinds_table(costs: dict[str, KindCost]) -> Table:
@@ -149,7 +154,7 @@ def verdicts_table(evaluation: Evaluation) -> Table:
     rows = [
         [
             image,
-            "{2}×{3} at x {0}, y {1}".format(*one.region) if one.region else "whole image",
+            box_text(one.region) if one.region else "whole image",
             evaluation.run_name(one.about) if one.about else "",
             one.verdict or "",
             one.comment,

@@ -62,6 +62,10 @@ class Document(QObject):
         self._timer.timeout.connect(self._save_in_background)
 
     @property
+    def autosaves(self) -> bool:
+        return self._autosave
+
+    @property
     def is_named(self) -> bool:
         return self.path is not None and not preferences.is_unnamed(self.path)
 
@@ -90,6 +94,11 @@ class Document(QObject):
     def edit(self, project: Project, label: str, image: ImageKey | None = None, merge: bool = False) -> None:
         if project != self.project:
             self.history.record(self.project, project, label, image, merge)
+            self._set(project)
+
+    def amend(self, project: Project) -> None:
+        """A change that the user did not make, and so has no step to undo."""
+        if project != self.project:
             self._set(project)
 
     def undo(self) -> None:

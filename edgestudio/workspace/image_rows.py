@@ -7,6 +7,7 @@ import numpy as np
 from edgestudio.core.memo import Identity, Memo
 from edgestudio.evaluation.results import Evaluation
 from edgestudio.project.attachment import PlacedWork
+from edgestudio.project.dataset import Dataset
 from edgestudio.project.ids import is_added
 from edgestudio.project.model import Project
 from edgestudio.project.runs import Run
@@ -27,6 +28,8 @@ class ImageRows:
     marks: dict[str, str] = field(default_factory=dict)
     order: np.ndarray = field(default_factory=lambda: np.empty(0, int))  # of those that pass the filter
     other_f: np.ndarray | None = None
+    passing: np.ndarray | None = None  # by place; None where every image passes the filter
+    is_sorted: bool = True  # the order is still that of the column
 
     @property
     def columns(self) -> list[str]:
@@ -47,8 +50,11 @@ class RowMaker:
         self._is_held = False
 
     def hold(self) -> None:
-        """Keeps the present order, whatever the scores do, until the user sorts again or turns to another run."""
+        """Keeps the present order, whatever the scores do, until the user sorts again."""
         self._is_held = True
+
+    def release(self) -> None:
+        self._sorted = None
 
     def rows(
         self,
@@ -66,9 +72,10 @@ class RowMaker:
         annotator = view.annotator or _first_annotator(evaluation.project)
         basis = Identity(work), run and run.key, annotator
         marks = self._memo.get("marks", (basis, view.mode), lambda: _marks(mode, work, run, annotator))
-        passing = self._passing(names, work, run, view)
+        passing = self._passing(names, dataset, work, run, view)
         if view.highest_f < 1 and "F" in figures:
             passing = passing & (figures["F"].values <= view.highest_f)
+        filtered = None if passing.all() else passing
         if view.image in places and (view.verdict_filter or view.highest_f < 1):
             # The image on screen stays while a verdict or the threshold moves it out, so that "next" has a place.
             passing = passing | (np.arange(len(names)) == places[view.image])
@@ -77,24 +84,45 @@ class RowMaker:
             key = columns.by_place({image: ranks.index(mark) for image, mark in marks.items()})
         else:
             key = figures[view.sort].values if view.sort in figures else np.arange(len(names))
-        wanted = names, view.sort, view.descending, run and run.key, evaluation.protocol
-        self._is_held = self._is_held and self._sorted is not None and self._sorted[0] == wanted
-        if self._sorted is None or not self._is_held:
-            self._sorted = wanted, np.argsort(-key if view.descending else key, kind="stable")
+        wanted = names, view.sort, view.descending, view.mode
+        fresh = np.argsort(-key if view.descending else key, kind="stable")
+        if self._sorted is None or self._sorted[0] != wanted or not self._is_held:
+            self._sorted = wanted, fresh
         order = self._sorted[1]
-        return ImageRows(names, places, figures, marks, order[passing[order]], columns.other_f)
+        is_sorted = np.array_equal(order, fresh)
+        return ImageRows(names, places, figures, marks, order[passing[order]], columns.other_f, filtered, is_sorted)
 
-    def _passing(self, names: list[str], work: PlacedWork, run: Run | None, view: ViewState) -> np.ndarray:
-        text, wanted = view.name_filter.strip().casefold(), view.verdict_filter
+    def _passing(
+        self, names: list[str], dataset: Dataset, work: PlacedWork, run: Run | None, view: ViewState
+    ) -> np.ndarray:
+        text, wanted, part = view.name_filter.strip().casefold(), view.verdict_filter, view.slice_filter
 
-        def passes(image: str) -> bool:
-            if text not in image.casefold():
-                return False
+        def words(image: str) -> str:
+            own = work.on(image)
+            tags = dataset.tags.get(image, {}) | own.tags
+            said = [
+                *(one.comment for one in own.verdicts),
+                *(f"{column}: {value}" for column, value in tags.items() if value),
+            ]
+            return "\n".join([image, *said]).casefold()
+
+        def has_verdict(image: str) -> bool:
             given = [one.verdict for one in work.on(image).verdicts if one.verdict and holds_for(one, run)]
-            return wanted is None or (not given if wanted == UNREVIEWED else wanted in given)
+            return not given if wanted == UNREVIEWED else wanted in given
 
-        key = Identity(names), text, wanted, wanted and (Identity(work), run and run.key)
-        return self._memo.get("passing", key, lambda: np.array([passes(image) for image in names], bool))
+        def find() -> np.ndarray:
+            passing = np.ones(len(names), bool)
+            if text:
+                searched = self._memo.get("words", (Identity(names), Identity(work)), lambda: list(map(words, names)))
+                passing &= np.array([text in one for one in searched], bool)
+            if wanted:
+                passing &= np.array(list(map(has_verdict, names)), bool)
+            if part:
+                members = set(part.images)
+                passing &= np.array([image in members for image in names], bool)
+            return passing
+
+        return self._memo.get("passing", (Identity(names), text, wanted, part, Identity(work), run and run.key), find)
 
 
 def _first_annotator(project: Project) -> str | None:

@@ -12,7 +12,7 @@ from edgestudio.project.model import Project
 from edgestudio.project.runs import Run, pair_runs
 from edgestudio.report.tables import Table
 
-ROWS_SHOWN = 200
+ROWS_SHOWN, RUNS_SHOWN = 200, 4
 
 
 @dataclass(frozen=True)
@@ -44,7 +44,8 @@ def preview(project: Project, batch: Batch) -> Pairing:
         dataset = open_dataset(project)
     except InputError as error:
         return Pairing(problems=(Problem.of(error),))
-    runs = [glance(run, dataset, project.protocol, batch) for run in pair_runs(project, dataset)]
+    runs = pair_runs(project, dataset)
+    runs[:RUNS_SHOWN] = [glance(run, dataset, project.protocol, batch) for run in runs[:RUNS_SHOWN]]
     problems = [Problem.of(note) for note in dataset.notes]
     for run in runs:
         problems += [Problem.of(cause, run) for cause in (run.error, *run.notes) if cause]
@@ -53,8 +54,10 @@ def preview(project: Project, batch: Batch) -> Pairing:
         parts[1] += _annotators(dataset)
     except InputError as error:
         problems.append(Problem.of(error))
-    parts += [f"{run.name}: {count_text(len(run.sources), 'map')}" for run in runs]
-    return Pairing(" · ".join(parts), _table(dataset, runs), tuple(problems), dataset, tuple(runs))
+    shown = runs[:RUNS_SHOWN]
+    parts += [f"{run.name}: {count_text(len(run.sources), 'map')}" for run in shown]
+    parts += [count_text(len(runs) - len(shown), "more run")] if len(runs) > len(shown) else []
+    return Pairing(" · ".join(parts), _table(dataset, shown), tuple(problems), dataset, tuple(shown))
 
 
 def _table(dataset: Dataset, runs: list[Run]) -> Table:

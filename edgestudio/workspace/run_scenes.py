@@ -17,11 +17,16 @@ from edgestudio.workspace.scene import Inspection, RunRequest, Scene
 from edgestudio.workspace.scene_builder import SceneBuilder
 
 REGIONS = 60
+_OF_A_RUN = ("raw", "prepared", "errors")
 
 
 def run_scenes(builder: SceneBuilder) -> Iterator[Inspection]:
     """Each is fuller than the one before, and the last is complete."""
-    own, other, inspection = builder.request.own, builder.request.other, builder.bare()
+    own, other = builder.request.own, builder.request.other
+    if builder.is_large:  # each matching is as large as the image
+        shown = {("run", one.name) for one in (own, other, *builder.request.panes) if isinstance(one, RunRequest)}
+        builder.memo.drop(lambda name: isinstance(name, tuple) and name[0] == "run" and name not in shown)
+    inspection = replace(builder.bare(), panes=tuple(_pane(builder, one) for one in builder.request.panes))
     if own is None:
         yield replace(inspection, own=builder.truth_scene(), is_complete=True)
         return
@@ -43,16 +48,28 @@ def run_scenes(builder: SceneBuilder) -> Iterator[Inspection]:
             inspected_run(builder, other)  # so that flipping to it is instant
 
 
+def _pane(builder: SceneBuilder, pane: RunRequest | str) -> Scene:
+    if pane in ("photo", "truth"):
+        return replace(builder.truth_scene(str(pane)), title=str(pane).capitalize())
+    if isinstance(pane, str):
+        return Scene(builder.opened.picture, title=pane)
+    try:
+        return _scene(builder, pane, builder.options.shows if builder.options.shows in _OF_A_RUN else "errors")[0]
+    except InputError as error:
+        return Scene(builder.opened.picture, title=f"{pane.name}: {error}")
+
+
 def _with_other(builder: SceneBuilder, inspection: Inspection, request: RunRequest) -> Inspection:
     own, (other, _) = inspection.own, _scene(builder, request)
     if builder.options.shows == "difference" and own.frame and other.frame:
+        names = builder.request.own.name if builder.request.own else "", request.name
         hits = layer("predicted", own.frame.judgements[0].predicted, own.frame.shape, 0.3)
-        own = replace(own, layers=(hits, *difference_layers(own.frame, other.frame)))
+        own = replace(own, layers=(hits, *difference_layers(own.frame, other.frame, names)))
     return replace(inspection, own=own, other=other)
 
 
-def _scene(builder: SceneBuilder, run: RunRequest) -> tuple[Scene, Errors | None]:
-    inspected, shows, kind = inspected_run(builder, run), builder.options.shows, builder.options.kind
+def _scene(builder: SceneBuilder, run: RunRequest, shows: str | None = None) -> tuple[Scene, Errors | None]:
+    inspected, shows, kind = inspected_run(builder, run), shows or builder.options.shows, builder.options.kind
     frame = inspected.sweep.frame(run.index) if inspected.sweep else None
     errors = inspected.errors(frame, run.index) if frame and kind else None
     if shows in ("raw", "prepared"):

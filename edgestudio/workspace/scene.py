@@ -64,6 +64,7 @@ class ImageRequest:
     own: RunRequest | None
     other: RunRequest | None
     other_at_once: bool
+    panes: tuple[RunRequest | str, ...]  # a run, "photo", "truth", or what to say of a run that has no map here
     files_version: int
 
 
@@ -88,6 +89,7 @@ class Inspection:
     opened: OpenImage
     own: Scene
     other: Scene | None = None
+    panes: tuple[Scene, ...] = ()
     problem: str | None = None
     is_complete: bool = False
     counts: np.ndarray | None = None  # this image's, at every threshold

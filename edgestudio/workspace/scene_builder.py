@@ -37,8 +37,8 @@ class SceneBuilder:
         errors = error_layers(frame, self._votes(), len(self.truth.scored), self.options.palette, only)
         return Scene(self.opened.picture, (*truth_layers.ignored_layers(self.opened), *errors, *self.active_layers()))
 
-    def truth_scene(self) -> Scene:
-        opened, options = self.opened, self.options
+    def truth_scene(self, shows: str | None = None) -> Scene:
+        opened, options = self.opened, replace(self.options, shows=shows or self.options.shows)
         if options.shows == "photo":
             return Scene(opened.picture)
         if options.shows == "revisions":

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 from functools import partial
+from pathlib import Path
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
@@ -14,7 +15,7 @@ from edgestudio.files.discovery import watching
 from edgestudio.files.discovery.listing import nearest_folder
 from edgestudio.files.origins import files_of
 from edgestudio.project.dataset import Dataset, open_dataset, with_work
-from edgestudio.project.ids import ImageKey
+from edgestudio.project.ids import ImageKey, RunKey
 from edgestudio.project.model import Project
 from edgestudio.project.runs import Run, pair_runs
 from edgestudio.workspace.jobs import Job, JobQueue, Jobs
@@ -38,6 +39,7 @@ class Scoreboard(QObject):
     def __init__(self, jobs: Jobs) -> None:
         super().__init__()
         self.files_version = 0  # rises whenever files are found changed
+        self.on_screen: tuple[RunKey, ...] = ()  # these runs are analysed first
         self.queue = JobQueue(jobs)
         self._pause = QTimer(self, singleShot=True, interval=SLIDER_PAUSE_MS)
         self._pause.timeout.connect(self._start)
@@ -130,7 +132,7 @@ class Scoreboard(QObject):
             show = partial(job.post, self._show)
             if not old.dataset.truth:
                 show(unscored(project, dataset, [replace(run, sources={}) for run in runs]), False)
-            evaluate_live(request, dataset, runs, old, job.batch(recent), show)
+            evaluate_live(request, dataset, runs, old, job.batch(recent), show, lambda: self.on_screen)
             recent.forget_unused()
 
         self.queue.request(evaluate, self._refused)
@@ -141,7 +143,8 @@ class Scoreboard(QObject):
             job.post(self._keep, listing)
             return listing
         job.post(self._keep, None)  # the watcher is about to look elsewhere
-        snapshot = watching.snapshot({folder for source in project.sources if (folder := nearest_folder(source))})
+        folders = {folder for source in project.sources if (folder := nearest_folder(source))}
+        snapshot = watching.snapshot(folders | ({Path(project.data.tags)} if project.data.tags else set()))
         job.post(self._watcher.watch, snapshot)
         dataset = open_dataset(project)
         runs = pair_runs(project, dataset)

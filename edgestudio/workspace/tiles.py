@@ -17,7 +17,10 @@ from edgestudio.core.settings import MODEL_INPUTS
 from edgestudio.detectors.detection import Detection
 from edgestudio.detectors.onnx_model import OnnxModel
 from edgestudio.detectors.pipeline import Pipeline
-from edgestudio.evaluation.inspection import consensus_map, inspect_run
+from edgestudio.evaluation.analysis import diagnose_task
+from edgestudio.evaluation.comparison import changes_between
+from edgestudio.evaluation.inspection import consensus_map
+from edgestudio.evaluation.recent_truth import load_truth
 from edgestudio.evaluation.results import RunResult
 from edgestudio.files.fingerprints import signature
 from edgestudio.files.photos import Photo
@@ -92,30 +95,41 @@ def contact_sheet(photos: list[tuple[TruthSource, Photo]], pipeline: Pipeline, m
         yield Tile(truth.image, small, truth.image, scene=Scene(picture, tuple(layers)), orientation=orientation)
 
 
-def gallery(dataset: Dataset, result: RunResult | None, kind: str | None, palette: str, job: Job) -> Iterator[Tile]:
-    """The largest regions of error in the whole data set."""
-    if result is None or result.diagnosis is None:
-        return
-    job.wait_for_kernels()
-    found = [(image, one) for image, diagnosis in result.diagnosis.images.items() for one in diagnosis.regions]
-    found = [(image, region) for image, region in found if kind in (None, region.kind)]
-    for image, region in sorted(found, key=lambda item: -item[1].size)[:GALLERY_SIZE]:
-        with suppress(InputError):  # a file that has changed since; the scores are about to follow it
-            truth, own = dataset.truth[image].load(), dataset.photos.get(image)
-            swept = inspect_run(result.run.sources[image], truth, result.protocol, job.stop).sweep
-            if swept is None:
-                continue
-            votes = consensus_map(truth, result.protocol)
-            layers = error_layers(swept.frame(result.diagnosis.index), votes, len(truth.scored), palette)[1:]
-            box = surroundings(region.box, truth.shape, 48)
-            photo = displayable(own.load(truth.shape)) if own else None
-            crop = compose(photo, layers, box, step=-(-max(box[2:]) // CROP_SIDE))
-            yield Tile(image, crop, f"{region.kind} {region.size:.0f} px", region)
-
-
 def model_inputs(photo: Photo, model: OnnxModel, job: Job) -> Iterator[Tile]:
     """The model's map of one photo under each way to scale its input."""
     pixels, orientation = photo.oriented()
     for name, title in MODEL_INPUTS.items():
         picture = reduced(as_bytes(replace(model, input=name).apply(pixels)), [], SHEET_SIDE, 1)
         yield Tile(name, upright(picture, orientation), title)
+
+
+def gallery(dataset: Dataset, result: RunResult | None, kind: str | None, palette: str, job: Job) -> Iterator[Tile]:
+    """The largest regions of error in the whole data set."""
+    if result is None or result.diagnosis is None:
+        return
+    found = [(image, one) for image, diagnosis in result.diagnosis.images.items() for one in diagnosis.regions]
+    found = [(image, region) for image, region in found if kind in (None, region.kind)]
+    yield from _crops(dataset, result, sorted(found, key=lambda item: -item[1].size)[:GALLERY_SIZE], palette, job)
+
+
+def changes_gallery(
+    dataset: Dataset, result: RunResult, other: RunResult, worse: bool, palette: str, job: Job
+) -> Iterator[Tile]:
+    """Where the run errs and the other does not, or the other way round. Each crop shows the one that errs."""
+    changes = changes_between(dataset, result, other, job.batch())
+    yield from _crops(dataset, result if worse else other, changes.worse if worse else changes.better, palette, job)
+
+
+def _crops(
+    dataset: Dataset, result: RunResult, regions: list[tuple[str, Region]], palette: str, job: Job
+) -> Iterator[Tile]:
+    job.wait_for_kernels()
+    for image, region in regions:
+        with suppress(InputError):  # a file that has changed since; the scores are about to follow it
+            truth, own = load_truth(dataset.truth[image]), dataset.photos.get(image)
+            frame, _ = diagnose_task(dataset, result, image).judged(job.stop)
+            layers = error_layers(frame, consensus_map(truth, result.protocol), len(truth.scored), palette)[1:]
+            box = surroundings(region.box, truth.shape, 48)
+            photo = displayable(own.load(truth.shape)) if own else None
+            crop = compose(photo, layers, box, step=-(-max(box[2:]) // CROP_SIDE))
+            yield Tile(image, crop, f"{region.kind} {region.size:.0f} px", region)

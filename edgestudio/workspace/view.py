@@ -1,15 +1,18 @@
 """What the user has chosen to look at. None of it is stored in the project."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import TypedDict
 
 from edgestudio.core.geometry.lines import Position
 from edgestudio.core.metrics.consensus import Dispute
 from edgestudio.core.metrics.regions import Box, Region
+from edgestudio.evaluation.results import Slice
 from edgestudio.project.ids import RunKey
 from edgestudio.project.strokes import Stroke
+from edgestudio.render.tone import Tone
 
 UNREVIEWED = "not reviewed"
+MOST_PANES = 6
 
 
 @dataclass(frozen=True)
@@ -18,6 +21,14 @@ class Offer:
 
     kind: str = "run"  # the one on screen, "studio" or "annotator"
     annotator: str | None = None
+
+
+@dataclass(frozen=True)
+class Pane:
+    """A further picture beside the first."""
+
+    shows: str  # "photo", "truth" or "run"
+    run: RunKey | None = None
 
 
 @dataclass(frozen=True)
@@ -65,6 +76,12 @@ class ViewState:
     lock_ratio: bool = True
     step: int | None = None  # of the pipeline
     sheet_in_centre: bool = False
+    centre: str = "picture"  # or "grid", "slices", "curves", "series"
+    panes: tuple[Pane, ...] = ()
+    slice_filter: Slice | None = None
+    measure: str = "ods"  # of the series and the slices
+    dimmed: float | None = None  # the photo's brightness under an overlay; None leaves it to the mode
+    tone: Tone = field(default_factory=Tone)
 
 
 class ViewChanges(TypedDict, total=False):
@@ -102,3 +119,8 @@ class ViewChanges(TypedDict, total=False):
     lock_ratio: bool
     step: int | None
     sheet_in_centre: bool
+    centre: str
+    slice_filter: Slice | None
+    measure: str
+    dimmed: float | None
+    tone: Tone

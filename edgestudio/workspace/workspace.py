@@ -5,6 +5,7 @@ A command changes the document or the view; the scores, the rows and the picture
 
 from dataclasses import dataclass, replace
 from functools import cached_property
+from pathlib import Path
 from typing import Unpack
 
 from PySide6.QtCore import QObject, Signal
@@ -26,20 +27,28 @@ from edgestudio.project.work import NO_WORK, ImageWork
 from edgestudio.render.colours import LIVE_COLOUR, OVERLAY_PALETTES, run_colour
 from edgestudio.workspace import preferences
 from edgestudio.workspace.document import Document
+from edgestudio.workspace.filtered_scores import FilteredScores, FilterScorer
+from edgestudio.workspace.history import Edit
 from edgestudio.workspace.image_rows import ImageRows, RowMaker
 from edgestudio.workspace.inspector import Inspector
 from edgestudio.workspace.jobs import Jobs
-from edgestudio.workspace.modes import ANNOTATE, CANNY, MODES, REVIEW
+from edgestudio.workspace.modes import MODES
+from edgestudio.workspace.modes.annotate import ANNOTATE
+from edgestudio.workspace.modes.canny import CANNY
 from edgestudio.workspace.modes.mode import Mode
+from edgestudio.workspace.modes.review import REVIEW
+from edgestudio.workspace.new_runs import NewRuns
 from edgestudio.workspace.scene import ImageRequest, Inspection, RunRequest, SceneOptions
 from edgestudio.workspace.scoreboard import Scoreboard
-from edgestudio.workspace.view import Offer, ViewChanges, ViewState
+from edgestudio.workspace.view import MOST_PANES, Offer, Pane, ViewChanges, ViewState
 
 
 @dataclass(frozen=True)
 class Notice:
     text: str
     is_problem: bool = True
+    file: Path | None = None  # that can be opened
+    undoes: Edit | None = None
 
 
 class Workspace(QObject):
@@ -59,7 +68,8 @@ class Workspace(QObject):
             follows=follows if follows in FOLLOWS else "edge",
         )
         self.notice: Notice | None = None
-        self._row_maker, self._memo = RowMaker(), Memo()
+        self._row_maker, self._filter_scorer, self._memo = RowMaker(), FilterScorer(), Memo()
+        self._new_runs = NewRuns(self.jobs, self.document, self.said.emit)
         self._follows_worst = True  # until the user picks or touches an image
         self.jobs.refused.connect(self.refuse)
         self.document.replaced.connect(self._begin)
@@ -117,7 +127,23 @@ class Workspace(QObject):
         others = [one for one in self.runs if one is not self.result and not one.run.error]
         if not self.mode.judges_runs or not others:
             return None
-        return next((one for one in others if one.run.answers_to(self.view.other)), others[0])
+        baseline = self.evaluation.baseline
+        usual = baseline if baseline and baseline in others else others[0]
+        return next((one for one in others if one.run.answers_to(self.view.other)), usual)
+
+    @property
+    def panes(self) -> list[Pane]:
+        """Those beside the first picture, and beside the run that it is compared with."""
+        panes = [one for one in self.view.panes if one.run is None or self.evaluation.result(one.run)]
+        return panes[: MOST_PANES - 1 - self.view.side_by_side] if self.mode.judges_runs else []
+
+    def is_hidden(self, result: RunResult) -> bool:
+        return result.run.variant_id in self.project.hidden_runs
+
+    @property
+    def filtered(self) -> dict[str, FilteredScores]:
+        """By run, the scores of the images that pass the filter. Empty where all do."""
+        return self._filter_scorer.scores(self.evaluation, self.rows)
 
     @property
     def runs(self) -> list[RunResult]:
@@ -205,12 +231,17 @@ class Workspace(QObject):
             self._follow()
 
     def hold_image(self) -> None:
+        """The user has turned to this image, so neither it nor the order follows the scores any longer."""
         self._follows_worst = False
+        self._row_maker.hold()
 
-    def hold_order(self) -> None:
-        """Before truth is corrected, which would move the image away from the ones that come next."""
-        if self.scoreboard.is_final:
-            self._row_maker.hold()
+    def resume(self, view: ViewState) -> None:
+        """At the start of a project. The image stays, and the order settles once the scores are in."""
+        self.view, self._follows_worst = view, view.image is None
+
+    def sort_again(self) -> None:
+        self._row_maker.release()
+        self._derive()
 
     def refuse(self, error: InputError) -> None:
         self._warn(str(error))
@@ -218,6 +249,12 @@ class Workspace(QObject):
     def notify(self, notice: Notice | None) -> None:
         self.notice = notice
         self.changed.emit()
+
+    def edit_and_say(self, project: Project, label: str, text: str) -> None:
+        """The message offers to undo it."""
+        if project != self.project:
+            self.edit(project, label)
+            self.notify(Notice(text, is_problem=False, undoes=self.document.history.done[-1]))
 
     def _warn(self, text: str) -> None:
         self.notify(Notice(text))
@@ -237,7 +274,12 @@ class Workspace(QObject):
             mode = ANNOTATE if any(work.drawings for work in project.work.values()) else CANNY
         shows = mode.first_view(not has_only_photos, False)
         self.view = ViewState(
-            mode.name, shows, theme=self.view.theme, palette=self.view.palette, follows=self.view.follows
+            mode.name,
+            shows,
+            theme=self.view.theme,
+            dimmed=self.view.dimmed,
+            palette=self.view.palette,
+            follows=self.view.follows,
         )
 
     def _follow(self) -> None:
@@ -245,7 +287,6 @@ class Workspace(QObject):
         if self.view.shows not in self.mode.views(self.project):
             self.view = replace(self.view, shows=self.mode.first_view(bool(self.evaluation.dataset.scored), False))
         project, view = self.project, self.view
-        first_run = view.run or next((RunKey(run.id) for run in project.runs), None)
         if self.mode.tunes_detector:
             live = RunSpec(
                 f"{project.pipeline.detector.title} (live)",
@@ -254,12 +295,13 @@ class Workspace(QObject):
                 tuned_on=project.pipeline_tuned_on,
             )
             project = replace(project, runs=(*project.runs, live))
-        self.scoreboard.follow(LiveRequest(project, self.mode.edits_truth, view.image, first_run))
+        self.scoreboard.follow(LiveRequest(project, self.mode.edits_truth, view.image))
         self._derive()
 
     def _derive(self) -> None:
         """After a command, or new scores."""
         self.__dict__.pop("rows", None)
+        self.scoreboard.on_screen = tuple(one.run.key for one in (self.result, self.other) if one)
         self._pin_threshold()
         self._choose_image()
         self.inspector.follow(self._image_request())
@@ -274,10 +316,12 @@ class Workspace(QObject):
 
     def _choose_image(self) -> None:
         rows = self.rows
+        if not rows.names:
+            return
         if self.view.image not in rows.places and self.inspection:  # it may be here under another id
             self.view = replace(self.view, image=self.attachment.image_of(self.inspection.opened.key))
         worst_is_known = self._follows_worst and self.scoreboard.is_final and self.mode.judges_runs
-        if rows.names and (worst_is_known or self.view.image not in rows.places):
+        if worst_is_known or self.view.image not in rows.places:
             self.view = replace(self.view, image=rows.image(0) if len(rows.order) else rows.names[0], region=None)
             if worst_is_known and self.evaluation.ranked:
                 self.hold_image()
@@ -287,7 +331,7 @@ class Workspace(QObject):
         image = view.image
         if image is None or image not in dataset.truth:
             return None
-        own, work = self._run_request(self.result, image), self.work.on(image)
+        own, work = self.run_request(self.result, image), self.work.on(image)
         options = SceneOptions(
             shows=view.shows,
             palette=view.palette,
@@ -307,15 +351,20 @@ class Workspace(QObject):
             photo=dataset.photos.get(image),
             files=dataset.attachment.images[image],
             drawings=work.drawings,
-            project=replace(project, work={}, pinned=()),
+            project=replace(project, work={}, pinned=(), figures={}, baseline=None, hidden_runs=()),
             options=options,
             own=own,
-            other=self._run_request(self.other, image),
+            other=self.run_request(self.other, image),
             other_at_once=view.side_by_side or view.flipped,
+            panes=tuple(self._pane_request(pane, image) for pane in self.panes),
             files_version=self.scoreboard.files_version,
         )
 
-    def _run_request(self, result: RunResult | None, image: str) -> RunRequest | None:
+    def _pane_request(self, pane: Pane, image: str) -> RunRequest | str:
+        result = self.evaluation.result(pane.run)
+        return (self.run_request(result, image) or f"{result.name}: no map") if result else pane.shows
+
+    def run_request(self, result: RunResult | None, image: str) -> RunRequest | None:
         if result is None or result.run.error or image not in result.run.sources or self.mode.tunes_detector:
             return None
         return RunRequest(

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from tests.samples import DATA
 
-GROUPS = ("commands", "large", "detectors", "window", "peer")
+GROUPS = ("commands", "large", "detectors", "window", "experiments", "peer")
 
 
 def main(groups):
@@ -17,6 +17,8 @@ def main(groups):
     missed = 0
     with tempfile.TemporaryDirectory() as scratch:
         os.environ["EDGESTUDIO_HOME"] = scratch
+        if not os.environ.get("DISPLAY"):
+            os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
         os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
         import_module("edgestudio.evaluation.warm_up").load_kernels()
         for group in groups:

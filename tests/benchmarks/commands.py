@@ -8,7 +8,6 @@ from scipy.io import loadmat
 
 import edgestudio
 from edgestudio.core.metrics import bootstrap
-from edgestudio.core.protocol import Protocol
 from edgestudio.core.stop import Stop
 from edgestudio.evaluation.batch import Batch
 from edgestudio.evaluation.survey import survey
@@ -80,7 +79,7 @@ def measure(scratch):
     yield Figure("tune on the val set, against a Canny run on it", tuning / best["canny on val"].seconds, "×", 20)
 
     counts = np.array(list(in_process().images.values()))
-    resampling = seconds(lambda: [bootstrap.resampled_scores(counts, Protocol().grid, 1, Stop()) for _ in range(2)])
+    resampling = seconds(lambda: [bootstrap.resampled_scores(counts, 1, Stop()) for _ in range(2)])
     yield Figure("The bootstrap of two runs", resampling, "s", 1)
 
     report = partial(hed, "--pred", PIDINET, *CANNY, "--report", scratch / "report.html")

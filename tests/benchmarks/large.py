@@ -6,7 +6,7 @@ from statistics import mean
 import numpy as np
 import tifffile
 
-from tests.benchmarks.measuring import ALONE, HED, IDS, TRUTH, Figure, best_in_turns, command, mosaic
+from tests.benchmarks.measuring import ALONE, HED, TRUTH, Figure, best_in_turns, command, mosaic, ten_times
 
 
 def measure(scratch):
@@ -20,11 +20,7 @@ def measure(scratch):
     yield Figure("  against the test set", best["mosaic"].seconds / best["set"].seconds, "×", 2)
     yield Figure("  peak memory", best["mosaic"].megabytes, "MB", 1000)
 
-    for source, suffix in ((TRUTH, "mat"), (HED, "png")):
-        (scratch / suffix).mkdir()
-        for copy in "abcdefghij":
-            for image in IDS:
-                (scratch / suffix / f"{copy}{image}.{suffix}").symlink_to(source / f"{image}.{suffix}")
+    ten_times(scratch)
     # A long run cannot be as lucky as the best short one, so it stands between ten short ones, and meets their mean.
     few = [evaluate(TRUTH, HED).seconds for _ in range(5)]
     many = evaluate(scratch / "mat", scratch / "png")

@@ -5,6 +5,7 @@ import time
 from dataclasses import dataclass
 from functools import cache
 
+import cv2
 import numpy as np
 
 from edgestudio.files.truth import read_truth
@@ -85,3 +86,29 @@ def mosaic(folder):
     save(folder / "mosaic/images/m.jpg", tiled(lambda image: load(PHOTOS / f"{image}.jpg")))
     save_bsds_truth(folder / "mosaic/gt/m.mat", [tiled(lambda image: read_truth(TRUTH / f"{image}.mat")[0].edges)])
     return folder / "mosaic"
+
+
+@cache
+def checkpoints(folder, count):
+    """A training run, imitated from PiDiNet's maps: blur and stray texture fade, and late steps lose faint edges."""
+    for image in IDS:
+        edges = load(PIDINET / f"{image}.png").astype(np.float32)
+        grey = cv2.GaussianBlur(cv2.cvtColor(load(PHOTOS / f"{image}.jpg"), cv2.COLOR_BGR2GRAY), (0, 0), 1.5)
+        texture = np.hypot(cv2.Sobel(grey, cv2.CV_32F, 1, 0), cv2.Sobel(grey, cv2.CV_32F, 0, 1)).clip(0, 255)
+        for step in range(1, count + 1):
+            early, late = max(0.75 - step / count, 0), max(step / count - 0.75, 0)
+            mixed = cv2.GaussianBlur(edges, (0, 0), 0.3 + 3 * early) * (1 - early) + early * texture
+            mixed *= 1 - 3 * late * (grey < 70)
+            save(folder / f"ckpt{count}/epoch_{step}/{image}.png", mixed.astype(np.uint8))
+    return folder / f"ckpt{count}"
+
+
+@cache
+def ten_times(folder):
+    """The test set's truth, HED's maps and the photos, each under ten names."""
+    for source, suffix in ((TRUTH, "mat"), (HED, "png"), (PHOTOS, "jpg")):
+        (folder / suffix).mkdir()
+        for copy in "abcdefghij":
+            for image in IDS:
+                (folder / suffix / f"{copy}{image}.{suffix}").symlink_to(source / f"{image}.{suffix}")
+    return folder

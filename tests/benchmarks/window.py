@@ -1,6 +1,5 @@
 """From a key or mouse event to the painted answer. Each figure is the 90th percentile, unless it names another."""
 
-import os
 import subprocess
 import sys
 import time
@@ -51,6 +50,15 @@ def latency(act, answer=None, times=20, pause=0.06):
     return 1000 * np.percentile(spent, 90)
 
 
+def longest_stall(during):
+    ticks, timer = [], QTimer(interval=2)
+    timer.timeout.connect(lambda: ticks.append(time.perf_counter()))
+    timer.start()
+    during()
+    timer.stop()
+    return 1000 * np.diff(ticks).max()
+
+
 def title(user):
     scene = user.canvas.content.scene
     return user.workspace.inspection.opened.name, scene.title
@@ -73,12 +81,7 @@ def busy_user():
 
 def during_a_batch():
     user = busy_user()
-    ticks, timer = [], QTimer(interval=2)
-    timer.timeout.connect(lambda: ticks.append(time.perf_counter()))
-    timer.start()
-    spin(4)
-    timer.stop()
-    yield Figure("Longest stall during a batch", 1000 * np.diff(ticks).max(), "ms", 50)
+    yield Figure("Longest stall during a batch", longest_stall(partial(spin, 4)), "ms", 50)
     yield Figure("Next image, with its overlay", latency(pressing(user, "J"), partial(title, user)), "ms", 100)
     yield Figure("A threshold step", threshold_latency(user), "ms", 16)
     yield Figure("  after a pause", threshold_latency(user, times=20, pause=0.3), "ms", 16)
@@ -237,15 +240,18 @@ def large_tables():
 
 
 def measure(scratch):
-    if not os.environ.get("DISPLAY"):
-        os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
     start = partial(subprocess.run, [sys.executable, "-c", _FIRST_PAINT, "open", "--gt", TRUTH, "--pred", HED])
     yield Figure("Window visible, median", np.median([seconds(partial(start, check=True)) for _ in range(5)]), "s", 2)
-    prepare(QApplication([]))
+    yield from in_a_window(during_a_batch(), saved_project(), large_images(scratch), large_tables())
+
+
+def in_a_window(*measurements):
+    if QApplication.instance() is None:
+        prepare(QApplication([]))
     errors = []
     sys.excepthook = lambda *error: errors.append(error)  # Qt would print one in a slot, and go on
     try:
-        for figure in chain(during_a_batch(), saved_project(), large_images(scratch), large_tables()):
+        for figure in chain(*measurements):
             if errors:
                 raise errors[0][1]
             yield figure

@@ -129,9 +129,9 @@ def test_comparing_two_runs(launch, sample, cli):
         assert user.settle().canvas.content.scene.title.startswith(run)
     user.press("W")
     user.wheel((40, 40), 2)
-    assert user.window.viewer.second.transform.m11() == user.canvas.transform.m11()
+    assert user.window.viewer.canvases[1].transform.m11() == user.canvas.transform.m11()
     user.push("Only one right")
-    assert 108 * 160 + 30 in user.marks("only the other")
+    assert 108 * 160 + 30 in user.marks("only poor right")
 
 
 def test_dropped_folders_are_previewed_and_a_remedy_is_one_click(launch, sample):
@@ -144,7 +144,7 @@ def test_dropped_folders_are_previewed_and_a_remedy_is_one_click(launch, sample)
     assert user.workspace.result.scores is None
     user.push("Score the rest")
     assert len(user.workspace.result.images) == 3
-    assert any("[missing]" in label.text() for label in user.window.notes.findChildren(QLabel))
+    assert any("were left out" in label.text() for label in user.window.notes.findChildren(QLabel))
 
 
 def test_a_bad_file_marks_its_row_and_the_rest_goes_on(launch, sample):

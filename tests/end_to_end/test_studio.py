@@ -7,7 +7,8 @@ from pytest import approx
 
 from edgestudio.core.maps import mask_of, pixels_of, within
 from edgestudio.detectors.canny import RATIOS, SIGMAS
-from edgestudio.workspace.modes import CANNY
+from edgestudio.gui.widgets import png_of
+from edgestudio.workspace.modes.canny import CANNY
 from edgestudio.workspace.preferences import recent_projects
 from tests.driving import project_of
 from tests.models import save_edge_model
@@ -127,7 +128,7 @@ def test_handles_stages_contact_sheet_undo_and_export_need_no_truth(launch, samp
     pictures = set()
     for _ in CANNY.views(user.project):
         user.press("V")
-        pictures.add(bytes(user.canvas.grab().toImage().bits()))
+        pictures.add(png_of(user.canvas.grab()))
     assert len(pictures) == len(CANNY.views(user.project)) - 1  # without truth, the errors are the edges
     user.press("Ctrl+Z")
     assert user.project.pipeline.canny == start

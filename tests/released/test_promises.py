@@ -31,6 +31,9 @@ def assert_still_holds(old, new, place):
         assert len(old) == len(new), place
         for position, (one, other) in enumerate(zip(old, new, strict=True)):
             assert_still_holds(one, other, f"{place}[{position}]")
+    elif place.endswith(".crispness") and old:
+        # Of Sobel, the first release itself gives 0.411744 on one processor and 0.411736 on another.
+        assert new == pytest.approx(old, abs=2e-5), place
     else:
         assert new == (pytest.approx(old, abs=1e-6) if isinstance(old, float) else old), place
 

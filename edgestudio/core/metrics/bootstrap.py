@@ -10,6 +10,7 @@ from edgestudio.core.stop import Stop
 
 RESAMPLES = 1000
 SEED = 0
+LEAST_IMAGES = 10  # with fewer, a bootstrap's interval is too narrow to call anything significant
 MEASURES = ("ods", "ois", "ap")
 
 
@@ -29,7 +30,7 @@ class Interval:
         return f"{self.value:+.3f} [{self.low:+.3f}, {self.high:+.3f}]"
 
 
-def resampled_scores(counts: np.ndarray, thresholds: np.ndarray, beta: float, stop: Stop) -> np.ndarray:
+def resampled_scores(counts: np.ndarray, beta: float, stop: Stop) -> np.ndarray:
     """ODS, OIS and AP of each resample of the images, with the threshold chosen anew in each.
 
     The resamples depend on the number of images alone, so those of two runs on the same images are paired.
@@ -37,16 +38,15 @@ def resampled_scores(counts: np.ndarray, thresholds: np.ndarray, beta: float, st
     images = len(counts)
     generator = np.random.default_rng(SEED)
     flat, at_best = counts.reshape(images, -1).astype(float), counts_at_best(counts, beta)
-    rows = []
+    blocks = []
     for _ in range(RESAMPLES // 100):
         stop.check()
         weights = generator.multinomial(images, np.full(images, 1 / images), 100).astype(float)
         precisions, recalls, _ = precision_recall_f((weights @ flat).reshape(100, -1, 4), beta)
         ois = precision_recall_f(weights @ at_best, beta)[2]
-        for precision, recall, f in zip(precisions, recalls, ois, strict=True):
-            ods = curves.best_blend(thresholds, precision, recall, beta)[3]
-            rows.append((ods, f, curves.ap_bsds(precision, recall)))
-    return np.array(rows)
+        ap = [curves.ap_bsds(precision, recall) for precision, recall in zip(precisions, recalls, strict=True)]
+        blocks.append(np.column_stack((curves.best_blended_f(precisions, recalls, beta), ois, ap)))
+    return np.concatenate(blocks)
 
 
 def intervals(scores: Scores, resampled: np.ndarray, baseline: Scores | None = None) -> dict[str, Interval]:
@@ -56,3 +56,34 @@ def intervals(scores: Scores, resampled: np.ndarray, baseline: Scores | None = N
         measure: Interval(getattr(scores, measure) - (getattr(baseline, measure) if baseline else 0), low, high)
         for measure, low, high in zip(MEASURES, lows, highs, strict=True)
     }
+
+
+@dataclass(frozen=True)
+class Difference:
+    """A run minus the baseline, on the same images."""
+
+    run: str
+    baseline: str
+    intervals: dict[str, Interval]
+    image_count: int
+
+    @property
+    def ods(self) -> Interval:
+        return self.intervals["ods"]
+
+    @property
+    def ois(self) -> Interval:
+        return self.intervals["ois"]
+
+    @property
+    def ap(self) -> Interval:
+        return self.intervals["ap"]
+
+    def is_significant(self, measure: str = "ods") -> bool:
+        return self.image_count >= LEAST_IMAGES and self.intervals[measure].excludes_zero
+
+    def text(self, measure: str) -> str:
+        return f"{self.intervals[measure]}{' *' if self.is_significant(measure) else ''}"
+
+    def __repr__(self) -> str:
+        return f"Difference({', '.join(f'{measure}={self.text(measure)}' for measure in MEASURES)})"

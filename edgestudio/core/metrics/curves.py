@@ -40,6 +40,19 @@ def best_blend(
     return float(points[0, best]), float(points[1, best]), float(points[2, best]), float(f[best])
 
 
+def best_blended_f(precisions: np.ndarray, recalls: np.ndarray, beta: float) -> np.ndarray:
+    """The F of `best_blend`, for a curve in each row."""
+    best = f_measure(precisions, recalls, beta).max(axis=1)
+    tops = (np.maximum(values[:, :-1], values[:, 1:]) for values in (precisions, recalls))
+    rows, left = np.nonzero(f_measure(next(tops), next(tops), beta) >= best[:, None] - 1e-12)
+    precision, recall = (
+        values[rows, left, None] + (values[rows, left + 1] - values[rows, left])[:, None] * BLENDS
+        for values in (precisions, recalls)
+    )
+    np.maximum.at(best, rows, f_measure(precision, recall, beta).max(axis=1, initial=0))
+    return best
+
+
 def ap_bsds(precision: np.ndarray, recall: np.ndarray) -> float:
     """Precision interpolated at each hundredth of recall, and 0 outside the recall reached. Thresholds ascend."""
     recalls, first = np.unique(recall, return_index=True)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 
 import numpy as np
@@ -27,12 +28,21 @@ _WORDS = {
 }
 
 
+_STEP_WORDS = r"(.*(epoch|ep|step|iter|iteration|ckpt|checkpoint)|e|it)?[-_= ]?"
+
+
 def guess_roles(paths: Sequence[Path]) -> list[tuple[str, str]]:
-    """A role (`images`, `gt`, `mask`, `keep` or `run`) for each source. Loose files stand for their folder."""
+    """A role (`images`, `gt`, `mask`, `keep`, `run` or `runs`) for each source. Loose files stand for their folder."""
     files = [path for path in paths if not path.is_dir()]
     if len(files) > 1 and len({file.parent for file in files}) == 1 and len({*map(listing.name_of, files)}) > 1:
         paths = [*(path for path in paths if path.is_dir()), files[0].parent]
     return [(role, str(source)) for path in paths for role, source in _roles(path)]
+
+
+def run_source(folder: Path) -> tuple[str, str]:
+    """The role and the source of a folder that is known to hold one run, or many."""
+    is_parent = not listing.list_files(str(folder), listing.MAPS) and listing.files_below(folder, listing.MAPS)
+    return ("runs", str(_pattern_of_runs(folder))) if is_parent else ("run", str(folder))
 
 
 def _roles(path: Path) -> list[tuple[str, Path]]:
@@ -48,9 +58,36 @@ def _roles(path: Path) -> list[tuple[str, Path]]:
         return [(_role_by_name(path) or "run", path)]
     role = _role_by_name(path)
     if role == "run":
-        return [("run", folder) for folder in inside]
+        return [("runs", _pattern_of_runs(path))]
     named = [folder for folder in inside if _role_by_name(folder) or folder.name in ("data", "BSDS500")]
-    return [found for folder in named for found in _roles(folder)] if named and not role else [(role or "gt", path)]
+    if named and not role:
+        return [found for folder in named for found in _roles(folder)]
+    with suppress(InputError):
+        if not role and (maps := listing.files_below(path, listing.MAPS)) and _role_by_content(maps[0], None) == "run":
+            return [("runs", _pattern_of_runs(path))]
+    return [(role or "gt", path)]
+
+
+def _pattern_of_runs(parent: Path) -> Path:
+    """For the folders of maps below it, with a field wherever their names differ."""
+    leaves = {file.parent.relative_to(parent).parts for file in listing.files_below(parent, listing.MAPS)}
+    levels = [set(names) for names in zip(*leaves, strict=True)]
+    pieces: list[str] = []
+    for names in levels:
+        is_open = len(names) > 1 or (not pieces and all(len(other) == 1 for other in levels))
+        piece = _field_for(names) if is_open else min(names)
+        pieces.append("*" if piece.endswith("{step}") and any("{step}" in one for one in pieces) else piece)
+    return parent.joinpath(*pieces or ["*"])
+
+
+def _field_for(names: set[str]) -> str:
+    stems = {re.sub(r"\d+k?$", "", name) for name in names - {"best", "last"}}
+    stem = min(stems, key=len, default="")
+    if not all(name.startswith(stem) for name in names) or stem in names:
+        return "*"
+    if "seed" in stem.lower():
+        return f"{stem}{{seed}}"
+    return f"{stem}{{step}}" if re.fullmatch(_STEP_WORDS, stem, re.IGNORECASE) and (stem or len(stems) == 1) else "*"
 
 
 def _role_by_name(path: Path) -> str | None:

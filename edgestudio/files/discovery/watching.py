@@ -6,16 +6,20 @@ from contextlib import suppress
 from pathlib import Path
 
 from edgestudio.files.discovery.listing import TRUTHS
+from edgestudio.files.fingerprints import signature
 
 Snapshot = dict[Path, int]
 _WATCHED = (*TRUTHS, ".lst", ".txt")
 
 
 def snapshot(folders: Iterable[Path]) -> Snapshot:
+    """A single file may stand among the folders."""
     return {folder: _state(folder) for folder in folders}
 
 
 def _state(folder: Path) -> int:
+    if folder.is_file():
+        return hash(signature(folder))
     state = 0
     with suppress(OSError), os.scandir(folder) as entries:
         for entry in entries:

@@ -70,6 +70,14 @@ class Camera(QObject):
         turned = self._turn.mapRect(QRectF(*box))
         return min(across / turned.width(), down / turned.height(), LARGEST_SCALE)
 
+    @property
+    def pose(self) -> tuple[float, float, float] | None:
+        """The scale and the centre, where the user has chosen them."""
+        return self._free and (self._free[0], self._free[1].x(), self._free[1].y())
+
+    def take_pose(self, scale: float, x: float, y: float) -> None:
+        self._set(min(max(scale, 0.001), LARGEST_SCALE), QPointF(x, y))
+
 
 def scale_of(transform: QTransform) -> float:
     """It turns by right angles only."""

@@ -1,10 +1,20 @@
 """Shows a scene through a camera, and hands the mouse to whatever tool it is given."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from PySide6.QtCore import QEvent, QPoint, QPointF, QRectF, Qt, Signal
-from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QPixmap, QTransform, QWheelEvent
+from PySide6.QtGui import (
+    QColor,
+    QKeyEvent,
+    QMouseEvent,
+    QPainter,
+    QPaintEvent,
+    QPixmap,
+    QResizeEvent,
+    QTransform,
+    QWheelEvent,
+)
 from PySide6.QtWidgets import QWidget
 
 from edgestudio.core.maps import Shape
@@ -14,6 +24,7 @@ from edgestudio.gui.canvas.raster import Backdrop, draw_pixels
 from edgestudio.gui.canvas.tool import DRAG, Pointer, Tool
 from edgestudio.render.layers import PixelLayer, ShapeLayer
 from edgestudio.render.overlay import brightness_under
+from edgestudio.render.tone import Tone
 from edgestudio.workspace.scene import Scene
 
 _LEFT = Qt.MouseButton.LeftButton
@@ -29,6 +40,9 @@ class CanvasContent:
     remarks: tuple[str, ...] = ()
     hidden: frozenset[str] = frozenset()
     opacity: float = 1.0
+    dimmed: float | None = None  # in place of the scene's
+    tone: Tone = field(default_factory=Tone)
+    has_legend: bool = False
     pixels: tuple[PixelLayer, ...] = ()  # over the scene's own, as the shapes are
     shapes: tuple[ShapeLayer, ...] = ()
     circle: float | None = None  # the radius of one that follows the cursor
@@ -38,6 +52,7 @@ class Canvas(QWidget):
     pointed = Signal(int, int)
     stepped = Signal(int)
     touched = Signal()
+    resized = Signal()
     menu_asked = Signal(Pointer, QPoint)  # and the place on the screen
 
     def __init__(self, camera: Camera) -> None:
@@ -81,6 +96,9 @@ class Canvas(QWidget):
             radius = self.tool.radius or content.circle
             if radius and self._cursor is not None:
                 decorations.draw_circle(painter, *self._pointer(self._cursor).spot, radius, transform)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.resized.emit()
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self.touched.emit()
@@ -160,14 +178,14 @@ class Canvas(QWidget):
     def _ground(self, transform: QTransform, brightness: float) -> QPixmap:
         """What lies under the layers, which a step of the threshold leaves as it is."""
         content, base = self.content, self.content.scene.base
-        key = content.shape, content.ground, brightness, transform, self.size(), self.devicePixelRatioF()
+        key = content.shape, content.ground, content.tone, brightness, transform, self.size(), self.devicePixelRatioF()
         if self._grounded is None or self._grounded[0] is not base or self._grounded[1] != key:
             pixmap = QPixmap(self.size() * self.devicePixelRatioF())
             pixmap.setDevicePixelRatio(self.devicePixelRatioF())
             pixmap.fill(QColor(content.ground))
             with QPainter(pixmap) as painter:
                 if content.shape != (1, 1) or base is not None:
-                    self._backdrop.draw(painter, base, transform, QRectF(self.rect()), content.shape)
+                    self._backdrop.draw(painter, base, transform, QRectF(self.rect()), content.shape, content.tone)
                 shade = QColor.fromRgbF(0, 0, 0, 1 - brightness)
                 painter.fillRect(transform.mapRect(QRectF(0, 0, content.shape[1], content.shape[0])), shade)
             self._grounded = base, key, pixmap
@@ -176,7 +194,8 @@ class Canvas(QWidget):
     def _render(self, transform: QTransform) -> QPixmap:
         content, area = self.content, QRectF(self.rect())
         layers = [one for one in (*content.scene.layers, *content.pixels) if one.name not in content.hidden]
-        pixmap = self._ground(transform, brightness_under(layers, content.opacity, content.scene.dimmed)).copy()
+        dimmed = content.scene.dimmed if content.dimmed is None else content.dimmed
+        pixmap = self._ground(transform, brightness_under(layers, content.opacity, dimmed)).copy()
         with QPainter(pixmap) as painter:
             painter.setFont(self.font())
             painter.setOpacity(content.opacity)
@@ -189,6 +208,8 @@ class Canvas(QWidget):
                 decorations.draw_caption(painter, content.caption, QPointF(8, 8), area.width() - 16)
             if content.problem:
                 decorations.draw_caption(painter, content.problem, QPointF(8, 34), area.width() - 16, "#f0b95a")
-            for line, remark in enumerate(reversed(content.remarks), 1):
+            legend = {one.name: one.colour for one in layers} if content.has_legend else {}
+            decorations.draw_legend(painter, legend, QPointF(8, area.height() - 30), area.width() - 16)
+            for line, remark in enumerate(reversed(content.remarks), 2 if legend else 1):
                 decorations.draw_caption(painter, remark, QPointF(8, area.height() - 26 * line - 4), area.width() - 16)
         return pixmap

@@ -21,6 +21,17 @@ def draw_caption(painter: QPainter, text: str, corner: QPointF, widest: float, c
     painter.drawText(plate, Qt.AlignmentFlag.AlignCenter, text)
 
 
+def draw_legend(painter: QPainter, colours: dict[str, str], corner: QPointF, widest: float) -> None:
+    """Each name in its own colour. Where they do not fit, annotators keep only their numbers."""
+    advance = painter.fontMetrics().horizontalAdvance
+    if sum(advance(name) + 14 for name in colours) > widest:
+        colours = {name.removeprefix("Annotator "): colour for name, colour in colours.items()}
+    for name, colour in colours.items():
+        if widest > 40:
+            draw_caption(painter, name, corner, widest, colour)
+        corner, widest = corner + QPointF(advance(name) + 14, 0), widest - advance(name) - 14
+
+
 def draw_circle(painter: QPainter, x: int, y: int, radius: float, transform: QTransform) -> None:
     centre, reach = transform.map(QPointF(x + 0.5, y + 0.5)), radius * scale_of(transform)
     painter.setBrush(Qt.BrushStyle.NoBrush)

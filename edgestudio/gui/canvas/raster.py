@@ -14,6 +14,7 @@ from edgestudio.gui.canvas.camera import scale_of
 from edgestudio.gui.widgets import to_qimage
 from edgestudio.render.layers import PixelLayer
 from edgestudio.render.overlay import paint
+from edgestudio.render.tone import Tone
 
 
 def visible_box(transform: QTransform, area: QRectF, shape: Shape, step: int) -> Box | None:
@@ -41,7 +42,7 @@ class Backdrop:
         self._levels: list[np.ndarray] = []
 
     def draw(
-        self, painter: QPainter, base: np.ndarray | None, transform: QTransform, area: QRectF, shape: Shape
+        self, painter: QPainter, base: np.ndarray | None, transform: QTransform, area: QRectF, shape: Shape, tone: Tone
     ) -> None:
         whole = transform.mapRect(QRectF(0, 0, shape[1], shape[0]))
         if base is None:
@@ -62,7 +63,7 @@ class Backdrop:
             target = QRectF(box[0], box[1], crop.shape[1] * step, crop.shape[0] * step)
             painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, magnified < 2)
             if crop.size:
-                _draw(painter, crop, target, transform)
+                _draw(painter, tone.apply(crop), target, transform)
             painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, False)
 
 

@@ -37,6 +37,13 @@ class SheetViewer(Panel):
             self.camera.see((height, width), min(turns) if len(turns) == 1 else 1)
         for canvas, tile, shape in zip(self.canvases, tiles, shapes, strict=False):
             content = CanvasContent(
-                tile.scene or Scene(), shape, self.theme.canvas, tile.caption, hidden=view.hidden, opacity=view.opacity
+                tile.scene or Scene(),
+                shape,
+                self.theme.canvas,
+                tile.caption,
+                hidden=view.hidden,
+                opacity=view.opacity,
+                dimmed=view.dimmed,
+                tone=view.tone,
             )
             canvas.present(content, canvas.tool)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from edgestudio.gui.canvas import area_tools, line_tools, picking_tools
 from edgestudio.gui.canvas.select_tool import Select
 from edgestudio.gui.canvas.tool import Tool
-from edgestudio.workspace.modes import ANNOTATE
+from edgestudio.workspace.modes.annotate import ANNOTATE
 from edgestudio.workspace.workspace import Workspace
 
 

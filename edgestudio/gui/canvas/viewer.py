@@ -1,16 +1,19 @@
-"""One canvas, or two side by side, kept in step with the workspace."""
+"""Up to six linked canvases, kept in step with the workspace."""
 
+import math
 from functools import partial
 
 from PySide6.QtCore import QPoint
-from PySide6.QtWidgets import QAbstractSpinBox, QLineEdit
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QAbstractSpinBox, QGridLayout, QLineEdit
 
 from edgestudio.core.maps import Shape
 from edgestudio.core.memo import Memo
 from edgestudio.core.metrics.consensus import Dispute
 from edgestudio.core.metrics.regions import surroundings
+from edgestudio.core.orientation import TURNS
 from edgestudio.evaluation.results import RunResult
-from edgestudio.gui.canvas.camera import Camera
+from edgestudio.gui.canvas.camera import Camera, scale_of
 from edgestudio.gui.canvas.canvas import Canvas, CanvasContent
 from edgestudio.gui.canvas.editing_marks import editing_marks
 from edgestudio.gui.canvas.stroke_menu import stroke_menu
@@ -18,7 +21,6 @@ from edgestudio.gui.canvas.tool import Pointer, Tool
 from edgestudio.gui.canvas.tools import TOOLS
 from edgestudio.gui.panel import Panel
 from edgestudio.gui.theme import MARK_COLOURS
-from edgestudio.gui.widgets import row
 from edgestudio.gui.wording import without_options
 from edgestudio.project.verdicts import holds_for
 from edgestudio.render.colours import REMOVING
@@ -28,6 +30,7 @@ from edgestudio.workspace.commands import review
 from edgestudio.workspace.commands.verdicts import current_verdicts
 from edgestudio.workspace.readout import describe
 from edgestudio.workspace.scene import Inspection, Scene
+from edgestudio.workspace.view import MOST_PANES
 from edgestudio.workspace.workspace import Workspace
 
 REGION_CONTEXT = 72  # the least side of what is seen around a region
@@ -40,19 +43,24 @@ class Viewer(Panel):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
         self.camera = Camera()
-        self.canvas, self.second = Canvas(self.camera), Canvas(self.camera)
+        self.canvases = [Canvas(self.camera) for _ in range(MOST_PANES)]
+        self.canvas = self.canvases[0]
+        self._first_pose: tuple[str, tuple[float, float, float]] | None = None
+        self._arranged = 0, 0
         self.tool = Tool()
         self._tool_context: object = None
         self._seen: object = None
         self._framed: object = None
         self._memo = Memo()
-        for canvas in (self.canvas, self.second):
+        for canvas in self.canvases:
             canvas.pointed.connect(partial(self._point, canvas))
             canvas.stepped.connect(partial(review.step_image, workspace))
             canvas.touched.connect(workspace.hold_image)
         self.canvas.menu_asked.connect(self._show_menu)
-        self.second.hide()
-        self.setLayout(row(self.canvas, self.second, spacing=2))
+        self._grid = QGridLayout(self)
+        self._grid.setContentsMargins(0, 0, 0, 0)
+        self._grid.setSpacing(2)
+        self._arrange(1, (1, 1))
         self.setFocusProxy(self.canvas)
         workspace.document.closing.connect(self._finish_stroke)
 
@@ -76,6 +84,8 @@ class Viewer(Panel):
         if self.tool.is_drawing:
             self.tool.abandon()
             self.canvas.update()
+        elif view.centre != "picture":
+            workspace.show(centre="picture")
         elif view.selection or view.ruler or view.adopt_box or view.dispute:
             workspace.show(selection=(), ruler=None, adopt_box=None, dispute=None)
         elif view.region:
@@ -92,12 +102,46 @@ class Viewer(Panel):
             self.canvas.present(CanvasContent(Scene(), (1, 1), self.theme.canvas), self.tool)
             return
         self._aim_camera(inspection)
-        scenes = [inspection.own, inspection.other or inspection.own]
-        both = view.side_by_side and self.workspace.other is not None
-        self.second.setVisible(both)
-        for canvas, scene in zip((self.canvas, self.second), scenes[::-1] if view.flipped else scenes, strict=True):
-            if canvas is self.canvas or both:
-                canvas.present(self._content(inspection, scene, short=both), self.tool)
+        workspace = self.workspace
+        pair = [(inspection.own, workspace.result), (inspection.other or inspection.own, workspace.other)]
+        shown = (pair[::-1] if view.flipped else pair)[: 2 if view.side_by_side and workspace.other else 1]
+        waiting = [Scene(inspection.opened.picture)] * len(workspace.panes)
+        scenes = inspection.panes if len(inspection.panes) == len(waiting) else waiting
+        shown += [
+            (scene, workspace.evaluation.result(pane.run)) for scene, pane in zip(scenes, workspace.panes, strict=True)
+        ]
+        height, width = inspection.opened.shape
+        self._arrange(len(shown), (width, height) if TURNS[inspection.opened.orientation][0] else (height, width))
+        for canvas, (scene, result) in zip(self.canvases, shown, strict=False):
+            canvas.present(self._content(inspection, scene, result, is_one_of_several=len(shown) > 1), self.tool)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.schedule()
+
+    def actual_size(self) -> None:
+        """One pixel of the image on one of the screen."""
+        self.zoom(1 / self.magnification)
+
+    @property
+    def magnification(self) -> float:
+        return scale_of(self.canvas.transform) * self.devicePixelRatioF()
+
+    def open_at(self, image: str, pose: tuple[float, float, float]) -> None:
+        """For the image that is about to arrive."""
+        self._first_pose = image, pose
+
+    def _arrange(self, count: int, shape: Shape) -> None:
+        """In as many columns as make the pictures largest."""
+
+        def scale(columns: int) -> float:
+            return min(self.width() / columns / shape[1], self.height() / math.ceil(count / columns) / shape[0])
+
+        columns = max(range(1, count + 1), key=scale)
+        if self._arranged != (count, columns):
+            self._arranged = count, columns
+            for place, canvas in enumerate(self.canvases):
+                self._grid.addWidget(canvas, place // columns, place % columns)
+                canvas.setVisible(place < count)
 
     def _take_tool(self) -> None:
         """A stroke that is under way is kept when the tool or the image changes."""
@@ -112,26 +156,34 @@ class Viewer(Panel):
         if self._seen != (opened.name, opened.shape, opened.orientation):
             self._seen, self._framed = (opened.name, opened.shape, opened.orientation), None
             self.camera.see(opened.shape, opened.orientation)
+        if self._first_pose and self._first_pose[0] == opened.name:
+            self.camera.take_pose(*self._first_pose[1])
+            self._first_pose = None
         place = view.dispute or view.region
         if opened.name == view.image and self._framed != place:
             was_dispute, self._framed = isinstance(self._framed, Dispute), place
             if place or was_dispute:
                 self.camera.frame(surroundings(place.box, opened.shape, REGION_CONTEXT) if place else None)
 
-    def _content(self, inspection: Inspection, scene: Scene, short: bool) -> CanvasContent:
+    def _content(
+        self, inspection: Inspection, scene: Scene, result: RunResult | None, is_one_of_several: bool
+    ) -> CanvasContent:
         workspace, view, opened = self.workspace, self.workspace.view, inspection.opened
-        score = "" if scene.point is None else f"F {scene.point.f:.3f}" if short else str(scene.point)
+        score = "" if scene.point is None else f"F {scene.point.f:.3f}" if is_one_of_several else str(scene.point)
         return CanvasContent(
             scene,
             opened.shape,
             ground=self.theme.canvas,
-            caption="  ·  ".join(filter(None, ("" if short else opened.name, scene.title, score))),
+            caption="  ·  ".join(filter(None, ("" if is_one_of_several else opened.name, scene.title, score))),
             problem=without_options(inspection.problem or ""),
             hidden=view.hidden,
             opacity=view.opacity,
-            remarks=self._remarks(opened.name),
+            dimmed=view.dimmed,
+            tone=view.tone,
+            has_legend=is_one_of_several,
+            remarks=self._remarks(opened.name) if scene is inspection.own else (),
             shapes=(
-                *self._boxes(opened.name, workspace.other if scene is inspection.other else workspace.result),
+                *self._boxes(opened.name, result),
                 *editing_marks(workspace, self._memo),
             ),
             pixels=self._memo.get("disputed", view.dispute, lambda: _disputed(view.dispute, opened.shape)),

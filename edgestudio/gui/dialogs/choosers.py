@@ -1,14 +1,21 @@
-"""The system's file dialogs, which start where the last one ended."""
+"""The system's file dialogs. Those for reading and those for writing each start where their last one ended."""
 
 from pathlib import Path
 
+from PySide6.QtCore import QStandardPaths
 from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
 
 from edgestudio.workspace import preferences
 
+_READ, _WRITTEN = "folder", "export folder"
+
 
 def folder(parent: QWidget, title: str) -> Path | None:
     return _noted(QFileDialog.getExistingDirectory(parent, title, _start()))
+
+
+def new_folder(parent: QWidget, title: str) -> Path | None:
+    return _noted(QFileDialog.getExistingDirectory(parent, title, _start(_WRITTEN)), _WRITTEN)
 
 
 def file(parent: QWidget, title: str, kinds: str = "") -> Path | None:
@@ -22,9 +29,9 @@ def files(parent: QWidget, title: str, kinds: str) -> list[Path]:
 def new_file(parent: QWidget, title: str, stem: str, suffixes: tuple[str, ...]) -> Path | None:
     kinds = {f"{suffix[1:].upper()} (*{suffix})": suffix for suffix in suffixes}
     name, kind = QFileDialog.getSaveFileName(
-        parent, title, str(Path(_start()) / f"{stem}{suffixes[0]}"), ";;".join(kinds)
+        parent, title, str(Path(_start(_WRITTEN)) / f"{stem}{suffixes[0]}"), ";;".join(kinds)
     )
-    path = _noted(name)
+    path = _noted(name, _WRITTEN)
     if path is None or path.suffix.lower() in suffixes:
         return path
     path = path.with_name(path.name + kinds.get(kind, suffixes[0]))
@@ -36,11 +43,12 @@ def new_file(parent: QWidget, title: str, stem: str, suffixes: tuple[str, ...]) 
     return None if declined else path
 
 
-def _start() -> str:
-    return preferences.recall("folder", str(Path.home()))
+def _start(kind: str = _READ) -> str:
+    documents = Path(QStandardPaths.writableLocation(QStandardPaths.StandardLocation.DocumentsLocation))
+    return preferences.recall(kind, str(documents if kind == _WRITTEN and documents.is_dir() else Path.home()))
 
 
-def _noted(name: str) -> Path | None:
+def _noted(name: str, kind: str = _READ) -> Path | None:
     if name:
-        preferences.remember(folder=str(Path(name).parent))
+        preferences.remember(**{kind: str(Path(name).parent)})
     return Path(name) if name else None

@@ -1,7 +1,9 @@
 """What the dialogs share."""
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QDialog, QWidget
+from PySide6.QtWidgets import QBoxLayout, QDialog, QWidget
+
+from edgestudio.gui.widgets import button, row
 
 
 class Dialog(QDialog):
@@ -9,3 +11,8 @@ class Dialog(QDialog):
         super().__init__(parent.window())
         self.setWindowTitle(title)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+
+    def closing_row(self, verb: str) -> QBoxLayout:
+        self.go = button(verb, self.accept, role="primary")
+        self.go.setDefault(True)
+        return row(None, button("Cancel", self.reject), self.go)

@@ -1,13 +1,15 @@
 """The commands that first ask for a file or a folder."""
 
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
-from PySide6.QtGui import QGuiApplication
+from PySide6.QtCore import QUrl
+from PySide6.QtGui import QDesktopServices, QGuiApplication
 from PySide6.QtWidgets import QMessageBox, QWidget
 
 from edgestudio.core.settings import MODEL_SUFFIXES
-from edgestudio.files.discovery.guessing import guess_roles
+from edgestudio.files.discovery.guessing import guess_roles, run_source
 from edgestudio.gui.dialogs import choosers
 from edgestudio.gui.dialogs.data import DataDialog
 from edgestudio.gui.dialogs.model_input import ModelInputDialog
@@ -16,12 +18,13 @@ from edgestudio.project.model import DataSpec, Project, absolute
 from edgestudio.project.relocation import relocated
 from edgestudio.project.storage.project_file import EXTENSION
 from edgestudio.report.export import FORMS, parse_target
-from edgestudio.workspace.commands import exports, imports, models
+from edgestudio.workspace.commands import exports, imports, models, tagging
+from edgestudio.workspace.commands.opening import start_project
 from edgestudio.workspace.workspace import Workspace
 
 
 def open_data(workspace: Workspace, parent: QWidget) -> DataDialog:
-    dialog = DataDialog(workspace, Project(), workspace.document.start, parent, "Open")
+    dialog = DataDialog(workspace, Project(), partial(start_project, workspace), parent, "Open")
     dialog.open()
     return dialog
 
@@ -33,6 +36,9 @@ def edit_data(workspace: Workspace, parent: QWidget) -> DataDialog:
             data=chosen.data,
             runs=chosen.runs,
             former_runs=chosen.former_runs,
+            run_patterns=chosen.run_patterns,
+            baseline=chosen.baseline,
+            hidden_runs=chosen.hidden_runs,
             protocol=chosen.protocol,
         )
         workspace.edit(project, "Edit data")
@@ -40,6 +46,24 @@ def edit_data(workspace: Workspace, parent: QWidget) -> DataDialog:
     dialog = DataDialog(workspace, workspace.project, apply, parent, "Apply")
     dialog.open()
     return dialog
+
+
+def add_runs(workspace: Workspace, parent: QWidget) -> None:
+    """From a folder of maps, or a folder of such folders."""
+    if folder := choosers.folder(parent, "A folder of maps, or of runs"):
+        edit_data(workspace, parent).take([run_source(folder)])
+
+
+def open_written(workspace: Workspace, path: Path) -> None:
+    if path.suffix.lower() == EXTENSION:
+        workspace.document.open(path)
+    elif not QDesktopServices.openUrl(QUrl.fromLocalFile(path)):
+        workspace.said.emit(f"No program here opens {path.name}.")
+
+
+def import_tags(workspace: Workspace, parent: QWidget) -> None:
+    if path := choosers.file(parent, "Import tags", "CSV (*.csv *.tsv *.txt)"):
+        tagging.import_tags(workspace, path)
 
 
 def take_dropped(workspace: Workspace, parent: QWidget, paths: list[Path]) -> None:
@@ -51,11 +75,15 @@ def take_dropped(workspace: Workspace, parent: QWidget, paths: list[Path]) -> No
             add_model(workspace, parent, path)
     elif all(path.name.endswith(("_bdry.txt", "_thr.txt")) for path in paths) and not workspace.project.is_empty:
         imports.import_curves(workspace, paths)
+    elif paths[0].suffix.lower() == ".csv" and workspace.evaluation.dataset.truth:
+        tagging.import_tags(workspace, paths[0])
     elif (roles := guess_roles(paths)) == [("images", str(paths[0]))] and paths[0].is_file():
-        workspace.document.start(Project(DataSpec(images=absolute(paths[0]))))
+        start_project(workspace, Project(DataSpec(images=absolute(paths[0]))))
     else:
         data = workspace.project.data
-        fits = not workspace.project.is_empty and all(role == "run" or not getattr(data, role) for role, _ in roles)
+        fits = not workspace.project.is_empty and all(
+            role in ("run", "runs") or not getattr(data, role) for role, _ in roles
+        )
         (edit_data if fits else open_data)(workspace, parent).take(roles)
 
 
@@ -103,14 +131,14 @@ def export_results(workspace: Workspace, parent: QWidget, form: str, suffixes: t
     if suffixes := suffixes or FORMS[form]:
         path = choosers.new_file(parent, "Export", form, suffixes)
     else:
-        path = choosers.folder(parent, "Export into")
+        path = choosers.new_folder(parent, "Export into")
     if path:
         images = workspace.view.selected or (workspace.view.image or "",)
         exports.export_results(workspace, replace(parse_target(str(path), form), images=images))
 
 
 def export_truth(workspace: Workspace, parent: QWidget, form: str) -> None:
-    if folder := choosers.folder(parent, "Export the truth into"):
+    if folder := choosers.new_folder(parent, "Export the truth into"):
         exports.export_truth(workspace, folder, form)
 
 
@@ -125,7 +153,7 @@ def export_agreement(workspace: Workspace, parent: QWidget) -> None:
 
 
 def export_edges(workspace: Workspace, parent: QWidget) -> None:
-    if folder := choosers.folder(parent, "Export the detector's edges into"):
+    if folder := choosers.new_folder(parent, "Export the detector's edges into"):
         exports.export_edges(workspace, folder)
 
 

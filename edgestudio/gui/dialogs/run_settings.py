@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QCheckBox, QFormLayout, QLineEdit, QWidget
 
 from edgestudio.core.settings import CHOICES, MODEL_INPUTS, POLARITIES
 from edgestudio.gui.dialogs.dialog import Dialog
-from edgestudio.gui.widgets import Choice, OptionalNumber, breakable, button, column, label, row
+from edgestudio.gui.widgets import Choice, OptionalNumber, breakable, column, label
 from edgestudio.project.model import RunSpec
 from edgestudio.workspace.workspace import Workspace
 
@@ -58,9 +58,7 @@ class RunSettings(Dialog):
             for name, switch in self.switches.items():
                 switch.setChecked(getattr(run, name))
                 form.addRow("", switch)
-        apply = button("Apply", self.accept, role="primary")
-        apply.setDefault(True)
-        self.setLayout(column(form, row(None, button("Cancel", self.reject), apply), margin=12))
+        self.setLayout(column(form, self.closing_row("Apply"), margin=12))
 
     def accept(self) -> None:
         super().accept()

@@ -1,19 +1,24 @@
 """The rows of the data dialog: a role and a path each."""
 
+from collections import Counter
 from dataclasses import replace
+from pathlib import Path
 
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QLineEdit, QWidget
 
 from edgestudio.core.messages import InputError
+from edgestudio.files.discovery.guessing import run_source
 from edgestudio.gui.dialogs import choosers
 from edgestudio.gui.widgets import Choice, button, column, row
 from edgestudio.project.model import Project, RunSpec, absolute, default_name
+from edgestudio.project.run_patterns import default_names, with_only_patterns
 
 ROLES = {
     "images": "Photos",
     "gt": "Ground truth",
     "run": "Model output",
+    "runs": "Many runs",
     "mask": "Mask: white is ignored",
     "keep": "Mask: white is scored",
 }
@@ -27,7 +32,7 @@ class SourceRow(QWidget):
         self.run = run
         self.role = Choice(lambda _: self._changed(), ROLES)
         self.role.choose(role)
-        self.path = QLineEdit(path, placeholderText="A folder, a file or a pattern such as out/*_fuse.png")
+        self.path = QLineEdit(path)
         self.path.setClearButtonEnabled(True)
         self.path.setAcceptDrops(False)
         self.name = QLineEdit(run.name if run else "", placeholderText="Name")
@@ -51,6 +56,8 @@ class SourceRow(QWidget):
 
     def _changed(self) -> None:
         self.name.setVisible(self.role.value == "run")
+        example = "ckpt/epoch_{step} or exp/{name}/seed{seed}" if self.role.value == "runs" else "out/*_fuse.png"
+        self.path.setPlaceholderText(f"A folder, a file or a pattern such as {example}")
         self.changed.emit()
 
 
@@ -72,8 +79,10 @@ class SourceRows(QWidget):
             if role in ("images", "gt") or getattr(project.data, role):
                 self.add(role, getattr(project.data, role) or "")
         for run in project.runs:
-            if run.path:
+            if run.path and run.family is None:
                 self.add("run", run.path, run)
+        for pattern in project.run_patterns:
+            self.add("runs", pattern)
         self.add("run")
 
     def add(self, role: str, path: str = "", run: RunSpec | None = None) -> None:
@@ -94,18 +103,28 @@ class SourceRows(QWidget):
 
     def applied_to(self, project: Project) -> Project:
         paths = {role: [one.source for one in self.rows if one.role.value == role and one.source] for role in ROLES}
-        if repeated := [ROLES[role] for role, given in paths.items() if len(given) > 1 and role != "run"]:
+        if repeated := [ROLES[role] for role, given in paths.items() if len(given) > 1 and role not in ("run", "runs")]:
             raise InputError(f"Two rows are marked as {repeated[0]}. Give one another role, or clear it.")
         images, gt, mask, keep = (next(iter(paths[role]), None) for role in ("images", "gt", "mask", "keep"))
         project = replace(project, data=replace(project.data, images=images, gt=gt, mask=mask, keep=keep))
         rows = [one for one in self.rows if one.role.value == "run" and one.source]
         for run in project.runs:
-            if run.path and all(one.run is not run for one in rows):
+            if run.path and run.family is None and all(one.run is not run for one in rows):
                 project = project.without_run(run.id)
-        for one in rows:
-            name = one.name.text().strip() or default_name(one.source)
+        project = with_only_patterns(project, list(map(_as_pattern, paths["runs"])))
+        own_names = Counter(default_name(one.source) for one in rows)
+        for one, telling in zip(rows, default_names([one.source for one in rows]), strict=True):
+            name = one.name.text().strip()
+            is_unclear = (
+                one.run is not None and name == one.run.name == default_name(one.source) and own_names[name] > 1
+            )
+            name = telling if is_unclear or not name else name
             if one.run:
                 project = project.with_run_changed(replace(one.run, name=name, path=one.source))
             else:
                 project = project.with_runs(RunSpec(name, one.source))
         return project
+
+
+def _as_pattern(source: str) -> str:
+    return run_source(Path(source))[1] if Path(source).is_dir() else source

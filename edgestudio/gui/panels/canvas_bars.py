@@ -1,31 +1,41 @@
 """The strips around the canvas: the legend, the threshold and the verdict."""
 
+from dataclasses import replace
 from functools import partial
 
 from natsort import natsorted
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtWidgets import QLineEdit, QSizePolicy, QToolBar
+from PySide6.QtWidgets import QLineEdit, QMenu, QSizePolicy, QToolBar
 
+from edgestudio.gui.canvas.viewer import Viewer
 from edgestudio.gui.panel import Panel
+from edgestudio.gui.panels.display import Display
 from edgestudio.gui.theme import swatch_icon
-from edgestudio.gui.widgets import Line, Slider, button, caption, label, row, tooltip
+from edgestudio.gui.widgets import Line, Slider, button, caption, label, menu_button, popup_button, row, tooltip
 from edgestudio.project.work import RUN_VERDICTS, VERDICTS
 from edgestudio.workspace.commands import review, verdicts
+from edgestudio.workspace.commands.runs import toggle_pane
+from edgestudio.workspace.view import Pane
 from edgestudio.workspace.workspace import Workspace
 
 
 class Legend(Panel):
-    """Each entry is a switch."""
+    """Each entry is a switch. Beside them: the further panes, the display and the zoom."""
 
-    def __init__(self, workspace: Workspace) -> None:
+    def __init__(self, workspace: Workspace, viewer: Viewer) -> None:
         super().__init__(workspace)
+        self._viewer = viewer
         self.switches = QToolBar(iconSize=QSize(11, 11))
         self.switches.setObjectName("legend")
         self.switches.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
         self.switches.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
-        self.opacity = Slider(lambda percent: workspace.show(opacity=percent / 100), 100)
-        self.opacity.setFixedWidth(80)
-        layout = row(self.switches, label("Opacity", "muted"), self.opacity)
+        self.display = Display(workspace)
+        self.panes = menu_button("Panes", self._list_panes, "See the photo, the truth and other runs beside this one")
+        self.zoom = button("100%", viewer.actual_size, "The zoom. Click for 1:1 (.)", "small")
+        self.zoom.setFixedWidth(self.fontMetrics().horizontalAdvance("6400%") + 14)
+        viewer.camera.moved.connect(self._show_zoom)
+        viewer.canvas.resized.connect(self._show_zoom)
+        layout = row(self.switches, self.panes, popup_button("Display", self.display), self.zoom, spacing=4)
         layout.setStretch(0, 1)
         layout.setContentsMargins(0, 0, 8, 0)
         self.setLayout(layout)
@@ -33,7 +43,7 @@ class Legend(Panel):
 
     def refresh(self) -> None:
         inspection, view = self.workspace.inspection, self.workspace.view
-        self.opacity.present(round(view.opacity * 100))
+        self.panes.setVisible(self.workspace.mode.judges_runs)
         entries = {layer.name: layer.colour for layer in inspection.own.layers} if inspection else {}
         names = natsorted(entries) if view.shows == "truth" else list(entries)
         entries = {name: entries[name] for name in sorted(names, key=lambda name: name in ("matched truth", "ignored"))}
@@ -50,6 +60,23 @@ class Legend(Panel):
             action.setCheckable(True)
             action.setChecked(is_on)
             action.triggered.connect(partial(self._toggle, name))
+
+    def _show_zoom(self) -> None:
+        self.zoom.setText(f"{self._viewer.magnification:.0%}")
+
+    def _list_panes(self, menu: QMenu) -> None:
+        workspace = self.workspace
+        panes = {Pane("photo"): "Photo", Pane("truth"): "Truth"} | {
+            Pane("run", one.run.key): one.name for one in workspace.runs
+        }
+        for pane, name in panes.items():
+            action = menu.addAction(caption(name), partial(toggle_pane, workspace, pane))
+            action.setCheckable(True)
+            action.setChecked(pane in workspace.panes)
+        menu.addSeparator()
+        menu.addAction(
+            "One pane only", lambda: workspace.set_view(replace(workspace.view, panes=(), side_by_side=False))
+        )
 
     def _toggle(self, name: str, *_: object) -> None:
         self.workspace.show(hidden=self.workspace.view.hidden ^ {name})

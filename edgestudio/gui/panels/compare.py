@@ -1,13 +1,24 @@
-"""The run on screen against another: is the difference real, and on which images is it?"""
+"""The run on screen against another: is the difference real, what is it made of, and where is it?"""
+
+from functools import partial
 
 import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor
+from PySide6.QtWidgets import QSizePolicy, QTabWidget
 
-from edgestudio.core.metrics.bootstrap import Interval
+from edgestudio.core.memo import Identity
+from edgestudio.core.metrics.bootstrap import LEAST_IMAGES, MEASURES
+from edgestudio.core.metrics.difference import difference_sentence
+from edgestudio.evaluation.comparison import parts_between
+from edgestudio.evaluation.results import RunResult
 from edgestudio.gui.panel import Panel
 from edgestudio.gui.panels.plot import PickablePlot
-from edgestudio.gui.widgets import Choice, Line, button, column, label, row
+from edgestudio.gui.panels.tiles import TileGrid
+from edgestudio.gui.widgets import Choice, Line, TableView, button, column, label, row, scrolling
+from edgestudio.report.experiment_tables import parts_table
+from edgestudio.report.tables import Table
+from edgestudio.workspace.tiles import Tile, changes_gallery
 from edgestudio.workspace.workspace import Workspace
 
 MOST_DOTS = 3000
@@ -22,35 +33,126 @@ class Compare(Panel):
         self.only = button("Only one right", self._toggle_difference, "What only one of the two got right")
         for switch in (self.split, self.only):
             switch.setCheckable(True)
-        self.intervals, self.readout = label(wrap=True), Line("muted")
-        self.plot = PickablePlot("The other run", "This run", self._pick, self._hover, height=130)
-        self._points = np.empty((2, 0))
+        self.intervals = label(wrap=True)
+        self.intervals.setAlignment(Qt.AlignmentFlag.AlignTop)
+        self.intervals.setFixedHeight(4 * self.fontMetrics().lineSpacing() + 2)
+        self.scatter, self.why = Scatter(workspace), Why(workspace)
+        self.worse, self.better = ChangedRegions(workspace, worse=True), ChangedRegions(workspace, worse=False)
+        self.pages = QTabWidget(usesScrollButtons=False, documentMode=True)
+        self.pages.tabBar().setDrawBase(False)
+        for title, page in {
+            "Images": self.scatter,
+            "Why": self.why,
+            "Worse": self.worse,
+            "Better": self.better,
+        }.items():
+            self.pages.addTab(scrolling(page), title)
+        self.pages.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+        self.pages.setMinimumHeight(170)
         choosing = row(self.other, self.split, self.only, spacing=4)
         choosing.setStretch(0, 1)
-        layout = column(choosing, self.intervals, self.plot, self.readout, margin=8, spacing=4)
+        layout = column(choosing, self.intervals, self.pages, margin=6, spacing=2)
         layout.setStretch(2, 1)
         self.setLayout(layout)
 
     def refresh(self) -> None:
         workspace = self.workspace
-        result, other, rows = workspace.result, workspace.other, workspace.rows
+        result, other = workspace.result, workspace.other
         names = {one.run.key: one.name for one in workspace.runs if one is not result and not one.run.error}
         self.other.offer(names, other.run.key if other else None)
         self.split.setChecked(workspace.view.side_by_side)
         self.only.setChecked(workspace.view.shows == "difference")
         for control in (self.other, self.split, self.only):
             control.setEnabled(other is not None)
-        self.intervals.setText(self._verdict())
+        if self.is_new("intervals", result, other):
+            self.intervals.setText(_outcome(result, other) if result and other else "Add a second run to compare.")
+
+    def _toggle_difference(self) -> None:
+        self.workspace.show(shows="errors" if self.workspace.view.shows == "difference" else "difference")
+
+
+def _outcome(result: RunResult, other: RunResult) -> str:
+    difference = result.minus(other)
+    if difference is None:
+        return "The intervals follow once both runs are scored."
+    if difference.image_count < LEAST_IMAGES:
+        outcome = "too few images to rank it against"
+    elif not difference.is_significant():
+        outcome = "no clear difference from"
+    else:
+        outcome = "better than" if difference.ods.low > 0 else "worse than"
+    lines = [f"Δ{measure.upper()}\t{difference.text(measure)}" for measure in MEASURES]
+    return "\n".join([f"{result.name}: {outcome} {other.name} (95%)", *lines])
+
+
+class Why(Panel):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace)
+        self.sentence, self.table = label(wrap=True), TableView(whole=True)
+        self.setLayout(column(self.sentence, self.table, None, margin=2))
+
+    def refresh(self) -> None:
+        result, other = self.workspace.result, self.workspace.other
+        parts = parts_between(result, other) if result and other else None
+        if self.is_new("parts", parts, result and result.name, other and other.name):
+            waiting = "The parts follow once both runs are diagnosed."
+            self.sentence.setText(
+                difference_sentence(result.name, other.name, parts) if result and other and parts else waiting
+            )
+            self.table.fill(parts_table(parts) if parts else Table((), (), ()))
+
+
+class ChangedRegions(Panel):
+    def __init__(self, workspace: Workspace, worse: bool) -> None:
+        super().__init__(workspace)
+        self._worse = worse
+        self.grid, self.heading = TileGrid(self, 3, self._open), Line("muted")
+        self.setLayout(column(self.heading, self.grid, None, margin=2, spacing=2))
+
+    def refresh(self) -> None:
+        workspace, view = self.workspace, self.workspace.view
+        result, other = workspace.result, workspace.other
+        if not (result and other and result.scores and other.scores and workspace.scoreboard.is_final):
+            self.heading.setText("The regions follow once both runs are scored.")
+            if self.is_new("tiles"):
+                self.grid.source.clear()
+            return
+        self.heading.setText(f"Errors that only {(result if self._worse else other).name} makes")
+        if self.is_new("tiles", Identity(result.by_image), Identity(other.by_image), view.palette):
+            self.grid.source.clear()
+            make = partial(changes_gallery, workspace.evaluation.dataset, result, other, self._worse, view.palette)
+            self.grid.source.request(make, True)
+        self.grid.update()
+
+    def _open(self, tile: Tile) -> None:
+        self.workspace.show(side_by_side=True, centre="picture")
+        self.workspace.show_image(tile.image, tile.region)
+
+
+class Scatter(Panel):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace)
+        self.plot, self.readout = PickablePlot("", "", self._pick, self._hover, height=110, zooms=True), Line("muted")
+        self._points = np.empty((2, 0))
+        layout = column(self.plot, self.readout, spacing=2)
+        layout.setStretch(0, 1)
+        self.setLayout(layout)
+
+    def refresh(self) -> None:
+        workspace, plot = self.workspace, self.plot
+        result, other, rows = workspace.result, workspace.other, workspace.rows
         if not self.is_new("scatter", rows):
             return
-        plot = self.plot
         plot.clear()
+        plot.name_axes(other.name if other else " ", result.name if result else " ")
         plot.restyle(self.theme)
         self.readout.setText(_HINT)
         self._points = np.empty((2, 0)) if rows.other_f is None else np.stack((rows.other_f, rows.figures["F"].values))
+        if rows.passing is not None and self._points.size:
+            self._points[:, ~rows.passing] = np.nan
         known = self._points[:, np.isfinite(self._points).all(axis=0)]
         least = max(float(known.min(initial=0.9)) - 0.03, 0)
-        plot.setRange(xRange=(least, 1), yRange=(least, 1), padding=0.02)
+        plot.set_whole((least, 1), (least, 1))
         plot.line([0, 1], [0, 1], self.theme.faint, style=Qt.PenStyle.DashLine)
         colour = QColor(workspace.colour_of(result))
         colour.setAlphaF(0.7)
@@ -60,31 +162,6 @@ class Compare(Panel):
         place = rows.places.get(workspace.view.image or "")
         if place is not None and known.size and np.isfinite(self._points[:, place]).all():
             plot.dots(self._points[0, [place]], self._points[1, [place]], colour, 9, outline=self.theme.text)
-
-    def _verdict(self) -> str:
-        result, other = self.workspace.result, self.workspace.other
-        if result is None or other is None:
-            return "Add a second run to compare."
-        for one in self.workspace.evaluation.differences:
-            if {one.run, one.baseline} == {result.name, other.name}:
-                spans = {
-                    measure: span if one.run == result.name else Interval(-span.value, -span.high, -span.low)
-                    for measure, span in one.intervals.items()
-                }
-                ods = spans["ods"]
-                outcome = (
-                    "no clear difference from"
-                    if not ods.excludes_zero
-                    else "better than"
-                    if ods.low > 0
-                    else "worse than"
-                )
-                lines = [f"Δ{name.upper()}\t{span}{' *' * span.excludes_zero}" for name, span in spans.items()]
-                return "\n".join([f"{result.name}: {outcome} {other.name} (95%)", *lines])
-        return "The intervals follow once both runs are scored."
-
-    def _toggle_difference(self) -> None:
-        self.workspace.show(shows="errors" if self.workspace.view.shows == "difference" else "difference")
 
     def _nearest(self, x: float, y: float) -> int | None:
         distances = np.nan_to_num(np.hypot(self._points[0] - x, self._points[1] - y), nan=np.inf)

@@ -3,6 +3,7 @@
 import math
 from typing import Any
 
+import numpy as np
 from PySide6.QtCore import QAbstractTableModel, QItemSelectionModel, QModelIndex, QPersistentModelIndex, QRect, Qt
 from PySide6.QtGui import QColor, QFont, QPainter
 from PySide6.QtWidgets import (
@@ -15,9 +16,23 @@ from PySide6.QtWidgets import (
     QTableView,
 )
 
+from edgestudio.gui.dialogs.tags import TagDialog
 from edgestudio.gui.panel import Panel
 from edgestudio.gui.theme import MARK_COLOURS
-from edgestudio.gui.widgets import LEFT, RIGHT, Choice, Line, Number, column, label, row, to_qimage, tooltip, write
+from edgestudio.gui.widgets import (
+    LEFT,
+    RIGHT,
+    Choice,
+    Line,
+    Number,
+    button,
+    column,
+    label,
+    row,
+    to_qimage,
+    tooltip,
+    write,
+)
 from edgestudio.project.work import VERDICTS
 from edgestudio.report.tables import verdict_text
 from edgestudio.workspace.commands import review
@@ -40,14 +55,17 @@ class Images(Panel):
         self.table = QTableView()
         self._set_up_table()
         self.thumbnails.arrived.connect(self.table.viewport().update)
-        self.filter = QLineEdit(placeholderText="Filter by name", clearButtonEnabled=True)
+        self.filter = QLineEdit(placeholderText="Filter", clearButtonEnabled=True)
+        self.filter.setToolTip("By name, comment or tag")
         self.filter.textEdited.connect(lambda text: workspace.show(name_filter=text))
         self.filter.returnPressed.connect(self._leave_filter)
         verdicts = {None: "any verdict"} | {verdict: verdict for verdict in (UNREVIEWED, *VERDICTS)}
         self.verdict = Choice(lambda verdict: workspace.show(verdict_filter=verdict), verdicts)
         self.highest = Number(lambda f: workspace.show(highest_f=f), (0, 1), 0.05, 2, "F ≤ ")
         self.progress = Line("muted")
-        heading = row(label("Images", "heading"), self.progress, spacing=10)
+        self.slice = button("Slice ✕", lambda: workspace.show(slice_filter=None), role="small")
+        heading = row(label("Images", "heading"), self.progress, self.slice, spacing=10)
+        heading.addStrut(self.slice.sizeHint().height())
         filters = column(heading, row(self.filter, self.verdict, self.highest, spacing=3), margin=7, spacing=5)
         self.setLayout(column(filters, self.table, spacing=0))
         self._is_following = False
@@ -62,6 +80,10 @@ class Images(Panel):
             self._size_columns()
         place = rows.columns.index(view.sort) if view.sort in rows.columns else 0
         self.model.sorted_by = place, view.descending
+        self.slice.setVisible(view.slice_filter is not None)
+        self.slice.setToolTip(
+            tooltip(f"Only {view.slice_filter.title}. Click for all images." if view.slice_filter else "")
+        )
         self.table.horizontalHeader().viewport().update()
         self._select(rows)
         self._is_following = False
@@ -87,6 +109,8 @@ class Images(Panel):
         table.horizontalHeader().setHighlightSections(False)
         table.horizontalHeader().setMinimumSectionSize(20)
         table.horizontalHeader().sectionClicked.connect(self._sort)
+        table.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
+        table.addAction("Tag…").triggered.connect(lambda: TagDialog(self.workspace, self).open())
         table.selectionModel().selectionChanged.connect(self._choose)
 
     def _size_columns(self) -> None:
@@ -95,24 +119,26 @@ class Images(Panel):
         header.setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
         for place, name in enumerate(self.model.rows.columns[1:], 1):
             widest = max(
-                advance(f"{name} ▾"), advance("0" if name == MARK else format(0, self.model.rows.figures[name].format))
+                advance(f"{name} ↻"), advance("0" if name == MARK else format(0, self.model.rows.figures[name].format))
             )
             header.resizeSection(place, 26 if name == MARK else widest + 8)
 
     def _select(self, rows: ImageRows) -> None:
         view, selection, flag = self.workspace.view, self.table.selectionModel(), QItemSelectionModel.SelectionFlag
-        current, wanted = rows.row_of(view.image), {rows.row_of(image) for image in view.selected or (view.image,)}
-        if {index.row() for index in selection.selectedRows()} != wanted - {None}:
+        current, chosen = (
+            rows.row_of(view.image),
+            [rows.places.get(image or "", -1) for image in view.selected or (view.image,)],
+        )
+        wanted = set(np.flatnonzero(np.isin(rows.order, chosen)).tolist())
+        if {index.row() for index in selection.selectedRows()} != wanted:
             selection.clear()
             for position in wanted:
-                if position is not None:
-                    selection.select(self.model.index(position, 0), flag.Select | flag.Rows)
+                selection.select(self.model.index(position, 0), flag.Select | flag.Rows)
         if current is not None and selection.currentIndex().row() != current:
             self.table.setAutoScroll(False)
             selection.setCurrentIndex(self.model.index(current, 0), flag.NoUpdate)
             self.table.setAutoScroll(True)
-        is_final = self.workspace.scoreboard.is_final
-        if self.is_new("place", view.image, view.sort, view.descending, view.mode, is_final) and current is not None:
+        if self.is_new("place", view.image, view.sort, view.descending, view.mode, current) and current is not None:
             self.table.scrollTo(self.model.index(current, 0))
 
     def _progress_text(self, rows: ImageRows) -> str:
@@ -125,7 +151,7 @@ class Images(Panel):
         if not self._is_following and selection.currentIndex().isValid():
             spans = selection.selection().toList()
             chosen = [position for span in spans for position in range(span.top(), span.bottom() + 1)]
-            selected = tuple(map(rows.image, chosen[:100])) if len(chosen) > 1 else ()
+            selected = tuple(map(rows.image, chosen)) if len(chosen) > 1 else ()
             self.workspace.show_image(rows.image(selection.currentIndex().row()), selected=selected)
 
     def _sort(self, place: int) -> None:
@@ -166,9 +192,9 @@ class _Model(QAbstractTableModel):
         if role == Qt.ItemDataRole.TextAlignmentRole:
             return RIGHT if place else LEFT
         name, (sorted_place, descending) = self.rows.columns[place], self.sorted_by
-        arrow = "▴▾"[descending] * (place == sorted_place)
+        arrow = "" if place != sorted_place else "↻" if not self.rows.is_sorted else "▾" if descending else "▴"
         if role == Qt.ItemDataRole.ToolTipRole:
-            return f"Sort by {name}"
+            return "The scores have changed. Click to sort again." if arrow == "↻" else f"Sort by {name}"
         return (
             (arrow or "✓" if name == MARK else f"{name} {arrow}".strip())
             if role == Qt.ItemDataRole.DisplayRole
@@ -181,6 +207,8 @@ class _Model(QAbstractTableModel):
         if role == Qt.ItemDataRole.ToolTipRole:
             image, workspace = self.rows.image(index.row()), self._workspace
             given = [verdict_text(workspace.evaluation, one) for one in workspace.work.on(image).verdicts]
+            tags = workspace.evaluation.dataset.tags.get(image, {}) | workspace.work.on(image).tags
+            given += [f"{name}: {value}" for name, value in tags.items() if value]
             return tooltip("\n".join([image, *given, *filter(None, [self.failure(image)])]))
         return None
 

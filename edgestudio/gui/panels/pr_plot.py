@@ -6,10 +6,12 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QGraphicsItem
 
+from edgestudio.core.memo import Identity
 from edgestudio.core.metrics.curves import f_measure, iso_f_line
 from edgestudio.core.metrics.scores import precision_recall_f
+from edgestudio.evaluation.results import FEW_RUNS, RunResult
 from edgestudio.gui.panel import Panel
-from edgestudio.gui.panels.plot import PickablePlot
+from edgestudio.gui.panels.plot import PickablePlot, enlarging_button
 from edgestudio.gui.widgets import Line, column, row
 from edgestudio.render.colours import HUMAN, run_colour
 from edgestudio.workspace.commands import review
@@ -20,9 +22,9 @@ _NEAR = 0.05
 
 
 class PrPlot(Panel):
-    def __init__(self, workspace: Workspace) -> None:
+    def __init__(self, workspace: Workspace, is_in_centre: bool = False) -> None:
         super().__init__(workspace)
-        self.plot = PickablePlot("Recall", "Precision", self._drag, self._hover, height=170)
+        self.plot = PickablePlot("Recall", "Precision", self._drag, self._hover, height=170, zooms=True)
         self.readout = Line("muted")
         self.readout.setText(_HINT)
         self._curves: list[QGraphicsItem] = []
@@ -32,7 +34,9 @@ class PrPlot(Panel):
         self._own_dot, self._marker = self.plot.dots([], [], "k"), self.plot.dots([], [], "k")
         for z, item in enumerate((self._own_curve, self._own_dot, self._marker), 5):
             item.setZValue(z)
-        layout = column(self.plot, row(self.readout, margin=4), spacing=0)
+        layout = column(
+            self.plot, row(self.readout, enlarging_button(workspace, "curves", is_in_centre), margin=3), spacing=0
+        )
         layout.setStretch(0, 1)
         self.setLayout(layout)
 
@@ -43,7 +47,11 @@ class PrPlot(Panel):
             self.plot.restyle(theme)
             for tenth, line in enumerate(self._iso_lines, 1):
                 line.setData(*iso_f_line(tenth / 10, evaluation.protocol.beta), pen=self.plot.pen(theme.line))
-        if self.is_new("curves", evaluation, result, workspace.project.curves, workspace.scoreboard.is_stale):
+        counted = [(one.name, Identity(one.totals), one.setting) for one in evaluation.results], evaluation.agreement
+        project, is_stale = workspace.project, workspace.scoreboard.is_stale
+        if self.is_new(
+            "curves", counted, result and result.name, project.curves, project.hidden_runs, is_stale, workspace.filtered
+        ):
             self._draw_curves()
         colour = workspace.colour_of(result)
         index = workspace.threshold_index(result) if result else 0
@@ -66,22 +74,14 @@ class PrPlot(Panel):
         evaluation = workspace.evaluation
         for item in self._curves:
             plot.removeItem(item)
-        self._curves, self._named = [], []
-        for result in evaluation.results:
-            if result.totals is None:
-                continue
-            colour, (recall, precision) = QColor(workspace.colour_of(result)), result.curve()
-            colour.setAlphaF(0.45 if workspace.scoreboard.is_stale else 1)
-            style = Qt.PenStyle.DashLine if result.is_partial else Qt.PenStyle.SolidLine
-            self._curves.append(plot.line(recall, precision, colour, 2.4 if result is workspace.result else 1.4, style))
-            if result.run.binary:
-                self._curves.append(plot.dots(recall[:1], precision[:1], colour))
-            if result.setting:
-                self._curves.append(plot.dots([result.setting.recall], [result.setting.precision], colour, 9, "d"))
-            self._named.append((result.name, recall, precision, result.protocol.grid[result.totals[:, 3] > 0]))
+        self._curves, self._named, plot.legend = [], [], {}
+        shown = [one for one in evaluation.ranked if one is workspace.result or not workspace.is_hidden(one)]
+        for result in sorted(shown, key=lambda one: one is not workspace.result):
+            self._draw_run(result, is_one_of_many=len(shown) > FEW_RUNS)
         for position, curve in enumerate(workspace.project.curves, len(workspace.runs)):
             self._curves.append(plot.line(*curve.points(), run_colour(position), 1, Qt.PenStyle.DashDotLine))
             self._named.append((f"{curve.name} (imported)", *curve.points(), None))
+            plot.legend[curve.name] = run_colour(position)
         if evaluation.agreement:
             human = evaluation.agreement.overall
             self._curves.append(plot.dots([human.recall], [human.precision], HUMAN, 9))
@@ -94,6 +94,29 @@ class PrPlot(Panel):
         for item in (*self._curves, *self._iso_lines):
             if isinstance(item, pg.PlotCurveItem):  # moving the marker then costs no new strokes
                 item.setCacheMode(QGraphicsItem.CacheMode.DeviceCoordinateCache)
+
+    def _draw_run(self, result: RunResult, is_one_of_many: bool) -> None:
+        """Under a filter, its curve is that of the filtered images, and the whole set's is faint beside it."""
+        workspace, plot = self.workspace, self.plot
+        assert result.totals is not None
+        filtered, is_current = workspace.filtered.get(result.name), result is workspace.result
+        colour, totals = QColor(workspace.colour_of(result)), filtered.totals if filtered else result.totals
+        plot.legend[f"{result.name}, filtered" if filtered else result.name] = colour.name()
+        colour.setAlphaF(0.45 if workspace.scoreboard.is_stale else 1)
+        drawn = totals[:, 3] > 0
+        precision, recall, _ = precision_recall_f(totals[drawn], 1)
+        style = Qt.PenStyle.DashLine if result.is_partial else Qt.PenStyle.SolidLine
+        width = 2.4 if is_current else 1 if is_one_of_many else 1.4  # Qt draws a line of one pixel far faster
+        self._curves.append(plot.line(recall, precision, colour, width, style))
+        self._curves[-1].setZValue(int(is_current))
+        if result.run.binary:
+            self._curves.append(plot.dots(recall[:1], precision[:1], colour))
+        if result.setting:
+            self._curves.append(plot.dots([result.setting.recall], [result.setting.precision], colour, 9, "d"))
+        if filtered and (is_current or not is_one_of_many):
+            self._curves.append(plot.line(*result.curve(), colour, 1, Qt.PenStyle.DashLine))
+            plot.legend.setdefault("dashed: all images", "")
+        self._named.append((result.name, recall, precision, result.protocol.grid[drawn]))
 
     def _drag(self, x: float, y: float) -> None:
         result = self.workspace.result

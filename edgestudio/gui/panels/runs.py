@@ -1,165 +1,177 @@
-"""The runs and their scores. It is the legend of the curves too."""
+"""The runs and their scores. A run's dot is its switch, and its colour in every plot."""
 
-from dataclasses import dataclass, replace
+from functools import partial
 
-from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QPoint, QRect, QSize, Qt
-from PySide6.QtGui import QColor, QFont, QFontMetrics, QPainter
-from PySide6.QtWidgets import QListWidget, QListWidgetItem, QMenu, QStyledItemDelegate, QStyleOptionViewItem
+from PySide6.QtCore import QEvent, QModelIndex, QObject, QPersistentModelIndex, QPoint, QRect, QSize, Qt
+from PySide6.QtGui import QBrush, QColor, QFont, QMouseEvent, QPainter
+from PySide6.QtWidgets import QLineEdit, QListWidget, QListWidgetItem, QMenu, QStyledItemDelegate, QStyleOptionViewItem
 
-from edgestudio.core.messages import count_text
-from edgestudio.evaluation.results import RunResult
+from edgestudio.core.memo import Identity
+from edgestudio.gui.dialogs import file_flows
 from edgestudio.gui.dialogs.run_settings import RunSettings
+from edgestudio.gui.dialogs.text import TextDialog
 from edgestudio.gui.panel import Panel
-from edgestudio.gui.widgets import RIGHT, Line, column, label, row, tooltip, write
-from edgestudio.project.ids import LIVE_RUN
-from edgestudio.render.colours import run_colour
-from edgestudio.report.tables import recall_range, score_of, score_text
-from edgestudio.workspace.commands import review
+from edgestudio.gui.widgets import RIGHT, button, column, row, tooltip, write
+from edgestudio.workspace.commands import review, runs
+from edgestudio.workspace.run_rows import HEADER, RunRow, run_rows
+from edgestudio.workspace.view import Pane
 from edgestudio.workspace.workspace import Workspace
 
-ROWS_SEEN = 4
-_EDGE = 12
-
-
-@dataclass(frozen=True)
-class _Entry:
-    name: str
-    colour: str
-    figures: tuple[str, ...]
-    details: str
-    is_final: bool = True
-    warns: bool = False
-    result: RunResult | None = None
+FILTER_FROM = 6  # runs
+_EDGE, _DOT = 12, 23
+_Index = QModelIndex | QPersistentModelIndex
 
 
 class Runs(Panel):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
-        self.entries: list[_Entry] = []
-        self.column_width = self.fontMetrics().horizontalAdvance("0.000") + 10
+        self.entries: list[RunRow] = []
+        self.column_width = self.fontMetrics().horizontalAdvance("0.000") + 12
+        self.row_height = 2 * self.fontMetrics().height() + 6
+        self._sort: str | None = None
+        self._order: list[str] = []  # as it was when the user last sorted
         self.list = QListWidget()
         self.list.setItemDelegate(_Painter(self))
         self.list.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.list.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
-        self.list.pressed.connect(self._choose)
-        self.list.doubleClicked.connect(self._configure)
+        self.list.setMinimumHeight(self.row_height)
+        self.list.viewport().installEventFilter(self)
         self.list.customContextMenuRequested.connect(self._offer_menu)
-        title, heads = Line("heading"), [label(name, "muted") for name in ("ODS", "OIS", "AP")]
-        title.setText("Runs")
-        for head in heads:
-            head.setFixedWidth(self.column_width)
-            head.setAlignment(RIGHT)
-        header = row(title, *heads, spacing=0)
-        header.setContentsMargins(8, 6, _EDGE, 4)
+        self.filter = QLineEdit(placeholderText="Filter", clearButtonEnabled=True)
+        self.filter.textChanged.connect(self.refresh)
+        self.add = button("+", partial(file_flows.add_runs, workspace, self), "Add runs", "small")
+        self.heads = {name: button(name, partial(self._sort_by, name), f"Sort by {name}", "head") for name in HEADER}
+        for name in HEADER[1:]:
+            self.heads[name].setFixedWidth(self.column_width)
+        header = row(self.heads["Run"], self.add, self.filter, None, *list(self.heads.values())[1:], spacing=0)
+        header.insertSpacing(2, 4)
+        header.insertSpacing(1, 6)
+        header.setContentsMargins(4, 3, _EDGE, 2)
+        header.addStrut(self.filter.sizeHint().height())
         self.setLayout(column(header, self.list, spacing=0))
 
+    def height_for(self, runs: int) -> int:
+        return self.filter.sizeHint().height() + 7 + min(max(runs, 2), 5) * self.row_height
+
     def refresh(self) -> None:
-        workspace = self.workspace
-        evaluation, curves = workspace.evaluation, workspace.project.curves
-        if not self.is_new("runs", evaluation, workspace.result, curves, workspace.scoreboard.is_stale):
+        workspace, text = self.workspace, self.filter.text()
+        shown = workspace.evaluation, workspace.result, Identity(workspace.project), workspace.scoreboard.is_stale
+        if not self.is_new("runs", *shown, workspace.filtered, text, self._order):
             return
-        self.entries = [self._entry(result) for result in evaluation.results]
-        for position, curve in enumerate(curves, len(workspace.runs)):
-            figures = tuple(map(score_text, (curve.ods, curve.ois, curve.ap)))
-            self.entries.append(
-                _Entry(curve.name, run_colour(position), figures, "imported; its protocol is not known")
-            )
-        while self.list.count() != len(self.entries):
-            if self.list.count() < len(self.entries):
-                self.list.addItem(QListWidgetItem())
-            else:
-                self.list.takeItem(0)
+        places = {name: place for place, name in enumerate(self._order)}
+        self.entries = sorted(run_rows(workspace, text, None), key=lambda one: places.get(one.name, len(places)))
+        self.filter.setVisible(bool(text) or len(workspace.project.runs) >= FILTER_FROM)
+        for name, head in self.heads.items():
+            head.setText(("Runs" if name == "Run" else name) + ("▾" if name == self._sort else ""))
+        while self.list.count() < len(self.entries):
+            self.list.addItem(QListWidgetItem())
+        while self.list.count() > len(self.entries):
+            self.list.takeItem(self.list.count() - 1)
         for position, entry in enumerate(self.entries):
             item = self.list.item(position)
             item.setText(" ".join([entry.name, *entry.figures]))
             item.setToolTip(tooltip(f"{entry.name}\n{entry.details}"))
-        self.list.setFixedHeight(min(len(self.entries), ROWS_SEEN) * _row_height(self.fontMetrics()) + 2)
+        current = [place for place, entry in enumerate(self.entries) if entry.result is workspace.result]
+        if current and self.is_new("current", workspace.view.run):
+            self.list.scrollToItem(self.list.item(current[0]))
         self.list.viewport().update()
 
-    def _entry(self, result: RunResult) -> _Entry:
-        scores, colour = result.scores, self.workspace.colour_of(result)
-        problems = len(result.warnings)
-        if result.run.error:
-            return _Entry(result.name, colour, (), "cannot be scored; click for the reason", warns=True, result=result)
-        details = [count_text(problems, "note")] if problems else []
-        if result.is_partial:
-            details.append(f"{len(result.images):,} of {result.expected:,} so far")
-        elif scores:
-            details.append(count_text(len(result.images), "image"))
-        elif not result.failures:
-            details.append("no ground truth to score against")
-        if scores:
-            details += [f"NMS {result.run.nms}", "one point" if result.run.binary else f"R {recall_range(scores)}"]
-        figures = tuple(map(score_text, (scores.ods, scores.ois, score_of(result, "ap")))) if scores else ()
-        is_final = not result.is_partial and not self.workspace.scoreboard.is_stale
-        return _Entry(result.name, colour, figures, " · ".join(details), is_final, bool(problems), result)
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if not isinstance(event, QMouseEvent) or event.button() != Qt.MouseButton.LeftButton:
+            return False
+        entry = self._entry_at(event.position().toPoint())
+        if entry is None or event.type() == QEvent.Type.MouseButtonRelease:
+            return False
+        if entry.result and event.position().x() < _DOT:
+            runs.hide_runs(self.workspace, [entry.result], not entry.is_hidden)
+        elif event.type() == QEvent.Type.MouseButtonDblClick:
+            self._configure(entry)
+        elif entry.result:
+            review.review_run(self.workspace, entry.result.run.key)
+        return True
 
-    def _choose(self, index: QModelIndex) -> None:
-        result = self.entries[index.row()].result
-        if result and not result.run.is_live:
-            review.choose_run(self.workspace, result.run.key)
+    def _entry_at(self, position: QPoint) -> RunRow | None:
+        index = self.list.indexAt(position)
+        entry = self.entries[index.row()] if index.isValid() else None
+        return None if entry and entry.result and entry.result.run.is_live else entry
 
-    def _configure(self, index: QModelIndex) -> None:
-        result = self.entries[index.row()].result
-        if result and not result.run.is_live:
-            RunSettings(self.workspace, result.run.spec, self).open()
+    def _sort_by(self, name: str) -> None:
+        """The best first. Where that changes nothing, back to the project's order."""
+        order = [one.name for one in run_rows(self.workspace, "", name)]
+        self._sort, self._order = (None, []) if (name, order) == (self._sort, self._order) else (name, order)
+        self.refresh()
+        self.list.scrollToTop()
+
+    def _configure(self, entry: RunRow) -> None:
+        if entry.result:
+            RunSettings(self.workspace, entry.result.run.spec, self).open()
+        elif entry.curve:
+            rename = partial(runs.rename_curve, self.workspace, entry.curve)
+            TextDialog("Rename the curve", "Name", entry.name, rename, self).open()
 
     def _offer_menu(self, position: QPoint) -> None:
-        index, workspace = self.list.indexAt(position), self.workspace
-        if not index.isValid() or self.entries[index.row()].name == LIVE_RUN:
+        entry, workspace = self._entry_at(position), self.workspace
+        if entry is None or not (entry.result or entry.curve):
             return
-        entry, project = self.entries[index.row()], workspace.project
         menu = QMenu(self)
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         if result := entry.result:
-            menu.addAction("Name and settings…", lambda: RunSettings(workspace, result.run.spec, self).open())
-            menu.addAction(
-                "Remove", lambda: workspace.edit(workspace.project.without_run(result.run.spec.id), "Remove run")
-            )
-        else:
-            gone = project.curves[index.row() - len(workspace.evaluation.results)]
-            curves = tuple(curve for curve in project.curves if curve is not gone)
-            menu.addAction("Remove", lambda: workspace.edit(replace(workspace.project, curves=curves), "Remove curve"))
+            if workspace.evaluation.baseline is result:
+                menu.addAction("No baseline", partial(runs.set_baseline, workspace, None))
+            else:
+                menu.addAction("Make it the baseline", partial(runs.set_baseline, workspace, result))
+            menu.addAction("Show it in a pane", partial(runs.toggle_pane, workspace, Pane("run", result.run.key)))
+            menu.addSeparator()
+            others = [one for one in workspace.runs if one is not result]
+            menu.addAction("Hide the others", partial(runs.hide_runs, workspace, others, True))
+            menu.addAction("Show all", partial(runs.hide_runs, workspace, workspace.runs, False))
+            menu.addSeparator()
+            menu.addAction("Name and settings…", partial(self._configure, entry))
+            menu.addAction("Remove", partial(runs.remove_run, workspace, result.run.spec))
+        elif entry.curve:
+            menu.addAction("Rename…", partial(self._configure, entry))
+            menu.addAction("Remove", partial(runs.remove_curve, workspace, entry.curve))
         menu.popup(self.list.mapToGlobal(position))
 
 
 class _Painter(QStyledItemDelegate):
-    def __init__(self, runs: Runs) -> None:
-        super().__init__(runs)
-        self._runs = runs
+    def __init__(self, panel: Runs) -> None:
+        super().__init__(panel)
+        self._panel = panel
 
-    def sizeHint(self, option: QStyleOptionViewItem, index: QModelIndex | QPersistentModelIndex) -> QSize:
-        return QSize(50, _row_height(self._runs.fontMetrics()))
+    def sizeHint(self, option: QStyleOptionViewItem, index: _Index) -> QSize:
+        return QSize(50, self._panel.row_height)
 
-    def paint(
-        self, painter: QPainter, option: QStyleOptionViewItem, index: QModelIndex | QPersistentModelIndex
-    ) -> None:
-        runs, area = self._runs, option.rect
-        entry, theme, line = runs.entries[index.row()], runs.theme, runs.fontMetrics().height()
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: _Index) -> None:
+        panel, area = self._panel, option.rect
+        entry, theme, line = panel.entries[index.row()], panel.theme, panel.fontMetrics().height()
         painter.save()
-        if entry.result is not None and entry.result is runs.workspace.result:
+        if entry.result is not None and entry.result is panel.workspace.result:
             painter.fillRect(area, QColor(theme.selection))
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        painter.setPen(Qt.PenStyle.NoPen)
-        painter.setBrush(QColor(entry.colour))
-        painter.drawEllipse(area.left() + 8, area.top() + line // 2, 9, 9)
-        figures_left = runs.width() - _EDGE - 3 * runs.column_width
-        painter.setPen(QColor(theme.text))
-        write(painter, QRect(23, area.top() + 4, figures_left - 23, line), entry.name)
-        font = QFont(runs.font())
+        if entry.colour:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.setPen(QColor(entry.colour))
+            painter.setBrush(QBrush() if entry.is_hidden else QColor(entry.colour))
+            painter.drawEllipse(area.left() + 7, area.top() + line // 2 - 1, 10, 10)
+        left, top = panel.width() - _EDGE - 3 * panel.column_width, area.top() + 3
+        painter.setPen(QColor(theme.faint if entry.is_hidden else theme.text))
+        write(painter, QRect(_DOT, top, left - _DOT, line), entry.name)
+        font = QFont(panel.font())
         font.setItalic(not entry.is_final)
         painter.setFont(font)
-        painter.setPen(QColor(theme.text if entry.is_final else theme.muted))
-        for place, text in enumerate(entry.figures):
-            cell = QRect(figures_left + place * runs.column_width, area.top() + 4, runs.column_width, line)
-            painter.drawText(cell, RIGHT, text)
+        painter.setPen(QColor(theme.text if entry.is_final and not entry.is_hidden else theme.muted))
+        self._write_figures(painter, entry.figures, QRect(left, top, panel.column_width, line))
         font.setPointSizeF(font.pointSizeF() * 0.87)
         painter.setFont(font)
+        painter.setPen(QColor(theme.muted))
+        self._write_figures(painter, entry.beneath, QRect(left, top + line, panel.column_width, line))
         painter.setPen(QColor(theme.warning if entry.warns else theme.muted))
-        write(painter, QRect(23, area.top() + 4 + line, area.width() - 26, line), entry.details)
+        write(
+            painter, QRect(_DOT, top + line, (left if entry.beneath else area.width() - 3) - _DOT, line), entry.details
+        )
         painter.restore()
 
-
-def _row_height(metrics: QFontMetrics) -> int:
-    return 2 * metrics.height() + 8
+    def _write_figures(self, painter: QPainter, figures: tuple[str, ...], first: QRect) -> None:
+        for place, text in enumerate(figures):
+            painter.drawText(first.translated(place * first.width(), 0), RIGHT, text)

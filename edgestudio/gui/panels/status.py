@@ -6,9 +6,8 @@ from PySide6.QtWidgets import QProgressBar
 from edgestudio.core.messages import count_text
 from edgestudio.gui.panel import Panel
 from edgestudio.gui.widgets import Line, button, label, row, tooltip
+from edgestudio.gui.wording import note_text, without_options
 from edgestudio.workspace.workspace import Workspace
-
-MESSAGE_MS = 5000
 
 
 class Status(Panel):
@@ -20,18 +19,15 @@ class Status(Panel):
         self.cancel = button("Cancel", self.stop)
         self.resume = button("Resume", workspace.scoreboard.refresh, "Go on scoring (F5)")
         layout = row(
-            self.protocol, self.notes, self.message, self.activity, self.bar, self.cancel, self.resume, spacing=14
+            self.protocol, self.notes, self.message, self.activity, self.bar, self.resume, self.cancel, spacing=14
         )
         layout.setContentsMargins(6, 0, 2, 0)
         self.setLayout(layout)
         self.setFixedHeight(self.fontMetrics().height() + 7)
         self._ticks = QTimer(self, interval=100)
         self._ticks.timeout.connect(self._show_progress)
-        self._expiry = QTimer(self, singleShot=True, interval=MESSAGE_MS)
-        self._expiry.timeout.connect(self.message.clear)
         workspace.jobs.activity.connect(self.schedule)
-        workspace.pointed.connect(self._point)
-        workspace.said.connect(self._say)
+        workspace.pointed.connect(self.message.setText)
 
     def refresh(self) -> None:
         evaluation = self.workspace.evaluation
@@ -42,7 +38,7 @@ class Status(Panel):
         self.protocol.setText(" · ".join(filter(None, parts)) if evaluation.dataset.truth else "")
         self.protocol.setToolTip(tooltip(evaluation.protocol_text))
         self.notes.setText(count_text(len(notes), "note") if notes else "")
-        self.notes.setToolTip(tooltip("\n\n".join(map(str, notes))))
+        self.notes.setToolTip(tooltip("\n\n".join(without_options(note_text(note)) for note in notes)))
         self._show_progress()
 
     def stop(self) -> None:
@@ -69,12 +65,3 @@ class Status(Panel):
             self._ticks.stop()
         elif not self._ticks.isActive():
             self._ticks.start()
-
-    def _point(self, text: str) -> None:
-        if text or not self._expiry.isActive():
-            self._expiry.stop()
-            self.message.setText(text)
-
-    def _say(self, text: str) -> None:
-        self.message.setText(text)
-        self._expiry.start()

@@ -25,7 +25,7 @@ class TileGrid(QWidget):
         super().__init__()
         self.source = Tiles(panel.workspace.jobs)
         self._panel, self._columns = panel, columns
-        self._picked = picked or (lambda tile: panel.workspace.show_image(tile.image, tile.region))
+        self._picked = picked or self._open
         self.source.changed.connect(self._fit)
         panel.workspace.document.replaced.connect(self.source.clear)
         self.setCursor(Qt.CursorShape.PointingHandCursor)
@@ -57,6 +57,10 @@ class TileGrid(QWidget):
                     draw_fitted(painter, tile.pixels, cell.adjusted(2, 2, -2, -line - 2))
                 painter.setPen(QColor(theme.text if tile.pixels is not None else theme.warning))
                 write(painter, cell.adjusted(4, cell.height() - line - 1, -2, 0), tile.caption)
+
+    def _open(self, tile: Tile) -> None:
+        self._panel.workspace.show(centre="picture")
+        self._panel.workspace.show_image(tile.image, tile.region)
 
     def _fit(self) -> None:
         count = len(self.source.tiles)

@@ -22,6 +22,8 @@ def document_of(project: Project) -> dict[str, Any]:
         "runs": [_stored_run(run) for run in project.runs],
         "former_runs": [_stored_run(run) for run in project.former_runs],
         "run_patterns": project.run_patterns,
+        "baseline": project.baseline,
+        "hidden_runs": project.hidden_runs,
         "curves": [_stored(curve, schema.Curve) for curve in project.curves],
         "studio": {
             "pipeline": _stored_pipeline(project.pipeline),
@@ -45,6 +47,8 @@ def project_of(document: schema.Document) -> Project:
         runs=tuple(map(_run, document.runs)),
         former_runs=tuple(map(_run, document.former_runs)),
         run_patterns=document.run_patterns,
+        baseline=document.baseline,
+        hidden_runs=document.hidden_runs,
         curves=tuple(ImportedCurve(**dict(curve)) for curve in document.curves),
         pipeline=_pipeline(document.studio.pipeline),
         pipeline_tuned_on=document.studio.tuned_on,

@@ -32,6 +32,7 @@ class Data(Record):
     gt_shapes: str = "outline"
     gt_width: int = 1
     bands: tuple[int, ...] = ()
+    tags: str | None = None
 
 
 class Protocol(Record):
@@ -70,6 +71,7 @@ class Run(Record):
     model: str | None = None
     model_input: str = "auto"
     model_output: str | None = None
+    family: str | None = None
     seed: str | None = None
     step: FiniteFloat | None = None
 
@@ -198,6 +200,8 @@ class Document(Record):
     runs: list[Run] = []
     former_runs: list[Run] = []
     run_patterns: tuple[str, ...] = ()
+    baseline: str | None = None
+    hidden_runs: tuple[str, ...] = ()
     curves: list[Curve] = []
     studio: Studio = Studio()
     annotators: dict[str, Annotator] = {}

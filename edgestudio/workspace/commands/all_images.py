@@ -38,7 +38,7 @@ def edit_images(
                 workspace.work.take(work, key, workspace.attachment.image_of(key))
                 work[key], count = new, count + 1
         if count:
-            workspace.hold_order()
+            workspace.hold_image()
             workspace.edit(finish(replace(workspace.project, work=work, use_revisions=True)), label)
         report(count)
 

@@ -88,7 +88,7 @@ def revise(
             drawings[annotator] = new
     if drawings != work.drawings:
         project = with_annotator(workspace.with_work(opened.key, replace(work, drawings=drawings)), own)
-        workspace.hold_order()
+        workspace.hold_image()
         workspace.edit(replace(project, use_revisions=True), label, opened.key)
 
 

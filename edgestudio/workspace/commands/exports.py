@@ -43,7 +43,7 @@ def export_results(workspace: Workspace, target: Target) -> None:
         is_whole = not any(result.failures or result.run.error for result in evaluation.results)
         return f"Wrote {target.path}" + ("" if is_whole else ", without the files that cannot be read.")
 
-    _in_background(workspace, write)
+    _in_background(workspace, target.path, write)
 
 
 def export_truth(workspace: Workspace, folder: Path, form: str) -> None:
@@ -55,7 +55,7 @@ def export_truth(workspace: Workspace, folder: Path, form: str) -> None:
         warnings = [note.message for note in work_notes(project, dataset)]
         return " ".join([f"Wrote the truth of {count_text(count, 'image')} to {folder}.", *warnings])
 
-    _in_background(workspace, write)
+    _in_background(workspace, folder, write)
 
 
 def export_lengths(workspace: Workspace, path: Path, each_stroke: bool) -> None:
@@ -65,7 +65,7 @@ def export_lengths(workspace: Workspace, path: Path, each_stroke: bool) -> None:
         write_file(path, table(project, open_dataset(project), batch), inputs)
         return f"Wrote {path}"
 
-    _in_background(workspace, write)
+    _in_background(workspace, path, write)
 
 
 def export_agreement(workspace: Workspace, path: Path) -> None:
@@ -78,7 +78,7 @@ def export_agreement(workspace: Workspace, path: Path) -> None:
         write_file(path, agreement_csv(Evaluation(project, dataset, (), agreement=agreement), agreement), inputs)
         return f"Wrote {path}"
 
-    _in_background(workspace, write)
+    _in_background(workspace, path, write)
 
 
 def export_edges(workspace: Workspace, folder: Path) -> None:
@@ -89,7 +89,7 @@ def export_edges(workspace: Workspace, folder: Path) -> None:
         written = export_maps(sources, "none", folder, inputs, batch, dataset=dataset)
         return f"Wrote {count_text(len(written), 'edge map')} to {folder}"
 
-    _in_background(workspace, write)
+    _in_background(workspace, folder, write)
 
 
 def view_pixels(workspace: Workspace) -> np.ndarray | None:
@@ -116,14 +116,15 @@ def export_view(workspace: Workspace, path: Path) -> None:
         return f"Wrote {path}"
 
     if pixels is not None:
-        _in_background(workspace, write)
+        _in_background(workspace, path, write)
 
 
-def _in_background(workspace: Workspace, work: Callable[[Inputs, Batch], str]) -> None:
+def _in_background(workspace: Workspace, written: Path, work: Callable[[Inputs, Batch], str]) -> None:
     project, project_file = workspace.project, workspace.document.path
 
     def run(job: Job) -> None:
         job.progress("Exporting")
-        job.post(workspace.notify, Notice(work(inputs_of(project, project_file), job.batch()), is_problem=False))
+        text = work(inputs_of(project, project_file), job.batch())
+        job.post(workspace.notify, Notice(text, is_problem=False, file=written))
 
     workspace.jobs.run(run)

@@ -19,7 +19,7 @@ def ignore(workspace: Workspace, opened: OpenImage, pixels: np.ndarray, ignored:
     old = work.ignored or Drawing(opened.shape)
     new = old.with_pixels(pixels) if ignored else old.without_pixels(pixels)
     project = workspace.with_work(opened.key, replace(work, ignored=None if new.is_blank else new))
-    workspace.hold_order()
+    workspace.hold_image()
     workspace.edit(replace(project, use_revisions=True), "Ignore region", opened.key)
 
 

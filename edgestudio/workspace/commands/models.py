@@ -15,7 +15,8 @@ from edgestudio.project.model import RunSpec, absolute
 from edgestudio.project.runs import model_of
 from edgestudio.workspace.commands.viewing import enter_mode, take_tool
 from edgestudio.workspace.jobs import Job
-from edgestudio.workspace.modes import ANNOTATE, REVIEW
+from edgestudio.workspace.modes.annotate import ANNOTATE
+from edgestudio.workspace.modes.review import REVIEW
 from edgestudio.workspace.view import Offer
 from edgestudio.workspace.workspace import Workspace
 

@@ -9,7 +9,7 @@ from edgestudio.project.ids import RunKey
 from edgestudio.project.verdicts import holds_for
 from edgestudio.workspace.commands.studio import set_level
 from edgestudio.workspace.commands.viewing import enter_mode, next_of
-from edgestudio.workspace.modes import REVIEW
+from edgestudio.workspace.modes.review import REVIEW
 from edgestudio.workspace.workspace import Workspace
 
 
@@ -59,8 +59,9 @@ def _regions(workspace: Workspace) -> list[Region]:
 
 
 def step_run(workspace: Workspace) -> None:
-    if workspace.result in workspace.runs:
-        choose_run(workspace, next_of(workspace.runs, workspace.result).run.key)
+    runs = [one for one in workspace.runs if one is workspace.result or not workspace.is_hidden(one)]
+    if workspace.result in runs:
+        review_run(workspace, next_of(runs, workspace.result).run.key)
 
 
 def choose_run(workspace: Workspace, key: RunKey) -> None:
@@ -71,8 +72,16 @@ def choose_run(workspace: Workspace, key: RunKey) -> None:
     view = workspace.view
     if own and other and other.run.answers_to(key):
         view = replace(view, other=own.run.key)
+    elif workspace.project.baseline and other is not workspace.evaluation.baseline and view.other != key:
+        view = replace(view, other=None)
     if view.run != key:
         workspace.set_view(replace(view, run=key, region=None))
+
+
+def review_run(workspace: Workspace, key: RunKey) -> None:
+    """Turns to a run, with the images in its order."""
+    choose_run(workspace, key)
+    workspace.sort_again()
 
 
 def step_sort(workspace: Workspace) -> None:
@@ -82,6 +91,9 @@ def step_sort(workspace: Workspace) -> None:
 def sort_by(workspace: Workspace, column: str) -> None:
     """Worst first; a second time, the other way round."""
     view = workspace.view
+    if column == view.sort and not workspace.rows.is_sorted:
+        workspace.sort_again()
+        return
     descending = not view.descending if column == view.sort else column == view.kind
     workspace.show(sort=column, descending=descending)
 

@@ -21,7 +21,9 @@ def enter_mode(workspace: Workspace, name: str) -> None:
     view = replace(view, settling=False, dispute=None, ruler=None, selection=())
     if mode.edits_truth:
         workspace.hold_image()
-    workspace.set_view(replace(view, mode=name, shows=shows, tool=mode.first_tool, side_by_side=False))
+    workspace.set_view(
+        replace(view, mode=name, shows=shows, tool=mode.first_tool, side_by_side=False, centre="picture")
+    )
 
 
 def take_tool(workspace: Workspace, tool: str, mode: str | None) -> None:
@@ -29,7 +31,12 @@ def take_tool(workspace: Workspace, tool: str, mode: str | None) -> None:
     if mode:
         enter_mode(workspace, mode)
     workspace.hold_image()
-    workspace.set_view(replace(workspace.view, tool=tool, selection=()))
+    workspace.set_view(replace(workspace.view, tool=tool, selection=(), centre="picture"))
+
+
+def toggle_centre(workspace: Workspace, centre: str) -> None:
+    """Puts the grid, the slices or a plot in the picture's place, or the picture back."""
+    workspace.show(centre="picture" if workspace.view.centre == centre else centre)
 
 
 def step_view(workspace: Workspace, by: int) -> None:

@@ -55,7 +55,7 @@ def test_precision_by_value_is_that_of_the_pixels_added():
 def test_the_bootstrap_is_seeded_and_spreads_with_the_images():
     counts = np.random.default_rng(0).integers(20, 100, (30, 5, 4)) * [1, 0, 1, 0] + [0, 100, 0, 100]
     grid = Protocol(thresholds=5).grid
-    first, second = (bootstrap.resampled_scores(counts, grid, 1, Stop()) for _ in range(2))
+    first, second = (bootstrap.resampled_scores(counts, 1, Stop()) for _ in range(2))
     ois = bootstrap.intervals(score(counts, grid, 1), first)["ois"]
     assert np.array_equal(first, second)
     assert ois.low < ois.value < ois.high

@@ -67,7 +67,14 @@ def format_2_project(folder):
     return replace(
         old,
         data=replace(
-            old.data, keep=str(folder / "fov"), gt_void=7, gt_level=0.5, gt_shapes="fill", gt_width=3, bands=(4, 3, 2)
+            old.data,
+            keep=str(folder / "fov"),
+            gt_void=7,
+            gt_level=0.5,
+            gt_shapes="fill",
+            gt_width=3,
+            bands=(4, 3, 2),
+            tags=str(folder / "tags.csv"),
         ),
         runs=(
             replace(old.runs[0], pred_channel=1, pred_label=2, score_no_data=True),
@@ -79,8 +86,10 @@ def format_2_project(folder):
         mm_per_pixel=0.25,
         pipeline=Pipeline((Median(3), Canny(1.5, 0.5, 9.0, "lab", "auto", "float", "otsu", 2.0), MinArea(9)), (0,)),
         labels=(Label("1", "crack", "#00ff00"),),
-        former_runs=(RunSpec("Renamed", str(folder / "runs/gone"), seed="7", step=1000.0, id="gone"),),
+        former_runs=(RunSpec("Renamed", str(folder / "runs/gone"), family="net", seed="7", step=1000.0, id="gone"),),
         run_patterns=(str(folder / "epoch_{step}"),),
+        baseline="Net",
+        hidden_runs=("Net",),
         figures={"figure": {"columns": 1}},
         boxes=BoxSpec(0.75, str(folder / "classes.txt")),
     )

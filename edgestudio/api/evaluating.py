@@ -1,58 +1,28 @@
-"""The Python API. docs/python.md documents it, and every name here keeps working in later releases."""
+"""Scoring one run, from files or from arrays."""
 
 import os
 from collections.abc import Mapping
 from concurrent.futures import Executor
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from edgestudio.core.messages import InputError, Note, size_text
-from edgestudio.core.metrics.calibration import curve_flags
-from edgestudio.core.metrics.scores import Point, Scores
-from edgestudio.core.protocol import Protocol, preset
-from edgestudio.evaluation.aggregation import aggregate
+from edgestudio.api.result import Result
+from edgestudio.core.messages import InputError
+from edgestudio.core.protocol import preset
 from edgestudio.evaluation.batch import Batch
 from edgestudio.evaluation.cache import Cache
 from edgestudio.evaluation.scoring import evaluate_strictly
-from edgestudio.evaluation.stream import Stream
 from edgestudio.files.arrays import annotator_planes, is_one_picture, picture_array
 from edgestudio.files.discovery.truth_layout import TruthFile
 from edgestudio.files.origins import NamedArray
-from edgestudio.files.predictions import read_prediction
 from edgestudio.project.dataset import Dataset, open_dataset, truth_reading
 from edgestudio.project.model import DataSpec, Project, RunSpec, absolute, default_name
 from edgestudio.project.runs import pair_runs, stored_run
 from edgestudio.project.sources import TruthSource
 
 PathLike = str | os.PathLike[str]
-
-
-@dataclass(frozen=True, eq=False)
-class Result:
-    """One run's scores. A row of `images` is matched truth, truth, matched predicted, predicted."""
-
-    scores: Scores
-    protocol: Protocol
-    thresholds: np.ndarray
-    images: dict[str, np.ndarray]
-    notes: tuple[Note, ...] = ()
-    at: Point | None = None
-    curve_flags: tuple[Note, ...] = ()  # warnings about the curve's shape
-
-    @property
-    def ods(self) -> float:
-        return self.scores.ods
-
-    @property
-    def ois(self) -> float:
-        return self.scores.ois
-
-    @property
-    def ap(self) -> float:
-        return self.scores.ap
 
 
 def evaluate(
@@ -146,45 +116,6 @@ def evaluate(
     )
 
 
-class Evaluator:
-    """Scores maps one at a time, as in a validation loop. It keeps only their counts.
-
-    It never inverts or rescales. It cannot see a whole run first, so `auto` NMS means `hed`: pass `nms="none"` for
-    maps that are already thin. Truth of the value `gt_void` is ignored. `settings` are those of `evaluate`.
-    """
-
-    def __init__(self, protocol: str = "bsds", *, gt_void: int | None = None, **settings: Any) -> None:
-        self._void, self._asked = gt_void, preset(protocol).with_settings(**settings)
-        self.reset()
-
-    def reset(self) -> None:
-        """Forgets every image, for the next epoch."""
-        self._stream = Stream(self._asked, self._void)
-        self.protocol = self._stream.protocol
-
-    def update(self, probabilities: ArrayLike, annotators: ArrayLike, *, ignore: ArrayLike | None = None) -> None:
-        """Adds one H×W map in [0, 1], with truth of H×W or A×H×W in which any value but 0 is an edge."""
-        edge_map, truth = _probabilities(probabilities), annotator_planes("annotators", annotators)
-        ignored = None if ignore is None else np.ascontiguousarray(annotator_planes("ignore", ignore).any(axis=0))
-        for name, plane in (("annotators", truth[0]), ("ignore", ignored)):
-            if plane is not None and plane.shape != edge_map.shape:
-                raise InputError(
-                    f"probabilities is {size_text(edge_map.shape)}, but {name} is {size_text(plane.shape)}."
-                )
-        self._stream.add(str(len(self._stream.by_image)), edge_map, truth, ignored)
-
-    def compute(self) -> Result:
-        """The scores of all images so far, whose ids are their numbers from 0."""
-        by_image, protocol = self._stream.by_image, self.protocol
-        if not by_image:
-            raise InputError("There is nothing to score yet. Call update first.")
-        totals, scores = aggregate(by_image, list(by_image), protocol)
-        images = {image: one.counts.astype(np.int64) for image, one in by_image.items()}
-        notes = self._stream.notes()
-        flags = [] if any(note.code == "binary" for note in notes) else curve_flags(totals, scores)
-        return Result(scores, protocol, protocol.grid, images, notes, curve_flags=tuple(flags))
-
-
 def _is_unnamed(side: object) -> bool:
     return not isinstance(side, str | os.PathLike | Mapping)
 
@@ -210,17 +141,3 @@ def _array_dataset(gt: Any, data: DataSpec) -> Dataset:
     files = {image: (TruthFile(arrays[image]),) for image in sorted(arrays)}
     reading = truth_reading(data, files)
     return Dataset({image: TruthSource(image, own, reading, data.thin_gt) for image, own in files.items()})
-
-
-def _probabilities(values: ArrayLike) -> np.ndarray:
-    edge_map = picture_array("probabilities", values)
-    if edge_map.ndim == 3 and edge_map.shape[2] > 2 and is_one_picture(edge_map):
-        edge_map = read_prediction(NamedArray("probabilities", edge_map)).values
-    if edge_map.ndim != 2:
-        raise InputError(f"probabilities has the shape {edge_map.shape}. Give one H×W map at a time.")
-    if not 0 <= edge_map.min() <= edge_map.max() <= 1:
-        raise InputError(
-            f"probabilities runs from {edge_map.min():g} to {edge_map.max():g}, not within [0, 1]. Apply a sigmoid "
-            "to logits, and divide 8-bit maps by 255."
-        )
-    return np.ascontiguousarray(edge_map, np.float32 if edge_map.dtype == np.float32 else np.float64)

@@ -1,0 +1,24 @@
+"""The Python API. docs/python.md documents it, and every name here keeps working in later releases."""
+
+from edgestudio.api.evaluating import evaluate
+from edgestudio.api.result import Result, compare
+from edgestudio.api.training import Evaluator, overlay
+from edgestudio.core.messages import InputError, Note
+from edgestudio.core.metrics.bootstrap import Difference, Interval
+from edgestudio.core.metrics.scores import Point, Scores
+from edgestudio.core.protocol import Protocol
+
+__all__ = [
+    "Difference",
+    "Evaluator",
+    "InputError",
+    "Interval",
+    "Note",
+    "Point",
+    "Protocol",
+    "Result",
+    "Scores",
+    "compare",
+    "evaluate",
+    "overlay",
+]

@@ -1,0 +1,149 @@
+"""For a validation loop: scores that grow image by image, and a picture for the logger."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from edgestudio.api.result import Result
+from edgestudio.core.edges.sweep import prepare, sweep
+from edgestudio.core.maps import Shape, shape_of
+from edgestudio.core.messages import InputError, size_text
+from edgestudio.core.metrics.calibration import curve_flags
+from edgestudio.core.protocol import preset
+from edgestudio.evaluation.aggregation import aggregate
+from edgestudio.evaluation.inspection import consensus_map
+from edgestudio.evaluation.stream import Stream
+from edgestudio.files.arrays import annotator_planes, is_one_picture, picture_array
+from edgestudio.files.origins import NamedArray
+from edgestudio.files.predictions import read_prediction
+from edgestudio.project.sources import Truth
+from edgestudio.render.errors import error_layers
+from edgestudio.render.overlay import compose, displayable
+
+
+class Evaluator:
+    """Scores maps one at a time, as in a validation loop. It keeps only their counts.
+
+    It never inverts or rescales. It cannot see a whole run first, so `auto` NMS means `hed`: pass `nms="none"` for
+    maps that are already thin. Truth of the value `gt_void` is ignored. `settings` are those of `evaluate`.
+    """
+
+    def __init__(self, protocol: str = "bsds", *, gt_void: int | None = None, **settings: Any) -> None:
+        self._void, self._asked = gt_void, preset(protocol).with_settings(**settings)
+        self.reset()
+
+    def reset(self) -> None:
+        """Forgets every image, for the next epoch."""
+        self._stream = Stream(self._asked, self._void)
+        self.protocol = self._stream.protocol
+
+    def update(
+        self, probabilities: ArrayLike, annotators: ArrayLike, *, ignore: ArrayLike | None = None, image: object = None
+    ) -> None:
+        """Adds one H×W map in [0, 1], with truth of H×W or A×H×W in which any value but 0 is an edge.
+
+        An `image` that was given before takes the new map in place of the old.
+        """
+        self._stream.add(_name(image), *_checked(probabilities, annotators, ignore))
+
+    def compute(self) -> Result:
+        """The scores of all images so far. Those without an id are numbered from 0."""
+        by_image, protocol = {image: one.counts for image, one in self._stream.by_image().items()}, self.protocol
+        if not by_image:
+            raise InputError("There is nothing to score yet. Call update first.")
+        totals, scores = aggregate(by_image, list(by_image), protocol)
+        images = {image: one.counts.astype(np.int64) for image, one in by_image.items()}
+        notes = self._stream.notes()
+        flags = [] if any(note.code == "binary" for note in notes) else curve_flags(totals, scores)
+        return Result(scores, protocol, protocol.grid, images, notes, curve_flags=tuple(flags))
+
+    def update_batch(self, maps: Any, truths: Any, *, images: Any = None, ignore: Any = None) -> None:
+        """Maps are N×H×W or N×1×H×W; truth is N×H×W, N×A×H×W or a list. A batch with a bad image adds nothing."""
+        if isinstance(images, str):
+            images = [images]
+        images, ignore = ([None] * len(maps) if side is None else side for side in (images, ignore))
+        for name, side in (("truths", truths), ("images", images), ("ignore", ignore)):
+            if len(side) != len(maps):
+                raise InputError(f"There are {len(maps)} maps, but {name} has {len(side)}. Give one for each map.")
+        checked = [_checked(*one) for one in zip(maps, truths, ignore, strict=True)]
+        for image, arrays in zip(images, checked, strict=True):
+            self._stream.add(_name(image), *arrays)
+
+    def merge(self, other: "Evaluator") -> None:
+        """Takes in the images of another, as from another process. One that both know by `image=` counts once."""
+        if (other.protocol, other._void) != (self.protocol, self._void):
+            raise InputError("The two evaluators have different settings, so their counts cannot be added.")
+        self._stream.merge(other._stream)
+
+    def __repr__(self) -> str:
+        return f"Evaluator({self._asked.name!r}, nms={self.protocol.nms!r}, images={len(self._stream.by_image())})"
+
+
+def overlay(
+    probabilities: ArrayLike,
+    annotators: ArrayLike,
+    threshold: float,
+    photo: ArrayLike | None = None,
+    *,
+    protocol: str = "bsds",
+    ignore: ArrayLike | None = None,
+    **settings: Any,
+) -> np.ndarray:
+    """Hits in white, false pixels in orange and missed ones in blue, as H×W×3 RGB bytes.
+
+    The photo is grey or RGB, with its colours first or last. NMS and `settings` are those of an `Evaluator`.
+    """
+    if not 0 < threshold <= 1:
+        raise InputError(f"A threshold of {threshold:g} is out of range. Give a number above 0, up to 1.")
+    edge_map, planes, ignored = _checked(probabilities, annotators, ignore)
+    settled = Evaluator(protocol, **settings).protocol
+    edges = {str(number): np.ascontiguousarray(plane != 0) for number, plane in enumerate(planes)}
+    truth = Truth(shape_of(edge_map), edges, tuple(edges), ignored, ())
+    at = np.array([float(threshold)])
+    frame = sweep(prepare(edge_map, settled), truth.maps, settled, thresholds=at, ignore=ignored).frame(0)
+    layers = error_layers(frame, consensus_map(truth, settled), len(planes), "safe")[1:]
+    base = None if photo is None else _picture(photo, truth.shape)
+    return np.ascontiguousarray(compose(base, layers, (0, 0, truth.shape[1], truth.shape[0]))[..., ::-1])
+
+
+def _picture(photo: ArrayLike, shape: Shape) -> np.ndarray:
+    """As 8-bit BGR or grey. Floats beyond [0, 1], as after a network's normalisation, are stretched to fit."""
+    pixels = picture_array("photo", photo)
+    if pixels.ndim == 3 and pixels.shape[:2] != shape:
+        pixels = np.moveaxis(pixels, 0, 2)
+    if pixels.shape[:2] != shape or pixels.shape[2:] not in ((), (3,), (4,)):
+        raise InputError(f"photo has the shape {np.shape(photo)}. Give H×W or H×W×3, of {size_text(shape)} pixels.")
+    if pixels.dtype not in (np.uint8, np.uint16) and not 0 <= pixels.min() <= pixels.max() <= 1:
+        pixels = (pixels - pixels.min()) / max(np.ptp(pixels), 1e-12)
+    return displayable(np.ascontiguousarray(pixels[..., 2::-1] if pixels.ndim == 3 else pixels))
+
+
+def _name(image: Any) -> str | None:
+    """A data loader gives numbers as tensors."""
+    return None if image is None else str(image.item() if hasattr(image, "item") else image)
+
+
+def _checked(
+    probabilities: ArrayLike, annotators: ArrayLike, ignore: ArrayLike | None
+) -> tuple[np.ndarray, np.ndarray, np.ndarray | None]:
+    edge_map, truth = _probabilities(probabilities), annotator_planes("annotators", annotators)
+    ignored = None if ignore is None else np.ascontiguousarray(annotator_planes("ignore", ignore).any(axis=0))
+    for name, plane in (("annotators", truth[0]), ("ignore", ignored)):
+        if plane is not None and plane.shape != edge_map.shape:
+            raise InputError(f"probabilities is {size_text(edge_map.shape)}, but {name} is {size_text(plane.shape)}.")
+    return edge_map, truth, ignored
+
+
+def _probabilities(values: ArrayLike) -> np.ndarray:
+    edge_map = picture_array("probabilities", values)
+    if edge_map.ndim == 3 and edge_map.shape[2] > 2 and is_one_picture(edge_map):
+        edge_map = read_prediction(NamedArray("probabilities", edge_map)).values
+    if edge_map.ndim != 2:
+        raise InputError(f"probabilities has the shape {edge_map.shape}. Give one H×W map at a time.")
+    if not 0 <= edge_map.min() <= edge_map.max() <= 1:
+        raise InputError(
+            f"probabilities runs from {edge_map.min():g} to {edge_map.max():g}, not within [0, 1]. Apply a sigmoid "
+            "to logits, and divide 8-bit maps by 255."
+        )
+    return np.ascontiguousarray(edge_map, np.float32 if edge_map.dtype == np.float32 else np.float64)

@@ -1,0 +1,35 @@
+"""Reopens a project where it was left: its view, its zoom and the sizes of the panes."""
+
+from PySide6.QtCore import QObject
+from PySide6.QtWidgets import QSplitter
+
+from edgestudio.gui.canvas.viewer import Viewer
+from edgestudio.workspace.places import recall_place, remember_place
+from edgestudio.workspace.workspace import Workspace
+
+
+class Place(QObject):
+    def __init__(self, workspace: Workspace, viewer: Viewer, splitters: dict[str, QSplitter]) -> None:
+        super().__init__(viewer)
+        self._workspace, self._viewer, self._splitters = workspace, viewer, splitters
+        workspace.document.closing.connect(self.remember)
+        workspace.document.replaced.connect(self._recall)
+
+    def remember(self) -> None:
+        document = self._workspace.document
+        if document.path and document.autosaves and self._workspace.evaluation.dataset.truth:
+            sizes = {name: splitter.sizes() for name, splitter in self._splitters.items()}
+            remember_place(document.path, self._workspace.view, {"sizes": sizes, "pose": self._viewer.camera.pose})
+
+    def _recall(self) -> None:
+        workspace = self._workspace
+        place = recall_place(workspace.document.path, workspace.view) if workspace.document.path else None
+        if place is None:
+            return
+        view, layout = place
+        workspace.resume(view)
+        for name, sizes in layout.get("sizes", {}).items():
+            if name in self._splitters and all(sizes):  # a pane that was hidden has no size
+                self._splitters[name].setSizes(sizes)
+        if view.image and layout.get("pose"):
+            self._viewer.open_at(view.image, tuple(layout["pose"]))

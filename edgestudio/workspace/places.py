@@ -1,0 +1,77 @@
+"""Where each project was left, and which projects hold work on a folder. Both live with the user's files."""
+
+import hashlib
+import json
+import os
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import asdict, replace
+from pathlib import Path
+from typing import Any
+
+from edgestudio.core.messages import InputError
+from edgestudio.files.discovery.listing import nearest_folder
+from edgestudio.files.inputs import NO_INPUTS
+from edgestudio.files.user_folders import user_folder
+from edgestudio.files.writing import write_file
+from edgestudio.project.ids import RunKey
+from edgestudio.project.model import Project
+from edgestudio.project.storage.project_file import EXTENSION, read_project
+from edgestudio.workspace import preferences
+from edgestudio.workspace.modes import MODES
+from edgestudio.workspace.view import Pane, ViewState
+
+FORMAT = 1
+_KEPT = (
+    "mode",
+    "shows",
+    "image",
+    "run",
+    "threshold",
+    "sort",
+    "descending",
+    "side_by_side",
+    "panes",
+    "centre",
+    "measure",
+)
+
+
+def remember_place(project_file: Path, view: ViewState, layout: Mapping[str, object]) -> None:
+    values = asdict(replace(view, selection=(), dispute=None, slice_filter=None))
+    place = {"format": FORMAT, "view": {key: values[key] for key in _KEPT}, "layout": layout}
+    with suppress(InputError):
+        write_file(_path(project_file), json.dumps(place).encode(), NO_INPUTS)
+
+
+def recall_place(project_file: Path, view: ViewState) -> tuple[ViewState, dict[str, Any]] | None:
+    """A place that cannot be read is only a convenience lost."""
+    with suppress(OSError, ValueError, KeyError, TypeError):
+        place = json.loads(_path(project_file).read_bytes())
+        values = {key: place["view"][key] for key in _KEPT}
+        values["run"] = values["run"] and RunKey(**values["run"])
+        values["panes"] = tuple(Pane(one["shows"], one["run"] and RunKey(**one["run"])) for one in values["panes"])
+        if place["format"] == FORMAT:
+            return replace(view, tool=MODES[values["mode"]].first_tool, **values), dict(place["layout"])
+    return None
+
+
+def earlier_work(project: Project, own_file: Path | None) -> Path | None:
+    """A project with work on the same photos or truth: a recent one, or one that is saved in or beside them."""
+    sources = _data_sources(project)
+    folders = {folder for source in sources if (own := nearest_folder(source)) for folder in (own, own.parent)}
+    beside = [file for folder in sorted(folders) for file in sorted(folder.glob(f"*{EXTENSION}"))]
+    for path in dict.fromkeys([*preferences.recent_projects(), *beside]):
+        with suppress(InputError):
+            other = read_project(path)[0]
+            if path != own_file and other.work and sources & _data_sources(other):
+                return path
+    return None
+
+
+def _data_sources(project: Project) -> set[str]:
+    return {os.path.realpath(source) for source in (project.data.images, project.data.gt) if source}
+
+
+def _path(project_file: Path) -> Path:
+    return user_folder("data") / "places" / hashlib.sha256(os.fsencode(os.path.realpath(project_file))).hexdigest()

@@ -1,0 +1,173 @@
+"""Many runs in the window."""
+
+import shutil
+
+import numpy as np
+import pytest
+from PySide6.QtCore import QPoint, QRect, Qt
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QAbstractButton, QAbstractItemView, QAbstractSlider, QComboBox, QLineEdit
+
+import edgestudio
+from edgestudio.core.messages import InputError
+from edgestudio.gui.canvas.canvas import Canvas
+from edgestudio.project.run_patterns import with_pattern
+from edgestudio.workspace.commands.opening import start_project
+from tests.driving import project_of, wait_until
+from tests.samples import SHAPE, save
+
+
+@pytest.fixture
+def training(sample):
+    for step, source in ((1, sample.poor), (2, sample.good), (10, sample.poor)):
+        shutil.copytree(source, sample.root / f"ckpt/epoch_{step}")
+    return with_pattern(project_of(sample), str(sample.root / "ckpt/epoch_{step}"))
+
+
+def run_row(user, position, x=80):
+    runs = user.window.runs.list
+    return QPoint(x, runs.visualItemRect(runs.item(position)).center().y())
+
+
+def test_a_dropped_parent_is_a_series_that_grows_as_checkpoints_are_written(launch, sample, training):
+    user = launch(project_of(sample))
+    user.drop(sample.root / "ckpt")
+    wait_until(user.dialog.go.isEnabled)
+    user.click(user.dialog.go)
+    user.return_to_window()
+    assert [(run.name, run.step) for run in user.project.runs] == [("epoch_1", 1), ("epoch_2", 2), ("epoch_10", 10)]
+    user.press("1")
+    shutil.copytree(sample.good, sample.root / "ckpt/epoch_11")
+    wait_until(lambda: len(user.workspace.evaluation.ranked) == 4)
+    user.press("Ctrl+Z")
+    assert (len(user.project.runs), user.project.work) == (4, {})
+
+
+def test_the_best_step_its_weakest_slice_and_its_worst_regression_by_mouse(launch, sample, training, answer):
+    user = launch(training)
+    user.push("Best")
+    assert user.workspace.result.name == "epoch_2"
+    answer(sample.root / "tags.csv").write_text("image,line\na1,short\nb2,short\nc3,long\nd4,long")
+    user.push("Slices")
+    user.push("Import tags…")
+    table = user.window.centres["slices"].table
+    assert table.item(1, 0).text() == "line: long"
+    user.click(table.viewport(), table.visualItemRect(table.item(1, 0)).center())
+    truth = {image: sample.scenes[image].annotators for image in ("c3", "d4")}
+    alone = edgestudio.evaluate(truth, {image: sample.scenes[image].good for image in truth})
+    assert user.window.runs.entries[1].beneath == tuple(f"{value:.3f}" for value in (alone.ods, alone.ois, alone.ap))
+    compare = user.tab("Compare")
+    user.click(compare.pages.tabBar(), compare.pages.tabBar().tabRect(2).center())
+    user.click(compare.worse.grid, compare.worse.grid.cell(0).center())
+    assert (user.view.image, user.view.region.box, user.view.centre) == ("d4", (10, 108, 105, 1), "picture")
+
+
+def test_the_slider_carries_the_picture_and_a_dot_hides_its_run(launch, training):
+    user = launch(training)
+    user.wheel((40, 40), 3)
+    seen = user.view.image, user.canvas.transform, user.workspace.rows.order.tolist()
+    QTest.keyClick(user.window.series.slider, Qt.Key.Key_Right)
+    assert user.settle().canvas.content.scene.title.startswith("epoch_2")
+    assert (user.view.image, user.canvas.transform, user.workspace.rows.order.tolist()) == seen
+    user.click(user.window.runs.list.viewport(), run_row(user, 2, x=12))
+    user.press("R")
+    assert (user.project.hidden_runs, user.workspace.result.name) == (("epoch_10",), "epoch_1")
+    user.push("OIS")
+    assert user.window.runs.entries[0].name == "epoch_2"
+
+
+def test_tags_and_comments_are_found_by_the_filter(launch, sample):
+    user = launch(project_of(sample, "good"))
+    first = user.view.image
+    user.press("Ctrl+T")
+    user.type("Fog", user.dialog.value.lineEdit())
+    user.return_to_window()
+    user.press("J", "C")
+    user.type("foggy here")
+    second = user.view.image
+    user.type("fog", user.window.images.filter)
+    assert {user.workspace.rows.image(row) for row in range(len(user.workspace.rows.order))} == {first, second}
+
+
+def geometry(user):
+    kinds = QAbstractButton, QAbstractItemView, QAbstractSlider, QLineEdit, QComboBox, Canvas
+    controls = [one for kind in kinds for one in user.window.findChildren(kind) if one.isVisible()]
+    places = {one: QRect(one.mapTo(user.window, QPoint()), one.size()) for one in controls}
+    rows = [user.workspace.rows.image(row) for row in range(len(user.workspace.rows.order))]
+    return places, rows, [entry.name for entry in user.window.runs.entries], user.canvas.transform
+
+
+def test_no_message_note_or_finished_job_moves_a_control_or_a_row(launch, sample, answer):
+    user = launch(project_of(sample, "good", "poor"))
+    user.press("J")
+    places, *rest = geometry(user)
+
+    def assert_still():
+        now, *now_rest = geometry(user.settle())
+        assert now_rest == rest
+        assert {control: now[control] for control in places} == places
+
+    answer(sample.root / "out.csv")
+    user.choose("Summary, as CSV…")
+    assert user.window.banner.texts[0].startswith("Wrote")
+    assert_still()
+    user.workspace.refuse(InputError("A long problem. " * 30))
+    assert_still()
+    version, (first, *_, last) = user.workspace.scoreboard.files_version, rest[0]
+    save(sample.good / f"{last}.png", np.zeros(SHAPE, np.uint8))
+    save(sample.good / f"{first}.jpg", sample.scenes[first].good)
+    wait_until(lambda: user.workspace.scoreboard.files_version != version)
+    assert_still()
+    assert user.workspace.notes and not user.workspace.rows.is_sorted
+    header = user.window.images.table.horizontalHeader()
+    user.click(header.viewport(), QPoint(header.sectionViewportPosition(1) + 9, 9))
+    assert user.workspace.rows.image(0) == last
+
+
+def test_six_linked_panes_and_the_grid(launch, training):
+    user = launch(training)
+    menu = user.window.legend.panes.menu()
+    for position in range(5):
+        menu.popup(QPoint())
+        user.click(menu, menu.actionGeometry(menu.actions()[position]).center())
+    user.return_to_window()
+    user.wheel((40, 40), 2)
+    canvases = user.window.viewer.canvases
+    titles = [one.content.scene.title.split(" at ")[0] for one in canvases if one.isVisible()]
+    assert titles == ["epoch_1", "Photo", "Truth", "epoch_1", "epoch_2", "epoch_10"]
+    assert len({one.transform.m11() for one in canvases}) == 1
+    user.press("Shift+G")
+    grid, third = user.window.centres["grid"], user.workspace.rows.image(2)
+    assert grid.picture(third) is not None and not user.window.images.isVisible()
+    user.click(grid.area.viewport(), grid.area.cell(2).center())
+    assert (user.view.image, user.view.centre) == (third, "picture")
+
+
+def test_a_project_reopens_where_it_was_left_and_its_folder_offers_it(launch, sample):
+    user = launch(project_of(sample, "good", "poor"))
+    user.press("R", "S", "J", "2", ".")
+    user.window.splitters["whole"].moveSplitter(400, 1)
+    left, file = user.settle().view, user.workspace.document.path
+    user.quit()
+    user = launch()
+    start_project(user.workspace, project_of(sample))
+    user.settle().push("Open")
+    assert user.workspace.document.path == file
+    assert (user.view.image, user.view.run, user.view.sort) == (left.image, left.run, left.sort)
+    assert (user.window.legend.zoom.text(), user.window.images.width()) == ("100%", 400)
+
+
+def test_the_display_changes_the_picture_and_no_score(launch, sample):
+    user = launch(project_of(sample, "good"))
+    scores, before = user.workspace.result.scores, user.canvas.grab().toImage().pixelColor(user.place_of((100, 100)))
+    QTest.keyClick(user.window.legend.display.sliders["Brightness"], Qt.Key.Key_End)
+    after = user.settle().canvas.grab().toImage().pixelColor(user.place_of((100, 100)))
+    assert after.lightness() > before.lightness() + 40
+    assert user.workspace.result.scores is scores
+
+
+def test_help_has_the_manual(launch):
+    user = launch()
+    user.window.menus.by_text["Manual"].trigger()
+    assert "Drop folders on the window" in user.settle().dialog.text.toPlainText()
+    user.dialog.close()
