@@ -57,7 +57,8 @@ def _many_colours() -> tuple[str, ...]:
     candidates = np.array([*map(rgb, (*_RUNS, LIVE_COLOUR, HUMAN)), *product(steps, steps, steps)], np.uint8)
     lab = cv2.cvtColor(candidates[None].astype(np.float32) / 255, cv2.COLOR_RGB2Lab)[0]
     taken = len(_RUNS) + 2
-    room = np.linalg.norm(lab[:, None] - lab[:taken], axis=2).min(axis=1) * ((lab[:, 0] > 42) & (lab[:, 0] < 76))
+    is_usable = (lab[:, 0] > 42) & (lab[:, 0] < 76) & (np.hypot(lab[:, 1], lab[:, 2]) < 80)
+    room = np.linalg.norm(lab[:, None] - lab[:taken], axis=2).min(axis=1) * is_usable
     colours = list(_RUNS)
     while len(colours) < DISTINCT_RUNS:
         farthest = room.argmax()

@@ -96,6 +96,7 @@ class Plot(pg.PlotWidget):
             axis.setPen(theme.faint)
             axis.setTextPen(theme.muted)
             axis.enableAutoSIPrefix(False)
+            axis.autoSIPrefixScale = 1.0  # switching it off leaves the last scale in force
             axis.setStyle(tickFont=small, tickLength=3, maxTickLevel=0, hideOverlappingLabels=False)
             if text:
                 axis.setLabel(text, color=theme.muted, **{"font-size": f"{small.pointSizeF():.1f}pt"})
