@@ -139,7 +139,7 @@ class _Table:
             Action("Next view", self.on(viewing.step_view, 1), ("V",)),
             Action("Previous view", self.on(viewing.step_view, -1), ("Shift+V",)),
             Action("Fit the image", partial(viewer.camera.frame, None), ("F",), "fit", toolbars=tuple(MODES)),
-            Action("Actual size", viewer.actual_size, (".", "Ctrl+0")),
+            Action("Actual size", viewer.actual_size, ("F2", "Ctrl+0")),
             Action("Zoom in", partial(viewer.zoom, 1.5), ("+", "=")),
             Action("Zoom out", partial(viewer.zoom, 1 / 1.5), ("-",)),
             None,

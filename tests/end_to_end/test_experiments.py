@@ -145,7 +145,7 @@ def test_six_linked_panes_and_the_grid(launch, training):
 
 def test_a_project_reopens_where_it_was_left_and_its_folder_offers_it(launch, sample):
     user = launch(project_of(sample, "good", "poor"))
-    user.press("R", "S", "J", "2", ".")
+    user.press("R", "S", "J", "2", "F2")
     user.window.splitters["whole"].moveSplitter(400, 1)
     left, file = user.settle().view, user.workspace.document.path
     user.quit()
@@ -171,3 +171,8 @@ def test_help_has_the_manual(launch):
     user.window.menus.by_text["Manual"].trigger()
     assert "Drop folders on the window" in user.settle().dialog.text.toPlainText()
     user.dialog.close()
+
+
+def test_no_key_has_two_actions(launch):
+    keys = [key.toString() for action in launch().window.menus.by_text.values() for key in action.shortcuts()]
+    assert len(keys) == len(set(keys)) > 50

@@ -121,7 +121,8 @@ def test_comparing_two_runs(launch, sample, cli):
     assert f"ΔODS\t{-ods['value']:+.3f} [{-ods['high']:+.3f}, {-ods['low']:+.3f}]" in compare.intervals.text()
     rows = user.workspace.rows
     user.click(
-        compare.plot.viewport(), compare.plot.position_of(rows.other_f[0], rows.figures["F"].values[0]).toPoint()
+        compare.scatter.plot.viewport(),
+        compare.scatter.plot.position_of(rows.other_f[0], rows.figures["F"].values[0]).toPoint(),
     )
     assert user.view.image == "a1"
     for event, run in ((QTest.keyPress, "poor"), (QTest.keyRelease, "good")):

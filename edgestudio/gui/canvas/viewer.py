@@ -183,7 +183,7 @@ class Viewer(Panel):
             has_legend=is_one_of_several,
             remarks=self._remarks(opened.name) if scene is inspection.own else (),
             shapes=(
-                *self._boxes(opened.name, result),
+                *self._boxes(opened.name, result, is_first=scene is inspection.own),
                 *editing_marks(workspace, self._memo),
             ),
             pixels=self._memo.get("disputed", view.dispute, lambda: _disputed(view.dispute, opened.shape)),
@@ -198,7 +198,7 @@ class Viewer(Panel):
         inspection = self.workspace.inspection
         self.workspace.pointed.emit(describe(inspection, canvas.content.scene, x, y) if inspection else "")
 
-    def _boxes(self, image: str, result: RunResult | None) -> tuple[BoxLayer, ...]:
+    def _boxes(self, image: str, result: RunResult | None, is_first: bool) -> tuple[BoxLayer, ...]:
         """The regions that have a verdict, and the one that is selected."""
         workspace, region = self.workspace, self.workspace.view.region
         boxes = {}
@@ -209,7 +209,7 @@ class Viewer(Panel):
         if region and image == workspace.view.image:
             colour, given = boxes.get(region.box, ("#ffffff", ""))
             error = f"{region.side}, {region.kind}, {region.size:.0f} px" if region.size else "no error now"
-            boxes[region.box] = colour, ": ".join(filter(None, (error, given)))
+            boxes[region.box] = colour, ": ".join(filter(None, (error if is_first else "", given)))
         return tuple(BoxLayer(colour, ((box, caption),)) for box, (colour, caption) in boxes.items())
 
     def _finish_stroke(self) -> None:

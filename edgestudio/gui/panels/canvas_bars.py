@@ -31,7 +31,7 @@ class Legend(Panel):
         self.switches.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self.display = Display(workspace)
         self.panes = menu_button("Panes", self._list_panes, "See the photo, the truth and other runs beside this one")
-        self.zoom = button("100%", viewer.actual_size, "The zoom. Click for 1:1 (.)", "small")
+        self.zoom = button("100%", viewer.actual_size, "The zoom. Click for 1:1 (F2)", "small")
         self.zoom.setFixedWidth(self.fontMetrics().horizontalAdvance("6400%") + 14)
         viewer.camera.moved.connect(self._show_zoom)
         viewer.canvas.resized.connect(self._show_zoom)

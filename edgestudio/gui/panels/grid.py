@@ -3,7 +3,7 @@
 import math
 
 import numpy as np
-from PySide6.QtCore import QRect, QSize, Qt
+from PySide6.QtCore import QRect, QSize, Qt, QTimer
 from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QAbstractScrollArea, QFrame
 
@@ -29,6 +29,9 @@ class Grid(Panel):
 
     def showEvent(self, event: QShowEvent) -> None:
         super().showEvent(event)
+        QTimer.singleShot(0, self, self._scroll_to_image)  # once the panes beside it have gone
+
+    def _scroll_to_image(self) -> None:
         bar, place = self.area.verticalScrollBar(), self.workspace.rows.row_of(self.workspace.view.image) or 0
         if not self.area.viewport().rect().contains(self.area.cell(place)):
             bar.setValue(bar.value() + self.area.cell(place).top())
