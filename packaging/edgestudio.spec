@@ -20,7 +20,7 @@ UNUSED_MODULES = [
 ]
 UNUSED_FILES = re.compile(
     r"Qt6?(Network|Pdf|Qml|Quick|VirtualKeyboard|EglF)|/translations/|/plugins/(egl|generic|network|tls)"
-    r"|libq(eglfs|linuxfb|minimal|vnc|vkkhr|gtk3)|cv2/data/|mpl-data/(sample_data|images)|/fonts/ttf/(STIX|cm)"
+    r"|libq(eglfs|linuxfb|minimal|vnc|vkkhr|gtk3)|cv2/data/|mpl-data/(sample_data|images)|/fonts/ttf/(STIX(?!General(Bol)?[.])|cm)"
     # What only Qt's GTK theme and its network module needed.
     r"|^lib(gtk|gdk|atk|atspi|cairo|pango|pixman|epoxy|gio-|thai|datrie|harfbuzz\.so|gssapi|krb5|k5crypto)"
 )

@@ -116,6 +116,17 @@ class User:
         self.click(menu, menu.actionGeometry(action).center())
         self.return_to_window()
 
+    def pick(self, button, *texts):
+        """From a button's menu."""
+        button.menu().popup(QPoint(0, 0))
+        self._follow_menu(texts)
+
+    def _follow_menu(self, texts):
+        for text in texts:
+            menu = QApplication.activePopupWidget()
+            (action,) = [one for one in menu.actions() if one.text() == text]
+            self.click(menu, menu.actionGeometry(action).center())
+
     def tab(self, title):
         tabs: QTabWidget = self.window.tabs[self.view.mode]
         index = [tabs.tabText(i) for i in range(tabs.count())].index(title)
@@ -136,10 +147,7 @@ class User:
     def from_menu(self, spot, *texts):
         """Right-clicks there, and picks an entry, or one of a submenu."""
         QTest.mouseClick(self.canvas, Qt.MouseButton.RightButton, PLAIN, self.place_of(spot))
-        for text in texts:
-            menu = QApplication.activePopupWidget()
-            (action,) = [one for one in menu.actions() if one.text() == text]
-            self.click(menu, menu.actionGeometry(action).center())
+        self._follow_menu(texts)
         self.return_to_window()
 
     def drag(self, widget, *places, release=True):

@@ -51,6 +51,10 @@ def command(gt: Path, pred: Path, iou: float, report: tuple[str, ...], as_json: 
         rows.append([f"mAP (VOC, IoU {iou:g})", score_text(scores.map_area), score_text(scores.map_voc11), "", "", ""])
         click.echo(Table(("Class", "AP area", "AP 11-point", "Break-even", "Truth", "Detections"), rows))
     for target in targets:
-        from edgestudio.report.figures import box_figure
+        from edgestudio.project.setups import PlotSetup
+        from edgestudio.report.figures.chart_figure import chart_figure
+        from edgestudio.report.figures.charts import box_chart
 
-        write_file(target.path, box_figure(scores, data.class_names).rendered(target.suffix[1:], 300), inputs)
+        write_file(
+            target.path, chart_figure(box_chart(scores, data.class_names), PlotSetup()).file(target.suffix), inputs
+        )

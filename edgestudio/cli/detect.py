@@ -23,11 +23,12 @@ def command(target: Path, **options: Any) -> None:
     from edgestudio.project.dataset import open_dataset
     from edgestudio.project.inputs import inputs_of
     from edgestudio.project.model import Project
+    from edgestudio.project.options import with_options
     from edgestudio.project.runs import pair_runs
     from edgestudio.project.sources import DetectedMap
     from edgestudio.report.map_export import export_maps
 
-    project = shared.with_options(Project(), options)
+    project = with_options(Project(), options)
     if len(project.runs) != 1 or not project.data.images:
         raise InputError("Give the photos with --images, and one --detector or --model.")
     dataset = open_dataset(project)

@@ -26,8 +26,8 @@ if TYPE_CHECKING:
     "--report",
     multiple=True,
     metavar="[FORM:]PATH",
-    help="Write .html, .pdf, .svg, .png, .csv, .tex, .json or a folder of eval_bdry files. Other forms take a prefix: "
-    "figure:x.pdf, images:x.csv, thresholds:x.csv, strip:x.png.",
+    help="Write .html, .pdf, .svg, .png, .csv, .tex, .md, .json or a folder of eval_bdry files. Other forms take a "
+    "prefix: figure:x.pdf, strip:x.png, table:x.csv, series:x.svg, slices:x.svg, images:x.csv, thresholds:x.csv.",
 )
 @click.option("--strip-image", multiple=True, metavar="ID", help="An image for the strip. Repeat it for more.")
 @shared.work_options
@@ -36,6 +36,7 @@ def command(project_file: Path | None, **options: Any) -> None:
     """Score runs against ground truth, with no display."""
     from edgestudio.evaluation.analysis import with_diagnoses, with_intervals
     from edgestudio.evaluation.comparison import with_changes
+    from edgestudio.evaluation.results import Evaluation
     from edgestudio.evaluation.scoring import evaluate_project
     from edgestudio.evaluation.sensitivity import variations
     from edgestudio.evaluation.slices import with_slices
@@ -45,16 +46,18 @@ def command(project_file: Path | None, **options: Any) -> None:
     from edgestudio.report.json_form import evaluation_json, json_text
 
     project = shared.project_from(project_file, options)
-    if not project.data.gt and not project.work:
+    has_only_curves = bool(project.curves) and not project.runs
+    if not project.data.gt and not project.work and not has_only_curves:
         raise InputError("There is no ground truth to score against. Give it with --gt, or give a project file.")
-    if not project.runs:
+    if not project.runs and not has_only_curves:
         raise InputError("There is no run to score. Give one with --pred, --model, --detector or --canny.")
     targets = [replace(parse_target(text), images=options["strip_image"]) for text in options["report"]]
     inputs = inputs_of(project, project_file) if targets else NO_INPUTS
     for target in targets:
         require_target(target, inputs)
     with batch_with_progress(options) as batch:
-        evaluation = evaluate_project(project, batch, options["at"]).with_notes(shared.repeat_notes())
+        evaluation = Evaluation(project) if has_only_curves else evaluate_project(project, batch, options["at"])
+        evaluation = evaluation.with_notes(shared.repeat_notes())
         if options["diagnose"]:
             evaluation = with_changes(with_diagnoses(evaluation, batch), batch)
         evaluation = with_slices(evaluation, batch, options["slices"])
@@ -76,6 +79,8 @@ def _text(evaluation: "Evaluation", varied: dict[str, list["Variation"]]) -> str
     from edgestudio.evaluation.comparison import parts_between
     from edgestudio.report import experiment_tables, tables
 
+    if not evaluation.ranked:
+        return str(tables.summary_table(evaluation))
     parts: list[object] = [tables.summary_table(evaluation), tables.other_scores_table(evaluation)]
     if (points := tables.points_table(evaluation)).rows:
         parts.append(points)

@@ -10,7 +10,22 @@ from typing import Any
 import click
 
 from edgestudio import __version__
-from edgestudio.cli import agreement, boxes, cache, convert, demo, detect, evaluate, nms, open, teach, tune, warm_up
+from edgestudio.cli import (
+    agreement,
+    boxes,
+    bundle,
+    cache,
+    convert,
+    demo,
+    detect,
+    evaluate,
+    nms,
+    open,
+    table,
+    teach,
+    tune,
+    warm_up,
+)
 from edgestudio.core.messages import OUT_OF_MEMORY, InputError
 
 BAD_INPUT, INTERRUPTED = 2, 130
@@ -48,7 +63,22 @@ def commands(context: click.Context) -> None:
         open.open_window(None, None, None, {})
 
 
-for module in (agreement, boxes, cache, convert, demo, detect, evaluate, nms, open, teach, tune, warm_up):
+for module in (
+    agreement,
+    boxes,
+    bundle,
+    cache,
+    convert,
+    demo,
+    detect,
+    evaluate,
+    nms,
+    open,
+    table,
+    teach,
+    tune,
+    warm_up,
+):
     commands.add_command(module.command)
 
 

@@ -23,12 +23,13 @@ def command(source: str, target: Path, **options: Any) -> None:
     from edgestudio.project.dataset import Dataset
     from edgestudio.project.inputs import inputs_of
     from edgestudio.project.model import Project, RunSpec, absolute
+    from edgestudio.project.options import with_options
     from edgestudio.project.runs import pair_runs
     from edgestudio.project.sources import TruthSource
     from edgestudio.report.map_export import export_maps
 
     source = absolute(source)
-    project = shared.with_options(Project(runs=(RunSpec("maps", source),)), options)
+    project = with_options(Project(runs=(RunSpec("maps", source),)), options)
     entries = map_entries(source)
     named = dict(zip(own_ids(entries), entries, strict=True))
     images = sorted(page for image, entry in named.items() for page in entry.by_page(image))

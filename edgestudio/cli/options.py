@@ -1,13 +1,12 @@
 """The options that several commands share, and the project that they describe."""
 
-from collections.abc import Callable, Iterable
-from dataclasses import fields, replace
+from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 
-from edgestudio.core.messages import InputError, Note, examples
+from edgestudio.core.messages import Note
 from edgestudio.core.settings import (
     CHOICES,
     EXPLANATIONS,
@@ -15,12 +14,11 @@ from edgestudio.core.settings import (
     MODEL_INPUTS,
     POLARITIES,
     PRESET_NAMES,
-    READING_SETTINGS,
     SHAPE_RULES,
 )
 
 if TYPE_CHECKING:
-    from edgestudio.project.model import Project, RunSpec
+    from edgestudio.project.model import Project
 
 Decorator = Callable[[Any], Any]
 _PASSED_OVER = "edgestudio.passed_over"
@@ -46,12 +44,22 @@ def _one_path(flag: str, help: str) -> Decorator:
     return click.option(flag, metavar="PATH", multiple=True, callback=last, help=help)
 
 
+def _unpacked(context: click.Context, argument: click.Parameter, path: Path | None) -> Path | None:
+    if path is None or path.suffix.lower() != ".zip":
+        return path
+    from edgestudio.project.bundle import unpack_bundle
+
+    return unpack_bundle(path)
+
+
 def _choice(setting: str, choices: tuple[str, ...] | None = None) -> Decorator:
     flag = f"--{setting.replace('_', '-')}"
     return click.option(flag, type=click.Choice(choices or CHOICES[setting]), help=EXPLANATIONS[setting])
 
 
-project_argument = click.argument("project_file", metavar="[PROJECT]", required=False, type=click.Path(path_type=Path))
+project_argument = click.argument(
+    "project_file", metavar="[PROJECT]", required=False, type=click.Path(path_type=Path), callback=_unpacked
+)
 json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON document and nothing else.")
 nms_option = _choice("nms")
 
@@ -137,38 +145,10 @@ work_options = _together(
 def project_from(project_file: Path | None, options: dict[str, Any]) -> "Project":
     """Options add runs to a project, and override its settings."""
     from edgestudio.project.model import Project
+    from edgestudio.project.options import with_options
     from edgestudio.project.storage.project_file import read_project
 
     return with_options(read_project(project_file)[0] if project_file else Project(), options)
-
-
-def with_options(project: "Project", options: dict[str, Any]) -> "Project":
-    from edgestudio.core.protocol import Protocol, preset
-    from edgestudio.files.formats.benchmark_text import read_curves
-    from edgestudio.project.model import run_from
-    from edgestudio.project.run_patterns import new_runs, with_pattern
-
-    project = project.with_runs(*new_runs(project), *map(run_from, options.get("pred", ())))
-    for pattern in options.get("runs", ()):
-        project = with_pattern(project, pattern)
-    project = project.with_runs(*_detector_runs(options))
-    curves = list(project.curves)
-    for text in options.get("curve", ()):
-        named = run_from(text)
-        curves += read_curves(named.path or "", named.name if text.startswith(f"{named.name}=") else None)
-    protocol = preset(options["protocol"]) if options.get("protocol") else project.protocol
-    return replace(
-        project,
-        data=replace(project.data, **_data_settings(options)),
-        runs=tuple(
-            replace(run, **_given(options, ("model_input", "model_output") if run.model else READING_SETTINGS))
-            for run in project.runs
-        ),
-        protocol=protocol.with_settings(**_given(options, [one.name for one in fields(Protocol)])),
-        curves=tuple(curves),
-        baseline=_run_id(project, options["baseline"]) if options.get("baseline") else project.baseline,
-        use_revisions=project.use_revisions and not options.get("original_truth"),
-    )
 
 
 def repeat_notes() -> list[Note]:
@@ -177,50 +157,3 @@ def repeat_notes() -> list[Note]:
         Note("given-twice", f"{flag} was given more than once, and only the last counts: {paths[-1]}.", paths[:-1])
         for flag, paths in repeated.items()
     ]
-
-
-def _run_id(project: "Project", name: str) -> str:
-    """A variant is called by its folder's name and its own."""
-    from edgestudio.project.dataset import open_dataset
-    from edgestudio.project.runs import pair_runs
-
-    ids = {run.name: run.id for run in project.runs}
-    if name not in ids:
-        ids = {run.name: run.variant_id for run in pair_runs(project, open_dataset(project))}
-    if name not in ids:
-        raise InputError(f"No run is called {name}. The baseline is one of {examples(list(ids), 12)}.")
-    return ids[name]
-
-
-def _given(options: dict[str, Any], names: Iterable[str]) -> dict[str, Any]:
-    return {name: options[name] for name in names if options.get(name) is not None}
-
-
-def _data_settings(options: dict[str, Any]) -> dict[str, Any]:
-    from edgestudio.files.photos import parse_bands
-    from edgestudio.project.model import DataSpec, absolute
-
-    settings = _given(options, [one.name for one in fields(DataSpec)])
-    settings |= {
-        name: absolute(path) for name, path in _given(options, ("gt", "images", "mask", "keep", "tags")).items()
-    }
-    if "bands" in settings:
-        settings["bands"] = parse_bands(settings["bands"])
-    if "gt_void" in settings:
-        void = settings["gt_void"].strip().lower()
-        settings["gt_void"] = int(void) if void.removeprefix("-").isdecimal() else void
-    return settings
-
-
-def _detector_runs(options: dict[str, Any]) -> list["RunSpec"]:
-    from edgestudio.detectors.canny import Canny
-    from edgestudio.detectors.pipeline import STEPS, Pipeline
-    from edgestudio.project.model import RunSpec, run_from
-
-    pipelines = [Pipeline((Canny.parse(text),)) for text in options.get("canny", ())]
-    pipelines += [Pipeline((STEPS[keyword](),)) for keyword in ("sobel", "prewitt") if options.get(keyword)]
-    runs = [RunSpec(pipeline.name, detector=pipeline) for pipeline in pipelines]
-    for argument in options.get("detector", ()):
-        name, text = argument.split("=", 1) if "=" in argument.partition(":")[0] else ("", argument)
-        runs.append(RunSpec(name.strip() or Pipeline.parse(text).name, detector=Pipeline.parse(text)))
-    return runs + [RunSpec(named.name, model=named.path) for named in map(run_from, options.get("model", ()))]

@@ -20,8 +20,9 @@ def command(target: Path, **options: Any) -> None:
     from edgestudio.project.dataset import open_dataset
     from edgestudio.project.inputs import inputs_of
     from edgestudio.project.model import Project
+    from edgestudio.project.options import with_options
 
-    project = shared.with_options(Project(), options)
+    project = with_options(Project(), options)
     if not project.data.gt:
         raise InputError("Give the photos with --images, and their truth with --gt.")
     if target.suffix.lower() != EXTENSION:

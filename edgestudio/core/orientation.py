@@ -22,3 +22,17 @@ def upright(pixels: np.ndarray, orientation: int) -> np.ndarray:
 
 def known_orientation(tag: object) -> int:
     return int(tag) if isinstance(tag, int) and tag in TURNS else 1
+
+
+def upright_box(box: tuple[int, int, int, int], shape: tuple[int, int], orientation: int) -> tuple[int, int, int, int]:
+    """Where a box of the stored image, which has that shape, lies in the upright one."""
+    (left, top, width, height), (rows, columns) = box, shape
+    transposes, mirrors, flips = TURNS[orientation]
+    if transposes:
+        left, top, width, height, rows, columns = top, left, height, width, columns, rows
+    return columns - left - width if mirrors else left, rows - top - height if flips else top, width, height
+
+
+def opposite(orientation: int) -> int:
+    """The turn that undoes this one."""
+    return {6: 8, 8: 6}.get(orientation, orientation)

@@ -49,6 +49,7 @@ def basis_of(project: Project) -> Basis:
             pinned=(),
             former_runs=(),
             figures={},
+            other_results=(),
             baseline=None,
             hidden_runs=(),
         )

@@ -24,6 +24,7 @@ from edgestudio.project.model import Project
 from edgestudio.project.runs import Run
 
 FEW_RUNS = 4
+DETAILED_RUNS = 6
 
 
 @dataclass(frozen=True)
@@ -201,6 +202,13 @@ class Evaluation:
     def ranked(self) -> list[RunResult]:
         scored = [result for result in self.results if result.scores]
         return sorted(scored, key=lambda result: -result.scores.ods if result.scores else 0)
+
+    @property
+    def detailed(self) -> list[RunResult]:
+        """Those that a report has room to look into: the best that are not hidden, and the baseline."""
+        shown = [one for one in self.ranked if one.run.variant_id not in self.project.hidden_runs]
+        wanted = [*self.ranked[:1], *shown[:DETAILED_RUNS], self.baseline]
+        return [one for one in self.ranked if one in wanted]
 
     @property
     def notes(self) -> list[tuple[str, Note]]:

@@ -50,7 +50,7 @@ def evaluate_strictly(
         if any(result.scores is None for result in evaluation.results):
             raise InputError("No image has both a scored annotator and a map in every run. Score the runs apart.")
         return with_points(evaluation, batch, at)
-    rest = {key: task for key, task in tasks.items() if key[1] not in outcomes[key[0]]}
+    rest = {key: tasks[key] for key in sorted(tasks, key=lambda key: key[1]) if key[1] not in outcomes[key[0]]}
     batch.all("Checking", {key: CheckTask(task.source, task.truth, task.protocol) for key, task in rest.items()})
     raise outcome
 

@@ -69,6 +69,8 @@ def score_slices(result: RunResult, slices: Sequence[Slice], stop: Stop) -> list
 
 def with_slices(evaluation: Evaluation, batch: Batch, measures: bool = False) -> Evaluation:
     """By the tags and, if it `measures`, by brightness, contrast, density of truth and agreement."""
+    if not evaluation.ranked:
+        return evaluation
     measured = measured_columns(evaluation, batch) if measures else {}
     slices = slices_of(tag_columns(evaluation.dataset, evaluation.work), measured, evaluation.ranked[0].images)
     scored = {one.name: score_slices(one, slices, batch.stop) for one in evaluation.ranked} if slices else {}

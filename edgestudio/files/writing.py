@@ -8,6 +8,7 @@ import time
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import BinaryIO
 
 import psutil
 
@@ -19,10 +20,17 @@ _OLDEST_DRAFT_SECONDS = 3600
 
 
 def write_file(path: Path, content: bytes, inputs: Inputs, *, durable: bool = False, like: Path | None = None) -> None:
-    """The file keeps its permissions; a new one takes those of `like`.
+    """`durable` waits for the disk, which is for work that cannot be computed again."""
+    with writing(path, inputs, like) as file:
+        file.write(content)
+        if durable:
+            file.flush()
+            os.fsync(file.fileno())
 
-    `durable` waits for the disk, which is for work that cannot be computed again.
-    """
+
+@contextmanager
+def writing(path: Path, inputs: Inputs, like: Path | None = None) -> Iterator[BinaryIO]:
+    """The file keeps its permissions; a new one takes those of `like`."""
     inputs.require_not_input(path)
     with _refusing(path):
         target = Path(os.path.realpath(path))
@@ -31,10 +39,7 @@ def write_file(path: Path, content: bytes, inputs: Inputs, *, durable: bool = Fa
         with _draft_in(target.parent) as draft:
             with draft.open("xb") as file:
                 _copy_permissions(target if target.exists() else like, draft)
-                file.write(content)
-                if durable:
-                    file.flush()
-                    os.fsync(file.fileno())
+                yield file
             draft.replace(target)
 
 

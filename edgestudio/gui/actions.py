@@ -12,10 +12,12 @@ from edgestudio.gui.action import RECENT, Action, Menu
 from edgestudio.gui.annotate_menu import annotate_menu
 from edgestudio.gui.canvas.viewer import Viewer
 from edgestudio.gui.dialogs import file_flows as flows
+from edgestudio.gui.dialogs.export.dialog import show_export_dialog
 from edgestudio.gui.dialogs.manual import About, Manual
 from edgestudio.gui.dialogs.protocol import ProtocolDialog
 from edgestudio.gui.dialogs.sensitivity import explain_difference
 from edgestudio.gui.dialogs.tags import TagDialog
+from edgestudio.gui.dialogs.text import TextDialog
 from edgestudio.project.work import VERDICTS
 from edgestudio.workspace.commands import demo, review, settings, settling, studio, verdicts, viewing
 from edgestudio.workspace.modes import MODES
@@ -30,6 +32,7 @@ class WindowParts:
 
     window: QWidget
     viewer: Viewer
+    centre: QWidget
     show_help: Callable[[], None]
     focus_filter: Callable[[], None]
     focus_comment: Callable[[], None]
@@ -66,17 +69,20 @@ class _Table:
         return partial(flow, self._workspace, self._window, *arguments)
 
     def file(self) -> Menu:
-        def results(text: str, form: str, *suffixes: str, keys: tuple[str, ...] = ()) -> Action:
-            return Action(f"{text}…", self.asking(flows.export_results, form, suffixes), keys, None, self.has_scores)
+        def results(text: str, form: str, *suffixes: str) -> Action:
+            return Action(f"{text}…", self.asking(flows.export_results, form, suffixes), enabled=self.has_scores)
+
+        def set_up(text: str, form: str, enabled: Callable[[], bool], *keys: str) -> Action:
+            return Action(f"{text}…", self.asking(show_export_dialog, form), keys, None, enabled)
 
         exports: Menu = [
-            results("Report, as HTML", "report", ".html", keys=("Ctrl+E",)),
-            results("Report, as PDF", "report", ".pdf"),
+            set_up("PR figure", "figure", self.has_curves, "Ctrl+E"),
+            set_up("Figure of images", "strip", self.has_scores),
+            set_up("Table", "table", self.has_curves),
+            set_up("Report", "report", self.has_scores),
             None,
-            results("PR figure", "figure"),
-            results("LaTeX table", "summary", ".tex"),
-            results("Comparison strip of the selected images", "strip"),
-            Action("This view, at full resolution…", self.asking(flows.export_view), enabled=self.has_image),
+            Action("This view…", self.on(flows.export_screen, self._parts.centre), enabled=self.has_image),
+            Action("The whole image, at full resolution…", self.asking(flows.export_view), enabled=self.has_image),
             None,
             results("Summary, as CSV", "summary", ".csv"),
             results("Scores of each image, as CSV", "images"),
@@ -95,11 +101,17 @@ class _Table:
             Action("Annotators' agreement, as CSV…", self.asking(flows.export_agreement), enabled=self.has_image),
             None,
             Action("The detector's edges of all photos…", self.asking(flows.export_edges), enabled=self.has_photos),
+            None,
+            Action(
+                "Bundle of the project and its data…", self.asking(flows.export_bundle, False), enabled=self.has_image
+            ),
+            Action("Bundle of the reviewed images…", self.asking(flows.export_bundle, True), enabled=self.has_image),
         ]
         imports: Menu = [
-            Action("Published curves…", self.asking(flows.import_curves), enabled=self.has_image),
+            Action("Published curves…", self.asking(flows.import_curves)),
             Action("Tags, from a CSV…", self.asking(flows.import_tags), enabled=self.has_image),
             Action("A model…", self.asking(flows.add_model), enabled=self.has_photos),
+            Action("A coauthor's review…", self.asking(flows.import_review), enabled=self.has_image),
             Action("A colleague's truth…", self.asking(flows.import_annotators), enabled=self.has_image),
         ]
         return [
@@ -217,6 +229,7 @@ class _Table:
             ),
             reviewing("No verdict", self.on(verdicts.take_back), "0"),
             reviewing("Comment", parts.focus_comment, "C"),
+            Action("Your name…", self.ask_name),
         ]
 
     def evaluate(self) -> Menu:
@@ -267,8 +280,15 @@ class _Table:
     def theme(self, text: str, name: str) -> Action:
         return Action(text, self.on(viewing.use_theme, name), checked=lambda: self._workspace.view.theme == name)
 
+    def ask_name(self) -> None:
+        name, prompt = self._workspace.view.reviewer or "", "Your verdicts carry it from now on."
+        TextDialog("Your name", prompt, name, partial(verdicts.name_reviewer, self._workspace), self._window).open()
+
     def has_data(self) -> bool:
-        return not self._workspace.project.is_empty
+        return not self._workspace.project.is_empty or bool(self._workspace.project.curves)
+
+    def has_curves(self) -> bool:
+        return self.has_scores() or bool(self._workspace.project.curves)
 
     def has_image(self) -> bool:
         return bool(self._workspace.evaluation.dataset.truth)

@@ -12,6 +12,7 @@ from PySide6.QtWidgets import QApplication
 
 from edgestudio.core.messages import InputError
 from edgestudio.files.writing import write_file
+from edgestudio.gui.dialogs.export.dialog import show_export_dialog
 from edgestudio.gui.error_handler import show_errors_in
 from edgestudio.gui.theme import THEMES
 from edgestudio.gui.widgets import png_of
@@ -55,6 +56,8 @@ def run_window(
     application.processEvents()
     workspace.jobs.warm_up()
     _begin(workspace, project, project_file, screenshot is not None)
+    if workspace.project.is_empty and workspace.project.curves:
+        show_export_dialog(workspace, window, "figure")
     for number in (signal.SIGINT, signal.SIGTERM):  # Python sees them whenever a timer fires
         signal.signal(number, lambda *_: application.exit(130))
     if screenshot:
@@ -90,6 +93,8 @@ def _begin(workspace: Workspace, project: Project | None, project_file: Path | N
         workspace.document.edit(project, "Options from the command line")
     elif project and not project.is_empty:
         start_project(workspace, project)
+    elif project and project.curves:
+        workspace.document.edit(project, "Import curves")
     elif not is_screenshot and (recent := preferences.recent_projects()):
         try:
             workspace.document.open(recent[0])

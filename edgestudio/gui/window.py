@@ -85,7 +85,9 @@ class Window(QMainWindow):
         self.place = Place(workspace, self.viewer, self.splitters)
         self.statusBar().addWidget(self.status, 1)
         self.statusBar().setSizeGripEnabled(False)
-        parts = WindowParts(self, self.viewer, self.show_help, self.focus_filter, self.focus_comment, self.status.stop)
+        parts = WindowParts(
+            self, self.viewer, self._centre, self.show_help, self.focus_filter, self.focus_comment, self.status.stop
+        )
         self.menus = Menus(workspace, self, action_table(workspace, parts))
         self.verdict_bar.comment.returnPressed.connect(self.viewer.setFocus)
         self.setWindowIcon(icon("application", side=256))

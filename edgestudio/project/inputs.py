@@ -25,6 +25,7 @@ def inputs_of(project: Project, project_file: Path | None = None) -> Inputs:
         {Path(file) for curve in project.curves for file in curve.files}
         | {source for source in sources if source.is_file()}
         | set(project.models)
+        | {Path(path) for _, path in project.other_results}
         | ({Path(project.data.tags)} if project.data.tags else set())
     )
     return Inputs(

@@ -132,6 +132,7 @@ class Project:
     baseline: str | None = None  # the id of the run that the others are measured against
     hidden_runs: tuple[str, ...] = ()  # ids
     figures: dict[str, dict[str, Any]] = field(default_factory=dict)  # the set-up of each export
+    other_results: tuple[tuple[str, str], ...] = ()  # the name and path of each further data set of the table
     boxes: BoxSpec | None = None
 
     @property
@@ -226,6 +227,7 @@ class Project:
             former_runs=moved_runs(self.former_runs),
             run_patterns=tuple(map(move, self.run_patterns)),
             curves=tuple(replace(curve, files=tuple(map(move, curve.files))) for curve in self.curves),
+            other_results=tuple((name, move(path)) for name, path in self.other_results),
             pipeline_tuned_on=moved(self.pipeline_tuned_on),
             boxes=self.boxes and replace(self.boxes, class_names=moved(self.boxes.class_names)),
         )

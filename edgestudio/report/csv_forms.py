@@ -5,7 +5,7 @@ from dataclasses import astuple, fields
 
 from edgestudio.core.metrics.scores import Scores, point_of, precision_recall_f
 from edgestudio.evaluation.results import Agreement, Evaluation, RunResult
-from edgestudio.project.verdicts import verdicts_on
+from edgestudio.project.verdicts import holds_for
 from edgestudio.report.csv_text import csv_bytes
 
 _COUNTS = ("matched_truth", "truth", "matched_predicted", "predicted")
@@ -24,7 +24,7 @@ def images_csv(evaluation: Evaluation) -> bytes:
     for result in evaluation.ranked:
         for image, counts in zip(result.images, result.counts, strict=True):
             f, row = precision_recall_f(counts, beta)[2], counts[result.best_index].tolist()
-            given = verdicts_on(evaluation.work.on(image), result.run, None)
+            given = [one for one in evaluation.work.on(image).verdicts if not one.region and holds_for(one, result.run)]
             verdict = [
                 ", ".join(filter(None, texts)) for texts in ([v.verdict for v in given], [v.comment for v in given])
             ]

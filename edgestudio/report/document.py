@@ -1,131 +1,169 @@
-"""The report as a list of blocks, which the HTML and the PDF both set."""
+"""The report on an evaluation of edges, section by section."""
 
-from collections import Counter
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 import numpy as np
 
 from edgestudio import __version__
+from edgestudio.core.messages import examples
 from edgestudio.core.metrics.bootstrap import RESAMPLES
+from edgestudio.core.metrics.error_kinds import ADVICE, KINDS
+from edgestudio.core.metrics.regions import surroundings
 from edgestudio.core.metrics.scores import precision_recall_f
 from edgestudio.core.stop import Stop
-from edgestudio.evaluation.results import Evaluation
-from edgestudio.report import experiment_tables, figures, tables
-from edgestudio.report.pictures import Picture, image_pictures
+from edgestudio.evaluation.results import Evaluation, RunResult
+from edgestudio.evaluation.slices import tag_columns
+from edgestudio.project.work import Verdict
+from edgestudio.report import experiment_tables, tables
+from edgestudio.report.blocks import Block, Gallery, Heading, Report, Text, opening, sectioned
+from edgestudio.report.figures.chart_figure import chart_figure
+from edgestudio.report.figures.diagnostics import calibration_figure, kinds_figure
+from edgestudio.report.findings import findings
+from edgestudio.report.paper import Paper, data_name
+from edgestudio.report.paper_table.forms import plain_table
+from edgestudio.report.pictures import ERROR_LEGEND, ImagePictures, Picture, inside
 from edgestudio.report.provenance import command_line, fingerprints
+from edgestudio.report.review_cards import enlarged, has_verdicts, verdict_cards
 from edgestudio.report.tables import Table
 
 TITLE = "Edge detection report"
-WORST_IMAGES = 6
 PICTURE_SIDE = 520
+CARD_SIDE, CARD_CONTEXT = 360, 96
+_TERMS = {
+    "P, precision": "The share of the predicted edge pixels that match the truth.",
+    "R, recall": "The share of the truth's edge pixels that are matched.",
+    "F": "The harmonic mean of precision and recall, from 0 to 1.",
+    "ODS": "F at the one threshold that is best for the whole data set.",
+    "OIS": "F when each image has its own best threshold.",
+    "AP": "The area under the curve of precision against recall. Its 11-point, area and steps forms sum it otherwise.",
+    "ODS on grid, OIS mean": "ODS without blending between thresholds; the mean of the images' best F.",
+    "R50, break-even": "Recall where precision is 0.5; the point where both are equal.",
+    "Crispness": "The share of a map that is left after NMS.",
+    "NMS": "Non-maximum suppression, which thins a thick map to its ridge. A map that is already thin needs none.",
+    "Tolerance": "How far a predicted pixel may lie from the truth pixel that it matches.",
+    "95% interval": f"The range of a score in {RESAMPLES:,} seeded resamples of the images, less 2.5% at each end.",
+}
 
 
-@dataclass(frozen=True)
-class Heading:
-    text: str
-    level: int = 2
+def edge_report(paper: Paper, project_file: Path | None, stop: Stop, is_sketch: bool = False) -> Report:
+    """A sketch has the opening and the results, and only the headings of the rest."""
+    evaluation, setup = paper.evaluation, paper.setups.report
+    has_series = any(run.step is not None for run in evaluation.project.runs)
+    sections: dict[str, Callable[[], list[Block]] | None] = {
+        "Results": partial(_results, paper),
+        "Precision and recall": partial(_plot, paper, "figure", 5.0),
+        "Training": partial(_training, paper) if has_series else None,
+        "Slices": partial(_slices, evaluation) if tag_columns(evaluation.dataset, evaluation.work) else None,
+        "Kinds of error": partial(_error_kinds, evaluation),
+        "Calibration": partial(_calibration, evaluation),
+        "Selected images": (lambda: [paper.strip().plot]) if paper.setups.strip.rows else None,
+        "Worst images": partial(_worst_images, evaluation, setup.worst_images, stop) if setup.worst_images else None,
+        "Review": partial(_review, evaluation, stop) if has_verdicts(evaluation.project) else None,
+        "Terms": lambda: [Table(("Term", "Meaning"), list(_TERMS.items()), (0, 1))],
+        "To repeat this": partial(_how_to_repeat, evaluation, project_file),
+        "Appendix: all images": partial(_all_images, evaluation),
+    }
+    where = f" of {name}" if (name := paper.setups.table.data_name or data_name(evaluation.project)) else ""
+    runs = examples([one.name for one in evaluation.ranked], 4)
+    subject = f"How well the edges of {runs} match the truth{where}: {evaluation.data_text}."
+    blocks = [*opening(setup, subject, findings(evaluation)), *sectioned(sections, setup, is_sketch)]
+    return Report(setup.title or TITLE, blocks)
 
 
-@dataclass(frozen=True)
-class Text:
-    text: str
-    style: str = "body"  # or aside, note, code
-
-
-@dataclass(frozen=True)
-class Gallery:
-    title: str
-    pictures: list[Picture]
-
-    @property
-    def is_tall(self) -> bool:
-        height, width = self.pictures[0].pixels.shape[:2]
-        return height > width
-
-
-Block = Heading | Text | Table | figures.Plot | Gallery
-
-
-def report_blocks(evaluation: Evaluation, project_file: Path | None, stop: Stop) -> list[Block]:
-    return [
-        *_results(evaluation),
-        Heading("Precision and recall"),
-        figures.pr_figure(evaluation),
-        *_error_kinds(evaluation),
-        *_calibration(evaluation),
-        *_worst_images(evaluation, stop),
-        *_review(evaluation),
-        Heading("All images"),
-        Text("F of each image at the run's ODS threshold.", "aside"),
-        tables.images_table(evaluation),
-        *_how_to_repeat(evaluation, project_file),
-    ]
-
-
-def _results(evaluation: Evaluation) -> list[Block]:
+def _results(paper: Paper) -> list[Block]:
+    evaluation = paper.evaluation
     blocks: list[Block] = [
-        Text(f"{evaluation.data_text}. Protocol {evaluation.protocol_text}.", "aside"),
-        Heading("Results"),
         tables.summary_table(evaluation),
-        Text(f"Brackets hold 95% intervals, from {RESAMPLES:,} seeded resamples of the images.", "aside"),
+        Text(f"Brackets hold 95% intervals. Protocol {evaluation.protocol_text}.", "aside"),
+        *(Text(f"{names}: {note}", "note") for names, note in evaluation.notes),
     ]
-    blocks += [Text(f"{names}: {note}", "note") for names, note in evaluation.notes]
+    if "table" in evaluation.project.figures or evaluation.project.other_results:
+        blocks += [plain_table(set_up := paper.table()), Text(set_up.caption, "aside")]
     if (differences := experiment_tables.differences_table(evaluation)).rows:
         blocks += [differences, Text(experiment_tables.differences_legend(evaluation), "aside")]
-    blocks.append(tables.other_scores_table(evaluation))
-    if (points := tables.points_table(evaluation)).rows:
-        blocks.append(points)
-    if evaluation.agreement:
-        who = "simulated annotators" if evaluation.agreement.is_simulated else "annotators"
-        blocks.append(Text(f"The {who}, each scored against the others, reach {evaluation.agreement.overall}."))
-    return blocks
+    further = (experiment_tables.groups_table, tables.other_scores_table, tables.points_table)
+    return [*blocks, *(table for make in further if (table := make(evaluation)).rows)]
+
+
+def _plot(paper: Paper, form: str, height: float) -> list[Block]:
+    setup = replace(getattr(paper.setups, form), width=5.2, height=height, footer=False)
+    return [chart_figure(paper.chart(form), setup)]
+
+
+def _training(paper: Paper) -> list[Block]:
+    return [*_plot(paper, "series", 3.0), experiment_tables.series_table(paper.evaluation)]
+
+
+def _slices(evaluation: Evaluation) -> list[Block]:
+    scored = {one.name: evaluation.slices[one.name] for one in evaluation.detailed if evaluation.slices}
+    legend = Text("Each slice is scored as if its images stood alone. Brackets hold 95% intervals.", "aside")
+    return [legend, experiment_tables.slices_table(scored)] if scored else []
 
 
 def _error_kinds(evaluation: Evaluation) -> list[Block]:
-    blocks: list[Block] = [
-        Heading("Kinds of error"),
-        Text(
-            "At each run's ODS threshold. A gain is the rise in F if that kind alone were mended; gains do not add up.",
-            "aside",
-        ),
-        figures.kinds_figure(evaluation),
+    costs = {one.name: one.diagnosis.costs for one in evaluation.detailed if one.diagnosis}
+    rows = [
+        [name, *(f"{own[kind].gain:+.3f} ({own[kind].false + own[kind].missed:,})" for kind in KINDS)]
+        for name, own in costs.items()
     ]
-    for result in evaluation.ranked:
-        if result.diagnosis:
-            blocks += [Heading(result.name, 3), tables.kinds_table(result.diagnosis.costs)]
-    return blocks
+    legend = (
+        "At each run's ODS threshold. The gain is the rise in F if that kind alone were mended, so gains do not add "
+        "up. The number of pixels stands beside it."
+    )
+    advice = Table(("Kind", "What it is, and what to try"), list(ADVICE.items()), (0, 1))
+    return [Text(legend, "aside"), kinds_figure(evaluation, list(costs)), Table(("Run", *KINDS), rows), advice]
 
 
 def _calibration(evaluation: Evaluation) -> list[Block]:
     blocks: list[Block] = []
-    for result in evaluation.ranked:
+    for result in evaluation.detailed:
         if result.scores and not result.run.binary:
-            gap, position = tables.threshold_gap(result.scores), evaluation.results.index(result)
-            blocks += [Heading(result.name, 3), Text(gap, "aside"), figures.calibration_figure(result, position)]
-    return [Heading("Calibration"), *blocks] if blocks else []
+            heading = Heading(f"{result.name} (OIS − ODS: {result.scores.ois - result.scores.ods:+.3f})", 3)
+            blocks += [heading, calibration_figure(result, evaluation.results.index(result))]
+    legend = "How F depends on the threshold. OIS − ODS is what a threshold for each image would add."
+    return [Text(legend, "aside"), *blocks] if blocks else []
 
 
-def _worst_images(evaluation: Evaluation, stop: Stop) -> list[Block]:
-    results = evaluation.ranked
-    f = np.mean([precision_recall_f(one.counts[:, one.best_index], one.protocol.beta)[2] for one in results], axis=0)
-    worst = [results[0].images[i] for i in np.argsort(f, kind="stable")[:WORST_IMAGES]]
-    legend = (
-        "Those with the lowest mean F over the runs, at each run's ODS threshold. White pixels are hits, orange ones "
-        "false and blue ones missed; truth that fewer annotators drew is fainter."
-    )
-    galleries = [Gallery(image, image_pictures(evaluation, image, results, stop, PICTURE_SIDE)) for image in worst]
-    return [Heading("Worst images"), Text(legend, "aside"), *galleries]
+def _worst_images(evaluation: Evaluation, count: int, stop: Stop) -> list[Block]:
+    results = evaluation.detailed
+    f = np.array([precision_recall_f(one.counts[:, one.best_index], one.protocol.beta)[2] for one in results])
+    legend = f"Those with the lowest mean F, at each run's ODS threshold. {ERROR_LEGEND}"
+    blocks: list[Block] = [Text(legend, "aside")]
+    for place in np.argsort(f.mean(axis=0), kind="stable")[:count]:
+        opened = ImagePictures(evaluation, results[0].images[place], stop)
+        shown: list[tuple[str, str, RunResult | None]] = [("Photo", "photo", None), ("Truth", "truth", None)]
+        shown += [(f"{one.name}: F {own[place]:.3f}", "errors", one) for one, own in zip(results, f, strict=True)]
+        pictures = [Picture(name, opened.pixels(shows, one, PICTURE_SIDE)) for name, shows, one in shown]
+        blocks.append(Gallery(opened.image, pictures[opened.photo is None :]))
+    return blocks
 
 
-def _review(evaluation: Evaluation) -> list[Block]:
-    table = tables.verdicts_table(evaluation)
-    if not table.rows:
-        return []
-    tally = ", ".join(
-        f"{count} {verdict}" for verdict, count in Counter(row[3] for row in table.rows).items() if verdict
-    )
-    return [Heading("Review"), Text(f"Verdicts: {tally or 'none'}.", "aside"), table]
+def _review(evaluation: Evaluation, stop: Stop) -> list[Block]:
+    def pictures(image: str, verdicts: Sequence[Verdict]) -> Iterator[list[Picture]]:
+        opened = ImagePictures(evaluation, image, stop)
+        for verdict in verdicts:
+            result = evaluation.result(verdict.run) or (None if verdict.about else evaluation.ranked[0])
+            box = (
+                surroundings(inside(verdict.region, opened.shape), opened.shape, CARD_CONTEXT)
+                if verdict.region
+                else None
+            )
+            shown = [("Photo", "photo")] * (opened.photo is not None)
+            shown.append((result.name, "errors") if result and result.scores else ("Truth", "truth"))
+            yield [
+                Picture(name, enlarged(opened.pixels(shows, result if shows == "errors" else None, CARD_SIDE, box)))
+                for name, shows in shown
+            ]
+
+    return [Text(ERROR_LEGEND, "aside"), *verdict_cards(evaluation, pictures)]
+
+
+def _all_images(evaluation: Evaluation) -> list[Block]:
+    legend = Text("F of each image at the run's ODS threshold.", "aside")
+    return [legend, tables.images_table(evaluation, evaluation.detailed)]
 
 
 def _how_to_repeat(evaluation: Evaluation, project_file: Path | None) -> list[Block]:
@@ -134,8 +172,10 @@ def _how_to_repeat(evaluation: Evaluation, project_file: Path | None) -> list[Bl
         ("Version", f"EdgeStudio {__version__}"),
         *((f"Fingerprint of {name}", digest) for name, digest in fingerprints(evaluation)),
     ]
-    return [
-        Heading("To repeat this"),
-        Table(("Item", "Value"), rows, (0, 1)),
-        Text(command_line(evaluation, project_file), "code"),
-    ]
+    command = command_line(evaluation, project_file)
+    way = (
+        Text(command, "code")
+        if command
+        else Text("No options can say these settings. Save the project, and score that.")
+    )
+    return [way, Table(("Item", "Value"), rows, (0, 1))]

@@ -3,9 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from edgestudio.core.messages import InputError, Note
-from edgestudio.evaluation.analysis import measure_agreement, with_diagnoses, with_intervals
+from edgestudio.evaluation.analysis import diagnosed, measure_agreement, with_intervals
 from edgestudio.evaluation.batch import Batch
 from edgestudio.evaluation.results import Evaluation
 from edgestudio.evaluation.slices import with_slices
@@ -16,8 +17,10 @@ from edgestudio.project.model import absolute
 from edgestudio.report.benchmark_files import SUMMARY_FILES, benchmark_files
 from edgestudio.report.csv_forms import images_csv, summary_csv, thresholds_csv
 from edgestudio.report.json_form import evaluation_json, json_text
-from edgestudio.report.latex import latex_table
-from edgestudio.report.pictures import image_pictures
+from edgestudio.report.paper_table.forms import table_file
+
+if TYPE_CHECKING:
+    from edgestudio.report.blocks import Report
 
 FIGURE_SUFFIXES = (".svg", ".png", ".pdf")
 FORMS = {  # the first form that takes a suffix is its default
@@ -27,10 +30,12 @@ FORMS = {  # the first form that takes a suffix is its default
     "images": (".csv",),
     "thresholds": (".csv",),
     "json": (".json",),
+    "table": (".tex", ".csv", ".md", ".html"),
     "strip": (".png", ".pdf", ".svg"),
+    "series": FIGURE_SUFFIXES,
+    "slices": FIGURE_SUFFIXES,
     "benchmark": (),
 }
-STRIP_LIMIT = 20
 _CSV_FORMS = {"summary": summary_csv, "images": images_csv, "thresholds": thresholds_csv}
 
 
@@ -57,7 +62,7 @@ def parse_target(text: str, default_form: str | None = None) -> Target:
             form = "benchmark"
         elif form == "benchmark" and suffix[1:].isalpha():
             raise InputError(
-                f"{path}: no report is written as {suffix}. Use .html, .pdf, .svg, .png, .csv, .tex or .json."
+                f"{path}: no report is written as {suffix}. Use .html, .pdf, .svg, .png, .csv, .tex, .md or .json."
             )
     elif FORMS[form] and suffix not in FORMS[form]:
         raise InputError(f"{path}: the {form} is written as {' or '.join(FORMS[form])}.")
@@ -76,18 +81,11 @@ def require_target(target: Target, inputs: Inputs) -> None:
 def export(
     evaluation: Evaluation, targets: Sequence[Target], inputs: Inputs, batch: Batch, project_file: Path | None = None
 ) -> None:
-    if not evaluation.ranked:
+    forms = {"table" if target.suffix == ".tex" else target.form for target in targets}
+    if not evaluation.ranked and not (evaluation.project.curves and forms <= {"figure", "table", "json"}):
         raise InputError("No run has a score yet, so there is nothing to export.")
-    evaluation = _noting_unscored_runs(evaluation)
-    forms = {target.form for target in targets}
-    if forms & {"report", "figure"} and evaluation.agreement is None:
-        agreement = measure_agreement(evaluation.project, evaluation.dataset, batch, strict=False)
-        evaluation = replace(evaluation, agreement=agreement)
-    if forms & {"report", "json"} and not evaluation.slices:
-        evaluation = with_slices(evaluation, batch)
-    if "report" in forms:
-        evaluation = with_diagnoses(evaluation, batch)
-        evaluation = with_intervals(evaluation, batch)
+    if evaluation.ranked:
+        evaluation = _completed(_noting_unscored_runs(evaluation), forms, batch)
     for done, target in enumerate(targets):
         batch.progress(f"Writing {target.path.name}", done, len(targets))
         if target.form == "benchmark":
@@ -101,35 +99,22 @@ def export(
 def _content(evaluation: Evaluation, target: Target, batch: Batch, project_file: Path | None) -> bytes:
     if target.form == "json":
         return json_text(evaluation_json(evaluation)).encode()
-    if target.suffix == ".tex":
-        return latex_table(evaluation).encode(errors="replace")
-    if target.suffix == ".csv":
+    if target.form in _CSV_FORMS and target.suffix == ".csv":
         return _CSV_FORMS[target.form](evaluation)
-    from edgestudio.report import document, figures  # matplotlib takes a while to import
 
-    if target.form == "figure":
-        return figures.pr_figure(evaluation).rendered(target.suffix[1:], 300)
+    from edgestudio.report.paper import Paper  # matplotlib takes a while to import
+
+    paper = Paper(evaluation, batch)
+    if target.form in ("table", "summary"):
+        return table_file(paper.table(), target.suffix)
     if target.form == "strip":
-        results, images = evaluation.ranked, _strip_images(evaluation, target)
-        rows = [image_pictures(evaluation, image, results, batch.stop, 1024, errors=False) for image in images]
-        return figures.strip_figure(rows).rendered(target.suffix[1:], 240)
-    blocks = document.report_blocks(evaluation, project_file, batch.stop)
-    if target.suffix == ".pdf":
-        from edgestudio.report.pdf_report import pdf_report
+        return paper.strip(target.images).plot.file(target.suffix)
+    if target.form != "report":
+        return paper.figure(target.form).file(target.suffix)
 
-        return pdf_report(blocks)
-    from edgestudio.report.html_report import html_report
+    from edgestudio.report.document import edge_report
 
-    return html_report(blocks)
-
-
-def _strip_images(evaluation: Evaluation, target: Target) -> Sequence[str]:
-    scored = evaluation.ranked[0].images
-    if unknown := [image for image in target.images if image not in scored]:
-        raise InputError(f"The image {unknown[0]} is not among those that every run is scored on. Choose another.")
-    if len(target.images) > STRIP_LIMIT:
-        raise InputError(f"A strip holds at most {STRIP_LIMIT} images, not {len(target.images)}. Choose fewer.")
-    return target.images or scored[:4]
+    return report_file(edge_report(paper, project_file, batch.stop), target.suffix)
 
 
 def _write_benchmark_files(evaluation: Evaluation, folder: Path, inputs: Inputs) -> None:
@@ -153,3 +138,27 @@ def _noting_unscored_runs(evaluation: Evaluation) -> Evaluation:
         if result.scores is None and (problem := result.run.error or next(iter(result.failures.values()), None))
     ]
     return evaluation.with_notes(notes)
+
+
+def report_file(report: "Report", suffix: str) -> bytes:
+    if suffix == ".pdf":
+        from edgestudio.report.pdf_report import pdf_report
+
+        return pdf_report(report)
+
+    from edgestudio.report.html_report import html_report
+
+    return html_report(report)
+
+
+def _completed(evaluation: Evaluation, forms: set[str], batch: Batch) -> Evaluation:
+    """With whatever those forms show beyond the scores."""
+    if forms & {"report", "figure", "table"} and evaluation.agreement is None:
+        agreement = measure_agreement(evaluation.project, evaluation.dataset, batch, strict=False)
+        evaluation = replace(evaluation, agreement=agreement)
+    if forms & {"report", "json"} and not evaluation.slices:
+        evaluation = with_slices(evaluation, batch)
+    if "report" in forms:
+        for result in diagnosed(evaluation.dataset, evaluation.detailed, batch):
+            evaluation = evaluation.with_result(result)
+    return with_intervals(evaluation, batch) if forms & {"report", "table"} else evaluation

@@ -1,5 +1,10 @@
 """Fonts for whatever script the names and comments are in."""
 
+import base64
+import html
+import io
+import logging
+import re
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
@@ -26,12 +31,40 @@ def fallback_fonts(text: str) -> list[Path]:
     return chosen
 
 
-def font_families(text: str) -> list[str]:
-    families = ["DejaVu Sans"]
-    for path in fallback_fonts(text):
-        font_manager.fontManager.addfont(path)
-        families.append(FT2Font(str(path)).family_name)
-    return families
+def fonts_for(text: str, font: str) -> list[Path]:
+    """The first that has a character sets it."""
+    fallbacks = fallback_fonts(text)
+    for path in fallbacks:
+        _make_known(path)
+    return [*([bundled_font("STIXGeneral")] if font == "serif" else []), bundled_font(), *fallbacks]
+
+
+def with_fonts(svg: bytes, fonts: list[Path]) -> bytes:
+    """Embeds the characters that it uses, so that its text stays text and looks the same anywhere."""
+    from fontTools import subset
+
+    logging.getLogger("fontTools").setLevel(logging.ERROR)
+    text = html.unescape("".join(re.findall(r"<text[^>]*>([^<]*)", svg.decode())))
+    bold = fonts[0].with_stem("STIXGeneralBol" if fonts[0].stem == "STIXGeneral" else "DejaVuSans-Bold")
+    faces = ""
+    for path in (*fonts, bold):
+        options, content = subset.Options(font_number=0, hinting=False, layout_features=["kern"]), io.BytesIO()
+        subsetter = subset.Subsetter(options)
+        subsetter.populate(text=text)
+        with subset.load_font(str(path), options) as font:
+            subsetter.subset(font)
+            font.save(content)
+        faces += (
+            f"@font-face{{font-family:'{html.escape(FT2Font(str(path)).family_name)}';"
+            f"font-weight:{700 if path is bold else 400};"
+            f"src:url(data:font/ttf;base64,{base64.b64encode(content.getvalue()).decode()})}}"
+        )
+    return svg.replace(b"</style>", f"{faces}</style>".encode(), 1)
+
+
+@cache
+def _make_known(path: Path) -> None:
+    font_manager.fontManager.addfont(path)
 
 
 @cache

@@ -5,17 +5,18 @@ import base64
 import jinja2
 
 from edgestudio.files.resources import resource
-from edgestudio.report.document import TITLE, Block
-from edgestudio.report.figures import Plot
+from edgestudio.report.blocks import Report
+from edgestudio.report.figures.plot import Plot
 from edgestudio.report.pictures import Picture
 
 
-def html_report(blocks: list[Block]) -> bytes:
+def html_report(report: Report) -> bytes:
     environment = jinja2.Environment(autoescape=True, trim_blocks=True, undefined=jinja2.StrictUndefined)
     template = environment.from_string(resource("report.html").read_text("utf-8"))
     page = template.render(
-        title=TITLE,
-        blocks=[(type(block).__name__, block) for block in blocks],
+        title=report.title,
+        sections=report.sections,
+        blocks=[(type(block).__name__, block) for block in report.blocks],
         plot_url=_plot_url,
         picture_url=_picture_url,
     )

@@ -24,15 +24,22 @@ def json_text(content: Mapping[str, Any]) -> str:
 
 
 def evaluation_json(evaluation: Evaluation, variations: Mapping[str, list[Variation]] | None = None) -> dict[str, Any]:
-    runs = [_run_json(evaluation, result) for result in evaluation.results if result.scores]
-    for run in runs if variations else ():
-        run["sensitivity"] = [asdict(variation) for variation in (variations or {})[run["name"]]]
+    content = scores_json(evaluation)
+    for run, result in zip(content["runs"], (one for one in evaluation.results if one.scores), strict=True):
+        run["images"] = _counts_json(result)
+        if variations:
+            run["sensitivity"] = [asdict(variation) for variation in variations[result.name]]
+    differences = [one for pair in evaluation.pairs if (one := _difference_json(evaluation, *pair))]
+    return content | {"thresholds": evaluation.protocol.grid.tolist(), "differences": differences}
+
+
+def scores_json(evaluation: Evaluation) -> dict[str, Any]:
+    """The part that a table is made from."""
     return {
         "protocol": protocol_json(evaluation),
-        "thresholds": evaluation.protocol.grid.tolist(),
-        "runs": runs,
+        "description": f"{evaluation.data_text}. Protocol {evaluation.protocol_text}." if evaluation.ranked else "",
+        "runs": [_run_json(evaluation, result) for result in evaluation.results if result.scores],
         "groups": [_group_json(group) for group in groups_of(evaluation.results)],
-        "differences": [one for pair in evaluation.pairs if (one := _difference_json(evaluation, *pair))],
         "imported": [{key: getattr(curve, key) for key in _CURVE_KEYS} for curve in evaluation.project.curves],
     }
 
@@ -81,7 +88,8 @@ def _run_json(evaluation: Evaluation, result: RunResult) -> dict[str, Any]:
         "scores": asdict(result.scores),
         "image_count": len(result.images),
         "annotator_range": evaluation.annotator_range,
-        "images": {image: result.by_image[image].counts.tolist() for image in result.images},
+        "binary": result.run.binary,
+        "already_thin": result.run.is_thin,
     }
     if (step := result.run.spec.step) is not None:
         run["step"] = int(step) if step == int(step) else step
@@ -103,6 +111,10 @@ def _run_json(evaluation: Evaluation, result: RunResult) -> dict[str, Any]:
     if result.intervals:
         run["intervals"] = _intervals_json(result.intervals)
     return run
+
+
+def _counts_json(result: RunResult) -> dict[str, Any]:
+    return {image: result.by_image[image].counts.tolist() for image in result.images}
 
 
 def _intervals_json(intervals: dict[str, Interval]) -> dict[str, Any]:

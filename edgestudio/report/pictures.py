@@ -1,20 +1,30 @@
-"""Whole images for reports: the photo, the truth and each run's errors."""
+"""One image for print: its photo, its truth, and each run's map or errors, whole or in part."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property
 
 import cv2
 import numpy as np
 
-from edgestudio.core.maps import as_unit
-from edgestudio.core.metrics.scores import point_of
+from edgestudio.core.edges.sweep import prepare
+from edgestudio.core.edges.thinning import thin
+from edgestudio.core.maps import Shape, as_bytes, as_unit, shape_of
+from edgestudio.core.memo import Memo
+from edgestudio.core.metrics.regions import Box
+from edgestudio.core.orientation import upright
 from edgestudio.core.stop import Stop
 from edgestudio.detectors.operations import planes
 from edgestudio.evaluation.inspection import consensus_map, inspect_run
+from edgestudio.evaluation.recent_truth import load_truth
 from edgestudio.evaluation.results import Evaluation, RunResult
 from edgestudio.render.errors import error_layers, vote_strength
 from edgestudio.render.layers import PixelLayer
 from edgestudio.render.overlay import compose, displayable
+
+ERROR_LEGEND = "Black pixels are hits, orange ones false and blue ones missed; what fewer annotators drew is fainter."
+_ON_PAPER = {"hit": "#111111", "false": "#f06400", "missed": "#0a7cff"}
+_WEAKEST = 0.45  # anything fainter is lost in print
+_THICKENED_FROM = 260  # pixels of a picture's longer side
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,34 +43,83 @@ class Picture:
         return cv2.imencode(".jpg", self.pixels, settings)[1].tobytes()
 
 
-def image_pictures(
-    evaluation: Evaluation, image: str, results: Sequence[RunResult], stop: Stop, longest: int, errors: bool = True
-) -> list[Picture]:
-    """The photo if there is one, the truth, and each run at its ODS threshold: as errors, or else as its map."""
-    truth, own = evaluation.dataset.truth[image].load(), evaluation.dataset.photos.get(image)
-    photo = displayable(own.load(truth.shape)) if own else None
-    grey = (
-        None if photo is None else planes(photo, "grey", "auto")
-    )  # on paper, the photo's colours hide those of the errors
-    height, width = truth.shape
-    box, step = (0, 0, width, height), -(-max(truth.shape) // longest)
-    votes = consensus_map(truth, evaluation.protocol)
+class ImagePictures:
+    """It reads and matches only what is asked for."""
 
-    def ink_on_paper(strengths: np.ndarray) -> np.ndarray:
+    def __init__(self, evaluation: Evaluation, image: str, stop: Stop) -> None:
+        self.image, self.stop, self._evaluation = image, stop, evaluation
+        source, photo = evaluation.dataset.truth[image], evaluation.dataset.photos.get(image)
+        self._truth = load_truth(source) if source.is_annotated else None
+        pixels, self.orientation = photo.oriented(self._truth.shape if self._truth else None) if photo else (None, 1)
+        self.photo = None if pixels is None else displayable(pixels)
+        self.shape = self._truth.shape if self._truth else (1, 1) if pixels is None else shape_of(pixels)
+        self._memo = Memo()
+
+    def pixels(self, shows: str, result: RunResult | None, longest: int, box: Box | None = None) -> np.ndarray:
+        """Upright, as BGR, with no side over `longest`. A run is cut at its ODS threshold."""
+        box = inside(box, self.shape) if box else (0, 0, self.shape[1], self.shape[0])
+        step = -(-max(box[2:]) // longest)
+        base = self.photo if shows == "photo" and self.photo is not None else self._white
+        layers: list[PixelLayer] = []
+        if shows == "truth" and self._truth:
+            layers = [self._ink(vote_strength(self._votes, max(len(self._truth.scored), 1)) * (self._votes > 0))]
+        elif result and self.image in result.run.sources:
+            base, layers = self._of_run(shows, result)
+        if shows == "errors" and max(box[2:]) // step > _THICKENED_FROM:
+            layers = [one if one.name == "hit" else _thickened(one, step) for one in layers]
+        return upright(compose(base, layers, box, 1, step=step), self.orientation)
+
+    def _of_run(self, shows: str, result: RunResult) -> tuple[np.ndarray, list[PixelLayer]]:
+        source, protocol = result.run.sources[self.image], result.protocol
+        if shows == "errors" and self._truth and self._truth.scored:
+            truth = self._truth
+            seen = self._memo.get("run", result.name, lambda: inspect_run(source, truth, protocol, self.stop))
+            assert seen.sweep is not None
+            layers = error_layers(seen.sweep.frame(result.best_index), self._votes, len(truth.scored), "safe")[1:]
+            return self._pale, [
+                replace(one, colour=_ON_PAPER[one.name], strength=np.maximum(one.strength, _WEAKEST)) for one in layers
+            ]
+        values = source.load(self.shape).values
+        if shows == "raw":
+            return 255 - as_bytes(values), []
+        values = as_unit(prepare(values, protocol))
+        if shows != "prepared":
+            values = values >= protocol.grid[result.best_index]
+            values = thin(values) if protocol.thin else values
+        return self._white, [self._ink(values)]
+
+    def _ink(self, strengths: np.ndarray) -> PixelLayer:
+        """The strongest last, so that it wins where a picture is reduced."""
         pixels = np.flatnonzero(strengths)
-        pixels = pixels[np.argsort(strengths.ravel()[pixels])]
-        ink = PixelLayer("ink", "#000000", pixels, width, strengths.ravel()[pixels])
-        return compose(np.full(truth.shape, 255, np.uint8), [ink], box, 1, step=step)
+        pixels = pixels[np.argsort(strengths.ravel()[pixels], kind="stable")]
+        return PixelLayer("ink", "#000000", pixels, self.shape[1], strengths.ravel()[pixels])
 
-    pictures = [] if photo is None else [Picture("Photo", compose(photo, [], box, 1, step=step))]
-    pictures.append(Picture("Truth", ink_on_paper(vote_strength(votes, max(len(truth.scored), 1)) * (votes > 0))))
-    for result in results:
-        seen = inspect_run(result.run.sources[image], truth, result.protocol, stop)
-        if errors and seen.sweep:
-            frame = seen.sweep.frame(result.best_index)
-            layers = error_layers(frame, votes, len(truth.scored), "safe")[1:]
-            caption = f"{result.name}: F {point_of(frame.counts, result.protocol.beta).f:.3f}"
-            pictures.append(Picture(caption, compose(grey, layers, box, step=step)))
-        else:
-            pictures.append(Picture(result.name, ink_on_paper(as_unit(seen.raw))))
-    return pictures
+    @cached_property
+    def _white(self) -> np.ndarray:
+        return np.full(self.shape, 255, np.uint8)
+
+    @cached_property
+    def _pale(self) -> np.ndarray:
+        return self._white if self.photo is None else pale(self.photo)
+
+    @cached_property
+    def _votes(self) -> np.ndarray:
+        assert self._truth is not None
+        return consensus_map(self._truth, self._evaluation.protocol)
+
+
+def pale(photo: np.ndarray) -> np.ndarray:
+    """On paper, a photo's colours and shadows would hide what is drawn over it."""
+    return cv2.convertScaleAbs(planes(photo, "grey", "auto"), alpha=0.33, beta=171)
+
+
+def inside(box: Box, shape: Shape) -> Box:
+    left, top = min(max(box[0], 0), shape[1] - 1), min(max(box[1], 0), shape[0] - 1)
+    return left, top, max(min(box[2], shape[1] - left), 1), max(min(box[3], shape[0] - top), 1)
+
+
+def _thickened(layer: PixelLayer, step: int) -> PixelLayer:
+    right = np.where(layer.pixels % layer.width + step < layer.width, step, 0)
+    pixels = [layer.pixels + across + down for across in (0, right) for down in (0, step * layer.width)]
+    strength = np.tile(np.broadcast_to(layer.strength, layer.pixels.shape), 4)
+    return replace(layer, pixels=np.concatenate(pixels), strength=strength)

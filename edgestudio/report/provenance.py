@@ -2,15 +2,22 @@
 
 import hashlib
 import shlex
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import asdict, replace
 from pathlib import Path
+from typing import Any
 
+from edgestudio.core.messages import InputError
 from edgestudio.core.protocol import PRESETS, Protocol
 from edgestudio.core.settings import READING_SETTINGS
+from edgestudio.detectors.pipeline import Pipeline
 from edgestudio.evaluation.basis import basis_of
 from edgestudio.evaluation.results import Evaluation
 from edgestudio.files.fingerprints import content_digest
-from edgestudio.project.model import DataSpec, Project, RunSpec
+from edgestudio.project.model import Project, RunSpec
+from edgestudio.project.options import with_options
+from edgestudio.project.storage.project_file import read_project
 
 
 def fingerprints(evaluation: Evaluation) -> list[tuple[str, str]]:
@@ -26,60 +33,85 @@ def fingerprints(evaluation: Evaluation) -> list[tuple[str, str]]:
     ]
 
 
-def command_line(evaluation: Evaluation, project_file: Path | None) -> str:
-    project = evaluation.project
-    words = ["edgestudio", "evaluate"]
-    if _fits_a_command(project):
-        words += _options(asdict(project.data), asdict(DataSpec()))
-        for run in project.runs:
-            words += _run_words(run)
-        for run in [run for run in project.runs if run.path][:1]:
-            words += _options({key: getattr(run, key) for key in READING_SETTINGS}, asdict(RunSpec("")))
-        for run in [run for run in project.runs if run.model][:1]:
-            words += _options({"model_input": run.model_input, "model_output": run.model_output}, asdict(RunSpec("")))
-    else:
-        words.append(str(project_file or "PROJECT.edgestudio"))
-        if not project.use_revisions:
-            words.append("--original-truth")
-    words += _protocol_options(project.protocol)
-    return shlex.join(words + (["--at", str(evaluation.at)] if evaluation.at else []))
+def command_line(evaluation: Evaluation, project_file: Path | None) -> str | None:
+    """It is tried out here: the options are applied, and must give a project that scores as this one does."""
+    starts: list[tuple[list[str], Project]] = [([], Project())]
+    if project_file:
+        with suppress(InputError):
+            starts.append(([str(project_file.absolute())], read_project(project_file)[0]))
+    for words, start in starts:
+        options = _options_between(start, evaluation)
+        with suppress(InputError):
+            if _what_scores(with_options(start, options)) == _what_scores(evaluation.project):
+                return shlex.join(["edgestudio", "evaluate", *words, *_words(options | {"at": evaluation.at})])
+    return None
 
 
-def _run_words(run: RunSpec) -> list[str]:
-    if run.detector:
-        return ["--detector", f"{run.name}={run.detector.text}"]
-    return ["--model", f"{run.name}={run.model}"] if run.model else ["--pred", f"{run.name}={run.path}"]
+def _what_scores(project: Project) -> object:
+    basis, ids = basis_of(project).project, [run.id for run in project.runs]
+    runs = [replace(run, id="-", tuned_on=None, detector=run.detector and run.detector.active) for run in project.runs]
+    tags = {key: work.tags for key, work in project.work.items() if work.tags}
+    curves = [replace(curve, files=()) for curve in project.curves]
+    baseline = ids.index(project.baseline) if project.baseline in ids else project.baseline
+    use_revisions = project.use_revisions or not basis.work
+    return replace(basis, runs=(), run_patterns=(), use_revisions=use_revisions), runs, tags, curves, baseline
 
 
-def _fits_a_command(project: Project) -> bool:
-    """Drawings and settings of single runs exist only in a project file."""
-    options = {tuple(getattr(run, key) for key in READING_SETTINGS) for run in project.runs if run.path}
-    edited = basis_of(project).has_edited_truth
-    model_options = {(run.model_input, run.model_output) for run in project.runs if run.model}
-    return (
-        not edited
-        and len(model_options) <= 1
-        and len(options) <= 1
-        and not any(run.nms or "=" in run.name or (run.detector and ":" in run.name) for run in project.runs)
-    )
+def _options_between(start: Project, evaluation: Evaluation) -> dict[str, Any]:
+    project, known = evaluation.project, {run.id for run in start.runs}
+    options = _changed(project.data, start.data)
+    if "bands" in options:
+        options["bands"] = ",".join(map(str, options["bands"]))
+    if "gt_void" in options:
+        options["gt_void"] = str(options["gt_void"])
+    added = [run for run in project.runs if run.id not in known and run.family is None]
+    curves = [curve for curve in project.curves if curve not in start.curves and curve.files]
+    options |= {
+        "pred": [_named(run.name, run.path) for run in added if run.path],
+        "runs": [pattern for pattern in project.run_patterns if pattern not in start.run_patterns],
+        "detector": [_named_detector(run.name, run.detector) for run in added if run.detector],
+        "model": [_named(run.name, run.model) for run in added if run.model],
+        "curve": [_named(curve.name, curve.files[0]) for curve in curves],
+        "baseline": evaluation.baseline.name if evaluation.baseline and project.baseline != start.baseline else None,
+        "original_truth": not project.use_revisions and start.use_revisions and bool(start.work),
+    }
+    options |= _shared([run for run in project.runs if not run.model], READING_SETTINGS)
+    options |= _shared([run for run in project.runs if run.model], ("model_input", "model_output"))
+    return options | _protocol_options(project.protocol)
 
 
-def _protocol_options(protocol: Protocol) -> list[str]:
+def _changed(value: Any, usual: Any) -> dict[str, Any]:
+    return {name: one for name, one in asdict(value).items() if one != getattr(usual, name)}
+
+
+def _shared(runs: list[RunSpec], settings: Sequence[str]) -> dict[str, Any]:
+    values = {setting: {getattr(run, setting) for run in runs} for setting in settings}
+    return {key: min(own) for key, own in values.items() if len(own) == 1 and own != {getattr(RunSpec(""), key)}}
+
+
+def _named(name: str, path: str) -> str:
+    return path if "=" in name else f"{name}={path}"
+
+
+def _named_detector(name: str, detector: Pipeline) -> str:
+    return detector.text if name == detector.name else f"{name}={detector.text}"
+
+
+def _protocol_options(protocol: Protocol) -> dict[str, Any]:
     if protocol.name in PRESETS:
-        return ["--protocol", protocol.name]
-    plain = replace(
-        protocol, thin=True, tolerance=0.0075, tolerance_base=protocol.tolerance_base.replace("pixels", "diagonal")
-    )
-    options = _options(asdict(plain), asdict(Protocol()))
-    thinning = [] if protocol.thin else ["--no-thin"]
-    return ["--protocol", "bsds", "--tolerance", protocol.tolerance_text, *options, *thinning]
+        return {"protocol": protocol.name}
+    options = {"protocol": "bsds"} | _changed(protocol, PRESETS["bsds"])
+    if protocol.tolerance_base == "pixels":
+        del options["tolerance_base"]
+        options["tolerance"] = f"{protocol.tolerance!r}".removesuffix(".0") + "px"
+    return options
 
 
-def _options(values: dict[str, object], defaults: dict[str, object]) -> list[str]:
-    words = []
-    for name, value in values.items():
-        if value != defaults[name]:
-            words.append(f"--{name.replace('_', '-')}")
-            if value is not True:
-                words.append(",".join(map(str, value)) if isinstance(value, tuple) else str(value))
-    return words
+def _words(options: dict[str, Any]) -> Iterator[str]:
+    for name, value in options.items():
+        flag = f"--{name.replace('_', '-')}"
+        if isinstance(value, bool):
+            yield from [flag] if value else ["--no-thin"] if name == "thin" else []
+        elif value is not None:
+            for one in value if isinstance(value, list) else [value]:
+                yield from (flag, str(one))

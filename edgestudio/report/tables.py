@@ -36,10 +36,10 @@ class Table:
 
     def __str__(self) -> str:
         lines = [self.header, *self.rows]
-        widths = [max(_width(line[column]) for line in lines) for column in range(len(self.header))]
+        widths = [max(display_width(line[column]) for line in lines) for column in range(len(self.header))]
 
         def padded(cell: str, column: int) -> str:
-            gap = " " * (widths[column] - _width(cell))
+            gap = " " * (widths[column] - display_width(cell))
             return cell + gap if column in self.text_columns else gap + cell
 
         return "\n".join("  ".join(padded(cell, i) for i, cell in enumerate(line)).rstrip() for line in lines)
@@ -74,7 +74,14 @@ def summary_table(evaluation: Evaluation) -> Table:
             ]
         threshold = f"{result.scores.ods_on_grid_threshold:.3g}"
         rows.append(
-            [result.name, *scores, recall_range(result.scores), threshold, result.run.nms, f"{len(result.images)}"]
+            [
+                result.name,
+                *scores,
+                recall_range(result.scores),
+                threshold,
+                "already thin" if result.run.is_thin else result.run.nms,
+                f"{len(result.images)}",
+            ]
         )
     for curve in evaluation.project.curves:
         rows.append(
@@ -134,9 +141,8 @@ def against_each_table(evaluation: Evaluation, result: RunResult) -> Table:
     return _f_table(f"{result.name} against", _named(evaluation, result.against or {}))
 
 
-def images_table(evaluation: Evaluation) -> Table:
+def images_table(evaluation: Evaluation, results: Sequence[RunResult]) -> Table:
     """Each image's F at each run's ODS threshold."""
-    results = evaluation.ranked
     rows = []
     for image in results[0].images:
         scores = [point_of(one.by_image[image].counts[one.best_index], one.protocol.beta).f for one in results]
@@ -149,34 +155,19 @@ def images_table(evaluation: Evaluation) -> Table:
     return Table(header, [row[:-1] for row in rows])
 
 
-def verdicts_table(evaluation: Evaluation) -> Table:
-    unmatched = [(f"{key.names[0]} (not found)", evaluation.project.work[key]) for key in evaluation.work.unmatched]
-    rows = [
-        [
-            image,
-            box_text(one.region) if one.region else "whole image",
-            evaluation.run_name(one.about) if one.about else "",
-            one.verdict or "",
-            one.comment,
-        ]
-        for image, work in (*sorted(evaluation.work.by_image.items()), *unmatched)
-        for one in work.verdicts
-    ]
-    return Table(("Image", "Where", "Run", "Verdict", "Comment"), rows, range(5))
-
-
 def _f_table(title: str, points: list[tuple[str, Point]]) -> Table:
     rows = [[name, *map(score_text, (point.f, point.precision, point.recall))] for name, point in points]
     return Table((title, "F", "P", "R"), rows)
 
 
-def _width(text: str) -> int:
+def display_width(text: str) -> int:
     return len(text) + sum(unicodedata.east_asian_width(character) in "WF" for character in text)
 
 
 def verdict_text(evaluation: Evaluation, verdict: Verdict) -> str:
-    """With the run that it is about."""
+    """With the run that it is about, and who gave it."""
     text = ": ".join(filter(None, (verdict.verdict, verdict.comment)))
+    text += f" ({verdict.reviewer})" if verdict.reviewer else ""
     return f"{evaluation.run_name(verdict.about)}, {text}" if verdict.about else text
 
 

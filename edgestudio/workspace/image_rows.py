@@ -11,11 +11,11 @@ from edgestudio.project.dataset import Dataset
 from edgestudio.project.ids import is_added
 from edgestudio.project.model import Project
 from edgestudio.project.runs import Run
-from edgestudio.project.verdicts import holds_for
+from edgestudio.project.verdicts import disagreements, holds_for
 from edgestudio.workspace.columns import Column, Columns, RunAtThreshold
 from edgestudio.workspace.modes import MODES
 from edgestudio.workspace.modes.mode import Mode
-from edgestudio.workspace.view import UNREVIEWED, ViewState
+from edgestudio.workspace.view import DISAGREED, UNREVIEWED, ViewState
 
 NAME, MARK = "Image", "Mark"
 
@@ -46,7 +46,7 @@ class ImageRows:
 class RowMaker:
     def __init__(self) -> None:
         self._memo = Memo()
-        self._sorted: tuple[object, np.ndarray] | None = None  # what the last order was made for, and that order
+        self._sorted: dict[str, tuple[object, np.ndarray]] = {}  # by mode: what its order was made for, and that order
         self._is_held = False
 
     def hold(self) -> None:
@@ -54,7 +54,7 @@ class RowMaker:
         self._is_held = True
 
     def release(self) -> None:
-        self._sorted = None
+        self._sorted = {}
 
     def rows(
         self,
@@ -84,11 +84,11 @@ class RowMaker:
             key = columns.by_place({image: ranks.index(mark) for image, mark in marks.items()})
         else:
             key = figures[view.sort].values if view.sort in figures else np.arange(len(names))
-        wanted = names, view.sort, view.descending, view.mode
+        wanted = names, view.sort, view.descending
         fresh = np.argsort(-key if view.descending else key, kind="stable")
-        if self._sorted is None or self._sorted[0] != wanted or not self._is_held:
-            self._sorted = wanted, fresh
-        order = self._sorted[1]
+        if view.mode not in self._sorted or self._sorted[view.mode][0] != wanted or not self._is_held:
+            self._sorted[view.mode] = wanted, fresh
+        order = self._sorted[view.mode][1]
         is_sorted = np.array_equal(order, fresh)
         return ImageRows(names, places, figures, marks, order[passing[order]], columns.other_f, filtered, is_sorted)
 
@@ -107,6 +107,8 @@ class RowMaker:
             return "\n".join([image, *said]).casefold()
 
         def has_verdict(image: str) -> bool:
+            if wanted == DISAGREED:
+                return bool(disagreements(work.on(image)))
             given = [one.verdict for one in work.on(image).verdicts if one.verdict and holds_for(one, run)]
             return not given if wanted == UNREVIEWED else wanted in given
 

@@ -11,7 +11,7 @@ from edgestudio.project.ids import RunKey
 from edgestudio.project.strokes import Stroke
 from edgestudio.render.tone import Tone
 
-UNREVIEWED = "not reviewed"
+UNREVIEWED, DISAGREED = "not reviewed", "disagreed on"
 MOST_PANES = 6
 
 
@@ -44,6 +44,7 @@ class ViewState:
     kind: str | None = None
 
     theme: str = "dark"
+    reviewer: str | None = None
     palette: str = "safe"
     opacity: float = 1.0
     hidden: frozenset[str] = frozenset({"matched truth"})

@@ -66,6 +66,7 @@ class Workspace(QObject):
         self.view = ViewState(
             palette=palette if palette in OVERLAY_PALETTES else "safe",
             follows=follows if follows in FOLLOWS else "edge",
+            reviewer=preferences.recall("reviewer", "") or None,
         )
         self.notice: Notice | None = None
         self._row_maker, self._filter_scorer, self._memo = RowMaker(), FilterScorer(), Memo()
@@ -280,6 +281,7 @@ class Workspace(QObject):
             dimmed=self.view.dimmed,
             palette=self.view.palette,
             follows=self.view.follows,
+            reviewer=self.view.reviewer,
         )
 
     def _follow(self) -> None:

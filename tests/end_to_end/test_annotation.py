@@ -143,7 +143,10 @@ def test_a_full_disk_keeps_the_work_and_offers_another_place(launch, sample, ans
         wait_until(lambda: any("No space left" in text for text in user.window.banner.texts))
     elsewhere = answer(tmp_path / "elsewhere.edgestudio")
     user.settle().push("Save elsewhere…")
-    assert (stored(read_project(elsewhere)[0]), user.window.banner.texts) == (line(110, range(10, 61)), [])
+    assert (stored(read_project(elsewhere)[0]), user.window.banner.texts) == (
+        line(110, range(10, 61)),
+        [f"Saved {elsewhere}"],
+    )
 
 
 def draw_until_killed(path):

@@ -173,6 +173,9 @@ def test_help_has_the_manual(launch):
     user.dialog.close()
 
 
-def test_no_key_has_two_actions(launch):
-    keys = [key.toString() for action in launch().window.menus.by_text.values() for key in action.shortcuts()]
-    assert len(keys) == len(set(keys)) > 50
+def test_no_key_has_two_actions_in_any_mode(launch, sample):
+    user = launch(project_of(sample, "good", "poor"))
+    for mode in ("Ctrl+1", "Ctrl+2", "Ctrl+3"):
+        user.press(mode)
+        keys = [key.toString() for one in user.window.actions() if one.isEnabled() for key in one.shortcuts()]
+        assert len(keys) == len(set(keys)) > 50

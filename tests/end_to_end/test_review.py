@@ -229,10 +229,13 @@ def test_two_windows_on_one_project_both_keep_their_work(launch, sample, answer,
 def test_exports_and_imports_from_the_menu(launch, sample, answer, tmp_path):
     user = launch(project_of(sample, "good"))
     report = answer(tmp_path / "r.html")
-    user.press("Ctrl+E")
+    user.choose("Report…")
+    user.push("Export…")
+    user.push("Close")
+    user.return_to_window()
     assert f"{user.workspace.result.scores.ods:.3f}" in report.read_text("utf-8")
     view = answer(tmp_path / "view.png")
-    user.choose("This view, at full resolution…")
+    user.choose("The whole image, at full resolution…")
     assert np.array_equal(load(view)[108, 30], [0x1E, 0x8A, 0xFF])
     user.press("Ctrl+Shift+C")
     assert QApplication.clipboard().image().pixelColor(30, 108).name() == "#ff8a1e"

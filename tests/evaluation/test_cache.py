@@ -57,7 +57,7 @@ def test_a_damaged_or_unwritable_cache_is_only_slower(sample, scored):
 def test_the_cache_keeps_to_its_limit():
     cache, result = Cache(limit=2 << 20), ImageCounts(b"1234")
     for number in range(1500):
-        cache.write(key_of(number), result)
+        cache.write(key_of(number), result, type(result))
     assert cache.limit // 2 < cache.size() <= cache.limit
     assert cache.read(key_of(1499), ImageCounts) == result
 

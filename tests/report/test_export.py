@@ -4,11 +4,13 @@ import re
 import shlex
 import shutil
 import subprocess
+from datetime import date
 from html import unescape
 from xml.etree import ElementTree
 
 import pytest
 
+from edgestudio.core.metrics.error_kinds import ADVICE
 from edgestudio.project.ids import ImageKey
 from edgestudio.project.model import DataSpec, Project, RunSpec
 from edgestudio.project.storage.project_file import write_project
@@ -44,8 +46,8 @@ def require(program):
 def test_the_html_report_is_whole_loads_nothing_and_keeps_text_as_text(export):
     page = export("r.html").read_text("utf-8")
     assert re.findall(r"<h2[^>]*>(.*?)</h2>", page) == [
-        *("Results", "Precision and recall", "Kinds of error", "Calibration"),
-        *("Worst images", "Review", "All images", "To repeat this"),
+        *("Findings", "Contents", "Results", "Precision and recall", "Kinds of error", "Calibration"),
+        *("Worst images", "Review", "Terms", "To repeat this", "Appendix: all images"),
     ]
     assert {address[:5] for address in re.findall(r'(?:src|href)="([^"#][^"]*)"', page)} == {"data:"}
     assert NAME not in page and "<script>alert" not in page
@@ -119,3 +121,36 @@ def test_an_exported_curve_comes_back_marked_as_imported(cli, sample, tmp_path):
 def test_a_bad_target_is_refused_before_any_file_is_read(cli, sample, target, cause):
     (sample.good / "b2.png").write_text("damaged")
     assert cause in cli.refusal("evaluate", *sample.options, "--report", sample.root / target)
+
+
+def test_the_report_opens_with_its_findings_and_gives_each_advice_once(export):
+    (good, poor) = json.loads(export("r.json").read_text())["runs"]
+    page = unescape(export("r.html").read_text("utf-8"))
+    findings = page[: page.index(">Contents<")]
+    best = max((good, poor), key=lambda run: run["scores"]["ods"])
+    assert f"{best['name']} scores best, with ODS {best['scores']['ods']:.3f}" in findings
+    assert "too few images" in findings and str(date.today().year) in findings
+    assert [page.count(advice) for advice in ADVICE.values()] == [1] * 6
+    assert "already thin" in page
+    assert re.search(r'<section class="card">\s*(<figure><img.*\s*){2}<div><h3>b2: fine', page)
+
+
+def test_in_a_browser_every_picture_shows_the_table_sorts_and_no_comment_runs(export, tmp_path):
+    probe = """<script>addEventListener("load", () => {
+        const table = [...document.querySelectorAll("table")].pop(), head = table.tHead.rows[0].cells[1], orders = [];
+        const figures = () => [...table.tBodies[0].rows].map(row => +row.cells[1].textContent);
+        for (const _ of [1, 2]) { head.click(); orders.push(figures()); }
+        const links = [...document.links].map(a => document.querySelector(a.hash).textContent == a.textContent);
+        const widths = [...document.images].map(image => image.naturalWidth);
+        document.body.textContent = JSON.stringify({orders, links, widths, scripts: document.scripts.length});
+    })</script>"""
+    page = tmp_path / "probed.html"
+    page.write_text(export("r.html").read_text("utf-8") + probe, "utf-8")
+    options = ["--headless", "--no-sandbox", "--disable-gpu", "--disable-background-networking", "--dump-dom"]
+    command = [require("chromium"), *options, f"--user-data-dir={tmp_path / 'browser'}", page.as_uri()]
+    seen = json.loads(re.search(r"<body>(.*)</body>", subprocess.check_output(command, text=True, timeout=90))[1])
+    rising, falling = seen["orders"]
+    assert rising == sorted(rising) == falling[::-1] and len(set(rising)) > 1
+    assert len(seen["links"]) == 9 and all(seen["links"])
+    assert len(seen["widths"]) > 15 and min(seen["widths"]) > 100
+    assert seen["scripts"] == 2

@@ -36,15 +36,19 @@ def difference_sentence(run: str, baseline: str, parts: dict[str, float]) -> str
     total = sum(parts.values())
     if abs(total) < 0.0005:
         return f"{run} and {baseline} reach the same F, to three places."
+    return (
+        f"{run} is {abs(total):.3f} {'above' if total > 0 else 'below'} {baseline} in F. {largest_part_sentence(parts)}"
+    )
+
+
+def largest_part_sentence(parts: dict[str, float]) -> str:
+    total = sum(parts.values())
     largest = max(parts, key=lambda kind: parts[kind] * total)
     if largest == HITS:
         cause = "more hits" if total > 0 else "fewer hits"
     else:
         cause = f"{'fewer' if total > 0 else 'more'} {largest} pixels"
-    return (
-        f"{run} is {abs(total):.3f} {'above' if total > 0 else 'below'} {baseline} in F. "
-        f"The largest part, {abs(parts[largest]):.3f}, comes from {cause}."
-    )
+    return f"The largest part, {abs(parts[largest]):.3f}, comes from {cause}."
 
 
 def new_errors(frame: Frame, errors: Errors, other: Frame) -> Errors:

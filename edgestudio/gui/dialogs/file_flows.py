@@ -10,17 +10,22 @@ from PySide6.QtWidgets import QMessageBox, QWidget
 
 from edgestudio.core.settings import MODEL_SUFFIXES
 from edgestudio.files.discovery.guessing import guess_roles, run_source
+from edgestudio.files.writing import file_name
 from edgestudio.gui.dialogs import choosers
+from edgestudio.gui.dialogs.conflicts import Conflicts
 from edgestudio.gui.dialogs.data import DataDialog
+from edgestudio.gui.dialogs.export.dialog import show_export_dialog
 from edgestudio.gui.dialogs.model_input import ModelInputDialog
-from edgestudio.gui.widgets import to_qimage
+from edgestudio.gui.widgets import png_of, to_qimage
 from edgestudio.project.model import DataSpec, Project, absolute
 from edgestudio.project.relocation import relocated
 from edgestudio.project.storage.project_file import EXTENSION
 from edgestudio.report.export import FORMS, parse_target
 from edgestudio.workspace.commands import exports, imports, models, tagging
-from edgestudio.workspace.commands.opening import start_project
+from edgestudio.workspace.commands.opening import open_file, start_project
 from edgestudio.workspace.workspace import Workspace
+
+_PROJECTS = f"EdgeStudio projects and bundles (*{EXTENSION} *.zip);;All files (*)"
 
 
 def open_data(workspace: Workspace, parent: QWidget) -> DataDialog:
@@ -68,13 +73,13 @@ def import_tags(workspace: Workspace, parent: QWidget) -> None:
 
 def take_dropped(workspace: Workspace, parent: QWidget, paths: list[Path]) -> None:
     """What fits beside the open data is added to it. Anything else begins a new project."""
-    if paths[0].suffix.lower() == EXTENSION:
-        workspace.document.open(paths[0])
+    if paths[0].suffix.lower() in (EXTENSION, ".zip"):
+        open_file(workspace, paths[0])
     elif all(path.suffix.lower() in MODEL_SUFFIXES for path in paths):
         for path in paths:
             add_model(workspace, parent, path)
-    elif all(path.name.endswith(("_bdry.txt", "_thr.txt")) for path in paths) and not workspace.project.is_empty:
-        imports.import_curves(workspace, paths)
+    elif all(path.name.endswith(("_bdry.txt", "_thr.txt")) for path in paths):
+        import_curves(workspace, parent, paths)
     elif paths[0].suffix.lower() == ".csv" and workspace.evaluation.dataset.truth:
         tagging.import_tags(workspace, paths[0])
     elif (roles := guess_roles(paths)) == [("images", str(paths[0]))] and paths[0].is_file():
@@ -88,8 +93,8 @@ def take_dropped(workspace: Workspace, parent: QWidget, paths: list[Path]) -> No
 
 
 def open_project(workspace: Workspace, parent: QWidget) -> None:
-    if path := choosers.file(parent, "Open a project", f"EdgeStudio projects (*{EXTENSION});;All files (*)"):
-        workspace.document.open(path)
+    if path := choosers.file(parent, "Open a project", _PROJECTS):
+        open_file(workspace, path)
 
 
 def save(workspace: Workspace, parent: QWidget) -> None:
@@ -133,8 +138,7 @@ def export_results(workspace: Workspace, parent: QWidget, form: str, suffixes: t
     else:
         path = choosers.new_folder(parent, "Export into")
     if path:
-        images = workspace.view.selected or (workspace.view.image or "",)
-        exports.export_results(workspace, replace(parse_target(str(path), form), images=images))
+        exports.export_results(workspace, parse_target(str(path), form))
 
 
 def export_truth(workspace: Workspace, parent: QWidget, form: str) -> None:
@@ -164,6 +168,25 @@ def export_view(workspace: Workspace, parent: QWidget) -> None:
         exports.export_view(workspace, path)
 
 
+def export_screen(workspace: Workspace, centre: QWidget) -> None:
+    png = png_of(centre.grab())
+    if path := choosers.new_file(centre, "Export the view", file_name(f"{workspace.view.image}-view"), (".png",)):
+        exports.export_picture(workspace, path, png)
+
+
+def export_bundle(workspace: Workspace, parent: QWidget, reviewed: bool) -> None:
+    document = workspace.document
+    if path := choosers.new_file(
+        parent, "Export a bundle", document.title if document.is_named else "bundle", (".zip",)
+    ):
+        exports.export_bundle(workspace, path, reviewed)
+
+
+def import_review(workspace: Workspace, parent: QWidget) -> None:
+    if path := choosers.file(parent, "A coauthor's project or bundle", _PROJECTS):
+        imports.import_review(workspace, path, lambda conflicts: Conflicts(workspace, parent, conflicts).show())
+
+
 def copy_view(workspace: Workspace) -> None:
     if (pixels := exports.view_pixels(workspace)) is not None:
         QGuiApplication.clipboard().setImage(to_qimage(pixels).copy())
@@ -179,8 +202,12 @@ def add_model(workspace: Workspace, parent: QWidget, path: Path | None = None) -
             models.add_model(workspace, run)
 
 
-def import_curves(workspace: Workspace, parent: QWidget) -> None:
-    imports.import_curves(workspace, choosers.files(parent, "Import published curves", "Benchmark files (*.txt)"))
+def import_curves(workspace: Workspace, parent: QWidget, paths: list[Path] | None = None) -> None:
+    """With no data, the figure is all that there is to see."""
+    if paths := paths or choosers.files(parent, "Import published curves", "Benchmark files (*.txt)"):
+        imports.import_curves(workspace, paths)
+        if workspace.project.is_empty:
+            show_export_dialog(workspace, parent, "figure")
 
 
 def import_annotators(workspace: Workspace, parent: QWidget) -> None:

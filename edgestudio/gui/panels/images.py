@@ -38,7 +38,7 @@ from edgestudio.report.tables import verdict_text
 from edgestudio.workspace.commands import review
 from edgestudio.workspace.image_rows import MARK, NAME, ImageRows
 from edgestudio.workspace.thumbnails import Thumbnails
-from edgestudio.workspace.view import UNREVIEWED
+from edgestudio.workspace.view import DISAGREED, UNREVIEWED
 from edgestudio.workspace.workspace import Workspace
 
 ROW_HEIGHT, THUMBNAIL_WIDTH = 32, 42
@@ -59,7 +59,7 @@ class Images(Panel):
         self.filter.setToolTip("By name, comment or tag")
         self.filter.textEdited.connect(lambda text: workspace.show(name_filter=text))
         self.filter.returnPressed.connect(self._leave_filter)
-        verdicts = {None: "any verdict"} | {verdict: verdict for verdict in (UNREVIEWED, *VERDICTS)}
+        verdicts = {None: "any verdict"} | {verdict: verdict for verdict in (UNREVIEWED, *VERDICTS, DISAGREED)}
         self.verdict = Choice(lambda verdict: workspace.show(verdict_filter=verdict), verdicts)
         self.highest = Number(lambda f: workspace.show(highest_f=f), (0, 1), 0.05, 2, "F ≤ ")
         self.progress = Line("muted")

@@ -35,6 +35,7 @@ def document_of(project: Project) -> dict[str, Any]:
         "mm_per_pixel": project.mm_per_pixel,
         "use_revisions": project.use_revisions,
         "figures": project.figures,
+        "other_results": project.other_results,
         "work": [_stored_work(key, work) for key, work in project.work.items()],
     }
 
@@ -58,6 +59,7 @@ def project_of(document: schema.Document) -> Project:
         mm_per_pixel=document.mm_per_pixel,
         use_revisions=document.use_revisions,
         figures=document.figures,
+        other_results=document.other_results,
         work={ImageKey(**dict(work.image)): _work(work) for work in document.work},
     )
 

@@ -15,6 +15,7 @@ from edgestudio.files.inputs import NO_INPUTS
 from edgestudio.files.user_folders import user_folder
 from edgestudio.files.writing import remove_abandoned_drafts, require_writable, write_file
 from edgestudio.project.model import Project
+from edgestudio.project.setups import setups_of
 from edgestudio.project.storage.paths import source_path, stored_path
 
 FORMAT = 2
@@ -53,11 +54,7 @@ def read_project(path: Path) -> tuple[Project, str]:
 
 def write_project(project: Project, path: Path, expected: str | None = None, like: Path | None = None) -> str:
     """With `expected`, a file that has another digest is left alone. Returns the new digest."""
-    from edgestudio.project.storage.conversion import document_of
-
-    document = document_of(project.with_paths(lambda source: stored_path(source, path)))
-    text = json.dumps({"application": APPLICATION, "format": FORMAT, **document}, indent=1, ensure_ascii=False)
-    content = (text + "\n").encode(errors="backslashreplace")
+    content = project_bytes(project.with_paths(lambda source: stored_path(source, path)))
     try:
         if expected and not path.parent.is_dir():
             raise OSError("its folder was moved, renamed or removed")
@@ -74,6 +71,16 @@ def write_project(project: Project, path: Path, expected: str | None = None, lik
     return _digest(content)
 
 
+def project_bytes(project: Project) -> bytes:
+    """With its paths as they are."""
+    from edgestudio.project.storage.conversion import document_of
+
+    text = json.dumps(
+        {"application": APPLICATION, "format": FORMAT, **document_of(project)}, indent=1, ensure_ascii=False
+    )
+    return (text + "\n").encode(errors="backslashreplace")
+
+
 def _validated(path: Path, document: dict[str, Any], version: int) -> Project:
     from pydantic import ValidationError
 
@@ -84,7 +91,9 @@ def _validated(path: Path, document: dict[str, Any], version: int) -> Project:
             raise InputError(f"there is no format {version}")
         if version == 1:
             document = format_1.migrated(document)
-        return conversion.project_of(schema.Document.model_validate(document))
+        project = conversion.project_of(schema.Document.model_validate(document))
+        setups_of(project)
+        return project
     except ValidationError as error:
         raise _damaged(path, first_problem(error).removeprefix("Value error, ")) from None
     except InputError as error:

@@ -209,6 +209,7 @@ class Document(Record):
     mm_per_pixel: Annotated[FiniteFloat, Field(gt=0)] | None = None
     use_revisions: bool = True
     figures: dict[str, dict[str, Any]] = {}
+    other_results: tuple[tuple[str, str], ...] = ()
     work: list[Work] = []
 
     @model_validator(mode="after")

@@ -1,6 +1,7 @@
 """Exports, which run in the background."""
 
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -15,6 +16,7 @@ from edgestudio.evaluation.scoring import evaluate_gradually, with_points
 from edgestudio.files.formats.images import png_bytes
 from edgestudio.files.inputs import Inputs
 from edgestudio.files.writing import write_file
+from edgestudio.project.bundle import write_bundle
 from edgestudio.project.dataset import open_dataset
 from edgestudio.project.inputs import inputs_of
 from edgestudio.project.runs import pair_runs
@@ -30,13 +32,16 @@ from edgestudio.workspace.workspace import Notice, Workspace
 
 def export_results(workspace: Workspace, target: Target) -> None:
     """Scores that are still partial or stale are finished first."""
+    workspace.document.flush()  # a report names the file that repeats it
     project, board, project_file = workspace.project, workspace.scoreboard, workspace.document.path
     ready = board.evaluation if board.is_final and board.evaluation.project == project else None
 
     def write(inputs: Inputs, batch: Batch) -> str:
         require_target(target, inputs)
         evaluation = ready
-        if evaluation is None:
+        if project.is_empty:
+            evaluation = Evaluation(project)
+        elif evaluation is None:
             dataset = open_dataset(project)
             evaluation = evaluate_gradually(project, dataset, pair_runs(project, dataset), batch, lambda _: None)
         export(with_points(evaluation, batch, None), [target], inputs, batch, project_file)
@@ -44,6 +49,23 @@ def export_results(workspace: Workspace, target: Target) -> None:
         return f"Wrote {target.path}" + ("" if is_whole else ", without the files that cannot be read.")
 
     _in_background(workspace, target.path, write)
+
+
+def export_bundle(workspace: Workspace, path: Path, reviewed: bool) -> None:
+    project, project_file = workspace.project, workspace.document.path if workspace.document.is_named else None
+
+    def write(inputs: Inputs, batch: Batch) -> str:
+        return write_bundle(project, project_file, path, reviewed, partial(batch.in_order, "Packing"))
+
+    _in_background(workspace, path.parent, write)
+
+
+def export_picture(workspace: Workspace, path: Path, png: bytes) -> None:
+    def write(inputs: Inputs, batch: Batch) -> str:
+        write_file(path, png, inputs)
+        return f"Wrote {path}"
+
+    _in_background(workspace, path, write)
 
 
 def export_truth(workspace: Workspace, folder: Path, form: str) -> None:
@@ -108,15 +130,8 @@ def view_pixels(workspace: Workspace) -> np.ndarray | None:
 
 
 def export_view(workspace: Workspace, path: Path) -> None:
-    pixels = view_pixels(workspace)
-
-    def write(inputs: Inputs, batch: Batch) -> str:
-        assert pixels is not None
-        write_file(path, png_bytes(pixels), inputs)
-        return f"Wrote {path}"
-
-    if pixels is not None:
-        _in_background(workspace, path, write)
+    if (pixels := view_pixels(workspace)) is not None:
+        export_picture(workspace, path, png_bytes(pixels))
 
 
 def _in_background(workspace: Workspace, written: Path, work: Callable[[Inputs, Batch], str]) -> None:

@@ -1,13 +1,19 @@
 """Bringing published curves and a colleague's truth into the project."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
 from edgestudio.core.messages import count_text
 from edgestudio.files.formats.benchmark_text import read_curve
+from edgestudio.project.attachment import Attachment
+from edgestudio.project.bundle import read_bundled_project
 from edgestudio.project.ids import new_annotator
 from edgestudio.project.importing import ImportedTruth, read_colleague, with_colleague
+from edgestudio.project.merging import Conflict, merged
+from edgestudio.project.model import Project
+from edgestudio.project.storage.project_file import read_project
 from edgestudio.workspace.commands.annotators import with_annotator, with_colours
 from edgestudio.workspace.jobs import Job
 from edgestudio.workspace.workspace import Workspace
@@ -30,5 +36,30 @@ def import_annotators(workspace: Workspace, source: str) -> None:
 
     def read(job: Job) -> None:
         job.post(add, read_colleague(dataset, source, partial(job.batch().in_order, "Importing")))
+
+    workspace.jobs.run(read, ends_with_project=True)
+
+
+def import_review(workspace: Workspace, path: Path, show: Callable[[list[Conflict]], object]) -> None:
+    """From a project or a bundle."""
+    attachment = workspace.attachment
+
+    def add(other: Project, searched: Attachment) -> None:
+        reviewers = {one.reviewer for work in other.work.values() for one in work.verdicts} - {workspace.view.reviewer}
+        who = min(filter(None, reviewers)) if len(reviewers) == 1 and None not in reviewers else path.stem
+        merge = merged(workspace.project, searched.searched({*workspace.project.work, *other.work}), other, who)
+        text = (
+            f"Merged work on {count_text(merge.changed, 'image')}, with {count_text(len(merge.conflicts), 'conflict')}."
+        )
+        text += f" The work on {merge.unmatched:,} more fits no image here, and is kept." if merge.unmatched else ""
+        if merge.project == workspace.project:
+            workspace.said.emit(f"{path.name} holds no work that is not here already.")
+        workspace.edit_and_say(merge.project, "Import a review", text)
+        if merge.conflicts:
+            show(merge.conflicts)
+
+    def read(job: Job) -> None:
+        other = read_bundled_project(path) if path.suffix.lower() == ".zip" else read_project(path)[0]
+        job.post(add, other, attachment.searched(other.work))
 
     workspace.jobs.run(read, ends_with_project=True)

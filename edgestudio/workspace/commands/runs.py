@@ -6,6 +6,7 @@ from dataclasses import replace
 from edgestudio.evaluation.results import RunResult
 from edgestudio.files.formats.benchmark_text import ImportedCurve
 from edgestudio.project.model import RunSpec
+from edgestudio.project.setups import curve_key, with_key_renamed
 from edgestudio.workspace.view import MOST_PANES, Pane
 from edgestudio.workspace.workspace import Workspace
 
@@ -36,7 +37,8 @@ def rename_curve(workspace: Workspace, old: ImportedCurve, name: str) -> None:
     curves = tuple(
         replace(one, name=name.strip() or one.name) if one is old else one for one in workspace.project.curves
     )
-    workspace.edit(replace(workspace.project, curves=curves), "Rename curve")
+    project = with_key_renamed(workspace.project, curve_key(old.name), curve_key(name.strip() or old.name))
+    workspace.edit(replace(project, curves=curves), "Rename curve")
 
 
 def toggle_pane(workspace: Workspace, pane: Pane) -> None:

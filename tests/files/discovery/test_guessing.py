@@ -11,4 +11,4 @@ def test_dropped_folders_get_their_roles_from_their_content(sample):
 def test_a_dropped_demo_folder_is_taken_apart(cli, tmp_path):
     cli.text("demo", tmp_path)
     found = [(role, Path(path).name) for role, path in guess_roles([tmp_path])]
-    assert found == [("images", "images"), ("run", "canny"), ("run", "colour"), ("gt", "truth")]
+    assert found == [("images", "images"), ("runs", "*"), ("gt", "truth")]

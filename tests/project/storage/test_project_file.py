@@ -90,7 +90,8 @@ def format_2_project(folder):
         run_patterns=(str(folder / "epoch_{step}"),),
         baseline="Net",
         hidden_runs=("Net",),
-        figures={"figure": {"columns": 1}},
+        figures={"figure": {"width": 3.25, "ours": "run:hed"}, "table": {"label": "tab:results"}},
+        other_results=(("NYUD", str(folder / "nyud.json")),),
         boxes=BoxSpec(0.75, str(folder / "classes.txt")),
     )
 

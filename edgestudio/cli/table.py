@@ -1,0 +1,49 @@
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import click
+
+from edgestudio.cli import options as shared
+from edgestudio.cli.terminal import batch_with_progress, tell
+from edgestudio.core.messages import InputError
+
+
+@click.command("table")
+@click.argument("results", metavar="[NAME=]RESULT...", nargs=-1, required=True)
+@click.option("--report", multiple=True, metavar="PATH", help="Write it as .tex, .csv, .md or .html.")
+@click.option("--caption", metavar="TEXT", help="In place of the protocol and the notes.")
+@click.option("--label", metavar="KEY", help="For LaTeX's \\ref.")
+@shared.work_options
+def command(results: tuple[str, ...], report: tuple[str, ...], **options: Any) -> None:
+    """One table over several data sets. Each RESULT is a project or the JSON of `evaluate`; a row is a run's name.
+
+    Where the first is a project, the table is set up as it is there.
+    """
+    from edgestudio.files.inputs import Inputs
+    from edgestudio.files.writing import write_file
+    from edgestudio.project.model import run_from
+    from edgestudio.project.setups import TableSetup, setups_of
+    from edgestudio.project.storage.project_file import EXTENSION, read_project
+    from edgestudio.report.export import parse_target, require_target
+    from edgestudio.report.paper_table.arranging import paper_table
+    from edgestudio.report.paper_table.forms import plain_table, table_file
+    from edgestudio.report.paper_table.sheets import read_sheet, result_inputs
+
+    given = [run_from(text) for text in results]
+    paths = [Path(one.path or "") for one in given]
+    names = [one.name.removesuffix(EXTENSION) for one in given]
+    if len(set(names)) < len(names):
+        raise InputError(f"Two results are both called {max(names, key=names.count)}. Name them, as in NAME=RESULT.")
+    targets = [parse_target(text, "table") for text in report]
+    inputs = Inputs(frozenset(file for path in paths for file in result_inputs(path)))
+    for target in targets:
+        require_target(target, inputs)
+    setup = setups_of(read_project(paths[0])[0]).table if paths[0].suffix == EXTENSION else TableSetup()
+    setup = replace(setup, **{key: options[key] for key in ("caption", "label") if options[key]})
+    with batch_with_progress(options) as batch:
+        table = paper_table([read_sheet(name, path, batch) for name, path in zip(names, paths, strict=True)], setup)
+    click.echo(f"{plain_table(table)}\n\n{table.remarks or table.caption}")
+    for target in targets:
+        write_file(target.path, table_file(table, target.suffix), inputs)
+        tell(f"Wrote {target.path}")

@@ -1,0 +1,126 @@
+"""One dialog for all that goes into a paper, with a preview that follows each change."""
+
+from pathlib import Path
+
+from PySide6.QtCore import QPointF, QSize, QTimer
+from PySide6.QtWidgets import QStackedWidget, QTabWidget, QTextBrowser, QWidget
+
+from edgestudio.gui.dialogs import choosers
+from edgestudio.gui.dialogs.dialog import Dialog
+from edgestudio.gui.dialogs.export.form import Form
+from edgestudio.gui.dialogs.export.plot_form import PlotForm
+from edgestudio.gui.dialogs.export.preview_picture import PreviewPicture
+from edgestudio.gui.dialogs.export.report_form import ReportForm
+from edgestudio.gui.dialogs.export.strip_form import StripForm
+from edgestudio.gui.dialogs.export.table_form import TableForm
+from edgestudio.gui.widgets import Line, button, column, label, row
+from edgestudio.gui.wording import without_options
+from edgestudio.project.model import absolute
+from edgestudio.report.export import FORMS, Target
+from edgestudio.workspace.commands import exports
+from edgestudio.workspace.export_preview import ExportPreview, Preview
+from edgestudio.workspace.workspace import Workspace
+
+_FORMS: dict[str, tuple[str, type[Form]]] = {
+    "figure": ("PR figure", PlotForm),
+    "strip": ("Images", StripForm),
+    "table": ("Table", TableForm),
+    "series": ("Training", PlotForm),
+    "slices": ("Slices", PlotForm),
+    "report": ("Report", ReportForm),
+}
+_SUFFIXES = {"table": FORMS["table"], "report": (".html", ".pdf")}  # figures offer PDF first, for LaTeX
+
+
+class ExportDialog(Dialog):
+    """It leaves the window usable, so that images can be picked there."""
+
+    def __init__(self, workspace: Workspace, parent: QWidget, form: str) -> None:
+        super().__init__("Export", parent)
+        self._workspace, self._refusal = workspace, ""
+        self.previews = ExportPreview(workspace, self)
+        self.forms = {name: kind(workspace, name) for name, (_, kind) in _FORMS.items() if _applies(workspace, name)}
+        self.tabs = QTabWidget(usesScrollButtons=False)
+        for name, one in self.forms.items():
+            self.tabs.addTab(one, _FORMS[name][0])
+            one.refused.connect(self._show_refusal)
+        self.tabs.setFixedWidth(440)
+        self.tabs.setCurrentWidget(self.forms.get(form, next(iter(self.forms.values()))))
+        self.picture, self.page = PreviewPicture(), QTextBrowser(openLinks=False)
+        self.page.setStyleSheet("QTextBrowser { background: white; color: black; }")
+        self._shown = QStackedWidget()
+        self._shown.addWidget(self.picture)
+        self._shown.addWidget(self.page)
+        self.problem, self.measures = Line("warning"), label(role="muted")
+        self.go = button("Export…", self._export, role="primary")
+        foot = row(self.problem, self.measures, button("Close", self.accept), self.go)
+        self.setLayout(column(row(self.tabs, self._shown, spacing=10), foot, margin=10))
+        self.resize(QSize(1120, 660).boundedTo(parent.window().size()))
+        self.tabs.currentChanged.connect(lambda: self._show_refusal(""))
+        self.picture.resized.connect(self._refresh)
+        self.picture.dragged.connect(self._place_inset)
+        self.previews.arrived.connect(self._present)
+        self.finished.connect(self.previews.stop)
+        workspace.changed.connect(self._refresh)
+        workspace.document.replaced.connect(self.reject)
+        self._refresh()
+
+    @property
+    def form(self) -> Form:
+        return list(self.forms.values())[self.tabs.currentIndex()]
+
+    @property
+    def preview(self) -> Preview | None:
+        preview = self.previews.preview
+        return preview if preview and preview.form == self.form.form else None
+
+    def _show_refusal(self, text: str) -> None:
+        self._refusal = text
+        QTimer.singleShot(0, self, self._refresh)
+
+    def _refresh(self) -> None:
+        room = self._shown.size() * self.devicePixelRatioF()
+        self.previews.follow(self.form.form, (room.width(), room.height()))
+        self._present()
+
+    def _present(self) -> None:
+        preview = self.preview
+        self.form.present(preview)
+        self.problem.setText(self._refusal or without_options(preview.problem if preview else ""))
+        self.go.setEnabled(preview is None or not preview.problem)
+        self.picture.present(preview.pixels if preview else None, can_drag=bool(preview and preview.strip))
+        width, height = preview.inches if preview else (0, 0)
+        self.measures.setText(
+            f"{width:g} × {height:.2f} in, {width * 2.54:.1f} × {height * 2.54:.1f} cm" if width else ""
+        )
+        self._shown.setCurrentWidget(self.page if preview and preview.html else self.picture)
+        if preview and preview.html != self.page.property("source_html"):
+            self.page.setProperty("source_html", preview.html)
+            scrolled = self.page.verticalScrollBar().value()
+            self.page.setHtml(preview.html)
+            self.page.verticalScrollBar().setValue(scrolled)
+
+    def _place_inset(self, start: QPointF, end: QPointF) -> None:
+        preview, form = self.preview, self.form
+        if preview and preview.strip and isinstance(form, StripForm):
+            width, height = preview.inches
+            found = preview.strip.box_between(*((one.x() * width, one.y() * height) for one in (start, end)))
+            if found and min(found[1][2:]) > 3:
+                form.set_inset(*found)
+
+    def _export(self) -> None:
+        form = self.form.form
+        if path := choosers.new_file(self, "Export", form, _SUFFIXES.get(form, (".pdf", ".svg", ".png"))):
+            exports.export_results(self._workspace, Target(form, Path(absolute(path))))
+
+
+def show_export_dialog(workspace: Workspace, parent: QWidget, form: str) -> None:
+    for old in parent.window().findChildren(ExportDialog):
+        old.reject()
+    ExportDialog(workspace, parent, form).show()
+
+
+def _applies(workspace: Workspace, form: str) -> bool:
+    if form == "series":
+        return any(run.step is not None for run in workspace.project.runs)
+    return form in ("figure", "table") or bool(workspace.project.runs)

@@ -1,0 +1,133 @@
+"""Sets up the PR figure, and the plots of a series and of slices."""
+
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING
+
+import numpy as np
+from PySide6.QtGui import QColor
+from PySide6.QtWidgets import QColorDialog, QWidget
+
+from edgestudio.core.metrics.bootstrap import MEASURES
+from edgestudio.gui.dialogs.export.entry_list import EntryList, ListLine, swapped
+from edgestudio.gui.dialogs.export.form import Form, SizeRow
+from edgestudio.gui.widgets import Choice, Number, Part, button, check_box, column, label, row
+from edgestudio.project.setups import Range
+from edgestudio.workspace.export_preview import Preview
+from edgestudio.workspace.workspace import Workspace
+
+if TYPE_CHECKING:
+    from edgestudio.report.figures.charts import Curve
+
+_STYLES = {"solid": "Solid", "dashed": "Dashed", "dotted": "Dotted", "dashdot": "Dash-dot"}
+
+
+class PlotForm(Form):
+    def __init__(self, workspace: Workspace, form: str) -> None:
+        super().__init__(workspace, form)
+        self._curves: Sequence[Curve] = ()
+        is_pr, is_slices = form == "figure", form == "slices"
+        self.size_row = SizeRow(self, lambda width: round(min(width * (0.95 if is_pr else 0.7), 4.5), 2))
+        self.colour = button("Colour…", self._ask_colour, role="small")
+        self.style_choice = Choice(lambda style: self._change_current(style=style), _STYLES)
+        self.ours = check_box("Ours", self._make_ours, "Thicker, on top, and bold in the legend")
+        self.curves = EntryList(self.colour, self.style_choice, self.ours)
+        self.curves.edited.connect(lambda place, _, name: self.change_look(self._curves[place].key, name=name or None))
+        self.curves.ticked.connect(lambda place, shown: self.change_look(self._curves[place].key, shown=shown))
+        self.curves.moved.connect(self._move)
+        self.curves.chosen.connect(self._show_current)
+        self.measure = Choice(lambda measure: self.change(measure=measure), {one: one.upper() for one in MEASURES})
+        self.attribute = Choice(lambda attribute: self.change(attribute=attribute)).narrow()
+        x_name, y_name = ("Recall", "Precision") if is_pr else ("Score", "") if is_slices else ("Step", "Score")
+        self.x_range = RangeRow(x_name, lambda limits: self.change(x_range=limits), is_unit=form != "series")
+        self.y_range = RangeRow(y_name, lambda limits: self.change(y_range=limits))
+        self.inset = check_box("Zoomed inset", self._toggle_inset)
+        self.inset_x = RangeRow(x_name, lambda limits: self._change_inset(0, limits), can_be_off=False)
+        self.inset_y = RangeRow(y_name, lambda limits: self._change_inset(1, limits), can_be_off=False)
+        switches = [self.switch("legend", "Legend"), self.switch("legend_scores", "with scores")]
+        switches += [self.switch("human", "Human point")] if is_pr else []
+        parts: list[Part] = [self.size_row, self.curves, row(*switches, self.switch("footer", "Footer"), None)]
+        parts += [] if is_pr else [row(self.measure, self.attribute) if is_slices else row(self.measure, None)]
+        parts += [self.x_range] if is_slices else [self.x_range, self.y_range]
+        parts += [self.inset, self.inset_x, self.inset_y] if is_pr else []
+        self.setLayout(layout := column(*parts, margin=8))
+        layout.setStretch(1, 1)
+
+    def present(self, preview: Preview | None) -> None:
+        super().present(preview)
+        setup = self.setup
+        self.size_row.present(setup)
+        self.measure.choose(setup.measure)
+        self.inset.setChecked(setup.inset is not None)
+        for limits, shown in zip((self.inset_x, self.inset_y), setup.inset or (None, None), strict=True):
+            limits.present(shown)
+        self.x_range.present(setup.x_range)
+        self.y_range.present(setup.y_range)
+        if preview and preview.project is self.workspace.project:
+            self._curves = preview.curves
+            self.curves.present(["Curve"], [ListLine((one.name,), one.shown, one.colour) for one in self._curves])
+            self.attribute.offer({None: "All attributes"} | {one: one for one in preview.attributes}, setup.attribute)
+        self._show_current()
+
+    @property
+    def _current(self) -> "Curve | None":
+        return None if self.curves.current is None else self._curves[self.curves.current]
+
+    def _show_current(self) -> None:
+        if curve := self._current:
+            self.style_choice.choose(curve.style)
+            self.ours.setChecked(curve.key == self.setup.ours)
+
+    def _change_current(self, **changes: object) -> None:
+        if curve := self._current:
+            self.change_look(curve.key, **changes)
+
+    def _move(self, one: int, other: int) -> None:
+        self._curves = swapped(self._curves, one, other)
+        self.change(order=tuple(curve.key for curve in self._curves))
+
+    def _make_ours(self, is_ours: bool) -> None:
+        self.change(ours=self._current.key if is_ours and self._current else None)
+
+    def _ask_colour(self) -> None:
+        if (curve := self._current) and (colour := QColorDialog.getColor(QColor(curve.colour), self)).isValid():
+            self.change_look(curve.key, colour=colour.name())
+
+    def _toggle_inset(self, is_on: bool) -> None:
+        """It starts around the best point of the first curve."""
+        x = y = 0.75
+        if curve := next((one for one in self._curves if one.shown and len(one.x)), None):
+            best = np.argmax(curve.x * curve.y / (curve.x + curve.y + 1e-9))
+            x, y = (min(max(round(float(values[best]) * 20) / 20, 0.1), 0.9) for values in (curve.x, curve.y))
+        self.change(inset=tuple((round(one - 0.1, 2), round(one + 0.1, 2)) for one in (x, y)) if is_on else None)
+
+    def _change_inset(self, axis: int, limits: Range | None) -> None:
+        if (inset := self.setup.inset) and limits:
+            self.change(inset=(limits, inset[1]) if axis == 0 else (inset[0], limits))
+
+
+class RangeRow(QWidget):
+    def __init__(
+        self, name: str, entered: Callable[[Range | None], object], is_unit: bool = True, can_be_off: bool = True
+    ) -> None:
+        super().__init__()
+        self._entered = entered
+        limits, step, decimals = ((0.0, 1.0), 0.05, 2) if is_unit else ((-1e9, 1e9), 1.0, 1)
+        self.low, self.high = (Number(self._report, limits, step, decimals, word) for word in ("from ", "to "))
+        self.high.present(1 if is_unit else 100)
+        self.switch = check_box(name, self._toggle, "Choose the range of this axis")
+        title = self.switch if can_be_off else label(name, "muted")
+        title.setFixedWidth(self.fontMetrics().horizontalAdvance("Precision") + 30)
+        self.setLayout(row(title, self.low, self.high))
+
+    def present(self, limits: Range | None) -> None:
+        self.switch.setChecked(limits is not None)
+        for place, number in enumerate((self.low, self.high)):
+            number.setEnabled(limits is not None)
+            if limits:
+                number.present(limits[place])
+
+    def _toggle(self, is_on: bool) -> None:
+        self._entered((self.low.value(), self.high.value()) if is_on else None)
+
+    def _report(self, _: float) -> None:
+        self._toggle(True)

@@ -1,0 +1,114 @@
+"""Sets up the qualitative figure."""
+
+from dataclasses import replace
+from functools import partial
+
+from PySide6.QtWidgets import QMenu
+
+from edgestudio.core.metrics.regions import Box
+from edgestudio.gui.dialogs.export.entry_list import EntryList, ListLine, swapped
+from edgestudio.gui.dialogs.export.form import Form, SizeRow
+from edgestudio.gui.widgets import button, caption, column, label, menu_button
+from edgestudio.project.setups import Shows, StripColumn, StripRow, StripSetup
+from edgestudio.report.tables import box_text
+from edgestudio.workspace.export_preview import Preview
+from edgestudio.workspace.workspace import Workspace
+
+INSET_CONTEXT = 48  # the least side of an inset that is taken from a verdict
+
+
+class StripForm(Form):
+    def __init__(self, workspace: Workspace, form: str) -> None:
+        super().__init__(workspace, form)
+        self.size_row = SizeRow(self, None)
+        self.add_images = menu_button("Add", self._offer_images)
+        self.rows = EntryList(
+            self.add_images,
+            button("Remove", partial(self._remove, "rows"), role="small"),
+            button("No inset", lambda: self.set_inset(self.rows.current, None), role="small"),
+            fixed=(0, 1),
+        )
+        self.add_column = menu_button("Add", self._offer_columns)
+        self.columns = EntryList(
+            self.add_column, button("Remove", partial(self._remove, "columns"), role="small"), fixed=(1,)
+        )
+        self.rows.moved.connect(lambda *places: self.change(rows=swapped(self._whole.rows, *places)))
+        self.columns.moved.connect(lambda *places: self.change(columns=swapped(self._whole.columns, *places)))
+        self.columns.edited.connect(self._rename)
+        hint = label("Drag over a picture to place its row's inset.", "muted")
+        scores = self.switch("scores", "Each image's F")
+        self.setLayout(column(self.size_row, self.rows, hint, self.columns, scores, margin=8))
+
+    def present(self, preview: Preview | None) -> None:
+        from edgestudio.report.figures.strip import SHOWS, column_name
+
+        super().present(preview)
+        setup, evaluation = self._whole, self.workspace.evaluation
+        self.size_row.present(setup)
+        self.rows.present(
+            ["Image", "Inset"], [ListLine((one.image, box_text(one.inset) if one.inset else "")) for one in setup.rows]
+        )
+        names = [
+            ListLine((column_name(one, setup.columns, evaluation), SHOWS[one.shows].lower())) for one in setup.columns
+        ]
+        self.columns.present(["Column", "Shows"], names)
+
+    def set_inset(self, place: int | None, box: Box | None) -> None:
+        rows = self._whole.rows
+        self.change(rows=tuple(replace(one, inset=box) if i == place else one for i, one in enumerate(rows)))
+
+    @property
+    def _whole(self) -> StripSetup:
+        from edgestudio.report.figures.strip import completed
+
+        evaluation = self.workspace.evaluation
+        return completed(self.setup, evaluation) if evaluation.ranked else self.setup
+
+    def _remove(self, part: str) -> None:
+        place = getattr(self, part).current
+        self.change(**{part: tuple(one for i, one in enumerate(getattr(self._whole, part)) if i != place)})
+
+    def _rename(self, place: int, _: int, name: str) -> None:
+        columns = self._whole.columns
+        self.change(
+            columns=tuple(replace(one, name=name or None) if i == place else one for i, one in enumerate(columns))
+        )
+
+    def _offer_images(self, menu: QMenu) -> None:
+        workspace, view = self.workspace, self.workspace.view
+        scored = set(workspace.evaluation.ranked[0].images if workspace.evaluation.ranked else ())
+        judged = [
+            StripRow(image, one.region and _around(one.region))
+            for image, work in sorted(workspace.work.by_image.items())
+            for one in work.verdicts
+        ]
+        offers = {
+            "The image on screen": [StripRow(view.image or "", _around(view.region.box) if view.region else None)],
+            "The images selected in the table": list(map(StripRow, view.selected)),
+            "The regions with a verdict": [one for one in judged if one.inset],
+            "The images with a verdict": [one for one in judged if not one.inset],
+        }
+        for text, rows in offers.items():
+            rows = [one for one in rows if one.image in scored]
+            add = partial(self.change, rows=tuple(dict.fromkeys((*self.setup.rows, *rows))))
+            menu.addAction(text, add).setEnabled(bool(rows))
+
+    def _offer_columns(self, menu: QMenu) -> None:
+        from edgestudio.report.figures.strip import SHOWS
+
+        def add(shows: Shows, run: str | None = None) -> None:
+            self.change(columns=(*self._whole.columns, StripColumn(shows, run)))
+
+        of_image, of_run = list(SHOWS)[:2], list(SHOWS)[2:]
+        for shows in of_image:
+            menu.addAction(SHOWS[shows], partial(add, shows))
+        for result in self.workspace.evaluation.ranked:
+            own = menu.addMenu(caption(result.name))
+            for shows in of_run:
+                own.addAction(SHOWS[shows], partial(add, shows, result.run.variant_id))
+
+
+def _around(box: Box) -> Box:
+    left, top, width, height = box
+    across, down = max(width + 8, height * 2 // 3, INSET_CONTEXT), max(height + 8, width * 2 // 3, INSET_CONTEXT)
+    return max(left - (across - width) // 2, 0), max(top - (down - height) // 2, 0), across, down

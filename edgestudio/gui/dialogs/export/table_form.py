@@ -1,0 +1,114 @@
+"""Sets up the table."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import partial
+
+from PySide6.QtWidgets import QMenu
+
+from edgestudio.gui.dialogs import choosers
+from edgestudio.gui.dialogs.export.entry_list import EntryList, ListLine, swapped
+from edgestudio.gui.dialogs.export.form import Form
+from edgestudio.gui.dialogs.text import TextDialog
+from edgestudio.gui.widgets import caption, column, menu_button, row
+from edgestudio.project.ids import unused_name
+from edgestudio.project.model import absolute
+from edgestudio.project.setups import Look
+from edgestudio.project.storage.project_file import EXTENSION
+from edgestudio.report.paper_table.arranging import arranged_rows, chosen_columns, shown_name
+from edgestudio.report.paper_table.sheets import Row, Sheet
+from edgestudio.workspace.export_preview import Preview
+from edgestudio.workspace.workspace import Workspace
+
+
+class TableForm(Form):
+    def __init__(self, workspace: Workspace, form: str) -> None:
+        super().__init__(workspace, form)
+        self._rows: Sequence[Row] = ()
+        self._sheets: Sequence[Sheet] = ()
+        self.choose_columns = menu_button("Columns", self._offer_columns)
+        self.choose_sets = menu_button("Data sets", self._offer_sets, "Other projects or results, side by side")
+        self.rows = EntryList(self.choose_columns, self.choose_sets)
+        self.rows.edited.connect(self._edit)
+        self.rows.ticked.connect(lambda place, shown: self.change_look(self._rows[place].key, shown=shown))
+        self.rows.moved.connect(self._move)
+        switches = row(
+            self.switch("groups", "Seeds as mean ± std"),
+            self.switch("intervals", "Intervals"),
+            self.switch("percent", "Percent"),
+            None,
+        )
+        texts = (
+            self.field("data_name", "This data set's name"),
+            self.field("caption", "Caption; the protocol and the notes by default"),
+            self.field("label", "Label, such as tab:results"),
+        )
+        self.setLayout(layout := column(self.rows, switches, *texts, margin=8))
+        layout.setStretch(0, 1)
+
+    def present(self, preview: Preview | None) -> None:
+        super().present(preview)
+        setup = self.setup
+        self._sheets = preview.sheets if preview and preview.sheets else self._sheets
+        self._rows = arranged_rows(self._sheets, setup)
+        lines = []
+        for one in self._rows:
+            look = setup.looks.get(one.key, Look())
+            free = (look.cells.get(title, "") for title in setup.free_columns)
+            lines.append(ListLine((shown_name(one, self._rows, setup), look.citation, *free), one.shown))
+        self.rows.present(["Row", "Citation key", *setup.free_columns], lines)
+
+    def _edit(self, place: int, position: int, text: str) -> None:
+        key, setup = self._rows[place].key, self.setup
+        if position == 0:
+            self.change_look(key, name=text or None)
+        elif position == 1:
+            self.change_look(key, citation=text)
+        else:
+            self.change_look(key, cells=setup.looks.get(key, Look()).cells | {setup.free_columns[position - 2]: text})
+
+    def _move(self, one: int, other: int) -> None:
+        self.change(order=swapped([own.key for own in self._rows], one, other))
+
+    def _offer_columns(self, menu: QMenu) -> None:
+        setup, sheets = self.setup, self._sheets
+        chosen = [key for sheet in sheets for key in chosen_columns(sheet, setup, len(sheets) > 1)]
+        for key, title in {key: title for sheet in sheets for key, title in sheet.titles.items()}.items():
+            toggled = tuple(dict.fromkeys(one for one in chosen if one != key)) if key in chosen else (*chosen, key)
+            _add_switch(menu, title, key in chosen, partial(self.change, columns=toggled))
+        menu.addSeparator()
+        for title in setup.free_columns:
+            rest = tuple(one for one in setup.free_columns if one != title)
+            _add_switch(menu, title, True, partial(self.change, free_columns=rest))
+        menu.addAction("A column of your own…", self._ask_column)
+
+    def _ask_column(self) -> None:
+        def add(title: str) -> None:
+            self.change(free_columns=tuple(dict.fromkeys(filter(None, (*self.setup.free_columns, title.strip())))))
+
+        TextDialog("A column of your own", "Its heading, such as Params or FPS", "", add, self).open()
+
+    def _offer_sets(self, menu: QMenu) -> None:
+        others = self.workspace.project.other_results
+        for other in others:
+            _add_switch(menu, other[0], True, partial(self._use_sets, tuple(one for one in others if one != other)))
+        menu.addAction("Add a project or a result…", self._ask_set)
+
+    def _ask_set(self) -> None:
+        def add(name: str) -> None:
+            others = self.workspace.project.other_results
+            name = unused_name(name.strip() or path.stem, [self.setup.data_name, *(one[0] for one in others)])
+            self._use_sets((*others, (name, absolute(path))))
+
+        if chosen := choosers.file(self, "Another data set", f"Projects and results (*{EXTENSION} *.json)"):
+            path = chosen
+            TextDialog("Another data set", "Its name in the table", path.stem, add, self).open()
+
+    def _use_sets(self, others: tuple[tuple[str, str], ...]) -> None:
+        self.workspace.edit(replace(self.workspace.project, other_results=others), "Data sets of the table")
+
+
+def _add_switch(menu: QMenu, text: str, is_on: bool, toggle: Callable[[], object]) -> None:
+    action = menu.addAction(caption(text), toggle)
+    action.setCheckable(True)
+    action.setChecked(is_on)

@@ -1,0 +1,216 @@
+"""How each figure, table and report is set up. The project file stores these fields under their names."""
+
+import re
+from dataclasses import asdict, dataclass, field, replace
+from functools import cache
+from typing import Any, Literal
+
+from edgestudio.core.messages import InputError
+from edgestudio.core.metrics.regions import Box
+from edgestudio.files.decoding import first_problem
+from edgestudio.project.model import Project
+
+WIDTHS = {  # of the text, in inches
+    "One column (CVPR, ICCV)": 3.25,
+    "Two columns (CVPR, ICCV)": 6.875,
+    "One column (IEEE)": 3.5,
+    "Two columns (IEEE)": 7.16,
+    "Full width (LNCS, ECCV)": 4.8,
+}
+SMALLEST, LARGEST = 1.5, 20.0  # inches
+MOST_STRIP_ROWS, MOST_STRIP_COLUMNS = 20, 12
+REPORT_SECTIONS = (
+    "Results",
+    "Precision and recall",
+    "Training",
+    "Slices",
+    "Kinds of error",
+    "Calibration",
+    "Selected images",
+    "Worst images",
+    "Review",
+    "Terms",
+    "To repeat this",
+    "Appendix: all images",
+)
+_KEY = r"[\w:./+-]+"
+
+Range = tuple[float, float]
+Font = Literal["sans", "serif"]
+LineStyle = Literal["solid", "dashed", "dotted", "dashdot"]
+Shows = Literal["photo", "truth", "raw", "prepared", "binary", "errors"]
+
+
+@dataclass(frozen=True)
+class Look:
+    """What the user changed of one curve or row. None leaves it as it comes."""
+
+    name: str | None = None
+    shown: bool | None = None
+    colour: str | None = None
+    style: LineStyle | None = None
+    citation: str = ""
+    cells: dict[str, str] = field(default_factory=dict)  # in the free columns
+
+    def __post_init__(self) -> None:
+        if self.colour and not re.fullmatch(r"#[0-9a-fA-F]{6}", self.colour):
+            raise InputError(f"{self.colour!r} is no colour. Write it as #2f8fe0.")
+        if self.citation and not re.fullmatch(rf"{_KEY}(, ?{_KEY})*", self.citation):
+            raise InputError(f"{self.citation!r} is no citation key. Use letters, digits and : . / + - _ only.")
+
+
+@dataclass(frozen=True)
+class PlotSetup:
+    width: float = 5.2
+    height: float = 5.4
+    font: Font = "sans"
+    order: tuple[str, ...] = ()  # of the keys; the rest follow, best first
+    looks: dict[str, Look] = field(default_factory=dict)
+    ours: str | None = None
+    x_range: Range | None = None
+    y_range: Range | None = None
+    inset: tuple[Range, Range] | None = None
+    legend: bool = True
+    legend_scores: bool = True
+    human: bool = True
+    footer: bool = True
+    measure: Literal["ods", "ois", "ap"] = "ods"  # of a series, and of slices
+    attribute: str | None = None  # the only one whose slices are shown
+
+    def __post_init__(self) -> None:
+        _require_size(self.width, self.height)
+        for low, high in filter(None, (self.x_range, self.y_range, *(self.inset or ()))):
+            if not -1e15 < low < high < 1e15:
+                raise InputError(f"An axis cannot run from {low:g} to {high:g}. Give the lower number first.")
+
+
+@dataclass(frozen=True)
+class StripRow:
+    image: str
+    inset: Box | None = None
+
+
+@dataclass(frozen=True)
+class StripColumn:
+    shows: Shows
+    run: str | None = None
+    name: str | None = None
+
+
+@dataclass(frozen=True)
+class StripSetup:
+    """The qualitative figure."""
+
+    width: float = 6.875
+    font: Font = "sans"
+    rows: tuple[StripRow, ...] = ()
+    columns: tuple[StripColumn, ...] = ()
+    scores: bool = True
+
+    def __post_init__(self) -> None:
+        _require_size(self.width)
+        if len(self.rows) > MOST_STRIP_ROWS:
+            raise InputError(f"A strip holds at most {MOST_STRIP_ROWS} images, not {len(self.rows)}. Choose fewer.")
+        if len(self.columns) > MOST_STRIP_COLUMNS:
+            raise InputError(f"A strip holds at most {MOST_STRIP_COLUMNS} columns. Choose fewer.")
+
+
+@dataclass(frozen=True)
+class TableSetup:
+    data_name: str = ""
+    order: tuple[str, ...] = ()
+    looks: dict[str, Look] = field(default_factory=dict)
+    columns: tuple[str, ...] | None = None
+    free_columns: tuple[str, ...] = ()
+    groups: bool = True  # seeds are one row, of mean ± std
+    intervals: bool = False
+    percent: bool = False
+    caption: str = ""
+    label: str = ""
+
+    def __post_init__(self) -> None:
+        if self.label and not re.fullmatch(_KEY, self.label):
+            raise InputError(f"{self.label!r} is no label. Use letters, digits and : . / + - _ only.")
+
+
+@dataclass(frozen=True)
+class ReportSetup:
+    title: str = ""
+    about: str = ""
+    left_out: tuple[str, ...] = ()  # sections
+    worst_images: int = 6
+
+
+@dataclass(frozen=True)
+class Setups:
+    figure: PlotSetup = field(default_factory=PlotSetup)
+    series: PlotSetup = field(default_factory=lambda: PlotSetup(height=3.4))
+    slices: PlotSetup = field(default_factory=lambda: PlotSetup(height=4.4))
+    strip: StripSetup = field(default_factory=StripSetup)
+    table: TableSetup = field(default_factory=TableSetup)
+    report: ReportSetup = field(default_factory=ReportSetup)
+
+
+Setup = PlotSetup | StripSetup | TableSetup | ReportSetup
+
+
+def setups_of(project: Project) -> Setups:
+    if not project.figures:
+        return Setups()
+    from pydantic import ValidationError
+
+    try:
+        return _adapter().validate_python(project.figures)
+    except ValidationError as error:
+        raise InputError(f"figures.{first_problem(error)}") from None
+
+
+def with_setup(project: Project, form: str, setup: Setup) -> Project:
+    return replace(project, figures=project.figures | {form: _as_stored(asdict(setup))})
+
+
+def with_key_renamed(project: Project, old: str, new: str) -> Project:
+    """An imported curve's key is its name."""
+
+    def renamed(key: str) -> str:
+        return new if key == old else key
+
+    for form in {"figure", "table"} & project.figures.keys():
+        setup = getattr(setups_of(project), form)
+        looks = {renamed(key): look for key, look in setup.looks.items()}
+        setup = replace(setup, order=tuple(map(renamed, setup.order)), looks=looks)
+        if form == "figure" and setup.ours == old:
+            setup = replace(setup, ours=new)
+        project = with_setup(project, form, setup)
+    return project
+
+
+def in_order(keys: list[str], order: tuple[str, ...]) -> list[str]:
+    return [key for key in order if key in keys] + [key for key in keys if key not in order]
+
+
+def curve_key(name: str) -> str:
+    return f"curve:{name}"
+
+
+def run_key(run_id: str) -> str:
+    return f"run:{run_id}"
+
+
+def _as_stored(value: Any) -> Any:
+    """As it comes back from JSON, so that a saved project equals the open one."""
+    if isinstance(value, dict):
+        return {key: _as_stored(one) for key, one in value.items()}
+    return [_as_stored(one) for one in value] if isinstance(value, tuple) else value
+
+
+def _require_size(*sides: float) -> None:
+    if not all(SMALLEST <= side <= LARGEST for side in sides):
+        raise InputError(f"A figure's sides are from {SMALLEST:g} to {LARGEST:g} inches.")
+
+
+@cache
+def _adapter() -> Any:
+    from pydantic import TypeAdapter
+
+    return TypeAdapter(Setups)

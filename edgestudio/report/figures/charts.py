@@ -1,0 +1,144 @@
+"""What the plots for the paper show: PR curves, series and slices, before the user's set-up is applied."""
+
+import statistics
+from collections.abc import Callable, Sequence
+from dataclasses import astuple, dataclass, replace
+from typing import cast
+
+import numpy as np
+
+from edgestudio.core.messages import InputError
+from edgestudio.core.metrics.boxes import BoxScores
+from edgestudio.core.metrics.scores import Point
+from edgestudio.evaluation.results import FEW_RUNS, Evaluation, RunResult, Slice, SliceScore
+from edgestudio.project.ids import unused_name
+from edgestudio.project.setups import LineStyle, Look, PlotSetup, curve_key, in_order, run_key
+from edgestudio.render.colours import run_colour
+
+
+@dataclass(frozen=True, eq=False)
+class Curve:
+    key: str
+    name: str
+    colour: str
+    x: np.ndarray
+    y: np.ndarray
+    score: float
+    style: LineStyle = "solid"
+    shown: bool = True
+    has_markers: bool = False
+    spread: np.ndarray | None = None  # the lower and the upper end at each point
+    best: int | None = None  # the point that is marked
+
+
+@dataclass(frozen=True)
+class Chart:
+    curves: list[Curve]  # the best first
+    x_title: str
+    y_title: str
+    footer: str
+    score_name: str = "F"
+    beta: float | None = None  # of a PR plot
+    human: tuple[str, Point] | None = None
+    categories: tuple[str, ...] = ()  # what the whole numbers of y stand for
+
+    def arranged(self, setup: PlotSetup) -> list[Curve]:
+        """All of them, shown or not."""
+        curves = {curve.key: curve for curve in self.curves}
+        return [_with_look(curves[key], setup.looks.get(key, Look())) for key in in_order(list(curves), setup.order)]
+
+
+def pr_chart(evaluation: Evaluation) -> Chart:
+    curves = []
+    for position, result in enumerate(evaluation.results):
+        if result.scores:
+            curve = _of_run(evaluation, position, *result.curve(), result.scores.ods)
+            curves.append(replace(curve, name=curve.name + " *" * bool(result.notes), has_markers=result.run.binary))
+    for position, one in enumerate(evaluation.project.curves, len(evaluation.results)):
+        name, style = (f"{one.name} (imported)", "dashed") if evaluation.ranked else (one.name, "solid")
+        curve = Curve(curve_key(one.name), name, run_colour(position), *one.points(), one.ods)
+        curves.append(replace(curve, style=cast(LineStyle, style)))
+    human = None
+    if agreement := evaluation.agreement:
+        human = "Simulated annotators" if agreement.is_simulated else "Human", agreement.overall
+    beta = evaluation.protocol.beta
+    return Chart(_best_first(curves), "Recall", "Precision", _footer(evaluation), "F", beta, human)
+
+
+def series_chart(evaluation: Evaluation, measure: str) -> Chart:
+    """The seeds of a series are one curve, with a band of one standard deviation."""
+    values: dict[str, dict[float, list[float]]] = {}
+    for result in evaluation.results:
+        spec, run = result.run.spec, result.run
+        if spec.step is not None and result.scores:
+            name = " ".join(filter(None, (spec.family, run.variant if run.has_siblings else "")))
+            values.setdefault(name, {}).setdefault(spec.step, []).append(getattr(result.scores, measure))
+    if not values:
+        raise InputError("No run has a step, so there is no series. Give checkpoints with --runs 'epoch_{step}'.")
+    curves = []
+    for position, (name, by_step) in enumerate(values.items()):
+        steps = sorted(by_step)
+        mean = np.array([statistics.fmean(by_step[step]) for step in steps])
+        std = np.array([statistics.stdev(by_step[step]) if len(by_step[step]) > 1 else 0 for step in steps])
+        curve = Curve(f"series:{name}", name, run_colour(position), np.array(steps), mean, float(mean.max()))
+        spread = np.array([mean - std, mean + std]) if std.any() else None
+        curves.append(replace(curve, has_markers=len(steps) < 30, spread=spread, best=int(mean.argmax())))
+    return Chart(_best_first(curves), "Step", measure.upper(), _footer(evaluation), measure.upper())
+
+
+def slices_chart(
+    evaluation: Evaluation, setup: PlotSetup, slices: Sequence[Slice], scored: Callable[[RunResult], list[SliceScore]]
+) -> Chart:
+    """Only the runs that are shown are `scored`, since each slice takes a bootstrap."""
+    if not slices:
+        raise InputError("These images make no slices. Tag them, or give a CSV with --tags.")
+    curves, places, best = [], np.arange(len(slices)), evaluation.ranked[:FEW_RUNS]
+    for position, result in enumerate(evaluation.results):
+        if result.scores:
+            curve = _of_run(evaluation, position, places * np.nan, places, getattr(result.scores, setup.measure))
+            curve = replace(curve, shown=curve.shown and result in best)
+            if _with_look(curve, setup.looks.get(curve.key, Look())).shown:
+                spans = np.array([astuple(one.intervals[setup.measure]) for one in scored(result)]).T
+                curve = replace(curve, x=spans[0], spread=spans[1:])
+            curves.append(curve)
+    names = tuple(f"{one.value if setup.attribute else one.title} ({len(one.images):,})" for one in slices)
+    title, footer = setup.measure.upper(), f"{_footer(evaluation)} Bars are 95% intervals."
+    return Chart(_best_first(curves), title, setup.attribute or "", footer, title, categories=names)
+
+
+def box_chart(scores: BoxScores, names: dict[int | str, str]) -> Chart:
+    measured = [(names[key], one) for key, one in scores.classes.items() if one.ap_area is not None]
+    curves = [
+        Curve(name, name, run_colour(place), np.array(one.recall), np.array(one.precision), one.ap_area or 0)
+        for place, (name, one) in enumerate(measured)
+    ]
+    return Chart(
+        _best_first(curves), "Recall", "Precision", f"VOC mAP {scores.map_area:.3f} at IoU {scores.iou:g}", "AP", 1
+    )
+
+
+def _of_run(evaluation: Evaluation, position: int, x: np.ndarray, y: np.ndarray, score: float) -> Curve:
+    run = evaluation.results[position].run
+    is_shown = run.variant_id not in evaluation.project.hidden_runs
+    return Curve(run_key(run.variant_id), run.name, run_colour(position), x, y, score, shown=is_shown)
+
+
+def _with_look(curve: Curve, look: Look) -> Curve:
+    changes = {key: value for key in ("name", "shown", "colour", "style") if (value := getattr(look, key)) is not None}
+    return replace(curve, **changes)
+
+
+def _best_first(curves: list[Curve]) -> list[Curve]:
+    """Two imported curves may have one name."""
+    keyed: dict[str, Curve] = {}
+    for curve in curves:
+        key = unused_name(curve.key, keyed)
+        keyed[key] = replace(curve, key=key)
+    return sorted(keyed.values(), key=lambda curve: -curve.score)
+
+
+def _footer(evaluation: Evaluation) -> str:
+    if not evaluation.ranked:
+        return "Imported curves, as published."
+    codes = dict.fromkeys(note.code for result in evaluation.ranked for note in result.notes)
+    return f"{evaluation.data_text}. {evaluation.protocol_text}." + (f" * Notes: {', '.join(codes)}." if codes else "")

@@ -1,0 +1,126 @@
+"""The figures and the table of one evaluation, as its project sets them up."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import cached_property, partial
+from pathlib import Path
+
+from edgestudio.core.memo import Identity, Memo
+from edgestudio.core.messages import InputError
+from edgestudio.core.metrics.regions import Box
+from edgestudio.core.stop import Stop
+from edgestudio.evaluation.batch import Batch
+from edgestudio.evaluation.results import Evaluation, RunResult, Slice, SliceScore
+from edgestudio.evaluation.slices import TagColumns, measured_columns, score_slices, slices_of, tag_columns
+from edgestudio.files.fingerprints import signature
+from edgestudio.project.model import Project
+from edgestudio.project.setups import StripColumn, StripRow, setups_of
+from edgestudio.report.figures.chart_figure import chart_figure
+from edgestudio.report.figures.charts import Chart, pr_chart, series_chart, slices_chart
+from edgestudio.report.figures.plot import Plot
+from edgestudio.report.figures.strip import LONGEST, Strip, StripPicture, completed, result_of, strip_figure
+from edgestudio.report.paper_table.arranging import PaperTable, paper_table
+from edgestudio.report.paper_table.sheets import Sheet, read_sheet, sheet_of
+from edgestudio.report.pictures import ImagePictures
+
+CHARTS = ("figure", "series", "slices")
+
+
+class Paper:
+    """With a `memo` from before, a change of set-up costs only the drawing."""
+
+    def __init__(self, evaluation: Evaluation, batch: Batch, memo: Memo | None = None) -> None:
+        self.evaluation, self.setups = evaluation, setups_of(evaluation.project)
+        self._batch, self._memo = batch, memo or Memo()
+
+    def figure(self, form: str) -> Plot:
+        return self.strip().plot if form == "strip" else chart_figure(self.chart(form), getattr(self.setups, form))
+
+    def chart(self, form: str) -> Chart:
+        if form == "series":
+            return series_chart(self.evaluation, self.setups.series.measure)
+        if form == "figure":
+            return pr_chart(self.evaluation)
+        setup, slices = self.setups.slices, self.slices()
+        columns = {setup.attribute} if setup.attribute else set(self._tags) or {one.column for one in slices}
+        chosen = [one for one in slices if one.column in columns]
+
+        def scored(result: RunResult) -> list[SliceScore]:
+            key = Identity(result.by_image), chosen
+            return self._memo.get(("slices", result.name), key, lambda: score_slices(result, chosen, self._batch.stop))
+
+        return slices_chart(self.evaluation, setup, chosen, scored)
+
+    def slices(self) -> list[Slice]:
+        evaluation = self.evaluation
+        if not evaluation.ranked:
+            return []
+        key = Identity(evaluation.dataset), evaluation.protocol
+        measured = self._memo.get("measured", key, lambda: measured_columns(evaluation, self._batch))
+        return slices_of(self._tags, measured, evaluation.ranked[0].images)
+
+    def strip(self, images: Sequence[str] = ()) -> Strip:
+        """`images` stand in for the rows that are set up."""
+        setup, evaluation = self.setups.strip, self.evaluation
+        if images:
+            insets = {row.image: row.inset for row in setup.rows}
+            setup = replace(setup, rows=tuple(StripRow(image, insets.get(image)) for image in images))
+        setup = completed(setup, evaluation)
+        if unknown := [row.image for row in setup.rows if row.image not in evaluation.ranked[0].images]:
+            raise InputError(f"The image {unknown[0]} is not among those that every run is scored on. Choose another.")
+        used = {
+            _picture_name(row.image, one, box)
+            for row in setup.rows
+            for one in setup.columns
+            for box in (None, row.inset)
+        }
+        self._memo.drop(lambda name: isinstance(name, tuple) and name[0] == "picture" and name not in used)
+        return strip_figure(evaluation, setup, self._tile)
+
+    def sheets(self) -> list[Sheet]:
+        evaluation, project, name = self.evaluation, self.evaluation.project, self.setups.table.data_name
+        key = Identity(evaluation.results), Identity(evaluation.agreement), project.curves, project.hidden_runs
+        own = self._memo.get("sheet", key, lambda: sheet_of("", evaluation))
+        sheets = [replace(own, name=name or (data_name(project) if project.other_results else ""))]
+        for title, path in project.other_results:
+            read = partial(read_sheet, "", Path(path), self._batch)
+            sheets.append(replace(self._memo.get(("sheet", path), signature(Path(path)), read), name=title))
+        return sheets
+
+    def table(self) -> PaperTable:
+        return paper_table(self.sheets(), self.setups.table)
+
+    @cached_property
+    def _tags(self) -> TagColumns:
+        return tag_columns(self.evaluation.dataset, self.evaluation.work)
+
+    def _tile(self, row: StripRow, column: StripColumn) -> StripPicture:
+        evaluation, result = self.evaluation, result_of(column, self.evaluation)
+        of_image = Identity(evaluation.dataset), row.image, evaluation.protocol
+        key = of_image, result and (Identity(result.by_image), result.best_index)
+
+        def made(box: Box | None) -> StripPicture:
+            opened = self._memo.get(
+                "image", (of_image, Identity(evaluation.results)), lambda: ImagePictures(evaluation, row.image, Stop())
+            )
+            opened.stop = self._batch.stop
+            return StripPicture(
+                opened.pixels(column.shows, result, LONGEST, box), None, opened.shape, opened.orientation
+            )
+
+        whole, *zoomed = (
+            self._memo.get(_picture_name(row.image, column, box), key, partial(made, box))
+            for box in dict.fromkeys((None, row.inset))
+        )
+        return replace(whole, inset=zoomed[0].pixels) if zoomed else whole
+
+
+def data_name(project: Project) -> str:
+    """The nearest folder above the truth whose name is not one that every data set has."""
+    usual = {"test", "val", "train", "gt", "truth", "groundtruth", "labels", "masks", "annotations", "data", "images"}
+    parts = Path(project.data.gt or project.data.images or "").parts[1:]
+    return next((name for name in reversed(parts) if name.casefold() not in usual and not set(name) & set("*?.")), "")
+
+
+def _picture_name(image: str, column: StripColumn, box: Box | None) -> tuple[object, ...]:
+    return "picture", image, column.shows, column.run, box

@@ -1,0 +1,135 @@
+"""One data set's scores, as rows for a table. They come from the JSON, so a saved result and an open one agree."""
+
+import json
+import statistics
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+from edgestudio.core.messages import InputError
+from edgestudio.core.metrics.bootstrap import MEASURES
+from edgestudio.evaluation.analysis import measure_agreement, with_intervals
+from edgestudio.evaluation.batch import Batch
+from edgestudio.evaluation.results import Evaluation
+from edgestudio.evaluation.scoring import evaluate_project
+from edgestudio.files.decoding import decoding, read_text
+from edgestudio.project.inputs import inputs_of
+from edgestudio.project.run_patterns import new_runs
+from edgestudio.project.setups import curve_key, run_key
+from edgestudio.project.storage.project_file import EXTENSION, read_project
+from edgestudio.report.json_form import FORMAT, scores_json
+from edgestudio.report.tables import SCORE_NAMES
+
+HUMAN_ROW = "human"
+
+
+@dataclass(frozen=True)
+class Score:
+    value: float
+    std: float | None = None
+    interval: tuple[float, float] | None = None
+
+
+@dataclass(frozen=True)
+class Row:
+    key: str
+    name: str
+    cells: dict[str, Score | str]
+    kind: str = "run"  # or seed, group, imported, human
+    shown: bool = True
+
+
+@dataclass(frozen=True)
+class Sheet:
+    name: str
+    rows: list[Row]  # the best first
+    titles: dict[str, str]  # of all columns that it can have
+    usual: tuple[str, ...]  # the columns that it has unless others are chosen
+    subject: str
+    description: str
+    notes: str = ""
+
+
+def sheet_of(name: str, evaluation: Evaluation) -> Sheet:
+    sheet = sheet_from_json(name, scores_json(evaluation))
+    ids = {run_key(result.name): result.run.variant_id for result in evaluation.results}
+    rows = [
+        replace(row, key=run_key(ids[row.key]), shown=ids[row.key] not in evaluation.project.hidden_runs)
+        if row.key in ids
+        else row
+        for row in sheet.rows
+    ]
+    if agreement := evaluation.agreement:
+        who, f = "Simulated annotators" if agreement.is_simulated else "Human", Score(agreement.overall.f)
+        rows.insert(0, Row(HUMAN_ROW, who, {"ods": f, "ois": f}, "human", shown=False))
+    return replace(sheet, rows=rows)
+
+
+def read_sheet(name: str, path: Path, batch: Batch) -> Sheet:
+    """From a project, or from the JSON of `evaluate`."""
+    with decoding(path, "a project or the JSON of `edgestudio evaluate`"):
+        content = json.loads(read_text(path))
+        if "application" not in content:
+            if content["format"] > FORMAT:
+                raise InputError(f"{path} was written by a newer EdgeStudio. Update EdgeStudio to read it.")
+            return sheet_from_json(name, content)
+    project = read_project(path)[0]
+    project = project.with_runs(*new_runs(project))
+    evaluation = with_intervals(evaluate_project(project, batch), batch)
+    agreement = measure_agreement(project, evaluation.dataset, batch, strict=False)
+    return sheet_of(name, replace(evaluation, agreement=agreement))
+
+
+def result_inputs(path: Path) -> frozenset[Path]:
+    return inputs_of(read_project(path)[0], path).files if path.suffix == EXTENSION else frozenset([path])
+
+
+def sheet_from_json(name: str, content: dict[str, Any]) -> Sheet:
+    runs = {run["name"]: _run_row(run) for run in content["runs"]}
+    groups = []
+    for group in content.get("groups", ()):
+        groups.append(_group_row(group["name"], [runs[member] for member in group["runs"]]))
+        runs |= {member: replace(runs[member], kind="seed") for member in group["runs"]}
+    imported = [
+        Row(curve_key(curve["name"]), str(curve["name"]), _scores(curve, MEASURES), "imported")
+        for curve in content["imported"]
+    ]
+    notes = [
+        f"Notes on {run['name']}: {', '.join(codes)}."
+        for run in content["runs"]
+        if (codes := [note["code"] for note in (*run["notes"], *run["curve_flags"])])
+    ]
+    description = str(content.get("description", f"Protocol {content['protocol']['name']}."))
+    rows = [*_best_first([*runs.values(), *groups]), *_best_first(imported)]
+    usual = ("nms", *MEASURES) if runs else MEASURES
+    return Sheet(name, rows, {"nms": "NMS"} | SCORE_NAMES, usual, "Edge detection", description, " ".join(notes))
+
+
+def _run_row(run: dict[str, Any]) -> Row:
+    keys = [key for key in SCORE_NAMES if not (run.get("binary") and key.startswith("ap"))]
+    cells = _scores(run["scores"], keys)
+    for key, span in run.get("intervals", {}).items():
+        if key in cells:
+            cells[key] = Score(float(span["value"]), interval=(float(span["low"]), float(span["high"])))
+    nms = "already thin" if run.get("already_thin") else str(run["nms"])
+    return Row(run_key(run["name"]), str(run["name"]), cells | {"nms": nms})
+
+
+def _group_row(name: str, members: list[Row]) -> Row:
+    cells: dict[str, Score | str] = {}
+    for key, first in members[0].cells.items():
+        values = [cell.value for row in members if isinstance(cell := row.cells.get(key), Score)]
+        if len(values) == len(members):
+            cells[key] = Score(statistics.fmean(values), statistics.stdev(values) if len(values) > 1 else None)
+        elif isinstance(first, str):
+            cells[key] = ", ".join(dict.fromkeys(str(row.cells[key]) for row in members))
+    return Row(f"group:{name}", name, cells, "group")
+
+
+def _scores(values: dict[str, Any], keys: Iterable[str]) -> dict[str, Score | str]:
+    return {key: Score(float(values[key])) for key in keys if values[key] is not None}
+
+
+def _best_first(rows: list[Row]) -> list[Row]:
+    return sorted(rows, key=lambda row: -next(one.value for one in row.cells.values() if isinstance(one, Score)))

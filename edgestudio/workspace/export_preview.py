@@ -1,0 +1,99 @@
+"""What an export would look like, made anew in the background after each change."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
+
+import numpy as np
+from PySide6.QtCore import QObject, Signal
+
+from edgestudio.core.memo import Identity, Memo
+from edgestudio.core.messages import InputError
+from edgestudio.core.stop import Stop
+from edgestudio.project.model import Project
+from edgestudio.report.paper_table.forms import html_page
+from edgestudio.report.paper_table.sheets import Sheet
+from edgestudio.workspace.jobs import Job, JobQueue
+from edgestudio.workspace.workspace import Workspace
+
+if TYPE_CHECKING:
+    from edgestudio.report.figures.charts import Curve
+    from edgestudio.report.figures.strip import Strip
+    from edgestudio.report.paper import Paper
+
+
+@dataclass(frozen=True, eq=False)
+class Preview:
+    form: str
+    project: Project
+    pixels: np.ndarray | None = None  # RGBA
+    inches: tuple[float, float] = (0, 0)
+    html: str = ""
+    problem: str = ""
+    curves: Sequence["Curve"] = ()
+    attributes: Sequence[str] = ()
+    strip: "Strip | None" = None
+    sheets: Sequence[Sheet] = ()
+
+
+class ExportPreview(QObject):
+    arrived = Signal()
+
+    def __init__(self, workspace: Workspace, parent: QObject) -> None:
+        super().__init__(parent)
+        self.preview: Preview | None = None
+        self._workspace, self._queue, self._memo = workspace, JobQueue(workspace.jobs), Memo()
+        self._asked: object = None
+
+    def follow(self, form: str, room: tuple[int, int]) -> None:
+        """`room` is the width and height of the picture, in pixels."""
+        project, evaluation = self._workspace.project, self._workspace.evaluation
+        asked = form, room, Identity(project), Identity(evaluation.results), Identity(evaluation.agreement)
+        if asked == self._asked:
+            return
+        self._asked, memo = asked, self._memo
+
+        def make(job: Job) -> None:
+            from edgestudio.report.paper import Paper
+
+            paper = Paper(replace(evaluation, project=project), job.batch(), memo)
+            job.post(self._show, _preview(paper, form, room, job.stop))
+
+        def refuse(error: InputError) -> None:
+            self._show(Preview(form, project, problem=str(error)))
+
+        self._queue.request(make, refuse, interrupt=False)
+
+    def stop(self) -> None:
+        self._queue.cancel()
+
+    def _show(self, preview: Preview) -> None:
+        self.preview = preview
+        self.arrived.emit()
+
+
+def _preview(paper: "Paper", form: str, room: tuple[int, int], stop: Stop) -> Preview:
+    from edgestudio.report.document import edge_report
+    from edgestudio.report.figures.chart_figure import chart_figure
+    from edgestudio.report.html_report import html_report
+
+    evaluation = paper.evaluation
+    preview = Preview(form, evaluation.project)
+    if not evaluation.ranked and (form == "report" or not evaluation.project.curves):
+        raise InputError("No run has a score yet.")
+    if form == "table":
+        return replace(preview, html=html_page(paper.table()), sheets=paper.sheets())
+    if form == "report":
+        return replace(preview, html=html_report(edge_report(paper, None, stop, is_sketch=True)).decode())
+    if form == "strip":
+        preview = replace(preview, strip=(strip := paper.strip()))
+        plot = strip.plot
+    else:
+        chart, setup = paper.chart(form), getattr(paper.setups, form)
+        attributes = list(dict.fromkeys(one.column for one in paper.slices())) if form == "slices" else []
+        preview, plot = (
+            replace(preview, curves=chart.arranged(setup), attributes=attributes),
+            chart_figure(chart, setup),
+        )
+    dpi = max(min(room[0] / plot.inches[0], room[1] / plot.inches[1]), 20)
+    return replace(preview, pixels=plot.pixels(int(dpi)), inches=plot.inches)

@@ -1,0 +1,132 @@
+"""From the window to the paper, and to a coauthor and back."""
+
+import pytest
+from PySide6.QtCore import QPointF, Qt
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QLineEdit
+
+from tests.driving import LEFT, PLAIN, project_of
+from tests.report.test_paper import curve_files, texts_of
+from tests.samples import load
+
+
+def show_tab(user, form):
+    tabs = user.dialog.tabs
+    user.click(tabs.tabBar(), tabs.tabBar().tabRect(tabs.indexOf(user.dialog.forms[form])).center())
+    return user.dialog.forms[form]
+
+
+def cell(table, row, column=0):
+    return table.visualItemRect(table.item(row, column))
+
+
+def retype(user, table, row, column, text):
+    user.click(table.viewport(), cell(table, row, column).center())
+    QTest.mouseDClick(table.viewport(), LEFT, PLAIN, cell(table, row, column).center())
+    user.type(text, table.findChildren(QLineEdit)[-1])
+
+
+def test_what_is_set_up_by_mouse_comes_out_the_same_from_the_command_line(launch, cli, sample, answer, tmp_path):
+    user = launch(project_of(sample, "good", "poor"))
+    user.press("N", "2", "Ctrl+E")
+    judged, form = user.view.image, user.dialog.form
+    before = user.dialog.picture.pixels
+    QTest.keyClick(form.size_row.preset, Qt.Key.Key_Home)
+    retype(user, form.curves.table, 1, 0, "Ours_1")
+    user.push("Ours")
+    user.click(form.curves.up)
+    user.push("Zoomed inset")
+    user.push("Human point")
+    assert user.dialog.picture.pixels.shape != before.shape
+    answer(tmp_path / "figure.svg")
+    user.push("Export…")
+    legend = [text.partition("] ")[2] for text in texts_of(tmp_path / "figure.svg") if text.startswith("[F=")]
+    assert legend[0] == "Ours_1" and len(legend) == 2
+
+    form, picture = show_tab(user, "strip"), user.dialog.picture
+    user.pick(form.add_images, "The regions with a verdict")
+    user.pick(form.add_column, "poor", "errors")
+    (row,) = form.setup.rows
+    assert row.image == judged and row.inset
+    (_, (left, top, width, height), _), scale = user.dialog.preview.strip.places[0], picture.area.width() / 6.875
+    corners = [
+        QPointF(left + share * width, top + share * height) * scale + picture.area.topLeft() for share in (0.25, 0.75)
+    ]
+    user.drag(picture, *(corner.toPoint() for corner in corners))
+    user.settle()
+    assert form.setup.rows[0].inset == pytest.approx((40, 30, 80, 60), abs=2)
+    answer(tmp_path / "strip.pdf")
+    user.push("Export…")
+
+    form = show_tab(user, "table")
+    retype(user, form.rows.table, 1, 1, "a b")
+    assert "citation key" in user.dialog.problem.text()
+    retype(user, form.rows.table, 1, 1, "key15")
+    user.pick(form.choose_columns, "NMS")
+    assert "[key15]" in user.dialog.page.toPlainText() and "already thin" not in user.dialog.page.toPlainText()
+    answer(tmp_path / "table.tex")
+    user.push("Export…")
+    user.push("Close")
+
+    user.workspace.document.save_as(tmp_path / "p.edgestudio")
+    for name in ("figure.svg", "strip.pdf", "table.tex"):
+        cli.text("evaluate", tmp_path / "p.edgestudio", "--report", f"{name[:-4]}:{tmp_path / 'again' / name}")
+        assert (tmp_path / "again" / name).read_bytes() == (tmp_path / name).read_bytes()
+
+
+def test_dropped_curves_are_plotted_with_no_data(launch, answer, tmp_path):
+    user = launch()
+    user.drop(curve_files(tmp_path, "a", 0.5), curve_files(tmp_path, "b", 0.9))
+    answer(tmp_path / "f.svg")
+    user.push("Export…")
+    assert [text[-1] for text in texts_of(tmp_path / "f.svg") if text.startswith("[F=")] == ["b", "a"]
+    user.push("Close")
+
+
+def test_this_view_is_what_is_on_screen(launch, sample, answer, tmp_path):
+    user = launch(project_of(sample, "good"))
+    pictures = []
+    for name in ("whole.png", "zoomed.png"):
+        path = answer(tmp_path / name)
+        user.choose("This view…")
+        pictures.append(load(path))
+        user.press("+", "+")
+    assert pictures[0].shape[:2] == (user.canvas.height(), user.canvas.width())
+    assert (pictures[0] != pictures[1]).mean() > 0.3
+
+
+def test_a_bundle_goes_to_a_coauthor_and_the_review_comes_back(launch, sample, answer, tmp_path):
+    author = launch(project_of(sample, "good"))
+    author.choose("Your name…")
+    author.type("A", author.dialog.field)
+    author.return_to_window()
+    author.press("1")
+    image = author.view.image
+    answer(tmp_path / "out.zip")
+    author.choose("Bundle of the project and its data…")
+
+    coauthor = launch()
+    coauthor.drop(tmp_path / "out.zip")
+    coauthor.choose("Your name…")
+    coauthor.type("B", coauthor.dialog.field)
+    coauthor.return_to_window()
+    coauthor.press("2", "J", "4")
+    assert [(one.reviewer, one.verdict) for one in coauthor.work(image).verdicts] == [
+        ("A", "fine"),
+        ("B", "model wrong"),
+    ]
+    answer(tmp_path / "back.zip")
+    coauthor.choose("Bundle of the reviewed images…")
+
+    author.return_to_window()
+    author.choose("A coauthor's review…")
+    table = author.dialog.table
+    assert [table.item(0, column).text() for column in (0, 2, 3)] == [image, "fine", "model wrong"]
+    assert table.rowCount() == 1
+    author.push("Close")
+    author.return_to_window()
+    QTest.keyClick(author.window.images.verdict, Qt.Key.Key_End)
+    assert [author.workspace.rows.names[place] for place in author.workspace.rows.order] == [image]
+    assert sum(len(work.verdicts) for work in author.project.work.values()) == 3
+    author.press("Ctrl+Z")
+    assert sum(len(work.verdicts) for work in author.project.work.values()) == 1
