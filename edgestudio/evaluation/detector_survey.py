@@ -28,7 +28,8 @@ def nms_for(is_thin: bool, wanted: str) -> str:
 
 def survey_detector(run: Run, dataset: Dataset, protocol: Protocol, batch: Batch) -> Run:
     sources = {image: source for image, source in run.sources.items() if isinstance(source, DetectedMap)}
-    run = replace(run, nms=nms_for(bool(run.spec.detector and run.spec.detector.is_thin), run.spec.nms or protocol.nms))
+    is_thin, wanted = bool(run.spec.detector and run.spec.detector.is_thin), run.spec.nms or protocol.nms
+    run = replace(run, nms=nms_for(is_thin, wanted), is_thin=is_thin and nms_for(is_thin, wanted) == "none")
     heaviest = sorted(sources, key=lambda image: signature(sources[image].origin) or (0,), reverse=True)[:TRIED]
     sizes = dict(batch.each(f"Checking {run.name}", {image: SizeTask(sources[image].photo) for image in heaviest}))
     batch.largest_image = max([batch.largest_image, *(size for size in sizes.values() if isinstance(size, int))])

@@ -78,13 +78,9 @@ def opening(setup: ReportSetup, subject: str, findings: list[str]) -> list[Block
 def sectioned(
     sections: Mapping[str, Callable[[], list[Block]] | None], setup: ReportSetup, is_sketch: bool
 ) -> list[Block]:
-    """Without those that the user left out, or that have nothing to say. A sketch fills only the first."""
+    """Without those that the user left out, or that have nothing to say. A sketch has only their headings."""
     blocks: list[Block] = []
-    for place, (title, make) in enumerate(sections.items()):
-        if make is None or title in setup.left_out:
-            continue
-        if is_sketch and place:
-            blocks.append(Heading(title))
-        elif own := make():
+    for title, make in sections.items():
+        if make and title not in setup.left_out and (own := [Text("…", "aside")] if is_sketch else make()):
             blocks += [Heading(title), *own]
     return blocks

@@ -26,7 +26,7 @@ from edgestudio.report.paper import Paper, data_name
 from edgestudio.report.paper_table.forms import plain_table
 from edgestudio.report.pictures import ERROR_LEGEND, ImagePictures, Picture, inside
 from edgestudio.report.provenance import command_line, fingerprints
-from edgestudio.report.review_cards import enlarged, has_verdicts, verdict_cards
+from edgestudio.report.review_cards import framed, has_verdicts, verdict_cards
 from edgestudio.report.tables import Table
 
 TITLE = "Edge detection report"
@@ -49,7 +49,6 @@ _TERMS = {
 
 
 def edge_report(paper: Paper, project_file: Path | None, stop: Stop, is_sketch: bool = False) -> Report:
-    """A sketch has the opening and the results, and only the headings of the rest."""
     evaluation, setup = paper.evaluation, paper.setups.report
     has_series = any(run.step is not None for run in evaluation.project.runs)
     sections: dict[str, Callable[[], list[Block]] | None] = {
@@ -59,7 +58,7 @@ def edge_report(paper: Paper, project_file: Path | None, stop: Stop, is_sketch: 
         "Slices": partial(_slices, evaluation) if tag_columns(evaluation.dataset, evaluation.work) else None,
         "Kinds of error": partial(_error_kinds, evaluation),
         "Calibration": partial(_calibration, evaluation),
-        "Selected images": (lambda: [paper.strip().plot]) if paper.setups.strip.rows else None,
+        "Selected images": (lambda: [replace(paper.strip().plot, font="sans")]) if paper.setups.strip.rows else None,
         "Worst images": partial(_worst_images, evaluation, setup.worst_images, stop) if setup.worst_images else None,
         "Review": partial(_review, evaluation, stop) if has_verdicts(evaluation.project) else None,
         "Terms": lambda: [Table(("Term", "Meaning"), list(_TERMS.items()), (0, 1))],
@@ -89,7 +88,7 @@ def _results(paper: Paper) -> list[Block]:
 
 
 def _plot(paper: Paper, form: str, height: float) -> list[Block]:
-    setup = replace(getattr(paper.setups, form), width=5.2, height=height, footer=False)
+    setup = replace(getattr(paper.setups, form), width=5.2, height=height, font="sans", footer=False)
     return [chart_figure(paper.chart(form), setup)]
 
 
@@ -153,10 +152,11 @@ def _review(evaluation: Evaluation, stop: Stop) -> list[Block]:
             )
             shown = [("Photo", "photo")] * (opened.photo is not None)
             shown.append((result.name, "errors") if result and result.scores else ("Truth", "truth"))
-            yield [
-                Picture(name, enlarged(opened.pixels(shows, result if shows == "errors" else None, CARD_SIDE, box)))
+            own = {
+                name: opened.pixels(shows, result if shows == "errors" else None, CARD_SIDE, box)
                 for name, shows in shown
-            ]
+            }
+            yield [Picture(name, framed(one, verdict.region, box, opened.orientation)) for name, one in own.items()]
 
     return [Text(ERROR_LEGEND, "aside"), *verdict_cards(evaluation, pictures)]
 

@@ -24,7 +24,7 @@ from edgestudio.render.overlay import compose, displayable
 ERROR_LEGEND = "Black pixels are hits, orange ones false and blue ones missed; what fewer annotators drew is fainter."
 _ON_PAPER = {"hit": "#111111", "false": "#f06400", "missed": "#0a7cff"}
 _WEAKEST = 0.45  # anything fainter is lost in print
-_THICKENED_FROM = 260  # pixels of a picture's longer side
+_LEAST_SIDE, _THICKENED_FROM = 240, 260  # pixels of a picture's longer side
 
 
 @dataclass(frozen=True, eq=False)
@@ -111,6 +111,12 @@ class ImagePictures:
 def pale(photo: np.ndarray) -> np.ndarray:
     """On paper, a photo's colours and shadows would hide what is drawn over it."""
     return cv2.convertScaleAbs(planes(photo, "grey", "auto"), alpha=0.33, beta=171)
+
+
+def enlarged(pixels: np.ndarray) -> np.ndarray:
+    """The pixels of a small picture become squares, where a viewer would blur them."""
+    times = -(-_LEAST_SIDE // max(pixels.shape[:2]))
+    return pixels.repeat(times, 0).repeat(times, 1)
 
 
 def inside(box: Box, shape: Shape) -> Box:

@@ -2,18 +2,20 @@
 
 from collections.abc import Callable, Iterable, Sequence
 
+import cv2
 import numpy as np
 
 from edgestudio.core.messages import InputError
+from edgestudio.core.metrics.regions import Box
+from edgestudio.core.orientation import upright_box
 from edgestudio.evaluation.results import Evaluation
 from edgestudio.project.model import Project
 from edgestudio.project.work import Verdict
 from edgestudio.report.blocks import Card
-from edgestudio.report.pictures import Picture
+from edgestudio.report.pictures import Picture, enlarged
 from edgestudio.report.tables import box_text
 
 Pictures = Callable[[str, Sequence[Verdict]], Iterable[list[Picture]]]  # for each verdict on an image
-LEAST_SIDE = 240
 
 
 def has_verdicts(project: Project) -> bool:
@@ -36,10 +38,15 @@ def verdict_cards(evaluation: Evaluation, pictures: Pictures) -> list[Card]:
     return cards
 
 
-def enlarged(pixels: np.ndarray) -> np.ndarray:
-    """Pixels stay square, where a viewer would blur them."""
-    times = -(-LEAST_SIDE // max(pixels.shape[:2]))
-    return pixels.repeat(times, 0).repeat(times, 1)
+def framed(pixels: np.ndarray, region: Box | None, around: Box | None, orientation: int) -> np.ndarray:
+    """`pixels` show the box `around` the region."""
+    pixels = enlarged(pixels)
+    if region and around:
+        within = region[0] - around[0], region[1] - around[1], region[2], region[3]
+        scale = max(pixels.shape[:2]) / max(around[2:])
+        box = [round(side * scale) for side in upright_box(within, (around[3], around[2]), orientation)]
+        cv2.rectangle(pixels, box, (150, 40, 150), 2)
+    return pixels
 
 
 def _card(evaluation: Evaluation, image: str, verdict: Verdict, pictures: list[Picture]) -> Card:

@@ -58,6 +58,8 @@ class Plot:
             figure.set_label(form)
             self.draw(figure)
             figure.savefig(content, format=form, dpi=dpi, metadata=_NO_DATE.get(form))
+        if form == "svg":  # a browser would drop thin lines from a picture that it reduces
+            return content.getvalue().replace(b"image-rendering:crisp-edges;image-rendering:pixelated", b"")
         return content.getvalue()
 
     def file(self, suffix: str) -> bytes:

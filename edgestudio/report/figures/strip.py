@@ -18,7 +18,7 @@ from edgestudio.core.orientation import TURNS, opposite, upright_box
 from edgestudio.evaluation.results import Evaluation, RunResult
 from edgestudio.project.setups import Shows, StripColumn, StripRow, StripSetup
 from edgestudio.report.figures.plot import RASTER_FORMS, Plot, short, text_inches
-from edgestudio.report.pictures import inside
+from edgestudio.report.pictures import enlarged, inside
 
 SHOWS: dict[Shows, str] = {
     "photo": "Photo",
@@ -69,11 +69,10 @@ def completed(setup: StripSetup, evaluation: Evaluation) -> StripSetup:
     if not evaluation.ranked:
         raise InputError("The qualitative figure needs a run with a score.")
     runs = {one.run.variant_id for one in evaluation.ranked}
-    shown = [
-        one.run.variant_id for one in evaluation.ranked if one.run.variant_id not in evaluation.project.hidden_runs
-    ]
+    shown = [one.run for one in evaluation.ranked if one.run.variant_id not in evaluation.project.hidden_runs]
     usual = [StripColumn("photo")] * bool(evaluation.dataset.photos) + [StripColumn("truth")]
-    usual += [StripColumn("prepared", run) for run in shown[:6]]
+    # A detector's values are no probabilities, and would print too faint.
+    usual += [StripColumn("binary" if run.spec.detector else "prepared", run.variant_id) for run in shown[:6]]
     columns = [column for column in setup.columns if column.run is None or column.run in runs] or usual
     rows = setup.rows or tuple(map(StripRow, evaluation.ranked[0].images[:4]))
     return replace(setup, rows=rows, columns=tuple(columns))
@@ -88,7 +87,8 @@ def column_name(column: StripColumn, columns: Sequence[StripColumn], evaluation:
     result = result_of(column, evaluation)
     if column.name is not None or result is None:
         return SHOWS[column.shows] if column.name is None else column.name
-    are_alike = len({one.shows for one in columns if one.run}) == 1
+    shown, runs = {one.shows for one in columns if one.run}, [one.run for one in columns if one.run]
+    are_alike = len(shown) == 1 or (shown == {"prepared", "binary"} and len(set(runs)) == len(runs))
     return result.name if are_alike else f"{result.name}, {SHOWS[column.shows]}"
 
 
@@ -162,5 +162,5 @@ def _draw_inset(axes: Axes, tile: StripPicture, box: Box, area: Area) -> bool:
     zoom = _INSET * min(width / across, 1.1 * height / down)
     is_left, is_top = x + across / 2 > width / 2, y + down / 2 > height / 2
     corner = left + (0 if is_left else width - across * zoom), top + (0 if is_top else height - down * zoom)
-    _draw_picture(axes, tile.inset, (*corner, across * zoom, down * zoom), _FRAME, 0.8)
+    _draw_picture(axes, enlarged(tile.inset), (*corner, across * zoom, down * zoom), _FRAME, 0.8)
     return is_top

@@ -48,9 +48,7 @@ class StripForm(Form):
         self.rows.present(
             ["Image", "Inset"], [ListLine((one.image, box_text(one.inset) if one.inset else "")) for one in setup.rows]
         )
-        names = [
-            ListLine((column_name(one, setup.columns, evaluation), SHOWS[one.shows].lower())) for one in setup.columns
-        ]
+        names = [ListLine((column_name(one, setup.columns, evaluation), SHOWS[one.shows])) for one in setup.columns]
         self.columns.present(["Column", "Shows"], names)
 
     def set_inset(self, place: int | None, box: Box | None) -> None:
