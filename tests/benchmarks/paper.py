@@ -1,0 +1,28 @@
+"""The export dialog's preview, with two runs and five published curves on BSDS500."""
+
+from edgestudio.files.formats.benchmark_text import read_curves
+from edgestudio.project.model import DataSpec, Project, RunSpec
+from tests.benchmarks.measuring import HED, PHOTOS, PIDINET, TRUTH, Figure
+from tests.benchmarks.window import in_a_window, latency
+from tests.driving import User
+from tests.samples import DATA
+
+
+def measure(scratch):
+    yield from in_a_window(previews())
+
+
+def previews():
+    runs = RunSpec("HED", str(HED)), RunSpec("PiDiNet", str(PIDINET))
+    curves = tuple(read_curves(str(DATA / "reference/curves/*_thr.txt")))
+    user = User(Project(DataSpec(str(TRUTH), str(PHOTOS)), runs, curves=curves)).settle()
+    user.press("Ctrl+E")
+    dialog = user.dialog
+    dialog.forms["figure"].inset.click()
+    for form, switch in (("figure", "human"), ("strip", "scores"), ("table", "intervals"), ("slices", "footer")):
+        dialog.tabs.setCurrentWidget(dialog.forms[form])
+        user.settle()
+        delay = latency(dialog.form.switches[switch].click, lambda: dialog.preview, pause=0.1)
+        yield Figure(f"From a change to the preview: {form}", delay, "ms", 300)
+    dialog.accept()
+    user.quit()
