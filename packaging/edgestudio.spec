@@ -12,11 +12,11 @@ import edgestudio
 ROOT = Path(SPECPATH).parent
 ICON = os.environ["EDGESTUDIO_ICON"]
 UNUSED_MODULES = [
-    *("Cython", "IPython", "dask", "distributed", "hypothesis", "mypy", "onnx", "pytest", "skimage", "tkinter", "yaml"),
+    *("Cython", "IPython", "dask", "distributed", "hypothesis", "mypy", "onnx", "pytest", "tkinter", "yaml"),
     "setuptools",
     *(f"PySide6.Qt{name}" for name in ("DBus", "Network", "Qml", "Quick", "Sql")),
-    *(f"scipy.{name}" for name in ("fft", "integrate", "interpolate", "ndimage", "optimize", "signal", "spatial")),
-    *("scipy.special", "scipy.stats", "pyqtgraph.examples", "pyqtgraph.opengl", "PIL._avif", "PIL.AvifImagePlugin"),
+    *(f"scipy.{name}" for name in ("fft", "integrate", "interpolate", "optimize", "signal")),
+    *("skimage.io", "skimage.data", "networkx", "imageio", "scipy.stats", "pyqtgraph.examples", "pyqtgraph.opengl", "PIL._avif", "PIL.AvifImagePlugin"),
 ]
 UNUSED_FILES = re.compile(
     r"Qt6?(Network|Pdf|Qml|Quick|VirtualKeyboard|EglF)|/translations/|/plugins/(egl|generic|network|tls)"

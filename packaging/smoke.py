@@ -47,6 +47,10 @@ def check(program: Path, folder: Path) -> None:
         json.loads(run("evaluate", "--gt", "coco.json", "--pred", "map.tif", "--json"))["runs"][0]["scores"]["ods"]
         > 0.9
     )
+    overlap = json.loads(run("evaluate", "--gt", "map.tif", "--pred", "map.tif", "--overlap", "--json"))["runs"][0][
+        "overlap"
+    ]
+    assert overlap["cl_dice"] == 1, overlap
     onnx.save(onnx.parser.parse_model(MODEL), folder / "net.onnx")
     run("teach", *RUNS[:4], "taught.edgemodel")
     for model in ("net.onnx", "taught.edgemodel"):

@@ -1,14 +1,13 @@
 """Scoring one run, from files or from arrays."""
 
 import os
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from concurrent.futures import Executor
 from typing import Any
 
-import numpy as np
 from numpy.typing import ArrayLike
 
-from edgestudio.api.result import Result
+from edgestudio.api.result import Result, result_of
 from edgestudio.core.messages import InputError
 from edgestudio.core.protocol import preset
 from edgestudio.evaluation.batch import Batch
@@ -17,7 +16,9 @@ from edgestudio.evaluation.scoring import evaluate_strictly
 from edgestudio.files.arrays import annotator_planes, is_one_picture, picture_array
 from edgestudio.files.discovery.truth_layout import TruthFile
 from edgestudio.files.origins import NamedArray
-from edgestudio.project.dataset import Dataset, open_dataset, truth_reading
+from edgestudio.project.class_runs import run_of_planes
+from edgestudio.project.classes import chosen_classes
+from edgestudio.project.dataset import Dataset, class_reading, open_dataset
 from edgestudio.project.model import DataSpec, Project, RunSpec, absolute, default_name
 from edgestudio.project.runs import pair_runs, stored_run
 from edgestudio.project.sources import TruthSource
@@ -48,6 +49,10 @@ def evaluate(
     pred_channel: int | None = None,
     pred_label: int | None = None,
     score_no_data: bool = False,
+    gt_regions: bool = False,
+    pred_regions: bool = False,
+    classes: str | int | Iterable[int | str] | None = None,
+    overlap: bool = False,
     workers: int | None = None,
     cache: bool = True,
     executor: Executor | None = None,
@@ -63,7 +68,7 @@ def evaluate(
     if _is_unnamed(gt) != _is_unnamed(pred):
         raise InputError("Images are paired by name, never by position. Give the arrays as a mapping from image id.")
     if _is_unnamed(pred):
-        gt, pred = _numbered(gt, pred)
+        gt, pred = _numbered(gt, pred, classes is not None)
     if (mask is not None or keep is not None) and gt_path is None:
         raise InputError("mask= and keep= are paired with truth files. For arrays, use Evaluator.update(..., ignore=).")
     name = default_name(pred_path) if pred_path else "pred"
@@ -78,6 +83,7 @@ def evaluate(
         pred_channel=pred_channel,
         pred_label=pred_label,
         score_no_data=score_no_data,
+        pred_regions=pred_regions,
     )
     data = DataSpec(
         gt_path,
@@ -90,30 +96,34 @@ def evaluate(
         gt_level=gt_level,
         gt_shapes=gt_shapes,
         gt_width=gt_width,
+        gt_regions=gt_regions,
+        classes=None
+        if classes is None
+        else str(classes)
+        if isinstance(classes, str | int)
+        else ",".join(map(str, classes)),
     )
-    project = Project(data, (spec,), preset(protocol).with_settings(**settings))
+    project = Project(data, (spec,), preset(protocol).with_settings(**settings), overlap=overlap)
+    if project.protocol.benchmark and gt_path is None:
+        raise InputError(f"The protocol {protocol} reads its data set's own files. For label arrays, give classes=.")
     arrays = {
         str(image): NamedArray(f"pred[{image!r}]", picture_array(f"pred[{image!r}]", one))
         for image, one in _items(pred)
     }
-    dataset = open_dataset(project, list(arrays)) if gt_path else _array_dataset(gt, data)
+    dataset = open_dataset(project, list(arrays)) if gt_path else _array_dataset(gt, project)
     if pred_path:
         runs = pair_runs(project, dataset)
     else:
         runs = [
             stored_run(name, spec, {i: one for i, one in arrays.items() if i in dataset.truth}, dataset, list(arrays))
         ]
+        runs = [run_of_planes(runs[0], dataset)] if dataset.classes else runs
     if len(runs) > 1:
         raise InputError(
             f"{pred_path} holds {len(runs)} variants of each image. Pick one with a pattern, as in '*_fuse.png'."
         )
     batch = Batch(workers, Cache() if cache and gt_path and pred_path else None, executor)
-    (result,) = evaluate_strictly(project, dataset, runs, batch, at).results
-    assert result.scores is not None
-    images = dict(zip(result.images, result.counts.astype(np.int64), strict=True))
-    return Result(
-        result.scores, result.protocol, result.protocol.grid, images, result.notes, result.at, tuple(result.flags)
-    )
+    return result_of(evaluate_strictly(project, dataset, runs, batch, at))
 
 
 def _is_unnamed(side: object) -> bool:
@@ -124,8 +134,8 @@ def _items(side: Any) -> list[tuple[Any, Any]]:
     return list(side.items()) if isinstance(side, Mapping) else []
 
 
-def _numbered(gt: Any, pred: Any) -> tuple[dict[str, Any], dict[str, Any]]:
-    if is_one_picture(pred):
+def _numbered(gt: Any, pred: Any, has_classes: bool) -> tuple[dict[str, Any], dict[str, Any]]:
+    if is_one_picture(pred) or (has_classes and is_one_picture(gt) and len(pred) > 1):
         gt, pred = [gt], [pred]
     elif len(pred) == 1 and len(gt) > 1 and is_one_picture(gt):
         gt = [gt]
@@ -134,10 +144,13 @@ def _numbered(gt: Any, pred: Any) -> tuple[dict[str, Any], dict[str, Any]]:
     return {str(i): one for i, one in enumerate(gt)}, {str(i): one for i, one in enumerate(pred)}
 
 
-def _array_dataset(gt: Any, data: DataSpec) -> Dataset:
+def _array_dataset(gt: Any, project: Project) -> Dataset:
     arrays = {
         str(image): NamedArray(f"gt[{image!r}]", annotator_planes(f"gt[{image!r}]", one)) for image, one in _items(gt)
     }
     files = {image: (TruthFile(arrays[image]),) for image in sorted(arrays)}
-    reading = truth_reading(data, files)
-    return Dataset({image: TruthSource(image, own, reading, data.thin_gt) for image, own in files.items()})
+    reading, classes = class_reading(project, files)
+    truth = {image: TruthSource(image, own, reading, project.data.thin_gt) for image, own in files.items()}
+    return Dataset(
+        truth, classes=chosen_classes(project, classes) if project.has_classes else (), known_classes=classes
+    )

@@ -1,6 +1,6 @@
 """What the API returns, and the difference between two of them."""
 
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass, field, replace
 
 import numpy as np
 
@@ -10,6 +10,7 @@ from edgestudio.core.metrics.bootstrap import Difference
 from edgestudio.core.metrics.scores import Point, Scores
 from edgestudio.core.protocol import Protocol
 from edgestudio.core.stop import Stop
+from edgestudio.evaluation.results import Evaluation
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,6 +24,10 @@ class Result:
     notes: tuple[Note, ...] = ()
     at: Point | None = None
     curve_flags: tuple[Note, ...] = ()  # warnings about the curve's shape
+    classes: dict[int, "Result"] = field(default_factory=dict)  # those that have truth; the scores are their means
+    name: str = ""  # of a class
+    overlap: dict[str, float | None] | None = None
+    image_overlaps: dict[str, dict[str, float | None]] | None = None
 
     @property
     def ods(self) -> float:
@@ -41,6 +46,7 @@ class Result:
         values = asdict(self.scores) | {
             f"at_{key}": value for key, value in (asdict(self.at) if self.at else {}).items()
         }
+        values |= (self.overlap or {}) | {f"ods_{one.name}": one.ods for one in self.classes.values()}
         return {key: value for key, value in values.items() if value is not None}
 
     def __repr__(self) -> str:
@@ -54,12 +60,36 @@ def compare(result: Result, baseline: Result) -> Difference:
         raise InputError(f"Only one of the two has {examples(lone)}. Score both on the same images.")
     if replace(result.protocol, nms="none") != replace(baseline.protocol, nms="none"):
         raise InputError("The two were scored under different protocols. Only their NMS may differ.")
-    own, other = (
-        bootstrap.resampled_scores(
-            np.array([one.images[image] for image in sorted(one.images)]), one.protocol.beta, Stop()
-        )
-        for one in (result, baseline)
-    )
+    if result.classes.keys() != baseline.classes.keys():
+        raise InputError("The two were scored on different classes. Score both on the same.")
+    own, other = map(_resampled, (result, baseline))
     return Difference(
         "result", "baseline", bootstrap.intervals(result.scores, own - other, baseline.scores), len(result.images)
     )
+
+
+def result_of(evaluation: Evaluation) -> Result:
+    """Of an evaluation of one run."""
+    (result,), overlap = evaluation.results, evaluation.results[0].overlap
+    assert result.scores is not None
+    return Result(
+        result.scores,
+        result.protocol,
+        result.protocol.grid,
+        dict(zip(result.images, result.counts.astype(np.int64), strict=True)),
+        result.notes,
+        result.at,
+        tuple(result.flags),
+        {number: result_of(one) for number, one in evaluation.classes.items() if one.results[0].has_truth},
+        evaluation.class_name,
+        overlap.means if overlap else None,
+        overlap.images if overlap else None,
+    )
+
+
+def _resampled(result: Result) -> np.ndarray:
+    images, nothing = sorted(result.images), np.zeros((len(result.thresholds), 4))
+    counts = [
+        np.array([one.images.get(image, nothing) for image in images]) for one in result.classes.values() or [result]
+    ]
+    return bootstrap.resampled_means(counts, result.protocol.beta, Stop())

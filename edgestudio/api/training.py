@@ -31,6 +31,8 @@ class Evaluator:
 
     def __init__(self, protocol: str = "bsds", *, gt_void: int | None = None, **settings: Any) -> None:
         self._void, self._asked = gt_void, preset(protocol).with_settings(**settings)
+        if self._asked.benchmark:
+            raise InputError(f"The protocol {protocol} has classes, and reads its data set's files. Use `evaluate`.")
         self.reset()
 
     def reset(self) -> None:

@@ -28,6 +28,8 @@ def command(project_file: Path | None, **options: Any) -> None:
     project = shared.project_from(project_file, options)
     if not project.data.gt and not project.work:
         raise InputError("There is no ground truth. Give it with --gt, or give a project file.")
+    if project.has_classes and project.runs:
+        raise InputError("Runs with classes cannot be scored against each annotator. Use `edgestudio evaluate`.")
     dataset = open_dataset(project)
     with batch_with_progress(options) as batch:
         agreement = measure_agreement(project, dataset, batch)

@@ -22,10 +22,10 @@ def command(target: Path, **options: Any) -> None:
     from edgestudio.evaluation.findings import map_finding_notes
     from edgestudio.project.dataset import open_dataset
     from edgestudio.project.inputs import inputs_of
+    from edgestudio.project.map_sources import DetectedMap
     from edgestudio.project.model import Project
     from edgestudio.project.options import with_options
     from edgestudio.project.runs import pair_runs
-    from edgestudio.project.sources import DetectedMap
     from edgestudio.report.map_export import export_maps
 
     project = with_options(Project(), options)

@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 @shared.data_options
 @shared.run_options
 @shared.protocol_options
+@shared.mask_options
 @click.option("--at", type=float, metavar="T", help="Also give P, R and F at this threshold.")
 @click.option("--diagnose", is_flag=True, help="Add the kinds of error, the F that each costs, and why runs differ.")
 @click.option("--slices", is_flag=True, help="Also slice by brightness, contrast, density of truth and agreement.")
@@ -38,7 +39,7 @@ def command(project_file: Path | None, **options: Any) -> None:
     from edgestudio.evaluation.comparison import with_changes
     from edgestudio.evaluation.results import Evaluation
     from edgestudio.evaluation.scoring import evaluate_project
-    from edgestudio.evaluation.sensitivity import variations
+    from edgestudio.evaluation.sensitivity import run_variations
     from edgestudio.evaluation.slices import with_slices
     from edgestudio.files.inputs import NO_INPUTS
     from edgestudio.project.inputs import inputs_of
@@ -64,7 +65,7 @@ def command(project_file: Path | None, **options: Any) -> None:
         if len(evaluation.results) > 1:
             evaluation = with_intervals(evaluation, batch)
         asked = evaluation.results if options["sensitivity"] else ()
-        varied = {result.name: list(variations(evaluation.dataset, result, batch)) for result in asked}
+        varied = {result.name: run_variations(evaluation, result, batch) for result in asked}
     click.echo(json_text(evaluation_json(evaluation, varied)) if options["as_json"] else _text(evaluation, varied))
     for names, note in evaluation.notes:
         tell(f"Note on {names}: {note}")
@@ -77,13 +78,16 @@ def command(project_file: Path | None, **options: Any) -> None:
 def _text(evaluation: "Evaluation", varied: dict[str, list["Variation"]]) -> str:
     from edgestudio.core.metrics.difference import difference_sentence
     from edgestudio.evaluation.comparison import parts_between
-    from edgestudio.report import experiment_tables, tables
+    from edgestudio.report import experiment_tables, mask_tables, tables
 
     if not evaluation.ranked:
         return str(tables.summary_table(evaluation))
     parts: list[object] = [tables.summary_table(evaluation), tables.other_scores_table(evaluation)]
     if (points := tables.points_table(evaluation)).rows:
         parts.append(points)
+    parts += [
+        table for make in (mask_tables.classes_table, mask_tables.overlap_table) if (table := make(evaluation)).rows
+    ]
     families = experiment_tables.groups_table(evaluation), experiment_tables.series_table(evaluation)
     parts += [table for table in families if table.rows]
     if (differences := experiment_tables.differences_table(evaluation)).rows:
@@ -97,6 +101,8 @@ def _text(evaluation: "Evaluation", varied: dict[str, list["Variation"]]) -> str
     if evaluation.slices:
         parts.append(experiment_tables.slices_table(evaluation.slices))
     for result in evaluation.ranked:
+        if (kinds := mask_tables.class_kinds_table(evaluation, result)).rows:
+            parts.append(f"Errors of {result.name}: the gain in F if a kind were mended\n{kinds}")
         if result.diagnosis:
             title = f"Errors of {result.name}, at threshold {result.protocol.grid[result.diagnosis.index]:.3g}"
             parts.append(f"{title}\n{tables.kinds_table(result.diagnosis.costs)}")

@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 @shared.data_options
 @shared.run_options
 @shared.protocol_options
+@shared.mask_options
 @shared.work_options
 @click.option(
     "--screenshot", type=click.Path(path_type=Path), help="Wait for all work, save the window as a PNG and exit."

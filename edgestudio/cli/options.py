@@ -78,6 +78,9 @@ data_options = _together(
     click.option("--gt-level", type=float, metavar="N", help="Take only ink of at least this strength as the edge."),
     click.option("--gt-shapes", type=click.Choice(SHAPE_RULES), help="Whether closed shapes are outlined or filled."),
     click.option("--gt-width", type=int, metavar="N", help="Widen the truth's lines to this many pixels."),
+    click.option(
+        "--gt-regions", is_flag=True, default=None, help="The truth is label images or masks: take their outlines."
+    ),
     click.option("--thin-gt", is_flag=True, default=None, help="Thin thick truth to one pixel."),
     click.option("--original-truth", is_flag=True, help="Leave out the project's revisions of the truth."),
 )
@@ -86,6 +89,9 @@ reading_options = _together(
     click.option("--pred-key", metavar="NAME", help="The array to take from files that hold several."),
     click.option("--pred-channel", type=int, metavar="N", help="The plane or colour to take, counted from 0."),
     click.option("--pred-label", type=int, metavar="N", help="Take this class number as the edge."),
+    click.option(
+        "--pred-regions", is_flag=True, default=None, help="The maps are label images or masks: take their outlines."
+    ),
     click.option("--score-no-data", is_flag=True, default=None, help="Score pixels that a TIFF marks as no data."),
 )
 detector_options = _together(
@@ -135,6 +141,12 @@ protocol_options = _together(
     click.option("--thin/--no-thin", default=None, help=EXPLANATIONS["thin"]),
     click.option("--beta", type=float, help=EXPLANATIONS["beta"]),
     _choice("normalize"),
+)
+mask_options = _together(
+    click.option(
+        "--classes", metavar="all|LIST", help="Score each class by itself: all, or numbers or names with commas."
+    ),
+    click.option("--overlap", is_flag=True, help="Add IoU, Dice, boundary F and other scores of the masks as areas."),
 )
 work_options = _together(
     click.option("--workers", type=click.IntRange(min=1), metavar="N", help="How many cores to use; all by default."),

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from edgestudio.core.messages import InputError
-from edgestudio.core.settings import CHOICES, PRESET_NAMES, require_choice
+from edgestudio.core.settings import BENCHMARKS, CHOICES, PRESET_NAMES, require_choice
 
 MAX_THRESHOLDS = 10_000
 MAX_TOLERANCE_FRACTION = 0.05
@@ -28,8 +28,10 @@ class Protocol:
     thin: bool = True
     beta: float = 1.0
     normalize: str = "none"
+    benchmark: str | None = None
 
     def __post_init__(self) -> None:
+        require_choice("benchmark", self.benchmark or BENCHMARKS[0], BENCHMARKS)
         for setting, choices in CHOICES.items():
             require_choice(setting, getattr(self, setting), choices)
         if not (isinstance(self.thresholds, int | np.integer) and 1 <= self.thresholds <= MAX_THRESHOLDS):
@@ -100,6 +102,7 @@ class Protocol:
             "thinning" if self.thin else "no thinning",
             *([f"beta {self.beta:g}"] if self.beta != 1 else []),
             *(["normalized by the maximum"] if self.normalize == "max" else []),
+            *([f"truth as in {self.benchmark}"] if self.benchmark not in (None, self.name) else []),
         ]
         return f"{self.name}: {', '.join(parts)}"
 
@@ -109,6 +112,10 @@ PRESETS = {
     "nyud": Protocol(tolerance=0.011),
     "ceval": Protocol(nms="none", thin=False),
     "crack": Protocol(nms="none", thin=False, matcher="distance", tolerance=2.0, tolerance_base="pixels"),
+    "sbd": Protocol(nms="none", tolerance=0.02, benchmark="sbd"),
+    "seal-sbd": Protocol(nms="none", tolerance=0.02, benchmark="seal-sbd"),
+    "cityscapes": Protocol(nms="none", tolerance=0.0035, benchmark="cityscapes"),
+    "cityscapes-raw": Protocol(nms="none", tolerance=0.0035, thin=False, benchmark="cityscapes-raw"),
 }
 
 

@@ -2,7 +2,8 @@
 
 from edgestudio.core.messages import InputError
 
-PRESET_NAMES = ("bsds", "nyud", "ceval", "crack")
+BENCHMARKS = ("sbd", "seal-sbd", "cityscapes", "cityscapes-raw")  # each has rules of its own for truth by class
+PRESET_NAMES = ("bsds", "nyud", "ceval", "crack", *BENCHMARKS)
 POLARITIES = ("auto", "bright", "dark")
 LAYOUTS = ("images", "annotators")
 SHAPE_RULES = ("outline", "fill")
@@ -16,6 +17,7 @@ READING_SETTINGS = (  # of a run; the command line sets them for all runs at onc
     "pred_channel",
     "pred_label",
     "score_no_data",
+    "pred_regions",
 )
 CHOICES = {
     "nms": ("auto", "none", "hed", "rcf", "rcf-nyud", "dexined"),

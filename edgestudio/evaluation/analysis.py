@@ -1,7 +1,7 @@
 """What is learned after the scores: error kinds, intervals and the annotators' agreement."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -11,6 +11,7 @@ from edgestudio.core.metrics import bootstrap
 from edgestudio.core.metrics.error_kinds import kind_costs
 from edgestudio.core.metrics.scores import Point, point_of
 from edgestudio.evaluation.batch import Batch
+from edgestudio.evaluation.class_means import resampled_mean
 from edgestudio.evaluation.notes import truth_notes, unreadable_notes
 from edgestudio.evaluation.results import Agreement, Diagnosis, Evaluation, RunResult
 from edgestudio.evaluation.tasks import AgainstEachTask, AgreementTask, DiagnoseTask, ImageCounts
@@ -37,14 +38,35 @@ def diagnosed(dataset: Dataset, results: Sequence[RunResult], batch: Batch) -> l
     return [with_diagnosis(one) if one.name in wanted else one for one in results]
 
 
-def with_diagnoses(evaluation: Evaluation, batch: Batch) -> Evaluation:
-    return replace(evaluation, results=tuple(diagnosed(evaluation.dataset, evaluation.results, batch)))
+def with_diagnoses(evaluation: Evaluation, batch: Batch, names: Collection[str] | None = None) -> Evaluation:
+    """Of the runs with those names, or of all."""
+    for part in evaluation.parts:
+        for result in diagnosed(
+            part.dataset, [one for one in part.results if names is None or one.name in names], batch
+        ):
+            part = part.with_result(result)
+        evaluation = evaluation.with_class(part)
+    return evaluation
+
+
+def with_agreement(evaluation: Evaluation, batch: Batch) -> Evaluation:
+    """A benchmark of classes has one annotator."""
+    for part in () if evaluation.protocol.benchmark else evaluation.parts:
+        agreement = measure_agreement(evaluation.project, part.dataset, batch, strict=False)
+        evaluation = evaluation.with_class(replace(part, agreement=agreement))
+    return evaluation
 
 
 def with_intervals(evaluation: Evaluation, batch: Batch) -> Evaluation:
+    for part in evaluation.classes.values():
+        evaluation = evaluation.with_class(with_intervals(part, batch))
     for result in evaluation.results:
         if result.scores and not result.is_partial and result.resampled is None:
-            resampled = bootstrap.resampled_scores(result.counts, result.protocol.beta, batch.stop)
+            own = evaluation.class_results(result.name) if result.is_mean else []
+            if own:
+                resampled = resampled_mean(own, result.images, batch.stop)
+            else:
+                resampled = bootstrap.resampled_scores(result.counts, result.protocol.beta, batch.stop)
             evaluation = evaluation.with_result(replace(result, resampled=resampled))
     return evaluation
 

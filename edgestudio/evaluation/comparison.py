@@ -35,6 +35,10 @@ def changes_between(dataset: Dataset, result: RunResult, baseline: RunResult, ba
 
 
 def with_changes(evaluation: Evaluation, batch: Batch) -> Evaluation:
+    if evaluation.classes:
+        return replace(
+            evaluation, classes={number: with_changes(one, batch) for number, one in evaluation.classes.items()}
+        )
     changes = {
         (result.name, baseline.name): changes_between(evaluation.dataset, result, baseline, batch)
         for result, baseline in evaluation.main_pairs

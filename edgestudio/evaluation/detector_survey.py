@@ -15,8 +15,8 @@ from edgestudio.evaluation.batch import Batch
 from edgestudio.evaluation.tasks import ScoreTask, SizeTask
 from edgestudio.files.fingerprints import signature
 from edgestudio.project.dataset import Dataset
-from edgestudio.project.runs import Run
-from edgestudio.project.sources import DetectedMap
+from edgestudio.project.map_sources import DetectedMap
+from edgestudio.project.run import Run
 
 TRIED = 3  # photos, for a model's input and for the largest size
 INPUT_REMEDIES = tuple(Remedy(title, "model_input", name) for name, title in MODEL_INPUTS.items())

@@ -4,6 +4,10 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping
 
 from edgestudio.core.messages import Note, Remedy, count_text
+from edgestudio.core.protocol import Protocol
+from edgestudio.files.ink import AS_REGIONS
+from edgestudio.files.origins import Origin
+from edgestudio.files.reading import MapFacts, Reading, highest_value
 from edgestudio.files.void import VOID
 from edgestudio.project.dataset import rotation_note
 from edgestudio.project.model import MASK_AS_KEEP, OWN_WHITE, Project
@@ -66,6 +70,15 @@ _OF_TRUTH = {
         "vessels, use --gt-shapes fill.",
         remedies=(Remedy("Fill the shapes", "gt_shapes", "fill"),),
     ),
+    "regions-truth": Note(
+        "regions-truth",
+        "The truth of {} looks like filled regions, and every pixel in them counted as an edge. For their outlines, "
+        "use --gt-regions.",
+        remedies=(AS_REGIONS,),
+    ),
+    "unlabelled-strokes": Note(
+        "unlabelled-strokes", "In {}, some strokes have no label. They belong to no class, and were not scored."
+    ),
     "mask-hides-truth": Note(
         "mask-hides-truth",
         "The mask hides most of the truth of {}, since its white is ignored. For a field of view, in which white is "
@@ -92,7 +105,8 @@ def truth_finding_notes(project: Project, results: Findings, files_of: FilesOf) 
     for finding, (count, files) in _found(results, files_of).items():
         images = count_text(count, "image")
         is_usual = finding == "outlined-polygons" and project.protocol.thin
-        is_rare = finding == "mask-hides-truth" and 2 * count <= len(results)
+        is_usual |= finding == "regions-truth" and not project.protocol.thin
+        is_rare = finding in ("mask-hides-truth", "regions-truth") and 2 * count <= len(results)
         if finding == "thick-truth":
             notes.append(_thick_truth(project, images, files))
         elif finding == "void-truth":
@@ -125,7 +139,7 @@ def _void_truth(project: Project, images: str, files: tuple[str, ...]) -> Note:
             "void-truth", f"In {images}, pixels of {project.data.gt_void} were ignored, as --gt-void asks.", files
         )
     message = (
-        f"The truth holds only 0, 1 and 255, so 255 was taken as void, and ignored in {images}. "
+        f"The truth's other values are small numbers, so 255 was taken as void, and ignored in {images}. "
         "--gt-void none counts it as an edge."
     )
     return Note("void-truth", message, files, (_NOTHING_VOID,))
@@ -143,3 +157,14 @@ def _thick_truth(project: Project, images: str, files: tuple[str, ...]) -> Note:
     message = f"{seen}, and was scored as it is, which lowers recall. Use --protocol crack or else --thin-gt, not both."
     remedies = Remedy("Use the crack protocol", "protocol", "crack"), Remedy("Thin the truth", "thin_gt", True)
     return Note("thick-truth", message, files, remedies)
+
+
+def empty_notes(facts: Mapping[Origin, MapFacts], reading: Reading, protocol: Protocol) -> list[Note]:
+    highest = highest_value(facts, reading)
+    if highest >= protocol.grid[0] or (protocol.normalize != "none" and highest > 0):
+        return []
+    message = (
+        f"No pixel reaches the lowest threshold, {protocol.grid[0]:.3g}: the highest value is {highest:.3g}. "
+        "The run was scored as it is. If it was saved on a smaller scale, use --normalize max."
+    )
+    return [Note("empty", message, tuple(map(str, facts)), (Remedy("Normalize", "normalize", "max"),))]

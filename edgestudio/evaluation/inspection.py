@@ -11,7 +11,8 @@ from edgestudio.core.maps import Shape, pixels_of, shape_of
 from edgestudio.core.metrics.error_kinds import Errors, classify, faint_pixels
 from edgestudio.core.protocol import Protocol
 from edgestudio.core.stop import Stop
-from edgestudio.project.sources import MapSource, Truth
+from edgestudio.project.map_sources import LoadedMap, MapSource
+from edgestudio.project.sources import Truth
 
 
 @dataclass(frozen=True, eq=False)
@@ -21,7 +22,7 @@ class RunInspection:
     prepared: np.ndarray
     truth: Truth | None
     sweep: Sweep | None  # None without scored truth
-    no_data: np.ndarray | None
+    loaded: LoadedMap
 
     @property
     def shape(self) -> Shape:
@@ -40,10 +41,10 @@ def inspect_run(
     source: MapSource, truth: Truth | None, protocol: Protocol, stop: Stop, photo_shape: Shape | None = None
 ) -> RunInspection:
     loaded = source.load(truth.shape if truth else photo_shape)
-    raw, truth = loaded.values, truth.ignoring(loaded.no_data) if truth else None
+    raw, truth = loaded.values, truth.under(protocol).ignoring(loaded.no_data) if truth else None
     prepared = prepare(raw, protocol)
     swept = sweep(prepared, truth.maps, protocol, ignore=truth.ignore, stop=stop) if truth and truth.scored else None
-    return RunInspection(protocol, raw, prepared, truth, swept, loaded.no_data)
+    return RunInspection(protocol, raw, prepared, truth, swept, loaded)
 
 
 def consensus_map(truth: Truth, protocol: Protocol) -> np.ndarray:

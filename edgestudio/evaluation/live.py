@@ -5,15 +5,20 @@ from dataclasses import dataclass, replace
 from functools import partial
 
 from edgestudio.evaluation import analysis
+from edgestudio.evaluation.analysis import with_agreement
 from edgestudio.evaluation.basis import basis_of
 from edgestudio.evaluation.batch import Batch
+from edgestudio.evaluation.overlap import with_overlap
+from edgestudio.evaluation.points import with_points
 from edgestudio.evaluation.results import FEW_RUNS, Evaluation, RunResult
-from edgestudio.evaluation.scoring import evaluate_gradually, with_points
+from edgestudio.evaluation.scoring import evaluate_gradually, unscored
 from edgestudio.evaluation.survey import glance
 from edgestudio.project.dataset import Dataset
 from edgestudio.project.ids import RunKey
 from edgestudio.project.model import Project
-from edgestudio.project.runs import Run
+from edgestudio.project.run import Run
+
+OnScreen = Callable[[], tuple[int | None, Sequence[RunKey]]]  # the class, and the runs
 
 
 @dataclass(frozen=True)
@@ -30,9 +35,9 @@ def evaluate_live(
     old: Evaluation,
     batch: Batch,
     show: Callable[[Evaluation, bool], None],
-    on_screen: Callable[[], Sequence[RunKey]],
+    on_screen: OnScreen,
 ) -> None:
-    """`show` gets each fuller evaluation, and whether all images are scored. Runs `on_screen` are analysed first."""
+    """`show` gets each fuller evaluation, and whether all images are scored. What is on screen is analysed first."""
     project = request.project
     is_read_alike = basis_of(project).of_reading == basis_of(old.project).of_reading
     if not is_read_alike or not any(one.run.sources for one in old.results):
@@ -46,37 +51,35 @@ def evaluate_live(
     arriving = partial(publish, is_scored=False)
     evaluation = evaluate_gradually(project, dataset, runs, batch, arriving, request.first_image)
     if old.agreement and is_read_alike:  # after a stroke, this is one image
-        evaluation = _with_agreement(evaluation, batch)
+        evaluation = with_agreement(evaluation, batch)
     evaluation = publish(evaluation)
     evaluation = publish(with_points(evaluation, batch, None))
     evaluation = publish(analysis.with_intervals(evaluation, batch))
     if request.by_annotator:
-        evaluation = publish(_with_agreement(evaluation, batch))
-    waiting = [result for result in evaluation.ranked if not result.run.is_live]
+        evaluation = publish(with_agreement(evaluation, batch))
+    if project.has_masks:
+        evaluation = publish(with_overlap(evaluation, batch))
+    waiting = [
+        (place, one) for place, part in enumerate(evaluation.parts) for one in part.ranked if not one.run.is_live
+    ]
     while waiting:
-        result = next((one for key in on_screen() for one in waiting if one.run.answers_to(key)), waiting[0])
-        waiting.remove(result)
+        place, result = min(waiting, key=partial(_urgency, evaluation, on_screen()))
+        waiting.remove((place, result))
+        part = evaluation.parts[place]
         if request.by_annotator:
-            evaluation = publish(evaluation.with_result(analysis.against_each(dataset, result, batch)))
+            result = analysis.against_each(part.dataset, result, batch)
         else:
-            evaluation = publish(evaluation.with_result(analysis.diagnosed(dataset, [result], batch)[0]))
+            result = analysis.diagnosed(part.dataset, [result], batch)[0]
+        evaluation = publish(evaluation.with_class(part.with_result(result)))
         if evaluation.agreement is None and len(evaluation.results) > FEW_RUNS:  # it must not wait for forty runs
-            evaluation = publish(_with_agreement(evaluation, batch))
-    show(_with_agreement(evaluation, batch), True)
-
-
-def _with_agreement(evaluation: Evaluation, batch: Batch) -> Evaluation:
-    agreement = analysis.measure_agreement(evaluation.project, evaluation.dataset, batch, strict=False)
-    return replace(evaluation, agreement=agreement)
-
-
-def unscored(project: Project, dataset: Dataset, runs: list[Run]) -> Evaluation:
-    results = [RunResult(run, replace(project.protocol, nms=run.nms), expected=len(dataset.scored)) for run in runs]
-    return Evaluation(project, dataset, tuple(results))
+            evaluation = publish(with_agreement(evaluation, batch))
+    show(with_agreement(evaluation, batch), True)
 
 
 def _with_what_still_holds(new: Evaluation, old: Evaluation) -> Evaluation:
     """Keeps the analyses of runs whose counts are the very same, so that they do not blink out and back."""
+    for number in new.classes.keys() & old.classes.keys():
+        new = new.with_class(_with_what_still_holds(new.classes[number], old.classes[number]))
     for result in new.results:
         was = old.result(result.run.key)
         if was and was.images == result.images and all(was.by_image[i] is result.by_image[i] for i in was.images):
@@ -90,3 +93,11 @@ def _with_what_still_holds(new: Evaluation, old: Evaluation) -> Evaluation:
     if new.agreement is None and new.protocol == old.protocol and new.dataset.truth == old.dataset.truth:
         new = replace(new, agreement=old.agreement)
     return new
+
+
+def _urgency(
+    evaluation: Evaluation, on_screen: tuple[int | None, Sequence[RunKey]], item: tuple[int, RunResult]
+) -> tuple[bool, int]:
+    (number, keys), edge_class = on_screen, evaluation.parts[item[0]].edge_class
+    rank = next((rank for rank, key in enumerate(keys) if item[1].run.answers_to(key)), len(keys))
+    return edge_class is not None and edge_class.id != number, rank

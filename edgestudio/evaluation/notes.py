@@ -10,7 +10,7 @@ from edgestudio.evaluation.tasks import ImageCounts
 from edgestudio.project.dataset import Dataset
 from edgestudio.project.model import Project
 from edgestudio.project.packing import unpack
-from edgestudio.project.runs import Run
+from edgestudio.project.run import Run
 
 EMPTY_TRUTH = Note(
     "empty-truth", "The truth has no edge pixel in any image, so every score is 0. Check it, --gt-label and --mask."

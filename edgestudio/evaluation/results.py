@@ -17,11 +17,12 @@ from edgestudio.core.metrics.scores import Point, Scores, point_of, precision_re
 from edgestudio.core.protocol import Protocol
 from edgestudio.evaluation.aggregation import stacked_counts
 from edgestudio.evaluation.tasks import ImageCounts, ImageDiagnosis
+from edgestudio.files.labels import EdgeClass
 from edgestudio.project.attachment import PlacedWork
 from edgestudio.project.dataset import Dataset
 from edgestudio.project.ids import RunKey
 from edgestudio.project.model import Project
-from edgestudio.project.runs import Run
+from edgestudio.project.run import Run
 
 FEW_RUNS = 4
 DETAILED_RUNS = 6
@@ -65,6 +66,12 @@ class SliceScore:
 
 
 @dataclass(frozen=True, eq=False)
+class Overlap:
+    means: dict[str, float | None]
+    images: dict[str, dict[str, float | None]]
+
+
+@dataclass(frozen=True, eq=False)
 class RunResult:
     run: Run
     protocol: Protocol  # with this run's NMS
@@ -80,10 +87,16 @@ class RunResult:
     against: dict[str, Point] | None = None  # each annotator alone, at the ODS threshold
     diagnosis: Diagnosis | None = None
     resampled: np.ndarray | None = None  # ODS, OIS and AP of each resample of the images
+    overlap: Overlap | None = None
+    is_mean: bool = False  # its scores are means over classes, and its counts their sums
 
     @property
     def name(self) -> str:
         return self.run.name
+
+    @property
+    def has_truth(self) -> bool:
+        return self.totals is not None and bool(self.totals[0, 1])
 
     @property
     def is_partial(self) -> bool:
@@ -115,7 +128,7 @@ class RunResult:
 
     @cached_property
     def flags(self) -> list[Note]:
-        if self.totals is None or self.scores is None or self.run.binary or self.is_partial:
+        if self.totals is None or self.scores is None or self.run.binary or self.is_partial or self.is_mean:
             return []
         return curve_flags(self.totals, self.scores)
 
@@ -153,6 +166,38 @@ class Evaluation:
     agreement: Agreement | None = None
     changes: dict[tuple[str, str], Changes] = field(default_factory=dict)  # by the names of a run and its baseline
     slices: dict[str, list[SliceScore]] = field(default_factory=dict)  # by run
+    classes: dict[int, "Evaluation"] = field(default_factory=dict)  # `results` then hold the means over them
+    edge_class: EdgeClass | None = None  # where it is one of those
+
+    def with_project(self, project: Project) -> "Evaluation":
+        classes = {number: replace(one, project=project) for number, one in self.classes.items()}
+        return replace(self, project=project, classes=classes)
+
+    def with_class(self, changed: "Evaluation") -> "Evaluation":
+        """An evaluation without classes is its own only part."""
+        return replace(self, classes=self.classes | {changed.edge_class.id: changed}) if changed.edge_class else changed
+
+    @property
+    def parts(self) -> list["Evaluation"]:
+        """Those that are matched: its classes, or else itself."""
+        return list(self.classes.values()) or [self]
+
+    @property
+    def class_name(self) -> str:
+        return self.project.label_name(self.edge_class.name) if self.edge_class else ""
+
+    def named(self, name: str) -> RunResult:
+        return next(result for result in self.results if result.name == name)
+
+    def class_results(self, name: str) -> list[RunResult]:
+        """One run's results in the parts that have truth."""
+        return [result for part in self.parts if (result := part.named(name)).has_truth]
+
+    def image_f(self, result: RunResult, image: str) -> float | None:
+        """At the ODS threshold, which each class has for itself."""
+        own = self.class_results(result.name) if result.is_mean else [result]
+        counts = [one.by_image[image].counts[one.best_index] for one in own if image in one.by_image]
+        return point_of(np.sum(counts, axis=0), result.protocol.beta).f if counts else None
 
     @property
     def protocol(self) -> Protocol:
@@ -240,6 +285,8 @@ class Evaluation:
     @property
     def data_text(self) -> str:
         images = count_text(len(self._seen) or len(self.dataset.scored), "image")
+        if self.classes:
+            return f"{images}, {len(self.classes)} {'class' if len(self.classes) == 1 else 'classes'}"
         if self.annotator_range is None:
             return images
         fewest, most = self.annotator_range

@@ -5,22 +5,27 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from edgestudio.core.messages import InputError
-from edgestudio.core.metrics.scores import Point, point_of
 from edgestudio.core.protocol import Protocol
 from edgestudio.core.sampling import spread
 from edgestudio.evaluation.aggregation import aggregate
 from edgestudio.evaluation.batch import Batch, raise_first
+from edgestudio.evaluation.class_means import over_classes
 from edgestudio.evaluation.notes import result_notes
-from edgestudio.evaluation.results import Evaluation, RunResult, summed_point
+from edgestudio.evaluation.overlap import with_overlap
+from edgestudio.evaluation.points import with_points
+from edgestudio.evaluation.results import Evaluation, RunResult
 from edgestudio.evaluation.survey import ALIGNED, survey
 from edgestudio.evaluation.tasks import CheckTask, ImageCounts, ScoreTask
+from edgestudio.project.class_runs import class_run
+from edgestudio.project.classes import classes_text
 from edgestudio.project.dataset import Dataset, open_dataset
 from edgestudio.project.model import Project
-from edgestudio.project.runs import Run, pair_runs
-from edgestudio.project.sources import DetectedMap
+from edgestudio.project.run import Run
+from edgestudio.project.runs import pair_runs
 
 UPDATE_SECONDS = 0.25
 Outcomes = dict[str, dict[str, ImageCounts | InputError]]  # by run, then image
+TaskKey = tuple[str, int, str]  # the image, the place of the class, and the run
 
 
 def evaluate_project(project: Project, batch: Batch, at: float | None = None) -> Evaluation:
@@ -39,20 +44,23 @@ def evaluate_strictly(
     _raise_run_error(runs)
     runs = [survey(run, dataset, project.protocol, batch) for run in runs]
     _raise_run_error(runs)
-    tasks = _score_tasks(dataset, runs, project.protocol)
-    outcomes: Outcomes = {run.name: {} for run in runs}
-    for (name, image), outcome in batch.each("Scoring", tasks):
+
+    scoring = _Scoring(project, dataset, runs)
+    waiting = scoring.tasks()
+    for key, outcome in batch.each("Scoring", dict(waiting)):
         if isinstance(outcome, InputError):
-            break
-        outcomes[name][image] = outcome
-    else:
-        evaluation = _assemble(project, dataset, runs, outcomes)
-        if any(result.scores is None for result in evaluation.results):
-            raise InputError("No image has both a scored annotator and a map in every run. Score the runs apart.")
-        return with_points(evaluation, batch, at)
-    rest = {key: tasks[key] for key in sorted(tasks, key=lambda key: key[1]) if key[1] not in outcomes[key[0]]}
-    batch.all("Checking", {key: CheckTask(task.source, task.truth, task.protocol) for key, task in rest.items()})
-    raise outcome
+            checks = {key: CheckTask(one.source, one.truth, one.protocol) for key, one in sorted(waiting.items())}
+            batch.all("Checking", checks)
+            raise outcome
+        scoring.record(key, outcome)
+        del waiting[key]
+    evaluation = scoring.evaluation()
+    if any(result.scores is None for result in evaluation.results):
+        if dataset.classes and project.protocol.benchmark == "sbd":
+            raise InputError(f"No image has truth of {classes_text(dataset.classes)}. Choose others with --classes.")
+        raise InputError("No image has both a scored annotator and a map in every run. Score the runs apart.")
+    evaluation = with_points(evaluation, batch, at)
+    return with_overlap(evaluation, batch) if project.overlap else evaluation
 
 
 def evaluate_gradually(
@@ -64,69 +72,20 @@ def evaluate_gradually(
     first: str | None = None,
 ) -> Evaluation:
     """Shows partial results on the way, beginning with the image `first`. Bad files are recorded, not raised."""
-    runs = [run if run.error else survey(run, dataset, project.protocol, batch) for run in runs]
-    tasks = _score_tasks(dataset, runs, project.protocol)
-    tasks = {key: task for key, task in tasks.items() if key[1] == first} | tasks
-    outcomes: Outcomes = {run.name: {} for run in runs}
+    scoring = _Scoring(
+        project, dataset, [run if run.error else survey(run, dataset, project.protocol, batch) for run in runs]
+    )
     due = time.monotonic() + UPDATE_SECONDS / 2
-    for (name, image), outcome in batch.each("Scoring", tasks):
-        outcomes[name][image] = outcome
+    for key, outcome in batch.each("Scoring", scoring.tasks(first)):
+        scoring.record(key, outcome)
         if (now := time.monotonic()) > due:
-            show(_assemble(project, dataset, runs, outcomes))
+            show(scoring.evaluation())
             due = time.monotonic() + max(UPDATE_SECONDS, 8 * (time.monotonic() - now))
-    return _assemble(project, dataset, runs, outcomes)
-
-
-def with_points(evaluation: Evaluation, batch: Batch, at: float | None) -> Evaluation:
-    """Adds the score at a fixed threshold, and that of each detector's own level."""
-    for result in evaluation.ranked:
-        detector = result.run.spec.detector
-        if at is not None:
-            result = replace(result, at=_point_at(evaluation.dataset, result, at, batch))
-        level = detector.detector.level if detector else None
-        if detector and level is not None and not detector.canny:
-            result = replace(result, at_setting=_counted_at(evaluation.dataset, result, level, batch))
-        elif detector and level is not None:
-            sources = {
-                image: replace(source, detector=detector)
-                for image, source in result.run.sources.items()
-                if isinstance(source, DetectedMap)
-            }
-            binary = replace(result, run=replace(result.run, sources=dict(sources)))
-            result = replace(result, at_setting=_counted_at(evaluation.dataset, binary, 0.5, batch))
-        evaluation = evaluation.with_result(result)
-    return replace(evaluation, at=at)
-
-
-def _point_at(dataset: Dataset, result: RunResult, threshold: float, batch: Batch) -> Point:
-    index = result.protocol.nearest_index(threshold)
-    if result.totals is not None and abs(result.protocol.grid[index] - threshold) < 1e-12:
-        return point_of(result.totals[index], result.protocol.beta)
-    return summed_point(_counted_at(dataset, result, threshold, batch).values(), result.protocol.beta)
-
-
-def _counted_at(dataset: Dataset, result: RunResult, threshold: float, batch: Batch) -> dict[str, ImageCounts]:
-    tasks = {
-        image: ScoreTask(result.run.sources[image], dataset.truth[image], result.protocol, threshold)
-        for image in result.images
-    }
-    return batch.all(f"Scoring {result.name} at one point", tasks)
+    return scoring.evaluation()
 
 
 def _raise_run_error(runs: Sequence[Run]) -> None:
     raise_first([run.error for run in runs if run.error][:1])
-
-
-def _score_tasks(dataset: Dataset, runs: Sequence[Run], protocol: Protocol) -> dict[tuple[str, str], ScoreTask]:
-    """Image by image, so that the runs' partial scores stay comparable."""
-    settled = [(run, replace(protocol, nms=run.nms)) for run in runs if not run.error]
-    still_decoded = spread(dataset.scored, ALIGNED)  # by the survey
-    return {
-        (run.name, image): ScoreTask(run.sources[image], dataset.truth[image], own)
-        for image in dict.fromkeys([*still_decoded, *dataset.scored])
-        for run, own in settled
-        if image in run.sources
-    }
 
 
 def _assemble(project: Project, dataset: Dataset, runs: Sequence[Run], outcomes: Outcomes) -> Evaluation:
@@ -167,3 +126,42 @@ def _usable_images(dataset: Dataset, run: Run, outcomes: dict[str, ImageCounts |
     if run.error:
         return set()
     return {image for image in dataset.scored if image in run.sources and _is_usable(outcomes.get(image))}
+
+
+def unscored(project: Project, dataset: Dataset, runs: Sequence[Run]) -> Evaluation:
+    return _Scoring(project, dataset, runs).evaluation()
+
+
+class _Scoring:
+    """Gathers the outcomes of each class, or of the one evaluation where there are no classes."""
+
+    def __init__(self, project: Project, dataset: Dataset, runs: Sequence[Run]) -> None:
+        self._project, self._dataset, self._runs = project, dataset, runs
+        by_class = [(dataset.of_class(one), [class_run(run, one.id) for run in runs]) for one in dataset.classes]
+        self._parts = by_class or [(dataset, list(runs))]
+        self._outcomes: list[Outcomes] = [{run.name: {} for run in runs} for _ in self._parts]
+
+    def tasks(self, first: str | None = None) -> dict[TaskKey, ScoreTask]:
+        """Image by image, so that its truth is decoded once, and the runs' partial scores stay comparable."""
+        scored = self._dataset.scored
+        protocols = {run.name: replace(self._project.protocol, nms=run.nms) for run in self._runs}
+        still_decoded = spread(scored, ALIGNED)  # by the survey
+        return {
+            (image, place, run.name): ScoreTask(run.sources[image], dataset.truth[image], protocols[run.name])
+            for image in dict.fromkeys([*([first] if first in scored else []), *still_decoded, *scored])
+            for place, (dataset, runs) in enumerate(self._parts)
+            for run in runs
+            if image in run.sources and not run.error
+        }
+
+    def record(self, key: TaskKey, outcome: ImageCounts | InputError) -> None:
+        image, place, name = key
+        self._outcomes[place][name][image] = outcome
+
+    def evaluation(self) -> Evaluation:
+        project, classes = self._project, self._dataset.classes
+        parts = [_assemble(project, *part, own) for part, own in zip(self._parts, self._outcomes, strict=True)]
+        if not classes:
+            return parts[0]
+        by_class = {one.id: replace(part, edge_class=one) for one, part in zip(classes, parts, strict=True)}
+        return over_classes(project, self._dataset, self._runs, by_class)

@@ -4,12 +4,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import Any
 
-from edgestudio.core.metrics.scores import Scores
+from edgestudio.core.metrics.scores import Scores, mean_scores
 from edgestudio.core.protocol import Protocol
 from edgestudio.core.settings import CHOICES
 from edgestudio.evaluation.aggregation import aggregate
 from edgestudio.evaluation.batch import Batch
-from edgestudio.evaluation.results import RunResult, radius_range
+from edgestudio.evaluation.results import Evaluation, RunResult, radius_range
 from edgestudio.evaluation.tasks import ScoreTask
 from edgestudio.project.dataset import Dataset
 
@@ -54,3 +54,10 @@ def variations(dataset: Dataset, result: RunResult, batch: Batch) -> Iterator[Va
             label += f" ({protocol.pixels_text(radius_range(list(by_image.values())))})"
         _, scores = aggregate(by_image, result.images, protocol)
         yield Variation(label, protocol, replace(scores, crispness=result.scores.crispness))
+
+
+def run_variations(evaluation: Evaluation, result: RunResult, batch: Batch) -> list[Variation]:
+    """With classes, each row is the mean over them."""
+    parts = [(part.dataset, own) for part in evaluation.parts if (own := part.named(result.name)).has_truth]
+    rows = zip(*(variations(*part, batch) for part in parts or [(evaluation.dataset, result)]), strict=True)
+    return [replace(row[0], scores=mean_scores([one.scores for one in row])) for row in rows]

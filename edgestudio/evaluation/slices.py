@@ -12,8 +12,9 @@ from edgestudio.core.messages import InputError
 from edgestudio.core.metrics import bootstrap
 from edgestudio.core.stop import Stop
 from edgestudio.evaluation.aggregation import aggregate, stacked_counts
-from edgestudio.evaluation.analysis import measure_agreement
+from edgestudio.evaluation.analysis import with_agreement
 from edgestudio.evaluation.batch import Batch
+from edgestudio.evaluation.class_means import mean_on, resampled_mean
 from edgestudio.evaluation.results import Evaluation, RunResult, Slice, SliceScore
 from edgestudio.evaluation.tasks import DensityTask, LightTask
 from edgestudio.project.attachment import PlacedWork
@@ -38,7 +39,7 @@ def measured_columns(evaluation: Evaluation, batch: Batch) -> dict[str, dict[str
     photos = {image: LightTask(dataset.photos[image]) for image in dataset.scored if image in dataset.photos}
     light = _readable(batch.each("Measuring the photos", photos))
     truth = {image: DensityTask(dataset.truth[image]) for image in dataset.scored}
-    agreement = evaluation.agreement or measure_agreement(evaluation.project, dataset, batch, strict=False)
+    agreement = evaluation.agreement or with_agreement(evaluation, batch).agreement
     return {
         "brightness": {image: values[0] for image, values in light.items()},
         "contrast": {image: values[1] for image, values in light.items()},
@@ -57,12 +58,15 @@ def slices_of(tags: TagColumns, measured: Mapping[str, Mapping[str, float]], ima
     return slices
 
 
-def score_slices(result: RunResult, slices: Sequence[Slice], stop: Stop) -> list[SliceScore]:
-    scored = []
+def score_slices(evaluation: Evaluation, result: RunResult, slices: Sequence[Slice], stop: Stop) -> list[SliceScore]:
+    scored, classes = [], evaluation.class_results(result.name) if result.is_mean else []
     for one in slices:
-        scores = aggregate(result.by_image, one.images, result.protocol)[1]
-        counts = stacked_counts(result.by_image, one.images, result.protocol)
-        resampled = bootstrap.resampled_scores(counts, result.protocol.beta, stop)
+        if classes and (scores := mean_on(classes, one.images)):
+            resampled = resampled_mean(classes, one.images, stop)
+        else:
+            scores = aggregate(result.by_image, one.images, result.protocol)[1]
+            counts = stacked_counts(result.by_image, one.images, result.protocol)
+            resampled = bootstrap.resampled_scores(counts, result.protocol.beta, stop)
         scored.append(SliceScore(one, scores, bootstrap.intervals(scores, resampled)))
     return scored
 
@@ -73,7 +77,9 @@ def with_slices(evaluation: Evaluation, batch: Batch, measures: bool = False) ->
         return evaluation
     measured = measured_columns(evaluation, batch) if measures else {}
     slices = slices_of(tag_columns(evaluation.dataset, evaluation.work), measured, evaluation.ranked[0].images)
-    scored = {one.name: score_slices(one, slices, batch.stop) for one in evaluation.ranked} if slices else {}
+    scored = (
+        {one.name: score_slices(evaluation, one, slices, batch.stop) for one in evaluation.ranked} if slices else {}
+    )
     return replace(evaluation, slices=scored)
 
 

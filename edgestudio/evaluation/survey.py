@@ -1,6 +1,5 @@
 """Looks at a run's files before they are scored, and settles how they are read and which NMS they need."""
 
-from collections.abc import Mapping
 from dataclasses import replace
 
 import numpy as np
@@ -9,13 +8,15 @@ from edgestudio.core.messages import InputError, Note, Remedy
 from edgestudio.core.protocol import Protocol
 from edgestudio.core.sampling import spread
 from edgestudio.evaluation.batch import Batch
+from edgestudio.evaluation.class_survey import survey_classes, survey_regions
 from edgestudio.evaluation.detector_survey import survey_detector
+from edgestudio.evaluation.findings import empty_notes
 from edgestudio.evaluation.tasks import Probe, ProbeTask, SurveyTask
-from edgestudio.files.origins import Origin
-from edgestudio.files.reading import MapFacts, Reading, decide, highest_value
+from edgestudio.files.predictions import PRED_AS_REGIONS
+from edgestudio.files.reading import Reading, decide
 from edgestudio.project.dataset import Dataset
-from edgestudio.project.runs import Run
-from edgestudio.project.sources import StoredMap
+from edgestudio.project.map_sources import StoredMap
+from edgestudio.project.run import Run
 
 THICK, THIN = 0.7, 0.45  # the share of pixels that start a solid 2×2 block
 PROBED, ALIGNED = 15, 3  # how many images, evenly spread, are measured for thickness, and for an offset
@@ -25,6 +26,10 @@ def survey(run: Run, dataset: Dataset, protocol: Protocol, batch: Batch) -> Run:
     """A file that cannot be read has no say here. It is reported when it is scored."""
     if run.spec.detector or run.spec.model:
         return survey_detector(run, dataset, protocol, batch)
+    if run.spec.pred_regions:
+        return survey_regions(run, dataset, protocol, batch)
+    if run.by_class:
+        return survey_classes(run, protocol, batch)
     nms = run.spec.nms or protocol.nms
     stored = {image: source for image, source in run.sources.items() if isinstance(source, StoredMap)}
     images = [image for image in dataset.scored if image in stored] or list(stored)
@@ -51,6 +56,15 @@ def survey(run: Run, dataset: Dataset, protocol: Protocol, batch: Batch) -> Run:
     if nms == "auto":
         nms, unsure = ("none", []) if binary else _choose_nms(list(probed.values()))
         notes += unsure
+    if (
+        binary
+        and any(source.reading.regions for source in aligned.values())
+        and solid_share(list(probed.values())) > THICK
+    ):
+        message = (
+            "The maps are filled masks, and were scored against the truth's outlines. For theirs, use --pred-regions."
+        )
+        notes.append(Note("regions-map", message, remedies=(PRED_AS_REGIONS,)))
     notes += shift_notes([probed[image].offset for image in aligned if image in probed])
     notes += empty_notes(facts, reading, protocol)
     return replace(run, sources=dict(stored), notes=(*run.notes, *notes), nms=nms, is_thin=is_thin, binary=binary)
@@ -60,6 +74,8 @@ def glance(run: Run, dataset: Dataset, protocol: Protocol, batch: Batch) -> Run:
     """A survey of a few files, so that maps can be looked at while the whole survey runs. Nothing is scored by it."""
     if run.error or run.spec.detector or run.spec.model:
         return run if run.error else survey(run, dataset, protocol, batch)
+    if run.by_class or run.spec.pred_regions:
+        return run
     few = {image: run.sources[image] for image in spread(list(run.sources), ALIGNED)}
     seen = survey(replace(run, sources=few), dataset, protocol, batch)
     reading = next((one.reading for one in seen.sources.values() if isinstance(one, StoredMap)), Reading())
@@ -69,17 +85,6 @@ def glance(run: Run, dataset: Dataset, protocol: Protocol, batch: Batch) -> Run:
 
 def solid_share(probes: list[Probe]) -> float:
     return sum(probe.solid for probe in probes) / max(sum(probe.on for probe in probes), 1)
-
-
-def empty_notes(facts: Mapping[Origin, MapFacts], reading: Reading, protocol: Protocol) -> list[Note]:
-    highest = highest_value(facts, reading)
-    if highest >= protocol.grid[0] or (protocol.normalize != "none" and highest > 0):
-        return []
-    message = (
-        f"No pixel reaches the lowest threshold, {protocol.grid[0]:.3g}: the highest value is {highest:.3g}. "
-        "The run was scored as it is. If it was saved on a smaller scale, use --normalize max."
-    )
-    return [Note("empty", message, tuple(map(str, facts)), (Remedy("Normalize", "normalize", "max"),))]
 
 
 def _choose_nms(probes: list[Probe]) -> tuple[str, list[Note]]:

@@ -1,5 +1,6 @@
 """The units of work. Each is pure and picklable, and concerns one image."""
 
+import zlib
 from dataclasses import dataclass, replace
 from typing import Any, ClassVar
 
@@ -10,7 +11,8 @@ from edgestudio.core.edges.agreement import agreement_counts
 from edgestudio.core.edges.alignment import best_offset
 from edgestudio.core.edges.nms import crispness
 from edgestudio.core.edges.sweep import Frame, prepare, sweep
-from edgestudio.core.maps import full_scale, solid_counts
+from edgestudio.core.maps import as_unit, full_scale, solid_counts
+from edgestudio.core.masks.overlap import level_counts, overlap_scores, roc_auc
 from edgestudio.core.metrics.difference import new_errors
 from edgestudio.core.metrics.error_kinds import Errors, classify, faint_pixels
 from edgestudio.core.metrics.regions import Region, error_regions
@@ -18,12 +20,13 @@ from edgestudio.core.protocol import Protocol
 from edgestudio.core.stop import Stop
 from edgestudio.detectors.detection import Detection
 from edgestudio.detectors.pipeline import Pipeline
-from edgestudio.evaluation.recent_truth import load_truth
+from edgestudio.files.labels import labels_in
 from edgestudio.files.origins import Origin
 from edgestudio.files.photos import Photo
-from edgestudio.files.predictions import Selection, read_prediction
+from edgestudio.files.predictions import Selection, read_labels, read_prediction
 from edgestudio.files.reading import MapFacts, facts_of
-from edgestudio.project.sources import DetectedMap, LoadedMap, MapSource, StoredMap, Truth, TruthSource
+from edgestudio.project.map_sources import DetectedMap, LoadedMap, MapSource, StoredMap
+from edgestudio.project.sources import Truth, TruthSource, load_truth
 
 REGIONS_KEPT = 12
 
@@ -80,6 +83,22 @@ class SurveyTask:
 
 
 @dataclass(frozen=True)
+class LabelsTask:
+    """The labels in a prediction that is a label image."""
+
+    result: ClassVar[Any] = tuple[int, ...]
+    origin: Origin
+    key: str | None
+
+    @property
+    def origins(self) -> tuple[Origin, ...]:
+        return (self.origin,)
+
+    def run(self, stop: Stop) -> tuple[int, ...]:
+        return labels_in(read_labels(self.origin, self.key))
+
+
+@dataclass(frozen=True)
 class SizeTask:
     """How many pixels a photo has."""
 
@@ -128,7 +147,7 @@ class _Judged:
 
     def load(self) -> tuple[Truth, LoadedMap]:
         """The truth also ignores where the map has no data."""
-        truth = load_truth(self.truth)
+        truth = load_truth(self.truth).under(self.protocol)
         edge_map = self.source.load(truth.shape)
         return truth.ignoring(edge_map.no_data), edge_map
 
@@ -147,7 +166,7 @@ class ScoreTask(_Judged):
         thresholds = None if self.threshold is None else np.array([self.threshold])
         prepared = prepare(edge_map.values, self.protocol)
         swept = sweep(prepared, truth.maps, self.protocol, thresholds=thresholds, ignore=truth.ignore, stop=stop)
-        crisp = crispness(edge_map.values) if thresholds is None else None
+        crisp = crispness(edge_map.values) if thresholds is None and self.truth.edge_class is None else None
         return ImageCounts(
             ImageCounts.pack(swept.counts()), truth.scored, swept.radius, crisp, (*truth.findings, *edge_map.findings)
         )
@@ -207,6 +226,42 @@ class ChangesTask:
             tuple(error_regions(own, new_errors(own, own_errors, other), REGIONS_KEPT)),
             tuple(error_regions(other, new_errors(other, other_errors, own), REGIONS_KEPT)),
         )
+
+
+@dataclass(frozen=True, slots=True)
+class ImageOverlap:
+    scores: dict[str, float | None]
+    levels: bytes = b""  # of a soft map: its `level_counts`, compressed
+
+    @property
+    def level_counts(self) -> np.ndarray:
+        return np.frombuffer(zlib.decompress(self.levels), "<i4").reshape(2, -1)
+
+
+@dataclass(frozen=True)
+class OverlapTask(_Judged):
+    """The protocol gives only BF's tolerance."""
+
+    result: ClassVar[type] = ImageOverlap
+    threshold: float
+    is_soft: bool
+
+    def run(self, stop: Stop) -> ImageOverlap:
+        truth = load_truth(replace(self.truth, thinned=False))
+        loaded = self.source.load(truth.shape)
+        wanted, found = masks_as_read(truth, loaded, self.threshold)
+        ignore = truth.ignoring(loaded.no_data).ignore
+        scores: dict[str, float | None] = dict(overlap_scores(wanted, found, ignore, self.protocol.radius(truth.shape)))
+        if not self.is_soft:
+            return ImageOverlap(scores | {"roc_auc": None})
+        counts = level_counts(loaded.values, wanted, ignore)
+        return ImageOverlap(scores | {"roc_auc": roc_auc(counts)}, zlib.compress(counts.astype("<i4").tobytes(), 1))
+
+
+def masks_as_read(truth: Truth, loaded: LoadedMap, threshold: float) -> tuple[np.ndarray, np.ndarray]:
+    """The truth's and the run's. Of several annotators, what anyone marked."""
+    wanted = np.logical_or.reduce(truth.maps) if truth.region is None else truth.region
+    return wanted, as_unit(loaded.values) >= threshold if loaded.region is None else loaded.region
 
 
 @dataclass(frozen=True)
@@ -295,6 +350,8 @@ class AgreementTask:
 
 Task = (
     SizeTask
+    | LabelsTask
+    | OverlapTask
     | SurveyTask
     | ProbeTask
     | ScoreTask

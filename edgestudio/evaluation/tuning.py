@@ -14,9 +14,10 @@ from edgestudio.evaluation.results import Evaluation
 from edgestudio.evaluation.scoring import evaluate_project
 from edgestudio.evaluation.tasks import TuneTask
 from edgestudio.project.dataset import Dataset, open_dataset
+from edgestudio.project.map_sources import DetectedMap
 from edgestudio.project.model import DataSpec, Project, RunSpec
-from edgestudio.project.runs import Run, pair_runs
-from edgestudio.project.sources import DetectedMap
+from edgestudio.project.run import Run
+from edgestudio.project.runs import pair_runs
 
 Cell = tuple[int, ...]  # an index into the values of each axis
 _COARSE_CANNY = [[(sigma, ratio) for ratio in (1, 3, 6)] for sigma in (3, 5, 7, 1)]

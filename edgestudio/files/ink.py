@@ -3,9 +3,10 @@
 import cv2
 import numpy as np
 
-from edgestudio.core.messages import InputError
+from edgestudio.core.messages import InputError, Remedy
 from edgestudio.files.origins import Origin
 
+AS_REGIONS = Remedy("Score the regions' outlines", "gt_regions", True)
 _JPEG_NOISE = 3  # grey levels, on a plain ground
 _PLAIN_SHARE = 0.4  # of a JPEG that is a drawing; a photo has far less of any one colour
 _MOST_INKS = 12
@@ -51,7 +52,9 @@ def _ground(origin: Origin, values: np.ndarray, lossy: bool) -> np.ndarray:
     if ground is None:
         raise InputError(
             f"{origin} has no plain ground, so it looks like a photo and not like ground truth. Give photos with "
-            "--images. If they share the truth's folder, pick the truth with a pattern such as 'folder/*_label.png'."
+            "--images. If they share the truth's folder, pick the truth with a pattern such as 'folder/*_label.png'. "
+            "If it is a label image, use --gt-regions.",
+            AS_REGIONS,
         )
     return ground
 

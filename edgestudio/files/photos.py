@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from edgestudio.core.maps import Shape, shape_of
+from edgestudio.core.masks.framing import Framing, framed_labels
 from edgestudio.core.messages import InputError, Remedy, size_text
 from edgestudio.files.formats.decoded import Decoded
 from edgestudio.files.formats.images import read_image
@@ -16,6 +17,7 @@ class Photo:
     origin: Stored
     bands: tuple[int, ...] = ()  # red, green and blue, or one grey; counted from 1
     is_turned: bool = False  # its truth was drawn in a tool that shows it upright
+    framing: Framing = "whole"
 
     def load(self, shape: Shape | None = None) -> np.ndarray:
         return self.oriented(shape)[0]
@@ -23,6 +25,8 @@ class Photo:
     def oriented(self, shape: Shape | None = None) -> tuple[np.ndarray, int]:
         """The pixels, at the shape if one is given, and the turn that would still make them upright."""
         decoded = read_image(self.origin)
+        if self.framing != "whole" and shape_of(decoded.pixels) != shape:
+            decoded = Decoded(framed_labels(decoded.pixels, self.framing), has_alpha=decoded.has_alpha)
         decoded = decoded.turned() if self.is_turned and shape is None else self._fitted(decoded, shape)
         if shape not in (None, shape_of(decoded.pixels)):
             raise InputError(

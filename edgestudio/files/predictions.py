@@ -7,11 +7,13 @@ import cv2
 import numpy as np
 
 from edgestudio.core.maps import Shape, as_unit, full_scale, shape_of
-from edgestudio.core.messages import InputError, Remedy, size_text
+from edgestudio.core.messages import InputError, Remedy, count_text, size_text
 from edgestudio.files.formats.containers import CONTAINERS, image_arrays, read_container
 from edgestudio.files.formats.decoded import Decoded, has_label
 from edgestudio.files.formats.images import read_image
+from edgestudio.files.labels import labels_of, require_regions
 from edgestudio.files.origins import NamedArray, Origin
+from edgestudio.files.recent import Recent
 
 NEARLY_GREY = 0.04  # the spread between channels, as a share of the range, that compression and colour profiles add
 
@@ -24,6 +26,7 @@ class Selection:
     channel: int | None = None  # counted from 0
     label: int | None = None
     keeps_no_data: bool = False
+    plane: int | None = None  # of an array of classes, counted from 0
 
 
 @dataclass(frozen=True)
@@ -36,11 +39,13 @@ class Prediction:
 
 
 WHOLE_FILE = Selection()
+PRED_AS_REGIONS = Remedy("Score the regions' outlines", "pred_regions", True)
+_recent = Recent[Decoded](lambda decoded: decoded.pixels.nbytes, 200_000_000)
 
 
 def read_prediction(origin: Origin, selection: Selection = WHOLE_FILE, shape: Shape | None = None) -> Prediction:
     """A picture with an orientation tag is turned if only then it has the shape."""
-    saved = _as_saved(origin, selection.key)
+    saved = _as_saved(origin, selection.key) if selection.plane is None else _class_plane(origin, selection)
     decoded = saved.fitted(shape)
     no_data = None if selection.keeps_no_data else decoded.no_data
     if selection.channel is not None:
@@ -61,6 +66,33 @@ def read_prediction(origin: Origin, selection: Selection = WHOLE_FILE, shape: Sh
     return Prediction(np.ascontiguousarray(values), decoded.lossy, is_softmax, saved.orientation != 1, no_data)
 
 
+def read_labels(origin: Origin, key: str | None, shape: Shape | None = None) -> np.ndarray:
+    """A prediction that is a label image."""
+    decoded = _shared(origin, key).fitted(shape)
+    return require_regions(origin, labels_of(origin, decoded))
+
+
+def plane_count(origin: Origin, key: str | None) -> int:
+    return _class_planes(origin, key).shape[2]
+
+
+def _class_plane(origin: Origin, selection: Selection) -> Decoded:
+    planes = _class_planes(origin, selection.key)
+    if not 0 <= (selection.plane or 0) < planes.shape[2]:
+        raise InputError(f"{origin} has {count_text(planes.shape[2], 'plane')}, fewer than the run's other files.")
+    return Decoded(planes[..., selection.plane or 0])
+
+
+def _class_planes(origin: Origin, key: str | None) -> np.ndarray:
+    """The planes lie along the shortest axis."""
+    pixels = np.atleast_3d(_shared(origin, key).pixels)
+    return np.moveaxis(pixels, 2 if pixels.shape[2] == min(pixels.shape) else int(np.argmin(pixels.shape)), 2)
+
+
+def _shared(origin: Origin, key: str | None) -> Decoded:
+    return _recent.get((origin, key), [origin], lambda: _as_saved(origin, key))
+
+
 def is_colour(values: np.ndarray) -> bool:
     if values.ndim == 2 or values.shape[2] < 3:
         return False
@@ -71,7 +103,7 @@ def is_colour(values: np.ndarray) -> bool:
 
 
 def fit_to(
-    shape: Shape, edge_map: np.ndarray, path: Origin, resize: bool, transpose: bool
+    shape: Shape, edge_map: np.ndarray, path: Origin, resize: bool, transpose: bool, are_labels: bool = False
 ) -> tuple[np.ndarray, list[str]]:
     """The map at the truth's size, and the note codes of what was done to it."""
     if shape_of(edge_map) == shape:
@@ -93,7 +125,10 @@ def fit_to(
                 f"{sizes}. Save it at that size, or use --resize to resize it bilinearly before NMS.",
                 Remedy("Resize", "resize", True),
             )
-        edge_map = cv2.resize(as_unit(edge_map, np.float32), shape[::-1], interpolation=cv2.INTER_LINEAR)
+        if are_labels:
+            edge_map = cv2.resize(edge_map.astype(np.int32), shape[::-1], interpolation=cv2.INTER_NEAREST_EXACT)
+        else:
+            edge_map = cv2.resize(as_unit(edge_map, np.float32), shape[::-1], interpolation=cv2.INTER_LINEAR)
         done.append("resized")
     return edge_map, done
 
@@ -141,7 +176,12 @@ def one_plane(origin: Origin, decoded: Decoded) -> np.ndarray:
         labels = [
             Remedy(f"Edges are class {label}", "pred_label", label) for label in np.unique(decoded.labels)[1:7].tolist()
         ]
-        raise InputError(f"{origin} is in real colour, from a palette. Take one class with --pred-label.", *labels)
+        raise InputError(
+            f"{origin} is in real colour, from a palette. Take one class with --pred-label, "
+            "or the outlines of all with --pred-regions.",
+            PRED_AS_REGIONS,
+            *labels,
+        )
     if is_colour(values):
         raise InputError(
             f"{origin} is in real colour, so it is a photo, a colour-mapped figure or several maps. Save the edge "

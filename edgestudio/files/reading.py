@@ -3,12 +3,13 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
+import cv2
 import numpy as np
 
 from edgestudio.core.maps import full_scale
 from edgestudio.core.messages import InputError, Note, Remedy, count_text, examples
 from edgestudio.files.origins import Origin
-from edgestudio.files.predictions import Prediction
+from edgestudio.files.predictions import PRED_AS_REGIONS, Prediction
 
 _USUAL_ON_VALUES = {1, 255, 65535}
 _MOST_CLASSES = 64
@@ -122,10 +123,11 @@ def _class_notes(facts: Mapping[Origin, MapFacts]) -> list[Note]:
         return []
     message = (
         f"The maps hold only the numbers {examples(list(map(str, classes)), 6)}, like classes, and were scored as "
-        "probabilities. To score one class as the edge, use --pred-label N."
+        "probabilities. To score one class as the edge, use --pred-label N. For the outlines of the regions, use "
+        "--pred-regions."
     )
     remedies = tuple(Remedy(f"Edges are class {number}", "pred_label", number) for number in classes[1:7])
-    return [Note("class-numbers", message, _names(facts), remedies)]
+    return [Note("class-numbers", message, _names(facts), (PRED_AS_REGIONS, *remedies))]
 
 
 def _is_nearly_binary(values: np.ndarray) -> bool:
@@ -141,7 +143,11 @@ def _classes(values: np.ndarray, sample: np.ndarray, highest: float) -> tuple[in
     """A faint map has few levels too, but more than a few classes are told from it by their level regions."""
     if not 0 <= sample.min() <= highest < _MOST_CLASSES or (sample != np.round(sample)).any():
         return ()
-    numbers = np.unique(values)
+    numbers = (
+        np.flatnonzero(cv2.calcHist([values], [0], None, [256], [0, 256]))
+        if values.dtype == np.uint8
+        else np.unique(values)
+    )
     if (numbers != np.round(numbers)).any():
         return ()
     inside = values[:, 1:] != 0

@@ -2,24 +2,30 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import reduce
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
+from edgestudio.core.edges.thinning import thin
 from edgestudio.core.geometry.shapes import DrawnShape, shapes_mask, widened
 from edgestudio.core.maps import Shape
-from edgestudio.core.messages import InputError
+from edgestudio.core.masks.boundaries import corner_rule, outlines
+from edgestudio.core.messages import InputError, Remedy
 from edgestudio.files.formats.containers import CONTAINERS, as_image, image_arrays, read_container
 from edgestudio.files.formats.decoded import Decoded, has_label, has_number
 from edgestudio.files.formats.images import read_image
 from edgestudio.files.formats.labelme import read_labelme
 from edgestudio.files.formats.many_images import read_part
 from edgestudio.files.formats.matlab import TRUTH_VARIABLE
+from edgestudio.files.formats.semantic import SBD_VARIABLES, class_boundary
 from edgestudio.files.formats.vector import IGNORE_LABEL, VectorImage
 from edgestudio.files.ink import ink_of
+from edgestudio.files.labels import EdgeClass, labels_of, require_regions
 from edgestudio.files.limits import check_annotators
 from edgestudio.files.origins import NamedArray, Origin, Part, Stored, file_of
+from edgestudio.files.recent import Recent
 
 OUTLINED_HALF_WIDTH = 4  # a region with less area than this for each boundary pixel is a crack, not an object
 VECTOR_SUFFIXES = (".json", ".xml")
@@ -33,6 +39,9 @@ class TruthReading:
     takes_all: bool = False  # nothing is void, whatever the file says
     fills_shapes: bool = False
     width: int = 1  # of lines
+    regions: bool = False  # the files hold regions, whose outlines are the edges
+    benchmark: str | None = None
+    classes: tuple[EdgeClass, ...] = ()  # those that count; each is an evaluation by itself
 
 
 @dataclass(frozen=True)
@@ -42,17 +51,44 @@ class Annotation:
     findings: frozenset[str] = frozenset()  # what the notes are made from
     ignore: np.ndarray | None = None
     shapes: tuple[DrawnShape, ...] | None = None  # where it was drawn as such
+    region: np.ndarray | None = None  # the mask whose outline the edges are
 
 
 AS_SAVED = TruthReading()
+AS_SBD = Remedy("Use SBD's protocol", "protocol", "sbd")
+_recent_labels = Recent[list[np.ndarray]](lambda planes: sum(one.nbytes for one in planes), 100_000_000)
 
 
 def read_truth(origin: Origin, reading: TruthReading = AS_SAVED, shape: Shape | None = None) -> list[Annotation]:
     """A picture with an orientation tag is turned if only then it has the shape."""
     if is_vector(origin):
-        assert not isinstance(origin, NamedArray)
-        return [_from_shapes(read_part(origin) if isinstance(origin, Part) else read_labelme(origin), reading)]
+        return [_from_shapes(read_shapes(origin), reading)]
+    if reading.regions or reading.classes:
+        return [_from_labels(labels, reading) for labels in truth_labels(origin)]
     return [_from_plane(origin, plane, segmentation, reading, shape) for plane, segmentation in truth_planes(origin)]
+
+
+def read_benchmark_truth(path: Path, instances: Path | None, reading: TruthReading) -> Annotation:
+    found = [class_boundary(path, instances, reading.benchmark or "", one.label or 0) for one in reading.classes]
+    edges, region = (reduce(np.logical_or, masks) for masks in zip(*found, strict=True))
+    return Annotation(edges, region=region)
+
+
+def truth_labels(origin: Origin) -> list[np.ndarray]:
+    """Each annotator's label image."""
+
+    def read() -> list[np.ndarray]:
+        planes = (Decoded(own) if own is not None else plane for plane, own in truth_planes(origin, as_labels=True))
+        return [require_regions(origin, labels_of(origin, plane)) for plane in planes if plane is not None]
+
+    if not (labels := _recent_labels.get(origin, [origin], read)):
+        raise InputError(f"{origin} holds no label image. Save the regions as Segmentation, or as its only matrix.")
+    return labels
+
+
+def read_shapes(origin: Origin) -> VectorImage:
+    assert not isinstance(origin, NamedArray)
+    return read_part(origin) if isinstance(origin, Part) else read_labelme(origin)
 
 
 def is_vector(origin: Origin) -> bool:
@@ -66,12 +102,17 @@ def is_drawn_upright(origin: Origin) -> bool:
     )
 
 
-def truth_planes(origin: Origin) -> Iterator[tuple[Decoded | None, np.ndarray | None]]:
+def truth_planes(origin: Origin, as_labels: bool = False) -> Iterator[tuple[Decoded | None, np.ndarray | None]]:
     """Each annotator's boundaries and segmentation, as they were saved."""
     if isinstance(origin, NamedArray):
         yield from ((Decoded(plane), None) for plane in origin.values)
     elif isinstance(origin, Path) and origin.suffix.lower() in CONTAINERS:
-        records = _records(origin, read_container(origin))
+        contents = read_container(origin)
+        if as_labels and isinstance(contents.get("GTcls"), dict):
+            contents = {"Boundaries": None, "Segmentation": contents["GTcls"].get("Segmentation")}
+        elif not contents.keys().isdisjoint(SBD_VARIABLES):
+            raise InputError(f"{origin} is SBD's truth, which has classes. Use --protocol sbd.", AS_SBD)
+        records = _records(origin, contents)
         check_annotators(origin, len(records))
         for record in records:
             boundaries = as_image(record.get("Boundaries"))
@@ -100,13 +141,35 @@ def read_mask(origin: Stored, shape: Shape | None = None) -> np.ndarray:
 def _from_shapes(image: VectorImage, reading: TruthReading) -> Annotation:
     shapes = tuple(shape for shape in image.shapes if shape.label != IGNORE_LABEL)
     ignored = [shape for shape in image.shapes if shape.label == IGNORE_LABEL]
+    if reading.classes:
+        shapes = tuple(shape for shape in shapes if shape.label in {one.name for one in reading.classes})
+    ignore = shapes_mask(ignored, image.size, filled=True) if ignored else None
+    if reading.regions:
+        region = shapes_mask(shapes, image.size, filled=True)
+        edges = np.zeros(image.size, bool)
+        for shape in shapes:
+            mask = shapes_mask([shape], image.size, filled=True)
+            edges |= corner_rule(mask) if shape.is_filled(True) else mask
+        return Annotation(widened(thin(edges), reading.width), ignore=ignore, region=region)
     is_outlined = any(shape.is_closed and not shape.is_filled(reading.fills_shapes) for shape in shapes)
     return Annotation(
         shapes_mask(shapes, image.size, reading.fills_shapes, reading.width),
         findings=frozenset({"outlined-polygons"} if is_outlined else ()),
-        ignore=shapes_mask(ignored, image.size, filled=True) if ignored else None,
+        ignore=ignore,
         shapes=shapes,
     )
+
+
+def _from_labels(labels: np.ndarray, reading: TruthReading) -> Annotation:
+    void = labels == reading.void if reading.void is not None and (labels == reading.void).any() else None
+    wanted = [one.label for one in reading.classes] or ([] if reading.label is None else [reading.label])
+    if wanted:
+        region = reduce(np.logical_or, (labels == label for label in wanted))
+        edges = outlines(region if len(wanted) == 1 else labels * region)
+    else:
+        region, edges = labels != 0, outlines(labels)
+    findings = frozenset(() if void is None else {"void-truth"})
+    return Annotation(widened(edges, reading.width), None, findings, void, region=region)
 
 
 def _from_plane(

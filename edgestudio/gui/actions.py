@@ -216,6 +216,10 @@ class _Table:
             Action("Previous error or disputed place", partial(step_place, -1), ("Shift+N",)),
             reviewing("Next kind of error", self.on(review.step_kind), "Y"),
             Action("Next run", self.on(review.step_run), ("R",)),
+            Action("Next class", self.on(review.step_class, 1), ("Ctrl+Down",), None, lambda: workspace.whole.classes),
+            Action(
+                "Previous class", self.on(review.step_class, -1), ("Ctrl+Up",), None, lambda: workspace.whole.classes
+            ),
             None,
             Action("Sort by the next column", self.on(review.step_sort), ("S",)),
             Action("Reverse the order", lambda: workspace.show(descending=not workspace.view.descending), ("Shift+S",)),
@@ -237,6 +241,12 @@ class _Table:
         return [
             Action("Protocol…", lambda: ProtocolDialog(workspace, self._window).show(), ("Ctrl+P",), "protocol"),
             Action("Why does my number differ?", self.asking(explain_difference), enabled=self.has_scores),
+            Action(
+                "Overlap scores, such as IoU",
+                self.on(settings.toggle_overlap),
+                enabled=lambda: self.has_image() and (workspace.project.overlap or not workspace.project.has_masks),
+                checked=lambda: workspace.project.has_masks,
+            ),
             None,
             Action("Raise the threshold", self.on(review.step_threshold, 1), ("]",)),
             Action("Lower the threshold", self.on(review.step_threshold, -1), ("[",)),

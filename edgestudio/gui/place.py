@@ -29,7 +29,8 @@ class Place(QObject):
         view, layout = place
         workspace.resume(view)
         for name, sizes in layout.get("sizes", {}).items():
-            if name in self._splitters and all(sizes):  # a pane that was hidden has no size
-                self._splitters[name].setSizes(sizes)
+            if name in self._splitters and len(sizes) == self._splitters[name].count():
+                pairs = zip(sizes, self._splitters[name].sizes(), strict=True)
+                self._splitters[name].setSizes([old or now or 150 for old, now in pairs])  # a hidden pane had no size
         if view.image and layout.get("pose"):
             self._viewer.open_at(view.image, tuple(layout["pose"]))

@@ -84,6 +84,12 @@ def menu_button(text: str, fill: Callable[[QMenu], object], tip: str = "") -> QP
     return made
 
 
+def add_switch(menu: QMenu, text: str, is_on: bool, toggle: Callable[[], object]) -> None:
+    action = menu.addAction(caption(text), toggle)
+    action.setCheckable(True)
+    action.setChecked(is_on)
+
+
 def popup_button(text: str, content: QWidget) -> QPushButton:
     made = button(text, lambda: None, role="small")
     menu = QMenu(made)

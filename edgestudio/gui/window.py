@@ -21,6 +21,7 @@ from edgestudio.gui.panels.annotators import Annotators
 from edgestudio.gui.panels.banner import Banner
 from edgestudio.gui.panels.calibration import Calibration
 from edgestudio.gui.panels.canvas_bars import Legend, ThresholdBar, VerdictBar
+from edgestudio.gui.panels.classes import Classes
 from edgestudio.gui.panels.compare import Compare
 from edgestudio.gui.panels.errors import Errors
 from edgestudio.gui.panels.grid import Grid
@@ -56,7 +57,7 @@ _CENTRES: dict[str, Callable[[Workspace], Panel]] = {  # each is made when it is
     "curves": partial(PrPlot, is_in_centre=True),
     "series": partial(SeriesPlot, is_in_centre=True),
 }
-NOTES_HEIGHT = 84
+NOTES_HEIGHT, CLASSES_HEIGHT = 84, 190
 
 
 class Window(QMainWindow):
@@ -66,6 +67,7 @@ class Window(QMainWindow):
         self._theme, self._tool = workspace.view.theme, workspace.view.tool
         apply_theme(THEMES[self._theme])
         self.runs, self.notes, self.images = Runs(workspace), Notes(workspace), Images(workspace)
+        self.classes = Classes(workspace)
         self.viewer, self.contact_sheet = Viewer(workspace), ContactSheet(workspace)
         self.legend = Legend(workspace, self.viewer)
         self.sheet_viewer = SheetViewer(workspace, self.contact_sheet.grid.source)
@@ -127,8 +129,10 @@ class Window(QMainWindow):
         self.place.remember()
 
     def _assemble(self) -> QSplitter:
-        left = _splitter(Qt.Orientation.Vertical, {self.runs: 110, self.notes: 70, self.images: 500})
-        left.setStretchFactor(2, 1)
+        left = _splitter(
+            Qt.Orientation.Vertical, {self.runs: 110, self.classes: CLASSES_HEIGHT, self.notes: 70, self.images: 500}
+        )
+        left.setStretchFactor(3, 1)
         middle = column(self.legend, self._centre, self.threshold_bar, self.verdict_bar, self.contact_sheet, spacing=0)
         middle.setStretch(1, 1)
         right = _splitter(Qt.Orientation.Vertical, {self.plots: 290, self._modes: 350})
@@ -142,7 +146,9 @@ class Window(QMainWindow):
         """Once for each project. From then on only the user changes them."""
         project, left = self.workspace.project, self.splitters["left"]
         runs, notes = self.runs.height_for(len(project.runs) + len(project.curves)), NOTES_HEIGHT
-        left.setSizes([runs, notes, max(self._pages.height() - runs - notes, 1)])
+        rest = self._pages.height() - runs - notes - CLASSES_HEIGHT * project.has_classes
+        self.classes.setVisible(project.has_classes)
+        left.setSizes([runs, CLASSES_HEIGHT, notes, max(rest, 1)])
         self.plots.setCurrentIndex(any(run.step is not None for run in project.runs))
 
     def _show_centre(self) -> None:
@@ -168,6 +174,7 @@ class Window(QMainWindow):
         has_curves = has_runs and bool(evaluation.dataset.scored or workspace.project.curves)
         self.runs.setVisible(has_curves or (has_runs and bool(workspace.runs)))
         self.plots.setVisible(has_curves and not workspace.mode.edits_truth)
+        self.classes.setVisible(workspace.project.has_classes)
         has_series = any(run.step is not None for run in workspace.project.runs)
         self.plots.tabBar().setVisible(has_series)
         if not has_series:

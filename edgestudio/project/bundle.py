@@ -23,8 +23,9 @@ from edgestudio.files.writing import file_name, require_writable, writing
 from edgestudio.project.dataset import Dataset, open_dataset
 from edgestudio.project.inputs import inputs_of
 from edgestudio.project.model import Project, absolute
+from edgestudio.project.run import Run
 from edgestudio.project.run_patterns import new_runs
-from edgestudio.project.runs import Run, pair_runs
+from edgestudio.project.runs import pair_runs
 from edgestudio.project.storage.project_file import APPLICATION, EXTENSION, project_bytes, read_project
 
 BUNDLE_FORMAT = 1
@@ -53,8 +54,8 @@ def write_bundle(project: Project, project_file: Path | None, path: Path, review
         raise InputError("No image has a verdict, a drawing or a tag yet. Bundle all of them instead.")
     files = {*inputs_of(project).files, *_files_of(dataset, runs, dataset.truth)}
     if reviewed:
-        singles = {Path(source) for source in project.sources} | _named_files(project)
-        files = (files & singles) | _files_of(dataset, runs, images)
+        singles = {Path(source) for source in project.sources} | _named_files(project) | {dataset.list_file}
+        files = {file for file in files if file in singles} | _files_of(dataset, runs, images)
         project = _allowing_missing(project, dataset, images, files)
     files = {Path(absolute(file)) for file in files if file.is_file()}
     inner = _inner_names([*map(str, files), *project.sources, *project.run_patterns])
@@ -66,7 +67,9 @@ def write_bundle(project: Project, project_file: Path | None, path: Path, review
         zipped.writestr(MANIFEST, json.dumps({"application": APPLICATION, "format": BUNDLE_FORMAT, "project": name}))
         zipped.writestr(name, project_bytes(project.with_paths(inner)))
         for file in in_order(sorted(files)):
-            if str(file) == project.data.gt and is_list(file):
+            if file == dataset.list_file:
+                zipped.writestr(inner(str(file)), "".join(f"{image}\n" for image in images))
+            elif str(file) == project.data.gt and is_list(file):
                 zipped.writestr(inner(str(file)), _list_text(file, files, inner))
             else:
                 is_packed = file.suffix.lower() in (".png", ".npz", *LOSSY)
@@ -115,10 +118,11 @@ def _opened(path: Path) -> Iterator[tuple[zipfile.ZipFile, str]]:
 
 
 def _files_of(dataset: Dataset, runs: Sequence[Run], images: Collection[str]) -> set[Path]:
+    parts = [part for run in runs for part in run.parts]
     origins = [origin for image in images for origin in dataset.truth[image].origins]
     origins += [dataset.photos[image].origin for image in images if image in dataset.photos]
     origins += [
-        origin for run in runs for image in images if image in run.sources for origin in run.sources[image].origins
+        origin for run in parts for image in images if image in run.sources for origin in run.sources[image].origins
     ]
     return files_of(origins)
 

@@ -6,19 +6,24 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
 from pathlib import Path
 
-from edgestudio.core.messages import InputError, Note, count_text, examples
+from edgestudio.core.masks.framing import framing_of
+from edgestudio.core.messages import InputError, Note, Remedy, count_text, examples
+from edgestudio.core.sampling import spread
 from edgestudio.files.discovery import listing
+from edgestudio.files.discovery.benchmarks import benchmark_in, benchmark_truth
 from edgestudio.files.discovery.companions import map_entries, pair_masks, pair_photos, photo_entries
 from edgestudio.files.discovery.entries import Entry
 from edgestudio.files.discovery.truth_layout import Partners, TruthFile, TruthLayout, find_truth
 from edgestudio.files.fingerprints import signature
 from edgestudio.files.formats.images import orientation_of
 from edgestudio.files.formats.tags import Tags, read_tags
+from edgestudio.files.labels import EdgeClass
 from edgestudio.files.origins import Stored, files_of
 from edgestudio.files.photos import Photo
 from edgestudio.files.truth import TruthReading, is_drawn_upright
-from edgestudio.files.void import VOID, guess_void
+from edgestudio.files.void import MOST_FILES, VOID, guess_void
 from edgestudio.project.attachment import Attachment, OwnFiles
+from edgestudio.project.classes import chosen_classes, known_classes, labels_found, void_among
 from edgestudio.project.model import WITHOUT_TAGS, DataSpec, Project
 from edgestudio.project.sources import TruthSource
 from edgestudio.project.work import ImageWork
@@ -32,6 +37,14 @@ class Dataset:
     attachment: Attachment = field(default_factory=Attachment)
     stacks: dict[str, int] = field(default_factory=dict)  # the number of pages of each
     tags: Tags = field(default_factory=dict)  # from the file; those given by hand are in the project's work
+    classes: tuple[EdgeClass, ...] = ()  # that are scored
+    known_classes: tuple[EdgeClass, ...] = ()
+    list_file: Path | None = None
+
+    def of_class(self, edge_class: EdgeClass) -> "Dataset":
+        return replace(
+            self, truth={image: replace(source, edge_class=edge_class) for image, source in self.truth.items()}
+        )
 
     @cached_property
     def scored(self) -> list[str]:
@@ -40,7 +53,7 @@ class Dataset:
     @cached_property
     def files(self) -> set[Path]:
         of_truth = (origin for source in self.truth.values() for origin in source.origins)
-        return files_of([*(photo.origin for photo in self.photos.values()), *of_truth])
+        return files_of([*(photo.origin for photo in self.photos.values()), *of_truth, *filter(None, [self.list_file])])
 
 
 def open_dataset(project: Project, known_ids: Collection[str] = ()) -> Dataset:
@@ -52,13 +65,16 @@ def open_dataset(project: Project, known_ids: Collection[str] = ()) -> Dataset:
     images, stacks = sorted({*layout.files, *origins}), photo_stacks | layout.stacks
     masked = list(layout.files) or images
     masks, keeps = (pair_masks(source, masked, stacks) if source else {} for source in (data.mask, data.keep))
-    reading = truth_reading(data, layout.files)
+    reading, classes = class_reading(project, layout.files)
+    framing = framing_of(project.protocol.benchmark)
     truth, photos, own_files = {}, {}, {}
     for image in images:
         files = tuple(layout.files.get(image, ()))
         truth[image] = TruthSource(image, files, reading, data.thin_gt, masks.get(image), keeps.get(image))
         if image in origins:
-            photos[image] = Photo(origins[image], data.bands, any(is_drawn_upright(file.path) for file in files))
+            photos[image] = Photo(
+                origins[image], data.bands, any(is_drawn_upright(file.path) for file in files), framing
+            )
         own_files[image] = OwnFiles(image, origins.get(image), files)
     tags, tag_notes = _tags(data.tags, own_files)
     notes = (
@@ -68,7 +84,36 @@ def open_dataset(project: Project, known_ids: Collection[str] = ()) -> Dataset:
         *_ignored_notes(project, layout),
         *_rotation_notes(origins.values()),
     )
-    return with_work(Dataset(truth, photos, notes, Attachment(own_files), stacks, tags), project)
+    return with_work(
+        Dataset(
+            truth,
+            photos,
+            notes,
+            Attachment(own_files),
+            stacks,
+            tags,
+            chosen_classes(project, classes) if project.has_classes else (),
+            classes,
+            layout.list_file,
+        ),
+        project,
+    )
+
+
+def class_reading(
+    project: Project, files: Mapping[str, Collection[TruthFile]]
+) -> tuple[TruthReading, tuple[EdgeClass, ...]]:
+    """How the truth is read, and all its classes if it is scored by class."""
+    data, benchmark = project.data, project.protocol.benchmark
+    if not (project.has_classes or data.gt_regions):
+        return truth_reading(data, files), ()
+    all_files = [file for own in files.values() for file in own]
+    reading = replace(truth_reading(data, {}), regions=data.gt_regions, benchmark=benchmark)
+    if data.gt_void is None and data.gt_label != VOID and not benchmark:
+        looked_at = all_files if project.has_classes else spread(all_files, MOST_FILES)
+        reading = replace(reading, void=void_among(labels_found(looked_at)))
+    classes = known_classes(project, all_files, reading.void) if project.has_classes else ()
+    return replace(reading, classes=classes), classes
 
 
 def truth_reading(data: DataSpec, files: Mapping[str, Collection[TruthFile]]) -> TruthReading:
@@ -116,6 +161,14 @@ def _find_truth(project: Project, photos: list[Entry], known_ids: Collection[str
     taken = {entry.file for entries in elsewhere for entry in entries} if Path(gt).is_dir() else set()
     own = set() if Path(gt).is_dir() or Path(gt).is_file() else set(listing.list_files(gt, listing.TRUTHS))
     partners = [entry for entries in listed.values() for entry in entries if entry.file not in own]
+    benchmark, wants_labels = project.protocol.benchmark, project.has_classes or project.data.gt_regions
+    if benchmark is None and (benchmark := benchmark_in(gt)) and not wants_labels:
+        message = (
+            f"{gt} is {'SBD' if benchmark == 'sbd' else 'Cityscapes'}, which has classes. Use --protocol {benchmark}."
+        )
+        raise InputError(message, Remedy("Use its protocol", "protocol", benchmark))
+    if benchmark:
+        return benchmark_truth(gt, benchmark, Partners.of(partners, known_ids))
     return find_truth(gt, Partners.of(partners, known_ids), project.data.gt_layout, taken)
 
 

@@ -77,9 +77,22 @@ def _drawn_shape(dataset: Dataset, image: str) -> Shape | None:
 
 def drawings_of(source: TruthSource, imported: dict[str, Annotation] | None = None) -> dict[str, Drawing]:
     """Every annotator of an image, as the project has revised them or else as the files give them."""
+    if source.reading.classes:
+        return _labelled_drawings(source) | dict(source.drawings)
     imported, revised = source.imported() if imported is None else imported, dict(source.drawings)
     return {
         name: revised.get(name)
         or imported_drawing(one, thin(one.edges) if source.thinned else one.edges, source.reading)
         for name, one in imported.items()
     } | revised
+
+
+def _labelled_drawings(source: TruthSource) -> dict[str, Drawing]:
+    """Of every class, whichever is looked at: a drawing replaces all of its annotator's truth."""
+    drawings: dict[str, Drawing] = {}
+    for edge_class in source.reading.classes:
+        for name, one in replace(source, edge_class=edge_class).imported().items():
+            own = imported_drawing(one, thin(one.edges) if source.thinned else one.edges, source.reading).traced()
+            strokes = (replace(stroke, label=edge_class.name) for stroke in own.strokes)
+            drawings[name] = drawings.get(name, Drawing(own.shape, done=True)).with_strokes(strokes)
+    return drawings

@@ -49,6 +49,8 @@ class DataSpec:
     gt_width: int = 1
     bands: tuple[int, ...] = ()
     tags: str | None = None  # a CSV with a row for each image
+    gt_regions: bool = False
+    classes: str | None = None  # "all", or numbers and names with commas
 
     def __post_init__(self) -> None:
         require_choice("gt_shapes", self.gt_shapes, SHAPE_RULES)
@@ -81,6 +83,7 @@ class RunSpec:
     pred_channel: int | None = None
     pred_label: int | None = None
     score_no_data: bool = False
+    pred_regions: bool = False
     model: str | None = None  # an ONNX file, or a taught detector's
     model_input: str = "auto"
     model_output: str | None = None
@@ -124,6 +127,7 @@ class Project:
     labels: tuple[Label, ...] = ()
     mm_per_pixel: float | None = None
     use_revisions: bool = True
+    overlap: bool = False  # the overlap scores are wanted
     pipeline: Pipeline = FIRST_PIPELINE  # under the sliders
     pipeline_tuned_on: str | None = None
     pinned: tuple[ImageKey, ...] = ()
@@ -144,6 +148,15 @@ class Project:
         """Whether there is more in it than a choice of files."""
         stored_runs = tuple(run for run in self.runs if run.path)
         return self != Project(self.data, stored_runs, self.protocol, run_patterns=self.run_patterns)
+
+    @property
+    def has_classes(self) -> bool:
+        return bool(self.data.classes or self.protocol.benchmark)
+
+    @property
+    def has_masks(self) -> bool:
+        """Whether the window gives the overlap scores."""
+        return self.overlap or self.data.gt_regions or any(run.pred_regions for run in self.runs)
 
     @property
     def sources(self) -> list[str]:

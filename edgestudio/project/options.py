@@ -38,6 +38,7 @@ def with_options(project: Project, options: dict[str, Any]) -> Project:
         protocol=protocol.with_settings(**_given(options, [one.name for one in fields(Protocol)])),
         curves=tuple(curves),
         baseline=_run_id(project, options["baseline"]) if options.get("baseline") else project.baseline,
+        overlap=project.overlap or bool(options.get("overlap")),
         use_revisions=project.use_revisions and not options.get("original_truth"),
     )
 

@@ -1,58 +1,28 @@
-"""A run's maps, paired with the images."""
+"""Pairs a run's maps with the images."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from pathlib import Path
 
+from edgestudio.core.masks.framing import framing_of
 from edgestudio.core.messages import InputError, Note, Remedy, count_text, examples
 from edgestudio.detectors import taught
 from edgestudio.detectors.onnx_model import OnnxModel
 from edgestudio.detectors.taught import TaughtModel
 from edgestudio.files.discovery import listing
+from edgestudio.files.discovery.class_folders import class_folders, has_class_folders
 from edgestudio.files.discovery.companions import is_photo, map_entries
 from edgestudio.files.discovery.entries import Entry, Paired, by_name, own_ids, pair, with_affix
 from edgestudio.files.origins import Origin, file_of
 from edgestudio.files.predictions import read_prediction
+from edgestudio.files.reading import Reading
+from edgestudio.project.class_runs import run_of_folders, run_of_planes
+from edgestudio.project.classes import ALL_CLASSES
 from edgestudio.project.dataset import Dataset
-from edgestudio.project.ids import LIVE_RUN, RunKey, unused_name
+from edgestudio.project.ids import unused_name
+from edgestudio.project.map_sources import DetectedMap, MapSource, StoredMap
 from edgestudio.project.model import Project, RunSpec
-from edgestudio.project.sources import DetectedMap, MapSource, StoredMap
-
-
-@dataclass(frozen=True)
-class Run:
-    """A folder of several variants gives several runs, which share one spec."""
-
-    name: str
-    spec: RunSpec
-    sources: dict[str, MapSource] = field(default_factory=dict)  # by image
-    notes: tuple[Note, ...] = ()
-    error: InputError | None = None
-    nms: str = "none"  # settled by the survey
-    is_thin: bool = False  # and so was found to need no NMS
-    binary: bool = False
-    variant: str = ""
-    has_siblings: bool = False
-
-    @property
-    def key(self) -> RunKey:
-        return RunKey(self.spec.id, self.variant)
-
-    @property
-    def variant_id(self) -> str:
-        """Tells it from the other variants in its folder too."""
-        return f"{self.spec.id} {self.variant}" if self.has_siblings else self.spec.id
-
-    @property
-    def is_live(self) -> bool:
-        return self.spec.id == LIVE_RUN
-
-    def answers_to(self, key: RunKey | None) -> bool:
-        if key is None:
-            return False
-        if not self.has_siblings:
-            return key.id == self.spec.id
-        return key in (self.key, RunKey(self.variant_id))  # format 1 named a variant so
+from edgestudio.project.run import Run
 
 
 def pair_runs(project: Project, dataset: Dataset) -> list[Run]:
@@ -60,7 +30,7 @@ def pair_runs(project: Project, dataset: Dataset) -> list[Run]:
     runs: list[Run] = []
     for spec in project.runs:
         try:
-            found = [_detector_run(spec, dataset)] if not spec.path else _stored_runs(spec, dataset, project)
+            found = _paired(spec, dataset, project)
         except InputError as error:
             found = [Run(spec.name, spec, error=error)]
         for run in found:
@@ -68,10 +38,24 @@ def pair_runs(project: Project, dataset: Dataset) -> list[Run]:
     return runs
 
 
+def _paired(spec: RunSpec, dataset: Dataset, project: Project) -> list[Run]:
+    """A detector knows no classes, so its one map is scored against each."""
+    if not spec.path:
+        return [_detector_run(spec, dataset)]
+    if not dataset.classes:
+        if has_class_folders(Path(spec.path)):
+            raise InputError(f"{spec.path} has a folder for each class. Score them with --classes all.", ALL_CLASSES)
+        return _stored_runs(spec, dataset, project)
+    if folders := class_folders(spec.path, dataset.known_classes):
+        return [run_of_folders(spec, dataset, folders, lambda own: _stored_runs(own, dataset, project))]
+    return [run_of_planes(run, dataset) for run in _stored_runs(spec, dataset, project)]
+
+
 def stored_run(name: str, spec: RunSpec, origins: Mapping[str, Origin], dataset: Dataset, others: Sequence[str]) -> Run:
     """`others` are the names that the run holds, for the message where they do not fit."""
+    framing = framing_of(next((source.reading.benchmark for source in dataset.truth.values()), None))
     sources: dict[str, MapSource] = {
-        image: StoredMap(origin, spec.selection, resize=spec.resize, transpose=spec.transpose)
+        image: StoredMap(origin, spec.selection, Reading(), spec.resize, spec.transpose, spec.pred_regions, framing)
         for image, origin in sorted(origins.items())
     }
     return _with_missing(Run(name, spec, sources), dataset, "prediction", spec.path or name, others)

@@ -75,6 +75,7 @@ class PlotSetup:
     human: bool = True
     footer: bool = True
     measure: Literal["ods", "ois", "ap"] = "ods"  # of a series, and of slices
+    edge_class: int | None = None  # whose runs are shown; None shows the classes of the best run
     attribute: str | None = None  # the only one whose slices are shown
 
     def __post_init__(self) -> None:

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from itertools import combinations
 
 from edgestudio.core.metrics.regions import Box
-from edgestudio.project.runs import Run
+from edgestudio.project.run import Run
 from edgestudio.project.work import IMAGE_VERDICTS, ImageWork, Verdict
 
 

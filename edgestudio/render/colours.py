@@ -41,6 +41,10 @@ def run_colour(position: int) -> str:
     return colours[position % len(colours)]
 
 
+def class_colour(number: int) -> str:
+    return run_colour(number - 1)
+
+
 def rgb(colour: str) -> tuple[int, int, int]:
     red, green, blue = bytes.fromhex(colour[1:7])
     return red, green, blue

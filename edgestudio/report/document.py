@@ -12,12 +12,11 @@ from edgestudio.core.messages import examples
 from edgestudio.core.metrics.bootstrap import RESAMPLES
 from edgestudio.core.metrics.error_kinds import ADVICE, KINDS
 from edgestudio.core.metrics.regions import surroundings
-from edgestudio.core.metrics.scores import precision_recall_f
 from edgestudio.core.stop import Stop
 from edgestudio.evaluation.results import Evaluation, RunResult
 from edgestudio.evaluation.slices import tag_columns
 from edgestudio.project.work import Verdict
-from edgestudio.report import experiment_tables, tables
+from edgestudio.report import experiment_tables, mask_tables, tables
 from edgestudio.report.blocks import Block, Gallery, Heading, Report, Text, opening, sectioned
 from edgestudio.report.figures.chart_figure import chart_figure
 from edgestudio.report.figures.diagnostics import calibration_figure, kinds_figure
@@ -61,7 +60,7 @@ def edge_report(paper: Paper, project_file: Path | None, stop: Stop, is_sketch: 
         "Selected images": (lambda: [replace(paper.strip().plot, font="sans")]) if paper.setups.strip.rows else None,
         "Worst images": partial(_worst_images, evaluation, setup.worst_images, stop) if setup.worst_images else None,
         "Review": partial(_review, evaluation, stop) if has_verdicts(evaluation.project) else None,
-        "Terms": lambda: [Table(("Term", "Meaning"), list(_TERMS.items()), (0, 1))],
+        "Terms": lambda: [Table(("Term", "Meaning"), _terms(evaluation), (0, 1))],
         "To repeat this": partial(_how_to_repeat, evaluation, project_file),
         "Appendix: all images": partial(_all_images, evaluation),
     }
@@ -70,6 +69,17 @@ def edge_report(paper: Paper, project_file: Path | None, stop: Stop, is_sketch: 
     subject = f"How well the edges of {runs} match the truth{where}: {evaluation.data_text}."
     blocks = [*opening(setup, subject, findings(evaluation)), *sectioned(sections, setup, is_sketch)]
     return Report(setup.title or TITLE, blocks)
+
+
+def _terms(evaluation: Evaluation) -> list[tuple[str, str]]:
+    terms = dict(_TERMS)
+    if evaluation.classes:
+        terms["Classes"] = "Each is scored by itself, at its own threshold. A run's scores are the means over them."
+    if any(one.overlap for one in evaluation.results):
+        terms["IoU, Dice"] = "How much two masks overlap, as areas. Boundary IoU looks only near their outlines."
+        terms["Boundary F, BF"] = "F of the two masks' outlines, as DAVIS and as Csurka et al. define it."
+        terms["clDice, ROC AUC"] = "How far each mask holds the other's skeleton; how well values rank the pixels."
+    return list(terms.items())
 
 
 def _results(paper: Paper) -> list[Block]:
@@ -83,7 +93,13 @@ def _results(paper: Paper) -> list[Block]:
         blocks += [plain_table(set_up := paper.table()), Text(set_up.caption, "aside")]
     if (differences := experiment_tables.differences_table(evaluation)).rows:
         blocks += [differences, Text(experiment_tables.differences_legend(evaluation), "aside")]
-    further = (experiment_tables.groups_table, tables.other_scores_table, tables.points_table)
+    further = (
+        mask_tables.classes_table,
+        mask_tables.overlap_table,
+        experiment_tables.groups_table,
+        tables.other_scores_table,
+        tables.points_table,
+    )
     return [*blocks, *(table for make in further if (table := make(evaluation)).rows)]
 
 
@@ -113,13 +129,17 @@ def _error_kinds(evaluation: Evaluation) -> list[Block]:
         "up. The number of pixels stands beside it."
     )
     advice = Table(("Kind", "What it is, and what to try"), list(ADVICE.items()), (0, 1))
+    if evaluation.classes:
+        best = evaluation.ranked[0]
+        legend = f"The rise in {best.name}'s F on each class, if that kind alone were mended. Gains do not add up."
+        return [Text(legend, "aside"), mask_tables.class_kinds_table(evaluation, best), advice]
     return [Text(legend, "aside"), kinds_figure(evaluation, list(costs)), Table(("Run", *KINDS), rows), advice]
 
 
 def _calibration(evaluation: Evaluation) -> list[Block]:
     blocks: list[Block] = []
     for result in evaluation.detailed:
-        if result.scores and not result.run.binary:
+        if result.scores and not result.run.binary and not result.is_mean:
             heading = Heading(f"{result.name} (OIS − ODS: {result.scores.ois - result.scores.ods:+.3f})", 3)
             blocks += [heading, calibration_figure(result, evaluation.results.index(result))]
     legend = "How F depends on the threshold. OIS − ODS is what a threshold for each image would add."
@@ -128,7 +148,7 @@ def _calibration(evaluation: Evaluation) -> list[Block]:
 
 def _worst_images(evaluation: Evaluation, count: int, stop: Stop) -> list[Block]:
     results = evaluation.detailed
-    f = np.array([precision_recall_f(one.counts[:, one.best_index], one.protocol.beta)[2] for one in results])
+    f = np.array([[evaluation.image_f(one, image) or 0 for image in results[0].images] for one in results])
     legend = f"Those with the lowest mean F, at each run's ODS threshold. {ERROR_LEGEND}"
     blocks: list[Block] = [Text(legend, "aside")]
     for place in np.argsort(f.mean(axis=0), kind="stable")[:count]:

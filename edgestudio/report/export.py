@@ -1,13 +1,14 @@
 """Writes an evaluation in any of its forms. File ▸ Export and `--report` both come through here."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from edgestudio.core.messages import InputError, Note
-from edgestudio.evaluation.analysis import diagnosed, measure_agreement, with_intervals
+from edgestudio.evaluation.analysis import with_agreement, with_diagnoses, with_intervals
 from edgestudio.evaluation.batch import Batch
+from edgestudio.evaluation.overlap import with_overlap
 from edgestudio.evaluation.results import Evaluation
 from edgestudio.evaluation.slices import with_slices
 from edgestudio.files.inputs import Inputs
@@ -118,13 +119,16 @@ def _content(evaluation: Evaluation, target: Target, batch: Batch, project_file:
 
 
 def _write_benchmark_files(evaluation: Evaluation, folder: Path, inputs: Inputs) -> None:
-    """Several runs get a folder each."""
+    """Several runs get a folder each, and so do classes."""
     names: list[str] = []
     files: dict[Path, bytes] = {}
     for result in evaluation.ranked:
         names.append(unused_name(file_name(result.name), names, any_case=True))
         own = folder / names[-1] if len(evaluation.ranked) > 1 else folder
-        files |= {own / name: content for name, content in benchmark_files(result).items()}
+        for part in evaluation.parts:
+            inner = own / f"class_{part.edge_class.id:03}" if part.edge_class else own
+            if (its := part.named(result.name)).scores:
+                files |= {inner / name: content for name, content in benchmark_files(its).items()}
     require_writable(files, inputs)
     for path, content in files.items():
         write_file(path, content, inputs)
@@ -154,11 +158,11 @@ def report_file(report: "Report", suffix: str) -> bytes:
 def _completed(evaluation: Evaluation, forms: set[str], batch: Batch) -> Evaluation:
     """With whatever those forms show beyond the scores."""
     if forms & {"report", "figure", "table"} and evaluation.agreement is None:
-        agreement = measure_agreement(evaluation.project, evaluation.dataset, batch, strict=False)
-        evaluation = replace(evaluation, agreement=agreement)
+        evaluation = with_agreement(evaluation, batch)
     if forms & {"report", "json"} and not evaluation.slices:
         evaluation = with_slices(evaluation, batch)
     if "report" in forms:
-        for result in diagnosed(evaluation.dataset, evaluation.detailed, batch):
-            evaluation = evaluation.with_result(result)
+        evaluation = with_diagnoses(evaluation, batch, [one.name for one in evaluation.detailed])
+    if evaluation.project.overlap:
+        evaluation = with_overlap(evaluation, batch)
     return with_intervals(evaluation, batch) if forms & {"report", "table"} else evaluation

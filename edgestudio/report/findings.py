@@ -17,6 +17,17 @@ def findings(evaluation: Evaluation) -> list[str]:
     verb = "scores best, with" if len(evaluation.ranked) > 1 else "scores"
     interval = f" (95% interval {span.low:.3f} to {span.high:.3f})" if span else ""
     sentences = [f"{best.name} {verb} ODS {best.scores.ods:.3f}{interval}.", *_against_the_next(evaluation)]
+    classes = {
+        one.class_name: own.scores.ods
+        for one in evaluation.classes.values()
+        if (own := one.named(best.name)).scores and own.has_truth
+    }
+    if len(classes) > 1:
+        low, high = min(classes, key=classes.__getitem__), max(classes, key=classes.__getitem__)
+        sentences.append(
+            f"That is the mean of {len(classes)} classes, "
+            f"from {low} ({classes[low]:.3f}) to {high} ({classes[high]:.3f})."
+        )
     if curve := max(evaluation.project.curves, key=lambda one: one.ods, default=None):
         sentences.append(
             f"The best imported curve, {curve.name}, has {curve.ods:.3f}, under a protocol that is not known."

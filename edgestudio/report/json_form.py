@@ -27,6 +27,8 @@ def evaluation_json(evaluation: Evaluation, variations: Mapping[str, list[Variat
     content = scores_json(evaluation)
     for run, result in zip(content["runs"], (one for one in evaluation.results if one.scores), strict=True):
         run["images"] = _counts_json(result)
+        for own, part in zip(run.get("classes", ()), evaluation.classes.values(), strict=True):
+            own["images"] = _counts_json(part.named(result.name))
         if variations:
             run["sensitivity"] = [asdict(variation) for variation in variations[result.name]]
     differences = [one for pair in evaluation.pairs if (one := _difference_json(evaluation, *pair))]
@@ -97,8 +99,8 @@ def _run_json(evaluation: Evaluation, result: RunResult) -> dict[str, Any]:
         run["seed"] = int(seed) if seed.isdecimal() else seed
     if evaluation.slices:
         run["slices"] = [_slice_json(one) for one in evaluation.slices[result.name]]
-    if result.at:
-        run["at"] = {"threshold": evaluation.at, **asdict(result.at)}
+    if evaluation.classes:
+        run["classes"] = [_class_json(part, part.named(result.name)) for part in evaluation.classes.values()]
     if pipeline := result.run.spec.detector:
         run["detector"] = pipeline.text
     if result.setting and pipeline:
@@ -106,11 +108,27 @@ def _run_json(evaluation: Evaluation, result: RunResult) -> dict[str, Any]:
         run["setting"] = ({"sigma": canny.sigma, "low": canny.low, "high": canny.high} if canny else {}) | asdict(
             result.setting
         )
+    return run | _analyses_json(evaluation, result)
+
+
+def _class_json(evaluation: Evaluation, result: RunResult) -> dict[str, Any]:
+    assert evaluation.edge_class is not None
+    scores = asdict(result.scores) if result.scores and result.has_truth else None
+    content = {"id": evaluation.edge_class.id, "name": evaluation.class_name, "scores": scores}
+    return content | {"image_count": len(result.images)} | _analyses_json(evaluation, result)
+
+
+def _analyses_json(evaluation: Evaluation, result: RunResult) -> dict[str, Any]:
+    content: dict[str, Any] = {}
+    if result.at:
+        content["at"] = {"threshold": evaluation.at, **asdict(result.at)}
     if result.diagnosis:
-        run["errors"] = {kind: asdict(cost) for kind, cost in result.diagnosis.costs.items()}
+        content["errors"] = {kind: asdict(cost) for kind, cost in result.diagnosis.costs.items()}
     if result.intervals:
-        run["intervals"] = _intervals_json(result.intervals)
-    return run
+        content["intervals"] = _intervals_json(result.intervals)
+    if result.overlap:
+        content["overlap"] = result.overlap.means | {"images": result.overlap.images}
+    return content
 
 
 def _counts_json(result: RunResult) -> dict[str, Any]:
@@ -147,6 +165,12 @@ def _difference_json(evaluation: Evaluation, result: RunResult, baseline: RunRes
         return None
     content = {"run": result.name, "baseline": baseline.name, **_intervals_json(difference.intervals)}
     content["significant"] = {measure: difference.is_significant(measure) for measure in MEASURES}
+    if evaluation.classes:
+        content["classes"] = [
+            {"id": number, **own}
+            for number, part in evaluation.classes.items()
+            if (own := _difference_json(part, part.named(result.name), part.named(baseline.name)))
+        ]
     if parts := parts_between(result, baseline):
         content |= {
             "f": sum(parts.values()),

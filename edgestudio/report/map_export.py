@@ -12,7 +12,7 @@ from edgestudio.files.inputs import Inputs
 from edgestudio.files.writing import require_writable, require_writable_folder, write_file
 from edgestudio.project.dataset import Dataset
 from edgestudio.project.importing import image_size
-from edgestudio.project.sources import MapSource
+from edgestudio.project.map_sources import MapSource
 
 
 def export_maps(

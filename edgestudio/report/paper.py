@@ -40,14 +40,16 @@ class Paper:
         if form == "series":
             return series_chart(self.evaluation, self.setups.series.measure)
         if form == "figure":
-            return pr_chart(self.evaluation)
+            return pr_chart(self.evaluation, self.setups.figure.edge_class)
         setup, slices = self.setups.slices, self.slices()
         columns = {setup.attribute} if setup.attribute else set(self._tags) or {one.column for one in slices}
         chosen = [one for one in slices if one.column in columns]
 
         def scored(result: RunResult) -> list[SliceScore]:
             key = Identity(result.by_image), chosen
-            return self._memo.get(("slices", result.name), key, lambda: score_slices(result, chosen, self._batch.stop))
+            return self._memo.get(
+                ("slices", result.name), key, lambda: score_slices(self.evaluation, result, chosen, self._batch.stop)
+            )
 
         return slices_chart(self.evaluation, setup, chosen, scored)
 

@@ -8,15 +8,16 @@ import numpy as np
 
 from edgestudio.core.edges.sweep import prepare
 from edgestudio.core.edges.thinning import thin
-from edgestudio.core.maps import Shape, as_bytes, as_unit, shape_of
+from edgestudio.core.maps import Shape, as_unit, shape_of
 from edgestudio.core.memo import Memo
 from edgestudio.core.metrics.regions import Box
 from edgestudio.core.orientation import upright
 from edgestudio.core.stop import Stop
 from edgestudio.detectors.operations import planes
 from edgestudio.evaluation.inspection import consensus_map, inspect_run
-from edgestudio.evaluation.recent_truth import load_truth
 from edgestudio.evaluation.results import Evaluation, RunResult
+from edgestudio.project.sources import load_truth
+from edgestudio.render.colours import class_colour
 from edgestudio.render.errors import error_layers, vote_strength
 from edgestudio.render.layers import PixelLayer
 from edgestudio.render.overlay import compose, displayable
@@ -24,6 +25,7 @@ from edgestudio.render.overlay import compose, displayable
 ERROR_LEGEND = "Black pixels are hits, orange ones false and blue ones missed; what fewer annotators drew is fainter."
 _ON_PAPER = {"hit": "#111111", "false": "#f06400", "missed": "#0a7cff"}
 _WEAKEST = 0.45  # anything fainter is lost in print
+_FAINTEST_CLASS = 0.2  # anything fainter would paint over the other classes
 _LEAST_SIDE, _THICKENED_FROM = 240, 260  # pixels of a picture's longer side
 
 
@@ -59,40 +61,46 @@ class ImagePictures:
         """Upright, as BGR, with no side over `longest`. A run is cut at its ODS threshold."""
         box = inside(box, self.shape) if box else (0, 0, self.shape[1], self.shape[0])
         step = -(-max(box[2:]) // longest)
-        base = self.photo if shows == "photo" and self.photo is not None else self._white
-        layers: list[PixelLayer] = []
-        if shows == "truth" and self._truth:
-            layers = [self._ink(vote_strength(self._votes, max(len(self._truth.scored), 1)) * (self._votes > 0))]
-        elif result and self.image in result.run.sources:
-            base, layers = self._of_run(shows, result)
-        if shows == "errors" and max(box[2:]) // step > _THICKENED_FROM:
+        base = (
+            self._pale
+            if shows == "errors"
+            else self.photo
+            if shows == "photo" and self.photo is not None
+            else self._white
+        )
+        parts = self._evaluation.parts if shows != "photo" else []
+        layers = [one for part in parts for one in self._layers(part, shows, result and part.named(result.name))]
+        layers.sort(key=lambda one: one.name != "hit")
+        if (shows == "errors" or self._evaluation.classes) and max(box[2:]) // step > _THICKENED_FROM:
             layers = [one if one.name == "hit" else _thickened(one, step) for one in layers]
         return upright(compose(base, layers, box, 1, step=step), self.orientation)
 
-    def _of_run(self, shows: str, result: RunResult) -> tuple[np.ndarray, list[PixelLayer]]:
+    def _layers(self, part: Evaluation, shows: str, result: RunResult | None) -> list[PixelLayer]:
+        """Of one class, in its colour; or of all edges, in black."""
+        colour = class_colour(part.edge_class.id) if part.edge_class else "#000000"
+        truth = load_truth(part.dataset.truth[self.image]) if self._truth else None
+        votes = consensus_map(truth, part.protocol) if truth and shows in ("truth", "errors") else None
+        if shows == "truth" and truth and votes is not None:
+            return [_ink(vote_strength(votes, max(len(truth.scored), 1)) * (votes > 0), colour)]
+        if result is None or self.image not in result.run.sources:
+            return []
         source, protocol = result.run.sources[self.image], result.protocol
-        if shows == "errors" and self._truth and self._truth.scored:
-            truth = self._truth
-            seen = self._memo.get("run", result.name, lambda: inspect_run(source, truth, protocol, self.stop))
-            assert seen.sweep is not None
-            layers = error_layers(seen.sweep.frame(result.best_index), self._votes, len(truth.scored), "safe")[1:]
-            return self._pale, [
+        if shows == "errors" and truth and votes is not None:
+            seen = self._memo.get("run", (result.name, colour), lambda: inspect_run(source, truth, protocol, self.stop))
+            layers = (
+                error_layers(seen.sweep.frame(result.best_index), votes, len(truth.scored), "safe")[1:]
+                if seen.sweep
+                else []
+            )
+            return [
                 replace(one, colour=_ON_PAPER[one.name], strength=np.maximum(one.strength, _WEAKEST)) for one in layers
             ]
         values = source.load(self.shape).values
-        if shows == "raw":
-            return 255 - as_bytes(values), []
-        values = as_unit(prepare(values, protocol))
-        if shows != "prepared":
+        values = as_unit(values if shows == "raw" else prepare(values, protocol))
+        if shows not in ("raw", "prepared"):
             values = values >= protocol.grid[result.best_index]
             values = thin(values) if protocol.thin else values
-        return self._white, [self._ink(values)]
-
-    def _ink(self, strengths: np.ndarray) -> PixelLayer:
-        """The strongest last, so that it wins where a picture is reduced."""
-        pixels = np.flatnonzero(strengths)
-        pixels = pixels[np.argsort(strengths.ravel()[pixels], kind="stable")]
-        return PixelLayer("ink", "#000000", pixels, self.shape[1], strengths.ravel()[pixels])
+        return [_ink(values * (values > _FAINTEST_CLASS) if part.edge_class else values, colour)]
 
     @cached_property
     def _white(self) -> np.ndarray:
@@ -101,11 +109,6 @@ class ImagePictures:
     @cached_property
     def _pale(self) -> np.ndarray:
         return self._white if self.photo is None else pale(self.photo)
-
-    @cached_property
-    def _votes(self) -> np.ndarray:
-        assert self._truth is not None
-        return consensus_map(self._truth, self._evaluation.protocol)
 
 
 def pale(photo: np.ndarray) -> np.ndarray:
@@ -122,6 +125,13 @@ def enlarged(pixels: np.ndarray) -> np.ndarray:
 def inside(box: Box, shape: Shape) -> Box:
     left, top = min(max(box[0], 0), shape[1] - 1), min(max(box[1], 0), shape[0] - 1)
     return left, top, max(min(box[2], shape[1] - left), 1), max(min(box[3], shape[0] - top), 1)
+
+
+def _ink(strengths: np.ndarray, colour: str) -> PixelLayer:
+    """The strongest last, so that it wins where a picture is reduced."""
+    pixels = np.flatnonzero(strengths)
+    pixels = pixels[np.argsort(strengths.ravel()[pixels], kind="stable")]
+    return PixelLayer("ink", colour, pixels, strengths.shape[1], strengths.ravel()[pixels])
 
 
 def _thickened(layer: PixelLayer, step: int) -> PixelLayer:

@@ -29,7 +29,11 @@ def fingerprints(evaluation: Evaluation) -> list[tuple[str, str]]:
     images = evaluation.ranked[0].images
     found = [("the truth", digest([evaluation.dataset.truth[image] for image in images]))]
     return found + [
-        (one.name, digest([one.run.sources[image].origin for image in images])) for one in evaluation.ranked
+        (
+            one.name,
+            digest([own.sources[image].origin for own in one.run.parts for image in images if image in own.sources]),
+        )
+        for one in evaluation.ranked
     ]
 
 
@@ -73,6 +77,7 @@ def _options_between(start: Project, evaluation: Evaluation) -> dict[str, Any]:
         "model": [_named(run.name, run.model) for run in added if run.model],
         "curve": [_named(curve.name, curve.files[0]) for curve in curves],
         "baseline": evaluation.baseline.name if evaluation.baseline and project.baseline != start.baseline else None,
+        "overlap": project.overlap and not start.overlap,
         "original_truth": not project.use_revisions and start.use_revisions and bool(start.work),
     }
     options |= _shared([run for run in project.runs if not run.model], READING_SETTINGS)
@@ -100,7 +105,8 @@ def _named_detector(name: str, detector: Pipeline) -> str:
 def _protocol_options(protocol: Protocol) -> dict[str, Any]:
     if protocol.name in PRESETS:
         return {"protocol": protocol.name}
-    options = {"protocol": "bsds"} | _changed(protocol, PRESETS["bsds"])
+    nearest = protocol.benchmark or "bsds"
+    options = {"protocol": nearest} | _changed(protocol, PRESETS[nearest])
     if protocol.tolerance_base == "pixels":
         del options["tolerance_base"]
         options["tolerance"] = f"{protocol.tolerance!r}".removesuffix(".0") + "px"

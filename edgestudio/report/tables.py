@@ -72,7 +72,7 @@ def summary_table(evaluation: Evaluation) -> Table:
             scores = [
                 text if text == score_text(None) else text + span for text, span in zip(scores, spans, strict=True)
             ]
-        threshold = f"{result.scores.ods_on_grid_threshold:.3g}"
+        threshold = "by class" if result.is_mean else f"{result.scores.ods_on_grid_threshold:.3g}"
         rows.append(
             [
                 result.name,
@@ -112,7 +112,7 @@ def points_table(evaluation: Evaluation) -> Table:
     rows = []
     for result in evaluation.ranked:
         points = [(f"threshold {evaluation.at}", result.at), ("its own low and high", result.setting)]
-        if result.run.binary and result.totals is not None:
+        if result.run.binary and result.totals is not None and not result.is_mean:
             points.append(("binary: one point, not a curve", point_of(result.totals[0], result.protocol.beta)))
         rows += [[result.name, where, *map(score_text, (p.precision, p.recall, p.f))] for where, p in points if p]
     return Table(("Run", "Operating point", "P", "R", "F"), rows, (0, 1))
@@ -145,7 +145,7 @@ def images_table(evaluation: Evaluation, results: Sequence[RunResult]) -> Table:
     """Each image's F at each run's ODS threshold."""
     rows = []
     for image in results[0].images:
-        scores = [point_of(one.by_image[image].counts[one.best_index], one.protocol.beta).f for one in results]
+        scores = [evaluation.image_f(one, image) for one in results]
         whole = [one for one in evaluation.work.on(image).verdicts if one.verdict and one.region is None]
         verdicts = [verdict_text(evaluation, replace(one, comment="")) for one in whole]
         rows.append([image, *map(score_text, scores), "; ".join(verdicts)])

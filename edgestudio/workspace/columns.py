@@ -1,15 +1,18 @@
 """The figures of the image table, as arrays, so that 20,000 images follow the threshold at once."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 
+from edgestudio.core.masks.overlap import OVERLAP_NAMES
 from edgestudio.core.memo import Identity, Memo
 from edgestudio.core.metrics.error_kinds import KINDS
 from edgestudio.core.metrics.scores import precision_recall_f
 from edgestudio.evaluation.results import Agreement, RunResult
 
+SHORT_OVERLAP_NAMES = OVERLAP_NAMES | {"boundary_f": "Bd F", "boundary_iou": "Bd IoU", "roc_auc": "AUC"}
 RunAtThreshold = tuple[RunResult, int]  # the index of the threshold
 
 
@@ -55,6 +58,18 @@ class Columns:
             lambda: self.by_place({image: sum(one.tally[row]) for image, one in images.items()}),
         )
         return [Column(kind, values, ",.0f")]
+
+    def overlap(self, keys: Sequence[str]) -> list[Column]:
+        if self.own is None or (overlap := self.own[0].overlap) is None:
+            return []
+
+        def values(key: str) -> np.ndarray:
+            return self.by_place(
+                {image: value for image, one in overlap.images.items() if (value := one[key]) is not None}
+            )
+
+        inputs = Identity(overlap), Identity(self.places)
+        return [Column(SHORT_OVERLAP_NAMES[key], self.memo.get(key, inputs, partial(values, key))) for key in keys]
 
     def annotators_agreement(self) -> list[Column]:
         if self.agreement is None:

@@ -47,7 +47,7 @@ class ExportPreview(QObject):
 
     def follow(self, form: str, room: tuple[int, int]) -> None:
         """`room` is the width and height of the picture, in pixels."""
-        project, evaluation = self._workspace.project, self._workspace.evaluation
+        project, evaluation = self._workspace.project, self._workspace.whole
         asked = form, room, Identity(project), Identity(evaluation.results), Identity(evaluation.agreement)
         if asked == self._asked:
             return
@@ -56,7 +56,7 @@ class ExportPreview(QObject):
         def make(job: Job) -> None:
             from edgestudio.report.paper import Paper
 
-            paper = Paper(replace(evaluation, project=project), job.batch(), memo)
+            paper = Paper(evaluation.with_project(project), job.batch(), memo)
             job.post(self._show, _preview(paper, form, room, job.stop))
 
         def refuse(error: InputError) -> None:

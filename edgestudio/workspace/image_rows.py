@@ -10,7 +10,7 @@ from edgestudio.project.attachment import PlacedWork
 from edgestudio.project.dataset import Dataset
 from edgestudio.project.ids import is_added
 from edgestudio.project.model import Project
-from edgestudio.project.runs import Run
+from edgestudio.project.run import Run
 from edgestudio.project.verdicts import disagreements, holds_for
 from edgestudio.workspace.columns import Column, Columns, RunAtThreshold
 from edgestudio.workspace.modes import MODES

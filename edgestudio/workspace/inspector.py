@@ -60,7 +60,7 @@ class Inspector(QObject):
             self._turns.popleft()[0]()
 
     def _build(self, request: ImageRequest, memo: Memo, job: Job) -> None:
-        if request.truth.thinned:
+        if request.truth.thinned or request.truth.reading.regions or request.truth.reading.classes:
             job.wait_for_kernels()
         builder = SceneBuilder(request, open_image(request.truth, request.photo, request.files, memo), memo, job.stop)
         needs_kernels = builder.opened.truth or request.own or request.options.offer or request.options.follows

@@ -75,7 +75,7 @@ def _with_truth(source: TruthSource, files: object, memo: Memo) -> OpenImage:
     if not source.files and not source.drawings:
         return OpenImage(source.image, can_edit=True)
     try:
-        imported = memo.get("imported", files, source.imported)
+        imported = memo.get("imported", (files, source.edge_class), source.imported)
         truth = source.load(imported)
     except InputError as error:
         return OpenImage(source.image, problem=str(error))

@@ -9,7 +9,8 @@ from edgestudio.evaluation.batch import Batch
 from edgestudio.evaluation.survey import glance
 from edgestudio.project.dataset import Dataset, open_dataset
 from edgestudio.project.model import Project
-from edgestudio.project.runs import Run, pair_runs
+from edgestudio.project.run import Run
+from edgestudio.project.runs import pair_runs
 from edgestudio.report.tables import Table
 
 ROWS_SHOWN, RUNS_SHOWN = 200, 4

@@ -27,6 +27,7 @@ _KEPT = (
     "shows",
     "image",
     "run",
+    "edge_class",
     "threshold",
     "sort",
     "descending",

@@ -12,7 +12,7 @@ from edgestudio.core.orientation import upright
 from edgestudio.evaluation.findings import map_finding_notes, truth_finding_notes
 from edgestudio.project.dataset import Dataset
 from edgestudio.project.model import Project
-from edgestudio.project.runs import Run
+from edgestudio.project.run import Run
 from edgestudio.project.sources import Truth
 from edgestudio.render.colours import ANNOTATOR_COLOURS
 from edgestudio.render.layers import PixelLayer, layer
@@ -32,6 +32,7 @@ _CALLS_FOR = {  # the settings that a finding makes worth showing
     "no-data-truth": {"gt_void"},
     "outlined-polygons": {"gt_shapes"},
     "thick-truth": {"thin_gt"},
+    "regions-truth": {"gt_regions", "classes"},
 }
 
 
@@ -74,8 +75,10 @@ class _Reader:
         notes = truth_finding_notes(self._project, {self._image: truth.findings}, lambda image: ())
         self.read.problems += map(Problem.of, notes)
         self.read.choices.update(*(_CALLS_FOR.get(finding, ()) for finding in truth.findings))
+        if self._project.has_classes or self._project.data.gt_regions:
+            self.read.choices.add("classes")
         if any(annotation.shapes for annotation in imported.values()):
-            self.read.choices.add("gt_width")
+            self.read.choices |= {"gt_width", "classes"}
         if len(source.files) > 1 or "/" in self._image:
             self.read.choices.add("gt_layout")
         return truth

@@ -13,11 +13,12 @@ from edgestudio.evaluation.inspection import RunInspection, inspect_run
 from edgestudio.files.fingerprints import signature
 from edgestudio.render.errors import difference_layers
 from edgestudio.render.layers import dashed_layer, layer
+from edgestudio.workspace.mask_scenes import class_layers, mask_layers
 from edgestudio.workspace.scene import Inspection, RunRequest, Scene
 from edgestudio.workspace.scene_builder import SceneBuilder
 
 REGIONS = 60
-_OF_A_RUN = ("raw", "prepared", "errors")
+_OF_A_RUN = ("raw", "prepared", "errors", "masks")
 
 
 def run_scenes(builder: SceneBuilder) -> Iterator[Inspection]:
@@ -27,6 +28,9 @@ def run_scenes(builder: SceneBuilder) -> Iterator[Inspection]:
         shown = {("run", one.name) for one in (own, other, *builder.request.panes) if isinstance(one, RunRequest)}
         builder.memo.drop(lambda name: isinstance(name, tuple) and name[0] == "run" and name not in shown)
     inspection = replace(builder.bare(), panes=tuple(_pane(builder, one) for one in builder.request.panes))
+    if builder.request.classes:
+        yield replace(inspection, own=_classes_scene(builder, own), is_complete=True)
+        return
     if own is None:
         yield replace(inspection, own=builder.truth_scene(), is_complete=True)
         return
@@ -49,6 +53,8 @@ def run_scenes(builder: SceneBuilder) -> Iterator[Inspection]:
 
 
 def _pane(builder: SceneBuilder, pane: RunRequest | str) -> Scene:
+    if pane == "truth" and builder.request.classes:
+        return _classes_scene(builder, None)
     if pane in ("photo", "truth"):
         return replace(builder.truth_scene(str(pane)), title=str(pane).capitalize())
     if isinstance(pane, str):
@@ -57,6 +63,14 @@ def _pane(builder: SceneBuilder, pane: RunRequest | str) -> Scene:
         return _scene(builder, pane, builder.options.shows if builder.options.shows in _OF_A_RUN else "errors")[0]
     except InputError as error:
         return Scene(builder.opened.picture, title=f"{pane.name}: {error}")
+
+
+def _classes_scene(builder: SceneBuilder, run: RunRequest | None) -> Scene:
+    of_truth = run is None or builder.options.shows == "class truth"
+    layers = class_layers(builder.request.classes, builder.opened.shape, of_truth, builder.stop)
+    return Scene(
+        builder.opened.picture, layers, "Truth, all classes" if of_truth or not run else f"{run.name}, all classes"
+    )
 
 
 def _with_other(builder: SceneBuilder, inspection: Inspection, request: RunRequest) -> Inspection:
@@ -75,6 +89,9 @@ def _scene(builder: SceneBuilder, run: RunRequest, shows: str | None = None) -> 
     if shows in ("raw", "prepared"):
         values = inspected.raw if shows == "raw" else inspected.prepared
         scene = Scene(builder.memo.get((shows, run.name), inspected, lambda: as_bytes(values)))
+    elif shows == "masks" and builder.truth:
+        layers = mask_layers(builder.truth, inspected.loaded, run.protocol.grid[run.index], builder.options.palette)
+        scene = Scene(builder.opened.picture, layers)
     elif shows not in ("errors", "difference"):
         scene = builder.truth_scene()
     elif frame:
@@ -87,10 +104,15 @@ def _scene(builder: SceneBuilder, run: RunRequest, shows: str | None = None) -> 
             else layer("edges", on, inspected.shape)
         )
         scene = Scene(builder.opened.picture, (edges, *builder.active_layers()))
-    if inspected.no_data is not None and shows == "errors":
-        no_data = layer("no data", pixels_of(inspected.no_data), inspected.shape, 0.35)
+    if inspected.loaded.no_data is not None and shows == "errors":
+        no_data = layer("no data", pixels_of(inspected.loaded.no_data), inspected.shape, 0.35)
         scene = replace(scene, layers=(no_data, *scene.layers))
+    if inspected.truth and inspected.truth.ignore is not None and run.protocol.benchmark == "sbd" and shows == "errors":
+        inside = layer("ignored", pixels_of(inspected.truth.ignore), inspected.shape, 0.2)
+        scene = replace(scene, layers=(inside, *(one for one in scene.layers if one.name != "ignored")))
     title = f"{run.name} at {run.protocol.grid[run.index]:.3g}"
+    if edge_class := builder.request.truth.edge_class:
+        title = f"{builder.project.label_name(edge_class.name)}  ·  {title}"
     scene = replace(scene, title=title, raw=inspected.raw, prepared=inspected.prepared)
     return builder.with_matching(scene, frame), errors
 

@@ -17,8 +17,9 @@ from edgestudio.project.attachment import OwnFiles
 from edgestudio.project.drawing import Drawing
 from edgestudio.project.ids import RunKey
 from edgestudio.project.lengths import Totals
+from edgestudio.project.map_sources import MapSource
 from edgestudio.project.model import Project
-from edgestudio.project.sources import MapSource, TruthSource
+from edgestudio.project.sources import TruthSource
 from edgestudio.render.layers import PixelLayer, ShapeLayer
 from edgestudio.render.overlay import DIMMED
 from edgestudio.workspace.candidates import Candidates
@@ -53,6 +54,14 @@ class RunRequest:
 
 
 @dataclass(frozen=True)
+class ClassRequest:
+    name: str
+    colour: str
+    truth: TruthSource
+    run: RunRequest | None
+
+
+@dataclass(frozen=True)
 class ImageRequest:
     mode: str
     truth: TruthSource
@@ -66,6 +75,7 @@ class ImageRequest:
     other_at_once: bool
     panes: tuple[RunRequest | str, ...]  # a run, "photo", "truth", or what to say of a run that has no map here
     files_version: int
+    classes: tuple[ClassRequest, ...] = ()  # for the view of all
 
 
 @dataclass(frozen=True, eq=False)

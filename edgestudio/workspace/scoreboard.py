@@ -9,15 +9,17 @@ from PySide6.QtCore import QObject, QTimer, Signal
 from edgestudio.core.messages import InputError
 from edgestudio.evaluation.basis import basis_of
 from edgestudio.evaluation.batch import RecentResults
-from edgestudio.evaluation.live import LiveRequest, evaluate_live, unscored
+from edgestudio.evaluation.live import LiveRequest, evaluate_live
 from edgestudio.evaluation.results import Evaluation
+from edgestudio.evaluation.scoring import unscored
 from edgestudio.files.discovery import watching
 from edgestudio.files.discovery.listing import nearest_folder
 from edgestudio.files.origins import files_of
 from edgestudio.project.dataset import Dataset, open_dataset, with_work
 from edgestudio.project.ids import ImageKey, RunKey
 from edgestudio.project.model import Project
-from edgestudio.project.runs import Run, pair_runs
+from edgestudio.project.run import Run
+from edgestudio.project.runs import pair_runs
 from edgestudio.workspace.jobs import Job, JobQueue, Jobs
 from edgestudio.workspace.watcher import Watcher
 
@@ -40,6 +42,7 @@ class Scoreboard(QObject):
         super().__init__()
         self.files_version = 0  # rises whenever files are found changed
         self.on_screen: tuple[RunKey, ...] = ()  # these runs are analysed first
+        self.class_on_screen: int | None = None
         self.queue = JobQueue(jobs)
         self._pause = QTimer(self, singleShot=True, interval=SLIDER_PAUSE_MS)
         self._pause.timeout.connect(self._start)
@@ -79,12 +82,13 @@ class Scoreboard(QObject):
         if (
             basis_of(project) != basis_of(old.project)
             or wants_more
+            or (project.has_classes and project.labels != old.project.labels)
             or self._unmatched(project) != self._unmatched(old.project)
         ):
             is_dragged = project.pipeline != old.project.pipeline and len(project.runs) == len(old.project.runs)
             self._restart(pause=is_dragged)
         elif project != old.project and not self.is_stale:
-            self.evaluation = replace(self.evaluation, project=project)
+            self.evaluation = self.evaluation.with_project(project)
 
     def refresh(self) -> None:
         """Looks at every file again, and goes on after a cancel."""
@@ -120,7 +124,13 @@ class Scoreboard(QObject):
         self._pause.stop()
         request, old, recent, known = self._request, self.evaluation, self._recent, self._listing
         project = request.project
-        key = project.data, project.runs, self.files_version
+        key = (
+            project.data,
+            project.runs,
+            project.protocol.benchmark,
+            project.has_classes and _stroke_labels(project),
+            self.files_version,
+        )
         if project.is_empty:
             self.reset()
             return
@@ -131,8 +141,10 @@ class Scoreboard(QObject):
             runs = [run for run in listing.runs if not run.is_live or dataset.photos]
             show = partial(job.post, self._show)
             if not old.dataset.truth:
-                show(unscored(project, dataset, [replace(run, sources={}) for run in runs]), False)
-            evaluate_live(request, dataset, runs, old, job.batch(recent), show, lambda: self.on_screen)
+                show(unscored(project, dataset, [replace(run, sources={}, by_class={}) for run in runs]), False)
+            evaluate_live(
+                request, dataset, runs, old, job.batch(recent), show, lambda: (self.class_on_screen, self.on_screen)
+            )
             recent.forget_unused()
 
         self.queue.request(evaluate, self._refused)
@@ -149,7 +161,7 @@ class Scoreboard(QObject):
         dataset = open_dataset(project)
         runs = pair_runs(project, dataset)
         origins = dataset.files | files_of(
-            one for run in runs for source in run.sources.values() for one in source.origins
+            one for run in runs for part in run.parts for source in part.sources.values() for one in source.origins
         )
         deeper = {file.parent for file in origins} - set(snapshot)
         job.post(self._watcher.watch, watching.snapshot(deeper) | snapshot)
@@ -161,7 +173,7 @@ class Scoreboard(QObject):
         self._listing = listing
 
     def _show(self, evaluation: Evaluation, is_scored: bool) -> None:
-        self.evaluation = replace(evaluation, project=self._request.project)
+        self.evaluation = evaluation.with_project(self._request.project)
         self.error, self.is_stale, self.is_scored = None, False, is_scored
         self.changed.emit()
 
@@ -170,3 +182,9 @@ class Scoreboard(QObject):
             self.evaluation = Evaluation(self._request.project)
         self.error, self.is_stale, self.is_scored = error, False, True
         self.changed.emit()
+
+
+def _stroke_labels(project: Project) -> object:
+    """They may be classes."""
+    strokes = (stroke for work in project.work.values() for one in work.drawings.values() for stroke in one.strokes)
+    return [label.id for label in project.labels], {stroke.label for stroke in strokes}

@@ -30,7 +30,9 @@ class SliceTable(QObject):
             scores = {}
             for result in job.batch().in_order("Scoring the slices", results):
                 key = Identity(result.by_image), slices
-                scores[result.name] = self._memo.get(result.name, key, partial(score_slices, result, slices, job.stop))
+                scores[result.name] = self._memo.get(
+                    result.name, key, partial(score_slices, evaluation, result, slices, job.stop)
+                )
                 job.post(self._show, slices, dict(scores))
 
         if results:

@@ -13,10 +13,10 @@ from edgestudio.core.maps import as_unit, pixels_of, shape_of
 from edgestudio.core.messages import InputError
 from edgestudio.core.orientation import upright
 from edgestudio.evaluation.inspection import consensus_map
-from edgestudio.evaluation.recent_truth import load_truth
 from edgestudio.evaluation.tasks import DiagnoseTask
 from edgestudio.files.fingerprints import signature
 from edgestudio.project.dataset import Dataset
+from edgestudio.project.sources import load_truth
 from edgestudio.render.errors import error_layers
 from edgestudio.render.layers import PixelLayer, layer
 from edgestudio.render.overlay import DIMMED, displayable, reduced

@@ -20,12 +20,11 @@ from edgestudio.detectors.pipeline import Pipeline
 from edgestudio.evaluation.analysis import diagnose_task
 from edgestudio.evaluation.comparison import changes_between
 from edgestudio.evaluation.inspection import consensus_map
-from edgestudio.evaluation.recent_truth import load_truth
 from edgestudio.evaluation.results import RunResult
 from edgestudio.files.fingerprints import signature
 from edgestudio.files.photos import Photo
 from edgestudio.project.dataset import Dataset
-from edgestudio.project.sources import TruthSource
+from edgestudio.project.sources import TruthSource, load_truth
 from edgestudio.render.errors import error_layers
 from edgestudio.render.layers import layer
 from edgestudio.render.overlay import compose, displayable, reduced

@@ -39,6 +39,8 @@ class ViewState:
     selected: tuple[str, ...] = ()  # in the image table
     run: RunKey | None = None
     other: RunKey | None = None
+    edge_class: int | None = None
+    overlap_columns: tuple[str, ...] = ("iou", "boundary_f")
     threshold: float | None = None  # None follows each run's ODS threshold
     region: Region | None = None
     kind: str | None = None
@@ -90,6 +92,7 @@ class ViewChanges(TypedDict, total=False):
 
     shows: str
     other: RunKey | None
+    overlap_columns: tuple[str, ...]
     threshold: float | None
     theme: str
     palette: str

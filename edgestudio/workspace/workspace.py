@@ -24,7 +24,7 @@ from edgestudio.project.dataset import revised_truth
 from edgestudio.project.ids import LIVE_RUN, ImageKey, RunKey, is_added
 from edgestudio.project.model import Project, RunSpec
 from edgestudio.project.work import NO_WORK, ImageWork
-from edgestudio.render.colours import LIVE_COLOUR, OVERLAY_PALETTES, run_colour
+from edgestudio.render.colours import LIVE_COLOUR, OVERLAY_PALETTES, class_colour, run_colour
 from edgestudio.workspace import preferences
 from edgestudio.workspace.document import Document
 from edgestudio.workspace.filtered_scores import FilteredScores, FilterScorer
@@ -38,7 +38,7 @@ from edgestudio.workspace.modes.canny import CANNY
 from edgestudio.workspace.modes.mode import Mode
 from edgestudio.workspace.modes.review import REVIEW
 from edgestudio.workspace.new_runs import NewRuns
-from edgestudio.workspace.scene import ImageRequest, Inspection, RunRequest, SceneOptions
+from edgestudio.workspace.scene import ClassRequest, ImageRequest, Inspection, RunRequest, SceneOptions
 from edgestudio.workspace.scoreboard import Scoreboard
 from edgestudio.workspace.view import MOST_PANES, Offer, Pane, ViewChanges, ViewState
 
@@ -85,8 +85,17 @@ class Workspace(QObject):
         return self.document.project
 
     @property
-    def evaluation(self) -> Evaluation:
+    def whole(self) -> Evaluation:
+        """With all its classes."""
         return self.scoreboard.evaluation
+
+    @property
+    def evaluation(self) -> Evaluation:
+        """Of the class that is picked, if there are classes; at first, of one that has truth."""
+        whole = self.whole
+        if not whole.classes or self.view.edge_class in whole.classes:
+            return whole.classes.get(self.view.edge_class or 0, whole)
+        return next((one for one in whole.parts if any(result.has_truth for result in one.results)), whole.parts[0])
 
     @property
     def attachment(self) -> Attachment:
@@ -304,6 +313,7 @@ class Workspace(QObject):
         """After a command, or new scores."""
         self.__dict__.pop("rows", None)
         self.scoreboard.on_screen = tuple(one.run.key for one in (self.result, self.other) if one)
+        self.scoreboard.class_on_screen = self.evaluation.edge_class.id if self.evaluation.edge_class else None
         self._pin_threshold()
         self._choose_image()
         self.inspector.follow(self._image_request())
@@ -360,6 +370,20 @@ class Workspace(QObject):
             other_at_once=view.side_by_side or view.flipped,
             panes=tuple(self._pane_request(pane, image) for pane in self.panes),
             files_version=self.scoreboard.files_version,
+            classes=self._class_requests(image) if view.shows in ("classes", "class truth") else (),
+        )
+
+    def _class_requests(self, image: str) -> tuple[ClassRequest, ...]:
+        """Each class is cut at its own ODS threshold, unless the user has set one."""
+        key = self.result.run.key if self.result else None
+        return tuple(
+            ClassRequest(
+                part.class_name,
+                class_colour(number),
+                part.dataset.truth[image],
+                self.run_request(part.result(key), image),
+            )
+            for number, part in self.whole.classes.items()
         )
 
     def _pane_request(self, pane: Pane, image: str) -> RunRequest | str:

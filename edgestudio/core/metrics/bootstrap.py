@@ -1,5 +1,6 @@
 """How far the scores, and their differences, depend on the choice of images."""
 
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -35,13 +36,10 @@ def resampled_scores(counts: np.ndarray, beta: float, stop: Stop) -> np.ndarray:
 
     The resamples depend on the number of images alone, so those of two runs on the same images are paired.
     """
-    images = len(counts)
-    generator = np.random.default_rng(SEED)
-    flat, at_best = counts.reshape(images, -1).astype(float), counts_at_best(counts, beta)
+    flat, at_best = counts.reshape(len(counts), -1).astype(float), counts_at_best(counts, beta)
     blocks = []
-    for _ in range(RESAMPLES // 100):
+    for weights in _resamples(len(counts)):
         stop.check()
-        weights = generator.multinomial(images, np.full(images, 1 / images), 100).astype(float)
         precisions, recalls, _ = precision_recall_f((weights @ flat).reshape(100, -1, 4), beta)
         ois = precision_recall_f(weights @ at_best, beta)[2]
         ap = [curves.ap_bsds(precision, recall) for precision, recall in zip(precisions, recalls, strict=True)]
@@ -87,3 +85,19 @@ class Difference:
 
     def __repr__(self) -> str:
         return f"Difference({', '.join(f'{measure}={self.text(measure)}' for measure in MEASURES)})"
+
+
+def resampled_means(counts_by_class: Sequence[np.ndarray], beta: float, stop: Stop) -> np.ndarray:
+    """The means over those classes that a resample has truth of. Each class has counts for the same images."""
+    sums, classes = np.zeros((RESAMPLES, len(MEASURES))), np.zeros((RESAMPLES, 1))
+    for counts in counts_by_class:
+        sums += resampled_scores(counts, beta, stop)
+        classes += np.concatenate([weights @ counts[:, 0, 1:2] > 0 for weights in _resamples(len(counts))])
+    return sums / np.maximum(classes, 1)
+
+
+def _resamples(images: int) -> Iterator[np.ndarray]:
+    """How often each image is drawn, for 100 resamples at a time."""
+    generator = np.random.default_rng(SEED)
+    for _ in range(RESAMPLES // 100):
+        yield generator.multinomial(images, np.full(images, 1 / images), 100).astype(float)

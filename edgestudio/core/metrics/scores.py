@@ -1,7 +1,8 @@
 """From counts to scores. The last axis of counts is: matched truth, truth, matched predicted, predicted."""
 
+import statistics
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -97,3 +98,9 @@ def score(counts: np.ndarray, thresholds: np.ndarray, beta: float, crispness: Se
         recall_min=float(recall[drawn].min()) if drawn.any() else None,
         recall_max=float(recall[drawn].max()) if drawn.any() else None,
     )
+
+
+def mean_scores(scores: Sequence[Scores]) -> Scores:
+    """A score that one of them lacks has no mean."""
+    columns = zip(*map(astuple, scores), strict=True)
+    return Scores(*(None if None in values else statistics.fmean(values) for values in columns))  # type: ignore[arg-type]

@@ -10,6 +10,8 @@ import numpy as np
 from edgestudio.core.maps import as_unit
 from edgestudio.core.messages import InputError
 from edgestudio.files.discovery import listing
+from edgestudio.files.discovery.benchmarks import benchmark_in
+from edgestudio.files.discovery.class_folders import has_class_folders
 from edgestudio.files.discovery.entries import Entry
 from edgestudio.files.discovery.lists import is_list
 from edgestudio.files.formats.containers import CONTAINERS, read_container
@@ -42,13 +44,20 @@ def guess_roles(paths: Sequence[Path]) -> list[tuple[str, str]]:
 def run_source(folder: Path) -> tuple[str, str]:
     """The role and the source of a folder that is known to hold one run, or many."""
     is_parent = not listing.list_files(str(folder), listing.MAPS) and listing.files_below(folder, listing.MAPS)
-    return ("runs", str(_pattern_of_runs(folder))) if is_parent else ("run", str(folder))
+    return (
+        ("runs", str(_pattern_of_runs(folder))) if is_parent and not has_class_folders(folder) else ("run", str(folder))
+    )
 
 
 def _roles(path: Path) -> list[tuple[str, Path]]:
     try:
+        if benchmark_in(str(path)):
+            beside = [folder for folder in listing.subfolders(path) if _role_by_name(folder) == "run"]
+            return [("gt", path), *(found for folder in beside for found in _roles(folder))]
         if is_list(path):
             return [("gt", path)]
+        if has_class_folders(path):
+            return [("run", path)]
         if files := listing.list_files(str(path), listing.TRUTHS):
             if any(file.suffix.lower() == ".json" and is_labelme(file) for file in files[:50]):
                 return [("gt", path)]  # with its photos beside it
@@ -71,7 +80,8 @@ def _roles(path: Path) -> list[tuple[str, Path]]:
 def _pattern_of_runs(parent: Path) -> Path:
     """For the folders of maps below it, with a field wherever their names differ."""
     leaves = {file.parent.relative_to(parent).parts for file in listing.files_below(parent, listing.MAPS)}
-    levels = [set(names) for names in zip(*leaves, strict=True)]
+    leaves = {parts[:-1] if has_class_folders(parent.joinpath(*parts[:-1])) else parts for parts in leaves}
+    levels = [set(names) for names in zip(*leaves, strict=False)]
     pieces: list[str] = []
     for names in levels:
         is_open = len(names) > 1 or (not pieces and all(len(other) == 1 for other in levels))

@@ -23,6 +23,7 @@ class TruthFile:
     path: Origin
     annotator: str | None = None  # None where the file's own order names them
     name: str = field(default="", compare=False)  # the id that it would have by itself
+    instances: Path | None = None  # Cityscapes' second file
 
 
 @dataclass(frozen=True)
@@ -45,6 +46,7 @@ class TruthLayout:
     photos_beside: list[Entry] = field(default_factory=list)  # in the folder of an annotation tool's files
     ignored: list[Path] = field(default_factory=list)
     stacks: dict[str, int] = field(default_factory=dict)  # the number of pages of each
+    list_file: Path | None = None  # SBD's, of ids
 
 
 @dataclass(frozen=True)

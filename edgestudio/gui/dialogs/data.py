@@ -10,6 +10,8 @@ from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QAbstractItemView, QWidget
 
 from edgestudio.core.messages import InputError, Remedy
+from edgestudio.core.protocol import preset
+from edgestudio.files.discovery.benchmarks import benchmark_in
 from edgestudio.files.discovery.guessing import guess_roles
 from edgestudio.gui.dialogs.dialog import Dialog
 from edgestudio.gui.dialogs.picture_row import PictureRow
@@ -84,6 +86,8 @@ class DataDialog(Dialog):
     def take(self, roles: Sequence[tuple[str, str]]) -> None:
         for role, path in roles:
             self.sources.take(role, path)
+            if role == "gt" and not self._base.protocol.benchmark and (benchmark := benchmark_in(path)):
+                self._base = replace(self._base, protocol=preset(benchmark))
 
     def project(self) -> Project:
         project = self.sources.applied_to(self._base)
@@ -126,7 +130,11 @@ class DataDialog(Dialog):
             self._show(Pairing(_INVITATION))
         else:
             self.summary.setText("Pairing…")
-            self._queue.request(lambda job: job.post(self._show, preview(project, job.batch(needs_kernels=False))))
+            self._queue.request(
+                lambda job: job.post(
+                    self._show, preview(project, job.batch(needs_kernels=project.has_classes or project.has_masks))
+                )
+            )
 
     def _show(self, pairing: Pairing) -> None:
         self._pairing = pairing
@@ -151,7 +159,7 @@ class DataDialog(Dialog):
         self._image = image
 
         def read(job: Job) -> None:
-            if project.data.thin_gt:
+            if project.data.thin_gt or project.has_classes or project.has_masks:
                 job.wait_for_kernels()
             job.post(self._show_image, read_one(project, dataset, runs, image))
 

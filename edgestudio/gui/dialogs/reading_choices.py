@@ -38,8 +38,13 @@ class ReadingChoices(QWidget):
         self.thin, self.names = Choice(changed, _THICKNESS), Choice(changed, _LAYOUTS)
         self.bands = QLineEdit(placeholderText="such as 4,3,2 for red, green, blue")
         self.bands.textEdited.connect(changed)
+        self.regions = Choice(changed, {False: "edges", True: "regions, whose outlines count"})
+        self.classes = QLineEdit(placeholderText="none; or all, or such as 1, 2, person")
+        self.classes.textEdited.connect(changed)
         self._rows: dict[str, tuple[QWidget, QWidget]] = {
             "gt_label": (label("In the truth, an edge is"), self.label),
+            "gt_regions": (label("The truth shows"), self.regions),
+            "classes": (label("Classes, each scored apart"), self.classes),
             "gt_level": (label("Ink counts"), self.level),
             "gt_void": (label("Not scored in the truth:"), self.void),
             "gt_shapes": (label("Of a closed shape,"), self.shapes),
@@ -65,6 +70,8 @@ class ReadingChoices(QWidget):
         self.shapes.choose(data.gt_shapes)
         self.line_width.present(data.gt_width)
         self.thin.choose(data.thin_gt)
+        self.regions.choose(data.gt_regions)
+        self.classes.setText(data.classes or "")
         self.names.choose(data.gt_layout)
         self.bands.setText(",".join(map(str, data.bands)))
         self.offer([name for name in self._rows if getattr(data, name) != getattr(DataSpec(), name)])
@@ -93,6 +100,8 @@ class ReadingChoices(QWidget):
             gt_shapes=self.shapes.value,
             gt_width=int(self.line_width.value()),
             thin_gt=self.thin.value,
+            gt_regions=self.regions.value,
+            classes=self.classes.text().strip() or None,
             gt_layout=self.names.value,
             bands=parse_bands(bands) if bands else (),
         )

@@ -1,6 +1,7 @@
 """A run's name, and how its files are read."""
 
 from dataclasses import replace
+from typing import Any
 
 from PySide6.QtWidgets import QCheckBox, QFormLayout, QLineEdit, QWidget
 
@@ -11,6 +12,7 @@ from edgestudio.project.model import RunSpec
 from edgestudio.workspace.workspace import Workspace
 
 _SWITCHES = {
+    "pred_regions": "The maps are label images or masks: score their outlines",
     "resize": "Resize maps of another size",
     "transpose": "Transpose maps whose width and height are swapped",
     "allow_missing": "Score the rest where maps are missing",
@@ -62,6 +64,7 @@ class RunSettings(Dialog):
 
     def accept(self) -> None:
         super().accept()
+        switched: dict[str, Any] = {name: switch.isChecked() for name, switch in self.switches.items()}
         changed = replace(
             self._run,
             name=self.name.text().strip() or self._run.name,
@@ -72,9 +75,6 @@ class RunSettings(Dialog):
             pred_key=self.key.text().strip() or None,
             pred_channel=self.channel.optional,
             pred_label=self.label.optional,
-            score_no_data=self.switches["score_no_data"].isChecked(),
-            resize=self.switches["resize"].isChecked(),
-            transpose=self.switches["transpose"].isChecked(),
-            allow_missing=self.switches["allow_missing"].isChecked(),
+            **switched,
         )
         self._workspace.edit(self._workspace.project.with_run_changed(changed), "Run settings")

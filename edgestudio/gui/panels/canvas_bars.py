@@ -11,7 +11,18 @@ from edgestudio.gui.canvas.viewer import Viewer
 from edgestudio.gui.panel import Panel
 from edgestudio.gui.panels.display import Display
 from edgestudio.gui.theme import swatch_icon
-from edgestudio.gui.widgets import Line, Slider, button, caption, label, menu_button, popup_button, row, tooltip
+from edgestudio.gui.widgets import (
+    Line,
+    Slider,
+    add_switch,
+    button,
+    caption,
+    label,
+    menu_button,
+    popup_button,
+    row,
+    tooltip,
+)
 from edgestudio.project.work import RUN_VERDICTS, VERDICTS
 from edgestudio.workspace.commands import review, verdicts
 from edgestudio.workspace.commands.runs import toggle_pane
@@ -70,9 +81,7 @@ class Legend(Panel):
             Pane("run", one.run.key): one.name for one in workspace.runs
         }
         for pane, name in panes.items():
-            action = menu.addAction(caption(name), partial(toggle_pane, workspace, pane))
-            action.setCheckable(True)
-            action.setChecked(pane in workspace.panes)
+            add_switch(menu, name, pane in workspace.panes, partial(toggle_pane, workspace, pane))
         menu.addSeparator()
         menu.addAction(
             "One pane only", lambda: workspace.set_view(replace(workspace.view, panes=(), side_by_side=False))

@@ -1,6 +1,7 @@
 """The image table, its filters, and how much of it has been reviewed."""
 
 import math
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -10,12 +11,14 @@ from PySide6.QtWidgets import (
     QAbstractItemView,
     QHeaderView,
     QLineEdit,
+    QMenu,
     QStyle,
     QStyledItemDelegate,
     QStyleOptionViewItem,
     QTableView,
 )
 
+from edgestudio.core.masks.overlap import OVERLAP_NAMES
 from edgestudio.gui.dialogs.tags import TagDialog
 from edgestudio.gui.panel import Panel
 from edgestudio.gui.theme import MARK_COLOURS
@@ -25,9 +28,11 @@ from edgestudio.gui.widgets import (
     Choice,
     Line,
     Number,
+    add_switch,
     button,
     column,
     label,
+    menu_button,
     row,
     to_qimage,
     tooltip,
@@ -35,6 +40,7 @@ from edgestudio.gui.widgets import (
 )
 from edgestudio.project.work import VERDICTS
 from edgestudio.report.tables import verdict_text
+from edgestudio.workspace.columns import SHORT_OVERLAP_NAMES
 from edgestudio.workspace.commands import review
 from edgestudio.workspace.image_rows import MARK, NAME, ImageRows
 from edgestudio.workspace.thumbnails import Thumbnails
@@ -64,7 +70,8 @@ class Images(Panel):
         self.highest = Number(lambda f: workspace.show(highest_f=f), (0, 1), 0.05, 2, "F ≤ ")
         self.progress = Line("muted")
         self.slice = button("Slice ✕", lambda: workspace.show(slice_filter=None), role="small")
-        heading = row(label("Images", "heading"), self.progress, self.slice, spacing=10)
+        self.overlap = menu_button("Columns", self._offer_columns, "The overlap scores that the table shows")
+        heading = row(label("Images", "heading"), self.progress, self.slice, self.overlap, spacing=10)
         heading.addStrut(self.slice.sizeHint().height())
         filters = column(heading, row(self.filter, self.verdict, self.highest, spacing=3), margin=7, spacing=5)
         self.setLayout(column(filters, self.table, spacing=0))
@@ -80,6 +87,7 @@ class Images(Panel):
             self._size_columns()
         place = rows.columns.index(view.sort) if view.sort in rows.columns else 0
         self.model.sorted_by = place, view.descending
+        self.overlap.setVisible(workspace.project.has_masks)
         self.slice.setVisible(view.slice_filter is not None)
         self.slice.setToolTip(
             tooltip(f"Only {view.slice_filter.title}. Click for all images." if view.slice_filter else "")
@@ -94,6 +102,16 @@ class Images(Panel):
         self.highest.setEnabled("F" in rows.figures)
         self.progress.setText(self._progress_text(rows))
         self.table.viewport().update()
+
+    def _offer_columns(self, menu: QMenu) -> None:
+        """There is room for two. One that is added sorts the images, and the older one goes."""
+        workspace, shown = self.workspace, self.workspace.view.overlap_columns
+        for key, name in OVERLAP_NAMES.items():
+            keys = tuple(one for one in shown if one != key) if key in shown else (*shown[-1:], key)
+            sort = "F" if key in shown else SHORT_OVERLAP_NAMES[key]
+            add_switch(
+                menu, name, key in shown, partial(workspace.show, overlap_columns=keys, sort=sort, descending=False)
+            )
 
     def _set_up_table(self) -> None:
         table = self.table

@@ -1,5 +1,6 @@
 """Every score of the run on screen."""
 
+from edgestudio.core.masks.overlap import OVERLAP_NAMES
 from edgestudio.gui.panel import Panel
 from edgestudio.gui.widgets import TableView, column, label
 from edgestudio.report.tables import SCORE_NAMES, Table, recall_range, score_of, score_text
@@ -24,5 +25,7 @@ class Scores(Panel):
                 rows.append([name, score_text(value), f"{span.low:.3f}–{span.high:.3f}" if span and value else ""])
             rows.append(["Recall reached", recall_range(result.scores), ""])
             rows += [["F at its own low and high", score_text(result.setting.f), ""]] if result.setting else []
+        if result and result.overlap:
+            rows += [[name, score_text(result.overlap.means[key]), ""] for key, name in OVERLAP_NAMES.items()]
         self.table.fill(Table(("Score", "So far" if result and result.is_partial else "Value", "95%"), rows))
         self.protocol.setText(f"{evaluation.data_text}. Protocol {evaluation.protocol_text}.")

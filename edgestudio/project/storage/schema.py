@@ -33,6 +33,8 @@ class Data(Record):
     gt_width: int = 1
     bands: tuple[int, ...] = ()
     tags: str | None = None
+    gt_regions: bool = False
+    classes: str | None = None
 
 
 class Protocol(Record):
@@ -45,6 +47,7 @@ class Protocol(Record):
     thin: bool = True
     beta: float = 1.0
     normalize: str = "none"
+    benchmark: str | None = None
 
 
 class Step(Record):
@@ -68,6 +71,7 @@ class Run(Record):
     pred_channel: int | None = None
     pred_label: int | None = None
     score_no_data: bool = False
+    pred_regions: bool = False
     model: str | None = None
     model_input: str = "auto"
     model_output: str | None = None
@@ -208,6 +212,7 @@ class Document(Record):
     labels: list[Label] = []
     mm_per_pixel: Annotated[FiniteFloat, Field(gt=0)] | None = None
     use_revisions: bool = True
+    overlap: bool = False
     figures: dict[str, dict[str, Any]] = {}
     other_results: tuple[tuple[str, str], ...] = ()
     work: list[Work] = []

@@ -13,7 +13,7 @@ from edgestudio.core.metrics.scores import Point
 from edgestudio.evaluation.results import FEW_RUNS, Evaluation, RunResult, Slice, SliceScore
 from edgestudio.project.ids import unused_name
 from edgestudio.project.setups import LineStyle, Look, PlotSetup, curve_key, in_order, run_key
-from edgestudio.render.colours import run_colour
+from edgestudio.render.colours import class_colour, run_colour
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,7 +48,13 @@ class Chart:
         return [_with_look(curves[key], setup.looks.get(key, Look())) for key in in_order(list(curves), setup.order)]
 
 
-def pr_chart(evaluation: Evaluation) -> Chart:
+def pr_chart(evaluation: Evaluation, edge_class: int | None = None) -> Chart:
+    if edge_class in evaluation.classes:
+        part = evaluation.classes[edge_class or 0]
+        chart = pr_chart(part)
+        return replace(chart, footer=f"Class {part.class_name}. {chart.footer}")
+    if evaluation.classes and evaluation.ranked:
+        return _classes_chart(evaluation)
     curves = []
     for position, result in enumerate(evaluation.results):
         if result.scores:
@@ -63,6 +69,17 @@ def pr_chart(evaluation: Evaluation) -> Chart:
         human = "Simulated annotators" if agreement.is_simulated else "Human", agreement.overall
     beta = evaluation.protocol.beta
     return Chart(_best_first(curves), "Recall", "Precision", _footer(evaluation), "F", beta, human)
+
+
+def _classes_chart(evaluation: Evaluation) -> Chart:
+    best, curves = evaluation.ranked[0], []
+    for number, part in evaluation.classes.items():
+        if (own := part.named(best.name)).scores and own.has_truth:
+            curve = Curve(f"class:{number}", part.class_name, class_colour(number), *own.curve(), own.scores.ods)
+            curves.append(replace(curve, has_markers=own.run.binary))
+    return Chart(
+        _best_first(curves), "Recall", "Precision", f"{best.name}. {_footer(evaluation)}", "F", evaluation.protocol.beta
+    )
 
 
 def series_chart(evaluation: Evaluation, measure: str) -> Chart:

@@ -13,7 +13,6 @@ from matplotlib.patches import Rectangle
 from edgestudio.core.maps import Shape
 from edgestudio.core.messages import InputError
 from edgestudio.core.metrics.regions import Box
-from edgestudio.core.metrics.scores import point_of
 from edgestudio.core.orientation import TURNS, opposite, upright_box
 from edgestudio.evaluation.results import Evaluation, RunResult
 from edgestudio.project.setups import Shows, StripColumn, StripRow, StripSetup
@@ -72,7 +71,9 @@ def completed(setup: StripSetup, evaluation: Evaluation) -> StripSetup:
     shown = [one.run for one in evaluation.ranked if one.run.variant_id not in evaluation.project.hidden_runs]
     usual = [StripColumn("photo")] * bool(evaluation.dataset.photos) + [StripColumn("truth")]
     # A detector's values are no probabilities, and would print too faint.
-    usual += [StripColumn("binary" if run.spec.detector else "prepared", run.variant_id) for run in shown[:6]]
+    usual += [
+        StripColumn("binary" if run.spec.detector or run.by_class else "prepared", run.variant_id) for run in shown[:6]
+    ]
     columns = [column for column in setup.columns if column.run is None or column.run in runs] or usual
     rows = setup.rows or tuple(map(StripRow, evaluation.ranked[0].images[:4]))
     return replace(setup, rows=rows, columns=tuple(columns))
@@ -122,19 +123,14 @@ def strip_figure(
             row, column = setup.rows[number], setup.columns[position % len(setup.columns)]
             _draw_picture(axes, tile.pixels, area, "#999999", 0.3)
             is_on_top = _draw_inset(axes, tile, row.inset, area) if row.inset else False
-            if setup.scores and (f := _image_f(result_of(column, evaluation), row.image)) is not None:
+            result = result_of(column, evaluation)
+            if setup.scores and result and (f := evaluation.image_f(result, row.image)) is not None:
                 x, y = area[0] + 0.025, area[1] + (area[3] - 0.02 if is_on_top else 0.03)
                 plate = {"facecolor": "white", "alpha": 0.85, "linewidth": 0, "pad": 0.8}
                 axes.text(x, y, f"F = {f:.3f}", size=size - 1.5, va="bottom" if is_on_top else "top", bbox=plate)
 
     words = "".join(line for lines in names for line in lines)
     return Strip(Plot((setup.width, top), draw, words, setup.font, size), setup.rows, places)
-
-
-def _image_f(result: RunResult | None, image: str) -> float | None:
-    if result is None or image not in result.by_image:
-        return None
-    return point_of(result.by_image[image].counts[result.best_index], result.protocol.beta).f
 
 
 def _draw_picture(axes: Axes, pixels: np.ndarray, area: Area, frame: str, line: float) -> None:

@@ -44,6 +44,7 @@ def latex_table(table: PaperTable) -> str:
         r"\centering",
         rf"\caption{{{escaped(table.caption)}}}",
         *([rf"\label{{{table.label}}}"] if table.label else []),
+        r"\smallskip",
         *([size, rf"\setlength{{\tabcolsep}}{{{gap // 2}pt}}"] if size else []),
         "\n\\par\\medskip\n".join(_tabular(table, start, end) for start, end in blocks),
         rf"\end{{{environment}}}",

@@ -7,9 +7,10 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
+from edgestudio.core.masks.overlap import OVERLAP_NAMES
 from edgestudio.core.messages import InputError
 from edgestudio.core.metrics.bootstrap import MEASURES
-from edgestudio.evaluation.analysis import measure_agreement, with_intervals
+from edgestudio.evaluation.analysis import with_agreement, with_intervals
 from edgestudio.evaluation.batch import Batch
 from edgestudio.evaluation.results import Evaluation
 from edgestudio.evaluation.scoring import evaluate_project
@@ -77,8 +78,7 @@ def read_sheet(name: str, path: Path, batch: Batch) -> Sheet:
     project = read_project(path)[0]
     project = project.with_runs(*new_runs(project))
     evaluation = with_intervals(evaluate_project(project, batch), batch)
-    agreement = measure_agreement(project, evaluation.dataset, batch, strict=False)
-    return sheet_of(name, replace(evaluation, agreement=agreement))
+    return sheet_of(name, with_agreement(evaluation, batch))
 
 
 def result_inputs(path: Path) -> frozenset[Path]:
@@ -102,8 +102,15 @@ def sheet_from_json(name: str, content: dict[str, Any]) -> Sheet:
     ]
     description = str(content.get("description", f"Protocol {content['protocol']['name']}."))
     rows = [*_best_first([*runs.values(), *groups]), *_best_first(imported)]
-    usual = ("nms", *MEASURES) if runs else MEASURES
-    return Sheet(name, rows, {"nms": "NMS"} | SCORE_NAMES, usual, "Edge detection", description, " ".join(notes))
+    first: dict[str, Any] = next(iter(content["runs"]), {})
+    titles = {"nms": "NMS"} | SCORE_NAMES | (OVERLAP_NAMES if "overlap" in first else {})
+    usual: tuple[str, ...] = ("nms", *MEASURES) if runs else MEASURES
+    subject = "Edge detection"
+    if "classes" in first:
+        of_classes = {f"class:{one['id']}": str(one["name"]) for one in first["classes"] if one["scores"]}
+        titles = of_classes | titles | {"ods": "Mean"}
+        usual, subject = (*of_classes, "ods"), "ODS of each class, and the mean"
+    return Sheet(name, rows, titles, usual, subject, description, " ".join(notes))
 
 
 def _run_row(run: dict[str, Any]) -> Row:
@@ -112,6 +119,10 @@ def _run_row(run: dict[str, Any]) -> Row:
     for key, span in run.get("intervals", {}).items():
         if key in cells:
             cells[key] = Score(float(span["value"]), interval=(float(span["low"]), float(span["high"])))
+    cells |= _scores(run["overlap"], OVERLAP_NAMES) if "overlap" in run else {}
+    cells |= {
+        f"class:{one['id']}": Score(float(one["scores"]["ods"])) for one in run.get("classes", ()) if one["scores"]
+    }
     nms = "already thin" if run.get("already_thin") else str(run["nms"])
     return Row(run_key(run["name"]), str(run["name"]), cells | {"nms": nms})
 

@@ -11,16 +11,18 @@ from edgestudio.core.orientation import upright
 from edgestudio.evaluation.analysis import NO_AGREEMENT, measure_agreement
 from edgestudio.evaluation.batch import Batch
 from edgestudio.evaluation.notes import work_notes
+from edgestudio.evaluation.overlap import with_overlap
+from edgestudio.evaluation.points import with_points
 from edgestudio.evaluation.results import Evaluation
-from edgestudio.evaluation.scoring import evaluate_gradually, with_points
+from edgestudio.evaluation.scoring import evaluate_gradually
 from edgestudio.files.formats.images import png_bytes
 from edgestudio.files.inputs import Inputs
 from edgestudio.files.writing import write_file
 from edgestudio.project.bundle import write_bundle
 from edgestudio.project.dataset import open_dataset
 from edgestudio.project.inputs import inputs_of
+from edgestudio.project.map_sources import DetectedMap
 from edgestudio.project.runs import pair_runs
-from edgestudio.project.sources import DetectedMap
 from edgestudio.render.overlay import brightness_under, compose
 from edgestudio.report import lengths_csv, truth_export
 from edgestudio.report.csv_forms import agreement_csv
@@ -44,6 +46,7 @@ def export_results(workspace: Workspace, target: Target) -> None:
         elif evaluation is None:
             dataset = open_dataset(project)
             evaluation = evaluate_gradually(project, dataset, pair_runs(project, dataset), batch, lambda _: None)
+        evaluation = with_overlap(evaluation, batch) if project.has_masks else evaluation
         export(with_points(evaluation, batch, None), [target], inputs, batch, project_file)
         is_whole = not any(result.failures or result.run.error for result in evaluation.results)
         return f"Wrote {target.path}" + ("" if is_whole else ", without the files that cannot be read.")

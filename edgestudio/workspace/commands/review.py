@@ -84,6 +84,19 @@ def review_run(workspace: Workspace, key: RunKey) -> None:
     workspace.sort_again()
 
 
+def pick_class(workspace: Workspace, number: int) -> None:
+    """The image stays, the table is sorted by that class, and new strokes belong to it."""
+    workspace.hold_image()
+    name = next(one.name for one in workspace.whole.dataset.classes if one.id == number)
+    workspace.set_view(replace(workspace.view, edge_class=number, label=name, region=None))
+    workspace.sort_again()
+
+
+def step_class(workspace: Workspace, by: int) -> None:
+    if picked := workspace.evaluation.edge_class:
+        pick_class(workspace, next_of(list(workspace.whole.classes), picked.id, by))
+
+
 def step_sort(workspace: Workspace) -> None:
     sort_by(workspace, next_of(workspace.rows.columns, workspace.view.sort))
 

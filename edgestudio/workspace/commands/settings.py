@@ -39,3 +39,7 @@ def set_scale_from_ruler(workspace: Workspace, millimetres: float) -> None:
     if ruler is None or ruler[0] == ruler[1]:
         raise InputError("Drag the ruler along something of known length first.")
     set_scale(workspace, millimetres / math.dist(*ruler))
+
+
+def toggle_overlap(workspace: Workspace) -> None:
+    workspace.edit(replace(workspace.project, overlap=not workspace.project.overlap), "Overlap scores")

@@ -21,6 +21,8 @@ def enter_mode(workspace: Workspace, name: str) -> None:
     view = replace(view, settling=False, dispute=None, ruler=None, selection=())
     if mode.edits_truth:
         workspace.hold_image()
+        if edge_class := workspace.evaluation.edge_class:  # a stroke without its label would belong to no class
+            view = replace(view, label=edge_class.name)
     workspace.set_view(
         replace(view, mode=name, shows=shows, tool=mode.first_tool, side_by_side=False, centre="picture")
     )

@@ -10,7 +10,7 @@ from edgestudio.core.memo import Identity
 from edgestudio.core.metrics.consensus import Dispute, disputes
 from edgestudio.project.ids import is_added
 from edgestudio.project.lengths import stroke_lengths, totals_by_label
-from edgestudio.project.runs import Run
+from edgestudio.project.run import Run
 from edgestudio.project.stroke_index import index_of
 from edgestudio.project.work import ImageWork
 from edgestudio.render.layers import dashed_layer

@@ -13,8 +13,9 @@ from edgestudio.detectors.canny import step_response
 from edgestudio.detectors.detection import Detection
 from edgestudio.detectors.operations import at_size
 from edgestudio.evaluation.detector_survey import nms_for
+from edgestudio.project.map_sources import is_dimmed_by
 from edgestudio.project.model import Project
-from edgestudio.project.sources import Truth, is_dimmed_by
+from edgestudio.project.sources import Truth
 from edgestudio.render.canny_stages import hysteresis_layers, stage_picture
 from edgestudio.render.layers import layer
 from edgestudio.render.overlay import displayable

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 from edgestudio.project.model import Project
-from edgestudio.project.runs import Run
+from edgestudio.project.run import Run
 from edgestudio.project.work import ImageWork
 from edgestudio.workspace.columns import Column, Columns
 from edgestudio.workspace.scene import Inspection

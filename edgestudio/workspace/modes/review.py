@@ -1,6 +1,6 @@
 """Review: the errors of a run, and verdicts on them."""
 
-from edgestudio.project.runs import Run
+from edgestudio.project.run import Run
 from edgestudio.project.verdicts import holds_for
 from edgestudio.project.work import ImageWork
 from edgestudio.workspace.columns import Column, Columns
@@ -12,7 +12,11 @@ from edgestudio.workspace.view import ViewState
 def _columns(columns: Columns, view: ViewState) -> list[Column]:
     if view.kind:
         return [*columns.f(), *columns.difference(), *columns.pixels_of_kind(view.kind)]
-    return [*columns.f(), *columns.precision_and_recall(), *columns.difference()]
+    return [
+        *columns.f(),
+        *(columns.overlap(view.overlap_columns) or columns.precision_and_recall()),
+        *columns.difference(),
+    ]
 
 
 def _mark(work: ImageWork, run: Run | None, annotator: str | None) -> str | None:
@@ -38,6 +42,8 @@ REVIEW = Mode(
         "truth": "Truth by annotator",
         "consensus": "Consensus",
         "difference": "Only one run right",
+        **({"masks": "Masks, filled"} if project.has_masks else {}),
+        **({"classes": "All classes", "class truth": "All classes' truth"} if project.has_classes else {}),
     },
     first_view=lambda has_truth, had_errors: "errors",
     scenes=run_scenes,

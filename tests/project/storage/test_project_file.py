@@ -75,9 +75,12 @@ def format_2_project(folder):
             gt_width=3,
             bands=(4, 3, 2),
             tags=str(folder / "tags.csv"),
+            gt_regions=True,
+            classes="1,person",
         ),
+        protocol=replace(old.protocol, benchmark="sbd"),
         runs=(
-            replace(old.runs[0], pred_channel=1, pred_label=2, score_no_data=True),
+            replace(old.runs[0], pred_channel=1, pred_label=2, score_no_data=True, pred_regions=True),
             old.runs[1],
             RunSpec("Net", model=str(folder / "net.onnx"), model_input="caffe", model_output="2"),
         ),
@@ -91,6 +94,7 @@ def format_2_project(folder):
         baseline="Net",
         hidden_runs=("Net",),
         figures={"figure": {"width": 3.25, "ours": "run:hed"}, "table": {"label": "tab:results"}},
+        overlap=True,
         other_results=(("NYUD", str(folder / "nyud.json")),),
         boxes=BoxSpec(0.75, str(folder / "classes.txt")),
     )

@@ -37,6 +37,7 @@ class PlotForm(Form):
         self.curves.chosen.connect(self._show_current)
         self.measure = Choice(lambda measure: self.change(measure=measure), {one: one.upper() for one in MEASURES})
         self.attribute = Choice(lambda attribute: self.change(attribute=attribute)).narrow()
+        self.edge_class = Choice(lambda number: self.change(edge_class=number)).narrow()
         x_name, y_name = ("Recall", "Precision") if is_pr else ("Score", "") if is_slices else ("Step", "Score")
         self.x_range = RangeRow(x_name, lambda limits: self.change(x_range=limits), is_unit=form != "series")
         self.y_range = RangeRow(y_name, lambda limits: self.change(y_range=limits))
@@ -46,6 +47,7 @@ class PlotForm(Form):
         switches = [self.switch("legend", "Legend"), self.switch("legend_scores", "with scores")]
         switches += [self.switch("human", "Human point")] if is_pr else []
         parts: list[Part] = [self.size_row, self.curves, row(*switches, self.switch("footer", "Footer"), None)]
+        parts += [self.edge_class] if is_pr and workspace.project.has_classes else []
         parts += [] if is_pr else [row(self.measure, self.attribute) if is_slices else row(self.measure, None)]
         parts += [self.x_range] if is_slices else [self.x_range, self.y_range]
         parts += [self.inset, self.inset_x, self.inset_y] if is_pr else []
@@ -57,6 +59,8 @@ class PlotForm(Form):
         setup = self.setup
         self.size_row.present(setup)
         self.measure.choose(setup.measure)
+        classes = {number: f"The runs on {one.class_name}" for number, one in self.workspace.whole.classes.items()}
+        self.edge_class.offer({None: "The classes of the best run"} | classes, setup.edge_class)
         self.inset.setChecked(setup.inset is not None)
         for limits, shown in zip((self.inset_x, self.inset_y), setup.inset or (None, None), strict=True):
             limits.present(shown)

@@ -1,6 +1,6 @@
 """Sets up the table."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 
@@ -10,7 +10,7 @@ from edgestudio.gui.dialogs import choosers
 from edgestudio.gui.dialogs.export.entry_list import EntryList, ListLine, swapped
 from edgestudio.gui.dialogs.export.form import Form
 from edgestudio.gui.dialogs.text import TextDialog
-from edgestudio.gui.widgets import caption, column, menu_button, row
+from edgestudio.gui.widgets import add_switch, column, menu_button, row
 from edgestudio.project.ids import unused_name
 from edgestudio.project.model import absolute
 from edgestudio.project.setups import Look
@@ -75,11 +75,11 @@ class TableForm(Form):
         chosen = [key for sheet in sheets for key in chosen_columns(sheet, setup, len(sheets) > 1)]
         for key, title in {key: title for sheet in sheets for key, title in sheet.titles.items()}.items():
             toggled = tuple(dict.fromkeys(one for one in chosen if one != key)) if key in chosen else (*chosen, key)
-            _add_switch(menu, title, key in chosen, partial(self.change, columns=toggled))
+            add_switch(menu, title, key in chosen, partial(self.change, columns=toggled))
         menu.addSeparator()
         for title in setup.free_columns:
             rest = tuple(one for one in setup.free_columns if one != title)
-            _add_switch(menu, title, True, partial(self.change, free_columns=rest))
+            add_switch(menu, title, True, partial(self.change, free_columns=rest))
         menu.addAction("A column of your own…", self._ask_column)
 
     def _ask_column(self) -> None:
@@ -91,7 +91,7 @@ class TableForm(Form):
     def _offer_sets(self, menu: QMenu) -> None:
         others = self.workspace.project.other_results
         for other in others:
-            _add_switch(menu, other[0], True, partial(self._use_sets, tuple(one for one in others if one != other)))
+            add_switch(menu, other[0], True, partial(self._use_sets, tuple(one for one in others if one != other)))
         menu.addAction("Add a project or a result…", self._ask_set)
 
     def _ask_set(self) -> None:
@@ -106,9 +106,3 @@ class TableForm(Form):
 
     def _use_sets(self, others: tuple[tuple[str, str], ...]) -> None:
         self.workspace.edit(replace(self.workspace.project, other_results=others), "Data sets of the table")
-
-
-def _add_switch(menu: QMenu, text: str, is_on: bool, toggle: Callable[[], object]) -> None:
-    action = menu.addAction(caption(text), toggle)
-    action.setCheckable(True)
-    action.setChecked(is_on)

@@ -1,0 +1,88 @@
+"""Scores that compare two masks as areas. docs/masks.md defines them."""
+
+import math
+
+import cv2
+import numpy as np
+
+from edgestudio.core.maps import as_unit, pixels_of, within
+from edgestudio.core.masks.boundaries import corner_rule, eroded, rim_rule
+
+OVERLAP_NAMES = {
+    "iou": "IoU",
+    "dice": "Dice",
+    "boundary_f": "Boundary F",
+    "bf": "BF",
+    "boundary_iou": "Boundary IoU",
+    "cl_dice": "clDice",
+    "roc_auc": "ROC AUC",
+}
+_HALF = int(np.float16(0.5).view(np.uint16))
+LEVELS = 2 * _HALF + 1
+
+
+def overlap_scores(
+    truth: np.ndarray, predicted: np.ndarray, ignore: np.ndarray | None, bf_radius: float
+) -> dict[str, float]:
+    from skimage.morphology import skeletonize
+
+    diagonal, clear = math.hypot(*truth.shape), np.ones(truth.shape, bool)
+    if ignore is not None:  # where an ignored area cuts a mask, that is no boundary
+        truth, predicted = truth & ~ignore, predicted & ~ignore
+        clear = cv2.dilate(ignore.astype(np.uint8), np.ones((3, 3), np.uint8)) == 0
+    masks = truth, predicted
+    band = np.ones((2 * max(1, round(0.02 * diagonal)) + 1,) * 2, np.uint8)
+    inside = (_share(skeletonize(one), other) for one, other in (masks, masks[::-1]))
+    iou = _iou(*masks)
+    return {
+        "iou": iou,
+        "dice": 2 * iou / (1 + iou),
+        "boundary_f": _boundary_f([corner_rule(one) & clear for one in masks], math.ceil(0.008 * diagonal)),
+        "bf": _boundary_f([rim_rule(one) & clear for one in masks], _just_under(bf_radius)),
+        "boundary_iou": _iou(*(one & ~eroded(one, band) for one in masks)),
+        "cl_dice": _harmonic_mean(*inside) if truth.any() or predicted.any() else 1.0,
+    }
+
+
+def level_counts(values: np.ndarray, truth: np.ndarray, ignore: np.ndarray | None) -> np.ndarray:
+    """At each level, the pixels outside the mask and those inside it.
+
+    A level is the distance to 0 or to 1 in half precision, so a sigmoid's tails stay apart, and so do all 8-bit values.
+    """
+    unit = as_unit(values, np.float32 if values.dtype == np.uint8 else np.float64)
+    nearest = np.minimum(unit, 1 - unit).astype(np.float16).view(np.uint16).astype(np.int32) & 0x7FFF
+    levels = np.where(unit > 0.5, LEVELS - 1 - nearest, nearest) + truth * LEVELS
+    return np.bincount(levels.ravel() if ignore is None else levels[~ignore], minlength=2 * LEVELS).reshape(2, LEVELS)
+
+
+def roc_auc(counts: np.ndarray) -> float | None:
+    """The chance that a pixel inside the mask has a higher value than one outside it. A tie counts half."""
+    outside, inside = counts.astype(float)
+    pairs = outside.sum() * inside.sum()
+    return float(inside @ (np.cumsum(outside) - outside / 2) / pairs) if pairs else None
+
+
+def _iou(one: np.ndarray, other: np.ndarray) -> float:
+    union = int(np.count_nonzero(one | other))
+    return int(np.count_nonzero(one & other)) / union if union else 1.0
+
+
+def _share(part: np.ndarray, mask: np.ndarray) -> float:
+    return int(np.count_nonzero(part & mask)) / max(int(np.count_nonzero(part)), 1)
+
+
+def _harmonic_mean(one: float, other: float) -> float:
+    return 2 * one * other / (one + other) if one + other else 0.0
+
+
+def _boundary_f(boundaries: list[np.ndarray], radius: float | None) -> float:
+    one, other = boundaries
+    if radius is None or not (one.any() and other.any()):
+        return float(not (one.any() or other.any()))
+    return _harmonic_mean(*(float(within(pixels_of(a), b, radius).mean()) for a, b in ((one, other), (other, one))))
+
+
+def _just_under(radius: float) -> float | None:
+    """The longest distance between pixels that is strictly less."""
+    squared = math.ceil(radius * radius - 1e-9) - 1
+    return math.sqrt(squared) if squared >= 0 else None

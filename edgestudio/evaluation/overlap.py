@@ -1,0 +1,63 @@
+"""The overlap scores of each run."""
+
+import statistics
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from edgestudio.core.masks.overlap import LEVELS, OVERLAP_NAMES, roc_auc
+from edgestudio.core.protocol import PRESETS, Protocol
+from edgestudio.evaluation.batch import Batch
+from edgestudio.evaluation.results import Evaluation, Overlap, RunResult
+from edgestudio.evaluation.tasks import ImageOverlap, OverlapTask
+
+
+def with_overlap(evaluation: Evaluation, batch: Batch) -> Evaluation:
+    """A soft map is cut at the threshold that was asked for, or else at its ODS threshold."""
+    tasks = {
+        (place, result.name, image): _task(part, result, image, evaluation.at)
+        for image in evaluation.dataset.scored
+        for place, part in enumerate(evaluation.parts)
+        for result in part.results
+        if result.overlap is None and image in result.by_image and image in evaluation.named(result.name).by_image
+    }
+    found: dict[tuple[int, str], dict[str, ImageOverlap]] = {}
+    for (place, name, image), one in batch.all("Comparing the masks", tasks).items():
+        found.setdefault((place, name), {})[image] = one
+    for (place, name), by_image in found.items():
+        part = evaluation.parts[place]
+        overlap = _overlap({image: by_image[image] for image in part.named(name).images})
+        evaluation = evaluation.with_class(part.with_result(replace(part.named(name), overlap=overlap)))
+    for result in evaluation.ranked if evaluation.classes else ():
+        own = [one.overlap for one in evaluation.class_results(result.name) if one.overlap]
+        images = {image: _means([one.images[image] for one in own if image in one.images]) for image in result.images}
+        evaluation = evaluation.with_result(
+            replace(result, overlap=Overlap(_means([one.means for one in own]), images))
+        )
+    return evaluation
+
+
+def _task(evaluation: Evaluation, result: RunResult, image: str, at: float | None) -> OverlapTask:
+    threshold = 0.5 if result.run.binary else at or float(result.protocol.grid[result.best_index])
+    source, truth = result.run.sources[image], evaluation.dataset.truth[image]
+    return OverlapTask(source, truth, _for_bf(result.protocol), threshold, not result.run.binary)
+
+
+def _for_bf(protocol: Protocol) -> Protocol:
+    """A tolerance that came with a benchmark, or with the crack protocol, is not meant for BF."""
+    usual = PRESETS[protocol.benchmark or ("crack" if protocol.matcher == "distance" and not protocol.thin else "bsds")]
+    if (protocol.tolerance, protocol.tolerance_base) == (usual.tolerance, usual.tolerance_base):
+        return Protocol()
+    return Protocol(tolerance=protocol.tolerance, tolerance_base=protocol.tolerance_base)
+
+
+def _overlap(by_image: dict[str, ImageOverlap]) -> Overlap:
+    images = {image: one.scores for image, one in by_image.items()}
+    counts = sum((one.level_counts for one in by_image.values() if one.levels), np.zeros((2, LEVELS), np.int64))
+    return Overlap(_means(list(images.values())) | {"roc_auc": roc_auc(counts)}, images)
+
+
+def _means(scores: Sequence[dict[str, float | None]]) -> dict[str, float | None]:
+    values = {key: [value for one in scores if (value := one[key]) is not None] for key in OVERLAP_NAMES}
+    return {key: statistics.fmean(own) if own else None for key, own in values.items()}

@@ -1,0 +1,59 @@
+"""The classes, each with its score. The rest of the window follows the one that is picked."""
+
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtWidgets import QAbstractItemView
+
+from edgestudio.core.memo import Identity
+from edgestudio.core.metrics.bootstrap import MEASURES
+from edgestudio.evaluation.results import Evaluation
+from edgestudio.gui.panel import Panel
+from edgestudio.gui.theme import swatch_icon
+from edgestudio.gui.widgets import Line, TableView, column, label, row
+from edgestudio.render.colours import class_colour
+from edgestudio.report.mask_tables import class_score
+from edgestudio.report.tables import Table, score_text
+from edgestudio.workspace.commands import review
+from edgestudio.workspace.workspace import Workspace
+
+
+class Classes(Panel):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace)
+        self.table, self.mean = TableView(), Line("muted")
+        self.table.setSelectionMode(QAbstractItemView.SelectionMode.SingleSelection)
+        self.table.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.table.setIconSize(QSize(10, 10))
+        self.table.cellPressed.connect(lambda place: review.pick_class(workspace, list(workspace.whole.classes)[place]))
+        self.setLayout(column(row(label("Classes", "heading"), self.mean, margin=7, spacing=10), self.table, spacing=0))
+        self.setMinimumHeight(100)
+
+    def refresh(self) -> None:
+        workspace, whole = self.workspace, self.workspace.whole
+        names = [one.name for one in (workspace.result, workspace.other) if one]
+        if self.is_new("scores", Identity(whole.results), names, workspace.project.labels):
+            self._fill(names)
+        if (picked := workspace.evaluation.edge_class) and picked.id in whole.classes:
+            place = list(whole.classes).index(picked.id)
+            if self.table.currentRow() != place:
+                self.table.selectRow(place)
+
+    def _fill(self, names: list[str]) -> None:
+        """With a second run, its ODS and the difference take the place of OIS and AP."""
+        whole = self.workspace.whole
+
+        def figures(evaluation: Evaluation) -> list[str]:
+            if len(names) < 2:
+                return [
+                    score_text(class_score(evaluation.named(name), measure)) for name in names for measure in MEASURES
+                ]
+            own, other = (class_score(evaluation.named(name)) for name in names)
+            return [score_text(own), score_text(other), "" if own is None or other is None else f"{own - other:+z.3f}"]
+
+        header = [*(name[:9] for name in names), "ΔODS"] if len(names) > 1 else ["ODS", "OIS", "AP"] * len(names)
+        self.table.fill(
+            Table(("Class", *header), [[part.class_name, *figures(part)] for part in whole.classes.values()])
+        )
+        for place, number in enumerate(whole.classes):
+            if item := self.table.item(place, 0):
+                item.setIcon(swatch_icon(class_colour(number)))
+        self.mean.setText(f"Mean  {'   '.join(figures(whole))}" if names else "")

@@ -1,0 +1,110 @@
+"""Picklable recipes for loading one run's map of one image."""
+
+from dataclasses import dataclass, field, replace
+from functools import lru_cache
+
+import numpy as np
+
+from edgestudio.core.maps import Shape, shape_of
+from edgestudio.core.masks.boundaries import outlines
+from edgestudio.core.masks.framing import CROPPED, Framing, framed_labels, framed_map, is_unframed
+from edgestudio.detectors.detection import detect
+from edgestudio.detectors.onnx_model import OnnxModel
+from edgestudio.detectors.operations import white_of
+from edgestudio.detectors.pipeline import Pipeline
+from edgestudio.detectors.taught import TaughtModel
+from edgestudio.files.fingerprints import signature
+from edgestudio.files.origins import Origin, Stored
+from edgestudio.files.photos import Photo
+from edgestudio.files.predictions import WHOLE_FILE, Selection, fit_to, read_labels, read_prediction
+from edgestudio.files.reading import Reading
+
+
+@dataclass(frozen=True)
+class LoadedMap:
+    values: np.ndarray
+    findings: tuple[str, ...] = ()
+    no_data: np.ndarray | None = None
+    region: np.ndarray | None = None  # the mask whose outline the values are
+
+
+@dataclass(frozen=True)
+class StoredMap:
+    origin: Origin
+    selection: Selection = WHOLE_FILE
+    reading: Reading = field(default_factory=Reading)
+    resize: bool = False
+    transpose: bool = False
+    regions: bool = False  # the file is a label image; the selection's label, or else all, are outlined
+    framing: Framing = "whole"
+
+    @property
+    def origins(self) -> tuple[Origin, ...]:
+        return (self.origin,)
+
+    def load(self, shape: Shape | None) -> LoadedMap:
+        """At the shape, if one is given."""
+        if self.regions:
+            return self._outlined(shape)
+        prediction = read_prediction(self.origin, self.selection, shape)
+        values, no_data = self.reading.apply(prediction.values), prediction.no_data
+        if shape and is_unframed(shape_of(values), shape, self.framing):
+            values, no_data = (
+                framed_map(values, self.framing),
+                None if no_data is None else framed_labels(no_data, self.framing),
+            )
+        elif shape and self.framing == "cropped" and shape_of(values) != shape:
+            whole = replace(self, framing="whole").load((shape[0] + 2 * CROPPED, shape[1] + 2 * CROPPED))
+            return LoadedMap(framed_map(whole.values, self.framing), whole.findings)
+        shape, findings = shape or shape_of(values), ["rotated"] if prediction.is_rotated else []
+        if no_data is not None:
+            values = np.where(no_data, values.dtype.type(0), values)
+            no_data = fit_to(shape, no_data.view(np.uint8), self.origin, self.resize, self.transpose)[0] > 0
+            findings.append("no-data")
+        values, done = fit_to(shape, values, self.origin, self.resize, self.transpose)
+        return LoadedMap(values, (*findings, *done), no_data)
+
+    def _outlined(self, shape: Shape | None) -> LoadedMap:
+        labels, label = read_labels(self.origin, self.selection.key, shape), self.selection.label
+        if shape and is_unframed(shape_of(labels), shape, self.framing):
+            labels = framed_labels(labels, self.framing)
+        labels, done = fit_to(
+            shape or shape_of(labels), labels, self.origin, self.resize, self.transpose, are_labels=True
+        )
+        region = labels != 0 if label is None else labels == label
+        edges = outlines(labels if label is None else region) if region.any() else region
+        return LoadedMap(np.multiply(edges, 255, dtype=np.uint8), tuple(done), region=region)
+
+
+@dataclass(frozen=True)
+class DetectedMap:
+    photo: Photo
+    detector: Pipeline | OnnxModel | TaughtModel
+
+    @property
+    def origin(self) -> Stored:
+        return self.photo.origin
+
+    @property
+    def origins(self) -> tuple[Origin, ...]:
+        return (self.origin,) if isinstance(self.detector, Pipeline) else (self.origin, self.detector.file)
+
+    def load(self, shape: Shape | None) -> LoadedMap:
+        if not isinstance(self.detector, Pipeline):
+            return LoadedMap(_modelled(self.photo, self.detector, shape, tuple(map(signature, self.origins))))
+        photo = self.photo.load(shape)
+        return LoadedMap(detect(self.detector, photo), ("dim-photo",) if is_dimmed_by(self.detector, photo) else ())
+
+
+MapSource = StoredMap | DetectedMap
+
+
+def is_dimmed_by(pipeline: Pipeline, photo: np.ndarray) -> bool:
+    """As a photo of 12 bits is, under the white of 16."""
+    return white_of(photo, pipeline.detector.white_level) > 4 * white_of(photo, "auto")
+
+
+@lru_cache(maxsize=4)
+def _modelled(photo: Photo, model: OnnxModel | TaughtModel, shape: Shape | None, _signatures: object) -> np.ndarray:
+    """A model is slow, and the image on screen is asked for again after every stroke."""
+    return model.apply(photo.load(shape))

@@ -1,0 +1,98 @@
+"""The three rules and the overlap scores, against plain and slow definitions."""
+
+import math
+from itertools import product
+
+import numpy as np
+import pytest
+from hypothesis import given, strategies
+from skimage.morphology import skeletonize
+
+from edgestudio.core.maps import mask_of
+from edgestudio.core.masks.boundaries import corner_rule, disc_rule, rim_rule
+from edgestudio.core.masks.overlap import level_counts, overlap_scores, roc_auc
+
+
+@strategies.composite
+def label_images(draw, count=1, labels=4):
+    shape = draw(strategies.tuples(*[strategies.integers(1, 14)] * 2))
+    random, block = np.random.default_rng(draw(strategies.integers(0, 2**32))), draw(strategies.integers(1, 8))
+    coarse = random.integers(0, labels, (count, 14, 14), np.uint8)
+    return coarse.repeat(block, 1).repeat(block, 2)[:, : shape[0], : shape[1]].copy()
+
+
+def places(array):
+    return set(map(tuple, np.argwhere(array).tolist()))
+
+
+def everywhere(array):
+    return set(product(*map(range, array.shape)))
+
+
+def corners(labels):
+    inside = everywhere(labels)
+    near = {(y, x): inside & {(y, x + 1), (y + 1, x), (y + 1, x + 1)} for y, x in inside}
+    return {p for p in inside if any(labels[q] != labels[p] for q in near[p])}
+
+
+def rim(mask):
+    on = places(mask)
+    return {(y, x) for y, x in on if not {(y - 1, x), (y + 1, x), (y, x - 1), (y, x + 1)} <= on}
+
+
+@given(label_images())
+def test_the_corner_and_the_rim_rule(images):
+    assert places(corner_rule(images[0])) == corners(images[0])
+    assert places(rim_rule(images[0] > 1)) == rim(images[0] > 1)
+
+
+@given(label_images(2), strategies.integers(1, 2))
+def test_the_disc_rule(images, radius):
+    labels, instances = images
+    pixels, owners = disc_rule(labels, instances, [3], radius)
+    valid = places(labels != 3)
+    for label in (0, 1, 2):
+        key = np.where(labels == label, instances + 1, 0)
+        marked = {p for p in valid if any(key[q] != key[p] for q in valid if math.dist(p, q) <= radius)}
+        assert places(mask_of(pixels[owners == label], labels.shape)) == marked
+
+
+def matched_f(one, other, is_near):
+    if not (one and other):
+        return float(one == other)
+    p, r = (np.mean([any(is_near(math.dist(a, b)) for b in to) for a in of]) for of, to in ((one, other), (other, one)))
+    return 2 * p * r / (p + r) if p + r else 0
+
+
+@given(label_images(2, labels=2), strategies.sampled_from([0.0, 1.0, 1.5, 2.0]))
+def test_the_overlap_scores(images, radius):
+    masks = truth, found = images > 0
+    a, b, diagonal = places(truth), places(found), math.hypot(*truth.shape)
+    bands = [{(y, x) for y, x in on if not set(product((y - 1, y, y + 1), (x - 1, x, x + 1))) <= on} for on in (a, b)]
+    shares = [
+        len(places(skeletonize(mask)) & on) / max(skeletonize(mask).sum(), 1) for mask, on in ((truth, b), (found, a))
+    ]
+    assert overlap_scores(truth, found, None, radius) == pytest.approx(
+        {
+            "iou": len(a & b) / len(a | b) if a | b else 1,
+            "dice": 2 * len(a & b) / (len(a) + len(b)) if a | b else 1,
+            "boundary_f": matched_f(*map(corners, masks), lambda d: d <= math.ceil(0.008 * diagonal)),
+            "bf": matched_f(*map(rim, masks), lambda d: d < radius),
+            "boundary_iou": len(bands[0] & bands[1]) / len(bands[0] | bands[1]) if a | b else 1,
+            "cl_dice": 2 * math.prod(shares) / sum(shares) if sum(shares) else float(not a | b),
+        }
+    )
+
+
+@given(label_images(4, labels=2))
+def test_what_is_ignored_changes_no_overlap_score(images):
+    truth, found, ignore, noise = images > 0
+    assert overlap_scores(truth, found, ignore, 2) == overlap_scores(truth, np.where(ignore, noise, found), ignore, 2)
+
+
+@given(label_images(3, labels=256), strategies.sampled_from([1, 1e-4]))
+def test_roc_auc_is_the_share_of_pairs_in_the_right_order(images, scale):
+    values, truth, ignore = images[0] if scale == 1 else images[0] / 255 * scale, images[1] > 128, images[2] > 200
+    pairs = list(product(values[truth & ~ignore].tolist(), values[~truth & ~ignore].tolist()))
+    expected = np.mean([(a > b) + (a == b) / 2 for a, b in pairs]) if pairs else None
+    assert roc_auc(level_counts(values, truth, ignore)) == pytest.approx(expected)
