@@ -52,7 +52,7 @@ def grid(scratch):
 
     def scroll():
         while bar.value() < bar.maximum():
-            QTest.keyClick(bar, Qt.Key.Key_PageDown)
+            bar.triggerAction(bar.SliderAction.SliderPageStepAdd)
             spin(0.1)
 
     yield Figure("The grid of 2,000 images: longest stall while it scrolls", longest_stall(scroll), "ms", 50)
