@@ -178,6 +178,8 @@ class User:
     def quit(self):
         if self.workspace.jobs.is_closed:
             return
+        for dialog in self.window.findChildren(QDialog):  # left open by a test that failed
+            dialog.reject()
         self.return_to_window()
         self.press("Ctrl+Q", settle=False)
         assert not self.window.isVisible()

@@ -1,60 +1,79 @@
-from dataclasses import asdict
 from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from edgestudio.cli import options as shared
+from edgestudio.cli.terminal import batch_with_progress, tell
 from edgestudio.core.messages import InputError
+
+if TYPE_CHECKING:
+    from edgestudio.project.model import Project
+    from edgestudio.report.export import Target
 
 
 @click.command("boxes")
+@shared.project_argument
+@click.option("--gt", metavar="PATH", help="COCO JSON, CVAT XML, or a folder of VOC XML, text or YOLO files.")
+@click.option("--pred", multiple=True, metavar="[NAME=]PATH", help="Boxes with scores. Repeat it for more runs.")
+@click.option("--images", metavar="PATH", help="Photos, for YOLO's sizes and for a report.")
+@click.option("--tags", metavar="PATH", help="A CSV: the image, then a column for each attribute.")
+@shared.box_options
+@click.option("--diagnose", is_flag=True, help="Add the kinds of error, and the mAP that each costs.")
 @click.option(
-    "--gt", required=True, type=click.Path(path_type=Path), help="COCO JSON with images, categories and boxes."
+    "--report",
+    multiple=True,
+    metavar="[FORM:]PATH",
+    help="Write the curves as .svg, .pdf or .png, a table as .tex, .csv or .md, or a report as .html or report:x.pdf.",
 )
-@click.option("--pred", required=True, type=click.Path(path_type=Path), help="COCO results: boxes with scores.")
-@click.option("--iou", default=0.5, show_default=True, help="The overlap from which a detection is right.")
-@click.option("--report", multiple=True, metavar="PATH", help="Write the classes' PR curves as .svg, .pdf or .png.")
 @shared.json_option
-def command(gt: Path, pred: Path, iou: float, report: tuple[str, ...], as_json: bool) -> None:
-    """Score detected boxes. This is PASCAL VOC's mAP, not COCO's."""
-    from edgestudio.core.metrics.boxes import score_boxes
-    from edgestudio.files.formats.coco_boxes import read_boxes
-    from edgestudio.files.inputs import Inputs
-    from edgestudio.files.writing import write_file
-    from edgestudio.report.export import parse_target, require_target
-    from edgestudio.report.json_form import json_text
-    from edgestudio.report.tables import Table, score_text
+def command(project_file: Path | None, **options: Any) -> None:
+    """Score detected boxes by PASCAL VOC's mAP, and with --coco by COCO's too."""
+    score(shared.project_from(project_file, options | {"boxes": True}), project_file, options)
 
-    targets = [parse_target(text, "figure") for text in report]
-    if any(target.form != "figure" for target in targets):
-        raise InputError("Boxes are reported as a figure only. Give a path that ends in .svg, .pdf or .png.")
-    inputs = Inputs(frozenset((gt, pred)))
+
+def score(project: "Project", project_file: Path | None, options: dict[str, Any]) -> None:
+    from edgestudio.evaluation.box_scoring import evaluate_boxes
+    from edgestudio.files.inputs import NO_INPUTS
+    from edgestudio.project.inputs import inputs_of
+    from edgestudio.report import box_tables
+    from edgestudio.report.export import export, require_target
+    from edgestudio.report.json_form import json_text
+
+    if not project.runs:
+        raise InputError("There are no detections to score. Give them with --pred.")
+    targets = list(map(_target, options["report"]))
+    inputs = inputs_of(project, project_file) if targets else NO_INPUTS
     for target in targets:
         require_target(target, inputs)
-    data = read_boxes(gt, pred)
-    scores = score_boxes(list(data.class_names), data.truth, data.detections, iou)
-    if as_json:
-        classes = [{"id": key, "name": data.class_names[key], **asdict(one)} for key, one in scores.classes.items()]
-        click.echo(
-            json_text({"map_area": scores.map_area, "map_voc11": scores.map_voc11, "iou": iou, "classes": classes})
-        )
+    with batch_with_progress({"no_cache": True}) as batch:
+        evaluation = evaluate_boxes(project, batch)
+        assert evaluation.boxes is not None
+        results = evaluation.boxes.results(evaluation.iou)
+    if options["as_json"]:
+        click.echo(json_text(box_tables.boxes_json(evaluation, options["diagnose"])))
     else:
-        rows = [
-            [
-                data.class_names[key],
-                *map(score_text, (one.ap_area, one.ap_voc11, one.bep)),
-                str(one.truth),
-                str(one.detections),
-            ]
-            for key, one in scores.classes.items()
-        ]
-        rows.append([f"mAP (VOC, IoU {iou:g})", score_text(scores.map_area), score_text(scores.map_voc11), "", "", ""])
-        click.echo(Table(("Class", "AP area", "AP 11-point", "Break-even", "Truth", "Detections"), rows))
-    for target in targets:
-        from edgestudio.project.setups import PlotSetup
-        from edgestudio.report.figures.chart_figure import chart_figure
-        from edgestudio.report.figures.charts import box_chart
+        parts: list[object] = []
+        for result in results:
+            parts.append(f"{result.name}\n" * (len(results) > 1) + str(box_tables.classes_ap_table(result)))
+            parts += [box_tables.box_kinds_table(result)] if options["diagnose"] else []
+        parts += [box_tables.map_table(results)] if len(results) > 1 else []
+        parts += [box_tables.coco_table(results)] if results[0].coco else []
+        click.echo("\n\n".join(map(str, parts)))
+    for result in results:
+        for note in result.run.notes:
+            tell(f"Note on {result.name}: {note}")
+    if targets:
+        export(evaluation, targets, inputs, batch, project_file)
 
-        write_file(
-            target.path, chart_figure(box_chart(scores, data.class_names), PlotSetup()).file(target.suffix), inputs
+
+def _target(text: str) -> "Target":
+    """A PDF is the figure, unless it is asked for as report:x.pdf."""
+    from edgestudio.report.export import BOX_FORMS, parse_target
+
+    usual = {".pdf": "figure", ".csv": "table", ".tex": "table"}.get(Path(text).suffix.lower())
+    if (target := parse_target(text, usual)).form not in BOX_FORMS:
+        raise InputError(
+            f"{text}: boxes are written as .svg, .pdf, .png, .tex, .csv, .md, .json, .html or report:x.pdf."
         )
+    return target

@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from edgestudio.cli import boxes
 from edgestudio.cli import options as shared
 from edgestudio.cli.terminal import batch_with_progress, tell
 from edgestudio.core.messages import InputError
@@ -47,6 +48,9 @@ def command(project_file: Path | None, **options: Any) -> None:
     from edgestudio.report.json_form import evaluation_json, json_text
 
     project = shared.project_from(project_file, options)
+    if project.boxes:
+        boxes.score(project, project_file, options)
+        return
     has_only_curves = bool(project.curves) and not project.runs
     if not project.data.gt and not project.work and not has_only_curves:
         raise InputError("There is no ground truth to score against. Give it with --gt, or give a project file.")

@@ -18,6 +18,8 @@ if TYPE_CHECKING:
 @shared.run_options
 @shared.protocol_options
 @shared.mask_options
+@click.option("--boxes", is_flag=True, help="The truth and the runs are boxes.")
+@shared.box_options
 @shared.work_options
 @click.option(
     "--screenshot", type=click.Path(path_type=Path), help="Wait for all work, save the window as a PNG and exit."

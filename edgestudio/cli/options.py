@@ -148,6 +148,12 @@ mask_options = _together(
     ),
     click.option("--overlap", is_flag=True, help="Add IoU, Dice, boundary F and other scores of the masks as areas."),
 )
+box_options = _together(
+    click.option("--iou", type=float, metavar="T", help="The overlap from which a box is right; 0.5 by default."),
+    click.option("--class-names", metavar="FILE", help="The names of numbered classes: a name on each line, or YAML."),
+    click.option("--class-offset", type=int, metavar="N", help="Add this to the class numbers of the detections."),
+    click.option("--coco", is_flag=True, default=None, help="Add COCO's twelve figures."),
+)
 work_options = _together(
     click.option("--workers", type=click.IntRange(min=1), metavar="N", help="How many cores to use; all by default."),
     click.option("--no-cache", is_flag=True, help="Neither read nor write cached results."),

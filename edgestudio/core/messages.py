@@ -39,7 +39,7 @@ class InputError(ValueError):
 
 
 def count_text(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+    return f"{count:,} {noun}{'' if count == 1 else 'es' if noun.endswith(('s', 'x')) else 's'}"
 
 
 def examples(names: Sequence[str], most: int = 3) -> str:

@@ -49,6 +49,7 @@ def basis_of(project: Project) -> Basis:
             pinned=(),
             former_runs=(),
             figures={},
+            boxes=project.boxes and replace(project.boxes, iou=1.0),  # any limit is matched at once
             other_results=(),
             baseline=None,
             hidden_runs=(),

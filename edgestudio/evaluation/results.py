@@ -16,12 +16,13 @@ from edgestudio.core.metrics.regions import Region
 from edgestudio.core.metrics.scores import Point, Scores, point_of, precision_recall_f
 from edgestudio.core.protocol import Protocol
 from edgestudio.evaluation.aggregation import stacked_counts
+from edgestudio.evaluation.boxes import BoxEvaluation
 from edgestudio.evaluation.tasks import ImageCounts, ImageDiagnosis
 from edgestudio.files.labels import EdgeClass
 from edgestudio.project.attachment import PlacedWork
 from edgestudio.project.dataset import Dataset
 from edgestudio.project.ids import RunKey
-from edgestudio.project.model import Project
+from edgestudio.project.model import BoxSpec, Project
 from edgestudio.project.run import Run
 
 FEW_RUNS = 4
@@ -168,6 +169,15 @@ class Evaluation:
     slices: dict[str, list[SliceScore]] = field(default_factory=dict)  # by run
     classes: dict[int, "Evaluation"] = field(default_factory=dict)  # `results` then hold the means over them
     edge_class: EdgeClass | None = None  # where it is one of those
+    boxes: BoxEvaluation | None = None  # in place of `results`
+
+    @property
+    def iou(self) -> float:
+        return (self.project.boxes or BoxSpec()).iou
+
+    @property
+    def has_scores(self) -> bool:
+        return bool(self.ranked) or (self.boxes is not None and any(run.found is not None for run in self.boxes.runs))
 
     def with_project(self, project: Project) -> "Evaluation":
         classes = {number: replace(one, project=project) for number, one in self.classes.items()}
@@ -280,13 +290,15 @@ class Evaluation:
 
     @property
     def protocol_text(self) -> str:
-        return self.protocol.describe(self.radii)
+        return f"PASCAL VOC's mAP at IoU {self.iou:g}" if self.boxes else self.protocol.describe(self.radii)
 
     @property
     def data_text(self) -> str:
+        if self.boxes:
+            return self.boxes.data_text
         images = count_text(len(self._seen) or len(self.dataset.scored), "image")
         if self.classes:
-            return f"{images}, {len(self.classes)} {'class' if len(self.classes) == 1 else 'classes'}"
+            return f"{images}, {count_text(len(self.classes), 'class')}"
         if self.annotator_range is None:
             return images
         fewest, most = self.annotator_range

@@ -1,14 +1,14 @@
 """The one table of actions. The menus, the toolbar, the shortcuts and the help sheet all come from it."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 from PySide6.QtWidgets import QWidget
 
 from edgestudio.core.settings import TRUTH_FORMS
 from edgestudio.detectors.soft import Prewitt, Sobel
-from edgestudio.gui.action import RECENT, Action, Menu
+from edgestudio.gui.action import RECENT, Action, Menu, of_boxes, of_edges
 from edgestudio.gui.annotate_menu import annotate_menu
 from edgestudio.gui.canvas.viewer import Viewer
 from edgestudio.gui.dialogs import file_flows as flows
@@ -19,9 +19,10 @@ from edgestudio.gui.dialogs.sensitivity import explain_difference
 from edgestudio.gui.dialogs.tags import TagDialog
 from edgestudio.gui.dialogs.text import TextDialog
 from edgestudio.project.work import VERDICTS
-from edgestudio.workspace.commands import demo, review, settings, settling, studio, verdicts, viewing
+from edgestudio.workspace.commands import boxes, demo, review, settings, settling, studio, verdicts, viewing
 from edgestudio.workspace.modes import MODES
 from edgestudio.workspace.modes.annotate import ANNOTATE
+from edgestudio.workspace.modes.boxes import BOXES
 from edgestudio.workspace.modes.review import REVIEW
 from edgestudio.workspace.workspace import Workspace
 
@@ -47,7 +48,7 @@ def action_table(workspace: Workspace, parts: WindowParts) -> dict[str, Menu]:
         "View": table.view(),
         "Review": table.review(),
         "Evaluate": table.evaluate(),
-        "Annotate": annotate_menu(workspace),
+        "Annotate": of_edges(*annotate_menu(workspace)),
         "Help": [
             Action("Manual", lambda: Manual(parts.window).show()),
             Action("Keys", parts.show_help, ("?", "F1")),
@@ -77,30 +78,42 @@ class _Table:
 
         exports: Menu = [
             set_up("PR figure", "figure", self.has_curves, "Ctrl+E"),
-            set_up("Figure of images", "strip", self.has_scores),
+            *of_edges(set_up("Figure of images", "strip", self.has_scores)),
             set_up("Table", "table", self.has_curves),
             set_up("Report", "report", self.has_scores),
             None,
             Action("This view…", self.on(flows.export_screen, self._parts.centre), enabled=self.has_image),
-            Action("The whole image, at full resolution…", self.asking(flows.export_view), enabled=self.has_image),
+            *of_edges(
+                Action("The whole image, at full resolution…", self.asking(flows.export_view), enabled=self.has_image)
+            ),
             None,
-            results("Summary, as CSV", "summary", ".csv"),
-            results("Scores of each image, as CSV", "images"),
-            results("Scores at each threshold, as CSV", "thresholds"),
+            *of_edges(
+                results("Summary, as CSV", "summary", ".csv"),
+                results("Scores of each image, as CSV", "images"),
+                results("Scores at each threshold, as CSV", "thresholds"),
+            ),
             results("JSON", "json"),
-            results("The benchmark's eval_bdry files", "benchmark"),
+            *of_edges(results("The benchmark's eval_bdry files", "benchmark")),
             None,
-            *(
-                Action(f"Truth, as {title}…", self.asking(flows.export_truth, form), enabled=self.has_image)
-                for form, title in TRUTH_FORMS.items()
+            *of_edges(
+                *(
+                    Action(f"Truth, as {title}…", self.asking(flows.export_truth, form), enabled=self.has_image)
+                    for form, title in TRUTH_FORMS.items()
+                ),
+                Action(
+                    "Length of each stroke, as CSV…", self.asking(flows.export_lengths, True), enabled=self.has_image
+                ),
+                Action(
+                    "Lengths by image and label, as CSV…",
+                    self.asking(flows.export_lengths, False),
+                    enabled=self.has_image,
+                ),
+                Action("Annotators' agreement, as CSV…", self.asking(flows.export_agreement), enabled=self.has_image),
             ),
-            Action("Length of each stroke, as CSV…", self.asking(flows.export_lengths, True), enabled=self.has_image),
-            Action(
-                "Lengths by image and label, as CSV…", self.asking(flows.export_lengths, False), enabled=self.has_image
-            ),
-            Action("Annotators' agreement, as CSV…", self.asking(flows.export_agreement), enabled=self.has_image),
             None,
-            Action("The detector's edges of all photos…", self.asking(flows.export_edges), enabled=self.has_photos),
+            *of_edges(
+                Action("The detector's edges of all photos…", self.asking(flows.export_edges), enabled=self.has_photos)
+            ),
             None,
             Action(
                 "Bundle of the project and its data…", self.asking(flows.export_bundle, False), enabled=self.has_image
@@ -108,11 +121,11 @@ class _Table:
             Action("Bundle of the reviewed images…", self.asking(flows.export_bundle, True), enabled=self.has_image),
         ]
         imports: Menu = [
-            Action("Published curves…", self.asking(flows.import_curves)),
+            *of_edges(Action("Published curves…", self.asking(flows.import_curves))),
             Action("Tags, from a CSV…", self.asking(flows.import_tags), enabled=self.has_image),
-            Action("A model…", self.asking(flows.add_model), enabled=self.has_photos),
+            *of_edges(Action("A model…", self.asking(flows.add_model), enabled=self.has_photos)),
             Action("A coauthor's review…", self.asking(flows.import_review), enabled=self.has_image),
-            Action("A colleague's truth…", self.asking(flows.import_annotators), enabled=self.has_image),
+            *of_edges(Action("A colleague's truth…", self.asking(flows.import_annotators), enabled=self.has_image)),
         ]
         return [
             Action("Open data…", self.asking(flows.open_data), ("Ctrl+O",), "open"),
@@ -138,7 +151,7 @@ class _Table:
             ),
             Action("Redo", document.redo, ("Ctrl+Shift+Z", "Ctrl+Y"), "redo", lambda: document.history.undone),
             None,
-            Action("Copy the view", self.on(flows.copy_view), ("Ctrl+Shift+C",), None, self.has_image),
+            *of_edges(Action("Copy the view", self.on(flows.copy_view), ("Ctrl+Shift+C",), None, self.has_image)),
             Action("Leave the stroke, selection, region or kind", self._parts.viewer.escape, ("Esc",)),
         ]
 
@@ -146,7 +159,11 @@ class _Table:
         viewer, workspace = self._parts.viewer, self._workspace
         modes = [self.mode(name, f"Ctrl+{key}") for key, name in enumerate(MODES, 1)]
         return [
-            *modes,
+            *of_edges(*modes[:-1]),
+            *of_boxes(
+                replace(modes[-1], keys=()),
+                self.centre("Confusion", "confusion", "Shift+C", self.has_scores, (BOXES.name,)),
+            ),
             None,
             Action("Next view", self.on(viewing.step_view, 1), ("V",)),
             Action("Previous view", self.on(viewing.step_view, -1), ("Shift+V",)),
@@ -155,8 +172,8 @@ class _Table:
             Action("Zoom in", partial(viewer.zoom, 1.5), ("+", "=")),
             Action("Zoom out", partial(viewer.zoom, 1 / 1.5), ("-",)),
             None,
-            self.centre("Grid", "grid", "Shift+G", self.has_image, (REVIEW.name, ANNOTATE.name), "grid"),
-            self.centre("Slices", "slices", "Ctrl+L", self.has_scores, (REVIEW.name,)),
+            self.centre("Grid", "grid", "Shift+G", self.has_image, (REVIEW.name, ANNOTATE.name, BOXES.name), "grid"),
+            *of_edges(self.centre("Slices", "slices", "Ctrl+L", self.has_scores, (REVIEW.name,))),
             Action(
                 "Side by side",
                 lambda: workspace.show(side_by_side=not workspace.view.side_by_side),
@@ -164,30 +181,32 @@ class _Table:
                 "split",
                 self.has_other,
                 checked=lambda: workspace.view.side_by_side,
-                toolbars=(REVIEW.name,),
+                toolbars=(REVIEW.name, BOXES.name),
             ),
             Action(
                 "Flip to the other run, while held", lambda: workspace.show(flipped=True), ("X",), None, self.has_other
             ),
-            Action(
-                "Lines to matches, when zoomed in",
-                self.on(viewing.toggle_match_lines),
-                ("G",),
-                "lines",
-                self.has_image,
-                checked=lambda: workspace.view.match_lines,
-                toolbars=(REVIEW.name,),
+            *of_edges(
+                Action(
+                    "Lines to matches, when zoomed in",
+                    self.on(viewing.toggle_match_lines),
+                    ("G",),
+                    "lines",
+                    self.has_image,
+                    checked=lambda: workspace.view.match_lines,
+                    toolbars=(REVIEW.name,),
+                ),
+                Action(
+                    "Tolerance circle",
+                    lambda: workspace.show(tolerance_circle=not workspace.view.tolerance_circle),
+                    ("U",),
+                    "circle",
+                    self.has_image,
+                    checked=lambda: workspace.view.tolerance_circle,
+                    toolbars=(REVIEW.name,),
+                ),
+                Action("Pin to the contact sheet", lambda: studio.toggle_pin(workspace, workspace.view.image), ("Q",)),
             ),
-            Action(
-                "Tolerance circle",
-                lambda: workspace.show(tolerance_circle=not workspace.view.tolerance_circle),
-                ("U",),
-                "circle",
-                self.has_image,
-                checked=lambda: workspace.view.tolerance_circle,
-                toolbars=(REVIEW.name,),
-            ),
-            Action("Pin to the contact sheet", lambda: studio.toggle_pin(workspace, workspace.view.image), ("Q",)),
             None,
             self.palette("Colour-blind safe overlay", "safe"),
             self.palette("Green, red and blue overlay", "classic"),
@@ -214,8 +233,15 @@ class _Table:
             Action("Previous image", self.on(review.step_image, -1), ("K", "PgUp")),
             Action("Next error or disputed place", partial(step_place, 1), ("N",)),
             Action("Previous error or disputed place", partial(step_place, -1), ("Shift+N",)),
-            reviewing("Next kind of error", self.on(review.step_kind), "Y"),
-            Action("Next run", self.on(review.step_run), ("R",)),
+            *of_edges(
+                reviewing("Next kind of error", self.on(review.step_kind), "Y"),
+                Action("Next run", self.on(review.step_run), ("R",)),
+            ),
+            *of_boxes(
+                Action("Next run of boxes", self.on(boxes.step_box_run), ("R",), is_in_help=False),
+                Action("Raise the score", self.on(boxes.step_score, 1), ("]",), is_in_help=False),
+                Action("Lower the score", self.on(boxes.step_score, -1), ("[",), is_in_help=False),
+            ),
             Action("Next class", self.on(review.step_class, 1), ("Ctrl+Down",), None, lambda: workspace.whole.classes),
             Action(
                 "Previous class", self.on(review.step_class, -1), ("Ctrl+Up",), None, lambda: workspace.whole.classes
@@ -225,7 +251,7 @@ class _Table:
             Action("Reverse the order", lambda: workspace.show(descending=not workspace.view.descending), ("Shift+S",)),
             Action("First image in this order", self.on(review.step_image, -(10**9)), ("Home",)),
             Action("Filter the images", parts.focus_filter, ("/", "Ctrl+F")),
-            Action("Tag…", lambda: TagDialog(workspace, self._window).open(), ("Ctrl+T",), None, self.has_image),
+            Action("Tag…", lambda: TagDialog(workspace, self._window).open(), ("Ctrl+G",), None, self.has_image),
             None,
             *(
                 reviewing(verdict.capitalize(), self.on(verdicts.give_verdict, verdict), str(key))
@@ -239,22 +265,28 @@ class _Table:
     def evaluate(self) -> Menu:
         workspace = self._workspace
         return [
-            Action("Protocol…", lambda: ProtocolDialog(workspace, self._window).show(), ("Ctrl+P",), "protocol"),
-            Action("Why does my number differ?", self.asking(explain_difference), enabled=self.has_scores),
-            Action(
-                "Overlap scores, such as IoU",
-                self.on(settings.toggle_overlap),
-                enabled=lambda: self.has_image() and (workspace.project.overlap or not workspace.project.has_masks),
-                checked=lambda: workspace.project.has_masks,
+            *of_edges(
+                Action("Protocol…", lambda: ProtocolDialog(workspace, self._window).show(), ("Ctrl+P",), "protocol"),
+                Action("Why does my number differ?", self.asking(explain_difference), enabled=self.has_scores),
+                Action(
+                    "Overlap scores, such as IoU",
+                    self.on(settings.toggle_overlap),
+                    enabled=lambda: self.has_image() and (workspace.project.overlap or not workspace.project.has_masks),
+                    checked=lambda: workspace.project.has_masks,
+                ),
             ),
             None,
-            Action("Raise the threshold", self.on(review.step_threshold, 1), ("]",)),
-            Action("Lower the threshold", self.on(review.step_threshold, -1), ("[",)),
-            Action("The data set's best threshold", self.on(review.use_ods_threshold), ("O",)),
-            Action("This image's best threshold", self.on(review.use_best_threshold), ("B",)),
+            *of_edges(
+                Action("Raise the threshold", self.on(review.step_threshold, 1), ("]",)),
+                Action("Lower the threshold", self.on(review.step_threshold, -1), ("[",)),
+                Action("The data set's best threshold", self.on(review.use_ods_threshold), ("O",)),
+                Action("This image's best threshold", self.on(review.use_best_threshold), ("B",)),
+            ),
             None,
-            Action("Add Sobel", self.on(studio.add_gradient_run, Sobel), enabled=self.has_photos),
-            Action("Add Prewitt", self.on(studio.add_gradient_run, Prewitt), enabled=self.has_photos),
+            *of_edges(
+                Action("Add Sobel", self.on(studio.add_gradient_run, Sobel), enabled=self.has_photos),
+                Action("Add Prewitt", self.on(studio.add_gradient_run, Prewitt), enabled=self.has_photos),
+            ),
             None,
             Action("Cancel", self._parts.cancel_job, ("Ctrl+.",)),
             Action("Resume, or look at the files again", workspace.scoreboard.refresh, ("F5",)),
@@ -307,7 +339,9 @@ class _Table:
         return bool(self._workspace.evaluation.dataset.photos)
 
     def has_scores(self) -> bool:
-        return any(result.scores for result in self._workspace.runs)
+        return any(result.scores for result in self._workspace.runs) or bool(
+            self._workspace.boxes and self._workspace.boxes.own
+        )
 
     def has_other(self) -> bool:
-        return self._workspace.other is not None
+        return self._workspace.other_run is not None

@@ -25,6 +25,7 @@ class Menus(QObject):
         self.keys: dict[str, list[tuple[str, str]]] = {}
         for title, entries in table.items():
             self._fill(window.menuBar().addMenu(title), entries, title)
+        self._annotate = window.menuBar().actions()[list(table).index("Annotate")]
         self.submenus[RECENT].aboutToShow.connect(self._list_recent)
         self.views = Choice(lambda shows: workspace.show(shows=shows))
         self.views.setToolTip("View (V)")
@@ -39,10 +40,14 @@ class Menus(QObject):
 
     def refresh(self) -> None:
         view = self._workspace.view
+        has_boxes = self._workspace.project.boxes is not None
+        self._annotate.setVisible(not has_boxes)
         for action, made in self._made:
-            made.setEnabled(bool(action.enabled()))
+            made.setVisible(action.is_for_boxes in (None, has_boxes))
+            made.setEnabled(made.isVisible() and bool(action.enabled()))
             if action.checked:
                 made.setChecked(bool(action.checked()))
+        self._protocol.setVisible(not has_boxes)
         self.views.offer(self._workspace.mode.views(self._workspace.project), view.shows)
         if self._styled == (view.theme, view.mode):
             return
@@ -107,7 +112,8 @@ class Menus(QObject):
         for labelled in (protocol, self._export):
             labelled.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
             labelled.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-            toolbar.addWidget(labelled)
+        self._protocol = toolbar.addWidget(protocol)
+        toolbar.addWidget(self._export)
 
     def _list_recent(self) -> None:
         menu = self.submenus[RECENT]

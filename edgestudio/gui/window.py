@@ -19,6 +19,11 @@ from edgestudio.gui.panel import Panel
 from edgestudio.gui.panels.agreement import Agreement
 from edgestudio.gui.panels.annotators import Annotators
 from edgestudio.gui.panels.banner import Banner
+from edgestudio.gui.panels.boxes.confusion import Confusion
+from edgestudio.gui.panels.boxes.curves import BoxCurves
+from edgestudio.gui.panels.boxes.errors import BoxErrorsPanel, CocoPanel
+from edgestudio.gui.panels.boxes.lists import BoxLists
+from edgestudio.gui.panels.boxes.sliders import BoxSliders
 from edgestudio.gui.panels.calibration import Calibration
 from edgestudio.gui.panels.canvas_bars import Legend, ThresholdBar, VerdictBar
 from edgestudio.gui.panels.classes import Classes
@@ -48,16 +53,18 @@ _TABS: dict[str, dict[str, type[Panel]]] = {
     "review": {"Errors": Errors, "Gallery": Gallery, "Compare": Compare, "Calibration": Calibration, "Scores": Scores},
     "canny": {"Setting": Setting, "Search": SearchPanel},
     "annotate": {"Strokes": Strokes, "Annotators": Annotators, "Agreement": Agreement, "Measure": Measure},
+    "boxes": {"Errors": BoxErrorsPanel, "COCO": CocoPanel},
 }
 
 
 _CENTRES: dict[str, Callable[[Workspace], Panel]] = {  # each is made when it is first asked for
     "grid": Grid,
     "slices": Slices,
+    "confusion": Confusion,
     "curves": partial(PrPlot, is_in_centre=True),
     "series": partial(SeriesPlot, is_in_centre=True),
 }
-NOTES_HEIGHT, CLASSES_HEIGHT = 84, 190
+NOTES_HEIGHT, CLASSES_HEIGHT, BOX_LISTS_HEIGHT = 84, 190, 250
 
 
 class Window(QMainWindow):
@@ -67,7 +74,8 @@ class Window(QMainWindow):
         self._theme, self._tool = workspace.view.theme, workspace.view.tool
         apply_theme(THEMES[self._theme])
         self.runs, self.notes, self.images = Runs(workspace), Notes(workspace), Images(workspace)
-        self.classes = Classes(workspace)
+        self.classes, self.box_lists = Classes(workspace), BoxLists(workspace)
+        self.box_sliders, self.box_curves = BoxSliders(workspace), BoxCurves(workspace)
         self.viewer, self.contact_sheet = Viewer(workspace), ContactSheet(workspace)
         self.legend = Legend(workspace, self.viewer)
         self.sheet_viewer = SheetViewer(workspace, self.contact_sheet.grid.source)
@@ -130,12 +138,27 @@ class Window(QMainWindow):
 
     def _assemble(self) -> QSplitter:
         left = _splitter(
-            Qt.Orientation.Vertical, {self.runs: 110, self.classes: CLASSES_HEIGHT, self.notes: 70, self.images: 500}
+            Qt.Orientation.Vertical,
+            {
+                self.runs: 110,
+                self.box_lists: BOX_LISTS_HEIGHT,
+                self.classes: CLASSES_HEIGHT,
+                self.notes: 70,
+                self.images: 500,
+            },
         )
-        left.setStretchFactor(3, 1)
-        middle = column(self.legend, self._centre, self.threshold_bar, self.verdict_bar, self.contact_sheet, spacing=0)
+        left.setStretchFactor(4, 1)
+        middle = column(
+            self.legend,
+            self._centre,
+            self.threshold_bar,
+            self.box_sliders,
+            self.verdict_bar,
+            self.contact_sheet,
+            spacing=0,
+        )
         middle.setStretch(1, 1)
-        right = _splitter(Qt.Orientation.Vertical, {self.plots: 290, self._modes: 350})
+        right = _splitter(Qt.Orientation.Vertical, {self.plots: 290, self.box_curves: 250, self._modes: 350})
         right.setMinimumWidth(self.tabs["review"].tabBar().sizeHint().width())
         whole = _splitter(Qt.Orientation.Horizontal, {left: 324, holder(middle): 690, right: 350})
         whole.setStretchFactor(1, 1)
@@ -148,7 +171,9 @@ class Window(QMainWindow):
         runs, notes = self.runs.height_for(len(project.runs) + len(project.curves)), NOTES_HEIGHT
         rest = self._pages.height() - runs - notes - CLASSES_HEIGHT * project.has_classes
         self.classes.setVisible(project.has_classes)
-        left.setSizes([runs, CLASSES_HEIGHT, notes, max(rest, 1)])
+        self.box_lists.setVisible(project.boxes is not None)
+        rest += runs - BOX_LISTS_HEIGHT if project.boxes else 0
+        left.setSizes([runs, BOX_LISTS_HEIGHT, CLASSES_HEIGHT, notes, max(rest, 1)])
         self.plots.setCurrentIndex(any(run.step is not None for run in project.runs))
 
     def _show_centre(self) -> None:
@@ -175,6 +200,8 @@ class Window(QMainWindow):
         self.runs.setVisible(has_curves or (has_runs and bool(workspace.runs)))
         self.plots.setVisible(has_curves and not workspace.mode.edits_truth)
         self.classes.setVisible(workspace.project.has_classes)
+        for of_boxes in (self.box_lists, self.box_sliders, self.box_curves):
+            of_boxes.setVisible(workspace.project.boxes is not None)
         has_series = any(run.step is not None for run in workspace.project.runs)
         self.plots.tabBar().setVisible(has_series)
         if not has_series:

@@ -59,6 +59,8 @@ class Dataset:
 def open_dataset(project: Project, known_ids: Collection[str] = ()) -> Dataset:
     """`known_ids` are those of predictions that are not files."""
     data = project.data
+    if project.boxes:
+        raise InputError("This project holds boxes, not edges. Score it with `edgestudio boxes`.")
     given_photos = photo_entries(data.images) if data.images else []
     layout = _find_truth(project, given_photos, known_ids) if data.gt else TruthLayout()
     origins, photo_stacks = _photos(project, layout, given_photos)
@@ -76,7 +78,7 @@ def open_dataset(project: Project, known_ids: Collection[str] = ()) -> Dataset:
                 origins[image], data.bands, any(is_drawn_upright(file.path) for file in files), framing
             )
         own_files[image] = OwnFiles(image, origins.get(image), files)
-    tags, tag_notes = _tags(data.tags, own_files)
+    tags, tag_notes = file_tags(data.tags, own_files)
     notes = (
         *tag_notes,
         *_missing_mask_notes(data.mask, masks, masked),
@@ -216,7 +218,7 @@ def _is_rotated(path: Path, _signature: object) -> bool:
     return orientation_of(path) != 1
 
 
-def _tags(source: str | None, images: Mapping[str, OwnFiles]) -> tuple[Tags, list[Note]]:
+def file_tags(source: str | None, images: Mapping[str, OwnFiles]) -> tuple[Tags, list[Note]]:
     if source is None:
         return {}, []
     try:

@@ -6,6 +6,7 @@ from pathlib import Path
 from edgestudio.core.messages import InputError
 from edgestudio.files.discovery import listing
 from edgestudio.files.inputs import Inputs
+from edgestudio.project.box_truth import box_inputs
 from edgestudio.project.dataset import open_dataset
 from edgestudio.project.model import Project
 
@@ -18,7 +19,7 @@ def inputs_of(project: Project, project_file: Path | None = None) -> Inputs:
             extensions = listing.TRUTHS if source == project.data.gt else listing.MAPS
             listed.update(listing.list_files(source, extensions) or listing.files_below(Path(source), extensions))
     with suppress(InputError):
-        listed.update(open_dataset(project).files)
+        listed.update(box_inputs(project) if project.boxes else open_dataset(project).files)
     sources = set(map(Path, project.sources))
     folders = {file.parent for file in listed - sources}
     singles = (

@@ -84,6 +84,7 @@ class RunSpec:
     pred_label: int | None = None
     score_no_data: bool = False
     pred_regions: bool = False
+    class_offset: int = 0  # added to the class numbers of boxes
     model: str | None = None  # an ONNX file, or a taught detector's
     model_input: str = "auto"
     model_output: str | None = None
@@ -114,6 +115,7 @@ class BoxSpec:
 
     iou: float = 0.5
     class_names: str | None = None
+    coco: bool = False  # COCO's figures are wanted too
 
 
 @dataclass(frozen=True)

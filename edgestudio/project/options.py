@@ -12,7 +12,7 @@ from edgestudio.detectors.pipeline import STEPS, Pipeline
 from edgestudio.files.formats.benchmark_text import read_curves
 from edgestudio.files.photos import parse_bands
 from edgestudio.project.dataset import open_dataset
-from edgestudio.project.model import DataSpec, Project, RunSpec, absolute, run_from
+from edgestudio.project.model import BoxSpec, DataSpec, Project, RunSpec, absolute, run_from
 from edgestudio.project.run_patterns import new_runs, with_pattern
 from edgestudio.project.runs import pair_runs
 
@@ -32,15 +32,33 @@ def with_options(project: Project, options: dict[str, Any]) -> Project:
         project,
         data=replace(project.data, **_data_settings(options)),
         runs=tuple(
-            replace(run, **_given(options, ("model_input", "model_output") if run.model else READING_SETTINGS))
+            replace(
+                run,
+                **_given(
+                    options, ("model_input", "model_output") if run.model else (*READING_SETTINGS, "class_offset")
+                ),
+            )
             for run in project.runs
         ),
         protocol=protocol.with_settings(**_given(options, [one.name for one in fields(Protocol)])),
         curves=tuple(curves),
         baseline=_run_id(project, options["baseline"]) if options.get("baseline") else project.baseline,
+        boxes=_box_settings(project, options),
         overlap=project.overlap or bool(options.get("overlap")),
         use_revisions=project.use_revisions and not options.get("original_truth"),
     )
+
+
+def _box_settings(project: Project, options: dict[str, Any]) -> BoxSpec | None:
+    given = _given(options, ("iou", "class_names", "coco"))
+    if not (project.boxes or options.get("boxes")):
+        if given:
+            raise InputError(f"--{min(given).replace('_', '-')} is for boxes. Add --boxes.")
+        return None
+    if not 0 < given.get("iou", 1) <= 1:
+        raise InputError(f"An IoU of {given['iou']:g} is out of range. Give a number above 0, up to 1, such as 0.5.")
+    given |= {key: absolute(path) for key, path in _given(options, ["class_names"]).items()}
+    return replace(project.boxes or BoxSpec(), **given)
 
 
 def _run_id(project: Project, name: str) -> str:

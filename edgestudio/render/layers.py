@@ -67,6 +67,15 @@ def dashed_layer(name: str, pixels: np.ndarray, shape: Shape) -> PixelLayer:
     return layer(name, pixels, shape, np.where((xs // dash + ys // dash) % 2, 0.35, 1.0))
 
 
+@dataclass(frozen=True)
+class ObjectLayer:
+    """The boxes of objects, with a caption on each. It is an entry of the legend."""
+
+    name: str
+    colour: str
+    boxes: tuple[tuple[tuple[float, ...], str], ...]
+
+
 @dataclass(frozen=True, eq=False)
 class PointLayer:
     """Handles, of one size at any zoom."""
@@ -75,4 +84,4 @@ class PointLayer:
     points: np.ndarray  # N × (x, y)
 
 
-ShapeLayer = PathLayer | BoxLayer | PointLayer
+ShapeLayer = PathLayer | BoxLayer | ObjectLayer | PointLayer

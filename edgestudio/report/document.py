@@ -52,7 +52,7 @@ def edge_report(paper: Paper, project_file: Path | None, stop: Stop, is_sketch: 
     has_series = any(run.step is not None for run in evaluation.project.runs)
     sections: dict[str, Callable[[], list[Block]] | None] = {
         "Results": partial(_results, paper),
-        "Precision and recall": partial(_plot, paper, "figure", 5.0),
+        "Precision and recall": partial(plot_blocks, paper, "figure", 5.0),
         "Training": partial(_training, paper) if has_series else None,
         "Slices": partial(_slices, evaluation) if tag_columns(evaluation.dataset, evaluation.work) else None,
         "Kinds of error": partial(_error_kinds, evaluation),
@@ -103,13 +103,13 @@ def _results(paper: Paper) -> list[Block]:
     return [*blocks, *(table for make in further if (table := make(evaluation)).rows)]
 
 
-def _plot(paper: Paper, form: str, height: float) -> list[Block]:
+def plot_blocks(paper: Paper, form: str, height: float) -> list[Block]:
     setup = replace(getattr(paper.setups, form), width=5.2, height=height, font="sans", footer=False)
     return [chart_figure(paper.chart(form), setup)]
 
 
 def _training(paper: Paper) -> list[Block]:
-    return [*_plot(paper, "series", 3.0), experiment_tables.series_table(paper.evaluation)]
+    return [*plot_blocks(paper, "series", 3.0), experiment_tables.series_table(paper.evaluation)]
 
 
 def _slices(evaluation: Evaluation) -> list[Block]:
@@ -192,10 +192,10 @@ def _how_to_repeat(evaluation: Evaluation, project_file: Path | None) -> list[Bl
         ("Version", f"EdgeStudio {__version__}"),
         *((f"Fingerprint of {name}", digest) for name, digest in fingerprints(evaluation)),
     ]
-    command = command_line(evaluation, project_file)
-    way = (
-        Text(command, "code")
-        if command
-        else Text("No options can say these settings. Save the project, and score that.")
-    )
-    return [way, Table(("Item", "Value"), rows, (0, 1))]
+    return [repeat_block(evaluation, project_file), Table(("Item", "Value"), rows, (0, 1))]
+
+
+def repeat_block(evaluation: Evaluation, project_file: Path | None) -> Text:
+    if command := command_line(evaluation, project_file):
+        return Text(command, "code")
+    return Text("No options can say these settings. Save the project, and score that.")

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from edgestudio.core.messages import InputError, Note
+from edgestudio.core.stop import Stop
 from edgestudio.evaluation.analysis import with_agreement, with_diagnoses, with_intervals
 from edgestudio.evaluation.batch import Batch
 from edgestudio.evaluation.overlap import with_overlap
@@ -16,12 +17,14 @@ from edgestudio.files.writing import file_name, require_writable, require_writab
 from edgestudio.project.ids import unused_name
 from edgestudio.project.model import absolute
 from edgestudio.report.benchmark_files import SUMMARY_FILES, benchmark_files
+from edgestudio.report.box_tables import boxes_json
 from edgestudio.report.csv_forms import images_csv, summary_csv, thresholds_csv
 from edgestudio.report.json_form import evaluation_json, json_text
 from edgestudio.report.paper_table.forms import table_file
 
 if TYPE_CHECKING:
     from edgestudio.report.blocks import Report
+    from edgestudio.report.paper import Paper
 
 FIGURE_SUFFIXES = (".svg", ".png", ".pdf")
 FORMS = {  # the first form that takes a suffix is its default
@@ -37,6 +40,7 @@ FORMS = {  # the first form that takes a suffix is its default
     "slices": FIGURE_SUFFIXES,
     "benchmark": (),
 }
+BOX_FORMS = ("report", "figure", "table", "json")
 _CSV_FORMS = {"summary": summary_csv, "images": images_csv, "thresholds": thresholds_csv}
 
 
@@ -83,7 +87,9 @@ def export(
     evaluation: Evaluation, targets: Sequence[Target], inputs: Inputs, batch: Batch, project_file: Path | None = None
 ) -> None:
     forms = {"table" if target.suffix == ".tex" else target.form for target in targets}
-    if not evaluation.ranked and not (evaluation.project.curves and forms <= {"figure", "table", "json"}):
+    if evaluation.boxes and not forms <= set(BOX_FORMS):
+        raise InputError(f"Boxes have no such export. They have: {', '.join(BOX_FORMS)}.")
+    if not evaluation.has_scores and not (evaluation.project.curves and forms <= {"figure", "table", "json"}):
         raise InputError("No run has a score yet, so there is nothing to export.")
     if evaluation.ranked:
         evaluation = _completed(_noting_unscored_runs(evaluation), forms, batch)
@@ -99,7 +105,7 @@ def export(
 
 def _content(evaluation: Evaluation, target: Target, batch: Batch, project_file: Path | None) -> bytes:
     if target.form == "json":
-        return json_text(evaluation_json(evaluation)).encode()
+        return json_text(boxes_json(evaluation, True) if evaluation.boxes else evaluation_json(evaluation)).encode()
     if target.form in _CSV_FORMS and target.suffix == ".csv":
         return _CSV_FORMS[target.form](evaluation)
 
@@ -113,9 +119,18 @@ def _content(evaluation: Evaluation, target: Target, batch: Batch, project_file:
     if target.form != "report":
         return paper.figure(target.form).file(target.suffix)
 
+    return report_file(report_of(paper, project_file, batch.stop), target.suffix)
+
+
+def report_of(paper: "Paper", project_file: Path | None, stop: Stop, is_sketch: bool = False) -> "Report":
+    from edgestudio.report.box_document import box_report
     from edgestudio.report.document import edge_report
 
-    return report_file(edge_report(paper, project_file, batch.stop), target.suffix)
+    return (
+        box_report(paper, project_file, is_sketch)
+        if paper.evaluation.boxes
+        else edge_report(paper, project_file, stop, is_sketch)
+    )
 
 
 def _write_benchmark_files(evaluation: Evaluation, folder: Path, inputs: Inputs) -> None:

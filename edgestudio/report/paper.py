@@ -16,7 +16,7 @@ from edgestudio.files.fingerprints import signature
 from edgestudio.project.model import Project
 from edgestudio.project.setups import StripColumn, StripRow, setups_of
 from edgestudio.report.figures.chart_figure import chart_figure
-from edgestudio.report.figures.charts import Chart, pr_chart, series_chart, slices_chart
+from edgestudio.report.figures.charts import Chart, box_chart, pr_chart, series_chart, slices_chart
 from edgestudio.report.figures.plot import Plot
 from edgestudio.report.figures.strip import LONGEST, Strip, StripPicture, completed, result_of, strip_figure
 from edgestudio.report.paper_table.arranging import PaperTable, paper_table
@@ -37,6 +37,8 @@ class Paper:
         return self.strip().plot if form == "strip" else chart_figure(self.chart(form), getattr(self.setups, form))
 
     def chart(self, form: str) -> Chart:
+        if self.evaluation.boxes:
+            return box_chart(self.evaluation, self.setups.figure.edge_class)
         if form == "series":
             return series_chart(self.evaluation, self.setups.series.measure)
         if form == "figure":
@@ -81,7 +83,14 @@ class Paper:
 
     def sheets(self) -> list[Sheet]:
         evaluation, project, name = self.evaluation, self.evaluation.project, self.setups.table.data_name
-        key = Identity(evaluation.results), Identity(evaluation.agreement), project.curves, project.hidden_runs
+        key = (
+            Identity(evaluation.results),
+            Identity(evaluation.agreement),
+            project.curves,
+            project.hidden_runs,
+            Identity(evaluation.boxes),
+            evaluation.iou,
+        )
         own = self._memo.get("sheet", key, lambda: sheet_of("", evaluation))
         sheets = [replace(own, name=name or (data_name(project) if project.other_results else ""))]
         for title, path in project.other_results:

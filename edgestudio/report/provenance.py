@@ -15,7 +15,7 @@ from edgestudio.detectors.pipeline import Pipeline
 from edgestudio.evaluation.basis import basis_of
 from edgestudio.evaluation.results import Evaluation
 from edgestudio.files.fingerprints import content_digest
-from edgestudio.project.model import Project, RunSpec
+from edgestudio.project.model import BoxSpec, Project, RunSpec
 from edgestudio.project.options import with_options
 from edgestudio.project.storage.project_file import read_project
 
@@ -39,6 +39,7 @@ def fingerprints(evaluation: Evaluation) -> list[tuple[str, str]]:
 
 def command_line(evaluation: Evaluation, project_file: Path | None) -> str | None:
     """It is tried out here: the options are applied, and must give a project that scores as this one does."""
+    command = "boxes" if evaluation.boxes else "evaluate"
     starts: list[tuple[list[str], Project]] = [([], Project())]
     if project_file:
         with suppress(InputError):
@@ -47,7 +48,9 @@ def command_line(evaluation: Evaluation, project_file: Path | None) -> str | Non
         options = _options_between(start, evaluation)
         with suppress(InputError):
             if _what_scores(with_options(start, options)) == _what_scores(evaluation.project):
-                return shlex.join(["edgestudio", "evaluate", *words, *_words(options | {"at": evaluation.at})])
+                return shlex.join(
+                    ["edgestudio", command, *words, *_words(options | {"at": evaluation.at, "boxes": None})]
+                )
     return None
 
 
@@ -58,7 +61,13 @@ def _what_scores(project: Project) -> object:
     curves = [replace(curve, files=()) for curve in project.curves]
     baseline = ids.index(project.baseline) if project.baseline in ids else project.baseline
     use_revisions = project.use_revisions or not basis.work
-    return replace(basis, runs=(), run_patterns=(), use_revisions=use_revisions), runs, tags, curves, baseline
+    return (
+        replace(basis, boxes=project.boxes, runs=(), run_patterns=(), use_revisions=use_revisions),
+        runs,
+        tags,
+        curves,
+        baseline,
+    )
 
 
 def _options_between(start: Project, evaluation: Evaluation) -> dict[str, Any]:
@@ -82,6 +91,13 @@ def _options_between(start: Project, evaluation: Evaluation) -> dict[str, Any]:
     }
     options |= _shared([run for run in project.runs if not run.model], READING_SETTINGS)
     options |= _shared([run for run in project.runs if run.model], ("model_input", "model_output"))
+    if project.boxes:
+        return (
+            options
+            | _changed(project.boxes, start.boxes or BoxSpec())
+            | _shared(list(project.runs), ["class_offset"])
+            | {"boxes": True}
+        )
     return options | _protocol_options(project.protocol)
 
 

@@ -33,6 +33,7 @@ class Columns:
     other: RunAtThreshold | None
     agreement: Agreement | None
     memo: Memo
+    of_boxes: list[Column]
 
     def f(self) -> list[Column]:
         return [Column("F", self._own_scores[2])] if self.own else []

@@ -11,6 +11,7 @@ from edgestudio.core.memo import Identity, Memo
 from edgestudio.core.messages import InputError
 from edgestudio.core.stop import Stop
 from edgestudio.project.model import Project
+from edgestudio.report.export import report_of
 from edgestudio.report.paper_table.forms import html_page
 from edgestudio.report.paper_table.sheets import Sheet
 from edgestudio.workspace.jobs import Job, JobQueue
@@ -48,7 +49,14 @@ class ExportPreview(QObject):
     def follow(self, form: str, room: tuple[int, int]) -> None:
         """`room` is the width and height of the picture, in pixels."""
         project, evaluation = self._workspace.project, self._workspace.whole
-        asked = form, room, Identity(project), Identity(evaluation.results), Identity(evaluation.agreement)
+        asked = (
+            form,
+            room,
+            Identity(project),
+            Identity(evaluation.results),
+            Identity(evaluation.agreement),
+            Identity(evaluation.boxes),
+        )
         if asked == self._asked:
             return
         self._asked, memo = asked, self._memo
@@ -73,18 +81,17 @@ class ExportPreview(QObject):
 
 
 def _preview(paper: "Paper", form: str, room: tuple[int, int], stop: Stop) -> Preview:
-    from edgestudio.report.document import edge_report
     from edgestudio.report.figures.chart_figure import chart_figure
     from edgestudio.report.html_report import html_report
 
     evaluation = paper.evaluation
     preview = Preview(form, evaluation.project)
-    if not evaluation.ranked and (form == "report" or not evaluation.project.curves):
+    if not evaluation.has_scores and (form == "report" or not evaluation.project.curves):
         raise InputError("No run has a score yet.")
     if form == "table":
         return replace(preview, html=html_page(paper.table()), sheets=paper.sheets())
     if form == "report":
-        return replace(preview, html=html_report(edge_report(paper, None, stop, is_sketch=True)).decode())
+        return replace(preview, html=html_report(report_of(paper, None, stop, is_sketch=True)).decode())
     if form == "strip":
         preview = replace(preview, strip=(strip := paper.strip()))
         plot = strip.plot

@@ -12,6 +12,7 @@ from edgestudio.project.ids import is_added
 from edgestudio.project.model import Project
 from edgestudio.project.run import Run
 from edgestudio.project.verdicts import disagreements, holds_for
+from edgestudio.workspace.box_view import BoxView
 from edgestudio.workspace.columns import Column, Columns, RunAtThreshold
 from edgestudio.workspace.modes import MODES
 from edgestudio.workspace.modes.mode import Mode
@@ -63,12 +64,20 @@ class RowMaker:
         view: ViewState,
         own: RunAtThreshold | None,
         other: RunAtThreshold | None,
+        boxes: BoxView | None,
     ) -> ImageRows:
         dataset, mode = evaluation.dataset, MODES[view.mode]
         names, places = self._memo.get("names", Identity(dataset), lambda: _numbered(list(dataset.truth)))
-        columns = Columns(places, own if dataset.scored else None, other, evaluation.agreement, self._memo)
+        columns = Columns(
+            places,
+            own if dataset.scored else None,
+            other,
+            evaluation.agreement,
+            self._memo,
+            boxes.columns if boxes else [],
+        )
         figures = {column.name: column for column in mode.columns(columns, view)}
-        run = own[0].run if own else None
+        run = own[0].run if own else boxes.run.run if boxes and boxes.run else None
         annotator = view.annotator or _first_annotator(evaluation.project)
         basis = Identity(work), run and run.key, annotator
         marks = self._memo.get("marks", (basis, view.mode), lambda: _marks(mode, work, run, annotator))

@@ -1,11 +1,13 @@
 """What a choice of files would pair, and how one of its images would be read, before anything is scored."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import PurePath
 
 from edgestudio.core.messages import InputError, Note, Remedy, count_text
 from edgestudio.core.sampling import spread
 from edgestudio.evaluation.batch import Batch
+from edgestudio.evaluation.box_scoring import evaluate_boxes
+from edgestudio.evaluation.results import Evaluation
 from edgestudio.evaluation.survey import glance
 from edgestudio.project.dataset import Dataset, open_dataset
 from edgestudio.project.model import Project
@@ -42,6 +44,10 @@ class Pairing:
 
 def preview(project: Project, batch: Batch) -> Pairing:
     try:
+        if project.boxes:
+            return _of_boxes(
+                evaluate_boxes(replace(project, boxes=replace(project.boxes, coco=False)), batch, strict=False)
+            )
         dataset = open_dataset(project)
     except InputError as error:
         return Pairing(problems=(Problem.of(error),))
@@ -59,6 +65,23 @@ def preview(project: Project, batch: Batch) -> Pairing:
     parts += [f"{run.name}: {count_text(len(run.sources), 'map')}" for run in shown]
     parts += [count_text(len(runs) - len(shown), "more run")] if len(runs) > len(shown) else []
     return Pairing(" · ".join(parts), _table(dataset, shown), tuple(problems), dataset, tuple(shown))
+
+
+def _of_boxes(evaluation: Evaluation) -> Pairing:
+    boxes, photos = evaluation.boxes, evaluation.dataset.photos
+    assert boxes is not None
+    problems = [Problem.of(cause, one.run) for one in boxes.runs for cause in (one.run.error, *one.run.notes) if cause]
+    sets = {"Truth": boxes.truth} | {one.run.name: one.found for one in boxes.runs if one.found is not None}
+    rows = [
+        [
+            image,
+            _file(photos[image].origin) if image in photos else "–",
+            *(str(len(one.of_image(place))) for one in sets.values()),
+        ]
+        for place, image in enumerate(boxes.images[:ROWS_SHOWN])
+    ]
+    summary = f"{count_text(len(photos), 'photo')} · {boxes.data_text}"
+    return Pairing(summary, Table(("Image", "Photo", *sets), rows, (0, 1)), tuple(problems))
 
 
 def _table(dataset: Dataset, runs: list[Run]) -> Table:

@@ -1,17 +1,20 @@
 """What is asked for one image, and the scenes that answer it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
 from edgestudio.core.edges.sweep import Frame
 from edgestudio.core.geometry.scissors import Scissors
+from edgestudio.core.memo import Identity
 from edgestudio.core.metrics.consensus import Dispute
 from edgestudio.core.metrics.error_kinds import Errors
 from edgestudio.core.metrics.regions import Region
 from edgestudio.core.metrics.scores import Point
 from edgestudio.core.protocol import Protocol
 from edgestudio.detectors.canny import CannyStages
+from edgestudio.evaluation.box_review import SeenBox
+from edgestudio.evaluation.results import Evaluation
 from edgestudio.files.photos import Photo
 from edgestudio.project.attachment import OwnFiles
 from edgestudio.project.drawing import Drawing
@@ -62,6 +65,14 @@ class ClassRequest:
 
 
 @dataclass(frozen=True)
+class BoxRequest:
+    read: Identity  # the boxes as they were read
+    evaluation: Evaluation = field(compare=False)
+    own: tuple[str, tuple[SeenBox, ...]]  # a title, and the boxes
+    other: tuple[str, tuple[SeenBox, ...]] | None
+
+
+@dataclass(frozen=True)
 class ImageRequest:
     mode: str
     truth: TruthSource
@@ -76,6 +87,7 @@ class ImageRequest:
     panes: tuple[RunRequest | str, ...]  # a run, "photo", "truth", or what to say of a run that has no map here
     files_version: int
     classes: tuple[ClassRequest, ...] = ()  # for the view of all
+    boxes: BoxRequest | None = None
 
 
 @dataclass(frozen=True, eq=False)

@@ -9,6 +9,7 @@ from PySide6.QtCore import QObject, QTimer, Signal
 from edgestudio.core.messages import InputError
 from edgestudio.evaluation.basis import basis_of
 from edgestudio.evaluation.batch import RecentResults
+from edgestudio.evaluation.box_scoring import evaluate_boxes
 from edgestudio.evaluation.live import LiveRequest, evaluate_live
 from edgestudio.evaluation.results import Evaluation
 from edgestudio.evaluation.scoring import unscored
@@ -136,6 +137,10 @@ class Scoreboard(QObject):
             return
 
         def evaluate(job: Job) -> None:
+            if project.boxes:
+                job.post(self._watcher.watch, _snapshot(project))
+                job.post(self._show, evaluate_boxes(project, job.batch(needs_kernels=False), strict=False), True)
+                return
             listing = self._list_files(project, known, key, job)
             dataset = listing.dataset
             runs = [run for run in listing.runs if not run.is_live or dataset.photos]
@@ -155,8 +160,7 @@ class Scoreboard(QObject):
             job.post(self._keep, listing)
             return listing
         job.post(self._keep, None)  # the watcher is about to look elsewhere
-        folders = {folder for source in project.sources if (folder := nearest_folder(source))}
-        snapshot = watching.snapshot(folders | ({Path(project.data.tags)} if project.data.tags else set()))
+        snapshot = _snapshot(project)
         job.post(self._watcher.watch, snapshot)
         dataset = open_dataset(project)
         runs = pair_runs(project, dataset)
@@ -182,6 +186,11 @@ class Scoreboard(QObject):
             self.evaluation = Evaluation(self._request.project)
         self.error, self.is_stale, self.is_scored = error, False, True
         self.changed.emit()
+
+
+def _snapshot(project: Project) -> watching.Snapshot:
+    folders = {folder for source in project.sources if (folder := nearest_folder(source))}
+    return watching.snapshot(folders | ({Path(project.data.tags)} if project.data.tags else set()))
 
 
 def _stroke_labels(project: Project) -> object:

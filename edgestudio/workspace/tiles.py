@@ -18,9 +18,11 @@ from edgestudio.detectors.detection import Detection
 from edgestudio.detectors.onnx_model import OnnxModel
 from edgestudio.detectors.pipeline import Pipeline
 from edgestudio.evaluation.analysis import diagnose_task
+from edgestudio.evaluation.box_review import Picked, seen_boxes
+from edgestudio.evaluation.boxes import BoxResult
 from edgestudio.evaluation.comparison import changes_between
 from edgestudio.evaluation.inspection import consensus_map
-from edgestudio.evaluation.results import RunResult
+from edgestudio.evaluation.results import Evaluation, RunResult
 from edgestudio.files.fingerprints import signature
 from edgestudio.files.photos import Photo
 from edgestudio.project.dataset import Dataset
@@ -28,6 +30,7 @@ from edgestudio.project.sources import TruthSource, load_truth
 from edgestudio.render.errors import error_layers
 from edgestudio.render.layers import layer
 from edgestudio.render.overlay import compose, displayable, reduced
+from edgestudio.report.box_pictures import box_picture
 from edgestudio.workspace.jobs import Job, JobQueue, Jobs
 from edgestudio.workspace.scene import Scene
 
@@ -132,3 +135,13 @@ def _crops(
             photo = displayable(own.load(truth.shape)) if own else None
             crop = compose(photo, layers, box, step=-(-max(box[2:]) // CROP_SIDE))
             yield Tile(image, crop, f"{region.kind} {region.size:.0f} px", region)
+
+
+def box_gallery(
+    evaluation: Evaluation, result: BoxResult, pick: Callable[[], Picked], palette: str, job: Job
+) -> Iterator[Tile]:
+    found, objects = pick()
+    for box in seen_boxes(result, (found[:GALLERY_SIZE], objects[:GALLERY_SIZE])):
+        with suppress(InputError):
+            crop = box_picture(evaluation, box.image, [box], CROP_SIDE, box.region.box, palette)
+            yield Tile(box.image, crop, box.caption.partition(",")[0], box.region)

@@ -39,7 +39,8 @@ class ViewState:
     selected: tuple[str, ...] = ()  # in the image table
     run: RunKey | None = None
     other: RunKey | None = None
-    edge_class: int | None = None
+    edge_class: int | None = None  # or the class of boxes
+    cell: tuple[int, int] | None = None  # of the confusion matrix
     overlap_columns: tuple[str, ...] = ("iou", "boundary_f")
     threshold: float | None = None  # None follows each run's ODS threshold
     region: Region | None = None
@@ -79,7 +80,7 @@ class ViewState:
     lock_ratio: bool = True
     step: int | None = None  # of the pipeline
     sheet_in_centre: bool = False
-    centre: str = "picture"  # or "grid", "slices", "curves", "series"
+    centre: str = "picture"  # or "grid", "slices", "curves", "series", "confusion"
     panes: tuple[Pane, ...] = ()
     slice_filter: Slice | None = None
     measure: str = "ods"  # of the series and the slices

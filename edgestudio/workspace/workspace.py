@@ -23,9 +23,11 @@ from edgestudio.project.attachment import Attachment, PlacedWork
 from edgestudio.project.dataset import revised_truth
 from edgestudio.project.ids import LIVE_RUN, ImageKey, RunKey, is_added
 from edgestudio.project.model import Project, RunSpec
+from edgestudio.project.run import Run
 from edgestudio.project.work import NO_WORK, ImageWork
 from edgestudio.render.colours import LIVE_COLOUR, OVERLAY_PALETTES, class_colour, run_colour
 from edgestudio.workspace import preferences
+from edgestudio.workspace.box_view import BoxView, box_view
 from edgestudio.workspace.document import Document
 from edgestudio.workspace.filtered_scores import FilteredScores, FilterScorer
 from edgestudio.workspace.history import Edit
@@ -34,6 +36,7 @@ from edgestudio.workspace.inspector import Inspector
 from edgestudio.workspace.jobs import Jobs
 from edgestudio.workspace.modes import MODES
 from edgestudio.workspace.modes.annotate import ANNOTATE
+from edgestudio.workspace.modes.boxes import BOXES
 from edgestudio.workspace.modes.canny import CANNY
 from edgestudio.workspace.modes.mode import Mode
 from edgestudio.workspace.modes.review import REVIEW
@@ -132,6 +135,23 @@ class Workspace(QObject):
         return next((one for one in runs if one.run.answers_to(self.view.run)), runs[0] if runs else None)
 
     @property
+    def boxes(self) -> BoxView | None:
+        whole, view = self.whole, self.view
+        key = Identity(whole.boxes), whole.iou, view.run, view.other, view.threshold, view.edge_class
+        return self._memo.get("boxes", key, lambda: box_view(whole, view))
+
+    @property
+    def run(self) -> Run | None:
+        """The run on screen, of edges or of boxes."""
+        shown = self.boxes.run if self.boxes else self.result
+        return shown.run if shown else None
+
+    @property
+    def other_run(self) -> Run | None:
+        shown = self.boxes.other if self.boxes else self.other
+        return shown.run if shown else None
+
+    @property
     def other(self) -> RunResult | None:
         """The run that it is compared with."""
         others = [one for one in self.runs if one is not self.result and not one.run.error]
@@ -145,7 +165,7 @@ class Workspace(QObject):
     def panes(self) -> list[Pane]:
         """Those beside the first picture, and beside the run that it is compared with."""
         panes = [one for one in self.view.panes if one.run is None or self.evaluation.result(one.run)]
-        return panes[: MOST_PANES - 1 - self.view.side_by_side] if self.mode.judges_runs else []
+        return panes[: MOST_PANES - 1 - self.view.side_by_side] if self.mode is REVIEW else []
 
     def is_hidden(self, result: RunResult) -> bool:
         return result.run.variant_id in self.project.hidden_runs
@@ -169,7 +189,7 @@ class Workspace(QObject):
     @cached_property
     def rows(self) -> ImageRows:
         own, other = ((one, self.threshold_index(one)) if one else None for one in (self.result, self.other))
-        return self._row_maker.rows(self.evaluation, self.work, self.view, own, other)
+        return self._row_maker.rows(self.evaluation, self.work, self.view, own, other, self.boxes)
 
     @property
     def operating_point(self) -> Point | None:
@@ -193,6 +213,8 @@ class Workspace(QObject):
         evaluation, result = self.evaluation, self.result
         if result:
             return result.warnings
+        if self.run:
+            return [*self.run.notes, *evaluation.dataset.notes, *work_notes(evaluation.project, evaluation.dataset)]
         if evaluation.agreement:
             return list(evaluation.agreement.notes)
         return [*evaluation.dataset.notes, *work_notes(evaluation.project, evaluation.dataset)]
@@ -295,6 +317,11 @@ class Workspace(QObject):
 
     def _follow(self) -> None:
         """After a command."""
+        if (self.mode is BOXES) != bool(self.project.boxes):
+            mode = BOXES if self.project.boxes else REVIEW
+            self.view = replace(
+                self.view, mode=mode.name, tool=mode.first_tool, centre="picture", kind=None, cell=None, threshold=None
+            )
         if self.view.shows not in self.mode.views(self.project):
             self.view = replace(self.view, shows=self.mode.first_view(bool(self.evaluation.dataset.scored), False))
         project, view = self.project, self.view
@@ -335,7 +362,7 @@ class Workspace(QObject):
         worst_is_known = self._follows_worst and self.scoreboard.is_final and self.mode.judges_runs
         if worst_is_known or self.view.image not in rows.places:
             self.view = replace(self.view, image=rows.image(0) if len(rows.order) else rows.names[0], region=None)
-            if worst_is_known and self.evaluation.ranked:
+            if worst_is_known and self.evaluation.has_scores:
                 self.hold_image()
 
     def _image_request(self) -> ImageRequest | None:
@@ -370,6 +397,7 @@ class Workspace(QObject):
             other_at_once=view.side_by_side or view.flipped,
             panes=tuple(self._pane_request(pane, image) for pane in self.panes),
             files_version=self.scoreboard.files_version,
+            boxes=self.boxes.request(self.whole, image, view) if self.boxes else None,
             classes=self._class_requests(image) if view.shows in ("classes", "class truth") else (),
         )
 

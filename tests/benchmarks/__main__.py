@@ -8,7 +8,7 @@ from pathlib import Path
 
 from tests.samples import DATA
 
-GROUPS = ("commands", "large", "detectors", "window", "experiments", "paper", "classes", "peer")
+GROUPS = ("commands", "large", "detectors", "window", "experiments", "paper", "classes", "boxes", "peer")
 
 
 def main(groups):

@@ -79,7 +79,7 @@ def test_the_slider_carries_the_picture_and_a_dot_hides_its_run(launch, training
 def test_tags_and_comments_are_found_by_the_filter(launch, sample):
     user = launch(project_of(sample, "good"))
     first = user.view.image
-    user.press("Ctrl+T")
+    user.press("Ctrl+G")
     user.type("Fog", user.dialog.value.lineEdit())
     user.return_to_window()
     user.press("J", "C")

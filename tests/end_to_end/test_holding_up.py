@@ -28,6 +28,8 @@ def test_random_actions_end_with_the_scores_of_a_fresh_evaluation(launch, sample
         user.press("Ctrl+P", settle=False)
         control = chance.choice([user.dialog.preset, *user.dialog.choices.values()])
         QTest.keyClick(control, chance.choice([Qt.Key.Key_Up, Qt.Key.Key_Down]))
+        if user.project.protocol.benchmark:  # which these files are not
+            QTest.keyClick(user.dialog.preset, Qt.Key.Key_Home)
         QTest.keyClick(user.dialog, Qt.Key.Key_Escape)
         user.return_to_window()
 

@@ -30,7 +30,7 @@ def test_plain_files_are_shown_and_ask_no_question(launch, sample):
     user.click(table.viewport(), table.visualItemRect(table.item(2, 0)).center())
     assert np.array_equal(previewed(user)["Photo"], sample.scenes["c3"].photo)
     user.push("All choices")
-    assert len(offered(user.dialog)) == 8
+    assert len(offered(user.dialog)) == 10
     user.push("Cancel")
 
 

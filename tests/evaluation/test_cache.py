@@ -84,6 +84,6 @@ def test_a_file_that_changes_while_it_is_scored_leaves_no_stale_entry(sample, mo
 
 def test_every_setting_of_the_protocol_is_in_the_key():
     changes = {"nms": "rcf", "tolerance": 0.01, "tolerance_base": "pixels", "matcher": "distance", "beta": 2.0}
-    changes |= {"annotators": "each", "thresholds": 9, "thin": False, "normalize": "max"}
+    changes |= {"annotators": "each", "thresholds": 9, "thin": False, "normalize": "max", "benchmark": "sbd"}
     assert set(changes) == set(vars(Protocol()))
     assert len({key_of(replace(Protocol(), **{name: value})) for name, value in changes.items()}) == len(changes)

@@ -9,6 +9,7 @@ import numpy as np
 
 from edgestudio.core.maps import as_unit
 from edgestudio.core.messages import InputError
+from edgestudio.files.boxes.forms import box_role
 from edgestudio.files.discovery import listing
 from edgestudio.files.discovery.benchmarks import benchmark_in
 from edgestudio.files.discovery.class_folders import has_class_folders
@@ -51,6 +52,8 @@ def run_source(folder: Path) -> tuple[str, str]:
 
 def _roles(path: Path) -> list[tuple[str, Path]]:
     try:
+        if boxes := _box_roles(path):
+            return boxes
         if benchmark_in(str(path)):
             beside = [folder for folder in listing.subfolders(path) if _role_by_name(folder) == "run"]
             return [("gt", path), *(found for folder in beside for found in _roles(folder))]
@@ -75,6 +78,14 @@ def _roles(path: Path) -> list[tuple[str, Path]]:
         if not role and (maps := listing.files_below(path, listing.MAPS)) and _role_by_content(maps[0], None) == "run":
             return [("runs", _pattern_of_runs(path))]
     return [(role or "gt", path)]
+
+
+def _box_roles(path: Path) -> list[tuple[str, Path]]:
+    """Of boxes, or of a folder that holds folders of boxes and photos."""
+    inside = [(role, folder) for folder in listing.subfolders(path) if (role := box_role(folder))]
+    if inside:
+        return [*inside, *(("images", one) for one in listing.subfolders(path) if _role_by_name(one) == "images")]
+    return [(role, path)] if (role := box_role(path)) else []
 
 
 def _pattern_of_runs(parent: Path) -> Path:

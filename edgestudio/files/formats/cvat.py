@@ -5,6 +5,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
+from typing import cast
 from xml.etree.ElementTree import Element, ParseError, SubElement, indent, tostring
 
 import numpy as np
@@ -41,18 +42,27 @@ def is_cvat(path: Path) -> bool:
 
 def read_cvat(path: Path) -> list[tuple[str, Callable[[], VectorImage]]]:
     """Each image's name, and how to read its shapes."""
+    with decoding(path, "CVAT's XML"):
+        return [(image.attrib["name"], partial(_image, path, image)) for image in cvat_images(path)]
+
+
+def cvat_images(path: Path) -> list[Element]:
+    root = read_xml(path)
+    if root.tag != "annotations" or root.find("track") is not None:
+        raise InputError(f'{path} is not CVAT\'s XML for images. Export it as "CVAT for images 1.1".')
+    return root.findall("image")
+
+
+def read_xml(path: Path) -> Element:
     from defusedxml import DefusedXmlException, ElementTree
 
-    with decoding(path, "CVAT's XML"):
+    with decoding(path, "XML"):
         try:
-            root = ElementTree.parse(path).getroot()
+            return cast(Element, ElementTree.parse(path).getroot())
         except DefusedXmlException:
             raise InputError(f"{path} defines XML entities, which can expand without end. Export it again.") from None
         except ParseError as error:
             raise InputError(f"{path} is damaged, or is not XML: {error}.") from None
-        if root.tag != "annotations" or root.find("track") is not None:
-            raise InputError(f'{path} is not CVAT\'s XML for images. Export it as "CVAT for images 1.1".')
-        return [(image.attrib["name"], partial(_image, path, image)) for image in root.iterfind("image")]
 
 
 def _image(path: Path, image: Element) -> VectorImage:

@@ -67,6 +67,15 @@ def orientation_of(path: Path) -> int:
     return 1
 
 
+def upright_size(path: Path) -> Shape:
+    """From the header."""
+    with decoding(path, "an image"), path.open("rb") as file:
+        if file.read(4) in tiff.SIGNATURES:
+            return upright_shape(read_image(path))
+        header = _header(file)
+        return header.size if TURNS[_orientation(header)][0] else (header.height, header.width)
+
+
 def upright_shape(decoded: Decoded) -> Shape:
     height, width = decoded.pixels.shape[:2]
     return (width, height) if TURNS[decoded.orientation][0] else (height, width)

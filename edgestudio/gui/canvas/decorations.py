@@ -2,10 +2,10 @@
 
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QPainter, QPen, QTransform
+from PySide6.QtGui import QColor, QFont, QPainter, QPen, QTransform
 
 from edgestudio.gui.canvas.camera import scale_of
-from edgestudio.render.layers import BoxLayer, PathLayer, PointLayer, ShapeLayer
+from edgestudio.render.layers import BoxLayer, ObjectLayer, PathLayer, PointLayer, ShapeLayer
 
 _MOST_LINES, _MOST_POINTS = 8000, 1000
 
@@ -43,6 +43,8 @@ def draw_circle(painter: QPainter, x: int, y: int, radius: float, transform: QTr
 def draw_shapes(painter: QPainter, layer: ShapeLayer, transform: QTransform, area: QRectF) -> None:
     if isinstance(layer, BoxLayer):
         _draw_boxes(painter, layer, transform)
+    elif isinstance(layer, ObjectLayer):
+        _draw_objects(painter, layer, transform, area)
     elif isinstance(layer, PointLayer):
         _draw_points(painter, layer, transform, area)
     elif scale_of(transform) >= layer.least_scale:
@@ -57,6 +59,28 @@ def _draw_boxes(painter: QPainter, layer: BoxLayer, transform: QTransform) -> No
         painter.drawRoundedRect(outline, 3, 3)
         if caption:
             draw_caption(painter, caption, outline.bottomLeft() + QPointF(0, 3), 320)
+
+
+def _draw_objects(painter: QPainter, layer: ObjectLayer, transform: QTransform, area: QRectF) -> None:
+    """A missed box has its caption at its foot, where that of a detection on it does not hide it."""
+    painter.save()
+    small = QFont(painter.font())
+    small.setPointSizeF(small.pointSizeF() * 0.85)
+    painter.setFont(small)
+    outlines, metrics = [transform.mapRect(QRectF(*sides)) for sides, _ in layer.boxes], painter.fontMetrics()
+    painter.setBrush(Qt.BrushStyle.NoBrush)
+    for colour, width in (("#a0101010", 4), (layer.colour, 2)):
+        painter.setPen(QPen(QColor(colour), width))
+        painter.drawRects(outlines)
+    painter.setPen(QColor("#101010"))
+    for outline, (_, caption) in zip(outlines, layer.boxes, strict=True):
+        if caption and outline.intersects(area):
+            plate = QRectF(outline.left() - 1, 0, metrics.horizontalAdvance(caption) + 6, metrics.height())
+            plate.moveTop(outline.bottom() if layer.name == "missed" else max(outline.top() - plate.height(), 0))
+            plate.moveLeft(max(min(plate.left(), area.right() - plate.width()), 0))
+            painter.fillRect(plate, QColor(layer.colour))
+            painter.drawText(plate, Qt.AlignmentFlag.AlignCenter, caption)
+    painter.restore()
 
 
 def _draw_paths(painter: QPainter, layer: PathLayer, transform: QTransform, area: QRectF) -> None:

@@ -12,7 +12,6 @@ from edgestudio.core.memo import Memo
 from edgestudio.core.metrics.consensus import Dispute
 from edgestudio.core.metrics.regions import surroundings
 from edgestudio.core.orientation import TURNS
-from edgestudio.evaluation.results import RunResult
 from edgestudio.gui.canvas.camera import Camera, scale_of
 from edgestudio.gui.canvas.canvas import Canvas, CanvasContent
 from edgestudio.gui.canvas.editing_marks import editing_marks
@@ -22,11 +21,13 @@ from edgestudio.gui.canvas.tools import TOOLS
 from edgestudio.gui.panel import Panel
 from edgestudio.gui.theme import MARK_COLOURS
 from edgestudio.gui.wording import without_options
+from edgestudio.project.run import Run
 from edgestudio.project.verdicts import holds_for
 from edgestudio.render.colours import REMOVING
 from edgestudio.render.layers import BoxLayer, PixelLayer
 from edgestudio.report.tables import verdict_text
 from edgestudio.workspace.commands import review
+from edgestudio.workspace.commands.boxes import pick_box_kind
 from edgestudio.workspace.commands.verdicts import current_verdicts
 from edgestudio.workspace.readout import describe
 from edgestudio.workspace.scene import Inspection, Scene
@@ -91,6 +92,8 @@ class Viewer(Panel):
         elif view.region:
             workspace.show_region(None)
             self.camera.frame(None)
+        elif workspace.boxes and (view.kind or view.cell):
+            pick_box_kind(workspace, None)
         elif view.kind:
             review.filter_kind(workspace, None)
 
@@ -103,17 +106,18 @@ class Viewer(Panel):
             return
         self._aim_camera(inspection)
         workspace = self.workspace
-        pair = [(inspection.own, workspace.result), (inspection.other or inspection.own, workspace.other)]
-        shown = (pair[::-1] if view.flipped else pair)[: 2 if view.side_by_side and workspace.other else 1]
+        pair = [(inspection.own, workspace.run), (inspection.other or inspection.own, workspace.other_run)]
+        shown = (pair[::-1] if view.flipped else pair)[: 2 if view.side_by_side and workspace.other_run else 1]
         waiting = [Scene(inspection.opened.picture)] * len(workspace.panes)
         scenes = inspection.panes if len(inspection.panes) == len(waiting) else waiting
         shown += [
-            (scene, workspace.evaluation.result(pane.run)) for scene, pane in zip(scenes, workspace.panes, strict=True)
+            (scene, result.run if (result := workspace.evaluation.result(pane.run)) else None)
+            for scene, pane in zip(scenes, workspace.panes, strict=True)
         ]
         height, width = inspection.opened.shape
         self._arrange(len(shown), (width, height) if TURNS[inspection.opened.orientation][0] else (height, width))
-        for canvas, (scene, result) in zip(self.canvases, shown, strict=False):
-            canvas.present(self._content(inspection, scene, result, is_one_of_several=len(shown) > 1), self.tool)
+        for canvas, (scene, run) in zip(self.canvases, shown, strict=False):
+            canvas.present(self._content(inspection, scene, run, is_one_of_several=len(shown) > 1), self.tool)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.schedule()
@@ -165,9 +169,7 @@ class Viewer(Panel):
             if place or was_dispute:
                 self.camera.frame(surroundings(place.box, opened.shape, REGION_CONTEXT) if place else None)
 
-    def _content(
-        self, inspection: Inspection, scene: Scene, result: RunResult | None, is_one_of_several: bool
-    ) -> CanvasContent:
+    def _content(self, inspection: Inspection, scene: Scene, run: Run | None, is_one_of_several: bool) -> CanvasContent:
         workspace, view, opened = self.workspace, self.workspace.view, inspection.opened
         score = "" if scene.point is None else f"F {scene.point.f:.3f}" if is_one_of_several else str(scene.point)
         return CanvasContent(
@@ -183,11 +185,13 @@ class Viewer(Panel):
             has_legend=is_one_of_several,
             remarks=self._remarks(opened.name) if scene is inspection.own else (),
             shapes=(
-                *self._boxes(opened.name, result, is_first=scene is inspection.own),
+                *self._boxes(opened.name, run, is_first=scene is inspection.own),
                 *editing_marks(workspace, self._memo),
             ),
             pixels=self._memo.get("disputed", view.dispute, lambda: _disputed(view.dispute, opened.shape)),
-            circle=workspace.project.protocol.radius(opened.shape) if view.tolerance_circle else None,
+            circle=workspace.project.protocol.radius(opened.shape)
+            if view.tolerance_circle and not workspace.boxes
+            else None,
         )
 
     def _show_menu(self, pointer: Pointer, place: QPoint) -> None:
@@ -198,13 +202,13 @@ class Viewer(Panel):
         inspection = self.workspace.inspection
         self.workspace.pointed.emit(describe(inspection, canvas.content.scene, x, y) if inspection else "")
 
-    def _boxes(self, image: str, result: RunResult | None, is_first: bool) -> tuple[BoxLayer, ...]:
+    def _boxes(self, image: str, run: Run | None, is_first: bool) -> tuple[BoxLayer, ...]:
         """The regions that have a verdict, and the one that is selected."""
         workspace, region = self.workspace, self.workspace.view.region
         boxes = {}
         if not workspace.mode.tunes_detector and not workspace.is_blind:
             for one in workspace.work.on(image).verdicts:
-                if one.region and holds_for(one, result.run if result else None):
+                if one.region and holds_for(one, run):
                     boxes[one.region] = MARK_COLOURS[one.verdict or "comment"], one.verdict or one.comment
         if region and image == workspace.view.image:
             colour, given = boxes.get(region.box, ("#ffffff", ""))

@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QAbstractItemView, QWidget
 
 from edgestudio.core.messages import InputError, Remedy
 from edgestudio.core.protocol import preset
+from edgestudio.files.boxes.forms import box_role
 from edgestudio.files.discovery.benchmarks import benchmark_in
 from edgestudio.files.discovery.guessing import guess_roles
 from edgestudio.gui.dialogs.dialog import Dialog
@@ -20,6 +21,7 @@ from edgestudio.gui.dialogs.source_rows import SourceRows
 from edgestudio.gui.widgets import (
     TableView,
     button,
+    check_box,
     column,
     empty,
     holder,
@@ -28,7 +30,7 @@ from edgestudio.gui.widgets import (
     row,
     scrolling,
 )
-from edgestudio.project.model import Project
+from edgestudio.project.model import BoxSpec, Project
 from edgestudio.report.tables import Table
 from edgestudio.workspace.jobs import Job, JobQueue
 from edgestudio.workspace.pairing_preview import Pairing, Problem, preview
@@ -59,8 +61,12 @@ class DataDialog(Dialog):
         self._problems = column(spacing=4)
         self.go = button(verb, self.accept, role="primary")
         self.go.setDefault(True)
+        self.are_boxes = check_box("These are boxes, not edges", self._use_boxes)
         more = row(
-            button("Add a row", lambda: self.sources.add("run")), button("All choices", self.choices.offer_all), None
+            button("Add a row", lambda: self.sources.add("run")),
+            button("All choices", self.choices.offer_all),
+            self.are_boxes,
+            None,
         )
         body = column(
             self.sources,
@@ -88,6 +94,14 @@ class DataDialog(Dialog):
             self.sources.take(role, path)
             if role == "gt" and not self._base.protocol.benchmark and (benchmark := benchmark_in(path)):
                 self._base = replace(self._base, protocol=preset(benchmark))
+        named = [path for role, path in roles if role in ("gt", "run")]
+        if named and not self._base.work and all(box_role(Path(path)) for path in named):
+            self._use_boxes(True)
+
+    def _use_boxes(self, are_boxes: bool) -> None:
+        self._base = replace(self._base, boxes=(self._base.boxes or BoxSpec()) if are_boxes else None)
+        self.are_boxes.setChecked(are_boxes)
+        self._changed()
 
     def project(self) -> Project:
         project = self.sources.applied_to(self._base)
@@ -111,6 +125,7 @@ class DataDialog(Dialog):
 
     def _show_project(self, project: Project) -> None:
         self._base = project
+        self.are_boxes.setChecked(project.boxes is not None)
         self.sources.show_project(project)
         self.choices.show_data(project.data)
         self._changed()
@@ -143,7 +158,7 @@ class DataDialog(Dialog):
         self.table.clearSelection()
         self.table.fill(pairing.table or Table((), (), ()))
         self.go.setEnabled(pairing.table is not None)
-        self.pictures.setVisible(bool(images))
+        self.pictures.setVisible(bool(images) and pairing.dataset is not None)
         self._show_problems(pairing.problems)
         if images:
             self.table.selectRow(images.index(self._image) if self._image in images else 0)

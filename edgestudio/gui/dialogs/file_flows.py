@@ -45,6 +45,7 @@ def edit_data(workspace: Workspace, parent: QWidget) -> DataDialog:
             baseline=chosen.baseline,
             hidden_runs=chosen.hidden_runs,
             protocol=chosen.protocol,
+            boxes=chosen.boxes,
         )
         workspace.edit(project, "Edit data")
 

@@ -24,8 +24,10 @@ from edgestudio.gui.widgets import (
     tooltip,
 )
 from edgestudio.project.work import RUN_VERDICTS, VERDICTS
+from edgestudio.render.layers import ObjectLayer, PixelLayer
 from edgestudio.workspace.commands import review, verdicts
 from edgestudio.workspace.commands.runs import toggle_pane
+from edgestudio.workspace.modes.review import REVIEW
 from edgestudio.workspace.view import Pane
 from edgestudio.workspace.workspace import Workspace
 
@@ -54,8 +56,9 @@ class Legend(Panel):
 
     def refresh(self) -> None:
         inspection, view = self.workspace.inspection, self.workspace.view
-        self.panes.setVisible(self.workspace.mode.judges_runs)
-        entries = {layer.name: layer.colour for layer in inspection.own.layers} if inspection else {}
+        self.panes.setVisible(self.workspace.mode is REVIEW)
+        layers = (*inspection.own.layers, *inspection.own.shapes) if inspection else ()
+        entries = {layer.name: layer.colour for layer in layers if isinstance(layer, PixelLayer | ObjectLayer)}
         names = natsorted(entries) if view.shows == "truth" else list(entries)
         entries = {name: entries[name] for name in sorted(names, key=lambda name: name in ("matched truth", "ignored"))}
         if not self.is_new("entries", entries, view.hidden):
@@ -139,13 +142,12 @@ class VerdictBar(Panel):
         self.setLayout(layout)
 
     def refresh(self) -> None:
-        given, result = verdicts.current_verdicts(self.workspace), self.workspace.result
+        given, run = verdicts.current_verdicts(self.workspace), self.workspace.run
         self.subject.setText("Region" if self.workspace.view.region else "Image")
         for verdict, one in self.buttons.items():
             one.setChecked(any(current.verdict == verdict for current in given))
-            is_about_run = result is not None and verdict in RUN_VERDICTS
             one.setToolTip(
-                tooltip(f"About {result.name}" if result and is_about_run else "About the image, in every run")
+                tooltip(f"About {run.name}" if run and verdict in RUN_VERDICTS else "About the image, in every run")
             )
         comment = given[-1].comment if given else ""
         if self.comment.text() != comment:

@@ -38,6 +38,9 @@ class Grid(Panel):
 
     def picture(self, image: str) -> np.ndarray | None:
         workspace = self.workspace
+        if boxes := workspace.boxes:
+            seen = boxes.request(workspace.whole, image, workspace.view).own[1]
+            return self.thumbnails.with_boxes(workspace.whole, image, seen, workspace.view.palette)
         run, version = workspace.run_request(workspace.result, image), workspace.scoreboard.files_version
         return self.thumbnails.with_overlay(workspace.evaluation.dataset, image, version, run, workspace.view.palette)
 

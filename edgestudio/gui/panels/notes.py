@@ -21,22 +21,19 @@ class Notes(Panel):
         self.setMinimumHeight(self.fontMetrics().height() + 14)
 
     def refresh(self) -> None:
-        result = self.workspace.result
-        notes = self.workspace.notes
-        cards = [(note_text(note), note.remedies) for note in notes]
-        if result and result.run.error:
-            cards.insert(0, (str(result.run.error), result.run.error.remedies))
-        run = result.run.spec.id if result else None
-        if self.is_new("notes", cards, run, result and result.name):
+        run = self.workspace.run
+        cards = [(note_text(note), note.remedies) for note in self.workspace.notes]
+        if run and run.error:
+            cards.insert(0, (str(run.error), run.error.remedies))
+        run_id = run.spec.id if run else None
+        if self.is_new("notes", cards, run_id, run and run.name):
             empty(self._cards)
             for text, remedies in cards:
-                card = note_card(text, remedies, partial(self._apply, run))
+                card = note_card(text, remedies, partial(self._apply, run_id))
                 self._cards.addWidget(card)
                 card.show()
             if not cards:
-                self._cards.addWidget(
-                    label(f"No notes on {result.name}." if result else "No notes.", "muted", wrap=True)
-                )
+                self._cards.addWidget(label(f"No notes on {run.name}." if run else "No notes.", "muted", wrap=True))
             self._cards.addStretch(1)
 
     def _apply(self, run: str | None, remedy: Remedy) -> None:

@@ -35,6 +35,7 @@ class Status(Panel):
         parts = [protocol.name, protocol.pixels_text(evaluation.radii), protocol.matcher, protocol.annotators]
         parts += [] if protocol.thin else ["no thinning"]
         parts += [evaluation.data_text] if evaluation.dataset.scored else []
+        parts = [evaluation.protocol_text, evaluation.data_text] if evaluation.boxes else parts
         self.protocol.setText(" · ".join(filter(None, parts)) if evaluation.dataset.truth else "")
         self.protocol.setToolTip(tooltip(evaluation.protocol_text))
         self.notes.setText(count_text(len(notes), "note") if notes else "")

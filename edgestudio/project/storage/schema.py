@@ -72,6 +72,7 @@ class Run(Record):
     pred_label: int | None = None
     score_no_data: bool = False
     pred_regions: bool = False
+    class_offset: int = 0
     model: str | None = None
     model_input: str = "auto"
     model_output: str | None = None
@@ -195,6 +196,7 @@ class Studio(Record):
 class Boxes(Record):
     iou: Annotated[float, Field(gt=0, le=1)] = 0.5
     class_names: str | None = None
+    coco: bool = False
 
 
 class Document(Record):

@@ -8,12 +8,12 @@ from typing import cast
 import numpy as np
 
 from edgestudio.core.messages import InputError
-from edgestudio.core.metrics.boxes import BoxScores
 from edgestudio.core.metrics.scores import Point
 from edgestudio.evaluation.results import FEW_RUNS, Evaluation, RunResult, Slice, SliceScore
 from edgestudio.project.ids import unused_name
 from edgestudio.project.setups import LineStyle, Look, PlotSetup, curve_key, in_order, run_key
 from edgestudio.render.colours import class_colour, run_colour
+from edgestudio.report.box_tables import class_ap
 
 
 @dataclass(frozen=True, eq=False)
@@ -123,15 +123,23 @@ def slices_chart(
     return Chart(_best_first(curves), title, setup.attribute or "", footer, title, categories=names)
 
 
-def box_chart(scores: BoxScores, names: dict[int | str, str]) -> Chart:
-    measured = [(names[key], one) for key, one in scores.classes.items() if one.ap_area is not None]
+def box_chart(evaluation: Evaluation, number: int | None) -> Chart:
+    """The runs on one class; or else the classes of the best run."""
+    assert evaluation.boxes is not None
+    names, ranked = evaluation.boxes.class_names, evaluation.boxes.ranked(evaluation.iou)
+    if number is not None and number < len(names):
+        runs = enumerate(evaluation.boxes.results(evaluation.iou))
+        shown = [(run_key(one.run.spec.id), one.name, place, one, number) for place, one in runs]
+        footer = f"VOC AP of {names[number]} at IoU {evaluation.iou:g}."
+    else:
+        shown = [(f"class:{name}", name, place, ranked[0], place) for place, name in enumerate(names)]
+        footer = f"{ranked[0].name}: VOC mAP {ranked[0].scores.map_area:.3f} at IoU {evaluation.iou:g}."
     curves = [
-        Curve(name, name, run_colour(place), np.array(one.recall), np.array(one.precision), one.ap_area or 0)
-        for place, (name, one) in enumerate(measured)
+        Curve(key, name, run_colour(place), *result.curve(own).outline(), ap)
+        for key, name, place, result, own in shown
+        if (ap := class_ap(result, own)) is not None
     ]
-    return Chart(
-        _best_first(curves), "Recall", "Precision", f"VOC mAP {scores.map_area:.3f} at IoU {scores.iou:g}", "AP", 1
-    )
+    return Chart(_best_first(curves), "Recall", "Precision", footer, "AP", 1)
 
 
 def _of_run(evaluation: Evaluation, position: int, x: np.ndarray, y: np.ndarray, score: float) -> Curve:

@@ -7,11 +7,13 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
+from edgestudio.core.boxes.coco import COCO_NAMES
 from edgestudio.core.masks.overlap import OVERLAP_NAMES
 from edgestudio.core.messages import InputError
 from edgestudio.core.metrics.bootstrap import MEASURES
 from edgestudio.evaluation.analysis import with_agreement, with_intervals
 from edgestudio.evaluation.batch import Batch
+from edgestudio.evaluation.box_scoring import evaluate_boxes
 from edgestudio.evaluation.results import Evaluation
 from edgestudio.evaluation.scoring import evaluate_project
 from edgestudio.files.decoding import decoding, read_text
@@ -19,6 +21,7 @@ from edgestudio.project.inputs import inputs_of
 from edgestudio.project.run_patterns import new_runs
 from edgestudio.project.setups import curve_key, run_key
 from edgestudio.project.storage.project_file import EXTENSION, read_project
+from edgestudio.report.box_tables import boxes_json
 from edgestudio.report.json_form import FORMAT, scores_json
 from edgestudio.report.tables import SCORE_NAMES
 
@@ -53,6 +56,8 @@ class Sheet:
 
 
 def sheet_of(name: str, evaluation: Evaluation) -> Sheet:
+    if evaluation.boxes:
+        return _sheet_of_boxes(name, boxes_json(evaluation, diagnose=False, with_curves=False))
     sheet = sheet_from_json(name, scores_json(evaluation))
     ids = {run_key(result.name): result.run.variant_id for result in evaluation.results}
     rows = [
@@ -74,9 +79,11 @@ def read_sheet(name: str, path: Path, batch: Batch) -> Sheet:
         if "application" not in content:
             if content["format"] > FORMAT:
                 raise InputError(f"{path} was written by a newer EdgeStudio. Update EdgeStudio to read it.")
-            return sheet_from_json(name, content)
+            return (_sheet_of_boxes if "map_area" in content else sheet_from_json)(name, content)
     project = read_project(path)[0]
     project = project.with_runs(*new_runs(project))
+    if project.boxes:
+        return sheet_of(name, evaluate_boxes(project, batch))
     evaluation = with_intervals(evaluate_project(project, batch), batch)
     return sheet_of(name, with_agreement(evaluation, batch))
 
@@ -111,6 +118,24 @@ def sheet_from_json(name: str, content: dict[str, Any]) -> Sheet:
         titles = of_classes | titles | {"ods": "Mean"}
         usual, subject = (*of_classes, "ods"), "ODS of each class, and the mean"
     return Sheet(name, rows, titles, usual, subject, description, " ".join(notes))
+
+
+def _sheet_of_boxes(name: str, content: dict[str, Any]) -> Sheet:
+    limit, rows, notes = f"IoU {content['iou']:g}", [], []
+    titles = {"map_area": f"VOC mAP, {limit}", "map_voc11": f"VOC 11-point mAP, {limit}"}
+    for run in content.get("runs", [content]):
+        of_classes = {f"class:{one['name']}": one["ap_area"] for one in run["classes"] if one["truth"]}
+        of_coco = {f"coco:{key}": value for key, value in run.get("coco", {}).items()}
+        titles |= {key: f"COCO {COCO_NAMES[key[5:]]}" for key in of_coco} | {key: key[6:] for key in of_classes}
+        values, own = (
+            {key: run[key] for key in ("map_area", "map_voc11")} | of_coco | of_classes,
+            run.get("name", "boxes"),
+        )
+        rows.append(Row(run_key(own), own, _scores(values, values)))
+        notes += [f"Note on {own}: {note['code']}." for note in run.get("notes", ())]
+    usual = tuple(key for key in ("map_area", "coco:ap", "coco:ap50", "coco:ap75") if key in titles)
+    description = str(content.get("description", ""))
+    return Sheet(name, _best_first(rows), titles, usual, "Object detection", description, " ".join(notes))
 
 
 def _run_row(run: dict[str, Any]) -> Row:

@@ -10,6 +10,7 @@ from edgestudio.core.messages import InputError, count_text
 from edgestudio.core.orientation import upright
 from edgestudio.evaluation.analysis import NO_AGREEMENT, measure_agreement
 from edgestudio.evaluation.batch import Batch
+from edgestudio.evaluation.box_scoring import evaluate_boxes
 from edgestudio.evaluation.notes import work_notes
 from edgestudio.evaluation.overlap import with_overlap
 from edgestudio.evaluation.points import with_points
@@ -43,12 +44,15 @@ def export_results(workspace: Workspace, target: Target) -> None:
         evaluation = ready
         if project.is_empty:
             evaluation = Evaluation(project)
+        elif project.boxes:
+            evaluation = evaluation or evaluate_boxes(project, batch, strict=False)
         elif evaluation is None:
             dataset = open_dataset(project)
             evaluation = evaluate_gradually(project, dataset, pair_runs(project, dataset), batch, lambda _: None)
         evaluation = with_overlap(evaluation, batch) if project.has_masks else evaluation
         export(with_points(evaluation, batch, None), [target], inputs, batch, project_file)
         is_whole = not any(result.failures or result.run.error for result in evaluation.results)
+        is_whole &= not (evaluation.boxes and any(one.run.error for one in evaluation.boxes.runs))
         return f"Wrote {target.path}" + ("" if is_whole else ", without the files that cannot be read.")
 
     _in_background(workspace, target.path, write)

@@ -49,10 +49,7 @@ def pick_region(workspace: Workspace, x: int, y: int) -> None:
 
 def _regions(workspace: Workspace) -> list[Region]:
     """The errors, and then the places that were remarked on and are no errors any more."""
-    errors, run = (
-        workspace.inspection.regions if workspace.inspection else (),
-        workspace.result.run if workspace.result else None,
-    )
+    errors, run = workspace.inspection.regions if workspace.inspection else (), workspace.run
     remarked = (one.region for one in workspace.work.on(workspace.view.image).verdicts if holds_for(one, run))
     boxes = [box for box in dict.fromkeys(remarked) if box and all(box != error.box for error in errors)]
     return [*errors, *(Region(box, "", "", 0) for box in boxes)]

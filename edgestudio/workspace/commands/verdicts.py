@@ -37,8 +37,8 @@ def name_reviewer(workspace: Workspace, name: str) -> None:
 
 
 def _subject(workspace: Workspace) -> Subject:
-    result, region = workspace.result, workspace.view.region
-    return Subject(result.run if result else None, region.box if region else None, workspace.view.reviewer)
+    region = workspace.view.region
+    return Subject(workspace.run, region.box if region else None, workspace.view.reviewer)
 
 
 def _record(workspace: Workspace, label: str, change: Callable[[ImageWork], ImageWork], merge: bool = False) -> None:

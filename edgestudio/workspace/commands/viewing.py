@@ -12,7 +12,7 @@ Item = TypeVar("Item")
 
 def enter_mode(workspace: Workspace, name: str) -> None:
     view, mode = workspace.view, MODES[name]
-    if name == view.mode:
+    if name == view.mode or workspace.project.boxes:
         return
     had_errors = workspace.mode.judges_runs and view.shows == "errors" and workspace.result is not None
     shows = mode.first_view(bool(workspace.evaluation.dataset.scored), had_errors)

@@ -80,7 +80,7 @@ def format_2_project(folder):
         ),
         protocol=replace(old.protocol, benchmark="sbd"),
         runs=(
-            replace(old.runs[0], pred_channel=1, pred_label=2, score_no_data=True, pred_regions=True),
+            replace(old.runs[0], pred_channel=1, pred_label=2, score_no_data=True, pred_regions=True, class_offset=1),
             old.runs[1],
             RunSpec("Net", model=str(folder / "net.onnx"), model_input="caffe", model_output="2"),
         ),
@@ -96,7 +96,7 @@ def format_2_project(folder):
         figures={"figure": {"width": 3.25, "ours": "run:hed"}, "table": {"label": "tab:results"}},
         overlap=True,
         other_results=(("NYUD", str(folder / "nyud.json")),),
-        boxes=BoxSpec(0.75, str(folder / "classes.txt")),
+        boxes=BoxSpec(0.75, str(folder / "classes.txt"), True),
     )
 
 

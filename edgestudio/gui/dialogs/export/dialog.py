@@ -16,7 +16,7 @@ from edgestudio.gui.dialogs.export.table_form import TableForm
 from edgestudio.gui.widgets import Line, button, column, label, row
 from edgestudio.gui.wording import without_options
 from edgestudio.project.model import absolute
-from edgestudio.report.export import FORMS, Target
+from edgestudio.report.export import BOX_FORMS, FORMS, Target
 from edgestudio.workspace.commands import exports
 from edgestudio.workspace.export_preview import ExportPreview, Preview
 from edgestudio.workspace.workspace import Workspace
@@ -121,6 +121,8 @@ def show_export_dialog(workspace: Workspace, parent: QWidget, form: str) -> None
 
 
 def _applies(workspace: Workspace, form: str) -> bool:
+    if workspace.project.boxes:
+        return form in BOX_FORMS
     if form == "series":
         return any(run.step is not None for run in workspace.project.runs)
     return form in ("figure", "table") or bool(workspace.project.runs)

@@ -47,7 +47,7 @@ class PlotForm(Form):
         switches = [self.switch("legend", "Legend"), self.switch("legend_scores", "with scores")]
         switches += [self.switch("human", "Human point")] if is_pr else []
         parts: list[Part] = [self.size_row, self.curves, row(*switches, self.switch("footer", "Footer"), None)]
-        parts += [self.edge_class] if is_pr and workspace.project.has_classes else []
+        parts += [self.edge_class] if is_pr and (workspace.project.has_classes or workspace.project.boxes) else []
         parts += [] if is_pr else [row(self.measure, self.attribute) if is_slices else row(self.measure, None)]
         parts += [self.x_range] if is_slices else [self.x_range, self.y_range]
         parts += [self.inset, self.inset_x, self.inset_y] if is_pr else []
@@ -60,6 +60,8 @@ class PlotForm(Form):
         self.size_row.present(setup)
         self.measure.choose(setup.measure)
         classes = {number: f"The runs on {one.class_name}" for number, one in self.workspace.whole.classes.items()}
+        if boxes := self.workspace.whole.boxes:
+            classes = {number: f"The runs on {name}" for number, name in enumerate(boxes.class_names)}
         self.edge_class.offer({None: "The classes of the best run"} | classes, setup.edge_class)
         self.inset.setChecked(setup.inset is not None)
         for limits, shown in zip((self.inset_x, self.inset_y), setup.inset or (None, None), strict=True):

@@ -1,0 +1,67 @@
+"""PASCAL VOC's average precision of each class, and its curve."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from edgestudio.core.metrics import curves
+
+
+@dataclass(frozen=True, eq=False)
+class BoxScores:
+    """By class. One without truth has no AP, which is NaN here."""
+
+    truth: np.ndarray
+    detections: np.ndarray
+    ap_area: np.ndarray
+    ap_voc11: np.ndarray
+
+    @property
+    def map_area(self) -> float:
+        return float(self.ap_area[self.truth > 0].mean()) if self.truth.any() else 0.0
+
+    @property
+    def map_voc11(self) -> float:
+        return float(self.ap_voc11[self.truth > 0].mean()) if self.truth.any() else 0.0
+
+
+@dataclass(frozen=True, eq=False)
+class BoxCurve:
+    """A point for each ranked detection that is not left out."""
+
+    scores: np.ndarray
+    precision: np.ndarray
+    recall: np.ndarray
+
+    @property
+    def break_even(self) -> float | None:
+        return curves.break_even(self.precision, self.recall)
+
+    def outline(self) -> tuple[np.ndarray, np.ndarray]:
+        """Recall and precision at its corners only, which draw the same line."""
+        rises = np.diff(self.recall, prepend=-1, append=2) > 0
+        corners = rises[:-1] | rises[1:]
+        return self.recall[corners], self.precision[corners]
+
+
+def score_boxes(classes: np.ndarray, right: np.ndarray, false: np.ndarray, truth: np.ndarray) -> BoxScores:
+    """`classes` are those of the ranked detections, and `truth` is the number of boxes in each."""
+    starts = np.searchsorted(classes, np.arange(len(truth) + 1))
+    hits, false_before = np.flatnonzero(right), np.append(0, np.cumsum(false, dtype=np.int32))
+    first_hits = np.searchsorted(hits, starts)
+    ap = np.full((2, len(truth)), np.nan)
+    for number in np.flatnonzero(truth):
+        own = hits[first_hits[number] : first_hits[number + 1]]
+        found = np.arange(1, len(own) + 1)
+        precision = found / (found + false_before[own] - false_before[starts[number]])
+        envelope = np.append(np.maximum.accumulate(precision[::-1])[::-1], 0)
+        ap[0, number] = envelope.sum() / truth[number]
+        ap[1, number] = envelope[np.searchsorted(found / truth[number], np.arange(11) / 10)].mean()
+    return BoxScores(truth, np.diff(starts), ap[0], ap[1])
+
+
+def box_curve(scores: np.ndarray, right: np.ndarray, false: np.ndarray, truth: int) -> BoxCurve:
+    """Of detections in falling order of score."""
+    counts = right | false
+    found = np.cumsum(right[counts])
+    return BoxCurve(scores[counts], found / np.arange(1, len(found) + 1), curves.ratio(found, truth))

@@ -1,0 +1,76 @@
+"""Scores a project of boxes. The window and the command line both come through here."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+
+import numpy as np
+
+from edgestudio.core.boxes.coco import coco_figures
+from edgestudio.core.boxes.matching import neighbours_of
+from edgestudio.core.messages import InputError
+from edgestudio.evaluation.batch import Batch
+from edgestudio.evaluation.boxes import BoxEvaluation, BoxRun
+from edgestudio.evaluation.results import Evaluation
+from edgestudio.files.boxes.forms import read_boxes
+from edgestudio.files.boxes.listed import BoxKey
+from edgestudio.project.box_pairing import BoxPairer
+from edgestudio.project.box_truth import UNKNOWN_SIZE, box_dataset, read_box_truth
+from edgestudio.project.model import Project, RunSpec
+from edgestudio.project.run import Run
+
+
+def evaluate_boxes(project: Project, batch: Batch, strict: bool = True) -> Evaluation:
+    """Unless `strict`, a run that cannot be read carries its error, and the others go on."""
+    batch.progress("Reading the boxes", 0, 0)
+    truth, listed = read_box_truth(project), {}
+    runs: dict[RunSpec, BoxRun] = {}
+    for spec in project.runs:
+        batch.stop.check()
+        with _failing(spec, runs, strict):
+            if not spec.path:
+                raise InputError(f"{spec.name} finds edges, and this project holds boxes. Remove the run.")
+            listed[spec] = read_boxes(spec.path, is_truth=False)
+    pairer = BoxPairer(project, truth, listed.values())
+    if not pairer.truth.counted.any():
+        raise InputError("The ground truth holds no box that counts, so there is no mAP.")
+    for spec, own in listed.items():
+        with _failing(spec, runs, strict):
+            found, notes = pairer.paired(spec, own)
+            runs[spec] = BoxRun(
+                Run(spec.name, spec, notes=tuple(notes)), found, neighbours_of(pairer.truth, found, batch.stop)
+            )
+            found.by_image, found.by_score  # noqa: B018 (sorted here, and not under a slider)
+    sizes = dict.fromkeys(pairer.images, UNKNOWN_SIZE) | pairer.sizes if truth.listed.is_relative else pairer.sizes
+    boxes = BoxEvaluation(
+        pairer.images, pairer.classes, pairer.truth, sizes, tuple(runs[spec] for spec in project.runs)
+    )
+    whole = replace(truth, images=truth.images | {image: image for image in pairer.images[len(truth.images) :]})
+    if project.boxes and project.boxes.coco:
+        if truth.listed.is_relative and len(pairer.sizes) < len(pairer.images):
+            raise InputError("COCO's figures go by the size of a box in pixels. Give the photos with --images.")
+        boxes = _with_coco(boxes, list(whole.images), batch)
+    return Evaluation(project, box_dataset(project, whole), boxes=boxes)
+
+
+@contextmanager
+def _failing(spec: RunSpec, runs: dict[RunSpec, BoxRun], strict: bool) -> Iterator[None]:
+    try:
+        yield
+    except InputError as error:
+        if strict:
+            raise
+        runs[spec] = BoxRun(Run(spec.name, spec, error=error))
+
+
+def _with_coco(boxes: BoxEvaluation, keys: list[BoxKey], batch: Batch) -> BoxEvaluation:
+    ranks = np.argsort(sorted(range(len(keys)), key=lambda place: (isinstance(keys[place], str), keys[place])))
+    runs = []
+    batch.progress("Working out COCO's figures", 0, len(boxes.runs))
+    for run in batch.in_order("Working out COCO's figures", boxes.runs):
+        runs.append(
+            run
+            if run.found is None
+            else replace(run, coco=coco_figures(boxes.truth, run.found, ranks, len(boxes.classes)))
+        )
+    return replace(boxes, runs=tuple(runs))

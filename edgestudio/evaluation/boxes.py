@@ -1,0 +1,152 @@
+"""The evaluation of boxes. They are read and paired once; any IoU limit or score then takes milliseconds."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property, lru_cache, partial
+
+import numpy as np
+
+from edgestudio.core.boxes.box_set import BoxSet
+from edgestudio.core.boxes.kinds import BoxCost, BoxErrors, box_costs, classify_boxes
+from edgestudio.core.boxes.matching import Neighbours, match_boxes
+from edgestudio.core.boxes.precision import BoxCurve, BoxScores, box_curve, score_boxes
+from edgestudio.core.maps import Shape
+from edgestudio.core.messages import count_text
+from edgestudio.core.metrics.curves import f_measure, ratio
+from edgestudio.core.metrics.scores import Point, point_of
+from edgestudio.files.boxes.listed import BoxKey
+from edgestudio.project.run import Run
+
+
+@dataclass(frozen=True, eq=False)
+class BoxRun:
+    run: Run
+    found: BoxSet | None = None  # ranked; None where the run has an error
+    neighbours: Neighbours | None = None
+    coco: dict[str, float | None] | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class BoxEvaluation:
+    images: list[str]
+    classes: dict[BoxKey, str]  # the name of each, by its id
+    truth: BoxSet
+    sizes: dict[str, Shape]
+    runs: tuple[BoxRun, ...]
+
+    @cached_property
+    def class_names(self) -> list[str]:
+        return list(self.classes.values())
+
+    @cached_property
+    def places(self) -> dict[str, int]:
+        return {image: place for place, image in enumerate(self.images)}
+
+    @cached_property
+    def in_text_order(self) -> np.ndarray:
+        return np.array([self.places[image] for image in sorted(self.images)], int)
+
+    @cached_property
+    def truth_counts(self) -> np.ndarray:
+        return np.bincount(self.truth.classes[self.truth.counted], minlength=len(self.classes))
+
+    @cached_property
+    def _judged(self) -> Callable[[BoxRun, float], "BoxResult"]:
+        return lru_cache(maxsize=len(self.runs) + 4)(partial(BoxResult, self))
+
+    def result(self, run: BoxRun, iou: float) -> "BoxResult | None":
+        return None if run.found is None else self._judged(run, iou)
+
+    def results(self, iou: float) -> list["BoxResult"]:
+        return [result for run in self.runs if (result := self.result(run, iou))]
+
+    def ranked(self, iou: float) -> list["BoxResult"]:
+        return sorted(self.results(iou), key=lambda result: -result.scores.map_area)
+
+    @property
+    def data_text(self) -> str:
+        classes, boxes = int(np.count_nonzero(self.truth_counts)), int(self.truth_counts.sum())
+        return f"{count_text(len(self.images), 'image')}, {count_text(boxes, 'box')} of {count_text(classes, 'class')}"
+
+
+class BoxResult:
+    """One run at one IoU limit. Each part is worked out when it is first asked for."""
+
+    def __init__(self, evaluation: BoxEvaluation, run: BoxRun, iou: float) -> None:
+        assert run.found is not None and run.neighbours is not None
+        self.evaluation, self.truth, self.iou = evaluation, evaluation.truth, iou
+        self.run, self.name, self.found, self.neighbours, self.coco = (
+            run.run,
+            run.run.name,
+            run.found,
+            run.neighbours,
+            run.coco,
+        )
+        self.matching = match_boxes(self.truth, self.neighbours, iou)
+
+    @cached_property
+    def scores(self) -> BoxScores:
+        return score_boxes(self.found.classes, self.matching.right, self.matching.false, self.evaluation.truth_counts)
+
+    @cached_property
+    def errors(self) -> BoxErrors:
+        return classify_boxes(self.truth, self.neighbours, self.matching)
+
+    @cached_property
+    def costs(self) -> dict[str, BoxCost]:
+        return box_costs(self.truth, self.found, self.matching, self.errors, self.evaluation.truth_counts)
+
+    @cached_property
+    def found_from(self) -> np.ndarray:
+        """For each truth box, the score of the detection that finds it, or −∞."""
+        finders = self.matching.finders
+        return np.where(finders >= 0, self.found.scores[finders] if len(self.found) else 0, -np.inf)
+
+    @cached_property
+    def best_score(self) -> float:
+        """The least score that gives the best F over all classes."""
+        curve = self.curve(None)
+        is_last = np.diff(curve.scores, append=-np.inf) < 0
+        return (
+            float(curve.scores[(f_measure(curve.precision, curve.recall) * is_last).argmax()])
+            if len(curve.scores)
+            else 0.5
+        )
+
+    def curve(self, number: int | None) -> BoxCurve:
+        """Of one class, or of all together."""
+        counts = self.evaluation.truth_counts
+        own = self.found.by_score if number is None else self._span(number)
+        truth = int(counts.sum() if number is None else counts[number])
+        return box_curve(self.found.scores[own], self.matching.right[own], self.matching.false[own], truth)
+
+    def tally(self, score: float, number: int | None) -> np.ndarray:
+        """Right, false and missed boxes from that score up: a row for each, and a column for each image."""
+        span, truth, count = self._span(number), self.truth, len(self.evaluation.images)
+        is_kept, wanted = (
+            self.found.scores[span] >= score,
+            truth.counted & (True if number is None else truth.classes == number),
+        )
+        right, asked = (
+            np.bincount(truth.images[own], minlength=count) for own in (wanted & (self.found_from >= score), wanted)
+        )
+        return np.array(
+            [
+                right,
+                np.bincount(self.found.images[span][is_kept & self.matching.false[span]], minlength=count),
+                asked - right,
+            ]
+        )
+
+    def point(self, score: float, number: int | None) -> Point:
+        right, false, missed = self.tally(score, number).sum(axis=1)
+        return point_of([right, right + missed, right, right + false], 1)
+
+    def _span(self, number: int | None) -> slice:
+        return slice(None) if number is None else slice(*np.searchsorted(self.found.classes, [number, number + 1]))
+
+
+def image_f(tally: np.ndarray) -> np.ndarray:
+    """NaN where an image has no box of either side."""
+    right, false, missed = tally
+    return np.where(tally.any(axis=0), ratio(2 * right, 2 * right + false + missed), np.nan)

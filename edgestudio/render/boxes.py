@@ -1,0 +1,46 @@
+"""Right, false and missed boxes: as layers for the canvas, and painted into a picture."""
+
+from collections.abc import Sequence
+
+import cv2
+import numpy as np
+
+from edgestudio.core.metrics.regions import Box
+from edgestudio.evaluation.box_review import SeenBox
+from edgestudio.render.colours import ANNOTATOR_COLOURS, LAYER_COLOURS, OVERLAY_PALETTES, rgb
+from edgestudio.render.layers import ObjectLayer
+
+MOST_CAPTIONS = 40  # in one picture
+
+
+def object_layers(boxes: Sequence[SeenBox], palette: str) -> tuple[ObjectLayer, ...]:
+    """Errors last, so that they lie on top."""
+    own = OVERLAY_PALETTES[palette]
+    colours = {"left out": LAYER_COLOURS["ignored"], "truth": ANNOTATOR_COLOURS[0], "right": own["hit"]} | own
+
+    def caption(box: SeenBox) -> str:
+        return "" if len(boxes) > MOST_CAPTIONS else ", ".join(filter(None, (box.caption, box.kind)))
+
+    layers = (
+        ObjectLayer(outcome, colour, tuple((one.sides, caption(one)) for one in boxes if one.outcome == outcome))
+        for outcome, colour in colours.items()
+    )
+    return tuple(layer for layer in layers if layer.boxes)
+
+
+def boxed_picture(photo: np.ndarray | None, layers: Sequence[ObjectLayer], box: Box, longest: int) -> np.ndarray:
+    """That part of an 8-bit photo, with `longest` pixels on its longer side, as BGR."""
+    left, top, width, height = box
+    scale = longest / max(width, height)
+    size = max(round(width * scale), 1), max(round(height * scale), 1)
+    picture = np.full((size[1], size[0], 3), 40, np.uint8)
+    if photo is not None and (part := photo[top : top + height, left : left + width]).size:
+        picture[:] = np.atleast_3d(cv2.resize(part, size, interpolation=cv2.INTER_AREA))
+    for layer in layers:
+        for (x, y, across, down), _ in layer.boxes:
+            corners = (
+                np.clip(np.array([x - left, y - top, across, down]) * scale, -1e6, 1e6).round().astype(int).tolist()
+            )
+            cv2.rectangle(picture, corners, (20, 20, 20), 3 + longest // 400)
+            cv2.rectangle(picture, corners, rgb(layer.colour)[::-1], 1 + longest // 300)
+    return picture

@@ -1,0 +1,149 @@
+"""The report on an evaluation of boxes, section by section."""
+
+import math
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+
+from edgestudio import __version__
+from edgestudio.core.boxes.kinds import BOX_ADVICE, BOX_KINDS
+from edgestudio.core.messages import count_text, examples
+from edgestudio.evaluation.box_review import boxes_in, truth_in
+from edgestudio.evaluation.boxes import BoxResult, image_f
+from edgestudio.evaluation.results import DETAILED_RUNS, Evaluation
+from edgestudio.project.work import Verdict
+from edgestudio.report.blocks import Block, Gallery, Report, Text, opening, sectioned
+from edgestudio.report.box_pictures import box_picture
+from edgestudio.report.box_tables import class_ap, classes_ap_table, coco_table, map_table
+from edgestudio.report.document import CARD_SIDE, PICTURE_SIDE, plot_blocks, repeat_block
+from edgestudio.report.findings import review_findings
+from edgestudio.report.paper import Paper
+from edgestudio.report.pictures import Picture
+from edgestudio.report.review_cards import has_verdicts, verdict_cards
+from edgestudio.report.tables import Table, score_text
+
+TITLE = "Object detection report"
+_LEGEND = "White boxes are right, orange ones false and blue ones missed, from the score that gives the run's best F."
+_TERMS = {
+    "IoU": "The area that two boxes share, over the area that they cover together.",
+    "Right": "A detection whose IoU with an object of its class reaches the limit, and which is the first to do so.",
+    "Left out": "A detection on a difficult object, or inside a crowd. It is neither right nor false.",
+    "AP": "The area under one class's curve of precision against recall; or its mean height at 11 points.",
+    "VOC mAP": "The mean AP of the classes that have truth, at one IoU limit, as in PASCAL VOC.",
+    "COCO AP": "The mean over ten limits from 0.5 to 0.95. AP50 and AP75 are at one; s, m and l go by size.",
+    "Break-even": "The point of a curve at which precision equals recall.",
+    "F": "The harmonic mean of precision and recall.",
+}
+
+
+def box_report(paper: Paper, project_file: Path | None, is_sketch: bool = False) -> Report:
+    evaluation, setup = paper.evaluation, paper.setups.report
+    assert evaluation.boxes is not None
+    results = evaluation.boxes.ranked(evaluation.iou)
+    detailed = results[:DETAILED_RUNS]
+    sections: dict[str, Callable[[], list[Block]] | None] = {
+        "Results": partial(_results, results),
+        "Precision and recall": partial(plot_blocks, paper, "figure", 5.0),
+        "Kinds of error": partial(_kinds, detailed),
+        "Worst images": partial(_worst_images, evaluation, detailed, setup.worst_images)
+        if setup.worst_images
+        else None,
+        "Review": partial(_review, evaluation, results) if has_verdicts(evaluation.project) else None,
+        "Terms": lambda: [Table(("Term", "Meaning"), list(_TERMS.items()), (0, 1))],
+        "To repeat this": partial(_how_to_repeat, evaluation, project_file),
+        "Appendix: all images": partial(_all_images, detailed),
+    }
+    subject = (
+        f"How well the boxes of {examples([one.name for one in results], 4)} match the truth: {evaluation.data_text}."
+    )
+    findings = [*_findings(results), *review_findings(evaluation.project)]
+    return Report(setup.title or TITLE, [*opening(setup, subject, findings), *sectioned(sections, setup, is_sketch)])
+
+
+def _findings(results: Sequence[BoxResult]) -> list[str]:
+    best, names = results[0], results[0].evaluation.class_names
+    sentences = [f"{best.name} scores VOC mAP {best.scores.map_area:.3f} at IoU {best.iou:g}."]
+    sentences += [f"It leads {one.name} by {best.scores.map_area - one.scores.map_area:.3f}." for one in results[1:2]]
+    sentences += [f"Its COCO AP is {best.coco['ap'] or 0:.3f}."] if best.coco else []
+    ap = best.scores.ap_area
+    if (low := np.nanargmin(ap)) != (high := np.nanargmax(ap)):
+        sentences.append(f"Its classes run from {names[low]} ({ap[low]:.3f}) to {names[high]} ({ap[high]:.3f}).")
+    kind, cost = max(best.costs.items(), key=lambda item: item[1].gain)
+    if cost.gain >= 0.0005:
+        sentences.append(f"Its costliest kind of error is “{kind}”: mending that would add {cost.gain:.3f}.")
+    if notes := sum(len(one.run.notes) for one in results):
+        sentences.append(f"Read the {count_text(notes, 'note')} under Results before you quote these figures.")
+    return sentences
+
+
+def _results(results: Sequence[BoxResult]) -> list[Block]:
+    blocks: list[Block] = [map_table(results), *([coco_table(results)] if results[0].coco else [])]
+    blocks += [Text(f"{one.name}: {note}", "note") for one in results for note in one.run.notes]
+    if len(results) == 1:
+        return [*blocks, classes_ap_table(results[0])]
+    shown, names = results[:DETAILED_RUNS], results[0].evaluation.class_names
+    rows = [[name, *(score_text(class_ap(one, number)) for one in shown)] for number, name in enumerate(names)]
+    return [*blocks, Table((f"VOC AP at IoU {shown[0].iou:g}", *(one.name for one in shown)), rows)]
+
+
+def _kinds(results: Sequence[BoxResult]) -> list[Block]:
+    rows = [[one.name, *(f"{cost.gain:+z.3f} ({cost.count:,})" for cost in one.costs.values())] for one in results]
+    legend = "The rise in VOC mAP if that kind alone were mended, and the number of boxes. Gains do not add up."
+    advice = Table(("Kind", "What it is, and what to try"), list(BOX_ADVICE.items()), (0, 1))
+    return [Text(legend, "aside"), Table(("Run", *BOX_KINDS), rows), advice]
+
+
+def _worst_images(evaluation: Evaluation, results: Sequence[BoxResult], count: int) -> list[Block]:
+    """Of equal F, the image with more errors is the worse."""
+    tallies = [one.tally(one.best_score, None) for one in results]
+    blocks: list[Block] = [Text(_LEGEND, "aside")]
+    for place in np.lexsort((-tallies[0][1:].sum(axis=0), np.nan_to_num(image_f(tallies[0]), nan=2)))[:count]:
+        image = results[0].evaluation.images[place]
+        truth = truth_in(results[0].evaluation, image, None)
+        pictures = [
+            Picture(
+                f"Truth: {examples([one.caption for one in truth], 6)}",
+                box_picture(evaluation, image, truth, PICTURE_SIDE),
+            )
+        ]
+        for one, (right, false, missed) in zip(results, (tally[:, place] for tally in tallies), strict=True):
+            pixels = box_picture(evaluation, image, boxes_in(one, image, one.best_score, None), PICTURE_SIDE)
+            pictures.append(Picture(f"{one.name}: {right} right, {false} false, {missed} missed", pixels))
+        blocks.append(Gallery(image, pictures))
+    return blocks
+
+
+def _review(evaluation: Evaluation, results: Sequence[BoxResult]) -> list[Block]:
+    def pictures(image: str, verdicts: Sequence[Verdict]) -> Iterator[list[Picture]]:
+        for verdict in verdicts:
+            result = next(
+                (one for one in results if one.run.answers_to(verdict.run)), None if verdict.about else results[0]
+            )
+            boxes = (
+                boxes_in(result, image, result.best_score, None)
+                if result
+                else truth_in(results[0].evaluation, image, None)
+            )
+            yield [
+                Picture(
+                    result.name if result else "Truth", box_picture(evaluation, image, boxes, CARD_SIDE, verdict.region)
+                )
+            ]
+
+    return [Text(_LEGEND, "aside"), *verdict_cards(evaluation, pictures)]
+
+
+def _how_to_repeat(evaluation: Evaluation, project_file: Path | None) -> list[Block]:
+    rows = [("Score", evaluation.protocol_text), ("Version", f"EdgeStudio {__version__}")]
+    return [repeat_block(evaluation, project_file), Table(("Item", "Value"), rows, (0, 1))]
+
+
+def _all_images(results: Sequence[BoxResult]) -> list[Block]:
+    columns = [
+        [score_text(None if math.isnan(f) else f) for f in image_f(one.tally(one.best_score, None))] for one in results
+    ]
+    rows = sorted(zip(results[0].evaluation.images, *columns, strict=True))
+    legend = Text("F of each image, from the score that gives the run's best F over all images.", "aside")
+    return [legend, Table(("Image", *(f"F, {one.name}" for one in results)), rows)]

@@ -1,0 +1,41 @@
+"""The picture of an image of boxes, whole or around one box."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from edgestudio.core.maps import Shape, shape_of
+from edgestudio.core.metrics.regions import Box, surroundings
+from edgestudio.evaluation.box_review import SeenBox
+from edgestudio.evaluation.results import Evaluation
+from edgestudio.render.boxes import boxed_picture, object_layers
+from edgestudio.render.overlay import displayable
+from edgestudio.report.pictures import inside
+
+CONTEXT = 48  # the least side of a crop
+
+
+def box_photo(evaluation: Evaluation, image: str) -> tuple[np.ndarray | None, Shape]:
+    """In 8 bits, and turned as the boxes need it. Without a photo, the shape has room for the boxes."""
+    boxes, photo = evaluation.boxes, evaluation.dataset.photos.get(image)
+    assert boxes is not None
+    if photo:
+        pixels = displayable(photo.load(boxes.sizes.get(image)))
+        return pixels, shape_of(pixels)
+    sets = (boxes.truth, *(run.found for run in boxes.runs if run.found is not None))
+    sides = np.concatenate([[(0, 0, 64, 64)], *(one.sides[one.of_image(boxes.places[image])] for one in sets)])
+    width, height = (sides[:, :2] + sides[:, 2:]).max(axis=0).clip(max=100_000).astype(int).tolist()
+    return None, boxes.sizes.get(image, (height + 8, width + 8))
+
+
+def box_picture(
+    evaluation: Evaluation,
+    image: str,
+    boxes: Sequence[SeenBox],
+    longest: int,
+    around: Box | None = None,
+    palette: str = "safe",
+) -> np.ndarray:
+    photo, shape = box_photo(evaluation, image)
+    part = surroundings(inside(around, shape), shape, CONTEXT) if around else (0, 0, shape[1], shape[0])
+    return boxed_picture(photo, object_layers(boxes, palette), part, longest)

@@ -1,0 +1,79 @@
+"""The tables and the JSON of boxes. Each says which mAP it shows."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import asdict
+from typing import Any
+
+from edgestudio.core.boxes.coco import COCO_NAMES
+from edgestudio.evaluation.boxes import BoxResult
+from edgestudio.evaluation.results import Evaluation
+from edgestudio.report.json_form import notes_json
+from edgestudio.report.tables import Table, score_text
+
+
+def boxes_json(evaluation: Evaluation, diagnose: bool, with_curves: bool = True) -> dict[str, Any]:
+    """The keys of the last run stand at the top. With several runs, `runs` has each."""
+    assert evaluation.boxes is not None
+    runs = [_run_json(result, diagnose, with_curves) for result in evaluation.boxes.results(evaluation.iou)]
+    description = f"{evaluation.data_text}. {evaluation.protocol_text}, as the area under the curve."
+    return runs[-1] | {"iou": evaluation.iou, "description": description} | ({"runs": runs} if len(runs) > 1 else {})
+
+
+def classes_ap_table(result: BoxResult) -> Table:
+    scores, rows = result.scores, []
+    for number, name in enumerate(result.evaluation.class_names):
+        figures = _known(scores.ap_area[number]), _known(scores.ap_voc11[number]), result.curve(number).break_even
+        rows.append([name, *map(score_text, figures), str(scores.truth[number]), str(scores.detections[number])])
+    rows.append(
+        [f"mAP (VOC, IoU {result.iou:g})", score_text(scores.map_area), score_text(scores.map_voc11), "", "", ""]
+    )
+    return Table(("Class", "AP area", "AP 11-point", "Break-even", "Truth", "Detections"), rows)
+
+
+def map_table(results: Sequence[BoxResult]) -> Table:
+    rows = [
+        [one.name, score_text(one.scores.map_area), score_text(one.scores.map_voc11), f"{len(one.found):,}"]
+        for one in results
+    ]
+    return Table((f"VOC mAP at IoU {results[0].iou:g}", "Area", "11-point", "Detections"), rows)
+
+
+def coco_table(results: Sequence[BoxResult]) -> Table:
+    rows = [[one.name, *map(score_text, one.coco.values())] for one in results if one.coco]
+    return Table(("COCO", *COCO_NAMES.values()), rows)
+
+
+def box_kinds_table(result: BoxResult) -> Table:
+    rows = [[kind, f"{cost.count:,}", f"{cost.gain:+z.3f}"] for kind, cost in result.costs.items()]
+    return Table(("Kind", "Boxes", "Gain in VOC mAP"), rows)
+
+
+def class_ap(result: BoxResult, number: int) -> float | None:
+    return _known(result.scores.ap_area[number])
+
+
+def _known(value: float) -> float | None:
+    return None if math.isnan(value) else float(value)
+
+
+def _run_json(result: BoxResult, diagnose: bool, with_curves: bool) -> dict[str, Any]:
+    scores, classes = result.scores, []
+    for number, (key, name) in enumerate(result.evaluation.classes.items()):
+        own = {
+            "id": key,
+            "name": name,
+            "truth": int(scores.truth[number]),
+            "detections": int(scores.detections[number]),
+        }
+        classes.append(own | {"ap_area": _known(scores.ap_area[number]), "ap_voc11": _known(scores.ap_voc11[number])})
+        if with_curves:
+            curve = result.curve(number)
+            classes[-1] |= {
+                "bep": curve.break_even,
+                "precision": curve.precision.tolist(),
+                "recall": curve.recall.tolist(),
+            }
+    content = {"name": result.name, "map_area": scores.map_area, "map_voc11": scores.map_voc11, "classes": classes}
+    content |= {"notes": notes_json(result.run.notes)} | ({"coco": result.coco} if result.coco else {})
+    return content | ({"errors": {kind: asdict(cost) for kind, cost in result.costs.items()}} if diagnose else {})
