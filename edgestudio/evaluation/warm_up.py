@@ -11,8 +11,11 @@ from pathlib import Path
 import numpy as np
 
 from edgestudio.core.edges import kernels
+from edgestudio.core.edges.matching import Matcher
 from edgestudio.core.edges.sweep import prepare, sweep
+from edgestudio.core.edges.thinning import threshold_and_thin
 from edgestudio.core.geometry.scissors import Scissors
+from edgestudio.core.maps import pixels_of
 from edgestudio.core.messages import InputError
 from edgestudio.core.protocol import Protocol
 from edgestudio.core.stop import Stop
@@ -29,6 +32,8 @@ def load_kernels() -> None:
     edge_map = Canny().apply(photo)
     for protocol in (Protocol(nms="hed", annotators="majority"), Protocol(nms="hed", matcher="distance")):
         sweep(prepare(edge_map, protocol), [edge_map > 0], protocol).counts()
+    flips = threshold_and_thin(edge_map, Protocol().grid, True, None, Stop())
+    Matcher(flips, 2.0, "one-to-one").match(pixels_of(edge_map), Stop(), only_counts=True)
     MinArea().at_every_threshold(edge_map)
     Scissors(photo, "edge").path((0, 0), (11, 11))
     with suppress(InputError):

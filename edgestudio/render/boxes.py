@@ -41,6 +41,6 @@ def boxed_picture(photo: np.ndarray | None, layers: Sequence[ObjectLayer], box: 
             corners = (
                 np.clip(np.array([x - left, y - top, across, down]) * scale, -1e6, 1e6).round().astype(int).tolist()
             )
-            cv2.rectangle(picture, corners, (20, 20, 20), 3 + longest // 400)
-            cv2.rectangle(picture, corners, rgb(layer.colour)[::-1], 1 + longest // 300)
+            cv2.rectangle(picture, corners, (20, 20, 20), 5)
+            cv2.rectangle(picture, corners, rgb(layer.colour)[::-1], 2)
     return picture

@@ -84,4 +84,4 @@ class PointLayer:
     points: np.ndarray  # N × (x, y)
 
 
-ShapeLayer = PathLayer | BoxLayer | ObjectLayer | PointLayer
+ShapeLayer = PathLayer | BoxLayer | PointLayer

@@ -23,7 +23,7 @@ from edgestudio.project.lengths import Totals
 from edgestudio.project.map_sources import MapSource
 from edgestudio.project.model import Project
 from edgestudio.project.sources import TruthSource
-from edgestudio.render.layers import PixelLayer, ShapeLayer
+from edgestudio.render.layers import ObjectLayer, PixelLayer, ShapeLayer
 from edgestudio.render.overlay import DIMMED
 from edgestudio.workspace.candidates import Candidates
 from edgestudio.workspace.open_image import OpenImage
@@ -102,6 +102,7 @@ class Scene:
     stages: CannyStages | None = None
     dimmed: float = DIMMED
     shapes: tuple[ShapeLayer, ...] = ()  # over the layers of pixels
+    objects: tuple[ObjectLayer, ...] = ()
 
 
 @dataclass(frozen=True, eq=False)

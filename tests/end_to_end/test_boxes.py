@@ -12,7 +12,7 @@ from tests.end_to_end.test_paper import cell
 
 
 def drawn(user, canvas=0):
-    return {one.name: len(one.boxes) for one in user.window.viewer.canvases[canvas].content.scene.shapes}
+    return {one.name: len(one.boxes) for one in user.window.viewer.canvases[canvas].content.scene.objects}
 
 
 def slide(user, slider, share):

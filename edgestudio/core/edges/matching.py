@@ -51,14 +51,18 @@ class Matcher:
         self.flips = Flips(flips.shape, pixels, renumbered(flips.changes, ranks), flips.starts, flips.steps)
         self._places = _padded_places(pixels, flips.shape[1])
 
-    def match(self, truth: np.ndarray, stop: Stop) -> MatchHistory:
+    def match(self, truth: np.ndarray, stop: Stop, only_counts: bool = False) -> MatchHistory:
+        """With `only_counts`, it is any largest matching, and not the one with the shortest pairs."""
+        from edgestudio.core.edges.kernels.counting import sweep_largest
         from edgestudio.core.edges.kernels.matching import sweep_distance, sweep_one_to_one
 
         flips, first_truth = self.flips, self._places.shape[1]
         truth, _, truth_cells = self._sorted(truth, flips.shape)
         ys, xs = np.concatenate((self._places, _padded_places(truth, flips.shape[1])), axis=1)
         one_to_one = self._kind == "one-to-one"
-        log, log_starts, extra = (sweep_one_to_one if one_to_one else sweep_distance)(
+        log, log_starts, *extras = (
+            sweep_distance if not one_to_one else sweep_largest if only_counts else sweep_one_to_one
+        )(
             ys,
             xs,
             first_truth,
@@ -71,6 +75,9 @@ class Matcher:
             stop.flag,
         )
         stop.check()
+        if not extras:
+            return MatchHistory(truth, log, log_starts, None, None)
+        (extra,) = extras
         of_predicted, of_truth = extra[: len(flips.pixels)], extra[first_truth:][: len(truth)]
         if one_to_one:
             return MatchHistory(truth, log, log_starts, np.concatenate((of_predicted, of_truth)), None)
@@ -83,6 +90,14 @@ class Matcher:
         ordered = np.empty_like(pixels)
         ordered[ranks] = pixels
         return ordered, ranks, cells
+
+
+def crowding(truth: np.ndarray, shape: tuple[int, int], radius: float) -> int:
+    """About how many pairs of truth pixels lie within reach of each other. Weights take time in step with it."""
+    side = max(round(2 * radius), 1)
+    ys, xs = np.divmod(truth, shape[1])
+    counts = np.unique(ys // side * shape[1] + xs // side, return_counts=True)[1]
+    return int(counts @ counts)
 
 
 def _padded_places(pixels: np.ndarray, width: int) -> np.ndarray:

@@ -6,12 +6,14 @@ from dataclasses import dataclass
 import numpy as np
 
 from edgestudio.core.edges.annotators import truth_layers
-from edgestudio.core.edges.matching import Matcher, MatchHistory
+from edgestudio.core.edges.matching import Matcher, MatchHistory, crowding
 from edgestudio.core.edges.nms import apply_nms
 from edgestudio.core.edges.thinning import Flips, threshold_and_thin
 from edgestudio.core.maps import Shape, shape_of
 from edgestudio.core.protocol import Protocol
 from edgestudio.core.stop import Stop
+
+MOST_WEIGHED = 200_000  # beyond this crowding, a layer that is judged by itself is matched without weights
 
 
 @dataclass(frozen=True)
@@ -105,9 +107,12 @@ def sweep(
     radius = protocol.radius(shape_of(prepared))
     grid = protocol.grid if thresholds is None else thresholds
     matcher = Matcher(threshold_and_thin(prepared, grid, protocol.thin, ignore, stop), radius, protocol.matcher)
+    layers = truth_layers(annotators, protocol.annotators, radius)
+    layers = [layer if ignore is None else layer[~ignore.ravel()[layer]] for layer in layers]
+    stand_alone = len(layers) == 1 or protocol.annotators == "each"
     histories = [
-        matcher.match(layer if ignore is None else layer[~ignore.ravel()[layer]], stop)
-        for layer in truth_layers(annotators, protocol.annotators, radius)
+        matcher.match(layer, stop, stand_alone and crowding(layer, shape_of(prepared), radius) > MOST_WEIGHED)
+        for layer in layers
     ]
     juries = tuple((history,) for history in histories) if protocol.annotators == "each" else (tuple(histories),)
     return Sweep(matcher.flips, radius, juries)

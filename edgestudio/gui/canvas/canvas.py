@@ -22,7 +22,7 @@ from edgestudio.gui.canvas import decorations
 from edgestudio.gui.canvas.camera import Camera, scale_of
 from edgestudio.gui.canvas.raster import Backdrop, draw_pixels
 from edgestudio.gui.canvas.tool import DRAG, Pointer, Tool
-from edgestudio.render.layers import ObjectLayer, PixelLayer, ShapeLayer
+from edgestudio.render.layers import PixelLayer, ShapeLayer
 from edgestudio.render.overlay import brightness_under
 from edgestudio.render.tone import Tone
 from edgestudio.workspace.scene import Scene
@@ -203,8 +203,9 @@ class Canvas(QWidget):
             painter.setOpacity(1)
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             for shapes in (*content.scene.shapes, *content.shapes):
-                if not (isinstance(shapes, ObjectLayer) and shapes.name in content.hidden):
-                    decorations.draw_shapes(painter, shapes, transform, area)
+                decorations.draw_shapes(painter, shapes, transform, area)
+            objects = [one for one in content.scene.objects if one.name not in content.hidden]
+            decorations.draw_objects(painter, objects, transform, area)
             if content.caption:
                 decorations.draw_caption(painter, content.caption, QPointF(8, 8), area.width() - 16)
             if content.problem:

@@ -1,5 +1,7 @@
 """What is drawn over the pixels: captions, circles, and the layers of paths, points and boxes."""
 
+from collections.abc import Sequence
+
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QPainter, QPen, QTransform
@@ -43,8 +45,6 @@ def draw_circle(painter: QPainter, x: int, y: int, radius: float, transform: QTr
 def draw_shapes(painter: QPainter, layer: ShapeLayer, transform: QTransform, area: QRectF) -> None:
     if isinstance(layer, BoxLayer):
         _draw_boxes(painter, layer, transform)
-    elif isinstance(layer, ObjectLayer):
-        _draw_objects(painter, layer, transform, area)
     elif isinstance(layer, PointLayer):
         _draw_points(painter, layer, transform, area)
     elif scale_of(transform) >= layer.least_scale:
@@ -59,28 +59,6 @@ def _draw_boxes(painter: QPainter, layer: BoxLayer, transform: QTransform) -> No
         painter.drawRoundedRect(outline, 3, 3)
         if caption:
             draw_caption(painter, caption, outline.bottomLeft() + QPointF(0, 3), 320)
-
-
-def _draw_objects(painter: QPainter, layer: ObjectLayer, transform: QTransform, area: QRectF) -> None:
-    """A missed box has its caption at its foot, where that of a detection on it does not hide it."""
-    painter.save()
-    small = QFont(painter.font())
-    small.setPointSizeF(small.pointSizeF() * 0.85)
-    painter.setFont(small)
-    outlines, metrics = [transform.mapRect(QRectF(*sides)) for sides, _ in layer.boxes], painter.fontMetrics()
-    painter.setBrush(Qt.BrushStyle.NoBrush)
-    for colour, width in (("#a0101010", 4), (layer.colour, 2)):
-        painter.setPen(QPen(QColor(colour), width))
-        painter.drawRects(outlines)
-    painter.setPen(QColor("#101010"))
-    for outline, (_, caption) in zip(outlines, layer.boxes, strict=True):
-        if caption and outline.intersects(area):
-            plate = QRectF(outline.left() - 1, 0, metrics.horizontalAdvance(caption) + 6, metrics.height())
-            plate.moveTop(outline.bottom() if layer.name == "missed" else max(outline.top() - plate.height(), 0))
-            plate.moveLeft(max(min(plate.left(), area.right() - plate.width()), 0))
-            painter.fillRect(plate, QColor(layer.colour))
-            painter.drawText(plate, Qt.AlignmentFlag.AlignCenter, caption)
-    painter.restore()
 
 
 def _draw_paths(painter: QPainter, layer: PathLayer, transform: QTransform, area: QRectF) -> None:
@@ -103,3 +81,29 @@ def _on_screen(pixels: np.ndarray, transform: QTransform) -> np.ndarray:
     """Of their centres."""
     turn = np.array([(transform.m11(), transform.m12()), (transform.m21(), transform.m22())])
     return (pixels + 0.5) @ turn + (transform.dx(), transform.dy())
+
+
+def draw_objects(painter: QPainter, layers: Sequence[ObjectLayer], transform: QTransform, area: QRectF) -> None:
+    """Each caption takes the first place at its box that no other has."""
+    painter.save()
+    small = QFont(painter.font())
+    small.setPointSizeF(small.pointSizeF() * 0.85)
+    painter.setFont(small)
+    painter.setBrush(Qt.BrushStyle.NoBrush)
+    for layer in layers:
+        for colour, width in (("#a0101010", 4), (layer.colour, 2)):
+            painter.setPen(QPen(QColor(colour), width))
+            painter.drawRects([transform.mapRect(QRectF(*sides)) for sides, _ in layer.boxes])
+    painter.setPen(QColor("#101010"))
+    taken, line = list[QRectF](), painter.fontMetrics().height()
+    for layer in layers:
+        for sides, caption in layer.boxes:
+            if caption and (outline := transform.mapRect(QRectF(*sides))).intersects(area):
+                width = painter.fontMetrics().horizontalAdvance(caption) + 6
+                left = max(min(outline.left() - 1, area.right() - width), 0)
+                tops = (max(outline.top() - line, 0), outline.bottom(), *(outline.top() + i * line for i in range(4)))
+                places = [QRectF(left, top, width, line) for top in tops]
+                taken.append(next((one for one in places if not any(map(one.intersects, taken))), places[0]))
+                painter.fillRect(taken[-1], QColor(layer.colour))
+                painter.drawText(taken[-1], Qt.AlignmentFlag.AlignCenter, caption)
+    painter.restore()

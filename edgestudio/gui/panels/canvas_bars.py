@@ -57,8 +57,10 @@ class Legend(Panel):
     def refresh(self) -> None:
         inspection, view = self.workspace.inspection, self.workspace.view
         self.panes.setVisible(self.workspace.mode is REVIEW)
-        layers = (*inspection.own.layers, *inspection.own.shapes) if inspection else ()
-        entries = {layer.name: layer.colour for layer in layers if isinstance(layer, PixelLayer | ObjectLayer)}
+        layers: tuple[PixelLayer | ObjectLayer, ...] = (
+            (*inspection.own.layers, *inspection.own.objects) if inspection else ()
+        )
+        entries = {layer.name: layer.colour for layer in layers}
         names = natsorted(entries) if view.shows == "truth" else list(entries)
         entries = {name: entries[name] for name in sorted(names, key=lambda name: name in ("matched truth", "ignored"))}
         if not self.is_new("entries", entries, view.hidden):

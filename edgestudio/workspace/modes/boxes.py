@@ -34,7 +34,7 @@ def _scenes(builder: SceneBuilder) -> Iterator[Inspection]:
         tally = Counter(one.outcome for one in boxes)
         counts = [f"{tally[outcome]} {outcome}" for outcome in ("right", "false", "missed") if tally[outcome]]
         title = "  ·  ".join(filter(None, (title, ", ".join(counts))))
-        return Scene(opened.picture, title=title, shapes=object_layers(boxes, builder.options.palette))
+        return Scene(opened.picture, title=title, objects=object_layers(boxes, builder.options.palette))
 
     wrong = [one.region for one in request.own[1] if one.outcome in ("false", "missed")]
     yield Inspection(

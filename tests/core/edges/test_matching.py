@@ -1,9 +1,13 @@
 import math
+from itertools import product
 
+import hypothesis
 import numpy as np
 import pytest
-from hypothesis import example, given, strategies
+from hypothesis import HealthCheck, example, given, strategies
 from scipy.optimize import linear_sum_assignment
+from scipy.sparse import csr_matrix
+from scipy.sparse.csgraph import maximum_bipartite_matching
 
 from edgestudio.core.edges.sweep import sweep
 from edgestudio.core.protocol import Protocol
@@ -116,3 +120,38 @@ def test_a_stopped_sweep_gives_no_result():
     stop.set()
     with pytest.raises(Cancelled):
         sweep(FULL, [FULL > 0], protocol(2.0), stop=stop)
+
+
+@pytest.fixture
+def unweighed(monkeypatch):
+    monkeypatch.setattr("edgestudio.core.edges.sweep.MOST_WEIGHED", -1)
+
+
+def assert_largest_at_every_threshold(edge_map, truth, radius, thin):
+    settings = protocol(radius, thin=thin)
+    swept = sweep(edge_map, [truth], settings)
+    assert swept.juries[0][0].duals is None
+    for index, counts in enumerate(swept.counts()):
+        (judgement,) = swept.frame(index).judgements
+        near = distances(judgement.predicted, judgement.truth, edge_map.shape[1]) <= radius
+        rows = np.array([judgement.predicted.tolist().index(one) for one in judgement.mates[judgement.mates >= 0]], int)
+        assert near[rows, judgement.mates >= 0].all() and len(set(rows)) == len(rows)
+        assert judgement.counts.tolist() == counts.tolist()
+        assert len(rows) == (maximum_bipartite_matching(csr_matrix(near)) >= 0).sum()
+        (alone,) = sweep(edge_map, [truth], settings, thresholds=settings.grid[index:]).frame(0).judgements
+        assert np.array_equal(alone.mates, judgement.mates)
+
+
+@hypothesis.settings(suppress_health_check=[HealthCheck.function_scoped_fixture])
+@given(small_cases(), radii, strategies.booleans())
+def test_without_weights_the_matching_is_the_largest(unweighed, case, radius, thin):
+    assert_largest_at_every_threshold(case[0], case[1][0], radius, thin)
+
+
+@pytest.mark.parametrize(("radius", "thin"), product([1.5, 3.0, 12.0], [False, True]))
+def test_long_parallel_bands_need_long_paths_and_the_picture_still_agrees(unweighed, radius, thin):
+    random, truth, edge_map = np.random.default_rng(0), np.zeros((40, 400), bool), np.zeros((40, 400), np.uint8)
+    truth[10:13, 40:], truth[25, :350] = True, True
+    edge_map[11:14, :360] = np.linspace(40, 255, 360) + random.integers(-30, 1, (3, 360))
+    edge_map[24:28, 30:] = random.integers(0, 256, (4, 370))
+    assert_largest_at_every_threshold(edge_map, truth, radius, thin)

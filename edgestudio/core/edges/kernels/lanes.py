@@ -1,7 +1,7 @@
 """Sixteen int32 values that kernels treat as one. LLVM maps them onto whatever vector registers the processor has.
 
-The matchers' loops are too short for the compiler to vectorise by itself. The operators + - & < > == work lane by lane,
-on two vectors or on a vector and an integer, and a comparison gives −1 for true and 0 for false.
+The matchers' loops are too short for the compiler to vectorise by itself. The operators + - * & < > == work lane by
+lane, on two vectors or on a vector and an integer, and a comparison gives −1 for true and 0 for false.
 """
 
 import operator
@@ -156,6 +156,7 @@ def _comparison(sign: str) -> Callable[..., Any]:
 
 _define(operator.add, ir.IRBuilder.add)
 _define(operator.sub, ir.IRBuilder.sub)
+_define(operator.mul, ir.IRBuilder.mul)
 _define(operator.and_, ir.IRBuilder.and_)
 _define(operator.lt, _comparison("<"))
 _define(operator.gt, _comparison(">"))

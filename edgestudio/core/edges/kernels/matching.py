@@ -56,7 +56,7 @@ def sort_into_strips(pixels: np.ndarray, shape: tuple[int, int], shift: int) -> 
 
 
 @kernel
-def _log_changes(log: np.ndarray, size: int, mates: np.ndarray, logged: np.ndarray) -> tuple[np.ndarray, int]:
+def log_changes(log: np.ndarray, size: int, mates: np.ndarray, logged: np.ndarray) -> tuple[np.ndarray, int]:
     """Appends (truth pixel, its new mate) for each truth pixel whose mate differs from the one last logged."""
     if size + mates.size >= len(log):
         longer = np.empty((2 * (size + mates.size) + 1, 2), np.int32)
@@ -253,7 +253,7 @@ def sweep_one_to_one(
             update_duals(root, bound, settled)
             clear_search(reached_count)
             augment(root, end)
-        log, log_size = _log_changes(log, log_size, mates[predicted:], logged)
+        log, log_size = log_changes(log, log_size, mates[predicted:], logged)
         log_starts[step + 1] = log_size
     return log[:log_size], log_starts, duals
 
@@ -326,7 +326,7 @@ def sweep_distance(
                             lane = trailing_zeros(bits(lengths == shortest))
                             mates[U(u)], apart[U(u)] = block * LANES + lane, shortest
 
-        log, log_size = _log_changes(log, log_size, mates[predicted:], logged)
+        log, log_size = log_changes(log, log_size, mates[predicted:], logged)
         log_starts[step + 1] = log_size
     return log[:log_size], log_starts, near_truth
 

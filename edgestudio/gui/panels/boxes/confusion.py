@@ -13,7 +13,7 @@ from edgestudio.workspace.commands.boxes import cell_text, pick_cell
 from edgestudio.workspace.workspace import Workspace
 
 _HINT = "Rows are the truth, and columns the detections. Click a cell to see its boxes."
-_NAMES, _SMALLEST, _LARGEST = 104, 14, 44  # the room for a class's name, and the sides of a cell
+_NAMES, _SMALLEST, _LARGEST = 96, 12, 44  # the room for a class's name, and the sides of a cell
 
 
 class Confusion(Panel):
@@ -70,7 +70,7 @@ class _Matrix(QWidget):
         theme, side, shown = self._panel.theme, self._side, self._shown
         with QPainter(self) as painter:
             small = QFont(self.font())
-            small.setPixelSize(min(side - 4, 12))
+            small.setPixelSize(min(side - 2, 12))
             painter.setFont(small)
             painter.setPen(QColor(theme.text))
             painter.fillRect(_NAMES, _NAMES, side * len(shown), side * len(shown), QColor(theme.base))
