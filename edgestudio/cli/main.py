@@ -5,6 +5,7 @@ import gc
 import io
 import os
 import sys
+from pathlib import Path
 from typing import Any
 
 import click
@@ -85,6 +86,7 @@ for module in (
 def main() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # its idle threads spin, and take a core from the workers
     atexit.register(gc.freeze)  # spares a last collection, of a quarter of a second
+    sys.stderr = sys.stderr or Path(os.devnull).open("w")  # noqa: SIM115 (it was closed, as by 2>&-)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")

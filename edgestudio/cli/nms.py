@@ -16,8 +16,8 @@ from edgestudio.core.messages import count_text
 @shared.work_options
 def command(source: str, target: Path, **options: Any) -> None:
     """Write each map of SRC after NMS, as DST/<id>.png."""
+    from edgestudio.evaluation.measuring_tasks import SurveyTask
     from edgestudio.evaluation.survey import survey
-    from edgestudio.evaluation.tasks import SurveyTask
     from edgestudio.files.discovery.companions import map_entries
     from edgestudio.files.discovery.entries import own_ids
     from edgestudio.project.dataset import Dataset

@@ -23,12 +23,14 @@ def batch_with_progress(options: dict[str, Any]) -> Iterator["Batch"]:
     from edgestudio.evaluation.cache import Cache
 
     cv2.setNumThreads(1)  # the batch already spreads images over the cores
-    with tqdm(total=1, leave=False, disable=None, bar_format="{desc}{bar} {n}/{total} {remaining}") as bar:
+    with tqdm(
+        total=1, leave=False, disable=None, bar_format="{desc}{bar} {percentage:3.0f}% of {total} {remaining}"
+    ) as bar:
 
-        def progress(activity: str, done: int, total: int) -> None:
+        def progress(activity: str, done: float, total: int) -> None:
             if not bar.disable and bar.desc != f"{activity}: ":
                 bar.reset(total)
                 bar.set_description(activity)
             bar.update(done - bar.n)
 
-        yield Batch(options.get("workers"), None if options.get("no_cache") else Cache(), progress=progress)
+        yield Batch(options.get("workers"), None if options.get("no_cache") else Cache(), progress=progress, warn=tell)

@@ -8,10 +8,12 @@ class Cancelled(Exception):
 
 
 class Stop:
-    """The flag is an array so that compiled code can watch it without the interpreter."""
+    """The flag is an array so that compiled code can watch it without the interpreter. Beside it, a matcher
+    leaves the percentage of its steps that it has done."""
 
     def __init__(self) -> None:
-        self.flag = np.zeros(1, np.uint8)
+        self.flag = np.zeros(2, np.uint8)
+        self.layers = 0, 1  # of the truth: how many are matched, and how many there are
 
     def set(self) -> None:
         self.flag[0] = 1
@@ -19,6 +21,11 @@ class Stop:
     @property
     def is_set(self) -> bool:
         return bool(self.flag[0])
+
+    @property
+    def share_done(self) -> float:
+        """Of the image that was last worked on."""
+        return (self.layers[0] + int(self.flag[1]) / 100) / self.layers[1]
 
     def check(self) -> None:
         if self.is_set:

@@ -1,22 +1,37 @@
 """Maps tasks over an executor, with the cache, progress and cancel."""
 
 import os
+import time
+import typing
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import FIRST_COMPLETED, Executor, Future, ThreadPoolExecutor, wait
 from dataclasses import dataclass, field
-from typing import Any, TypeVar
+from typing import Any, ClassVar, TypeVar
 
+from edgestudio.core.cores import OWN_CORES
 from edgestudio.core.messages import InputError, count_text
 from edgestudio.core.stop import Stop
 from edgestudio.evaluation.cache import Cache, key_of
 from edgestudio.evaluation.memory import available_memory, refusing_what_does_not_fit
-from edgestudio.evaluation.tasks import Task
 from edgestudio.files.fingerprints import signature
+from edgestudio.files.origins import Origin
 
 BYTES_A_PIXEL = 80  # a worker's peak, with room to spare
 FOREIGN_WINDOW = 512  # tasks in flight on an executor whose size is not known
 Key = TypeVar("Key")
-Progress = Callable[[str, int, int], None]
+Progress = Callable[[str, float, int], None]
+SLOW_SECONDS = 1.0  # after so long without a result, the progress inside an image is shown
+
+
+class Task(typing.Protocol):
+    """The unit of work. It is a frozen dataclass, pure and picklable, and concerns one image."""
+
+    result: ClassVar[Any]  # its type, for the cache
+
+    @property
+    def origins(self) -> tuple[Origin, ...]: ...
+
+    def run(self, stop: Stop) -> Any: ...
 
 
 def available_cores() -> int:
@@ -54,6 +69,7 @@ class Batch:
     memory: RecentResults | None = None
     stop: Stop = field(default_factory=Stop)
     progress: Progress = lambda activity, done, total: None
+    warn: Callable[[str], None] = lambda text: None  # of work that will take long
     largest_image: int = 0  # in pixels
     start_thread: Callable[[], None] | None = None  # runs first in each of its own threads
     spares_a_core: Callable[[], bool] = lambda: False  # asked before each task
@@ -81,7 +97,11 @@ class Batch:
         if not waiting:
             return
         self.progress(activity, done, len(tasks))
-        for index, result in self._compute([task for _, task, _ in waiting]):
+
+        def report(share: float) -> None:
+            self.progress(activity, done + share, len(tasks))
+
+        for index, result in self._compute([task for _, task, _ in waiting], report):
             key, _, remembered = waiting[index]
             if self.memory:
                 self.memory.put(remembered, result)
@@ -103,21 +123,26 @@ class Batch:
             yield item
             self.progress(activity, done, len(items))
 
-    def _compute(self, tasks: list[Task]) -> Iterator[tuple[int, Any]]:
+    def _compute(self, tasks: list[Task], report: Callable[[float], None]) -> Iterator[tuple[int, Any]]:
         threads = self.thread_count()
         executor = self.executor or ThreadPoolExecutor(threads, "edgestudio", self.start_thread)
         wide = FOREIGN_WINDOW if self.executor else 3 * threads
         narrow = max(available_cores() - 1, 1)
         flying: dict[Future[Any], int] = {}
-        submitted = 0
+        submitted, last_result = 0, time.monotonic()
+        cores = 1 if self.executor else max(threads // len(tasks), 1)
         try:
             while flying or submitted < len(tasks):
                 window = narrow if threads > narrow and self.spares_a_core() else wide
                 while len(flying) < window and submitted < len(tasks):
-                    flying[executor.submit(run_task, tasks[submitted], self.cache, self.stop)] = submitted
+                    flying[executor.submit(run_task, tasks[submitted], self.cache, self.stop, cores)] = submitted
                     submitted += 1
                 finished = wait(flying, 0.1, FIRST_COMPLETED).done
                 self.stop.check()
+                if finished:
+                    last_result, self.stop.flag[1] = time.monotonic(), 0
+                elif time.monotonic() - last_result > SLOW_SECONDS:
+                    report(self.stop.share_done)
                 for future in finished:
                     yield flying.pop(future), future.result()
         except GeneratorExit:
@@ -132,8 +157,9 @@ class Batch:
                 executor.shutdown()
 
 
-def run_task(task: Task, cache: Cache | None, stop: Stop) -> Any:
+def run_task(task: Task, cache: Cache | None, stop: Stop, cores: int = 1) -> Any:
     stop.check()
+    OWN_CORES.set(cores)
     before = [signature(origin) for origin in task.origins]
     key = cache and key_of(task)
     if cache and key and (result := cache.read(key, task.result)) is not None:

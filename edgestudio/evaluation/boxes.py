@@ -13,7 +13,6 @@ from edgestudio.core.boxes.precision import BoxCurve, BoxScores, box_curve, scor
 from edgestudio.core.maps import Shape
 from edgestudio.core.messages import count_text
 from edgestudio.core.metrics.curves import f_measure, ratio
-from edgestudio.core.metrics.scores import Point, point_of
 from edgestudio.files.boxes.listed import BoxKey
 from edgestudio.project.run import Run
 
@@ -105,18 +104,22 @@ class BoxResult:
     @cached_property
     def best_score(self) -> float:
         """The least score that gives the best F over all classes."""
-        curve = self.curve(None)
-        is_last = np.diff(curve.scores, append=-np.inf) < 0
-        return (
-            float(curve.scores[(f_measure(curve.precision, curve.recall) * is_last).argmax()])
-            if len(curve.scores)
-            else 0.5
-        )
+        curve, hits = self.curve(None), np.sort(self.found_from[self.matching.finders >= 0])
+        if not len(hits):
+            return float(self.found.scores.min()) if len(self.found) else 0.5
+        ends = len(curve.scores) - 1 - np.searchsorted(curve.scores[::-1], hits)  # F peaks only at a right box
+        return float(hits[f_measure(curve.precision[ends], curve.recall[ends]).argmax()])
 
     def curve(self, number: int | None) -> BoxCurve:
         """Of one class, or of all together."""
+        return self._pooled if number is None else self._curve_of(self._span(number), number)
+
+    @cached_property
+    def _pooled(self) -> BoxCurve:
+        return self._curve_of(self.found.by_score, None)
+
+    def _curve_of(self, own: np.ndarray | slice, number: int | None) -> BoxCurve:
         counts = self.evaluation.truth_counts
-        own = self.found.by_score if number is None else self._span(number)
         truth = int(counts.sum() if number is None else counts[number])
         return box_curve(self.found.scores[own], self.matching.right[own], self.matching.false[own], truth)
 
@@ -137,10 +140,6 @@ class BoxResult:
                 asked - right,
             ]
         )
-
-    def point(self, score: float, number: int | None) -> Point:
-        right, false, missed = self.tally(score, number).sum(axis=1)
-        return point_of([right, right + missed, right, right + false], 1)
 
     def _span(self, number: int | None) -> slice:
         return slice(None) if number is None else slice(*np.searchsorted(self.found.classes, [number, number + 1]))

@@ -6,7 +6,7 @@ from edgestudio.core.messages import InputError, Note, examples
 from edgestudio.core.protocol import Protocol
 from edgestudio.evaluation.batch import Batch
 from edgestudio.evaluation.findings import empty_notes
-from edgestudio.evaluation.tasks import LabelsTask, SurveyTask
+from edgestudio.evaluation.measuring_tasks import LabelsTask, SurveyTask
 from edgestudio.files.formats.semantic import known_labels
 from edgestudio.files.labels import label_text
 from edgestudio.files.origins import NamedArray, Origin, Part, file_of

@@ -12,7 +12,8 @@ from edgestudio.core.settings import MODEL_INPUTS
 from edgestudio.detectors.onnx_model import OnnxModel
 from edgestudio.detectors.taught import TaughtModel
 from edgestudio.evaluation.batch import Batch
-from edgestudio.evaluation.tasks import ScoreTask, SizeTask
+from edgestudio.evaluation.measuring_tasks import SizeTask
+from edgestudio.evaluation.tasks import ScoreTask
 from edgestudio.files.fingerprints import signature
 from edgestudio.project.dataset import Dataset
 from edgestudio.project.map_sources import DetectedMap

@@ -1,16 +1,58 @@
 """The overlap scores of each run."""
 
 import statistics
+import zlib
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
+from typing import Any, ClassVar
 
 import numpy as np
 
-from edgestudio.core.masks.overlap import LEVELS, OVERLAP_NAMES, roc_auc
+from edgestudio.core.maps import as_unit
+from edgestudio.core.masks.overlap import LEVELS, OVERLAP_NAMES, level_counts, overlap_scores, roc_auc
 from edgestudio.core.protocol import PRESETS, Protocol
+from edgestudio.core.stop import Stop
 from edgestudio.evaluation.batch import Batch
 from edgestudio.evaluation.results import Evaluation, Overlap, RunResult
-from edgestudio.evaluation.tasks import ImageOverlap, OverlapTask
+from edgestudio.evaluation.tasks import JudgingTask
+from edgestudio.project.map_sources import LoadedMap
+from edgestudio.project.sources import Truth, load_truth
+
+
+@dataclass(frozen=True, slots=True)
+class ImageOverlap:
+    scores: dict[str, float | None]
+    levels: bytes = b""  # of a soft map: its `level_counts`, compressed
+
+    @property
+    def level_counts(self) -> np.ndarray:
+        return np.frombuffer(zlib.decompress(self.levels), "<i4").reshape(2, -1)
+
+
+@dataclass(frozen=True)
+class OverlapTask(JudgingTask):
+    """The protocol gives only BF's tolerance."""
+
+    result: ClassVar[Any] = ImageOverlap
+    threshold: float
+    is_soft: bool
+
+    def run(self, stop: Stop) -> ImageOverlap:
+        truth = load_truth(replace(self.truth, thinned=False))
+        loaded = self.source.load(truth.shape)
+        wanted, found = masks_as_read(truth, loaded, self.threshold)
+        ignore = truth.ignoring(loaded.no_data).ignore
+        scores: dict[str, float | None] = dict(overlap_scores(wanted, found, ignore, self.protocol.radius(truth.shape)))
+        if not self.is_soft:
+            return ImageOverlap(scores | {"roc_auc": None})
+        counts = level_counts(loaded.values, wanted, ignore)
+        return ImageOverlap(scores | {"roc_auc": roc_auc(counts)}, zlib.compress(counts.astype("<i4").tobytes(), 1))
+
+
+def masks_as_read(truth: Truth, loaded: LoadedMap, threshold: float) -> tuple[np.ndarray, np.ndarray]:
+    """The truth's and the run's. Of several annotators, what anyone marked."""
+    wanted = np.logical_or.reduce(truth.maps) if truth.region is None else truth.region
+    return wanted, as_unit(loaded.values) >= threshold if loaded.region is None else loaded.region
 
 
 def with_overlap(evaluation: Evaluation, batch: Batch) -> Evaluation:

@@ -10,6 +10,7 @@ from edgestudio.core.sampling import spread
 from edgestudio.evaluation.aggregation import aggregate
 from edgestudio.evaluation.batch import Batch, raise_first
 from edgestudio.evaluation.class_means import over_classes
+from edgestudio.evaluation.effort import warn_if_slow
 from edgestudio.evaluation.notes import result_notes
 from edgestudio.evaluation.overlap import with_overlap
 from edgestudio.evaluation.points import with_points
@@ -45,6 +46,7 @@ def evaluate_strictly(
     runs = [survey(run, dataset, project.protocol, batch) for run in runs]
     _raise_run_error(runs)
 
+    warn_if_slow(dataset, project.protocol, batch)
     scoring = _Scoring(project, dataset, runs)
     waiting = scoring.tasks()
     for key, outcome in batch.each("Scoring", dict(waiting)):
@@ -75,6 +77,8 @@ def evaluate_gradually(
     scoring = _Scoring(
         project, dataset, [run if run.error else survey(run, dataset, project.protocol, batch) for run in runs]
     )
+    if runs:
+        warn_if_slow(dataset, project.protocol, batch)
     due = time.monotonic() + UPDATE_SECONDS / 2
     for key, outcome in batch.each("Scoring", scoring.tasks(first)):
         scoring.record(key, outcome)

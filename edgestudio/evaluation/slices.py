@@ -15,8 +15,8 @@ from edgestudio.evaluation.aggregation import aggregate, stacked_counts
 from edgestudio.evaluation.analysis import with_agreement
 from edgestudio.evaluation.batch import Batch
 from edgestudio.evaluation.class_means import mean_on, resampled_mean
+from edgestudio.evaluation.measuring_tasks import DensityTask, LightTask
 from edgestudio.evaluation.results import Evaluation, RunResult, Slice, SliceScore
-from edgestudio.evaluation.tasks import DensityTask, LightTask
 from edgestudio.project.attachment import PlacedWork
 from edgestudio.project.dataset import Dataset
 

@@ -11,8 +11,9 @@ from edgestudio.core.messages import Note
 from edgestudio.core.protocol import Protocol
 from edgestudio.evaluation import survey
 from edgestudio.evaluation.findings import truth_finding_notes
+from edgestudio.evaluation.measuring_tasks import Probe
 from edgestudio.evaluation.notes import EMPTY_TRUTH
-from edgestudio.evaluation.tasks import ImageCounts, Probe
+from edgestudio.evaluation.tasks import ImageCounts
 from edgestudio.files.ink import strength_findings
 from edgestudio.files.origins import NamedArray, Origin
 from edgestudio.files.predictions import Prediction

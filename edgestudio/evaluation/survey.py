@@ -11,7 +11,7 @@ from edgestudio.evaluation.batch import Batch
 from edgestudio.evaluation.class_survey import survey_classes, survey_regions
 from edgestudio.evaluation.detector_survey import survey_detector
 from edgestudio.evaluation.findings import empty_notes
-from edgestudio.evaluation.tasks import Probe, ProbeTask, SurveyTask
+from edgestudio.evaluation.measuring_tasks import Probe, ProbeTask, SurveyTask
 from edgestudio.files.predictions import PRED_AS_REGIONS
 from edgestudio.files.reading import Reading, decide
 from edgestudio.project.dataset import Dataset

@@ -3,7 +3,10 @@
 from dataclasses import dataclass
 from functools import cached_property
 
+import numpy as np
+
 from edgestudio.core.memo import Identity
+from edgestudio.core.metrics.scores import Point, point_of
 from edgestudio.evaluation.box_review import SeenBox, boxes_in, truth_in
 from edgestudio.evaluation.boxes import BoxEvaluation, BoxResult, BoxRun, image_f
 from edgestudio.evaluation.results import Evaluation
@@ -25,12 +28,23 @@ class BoxView:
         return result.best_score if self.threshold is None else self.threshold
 
     @cached_property
+    def tally(self) -> np.ndarray:
+        """Of the run on screen."""
+        assert self.own is not None
+        return self.own.tally(self.score_of(self.own), self.number)
+
+    @property
+    def point(self) -> Point:
+        right, false, missed = self.tally.sum(axis=1)
+        return point_of([right, right + missed, right, right + false], 1)
+
+    @cached_property
     def columns(self) -> list[Column]:
         """In the order of the images' names."""
         if self.own is None:
             return []
         order = self.evaluation.in_text_order
-        tally = self.own.tally(self.score_of(self.own), self.number)[:, order]
+        tally = self.tally[:, order]
         columns = [
             Column("F", image_f(tally)),
             Column("False", tally[1], ",.0f", True),

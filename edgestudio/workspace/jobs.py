@@ -28,13 +28,13 @@ class Job:
         self.stop = Stop()
         self.is_dropped = False  # nothing more that it posts is delivered
         self.superseded = threading.Event()  # a newer request waits
-        self.status: tuple[str, int, int] | None = None
+        self.status: tuple[str, float, int] | None = None
         self._jobs = jobs
 
     def post(self, callback: Callable[..., object], *arguments: Any) -> None:
         self._jobs.posted.emit(lambda: self.is_dropped or callback(*arguments))
 
-    def progress(self, activity: str, done: int = 0, total: int = 0) -> None:
+    def progress(self, activity: str, done: float = 0, total: int = 0) -> None:
         self.status = activity, done, total
 
     def batch(self, memory: RecentResults | None = None, needs_kernels: bool = True) -> Batch:
@@ -47,6 +47,7 @@ class Job:
             memory=memory,
             stop=GivingWay(self.stop, jobs.priority),
             progress=self.progress,
+            warn=partial(self.post, jobs.warned.emit),
             start_thread=lower_this_thread,
             spares_a_core=jobs.priority.batches_spare_a_core,
         )
@@ -110,6 +111,7 @@ class Jobs(QObject):
 
     posted = Signal(object)
     refused = Signal(object)  # an `InputError` that its job has no better place for
+    warned = Signal(str)
     activity = Signal()
 
     def __init__(self, workers: int | None, cache: Cache | None) -> None:

@@ -8,7 +8,7 @@ from edgestudio.core.edges.sweep import prepare
 from edgestudio.core.edges.thinning import thin
 from edgestudio.core.maps import Shape, as_unit, pixels_of
 from edgestudio.core.stop import Stop
-from edgestudio.evaluation.tasks import masks_as_read
+from edgestudio.evaluation.overlap import masks_as_read
 from edgestudio.project.map_sources import LoadedMap
 from edgestudio.project.sources import Truth, load_truth
 from edgestudio.render.colours import OVERLAY_PALETTES

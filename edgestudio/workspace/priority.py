@@ -50,6 +50,7 @@ class GivingWay(Stop):
     """Makes a batch wait, wherever it checks for a cancel, while the user waits for a picture."""
 
     def __init__(self, stop: Stop, priority: Priority) -> None:
+        super().__init__()
         self.flag, self._priority = stop.flag, priority
 
     def check(self) -> None:

@@ -74,8 +74,10 @@ class Workspace(QObject):
         self.notice: Notice | None = None
         self._row_maker, self._filter_scorer, self._memo = RowMaker(), FilterScorer(), Memo()
         self._new_runs = NewRuns(self.jobs, self.document, self.said.emit)
+        self._warned: set[str] = set()
         self._follows_worst = True  # until the user picks or touches an image
         self.jobs.refused.connect(self.refuse)
+        self.jobs.warned.connect(self._warn_once)
         self.document.replaced.connect(self._begin)
         self.document.changed.connect(self._follow)
         self.document.revisited.connect(self._revisit)
@@ -290,6 +292,11 @@ class Workspace(QObject):
 
     def _warn(self, text: str) -> None:
         self.notify(Notice(text))
+
+    def _warn_once(self, text: str) -> None:
+        if text not in self._warned:
+            self._warned.add(text)
+            self._warn(text)
 
     def _revisit(self, key: ImageKey) -> None:
         if image := self.attachment.image_of(key):

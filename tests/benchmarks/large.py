@@ -6,19 +6,41 @@ from statistics import mean
 import numpy as np
 import tifffile
 
-from tests.benchmarks.measuring import ALONE, HED, TRUTH, Figure, best_in_turns, command, mosaic, ten_times
+from tests.benchmarks.commands import decode
+from tests.benchmarks.measuring import HED, TRUTH, Figure, best_in_turns, command, mosaic, seconds, ten_times
+from tests.benchmarks.slow_cases import deepcrack, sparse_lines
 
 
 def measure(scratch):
-    def evaluate(gt, pred, *options):
-        return command("evaluate", "--gt", gt, "--pred", pred, *options, *ALONE)
+    def evaluate(gt, pred, *options, workers=1):
+        return command("evaluate", "--gt", gt, "--pred", pred, *options, "--no-cache", "--workers", workers)
 
     large = partial(evaluate, mosaic(scratch) / "gt", mosaic(scratch) / "pred", "--json")
-    best = best_in_turns({"set": partial(evaluate, TRUTH, HED), "mosaic": large})
+    crack, few_lines = deepcrack(scratch, 3), sparse_lines(scratch, 5)
+    best = best_in_turns(
+        {
+            "decode": partial(seconds, decode),
+            "set": partial(evaluate, TRUTH, HED),
+            "mosaic": large,
+            "shared": partial(large, workers=2),
+            "crack": partial(evaluate, crack / "gt", crack / "pred", "--protocol", "ceval", "--json"),
+            "lines": partial(evaluate, few_lines / "gt", few_lines / "pred"),
+        }
+    )
+    assert best["shared"].run == best["mosaic"].run
+    assert best["crack"].run["images"]["a"][45] == [73_547, 83_106, 73_547, 74_325]
     assert best["mosaic"].run["images"]["m"][45] == [157_264, 169_528, 157_264, 247_652]
     yield Figure("The 3848×2568 mosaic at 35 px", best["mosaic"].seconds, "s")
-    yield Figure("  against the test set", best["mosaic"].seconds / best["set"].seconds, "×", 2)
+    yield Figure("  against decoding the test set", best["mosaic"].seconds / best["decode"], "×", 6.5)
+    yield Figure("  speed-up with two workers", best["mosaic"].seconds / best["shared"].seconds, "×")
     yield Figure("  peak memory", best["mosaic"].megabytes, "MB", 1000)
+
+    yield Figure("DeepCrack at three times the sides, ceval", best["crack"].seconds, "s")
+    yield Figure("  against decoding the test set", best["crack"].seconds / best["decode"], "×", 4.5)
+    huge = evaluate(*(sparse_lines(scratch, 200) / side for side in ("gt", "pred")))
+    yield Figure("Sparse lines at 200 megapixels", huge.seconds, "s")
+    yield Figure("  against 5 megapixels", huge.seconds / best["lines"].seconds, "×", 50)
+    yield Figure("  peak memory", huge.megabytes, "MB")
 
     ten_times(scratch)
     # A long run cannot be as lucky as the best short one, so it stands between ten short ones, and meets their mean.
@@ -26,6 +48,8 @@ def measure(scratch):
     many = evaluate(scratch / "mat", scratch / "png")
     few += [evaluate(TRUTH, HED).seconds for _ in range(5)]
     yield Figure("2,000 images, against 200", many.seconds / mean(few), "×", 11)
+    shared = evaluate(scratch / "mat", scratch / "png", workers=2)
+    yield Figure("  speed-up with two workers", many.seconds / shared.seconds, "×", least=1.8)
     yield Figure("  more memory for each further image", (many.megabytes - best["set"].megabytes) / 1.8, "kB")
 
     peaks = [evaluate(*stacks(scratch, pages)).megabytes for pages in (10, 1000)]

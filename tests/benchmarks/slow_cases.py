@@ -1,5 +1,7 @@
 """Inputs that are thick, wide in tolerance or huge."""
 
+from functools import cache
+
 import cv2
 import numpy as np
 
@@ -14,6 +16,7 @@ def deepcrack(folder, times):
     return folder / f"crack{times}"
 
 
+@cache
 def sparse_lines(folder, megapixels):
     """Eight lines for each megapixel, of up to 600 px. The map has them two pixels off, with all strengths."""
     random, side = np.random.default_rng(0), int((megapixels * 1e6) ** 0.5)

@@ -35,11 +35,13 @@ class BoxCurve:
 
     @property
     def break_even(self) -> float | None:
-        return curves.break_even(self.precision, self.recall)
+        """Once there are more detections than objects, precision stays under recall."""
+        end = np.argmax(np.append(self.recall > self.precision, True)) + 1
+        return curves.break_even(self.precision[:end], self.recall[:end])
 
     def outline(self) -> tuple[np.ndarray, np.ndarray]:
         """Recall and precision at its corners only, which draw the same line."""
-        rises = np.diff(self.recall, prepend=-1, append=2) > 0
+        rises = np.concatenate(([True], self.recall[1:] > self.recall[:-1], [True]))[: len(self.recall) + 1]
         corners = rises[:-1] | rises[1:]
         return self.recall[corners], self.precision[corners]
 
@@ -63,5 +65,5 @@ def score_boxes(classes: np.ndarray, right: np.ndarray, false: np.ndarray, truth
 def box_curve(scores: np.ndarray, right: np.ndarray, false: np.ndarray, truth: int) -> BoxCurve:
     """Of detections in falling order of score."""
     counts = right | false
-    found = np.cumsum(right[counts])
-    return BoxCurve(scores[counts], found / np.arange(1, len(found) + 1), curves.ratio(found, truth))
+    found = np.cumsum(right[counts], dtype=np.int32)
+    return BoxCurve(scores[counts], found / np.arange(1, len(found) + 1), found / max(truth, 1))

@@ -2,9 +2,11 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
+from edgestudio.core.cores import OWN_CORES, side_by_side
 from edgestudio.core.edges.annotators import truth_layers
 from edgestudio.core.edges.matching import Matcher, MatchHistory, crowding
 from edgestudio.core.edges.nms import apply_nms
@@ -14,6 +16,14 @@ from edgestudio.core.protocol import Protocol
 from edgestudio.core.stop import Stop
 
 MOST_WEIGHED = 200_000  # beyond this crowding, a layer that is judged by itself is matched without weights
+
+
+@dataclass(frozen=True)
+class Layer:
+    """The truth that is matched in one go."""
+
+    pixels: np.ndarray
+    is_weighed: bool
 
 
 @dataclass(frozen=True)
@@ -103,17 +113,53 @@ def sweep(
     stop: Stop | None = None,
 ) -> Sweep:
     """Matches a prepared map with boolean truth maps at the protocol's thresholds, or at the given ones."""
-    stop = stop or Stop()
-    radius = protocol.radius(shape_of(prepared))
     grid = protocol.grid if thresholds is None else thresholds
-    matcher = Matcher(threshold_and_thin(prepared, grid, protocol.thin, ignore, stop), radius, protocol.matcher)
-    layers = truth_layers(annotators, protocol.annotators, radius)
+    return _swept(prepared, layers_of(annotators, protocol, ignore), protocol, grid, ignore, stop or Stop())
+
+
+def sweep_counts(
+    prepared: np.ndarray,
+    annotators: Sequence[np.ndarray],
+    protocol: Protocol,
+    thresholds: np.ndarray,
+    ignore: np.ndarray | None,
+    stop: Stop,
+) -> np.ndarray:
+    """The counts of `sweep`. Without weights they do not depend on the way there, so cores can share the thresholds."""
+    layers = layers_of(annotators, protocol, ignore)
+    shares = 1 if any(layer.is_weighed for layer in layers) else min(OWN_CORES.get(), len(thresholds))
+
+    def count(part: np.ndarray) -> np.ndarray:
+        return _swept(prepared, layers, protocol, part, ignore, stop).counts()
+
+    return np.concatenate(side_by_side([partial(count, part) for part in np.array_split(thresholds, shares)]))
+
+
+def layers_of(annotators: Sequence[np.ndarray], protocol: Protocol, ignore: np.ndarray | None) -> list[Layer]:
+    shape = shape_of(annotators[0])
+    layers = truth_layers(annotators, protocol.annotators, protocol.radius(shape))
     layers = [layer if ignore is None else layer[~ignore.ravel()[layer]] for layer in layers]
-    stand_alone = len(layers) == 1 or protocol.annotators == "each"
-    histories = [
-        matcher.match(layer, stop, stand_alone and crowding(layer, shape_of(prepared), radius) > MOST_WEIGHED)
-        for layer in layers
-    ]
+    if len(layers) > 1 and protocol.annotators != "each":  # which pixel an annotator takes matters to the others
+        return [Layer(layer, True) for layer in layers]
+    return [Layer(layer, crowding(layer, shape, protocol.radius(shape)) <= MOST_WEIGHED) for layer in layers]
+
+
+def _swept(
+    prepared: np.ndarray,
+    layers: list[Layer],
+    protocol: Protocol,
+    grid: np.ndarray,
+    ignore: np.ndarray | None,
+    stop: Stop,
+) -> Sweep:
+    radius = protocol.radius(shape_of(prepared))
+    matcher = Matcher(threshold_and_thin(prepared, grid, protocol.thin, ignore, stop), radius, protocol.matcher)
+
+    def match(place: int) -> MatchHistory:
+        stop.layers = place, len(layers)
+        return matcher.match(layers[place].pixels, stop, only_counts=not layers[place].is_weighed)
+
+    histories = side_by_side([partial(match, place) for place in range(len(layers))])
     juries = tuple((history,) for history in histories) if protocol.annotators == "each" else (tuple(histories),)
     return Sweep(matcher.flips, radius, juries)
 

@@ -23,15 +23,40 @@ warnings.filterwarnings("ignore", module="pymatreader")
 
 
 def read_matlab(path: Path) -> dict[str, Any]:
-    from pymatreader import read_mat
-
     with decoding(path, "a MATLAB file"):
         _require_matlabs_own(path)
         for name, dimensions in _declared_arrays(path):
             check_size(path, dimensions)
             if name == TRUTH_VARIABLE and min(dimensions, default=0) == 1:
                 check_annotators(path, math.prod(dimensions))
-        return {name: value for name, value in read_mat(path).items() if not name.startswith("__")}
+        return {name: value for name, value in _variables(path).items() if not name.startswith("__")}
+
+
+def _variables(path: Path) -> dict[str, Any]:
+    from scipy.io.matlab import loadmat, matfile_version
+
+    if matfile_version(path)[0] == 2:
+        from pymatreader import read_mat
+
+        return dict(read_mat(path))
+    return dict(loadmat(io.BytesIO(_inflated(path.read_bytes())), simplify_cells=True))
+
+
+def _inflated(content: bytes) -> bytes:
+    """Inflating is most of the time that BSDS500's truth takes, and libdeflate does it faster than SciPy's zlib."""
+    from imagecodecs import deflate_decode
+
+    if content[124:128] != b"\x00\x01IM":
+        return content
+    parts, start = [content[:128]], 128
+    while start + 8 <= len(content):
+        kind, size = struct.unpack_from("<II", content, start)
+        variable, start = content[start : start + 8 + size], start + 8 + size
+        if kind == _COMPRESSED:
+            _, size = struct.unpack("<II", zlib.decompressobj().decompress(variable[8:4096], 8))
+            variable = bytes(deflate_decode(variable[8:], out=8 + size))
+        parts.append(variable)
+    return b"".join(parts)
 
 
 def _require_matlabs_own(path: Path) -> None:

@@ -56,9 +56,9 @@ class Status(Panel):
         queue = jobs.reporting()[-1] if jobs.reporting() else None
         status = queue.running.status if queue and queue.running else None
         activity, done, total = status or ("Stopped" if is_stopped else "", 0, 0)
-        self.activity.setText(f"{activity[:48]} {done:,}/{total:,}" if total else activity)
-        self.bar.setRange(0, total)
-        self.bar.setValue(done)
+        self.activity.setText(f"{activity[:48]} {int(done):,}/{total:,}" if total else activity)
+        self.bar.setRange(0, 100 * total)
+        self.bar.setValue(round(100 * done))
         self.bar.setVisible(status is not None)
         self.cancel.setVisible(queue is not None and jobs.can_cancel(queue))
         self.resume.setVisible(is_stopped and status is None)

@@ -148,7 +148,7 @@ def test_without_weights_the_matching_is_the_largest(unweighed, case, radius, th
     assert_largest_at_every_threshold(case[0], case[1][0], radius, thin)
 
 
-@pytest.mark.parametrize(("radius", "thin"), product([1.5, 3.0, 12.0], [False, True]))
+@pytest.mark.parametrize(("radius", "thin"), list(product([1.5, 3.0, 12.0], [False, True])))
 def test_long_parallel_bands_need_long_paths_and_the_picture_still_agrees(unweighed, radius, thin):
     random, truth, edge_map = np.random.default_rng(0), np.zeros((40, 400), bool), np.zeros((40, 400), np.uint8)
     truth[10:13, 40:], truth[25, :350] = True, True

@@ -209,4 +209,5 @@ def sweep_largest(
                 labels[U(ahead[U(i)])] = FAR
         log, log_size = log_changes(log, log_size, mates[predicted:], logged)
         log_starts[step + 1] = log_size
+        stop[1] = 100 * step // starts.size
     return log[:log_size], log_starts

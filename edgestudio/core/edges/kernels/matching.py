@@ -255,6 +255,7 @@ def sweep_one_to_one(
             augment(root, end)
         log, log_size = log_changes(log, log_size, mates[predicted:], logged)
         log_starts[step + 1] = log_size
+        stop[1] = 100 * step // starts.size
     return log[:log_size], log_starts, duals
 
 
@@ -328,6 +329,7 @@ def sweep_distance(
 
         log, log_size = log_changes(log, log_size, mates[predicted:], logged)
         log_starts[step + 1] = log_size
+        stop[1] = 100 * step // starts.size
     return log[:log_size], log_starts, near_truth
 
 

@@ -36,7 +36,7 @@ class BoxCurves(Panel):
         if self.is_new("curves", boxes.own, boxes.other, boxes.number):
             self._draw_curves(boxes, boxes.own)
         if self.is_new("marker", boxes):
-            point, colour = boxes.own.point(boxes.score_of(boxes.own), boxes.number), _colour(boxes, boxes.own)
+            point, colour = boxes.point, _colour(boxes, boxes.own)
             self.marker.setData(
                 [point.recall], [point.precision], size=12, brush=colour, pen=self.plot.pen(self.theme.text, 2)
             )
