@@ -45,6 +45,7 @@ class ExportPreview(QObject):
         self.preview: Preview | None = None
         self._workspace, self._queue, self._memo = workspace, JobQueue(workspace.jobs), Memo()
         self._asked: object = None
+        parent.destroyed.connect(self._queue.cancel)
 
     def follow(self, form: str, room: tuple[int, int]) -> None:
         """`room` is the width and height of the picture, in pixels."""
@@ -71,9 +72,6 @@ class ExportPreview(QObject):
             self._show(Preview(form, project, problem=str(error)))
 
         self._queue.request(make, refuse, interrupt=False)
-
-    def stop(self) -> None:
-        self._queue.cancel()
 
     def _show(self, preview: Preview) -> None:
         self.preview = preview

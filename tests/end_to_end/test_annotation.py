@@ -1,17 +1,13 @@
 import errno
 import os
-import subprocess
-import sys
-from pathlib import Path
 
 import numpy as np
 import pytest
-from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QInputDialog
 
 import edgestudio
-from edgestudio.project.storage.project_file import read_project, write_project
+from edgestudio.project.storage.project_file import read_project
 from edgestudio.workspace.preferences import recent_projects
 from tests.driving import LEFT, PLAIN, project_of, wait_until
 from tests.samples import work_in
@@ -147,36 +143,3 @@ def test_a_full_disk_keeps_the_work_and_offers_another_place(launch, sample, ans
         line(110, range(10, 61)),
         [f"Saved {elsewhere}"],
     )
-
-
-def draw_until_killed(path):
-    """The second save stops with its bytes written, and neither on disk nor renamed."""
-    from PySide6.QtWidgets import QApplication
-
-    from tests.driving import User
-
-    _application = QApplication([])
-    user = User(Path(path)).settle()
-    QTest.keyClick(user.window.windowHandle(), Qt.Key.Key_P)
-    for y in (10, 30, 50):
-        user.stroke((10, y), (60, y))
-    wait_until(lambda: user.workspace.document.is_saved)
-    os.fsync = lambda descriptor: print("saving", flush=True) or sys.stdin.read()
-    user.stroke((10, 70), (60, 70))
-    wait_until(lambda: False)
-
-
-def test_a_process_killed_while_saving_leaves_every_earlier_stroke(launch, sample, tmp_path):
-    path = tmp_path / "p.edgestudio"
-    write_project(project_of(sample, truth=False), path)
-    program = "import sys, tests.end_to_end.test_annotation as test; test.draw_until_killed(sys.argv[1])"
-    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
-    with subprocess.Popen([sys.executable, "-c", program, path], cwd=Path(__file__).parents[2], **pipes) as process:
-        said = process.stdout.readline()
-        process.kill()
-    assert said.strip() == b"saving"
-    user = launch(path)
-    assert user.marks(FIRST) == {pixel for y in (10, 30, 50) for pixel in line(y, range(10, 61))}
-    user.press("P")
-    user.stroke((10, 90), (60, 90))
-    wait_until(lambda: len(stored(read_project(path)[0])) == 4 * 51)

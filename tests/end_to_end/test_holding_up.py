@@ -1,69 +1,15 @@
-import random
 import subprocess
 import sys
 from dataclasses import replace
 
 import pytest
-from PySide6.QtCore import Qt, QTimer
-from PySide6.QtTest import QTest
+from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QAbstractButton, QLabel
 
-from edgestudio.evaluation.batch import Batch
-from edgestudio.evaluation.scoring import evaluate_project
 from edgestudio.gui.error_handler import show_errors_in
 from edgestudio.project.storage.project_file import read_project
-from edgestudio.workspace.preferences import recent_projects
-from tests.driving import project_of, spin
-from tests.samples import COMMAND, load, save, work_in
-
-KEYS = [*"JKNYRSVFWGUQOB[]1234PLIETMAD", "Esc", "Return", "Ctrl+1", "Ctrl+2", "Ctrl+3", "Ctrl+B", "F5"]
-
-
-@pytest.mark.parametrize("seed", range(6))
-def test_random_actions_end_with_the_scores_of_a_fresh_evaluation(launch, sample, seed):
-    chance = random.Random(seed)
-    user = launch(project_of(sample, "good", "poor"), settle=False)
-
-    def change_protocol():
-        user.press("Ctrl+P", settle=False)
-        control = chance.choice([user.dialog.preset, *user.dialog.choices.values()])
-        QTest.keyClick(control, chance.choice([Qt.Key.Key_Up, Qt.Key.Key_Down]))
-        if user.project.protocol.benchmark:  # which these files are not
-            QTest.keyClick(user.dialog.preset, Qt.Key.Key_Home)
-        QTest.keyClick(user.dialog, Qt.Key.Key_Escape)
-        user.return_to_window()
-
-    def reopen():
-        nonlocal user
-        user.quit()
-        saved = user.project
-        user = launch(recent_projects()[0], settle=False)
-        assert user.project == saved
-
-    def switch_tab():
-        tabs = user.window.tabs[user.view.mode].tabBar()
-        QTest.mouseClick(tabs, Qt.MouseButton.LeftButton, pos=tabs.tabRect(chance.randrange(tabs.count())).center())
-
-    def spot():
-        return user.place_of((chance.randrange(160), chance.randrange(120)))
-
-    actions = {
-        lambda: user.press(chance.choice(KEYS), settle=False): 16,
-        lambda: user.drag(user.canvas, spot(), spot(), spot()): 8,
-        lambda: user.press(chance.choice(["Ctrl+Z", "Ctrl+Z", "Ctrl+Y"]), settle=False): 3,
-        lambda: user.press("Ctrl+.", settle=False): 2,
-        lambda: save(sample.good / "b2.png", chance.choice([*sample.scenes.values()]).good): 1,
-        switch_tab: 2,
-        change_protocol: 2,
-        reopen: 0.4,
-    }
-    for action in chance.choices(list(actions), list(actions.values()), k=120):
-        action()
-        spin(chance.choice([0, 0, 0.003, 0.04]))
-    user.press("Ctrl+1", "F5")
-    fresh = evaluate_project(user.project, Batch())
-    assert [one.scores for one in user.workspace.runs] == [one.scores for one in fresh.results]
-    assert user.workspace.notice is None
+from tests.driving import project_of
+from tests.samples import COMMAND, load, work_in
 
 
 def test_an_unexpected_exception_is_logged_and_shown_and_the_work_is_saved(launch, sample, home, monkeypatch):

@@ -51,7 +51,8 @@ def crispness(edge_map: np.ndarray) -> float | None:
 
 
 def _total(edge_map: np.ndarray) -> float:
-    return cv2.sumElems(edge_map)[0] / full_scale(edge_map)
+    """OpenCV's sum of floats depends on where the array lies in memory."""
+    return float(edge_map.sum(dtype=np.float64)) / full_scale(edge_map)
 
 
 def _triangle(values: np.ndarray, radius: int) -> np.ndarray:

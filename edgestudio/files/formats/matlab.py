@@ -39,7 +39,17 @@ def _variables(path: Path) -> dict[str, Any]:
         from pymatreader import read_mat
 
         return dict(read_mat(path))
-    return dict(loadmat(io.BytesIO(_inflated(path.read_bytes())), simplify_cells=True))
+    stored = loadmat(io.BytesIO(_inflated(path.read_bytes())), squeeze_me=True)
+    return {name: _plain(value) for name, value in stored.items()}
+
+
+def _plain(value: Any) -> Any:
+    """As v7.3 is read: cells are lists, and an array of structs is a list for each field."""
+    if isinstance(value, np.ndarray) and value.dtype.names:
+        return {name: _plain(np.asarray(value)[name]) for name in value.dtype.names}
+    if isinstance(value, np.ndarray) and value.dtype == object:
+        return list(map(_plain, value)) if value.ndim else _plain(value.item())
+    return value
 
 
 def _inflated(content: bytes) -> bytes:

@@ -60,7 +60,6 @@ class ExportDialog(Dialog):
         self.picture.resized.connect(self._refresh)
         self.picture.dragged.connect(self._place_inset)
         self.previews.arrived.connect(self._present)
-        self.finished.connect(self.previews.stop)
         workspace.changed.connect(self._refresh)
         workspace.document.replaced.connect(self.reject)
         self._refresh()
