@@ -1,3 +1,4 @@
+import pickle
 import re
 import subprocess
 import sys
@@ -5,6 +6,7 @@ from concurrent.futures import ProcessPoolExecutor
 from dataclasses import asdict
 from multiprocessing import get_context
 from pathlib import Path
+from unittest.mock import Mock
 
 import cv2
 import numpy as np
@@ -69,9 +71,29 @@ def test_a_dask_cluster_can_do_the_work(sample):
     assert result.scores == edgestudio.evaluate(sample.gt, sample.poor).scores
 
 
-def test_the_documented_validation_loop_runs(sample, capsys):
+def documented(word):
     page = (Path(__file__).parents[1] / "docs/python.md").read_text("utf-8")
-    (loop,) = [code for code in re.findall(r"```python\n(.*?)```", page, re.DOTALL) if "Evaluator" in code]
+    (code,) = [code for code in re.findall(r"```python\n(.*?)```", page, re.DOTALL) if word in code]
+    return code
+
+
+def test_the_documented_processes_count_a_repeated_image_once(sample):
+    def batch(*names):
+        return names, [sample.scenes[n].poor / 255 for n in names], [sample.scenes[n].annotators for n in names]
+
+    def gather(meters, own):
+        (other := edgestudio.Evaluator()).update_batch(*batch("c3", "d4", "a1")[1:], images=["c3", "d4", "a1"])
+        meters[:] = pickle.loads(pickle.dumps([own, other]))
+
+    writer, dist = Mock(), Mock(get_world_size=lambda: 2, get_rank=lambda: 0, all_gather_object=gather)
+    names = {"edgestudio": edgestudio, "meter": edgestudio.Evaluator(), "batches": [batch("a1", "b2")]}
+    exec(documented("merge"), names | {"dist": dist, "writer": writer, "epoch": 3})
+    writer.add_scalar.assert_any_call("edges/ods", edgestudio.evaluate(sample.gt, sample.poor).ods, 3)
+    assert writer.add_image.call_args.args[1].shape == (120, 160, 3)
+
+
+def test_the_documented_validation_loop_runs(sample, capsys):
+    loop = documented("Evaluator")
     pairs = [(scene.poor, scene.annotators) for scene in sample.scenes.values()]
     exec(loop, {"validation_set": pairs, "predict": lambda photo: photo / 255})
     assert f"ODS {edgestudio.evaluate(sample.gt, sample.poor).ods:.3f}" in capsys.readouterr().out

@@ -126,7 +126,8 @@ class RandomUser:
         window = widget.window().windowHandle()
 
         def spot():
-            return widget.mapTo(widget.window(), place())
+            x, y = widget.mapTo(widget.window(), place()).toTuple()
+            return QPoint(min(max(x, 1), window.width() - 1), min(max(y, 1), window.height() - 1))
 
         def drag():
             spots = [spot() for _ in range(4)]

@@ -33,7 +33,8 @@ class HelpSheet(Dialog):
             )
             columns[shortest] += f"<h3>{title}</h3><table>{lines}</table>"
         self.text = QTextBrowser()
-        self.text.setHtml(f"<table width='100%' cellpadding='6'><tr><td>{'</td><td>'.join(columns)}</td></tr></table>")
+        cells = "".join(f"<td width='33%'>{one}</td>" for one in columns)
+        self.text.setHtml(f"<table width='100%' cellpadding='6'><tr>{cells}</tr></table>")
         closing = row(label(f"EdgeStudio {__version__}", "muted"), None, button("Close", self.accept))
         self.setLayout(column(self.text, closing, margin=10))
-        self.resize(1040, 590)
+        self.resize(1140, 660)

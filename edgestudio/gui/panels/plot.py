@@ -22,6 +22,7 @@ pg.setConfigOptions(imageAxisOrder="row-major", antialias=True)
 class Plot(pg.PlotWidget):
     def __init__(self, x_label: str, y_label: str = "", height: int = 110, zooms: bool = False) -> None:
         self.legend: dict[str, str] = {}  # the colour of each name
+        self.legend_dot = ""  # the name that stands for a point, not a line
         self.zooms, self.is_zoomed = zooms, False
         self._whole, self._text_colour = ((0.0, 1.0), (0.0, 1.0)), ""
         super().__init__(enableMenu=False)
@@ -71,6 +72,7 @@ class Plot(pg.PlotWidget):
         """At the lower left, where curves are rare. It takes half of the height at most."""
         area = self.mapFromScene(self.box.sceneBoundingRect()).boundingRect()
         painter.setFont(self._small_font())
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         line = painter.fontMetrics().height()
         room = max(area.height() // 2 // line, 2)
         entries = list(self.legend.items())
@@ -78,7 +80,11 @@ class Plot(pg.PlotWidget):
             entries[room - 1 :] = [(f"and {len(entries) - room + 1} more", "")]
         for place, (name, colour) in enumerate(reversed(entries), 1):
             top = area.bottom() - 4 - place * line
-            if colour:
+            if name == self.legend_dot:
+                painter.setPen(QColor(colour))
+                painter.setBrush(QColor(colour))
+                painter.drawEllipse(area.left() + 11, top + line // 2 - 3, 6, 6)
+            elif colour:
                 painter.fillRect(area.left() + 8, top + line // 2 - 1, 12, 3, QColor(colour))
             painter.setPen(QColor(self._text_colour))
             write(painter, QRect(area.left() + 24, top, area.width() * 2 // 3, line), name)

@@ -85,11 +85,7 @@ class PrPlot(Panel):
         if evaluation.agreement:
             human = evaluation.agreement.overall
             self._curves.append(plot.dots([human.recall], [human.precision], HUMAN, 9))
-            text = pg.TextItem("annotators", HUMAN, anchor=(0.3, 1.05) if human.precision < 0.93 else (1.1, 0.1))
-            text.setZValue(-1)
-            text.setPos(human.recall, human.precision)
-            plot.addItem(text)
-            self._curves.append(text)
+            plot.legend, plot.legend_dot = {"Annotators": HUMAN} | plot.legend, "Annotators"
             self._named.append(("Annotators", np.array([human.recall]), np.array([human.precision]), None))
         for item in (*self._curves, *self._iso_lines):
             if isinstance(item, pg.PlotCurveItem):  # moving the marker then costs no new strokes

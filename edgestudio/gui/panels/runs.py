@@ -73,7 +73,7 @@ class Runs(Panel):
             item.setText(" ".join([entry.name, *entry.figures]))
             item.setToolTip(tooltip(f"{entry.name}\n{entry.details}"))
         current = [place for place, entry in enumerate(self.entries) if entry.result is workspace.result]
-        if current and self.is_new("current", workspace.view.run):
+        if current and self.is_new("current", workspace.view.run, workspace.view.mode):
             self.list.scrollToItem(self.list.item(current[0]))
         self.list.viewport().update()
 

@@ -23,7 +23,7 @@ class Progress(Panel):
             "Learn from what is done, and propose edges for the rest",
         )
         self.go_on = button("Done, next", partial(annotation.finish_and_go_on, workspace), "Mark this image as done")
-        self.setLayout(column(row(self.text, self.teach, self.go_on, spacing=4), self.bar, spacing=4))
+        self.setLayout(column(self.text, row(self.bar, self.teach, self.go_on), spacing=4))
 
     def refresh(self) -> None:
         workspace = self.workspace

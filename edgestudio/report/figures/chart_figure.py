@@ -27,7 +27,7 @@ def chart_figure(chart: Chart, setup: PlotSetup) -> Plot:
     categories = [short(name, round(setup.width * 7.5)) for name in chart.categories]
 
     def draw(figure: Figure) -> None:
-        letters = round(setup.width * 72 / (0.56 * _FOOTER_SIZE))
+        letters = round(setup.width / text_inches("x", _FOOTER_SIZE))
         footer = textwrap.wrap(chart.footer, letters)[: round(setup.height * 1.5)] if setup.footer else []
         figure.text(0.5, 0.005, "\n".join(footer), size=_FOOTER_SIZE, color="#666666", ha="center", va="bottom")
         widest = max(text_inches(name, size) for name in categories or ["0.000"[: 4 if chart.beta else 5]])

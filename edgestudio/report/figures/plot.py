@@ -19,6 +19,7 @@ from edgestudio.report.tables import display_width
 _STYLE: dict[Any, Any] = {
     "text.parse_math": False,
     "text.usetex": False,
+    "text.hinting": "no_hinting",  # which would make small text wider in the preview than in print
     "svg.fonttype": "none",
     "svg.hashsalt": "edgestudio",
     "pdf.fonttype": 42,
