@@ -25,10 +25,6 @@ class Basis:
             Project(project.data, tuple(run for run in project.runs if run.path or run.model), project.protocol)
         )
 
-    @property
-    def has_edited_truth(self) -> bool:
-        return bool(self.project.work or self.project.annotators)
-
 
 def basis_of(project: Project) -> Basis:
     """It names what does not count, so a new setting counts without a word here."""

@@ -23,8 +23,6 @@ from edgestudio.report.paper_table.arranging import PaperTable, paper_table
 from edgestudio.report.paper_table.sheets import Sheet, read_sheet, sheet_of
 from edgestudio.report.pictures import ImagePictures
 
-CHARTS = ("figure", "series", "slices")
-
 
 class Paper:
     """With a `memo` from before, a change of set-up costs only the drawing."""

@@ -93,7 +93,7 @@ def check_and_reopen(user, launch, work_at_first):
     try:
         fresh = (evaluate_boxes if project.boxes else evaluate_project)(project, Batch())
     except InputError:  # a protocol or a reading was chosen that these files do not fit
-        assert not any(scores_of(user.workspace.whole)) or user.workspace.notice
+        assert user.workspace.scoreboard.error or any(one.run.error or one.failures for one in user.workspace.runs)
     else:
         assert scores_of(user.workspace.whole) == scores_of(fresh)
     steps = len(document.history.done)
