@@ -12,7 +12,7 @@ from edgestudio.core.boxes.matching import Neighbours, match_boxes
 from edgestudio.core.boxes.precision import BoxCurve, BoxScores, box_curve, score_boxes
 from edgestudio.core.maps import Shape
 from edgestudio.core.messages import count_text
-from edgestudio.core.metrics.curves import f_measure, ratio
+from edgestudio.core.metrics.curves import ratio
 from edgestudio.files.boxes.listed import BoxKey
 from edgestudio.project.run import Run
 
@@ -104,11 +104,13 @@ class BoxResult:
     @cached_property
     def best_score(self) -> float:
         """The least score that gives the best F over all classes."""
-        curve, hits = self.curve(None), np.sort(self.found_from[self.matching.finders >= 0])
+        hits = np.sort(self.found_from[self.matching.finders >= 0])
         if not len(hits):
             return float(self.found.scores.min()) if len(self.found) else 0.5
-        ends = len(curve.scores) - 1 - np.searchsorted(curve.scores[::-1], hits)  # F peaks only at a right box
-        return float(hits[f_measure(curve.precision[ends], curve.recall[ends]).argmax()])
+        right = len(hits) - np.searchsorted(hits, hits)  # F peaks only at a right box
+        kept = len(self.found) - np.searchsorted(self.found.sorted_scores, hits)
+        false = np.cumsum(self.matching.false[self.found.by_score], dtype=np.int32)[kept - 1]
+        return float(hits[(right / (right + false + self.evaluation.truth_counts.sum())).argmax()])
 
     def curve(self, number: int | None) -> BoxCurve:
         """Of one class, or of all together."""

@@ -19,6 +19,7 @@ class Menus(QObject):
         super().__init__(window)
         self._workspace, self._window = workspace, window
         self._made: list[tuple[Action, QAction]] = []
+        self._states: dict[QAction, tuple[bool, bool]] = {}
         self._styled: object = None
         self.by_text: dict[str, QAction] = {}
         self.submenus: dict[str, QMenu] = {}
@@ -43,8 +44,12 @@ class Menus(QObject):
         has_boxes = self._workspace.project.boxes is not None
         self._annotate.setVisible(not has_boxes)
         for action, made in self._made:
-            made.setVisible(action.is_for_boxes in (None, has_boxes))
-            made.setEnabled(made.isVisible() and bool(action.enabled()))
+            is_offered = action.is_for_boxes in (None, has_boxes)
+            state = is_offered, is_offered and bool(action.enabled())
+            if self._states.get(made) != state:  # this runs several times for each step of a slider
+                made.setVisible(state[0])
+                made.setEnabled(state[1])
+                self._states[made] = state
             if action.checked:
                 made.setChecked(bool(action.checked()))
         self._protocol.setVisible(not has_boxes)

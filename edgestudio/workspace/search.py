@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from PySide6.QtCore import QObject, Signal
 
+from edgestudio.core.memo import Identity, Memo
 from edgestudio.evaluation import tuning
 from edgestudio.evaluation.basis import basis_of
 from edgestudio.evaluation.results import Evaluation
@@ -22,6 +23,7 @@ class Search(QObject):
         self.queue = JobQueue(workspace.jobs, ends_with_project=True)
         self._workspace = workspace
         self._basis: object = None
+        self._memo = Memo()
         workspace.changed.connect(self._drop_if_stale)
 
     @property
@@ -63,11 +65,11 @@ class Search(QObject):
 
     def _drop_if_stale(self) -> None:
         project = self._workspace.project
-        basis = (
-            basis_of(project).of_truth,
-            tuning.at_cell(project.pipeline, self.axes, (0,) * len(self.axes)).curve,  # all that is not searched
-            self._workspace.scoreboard.files_version,
-        )
+
+        def unsearched() -> object:
+            return basis_of(project).of_truth, tuning.at_cell(project.pipeline, self.axes, (0,) * len(self.axes)).curve
+
+        basis = self._memo.get("basis", Identity(project), unsearched), self._workspace.scoreboard.files_version
         if basis != self._basis:
             self._basis, self.tested = basis, None
             self.queue.cancel()

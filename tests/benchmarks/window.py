@@ -116,6 +116,7 @@ def last_step_latency(user):
 def scissors_latency(user, stride=1):
     """The cursor ends 100 strides to the right of the click."""
     user.press("I")
+    user.workspace.show(snap=False)  # or the line would rest on a stroke while the cursor moves on
     user.tap((200, 160))
     spots = iter([(200 + 5 * stride * step, 160 + 3 * stride * step) for step in range(1, 21)])
     taken = latency(lambda: user.hover(next(spots)), lambda: user.window.viewer.tool.preview()[0].pixels.tolist())

@@ -37,6 +37,10 @@ class BoxSet:
         return order, self.images[order]
 
     @cached_property
+    def sorted_scores(self) -> np.ndarray:
+        return np.sort(self.scores)
+
+    @cached_property
     def by_score(self) -> np.ndarray:
         return np.argsort(-self.scores, kind="stable")
 

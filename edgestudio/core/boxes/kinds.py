@@ -43,10 +43,17 @@ def classify_boxes(truth: BoxSet, neighbours: Neighbours, matching: Matching) ->
         (BADLY_PLACED, same, NEAR),
         (BOTH, other, NEAR),
     )
-    kinds, targets = np.where(matching.false, BACKGROUND, -1).astype(np.int8), np.full(len(matching.false), -1)
-    for kind, nearest, limit in reversed(rules):
-        fits = np.flatnonzero(matching.false & reaches(nearest, limit))
-        kinds[fits], targets[fits] = kind, nearest.truth[fits]
+    kinds, undecided = np.full(len(matching.false), -1, np.int8), matching.false.copy()
+    for kind, nearest, limit in rules:
+        fits = undecided & reaches(nearest, limit)
+        kinds += fits * np.int8(kind + 1)  # far quicker than assigning through the mask
+        undecided ^= fits
+    kinds += undecided * np.int8(BACKGROUND + 1)
+    is_about_same, is_about_other = (
+        (kinds == DUPLICATE) | (kinds == BADLY_PLACED),
+        (kinds == WRONG_CLASS) | (kinds == BOTH),
+    )
+    targets = is_about_same * (same.truth + 1) + is_about_other * (other.truth + 1) - 1
     missed = truth.counted & (matching.finders < 0)
     missed[targets[(kinds == WRONG_CLASS) | (kinds == BADLY_PLACED)]] = False
     return BoxErrors(kinds, targets, missed)

@@ -65,7 +65,7 @@ def _scene(builder: SceneBuilder, detection: Detection) -> Scene:
     )
     if shows == "step":
         return _step_scene(builder, detection)
-    if shows == "photo":
+    if shows == "photo" or (shows == "errors" and builder.truth and not builder.is_large):  # they come at once
         return Scene(_picture(builder))
     if shows in ("errors", "edges"):
         return _edges_scene(builder, detection.edges(pipeline))
