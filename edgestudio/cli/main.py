@@ -85,6 +85,7 @@ for module in (
 
 def main() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # its idle threads spin, and take a core from the workers
+    gc.set_threshold(50_000)  # the imports make many objects and no garbage
     atexit.register(gc.freeze)  # spares a last collection, of a quarter of a second
     sys.stderr = sys.stderr or Path(os.devnull).open("w")  # noqa: SIM115 (it was closed, as by 2>&-)
     for stream in (sys.stdout, sys.stderr):

@@ -109,21 +109,20 @@ class BoxResult:
             return float(self.found.scores.min()) if len(self.found) else 0.5
         right = len(hits) - np.searchsorted(hits, hits)  # F peaks only at a right box
         kept = len(self.found) - np.searchsorted(self.found.sorted_scores, hits)
-        false = np.cumsum(self.matching.false[self.found.by_score], dtype=np.int32)[kept - 1]
+        false = np.cumsum(self.matching.false.take(self.found.by_score), dtype=np.int32)[kept - 1]
         return float(hits[(right / (right + false + self.evaluation.truth_counts.sum())).argmax()])
 
     def curve(self, number: int | None) -> BoxCurve:
         """Of one class, or of all together."""
-        return self._pooled if number is None else self._curve_of(self._span(number), number)
+        if number is None:
+            return self._pooled
+        own, truth = self._span(number), int(self.evaluation.truth_counts[number])
+        return box_curve(self.found.scores[own], self.matching.right[own], self.matching.false[own], truth)
 
     @cached_property
     def _pooled(self) -> BoxCurve:
-        return self._curve_of(self.found.by_score, None)
-
-    def _curve_of(self, own: np.ndarray | slice, number: int | None) -> BoxCurve:
-        counts = self.evaluation.truth_counts
-        truth = int(counts.sum() if number is None else counts[number])
-        return box_curve(self.found.scores[own], self.matching.right[own], self.matching.false[own], truth)
+        right, false = (flags.take(self.found.by_score) for flags in (self.matching.right, self.matching.false))
+        return box_curve(self.found.sorted_scores[::-1], right, false, int(self.evaluation.truth_counts.sum()))
 
     def tally(self, score: float, number: int | None) -> np.ndarray:
         """Right, false and missed boxes from that score up: a row for each, and a column for each image."""

@@ -64,6 +64,6 @@ def score_boxes(classes: np.ndarray, right: np.ndarray, false: np.ndarray, truth
 
 def box_curve(scores: np.ndarray, right: np.ndarray, false: np.ndarray, truth: int) -> BoxCurve:
     """Of detections in falling order of score."""
-    counts = right | false
+    counts = slice(None) if (right | false).all() else right | false
     found = np.cumsum(right[counts], dtype=np.int32)
     return BoxCurve(scores[counts], found / np.arange(1, len(found) + 1), found / max(truth, 1))
