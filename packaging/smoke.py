@@ -1,5 +1,6 @@
 """Runs the demo through an installed or frozen program, away from the checkout: `python packaging/smoke.py PROGRAM`."""
 
+import contextlib
 import json
 import os
 import subprocess
@@ -12,6 +13,7 @@ import onnx
 import onnx.parser
 import tifffile
 
+PROGRAM = Path(sys.argv[1]).resolve()
 RUNS = ["--images", "images", "--gt", "truth", "--pred", "runs/canny", "--pred", "runs/colour", "--canny", "sigma=2"]
 SIGNATURES = {
     "report.html": b"Worst images",
@@ -26,40 +28,54 @@ COCO = {
     "images": [{"id": 1, "file_name": "map.png", "height": 40, "width": 40}],
     "annotations": [{"image_id": 1, "segmentation": {"size": [40, 40], "counts": [0, *[1, 40] * 39, 1]}}],
 }
+BOXES = {"data.yaml": "names: [cat]", "labels/a.txt": "0 0.5 0.5 0.2 0.2", "found/a.txt": "0 0.5 0.5 0.2 0.2 0.9"}
 
 
-def check(program: Path, folder: Path) -> None:
-    def run(*arguments: str) -> bytes:
-        environment = os.environ | {"EDGESTUDIO_HOME": str(folder / "home")}
-        return subprocess.check_output([program, *arguments], cwd=folder, env=environment, timeout=180)
+def run(*arguments: str) -> bytes:
+    return subprocess.check_output([PROGRAM, *arguments], timeout=180)
 
-    run("demo", ".")
+
+def scored(*arguments: str) -> list[dict]:
+    return json.loads(run("evaluate", *arguments, "--json"))["runs"]
+
+
+def check_reports_and_window() -> None:
     reports = [f"--report={name}" for name in ("report.html", "report.pdf", "figure.svg", "figure:figure.pdf")]
-    scores = [one["scores"]["ods"] for one in json.loads(run("evaluate", *RUNS, *reports, "--json"))["runs"]]
-    run("open", *RUNS, "--screenshot", "window.png")
+    scores = [one["scores"]["ods"] for one in scored(*RUNS, *reports)]
     assert len(scores) == 3 and min(scores) > 0.6, scores
+    run("open", *RUNS, "--screenshot", "window.png")
     for name, signature in SIGNATURES.items():
-        assert signature in (folder / name).read_bytes(), name
-    assert (folder / "window.png").stat().st_size > 150_000, "the window shows no photo"
-    tifffile.imwrite(folder / "map.tif", np.eye(40, dtype=np.uint16) * 60_000, compression="lzw")
-    (folder / "coco.json").write_text(json.dumps(COCO))
-    assert (
-        json.loads(run("evaluate", "--gt", "coco.json", "--pred", "map.tif", "--json"))["runs"][0]["scores"]["ods"]
-        > 0.9
-    )
-    overlap = json.loads(run("evaluate", "--gt", "map.tif", "--pred", "map.tif", "--overlap", "--json"))["runs"][0][
-        "overlap"
-    ]
-    assert overlap["cl_dice"] == 1, overlap
-    onnx.save(onnx.parser.parse_model(MODEL), folder / "net.onnx")
-    run("teach", *RUNS[:4], "taught.edgemodel")
-    for model in ("net.onnx", "taught.edgemodel"):
-        run("detect", "--images", "map.tif", "--model", model, "--model-input", "unit", model + " maps")
-        assert (folder / f"{model} maps/map.png").is_file()
-    assert not (folder / "home/log").exists(), (folder / "home/log/errors.log").read_text()
-    print(f"{program} works.")
+        assert signature in Path(name).read_bytes(), name
+    assert Path("window.png").stat().st_size > 150_000, "the window shows no photo"
+
+
+def check_models() -> None:
+    onnx.save(onnx.parser.parse_model(MODEL), "net.onnx")
+    one_image = "--images", "images", "--gt", "truth/simulated-careful/scene01.png"
+    run("teach", *one_image, "taught.edgemodel")
+    net, taught = scored(*one_image, "--model", "net.onnx", "--model", "taught.edgemodel", "--model-input", "unit")
+    assert 0 < net["scores"]["ods"] < 0.7 < taught["scores"]["ods"], (net["scores"], taught["scores"])
+
+
+def check_late_imports() -> None:
+    """Libraries that only some files need, which freezing could miss."""
+    tifffile.imwrite("map.tif", np.eye(40, dtype=np.uint16) * 60_000, compression="lzw")
+    Path("coco.json").write_text(json.dumps(COCO))
+    (line,) = scored("--gt", "coco.json", "--pred", "map.tif", "--overlap")
+    assert line["scores"]["ods"] > 0.9 and line["overlap"]["cl_dice"] == 1, line
+    for name, text in BOXES.items():
+        Path(name).parent.mkdir(exist_ok=True)
+        Path(name).write_text(text)
+    boxes = json.loads(run("boxes", "--gt", "labels", "--pred", "found", "--coco", "--json"))
+    assert (boxes["classes"][0]["name"], boxes["map_area"], round(boxes["coco"]["ap"], 3)) == ("cat", 1, 1), boxes
 
 
 if __name__ == "__main__":
-    with tempfile.TemporaryDirectory() as scratch:
-        check(Path(sys.argv[1]).resolve(), Path(scratch))
+    with tempfile.TemporaryDirectory() as scratch, contextlib.chdir(scratch):
+        os.environ["EDGESTUDIO_HOME"] = str(Path("home").resolve())
+        run("demo", ".")
+        check_reports_and_window()
+        check_models()
+        check_late_imports()
+        assert not Path("home/log").exists(), Path("home/log/errors.log").read_text()
+    print(f"{PROGRAM} works.")

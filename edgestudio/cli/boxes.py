@@ -33,10 +33,10 @@ def command(project_file: Path | None, **options: Any) -> None:
 
 
 def score(project: "Project", project_file: Path | None, options: dict[str, Any]) -> None:
-    from edgestudio.evaluation.box_scoring import evaluate_boxes
+    from edgestudio.evaluation.boxes.scoring import evaluate_boxes
     from edgestudio.files.inputs import NO_INPUTS
     from edgestudio.project.inputs import inputs_of
-    from edgestudio.report import box_tables
+    from edgestudio.report.boxes import tables as box_tables
     from edgestudio.report.export import export, require_target
     from edgestudio.report.json_form import json_text
 

@@ -18,7 +18,7 @@ def command(paths: tuple[Path, ...], form: str, **options: Any) -> None:
     from edgestudio.evaluation.notes import reading_notes
     from edgestudio.project.dataset import open_dataset
     from edgestudio.project.inputs import inputs_of
-    from edgestudio.report.truth_export import export_truth
+    from edgestudio.report.truth.export import export_truth
 
     if len(paths) > 2:
         raise InputError(f"There are {len(paths)} paths. Give the folder to write to, after a project if there is one.")

@@ -8,7 +8,7 @@ from edgestudio.evaluation.batch import Batch
 from edgestudio.evaluation.findings import empty_notes
 from edgestudio.evaluation.measuring_tasks import LabelsTask, SurveyTask
 from edgestudio.files.formats.semantic import known_labels
-from edgestudio.files.labels import label_text
+from edgestudio.files.label_images import label_text
 from edgestudio.files.origins import NamedArray, Origin, Part, file_of
 from edgestudio.files.predictions import Selection
 from edgestudio.files.reading import MapFacts, decide

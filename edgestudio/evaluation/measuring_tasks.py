@@ -12,7 +12,7 @@ from edgestudio.core.edges.sweep import layers_of
 from edgestudio.core.maps import full_scale, solid_counts
 from edgestudio.core.protocol import Protocol
 from edgestudio.core.stop import Stop
-from edgestudio.files.labels import labels_in
+from edgestudio.files.label_images import labels_in
 from edgestudio.files.origins import Origin
 from edgestudio.files.photos import Photo
 from edgestudio.files.predictions import Selection, read_labels, read_prediction

@@ -16,9 +16,9 @@ from edgestudio.core.metrics.regions import Region
 from edgestudio.core.metrics.scores import Point, Scores, point_of, precision_recall_f
 from edgestudio.core.protocol import Protocol
 from edgestudio.evaluation.aggregation import stacked_counts
-from edgestudio.evaluation.boxes import BoxEvaluation
+from edgestudio.evaluation.boxes.results import BoxEvaluation
 from edgestudio.evaluation.tasks import ImageCounts, ImageDiagnosis
-from edgestudio.files.labels import EdgeClass
+from edgestudio.files.label_images import EdgeClass
 from edgestudio.project.attachment import PlacedWork
 from edgestudio.project.dataset import Dataset
 from edgestudio.project.ids import RunKey

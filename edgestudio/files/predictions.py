@@ -11,7 +11,7 @@ from edgestudio.core.messages import InputError, Remedy, count_text, size_text
 from edgestudio.files.formats.containers import CONTAINERS, image_arrays, read_container
 from edgestudio.files.formats.decoded import Decoded, has_label
 from edgestudio.files.formats.images import read_image
-from edgestudio.files.labels import labels_of, require_regions
+from edgestudio.files.label_images import labels_of, require_regions
 from edgestudio.files.origins import NamedArray, Origin
 from edgestudio.files.recent import Recent
 

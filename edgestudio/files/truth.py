@@ -22,7 +22,7 @@ from edgestudio.files.formats.matlab import TRUTH_VARIABLE
 from edgestudio.files.formats.semantic import SBD_VARIABLES, class_boundary
 from edgestudio.files.formats.vector import IGNORE_LABEL, VectorImage
 from edgestudio.files.ink import ink_of
-from edgestudio.files.labels import EdgeClass, labels_of, require_regions
+from edgestudio.files.label_images import EdgeClass, labels_of, require_regions
 from edgestudio.files.limits import check_annotators
 from edgestudio.files.origins import NamedArray, Origin, Part, Stored, file_of
 from edgestudio.files.recent import Recent

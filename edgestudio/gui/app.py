@@ -14,8 +14,8 @@ from edgestudio.core.messages import InputError
 from edgestudio.files.writing import write_file
 from edgestudio.gui.dialogs.export.dialog import show_export_dialog
 from edgestudio.gui.error_handler import show_errors_in
+from edgestudio.gui.painting import png_of
 from edgestudio.gui.theme import THEMES
-from edgestudio.gui.widgets import png_of
 from edgestudio.gui.window import Window
 from edgestudio.project.inputs import inputs_of
 from edgestudio.project.model import Project

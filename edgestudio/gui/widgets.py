@@ -1,42 +1,31 @@
 """Small widgets and layouts that panels and dialogs share. All text in them is plain, whatever a name holds."""
 
 import html
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
-from typing import Any
 
-import numpy as np
-from PySide6.QtCore import QBuffer, QEvent, QRect, QSize, Qt
-from PySide6.QtGui import QImage, QPainter, QPaintEvent, QPixmap
+from PySide6.QtCore import QEvent, Qt
+from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import (
-    QAbstractItemView,
     QBoxLayout,
     QCheckBox,
-    QComboBox,
-    QDoubleSpinBox,
     QFrame,
     QHBoxLayout,
-    QHeaderView,
     QLabel,
     QLayout,
     QMenu,
     QPushButton,
     QScrollArea,
     QSizePolicy,
-    QSlider,
-    QTableWidget,
-    QTableWidgetItem,
     QVBoxLayout,
     QWidget,
     QWidgetAction,
 )
 
 from edgestudio.core.messages import Remedy
+from edgestudio.gui.painting import write
 from edgestudio.gui.wording import without_options
-from edgestudio.report.tables import Table
 
-LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
-RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 Part = QWidget | QLayout | None  # None is stretch
 
 
@@ -144,35 +133,6 @@ def empty(layout: QLayout) -> None:
             widget.deleteLater()
 
 
-def to_qimage(pixels: np.ndarray) -> QImage:
-    """Grey, BGR or RGBA. The image shares the array's memory."""
-    formats = {1: QImage.Format.Format_Grayscale8, 3: QImage.Format.Format_BGR888, 4: QImage.Format.Format_RGBA8888}
-    pixels = np.ascontiguousarray(np.atleast_3d(pixels))
-    return QImage(pixels.data, pixels.shape[1], pixels.shape[0], pixels.strides[0], formats[pixels.shape[2]])
-
-
-def draw_fitted(painter: QPainter, pixels: np.ndarray, area: QRect) -> None:
-    """Centred and as large as fits. Pixels stay square where they are much enlarged."""
-    picture = to_qimage(pixels)
-    size = picture.size().scaled(area.size(), Qt.AspectRatioMode.KeepAspectRatio).expandedTo(QSize(1, 1))
-    target = QRect(area.topLeft(), size)
-    target.moveCenter(area.center())
-    real = size * painter.device().devicePixelRatioF()
-    shrinks = real.width() < 2 * picture.width()
-    mode = Qt.TransformationMode.SmoothTransformation if shrinks else Qt.TransformationMode.FastTransformation
-    painter.drawImage(target, picture.scaled(real, Qt.AspectRatioMode.IgnoreAspectRatio, mode))
-
-
-def png_of(pixmap: QPixmap) -> bytes:
-    buffer = QBuffer()
-    pixmap.save(buffer, "PNG")
-    return bytes(buffer.data().data())
-
-
-def write(painter: QPainter, area: QRect, text: str) -> None:
-    painter.drawText(area, LEFT, painter.fontMetrics().elidedText(text, Qt.TextElideMode.ElideMiddle, area.width()))
-
-
 class Line(QLabel):
     """One line that shortens its text to fit, and then shows all of it as its tooltip."""
 
@@ -190,143 +150,6 @@ class Line(QLabel):
         if event.type() == QEvent.Type.ToolTip:
             self.setToolTip(tooltip(self.text()) if self.sizeHint().width() > self.width() else "")
         return super().event(event)
-
-
-class Choice(QComboBox):
-    """Reports only what the user chooses."""
-
-    def __init__(self, chosen: Callable[[Any], object], options: Mapping[Any, str] | None = None) -> None:
-        super().__init__()
-        self._options: dict[Any, str] = {}
-        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        self.activated.connect(lambda: chosen(self.value))
-        self.offer(options or {}, None)
-
-    @property
-    def value(self) -> Any:
-        return list(self._options)[self.currentIndex()] if self._options else None
-
-    def offer(self, options: Mapping[Any, str], current: Any) -> None:
-        if list(options.items()) != list(self._options.items()):
-            self._options = dict(options)
-            self.clear()
-            self.addItems(list(options.values()))
-        self.choose(current)
-
-    def choose(self, value: Any) -> None:
-        if value in self._options:
-            self.setCurrentIndex(list(self._options).index(value))
-
-    def narrow(self) -> "Choice":
-        """Takes the width that it is given, however long its entries are."""
-        self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
-        self.setMinimumContentsLength(6)
-        return self
-
-
-class Number(QDoubleSpinBox):
-    """Reports only what the user enters. A value out of range becomes the nearest one in it."""
-
-    def __init__(
-        self,
-        entered: Callable[[Any], object],
-        limits: tuple[float, float],
-        step: float = 1,
-        decimals: int = 0,
-        prefix: str = "",
-    ) -> None:
-        super().__init__(prefix=prefix, decimals=decimals, singleStep=step)
-        self._shown: float | None = None
-        self.setRange(*limits)
-        self.setKeyboardTracking(False)
-        self.setCorrectionMode(QDoubleSpinBox.CorrectionMode.CorrectToNearestValue)
-        self.valueChanged.connect(lambda value: entered(value if decimals else int(value)))
-
-    def present(self, value: float) -> None:
-        """Leaves alone what is being typed, unless the value has changed meanwhile."""
-        if value != self._shown or not self.hasFocus():
-            self._shown = value
-            self.blockSignals(True)
-            self.setValue(value)
-            self.blockSignals(False)
-
-
-class OptionalNumber(Number):
-    """A whole number or, one step below the least, none."""
-
-    def __init__(
-        self, entered: Callable[[Any], object], most: int, unset: str, prefix: str = "", least: int = 0
-    ) -> None:
-        super().__init__(entered, (least - 1, most), prefix=prefix)
-        self.setSpecialValueText(unset)
-        self.present_optional(None)
-
-    @property
-    def optional(self) -> int | None:
-        return None if self.value() == self.minimum() else int(self.value())
-
-    def present_optional(self, value: float | None) -> None:
-        self.present(self.minimum() if value is None else value)
-
-
-class Slider(QSlider):
-    """Reports only what the user does."""
-
-    def __init__(self, moved: Callable[[int], object], most: int) -> None:
-        super().__init__(Qt.Orientation.Horizontal)
-        self.setMaximum(most)
-        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        self.valueChanged.connect(moved)
-
-    def present(self, value: int, most: int | None = None) -> None:
-        if not self.isSliderDown():
-            self.blockSignals(True)
-            self.setMaximum(self.maximum() if most is None else most)
-            self.setValue(value)
-            self.blockSignals(False)
-
-
-class TableView(QTableWidget):
-    """With `whole`, it is as tall as its rows and never scrolls."""
-
-    def __init__(self, whole: bool = False) -> None:
-        super().__init__()
-        self._whole = whole
-        self.setEditTriggers(QAbstractItemView.EditTrigger.NoEditTriggers)
-        self.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectRows)
-        self.setShowGrid(False)
-        self.setWordWrap(False)
-        self.setTabKeyNavigation(False)
-        self.verticalHeader().hide()
-        self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 8)
-        self.horizontalHeader().setHighlightSections(False)
-        if whole:
-            self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-            self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-
-    def fill(self, table: Table) -> None:
-        self.setRowCount(len(table.rows))
-        self.setColumnCount(len(table.header))
-        for position, line in enumerate([table.header, *table.rows], -1):
-            for place, text in enumerate(line):
-                item = QTableWidgetItem(text)
-                item.setTextAlignment(LEFT if place in table.text_columns else RIGHT)
-                if position < 0:
-                    self.setHorizontalHeaderItem(place, item)
-                else:
-                    self.setItem(position, place, item)
-        self.resizeColumnsToContents()
-        for place in table.text_columns:
-            self.horizontalHeader().setSectionResizeMode(place, QHeaderView.ResizeMode.Stretch)
-        self.updateGeometry()
-
-    def sizeHint(self) -> QSize:
-        if not self._whole:
-            return super().sizeHint()
-        return QSize(100, self.horizontalHeader().sizeHint().height() + self.verticalHeader().length())
-
-    def minimumSizeHint(self) -> QSize:
-        return self.sizeHint() if self._whole else super().minimumSizeHint()
 
 
 def _filled(layout: QBoxLayout, parts: tuple[Part, ...], margin: int, spacing: int) -> QBoxLayout:

@@ -20,7 +20,7 @@ from edgestudio.files.discovery.lists import is_list, read_list
 from edgestudio.files.origins import files_of
 from edgestudio.files.user_folders import user_folder
 from edgestudio.files.writing import file_name, require_writable, writing
-from edgestudio.project.box_truth import box_dataset, box_inputs, read_box_truth
+from edgestudio.project.boxes.truth import box_dataset, box_inputs, read_box_truth
 from edgestudio.project.dataset import Dataset, open_dataset
 from edgestudio.project.inputs import inputs_of
 from edgestudio.project.model import Project, absolute

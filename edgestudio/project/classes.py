@@ -11,7 +11,7 @@ from edgestudio.files.discovery.truth_layout import TruthFile
 from edgestudio.files.fingerprints import signature
 from edgestudio.files.formats.semantic import benchmark_classes
 from edgestudio.files.formats.vector import IGNORE_LABEL
-from edgestudio.files.labels import COLOURED, MOST_CLASSES, EdgeClass, label_text, labels_in
+from edgestudio.files.label_images import COLOURED, MOST_CLASSES, EdgeClass, label_text, labels_in
 from edgestudio.files.origins import NamedArray, Origin
 from edgestudio.files.truth import is_vector, read_shapes, truth_labels
 from edgestudio.files.void import VOID

@@ -17,7 +17,7 @@ from edgestudio.files.discovery.truth_layout import Partners, TruthFile, TruthLa
 from edgestudio.files.fingerprints import signature
 from edgestudio.files.formats.images import orientation_of
 from edgestudio.files.formats.tags import Tags, read_tags
-from edgestudio.files.labels import EdgeClass
+from edgestudio.files.label_images import EdgeClass
 from edgestudio.files.origins import Stored, files_of
 from edgestudio.files.photos import Photo
 from edgestudio.files.truth import TruthReading, is_drawn_upright

@@ -6,7 +6,7 @@ from pathlib import Path
 from edgestudio.core.messages import InputError
 from edgestudio.files.discovery import listing
 from edgestudio.files.inputs import Inputs
-from edgestudio.project.box_truth import box_inputs
+from edgestudio.project.boxes.truth import box_inputs
 from edgestudio.project.dataset import open_dataset
 from edgestudio.project.model import Project
 

@@ -14,7 +14,7 @@ from edgestudio.core.masks.framing import Framing, framed_labels, framing_of, is
 from edgestudio.core.messages import InputError, size_text
 from edgestudio.core.protocol import Protocol
 from edgestudio.files.discovery.truth_layout import TruthFile
-from edgestudio.files.labels import EdgeClass
+from edgestudio.files.label_images import EdgeClass
 from edgestudio.files.limits import check_annotators
 from edgestudio.files.origins import Origin, Stored
 from edgestudio.files.recent import Recent

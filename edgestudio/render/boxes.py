@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 
 from edgestudio.core.metrics.regions import Box
-from edgestudio.evaluation.box_review import SeenBox
+from edgestudio.evaluation.boxes.review import SeenBox
 from edgestudio.render.colours import ANNOTATOR_COLOURS, LAYER_COLOURS, OVERLAY_PALETTES, rgb
 from edgestudio.render.layers import ObjectLayer
 

@@ -62,14 +62,14 @@ class Report:
         return [block for block in after if isinstance(block, Heading) and block.level == 2]
 
 
-def opening(setup: ReportSetup, subject: str, findings: list[str]) -> list[Block]:
+def opening(setup: ReportSetup, subject: str, conclusions: list[str]) -> list[Block]:
     about = [Text(setup.about)] if setup.about.strip() else []
     day = date.today()
     return [
         Text(f"{day.day} {day:%B %Y}. {subject}", "aside"),
         *about,
         Heading("Findings"),
-        Text(" ".join(findings)),
+        Text(" ".join(conclusions)),
         Heading("Contents"),
         Contents(),
     ]

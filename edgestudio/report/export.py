@@ -17,7 +17,7 @@ from edgestudio.files.writing import file_name, require_writable, require_writab
 from edgestudio.project.ids import unused_name
 from edgestudio.project.model import absolute
 from edgestudio.report.benchmark_files import SUMMARY_FILES, benchmark_files
-from edgestudio.report.box_tables import boxes_json
+from edgestudio.report.boxes.tables import boxes_json
 from edgestudio.report.csv_forms import images_csv, summary_csv, thresholds_csv
 from edgestudio.report.json_form import evaluation_json, json_text
 from edgestudio.report.paper_table.forms import table_file
@@ -123,8 +123,8 @@ def _content(evaluation: Evaluation, target: Target, batch: Batch, project_file:
 
 
 def report_of(paper: "Paper", project_file: Path | None, stop: Stop, is_sketch: bool = False) -> "Report":
-    from edgestudio.report.box_document import box_report
-    from edgestudio.report.document import edge_report
+    from edgestudio.report.boxes.report import box_report
+    from edgestudio.report.edge_report import edge_report
 
     return (
         box_report(paper, project_file, is_sketch)

@@ -7,8 +7,8 @@ import numpy as np
 
 from edgestudio.core.memo import Identity
 from edgestudio.core.metrics.scores import Point, point_of
-from edgestudio.evaluation.box_review import SeenBox, boxes_in, truth_in
-from edgestudio.evaluation.boxes import BoxEvaluation, BoxResult, BoxRun, image_f
+from edgestudio.evaluation.boxes.results import BoxEvaluation, BoxResult, BoxRun, image_f
+from edgestudio.evaluation.boxes.review import SeenBox, boxes_in, truth_in
 from edgestudio.evaluation.results import Evaluation
 from edgestudio.workspace.columns import Column
 from edgestudio.workspace.scene import BoxRequest

@@ -6,7 +6,7 @@ from pathlib import PurePath
 from edgestudio.core.messages import InputError, Note, Remedy, count_text
 from edgestudio.core.sampling import spread
 from edgestudio.evaluation.batch import Batch
-from edgestudio.evaluation.box_scoring import evaluate_boxes
+from edgestudio.evaluation.boxes.scoring import evaluate_boxes
 from edgestudio.evaluation.results import Evaluation
 from edgestudio.evaluation.survey import glance
 from edgestudio.project.dataset import Dataset, open_dataset

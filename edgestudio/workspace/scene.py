@@ -13,7 +13,7 @@ from edgestudio.core.metrics.regions import Region
 from edgestudio.core.metrics.scores import Point
 from edgestudio.core.protocol import Protocol
 from edgestudio.detectors.canny import CannyStages
-from edgestudio.evaluation.box_review import SeenBox
+from edgestudio.evaluation.boxes.review import SeenBox
 from edgestudio.evaluation.results import Evaluation
 from edgestudio.files.photos import Photo
 from edgestudio.project.attachment import OwnFiles

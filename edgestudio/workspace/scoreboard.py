@@ -9,7 +9,7 @@ from PySide6.QtCore import QObject, QTimer, Signal
 from edgestudio.core.messages import InputError
 from edgestudio.evaluation.basis import basis_of
 from edgestudio.evaluation.batch import RecentResults
-from edgestudio.evaluation.box_scoring import evaluate_boxes
+from edgestudio.evaluation.boxes.scoring import evaluate_boxes
 from edgestudio.evaluation.live import LiveRequest, evaluate_live
 from edgestudio.evaluation.results import Evaluation
 from edgestudio.evaluation.scoring import unscored

@@ -12,7 +12,7 @@ from edgestudio.core.edges.sweep import prepare
 from edgestudio.core.maps import as_unit, pixels_of, shape_of
 from edgestudio.core.messages import InputError
 from edgestudio.core.orientation import upright
-from edgestudio.evaluation.box_review import SeenBox
+from edgestudio.evaluation.boxes.review import SeenBox
 from edgestudio.evaluation.inspection import consensus_map
 from edgestudio.evaluation.results import Evaluation
 from edgestudio.evaluation.tasks import DiagnoseTask
@@ -22,7 +22,7 @@ from edgestudio.project.sources import load_truth
 from edgestudio.render.errors import error_layers
 from edgestudio.render.layers import PixelLayer, layer
 from edgestudio.render.overlay import DIMMED, displayable, reduced
-from edgestudio.report.box_pictures import box_picture
+from edgestudio.report.boxes.pictures import box_picture
 from edgestudio.workspace.jobs import Job, JobQueue, Jobs
 from edgestudio.workspace.scene import RunRequest
 

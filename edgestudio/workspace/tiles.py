@@ -18,8 +18,8 @@ from edgestudio.detectors.detection import Detection
 from edgestudio.detectors.onnx_model import OnnxModel
 from edgestudio.detectors.pipeline import Pipeline
 from edgestudio.evaluation.analysis import diagnose_task
-from edgestudio.evaluation.box_review import Picked, seen_boxes
-from edgestudio.evaluation.boxes import BoxResult
+from edgestudio.evaluation.boxes.results import BoxResult
+from edgestudio.evaluation.boxes.review import Picked, seen_boxes
 from edgestudio.evaluation.comparison import changes_between
 from edgestudio.evaluation.inspection import consensus_map
 from edgestudio.evaluation.results import Evaluation, RunResult
@@ -30,7 +30,7 @@ from edgestudio.project.sources import TruthSource, load_truth
 from edgestudio.render.errors import error_layers
 from edgestudio.render.layers import layer
 from edgestudio.render.overlay import compose, displayable, reduced
-from edgestudio.report.box_pictures import box_picture
+from edgestudio.report.boxes.pictures import box_picture
 from edgestudio.workspace.jobs import Job, JobQueue, Jobs
 from edgestudio.workspace.scene import Scene
 

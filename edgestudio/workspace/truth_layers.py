@@ -9,9 +9,9 @@ from edgestudio.project.packing import unpack
 from edgestudio.project.strokes import NO_PIXELS, pixels_under
 from edgestudio.render.colours import CONSENSUS_COLOURS
 from edgestudio.render.layers import PixelLayer, layer
-from edgestudio.workspace.labels import labels_with
 from edgestudio.workspace.open_image import OpenImage
 from edgestudio.workspace.scene import ImageRequest
+from edgestudio.workspace.stroke_labels import labels_with
 
 
 def ignored_layers(opened: OpenImage) -> list[PixelLayer]:

@@ -20,12 +20,11 @@ from edgestudio.evaluation.live import LiveRequest
 from edgestudio.evaluation.notes import work_notes
 from edgestudio.evaluation.results import Evaluation, RunResult
 from edgestudio.project.attachment import Attachment, PlacedWork
-from edgestudio.project.dataset import revised_truth
 from edgestudio.project.ids import LIVE_RUN, ImageKey, RunKey, is_added
 from edgestudio.project.model import Project, RunSpec
 from edgestudio.project.run import Run
 from edgestudio.project.work import NO_WORK, ImageWork
-from edgestudio.render.colours import LIVE_COLOUR, OVERLAY_PALETTES, class_colour, run_colour
+from edgestudio.render.colours import LIVE_COLOUR, OVERLAY_PALETTES, run_colour
 from edgestudio.workspace import preferences
 from edgestudio.workspace.box_view import BoxView, box_view
 from edgestudio.workspace.document import Document
@@ -41,7 +40,8 @@ from edgestudio.workspace.modes.canny import CANNY
 from edgestudio.workspace.modes.mode import Mode
 from edgestudio.workspace.modes.review import REVIEW
 from edgestudio.workspace.new_runs import NewRuns
-from edgestudio.workspace.scene import ClassRequest, ImageRequest, Inspection, RunRequest, SceneOptions
+from edgestudio.workspace.requests import image_request
+from edgestudio.workspace.scene import Inspection
 from edgestudio.workspace.scoreboard import Scoreboard
 from edgestudio.workspace.view import MOST_PANES, Offer, Pane, ViewChanges, ViewState
 
@@ -350,7 +350,7 @@ class Workspace(QObject):
         self.scoreboard.class_on_screen = self.evaluation.edge_class.id if self.evaluation.edge_class else None
         self._pin_threshold()
         self._choose_image()
-        self.inspector.follow(self._image_request())
+        self.inspector.follow(image_request(self))
         self.changed.emit()
 
     def _pin_threshold(self) -> None:
@@ -371,63 +371,3 @@ class Workspace(QObject):
             self.view = replace(self.view, image=rows.image(0) if len(rows.order) else rows.names[0], region=None)
             if worst_is_known and self.evaluation.has_scores:
                 self.hold_image()
-
-    def _image_request(self) -> ImageRequest | None:
-        dataset, view, project = self.evaluation.dataset, self.view, self.project
-        image = view.image
-        if image is None or image not in dataset.truth:
-            return None
-        own, work = self.run_request(self.result, image), self.work.on(image)
-        options = SceneOptions(
-            shows=view.shows,
-            palette=view.palette,
-            kind=view.kind,
-            match_lines=view.match_lines,
-            edits_truth=self.mode.edits_truth,
-            annotator=view.annotator,
-            blind=self.is_blind,
-            offer=self.offer if view.tool == "adopt" else None,
-            follows=view.follows if view.tool == "scissors" else None,
-            step=view.step if view.shows == "step" else None,
-            lists_disputes=view.settling,
-        )
-        return ImageRequest(
-            mode=view.mode,
-            truth=revised_truth(dataset.truth[image], work, project),
-            photo=dataset.photos.get(image),
-            files=dataset.attachment.images[image],
-            drawings=work.drawings,
-            project=replace(project, work={}, pinned=(), figures={}, baseline=None, hidden_runs=()),
-            options=options,
-            own=own,
-            other=self.run_request(self.other, image),
-            other_at_once=view.side_by_side or view.flipped,
-            panes=tuple(self._pane_request(pane, image) for pane in self.panes),
-            files_version=self.scoreboard.files_version,
-            boxes=self.boxes.request(self.whole, image, view) if self.boxes else None,
-            classes=self._class_requests(image) if view.shows in ("classes", "class truth") else (),
-        )
-
-    def _class_requests(self, image: str) -> tuple[ClassRequest, ...]:
-        """Each class is cut at its own ODS threshold, unless the user has set one."""
-        key = self.result.run.key if self.result else None
-        return tuple(
-            ClassRequest(
-                part.class_name,
-                class_colour(number),
-                part.dataset.truth[image],
-                self.run_request(part.result(key), image),
-            )
-            for number, part in self.whole.classes.items()
-        )
-
-    def _pane_request(self, pane: Pane, image: str) -> RunRequest | str:
-        result = self.evaluation.result(pane.run)
-        return (self.run_request(result, image) or f"{result.name}: no map") if result else pane.shows
-
-    def run_request(self, result: RunResult | None, image: str) -> RunRequest | None:
-        if result is None or result.run.error or image not in result.run.sources or self.mode.tunes_detector:
-            return None
-        return RunRequest(
-            result.run.key, result.name, result.run.sources[image], result.protocol, self.threshold_index(result)
-        )

@@ -10,8 +10,8 @@ from edgestudio.core.boxes.box_set import BoxSet
 from edgestudio.core.boxes.matching import neighbours_of
 from edgestudio.core.metrics import curves
 from edgestudio.core.stop import Stop
-from edgestudio.evaluation.box_review import boxes_in, confusion, in_cell
-from edgestudio.evaluation.boxes import BoxEvaluation, BoxRun
+from edgestudio.evaluation.boxes.results import BoxEvaluation, BoxRun
+from edgestudio.evaluation.boxes.review import boxes_in, confusion, in_cell
 from edgestudio.project.model import RunSpec
 from edgestudio.project.run import Run
 

@@ -12,7 +12,7 @@ import pytest
 from edgestudio.core.messages import InputError
 from edgestudio.core.protocol import preset
 from edgestudio.evaluation.batch import Batch
-from edgestudio.evaluation.box_scoring import evaluate_boxes
+from edgestudio.evaluation.boxes.scoring import evaluate_boxes
 from edgestudio.evaluation.scoring import evaluate_project
 from edgestudio.gui.dialogs import choosers
 from edgestudio.project.model import DataSpec, Project, RunSpec

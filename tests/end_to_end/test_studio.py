@@ -7,7 +7,7 @@ from pytest import approx
 
 from edgestudio.core.maps import mask_of, pixels_of, within
 from edgestudio.detectors.canny import RATIOS, SIGMAS
-from edgestudio.gui.widgets import png_of
+from edgestudio.gui.painting import png_of
 from edgestudio.workspace.modes.canny import CANNY
 from edgestudio.workspace.preferences import recent_projects
 from tests.driving import project_of

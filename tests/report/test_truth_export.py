@@ -15,7 +15,7 @@ from edgestudio.project.inputs import inputs_of
 from edgestudio.project.model import DataSpec, Project
 from edgestudio.project.packing import pack
 from edgestudio.project.work import ImageWork
-from edgestudio.report.truth_export import export_truth
+from edgestudio.report.truth.export import export_truth
 from tests.samples import ink, save, save_bsds_truth
 
 A1 = ImageKey(("a1",))

@@ -1,0 +1,1 @@
+"""Matching boxes, and their scores."""

@@ -19,7 +19,7 @@ MOST_WEIGHED = 200_000  # beyond this crowding, a layer that is judged by itself
 
 
 @dataclass(frozen=True)
-class Layer:
+class TruthLayer:
     """The truth that is matched in one go."""
 
     pixels: np.ndarray
@@ -135,18 +135,18 @@ def sweep_counts(
     return np.concatenate(side_by_side([partial(count, part) for part in np.array_split(thresholds, shares)]))
 
 
-def layers_of(annotators: Sequence[np.ndarray], protocol: Protocol, ignore: np.ndarray | None) -> list[Layer]:
+def layers_of(annotators: Sequence[np.ndarray], protocol: Protocol, ignore: np.ndarray | None) -> list[TruthLayer]:
     shape = shape_of(annotators[0])
     layers = truth_layers(annotators, protocol.annotators, protocol.radius(shape))
     layers = [layer if ignore is None else layer[~ignore.ravel()[layer]] for layer in layers]
     if len(layers) > 1 and protocol.annotators != "each":  # which pixel an annotator takes matters to the others
-        return [Layer(layer, True) for layer in layers]
-    return [Layer(layer, crowding(layer, shape, protocol.radius(shape)) <= MOST_WEIGHED) for layer in layers]
+        return [TruthLayer(layer, True) for layer in layers]
+    return [TruthLayer(layer, crowding(layer, shape, protocol.radius(shape)) <= MOST_WEIGHED) for layer in layers]
 
 
 def _swept(
     prepared: np.ndarray,
-    layers: list[Layer],
+    layers: list[TruthLayer],
     protocol: Protocol,
     grid: np.ndarray,
     ignore: np.ndarray | None,

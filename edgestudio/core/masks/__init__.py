@@ -1,0 +1,1 @@
+"""Regions: their boundaries, and their overlap."""

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from edgestudio.core.messages import InputError
 from edgestudio.files.discovery import listing
-from edgestudio.files.labels import EdgeClass
+from edgestudio.files.label_images import EdgeClass
 
 _NUMBERED = re.compile(r"class[-_ ]?(\d+)", re.IGNORECASE)
 

@@ -13,7 +13,7 @@ from edgestudio.core.messages import InputError, examples, size_text
 from edgestudio.files.decoding import decoding
 from edgestudio.files.formats.images import read_image
 from edgestudio.files.formats.matlab import read_matlab
-from edgestudio.files.labels import EdgeClass, label_text, labels_in, labels_of
+from edgestudio.files.label_images import EdgeClass, label_text, labels_in, labels_of
 from edgestudio.files.recent import Recent
 
 _SBD_NAMES = (

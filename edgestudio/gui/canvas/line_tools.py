@@ -16,8 +16,8 @@ from edgestudio.render.colours import LAYER_COLOURS, REMOVING
 from edgestudio.render.layers import PathLayer, PixelLayer, PointLayer, ShapeLayer
 from edgestudio.workspace.commands import annotation, ignoring, strokes
 from edgestudio.workspace.commands.annotators import active_annotator, annotators_here
-from edgestudio.workspace.labels import label_of
 from edgestudio.workspace.open_image import OpenImage
+from edgestudio.workspace.stroke_labels import label_of
 from edgestudio.workspace.workspace import Workspace
 
 _SNAP_COLOUR = "#5fe3a1"

@@ -5,7 +5,8 @@ from dataclasses import astuple
 from PySide6.QtWidgets import QWidget
 
 from edgestudio.gui.dialogs.dialog import Dialog
-from edgestudio.gui.widgets import TableView, button, column, label, row
+from edgestudio.gui.table_view import TableView
+from edgestudio.gui.widgets import button, column, label, row
 from edgestudio.project.merging import Conflict
 from edgestudio.report.tables import Table
 from edgestudio.workspace.workspace import Workspace

@@ -18,18 +18,8 @@ from edgestudio.gui.dialogs.dialog import Dialog
 from edgestudio.gui.dialogs.picture_row import PictureRow
 from edgestudio.gui.dialogs.reading_choices import ReadingChoices
 from edgestudio.gui.dialogs.source_rows import SourceRows
-from edgestudio.gui.widgets import (
-    TableView,
-    button,
-    check_box,
-    column,
-    empty,
-    holder,
-    label,
-    note_card,
-    row,
-    scrolling,
-)
+from edgestudio.gui.table_view import TableView
+from edgestudio.gui.widgets import button, check_box, column, empty, holder, label, note_card, row, scrolling
 from edgestudio.project.model import BoxSpec, Project
 from edgestudio.report.tables import Table
 from edgestudio.workspace.jobs import Job, JobQueue

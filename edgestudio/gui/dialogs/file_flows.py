@@ -16,7 +16,7 @@ from edgestudio.gui.dialogs.conflicts import Conflicts
 from edgestudio.gui.dialogs.data import DataDialog
 from edgestudio.gui.dialogs.export.dialog import show_export_dialog
 from edgestudio.gui.dialogs.model_input import ModelInputDialog
-from edgestudio.gui.widgets import png_of, to_qimage
+from edgestudio.gui.painting import png_of, to_qimage
 from edgestudio.project.model import DataSpec, Project, absolute
 from edgestudio.project.relocation import relocated
 from edgestudio.project.storage.project_file import EXTENSION

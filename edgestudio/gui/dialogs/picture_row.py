@@ -5,7 +5,7 @@ from PySide6.QtCore import QRect, Qt
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
-from edgestudio.gui.widgets import draw_fitted, write
+from edgestudio.gui.painting import draw_fitted, write
 
 _GAP = 8
 

@@ -10,7 +10,8 @@ from edgestudio.core.protocol import MAX_THRESHOLDS, preset
 from edgestudio.core.settings import CHOICES, EXPLANATIONS, PRESET_NAMES
 from edgestudio.gui.dialogs.dialog import Dialog
 from edgestudio.gui.dialogs.sensitivity import explain_difference
-from edgestudio.gui.widgets import Choice, Number, button, check_box, column, label, row
+from edgestudio.gui.fields import Choice, Number
+from edgestudio.gui.widgets import button, check_box, column, label, row
 from edgestudio.workspace.commands.settings import set_protocol
 from edgestudio.workspace.workspace import Workspace
 

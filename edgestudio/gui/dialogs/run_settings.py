@@ -7,7 +7,8 @@ from PySide6.QtWidgets import QCheckBox, QFormLayout, QLineEdit, QWidget
 
 from edgestudio.core.settings import CHOICES, MODEL_INPUTS, POLARITIES
 from edgestudio.gui.dialogs.dialog import Dialog
-from edgestudio.gui.widgets import Choice, OptionalNumber, breakable, column, label
+from edgestudio.gui.fields import Choice, OptionalNumber
+from edgestudio.gui.widgets import breakable, column, label
 from edgestudio.project.model import RunSpec
 from edgestudio.workspace.workspace import Workspace
 

@@ -6,7 +6,8 @@ from PySide6.QtWidgets import QWidget
 from edgestudio.evaluation.results import RunResult
 from edgestudio.evaluation.sensitivity import changes
 from edgestudio.gui.dialogs.dialog import Dialog
-from edgestudio.gui.widgets import TableView, button, column, label, row
+from edgestudio.gui.table_view import TableView
+from edgestudio.gui.widgets import button, column, label, row
 from edgestudio.report.tables import sensitivity_table
 from edgestudio.workspace.sensitivity import Sensitivity
 from edgestudio.workspace.workspace import Workspace

@@ -10,7 +10,8 @@ from PySide6.QtWidgets import QLineEdit, QWidget
 from edgestudio.core.messages import InputError
 from edgestudio.files.discovery.guessing import run_source
 from edgestudio.gui.dialogs import choosers
-from edgestudio.gui.widgets import Choice, button, column, row
+from edgestudio.gui.fields import Choice
+from edgestudio.gui.widgets import button, column, row
 from edgestudio.project.model import Project, RunSpec, absolute, default_name
 from edgestudio.project.run_patterns import default_names, with_only_patterns
 

@@ -4,7 +4,8 @@ from PySide6.QtWidgets import QAbstractItemView, QWidget
 
 from edgestudio.core.messages import InputError, count_text, size_text
 from edgestudio.gui.dialogs.dialog import Dialog
-from edgestudio.gui.widgets import TableView, button, column, label, row
+from edgestudio.gui.table_view import TableView
+from edgestudio.gui.widgets import button, column, label, row
 from edgestudio.project.ids import ImageKey
 from edgestudio.project.work import ImageWork
 from edgestudio.report.tables import Table, verdict_text

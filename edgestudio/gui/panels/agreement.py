@@ -5,7 +5,8 @@ from functools import partial
 from edgestudio.evaluation.analysis import NO_AGREEMENT
 from edgestudio.gui.dialogs import file_flows
 from edgestudio.gui.panel import Panel
-from edgestudio.gui.widgets import TableView, button, column, holder, label, row
+from edgestudio.gui.table_view import TableView
+from edgestudio.gui.widgets import button, column, holder, label, row
 from edgestudio.report.tables import against_each_table, agreement_table
 from edgestudio.workspace.commands import settling
 from edgestudio.workspace.workspace import Workspace

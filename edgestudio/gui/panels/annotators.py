@@ -8,8 +8,9 @@ from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QColorDialog, QInputDialog, QTableWidgetItem
 
 from edgestudio.gui.panel import Panel
+from edgestudio.gui.table_view import TableView
 from edgestudio.gui.theme import swatch_icon
-from edgestudio.gui.widgets import TableView, button, check_box, column, row
+from edgestudio.gui.widgets import button, check_box, column, row
 from edgestudio.report.tables import Table
 from edgestudio.workspace.commands import annotation, annotators
 from edgestudio.workspace.commands.settings import use_revisions

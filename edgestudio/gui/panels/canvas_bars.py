@@ -8,21 +8,11 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtWidgets import QLineEdit, QMenu, QSizePolicy, QToolBar
 
 from edgestudio.gui.canvas.viewer import Viewer
+from edgestudio.gui.fields import Slider
 from edgestudio.gui.panel import Panel
 from edgestudio.gui.panels.display import Display
 from edgestudio.gui.theme import swatch_icon
-from edgestudio.gui.widgets import (
-    Line,
-    Slider,
-    add_switch,
-    button,
-    caption,
-    label,
-    menu_button,
-    popup_button,
-    row,
-    tooltip,
-)
+from edgestudio.gui.widgets import Line, add_switch, button, caption, label, menu_button, popup_button, row, tooltip
 from edgestudio.project.work import RUN_VERDICTS, VERDICTS
 from edgestudio.render.layers import ObjectLayer, PixelLayer
 from edgestudio.workspace.commands import review, verdicts

@@ -7,8 +7,9 @@ from edgestudio.core.memo import Identity
 from edgestudio.core.metrics.bootstrap import MEASURES
 from edgestudio.evaluation.results import Evaluation
 from edgestudio.gui.panel import Panel
+from edgestudio.gui.table_view import TableView
 from edgestudio.gui.theme import swatch_icon
-from edgestudio.gui.widgets import Line, TableView, column, label, row
+from edgestudio.gui.widgets import Line, column, label, row
 from edgestudio.render.colours import class_colour
 from edgestudio.report.mask_tables import class_score
 from edgestudio.report.tables import Table, score_text

@@ -12,10 +12,12 @@ from edgestudio.core.metrics.bootstrap import LEAST_IMAGES, MEASURES
 from edgestudio.core.metrics.difference import difference_sentence
 from edgestudio.evaluation.comparison import parts_between
 from edgestudio.evaluation.results import RunResult
+from edgestudio.gui.fields import Choice
 from edgestudio.gui.panel import Panel
 from edgestudio.gui.panels.plot import PickablePlot
 from edgestudio.gui.panels.tiles import TileGrid
-from edgestudio.gui.widgets import Choice, Line, TableView, button, column, label, row, scrolling
+from edgestudio.gui.table_view import TableView
+from edgestudio.gui.widgets import Line, button, column, label, row, scrolling
 from edgestudio.report.experiment_tables import parts_table
 from edgestudio.report.tables import Table
 from edgestudio.workspace.tiles import Tile, changes_gallery

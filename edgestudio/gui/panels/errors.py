@@ -7,8 +7,9 @@ from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
 from edgestudio.core.metrics.error_kinds import ADVICE, KINDS, KindCost, kind_costs
+from edgestudio.gui.painting import LEFT
 from edgestudio.gui.panel import Panel
-from edgestudio.gui.widgets import LEFT, Line, button, column, label, row
+from edgestudio.gui.widgets import Line, button, column, label, row
 from edgestudio.workspace.commands import review
 from edgestudio.workspace.workspace import Workspace
 

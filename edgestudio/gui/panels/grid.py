@@ -7,8 +7,10 @@ from PySide6.QtCore import QRect, QSize, Qt, QTimer
 from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QAbstractScrollArea, QFrame
 
+from edgestudio.gui.painting import draw_fitted, write
 from edgestudio.gui.panel import Panel
-from edgestudio.gui.widgets import column, draw_fitted, write
+from edgestudio.gui.widgets import column
+from edgestudio.workspace.requests import run_request
 from edgestudio.workspace.thumbnails import GRID_SIDE, Thumbnails
 from edgestudio.workspace.workspace import Workspace
 
@@ -41,7 +43,7 @@ class Grid(Panel):
         if boxes := workspace.boxes:
             seen = boxes.request(workspace.whole, image, workspace.view).own[1]
             return self.thumbnails.with_boxes(workspace.whole, image, seen, workspace.view.palette)
-        run, version = workspace.run_request(workspace.result, image), workspace.scoreboard.files_version
+        run, version = run_request(workspace, workspace.result, image), workspace.scoreboard.files_version
         return self.thumbnails.with_overlay(workspace.evaluation.dataset, image, version, run, workspace.view.palette)
 
 

@@ -20,24 +20,11 @@ from PySide6.QtWidgets import (
 
 from edgestudio.core.masks.overlap import OVERLAP_NAMES
 from edgestudio.gui.dialogs.tags import TagDialog
+from edgestudio.gui.fields import Choice, Number
+from edgestudio.gui.painting import LEFT, RIGHT, to_qimage, write
 from edgestudio.gui.panel import Panel
 from edgestudio.gui.theme import MARK_COLOURS
-from edgestudio.gui.widgets import (
-    LEFT,
-    RIGHT,
-    Choice,
-    Line,
-    Number,
-    add_switch,
-    button,
-    column,
-    label,
-    menu_button,
-    row,
-    to_qimage,
-    tooltip,
-    write,
-)
+from edgestudio.gui.widgets import Line, add_switch, button, column, label, menu_button, row, tooltip
 from edgestudio.project.work import VERDICTS
 from edgestudio.report.tables import verdict_text
 from edgestudio.workspace.columns import SHORT_OVERLAP_NAMES

@@ -7,9 +7,10 @@ from PySide6.QtWidgets import QInputDialog, QSizePolicy
 
 from edgestudio.core.geometry.profile import grey_profile
 from edgestudio.gui.dialogs import file_flows
+from edgestudio.gui.fields import Number
 from edgestudio.gui.panel import Panel
 from edgestudio.gui.panels.plot import Plot
-from edgestudio.gui.widgets import Line, Number, button, column, label, row
+from edgestudio.gui.widgets import Line, button, column, label, row
 from edgestudio.project.lengths import length_text
 from edgestudio.workspace.commands import settings, viewing
 from edgestudio.workspace.workspace import Workspace

@@ -11,8 +11,9 @@ from PySide6.QtCore import QPointF, QRect, Qt
 from PySide6.QtGui import QColor, QFont, QPainter
 from PySide6.QtWidgets import QPushButton, QSizePolicy
 
+from edgestudio.gui.painting import write
 from edgestudio.gui.theme import Theme
-from edgestudio.gui.widgets import button, write
+from edgestudio.gui.widgets import button
 from edgestudio.workspace.commands.viewing import toggle_centre
 from edgestudio.workspace.workspace import Workspace
 

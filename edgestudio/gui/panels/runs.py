@@ -10,8 +10,9 @@ from edgestudio.core.memo import Identity
 from edgestudio.gui.dialogs import file_flows
 from edgestudio.gui.dialogs.run_settings import RunSettings
 from edgestudio.gui.dialogs.text import TextDialog
+from edgestudio.gui.painting import RIGHT, write
 from edgestudio.gui.panel import Panel
-from edgestudio.gui.widgets import RIGHT, button, column, row, tooltip, write
+from edgestudio.gui.widgets import button, column, row, tooltip
 from edgestudio.workspace.commands import review, runs
 from edgestudio.workspace.run_rows import HEADER, RunRow, run_rows
 from edgestudio.workspace.view import Pane

@@ -2,7 +2,8 @@
 
 from edgestudio.core.masks.overlap import OVERLAP_NAMES
 from edgestudio.gui.panel import Panel
-from edgestudio.gui.widgets import TableView, column, label
+from edgestudio.gui.table_view import TableView
+from edgestudio.gui.widgets import column, label
 from edgestudio.report.tables import SCORE_NAMES, Table, recall_range, score_of, score_text
 from edgestudio.workspace.workspace import Workspace
 

@@ -11,7 +11,8 @@ from edgestudio.detectors.soft import Prewitt, Sobel
 from edgestudio.evaluation.tuning import Cell, at_cell, best_trial, is_plain_canny
 from edgestudio.gui.dialogs.data import DataDialog
 from edgestudio.gui.panel import Panel
-from edgestudio.gui.widgets import TableView, button, column, label, row
+from edgestudio.gui.table_view import TableView
+from edgestudio.gui.widgets import button, column, label, row
 from edgestudio.project.model import Project
 from edgestudio.report.tables import trials_table
 from edgestudio.workspace.commands import studio

@@ -10,8 +10,10 @@ from edgestudio.core.metrics.bootstrap import MEASURES
 from edgestudio.evaluation.results import RunResult
 from edgestudio.gui.dialogs import file_flows
 from edgestudio.gui.dialogs.tags import TagDialog
+from edgestudio.gui.fields import Choice
 from edgestudio.gui.panel import Panel
-from edgestudio.gui.widgets import Choice, Line, TableView, button, column, row
+from edgestudio.gui.table_view import TableView
+from edgestudio.gui.widgets import Line, button, column, row
 from edgestudio.report.experiment_tables import slice_text
 from edgestudio.report.tables import Table, score_text
 from edgestudio.workspace.slice_table import SliceTable

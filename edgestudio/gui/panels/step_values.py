@@ -7,7 +7,8 @@ from PySide6.QtWidgets import QGridLayout, QWidget
 
 from edgestudio.detectors.canny import MAX_MAGNITUDE, Canny, step_response
 from edgestudio.detectors.step import Step
-from edgestudio.gui.widgets import Choice, Number, OptionalNumber, Slider, label, row, tooltip
+from edgestudio.gui.fields import Choice, Number, OptionalNumber, Slider
+from edgestudio.gui.widgets import label, row, tooltip
 from edgestudio.workspace.commands import studio
 from edgestudio.workspace.workspace import Workspace
 

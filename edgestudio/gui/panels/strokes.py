@@ -9,15 +9,17 @@ from PySide6.QtWidgets import QColorDialog, QInputDialog, QTableWidgetItem
 from edgestudio.core.geometry.scissors import FOLLOWS
 from edgestudio.core.messages import count_text
 from edgestudio.core.settings import MAX_LINE_WIDTH
+from edgestudio.gui.fields import Choice, Number
 from edgestudio.gui.panel import Panel
 from edgestudio.gui.panels.tool_options import AdoptOptions, BrushOptions, Progress
+from edgestudio.gui.table_view import TableView
 from edgestudio.gui.theme import swatch_icon
-from edgestudio.gui.widgets import Choice, Line, Number, TableView, button, check_box, column, holder, label, row
+from edgestudio.gui.widgets import Line, button, check_box, column, holder, label, row
 from edgestudio.project.drawing import Label
 from edgestudio.project.lengths import Totals, length_text, stroke_lengths
 from edgestudio.report.tables import Table
 from edgestudio.workspace.commands import annotators, labelling, strokes, viewing
-from edgestudio.workspace.labels import label_of
+from edgestudio.workspace.stroke_labels import label_of
 from edgestudio.workspace.workspace import Workspace
 
 

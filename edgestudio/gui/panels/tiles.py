@@ -8,8 +8,9 @@ from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QResizeEve
 from PySide6.QtWidgets import QWidget
 
 from edgestudio.core.memo import Memo
+from edgestudio.gui.painting import draw_fitted, write
 from edgestudio.gui.panel import Panel
-from edgestudio.gui.widgets import Line, button, column, draw_fitted, label, row, write
+from edgestudio.gui.widgets import Line, button, column, label, row
 from edgestudio.workspace.commands import studio
 from edgestudio.workspace.tiles import Tile, Tiles, contact_sheet, gallery
 from edgestudio.workspace.workspace import Workspace

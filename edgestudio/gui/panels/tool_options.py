@@ -4,8 +4,9 @@ from functools import partial
 
 from PySide6.QtWidgets import QProgressBar
 
+from edgestudio.gui.fields import Choice, Number
 from edgestudio.gui.panel import Panel
-from edgestudio.gui.widgets import Choice, Line, Number, button, column, label, row
+from edgestudio.gui.widgets import Line, button, column, label, row
 from edgestudio.workspace.commands import adopting, annotation, annotators, ignoring, models
 from edgestudio.workspace.view import Offer
 from edgestudio.workspace.workspace import Workspace

@@ -13,7 +13,7 @@ from edgestudio.evaluation.results import FEW_RUNS, Evaluation, RunResult, Slice
 from edgestudio.project.ids import unused_name
 from edgestudio.project.setups import LineStyle, Look, PlotSetup, curve_key, in_order, run_key
 from edgestudio.render.colours import class_colour, run_colour
-from edgestudio.report.box_tables import class_ap
+from edgestudio.report.boxes.tables import class_ap
 
 
 @dataclass(frozen=True, eq=False)

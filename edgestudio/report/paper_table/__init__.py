@@ -1,0 +1,1 @@
+"""The table for the paper, over one data set or several."""

@@ -13,7 +13,7 @@ from edgestudio.core.messages import InputError
 from edgestudio.core.metrics.bootstrap import MEASURES
 from edgestudio.evaluation.analysis import with_agreement, with_intervals
 from edgestudio.evaluation.batch import Batch
-from edgestudio.evaluation.box_scoring import evaluate_boxes
+from edgestudio.evaluation.boxes.scoring import evaluate_boxes
 from edgestudio.evaluation.results import Evaluation
 from edgestudio.evaluation.scoring import evaluate_project
 from edgestudio.files.decoding import decoding, read_text
@@ -21,7 +21,7 @@ from edgestudio.project.inputs import inputs_of
 from edgestudio.project.run_patterns import new_runs
 from edgestudio.project.setups import curve_key, run_key
 from edgestudio.project.storage.project_file import EXTENSION, read_project
-from edgestudio.report.box_tables import boxes_json
+from edgestudio.report.boxes.tables import boxes_json
 from edgestudio.report.json_form import FORMAT, scores_json
 from edgestudio.report.tables import SCORE_NAMES
 

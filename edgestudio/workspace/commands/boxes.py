@@ -5,8 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from edgestudio.evaluation.box_review import Picked, in_cell, of_kind
-from edgestudio.evaluation.boxes import BoxEvaluation, BoxResult
+from edgestudio.evaluation.boxes.results import BoxEvaluation, BoxResult
+from edgestudio.evaluation.boxes.review import Picked, in_cell, of_kind
 from edgestudio.evaluation.results import Slice
 from edgestudio.project.ids import RunKey
 from edgestudio.project.model import BoxSpec

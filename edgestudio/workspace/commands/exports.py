@@ -10,7 +10,7 @@ from edgestudio.core.messages import InputError, count_text
 from edgestudio.core.orientation import upright
 from edgestudio.evaluation.analysis import NO_AGREEMENT, measure_agreement
 from edgestudio.evaluation.batch import Batch
-from edgestudio.evaluation.box_scoring import evaluate_boxes
+from edgestudio.evaluation.boxes.scoring import evaluate_boxes
 from edgestudio.evaluation.notes import work_notes
 from edgestudio.evaluation.overlap import with_overlap
 from edgestudio.evaluation.points import with_points
@@ -25,10 +25,11 @@ from edgestudio.project.inputs import inputs_of
 from edgestudio.project.map_sources import DetectedMap
 from edgestudio.project.runs import pair_runs
 from edgestudio.render.overlay import brightness_under, compose
-from edgestudio.report import lengths_csv, truth_export
+from edgestudio.report import lengths_csv
 from edgestudio.report.csv_forms import agreement_csv
 from edgestudio.report.export import Target, export, require_target
 from edgestudio.report.map_export import export_maps
+from edgestudio.report.truth import export as truth_export
 from edgestudio.workspace.jobs import Job
 from edgestudio.workspace.workspace import Notice, Workspace
 

@@ -10,7 +10,7 @@ from edgestudio.project.model import Project
 from edgestudio.render.colours import LABEL_COLOURS, unused_colour
 from edgestudio.workspace.commands.annotation import active_drawing, editable
 from edgestudio.workspace.commands.strokes import change_selected
-from edgestudio.workspace.labels import label_of, labels_with
+from edgestudio.workspace.stroke_labels import label_of, labels_with
 from edgestudio.workspace.workspace import Workspace
 
 LABEL_KEYS = 9

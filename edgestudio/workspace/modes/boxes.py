@@ -5,9 +5,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from edgestudio.core.messages import InputError
-from edgestudio.evaluation.box_review import SeenBox
+from edgestudio.evaluation.boxes.review import SeenBox
 from edgestudio.render.boxes import object_layers
-from edgestudio.report.box_pictures import box_photo
+from edgestudio.report.boxes.pictures import box_photo
 from edgestudio.workspace.modes.mode import Mode
 from edgestudio.workspace.modes.review import REVIEWED
 from edgestudio.workspace.open_image import OpenImage

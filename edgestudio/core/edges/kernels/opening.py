@@ -11,8 +11,7 @@ def area_opening(values: np.ndarray, order: np.ndarray, least: int) -> np.ndarra
     height, width = values.shape
     parents, areas = np.full(values.size, -1, np.int32), np.zeros(values.size, np.int32)
     for pixel in order:
-        y = np.int64(np.uint32(pixel) // np.uint32(width))
-        x = pixel - y * width
+        y, x = pixel // width, pixel % width
         parents[pixel], area = pixel, 1
         for row in range(max(y - 1, 0), min(y + 2, height)):
             for other in range(row * width + max(x - 1, 0), row * width + min(x + 2, width)):

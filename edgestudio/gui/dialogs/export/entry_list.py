@@ -8,8 +8,9 @@ from typing import TypeVar
 from PySide6.QtCore import QSignalBlocker, Qt, Signal
 from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTableWidgetItem, QWidget
 
+from edgestudio.gui.table_view import TableView
 from edgestudio.gui.theme import swatch_icon
-from edgestudio.gui.widgets import TableView, button, column, row
+from edgestudio.gui.widgets import button, column, row
 
 Item = TypeVar("Item")
 

@@ -8,7 +8,8 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QCheckBox, QLineEdit, QWidget
 
 from edgestudio.core.messages import InputError
-from edgestudio.gui.widgets import Choice, Number, check_box, column, row
+from edgestudio.gui.fields import Choice, Number
+from edgestudio.gui.widgets import check_box, column, row
 from edgestudio.project.setups import LARGEST, SMALLEST, WIDTHS, Look, Setup, setups_of, with_setup
 from edgestudio.workspace.export_preview import Preview
 from edgestudio.workspace.workspace import Workspace

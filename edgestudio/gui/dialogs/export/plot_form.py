@@ -10,7 +10,8 @@ from PySide6.QtWidgets import QColorDialog, QWidget
 from edgestudio.core.metrics.bootstrap import MEASURES
 from edgestudio.gui.dialogs.export.entry_list import EntryList, ListLine, swapped
 from edgestudio.gui.dialogs.export.form import Form, SizeRow
-from edgestudio.gui.widgets import Choice, Number, Part, button, check_box, column, label, row
+from edgestudio.gui.fields import Choice, Number
+from edgestudio.gui.widgets import Part, button, check_box, column, label, row
 from edgestudio.project.setups import Range
 from edgestudio.workspace.export_preview import Preview
 from edgestudio.workspace.workspace import Workspace

@@ -5,7 +5,8 @@ from functools import partial
 from PySide6.QtWidgets import QGridLayout, QPlainTextEdit
 
 from edgestudio.gui.dialogs.export.form import Form
-from edgestudio.gui.widgets import Number, check_box, column, label, row
+from edgestudio.gui.fields import Number
+from edgestudio.gui.widgets import check_box, column, label, row
 from edgestudio.project.setups import REPORT_SECTIONS
 from edgestudio.workspace.export_preview import Preview
 from edgestudio.workspace.workspace import Workspace

@@ -5,10 +5,11 @@ from PySide6.QtCore import QRect, QSize, Qt
 from PySide6.QtGui import QColor, QFont, QMouseEvent, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QScrollArea, QWidget
 
-from edgestudio.evaluation.box_review import confusion
+from edgestudio.evaluation.boxes.review import confusion
+from edgestudio.gui.painting import LEFT, RIGHT
 from edgestudio.gui.panel import Panel
 from edgestudio.gui.theme import MARK_COLOURS
-from edgestudio.gui.widgets import LEFT, RIGHT, Line, column
+from edgestudio.gui.widgets import Line, column
 from edgestudio.workspace.commands.boxes import cell_text, pick_cell
 from edgestudio.workspace.workspace import Workspace
 

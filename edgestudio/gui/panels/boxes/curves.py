@@ -3,7 +3,7 @@
 import numpy as np
 
 from edgestudio.core.boxes.precision import BoxCurve
-from edgestudio.evaluation.boxes import BoxResult
+from edgestudio.evaluation.boxes.results import BoxResult
 from edgestudio.gui.panel import Panel
 from edgestudio.gui.panels.plot import PickablePlot
 from edgestudio.gui.widgets import Line, column, row

@@ -8,12 +8,13 @@ from PySide6.QtWidgets import QAbstractItemView
 
 from edgestudio.core.boxes.coco import COCO_NAMES
 from edgestudio.core.boxes.kinds import BOX_ADVICE, BOX_KINDS
-from edgestudio.evaluation.box_review import in_cell, of_kind
-from edgestudio.evaluation.boxes import BoxResult
+from edgestudio.evaluation.boxes.results import BoxResult
+from edgestudio.evaluation.boxes.review import in_cell, of_kind
 from edgestudio.gui.panel import Panel
 from edgestudio.gui.panels.tiles import TileGrid
-from edgestudio.gui.widgets import TableView, check_box, column, label
-from edgestudio.report.box_tables import box_kinds_table
+from edgestudio.gui.table_view import TableView
+from edgestudio.gui.widgets import check_box, column, label
+from edgestudio.report.boxes.tables import box_kinds_table
 from edgestudio.report.tables import Table, score_text
 from edgestudio.workspace.commands.boxes import cell_text, change_settings, pick_box_kind
 from edgestudio.workspace.jobs import Job, JobQueue

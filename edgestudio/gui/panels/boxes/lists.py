@@ -4,10 +4,11 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtWidgets import QAbstractItemView
 
 from edgestudio.gui.panel import Panel
+from edgestudio.gui.table_view import TableView
 from edgestudio.gui.theme import swatch_icon
-from edgestudio.gui.widgets import TableView, column
+from edgestudio.gui.widgets import column
 from edgestudio.render.colours import run_colour
-from edgestudio.report.box_tables import class_ap
+from edgestudio.report.boxes.tables import class_ap
 from edgestudio.report.tables import Table, score_text
 from edgestudio.workspace.box_view import BoxView
 from edgestudio.workspace.commands.boxes import pick_box_class, pick_box_run

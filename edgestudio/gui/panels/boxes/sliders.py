@@ -2,8 +2,9 @@
 
 from functools import partial
 
+from edgestudio.gui.fields import Slider
 from edgestudio.gui.panel import Panel
-from edgestudio.gui.widgets import Slider, button, label, row
+from edgestudio.gui.widgets import button, label, row
 from edgestudio.workspace.commands.boxes import change_settings, set_score
 from edgestudio.workspace.workspace import Workspace
 

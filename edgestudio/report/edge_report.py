@@ -18,19 +18,18 @@ from edgestudio.evaluation.slices import tag_columns
 from edgestudio.project.work import Verdict
 from edgestudio.report import experiment_tables, mask_tables, tables
 from edgestudio.report.blocks import Block, Gallery, Heading, Report, Text, opening, sectioned
-from edgestudio.report.figures.chart_figure import chart_figure
+from edgestudio.report.conclusions import conclusions
 from edgestudio.report.figures.diagnostics import calibration_figure, kinds_figure
-from edgestudio.report.findings import findings
 from edgestudio.report.paper import Paper, data_name
 from edgestudio.report.paper_table.forms import plain_table
 from edgestudio.report.pictures import ERROR_LEGEND, ImagePictures, Picture, inside
-from edgestudio.report.provenance import command_line, fingerprints
+from edgestudio.report.provenance import fingerprints
 from edgestudio.report.review_cards import framed, has_verdicts, verdict_cards
+from edgestudio.report.sections import CARD_SIDE, PICTURE_SIDE, plot_blocks, repeat_block
 from edgestudio.report.tables import Table
 
 TITLE = "Edge detection report"
-PICTURE_SIDE = 520
-CARD_SIDE, CARD_CONTEXT = 360, 96
+CARD_CONTEXT = 96
 _TERMS = {
     "P, precision": "The share of the predicted edge pixels that match the truth.",
     "R, recall": "The share of the truth's edge pixels that are matched.",
@@ -67,7 +66,7 @@ def edge_report(paper: Paper, project_file: Path | None, stop: Stop, is_sketch: 
     where = f" of {name}" if (name := paper.setups.table.data_name or data_name(evaluation.project)) else ""
     runs = examples([one.name for one in evaluation.ranked], 4)
     subject = f"How well the edges of {runs} match the truth{where}: {evaluation.data_text}."
-    blocks = [*opening(setup, subject, findings(evaluation)), *sectioned(sections, setup, is_sketch)]
+    blocks = [*opening(setup, subject, conclusions(evaluation)), *sectioned(sections, setup, is_sketch)]
     return Report(setup.title or TITLE, blocks)
 
 
@@ -101,11 +100,6 @@ def _results(paper: Paper) -> list[Block]:
         tables.points_table,
     )
     return [*blocks, *(table for make in further if (table := make(evaluation)).rows)]
-
-
-def plot_blocks(paper: Paper, form: str, height: float) -> list[Block]:
-    setup = replace(getattr(paper.setups, form), width=5.2, height=height, font="sans", footer=False)
-    return [chart_figure(paper.chart(form), setup)]
 
 
 def _training(paper: Paper) -> list[Block]:
@@ -193,9 +187,3 @@ def _how_to_repeat(evaluation: Evaluation, project_file: Path | None) -> list[Bl
         *((f"Fingerprint of {name}", digest) for name, digest in fingerprints(evaluation)),
     ]
     return [repeat_block(evaluation, project_file), Table(("Item", "Value"), rows, (0, 1))]
-
-
-def repeat_block(evaluation: Evaluation, project_file: Path | None) -> Text:
-    if command := command_line(evaluation, project_file):
-        return Text(command, "code")
-    return Text("No options can say these settings. Save the project, and score that.")

@@ -21,8 +21,8 @@ from edgestudio.files.writing import file_name, require_writable_folder
 from edgestudio.project.dataset import Dataset
 from edgestudio.project.ids import unused_name
 from edgestudio.project.model import Project
-from edgestudio.report.truth_mat import truth_mat
-from edgestudio.report.truth_shapes import truth_shapes, turned_upright
+from edgestudio.report.truth.mat import truth_mat
+from edgestudio.report.truth.shapes import truth_shapes, turned_upright
 
 
 def export_truth(

@@ -6,7 +6,7 @@ import numpy as np
 
 from edgestudio.core.maps import Shape, shape_of
 from edgestudio.core.metrics.regions import Box, surroundings
-from edgestudio.evaluation.box_review import SeenBox
+from edgestudio.evaluation.boxes.review import SeenBox
 from edgestudio.evaluation.results import Evaluation
 from edgestudio.render.boxes import boxed_picture, object_layers
 from edgestudio.render.overlay import displayable

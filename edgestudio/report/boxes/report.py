@@ -10,18 +10,18 @@ import numpy as np
 from edgestudio import __version__
 from edgestudio.core.boxes.kinds import BOX_ADVICE, BOX_KINDS
 from edgestudio.core.messages import count_text, examples
-from edgestudio.evaluation.box_review import boxes_in, truth_in
-from edgestudio.evaluation.boxes import BoxResult, image_f
+from edgestudio.evaluation.boxes.results import BoxResult, image_f
+from edgestudio.evaluation.boxes.review import boxes_in, truth_in
 from edgestudio.evaluation.results import DETAILED_RUNS, Evaluation
 from edgestudio.project.work import Verdict
 from edgestudio.report.blocks import Block, Gallery, Report, Text, opening, sectioned
-from edgestudio.report.box_pictures import box_picture
-from edgestudio.report.box_tables import class_ap, classes_ap_table, coco_table, map_table
-from edgestudio.report.document import CARD_SIDE, PICTURE_SIDE, plot_blocks, repeat_block
-from edgestudio.report.findings import review_findings
+from edgestudio.report.boxes.pictures import box_picture
+from edgestudio.report.boxes.tables import class_ap, classes_ap_table, coco_table, map_table
+from edgestudio.report.conclusions import review_conclusions
 from edgestudio.report.paper import Paper
 from edgestudio.report.pictures import Picture
 from edgestudio.report.review_cards import has_verdicts, verdict_cards
+from edgestudio.report.sections import CARD_SIDE, PICTURE_SIDE, plot_blocks, repeat_block
 from edgestudio.report.tables import Table, score_text
 
 TITLE = "Object detection report"
@@ -58,11 +58,11 @@ def box_report(paper: Paper, project_file: Path | None, is_sketch: bool = False)
     subject = (
         f"How well the boxes of {examples([one.name for one in results], 4)} match the truth: {evaluation.data_text}."
     )
-    findings = [*_findings(results), *review_findings(evaluation.project)]
-    return Report(setup.title or TITLE, [*opening(setup, subject, findings), *sectioned(sections, setup, is_sketch)])
+    conclusions = [*_conclusions(results), *review_conclusions(evaluation.project)]
+    return Report(setup.title or TITLE, [*opening(setup, subject, conclusions), *sectioned(sections, setup, is_sketch)])
 
 
-def _findings(results: Sequence[BoxResult]) -> list[str]:
+def _conclusions(results: Sequence[BoxResult]) -> list[str]:
     best, names = results[0], results[0].evaluation.class_names
     sentences = [f"{best.name} scores VOC mAP {best.scores.map_area:.3f} at IoU {best.iou:g}."]
     sentences += [f"It leads {one.name} by {best.scores.map_area - one.scores.map_area:.3f}." for one in results[1:2]]

@@ -6,7 +6,7 @@ import numpy as np
 
 from edgestudio.core.boxes.kinds import BOTH, BOX_KINDS, WRONG_CLASS
 from edgestudio.core.metrics.regions import Region
-from edgestudio.evaluation.boxes import BoxEvaluation, BoxResult
+from edgestudio.evaluation.boxes.results import BoxEvaluation, BoxResult
 
 
 @dataclass(frozen=True)

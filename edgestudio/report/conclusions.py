@@ -10,7 +10,7 @@ from edgestudio.evaluation.results import Evaluation
 from edgestudio.project.model import Project
 
 
-def findings(evaluation: Evaluation) -> list[str]:
+def conclusions(evaluation: Evaluation) -> list[str]:
     best = evaluation.ranked[0]
     assert best.scores is not None
     span = best.intervals["ods"] if best.intervals else None
@@ -43,13 +43,13 @@ def findings(evaluation: Evaluation) -> list[str]:
         weakest = min(slices, key=lambda one: one.scores.ods)
         size = count_text(len(weakest.slice.images), "image")
         sentences.append(f"Its weakest slice is {weakest.slice.title}, with ODS {weakest.scores.ods:.3f} on {size}.")
-    sentences += review_findings(evaluation.project)
+    sentences += review_conclusions(evaluation.project)
     if notes := evaluation.notes:
         sentences.append(f"Read the {count_text(len(notes), 'note')} under Results before you quote these figures.")
     return sentences
 
 
-def review_findings(project: Project) -> list[str]:
+def review_conclusions(project: Project) -> list[str]:
     tally = Counter(one.verdict for work in project.work.values() for one in work.verdicts if one.verdict)
     listed = ", ".join(f"{count} {verdict}" for verdict, count in tally.most_common())
     return [f"The review gave {count_text(tally.total(), 'verdict')}: {listed}."] if tally else []

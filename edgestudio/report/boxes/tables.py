@@ -6,7 +6,7 @@ from dataclasses import asdict
 from typing import Any
 
 from edgestudio.core.boxes.coco import COCO_NAMES
-from edgestudio.evaluation.boxes import BoxResult
+from edgestudio.evaluation.boxes.results import BoxResult
 from edgestudio.evaluation.results import Evaluation
 from edgestudio.report.json_form import notes_json
 from edgestudio.report.tables import Table, score_text

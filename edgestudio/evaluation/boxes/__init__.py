@@ -1,0 +1,1 @@
+"""The evaluation of boxes, which shares no result with that of edges."""

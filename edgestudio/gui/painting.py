@@ -1,0 +1,37 @@
+"""Arrays and text, for widgets that paint themselves."""
+
+import numpy as np
+from PySide6.QtCore import QBuffer, QRect, QSize, Qt
+from PySide6.QtGui import QImage, QPainter, QPixmap
+
+LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
+RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+
+
+def to_qimage(pixels: np.ndarray) -> QImage:
+    """Grey, BGR or RGBA. The image shares the array's memory."""
+    formats = {1: QImage.Format.Format_Grayscale8, 3: QImage.Format.Format_BGR888, 4: QImage.Format.Format_RGBA8888}
+    pixels = np.ascontiguousarray(np.atleast_3d(pixels))
+    return QImage(pixels.data, pixels.shape[1], pixels.shape[0], pixels.strides[0], formats[pixels.shape[2]])
+
+
+def draw_fitted(painter: QPainter, pixels: np.ndarray, area: QRect) -> None:
+    """Centred and as large as fits. Pixels stay square where they are much enlarged."""
+    picture = to_qimage(pixels)
+    size = picture.size().scaled(area.size(), Qt.AspectRatioMode.KeepAspectRatio).expandedTo(QSize(1, 1))
+    target = QRect(area.topLeft(), size)
+    target.moveCenter(area.center())
+    real = size * painter.device().devicePixelRatioF()
+    shrinks = real.width() < 2 * picture.width()
+    mode = Qt.TransformationMode.SmoothTransformation if shrinks else Qt.TransformationMode.FastTransformation
+    painter.drawImage(target, picture.scaled(real, Qt.AspectRatioMode.IgnoreAspectRatio, mode))
+
+
+def png_of(pixmap: QPixmap) -> bytes:
+    buffer = QBuffer()
+    pixmap.save(buffer, "PNG")
+    return bytes(buffer.data().data())
+
+
+def write(painter: QPainter, area: QRect, text: str) -> None:
+    painter.drawText(area, LEFT, painter.fontMetrics().elidedText(text, Qt.TextElideMode.ElideMiddle, area.width()))

@@ -1,0 +1,1 @@
+"""The images and classes of a project of boxes."""

@@ -1,0 +1,136 @@
+"""Pairs detections with the images of the truth, and then with its classes. Names go before numbers."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+
+import numpy as np
+
+from edgestudio.core.boxes.box_set import BoxSet
+from edgestudio.core.boxes.matching import neighbours_of, reaches
+from edgestudio.core.messages import InputError, Note, examples
+from edgestudio.core.stop import Stop
+from edgestudio.files.boxes.listed import BoxKey, ListedBoxes, image_name
+from edgestudio.files.formats.images import upright_size
+from edgestudio.project.boxes.class_pairing import ClassPairer
+from edgestudio.project.boxes.truth import UNKNOWN_SIZE, BoxTruth
+from edgestudio.project.model import Project, RunSpec
+
+SAMPLED = 3000  # of the best-scored detections, to tell whether a pairing fits
+_SEEN = 0.5  # the overlap from which a detection lies on an object
+
+
+class BoxPairer:
+    """Numbers the images and the classes. A run may add a class without truth, or an image without objects."""
+
+    def __init__(self, project: Project, truth: BoxTruth, runs: Iterable[ListedBoxes]) -> None:
+        self._truth, self._class_pairer = truth, ClassPairer(project, truth)
+        self.images, self.classes = list(truth.images.values()), self._class_pairer.classes
+        self._by_name = {image: place for place, image in enumerate(self.images)}
+        own = {
+            one.name.rpartition("/")[2]: one.size
+            for run in runs
+            for one in run.images.values()
+            if one.name and one.size
+        }
+        self.sizes = {image: size for image in self.images if (size := truth.sizes.get(image) or own.get(image))}
+        listed = truth.listed
+        images, classes = ({key: place for place, key in enumerate(keys)} for keys in (truth.images, self.classes))
+        self.truth = self._box_set(listed, _numbered(listed.image_keys, images), _numbered(listed.class_keys, classes))
+
+    def paired(self, spec: RunSpec, listed: ListedBoxes) -> tuple[BoxSet, list[Note]]:
+        notes: list[Note] = []
+        if listed.is_relative != self._truth.listed.is_relative and len(listed.image_keys):
+            self._require_sizes(listed)
+        first, *others = self._image_pairings(listed, notes)
+        found = self._box_set(listed, _numbered(listed.image_keys, first), np.zeros(len(listed.values), int))
+        for other in others:
+            rival = self._box_set(listed, _numbered(listed.image_keys, other), found.classes)
+            if len(self._on_objects(rival)[0]) > 2 * len(self._on_objects(found)[0]):
+                message = f"The image ids of {listed.source} were read as the names of files: as ids, they fit nothing."
+                found, notes = rival, [*notes, Note("stems-as-ids", message)]
+        own, objects = self._on_objects(found)
+        sightings = [(listed.class_keys[i], int(self.truth.classes[k])) for i, k in zip(own, objects, strict=True)]
+        classes = self._class_pairer.paired(listed, spec.class_offset, sightings, notes)
+        if len(set(listed.image_keys) | listed.images.keys()) < len(self.images) / 2:
+            message = f"{listed.source} says nothing of most images. Their objects count as missed."
+            notes.append(Note("few-images", message))
+        return replace(found, classes=_numbered(listed.class_keys, classes)).ranked(), notes
+
+    def _image_pairings(self, listed: ListedBoxes, notes: list[Note]) -> list[dict[BoxKey, int]]:
+        """One; or two, where numbers could be the truth's ids as well as the names of its files."""
+        truth, keys = self._truth, list(dict.fromkeys(listed.image_keys))
+        ways = [self._by_file_name(listed, keys)]
+        if not (_has_names(listed) and _has_names(truth.listed)):
+            places = {str(key): place for place, key in enumerate(truth.images)} if truth.has_ids else {}
+            ways.insert(0, {key: places[str(key)] for key in keys if str(key) in places})
+        if whole := [way for way in ways if len(way) == len(keys)]:
+            return whole
+        best = max(ways, key=len)
+        unknown = {key: _name_in(listed, key) or str(key) for key in keys if key not in best}
+        names = list(unknown.values())
+        may_lack_files = truth.listed.is_relative and not truth.photos
+        if not (may_lack_files and best):
+            raise InputError(
+                f"{listed.source} has boxes in images that {truth.listed.source} does not have "
+                f"(image_id {examples(names)}). It has {examples(self.images)}. Use the same names or ids in both."
+            )
+        message = f"The truth has no file for {examples(names)}. As in YOLO, that is an image without objects."
+        notes.append(Note("empty-images", message, tuple(names)))
+        for key, name in unknown.items():
+            best[key] = self._by_name[name] = len(self.images)
+            self.images.append(name)
+        return [best]
+
+    def _by_file_name(self, listed: ListedBoxes, keys: list[BoxKey]) -> dict[BoxKey, int]:
+        """A name that is a number may have lost its zeros."""
+        places = {str(int(name)): place for name, place in self._by_name.items() if name.isdecimal()} | self._by_name
+        found = {}
+        for key in keys:
+            endings = _endings(_name_in(listed, key) or image_name(str(key)))
+            if ending := next((one for one in endings if one in places), None):
+                found[key] = places[ending]
+        return found
+
+    def _on_objects(self, found: BoxSet) -> tuple[np.ndarray, np.ndarray]:
+        """Well-scored detections that lie on a truth box of any class, and those boxes."""
+        best = np.argsort(-found.scores, kind="stable")[:SAMPLED]
+        nearest = neighbours_of(
+            self.truth, replace(found.taken(best), classes=np.full(len(best), -1)), Stop()
+        ).other_class
+        return best[reaches(nearest, _SEEN)], nearest.truth[reaches(nearest, _SEEN)]
+
+    def _require_sizes(self, listed: ListedBoxes) -> None:
+        for image, path in self._truth.photos.items():
+            self.sizes[image] = self.sizes.get(image) or upright_size(path)
+        if unknown := [image for image in self.images if image not in self.sizes]:
+            relative = listed if listed.is_relative else self._truth.listed
+            raise InputError(
+                f"The boxes of {relative.source} are shares of the image, and the size of {examples(unknown)} is not "
+                "known. Give the photos with --images."
+            )
+
+    def _box_set(self, listed: ListedBoxes, images: np.ndarray, classes: np.ndarray) -> BoxSet:
+        sides, (scores, crowds, difficult, areas) = listed.values[:, :4], listed.values[:, 4:].T
+        if listed.is_relative:
+            sizes = np.array([self.sizes.get(image, UNKNOWN_SIZE) for image in self.images])
+            sides = sides * sizes[images][:, [1, 0, 1, 0]]
+        areas = np.where(np.isnan(areas), sides[:, 2] * sides[:, 3], areas)
+        return BoxSet(images, classes, np.ascontiguousarray(sides), scores.copy(), crowds > 0, difficult > 0, areas)
+
+
+def _numbered(keys: list[BoxKey], places: dict[BoxKey, int]) -> np.ndarray:
+    return np.fromiter(map(places.__getitem__, keys), np.int64, len(keys))
+
+
+def _endings(name: str) -> list[str]:
+    """`a/b/c`, `b/c` and `c`."""
+    parts = name.split("/")
+    return ["/".join(parts[start:]) for start in range(len(parts))]
+
+
+def _has_names(listed: ListedBoxes) -> bool:
+    return any(image.name for image in listed.images.values())
+
+
+def _name_in(listed: ListedBoxes, key: BoxKey) -> str | None:
+    return listed.images[key].name if key in listed.images else None

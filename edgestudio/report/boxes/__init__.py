@@ -1,0 +1,1 @@
+"""The tables, pictures and report of boxes."""
