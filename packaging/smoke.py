@@ -28,7 +28,11 @@ COCO = {
     "images": [{"id": 1, "file_name": "map.png", "height": 40, "width": 40}],
     "annotations": [{"image_id": 1, "segmentation": {"size": [40, 40], "counts": [0, *[1, 40] * 39, 1]}}],
 }
-BOXES = {"data.yaml": "names: [cat]", "labels/a.txt": "0 0.5 0.5 0.2 0.2", "found/a.txt": "0 0.5 0.5 0.2 0.2 0.9"}
+BOXES = {
+    "data.yaml": "names: [cat]",
+    "labels/scene01.txt": "0 0.5 0.5 0.2 0.2",
+    "found/scene01.txt": "0 0.5 0.5 0.2 0.2 0.9",
+}
 
 
 def run(*arguments: str) -> bytes:
@@ -66,7 +70,7 @@ def check_late_imports() -> None:
     for name, text in BOXES.items():
         Path(name).parent.mkdir(exist_ok=True)
         Path(name).write_text(text)
-    boxes = json.loads(run("boxes", "--gt", "labels", "--pred", "found", "--coco", "--json"))
+    boxes = json.loads(run("boxes", "--gt", "labels", "--pred", "found", "--images", "images", "--coco", "--json"))
     assert (boxes["classes"][0]["name"], boxes["map_area"], round(boxes["coco"]["ap"], 3)) == ("cat", 1, 1), boxes
 
 
