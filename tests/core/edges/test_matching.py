@@ -6,8 +6,6 @@ import numpy as np
 import pytest
 from hypothesis import HealthCheck, example, given, strategies
 from scipy.optimize import linear_sum_assignment
-from scipy.sparse import csr_matrix
-from scipy.sparse.csgraph import maximum_bipartite_matching
 
 from edgestudio.core.edges.sweep import sweep
 from edgestudio.core.protocol import Protocol
@@ -137,7 +135,7 @@ def assert_largest_at_every_threshold(edge_map, truth, radius, thin):
         rows = np.array([judgement.predicted.tolist().index(one) for one in judgement.mates[judgement.mates >= 0]], int)
         assert near[rows, judgement.mates >= 0].all() and len(set(rows)) == len(rows)
         assert judgement.counts.tolist() == counts.tolist()
-        assert len(rows) == (maximum_bipartite_matching(csr_matrix(near)) >= 0).sum()
+        assert len(rows) == near[linear_sum_assignment(near, maximize=True)].sum()
         (alone,) = sweep(edge_map, [truth], settings, thresholds=settings.grid[index:]).frame(0).judgements
         assert np.array_equal(alone.mates, judgement.mates)
 
