@@ -1,5 +1,6 @@
 import csv
 import json
+import os
 import re
 import shlex
 import shutil
@@ -20,6 +21,14 @@ from tests.samples import load
 
 NAME = r"=<b>$a_b$ & 100% \x"
 COMMENT = "@SUM(1) <script>alert(1)</script> 边缘 {nb}"
+OFFLINE = (
+    "--no-first-run",
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-sync",
+    "--disable-quic",
+    "--host-resolver-rules=MAP * ~NOTFOUND",
+)
 
 
 @pytest.fixture
@@ -146,7 +155,9 @@ def test_in_a_browser_every_picture_shows_the_table_sorts_and_no_comment_runs(ex
     })</script>"""
     page = tmp_path / "probed.html"
     page.write_text(export("r.html").read_text("utf-8") + probe, "utf-8")
-    options = ["--headless", "--no-sandbox", "--disable-gpu", "--disable-background-networking", "--dump-dom"]
+    options = ["--headless", "--disable-gpu", "--dump-dom", *OFFLINE]
+    if os.geteuid() == 0:
+        options.append("--no-sandbox")  # Chromium refuses to start as root otherwise
     command = [require("chromium"), *options, f"--user-data-dir={tmp_path / 'browser'}", page.as_uri()]
     seen = json.loads(re.search(r"<body>(.*)</body>", subprocess.check_output(command, text=True, timeout=90))[1])
     rising, falling = seen["orders"]
