@@ -1,3 +1,4 @@
+import gc
 import json
 import os
 import sys
@@ -24,6 +25,7 @@ def kernels(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("EDGESTUDIO_HOME", str(tmp_path_factory.mktemp("home")))
         load_kernels()
+        gc.freeze()  # or the collection after each window would walk through all that is imported
         yield
 
 

@@ -35,7 +35,7 @@ def test_browsing_bsds500_while_both_runs_are_scored(launch, data):
         user.wheel((100, 100), 2)
         QTest.keyClick(slider, Qt.Key.Key_Left if len(seen) % 2 else Qt.Key.Key_Right)
         seen.add(user.workspace.inspection.opened.name)
-        spin(0.1)
+        spin(0.1 if len(seen) < 10 else 1)  # the batch holds a core back for a user who keeps stepping
     wait_until(lambda: user.workspace.inspector.is_current)
     spin(0.05)
     assert len(seen) > 3
