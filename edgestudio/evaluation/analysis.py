@@ -75,8 +75,8 @@ def measure_agreement(project: Project, dataset: Dataset, batch: Batch, strict: 
     """None where no image has two annotators. Unless `strict`, images with a bad file are left out."""
     # The settings that concern only maps are fixed, so that changing them does not make this stale.
     protocol = replace(project.protocol, nms="none", thresholds=1, normalize="none", thin=True)
-    tasks = {image: AgreementTask(dataset.truth[image], protocol) for image in dataset.scored}
-    outcomes = dict(sorted(dict((batch.all if strict else batch.each)("Comparing annotators", tasks)).items()))
+    tasks = {image: AgreementTask(dataset.truth[image], protocol) for image in sorted(dataset.scored)}
+    outcomes = (batch.all if strict else batch.outcomes)("Comparing annotators", tasks)
     failures = {image: one for image, one in outcomes.items() if isinstance(one, InputError)}
     results: dict[str, ImageCounts] = {
         image: one for image, one in outcomes.items() if image not in failures and one.packed

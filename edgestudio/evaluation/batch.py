@@ -109,12 +109,16 @@ class Batch:
             self.progress(activity, done, len(tasks))
             yield key, result
 
+    def outcomes(self, activity: str, tasks: Mapping[Key, Task]) -> dict[Key, Any]:
+        """In the order of the tasks, so that no note or message depends on which worker was quicker."""
+        arrived = dict(self.each(activity, tasks))
+        return {key: arrived[key] for key in tasks}
+
     def all(self, activity: str, tasks: Mapping[Key, Task]) -> dict[Key, Any]:
-        """The results in the order of the tasks. Raises if any file is bad."""
-        results = dict(self.each(activity, tasks))
-        ordered = {key: results[key] for key in tasks}
-        raise_first(list(ordered.values()))
-        return ordered
+        """Raises if any file is bad."""
+        outcomes = self.outcomes(activity, tasks)
+        raise_first(list(outcomes.values()))
+        return outcomes
 
     def in_order(self, activity: str, items: Sequence[Key]) -> Iterator[Key]:
         """For work that is done here, item by item, with progress and cancel."""
@@ -143,7 +147,7 @@ class Batch:
                     last_result, self.stop.flag[1] = time.monotonic(), 0
                 elif time.monotonic() - last_result > SLOW_SECONDS:
                     report(self.stop.share_done)
-                for future in finished:
+                for future in sorted(finished, key=flying.__getitem__):
                     yield flying.pop(future), future.result()
         except GeneratorExit:
             raise

@@ -31,11 +31,8 @@ def survey_classes(run: Run, protocol: Protocol, batch: Batch) -> Run:
         if isinstance(source := own.sources[image], StoredMap)
     }
     tasks = {key: SurveyTask(one.origin, one.selection) for key, one in sources.items()}
-    facts = {
-        _place(sources[key], key[1]): one
-        for key, one in batch.each(f"Checking {run.name}", tasks)
-        if isinstance(one, MapFacts)
-    }
+    outcomes = batch.outcomes(f"Checking {run.name}", tasks)
+    facts = {_place(sources[key], key[1]): one for key, one in outcomes.items() if isinstance(one, MapFacts)}
     if not facts:
         return run
     batch.largest_image = max(batch.largest_image, *(one.shape[0] * one.shape[1] for one in facts.values()))
@@ -60,7 +57,8 @@ def survey_regions(run: Run, dataset: Dataset, protocol: Protocol, batch: Batch)
     if not dataset.classes or len({part.sources[next(iter(run.sources))].origin for part in run.parts}) > 1:
         return run  # each class has its own mask, if there are any
     tasks = {image: LabelsTask(source.origin, run.spec.pred_key) for image, source in run.sources.items()}
-    found = {image: set(one) for image, one in batch.each(f"Checking {run.name}", tasks) if isinstance(one, tuple)}
+    outcomes = batch.outcomes(f"Checking {run.name}", tasks)
+    found = {image: set(one) for image, one in outcomes.items() if isinstance(one, tuple)}
     labels, numbering, notes = (
         set[int]().union(*found.values()),
         {one.id: one.label or one.id for one in dataset.classes},

@@ -32,7 +32,7 @@ def survey_detector(run: Run, dataset: Dataset, protocol: Protocol, batch: Batch
     is_thin, wanted = bool(run.spec.detector and run.spec.detector.is_thin), run.spec.nms or protocol.nms
     run = replace(run, nms=nms_for(is_thin, wanted), is_thin=is_thin and nms_for(is_thin, wanted) == "none")
     heaviest = sorted(sources, key=lambda image: signature(sources[image].origin) or (0,), reverse=True)[:TRIED]
-    sizes = dict(batch.each(f"Checking {run.name}", {image: SizeTask(sources[image].photo) for image in heaviest}))
+    sizes = batch.outcomes(f"Checking {run.name}", {image: SizeTask(sources[image].photo) for image in heaviest})
     batch.largest_image = max([batch.largest_image, *(size for size in sizes.values() if isinstance(size, int))])
     model = next((source.detector for source in sources.values()), None)
     if isinstance(model, TaughtModel):

@@ -17,8 +17,9 @@ def warn_if_slow(dataset: Dataset, protocol: Protocol, batch: Batch) -> None:
     if protocol.matcher == "distance" or dataset.classes:
         return
     tasks = {image: CrowdingTask(dataset.truth[image], protocol) for image in spread(dataset.scored, ALIGNED)}
-    found = {image: one for image, one in batch.each("Measuring the truth", tasks) if isinstance(one, tuple)}
-    for image, (weighed, counted) in sorted(found.items()):
+    outcomes = batch.outcomes("Measuring the truth", tasks)
+    found = {image: one for image, one in outcomes.items() if isinstance(one, tuple)}
+    for image, (weighed, counted) in found.items():
         if weighed * _SECONDS_WEIGHED + counted * _SECONDS_COUNTED > LONG_SECONDS:
             quick = "The distance matcher, or a smaller tolerance" + (", or the annotators' union" if weighed else "")
             options = "--matcher distance, --tolerance" + (" or --annotators union" if weighed else "")

@@ -1,7 +1,7 @@
 """Parts of a data set, by tag or by what was measured, each scored as if it stood alone."""
 
 import re
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -37,13 +37,13 @@ def tag_columns(dataset: Dataset, work: PlacedWork) -> TagColumns:
 def measured_columns(evaluation: Evaluation, batch: Batch) -> dict[str, dict[str, float]]:
     dataset = evaluation.dataset
     photos = {image: LightTask(dataset.photos[image]) for image in dataset.scored if image in dataset.photos}
-    light = _readable(batch.each("Measuring the photos", photos))
+    light = _readable(batch.outcomes("Measuring the photos", photos))
     truth = {image: DensityTask(dataset.truth[image]) for image in dataset.scored}
     agreement = evaluation.agreement or with_agreement(evaluation, batch).agreement
     return {
         "brightness": {image: values[0] for image, values in light.items()},
         "contrast": {image: values[1] for image, values in light.items()},
-        "density of truth": _readable(batch.each("Measuring the truth", truth)),
+        "density of truth": _readable(batch.outcomes("Measuring the truth", truth)),
         "agreement": {image: point.f for image, point in agreement.images.items()} if agreement else {},
     }
 
@@ -124,5 +124,5 @@ def _number(text: str) -> float | None:
     return float(text.replace(",", ".")) if is_number else None
 
 
-def _readable(outcomes: Iterable[tuple[str, Any]]) -> dict[str, Any]:
-    return {image: one for image, one in outcomes if not isinstance(one, InputError)}
+def _readable(outcomes: Mapping[str, Any]) -> dict[str, Any]:
+    return {image: one for image, one in outcomes.items() if not isinstance(one, InputError)}

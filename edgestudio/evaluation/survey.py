@@ -34,7 +34,7 @@ def survey(run: Run, dataset: Dataset, protocol: Protocol, batch: Batch) -> Run:
     stored = {image: source for image, source in run.sources.items() if isinstance(source, StoredMap)}
     images = [image for image in dataset.scored if image in stored] or list(stored)
     tasks = {image: SurveyTask(stored[image].origin, stored[image].selection) for image in images}
-    results = dict(batch.each(f"Checking {run.name}", tasks))
+    results = batch.outcomes(f"Checking {run.name}", tasks)
     images = [image for image in images if not isinstance(results[image], InputError)]
     if not images:
         return run
@@ -50,7 +50,8 @@ def survey(run: Run, dataset: Dataset, protocol: Protocol, batch: Batch) -> Run:
         image: ProbeTask(stored[image], aligned.get(image), not protocol.thin)
         for image in (*spread(images, PROBED), *aligned)
     }
-    probed = {image: one for image, one in batch.each(f"Checking {run.name}", probes) if isinstance(one, Probe)}
+    outcomes = batch.outcomes(f"Checking {run.name}", probes)
+    probed = {image: one for image, one in outcomes.items() if isinstance(one, Probe)}
     binary = reading.conversion == "binary"
     is_thin = nms == "auto" and solid_share(list(probed.values())) < THIN
     if nms == "auto":

@@ -16,7 +16,8 @@ from edgestudio.evaluation import batch, effort
 from edgestudio.evaluation.batch import Batch
 from edgestudio.evaluation.scoring import evaluate_project
 from edgestudio.project.model import DataSpec, Project, RunSpec
-from tests.samples import COMMAND, save, save_bsds_truth
+from tests.samples import COMMAND, load, save, save_bsds_truth
+from tests.streets import write_streets
 
 
 class Crowd:
@@ -46,6 +47,20 @@ def test_workers_are_fitted_to_the_free_memory(monkeypatch):
     memory = psutil.virtual_memory()._replace(available=2 << 30)
     monkeypatch.setattr(psutil, "virtual_memory", lambda: memory)
     assert [batch.Batch(8, largest_image=pixels).thread_count() for pixels in (10**5, 10**7, 2 * 10**8)] == [8, 2, 1]
+
+
+@pytest.mark.parametrize("spoil", [lambda values: values.astype(np.float32) / 20 - 6, lambda values: values * np.nan])
+def test_notes_and_refusals_do_not_depend_on_which_worker_is_quicker(cli, tmp_path, monkeypatch, spoil):
+    write_streets(tmp_path, 3, (128, 256))
+    for path in list((tmp_path / "pred").rglob("*.png")):
+        np.save(path.with_suffix(".npy"), spoil(load(path)))
+        path.unlink()
+    command = "evaluate", "--gt", tmp_path, "--pred", tmp_path / "pred", "--protocol", "cityscapes", "--no-cache"
+    compute, said = Batch._compute, []
+    for reverse in (False, True):
+        monkeypatch.setattr(Batch, "_compute", lambda *given, reverse=reverse: sorted(compute(*given), reverse=reverse))
+        said.append(cli(*command, "--classes", "road,car", "--json"))
+    assert said[0] == said[1] and ".npy" in said[0].out + said[0].err
 
 
 def filled_discs(folder, annotators=1):
