@@ -27,6 +27,7 @@ class ImageRows:
     places: dict[str, int] = field(default_factory=dict)  # into `names` and the figures
     figures: dict[str, Column] = field(default_factory=dict)
     marks: dict[str, str] = field(default_factory=dict)
+    summary: str = ""
     order: np.ndarray = field(default_factory=lambda: np.empty(0, int))  # of those that pass the filter
     other_f: np.ndarray | None = None
     passing: np.ndarray | None = None  # by place; None where every image passes the filter
@@ -99,7 +100,10 @@ class RowMaker:
             self._sorted[view.mode] = wanted, fresh
         order = self._sorted[view.mode][1]
         is_sorted = np.array_equal(order, fresh)
-        return ImageRows(names, places, figures, marks, order[passing[order]], columns.other_f, filtered, is_sorted)
+        is_imported = bool(evaluation.project.data.gt) and not (annotator and is_added(annotator))
+        summary = mode.progress.summary(marks, len(names), is_imported)
+        shown = order[passing[order]]
+        return ImageRows(names, places, figures, marks, summary, shown, columns.other_f, filtered, is_sorted)
 
     def _passing(
         self, names: list[str], dataset: Dataset, work: PlacedWork, run: Run | None, view: ViewState

@@ -102,6 +102,7 @@ def test_a_correction_changes_the_scores_and_never_the_imported_files(launch, sa
     user.press("P")
     assert line(108, range(10, 115)) <= user.marks("false")
     user.stroke((10, 108), (114, 108))
+    assert user.window.images.progress.text() == "4 · 1 revised"
     result = user.workspace.result
     assert not user.marks("false") and result.scores.ods > original.ods
     assert [note.code for note in result.notes] == ["revised-truth"]

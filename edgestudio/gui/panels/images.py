@@ -149,7 +149,7 @@ class Images(Panel):
     def _progress_text(self, rows: ImageRows) -> str:
         total = len(rows.names)
         count = f"{total:,}" if len(rows.order) == total else f"{len(rows.order):,} of {total:,}"
-        return f"{count} · {self.workspace.mode.progress.summary(rows.marks, total)}"
+        return f"{count} · {rows.summary}"
 
     def _choose(self) -> None:
         selection, rows = self.table.selectionModel(), self.model.rows

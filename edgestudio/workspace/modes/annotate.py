@@ -81,8 +81,9 @@ def _mark(work: ImageWork, run: Run | None, annotator: str | None) -> str | None
     return "done" if all(drawing.done for drawing in own) else "drawn"
 
 
-def _summary(marks: dict[str, str], total: int) -> str:
-    return f"{sum(mark == 'done' for mark in marks.values()):,} done"
+def _summary(marks: dict[str, str], total: int, is_imported: bool) -> str:
+    """Imported truth is always done, so there the marks count revisions."""
+    return f"{sum(mark == 'done' for mark in marks.values()):,} {'revised' if is_imported else 'done'}"
 
 
 ANNOTATE = Mode(

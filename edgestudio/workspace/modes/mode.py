@@ -17,7 +17,8 @@ class Progress:
     """How far the user has come through the images."""
 
     mark: Callable[[ImageWork, Run | None, str | None], str | None]  # an image's badge, for that run and annotator
-    summary: Callable[[dict[str, str], int], str]  # from the badges by image, and the number of images
+    # From the badges by image, the number of images, and whether the annotator is one of the truth files'.
+    summary: Callable[[dict[str, str], int, bool], str]
 
 
 @dataclass(frozen=True)

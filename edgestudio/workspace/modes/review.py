@@ -25,7 +25,7 @@ def _mark(work: ImageWork, run: Run | None, annotator: str | None) -> str | None
     return next((one.verdict for one in given if one.verdict), "comment" if given else None)
 
 
-def _summary(marks: dict[str, str], total: int) -> str:
+def _summary(marks: dict[str, str], total: int, is_imported: bool) -> str:
     reviewed = sum(mark != "comment" for mark in marks.values())
     return f"{reviewed:,} reviewed ({reviewed / max(total, 1):.0%})"
 
