@@ -13,6 +13,7 @@ import numpy as np
 import pytest
 from defusedxml import ElementTree
 from hypothesis import given, strategies
+from matplotlib.figure import Figure
 
 from edgestudio.core.maps import solid_counts
 from edgestudio.core.messages import InputError
@@ -29,6 +30,8 @@ from edgestudio.project.setups import Look, PlotSetup, StripRow, StripSetup, Tab
 from edgestudio.project.storage.project_file import read_project, write_project
 from edgestudio.project.work import ImageWork
 from edgestudio.report import export
+from edgestudio.report.figures.chart_figure import chart_figure
+from edgestudio.report.figures.charts import Chart, Curve
 from edgestudio.report.paper import Paper
 from edgestudio.report.provenance import command_line
 from edgestudio.report.tables import SCORE_NAMES
@@ -92,6 +95,28 @@ def test_the_pr_figure_follows_its_set_up(cli, sample, tmp_path):
     assert [text for text in texts if not text[0].isdigit()] == ["Recall", "Precision", "a (imported)", NAME, "B"]
     assert texts[0] == "0.50" and "0.62" in texts
     assert "stroke: #123456; stroke-width: 3" in (tmp_path / "f.svg").read_text()
+
+
+@pytest.mark.parametrize("size", [(5.2, 5.4), (3.25, 3.1), (6.875, 2), (1.5, 1.5)])
+@pytest.mark.parametrize("count", [7, 30, 80])
+def test_the_legend_of_many_classes_hides_no_curve_and_counts_those_it_leaves_out(size, count):
+    line = np.linspace(0, 1, 5)
+    curves = [Curve(f"class:{n}", f"kind {n}", "#123456", line, line / (n + 1), 1 / (n + 1)) for n in range(count)]
+    figure = Figure(size)
+    chart_figure(Chart(curves, "Recall", "Precision", "A footer.", "AP", 1), PlotSetup(*size)).draw(figure)
+    figure.draw_without_rendering()
+    (axes,) = figure.axes
+    box, labels = axes.get_legend().get_window_extent(), [one.get_text() for one in axes.get_legend().get_texts()]
+    assert round(box.y0) >= round(axes.bbox.y1) and box.y1 <= figure.bbox.y1 and box.x0 >= 0
+    assert axes.bbox.height > 0.2 * figure.bbox.height
+    named = sum("kind" in label for label in labels)
+    assert labels[named:] == ([f"and {count - named} more"] if named < count else [])
+
+
+def test_a_long_slice_keeps_its_numbers():
+    figure, chart = Figure(), Chart([], "ODS", "", "", categories=("density of truth: 0.01753 to 0.01805 (3)",))
+    chart_figure(chart, PlotSetup()).draw(figure)
+    assert figure.axes[0].get_yticklabels()[0].get_text() == "density…f truth: 0.01753 to 0.01805 (3)"
 
 
 def test_curves_are_plotted_and_tabled_with_no_run(cli, tmp_path):

@@ -42,6 +42,10 @@ class Chart:
     human: tuple[str, Point] | None = None
     categories: tuple[str, ...] = ()  # what the whole numbers of y stand for
 
+    @property
+    def of_classes(self) -> bool:
+        return any(curve.key.startswith("class:") for curve in self.curves)
+
     def arranged(self, setup: PlotSetup) -> list[Curve]:
         """All of them, shown or not."""
         curves = {curve.key: curve for curve in self.curves}
