@@ -4,10 +4,11 @@ import cv2
 import numpy as np
 import pytest
 from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
 
 from edgestudio.core.protocol import preset
 from edgestudio.project.model import DataSpec, Project, RunSpec
-from tests.driving import wait_until
+from tests.driving import project_of, wait_until
 from tests.end_to_end.test_paper import cell
 from tests.samples import save
 from tests.streets import write_streets
@@ -80,3 +81,15 @@ def test_a_note_leads_from_filled_masks_to_their_outlines_and_overlap(launch, tm
     user.settle()
     both, rest = len(user.marks("both")), len(user.marks("only the truth"))
     assert rows.figures["Dice"].values[rows.places[user.view.image]] == pytest.approx(2 * both / (2 * both + rest))
+
+
+def test_a_preset_that_does_not_fit_the_files_is_undone_from_its_message(launch, sample):
+    user = launch(project_of(sample, "good"))
+    scores = user.workspace.result.scores
+    user.choose("Protocol…")
+    QTest.keyClick(user.dialog.preset, Qt.Key.Key_End)
+    assert "ODS" not in user.settle().dialog.outcome.text()
+    user.push("Close")
+    assert "another protocol" in user.window.banner.texts[0]
+    user.push("Undo the change")
+    assert (user.workspace.result.scores, user.window.banner.texts) == (scores, [])

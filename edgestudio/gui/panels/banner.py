@@ -128,6 +128,8 @@ class Banner(QWidget):
             messages.append(Message(text, answers={"Locate…": partial(file_flows.locate, workspace, window, lost[0])}))
         elif error:
             answers: Answers = {one.label: partial(apply_remedy, workspace, None, one) for one in error.remedies}
+            if any(edit.after.keys() & {"data", "protocol"} for edit in workspace.document.history.done[-1:]):
+                answers["Undo the change"] = workspace.document.undo
             answers["Edit data…"] = partial(file_flows.edit_data, workspace, window)
             messages.append(Message(str(error), answers=answers))
         if workspace.notice:
