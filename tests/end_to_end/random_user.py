@@ -22,7 +22,7 @@ from PySide6.QtWidgets import (
 
 from tests.driving import LEFT, PLAIN, spin
 
-LEAVING = ("Quit", "Open data…", "Open a project…", "Open the demo")  # the project under test
+LEAVING = ("Quit", "Open data…", "Open a project…", "Open the demo", "Try the demo")  # the project under test
 WORDS = ("crack", "a1", "3", "0.5", "", "<b>&%_\\", "=1+1")
 KEYS = Qt.Key.Key_Up, Qt.Key.Key_Down, Qt.Key.Key_Return, Qt.Key.Key_Backspace, Qt.Key.Key_Escape
 CONTROLS = QAbstractButton | QAbstractSlider | QAbstractSpinBox | QComboBox | QLineEdit | QTabBar
@@ -94,6 +94,7 @@ class RandomUser:
         parent = parent or next(reversed(self._dialogs()), self.user.window.centralWidget())
         self.reached[type(parent).__name__] += 1
         usable = [one for one in parent.findChildren(QWidget) if one.isVisible() and one.isEnabled()]
+        usable = [one for one in usable if not (isinstance(one, QAbstractButton) and one.text() in LEAVING)]
         controls = [one.viewport() for one in usable if isinstance(one, QAbstractScrollArea)]
         controls += [one for one in usable if isinstance(one, CONTROLS) or "mousePressEvent" in vars(type(one))]
         control = self.chance.choice(controls or [parent])

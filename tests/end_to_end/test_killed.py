@@ -1,7 +1,6 @@
 """The application is killed at one line after another of a save. `EDGESTUDIO_TEST_KILLS` says how often."""
 
 import os
-import random
 import subprocess
 import sys
 from itertools import count
@@ -41,10 +40,10 @@ def draw_until_killed(path, share):
             sys.settrace(None)
 
     user.press("Ctrl+3", "P")
-    chance = random.Random(share)
     for save in (write_project, traced, traced):
         document.write_project = save
-        user.stroke((10, chance.randrange(120)), (150, chance.randrange(120)))
+        left, right = divmod(len(user.strokes()), 120)  # a stroke that is there already would change nothing
+        user.stroke((10, left), (150, right))
         wait_until(lambda: user.workspace.document.is_saved)
         if save is traced:
             lines, last = count(), int(share * next(lines))
