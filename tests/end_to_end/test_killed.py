@@ -42,8 +42,8 @@ def draw_until_killed(path, share):
     user.press("Ctrl+3", "P")
     for save in (write_project, traced, traced):
         document.write_project = save
-        left, right = divmod(len(user.strokes()), 120)  # a stroke that is there already would change nothing
-        user.stroke((10, left), (150, right))
+        left, right = divmod(len(user.strokes()), 24)
+        user.stroke((10, 5 * left), (150, 5 * right))  # nearer ends would snap together, and repeat a stroke
         wait_until(lambda: user.workspace.document.is_saved)
         if save is traced:
             lines, last = count(), int(share * next(lines))
