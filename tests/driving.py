@@ -83,8 +83,13 @@ class User:
                 return self
 
     def return_to_window(self):
-        self.window.activateWindow()
-        wait_until(self.window.isActiveWindow)
+        """Asks again and again, because a job that ends may open a dialog meanwhile."""
+
+        def activate():
+            self.window.activateWindow()
+            return self.window.isActiveWindow()
+
+        wait_until(activate)
 
     def press(self, *keys, settle=True):
         for key in keys:

@@ -92,8 +92,11 @@ def check_and_reopen(user, launch, work_at_first):
     document, project = user.workspace.document, user.project
     try:
         fresh = (evaluate_boxes if project.boxes else evaluate_project)(project, Batch())
-    except InputError:  # a protocol or a reading was chosen that these files do not fit
-        assert user.workspace.scoreboard.error or any(one.run.error or one.failures for one in user.workspace.runs)
+    except InputError as error:
+        if "No image has ground truth" in str(error):
+            assert not any(one.has_truth for one in user.workspace.runs)
+        else:  # a protocol or a reading was chosen that these files do not fit
+            assert user.workspace.scoreboard.error or any(one.run.error or one.failures for one in user.workspace.runs)
     else:
         assert scores_of(user.workspace.whole) == scores_of(fresh)
     steps = len(document.history.done)
