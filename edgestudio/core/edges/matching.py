@@ -54,37 +54,28 @@ class Matcher:
     def match(self, truth: np.ndarray, stop: Stop, only_counts: bool = False) -> MatchHistory:
         """With `only_counts`, it is any largest matching, and not the one with the shortest pairs."""
         from edgestudio.core.edges.kernels.counting import sweep_largest
-        from edgestudio.core.edges.kernels.matching import sweep_distance, sweep_one_to_one
+        from edgestudio.core.edges.kernels.distance import sweep_distance
+        from edgestudio.core.edges.kernels.one_to_one import sweep_one_to_one
 
         flips, first_truth = self.flips, self._places.shape[1]
         truth, _, truth_cells = self._sorted(truth, flips.shape)
         ys, xs = np.concatenate((self._places, _padded_places(truth, flips.shape[1])), axis=1)
-        one_to_one = self._kind == "one-to-one"
-        log, log_starts, *extras = (
-            sweep_distance if not one_to_one else sweep_largest if only_counts else sweep_one_to_one
-        )(
-            ys,
-            xs,
-            first_truth,
-            np.stack((self._cells, truth_cells + first_truth)),
-            flips.shape,
-            tuple(self._disc),
-            self._spans,
-            flips.changes,
-            flips.starts,
-            stop.flag,
-        )
+        cells = np.stack((self._cells, truth_cells + first_truth))
+        problem = ys, xs, first_truth, cells, flips.shape, tuple(self._disc), self._spans, flips.changes, flips.starts
+        duals = near_truth = None
+        if self._kind != "one-to-one":
+            log, log_starts, padded = sweep_distance(*problem, stop.flag)
+            near_truth = padded[: len(flips.pixels)]
+        elif only_counts:
+            log, log_starts = sweep_largest(*problem, stop.flag)
+        else:
+            log, log_starts, padded = sweep_one_to_one(*problem, stop.flag)
+            duals = np.concatenate((padded[: len(flips.pixels)], padded[first_truth:][: len(truth)]))
         stop.check()
-        if not extras:
-            return MatchHistory(truth, log, log_starts, None, None)
-        (extra,) = extras
-        of_predicted, of_truth = extra[: len(flips.pixels)], extra[first_truth:][: len(truth)]
-        if one_to_one:
-            return MatchHistory(truth, log, log_starts, np.concatenate((of_predicted, of_truth)), None)
-        return MatchHistory(truth, log, log_starts, None, of_predicted)
+        return MatchHistory(truth, log, log_starts, duals, near_truth)
 
     def _sorted(self, pixels: np.ndarray, shape: tuple[int, int]) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-        from edgestudio.core.edges.kernels.matching import sort_into_strips
+        from edgestudio.core.edges.kernels.strips import sort_into_strips
 
         ranks, cells = sort_into_strips(pixels, shape, self._disc.strip_shift)
         ordered = np.empty_like(pixels)
@@ -101,7 +92,8 @@ def crowding(truth: np.ndarray, shape: tuple[int, int], radius: float) -> int:
 
 
 def _padded_places(pixels: np.ndarray, width: int) -> np.ndarray:
-    from edgestudio.core.edges.kernels.matching import FAR, LANES
+    from edgestudio.core.edges.kernels.lanes import LANES
+    from edgestudio.core.edges.kernels.strips import FAR
 
     places = np.full((2, -(-len(pixels) // LANES) * LANES), -FAR, np.int32)
     np.divmod(pixels.astype(np.int32), np.int32(width), out=tuple(places[:, : len(pixels)]))

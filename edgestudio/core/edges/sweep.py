@@ -80,7 +80,7 @@ class Sweep:
         return Frame(self.flips.shape, self.radius, sum(map(len, self.juries)), tuple(judgements))
 
     def _count(self, layers: Sequence[MatchHistory]) -> np.ndarray:
-        from edgestudio.core.edges.kernels.matching import count_matches
+        from edgestudio.core.edges.kernels.mate_log import count_matches
 
         first_truths, first_entries = np.cumsum([(0, 0), *((len(one.truth), len(one.log)) for one in layers)], axis=0).T
         matched_truth, hits = count_matches(

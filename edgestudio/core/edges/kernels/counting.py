@@ -1,6 +1,6 @@
 """A largest matching, without weights, kept from one threshold to the next. It suits thick truth and wide tolerances.
 
-Pixels are numbered and found as in `matching`. Paths are found in rounds. A search from the free predicted pixels, and
+Pixels are numbered and found as in `strips`. Paths are found in rounds. A search from the free predicted pixels, and
 one back from the free truth that it reaches, leave only the pixels that can still lie on a path, each labelled with its
 distance from free truth. Then free pixels push down those labels (Goldberg and Tarjan, 1988), many for one search.
 """
@@ -12,7 +12,8 @@ from numba.cpython.unsafe.numbers import trailing_zeros
 
 from edgestudio.core.edges.kernels.jit import kernel
 from edgestudio.core.edges.kernels.lanes import LANE_BITS, LANES, bits, least, load, lower_unsigned, where
-from edgestudio.core.edges.kernels.matching import FAR, FREE, U, log_changes
+from edgestudio.core.edges.kernels.mate_log import FREE, log_changes
+from edgestudio.core.edges.kernels.strips import FAR, U, blocks_near, strips_near
 
 _CLAMP = 1 << 13  # beyond the largest radius, and small enough to be squared
 DETOUR = 3  # how much longer than the shortest a path may grow before it waits for the next round
@@ -39,8 +40,7 @@ def sweep_largest(
     stop: np.ndarray,
 ) -> tuple[np.ndarray, np.ndarray]:
     """Returns the log of changed mates, and where each step's part of it begins."""
-    height, width = shape
-    reach, limit, shift, _ = disc
+    _, limit, _, _ = disc
     count = ys.size
     mates, labels = np.full(count, FREE, np.int32), np.full(count, FAR, np.int32)
     is_on = np.zeros(predicted, np.bool_)
@@ -58,17 +58,10 @@ def sweep_largest(
     def take(flags: np.ndarray, v: Any) -> None:
         flags[U(v >> LANE_BITS)] &= ~(1 << (v & LANES - 1))
 
-    def blocks(strip: int, y: int, x: int, side: Any) -> tuple[int, int]:
-        span = spans[U((strip + 1 << shift) - 1 - y + reach)]
-        first = cells[side, U(strip * width + max(x - span, 0))]
-        last = cells[side, U(strip * width + min(x + span + 1, width))]
-        return first >> LANE_BITS, (last + LANES - 1 >> LANE_BITS) * (last > first)
-
     def nearest_free(u: Any) -> int:
         y, x, nearest, shortest = ys[U(u)], xs[U(u)], FREE, limit + 1
-        for strip in range(max(y - reach, 0) >> shift, (min(y + reach, height - 1) >> shift) + 1):
-            first, last = blocks(strip, y, x, U(1))
-            for block in range(first, last):
+        for strip in range(*strips_near(y, shape, disc)):
+            for block in range(*blocks_near(y, x, U(1), strip, cells, shape, disc, spans)):
                 if free[U(block)]:
                     squares = _squared(load(xs, block) - x, load(ys, block) - y)
                     squares = where(load(mates, block) == FREE, squares, FAR)
@@ -80,9 +73,8 @@ def sweep_largest(
     def enter_neighbours(u: Any, queue: np.ndarray, size: int) -> int:
         """Appends the unseen pixels within reach, and returns the queue's new size."""
         y, x, side = ys[U(u)], xs[U(u)], U(u < predicted)
-        for strip in range(max(y - reach, 0) >> shift, (min(y + reach, height - 1) >> shift) + 1):
-            first, last = blocks(strip, y, x, side)
-            for block in range(first, last):
+        for strip in range(*strips_near(y, shape, disc)):
+            for block in range(*blocks_near(y, x, side, strip, cells, shape, disc, spans)):
                 if unseen[U(block)]:
                     near = bits(_squared(load(xs, block) - x, load(ys, block) - y) < limit + 1) & unseen[U(block)]
                     unseen[U(block)] ^= near
@@ -137,9 +129,8 @@ def sweep_largest(
 
     def lowest_neighbour(u: Any, enough: int) -> int:
         y, x, lowest, best = ys[U(u)], xs[U(u)], FREE, FAR
-        for strip in range(max(y - reach, 0) >> shift, (min(y + reach, height - 1) >> shift) + 1):
-            first, last = blocks(strip, y, x, U(1))
-            for block in range(first, last):
+        for strip in range(*strips_near(y, shape, disc)):
+            for block in range(*blocks_near(y, x, U(1), strip, cells, shape, disc, spans)):
                 own = load(labels, block)
                 if bits(own < best):
                     own = where(_squared(load(xs, block) - x, load(ys, block) - y) < limit + 1, own, FAR)

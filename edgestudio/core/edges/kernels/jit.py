@@ -9,7 +9,8 @@ import numba
 from numba.core.caching import FunctionCache
 from numba.core.runtime import rtsys
 
-_LANES_CHANGED = Path(__file__).with_name("lanes.py").stat().st_mtime
+# numba watches only a kernel's own file, but compiles in what the kernel calls from other files.
+_SOURCES_CHANGED = max(path.stat().st_mtime for path in Path(__file__).parent.glob("*.py"))
 
 
 class _ForgivingCache(FunctionCache):
@@ -26,7 +27,7 @@ class _ForgivingCache(FunctionCache):
             return None
 
     def _index_key(self, signature: Any, codegen: Any) -> Any:
-        return *super()._index_key(signature, codegen), _LANES_CHANGED
+        return *super()._index_key(signature, codegen), _SOURCES_CHANGED
 
     def save_overload(self, signature: Any, compiled: Any) -> None:
         with suppress(Exception):
