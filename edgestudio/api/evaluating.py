@@ -19,7 +19,8 @@ from edgestudio.files.origins import NamedArray
 from edgestudio.project.class_runs import run_of_planes
 from edgestudio.project.classes import chosen_classes
 from edgestudio.project.dataset import Dataset, class_reading, open_dataset
-from edgestudio.project.model import DataSpec, Project, RunSpec, absolute, default_name
+from edgestudio.project.given_paths import absolute, default_name
+from edgestudio.project.model import DataSpec, Project, RunSpec
 from edgestudio.project.runs import pair_runs, stored_run
 from edgestudio.project.sources import TruthSource
 

@@ -21,8 +21,9 @@ def command(source: str, target: Path, **options: Any) -> None:
     from edgestudio.files.discovery.companions import map_entries
     from edgestudio.files.discovery.entries import own_ids
     from edgestudio.project.dataset import Dataset
+    from edgestudio.project.given_paths import absolute
     from edgestudio.project.inputs import inputs_of
-    from edgestudio.project.model import Project, RunSpec, absolute
+    from edgestudio.project.model import Project, RunSpec
     from edgestudio.project.options import with_options
     from edgestudio.project.runs import pair_runs
     from edgestudio.project.sources import TruthSource

@@ -22,7 +22,7 @@ def command(results: tuple[str, ...], report: tuple[str, ...], **options: Any) -
     """
     from edgestudio.files.inputs import Inputs
     from edgestudio.files.writing import write_file
-    from edgestudio.project.model import run_from
+    from edgestudio.project.given_paths import run_from
     from edgestudio.project.setups import TableSetup, setups_of
     from edgestudio.project.storage.project_file import EXTENSION, read_project
     from edgestudio.report.export import parse_target, require_target

@@ -27,7 +27,8 @@ def command(
     from edgestudio.detectors.canny import RATIOS, SIGMAS, Canny
     from edgestudio.detectors.pipeline import Pipeline
     from edgestudio.evaluation.tuning import axes_of, best_trial, is_plain_canny, open_for_search, score_setting, tune
-    from edgestudio.project.model import Project, absolute
+    from edgestudio.project.given_paths import absolute
+    from edgestudio.project.model import Project
     from edgestudio.report.json_form import json_text, notes_json, protocol_json
     from edgestudio.report.tables import Table, score_text, trials_table
 

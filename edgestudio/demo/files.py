@@ -13,7 +13,8 @@ from edgestudio.detectors.canny import Canny
 from edgestudio.files.formats.images import png_bytes
 from edgestudio.files.inputs import NO_INPUTS
 from edgestudio.files.writing import require_writable_folder, write_file
-from edgestudio.project.model import DataSpec, Project, RunSpec, absolute
+from edgestudio.project.given_paths import absolute
+from edgestudio.project.model import DataSpec, Project, RunSpec
 
 SCENES = 12
 _README = """EdgeStudio's demo. Everything here is generated, and no person drew any of it.

@@ -22,8 +22,9 @@ from edgestudio.files.user_folders import user_folder
 from edgestudio.files.writing import file_name, require_writable, writing
 from edgestudio.project.boxes.truth import box_dataset, box_inputs, read_box_truth
 from edgestudio.project.dataset import Dataset, open_dataset
+from edgestudio.project.given_paths import absolute
 from edgestudio.project.inputs import inputs_of
-from edgestudio.project.model import Project, absolute
+from edgestudio.project.model import Project
 from edgestudio.project.run import Run
 from edgestudio.project.run_patterns import new_runs
 from edgestudio.project.runs import pair_runs

@@ -13,8 +13,9 @@ from edgestudio.files.truth import Annotation
 from edgestudio.project.attachment import Attachment
 from edgestudio.project.dataset import Dataset, truth_reading
 from edgestudio.project.drawing import Annotator, Drawing, imported_drawing
+from edgestudio.project.given_paths import default_name
 from edgestudio.project.ids import ImageKey, new_annotator, unused_name
-from edgestudio.project.model import DataSpec, Project, default_name
+from edgestudio.project.model import DataSpec, Project
 from edgestudio.project.sources import TruthSource
 
 

@@ -1,6 +1,5 @@
 """What a project holds. Every value is immutable, dictionaries included, so background work can keep one."""
 
-import os
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, fields, replace
 from pathlib import Path
@@ -13,14 +12,12 @@ from edgestudio.core.settings import (
     LAYOUTS,
     MAX_LINE_WIDTH,
     MODEL_INPUTS,
-    MODEL_SUFFIXES,
     POLARITIES,
     SHAPE_RULES,
     require_choice,
 )
 from edgestudio.detectors.canny import Canny
 from edgestudio.detectors.pipeline import Pipeline
-from edgestudio.files.discovery.listing import is_pattern, name_of
 from edgestudio.files.formats.benchmark_text import ImportedCurve
 from edgestudio.files.photos import parse_bands
 from edgestudio.files.predictions import Selection
@@ -267,30 +264,6 @@ class Project:
                 name += " (added)"
             names[annotator] = unused_name(name, names.values())
         return names
-
-
-def absolute(path: str | os.PathLike[str]) -> str:
-    """Links are kept, because their names are the ones that the user knows."""
-    if not str(path).strip():
-        raise InputError("A path is empty. Give a folder, a file or a pattern.")
-    return os.path.abspath(os.path.expanduser(path))  # noqa: PTH100, PTH111
-
-
-def run_from(argument: str) -> RunSpec:
-    """Reads `[NAME=]PATH`. A path that exists, or whose folder does, is taken whole."""
-    name, separator, path = argument.partition("=")
-    if not separator or os.path.exists(argument) or os.path.isdir(os.path.dirname(argument)):  # noqa: PTH110, PTH112, PTH120
-        name, path = "", argument
-    return RunSpec(name.strip() or default_name(absolute(path)), absolute(path))
-
-
-def default_name(source: str) -> str:
-    path = Path(source)
-    if is_pattern(source):
-        return name_of(path).replace("*", "").strip("-_. ") or path.parent.name
-    if path.suffix.lower() in MODEL_SUFFIXES:
-        return path.stem
-    return name_of(path) or "run"
 
 
 def _field_names(kind: type) -> set[str]:

@@ -12,7 +12,8 @@ from edgestudio.detectors.pipeline import STEPS, Pipeline
 from edgestudio.files.formats.benchmark_text import read_curves
 from edgestudio.files.photos import parse_bands
 from edgestudio.project.dataset import open_dataset
-from edgestudio.project.model import BoxSpec, DataSpec, Project, RunSpec, absolute, run_from
+from edgestudio.project.given_paths import absolute, run_from
+from edgestudio.project.model import BoxSpec, DataSpec, Project, RunSpec
 from edgestudio.project.run_patterns import new_runs, with_pattern
 from edgestudio.project.runs import pair_runs
 

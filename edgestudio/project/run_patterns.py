@@ -8,7 +8,8 @@ from pathlib import Path
 
 from edgestudio.core.messages import InputError
 from edgestudio.files.discovery.listing import matches_of, nearest_folder
-from edgestudio.project.model import Project, RunSpec, absolute, default_name
+from edgestudio.project.given_paths import absolute, default_name
+from edgestudio.project.model import Project, RunSpec
 
 FIELDS = ("name", "seed", "step")
 _FIELD = re.compile(r"\{(\w*)\}")

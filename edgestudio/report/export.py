@@ -14,8 +14,8 @@ from edgestudio.evaluation.results import Evaluation
 from edgestudio.evaluation.slices import with_slices
 from edgestudio.files.inputs import Inputs
 from edgestudio.files.writing import file_name, require_writable, require_writable_folder, write_file
+from edgestudio.project.given_paths import absolute
 from edgestudio.project.ids import unused_name
-from edgestudio.project.model import absolute
 from edgestudio.report.benchmark_files import SUMMARY_FILES, benchmark_files
 from edgestudio.report.boxes.tables import boxes_json
 from edgestudio.report.csv_forms import images_csv, summary_csv, thresholds_csv

@@ -8,9 +8,10 @@ from pathlib import Path
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from edgestudio.core.messages import InputError
+from edgestudio.project.given_paths import absolute
 from edgestudio.project.ids import ImageKey
 from edgestudio.project.inputs import inputs_of
-from edgestudio.project.model import Project, absolute
+from edgestudio.project.model import Project
 from edgestudio.project.storage.project_file import ChangedElsewhere, read_project, write_project
 from edgestudio.workspace import preferences
 from edgestudio.workspace.history import History

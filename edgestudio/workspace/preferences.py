@@ -11,7 +11,8 @@ from edgestudio.core.messages import InputError
 from edgestudio.files.inputs import NO_INPUTS
 from edgestudio.files.user_folders import user_folder
 from edgestudio.files.writing import file_name, write_file
-from edgestudio.project.model import Project, default_name
+from edgestudio.project.given_paths import default_name
+from edgestudio.project.model import Project
 from edgestudio.project.storage.project_file import EXTENSION, read_project
 
 FORMAT = 1

@@ -17,7 +17,8 @@ from edgestudio.gui.dialogs.data import DataDialog
 from edgestudio.gui.dialogs.export.dialog import show_export_dialog
 from edgestudio.gui.dialogs.model_input import ModelInputDialog
 from edgestudio.gui.painting import png_of, to_qimage
-from edgestudio.project.model import DataSpec, Project, absolute
+from edgestudio.project.given_paths import absolute
+from edgestudio.project.model import DataSpec, Project
 from edgestudio.project.relocation import relocated
 from edgestudio.project.storage.project_file import EXTENSION
 from edgestudio.report.export import FORMS, parse_target

@@ -12,7 +12,8 @@ from edgestudio.files.discovery.guessing import run_source
 from edgestudio.gui.dialogs import choosers
 from edgestudio.gui.fields import Choice
 from edgestudio.gui.widgets import button, column, row
-from edgestudio.project.model import Project, RunSpec, absolute, default_name
+from edgestudio.project.given_paths import absolute, default_name
+from edgestudio.project.model import Project, RunSpec
 from edgestudio.project.run_patterns import default_names, with_only_patterns
 
 ROLES = {

@@ -4,7 +4,7 @@ import os
 from pathlib import Path, PureWindowsPath
 
 from edgestudio.files.discovery.listing import source_exists
-from edgestudio.project.model import absolute
+from edgestudio.project.given_paths import absolute
 
 
 def stored_path(source: str, project_file: Path) -> str:

@@ -9,9 +9,10 @@ from edgestudio.detectors.taught import EXTENSION
 from edgestudio.evaluation.teaching import teach
 from edgestudio.files.writing import write_file
 from edgestudio.project.dataset import open_dataset
+from edgestudio.project.given_paths import absolute
 from edgestudio.project.ids import RunKey
 from edgestudio.project.inputs import inputs_of
-from edgestudio.project.model import RunSpec, absolute
+from edgestudio.project.model import RunSpec
 from edgestudio.project.runs import model_of
 from edgestudio.workspace.commands.viewing import enter_mode, take_tool
 from edgestudio.workspace.jobs import Job

@@ -15,7 +15,7 @@ from edgestudio.gui.dialogs.export.strip_form import StripForm
 from edgestudio.gui.dialogs.export.table_form import TableForm
 from edgestudio.gui.widgets import Line, button, column, label, row
 from edgestudio.gui.wording import without_options
-from edgestudio.project.model import absolute
+from edgestudio.project.given_paths import absolute
 from edgestudio.report.export import BOX_FORMS, FORMS, Target
 from edgestudio.workspace.commands import exports
 from edgestudio.workspace.export_preview import ExportPreview, Preview

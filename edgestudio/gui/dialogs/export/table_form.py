@@ -11,8 +11,8 @@ from edgestudio.gui.dialogs.export.entry_list import EntryList, ListLine, swappe
 from edgestudio.gui.dialogs.export.form import Form
 from edgestudio.gui.dialogs.text import TextDialog
 from edgestudio.gui.widgets import add_switch, column, menu_button, row
+from edgestudio.project.given_paths import absolute
 from edgestudio.project.ids import unused_name
-from edgestudio.project.model import absolute
 from edgestudio.project.setups import Look
 from edgestudio.project.storage.project_file import EXTENSION
 from edgestudio.report.paper_table.arranging import arranged_rows, chosen_columns, shown_name
