@@ -156,7 +156,8 @@ class Workspace(QObject):
     @property
     def other(self) -> RunResult | None:
         """The run that it is compared with."""
-        others = [one for one in self.runs if one is not self.result and not one.run.error]
+        own = self.result
+        others = [one for one in self.runs if one is not own and not one.run.error]
         if not self.mode.judges_runs or not others:
             return None
         baseline = self.evaluation.baseline
