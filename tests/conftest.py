@@ -10,14 +10,14 @@ import pytest
 from hypothesis import settings
 
 from edgestudio.cli.main import main
-from edgestudio.evaluation.warm_up import load_kernels
-from tests.samples import DATA, write_set
+from edgestudio.evaluation.engine.warm_up import load_kernels
+from tests.support.samples import DATA, write_set
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None, max_examples=60)
 settings.load_profile("seeded")
 
-pytest_plugins = ["tests.driving"]
+pytest_plugins = ["tests.support.driving"]
 
 
 @pytest.fixture(scope="session", autouse=True)

@@ -10,19 +10,19 @@ from numpy.typing import ArrayLike
 from edgestudio.api.result import Result, result_of
 from edgestudio.core.messages import InputError
 from edgestudio.core.protocol import preset
-from edgestudio.evaluation.batch import Batch
-from edgestudio.evaluation.cache import Cache
-from edgestudio.evaluation.scoring import evaluate_strictly
+from edgestudio.evaluation.edges.scoring import evaluate_strictly
+from edgestudio.evaluation.engine.batch import Batch
+from edgestudio.evaluation.engine.cache import Cache
 from edgestudio.files.arrays import annotator_planes, is_one_picture, picture_array
 from edgestudio.files.discovery.truth_layout import TruthFile
 from edgestudio.files.origins import NamedArray
-from edgestudio.project.class_runs import run_of_planes
-from edgestudio.project.classes import chosen_classes
-from edgestudio.project.dataset import Dataset, class_reading, open_dataset
+from edgestudio.project.data.classes import chosen_classes
+from edgestudio.project.data.dataset import Dataset, class_reading, open_dataset
+from edgestudio.project.data.truth import TruthSource
 from edgestudio.project.given_paths import absolute, default_name
 from edgestudio.project.model import DataSpec, Project, RunSpec
-from edgestudio.project.runs import pair_runs, stored_run
-from edgestudio.project.sources import TruthSource
+from edgestudio.project.runs.classes import run_of_planes
+from edgestudio.project.runs.pairing import pair_runs, stored_run
 
 PathLike = str | os.PathLike[str]
 

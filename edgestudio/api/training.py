@@ -11,13 +11,13 @@ from edgestudio.core.maps import Shape, shape_of
 from edgestudio.core.messages import InputError, size_text
 from edgestudio.core.metrics.calibration import curve_flags
 from edgestudio.core.protocol import preset
-from edgestudio.evaluation.aggregation import aggregate
-from edgestudio.evaluation.inspection import consensus_map
-from edgestudio.evaluation.stream import Stream
+from edgestudio.evaluation.edges.aggregation import aggregate
+from edgestudio.evaluation.edges.inspection import consensus_map
+from edgestudio.evaluation.edges.stream import Stream
 from edgestudio.files.arrays import annotator_planes, is_one_picture, picture_array
 from edgestudio.files.origins import NamedArray
 from edgestudio.files.predictions import read_prediction
-from edgestudio.project.sources import Truth
+from edgestudio.project.data.truth import Truth
 from edgestudio.render.errors import error_layers
 from edgestudio.render.overlay import compose, displayable
 

@@ -18,12 +18,12 @@ from edgestudio.core.messages import InputError
 @shared.json_option
 def command(project_file: Path | None, **options: Any) -> None:
     """Score each annotator against the others, and any runs against each annotator."""
-    from edgestudio.evaluation.analysis import NO_AGREEMENT, against_each, measure_agreement
-    from edgestudio.evaluation.results import Evaluation
-    from edgestudio.evaluation.scoring import evaluate_project
-    from edgestudio.project.dataset import open_dataset
-    from edgestudio.report.json_form import agreement_json, json_text
-    from edgestudio.report.tables import against_each_table, agreement_table
+    from edgestudio.evaluation.edges.analysis import NO_AGREEMENT, against_each, measure_agreement
+    from edgestudio.evaluation.edges.results import Evaluation
+    from edgestudio.evaluation.edges.scoring import evaluate_project
+    from edgestudio.project.data.dataset import open_dataset
+    from edgestudio.report.data.json_form import agreement_json, json_text
+    from edgestudio.report.tables.scores import against_each_table, agreement_table
 
     project = shared.project_from(project_file, options)
     if not project.data.gt and not project.work:

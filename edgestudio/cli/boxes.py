@@ -37,8 +37,8 @@ def score(project: "Project", project_file: Path | None, options: dict[str, Any]
     from edgestudio.files.inputs import NO_INPUTS
     from edgestudio.project.inputs import inputs_of
     from edgestudio.report.boxes import tables as box_tables
+    from edgestudio.report.data.json_form import json_text
     from edgestudio.report.export import export, require_target
-    from edgestudio.report.json_form import json_text
 
     if not project.runs:
         raise InputError("There are no detections to score. Give them with --pred.")

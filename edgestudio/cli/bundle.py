@@ -12,7 +12,7 @@ from edgestudio.cli.terminal import batch_with_progress
 @click.option("--reviewed", is_flag=True, help="Keep only the images that have work on them.")
 def command(project_file: Path, file: Path, reviewed: bool) -> None:
     """Write a project and its data as one .zip FILE, which `open` and `evaluate` take."""
-    from edgestudio.project.bundle import write_bundle
+    from edgestudio.project.storage.bundle import write_bundle
     from edgestudio.project.storage.project_file import read_project
 
     project = read_project(project_file)[0]

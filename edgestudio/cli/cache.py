@@ -5,7 +5,7 @@ import click
 @click.option("--clear", is_flag=True, help="Remove every cached result.")
 def command(clear: bool) -> None:
     """Show where results are cached, and how much room they take."""
-    from edgestudio.evaluation.cache import Cache
+    from edgestudio.evaluation.engine.cache import Cache
 
     cache = Cache()
     if clear:

@@ -15,10 +15,10 @@ from edgestudio.core.settings import TRUTH_FORMS
 @shared.data_options
 def command(paths: tuple[Path, ...], form: str, **options: Any) -> None:
     """Write the truth of --gt, or of a project, into the folder DST in another form."""
-    from edgestudio.evaluation.notes import reading_notes
-    from edgestudio.project.dataset import open_dataset
+    from edgestudio.evaluation.survey.notes import reading_notes
+    from edgestudio.project.data.dataset import open_dataset
     from edgestudio.project.inputs import inputs_of
-    from edgestudio.report.truth.export import export_truth
+    from edgestudio.report.data.truth import export_truth
 
     if len(paths) > 2:
         raise InputError(f"There are {len(paths)} paths. Give the folder to write to, after a project if there is one.")

@@ -18,15 +18,15 @@ from edgestudio.core.messages import InputError, count_text
 @shared.work_options
 def command(target: Path, **options: Any) -> None:
     """Write the map of --detector or --model for each photo, as DST/<id>.png. There is no NMS unless --nms asks."""
-    from edgestudio.evaluation.detector_survey import survey_detector
-    from edgestudio.evaluation.findings import map_finding_notes
-    from edgestudio.project.dataset import open_dataset
+    from edgestudio.evaluation.survey.detectors import survey_detector
+    from edgestudio.evaluation.survey.findings import map_finding_notes
+    from edgestudio.project.data.dataset import open_dataset
     from edgestudio.project.inputs import inputs_of
-    from edgestudio.project.map_sources import DetectedMap
     from edgestudio.project.model import Project
     from edgestudio.project.options import with_options
-    from edgestudio.project.runs import pair_runs
-    from edgestudio.report.map_export import export_maps
+    from edgestudio.project.runs.maps import DetectedMap
+    from edgestudio.project.runs.pairing import pair_runs
+    from edgestudio.report.data.maps import export_maps
 
     project = with_options(Project(), options)
     if len(project.runs) != 1 or not project.data.images:

@@ -10,8 +10,8 @@ from edgestudio.cli.terminal import batch_with_progress, tell
 from edgestudio.core.messages import InputError
 
 if TYPE_CHECKING:
-    from edgestudio.evaluation.results import Evaluation
-    from edgestudio.evaluation.sensitivity import Variation
+    from edgestudio.evaluation.edges.results import Evaluation
+    from edgestudio.evaluation.edges.sensitivity import Variation
 
 
 @click.command("evaluate")
@@ -36,16 +36,16 @@ if TYPE_CHECKING:
 @shared.json_option
 def command(project_file: Path | None, **options: Any) -> None:
     """Score runs against ground truth, with no display."""
-    from edgestudio.evaluation.analysis import with_diagnoses, with_intervals
-    from edgestudio.evaluation.comparison import with_changes
-    from edgestudio.evaluation.results import Evaluation
-    from edgestudio.evaluation.scoring import evaluate_project
-    from edgestudio.evaluation.sensitivity import run_variations
-    from edgestudio.evaluation.slices import with_slices
+    from edgestudio.evaluation.edges.analysis import with_diagnoses, with_intervals
+    from edgestudio.evaluation.edges.comparison import with_changes
+    from edgestudio.evaluation.edges.results import Evaluation
+    from edgestudio.evaluation.edges.scoring import evaluate_project
+    from edgestudio.evaluation.edges.sensitivity import run_variations
+    from edgestudio.evaluation.edges.slices import with_slices
     from edgestudio.files.inputs import NO_INPUTS
     from edgestudio.project.inputs import inputs_of
+    from edgestudio.report.data.json_form import evaluation_json, json_text
     from edgestudio.report.export import export, parse_target, require_target
-    from edgestudio.report.json_form import evaluation_json, json_text
 
     project = shared.project_from(project_file, options)
     if project.boxes:
@@ -81,38 +81,34 @@ def command(project_file: Path | None, **options: Any) -> None:
 
 def _text(evaluation: "Evaluation", varied: dict[str, list["Variation"]]) -> str:
     from edgestudio.core.metrics.difference import difference_sentence
-    from edgestudio.evaluation.comparison import parts_between
-    from edgestudio.report import experiment_tables, mask_tables, tables
+    from edgestudio.evaluation.edges.comparison import parts_between
+    from edgestudio.report.tables import experiments, scores
 
     if not evaluation.ranked:
-        return str(tables.summary_table(evaluation))
-    parts: list[object] = [tables.summary_table(evaluation), tables.other_scores_table(evaluation)]
-    if (points := tables.points_table(evaluation)).rows:
+        return str(scores.summary_table(evaluation))
+    parts: list[object] = [scores.summary_table(evaluation), scores.other_scores_table(evaluation)]
+    if (points := scores.points_table(evaluation)).rows:
         parts.append(points)
-    parts += [
-        table for make in (mask_tables.classes_table, mask_tables.overlap_table) if (table := make(evaluation)).rows
-    ]
-    families = experiment_tables.groups_table(evaluation), experiment_tables.series_table(evaluation)
+    parts += [table for make in (scores.classes_table, scores.overlap_table) if (table := make(evaluation)).rows]
+    families = experiments.groups_table(evaluation), experiments.series_table(evaluation)
     parts += [table for table in families if table.rows]
-    if (differences := experiment_tables.differences_table(evaluation)).rows:
-        parts.append(f"{differences}\n{experiment_tables.differences_legend(evaluation)}")
+    if (differences := experiments.differences_table(evaluation)).rows:
+        parts.append(f"{differences}\n{experiments.differences_legend(evaluation)}")
     for result, baseline in evaluation.main_pairs:
         if split := parts_between(result, baseline):
-            parts.append(
-                f"{difference_sentence(result.name, baseline.name, split)}\n{experiment_tables.parts_table(split)}"
-            )
-            parts.append(experiment_tables.changes_table(evaluation.changes[result.name, baseline.name]))
+            parts.append(f"{difference_sentence(result.name, baseline.name, split)}\n{experiments.parts_table(split)}")
+            parts.append(experiments.changes_table(evaluation.changes[result.name, baseline.name]))
     if evaluation.slices:
-        parts.append(experiment_tables.slices_table(evaluation.slices))
+        parts.append(experiments.slices_table(evaluation.slices))
     for result in evaluation.ranked:
-        if (kinds := mask_tables.class_kinds_table(evaluation, result)).rows:
+        if (kinds := scores.class_kinds_table(evaluation, result)).rows:
             parts.append(f"Errors of {result.name}: the gain in F if a kind were mended\n{kinds}")
         if result.diagnosis:
             title = f"Errors of {result.name}, at threshold {result.protocol.grid[result.diagnosis.index]:.3g}"
-            parts.append(f"{title}\n{tables.kinds_table(result.diagnosis.costs)}")
+            parts.append(f"{title}\n{scores.kinds_table(result.diagnosis.costs)}")
         if result.name in varied:
             parts.append(
-                f"{result.name}, with one setting changed at a time\n{tables.sensitivity_table(varied[result.name])}"
+                f"{result.name}, with one setting changed at a time\n{scores.sensitivity_table(varied[result.name])}"
             )
     footer = [f"Data: {evaluation.data_text}", f"Protocol {evaluation.protocol_text}"]
     footer += [

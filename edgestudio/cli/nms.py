@@ -16,18 +16,18 @@ from edgestudio.core.messages import count_text
 @shared.work_options
 def command(source: str, target: Path, **options: Any) -> None:
     """Write each map of SRC after NMS, as DST/<id>.png."""
-    from edgestudio.evaluation.measuring_tasks import SurveyTask
-    from edgestudio.evaluation.survey import survey
+    from edgestudio.evaluation.survey.runs import survey
+    from edgestudio.evaluation.survey.tasks import SurveyTask
     from edgestudio.files.discovery.companions import map_entries
     from edgestudio.files.discovery.entries import own_ids
-    from edgestudio.project.dataset import Dataset
+    from edgestudio.project.data.dataset import Dataset
+    from edgestudio.project.data.truth import TruthSource
     from edgestudio.project.given_paths import absolute
     from edgestudio.project.inputs import inputs_of
     from edgestudio.project.model import Project, RunSpec
     from edgestudio.project.options import with_options
-    from edgestudio.project.runs import pair_runs
-    from edgestudio.project.sources import TruthSource
-    from edgestudio.report.map_export import export_maps
+    from edgestudio.project.runs.pairing import pair_runs
+    from edgestudio.report.data.maps import export_maps
 
     source = absolute(source)
     project = with_options(Project(runs=(RunSpec("maps", source),)), options)

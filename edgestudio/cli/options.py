@@ -47,7 +47,7 @@ def _one_path(flag: str, help: str) -> Decorator:
 def _unpacked(context: click.Context, argument: click.Parameter, path: Path | None) -> Path | None:
     if path is None or path.suffix.lower() != ".zip":
         return path
-    from edgestudio.project.bundle import unpack_bundle
+    from edgestudio.project.storage.bundle import unpack_bundle
 
     return unpack_bundle(path)
 

@@ -26,9 +26,9 @@ def command(results: tuple[str, ...], report: tuple[str, ...], **options: Any) -
     from edgestudio.project.setups import TableSetup, setups_of
     from edgestudio.project.storage.project_file import EXTENSION, read_project
     from edgestudio.report.export import parse_target, require_target
-    from edgestudio.report.paper_table.arranging import paper_table
-    from edgestudio.report.paper_table.forms import plain_table, table_file
-    from edgestudio.report.paper_table.sheets import read_sheet, result_inputs
+    from edgestudio.report.tables.arranging import paper_table
+    from edgestudio.report.tables.forms import plain_table, table_file
+    from edgestudio.report.tables.sheets import read_sheet, result_inputs
 
     given = [run_from(text) for text in results]
     paths = [Path(one.path or "") for one in given]

@@ -14,10 +14,10 @@ from edgestudio.core.messages import InputError, count_text, examples
 def command(target: Path, **options: Any) -> None:
     """Teach a detector from annotated photos. `--model FILE` runs it."""
     from edgestudio.detectors.taught import EXTENSION
-    from edgestudio.evaluation.notes import reading_notes
+    from edgestudio.evaluation.survey.notes import reading_notes
     from edgestudio.evaluation.teaching import teach
     from edgestudio.files.writing import require_writable, write_file
-    from edgestudio.project.dataset import open_dataset
+    from edgestudio.project.data.dataset import open_dataset
     from edgestudio.project.inputs import inputs_of
     from edgestudio.project.model import Project
     from edgestudio.project.options import with_options

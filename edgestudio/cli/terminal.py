@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 if TYPE_CHECKING:
-    from edgestudio.evaluation.batch import Batch
+    from edgestudio.evaluation.engine.batch import Batch
 
 
 def tell(text: object) -> None:
@@ -19,8 +19,8 @@ def batch_with_progress(options: dict[str, Any]) -> Iterator["Batch"]:
     import cv2
     from tqdm import tqdm
 
-    from edgestudio.evaluation.batch import Batch
-    from edgestudio.evaluation.cache import Cache
+    from edgestudio.evaluation.engine.batch import Batch
+    from edgestudio.evaluation.engine.cache import Cache
 
     cv2.setNumThreads(1)  # the batch already spreads images over the cores
     with tqdm(

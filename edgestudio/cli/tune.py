@@ -29,8 +29,9 @@ def command(
     from edgestudio.evaluation.tuning import axes_of, best_trial, is_plain_canny, open_for_search, score_setting, tune
     from edgestudio.project.given_paths import absolute
     from edgestudio.project.model import Project
-    from edgestudio.report.json_form import json_text, notes_json, protocol_json
-    from edgestudio.report.tables import Table, score_text, trials_table
+    from edgestudio.report.data.json_form import json_text, notes_json, protocol_json
+    from edgestudio.report.tables.scores import trials_table
+    from edgestudio.report.tables.table import Table, score_text
 
     project = shared.project_from(project_file, options)
     if project.is_empty or (test_images and not test_gt):

@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass, replace
 
-from edgestudio.project.drawing import Annotator
 from edgestudio.project.model import Project
-from edgestudio.project.work import ImageWork
+from edgestudio.project.work.drawing import Annotator
+from edgestudio.project.work.image_work import ImageWork
 
 
 @dataclass(frozen=True)

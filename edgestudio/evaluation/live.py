@@ -4,19 +4,19 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
-from edgestudio.evaluation import analysis
-from edgestudio.evaluation.analysis import with_agreement
 from edgestudio.evaluation.basis import basis_of
-from edgestudio.evaluation.batch import Batch
-from edgestudio.evaluation.overlap import with_overlap
-from edgestudio.evaluation.points import with_points
-from edgestudio.evaluation.results import FEW_RUNS, Evaluation, RunResult
-from edgestudio.evaluation.scoring import evaluate_gradually, unscored
-from edgestudio.evaluation.survey import glance
-from edgestudio.project.dataset import Dataset
+from edgestudio.evaluation.edges import analysis
+from edgestudio.evaluation.edges.analysis import with_agreement
+from edgestudio.evaluation.edges.overlap import with_overlap
+from edgestudio.evaluation.edges.points import with_points
+from edgestudio.evaluation.edges.results import FEW_RUNS, Evaluation, RunResult
+from edgestudio.evaluation.edges.scoring import evaluate_gradually, unscored
+from edgestudio.evaluation.engine.batch import Batch
+from edgestudio.evaluation.survey.runs import glance
+from edgestudio.project.data.dataset import Dataset
 from edgestudio.project.ids import RunKey
 from edgestudio.project.model import Project
-from edgestudio.project.run import Run
+from edgestudio.project.runs.run import Run
 
 OnScreen = Callable[[], tuple[int | None, Sequence[RunKey]]]  # the class, and the runs
 

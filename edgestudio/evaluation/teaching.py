@@ -7,8 +7,8 @@ import numpy as np
 from edgestudio.core.messages import InputError
 from edgestudio.core.sampling import spread
 from edgestudio.detectors.taught import examples_of, taught_bytes
-from edgestudio.evaluation.batch import Batch
-from edgestudio.project.dataset import Dataset
+from edgestudio.evaluation.engine.batch import Batch
+from edgestudio.project.data.dataset import Dataset
 
 MOST_PHOTOS = 60
 

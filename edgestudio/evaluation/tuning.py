@@ -8,16 +8,16 @@ import numpy as np
 from edgestudio.core.messages import InputError
 from edgestudio.core.metrics.scores import precision_recall_f
 from edgestudio.detectors.pipeline import Pipeline, steps_in
-from edgestudio.evaluation.batch import Batch
-from edgestudio.evaluation.detector_survey import survey_detector
-from edgestudio.evaluation.results import Evaluation
-from edgestudio.evaluation.scoring import evaluate_project
-from edgestudio.evaluation.tasks import TuneTask
-from edgestudio.project.dataset import Dataset, open_dataset
-from edgestudio.project.map_sources import DetectedMap
+from edgestudio.evaluation.edges.results import Evaluation
+from edgestudio.evaluation.edges.scoring import evaluate_project
+from edgestudio.evaluation.engine.batch import Batch
+from edgestudio.evaluation.engine.tasks import TuneTask
+from edgestudio.evaluation.survey.detectors import survey_detector
+from edgestudio.project.data.dataset import Dataset, open_dataset
 from edgestudio.project.model import DataSpec, Project, RunSpec
-from edgestudio.project.run import Run
-from edgestudio.project.runs import pair_runs
+from edgestudio.project.runs.maps import DetectedMap
+from edgestudio.project.runs.pairing import pair_runs
+from edgestudio.project.runs.run import Run
 
 Cell = tuple[int, ...]  # an index into the values of each axis
 _COARSE_CANNY = [[(sigma, ratio) for ratio in (1, 3, 6)] for sigma in (3, 5, 7, 1)]

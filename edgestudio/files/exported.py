@@ -9,8 +9,8 @@ from pathlib import Path
 
 from edgestudio.core.messages import InputError
 from edgestudio.files.fingerprints import fingerprint, has_fingerprint
+from edgestudio.files.folders import user_folder
 from edgestudio.files.inputs import NO_INPUTS, Inputs
-from edgestudio.files.user_folders import user_folder
 from edgestudio.files.writing import require_writable, write_file
 
 FORMAT = 1

@@ -9,21 +9,24 @@ from PySide6.QtWidgets import QWidget
 from edgestudio.core.settings import TRUTH_FORMS
 from edgestudio.detectors.soft import Prewitt, Sobel
 from edgestudio.gui.action import RECENT, Action, Menu, of_boxes, of_edges
-from edgestudio.gui.annotate_menu import annotate_menu
+from edgestudio.gui.annotate.actions import annotate_menu
 from edgestudio.gui.canvas.viewer import Viewer
 from edgestudio.gui.dialogs import file_flows as flows
+from edgestudio.gui.dialogs.dialog import TextDialog
 from edgestudio.gui.dialogs.export.dialog import show_export_dialog
-from edgestudio.gui.dialogs.manual import About, Manual
+from edgestudio.gui.dialogs.help import About, Manual
 from edgestudio.gui.dialogs.protocol import ProtocolDialog
-from edgestudio.gui.dialogs.sensitivity import explain_difference
 from edgestudio.gui.dialogs.tags import TagDialog
-from edgestudio.gui.dialogs.text import TextDialog
-from edgestudio.project.work import VERDICTS
-from edgestudio.workspace.commands import boxes, demo, review, settings, settling, studio, verdicts, viewing
+from edgestudio.gui.review.sensitivity import explain_difference
+from edgestudio.project.work.image_work import VERDICTS
+from edgestudio.workspace.annotate import settling
+from edgestudio.workspace.annotate.mode import ANNOTATE
+from edgestudio.workspace.boxes import picking
+from edgestudio.workspace.boxes.mode import BOXES
+from edgestudio.workspace.commands import opening, review, settings, verdicts, viewing
 from edgestudio.workspace.modes import MODES
-from edgestudio.workspace.modes.annotate import ANNOTATE
-from edgestudio.workspace.modes.boxes import BOXES
-from edgestudio.workspace.modes.review import REVIEW
+from edgestudio.workspace.review.mode import REVIEW
+from edgestudio.workspace.studio import tuning
 from edgestudio.workspace.workspace import Workspace
 
 
@@ -52,7 +55,7 @@ def action_table(workspace: Workspace, parts: WindowParts) -> dict[str, Menu]:
         "Help": [
             Action("Manual", lambda: Manual(parts.window).show()),
             Action("Keys", parts.show_help, ("?", "F1")),
-            Action("Open the demo", table.on(demo.open_demo)),
+            Action("Open the demo", table.on(opening.open_demo)),
             None,
             Action("About", lambda: About(parts.window).show()),
         ],
@@ -205,7 +208,7 @@ class _Table:
                     checked=lambda: workspace.view.tolerance_circle,
                     toolbars=(REVIEW.name,),
                 ),
-                Action("Pin to the contact sheet", lambda: studio.toggle_pin(workspace, workspace.view.image), ("Q",)),
+                Action("Pin to the contact sheet", lambda: tuning.toggle_pin(workspace, workspace.view.image), ("Q",)),
             ),
             None,
             self.palette("Colour-blind safe overlay", "safe"),
@@ -238,9 +241,9 @@ class _Table:
                 Action("Next run", self.on(review.step_run), ("R",)),
             ),
             *of_boxes(
-                Action("Next run of boxes", self.on(boxes.step_box_run), ("R",), is_in_help=False),
-                Action("Raise the score", self.on(boxes.step_score, 1), ("]",), is_in_help=False),
-                Action("Lower the score", self.on(boxes.step_score, -1), ("[",), is_in_help=False),
+                Action("Next run of boxes", self.on(picking.step_box_run), ("R",), is_in_help=False),
+                Action("Raise the score", self.on(picking.step_score, 1), ("]",), is_in_help=False),
+                Action("Lower the score", self.on(picking.step_score, -1), ("[",), is_in_help=False),
             ),
             Action("Next class", self.on(review.step_class, 1), ("Ctrl+Down",), None, lambda: workspace.whole.classes),
             Action(
@@ -284,8 +287,8 @@ class _Table:
             ),
             None,
             *of_edges(
-                Action("Add Sobel", self.on(studio.add_gradient_run, Sobel), enabled=self.has_photos),
-                Action("Add Prewitt", self.on(studio.add_gradient_run, Prewitt), enabled=self.has_photos),
+                Action("Add Sobel", self.on(tuning.add_gradient_run, Sobel), enabled=self.has_photos),
+                Action("Add Prewitt", self.on(tuning.add_gradient_run, Prewitt), enabled=self.has_photos),
             ),
             None,
             Action("Cancel", self._parts.cancel_job, ("Ctrl+.",)),

@@ -4,25 +4,30 @@ import gc
 import os
 import signal
 import sys
+import time
+import traceback
+from contextlib import suppress
 from pathlib import Path
+from types import TracebackType
 
 from pyqtgraph.util.garbage_collector import GarbageCollector
 from PySide6.QtCore import QSize, Qt, QTimer
 from PySide6.QtWidgets import QApplication
 
+from edgestudio import __version__
 from edgestudio.core.messages import InputError
+from edgestudio.files.folders import user_folder
 from edgestudio.files.writing import write_file
 from edgestudio.gui.dialogs.export.dialog import show_export_dialog
-from edgestudio.gui.error_handler import show_errors_in
-from edgestudio.gui.painting import png_of
 from edgestudio.gui.theme import THEMES
+from edgestudio.gui.widgets.painting import png_of
 from edgestudio.gui.window import Window
 from edgestudio.project.inputs import inputs_of
 from edgestudio.project.model import Project
 from edgestudio.workspace import preferences
-from edgestudio.workspace.commands import demo
+from edgestudio.workspace.commands import opening
 from edgestudio.workspace.commands.opening import start_project
-from edgestudio.workspace.workspace import Workspace
+from edgestudio.workspace.workspace import Notice, Workspace
 
 SCREENSHOT_SIZE = QSize(1366, 768)
 QUIT_SECONDS = 0.6
@@ -101,7 +106,7 @@ def _begin(workspace: Workspace, project: Project | None, project_file: Path | N
         except InputError as error:
             workspace.refuse(error)
     else:
-        demo.open_demo(workspace)
+        opening.open_demo(workspace)
 
 
 def _exit_when_idle(application: QApplication, workspace: Workspace) -> None:
@@ -116,3 +121,25 @@ def _exit_when_idle(application: QApplication, workspace: Workspace) -> None:
     timer = QTimer(application, interval=80)
     timer.timeout.connect(look)
     timer.start()
+
+
+def show_errors_in(workspace: Workspace) -> None:
+    previous = sys.excepthook
+
+    def handle(kind: type[BaseException], error: BaseException, trace: TracebackType | None) -> None:
+        if isinstance(error, InputError):
+            workspace.refuse(error)
+            return
+        previous(kind, error, trace)
+        log = user_folder("log") / "errors.log"
+        with suppress(OSError):
+            log.parent.mkdir(parents=True, exist_ok=True)
+            with log.open("a", encoding="utf-8", errors="replace") as file:
+                print(time.strftime("%F %T"), __version__, "".join(traceback.format_exception(error)), file=file)
+        text = f"EdgeStudio met an error of its own: {kind.__name__}: {error}. The details are in {log}."
+        is_repeat = workspace.notice and workspace.notice.text.startswith(text)  # showing it may raise it again
+        if not is_repeat:
+            workspace.notice = Notice(text)  # before saving, which redraws the window too
+            workspace.notify(Notice(f"{text} Your work is saved." if workspace.document.flush() else text))
+
+    sys.excepthook = handle

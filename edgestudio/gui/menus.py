@@ -7,9 +7,9 @@ from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMainWindow, QMenu, QSizePolicy, QToolBar, QToolButton, QWidget
 
 from edgestudio.gui.action import RECENT, Action, Menu
-from edgestudio.gui.fields import Choice
 from edgestudio.gui.theme import THEMES, icon
-from edgestudio.gui.widgets import caption
+from edgestudio.gui.widgets.basic import caption
+from edgestudio.gui.widgets.fields import Choice
 from edgestudio.workspace import preferences
 from edgestudio.workspace.modes import MODES
 from edgestudio.workspace.workspace import Workspace

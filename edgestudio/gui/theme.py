@@ -7,7 +7,7 @@ from PySide6.QtGui import QColor, QIcon, QImage, QPainter, QPalette, QPixmap
 from PySide6.QtSvg import QSvgRenderer
 from PySide6.QtWidgets import QApplication
 
-from edgestudio.files.resources import resource
+from edgestudio.files.folders import resource
 
 
 @dataclass(frozen=True)

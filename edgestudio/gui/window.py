@@ -8,45 +8,44 @@ from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeyEvent
 from PySide6.QtWidgets import QMainWindow, QSplitter, QStackedWidget, QTabWidget, QWidget
 
 from edgestudio.gui.actions import WindowParts, action_table
-from edgestudio.gui.canvas.sheet_viewer import SheetViewer
-from edgestudio.gui.canvas.tools import TOOLS
+from edgestudio.gui.annotate.agreement import Agreement
+from edgestudio.gui.annotate.annotators import Annotators
+from edgestudio.gui.annotate.measure import Measure
+from edgestudio.gui.annotate.strokes_panel import Strokes
+from edgestudio.gui.annotate.tools import TOOLS
+from edgestudio.gui.boxes.confusion import Confusion
+from edgestudio.gui.boxes.curves import BoxCurves
+from edgestudio.gui.boxes.errors import BoxErrorsPanel, CocoPanel
+from edgestudio.gui.boxes.lists import BoxLists
+from edgestudio.gui.boxes.sliders import BoxSliders
 from edgestudio.gui.canvas.viewer import Viewer
 from edgestudio.gui.dialogs import file_flows
 from edgestudio.gui.dialogs.data import dropped_paths
-from edgestudio.gui.dialogs.help_sheet import HelpSheet
+from edgestudio.gui.dialogs.help import HelpSheet
 from edgestudio.gui.menus import Menus
-from edgestudio.gui.panel import Panel
-from edgestudio.gui.panels.agreement import Agreement
-from edgestudio.gui.panels.annotators import Annotators
 from edgestudio.gui.panels.banner import Banner
-from edgestudio.gui.panels.boxes.confusion import Confusion
-from edgestudio.gui.panels.boxes.curves import BoxCurves
-from edgestudio.gui.panels.boxes.errors import BoxErrorsPanel, CocoPanel
-from edgestudio.gui.panels.boxes.lists import BoxLists
-from edgestudio.gui.panels.boxes.sliders import BoxSliders
-from edgestudio.gui.panels.calibration import Calibration
 from edgestudio.gui.panels.canvas_bars import Legend, ThresholdBar, VerdictBar
 from edgestudio.gui.panels.classes import Classes
-from edgestudio.gui.panels.compare import Compare
-from edgestudio.gui.panels.errors import Errors
 from edgestudio.gui.panels.grid import Grid
 from edgestudio.gui.panels.images import Images
-from edgestudio.gui.panels.measure import Measure
 from edgestudio.gui.panels.notes import Notes
 from edgestudio.gui.panels.pr_plot import PrPlot
 from edgestudio.gui.panels.runs import Runs
-from edgestudio.gui.panels.scores import Scores
-from edgestudio.gui.panels.search import SearchPanel
 from edgestudio.gui.panels.series import SeriesPlot
-from edgestudio.gui.panels.setting import Setting
-from edgestudio.gui.panels.slices import Slices
 from edgestudio.gui.panels.status import Status
-from edgestudio.gui.panels.strokes import Strokes
-from edgestudio.gui.panels.tiles import ContactSheet, Gallery
 from edgestudio.gui.panels.welcome import Welcome
 from edgestudio.gui.place import Place
+from edgestudio.gui.review.calibration import Calibration
+from edgestudio.gui.review.compare import Compare
+from edgestudio.gui.review.errors import Errors, Gallery
+from edgestudio.gui.review.scores import Scores
+from edgestudio.gui.review.slices import Slices
+from edgestudio.gui.studio.contact_sheet import ContactSheet, SheetViewer
+from edgestudio.gui.studio.search import SearchPanel
+from edgestudio.gui.studio.setting import Setting
 from edgestudio.gui.theme import THEMES, apply_theme, icon
-from edgestudio.gui.widgets import column, holder, scrolling
+from edgestudio.gui.widgets.basic import column, holder, scrolling
+from edgestudio.gui.widgets.panel import Panel
 from edgestudio.workspace.workspace import Workspace
 
 _TABS: dict[str, dict[str, type[Panel]]] = {

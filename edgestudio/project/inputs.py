@@ -1,13 +1,14 @@
-"""Every file that a project reads, or would read."""
+"""The files that a project reads, and finding them again after they have moved."""
 
 from contextlib import suppress
 from pathlib import Path
 
 from edgestudio.core.messages import InputError
 from edgestudio.files.discovery import listing
+from edgestudio.files.discovery.listing import source_exists
 from edgestudio.files.inputs import Inputs
 from edgestudio.project.boxes.truth import box_inputs
-from edgestudio.project.dataset import open_dataset
+from edgestudio.project.data.dataset import open_dataset
 from edgestudio.project.model import Project
 
 
@@ -34,3 +35,29 @@ def inputs_of(project: Project, project_file: Path | None = None) -> Inputs:
         folders=frozenset(folders),
         trees=frozenset(source for source in sources - folders if source.is_dir()),
     )
+
+
+def lost_sources(project: Project) -> list[str]:
+    return [source for source in project.sources if not source_exists(source)]
+
+
+def relocated(project: Project, old: str, new: str) -> Project:
+    """Moves one source, and with it every other lost one that the same move brings back."""
+    if _is_wildcard(Path(old).name) and not _is_wildcard(Path(new).name):
+        new = str(Path(new) / Path(old).name)
+    moves = [(Path(old), Path(new)), *zip(Path(old).parents, Path(new).parents, strict=False)]
+
+    def move(source: str) -> str:
+        if source == old:
+            return new
+        if source_exists(source):
+            return source
+        path = Path(source)
+        candidates = (str(after / path.relative_to(before)) for before, after in moves if path.is_relative_to(before))
+        return next(filter(source_exists, candidates), source)
+
+    return project.with_paths(move)
+
+
+def _is_wildcard(name: str) -> bool:
+    return "*" in name or "?" in name

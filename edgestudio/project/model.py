@@ -21,9 +21,9 @@ from edgestudio.detectors.pipeline import Pipeline
 from edgestudio.files.formats.benchmark_text import ImportedCurve
 from edgestudio.files.photos import parse_bands
 from edgestudio.files.predictions import Selection
-from edgestudio.project.drawing import Annotator, Label
 from edgestudio.project.ids import FIRST_ANNOTATOR, LIVE_RUN, ImageKey, RunKey, is_added, unused_name
-from edgestudio.project.work import ImageWork
+from edgestudio.project.work.drawing import Annotator, Label
+from edgestudio.project.work.image_work import ImageWork
 
 OWN_WHITE = Remedy("Use each photo's own depth", "white", "auto")
 FIRST_PIPELINE = Pipeline((Canny(high=50.0, white="auto", precision="float"),))

@@ -11,11 +11,11 @@ from edgestudio.detectors.canny import Canny
 from edgestudio.detectors.pipeline import STEPS, Pipeline
 from edgestudio.files.formats.benchmark_text import read_curves
 from edgestudio.files.photos import parse_bands
-from edgestudio.project.dataset import open_dataset
+from edgestudio.project.data.dataset import open_dataset
 from edgestudio.project.given_paths import absolute, run_from
 from edgestudio.project.model import BoxSpec, DataSpec, Project, RunSpec
-from edgestudio.project.run_patterns import new_runs, with_pattern
-from edgestudio.project.runs import pair_runs
+from edgestudio.project.runs.pairing import pair_runs
+from edgestudio.project.runs.patterns import new_runs, with_pattern
 
 
 def with_options(project: Project, options: dict[str, Any]) -> Project:

@@ -7,23 +7,23 @@ from typing import TYPE_CHECKING
 
 from edgestudio.core.messages import InputError, Note
 from edgestudio.core.stop import Stop
-from edgestudio.evaluation.analysis import with_agreement, with_diagnoses, with_intervals
-from edgestudio.evaluation.batch import Batch
-from edgestudio.evaluation.overlap import with_overlap
-from edgestudio.evaluation.results import Evaluation
-from edgestudio.evaluation.slices import with_slices
+from edgestudio.evaluation.edges.analysis import with_agreement, with_diagnoses, with_intervals
+from edgestudio.evaluation.edges.overlap import with_overlap
+from edgestudio.evaluation.edges.results import Evaluation
+from edgestudio.evaluation.edges.slices import with_slices
+from edgestudio.evaluation.engine.batch import Batch
 from edgestudio.files.inputs import Inputs
 from edgestudio.files.writing import file_name, require_writable, require_writable_folder, write_file
 from edgestudio.project.given_paths import absolute
 from edgestudio.project.ids import unused_name
-from edgestudio.report.benchmark_files import SUMMARY_FILES, benchmark_files
 from edgestudio.report.boxes.tables import boxes_json
-from edgestudio.report.csv_forms import images_csv, summary_csv, thresholds_csv
-from edgestudio.report.json_form import evaluation_json, json_text
-from edgestudio.report.paper_table.forms import table_file
+from edgestudio.report.data.benchmark_files import SUMMARY_FILES, benchmark_files
+from edgestudio.report.data.csv_forms import images_csv, summary_csv, thresholds_csv
+from edgestudio.report.data.json_form import evaluation_json, json_text
+from edgestudio.report.tables.forms import table_file
 
 if TYPE_CHECKING:
-    from edgestudio.report.blocks import Report
+    from edgestudio.report.documents.blocks import Report
     from edgestudio.report.paper import Paper
 
 FIGURE_SUFFIXES = (".svg", ".png", ".pdf")
@@ -124,7 +124,7 @@ def _content(evaluation: Evaluation, target: Target, batch: Batch, project_file:
 
 def report_of(paper: "Paper", project_file: Path | None, stop: Stop, is_sketch: bool = False) -> "Report":
     from edgestudio.report.boxes.report import box_report
-    from edgestudio.report.edge_report import edge_report
+    from edgestudio.report.documents.edge_report import edge_report
 
     return (
         box_report(paper, project_file, is_sketch)
@@ -161,11 +161,11 @@ def _noting_unscored_runs(evaluation: Evaluation) -> Evaluation:
 
 def report_file(report: "Report", suffix: str) -> bytes:
     if suffix == ".pdf":
-        from edgestudio.report.pdf_report import pdf_report
+        from edgestudio.report.documents.pdf_report import pdf_report
 
         return pdf_report(report)
 
-    from edgestudio.report.html_report import html_report
+    from edgestudio.report.documents.html_report import html_report
 
     return html_report(report)
 

@@ -9,19 +9,19 @@ from edgestudio.core.memo import Identity, Memo
 from edgestudio.core.messages import InputError
 from edgestudio.core.metrics.regions import Box
 from edgestudio.core.stop import Stop
-from edgestudio.evaluation.batch import Batch
-from edgestudio.evaluation.results import Evaluation, RunResult, Slice, SliceScore
-from edgestudio.evaluation.slices import TagColumns, measured_columns, score_slices, slices_of, tag_columns
+from edgestudio.evaluation.edges.results import Evaluation, RunResult, Slice, SliceScore
+from edgestudio.evaluation.edges.slices import TagColumns, measured_columns, score_slices, slices_of, tag_columns
+from edgestudio.evaluation.engine.batch import Batch
 from edgestudio.files.fingerprints import signature
 from edgestudio.project.model import Project
 from edgestudio.project.setups import StripColumn, StripRow, setups_of
 from edgestudio.report.figures.chart_figure import chart_figure
 from edgestudio.report.figures.charts import Chart, box_chart, pr_chart, series_chart, slices_chart
+from edgestudio.report.figures.pictures import ImagePictures
 from edgestudio.report.figures.plot import Plot
 from edgestudio.report.figures.strip import LONGEST, Strip, StripPicture, completed, result_of, strip_figure
-from edgestudio.report.paper_table.arranging import PaperTable, paper_table
-from edgestudio.report.paper_table.sheets import Sheet, read_sheet, sheet_of
-from edgestudio.report.pictures import ImagePictures
+from edgestudio.report.tables.arranging import PaperTable, paper_table
+from edgestudio.report.tables.sheets import Sheet, read_sheet, sheet_of
 
 
 class Paper:

@@ -15,7 +15,7 @@ from edgestudio.project.model import Project
 from edgestudio.project.storage.project_file import ChangedElsewhere, read_project, write_project
 from edgestudio.workspace import preferences
 from edgestudio.workspace.history import History
-from edgestudio.workspace.jobs import Job, JobQueue, Jobs
+from edgestudio.workspace.jobs.queues import Job, JobQueue, Jobs
 
 AUTOSAVE_MS = 300
 RETRY_MS = 5000

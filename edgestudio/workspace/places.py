@@ -11,8 +11,8 @@ from typing import Any
 
 from edgestudio.core.messages import InputError
 from edgestudio.files.discovery.listing import nearest_folder
+from edgestudio.files.folders import user_folder
 from edgestudio.files.inputs import NO_INPUTS
-from edgestudio.files.user_folders import user_folder
 from edgestudio.files.writing import write_file
 from edgestudio.project.ids import RunKey
 from edgestudio.project.model import Project

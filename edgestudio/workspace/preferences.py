@@ -8,8 +8,8 @@ from pathlib import Path
 from typing import Any
 
 from edgestudio.core.messages import InputError
+from edgestudio.files.folders import user_folder
 from edgestudio.files.inputs import NO_INPUTS
-from edgestudio.files.user_folders import user_folder
 from edgestudio.files.writing import file_name, write_file
 from edgestudio.project.given_paths import default_name
 from edgestudio.project.model import Project

@@ -6,9 +6,9 @@ from typing import TypedDict
 from edgestudio.core.geometry.lines import Position
 from edgestudio.core.metrics.consensus import Dispute
 from edgestudio.core.metrics.regions import Box, Region
-from edgestudio.evaluation.results import Slice
+from edgestudio.evaluation.edges.results import Slice
 from edgestudio.project.ids import RunKey
-from edgestudio.project.strokes import Stroke
+from edgestudio.project.work.strokes import Stroke
 from edgestudio.render.tone import Tone
 
 UNREVIEWED, DISAGREED = "not reviewed", "disagreed on"

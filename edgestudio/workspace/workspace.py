@@ -15,34 +15,34 @@ from edgestudio.core.memo import Identity, Memo
 from edgestudio.core.messages import InputError, Note
 from edgestudio.core.metrics.regions import Region
 from edgestudio.core.metrics.scores import Point, point_of
-from edgestudio.evaluation.cache import Cache
+from edgestudio.evaluation.edges.results import Evaluation, RunResult
+from edgestudio.evaluation.engine.cache import Cache
 from edgestudio.evaluation.live import LiveRequest
-from edgestudio.evaluation.notes import work_notes
-from edgestudio.evaluation.results import Evaluation, RunResult
-from edgestudio.project.attachment import Attachment, PlacedWork
+from edgestudio.evaluation.survey.notes import work_notes
 from edgestudio.project.ids import LIVE_RUN, ImageKey, RunKey, is_added
 from edgestudio.project.model import Project, RunSpec
-from edgestudio.project.run import Run
-from edgestudio.project.work import NO_WORK, ImageWork
+from edgestudio.project.runs.run import Run
+from edgestudio.project.work.attachment import Attachment, PlacedWork
+from edgestudio.project.work.image_work import NO_WORK, ImageWork
 from edgestudio.render.colours import LIVE_COLOUR, OVERLAY_PALETTES, run_colour
 from edgestudio.workspace import preferences
-from edgestudio.workspace.box_view import BoxView, box_view
+from edgestudio.workspace.annotate.mode import ANNOTATE
+from edgestudio.workspace.boxes.mode import BOXES
+from edgestudio.workspace.boxes.view import BoxView, box_view
 from edgestudio.workspace.document import Document
-from edgestudio.workspace.filtered_scores import FilteredScores, FilterScorer
 from edgestudio.workspace.history import Edit
-from edgestudio.workspace.image_rows import ImageRows, RowMaker
-from edgestudio.workspace.inspector import Inspector
-from edgestudio.workspace.jobs import Jobs
+from edgestudio.workspace.jobs.queues import Jobs
+from edgestudio.workspace.jobs.scoreboard import Scoreboard
+from edgestudio.workspace.jobs.watching import NewRuns
+from edgestudio.workspace.mode import Mode
 from edgestudio.workspace.modes import MODES
-from edgestudio.workspace.modes.annotate import ANNOTATE
-from edgestudio.workspace.modes.boxes import BOXES
-from edgestudio.workspace.modes.canny import CANNY
-from edgestudio.workspace.modes.mode import Mode
-from edgestudio.workspace.modes.review import REVIEW
-from edgestudio.workspace.new_runs import NewRuns
-from edgestudio.workspace.requests import image_request
-from edgestudio.workspace.scene import Inspection
-from edgestudio.workspace.scoreboard import Scoreboard
+from edgestudio.workspace.review.mode import REVIEW
+from edgestudio.workspace.scenes.inspector import Inspector
+from edgestudio.workspace.scenes.requests import image_request
+from edgestudio.workspace.scenes.scene import Inspection
+from edgestudio.workspace.studio.mode import CANNY
+from edgestudio.workspace.table.filtered_scores import FilteredScores, FilterScorer
+from edgestudio.workspace.table.image_rows import ImageRows, RowMaker
 from edgestudio.workspace.view import MOST_PANES, Offer, Pane, ViewChanges, ViewState
 
 

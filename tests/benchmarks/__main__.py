@@ -6,7 +6,7 @@ import tempfile
 from importlib import import_module
 from pathlib import Path
 
-from tests.samples import DATA
+from tests.support.samples import DATA
 
 GROUPS = ("commands", "large", "detectors", "window", "experiments", "paper", "classes", "boxes", "peer")
 
@@ -20,7 +20,7 @@ def main(groups):
         if not os.environ.get("DISPLAY"):
             os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
         os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
-        import_module("edgestudio.evaluation.warm_up").load_kernels()
+        import_module("edgestudio.evaluation.engine.warm_up").load_kernels()
         for group in groups:
             for figure in import_module(f"tests.benchmarks.{group}").measure(Path(scratch)):
                 print(figure, flush=True)

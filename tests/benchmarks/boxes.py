@@ -11,7 +11,7 @@ from edgestudio.project.model import Project
 from edgestudio.project.options import with_options
 from tests.benchmarks.measuring import Figure, command
 from tests.benchmarks.window import in_a_window, latency
-from tests.driving import User
+from tests.support.driving import User
 
 
 def measure(scratch):

@@ -7,11 +7,11 @@ import numpy as np
 
 from edgestudio.core.edges.sweep import sweep
 from edgestudio.core.protocol import preset
-from edgestudio.project.dataset import open_dataset
+from edgestudio.project.data.dataset import open_dataset
 from edgestudio.project.model import DataSpec, Project
 from tests.benchmarks.measuring import ALONE, Figure, command, seconds
-from tests.samples import load
-from tests.streets import write_streets
+from tests.support.samples import load
+from tests.support.streets import write_streets
 
 
 def measure(scratch):

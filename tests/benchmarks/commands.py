@@ -9,15 +9,15 @@ from scipy.io import loadmat
 import edgestudio
 from edgestudio.core.metrics import bootstrap
 from edgestudio.core.stop import Stop
-from edgestudio.evaluation.batch import Batch
-from edgestudio.evaluation.survey import survey
+from edgestudio.evaluation.engine.batch import Batch
+from edgestudio.evaluation.survey.runs import survey
 from edgestudio.files.truth import read_truth
-from edgestudio.project.dataset import open_dataset
+from edgestudio.project.data.dataset import open_dataset
+from edgestudio.project.data.truth import truth_findings
 from edgestudio.project.model import DataSpec, Project, RunSpec
-from edgestudio.project.runs import pair_runs
-from edgestudio.project.sources import truth_findings
+from edgestudio.project.runs.pairing import pair_runs
 from tests.benchmarks.measuring import ALONE, HED, IDS, PHOTOS, PIDINET, TRUTH, Figure, best_in_turns, command, seconds
-from tests.samples import load
+from tests.support.samples import load
 
 CANNY = ("--images", PHOTOS, "--canny", "sigma=2.5,ratio=0.5")
 

@@ -10,7 +10,7 @@ from edgestudio.detectors.clean_up import MinArea
 from edgestudio.detectors.detection import detect
 from edgestudio.detectors.pipeline import Pipeline
 from tests.benchmarks.measuring import ALONE, PHOTOS, PIDINET, TRUTH, Figure, best_in_turns, command, seconds
-from tests.samples import DATA, load
+from tests.support.samples import DATA, load
 
 CRACKS, MODEL = DATA / "cracks", DATA / "models/LDC_640x360.onnx"
 

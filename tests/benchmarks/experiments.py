@@ -7,11 +7,11 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
 from edgestudio.project.model import DataSpec, Project, RunSpec
-from edgestudio.project.run_patterns import with_pattern
+from edgestudio.project.runs.patterns import with_pattern
 from edgestudio.workspace.commands.runs import set_baseline
 from tests.benchmarks.measuring import ALONE, PHOTOS, TRUTH, Figure, checkpoints, command, ten_times
 from tests.benchmarks.window import in_a_window, latency, longest_stall
-from tests.driving import User, spin, wait_until
+from tests.support.driving import User, spin, wait_until
 
 
 def measure(scratch):

@@ -9,7 +9,7 @@ import cv2
 import numpy as np
 
 from edgestudio.files.truth import read_truth
-from tests.samples import COMMAND, DATA, load, save, save_bsds_truth
+from tests.support.samples import COMMAND, DATA, load, save, save_bsds_truth
 
 PHOTOS, TRUTH = DATA / "bsds500/images/test", DATA / "bsds500/groundTruth/test"
 HED, PIDINET = DATA / "runs/hed-nms", DATA / "runs/pidinet"

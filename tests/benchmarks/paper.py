@@ -4,8 +4,8 @@ from edgestudio.files.formats.benchmark_text import read_curves
 from edgestudio.project.model import DataSpec, Project, RunSpec
 from tests.benchmarks.measuring import HED, PHOTOS, PIDINET, TRUTH, Figure
 from tests.benchmarks.window import in_a_window, latency
-from tests.driving import User
-from tests.samples import DATA
+from tests.support.driving import User
+from tests.support.samples import DATA
 
 
 def measure(scratch):

@@ -7,7 +7,7 @@ from edgestudio.core.edges.sweep import sweep
 from edgestudio.core.protocol import Protocol
 from edgestudio.files.truth import read_truth
 from tests.benchmarks.measuring import HED, TRUTH, Figure, seconds
-from tests.samples import load
+from tests.support.samples import load
 
 PROTOCOL = Protocol(nms="none")
 

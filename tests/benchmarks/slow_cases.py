@@ -5,7 +5,7 @@ from functools import cache
 import cv2
 import numpy as np
 
-from tests.samples import DATA, load, save
+from tests.support.samples import DATA, load, save
 
 
 def deepcrack(folder, times):

@@ -14,15 +14,16 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from edgestudio.gui.app import prepare
-from edgestudio.project.attachment import Attachment
-from edgestudio.project.dataset import Dataset
+from edgestudio.project.data.dataset import Dataset
 from edgestudio.project.model import DataSpec, Project, RunSpec
-from edgestudio.project.strokes import Stroke
-from edgestudio.workspace.commands import annotation, studio
+from edgestudio.project.work.attachment import Attachment
+from edgestudio.project.work.strokes import Stroke
+from edgestudio.workspace.annotate import annotation
 from edgestudio.workspace.preferences import recent_projects
+from edgestudio.workspace.studio import tuning
 from tests.benchmarks.measuring import HED, PHOTOS, PIDINET, TRUTH, Figure, mosaic, seconds
-from tests.driving import LEFT, PLAIN, User, spin, wait_until
-from tests.samples import load, save
+from tests.support.driving import LEFT, PLAIN, User, spin, wait_until
+from tests.support.samples import load, save
 
 BSDS = Project(DataSpec(str(TRUTH), str(PHOTOS)), (RunSpec("HED", str(HED)), RunSpec("PiDiNet", str(PIDINET))))
 # The raw maps without NMS keep every core busy for as long as a measurement takes.
@@ -106,7 +107,7 @@ def canny_latency(user):
 
 
 def last_step_latency(user):
-    studio.start_with(user.workspace, "Dark lines")
+    tuning.start_with(user.workspace, "Dark lines")
     user.workspace.show(step=2)
     slider = user.settle().window.tabs["canny"].widget(0).widget().values["min-area"].dials["Pixels"].slider
     step = partial(QTest.keyClick, slider, Qt.Key.Key_Right)

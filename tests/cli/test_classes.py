@@ -21,17 +21,17 @@ from edgestudio.core.protocol import preset
 from edgestudio.files.formats import semantic
 from edgestudio.files.formats.images import read_image
 from edgestudio.files.formats.matlab import read_matlab
-from edgestudio.project.dataset import open_dataset
-from edgestudio.project.drawing import Drawing
+from edgestudio.project.data.dataset import open_dataset
 from edgestudio.project.ids import ImageKey
 from edgestudio.project.model import DataSpec, Project
 from edgestudio.project.storage.project_file import write_project
-from edgestudio.project.strokes import Stroke
-from edgestudio.project.work import ImageWork
-from tests.driving import project_of
-from tests.report.test_paper import compiled
-from tests.samples import load, save
-from tests.streets import LABELS, class_map, street, write_streets
+from edgestudio.project.work.drawing import Drawing
+from edgestudio.project.work.image_work import ImageWork
+from edgestudio.project.work.strokes import Stroke
+from tests.support.documents import compiled
+from tests.support.driving import project_of
+from tests.support.samples import load, save
+from tests.support.streets import LABELS, class_map, street, write_streets
 
 SIZE = (128, 256)
 

@@ -12,7 +12,7 @@ from pytest import approx
 
 from edgestudio.core.edges.nms import apply_nms
 from edgestudio.core.metrics.error_kinds import KINDS
-from tests.samples import COMMAND, load, write_set
+from tests.support.samples import COMMAND, load, write_set
 
 
 def test_the_json_has_its_promised_keys(cli, sample):

@@ -9,15 +9,14 @@ from scipy.io import loadmat, savemat
 
 from edgestudio.core.maps import pixels_of
 from edgestudio.core.settings import TRUTH_FORMS
-from edgestudio.project.dataset import open_dataset
-from edgestudio.project.drawing import Annotator, Drawing, Label
-from edgestudio.project.importing import drawings_of
+from edgestudio.project.data.dataset import open_dataset
 from edgestudio.project.model import DataSpec, Project
-from edgestudio.project.packing import pack
 from edgestudio.project.storage.project_file import write_project
-from edgestudio.project.strokes import Stroke
-from edgestudio.project.work import ImageWork
-from tests.samples import save
+from edgestudio.project.work.drawing import Annotator, Drawing, Label
+from edgestudio.project.work.image_work import ImageWork
+from edgestudio.project.work.importing import drawings_of
+from edgestudio.project.work.strokes import Stroke, pack
+from tests.support.samples import save
 
 SHAPE = (120, 160)
 STROKES = (

@@ -7,11 +7,11 @@ import pytest
 from onnx import helper
 from pytest import approx
 
-from edgestudio.evaluation import tasks
-from edgestudio.evaluation.batch import BYTES_A_PIXEL, Batch
-from edgestudio.evaluation.memory import available_memory
-from tests.models import save_edge_model, save_model
-from tests.samples import load, save
+from edgestudio.evaluation.engine import tasks
+from edgestudio.evaluation.engine.batch import BYTES_A_PIXEL, Batch
+from edgestudio.evaluation.engine.memory import available_memory
+from tests.support.models import save_edge_model, save_model
+from tests.support.samples import load, save
 
 
 def scored(cli, sample, *options):
@@ -97,7 +97,7 @@ def test_teaching_is_repeatable_and_says_where_it_flatters(cli, sample, tmp_path
 
 def test_a_detector_run_has_as_many_workers_as_fit(cli, sample, monkeypatch):
     counts, thread_count = [], Batch.thread_count
-    monkeypatch.setattr("edgestudio.evaluation.batch.available_memory", lambda: 2 * 120 * 160 * BYTES_A_PIXEL)
+    monkeypatch.setattr("edgestudio.evaluation.engine.batch.available_memory", lambda: 2 * 120 * 160 * BYTES_A_PIXEL)
     monkeypatch.setattr(Batch, "thread_count", lambda self: counts.append(thread_count(self)) or counts[-1])
     scored(cli, sample, "--canny", "sigma=2", "--workers", 8)
     assert counts[-1] == 2

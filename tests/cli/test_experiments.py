@@ -7,8 +7,8 @@ import numpy as np
 import pytest
 
 import edgestudio
-from edgestudio.project import sources
-from tests.samples import save, write_set
+from edgestudio.project.data import truth
+from tests.support.samples import save, write_set
 
 IDS_12 = tuple(f"{number:03}" for number in range(12))
 
@@ -50,8 +50,8 @@ def test_a_group_is_the_mean_and_deviation_of_its_seeds_scored_alone(cli, sample
 def test_each_truth_file_is_decoded_once_for_all_runs(cli, tmp_path, monkeypatch):
     sample, decoded = write_set(tmp_path, IDS_12), []
     copy_runs(sample, *(f"many/{number}" for number in range(6)))
-    read = sources.read_truth
-    monkeypatch.setattr(sources, "read_truth", lambda path, *rest: decoded.append(path.stem) or read(path, *rest))
+    read = truth.read_truth
+    monkeypatch.setattr(truth, "read_truth", lambda path, *rest: decoded.append(path.stem) or read(path, *rest))
     cli.json("evaluate", "--gt", sample.gt, "--runs", tmp_path / "many/*", "--no-cache")
     assert sorted(decoded) == list(IDS_12)
 

@@ -13,7 +13,7 @@ from edgestudio.core.stop import Stop
 from edgestudio.evaluation.boxes.results import BoxEvaluation, BoxRun
 from edgestudio.evaluation.boxes.review import boxes_in, confusion, in_cell
 from edgestudio.project.model import RunSpec
-from edgestudio.project.run import Run
+from edgestudio.project.runs.run import Run
 
 
 def box(place, score=0.0, of=0, width=10, image=0, crowd=False, difficult=False):

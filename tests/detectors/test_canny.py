@@ -9,7 +9,7 @@ from edgestudio.core.maps import mask_of
 from edgestudio.core.messages import InputError
 from edgestudio.detectors.canny import Canny, CannyStages, step_response
 from edgestudio.detectors.soft import Prewitt, Sobel
-from tests.samples import scene
+from tests.support.samples import scene
 
 
 @given(

@@ -12,7 +12,7 @@ from edgestudio.detectors.detection import Detection, detect
 from edgestudio.detectors.filters import Flatten
 from edgestudio.detectors.pipeline import STARTING_POINTS, STEPS, Pipeline
 from edgestudio.detectors.tiling import tiled
-from tests.samples import scene
+from tests.support.samples import scene
 
 PHOTO = scene(1).photo
 FORMS = PHOTO, PHOTO[..., 1].copy(), PHOTO * np.uint16(257), PHOTO * np.uint16(16), PHOTO[..., 2] * np.uint16(4)

@@ -9,8 +9,8 @@ from PySide6.QtWidgets import QInputDialog
 import edgestudio
 from edgestudio.project.storage.project_file import read_project
 from edgestudio.workspace.preferences import recent_projects
-from tests.driving import LEFT, PLAIN, project_of, wait_until
-from tests.samples import work_in
+from tests.support.driving import LEFT, PLAIN, project_of, wait_until
+from tests.support.samples import work_in
 
 FIRST = "Annotator 1"
 

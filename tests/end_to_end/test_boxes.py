@@ -6,9 +6,8 @@ from PySide6.QtCore import QPoint, Qt
 
 from edgestudio.project.model import Project
 from edgestudio.project.options import with_options
-from tests.cli.test_boxes import generated, write
-from tests.driving import wait_until
-from tests.end_to_end.test_paper import cell
+from tests.support.boxes import generated, write
+from tests.support.driving import cell, wait_until
 
 
 def drawn(user, canvas=0):

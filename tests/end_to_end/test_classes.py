@@ -8,10 +8,9 @@ from PySide6.QtTest import QTest
 
 from edgestudio.core.protocol import preset
 from edgestudio.project.model import DataSpec, Project, RunSpec
-from tests.driving import project_of, wait_until
-from tests.end_to_end.test_paper import cell
-from tests.samples import save
-from tests.streets import write_streets
+from tests.support.driving import cell, project_of, wait_until
+from tests.support.samples import save
+from tests.support.streets import write_streets
 
 
 def pick(user, name):

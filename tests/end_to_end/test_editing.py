@@ -7,8 +7,8 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QInputDialog
 
 from edgestudio.workspace.preferences import recent_projects
-from tests.driving import LEFT, PLAIN, project_of
-from tests.samples import save
+from tests.support.driving import LEFT, PLAIN, project_of
+from tests.support.samples import save
 
 FIRST = "Annotator 1"
 

@@ -11,10 +11,10 @@ from PySide6.QtWidgets import QAbstractButton, QAbstractItemView, QAbstractSlide
 import edgestudio
 from edgestudio.core.messages import InputError
 from edgestudio.gui.canvas.canvas import Canvas
-from edgestudio.project.run_patterns import with_pattern
+from edgestudio.project.runs.patterns import with_pattern
 from edgestudio.workspace.commands.opening import start_project
-from tests.driving import project_of, wait_until
-from tests.samples import SHAPE, save
+from tests.support.driving import project_of, wait_until
+from tests.support.samples import SHAPE, save
 
 
 @pytest.fixture

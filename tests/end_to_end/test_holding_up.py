@@ -6,10 +6,10 @@ import pytest
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QAbstractButton, QLabel
 
-from edgestudio.gui.error_handler import show_errors_in
+from edgestudio.gui.app import show_errors_in
 from edgestudio.project.storage.project_file import read_project
-from tests.driving import project_of
-from tests.samples import COMMAND, load, work_in
+from tests.support.driving import project_of
+from tests.support.samples import COMMAND, load, work_in
 
 
 def test_an_unexpected_exception_is_logged_and_shown_and_the_work_is_saved(launch, sample, home, monkeypatch):

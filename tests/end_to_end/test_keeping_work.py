@@ -5,8 +5,8 @@ from dataclasses import replace
 import numpy as np
 
 from edgestudio.project.storage.project_file import read_project, write_project
-from tests.driving import project_of, wait_until
-from tests.samples import save, work_in
+from tests.support.driving import project_of, wait_until
+from tests.support.samples import save, work_in
 
 
 def test_an_unfinished_line_stays_in_the_project_that_it_was_begun_in(launch, sample, tmp_path):

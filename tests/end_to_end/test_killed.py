@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QApplication
 
 from edgestudio.project.storage.project_file import read_project, write_project
 from edgestudio.workspace import document
-from tests.driving import User, project_of, wait_until
+from tests.support.driving import User, project_of, wait_until
 
 KILLS = int(os.environ.get("EDGESTUDIO_TEST_KILLS", 3))
 

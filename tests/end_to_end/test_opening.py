@@ -7,8 +7,8 @@ from PySide6.QtWidgets import QLabel
 
 import edgestudio
 from edgestudio.project.model import DataSpec, Project
-from tests.driving import wait_until
-from tests.samples import ink, save
+from tests.support.driving import wait_until
+from tests.support.samples import ink, save
 
 
 def offered(dialog):

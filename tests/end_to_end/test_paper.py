@@ -5,19 +5,15 @@ from PySide6.QtCore import QPointF, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QLineEdit
 
-from tests.driving import LEFT, PLAIN, project_of
-from tests.report.test_paper import curve_files, texts_of
-from tests.samples import load
+from tests.support.documents import curve_files, texts_of
+from tests.support.driving import LEFT, PLAIN, cell, project_of
+from tests.support.samples import load
 
 
 def show_tab(user, form):
     tabs = user.dialog.tabs
     user.click(tabs.tabBar(), tabs.tabBar().tabRect(tabs.indexOf(user.dialog.forms[form])).center())
     return user.dialog.forms[form]
-
-
-def cell(table, row, column=0):
-    return table.visualItemRect(table.item(row, column))
 
 
 def retype(user, table, row, column, text):

@@ -11,18 +11,18 @@ import pytest
 
 from edgestudio.core.messages import InputError
 from edgestudio.core.protocol import preset
-from edgestudio.evaluation.batch import Batch
 from edgestudio.evaluation.boxes.scoring import evaluate_boxes
-from edgestudio.evaluation.scoring import evaluate_project
+from edgestudio.evaluation.edges.scoring import evaluate_project
+from edgestudio.evaluation.engine.batch import Batch
 from edgestudio.gui.dialogs import choosers
 from edgestudio.project.model import DataSpec, Project, RunSpec
 from edgestudio.project.options import with_options
-from edgestudio.project.run_patterns import with_pattern
-from tests.cli import test_boxes as boxes
-from tests.driving import project_of
-from tests.end_to_end.random_user import RandomUser
-from tests.samples import save
-from tests.streets import write_streets
+from edgestudio.project.runs.patterns import with_pattern
+from tests.support import boxes
+from tests.support.driving import project_of
+from tests.support.random_user import RandomUser
+from tests.support.samples import save
+from tests.support.streets import write_streets
 
 ACTIONS = 125  # between two checks
 SEEDS = int(os.environ.get("EDGESTUDIO_TEST_SEEDS", 1))

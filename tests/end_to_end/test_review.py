@@ -7,12 +7,12 @@ from PySide6.QtWidgets import QApplication, QLabel
 from pytest import approx
 
 import edgestudio
-from edgestudio.evaluation.tasks import ScoreTask
+from edgestudio.evaluation.engine.tasks import ScoreTask
 from edgestudio.project.model import DataSpec, Project, RunSpec
 from edgestudio.project.storage.project_file import read_project
 from edgestudio.workspace.preferences import recent_projects
-from tests.driving import project_of, spin, wait_until
-from tests.samples import load, save, work_in
+from tests.support.driving import project_of, spin, wait_until
+from tests.support.samples import load, save, work_in
 
 
 def assert_picture_agrees_with_counts(user):

@@ -7,12 +7,12 @@ from pytest import approx
 
 from edgestudio.core.maps import mask_of, pixels_of, within
 from edgestudio.detectors.canny import RATIOS, SIGMAS
-from edgestudio.gui.painting import png_of
-from edgestudio.workspace.modes.canny import CANNY
+from edgestudio.gui.widgets.painting import png_of
 from edgestudio.workspace.preferences import recent_projects
-from tests.driving import project_of
-from tests.models import save_edge_model
-from tests.samples import load, save
+from edgestudio.workspace.studio.mode import CANNY
+from tests.support.driving import project_of
+from tests.support.models import save_edge_model
+from tests.support.samples import load, save
 
 
 def pick(user, button, text):

@@ -12,7 +12,7 @@ import edgestudio
 from edgestudio.core.orientation import upright
 from edgestudio.files.photos import Photo
 from edgestudio.files.truth import TruthReading, read_truth
-from tests.samples import ink, save, scene
+from tests.support.samples import ink, save, scene
 
 EDGES = scene(0).annotators[0]
 STRIP = np.zeros((120, 160), bool)

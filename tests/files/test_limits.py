@@ -12,7 +12,7 @@ import numpy as np
 import pytest
 import tifffile
 
-from tests.samples import COMMAND, save_bsds_truth
+from tests.support.samples import COMMAND, save_bsds_truth
 
 SIDE = 50_000
 CAP = 2 << 30

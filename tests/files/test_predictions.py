@@ -10,7 +10,7 @@ from PIL import Image
 from pytest import approx
 from scipy.io import savemat
 
-from tests.samples import ink, save
+from tests.support.samples import ink, save
 
 
 def picture(suffix, convert=lambda pixels: pixels, *settings):

@@ -10,7 +10,7 @@ from PIL import Image
 from scipy.io import savemat
 
 from edgestudio.files.truth import read_truth
-from tests.samples import ink, save, save_bsds_truth, scene, write_set
+from tests.support.samples import ink, save, save_bsds_truth, scene, write_set
 
 EDGES = scene(0).annotators[0]
 

@@ -14,9 +14,9 @@ from edgestudio.core.messages import InputError
 from edgestudio.files.origins import Part
 from edgestudio.files.photos import Photo
 from edgestudio.files.truth import TruthReading, read_truth
-from edgestudio.project.dataset import open_dataset
+from edgestudio.project.data.dataset import open_dataset
 from edgestudio.project.model import DataSpec, Project
-from tests.samples import ink, save
+from tests.support.samples import ink, save
 
 FILLED = TruthReading(fills_shapes=True)
 LINE, SQUARE = [[10, 108], [114, 108]], [[20, 20], [60, 20], [60, 50], [20, 50]]

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.samples import write_set
+from tests.support.samples import write_set
 
 HERE = Path(__file__).parent
 FREE_TEXT = ("message", "version", "files")

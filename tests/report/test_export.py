@@ -3,7 +3,6 @@ import json
 import os
 import re
 import shlex
-import shutil
 import subprocess
 from datetime import date
 from html import unescape
@@ -15,11 +14,11 @@ from edgestudio.core.metrics.error_kinds import ADVICE
 from edgestudio.project.ids import ImageKey
 from edgestudio.project.model import DataSpec, Project, RunSpec
 from edgestudio.project.storage.project_file import write_project
-from edgestudio.project.work import ImageWork, Verdict
-from edgestudio.report.fonts import fallback_fonts
-from tests.samples import load
+from edgestudio.project.work.image_work import ImageWork, Verdict
+from edgestudio.report.figures.fonts import fallback_fonts
+from tests.support.documents import NAME, require
+from tests.support.samples import load
 
-NAME = r"=<b>$a_b$ & 100% \x"
 COMMENT = "@SUM(1) <script>alert(1)</script> 边缘 {nb}"
 OFFLINE = (
     "--no-first-run",
@@ -46,10 +45,6 @@ def export(cli, sample):
         return sample.root / "out" / name
 
     return write
-
-
-def require(program):
-    return shutil.which(program) or pytest.skip(f"{program} is not installed")
 
 
 def test_the_html_report_is_whole_loads_nothing_and_keeps_text_as_text(export):

@@ -19,33 +19,25 @@ from edgestudio.core.maps import solid_counts
 from edgestudio.core.messages import InputError
 from edgestudio.core.metrics.scores import point_of
 from edgestudio.core.orientation import opposite, upright, upright_box
-from edgestudio.evaluation.batch import Batch
-from edgestudio.evaluation.scoring import evaluate_project
+from edgestudio.evaluation.edges.scoring import evaluate_project
+from edgestudio.evaluation.engine.batch import Batch
 from edgestudio.files.formats.benchmark_text import read_curve
-from edgestudio.project.drawing import Drawing
 from edgestudio.project.ids import ImageKey
-from edgestudio.project.packing import pack
-from edgestudio.project.run_patterns import with_pattern
+from edgestudio.project.runs.patterns import with_pattern
 from edgestudio.project.setups import Look, PlotSetup, StripRow, StripSetup, TableSetup, with_setup
 from edgestudio.project.storage.project_file import read_project, write_project
-from edgestudio.project.work import ImageWork
+from edgestudio.project.work.drawing import Drawing
+from edgestudio.project.work.image_work import ImageWork
+from edgestudio.project.work.strokes import pack
 from edgestudio.report import export
+from edgestudio.report.documents.provenance import command_line
 from edgestudio.report.figures.chart_figure import chart_figure
 from edgestudio.report.figures.charts import Chart, Curve
 from edgestudio.report.paper import Paper
-from edgestudio.report.provenance import command_line
-from edgestudio.report.tables import SCORE_NAMES
-from tests.driving import project_of
-from tests.report.test_export import NAME, require
-from tests.samples import load, write_set
-
-
-def curve_files(folder, name, height):
-    recall = np.linspace(0.05, 1, 20)
-    precision = height * (1 - 0.3 * recall**4)
-    path = folder / f"{name}_bdry_thr.txt"
-    np.savetxt(path, np.column_stack((1 - recall, recall, precision, 2 * recall * precision / (recall + precision))))
-    return path
+from edgestudio.report.tables.scores import SCORE_NAMES
+from tests.support.documents import NAME, compiled, curve_files, require, texts_of
+from tests.support.driving import project_of
+from tests.support.samples import load, write_set
 
 
 def saved(sample, curves=(), **setups):
@@ -54,20 +46,6 @@ def saved(sample, curves=(), **setups):
         project = with_setup(project, form, setup)
     write_project(project, sample.root / "p.edgestudio")
     return sample.root / "p.edgestudio"
-
-
-def texts_of(svg):
-    return [one.text for one in ElementTree.parse(svg).iter() if one.tag.endswith("text")]
-
-
-def compiled(folder, body):
-    """The text of a two-column page."""
-    page = r"\documentclass[twocolumn]{article}\usepackage{booktabs,graphicx}\setlength{\textwidth}{6.875in}"
-    page += rf"\setlength{{\columnsep}}{{.375in}}\begin{{document}}x{body}\end{{document}}"
-    (folder / "page.tex").write_text(page)
-    log = subprocess.check_output([require("pdflatex"), "-halt-on-error", "page"], cwd=folder, text=True)
-    assert "Overfull \\hbox" not in log
-    return subprocess.check_output([require("pdftotext"), "-layout", folder / "page.pdf", "-"], text=True)
 
 
 @pytest.mark.parametrize("form", ["figure", "strip"])

@@ -5,18 +5,18 @@ import pytest
 from scipy.io import loadmat, savemat
 
 from edgestudio.core.messages import InputError
-from edgestudio.evaluation.batch import Batch
+from edgestudio.evaluation.engine.batch import Batch
 from edgestudio.files import writing
-from edgestudio.project.dataset import open_dataset
-from edgestudio.project.drawing import Annotator, Drawing
+from edgestudio.project.data.dataset import open_dataset
 from edgestudio.project.ids import ImageKey
-from edgestudio.project.importing import read_colleague, with_colleague
 from edgestudio.project.inputs import inputs_of
 from edgestudio.project.model import DataSpec, Project
-from edgestudio.project.packing import pack
-from edgestudio.project.work import ImageWork
-from edgestudio.report.truth.export import export_truth
-from tests.samples import ink, save, save_bsds_truth
+from edgestudio.project.work.drawing import Annotator, Drawing
+from edgestudio.project.work.image_work import ImageWork
+from edgestudio.project.work.importing import read_colleague, with_colleague
+from edgestudio.project.work.strokes import pack
+from edgestudio.report.data.truth import export_truth
+from tests.support.samples import ink, save, save_bsds_truth
 
 A1 = ImageKey(("a1",))
 

@@ -2,13 +2,13 @@ import gc
 
 import pytest
 
-from edgestudio.workspace import watcher
-from tests.workspace.session import Session
+from edgestudio.workspace.jobs import watching
+from tests.support.session import Session
 
 
 @pytest.fixture
 def session(qtbot, monkeypatch):
-    monkeypatch.setattr(watcher, "PAUSE_MS", 30)
+    monkeypatch.setattr(watching, "PAUSE_MS", 30)
     sessions = []
 
     def start(project):

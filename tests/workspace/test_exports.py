@@ -8,16 +8,16 @@ import pytest
 
 from edgestudio.core.messages import InputError
 from edgestudio.files.formats.benchmark_text import read_curve
-from edgestudio.project.drawing import Drawing
 from edgestudio.project.ids import ImageKey
 from edgestudio.project.model import DataSpec, Project, RunSpec
-from edgestudio.project.packing import pack
 from edgestudio.project.storage.project_file import write_project
-from edgestudio.project.work import ImageWork
+from edgestudio.project.work.drawing import Drawing
+from edgestudio.project.work.image_work import ImageWork
+from edgestudio.project.work.strokes import pack
 from edgestudio.report.export import FORMS, Target
 from edgestudio.workspace.commands import exports
-from tests.driving import project_of, spin, wait_until
-from tests.samples import ink, save
+from tests.support.driving import project_of, spin, wait_until
+from tests.support.samples import ink, save
 
 
 @pytest.fixture(params=["folders", "list"])

@@ -9,11 +9,13 @@ import pytest
 from edgestudio.core.messages import InputError
 from edgestudio.project.ids import RunKey
 from edgestudio.project.model import DataSpec, Project, RunSpec
-from edgestudio.project.packing import pack
-from edgestudio.workspace.commands import annotators, exports, imports, review, studio, unmatched, verdicts
-from tests.driving import project_of, wait_until
-from tests.samples import ink, load, save
-from tests.workspace.session import row_pixels
+from edgestudio.project.work.strokes import pack
+from edgestudio.workspace.annotate import annotators
+from edgestudio.workspace.commands import exports, imports, review, unmatched, verdicts
+from edgestudio.workspace.studio import tuning
+from tests.support.driving import project_of, wait_until
+from tests.support.samples import ink, load, save
+from tests.support.session import row_pixels
 
 
 @pytest.fixture
@@ -85,7 +87,7 @@ def test_work_and_pins_follow_photos_that_swap_their_names(session, sample):
     user = session(project_of(sample, truth=False))
     user.draw("a1", 3)
     user.draw("b2", 5)
-    studio.toggle_pin(user.workspace, "a1")
+    tuning.toggle_pin(user.workspace, "a1")
 
     def swap():
         for old, new in (("a1", "x"), ("b2", "a1"), ("x", "b2")):
@@ -93,7 +95,7 @@ def test_work_and_pins_follow_photos_that_swap_their_names(session, sample):
 
     user.files_changed(swap)
     assert (user.drawn_rows("a1"), user.drawn_rows("b2")) == ({5}, {3})
-    assert list(studio.pinned_photos(user.workspace)) == ["b2"]
+    assert list(tuning.pinned_photos(user.workspace)) == ["b2"]
 
 
 def test_the_work_of_a_removed_photo_does_not_fall_to_the_one_that_takes_its_name(session, sample):

@@ -9,14 +9,15 @@ import numpy as np
 import pytest
 
 from edgestudio.core.maps import mask_of
-from edgestudio.evaluation.batch import Batch
-from edgestudio.evaluation.scoring import evaluate_project
+from edgestudio.evaluation.edges.scoring import evaluate_project
+from edgestudio.evaluation.engine.batch import Batch
 from edgestudio.project.model import DataSpec, Project, RunSpec
 from edgestudio.project.storage.project_file import read_project
-from edgestudio.project.work import IMAGE_VERDICTS, VERDICTS
-from edgestudio.workspace.commands import annotators, ignoring, imports, review, verdicts
-from tests.samples import SHAPE, ink, save
-from tests.workspace.session import row_pixels
+from edgestudio.project.work.image_work import IMAGE_VERDICTS, VERDICTS
+from edgestudio.workspace.annotate import annotators, ignoring
+from edgestudio.workspace.commands import imports, review, verdicts
+from tests.support.samples import SHAPE, ink, save
+from tests.support.session import row_pixels
 
 
 @dataclass

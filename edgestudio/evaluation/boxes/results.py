@@ -14,7 +14,7 @@ from edgestudio.core.maps import Shape
 from edgestudio.core.messages import count_text
 from edgestudio.core.metrics.curves import ratio
 from edgestudio.files.boxes.listed import BoxKey
-from edgestudio.project.run import Run
+from edgestudio.project.runs.run import Run
 
 
 @dataclass(frozen=True, eq=False)

@@ -9,15 +9,15 @@ import numpy as np
 from edgestudio.core.boxes.coco import coco_figures
 from edgestudio.core.boxes.matching import neighbours_of
 from edgestudio.core.messages import InputError
-from edgestudio.evaluation.batch import Batch
 from edgestudio.evaluation.boxes.results import BoxEvaluation, BoxRun
-from edgestudio.evaluation.results import Evaluation
+from edgestudio.evaluation.edges.results import Evaluation
+from edgestudio.evaluation.engine.batch import Batch
 from edgestudio.files.boxes.forms import read_boxes
 from edgestudio.files.boxes.listed import BoxKey
 from edgestudio.project.boxes.pairing import BoxPairer
 from edgestudio.project.boxes.truth import UNKNOWN_SIZE, box_dataset, read_box_truth
 from edgestudio.project.model import Project, RunSpec
-from edgestudio.project.run import Run
+from edgestudio.project.runs.run import Run
 
 
 def evaluate_boxes(project: Project, batch: Batch, strict: bool = True) -> Evaluation:

@@ -25,7 +25,7 @@ from edgestudio.gui.canvas.tool import DRAG, Pointer, Tool
 from edgestudio.render.layers import PixelLayer, ShapeLayer
 from edgestudio.render.overlay import brightness_under
 from edgestudio.render.tone import Tone
-from edgestudio.workspace.scene import Scene
+from edgestudio.workspace.scenes.scene import Scene
 
 _LEFT = Qt.MouseButton.LeftButton
 

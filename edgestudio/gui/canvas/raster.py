@@ -11,7 +11,7 @@ from PySide6.QtGui import QColor, QPainter, QTransform
 from edgestudio.core.maps import Shape
 from edgestudio.core.metrics.regions import Box
 from edgestudio.gui.canvas.camera import scale_of
-from edgestudio.gui.painting import to_qimage
+from edgestudio.gui.widgets.painting import to_qimage
 from edgestudio.render.layers import PixelLayer
 from edgestudio.render.overlay import paint
 from edgestudio.render.tone import Tone

@@ -12,25 +12,24 @@ from edgestudio.core.memo import Memo
 from edgestudio.core.metrics.consensus import Dispute
 from edgestudio.core.metrics.regions import surroundings
 from edgestudio.core.orientation import TURNS
+from edgestudio.gui.annotate.selection import editing_marks, stroke_menu
+from edgestudio.gui.annotate.tools import TOOLS
 from edgestudio.gui.canvas.camera import Camera, scale_of
 from edgestudio.gui.canvas.canvas import Canvas, CanvasContent
-from edgestudio.gui.canvas.editing_marks import editing_marks
-from edgestudio.gui.canvas.stroke_menu import stroke_menu
 from edgestudio.gui.canvas.tool import Pointer, Tool
-from edgestudio.gui.canvas.tools import TOOLS
-from edgestudio.gui.panel import Panel
 from edgestudio.gui.theme import MARK_COLOURS
+from edgestudio.gui.widgets.panel import Panel
 from edgestudio.gui.wording import without_options
-from edgestudio.project.run import Run
-from edgestudio.project.verdicts import holds_for
+from edgestudio.project.runs.run import Run
+from edgestudio.project.work.verdicts import holds_for
 from edgestudio.render.colours import REMOVING
 from edgestudio.render.layers import BoxLayer, PixelLayer
-from edgestudio.report.tables import verdict_text
+from edgestudio.report.tables.scores import verdict_text
+from edgestudio.workspace.boxes.picking import pick_box_kind
 from edgestudio.workspace.commands import review
-from edgestudio.workspace.commands.boxes import pick_box_kind
 from edgestudio.workspace.commands.verdicts import current_verdicts
-from edgestudio.workspace.readout import describe
-from edgestudio.workspace.scene import Inspection, Scene
+from edgestudio.workspace.scenes.readout import describe
+from edgestudio.workspace.scenes.scene import Inspection, Scene
 from edgestudio.workspace.view import MOST_PANES
 from edgestudio.workspace.workspace import Workspace
 

@@ -5,10 +5,10 @@ from dataclasses import astuple
 from PySide6.QtWidgets import QWidget
 
 from edgestudio.gui.dialogs.dialog import Dialog
-from edgestudio.gui.table_view import TableView
-from edgestudio.gui.widgets import button, column, label, row
-from edgestudio.project.merging import Conflict
-from edgestudio.report.tables import Table
+from edgestudio.gui.widgets.basic import button, column, label, row
+from edgestudio.gui.widgets.table_view import TableView
+from edgestudio.project.work.merging import Conflict
+from edgestudio.report.tables.table import Table
 from edgestudio.workspace.workspace import Workspace
 
 _ADVICE = (

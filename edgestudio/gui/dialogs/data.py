@@ -5,8 +5,9 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QMimeData, QTimer
-from PySide6.QtGui import QDragEnterEvent, QDropEvent
+import numpy as np
+from PySide6.QtCore import QMimeData, QRect, Qt, QTimer
+from PySide6.QtGui import QDragEnterEvent, QDropEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QAbstractItemView, QWidget
 
 from edgestudio.core.messages import InputError, Remedy
@@ -15,16 +16,16 @@ from edgestudio.files.boxes.forms import box_role
 from edgestudio.files.discovery.benchmarks import benchmark_in
 from edgestudio.files.discovery.guessing import guess_roles
 from edgestudio.gui.dialogs.dialog import Dialog
-from edgestudio.gui.dialogs.picture_row import PictureRow
 from edgestudio.gui.dialogs.reading_choices import ReadingChoices
 from edgestudio.gui.dialogs.source_rows import SourceRows
-from edgestudio.gui.table_view import TableView
-from edgestudio.gui.widgets import button, check_box, column, empty, holder, label, note_card, row, scrolling
+from edgestudio.gui.widgets.basic import button, check_box, column, empty, holder, label, note_card, row, scrolling
+from edgestudio.gui.widgets.painting import draw_fitted, write
+from edgestudio.gui.widgets.table_view import TableView
 from edgestudio.project.model import BoxSpec, Project
-from edgestudio.report.tables import Table
-from edgestudio.workspace.jobs import Job, JobQueue
-from edgestudio.workspace.pairing_preview import Pairing, Problem, preview
-from edgestudio.workspace.reading_preview import ReadImage, read_one
+from edgestudio.report.tables.table import Table
+from edgestudio.workspace.jobs.queues import Job, JobQueue
+from edgestudio.workspace.previews.pairing import Pairing, Problem, preview
+from edgestudio.workspace.previews.reading import ReadImage, read_one
 from edgestudio.workspace.workspace import Workspace
 
 _INVITATION = "Give photos or ground truth, or drop folders here. Files are paired by name."
@@ -179,3 +180,29 @@ class DataDialog(Dialog):
         empty(self._problems)
         for problem in dict.fromkeys(problems):
             self._problems.addWidget(note_card(problem.text, problem.remedies, partial(self._remedy, problem.run), 6))
+
+
+_GAP = 8
+
+
+class PictureRow(QWidget):
+    def __init__(self, height: int) -> None:
+        super().__init__()
+        self.pictures: list[tuple[str, np.ndarray | None]] = []
+        self.setFixedHeight(height)
+
+    def present(self, pictures: list[tuple[str, np.ndarray | None]]) -> None:
+        self.pictures = pictures
+        self.update()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        line, width = self.fontMetrics().height() + 4, (self.width() + _GAP) // max(len(self.pictures), 3)
+        with QPainter(self) as painter:
+            for place, (caption, pixels) in enumerate(self.pictures):
+                area = QRect(place * width, line, width - _GAP, self.height() - line)
+                write(painter, QRect(area.left(), 0, area.width(), line), caption)
+                painter.fillRect(area, self.palette().base())
+                if pixels is None:
+                    painter.drawText(area, Qt.AlignmentFlag.AlignCenter, "cannot be read")
+                else:
+                    draw_fitted(painter, pixels, area)

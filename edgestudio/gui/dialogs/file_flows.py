@@ -16,10 +16,10 @@ from edgestudio.gui.dialogs.conflicts import Conflicts
 from edgestudio.gui.dialogs.data import DataDialog
 from edgestudio.gui.dialogs.export.dialog import show_export_dialog
 from edgestudio.gui.dialogs.model_input import ModelInputDialog
-from edgestudio.gui.painting import png_of, to_qimage
+from edgestudio.gui.widgets.painting import png_of, to_qimage
 from edgestudio.project.given_paths import absolute
+from edgestudio.project.inputs import relocated
 from edgestudio.project.model import DataSpec, Project
-from edgestudio.project.relocation import relocated
 from edgestudio.project.storage.project_file import EXTENSION
 from edgestudio.report.export import FORMS, parse_target
 from edgestudio.workspace.commands import exports, imports, models, tagging

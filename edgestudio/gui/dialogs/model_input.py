@@ -8,12 +8,12 @@ from PySide6.QtWidgets import QWidget
 
 from edgestudio.detectors.onnx_model import OnnxModel
 from edgestudio.gui.dialogs.dialog import Dialog
-from edgestudio.gui.panel import Panel
 from edgestudio.gui.panels.tiles import TileGrid
-from edgestudio.gui.widgets import button, column, label, row
+from edgestudio.gui.widgets.basic import button, column, label, row
+from edgestudio.gui.widgets.panel import Panel
 from edgestudio.project.model import RunSpec
 from edgestudio.workspace.commands.models import add_model
-from edgestudio.workspace.tiles import Tile, model_inputs
+from edgestudio.workspace.scenes.tiles import Tile, model_inputs
 from edgestudio.workspace.workspace import Workspace
 
 

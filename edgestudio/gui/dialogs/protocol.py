@@ -9,9 +9,9 @@ from edgestudio.core.messages import InputError
 from edgestudio.core.protocol import MAX_THRESHOLDS, preset
 from edgestudio.core.settings import CHOICES, EXPLANATIONS, PRESET_NAMES
 from edgestudio.gui.dialogs.dialog import Dialog
-from edgestudio.gui.dialogs.sensitivity import explain_difference
-from edgestudio.gui.fields import Choice, Number
-from edgestudio.gui.widgets import button, check_box, column, label, row
+from edgestudio.gui.review.sensitivity import explain_difference
+from edgestudio.gui.widgets.basic import button, check_box, column, label, row
+from edgestudio.gui.widgets.fields import Choice, Number
 from edgestudio.workspace.commands.settings import set_protocol
 from edgestudio.workspace.workspace import Workspace
 

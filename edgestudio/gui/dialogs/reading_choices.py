@@ -8,8 +8,8 @@ from PySide6.QtWidgets import QGridLayout, QLineEdit, QWidget
 
 from edgestudio.core.settings import MAX_LINE_WIDTH
 from edgestudio.files.photos import parse_bands
-from edgestudio.gui.fields import Choice, Number, OptionalNumber
-from edgestudio.gui.widgets import label
+from edgestudio.gui.widgets.basic import label
+from edgestudio.gui.widgets.fields import Choice, Number, OptionalNumber
 from edgestudio.project.model import DataSpec
 
 _LAYOUTS = {None: "whatever the names suggest", "images": "different images", "annotators": "different annotators"}

@@ -7,8 +7,8 @@ from PySide6.QtWidgets import QCheckBox, QFormLayout, QLineEdit, QWidget
 
 from edgestudio.core.settings import CHOICES, MODEL_INPUTS, POLARITIES
 from edgestudio.gui.dialogs.dialog import Dialog
-from edgestudio.gui.fields import Choice, OptionalNumber
-from edgestudio.gui.widgets import breakable, column, label
+from edgestudio.gui.widgets.basic import breakable, column, label
+from edgestudio.gui.widgets.fields import Choice, OptionalNumber
 from edgestudio.project.model import RunSpec
 from edgestudio.workspace.workspace import Workspace
 

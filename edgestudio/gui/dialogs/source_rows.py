@@ -10,11 +10,11 @@ from PySide6.QtWidgets import QLineEdit, QWidget
 from edgestudio.core.messages import InputError
 from edgestudio.files.discovery.guessing import run_source
 from edgestudio.gui.dialogs import choosers
-from edgestudio.gui.fields import Choice
-from edgestudio.gui.widgets import button, column, row
+from edgestudio.gui.widgets.basic import button, column, row
+from edgestudio.gui.widgets.fields import Choice
 from edgestudio.project.given_paths import absolute, default_name
 from edgestudio.project.model import Project, RunSpec
-from edgestudio.project.run_patterns import default_names, with_only_patterns
+from edgestudio.project.runs.patterns import default_names, with_only_patterns
 
 ROLES = {
     "images": "Photos",

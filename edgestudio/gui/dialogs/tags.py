@@ -4,9 +4,9 @@ from natsort import natsorted
 from PySide6.QtWidgets import QComboBox, QFormLayout, QWidget
 
 from edgestudio.core.messages import count_text
-from edgestudio.evaluation.slices import MOST_VALUES, tag_columns
+from edgestudio.evaluation.edges.slices import MOST_VALUES, tag_columns
 from edgestudio.gui.dialogs.dialog import Dialog
-from edgestudio.gui.widgets import column, label
+from edgestudio.gui.widgets.basic import column, label
 from edgestudio.workspace.commands.tagging import tag_images
 from edgestudio.workspace.workspace import Workspace
 

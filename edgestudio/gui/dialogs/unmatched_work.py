@@ -4,11 +4,12 @@ from PySide6.QtWidgets import QAbstractItemView, QWidget
 
 from edgestudio.core.messages import InputError, count_text, size_text
 from edgestudio.gui.dialogs.dialog import Dialog
-from edgestudio.gui.table_view import TableView
-from edgestudio.gui.widgets import button, column, label, row
+from edgestudio.gui.widgets.basic import button, column, label, row
+from edgestudio.gui.widgets.table_view import TableView
 from edgestudio.project.ids import ImageKey
-from edgestudio.project.work import ImageWork
-from edgestudio.report.tables import Table, verdict_text
+from edgestudio.project.work.image_work import ImageWork
+from edgestudio.report.tables.scores import verdict_text
+from edgestudio.report.tables.table import Table
 from edgestudio.workspace.commands.unmatched import attach_work, delete_work
 from edgestudio.workspace.workspace import Workspace
 

@@ -8,9 +8,9 @@ from PySide6.QtCore import QEvent, QObject, QPoint, QRect, QSize, Qt, QTimer, QV
 from PySide6.QtWidgets import QGraphicsOpacityEffect, QWidget
 
 from edgestudio.gui.dialogs import file_flows
-from edgestudio.gui.widgets import breakable, button, column, empty, holder, label, row
+from edgestudio.gui.widgets.basic import breakable, button, column, empty, holder, label, row
 from edgestudio.gui.wording import without_options
-from edgestudio.project.relocation import lost_sources
+from edgestudio.project.inputs import lost_sources
 from edgestudio.workspace.commands.settings import apply_remedy
 from edgestudio.workspace.workspace import Notice, Workspace
 

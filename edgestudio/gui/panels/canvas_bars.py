@@ -8,16 +8,26 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtWidgets import QLineEdit, QMenu, QSizePolicy, QToolBar
 
 from edgestudio.gui.canvas.viewer import Viewer
-from edgestudio.gui.fields import Slider
-from edgestudio.gui.panel import Panel
 from edgestudio.gui.panels.display import Display
 from edgestudio.gui.theme import swatch_icon
-from edgestudio.gui.widgets import Line, add_switch, button, caption, label, menu_button, popup_button, row, tooltip
-from edgestudio.project.work import RUN_VERDICTS, VERDICTS
+from edgestudio.gui.widgets.basic import (
+    Line,
+    add_switch,
+    button,
+    caption,
+    label,
+    menu_button,
+    popup_button,
+    row,
+    tooltip,
+)
+from edgestudio.gui.widgets.fields import Slider
+from edgestudio.gui.widgets.panel import Panel
+from edgestudio.project.work.image_work import RUN_VERDICTS, VERDICTS
 from edgestudio.render.layers import ObjectLayer, PixelLayer
 from edgestudio.workspace.commands import review, verdicts
 from edgestudio.workspace.commands.runs import toggle_pane
-from edgestudio.workspace.modes.review import REVIEW
+from edgestudio.workspace.review.mode import REVIEW
 from edgestudio.workspace.view import Pane
 from edgestudio.workspace.workspace import Workspace
 

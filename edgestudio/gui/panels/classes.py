@@ -5,14 +5,14 @@ from PySide6.QtWidgets import QAbstractItemView
 
 from edgestudio.core.memo import Identity
 from edgestudio.core.metrics.bootstrap import MEASURES
-from edgestudio.evaluation.results import Evaluation
-from edgestudio.gui.panel import Panel
-from edgestudio.gui.table_view import TableView
+from edgestudio.evaluation.edges.results import Evaluation
 from edgestudio.gui.theme import swatch_icon
-from edgestudio.gui.widgets import Line, column, label, row
+from edgestudio.gui.widgets.basic import Line, column, label, row
+from edgestudio.gui.widgets.panel import Panel
+from edgestudio.gui.widgets.table_view import TableView
 from edgestudio.render.colours import class_colour
-from edgestudio.report.mask_tables import class_score
-from edgestudio.report.tables import Table, score_text
+from edgestudio.report.tables.scores import class_score
+from edgestudio.report.tables.table import Table, score_text
 from edgestudio.workspace.commands import review
 from edgestudio.workspace.workspace import Workspace
 

@@ -5,9 +5,9 @@ from dataclasses import replace
 
 from PySide6.QtWidgets import QFormLayout
 
-from edgestudio.gui.fields import Slider
-from edgestudio.gui.panel import Panel
-from edgestudio.gui.widgets import button, column, label, row
+from edgestudio.gui.widgets.basic import button, column, label, row
+from edgestudio.gui.widgets.fields import Slider
+from edgestudio.gui.widgets.panel import Panel
 from edgestudio.render.overlay import DIMMED
 from edgestudio.render.tone import Tone
 from edgestudio.workspace.workspace import Workspace

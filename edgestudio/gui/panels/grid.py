@@ -7,11 +7,11 @@ from PySide6.QtCore import QRect, QSize, Qt, QTimer
 from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QAbstractScrollArea, QFrame
 
-from edgestudio.gui.painting import draw_fitted, write
-from edgestudio.gui.panel import Panel
-from edgestudio.gui.widgets import column
-from edgestudio.workspace.requests import run_request
-from edgestudio.workspace.thumbnails import GRID_SIDE, Thumbnails
+from edgestudio.gui.widgets.basic import column
+from edgestudio.gui.widgets.painting import draw_fitted, write
+from edgestudio.gui.widgets.panel import Panel
+from edgestudio.workspace.scenes.requests import run_request
+from edgestudio.workspace.scenes.thumbnails import GRID_SIDE, Thumbnails
 from edgestudio.workspace.workspace import Workspace
 
 CELL = QSize(GRID_SIDE + 8, GRID_SIDE - 40)

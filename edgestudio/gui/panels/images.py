@@ -20,17 +20,17 @@ from PySide6.QtWidgets import (
 
 from edgestudio.core.masks.overlap import OVERLAP_NAMES
 from edgestudio.gui.dialogs.tags import TagDialog
-from edgestudio.gui.fields import Choice, Number
-from edgestudio.gui.painting import LEFT, RIGHT, to_qimage, write
-from edgestudio.gui.panel import Panel
 from edgestudio.gui.theme import MARK_COLOURS
-from edgestudio.gui.widgets import Line, add_switch, button, column, label, menu_button, row, tooltip
-from edgestudio.project.work import VERDICTS
-from edgestudio.report.tables import verdict_text
-from edgestudio.workspace.columns import SHORT_OVERLAP_NAMES
+from edgestudio.gui.widgets.basic import Line, add_switch, button, column, label, menu_button, row, tooltip
+from edgestudio.gui.widgets.fields import Choice, Number
+from edgestudio.gui.widgets.painting import LEFT, RIGHT, to_qimage, write
+from edgestudio.gui.widgets.panel import Panel
+from edgestudio.project.work.image_work import VERDICTS
+from edgestudio.report.tables.scores import verdict_text
 from edgestudio.workspace.commands import review
-from edgestudio.workspace.image_rows import MARK, NAME, ImageRows
-from edgestudio.workspace.thumbnails import Thumbnails
+from edgestudio.workspace.scenes.thumbnails import Thumbnails
+from edgestudio.workspace.table.columns import SHORT_OVERLAP_NAMES
+from edgestudio.workspace.table.image_rows import MARK, NAME, ImageRows
 from edgestudio.workspace.view import DISAGREED, UNREVIEWED
 from edgestudio.workspace.workspace import Workspace
 

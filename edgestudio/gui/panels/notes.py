@@ -3,10 +3,10 @@
 from functools import partial
 
 from edgestudio.core.messages import Remedy
-from edgestudio.evaluation.notes import SORT_OUT_WORK
+from edgestudio.evaluation.survey.notes import SORT_OUT_WORK
 from edgestudio.gui.dialogs.unmatched_work import UnmatchedWork
-from edgestudio.gui.panel import Panel
-from edgestudio.gui.widgets import column, empty, holder, label, note_card, scrolling
+from edgestudio.gui.widgets.basic import column, empty, holder, label, note_card, scrolling
+from edgestudio.gui.widgets.panel import Panel
 from edgestudio.gui.wording import note_text
 from edgestudio.workspace.commands.settings import apply_remedy
 from edgestudio.workspace.workspace import Workspace

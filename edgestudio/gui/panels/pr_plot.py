@@ -9,10 +9,10 @@ from PySide6.QtWidgets import QGraphicsItem
 from edgestudio.core.memo import Identity
 from edgestudio.core.metrics.curves import f_measure, iso_f_line
 from edgestudio.core.metrics.scores import precision_recall_f
-from edgestudio.evaluation.results import FEW_RUNS, RunResult
-from edgestudio.gui.panel import Panel
-from edgestudio.gui.panels.plot import PickablePlot, enlarging_button
-from edgestudio.gui.widgets import Line, column, row
+from edgestudio.evaluation.edges.results import FEW_RUNS, RunResult
+from edgestudio.gui.widgets.basic import Line, column, row
+from edgestudio.gui.widgets.panel import Panel
+from edgestudio.gui.widgets.plot import PickablePlot, enlarging_button
 from edgestudio.render.colours import HUMAN, run_colour
 from edgestudio.workspace.commands import review
 from edgestudio.workspace.workspace import Workspace

@@ -8,13 +8,13 @@ from PySide6.QtWidgets import QLineEdit, QListWidget, QListWidgetItem, QMenu, QS
 
 from edgestudio.core.memo import Identity
 from edgestudio.gui.dialogs import file_flows
+from edgestudio.gui.dialogs.dialog import TextDialog
 from edgestudio.gui.dialogs.run_settings import RunSettings
-from edgestudio.gui.dialogs.text import TextDialog
-from edgestudio.gui.painting import RIGHT, write
-from edgestudio.gui.panel import Panel
-from edgestudio.gui.widgets import button, column, row, tooltip
+from edgestudio.gui.widgets.basic import button, column, row, tooltip
+from edgestudio.gui.widgets.painting import RIGHT, write
+from edgestudio.gui.widgets.panel import Panel
 from edgestudio.workspace.commands import review, runs
-from edgestudio.workspace.run_rows import HEADER, RunRow, run_rows
+from edgestudio.workspace.table.run_rows import HEADER, RunRow, run_rows
 from edgestudio.workspace.view import Pane
 from edgestudio.workspace.workspace import Workspace
 

@@ -5,12 +5,12 @@ from itertools import compress
 import numpy as np
 
 from edgestudio.core.metrics.bootstrap import MEASURES
-from edgestudio.evaluation.families import Series, series_of
-from edgestudio.evaluation.results import RunResult
-from edgestudio.gui.fields import Choice, Slider
-from edgestudio.gui.panel import Panel
-from edgestudio.gui.panels.plot import PickablePlot, enlarging_button
-from edgestudio.gui.widgets import Line, button, column, row
+from edgestudio.evaluation.edges.families import Series, series_of
+from edgestudio.evaluation.edges.results import RunResult
+from edgestudio.gui.widgets.basic import Line, button, column, row
+from edgestudio.gui.widgets.fields import Choice, Slider
+from edgestudio.gui.widgets.panel import Panel
+from edgestudio.gui.widgets.plot import PickablePlot, enlarging_button
 from edgestudio.render.colours import run_colour
 from edgestudio.workspace.commands import review
 from edgestudio.workspace.workspace import Workspace

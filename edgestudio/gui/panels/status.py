@@ -4,8 +4,8 @@ from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QProgressBar
 
 from edgestudio.core.messages import count_text
-from edgestudio.gui.panel import Panel
-from edgestudio.gui.widgets import Line, button, label, row, tooltip
+from edgestudio.gui.widgets.basic import Line, button, label, row, tooltip
+from edgestudio.gui.widgets.panel import Panel
 from edgestudio.gui.wording import note_text, without_options
 from edgestudio.workspace.workspace import Workspace
 

@@ -5,10 +5,10 @@ from functools import partial
 from PySide6.QtCore import Qt
 
 from edgestudio.gui.dialogs import file_flows
-from edgestudio.gui.panel import Panel
 from edgestudio.gui.theme import icon
-from edgestudio.gui.widgets import button, column, label, row
-from edgestudio.workspace.commands import demo
+from edgestudio.gui.widgets.basic import button, column, label, row
+from edgestudio.gui.widgets.panel import Panel
+from edgestudio.workspace.commands import opening
 from edgestudio.workspace.workspace import Workspace
 
 _INVITATION = (
@@ -29,7 +29,7 @@ class Welcome(Panel):
             None,
             button("Open data…", partial(file_flows.open_data, workspace, self), role="primary"),
             button("Open a project…", partial(file_flows.open_project, workspace, self)),
-            button("Try the demo", partial(demo.open_demo, workspace)),
+            button("Try the demo", partial(opening.open_demo, workspace)),
             None,
         )
         self.setLayout(column(None, *lines, ways, None, None, margin=30, spacing=14))

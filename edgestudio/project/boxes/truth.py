@@ -19,10 +19,10 @@ from edgestudio.files.discovery.truth_layout import TruthFile
 from edgestudio.files.formats.images import upright_size
 from edgestudio.files.origins import Part
 from edgestudio.files.photos import Photo
-from edgestudio.project.attachment import Attachment, OwnFiles
-from edgestudio.project.dataset import Dataset, file_tags, with_work
+from edgestudio.project.data.dataset import Dataset, file_tags, with_work
+from edgestudio.project.data.truth import TruthSource
 from edgestudio.project.model import Project
-from edgestudio.project.sources import TruthSource
+from edgestudio.project.work.attachment import Attachment, OwnFiles
 
 UNKNOWN_SIZE = 1000, 1000  # for shares of an image, whose overlaps do not depend on its size
 

@@ -5,12 +5,12 @@ from typing import Any
 from edgestudio.core.protocol import Protocol
 from edgestudio.detectors.pipeline import Pipeline, step_named
 from edgestudio.files.formats.benchmark_text import ImportedCurve
-from edgestudio.project.drawing import Adoption, Annotator, Drawing, Label
 from edgestudio.project.ids import ImageKey, RunKey
 from edgestudio.project.model import BoxSpec, DataSpec, Project, RunSpec
 from edgestudio.project.storage import schema
-from edgestudio.project.strokes import Stroke
-from edgestudio.project.work import ImageWork, Verdict
+from edgestudio.project.work.drawing import Adoption, Annotator, Drawing, Label
+from edgestudio.project.work.image_work import ImageWork, Verdict
+from edgestudio.project.work.strokes import Stroke
 
 
 def document_of(project: Project) -> dict[str, Any]:

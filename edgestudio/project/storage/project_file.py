@@ -11,8 +11,8 @@ from typing import Any
 
 from edgestudio.core.messages import InputError
 from edgestudio.files.decoding import decoding, first_problem
+from edgestudio.files.folders import user_folder
 from edgestudio.files.inputs import NO_INPUTS
-from edgestudio.files.user_folders import user_folder
 from edgestudio.files.writing import remove_abandoned_drafts, require_writable, write_file
 from edgestudio.project.model import Project
 from edgestudio.project.setups import setups_of

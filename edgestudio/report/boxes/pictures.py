@@ -7,10 +7,10 @@ import numpy as np
 from edgestudio.core.maps import Shape, shape_of
 from edgestudio.core.metrics.regions import Box, surroundings
 from edgestudio.evaluation.boxes.review import SeenBox
-from edgestudio.evaluation.results import Evaluation
+from edgestudio.evaluation.edges.results import Evaluation
 from edgestudio.render.boxes import boxed_picture, object_layers
 from edgestudio.render.overlay import displayable
-from edgestudio.report.pictures import inside
+from edgestudio.report.figures.pictures import inside
 
 CONTEXT = 48  # the least side of a crop
 

@@ -12,17 +12,23 @@ from edgestudio.core.boxes.kinds import BOX_ADVICE, BOX_KINDS
 from edgestudio.core.messages import count_text, examples
 from edgestudio.evaluation.boxes.results import BoxResult, image_f
 from edgestudio.evaluation.boxes.review import boxes_in, truth_in
-from edgestudio.evaluation.results import DETAILED_RUNS, Evaluation
-from edgestudio.project.work import Verdict
-from edgestudio.report.blocks import Block, Gallery, Report, Text, opening, sectioned
+from edgestudio.evaluation.edges.results import DETAILED_RUNS, Evaluation
+from edgestudio.project.work.image_work import Verdict
 from edgestudio.report.boxes.pictures import box_picture
 from edgestudio.report.boxes.tables import class_ap, classes_ap_table, coco_table, map_table
-from edgestudio.report.conclusions import review_conclusions
+from edgestudio.report.documents.blocks import Block, Gallery, Report, Text, opening, sectioned
+from edgestudio.report.documents.conclusions import review_conclusions
+from edgestudio.report.documents.sections import (
+    CARD_SIDE,
+    PICTURE_SIDE,
+    has_verdicts,
+    plot_blocks,
+    repeat_block,
+    verdict_cards,
+)
+from edgestudio.report.figures.pictures import Picture
 from edgestudio.report.paper import Paper
-from edgestudio.report.pictures import Picture
-from edgestudio.report.review_cards import has_verdicts, verdict_cards
-from edgestudio.report.sections import CARD_SIDE, PICTURE_SIDE, plot_blocks, repeat_block
-from edgestudio.report.tables import Table, score_text
+from edgestudio.report.tables.table import Table, score_text
 
 TITLE = "Object detection report"
 _LEGEND = "White boxes are right, orange ones false and blue ones missed, from the score that gives the run's best F."

@@ -7,9 +7,9 @@ from typing import Any
 
 from edgestudio.core.boxes.coco import COCO_NAMES
 from edgestudio.evaluation.boxes.results import BoxResult
-from edgestudio.evaluation.results import Evaluation
-from edgestudio.report.json_form import notes_json
-from edgestudio.report.tables import Table, score_text
+from edgestudio.evaluation.edges.results import Evaluation
+from edgestudio.report.data.json_form import notes_json
+from edgestudio.report.tables.table import Table, score_text
 
 
 def boxes_json(evaluation: Evaluation, diagnose: bool, with_curves: bool = True) -> dict[str, Any]:

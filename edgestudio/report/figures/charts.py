@@ -9,7 +9,7 @@ import numpy as np
 
 from edgestudio.core.messages import InputError
 from edgestudio.core.metrics.scores import Point
-from edgestudio.evaluation.results import FEW_RUNS, Evaluation, RunResult, Slice, SliceScore
+from edgestudio.evaluation.edges.results import FEW_RUNS, Evaluation, RunResult, Slice, SliceScore
 from edgestudio.project.ids import unused_name
 from edgestudio.project.setups import LineStyle, Look, PlotSetup, curve_key, in_order, run_key
 from edgestudio.render.colours import class_colour, run_colour

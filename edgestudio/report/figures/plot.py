@@ -13,8 +13,8 @@ from matplotlib.figure import Figure
 from matplotlib.ft2font import FT2Font
 
 from edgestudio.project.setups import Font
-from edgestudio.report.fonts import fonts_for, with_fonts
-from edgestudio.report.tables import display_width
+from edgestudio.report.figures.fonts import fonts_for, with_fonts
+from edgestudio.report.tables.table import display_width
 
 _STYLE: dict[Any, Any] = {
     "text.parse_math": False,

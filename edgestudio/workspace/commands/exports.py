@@ -8,29 +8,29 @@ import numpy as np
 
 from edgestudio.core.messages import InputError, count_text
 from edgestudio.core.orientation import upright
-from edgestudio.evaluation.analysis import NO_AGREEMENT, measure_agreement
-from edgestudio.evaluation.batch import Batch
 from edgestudio.evaluation.boxes.scoring import evaluate_boxes
-from edgestudio.evaluation.notes import work_notes
-from edgestudio.evaluation.overlap import with_overlap
-from edgestudio.evaluation.points import with_points
-from edgestudio.evaluation.results import Evaluation
-from edgestudio.evaluation.scoring import evaluate_gradually
+from edgestudio.evaluation.edges.analysis import NO_AGREEMENT, measure_agreement
+from edgestudio.evaluation.edges.overlap import with_overlap
+from edgestudio.evaluation.edges.points import with_points
+from edgestudio.evaluation.edges.results import Evaluation
+from edgestudio.evaluation.edges.scoring import evaluate_gradually
+from edgestudio.evaluation.engine.batch import Batch
+from edgestudio.evaluation.survey.notes import work_notes
 from edgestudio.files.formats.images import png_bytes
 from edgestudio.files.inputs import Inputs
 from edgestudio.files.writing import write_file
-from edgestudio.project.bundle import write_bundle
-from edgestudio.project.dataset import open_dataset
+from edgestudio.project.data.dataset import open_dataset
 from edgestudio.project.inputs import inputs_of
-from edgestudio.project.map_sources import DetectedMap
-from edgestudio.project.runs import pair_runs
+from edgestudio.project.runs.maps import DetectedMap
+from edgestudio.project.runs.pairing import pair_runs
+from edgestudio.project.storage.bundle import write_bundle
 from edgestudio.render.overlay import brightness_under, compose
-from edgestudio.report import lengths_csv
-from edgestudio.report.csv_forms import agreement_csv
+from edgestudio.report.data import lengths_csv
+from edgestudio.report.data import truth as truth_export
+from edgestudio.report.data.csv_forms import agreement_csv
+from edgestudio.report.data.maps import export_maps
 from edgestudio.report.export import Target, export, require_target
-from edgestudio.report.map_export import export_maps
-from edgestudio.report.truth import export as truth_export
-from edgestudio.workspace.jobs import Job
+from edgestudio.workspace.jobs.queues import Job
 from edgestudio.workspace.workspace import Notice, Workspace
 
 

@@ -7,15 +7,15 @@ from pathlib import Path
 
 from edgestudio.core.messages import count_text
 from edgestudio.files.formats.benchmark_text import read_curve
-from edgestudio.project.attachment import Attachment
-from edgestudio.project.bundle import read_bundled_project
 from edgestudio.project.ids import new_annotator
-from edgestudio.project.importing import ImportedTruth, read_colleague, with_colleague
-from edgestudio.project.merging import Conflict, merged
 from edgestudio.project.model import Project
+from edgestudio.project.storage.bundle import read_bundled_project
 from edgestudio.project.storage.project_file import read_project
-from edgestudio.workspace.commands.annotators import with_annotator, with_colours
-from edgestudio.workspace.jobs import Job
+from edgestudio.project.work.attachment import Attachment
+from edgestudio.project.work.importing import ImportedTruth, read_colleague, with_colleague
+from edgestudio.project.work.merging import Conflict, merged
+from edgestudio.workspace.annotate.annotators import with_annotator, with_colours
+from edgestudio.workspace.jobs.queues import Job
 from edgestudio.workspace.workspace import Workspace
 
 

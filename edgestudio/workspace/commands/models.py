@@ -8,16 +8,16 @@ from edgestudio.core.messages import InputError, count_text
 from edgestudio.detectors.taught import EXTENSION
 from edgestudio.evaluation.teaching import teach
 from edgestudio.files.writing import write_file
-from edgestudio.project.dataset import open_dataset
+from edgestudio.project.data.dataset import open_dataset
 from edgestudio.project.given_paths import absolute
 from edgestudio.project.ids import RunKey
 from edgestudio.project.inputs import inputs_of
 from edgestudio.project.model import RunSpec
-from edgestudio.project.runs import model_of
+from edgestudio.project.runs.pairing import model_of
+from edgestudio.workspace.annotate.mode import ANNOTATE
 from edgestudio.workspace.commands.viewing import enter_mode, take_tool
-from edgestudio.workspace.jobs import Job
-from edgestudio.workspace.modes.annotate import ANNOTATE
-from edgestudio.workspace.modes.review import REVIEW
+from edgestudio.workspace.jobs.queues import Job
+from edgestudio.workspace.review.mode import REVIEW
 from edgestudio.workspace.view import Offer
 from edgestudio.workspace.workspace import Workspace
 

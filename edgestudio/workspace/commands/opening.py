@@ -1,11 +1,13 @@
-"""Beginning on a choice of files."""
+"""Opening a choice of files, a project, a bundle or the demo."""
 
 from pathlib import Path
 
-from edgestudio.project.bundle import unpack_bundle
+from edgestudio.demo.files import demo_project, is_written, write_demo
+from edgestudio.files.folders import user_folder
 from edgestudio.project.model import Project
+from edgestudio.project.storage.bundle import unpack_bundle
 from edgestudio.workspace import preferences
-from edgestudio.workspace.jobs import Job
+from edgestudio.workspace.jobs.queues import Job
 from edgestudio.workspace.places import earlier_work
 from edgestudio.workspace.workspace import Notice, Workspace
 
@@ -34,3 +36,24 @@ def open_file(workspace: Workspace, path: Path) -> None:
         workspace.jobs.run(unpack, ends_with_project=True)
     else:
         workspace.document.open(path)
+
+
+def open_demo(workspace: Workspace) -> None:
+    folder, before = user_folder("data") / "demo", workspace.project
+
+    def begin() -> None:
+        if workspace.project is before:
+            workspace.document.start(demo_project(folder))
+            text = "This is the demo: generated scenes with simulated annotators. Drop your own folders on the window."
+            workspace.notify(Notice(text, is_problem=False))
+
+    def write(job: Job) -> None:
+        job.progress("Drawing the demo")
+        job.wait_for_kernels()
+        write_demo(folder)
+        job.post(begin)
+
+    if is_written(folder):
+        begin()
+    else:
+        workspace.jobs.run(write)

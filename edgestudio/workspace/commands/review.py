@@ -6,10 +6,10 @@ from edgestudio.core.metrics.error_kinds import KINDS
 from edgestudio.core.metrics.regions import Region
 from edgestudio.core.metrics.scores import precision_recall_f
 from edgestudio.project.ids import RunKey
-from edgestudio.project.verdicts import holds_for
-from edgestudio.workspace.commands.studio import set_level
+from edgestudio.project.work.verdicts import holds_for
 from edgestudio.workspace.commands.viewing import enter_mode, next_of
-from edgestudio.workspace.modes.review import REVIEW
+from edgestudio.workspace.review.mode import REVIEW
+from edgestudio.workspace.studio.tuning import set_level
 from edgestudio.workspace.workspace import Workspace
 
 

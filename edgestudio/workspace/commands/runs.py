@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import replace
 
-from edgestudio.evaluation.results import RunResult
+from edgestudio.evaluation.edges.results import RunResult
 from edgestudio.files.formats.benchmark_text import ImportedCurve
 from edgestudio.project.model import RunSpec
 from edgestudio.project.setups import curve_key, with_key_renamed

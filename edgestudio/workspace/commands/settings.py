@@ -5,8 +5,8 @@ from dataclasses import replace
 
 from edgestudio.core.messages import InputError, Remedy
 from edgestudio.core.protocol import Protocol
-from edgestudio.evaluation.cache import Cache
-from edgestudio.workspace.jobs import Job
+from edgestudio.evaluation.engine.cache import Cache
+from edgestudio.workspace.jobs.queues import Job
 from edgestudio.workspace.workspace import Workspace
 
 

@@ -3,9 +3,9 @@
 from dataclasses import replace
 
 from edgestudio.core.messages import InputError, size_text
-from edgestudio.project.drawing import Annotator
 from edgestudio.project.ids import ImageKey, new_annotator
-from edgestudio.project.importing import image_size
+from edgestudio.project.work.drawing import Annotator
+from edgestudio.project.work.importing import image_size
 from edgestudio.workspace.workspace import Workspace
 
 

@@ -3,8 +3,8 @@
 from collections.abc import Callable
 from dataclasses import replace
 
-from edgestudio.project.verdicts import Subject, verdicts_on, with_comment, with_verdict, without_verdict
-from edgestudio.project.work import ImageWork, Verdict
+from edgestudio.project.work.image_work import ImageWork, Verdict
+from edgestudio.project.work.verdicts import Subject, verdicts_on, with_comment, with_verdict, without_verdict
 from edgestudio.workspace import preferences
 from edgestudio.workspace.workspace import Workspace
 

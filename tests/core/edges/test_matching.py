@@ -10,7 +10,7 @@ from scipy.optimize import linear_sum_assignment
 from edgestudio.core.edges.sweep import sweep
 from edgestudio.core.protocol import Protocol
 from edgestudio.core.stop import Cancelled, Stop
-from tests.samples import small_cases
+from tests.support.samples import small_cases
 
 radii = strategies.sampled_from([0.0, 1.0, 1.5, 2.0, 4.34, 9.0, 35.0])
 FULL, EMPTY = np.full((6, 6), 255, np.uint8), np.zeros((6, 6), np.uint8)

@@ -3,7 +3,7 @@ import pytest
 from hypothesis import given, strategies
 
 from edgestudio.core.edges.nms import RECIPES, apply_nms, crispness
-from tests.samples import load, small_cases
+from tests.support.samples import load, small_cases
 
 
 def ridge():

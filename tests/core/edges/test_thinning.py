@@ -8,7 +8,7 @@ from edgestudio.core.edges.thinning import threshold_and_thin
 from edgestudio.core.maps import mask_of
 from edgestudio.core.protocol import Protocol
 from edgestudio.core.stop import Stop
-from tests.samples import small_cases
+from tests.support.samples import small_cases
 
 
 def binary_maps(edge_map, count, thinned=True):

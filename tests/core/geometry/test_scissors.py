@@ -10,7 +10,7 @@ from edgestudio.core.geometry.scissors import Scissors
 from edgestudio.core.geometry.tracing import trace_lines
 from edgestudio.core.maps import pixels_of
 from edgestudio.files.truth import TruthReading, read_truth
-from tests.samples import load
+from tests.support.samples import load
 
 DISC = cv2.circle(np.zeros((120, 120), np.uint8), (60, 60), 40, 200, -1)
 

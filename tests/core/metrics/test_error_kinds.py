@@ -7,7 +7,7 @@ from edgestudio.core.edges.sweep import sweep
 from edgestudio.core.metrics.error_kinds import KINDS, classify, faint_pixels, kind_costs
 from edgestudio.core.metrics.regions import error_regions
 from edgestudio.core.protocol import Protocol
-from tests.samples import small_cases
+from tests.support.samples import small_cases
 
 PROTOCOL = Protocol(nms="none", tolerance=2, tolerance_base="pixels", thresholds=9)
 

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 import tifffile
 
-from tests.samples import ink, save
+from tests.support.samples import ink, save
 
 
 def laid_out(sample, truth, maps, annotators=("",)):

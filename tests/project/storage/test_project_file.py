@@ -15,14 +15,13 @@ from edgestudio.detectors.clean_up import MinArea
 from edgestudio.detectors.filters import Median
 from edgestudio.detectors.pipeline import Pipeline
 from edgestudio.files.formats.benchmark_text import ImportedCurve
-from edgestudio.project.drawing import Adoption, Annotator, Drawing, Label
 from edgestudio.project.ids import ImageKey, RunKey
+from edgestudio.project.inputs import lost_sources, relocated
 from edgestudio.project.model import BoxSpec, DataSpec, Project, RunSpec
-from edgestudio.project.packing import pack
-from edgestudio.project.relocation import lost_sources, relocated
 from edgestudio.project.storage.project_file import ChangedElsewhere, read_project, write_project
-from edgestudio.project.strokes import Stroke
-from edgestudio.project.work import ImageWork, Verdict
+from edgestudio.project.work.drawing import Adoption, Annotator, Drawing, Label
+from edgestudio.project.work.image_work import ImageWork, Verdict
+from edgestudio.project.work.strokes import Stroke, pack
 
 # One file for each format. Once it is released, it is never rewritten.
 FORMAT_1, FORMAT_2 = (Path(__file__).with_name(f"format-{number}.edgestudio") for number in (1, 2))

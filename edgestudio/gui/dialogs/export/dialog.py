@@ -13,12 +13,12 @@ from edgestudio.gui.dialogs.export.preview_picture import PreviewPicture
 from edgestudio.gui.dialogs.export.report_form import ReportForm
 from edgestudio.gui.dialogs.export.strip_form import StripForm
 from edgestudio.gui.dialogs.export.table_form import TableForm
-from edgestudio.gui.widgets import Line, button, column, label, row
+from edgestudio.gui.widgets.basic import Line, button, column, label, row
 from edgestudio.gui.wording import without_options
 from edgestudio.project.given_paths import absolute
 from edgestudio.report.export import BOX_FORMS, FORMS, Target
 from edgestudio.workspace.commands import exports
-from edgestudio.workspace.export_preview import ExportPreview, Preview
+from edgestudio.workspace.previews.export import ExportPreview, Preview
 from edgestudio.workspace.workspace import Workspace
 
 _FORMS: dict[str, tuple[str, type[Form]]] = {

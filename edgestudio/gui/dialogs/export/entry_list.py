@@ -8,9 +8,9 @@ from typing import TypeVar
 from PySide6.QtCore import QSignalBlocker, Qt, Signal
 from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTableWidgetItem, QWidget
 
-from edgestudio.gui.table_view import TableView
 from edgestudio.gui.theme import swatch_icon
-from edgestudio.gui.widgets import button, column, row
+from edgestudio.gui.widgets.basic import button, column, row
+from edgestudio.gui.widgets.table_view import TableView
 
 Item = TypeVar("Item")
 

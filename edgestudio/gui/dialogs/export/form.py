@@ -8,10 +8,10 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QCheckBox, QLineEdit, QWidget
 
 from edgestudio.core.messages import InputError
-from edgestudio.gui.fields import Choice, Number
-from edgestudio.gui.widgets import check_box, column, row
+from edgestudio.gui.widgets.basic import check_box, column, row
+from edgestudio.gui.widgets.fields import Choice, Number
 from edgestudio.project.setups import LARGEST, SMALLEST, WIDTHS, Look, Setup, setups_of, with_setup
-from edgestudio.workspace.export_preview import Preview
+from edgestudio.workspace.previews.export import Preview
 from edgestudio.workspace.workspace import Workspace
 
 _OTHER_WIDTH = 0.0

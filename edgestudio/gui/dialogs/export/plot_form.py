@@ -10,10 +10,10 @@ from PySide6.QtWidgets import QColorDialog, QWidget
 from edgestudio.core.metrics.bootstrap import MEASURES
 from edgestudio.gui.dialogs.export.entry_list import EntryList, ListLine, swapped
 from edgestudio.gui.dialogs.export.form import Form, SizeRow
-from edgestudio.gui.fields import Choice, Number
-from edgestudio.gui.widgets import Part, button, check_box, column, label, row
+from edgestudio.gui.widgets.basic import Part, button, check_box, column, label, row
+from edgestudio.gui.widgets.fields import Choice, Number
 from edgestudio.project.setups import Range
-from edgestudio.workspace.export_preview import Preview
+from edgestudio.workspace.previews.export import Preview
 from edgestudio.workspace.workspace import Workspace
 
 if TYPE_CHECKING:

@@ -5,7 +5,7 @@ from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt, Signal
 from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QPen, QResizeEvent
 from PySide6.QtWidgets import QWidget
 
-from edgestudio.gui.painting import to_qimage
+from edgestudio.gui.widgets.painting import to_qimage
 from edgestudio.render.colours import REMOVING
 
 

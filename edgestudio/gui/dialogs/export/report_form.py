@@ -5,10 +5,10 @@ from functools import partial
 from PySide6.QtWidgets import QGridLayout, QPlainTextEdit
 
 from edgestudio.gui.dialogs.export.form import Form
-from edgestudio.gui.fields import Number
-from edgestudio.gui.widgets import check_box, column, label, row
+from edgestudio.gui.widgets.basic import check_box, column, label, row
+from edgestudio.gui.widgets.fields import Number
 from edgestudio.project.setups import REPORT_SECTIONS
-from edgestudio.workspace.export_preview import Preview
+from edgestudio.workspace.previews.export import Preview
 from edgestudio.workspace.workspace import Workspace
 
 

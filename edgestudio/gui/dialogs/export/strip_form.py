@@ -8,10 +8,10 @@ from PySide6.QtWidgets import QMenu
 from edgestudio.core.metrics.regions import Box
 from edgestudio.gui.dialogs.export.entry_list import EntryList, ListLine, swapped
 from edgestudio.gui.dialogs.export.form import Form, SizeRow
-from edgestudio.gui.widgets import button, caption, column, label, menu_button
+from edgestudio.gui.widgets.basic import button, caption, column, label, menu_button
 from edgestudio.project.setups import Shows, StripColumn, StripRow, StripSetup
-from edgestudio.report.tables import box_text
-from edgestudio.workspace.export_preview import Preview
+from edgestudio.report.tables.table import box_text
+from edgestudio.workspace.previews.export import Preview
 from edgestudio.workspace.workspace import Workspace
 
 INSET_CONTEXT = 48  # the least side of an inset that is taken from a verdict

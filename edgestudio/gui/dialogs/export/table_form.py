@@ -7,17 +7,17 @@ from functools import partial
 from PySide6.QtWidgets import QMenu
 
 from edgestudio.gui.dialogs import choosers
+from edgestudio.gui.dialogs.dialog import TextDialog
 from edgestudio.gui.dialogs.export.entry_list import EntryList, ListLine, swapped
 from edgestudio.gui.dialogs.export.form import Form
-from edgestudio.gui.dialogs.text import TextDialog
-from edgestudio.gui.widgets import add_switch, column, menu_button, row
+from edgestudio.gui.widgets.basic import add_switch, column, menu_button, row
 from edgestudio.project.given_paths import absolute
 from edgestudio.project.ids import unused_name
 from edgestudio.project.setups import Look
 from edgestudio.project.storage.project_file import EXTENSION
-from edgestudio.report.paper_table.arranging import arranged_rows, chosen_columns, shown_name
-from edgestudio.report.paper_table.sheets import Row, Sheet
-from edgestudio.workspace.export_preview import Preview
+from edgestudio.report.tables.arranging import arranged_rows, chosen_columns, shown_name
+from edgestudio.report.tables.sheets import Row, Sheet
+from edgestudio.workspace.previews.export import Preview
 from edgestudio.workspace.workspace import Workspace
 
 

@@ -1,0 +1,1 @@
+"""The evaluation of edge maps and masks."""

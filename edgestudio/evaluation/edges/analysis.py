@@ -1,0 +1,120 @@
+"""What is learned after the scores: error kinds, intervals and the annotators' agreement."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from edgestudio.core.messages import InputError, examples
+from edgestudio.core.metrics import bootstrap
+from edgestudio.core.metrics.error_kinds import kind_costs
+from edgestudio.core.metrics.scores import Point, point_of
+from edgestudio.evaluation.edges.class_means import resampled_mean
+from edgestudio.evaluation.edges.results import Agreement, Diagnosis, Evaluation, RunResult
+from edgestudio.evaluation.engine.batch import Batch
+from edgestudio.evaluation.engine.tasks import AgainstEachTask, AgreementTask, DiagnoseTask, ImageCounts
+from edgestudio.evaluation.survey.notes import truth_notes, unreadable_notes
+from edgestudio.project.data.dataset import Dataset
+from edgestudio.project.model import Project
+
+NO_AGREEMENT = "Agreement scores each annotator against the others, and no image here has more than one annotator."
+
+
+def diagnosed(dataset: Dataset, results: Sequence[RunResult], batch: Batch) -> list[RunResult]:
+    """At the threshold of `ods_on_grid`, image by image."""
+    wanted = {one.name: one for one in results if one.totals is not None and not one.diagnosis}
+    images = next(iter(wanted.values())).images if wanted else ()
+    tasks = {(name, image): diagnose_task(dataset, one, image) for image in images for name, one in wanted.items()}
+    found = batch.all(f"Diagnosing {examples(list(wanted), 1)}", tasks)
+
+    def with_diagnosis(result: RunResult) -> RunResult:
+        assert result.totals is not None
+        own = {image: found[result.name, image] for image in images}
+        tally = np.sum([one.tally for one in own.values()], axis=0)
+        costs = kind_costs(result.totals[result.best_index], tally, result.protocol.beta)
+        return replace(result, diagnosis=Diagnosis(result.best_index, costs, own))
+
+    return [with_diagnosis(one) if one.name in wanted else one for one in results]
+
+
+def with_diagnoses(evaluation: Evaluation, batch: Batch, names: Collection[str] | None = None) -> Evaluation:
+    """Of the runs with those names, or of all."""
+    for part in evaluation.parts:
+        for result in diagnosed(
+            part.dataset, [one for one in part.results if names is None or one.name in names], batch
+        ):
+            part = part.with_result(result)
+        evaluation = evaluation.with_class(part)
+    return evaluation
+
+
+def with_agreement(evaluation: Evaluation, batch: Batch) -> Evaluation:
+    """A benchmark of classes has one annotator."""
+    for part in () if evaluation.protocol.benchmark else evaluation.parts:
+        agreement = measure_agreement(evaluation.project, part.dataset, batch, strict=False)
+        evaluation = evaluation.with_class(replace(part, agreement=agreement))
+    return evaluation
+
+
+def with_intervals(evaluation: Evaluation, batch: Batch) -> Evaluation:
+    for part in evaluation.classes.values():
+        evaluation = evaluation.with_class(with_intervals(part, batch))
+    for result in evaluation.results:
+        if result.scores and not result.is_partial and result.resampled is None:
+            own = evaluation.class_results(result.name) if result.is_mean else []
+            if own:
+                resampled = resampled_mean(own, result.images, batch.stop)
+            else:
+                resampled = bootstrap.resampled_scores(result.counts, result.protocol.beta, batch.stop)
+            evaluation = evaluation.with_result(replace(result, resampled=resampled))
+    return evaluation
+
+
+def measure_agreement(project: Project, dataset: Dataset, batch: Batch, strict: bool = True) -> Agreement | None:
+    """None where no image has two annotators. Unless `strict`, images with a bad file are left out."""
+    # The settings that concern only maps are fixed, so that changing them does not make this stale.
+    protocol = replace(project.protocol, nms="none", thresholds=1, normalize="none", thin=True)
+    tasks = {image: AgreementTask(dataset.truth[image], protocol) for image in sorted(dataset.scored)}
+    outcomes = (batch.all if strict else batch.outcomes)("Comparing annotators", tasks)
+    failures = {image: one for image, one in outcomes.items() if isinstance(one, InputError)}
+    results: dict[str, ImageCounts] = {
+        image: one for image, one in outcomes.items() if image not in failures and one.packed
+    }
+    if not results:
+        return None
+    return Agreement(
+        _summed([row for result in results.values() for row in result.counts], protocol.beta),
+        _by_annotator(results.values(), protocol.beta),
+        {image: _summed(result.counts, protocol.beta) for image, result in results.items()},
+        results,
+        (*unreadable_notes(failures), *truth_notes(project, dataset, results)),
+    )
+
+
+def against_each(dataset: Dataset, result: RunResult, batch: Batch) -> RunResult:
+    if result.against or not result.scores:
+        return result
+    threshold = result.scores.ods_on_grid_threshold
+    tasks = {
+        image: AgainstEachTask(result.run.sources[image], dataset.truth[image], result.protocol, threshold)
+        for image in result.images
+    }
+    by_image = batch.all(f"Comparing {result.name} with each annotator", tasks)
+    return replace(result, against=_by_annotator(by_image.values(), result.protocol.beta))
+
+
+def _by_annotator(results: Iterable[ImageCounts], beta: float) -> dict[str, Point]:
+    rows = defaultdict(list)
+    for result in results:
+        for name, row in zip(result.annotators, result.counts, strict=True):
+            rows[name].append(row)
+    return {name: _summed(own, beta) for name, own in rows.items()}
+
+
+def _summed(rows: list[np.ndarray] | np.ndarray, beta: float) -> Point:
+    return point_of(np.sum(rows, axis=0, dtype=np.int64), beta)
+
+
+def diagnose_task(dataset: Dataset, result: RunResult, image: str) -> DiagnoseTask:
+    return DiagnoseTask(result.run.sources[image], dataset.truth[image], result.protocol, result.best_index)

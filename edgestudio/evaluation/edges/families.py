@@ -1,0 +1,70 @@
+"""Runs that belong together: the seeds of a group, and the steps of a series."""
+
+import math
+import statistics
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from edgestudio.evaluation.edges.results import RunResult
+
+
+@dataclass(frozen=True)
+class Group:
+    name: str
+    members: tuple[RunResult, ...]
+
+    def mean(self, measure: str) -> float:
+        return statistics.fmean(self._values(measure))
+
+    def std(self, measure: str) -> float | None:
+        """Of a sample, which one seed does not make."""
+        return statistics.stdev(self._values(measure)) if len(self.members) > 1 else None
+
+    def text(self, measure: str) -> str:
+        std = self.std(measure)
+        return f"{self.mean(measure):.3f}" + ("" if std is None else f" ± {std:.3f}")
+
+    def _values(self, measure: str) -> list[float]:
+        return [getattr(one.scores, measure) for one in self.members]
+
+
+@dataclass(frozen=True)
+class Series:
+    name: str
+    members: tuple[RunResult, ...]  # by step
+
+    @property
+    def steps(self) -> list[float]:
+        return [one.run.spec.step or 0.0 for one in self.members]
+
+    def values(self, measure: str) -> list[float]:
+        return [getattr(one.scores, measure, math.nan) for one in self.members]
+
+    def best(self, measure: str = "ods") -> RunResult | None:
+        return max(
+            (one for one in self.members if one.scores), key=lambda one: getattr(one.scores, measure), default=None
+        )
+
+
+def groups_of(results: Sequence[RunResult]) -> list[Group]:
+    members = defaultdict(list)
+    for result in results:
+        spec = result.run.spec
+        if spec.seed is not None and result.scores:
+            members[_name(result, "" if spec.step is None else f"step {spec.step:.12g}")].append(result)
+    return [Group(name, tuple(own)) for name, own in members.items()]
+
+
+def series_of(results: Sequence[RunResult]) -> list[Series]:
+    members = defaultdict(list)
+    for result in results:
+        spec = result.run.spec
+        if spec.step is not None:
+            members[_name(result, "" if spec.seed is None else f"seed {spec.seed}")].append(result)
+    return [Series(name, tuple(sorted(own, key=lambda one: one.run.spec.step or 0))) for name, own in members.items()]
+
+
+def _name(result: RunResult, detail: str) -> str:
+    variant = result.run.variant if result.run.has_siblings else ""
+    return " ".join(filter(None, (result.run.spec.family, variant, detail)))

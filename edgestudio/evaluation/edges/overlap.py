@@ -1,0 +1,105 @@
+"""The overlap scores of each run."""
+
+import statistics
+import zlib
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Any, ClassVar
+
+import numpy as np
+
+from edgestudio.core.maps import as_unit
+from edgestudio.core.masks.overlap import LEVELS, OVERLAP_NAMES, level_counts, overlap_scores, roc_auc
+from edgestudio.core.protocol import PRESETS, Protocol
+from edgestudio.core.stop import Stop
+from edgestudio.evaluation.edges.results import Evaluation, Overlap, RunResult
+from edgestudio.evaluation.engine.batch import Batch
+from edgestudio.evaluation.engine.tasks import JudgingTask
+from edgestudio.project.data.truth import Truth, load_truth
+from edgestudio.project.runs.maps import LoadedMap
+
+
+@dataclass(frozen=True, slots=True)
+class ImageOverlap:
+    scores: dict[str, float | None]
+    levels: bytes = b""  # of a soft map: its `level_counts`, compressed
+
+    @property
+    def level_counts(self) -> np.ndarray:
+        return np.frombuffer(zlib.decompress(self.levels), "<i4").reshape(2, -1)
+
+
+@dataclass(frozen=True)
+class OverlapTask(JudgingTask):
+    """The protocol gives only BF's tolerance."""
+
+    result: ClassVar[Any] = ImageOverlap
+    threshold: float
+    is_soft: bool
+
+    def run(self, stop: Stop) -> ImageOverlap:
+        truth = load_truth(replace(self.truth, thinned=False))
+        loaded = self.source.load(truth.shape)
+        wanted, found = masks_as_read(truth, loaded, self.threshold)
+        ignore = truth.ignoring(loaded.no_data).ignore
+        scores: dict[str, float | None] = dict(overlap_scores(wanted, found, ignore, self.protocol.radius(truth.shape)))
+        if not self.is_soft:
+            return ImageOverlap(scores | {"roc_auc": None})
+        counts = level_counts(loaded.values, wanted, ignore)
+        return ImageOverlap(scores | {"roc_auc": roc_auc(counts)}, zlib.compress(counts.astype("<i4").tobytes(), 1))
+
+
+def masks_as_read(truth: Truth, loaded: LoadedMap, threshold: float) -> tuple[np.ndarray, np.ndarray]:
+    """The truth's and the run's. Of several annotators, what anyone marked."""
+    wanted = np.logical_or.reduce(truth.maps) if truth.region is None else truth.region
+    return wanted, as_unit(loaded.values) >= threshold if loaded.region is None else loaded.region
+
+
+def with_overlap(evaluation: Evaluation, batch: Batch) -> Evaluation:
+    """A soft map is cut at the threshold that was asked for, or else at its ODS threshold."""
+    tasks = {
+        (place, result.name, image): _task(part, result, image, evaluation.at)
+        for image in evaluation.dataset.scored
+        for place, part in enumerate(evaluation.parts)
+        for result in part.results
+        if result.overlap is None and image in result.by_image and image in evaluation.named(result.name).by_image
+    }
+    found: dict[tuple[int, str], dict[str, ImageOverlap]] = {}
+    for (place, name, image), one in batch.all("Comparing the masks", tasks).items():
+        found.setdefault((place, name), {})[image] = one
+    for (place, name), by_image in found.items():
+        part = evaluation.parts[place]
+        overlap = _overlap({image: by_image[image] for image in part.named(name).images})
+        evaluation = evaluation.with_class(part.with_result(replace(part.named(name), overlap=overlap)))
+    for result in evaluation.ranked if evaluation.classes else ():
+        own = [one.overlap for one in evaluation.class_results(result.name) if one.overlap]
+        images = {image: _means([one.images[image] for one in own if image in one.images]) for image in result.images}
+        evaluation = evaluation.with_result(
+            replace(result, overlap=Overlap(_means([one.means for one in own]), images))
+        )
+    return evaluation
+
+
+def _task(evaluation: Evaluation, result: RunResult, image: str, at: float | None) -> OverlapTask:
+    threshold = 0.5 if result.run.binary else at or float(result.protocol.grid[result.best_index])
+    source, truth = result.run.sources[image], evaluation.dataset.truth[image]
+    return OverlapTask(source, truth, _for_bf(result.protocol), threshold, not result.run.binary)
+
+
+def _for_bf(protocol: Protocol) -> Protocol:
+    """A tolerance that came with a benchmark, or with the crack protocol, is not meant for BF."""
+    usual = PRESETS[protocol.benchmark or ("crack" if protocol.matcher == "distance" and not protocol.thin else "bsds")]
+    if (protocol.tolerance, protocol.tolerance_base) == (usual.tolerance, usual.tolerance_base):
+        return Protocol()
+    return Protocol(tolerance=protocol.tolerance, tolerance_base=protocol.tolerance_base)
+
+
+def _overlap(by_image: dict[str, ImageOverlap]) -> Overlap:
+    images = {image: one.scores for image, one in by_image.items()}
+    counts = sum((one.level_counts for one in by_image.values() if one.levels), np.zeros((2, LEVELS), np.int64))
+    return Overlap(_means(list(images.values())) | {"roc_auc": roc_auc(counts)}, images)
+
+
+def _means(scores: Sequence[dict[str, float | None]]) -> dict[str, float | None]:
+    values = {key: [value for one in scores if (value := one[key]) is not None] for key in OVERLAP_NAMES}
+    return {key: statistics.fmean(own) if own else None for key, own in values.items()}

@@ -1,0 +1,59 @@
+"""Scores at one threshold: that which was asked for, and each detector's own."""
+
+from dataclasses import astuple, replace
+
+import numpy as np
+
+from edgestudio.core.metrics.scores import Point, point_of
+from edgestudio.evaluation.edges.results import Evaluation, RunResult, summed_point
+from edgestudio.evaluation.engine.batch import Batch
+from edgestudio.evaluation.engine.tasks import ImageCounts, ScoreTask
+from edgestudio.project.data.dataset import Dataset
+from edgestudio.project.runs.maps import DetectedMap
+
+
+def with_points(evaluation: Evaluation, batch: Batch, at: float | None) -> Evaluation:
+    """Adds the score at a fixed threshold, and that of each detector's own level."""
+    if evaluation.classes:
+        return _with_mean_points(evaluation, batch, at)
+    for result in evaluation.ranked:
+        detector = result.run.spec.detector
+        if at is not None:
+            result = replace(result, at=_point_at(evaluation.dataset, result, at, batch))
+        level = detector.detector.level if detector else None
+        if detector and level is not None and not detector.canny:
+            result = replace(result, at_setting=_counted_at(evaluation.dataset, result, level, batch))
+        elif detector and level is not None:
+            sources = {
+                image: replace(source, detector=detector)
+                for image, source in result.run.sources.items()
+                if isinstance(source, DetectedMap)
+            }
+            binary = replace(result, run=replace(result.run, sources=dict(sources)))
+            result = replace(result, at_setting=_counted_at(evaluation.dataset, binary, 0.5, batch))
+        evaluation = evaluation.with_result(result)
+    return replace(evaluation, at=at)
+
+
+def _with_mean_points(evaluation: Evaluation, batch: Batch, at: float | None) -> Evaluation:
+    for part in evaluation.parts:
+        evaluation = evaluation.with_class(with_points(part, batch, at))
+    for result in evaluation.ranked:
+        if points := [astuple(one.at) for one in evaluation.class_results(result.name) if one.at]:
+            evaluation = evaluation.with_result(replace(result, at=Point(*np.mean(points, axis=0).tolist())))
+    return replace(evaluation, at=at)
+
+
+def _point_at(dataset: Dataset, result: RunResult, threshold: float, batch: Batch) -> Point:
+    index = result.protocol.nearest_index(threshold)
+    if result.totals is not None and abs(result.protocol.grid[index] - threshold) < 1e-12:
+        return point_of(result.totals[index], result.protocol.beta)
+    return summed_point(_counted_at(dataset, result, threshold, batch).values(), result.protocol.beta)
+
+
+def _counted_at(dataset: Dataset, result: RunResult, threshold: float, batch: Batch) -> dict[str, ImageCounts]:
+    tasks = {
+        image: ScoreTask(result.run.sources[image], dataset.truth[image], result.protocol, threshold)
+        for image in result.images
+    }
+    return batch.all(f"Scoring {result.name} at one point", tasks)

@@ -1,0 +1,314 @@
+"""What an evaluation gives, whole or so far."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from itertools import combinations
+
+import numpy as np
+
+from edgestudio.core.messages import InputError, Note, count_text
+from edgestudio.core.metrics import bootstrap
+from edgestudio.core.metrics.bootstrap import Difference, Interval
+from edgestudio.core.metrics.calibration import curve_flags
+from edgestudio.core.metrics.error_kinds import KINDS, KindCost
+from edgestudio.core.metrics.regions import Region
+from edgestudio.core.metrics.scores import Point, Scores, point_of, precision_recall_f
+from edgestudio.core.protocol import Protocol
+from edgestudio.evaluation.boxes.results import BoxEvaluation
+from edgestudio.evaluation.edges.aggregation import stacked_counts
+from edgestudio.evaluation.engine.tasks import ImageCounts, ImageDiagnosis
+from edgestudio.files.label_images import EdgeClass
+from edgestudio.project.data.dataset import Dataset
+from edgestudio.project.ids import RunKey
+from edgestudio.project.model import BoxSpec, Project
+from edgestudio.project.runs.run import Run
+from edgestudio.project.work.attachment import PlacedWork
+
+FEW_RUNS = 4
+DETAILED_RUNS = 6
+
+
+@dataclass(frozen=True)
+class Diagnosis:
+    index: int  # of the threshold
+    costs: dict[str, KindCost]
+    images: dict[str, ImageDiagnosis]
+
+    @property
+    def tally(self) -> np.ndarray:
+        return np.array([(self.costs[kind].false, self.costs[kind].missed) for kind in KINDS])
+
+
+@dataclass(frozen=True)
+class Changes:
+    """The regions, each with its image, in which a run differs most from its baseline. The largest come first."""
+
+    worse: list[tuple[str, Region]]
+    better: list[tuple[str, Region]]
+
+
+@dataclass(frozen=True)
+class Slice:
+    column: str
+    value: str
+    images: tuple[str, ...]
+
+    @property
+    def title(self) -> str:
+        return f"{self.column}: {self.value}"
+
+
+@dataclass(frozen=True)
+class SliceScore:
+    slice: Slice
+    scores: Scores
+    intervals: dict[str, Interval]
+
+
+@dataclass(frozen=True, eq=False)
+class Overlap:
+    means: dict[str, float | None]
+    images: dict[str, dict[str, float | None]]
+
+
+@dataclass(frozen=True, eq=False)
+class RunResult:
+    run: Run
+    protocol: Protocol  # with this run's NMS
+    by_image: dict[str, ImageCounts] = field(default_factory=dict)  # every image that has been scored
+    failures: dict[str, InputError] = field(default_factory=dict)
+    images: tuple[str, ...] = ()  # those behind the scores: all runs have them
+    expected: int = 0
+    totals: np.ndarray | None = None
+    scores: Scores | None = None
+    notes: tuple[Note, ...] = ()
+    at: Point | None = None
+    at_setting: dict[str, ImageCounts] | None = None  # one row for each image, at the detector's own level
+    against: dict[str, Point] | None = None  # each annotator alone, at the ODS threshold
+    diagnosis: Diagnosis | None = None
+    resampled: np.ndarray | None = None  # ODS, OIS and AP of each resample of the images
+    overlap: Overlap | None = None
+    is_mean: bool = False  # its scores are means over classes, and its counts their sums
+
+    @property
+    def name(self) -> str:
+        return self.run.name
+
+    @property
+    def has_truth(self) -> bool:
+        return self.totals is not None and bool(self.totals[0, 1])
+
+    @property
+    def is_partial(self) -> bool:
+        return len(self.images) < self.expected
+
+    @property
+    def counts(self) -> np.ndarray:
+        """Images × thresholds × 4, of `images`."""
+        return stacked_counts(self.by_image, self.images, self.protocol)
+
+    @cached_property
+    def intervals(self) -> dict[str, Interval] | None:
+        return bootstrap.intervals(self.scores, self.resampled) if self.scores and self.resampled is not None else None
+
+    def minus(self, baseline: "RunResult") -> Difference | None:
+        """None until both have been resampled."""
+        if self.resampled is None or baseline.resampled is None or not (self.scores and baseline.scores):
+            return None
+        spans = bootstrap.intervals(self.scores, self.resampled - baseline.resampled, baseline.scores)
+        return Difference(self.name, baseline.name, spans, len(self.images))
+
+    @cached_property
+    def setting(self) -> Point | None:
+        return summed_point(self.at_setting.values(), self.protocol.beta) if self.at_setting else None
+
+    @property
+    def best_index(self) -> int:
+        return self.protocol.nearest_index(self.scores.ods_on_grid_threshold if self.scores else 0.5)
+
+    @cached_property
+    def flags(self) -> list[Note]:
+        if self.totals is None or self.scores is None or self.run.binary or self.is_partial or self.is_mean:
+            return []
+        return curve_flags(self.totals, self.scores)
+
+    @property
+    def warnings(self) -> list[Note]:
+        return [*self.notes, *self.flags]
+
+    def curve(self) -> tuple[np.ndarray, np.ndarray]:
+        """Recall and precision, at the thresholds that have a predicted pixel."""
+        totals = np.zeros((0, 4)) if self.totals is None else self.totals
+        precision, recall, _ = precision_recall_f(totals[totals[:, 3] > 0], self.protocol.beta)
+        return recall, precision
+
+
+@dataclass(frozen=True)
+class Agreement:
+    overall: Point
+    annotators: dict[str, Point]
+    images: dict[str, Point]
+    by_image: dict[str, ImageCounts]
+    notes: tuple[Note, ...]
+
+    @property
+    def is_simulated(self) -> bool:
+        """As the demo's annotators are, who must not pass for people."""
+        return any(name.startswith("simulated") for name in self.annotators)
+
+
+@dataclass(frozen=True, eq=False)
+class Evaluation:
+    project: Project = field(default_factory=Project)
+    dataset: Dataset = field(default_factory=Dataset)
+    results: tuple[RunResult, ...] = ()
+    at: float | None = None
+    agreement: Agreement | None = None
+    changes: dict[tuple[str, str], Changes] = field(default_factory=dict)  # by the names of a run and its baseline
+    slices: dict[str, list[SliceScore]] = field(default_factory=dict)  # by run
+    classes: dict[int, "Evaluation"] = field(default_factory=dict)  # `results` then hold the means over them
+    edge_class: EdgeClass | None = None  # where it is one of those
+    boxes: BoxEvaluation | None = None  # in place of `results`
+
+    @property
+    def iou(self) -> float:
+        return (self.project.boxes or BoxSpec()).iou
+
+    @property
+    def has_scores(self) -> bool:
+        return bool(self.ranked) or (self.boxes is not None and any(run.found is not None for run in self.boxes.runs))
+
+    def with_project(self, project: Project) -> "Evaluation":
+        classes = {number: replace(one, project=project) for number, one in self.classes.items()}
+        return replace(self, project=project, classes=classes)
+
+    def with_class(self, changed: "Evaluation") -> "Evaluation":
+        """An evaluation without classes is its own only part."""
+        return replace(self, classes=self.classes | {changed.edge_class.id: changed}) if changed.edge_class else changed
+
+    @property
+    def parts(self) -> list["Evaluation"]:
+        """Those that are matched: its classes, or else itself."""
+        return list(self.classes.values()) or [self]
+
+    @property
+    def class_name(self) -> str:
+        return self.project.label_name(self.edge_class.name) if self.edge_class else ""
+
+    def named(self, name: str) -> RunResult:
+        return next(result for result in self.results if result.name == name)
+
+    def class_results(self, name: str) -> list[RunResult]:
+        """One run's results in the parts that have truth."""
+        return [result for part in self.parts if (result := part.named(name)).has_truth]
+
+    def image_f(self, result: RunResult, image: str) -> float | None:
+        """At the ODS threshold, which each class has for itself."""
+        own = self.class_results(result.name) if result.is_mean else [result]
+        counts = [one.by_image[image].counts[one.best_index] for one in own if image in one.by_image]
+        return point_of(np.sum(counts, axis=0), result.protocol.beta).f if counts else None
+
+    @property
+    def protocol(self) -> Protocol:
+        return self.project.protocol
+
+    @cached_property
+    def work(self) -> PlacedWork:
+        return self.dataset.attachment.place(self.project.work)
+
+    @property
+    def baseline(self) -> RunResult | None:
+        wanted = self.project.baseline
+        return next((one for one in self.results if wanted and wanted in (one.run.spec.id, one.run.variant_id)), None)
+
+    @cached_property
+    def pairs(self) -> list[tuple[RunResult, RunResult]]:
+        """Each run with the baseline or, where there is none, with each run before it."""
+        scored, baseline = [one for one in self.results if one.scores], self.baseline
+        if baseline:
+            return [(one, baseline) for one in scored if one is not baseline]
+        return [(later, earlier) for earlier, later in combinations(scored, 2)]
+
+    @property
+    def main_pairs(self) -> list[tuple[RunResult, RunResult]]:
+        """As many as a reader can take in: of many runs with no baseline, each against the best."""
+        if self.baseline or len(self.ranked) <= FEW_RUNS:
+            return self.pairs
+        return [(one, self.ranked[0]) for one in self.ranked[1:]]
+
+    def result(self, key: RunKey | None) -> RunResult | None:
+        return next((result for result in self.results if result.run.answers_to(key)), None)
+
+    def run_name(self, key: RunKey) -> str:
+        result = self.result(key)
+        return result.name if result else self.project.run_name(key)
+
+    def with_result(self, changed: RunResult) -> "Evaluation":
+        return replace(self, results=tuple(changed if one.name == changed.name else one for one in self.results))
+
+    def with_notes(self, notes: Sequence[Note]) -> "Evaluation":
+        """Notes that hold for every run."""
+        if not notes:
+            return self
+        return replace(self, results=tuple(replace(result, notes=(*result.notes, *notes)) for result in self.results))
+
+    @property
+    def ranked(self) -> list[RunResult]:
+        scored = [result for result in self.results if result.scores]
+        return sorted(scored, key=lambda result: -result.scores.ods if result.scores else 0)
+
+    @property
+    def detailed(self) -> list[RunResult]:
+        """Those that a report has room to look into: the best that are not hidden, and the baseline."""
+        shown = [one for one in self.ranked if one.run.variant_id not in self.project.hidden_runs]
+        wanted = [*self.ranked[:1], *shown[:DETAILED_RUNS], self.baseline]
+        return [one for one in self.ranked if one in wanted]
+
+    @property
+    def notes(self) -> list[tuple[str, Note]]:
+        """Each note once, after the names of the runs that it concerns."""
+        runs: dict[Note, list[str]] = {}
+        for result in self.ranked:
+            for note in result.warnings:
+                runs.setdefault(note, []).append(result.name)
+        return [(", ".join(names), note) for note, names in runs.items()]
+
+    @cached_property
+    def _seen(self) -> list[ImageCounts]:
+        scored = [result.by_image[image] for result in self.ranked[:1] for image in result.images]
+        return scored or (list(self.agreement.by_image.values()) if self.agreement else [])
+
+    @cached_property
+    def radii(self) -> tuple[float, float] | None:
+        return radius_range(self._seen)
+
+    @cached_property
+    def annotator_range(self) -> tuple[int, int] | None:
+        counts = {len(one.annotators) for one in self._seen}
+        return (min(counts), max(counts)) if counts else None
+
+    @property
+    def protocol_text(self) -> str:
+        return f"PASCAL VOC's mAP at IoU {self.iou:g}" if self.boxes else self.protocol.describe(self.radii)
+
+    @property
+    def data_text(self) -> str:
+        if self.boxes:
+            return self.boxes.data_text
+        images = count_text(len(self._seen) or len(self.dataset.scored), "image")
+        if self.classes:
+            return f"{images}, {count_text(len(self.classes), 'class')}"
+        if self.annotator_range is None:
+            return images
+        fewest, most = self.annotator_range
+        return f"{images}, {'' if fewest == most else f'{fewest} to '}{count_text(most, 'annotator')} each"
+
+
+def summed_point(results: Iterable[ImageCounts], beta: float) -> Point:
+    return point_of(np.sum([one.counts[0] for one in results], axis=0, dtype=np.int64), beta)
+
+
+def radius_range(results: list[ImageCounts]) -> tuple[float, float] | None:
+    radii = {one.radius for one in results}
+    return (min(radii), max(radii)) if radii else None

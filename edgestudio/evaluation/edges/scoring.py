@@ -1,0 +1,171 @@
+"""Scores a project's runs. The window, the command line and the Python API all come through here."""
+
+import time
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+
+from edgestudio.core.messages import InputError
+from edgestudio.core.protocol import Protocol
+from edgestudio.core.sampling import spread
+from edgestudio.evaluation.edges.aggregation import aggregate
+from edgestudio.evaluation.edges.class_means import over_classes
+from edgestudio.evaluation.edges.overlap import with_overlap
+from edgestudio.evaluation.edges.points import with_points
+from edgestudio.evaluation.edges.results import Evaluation, RunResult
+from edgestudio.evaluation.engine.batch import Batch, raise_first
+from edgestudio.evaluation.engine.tasks import CheckTask, ImageCounts, ScoreTask
+from edgestudio.evaluation.survey.effort import warn_if_slow
+from edgestudio.evaluation.survey.notes import result_notes
+from edgestudio.evaluation.survey.runs import ALIGNED, survey
+from edgestudio.project.data.classes import classes_text
+from edgestudio.project.data.dataset import Dataset, open_dataset
+from edgestudio.project.model import Project
+from edgestudio.project.runs.classes import class_run
+from edgestudio.project.runs.pairing import pair_runs
+from edgestudio.project.runs.run import Run
+
+UPDATE_SECONDS = 0.25
+Outcomes = dict[str, dict[str, ImageCounts | InputError]]  # by run, then image
+TaskKey = tuple[str, int, str]  # the image, the place of the class, and the run
+
+
+def evaluate_project(project: Project, batch: Batch, at: float | None = None) -> Evaluation:
+    """Raises on the first bad file."""
+    dataset = open_dataset(project)
+    return evaluate_strictly(project, dataset, pair_runs(project, dataset), batch, at)
+
+
+def evaluate_strictly(
+    project: Project, dataset: Dataset, runs: Sequence[Run], batch: Batch, at: float | None = None
+) -> Evaluation:
+    if at is not None and not 0 < at <= 1:
+        raise InputError(f"A threshold of {at:g} is out of range. Give a number above 0, up to 1, such as 0.5.")
+    if not dataset.scored:
+        raise InputError("No image has ground truth, so there is nothing to score. Give it with --gt.")
+    _raise_run_error(runs)
+    runs = [survey(run, dataset, project.protocol, batch) for run in runs]
+    _raise_run_error(runs)
+
+    warn_if_slow(dataset, project.protocol, batch)
+    scoring = _Scoring(project, dataset, runs)
+    waiting = scoring.tasks()
+    for key, outcome in batch.each("Scoring", dict(waiting)):
+        if isinstance(outcome, InputError):
+            checks = {key: CheckTask(one.source, one.truth, one.protocol) for key, one in sorted(waiting.items())}
+            batch.all("Checking", checks)
+            raise outcome
+        scoring.record(key, outcome)
+        del waiting[key]
+    evaluation = scoring.evaluation()
+    if any(result.scores is None for result in evaluation.results):
+        if dataset.classes and project.protocol.benchmark == "sbd":
+            raise InputError(f"No image has truth of {classes_text(dataset.classes)}. Choose others with --classes.")
+        raise InputError("No image has both a scored annotator and a map in every run. Score the runs apart.")
+    evaluation = with_points(evaluation, batch, at)
+    return with_overlap(evaluation, batch) if project.overlap else evaluation
+
+
+def evaluate_gradually(
+    project: Project,
+    dataset: Dataset,
+    runs: Sequence[Run],
+    batch: Batch,
+    show: Callable[[Evaluation], object],
+    first: str | None = None,
+) -> Evaluation:
+    """Shows partial results on the way, beginning with the image `first`. Bad files are recorded, not raised."""
+    scoring = _Scoring(
+        project, dataset, [run if run.error else survey(run, dataset, project.protocol, batch) for run in runs]
+    )
+    if runs:
+        warn_if_slow(dataset, project.protocol, batch)
+    due = time.monotonic() + UPDATE_SECONDS / 2
+    for key, outcome in batch.each("Scoring", scoring.tasks(first)):
+        scoring.record(key, outcome)
+        if (now := time.monotonic()) > due:
+            show(scoring.evaluation())
+            due = time.monotonic() + max(UPDATE_SECONDS, 8 * (time.monotonic() - now))
+    return scoring.evaluation()
+
+
+def _raise_run_error(runs: Sequence[Run]) -> None:
+    raise_first([run.error for run in runs if run.error][:1])
+
+
+def _assemble(project: Project, dataset: Dataset, runs: Sequence[Run], outcomes: Outcomes) -> Evaluation:
+    """Runs are scored on the images that all of them have. One that has none does not hold the others back."""
+    usable = {run.name: _usable_images(dataset, run, outcomes[run.name]) for run in runs}
+    sets = [images for images in usable.values() if images]
+    common = set.intersection(*sets) if sets else set()
+    results = []
+    for run in runs:
+        result = _result(run, project.protocol, outcomes[run.name], common if usable[run.name] else set())
+        results.append(replace(result, notes=result_notes(project, dataset, result, len(usable[run.name]))))
+    return Evaluation(project, dataset, tuple(results))
+
+
+def _is_usable(outcome: ImageCounts | InputError | None) -> bool:
+    return outcome is None or (isinstance(outcome, ImageCounts) and bool(outcome.packed))
+
+
+def _result(run: Run, protocol: Protocol, outcomes: dict[str, ImageCounts | InputError], common: set[str]) -> RunResult:
+    arrived = sorted(outcomes.items())
+    by_image = {image: one for image, one in arrived if isinstance(one, ImageCounts) and one.packed}
+    images = tuple(image for image in by_image if image in common)
+    totals, scores = aggregate(by_image, images, protocol) if images else (None, None)
+    return RunResult(
+        run,
+        replace(protocol, nms=run.nms),
+        by_image,
+        failures={image: one for image, one in arrived if isinstance(one, InputError)},
+        images=images,
+        expected=len(common),
+        totals=totals,
+        scores=scores,
+    )
+
+
+def _usable_images(dataset: Dataset, run: Run, outcomes: dict[str, ImageCounts | InputError]) -> set[str]:
+    """Those that have been scored, or still can be."""
+    if run.error:
+        return set()
+    return {image for image in dataset.scored if image in run.sources and _is_usable(outcomes.get(image))}
+
+
+def unscored(project: Project, dataset: Dataset, runs: Sequence[Run]) -> Evaluation:
+    return _Scoring(project, dataset, runs).evaluation()
+
+
+class _Scoring:
+    """Gathers the outcomes of each class, or of the one evaluation where there are no classes."""
+
+    def __init__(self, project: Project, dataset: Dataset, runs: Sequence[Run]) -> None:
+        self._project, self._dataset, self._runs = project, dataset, runs
+        by_class = [(dataset.of_class(one), [class_run(run, one.id) for run in runs]) for one in dataset.classes]
+        self._parts = by_class or [(dataset, list(runs))]
+        self._outcomes: list[Outcomes] = [{run.name: {} for run in runs} for _ in self._parts]
+
+    def tasks(self, first: str | None = None) -> dict[TaskKey, ScoreTask]:
+        """Image by image, so that its truth is decoded once, and the runs' partial scores stay comparable."""
+        scored = self._dataset.scored
+        protocols = {run.name: replace(self._project.protocol, nms=run.nms) for run in self._runs}
+        still_decoded = spread(scored, ALIGNED)  # by the survey
+        return {
+            (image, place, run.name): ScoreTask(run.sources[image], dataset.truth[image], protocols[run.name])
+            for image in dict.fromkeys([*([first] if first in scored else []), *still_decoded, *scored])
+            for place, (dataset, runs) in enumerate(self._parts)
+            for run in runs
+            if image in run.sources and not run.error
+        }
+
+    def record(self, key: TaskKey, outcome: ImageCounts | InputError) -> None:
+        image, place, name = key
+        self._outcomes[place][name][image] = outcome
+
+    def evaluation(self) -> Evaluation:
+        project, classes = self._project, self._dataset.classes
+        parts = [_assemble(project, *part, own) for part, own in zip(self._parts, self._outcomes, strict=True)]
+        if not classes:
+            return parts[0]
+        by_class = {one.id: replace(part, edge_class=one) for one, part in zip(classes, parts, strict=True)}
+        return over_classes(project, self._dataset, self._runs, by_class)

@@ -1,0 +1,63 @@
+"""Why does my number differ? One run, scored with one setting changed at a time."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from typing import Any
+
+from edgestudio.core.metrics.scores import Scores, mean_scores
+from edgestudio.core.protocol import Protocol
+from edgestudio.core.settings import CHOICES
+from edgestudio.evaluation.edges.aggregation import aggregate
+from edgestudio.evaluation.edges.results import Evaluation, RunResult, radius_range
+from edgestudio.evaluation.engine.batch import Batch
+from edgestudio.evaluation.engine.tasks import ScoreTask
+from edgestudio.project.data.dataset import Dataset
+
+COLUMNS = ("ods", "ois", "ois_mean", "ap", "ap_voc11", "ap_area", "ap_steps")
+
+
+@dataclass(frozen=True)
+class Variation:
+    label: str
+    protocol: Protocol
+    scores: Scores
+
+
+def changes(result: RunResult) -> list[tuple[str, Protocol]]:
+    """The quick ones first: thinning a thick map that had no NMS takes longest."""
+    base = result.protocol
+    detector = result.run.spec.detector
+    recipes = () if detector and detector.is_thin else CHOICES["nms"][:0:-1]
+    options: list[tuple[str, dict[str, Any]]] = [
+        *((f"matcher {matcher}", {"matcher": matcher}) for matcher in CHOICES["matcher"]),
+        *((f"annotators {rule}", {"annotators": rule}) for rule in CHOICES["annotators"]),
+        ("tolerance 0.0075", {"tolerance": 0.0075, "tolerance_base": "diagonal"}),
+        ("tolerance 0.011", {"tolerance": 0.011, "tolerance_base": "diagonal"}),
+        ("tolerance 0.0075 of the longer side", {"tolerance": 0.0075, "tolerance_base": "longer-side"}),
+        ("tolerance 2px", {"tolerance": "2px"}),
+        ("no thinning" if base.thin else "thinning", {"thin": not base.thin}),
+        *((f"NMS {recipe}", {"nms": recipe}) for recipe in recipes),
+    ]
+    changed = [(label, base.with_settings(**settings)) for label, settings in options]
+    return [(label, protocol) for label, protocol in changed if protocol != base]
+
+
+def variations(dataset: Dataset, result: RunResult, batch: Batch) -> Iterator[Variation]:
+    """The first is the run as it was scored."""
+    assert result.scores is not None
+    yield Variation("as scored", result.protocol, result.scores)
+    options = changes(result)
+    for number, (label, protocol) in enumerate(options, 1):
+        tasks = {image: ScoreTask(result.run.sources[image], dataset.truth[image], protocol) for image in result.images}
+        by_image = batch.all(f"{number}/{len(options)}: {label}", tasks)
+        if label.startswith("tolerance") and protocol.tolerance_base != "pixels":
+            label += f" ({protocol.pixels_text(radius_range(list(by_image.values())))})"
+        _, scores = aggregate(by_image, result.images, protocol)
+        yield Variation(label, protocol, replace(scores, crispness=result.scores.crispness))
+
+
+def run_variations(evaluation: Evaluation, result: RunResult, batch: Batch) -> list[Variation]:
+    """With classes, each row is the mean over them."""
+    parts = [(part.dataset, own) for part in evaluation.parts if (own := part.named(result.name)).has_truth]
+    rows = zip(*(variations(*part, batch) for part in parts or [(evaluation.dataset, result)]), strict=True)
+    return [replace(row[0], scores=mean_scores([one.scores for one in row])) for row in rows]

@@ -1,0 +1,1 @@
+"""Runs tasks over the images, with progress, cancel and a cache."""

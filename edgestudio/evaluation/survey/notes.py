@@ -1,0 +1,117 @@
+"""The notes that follow a score: what reading the images found, and what the user did to the truth."""
+
+from collections import Counter
+from collections.abc import Mapping
+
+from edgestudio.core.messages import InputError, Note, Remedy, count_text, examples
+from edgestudio.evaluation.edges.results import RunResult
+from edgestudio.evaluation.engine.tasks import ImageCounts
+from edgestudio.evaluation.survey.findings import Findings, map_finding_notes, truth_finding_notes
+from edgestudio.project.data.dataset import Dataset
+from edgestudio.project.model import Project
+from edgestudio.project.runs.run import Run
+from edgestudio.project.work.strokes import unpack
+
+EMPTY_TRUTH = Note(
+    "empty-truth", "The truth has no edge pixel in any image, so every score is 0. Check it, --gt-label and --mask."
+)
+SORT_OUT_WORK = Remedy("Sort it out…", "work", True)  # no setting answers it: the window opens a dialog
+
+
+def result_notes(project: Project, dataset: Dataset, result: RunResult, usable: int) -> tuple[Note, ...]:
+    """`usable` is the number of images that the run could be scored on by itself."""
+    notes = [*unreadable_notes(result.failures), *_run_notes(project, result.run, result.by_image)]
+    notes += truth_notes(project, dataset, result.by_image)
+    if usable > result.expected:
+        message = (
+            f"Another run lacks some images, so this one is scored on the {count_text(result.expected, 'image')} that "
+            "all runs have. Evaluate it alone for its score on all of its own."
+        )
+        notes.append(Note("common-images", message))
+    if result.totals is not None and not result.is_partial and not result.totals[0, 1]:
+        notes.append(EMPTY_TRUTH)
+    return tuple(notes)
+
+
+def unreadable_notes(failures: Mapping[str, InputError]) -> list[Note]:
+    if not failures:
+        return []
+    first = next(iter(failures.values()))
+    message = f"{first} {count_text(len(failures), 'image')} left out, so the scores are not those of the whole set."
+    return [Note("unreadable", message, tuple(failures), first.remedies)]
+
+
+def work_notes(project: Project, dataset: Dataset) -> list[Note]:
+    work, notes = dataset.attachment.place(project.work), []
+    if names := tuple(key.names[0] for key in work.unmatched):
+        message = (
+            f"The work on {count_text(len(names), 'image')} ({examples(names)}) belongs to no image here. It is kept, "
+            "and is in no score or export until it is attached to an image."
+        )
+        notes.append(Note("unmatched-work", message, names, (SORT_OUT_WORK,)))
+    if names := tuple(key.names[0] for key in work.doubtful):
+        message = (
+            f"The file of {count_text(len(names), 'image')} ({examples(names)}) has changed since it was drawn on. The "
+            "drawing still counts: check that it fits."
+        )
+        notes.append(Note("replaced-image", message, names, (SORT_OUT_WORK,)))
+    return notes
+
+
+def truth_notes(project: Project, dataset: Dataset, results: Mapping[str, ImageCounts]) -> list[Note]:
+    found = _truth_finding_notes(project, dataset, _findings(results))
+    return [*dataset.notes, *found, *_revision_notes(project, dataset), *work_notes(project, dataset)]
+
+
+def reading_notes(project: Project, dataset: Dataset, findings: Findings) -> list[Note]:
+    """On truth that is read and not scored."""
+    found = [note for note in _truth_finding_notes(project, dataset, findings) if note.code != "thick-truth"]
+    return [*dataset.notes, *found, *work_notes(project, dataset)]
+
+
+def _truth_finding_notes(project: Project, dataset: Dataset, findings: Findings) -> list[Note]:
+    return truth_finding_notes(project, findings, lambda image: (str(file.path) for file in dataset.truth[image].files))
+
+
+def _findings(results: Mapping[str, ImageCounts]) -> Findings:
+    return {image: counts.findings for image, counts in results.items()}
+
+
+def _run_notes(project: Project, run: Run, results: Mapping[str, ImageCounts]) -> list[Note]:
+    notes = [*run.notes, *map_finding_notes(_findings(results), lambda image: [str(run.sources[image].origin)])]
+    if run.spec.tuned_on and run.spec.tuned_on == (project.data.gt or project.data.images):
+        message = "This setting was tuned on these very images, so its scores flatter it. Score it on another set."
+        notes.append(Note("tuned-here", message))
+    return notes
+
+
+def _revision_notes(project: Project, dataset: Dataset) -> list[Note]:
+    revised, unfinished, adopted = [], [], Counter[str]()
+    for image in dataset.scored:
+        source = dataset.truth[image]
+        drawings = [drawing for name, drawing in source.drawings if name not in source.excluded]
+        if project.data.gt and (drawings or source.ignored):
+            revised.append(image)
+        if not source.files and any(not (drawing.is_blank or drawing.done) for drawing in drawings):
+            unfinished.append(image)
+        for adoption in (adoption for drawing in drawings for adoption in drawing.adopted):
+            adopted[project.run_name(adoption.run)] += len(unpack(adoption.pixels))
+    notes = []
+    if revised:
+        message = (
+            f"These scores are on revised truth: {count_text(len(revised), 'image')} changed in this project "
+            f"({examples(revised)}). They cannot stand beside published ones; --original-truth goes back."
+        )
+        notes.append(
+            Note("revised-truth", message, tuple(revised), (Remedy("Use the original", "use_revisions", False),))
+        )
+    if unfinished:
+        message = f"{count_text(len(unfinished), 'image')} scored on a drawing that is not marked as done yet."
+        notes.append(Note("unfinished-truth", message, tuple(unfinished)))
+    for run, pixels in adopted.items():
+        message = f"{count_text(pixels, 'pixel')} of the truth came from the run {run}, which favours it and its like."
+        notes.append(Note("adopted-truth", message))
+    if excluded := [annotator for annotator, settings in project.annotators.items() if not settings.scored]:
+        names = ", ".join(project.annotator_names(excluded).values())
+        notes.append(Note("annotators-excluded", f"Left out of the scores: {names}."))
+    return notes

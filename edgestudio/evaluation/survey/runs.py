@@ -1,0 +1,113 @@
+"""Looks at a run's files before they are scored, and settles how they are read and which NMS they need."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from edgestudio.core.messages import InputError, Note, Remedy
+from edgestudio.core.protocol import Protocol
+from edgestudio.core.sampling import spread
+from edgestudio.evaluation.engine.batch import Batch
+from edgestudio.evaluation.survey.classes import survey_classes, survey_regions
+from edgestudio.evaluation.survey.detectors import survey_detector
+from edgestudio.evaluation.survey.findings import empty_notes
+from edgestudio.evaluation.survey.tasks import Probe, ProbeTask, SurveyTask
+from edgestudio.files.predictions import PRED_AS_REGIONS
+from edgestudio.files.reading import Reading, decide
+from edgestudio.project.data.dataset import Dataset
+from edgestudio.project.runs.maps import StoredMap
+from edgestudio.project.runs.run import Run
+
+THICK, THIN = 0.7, 0.45  # the share of pixels that start a solid 2×2 block
+PROBED, ALIGNED = 15, 3  # how many images, evenly spread, are measured for thickness, and for an offset
+
+
+def survey(run: Run, dataset: Dataset, protocol: Protocol, batch: Batch) -> Run:
+    """A file that cannot be read has no say here. It is reported when it is scored."""
+    if run.spec.detector or run.spec.model:
+        return survey_detector(run, dataset, protocol, batch)
+    if run.spec.pred_regions:
+        return survey_regions(run, dataset, protocol, batch)
+    if run.by_class:
+        return survey_classes(run, protocol, batch)
+    nms = run.spec.nms or protocol.nms
+    stored = {image: source for image, source in run.sources.items() if isinstance(source, StoredMap)}
+    images = [image for image in dataset.scored if image in stored] or list(stored)
+    tasks = {image: SurveyTask(stored[image].origin, stored[image].selection) for image in images}
+    results = batch.outcomes(f"Checking {run.name}", tasks)
+    images = [image for image in images if not isinstance(results[image], InputError)]
+    if not images:
+        return run
+    facts = {stored[image].origin: results[image] for image in images}
+    batch.largest_image = max(batch.largest_image, *(one.shape[0] * one.shape[1] for one in facts.values()))
+    try:
+        reading, notes = decide(facts, run.spec.polarity)
+    except InputError as error:
+        return replace(run, error=error)
+    stored = {image: replace(source, reading=reading) for image, source in stored.items()}
+    aligned = {image: dataset.truth[image] for image in spread(images, ALIGNED) if dataset.truth[image].is_annotated}
+    probes = {
+        image: ProbeTask(stored[image], aligned.get(image), not protocol.thin)
+        for image in (*spread(images, PROBED), *aligned)
+    }
+    outcomes = batch.outcomes(f"Checking {run.name}", probes)
+    probed = {image: one for image, one in outcomes.items() if isinstance(one, Probe)}
+    binary = reading.conversion == "binary"
+    is_thin = nms == "auto" and solid_share(list(probed.values())) < THIN
+    if nms == "auto":
+        nms, unsure = ("none", []) if binary else _choose_nms(list(probed.values()))
+        notes += unsure
+    if (
+        binary
+        and any(source.reading.regions for source in aligned.values())
+        and solid_share(list(probed.values())) > THICK
+    ):
+        message = (
+            "The maps are filled masks, and were scored against the truth's outlines. For theirs, use --pred-regions."
+        )
+        notes.append(Note("regions-map", message, remedies=(PRED_AS_REGIONS,)))
+    notes += shift_notes([probed[image].offset for image in aligned if image in probed])
+    notes += empty_notes(facts, reading, protocol)
+    return replace(run, sources=dict(stored), notes=(*run.notes, *notes), nms=nms, is_thin=is_thin, binary=binary)
+
+
+def glance(run: Run, dataset: Dataset, protocol: Protocol, batch: Batch) -> Run:
+    """A survey of a few files, so that maps can be looked at while the whole survey runs. Nothing is scored by it."""
+    if run.error or run.spec.detector or run.spec.model:
+        return run if run.error else survey(run, dataset, protocol, batch)
+    if run.by_class or run.spec.pred_regions:
+        return run
+    few = {image: run.sources[image] for image in spread(list(run.sources), ALIGNED)}
+    seen = survey(replace(run, sources=few), dataset, protocol, batch)
+    reading = next((one.reading for one in seen.sources.values() if isinstance(one, StoredMap)), Reading())
+    stored = {image: replace(one, reading=reading) for image, one in run.sources.items() if isinstance(one, StoredMap)}
+    return replace(run, sources=dict(stored), nms=seen.nms, notes=seen.notes)
+
+
+def solid_share(probes: list[Probe]) -> float:
+    return sum(probe.solid for probe in probes) / max(sum(probe.on for probe in probes), 1)
+
+
+def _choose_nms(probes: list[Probe]) -> tuple[str, list[Note]]:
+    share = solid_share(probes)
+    if not THIN <= share <= THICK:
+        return "hed" if share > THICK else "none", []
+    message = (
+        f"The maps are neither clearly thin nor clearly thick ({share:.0%} of their pixels start a solid block). They "
+        "were taken as thin, with no NMS. If they are a network's raw output, use --nms hed."
+    )
+    remedies = Remedy("Apply hed NMS", "nms", "hed"), Remedy("They are thin", "nms", "none")
+    return "none", [Note("nms-unsure", message, remedies=remedies)]
+
+
+def shift_notes(offsets: list[tuple[int, int] | None]) -> list[Note]:
+    found = [offset for offset in offsets if offset]
+    if 2 * len(found) <= len(offsets):
+        return []
+    right, down = np.rint(np.median(found, axis=0)).astype(int).tolist()
+    message = (
+        f"The maps fit the truth much better when moved: they lie about {abs(right)} px to its "
+        f"{'left' if right < 0 else 'right'} and {abs(down)} px {'above' if down < 0 else 'below'} it. They were "
+        "scored as they are. Crop the network's padding from its output."
+    )
+    return [Note("shifted", message)]

@@ -1,0 +1,102 @@
+"""The tools that pick what is there: a region of errors, a segment to delete, or lines to adopt."""
+
+import numpy as np
+
+from edgestudio.core.geometry.lines import Position
+from edgestudio.core.memo import Memo
+from edgestudio.core.metrics.regions import Box
+from edgestudio.gui.canvas.tool import Pointer, WorkspaceTool, box_between
+from edgestudio.project.work.stroke_index import index_of
+from edgestudio.project.work.strokes import Stroke
+from edgestudio.render.colours import REMOVING
+from edgestudio.render.layers import BoxLayer, PixelLayer, ShapeLayer
+from edgestudio.workspace.annotate import adopting, annotation
+from edgestudio.workspace.annotate.candidates import Candidates
+from edgestudio.workspace.commands import review
+from edgestudio.workspace.scenes.open_image import OpenImage
+from edgestudio.workspace.workspace import Workspace
+
+
+class Hand(WorkspaceTool):
+    pans = True
+
+    def release(self, pointer: Pointer) -> None:
+        if self._workspace.mode.judges_runs:
+            review.pick_region(self._workspace, *pointer.spot)
+
+
+class Trim(WorkspaceTool):
+    """Shows the segment under the cursor, and deletes it on a click."""
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace)
+        self._memo = Memo()
+        self._under: tuple[OpenImage, np.ndarray] | None = None
+
+    def move(self, pointer: Pointer) -> None:
+        self._under = None
+        if opened := annotation.editable(self._workspace):
+            drawing = annotation.active_drawing(self._workspace, opened)
+            index = self._memo.get("index", drawing, lambda: index_of(drawing))
+            self._under = opened, index.segment_at(pointer.spot, pointer.reach)
+
+    def press(self, pointer: Pointer) -> None:
+        self.move(pointer)
+        under, self._under = self._under, None
+        if under and len(under[1]):
+            annotation.erase(self._workspace, *under)
+
+    def preview(self) -> list[PixelLayer]:
+        return [PixelLayer("segment", REMOVING, self._under[1], self._under[0].shape[1])] if self._under else []
+
+
+class Adopt(WorkspaceTool):
+    """A click takes one line. A box takes all within it, and stays, so that it can be used on the other images."""
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace)
+        self._memo = Memo()
+        self._under: tuple[OpenImage, Candidates, Stroke] | None = None
+        self._pressed: Position | None = None
+        self._box: Box | None = None
+
+    @property
+    def is_drawing(self) -> bool:
+        return self._box is not None
+
+    def press(self, pointer: Pointer) -> None:
+        self._pressed = pointer.spot
+
+    def move(self, pointer: Pointer) -> None:
+        opened, inspection, self._under = annotation.editable(self._workspace), self._workspace.inspection, None
+        if self._pressed and (self._box or pointer.has_left(self._pressed)):
+            self._box = box_between(self._pressed, pointer.spot)
+        elif opened and inspection and (candidates := inspection.candidates):
+            index = self._memo.get("index", candidates, lambda: index_of(candidates.drawing))
+            if stroke := index.at(pointer.spot, pointer.reach):
+                self._under = opened, candidates, stroke
+
+    def release(self, pointer: Pointer) -> None:
+        if self._pressed is None:
+            return
+        self.move(pointer)
+        box, under = self._box, self._under
+        self.abandon()
+        self._workspace.show(adopt_box=box)
+        if box:
+            adopting.adopt_here(self._workspace)
+        elif under:
+            adopting.adopt(self._workspace, under[0], under[1].only(under[2]))
+
+    def abandon(self) -> None:
+        self._under = self._pressed = self._box = None
+
+    def preview(self) -> list[PixelLayer]:
+        if self._under is None:
+            return []
+        opened, _, stroke = self._under
+        return [PixelLayer("segment", "#ffffff", stroke.pixels(opened.shape), opened.shape[1])]
+
+    def shapes(self) -> list[ShapeLayer]:
+        box = self._box or self._workspace.view.adopt_box
+        return [BoxLayer("#ffffff", ((box, ""),), margin=0)] if box else []

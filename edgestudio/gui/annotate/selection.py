@@ -1,0 +1,78 @@
+"""What the canvas shows of the selection, the ruler and a disputed place; and a stroke's context menu."""
+
+import math
+from collections.abc import Callable
+from functools import partial
+
+import numpy as np
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QMenu, QWidget
+
+from edgestudio.core.geometry.scissors import FOLLOWS
+from edgestudio.core.memo import Memo
+from edgestudio.gui.annotate.select_tool import SELECTED, outlines, stroke_under
+from edgestudio.gui.canvas.tool import Pointer
+from edgestudio.gui.theme import swatch_icon
+from edgestudio.gui.widgets.basic import caption
+from edgestudio.project.work.lengths import length_text
+from edgestudio.render.colours import REMOVING
+from edgestudio.render.layers import BoxLayer, PathLayer, PointLayer, ShapeLayer
+from edgestudio.workspace.annotate import labelling, strokes
+from edgestudio.workspace.workspace import Workspace
+
+_UNSEEN = "#00000000"
+
+
+def editing_marks(workspace: Workspace, memo: Memo) -> tuple[ShapeLayer, ...]:
+    """The same layers while nothing has changed, so that the canvas does not draw itself again."""
+    chosen, view, scale = strokes.selected(workspace), workspace.view, workspace.project.mm_per_pixel
+
+    def make() -> tuple[ShapeLayer, ...]:
+        marks = outlines([stroke.line for stroke in chosen])
+        if view.ruler:
+            ends, text = np.array(view.ruler), length_text(math.dist(*view.ruler), scale)
+            caption = BoxLayer(_UNSEEN, (((*view.ruler[1], 1, 1), text),))
+            marks += [PathLayer(SELECTED, ends[None]), PointLayer(SELECTED, ends), caption]
+        if dispute := view.dispute:
+            marks.append(BoxLayer(REMOVING, ((dispute.box, f"{dispute.votes} of {dispute.voters} drew this"),)))
+        return tuple(marks)
+
+    return memo.get("marks", (chosen, view.ruler, scale, view.dispute), make)
+
+
+def stroke_menu(workspace: Workspace, pointer: Pointer, parent: QWidget) -> QMenu | None:
+    """It selects the stroke under the pointer, unless that is one of several selected ones."""
+    index, chosen = strokes.index_here(workspace), strokes.selected(workspace)
+    stroke, place = stroke_under(index, chosen, pointer) if index else (None, None)
+    if stroke is None:
+        return None
+    if stroke not in chosen:
+        chosen = [stroke]
+        workspace.show(selection=(stroke,))
+    menu = QMenu(parent)
+    menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+
+    def add(text: str, command: Callable[..., object], *arguments: object) -> None:
+        menu.addAction(text, partial(command, workspace, *arguments))
+
+    if labels := labelling.labels_here(workspace):
+        choices = menu.addMenu("Label")
+        choices.addAction("No label", partial(labelling.use_label, workspace, None))
+        for label in labels:
+            choices.addAction(
+                swatch_icon(label.colour), caption(label.name), partial(labelling.use_label, workspace, label.id)
+            )
+    if place is None:
+        add("Add a vertex here", strokes.add_vertex, stroke, pointer.spot)
+    else:
+        add("Remove this vertex", strokes.remove_vertex, stroke, place)
+    if not stroke.filled:
+        add("Split here", strokes.split, stroke, pointer.spot if place is None else stroke.points[place])
+        add("Join" if len(chosen) > 1 else "Join its ends", strokes.join)
+    add("Keep only the outline" if stroke.filled else "Fill", strokes.toggle_filled)
+    menu.addSeparator()
+    add("Smooth", strokes.smooth)
+    add(f"Snap to {FOLLOWS[workspace.view.follows].lower()}", strokes.snap_to_photo)
+    menu.addSeparator()
+    add("Delete", strokes.delete)
+    return menu

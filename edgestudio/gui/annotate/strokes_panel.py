@@ -1,0 +1,188 @@
+"""The labels, what the next stroke will be, and what can be done with the selected ones."""
+
+from functools import partial
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QColor
+from PySide6.QtWidgets import QColorDialog, QInputDialog, QProgressBar, QTableWidgetItem
+
+from edgestudio.core.geometry.scissors import FOLLOWS
+from edgestudio.core.messages import count_text
+from edgestudio.core.settings import MAX_LINE_WIDTH
+from edgestudio.gui.theme import swatch_icon
+from edgestudio.gui.widgets.basic import Line, button, check_box, column, holder, label, row
+from edgestudio.gui.widgets.fields import Choice, Number
+from edgestudio.gui.widgets.panel import Panel
+from edgestudio.gui.widgets.table_view import TableView
+from edgestudio.project.work.drawing import Label
+from edgestudio.project.work.lengths import Totals, length_text, stroke_lengths
+from edgestudio.report.tables.table import Table
+from edgestudio.workspace.annotate import adopting, annotation, annotators, ignoring, labelling, strokes
+from edgestudio.workspace.commands import models, viewing
+from edgestudio.workspace.scenes.truth_layers import label_of
+from edgestudio.workspace.view import Offer
+from edgestudio.workspace.workspace import Workspace
+
+
+class Strokes(Panel):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace)
+        self._ids: list[str | None] = []
+        self._totals: Totals = {}
+        self.table = TableView(whole=True)
+        self.table.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.table.cellClicked.connect(lambda place, _: labelling.use_label(workspace, self._ids[place]))
+        self.table.cellDoubleClicked.connect(lambda *_: self._rename())
+        self.add = button("Add…", self._add, "A new label")
+        self._of_label = [
+            button("Name…", self._rename),
+            button("Colour…", self._colour),
+            button("Remove", self._remove),
+        ]
+        self.width_field = Number(partial(strokes.set_width, workspace), (1, MAX_LINE_WIDTH), prefix="width ")
+        self.follows = Choice(partial(viewing.use_follows, workspace), FOLLOWS).narrow()
+        self.follows.setToolTip("What the scissors follow, and what strokes snap to")
+        self.snap = check_box("Snap to other strokes", lambda on: workspace.show(snap=on), "Hold Shift to draw freely")
+        following = row(self.width_field, label("Follow", "muted"), self.follows)
+        following.setStretch(2, 1)
+        self.chosen = Line()
+        commands = {
+            "Smooth": strokes.smooth,
+            "Snap": strokes.snap_to_photo,
+            "Join": strokes.join,
+            "Delete": strokes.delete,
+        }
+        self._editing = holder(
+            row(*(button(text, partial(run, workspace)) for text, run in commands.items()), spacing=4)
+        )
+        self.adopting, self.brushing = AdoptOptions(workspace), BrushOptions(workspace)
+        parts = Progress(workspace), self.table, row(self.add, *self._of_label, spacing=4), following, self.snap
+        self.setLayout(
+            column(*parts, self.chosen, self._editing, self.adopting, self.brushing, None, margin=8, spacing=8)
+        )
+
+    def refresh(self) -> None:
+        workspace, view, inspection = self.workspace, self.workspace.view, self.workspace.inspection
+        chosen = strokes.selected(workspace)
+        self.width_field.present(chosen[0].width if chosen else view.width)
+        self.follows.choose(view.follows)
+        self.snap.setChecked(view.snap)
+        self.adopting.setVisible(view.tool == "adopt")
+        self.brushing.setVisible(view.tool in ("eraser", "ignore", "ignore-polygon"))
+        self._editing.setEnabled(bool(chosen))
+        for one in self._of_label:
+            one.setEnabled(view.label is not None)
+        if inspection is None:
+            return
+        opened, scale, labels = inspection.opened, workspace.project.mm_per_pixel, labelling.labels_here(workspace)
+        if self.is_new("chosen", chosen, scale):
+            length = length_text(sum(stroke_lengths(chosen, opened.shape)), scale)
+            self.chosen.setText(
+                f"{count_text(len(chosen), 'stroke')} selected: {length}" if chosen else "No stroke is selected"
+            )
+        self._totals = self._totals if inspection.totals is None else inspection.totals
+        plain = annotators.annotators_here(workspace, opened)[annotators.active_annotator(workspace, opened)]
+        if self.is_new("table", labels, self._totals, scale, plain):
+            self._fill([Label("", "No label", plain), *labels], scale)
+        self.table.selectRow(self._ids.index(view.label))
+
+    def _fill(self, labels: list[Label], scale: float | None) -> None:
+        self._ids, rows = [one.id or None for one in labels], []
+        for key, one in enumerate(labels):
+            count, length = self._totals.get(one.id or None, (0, 0))
+            here = [f"{count:,}", length_text(length, scale)] if count else ["", ""]
+            rows.append([one.name, str(key) if key <= labelling.LABEL_KEYS else "", *here])
+        self.table.fill(Table(("Label", "Key", "Strokes", "Length"), rows))
+        for place, one in enumerate(labels):
+            self.table.setItem(place, 0, QTableWidgetItem(swatch_icon(one.colour), one.name))
+
+    def _add(self) -> None:
+        name, accepted = QInputDialog.getText(self, "Add a label", "Name")
+        if accepted:
+            labelling.add_label(self.workspace, name)
+
+    def _rename(self) -> None:
+        if current := self.workspace.view.label:
+            name, accepted = QInputDialog.getText(
+                self, "Rename", "Name", text=self.workspace.project.label_name(current)
+            )
+            if accepted:
+                labelling.change_label(self.workspace, current, name=name)
+
+    def _colour(self) -> None:
+        if current := self.workspace.view.label:
+            colour = QColorDialog.getColor(QColor(label_of(self.workspace.project, current).colour), self)
+            if colour.isValid():
+                labelling.change_label(self.workspace, current, colour=colour.name())
+
+    def _remove(self) -> None:
+        if current := self.workspace.view.label:
+            labelling.remove_label(self.workspace, current)
+
+
+BRUSH_RANGE = (1, 301)
+
+
+class Progress(Panel):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace)
+        self.text, self.bar = Line(), QProgressBar(textVisible=False)
+        self.teach = button(
+            "Teach",
+            partial(models.teach_detector, workspace),
+            "Learn from what is done, and propose edges for the rest",
+        )
+        self.go_on = button("Done, next", partial(annotation.finish_and_go_on, workspace), "Mark this image as done")
+        self.setLayout(column(self.text, row(self.bar, self.teach, self.go_on), spacing=4))
+
+    def refresh(self) -> None:
+        workspace = self.workspace
+        if opened := annotation.editable(workspace):
+            annotator, rows = annotators.active_annotator(workspace, opened), workspace.rows
+            name = workspace.project.annotator_names(annotators.annotators_here(workspace, opened))[annotator]
+            done, word = (
+                sum(mark == "done" for mark in rows.marks.values()),
+                "revised" if annotator in opened.originals else "done",
+            )
+            self.text.setText(f"{name}: {done:,} of {len(rows.names):,} {word}")
+            self.teach.setVisible(bool(done or workspace.project.data.gt))
+            self.bar.setRange(0, len(rows.names))
+            self.bar.setValue(done)
+
+
+class AdoptOptions(Panel):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace)
+        self.source, self.scope = Choice(lambda offer: workspace.show(offer=offer)).narrow(), label(role="muted")
+        self.here = button("This image", partial(adopting.adopt_here, workspace))
+        self.everywhere = button("All images not done", partial(adopting.adopt_everywhere, workspace))
+        source = row(label("Adopt from", "muted"), self.source)
+        source.setStretch(1, 1)
+        self.setLayout(column(source, self.scope, row(self.here, self.everywhere, spacing=4)))
+
+    def refresh(self) -> None:
+        workspace, offers = self.workspace, {Offer("studio"): self.workspace.project.pipeline.name}
+        if workspace.result:
+            offers = {Offer(): workspace.result.name} | offers
+        if (opened := annotation.editable(workspace)) and not workspace.is_blind:
+            names = workspace.project.annotator_names(annotators.annotators_here(workspace, opened))
+            del names[annotators.active_annotator(workspace, opened)]
+            offers |= {Offer("annotator", annotator): name for annotator, name in names.items()}
+        self.source.offer(offers, workspace.offer)
+        self.scope.setText("Adopt all within the box, on" if workspace.view.adopt_box else "Adopt everything, on")
+
+
+class BrushOptions(Panel):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace)
+        self.brush = Number(lambda size: workspace.show(brush=size), BRUSH_RANGE, 2, prefix="brush ")
+        tip = "Ignore this image's region on every image of its size"
+        self.everywhere = button("Ignore on all images", partial(ignoring.ignore_everywhere, workspace), tip)
+        self.setLayout(row(self.brush, self.everywhere, None))
+
+    def refresh(self) -> None:
+        view = self.workspace.view
+        self.brush.present(view.brush)
+        self.brush.setVisible(view.tool != "ignore-polygon")
+        self.everywhere.setVisible(view.tool != "eraser")
+        self.everywhere.setEnabled(self.workspace.work.on(view.image).ignored is not None)

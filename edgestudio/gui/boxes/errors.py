@@ -1,0 +1,101 @@
+"""The kinds of wrong boxes with the mAP that each costs, and the worst of them as crops."""
+
+from collections.abc import Iterator
+from functools import partial
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QAbstractItemView
+
+from edgestudio.core.boxes.coco import COCO_NAMES
+from edgestudio.core.boxes.kinds import BOX_ADVICE, BOX_KINDS
+from edgestudio.evaluation.boxes.results import BoxResult
+from edgestudio.evaluation.boxes.review import in_cell, of_kind
+from edgestudio.gui.panels.tiles import TileGrid
+from edgestudio.gui.widgets.basic import check_box, column, label
+from edgestudio.gui.widgets.panel import Panel
+from edgestudio.gui.widgets.table_view import TableView
+from edgestudio.report.boxes.tables import box_kinds_table
+from edgestudio.report.tables.table import Table, score_text
+from edgestudio.workspace.boxes.picking import cell_text, change_settings, pick_box_kind
+from edgestudio.workspace.jobs.queues import Job, JobQueue
+from edgestudio.workspace.scenes.tiles import Tile, box_gallery
+from edgestudio.workspace.workspace import Workspace
+
+PAUSE_MS = 150  # the costs wait for a slider to rest
+
+
+class BoxErrorsPanel(Panel):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace)
+        self.table, self.heading, self.grid = (
+            TableView(whole=True),
+            label(role="muted", wrap=True),
+            TileGrid(self, 3, self._open),
+        )
+        self.table.setSelectionMode(QAbstractItemView.SelectionMode.SingleSelection)
+        self.table.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.table.cellPressed.connect(self._toggle)
+        self._costs = JobQueue(workspace.jobs, ends_with_project=True)
+        self.setLayout(column(self.table, self.heading, self.grid, None, margin=6))
+
+    def refresh(self) -> None:
+        workspace, whole, view = self.workspace, self.workspace.whole, self.workspace.view
+        if (boxes := workspace.boxes) is None or (result := boxes.own) is None:
+            return
+        if self.is_new("costs", result):
+            self._costs.request(partial(self._work_out, result))
+        self._mark_kind()
+        if view.cell and max(view.cell) <= len(boxes.evaluation.classes):
+            self.heading.setText(f"Confusion: {cell_text(boxes.evaluation, *view.cell)}.")
+            pick = partial(in_cell, result, boxes.score_of(result), *view.cell)
+        else:
+            self.heading.setText(
+                BOX_ADVICE.get(view.kind or "", "The false boxes with the highest scores. Click a kind to see only it.")
+            )
+            pick = partial(of_kind, result, view.kind, boxes.number)
+        if self.is_new("tiles", pick.args, view.palette):
+            self.grid.source.request(
+                lambda job: self._after_a_pause(box_gallery(whole, result, pick, view.palette, job), job), True
+            )
+
+    def _work_out(self, result: BoxResult, job: Job) -> None:
+        if not job.superseded.wait(PAUSE_MS / 1000):
+            job.post(self._show_costs, box_kinds_table(result))
+
+    @staticmethod
+    def _after_a_pause(tiles: Iterator[Tile], job: Job) -> Iterator[Tile]:
+        if not job.superseded.wait(PAUSE_MS / 1000):
+            yield from tiles
+
+    def _show_costs(self, table: Table) -> None:
+        self.table.fill(table)
+        self._mark_kind()
+
+    def _mark_kind(self) -> None:
+        if (kind := self.workspace.view.kind) in BOX_KINDS:
+            self.table.selectRow(BOX_KINDS.index(kind))
+        else:
+            self.table.clearSelection()
+
+    def _toggle(self, place: int) -> None:
+        pick_box_kind(self.workspace, None if self.workspace.view.kind == BOX_KINDS[place] else BOX_KINDS[place])
+
+    def _open(self, tile: Tile) -> None:
+        self.workspace.show(centre="picture")
+        self.workspace.show_image(tile.image, tile.region)
+
+
+class CocoPanel(Panel):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace)
+        self.switch = check_box("Work out COCO's twelve figures", lambda on: change_settings(workspace, coco=on))
+        self.table = TableView(whole=True)
+        self.setLayout(column(self.switch, self.table, None, margin=8))
+
+    def refresh(self) -> None:
+        boxes, spec = self.workspace.boxes, self.workspace.project.boxes
+        self.switch.setChecked(bool(spec and spec.coco))
+        figures = {one.name: one.coco for one in (boxes.own, boxes.other) if one and one.coco} if boxes else {}
+        if self.is_new("figures", figures):
+            rows = [[name, *(score_text(own[key]) for own in figures.values())] for key, name in COCO_NAMES.items()]
+            self.table.fill(Table(("COCO", *figures), rows if figures else []))

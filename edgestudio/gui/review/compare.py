@@ -1,0 +1,181 @@
+"""The run on screen against another: is the difference real, what is it made of, and where is it?"""
+
+from functools import partial
+
+import numpy as np
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QColor
+from PySide6.QtWidgets import QSizePolicy, QTabWidget
+
+from edgestudio.core.memo import Identity
+from edgestudio.core.metrics.bootstrap import LEAST_IMAGES, MEASURES
+from edgestudio.core.metrics.difference import difference_sentence
+from edgestudio.evaluation.edges.comparison import parts_between
+from edgestudio.evaluation.edges.results import RunResult
+from edgestudio.gui.panels.tiles import TileGrid
+from edgestudio.gui.widgets.basic import Line, button, column, label, row, scrolling
+from edgestudio.gui.widgets.fields import Choice
+from edgestudio.gui.widgets.panel import Panel
+from edgestudio.gui.widgets.plot import PickablePlot
+from edgestudio.gui.widgets.table_view import TableView
+from edgestudio.report.tables.experiments import parts_table
+from edgestudio.report.tables.table import Table
+from edgestudio.workspace.scenes.tiles import Tile, changes_gallery
+from edgestudio.workspace.workspace import Workspace
+
+MOST_DOTS = 3000
+_HINT = "F of each image. Click one; hold X to flip."
+
+
+class Compare(Panel):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace)
+        self.other = Choice(lambda key: workspace.show(other=key)).narrow()
+        self.split = button("Side by side", lambda: workspace.show(side_by_side=not workspace.view.side_by_side), "W")
+        self.only = button("Only one right", self._toggle_difference, "What only one of the two got right")
+        for switch in (self.split, self.only):
+            switch.setCheckable(True)
+        self.intervals = label(wrap=True)
+        self.intervals.setAlignment(Qt.AlignmentFlag.AlignTop)
+        self.intervals.setFixedHeight(4 * self.fontMetrics().lineSpacing() + 2)
+        self.scatter, self.why = Scatter(workspace), Why(workspace)
+        self.worse, self.better = ChangedRegions(workspace, worse=True), ChangedRegions(workspace, worse=False)
+        self.pages = QTabWidget(usesScrollButtons=False, documentMode=True)
+        self.pages.tabBar().setDrawBase(False)
+        for title, page in {
+            "Images": self.scatter,
+            "Why": self.why,
+            "Worse": self.worse,
+            "Better": self.better,
+        }.items():
+            self.pages.addTab(scrolling(page), title)
+        self.pages.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+        self.pages.setMinimumHeight(170)
+        choosing = row(self.other, self.split, self.only, spacing=4)
+        choosing.setStretch(0, 1)
+        layout = column(choosing, self.intervals, self.pages, margin=6, spacing=2)
+        layout.setStretch(2, 1)
+        self.setLayout(layout)
+
+    def refresh(self) -> None:
+        workspace = self.workspace
+        result, other = workspace.result, workspace.other
+        names = {one.run.key: one.name for one in workspace.runs if one is not result and not one.run.error}
+        self.other.offer(names, other.run.key if other else None)
+        self.split.setChecked(workspace.view.side_by_side)
+        self.only.setChecked(workspace.view.shows == "difference")
+        for control in (self.other, self.split, self.only):
+            control.setEnabled(other is not None)
+        if self.is_new("intervals", result, other):
+            self.intervals.setText(_outcome(result, other) if result and other else "Add a second run to compare.")
+
+    def _toggle_difference(self) -> None:
+        self.workspace.show(shows="errors" if self.workspace.view.shows == "difference" else "difference")
+
+
+def _outcome(result: RunResult, other: RunResult) -> str:
+    difference = result.minus(other)
+    if difference is None:
+        return "The intervals follow once both runs are scored."
+    if difference.image_count < LEAST_IMAGES:
+        outcome = "too few images to rank it against"
+    elif not difference.is_significant():
+        outcome = "no clear difference from"
+    else:
+        outcome = "better than" if difference.ods.low > 0 else "worse than"
+    lines = [f"Δ{measure.upper()}\t{difference.text(measure)}" for measure in MEASURES]
+    return "\n".join([f"{result.name}: {outcome} {other.name} (95%)", *lines])
+
+
+class Why(Panel):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace)
+        self.sentence, self.table = label(wrap=True), TableView(whole=True)
+        self.setLayout(column(self.sentence, self.table, None, margin=2))
+
+    def refresh(self) -> None:
+        result, other = self.workspace.result, self.workspace.other
+        parts = parts_between(result, other) if result and other else None
+        if self.is_new("parts", parts, result and result.name, other and other.name):
+            waiting = "The parts follow once both runs are diagnosed."
+            self.sentence.setText(
+                difference_sentence(result.name, other.name, parts) if result and other and parts else waiting
+            )
+            self.table.fill(parts_table(parts) if parts else Table((), (), ()))
+
+
+class ChangedRegions(Panel):
+    def __init__(self, workspace: Workspace, worse: bool) -> None:
+        super().__init__(workspace)
+        self._worse = worse
+        self.grid, self.heading = TileGrid(self, 3, self._open), Line("muted")
+        self.setLayout(column(self.heading, self.grid, None, margin=2, spacing=2))
+
+    def refresh(self) -> None:
+        workspace, view = self.workspace, self.workspace.view
+        result, other = workspace.result, workspace.other
+        if not (result and other and result.scores and other.scores and workspace.scoreboard.is_final):
+            self.heading.setText("The regions follow once both runs are scored.")
+            if self.is_new("tiles"):
+                self.grid.source.clear()
+            return
+        self.heading.setText(f"Errors that only {(result if self._worse else other).name} makes")
+        if self.is_new("tiles", Identity(result.by_image), Identity(other.by_image), view.palette):
+            self.grid.source.clear()
+            make = partial(changes_gallery, workspace.evaluation.dataset, result, other, self._worse, view.palette)
+            self.grid.source.request(make, True)
+        self.grid.update()
+
+    def _open(self, tile: Tile) -> None:
+        self.workspace.show(side_by_side=True, centre="picture")
+        self.workspace.show_image(tile.image, tile.region)
+
+
+class Scatter(Panel):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace)
+        self.plot, self.readout = PickablePlot("", "", self._pick, self._hover, height=110, zooms=True), Line("muted")
+        self._points = np.empty((2, 0))
+        layout = column(self.plot, self.readout, spacing=2)
+        layout.setStretch(0, 1)
+        self.setLayout(layout)
+
+    def refresh(self) -> None:
+        workspace, plot = self.workspace, self.plot
+        result, other, rows = workspace.result, workspace.other, workspace.rows
+        if not self.is_new("scatter", rows):
+            return
+        plot.clear()
+        plot.name_axes(other.name if other else " ", result.name if result else " ")
+        plot.restyle(self.theme)
+        self.readout.setText(_HINT)
+        self._points = np.empty((2, 0)) if rows.other_f is None else np.stack((rows.other_f, rows.figures["F"].values))
+        if rows.passing is not None and self._points.size:
+            self._points[:, ~rows.passing] = np.nan
+        known = self._points[:, np.isfinite(self._points).all(axis=0)]
+        least = max(float(known.min(initial=0.9)) - 0.03, 0)
+        plot.set_whole((least, 1), (least, 1))
+        plot.line([0, 1], [0, 1], self.theme.faint, style=Qt.PenStyle.DashLine)
+        colour = QColor(workspace.colour_of(result))
+        colour.setAlphaF(0.7)
+        # Of very many, the dots farthest from the diagonal are the ones worth a click.
+        xs, ys = known[:, np.argsort(-np.abs(known[0] - known[1]))[:MOST_DOTS]]
+        plot.dots(xs, ys, colour, 5)
+        place = rows.places.get(workspace.view.image or "")
+        if place is not None and known.size and np.isfinite(self._points[:, place]).all():
+            plot.dots(self._points[0, [place]], self._points[1, [place]], colour, 9, outline=self.theme.text)
+
+    def _nearest(self, x: float, y: float) -> int | None:
+        distances = np.nan_to_num(np.hypot(self._points[0] - x, self._points[1] - y), nan=np.inf)
+        return int(distances.argmin()) if distances.min(initial=np.inf) < 0.05 else None
+
+    def _pick(self, x: float, y: float) -> None:
+        if (place := self._nearest(x, y)) is not None:
+            self.workspace.show_image(self.workspace.rows.names[place])
+
+    def _hover(self, point: tuple[float, float] | None) -> None:
+        place, names = self._nearest(*point) if point else None, self.workspace.rows.names
+        if place is None or place >= len(names):
+            self.readout.setText(_HINT)
+        else:
+            self.readout.setText(f"{names[place]}: {self._points[1, place]:.3f} against {self._points[0, place]:.3f}")

@@ -1,0 +1,50 @@
+"""Shows one of the reports' tables."""
+
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QSizePolicy, QTableWidget, QTableWidgetItem
+
+from edgestudio.gui.widgets.painting import LEFT, RIGHT
+from edgestudio.report.tables.table import Table
+
+
+class TableView(QTableWidget):
+    """With `whole`, it is as tall as its rows and never scrolls."""
+
+    def __init__(self, whole: bool = False) -> None:
+        super().__init__()
+        self._whole = whole
+        self.setEditTriggers(QAbstractItemView.EditTrigger.NoEditTriggers)
+        self.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectRows)
+        self.setShowGrid(False)
+        self.setWordWrap(False)
+        self.setTabKeyNavigation(False)
+        self.verticalHeader().hide()
+        self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 8)
+        self.horizontalHeader().setHighlightSections(False)
+        if whole:
+            self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+            self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+
+    def fill(self, table: Table) -> None:
+        self.setRowCount(len(table.rows))
+        self.setColumnCount(len(table.header))
+        for position, line in enumerate([table.header, *table.rows], -1):
+            for place, text in enumerate(line):
+                item = QTableWidgetItem(text)
+                item.setTextAlignment(LEFT if place in table.text_columns else RIGHT)
+                if position < 0:
+                    self.setHorizontalHeaderItem(place, item)
+                else:
+                    self.setItem(position, place, item)
+        self.resizeColumnsToContents()
+        for place in table.text_columns:
+            self.horizontalHeader().setSectionResizeMode(place, QHeaderView.ResizeMode.Stretch)
+        self.updateGeometry()
+
+    def sizeHint(self) -> QSize:
+        if not self._whole:
+            return super().sizeHint()
+        return QSize(100, self.horizontalHeader().sizeHint().height() + self.verticalHeader().length())
+
+    def minimumSizeHint(self) -> QSize:
+        return self.sizeHint() if self._whole else super().minimumSizeHint()

@@ -1,0 +1,1 @@
+"""The data set: its images, their ground truth and its classes."""

@@ -1,0 +1,229 @@
+"""The images of a project: which photo, truth and masks belong to each, and the work that was done on it."""
+
+from collections.abc import Collection, Mapping
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from functools import cached_property, lru_cache
+from pathlib import Path
+
+from edgestudio.core.masks.framing import framing_of
+from edgestudio.core.messages import InputError, Note, Remedy, count_text, examples
+from edgestudio.core.sampling import spread
+from edgestudio.files.discovery import listing
+from edgestudio.files.discovery.benchmarks import benchmark_in, benchmark_truth
+from edgestudio.files.discovery.companions import map_entries, pair_masks, pair_photos, photo_entries
+from edgestudio.files.discovery.entries import Entry
+from edgestudio.files.discovery.truth_layout import Partners, TruthFile, TruthLayout, find_truth
+from edgestudio.files.fingerprints import signature
+from edgestudio.files.formats.images import orientation_of
+from edgestudio.files.formats.tags import Tags, read_tags
+from edgestudio.files.label_images import EdgeClass
+from edgestudio.files.origins import Stored, files_of
+from edgestudio.files.photos import Photo
+from edgestudio.files.truth import TruthReading, is_drawn_upright
+from edgestudio.files.void import MOST_FILES, VOID, guess_void
+from edgestudio.project.data.classes import chosen_classes, known_classes, labels_found, void_among
+from edgestudio.project.data.truth import TruthSource
+from edgestudio.project.model import WITHOUT_TAGS, DataSpec, Project
+from edgestudio.project.work.attachment import Attachment, OwnFiles
+from edgestudio.project.work.image_work import ImageWork
+
+
+@dataclass(frozen=True)
+class Dataset:
+    truth: dict[str, TruthSource] = field(default_factory=dict)  # of every image, in text order, annotated or not
+    photos: dict[str, Photo] = field(default_factory=dict)
+    notes: tuple[Note, ...] = ()
+    attachment: Attachment = field(default_factory=Attachment)
+    stacks: dict[str, int] = field(default_factory=dict)  # the number of pages of each
+    tags: Tags = field(default_factory=dict)  # from the file; those given by hand are in the project's work
+    classes: tuple[EdgeClass, ...] = ()  # that are scored
+    known_classes: tuple[EdgeClass, ...] = ()
+    list_file: Path | None = None
+
+    def of_class(self, edge_class: EdgeClass) -> "Dataset":
+        return replace(
+            self, truth={image: replace(source, edge_class=edge_class) for image, source in self.truth.items()}
+        )
+
+    @cached_property
+    def scored(self) -> list[str]:
+        return [image for image, source in self.truth.items() if source.is_annotated]
+
+    @cached_property
+    def files(self) -> set[Path]:
+        of_truth = (origin for source in self.truth.values() for origin in source.origins)
+        return files_of([*(photo.origin for photo in self.photos.values()), *of_truth, *filter(None, [self.list_file])])
+
+
+def open_dataset(project: Project, known_ids: Collection[str] = ()) -> Dataset:
+    """`known_ids` are those of predictions that are not files."""
+    data = project.data
+    if project.boxes:
+        raise InputError("This project holds boxes, not edges. Score it with `edgestudio boxes`.")
+    given_photos = photo_entries(data.images) if data.images else []
+    layout = _find_truth(project, given_photos, known_ids) if data.gt else TruthLayout()
+    origins, photo_stacks = _photos(project, layout, given_photos)
+    images, stacks = sorted({*layout.files, *origins}), photo_stacks | layout.stacks
+    masked = list(layout.files) or images
+    masks, keeps = (pair_masks(source, masked, stacks) if source else {} for source in (data.mask, data.keep))
+    reading, classes = class_reading(project, layout.files)
+    framing = framing_of(project.protocol.benchmark)
+    truth, photos, own_files = {}, {}, {}
+    for image in images:
+        files = tuple(layout.files.get(image, ()))
+        truth[image] = TruthSource(image, files, reading, data.thin_gt, masks.get(image), keeps.get(image))
+        if image in origins:
+            photos[image] = Photo(
+                origins[image], data.bands, any(is_drawn_upright(file.path) for file in files), framing
+            )
+        own_files[image] = OwnFiles(image, origins.get(image), files)
+    tags, tag_notes = file_tags(data.tags, own_files)
+    notes = (
+        *tag_notes,
+        *_missing_mask_notes(data.mask, masks, masked),
+        *_missing_mask_notes(data.keep, keeps, masked),
+        *_ignored_notes(project, layout),
+        *_rotation_notes(origins.values()),
+    )
+    return with_work(
+        Dataset(
+            truth,
+            photos,
+            notes,
+            Attachment(own_files),
+            stacks,
+            tags,
+            chosen_classes(project, classes) if project.has_classes else (),
+            classes,
+            layout.list_file,
+        ),
+        project,
+    )
+
+
+def class_reading(
+    project: Project, files: Mapping[str, Collection[TruthFile]]
+) -> tuple[TruthReading, tuple[EdgeClass, ...]]:
+    """How the truth is read, and all its classes if it is scored by class."""
+    data, benchmark = project.data, project.protocol.benchmark
+    if not (project.has_classes or data.gt_regions):
+        return truth_reading(data, files), ()
+    all_files = [file for own in files.values() for file in own]
+    reading = replace(truth_reading(data, {}), regions=data.gt_regions, benchmark=benchmark)
+    if data.gt_void is None and data.gt_label != VOID and not benchmark:
+        looked_at = all_files if project.has_classes else spread(all_files, MOST_FILES)
+        reading = replace(reading, void=void_among(labels_found(looked_at)))
+    classes = known_classes(project, all_files, reading.void) if project.has_classes else ()
+    return replace(reading, classes=classes), classes
+
+
+def truth_reading(data: DataSpec, files: Mapping[str, Collection[TruthFile]]) -> TruthReading:
+    void = data.gt_void if isinstance(data.gt_void, int) else None
+    if data.gt_void is None and data.gt_label != VOID and data.gt_level is None:
+        void = guess_void([file.path for own in files.values() for file in own])
+    return TruthReading(
+        label=data.gt_label,
+        level=data.gt_level,
+        void=void,
+        takes_all=data.gt_void == "none",
+        fills_shapes=data.gt_shapes == "fill",
+        width=data.gt_width,
+    )
+
+
+def revised_truth(source: TruthSource, work: ImageWork, project: Project) -> TruthSource:
+    """The image's files, with what the project has drawn over them."""
+    is_revised = project.use_revisions or not project.data.gt
+    return replace(
+        source,
+        drawings=tuple(work.drawings.items()) if is_revised else (),
+        ignored=work.ignored if is_revised else None,
+        excluded=tuple(sorted(annotator for annotator, settings in project.annotators.items() if not settings.scored)),
+    )
+
+
+def with_work(dataset: Dataset, project: Project) -> Dataset:
+    """The same files, under the project's present drawings and annotators."""
+    attachment = dataset.attachment.searched({*project.work, *project.pinned})
+    work = attachment.place(project.work)
+    truth = {image: revised_truth(source, work.on(image), project) for image, source in dataset.truth.items()}
+    return replace(dataset, truth=truth, attachment=attachment)
+
+
+def _find_truth(project: Project, photos: list[Entry], known_ids: Collection[str]) -> TruthLayout:
+    """Files that another path picks out of the truth's folder are not truth."""
+    gt = project.data.gt or ""
+    listed = {project.data.images or "": photos}
+    for run in project.runs:
+        if run.path and run.path not in listed:
+            with suppress(InputError):  # reported with the run
+                listed[run.path] = map_entries(run.path)
+    elsewhere = [entries for source, entries in listed.items() if not Path(gt).is_relative_to(source or gt)]
+    taken = {entry.file for entries in elsewhere for entry in entries} if Path(gt).is_dir() else set()
+    own = set() if Path(gt).is_dir() or Path(gt).is_file() else set(listing.list_files(gt, listing.TRUTHS))
+    partners = [entry for entries in listed.values() for entry in entries if entry.file not in own]
+    benchmark, wants_labels = project.protocol.benchmark, project.has_classes or project.data.gt_regions
+    if benchmark is None and (benchmark := benchmark_in(gt)) and not wants_labels:
+        message = (
+            f"{gt} is {'SBD' if benchmark == 'sbd' else 'Cityscapes'}, which has classes. Use --protocol {benchmark}."
+        )
+        raise InputError(message, Remedy("Use its protocol", "protocol", benchmark))
+    if benchmark:
+        return benchmark_truth(gt, benchmark, Partners.of(partners, known_ids))
+    return find_truth(gt, Partners.of(partners, known_ids), project.data.gt_layout, taken)
+
+
+def _photos(project: Project, layout: TruthLayout, given: list[Entry]) -> tuple[dict[str, Stored], dict[str, int]]:
+    """The photo of each image, and the stacks among them."""
+    source = project.data.images or project.data.gt or ""
+    truth_files = files_of(file.path for files in layout.files.values() for file in files)
+    entries = [entry for entry in given or layout.photos_beside if entry.file not in truth_files]
+    is_among_maps = any(run.path and source in (run.path, str(Path(run.path).parent)) for run in project.runs)
+    paired, stacks = pair_photos(source, entries, layout, is_among_maps, must_pair=bool(given))
+    return {**layout.photos, **paired}, stacks
+
+
+def _missing_mask_notes(source: str | None, masks: Collection[str], images: list[str]) -> list[Note]:
+    bare = tuple(image for image in images if image not in masks)
+    message = f"{source} has no mask for {count_text(len(bare), 'image')} ({examples(bare)}): nothing is ignored there."
+    return [Note("mask-missing", message, bare)] if source and bare else []
+
+
+def _ignored_notes(project: Project, layout: TruthLayout) -> list[Note]:
+    shared_folders = {Path(source) for source in project.sources if source != project.data.gt}
+    ignored = tuple(str(path) for path in layout.ignored if path.parent not in shared_folders)
+    message = (
+        f"Some images have their truth in two formats. The fuller one was read and "
+        f"{count_text(len(ignored), 'file')} ignored; a pattern such as 'folder/*.png' picks the other."
+    )
+    return [Note("ignored", message, ignored)] if ignored else []
+
+
+def _rotation_notes(photos: Collection[Stored]) -> list[Note]:
+    rotated = tuple(str(path) for path in sorted(files_of(photos)) if _is_rotated(path, signature(path)))
+    return [rotation_note(count_text(len(rotated), "photo"), rotated)] if rotated else []
+
+
+def rotation_note(what: str, files: tuple[str, ...]) -> Note:
+    message = (
+        f"A tag tells viewers to turn {what}. Each was read in its stored pixel order, unless only the turned picture "
+        "fits the truth, or the truth was drawn in LabelMe or CVAT. If they do not line up, save them upright."
+    )
+    return Note("rotated", message, files)
+
+
+@lru_cache(maxsize=100_000)
+def _is_rotated(path: Path, _signature: object) -> bool:
+    return orientation_of(path) != 1
+
+
+def file_tags(source: str | None, images: Mapping[str, OwnFiles]) -> tuple[Tags, list[Note]]:
+    if source is None:
+        return {}, []
+    try:
+        tags, unknown = read_tags(Path(source), {image: files.names for image, files in images.items()})
+    except InputError as error:
+        raise InputError(str(error), WITHOUT_TAGS) from None
+    message = f"{count_text(len(unknown), 'row')} of {source} named no image here: {examples(unknown)}."
+    return tags, [Note("tags-unmatched", message, tuple(unknown))] if unknown else []

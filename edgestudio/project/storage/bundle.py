@@ -1,0 +1,163 @@
+"""A project and its data as one zip file."""
+
+import hashlib
+import json
+import posixpath
+import shutil
+import stat
+import tempfile
+import zipfile
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+from itertools import takewhile
+from pathlib import Path, PurePosixPath, PureWindowsPath
+
+from edgestudio.core.messages import InputError, count_text, examples
+from edgestudio.files.decoding import decoding
+from edgestudio.files.discovery.listing import LOSSY
+from edgestudio.files.discovery.lists import is_list, read_list
+from edgestudio.files.folders import user_folder
+from edgestudio.files.origins import files_of
+from edgestudio.files.writing import file_name, require_writable, writing
+from edgestudio.project.boxes.truth import box_dataset, box_inputs, read_box_truth
+from edgestudio.project.data.dataset import Dataset, open_dataset
+from edgestudio.project.given_paths import absolute
+from edgestudio.project.inputs import inputs_of
+from edgestudio.project.model import Project
+from edgestudio.project.runs.pairing import pair_runs
+from edgestudio.project.runs.patterns import new_runs
+from edgestudio.project.runs.run import Run
+from edgestudio.project.storage.project_file import APPLICATION, EXTENSION, project_bytes, read_project
+
+BUNDLE_FORMAT = 1
+MANIFEST = "bundle.json"
+MOST_FILES = 1_000_000
+_DATA = "data"
+
+InOrder = Callable[[list[Path]], Iterable[Path]]  # with progress and cancel
+
+
+def write_bundle(project: Project, project_file: Path | None, path: Path, reviewed: bool, in_order: InOrder) -> str:
+    """The data keeps its arrangement, since pairing depends on it. Returns what to tell the user."""
+    if path.suffix.lower() != ".zip":
+        raise InputError(f"{path}: a bundle is written as .zip.")
+    inputs = inputs_of(project, project_file)
+    require_writable([path], inputs)
+    left_out = [name for name, other in project.other_results if other.endswith(EXTENSION)]
+    project = replace(project, other_results=tuple(one for one in project.other_results if one[0] not in left_out))
+    project = project.with_runs(*new_runs(project))
+    dataset = box_dataset(project, read_box_truth(project)) if project.boxes else open_dataset(project)
+    runs = [] if project.boxes else pair_runs(project, dataset)
+    if failed := next((run for run in runs if run.error), None):
+        raise InputError(f"The run {failed.name} cannot be bundled. {failed.error}")
+    images = sorted(dataset.attachment.place(project.work).by_image) if reviewed else list(dataset.truth)
+    if reviewed and not images:
+        raise InputError("No image has a verdict, a drawing or a tag yet. Bundle all of them instead.")
+    files = {*inputs_of(project).files, *_files_of(dataset, runs, dataset.truth)}
+    if reviewed:
+        singles = {Path(source) for source in project.sources} | _named_files(project) | {dataset.list_file}
+        singles |= box_inputs(project) if project.boxes else set()  # only photos are left out
+        files = {file for file in files if file in singles} | _files_of(dataset, runs, images)
+        project = _allowing_missing(project, dataset, images, files)
+    files = {Path(absolute(file)) for file in files if file.is_file()}
+    inner = _inner_names([*map(str, files), *project.sources, *project.run_patterns])
+    name = file_name(project_file.stem if project_file else "project") + EXTENSION
+    with (
+        writing(path, inputs) as content,
+        zipfile.ZipFile(content, "w", zipfile.ZIP_DEFLATED, strict_timestamps=False) as zipped,
+    ):
+        zipped.writestr(MANIFEST, json.dumps({"application": APPLICATION, "format": BUNDLE_FORMAT, "project": name}))
+        zipped.writestr(name, project_bytes(project.with_paths(inner)))
+        for file in in_order(sorted(files)):
+            if file == dataset.list_file:
+                zipped.writestr(inner(str(file)), "".join(f"{image}\n" for image in images))
+            elif str(file) == project.data.gt and is_list(file) and not project.boxes:
+                zipped.writestr(inner(str(file)), _list_text(file, files, inner))
+            else:
+                is_packed = file.suffix.lower() in (".png", ".npz", *LOSSY)
+                zipped.write(file, inner(str(file)), zipfile.ZIP_STORED if is_packed else None)
+    text = f"Wrote {path}: {count_text(len(images), 'image')}, {path.stat().st_size / 1e6:.1f} MB."
+    return text + (f" The table's other projects are not in it: {examples(left_out)}." if left_out else "")
+
+
+def unpack_bundle(path: Path) -> Path:
+    """Into a folder of the user's own, once, so that the same bundle leads back to the work done on it."""
+    with _opened(path) as (zipped, name):
+        members = zipped.infolist()
+        digest = hashlib.sha256(repr([(one.filename, one.CRC) for one in members]).encode()).hexdigest()[:12]
+        folder = user_folder("data") / "bundles" / digest
+        if not (folder / name).exists():
+            folder.parent.mkdir(parents=True, exist_ok=True)
+            if (size := sum(one.file_size for one in members)) > shutil.disk_usage(folder.parent).free:
+                raise InputError(f"{path} holds {size / 1e9:.1f} GB, more than is free in {folder.parent}.")
+            with tempfile.TemporaryDirectory(dir=folder.parent) as draft:
+                zipped.extractall(Path(draft) / "bundle")
+                shutil.rmtree(folder, ignore_errors=True)
+                (Path(draft) / "bundle").rename(folder)
+    return folder / name
+
+
+def read_bundled_project(path: Path) -> Project:
+    """Without its data."""
+    with _opened(path) as (zipped, name), tempfile.TemporaryDirectory() as folder:
+        return read_project(Path(zipped.extract(name, folder)))[0]
+
+
+@contextmanager
+def _opened(path: Path) -> Iterator[tuple[zipfile.ZipFile, str]]:
+    """The zip file, once every name in it is known to stay inside its folder, and the name of its project."""
+    with decoding(path, "a bundle of EdgeStudio's"), zipfile.ZipFile(path) as zipped:
+        if len(zipped.infolist()) > MOST_FILES:
+            raise InputError(f"{path} holds more than the limit of {MOST_FILES:,} files.")
+        for member in zipped.infolist():
+            name = PureWindowsPath(member.filename)
+            if name.anchor or ".." in name.parts or stat.S_ISLNK(member.external_attr >> 16):
+                raise InputError(f"{path} was not opened: {member.filename} in it leads out of its folder.")
+        manifest = json.loads(zipped.read(MANIFEST))
+        if manifest["format"] > BUNDLE_FORMAT:
+            raise InputError(f"{path} was written by a newer EdgeStudio. Update EdgeStudio to open it.")
+        yield zipped, zipped.getinfo(manifest["project"]).filename
+
+
+def _files_of(dataset: Dataset, runs: Sequence[Run], images: Collection[str]) -> set[Path]:
+    parts = [part for run in runs for part in run.parts]
+    origins = [origin for image in images for origin in dataset.truth[image].origins]
+    origins += [dataset.photos[image].origin for image in images if image in dataset.photos]
+    origins += [
+        origin for run in parts for image in images if image in run.sources for origin in run.sources[image].origins
+    ]
+    return files_of(origins)
+
+
+def _named_files(project: Project) -> set[Path]:
+    others = [*(file for curve in project.curves for file in curve.files), *(path for _, path in project.other_results)]
+    return {*project.models, *map(Path, filter(None, (project.data.tags, *others)))}
+
+
+def _allowing_missing(project: Project, dataset: Dataset, images: Collection[str], files: set[Path]) -> Project:
+    """One file may hold the truth of images that are left out."""
+    others = (source for image, source in dataset.truth.items() if image not in images and source.files)
+    if not any(files_of(file.path for file in source.files) <= files for source in others):
+        return project
+    return replace(project, runs=tuple(replace(run, allow_missing=True) for run in project.runs))
+
+
+def _inner_names(paths: list[str]) -> Callable[[str], str]:
+    """Below the folder that all of them share. What was left behind keeps only its name."""
+    levels = zip(*(Path(path).parent.parts for path in paths), strict=False)
+    root = tuple(names[0] for names in takewhile(lambda names: len(set(names)) == 1, levels))
+
+    def inner(path: str) -> str:
+        parts = Path(path).parts
+        below = parts[len(root) :] if parts[: len(root)] == root else ("elsewhere", parts[-1])
+        return str(PurePosixPath(_DATA, *root[1:][-1:], *(part.strip(":\\/") or "_" for part in below)))
+
+    return inner
+
+
+def _list_text(path: Path, files: set[Path], inner: Callable[[str], str]) -> str:
+    folder = posixpath.dirname(inner(str(path)))
+    rows = [[Path(absolute(file)) for file in row if file] for row in read_list(path)]
+    kept = [[posixpath.relpath(inner(str(file)), folder) for file in row] for row in rows if row[-1] in files]
+    return json.dumps(kept, indent=1)

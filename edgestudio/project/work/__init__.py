@@ -1,0 +1,1 @@
+"""What the user has done on the images: drawings, verdicts and tags."""

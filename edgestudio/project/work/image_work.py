@@ -1,0 +1,65 @@
+"""What the user has done on one image."""
+
+from dataclasses import dataclass, field
+
+from edgestudio.core.metrics.regions import Box
+from edgestudio.core.settings import require_choice
+from edgestudio.project.ids import RunKey
+from edgestudio.project.work.drawing import Drawing
+
+RUN_VERDICTS, IMAGE_VERDICTS = ("fine", "model wrong"), ("truth wrong", "ambiguous")
+VERDICTS = (*RUN_VERDICTS, *IMAGE_VERDICTS)
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """On a whole image, or on one region of it. Without a verdict, it is only a comment."""
+
+    verdict: str | None
+    comment: str = ""
+    run: RunKey | None = None  # that was on screen
+    region: Box | None = None
+    reviewer: str | None = None
+
+    def __post_init__(self) -> None:
+        require_choice("verdict", self.verdict or VERDICTS[0], VERDICTS)
+
+    @property
+    def about(self) -> RunKey | None:
+        """The run that it judges. None where it holds for the image, whatever the run."""
+        return None if self.verdict in IMAGE_VERDICTS else self.run
+
+
+@dataclass(frozen=True)
+class ImageWork:
+    verdicts: tuple[Verdict, ...] = ()  # the latest last
+    drawings: dict[str, Drawing] = field(default_factory=dict)  # by annotator
+    ignored: Drawing | None = None
+    tags: dict[str, str] = field(default_factory=dict)
+
+    @property
+    def shapes(self) -> set[tuple[int, int]]:
+        return {drawing.shape for drawing in (*self.drawings.values(), self.ignored) if drawing}
+
+    @property
+    def runs(self) -> set[RunKey]:
+        adopted = {adoption.run for drawing in self.drawings.values() for adoption in drawing.adopted}
+        return adopted | {verdict.run for verdict in self.verdicts if verdict.run}
+
+    def conflicts_with(self, other: "ImageWork") -> bool:
+        return (
+            len(self.shapes | other.shapes) > 1
+            or any(self.drawings.get(annotator, drawing) != drawing for annotator, drawing in other.drawings.items())
+            or any(self.tags.get(column, value) != value for column, value in other.tags.items())
+        )
+
+    def joined(self, other: "ImageWork") -> "ImageWork":
+        """Where both say something of one subject, this one counts."""
+        ignored = self.ignored or other.ignored
+        if self.ignored and other.ignored:
+            ignored = self.ignored.with_pixels(other.ignored.pixel_array)
+        verdicts = tuple(dict.fromkeys((*other.verdicts, *self.verdicts)))
+        return ImageWork(verdicts, other.drawings | self.drawings, ignored, other.tags | self.tags)
+
+
+NO_WORK = ImageWork()

@@ -1,0 +1,148 @@
+"""Brings the review of another project into this one. Where the two differ, both are kept."""
+
+from dataclasses import dataclass, replace
+from itertools import count
+from pathlib import Path
+
+import numpy as np
+
+from edgestudio.project.ids import ImageKey, RunKey, is_added, new_annotator, unused_name
+from edgestudio.project.model import Project, RunSpec
+from edgestudio.project.work.attachment import Attachment
+from edgestudio.project.work.drawing import Annotator, Drawing
+from edgestudio.project.work.image_work import NO_WORK, ImageWork, Verdict
+from edgestudio.project.work.verdicts import disagreements
+
+
+@dataclass(frozen=True)
+class Conflict:
+    image: str
+    subject: str
+    own: str
+    other: str
+
+
+@dataclass(frozen=True)
+class Merge:
+    project: Project
+    conflicts: list[Conflict]
+    changed: int  # images
+    unmatched: int
+
+
+def merged(own: Project, attachment: Attachment, other: Project, who: str) -> Merge:
+    """`attachment` has searched for the keys of both. `who` stands for a reviewer who gave no name."""
+    merger = _Merger(own, other, who)
+    mine, theirs, work = attachment.place(own.work), attachment.place(other.work), dict(own.work)
+    changed, homeless = 0, {key: other.work[key] for key in theirs.unmatched}
+    for image, given in theirs.by_image.items():
+        if len(mine.on(image).shapes | given.shapes) > 1:
+            homeless[ImageKey((f"{image} ({who})",))] = given
+        elif (joined := merger.joined(image, mine.on(image), given)) != mine.on(image):
+            key = attachment.images[image].key()
+            mine.take(work, key, image)
+            work[key], changed = joined, changed + 1
+    for key, given in homeless.items():
+        if len(work.get(key, NO_WORK).shapes | given.shapes) > 1:
+            key = ImageKey((unused_name(key.names[0], [one.names[0] for one in work]),))
+        work[key] = merger.joined(key.names[0], work.get(key, NO_WORK), given)
+    labels = {label.id: label for label in other.labels} | {label.id: label for label in own.labels}
+    ordered = [labels[key] for key in dict.fromkeys(label.id for label in (*own.labels, *other.labels))]
+    project = replace(
+        merger.project, work=work, labels=tuple(ordered), mm_per_pixel=own.mm_per_pixel or other.mm_per_pixel
+    )
+    return Merge(project, merger.conflicts, changed, len(homeless))
+
+
+class _Merger:
+    def __init__(self, own: Project, other: Project, who: str) -> None:
+        self.project, self._other, self._who = own, other, who
+        self.conflicts: list[Conflict] = []
+        self._run_ids: dict[str, str] = {}
+
+    def joined(self, image: str, own: ImageWork, other: ImageWork) -> ImageWork:
+        ignored = own.ignored or other.ignored
+        if own.ignored and other.ignored and np.setdiff1d(other.ignored.pixel_array, own.ignored.pixel_array).size:
+            ignored = own.ignored.with_pixels(other.ignored.pixel_array)
+            self.conflicts.append(Conflict(image, "ignored region", "kept", "added to it"))
+        return ImageWork(
+            self._verdicts(image, own, other), self._drawings(image, own, other), ignored, self._tags(image, own, other)
+        )
+
+    def _verdicts(self, image: str, own: ImageWork, other: ImageWork) -> tuple[Verdict, ...]:
+        given = [replace(one, run=one.run and self._run(one.run)) for one in other.verdicts]
+        named = [replace(one, reviewer=one.reviewer or self._who) for one in given if one not in own.verdicts]
+        new = [one for one in dict.fromkeys(named) if one not in own.verdicts]
+        for theirs in new:  # an older verdict of the user's own may come back in a copy
+            for mine in own.verdicts:
+                if (mine.reviewer, mine.region, mine.about) == (theirs.reviewer, theirs.region, theirs.about):
+                    self._differ(image, mine, theirs)
+        for theirs, mine in disagreements(ImageWork((*new, *own.verdicts))):
+            if theirs in new and mine not in new:
+                self._differ(image, mine, theirs)
+        return *new, *own.verdicts
+
+    def _differ(self, image: str, mine: Verdict, theirs: Verdict) -> None:
+        about = mine.about or theirs.about
+        subject = ("a region" if mine.region else "the image") + (f", {self.project.run_name(about)}" if about else "")
+        own, other = (": ".join(filter(None, (one.verdict, one.comment))) for one in (mine, theirs))
+        self.conflicts.append(Conflict(image, f"verdict on {subject}", own, other))
+
+    def _tags(self, image: str, own: ImageWork, other: ImageWork) -> dict[str, str]:
+        tags = dict(own.tags)
+        for column, value in other.tags.items():
+            columns = (column if n == 0 else f"{column} ({self._who}{f' {n}' * (n > 1)})" for n in count())
+            free = next(one for one in columns if tags.get(one, value) == value)
+            if free != column and free not in tags:
+                self.conflicts.append(Conflict(image, f"tag {column}", own.tags[column], f"{value}, kept as {free}"))
+            tags[free] = value
+        return tags
+
+    def _drawings(self, image: str, own: ImageWork, other: ImageWork) -> dict[str, Drawing]:
+        drawings = dict(own.drawings)
+        for annotator, given in other.drawings.items():
+            drawing = replace(given, adopted=tuple(replace(one, run=self._run(one.run)) for one in given.adopted))
+            name = self._other.annotator_names([annotator])[annotator]
+            target = self._annotator(name, self._other.annotator(annotator)) if is_added(annotator) else annotator
+            if drawings.setdefault(target, drawing) == drawing:
+                continue
+            for number in count(1):
+                beside = f"{name} ({self._who}{f' {number}' * (number > 1)})"
+                target = self._annotator(beside, Annotator(scored=False))
+                if target not in drawings:
+                    self.conflicts.append(
+                        Conflict(image, f"drawing of {name}", "kept", f"kept as {beside}, not scored")
+                    )
+                if drawings.setdefault(target, drawing) == drawing:
+                    break
+        return drawings
+
+    def _annotator(self, name: str, settings: Annotator) -> str:
+        """The added annotator of that name, who is made if there is none."""
+        project = self.project
+        used = [*project.annotators, *(key for work in project.work.values() for key in work.drawings)]
+        names = project.annotator_names(filter(is_added, used))
+        annotator = next((key for key, own in names.items() if own == name), new_annotator(used))
+        if annotator not in names:
+            self.project = replace(project, annotators=project.annotators | {annotator: replace(settings, name=name)})
+        return annotator
+
+    def _run(self, key: RunKey) -> RunKey:
+        """The run of that name, or one that was renamed since the projects parted. Any other becomes a former run."""
+        theirs = next((run for run in (*self._other.runs, *self._other.former_runs) if run.id == key.id), None)
+        if theirs is None:
+            return key
+        if key.id not in self._run_ids:
+            known = (*self.project.runs, *self.project.former_runs)
+            alike = [run for run in known if run.id == theirs.id and _origin(run) == _origin(theirs)]
+            same = next(iter(alike or [run for run in known if run.name == theirs.name]), None)
+            if same is None:
+                same = replace(theirs, id=unused_name(theirs.id, [run.id for run in known]))
+                self.project = replace(self.project, former_runs=(*self.project.former_runs, same))
+            self._run_ids[key.id] = same.id
+        return replace(key, id=self._run_ids[key.id])
+
+
+def _origin(run: RunSpec) -> object:
+    """What stays the same of it on another computer."""
+    return run.detector or Path(run.path or run.model or "").name

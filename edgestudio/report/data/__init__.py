@@ -1,0 +1,1 @@
+"""Numbers, maps and ground truth, for other programs to read."""

@@ -1,0 +1,111 @@
+"""Results as CSV, unrounded."""
+
+import csv
+import io
+from collections.abc import Iterable, Sequence
+from dataclasses import astuple, fields
+
+from edgestudio.core.masks.overlap import OVERLAP_NAMES
+from edgestudio.core.metrics.scores import Scores, point_of, precision_recall_f
+from edgestudio.evaluation.edges.results import Agreement, Evaluation, RunResult
+from edgestudio.project.work.verdicts import holds_for
+
+_COUNTS = ("matched_truth", "truth", "matched_predicted", "predicted")
+_POINT = ("precision", "recall", "f")
+
+
+def summary_csv(evaluation: Evaluation) -> bytes:
+    header = ("run", *(one.name for one in fields(Scores)), "images")
+    rows = (
+        (one, (*astuple(one.scores), len(one.images)))
+        for one in dict.fromkeys([*evaluation.ranked, *_by_class(evaluation)])
+        if one.scores
+    )
+    return _csv(evaluation, header, rows)
+
+
+def images_csv(evaluation: Evaluation) -> bytes:
+    """Each image at the run's ODS threshold, and at its own best."""
+    grid, beta, rows = evaluation.protocol.grid.tolist(), evaluation.protocol.beta, []
+    for result in _by_class(evaluation):
+        for image, counts in zip(result.images, result.counts, strict=True):
+            f, row = precision_recall_f(counts, beta)[2], counts[result.best_index].tolist()
+            given = [one for one in evaluation.work.on(image).verdicts if not one.region and holds_for(one, result.run)]
+            verdict = [
+                ", ".join(filter(None, texts)) for texts in ([v.verdict for v in given], [v.comment for v in given])
+            ]
+            best = grid[f.argmax()], float(f.max())
+            rows.append(
+                (result, (image, grid[result.best_index], *astuple(point_of(row, beta)), *row, *best, *verdict))
+            )
+    header = ("run", "image", "threshold", *_POINT, *_COUNTS, "best_threshold", "best_f", "verdict", "comment")
+    return _csv(evaluation, header, rows)
+
+
+def thresholds_csv(evaluation: Evaluation) -> bytes:
+    rows = (
+        (result, (threshold, *astuple(point_of(row, result.protocol.beta)), *row))
+        for result in _by_class(evaluation)
+        if result.totals is not None
+        for threshold, row in zip(result.protocol.grid.tolist(), result.totals.tolist(), strict=True)
+    )
+    return _csv(evaluation, ("run", "threshold", *_POINT, *_COUNTS), rows)
+
+
+def _csv(evaluation: Evaluation, header: Sequence[str], rows: Iterable[tuple[RunResult, Sequence[object]]]) -> bytes:
+    """Every row ends with its protocol and its notes, so that they survive filtering and pasting."""
+    protocol = evaluation.protocol_text
+    classes = {one: [part.class_name] for part in evaluation.classes.values() for one in part.results}
+    classes |= {one: ["mean"] for one in evaluation.results if one.is_mean}
+    keys = list(OVERLAP_NAMES) if "precision" not in header or "image" in header else []
+    keys = keys if any(one.overlap for one in evaluation.results) else []
+
+    def overlap(result: RunResult, row: Sequence[object]) -> list[object]:
+        values = result.overlap and (result.overlap.images[str(row[0])] if "image" in header else result.overlap.means)
+        return [values[key] if values else None for key in keys]
+
+    whole = (
+        (
+            one.name,
+            *row,
+            one.run.nms,
+            protocol,
+            " ".join(note.code for note in one.warnings),
+            *classes.get(one, ()),
+            *overlap(one, row),
+        )
+        for one, row in rows
+    )
+    return csv_bytes((*header, "nms", "protocol", "notes", *["class"] * bool(classes), *keys), whole)
+
+
+def _by_class(evaluation: Evaluation) -> list[RunResult]:
+    if not evaluation.classes:
+        return evaluation.ranked
+    return [one for result in evaluation.ranked for one in evaluation.class_results(result.name)]
+
+
+def agreement_csv(evaluation: Evaluation, agreement: Agreement) -> bytes:
+    """Each annotator against the others. An empty image or annotator stands for all of them."""
+    names, beta = evaluation.project.annotator_names(agreement.annotators), evaluation.protocol.beta
+    points = [("", "", agreement.overall), *(("", names[one], point) for one, point in agreement.annotators.items())]
+    for image, counts in agreement.by_image.items():
+        points.append((image, "", agreement.images[image]))
+        points += [
+            (image, names[one], point_of(row, beta)) for one, row in zip(counts.annotators, counts.counts, strict=True)
+        ]
+    ending = evaluation.protocol_text, " ".join(note.code for note in agreement.notes)
+    rows = ((image, annotator, *astuple(point), *ending) for image, annotator, point in points)
+    return csv_bytes(("image", "annotator", *_POINT, "protocol", "notes"), rows)
+
+
+def csv_bytes(header: Sequence[str], rows: Iterable[Sequence[object]]) -> bytes:
+    text = io.StringIO()
+    csv.writer(text).writerows(map(_inert, row) for row in (header, *rows))
+    # Excel needs the byte order mark to read anything but ASCII.
+    return text.getvalue().encode("ascii" if text.getvalue().isascii() else "utf-8-sig", "replace")
+
+
+def _inert(cell: object) -> object:
+    """A spreadsheet would run text that starts like a formula."""
+    return f"'{cell}" if isinstance(cell, str) and cell.lstrip().startswith(("=", "+", "-", "@")) else cell

@@ -1,0 +1,183 @@
+"""Results as JSON. Scripts are written against these keys: add to them, and rename none."""
+
+import json
+from collections.abc import Iterable, Mapping
+from dataclasses import asdict
+from typing import Any
+
+from edgestudio import __version__
+from edgestudio.core.messages import Note
+from edgestudio.core.metrics.bootstrap import MEASURES, Interval
+from edgestudio.core.metrics.difference import difference_sentence
+from edgestudio.core.metrics.scores import point_of
+from edgestudio.evaluation.edges.comparison import parts_between
+from edgestudio.evaluation.edges.families import Group, groups_of
+from edgestudio.evaluation.edges.results import Agreement, Evaluation, RunResult, SliceScore
+from edgestudio.evaluation.edges.sensitivity import Variation
+
+FORMAT = 1
+_CURVE_KEYS = ("name", "recall", "precision", "thresholds", "ods", "ois", "ap")
+
+
+def json_text(content: Mapping[str, Any]) -> str:
+    return json.dumps({"format": FORMAT, "version": __version__, **content}, allow_nan=False)
+
+
+def evaluation_json(evaluation: Evaluation, variations: Mapping[str, list[Variation]] | None = None) -> dict[str, Any]:
+    content = scores_json(evaluation)
+    for run, result in zip(content["runs"], (one for one in evaluation.results if one.scores), strict=True):
+        run["images"] = _counts_json(result)
+        for own, part in zip(run.get("classes", ()), evaluation.classes.values(), strict=True):
+            own["images"] = _counts_json(part.named(result.name))
+        if variations:
+            run["sensitivity"] = [asdict(variation) for variation in variations[result.name]]
+    differences = [one for pair in evaluation.pairs if (one := _difference_json(evaluation, *pair))]
+    return content | {"thresholds": evaluation.protocol.grid.tolist(), "differences": differences}
+
+
+def scores_json(evaluation: Evaluation) -> dict[str, Any]:
+    """The part that a table is made from."""
+    return {
+        "protocol": protocol_json(evaluation),
+        "description": f"{evaluation.data_text}. Protocol {evaluation.protocol_text}." if evaluation.ranked else "",
+        "runs": [_run_json(evaluation, result) for result in evaluation.results if result.scores],
+        "groups": [_group_json(group) for group in groups_of(evaluation.results)],
+        "imported": [{key: getattr(curve, key) for key in _CURVE_KEYS} for curve in evaluation.project.curves],
+    }
+
+
+def agreement_json(evaluation: Evaluation, agreement: Agreement) -> dict[str, Any]:
+    against = [annotator for result in evaluation.results for annotator in result.against or ()]
+    names, beta = evaluation.project.annotator_names([*agreement.annotators, *against]), evaluation.protocol.beta
+    images = {
+        image: asdict(agreement.images[image])
+        | {
+            "annotators": {
+                names[name]: asdict(point_of(row, beta)) | {"counts": row.tolist()}
+                for name, row in zip(counts.annotators, counts.counts, strict=True)
+            }
+        }
+        for image, counts in agreement.by_image.items()
+    }
+    return asdict(agreement.overall) | {
+        "protocol": protocol_json(evaluation),
+        "notes": notes_json(agreement.notes),
+        "annotators": {names[name]: asdict(point) for name, point in agreement.annotators.items()},
+        "images": images,
+        "runs": {
+            result.name: {names[name]: asdict(point) for name, point in result.against.items()}
+            for result in evaluation.results
+            if result.against
+        },
+    }
+
+
+def protocol_json(evaluation: Evaluation) -> dict[str, Any]:
+    return {"name": evaluation.protocol.name, **asdict(evaluation.protocol), "tolerance_pixels": evaluation.radii}
+
+
+def notes_json(notes: Iterable[Note]) -> list[dict[str, Any]]:
+    return [{"code": note.code, "message": note.message, "files": note.files} for note in notes]
+
+
+def _run_json(evaluation: Evaluation, result: RunResult) -> dict[str, Any]:
+    assert result.scores is not None
+    run = {
+        "name": result.name,
+        "nms": result.run.nms,
+        "notes": notes_json(result.notes),
+        "curve_flags": notes_json(result.flags),
+        "scores": asdict(result.scores),
+        "image_count": len(result.images),
+        "annotator_range": evaluation.annotator_range,
+        "binary": result.run.binary,
+        "already_thin": result.run.is_thin,
+    }
+    if (step := result.run.spec.step) is not None:
+        run["step"] = int(step) if step == int(step) else step
+    if (seed := result.run.spec.seed) is not None:
+        run["seed"] = int(seed) if seed.isdecimal() else seed
+    if evaluation.slices:
+        run["slices"] = [_slice_json(one) for one in evaluation.slices[result.name]]
+    if evaluation.classes:
+        run["classes"] = [_class_json(part, part.named(result.name)) for part in evaluation.classes.values()]
+    if pipeline := result.run.spec.detector:
+        run["detector"] = pipeline.text
+    if result.setting and pipeline:
+        canny = pipeline.canny if pipeline.canny and pipeline.canny.auto == "off" else None
+        run["setting"] = ({"sigma": canny.sigma, "low": canny.low, "high": canny.high} if canny else {}) | asdict(
+            result.setting
+        )
+    return run | _analyses_json(evaluation, result)
+
+
+def _class_json(evaluation: Evaluation, result: RunResult) -> dict[str, Any]:
+    assert evaluation.edge_class is not None
+    scores = asdict(result.scores) if result.scores and result.has_truth else None
+    content = {"id": evaluation.edge_class.id, "name": evaluation.class_name, "scores": scores}
+    return content | {"image_count": len(result.images)} | _analyses_json(evaluation, result)
+
+
+def _analyses_json(evaluation: Evaluation, result: RunResult) -> dict[str, Any]:
+    content: dict[str, Any] = {}
+    if result.at:
+        content["at"] = {"threshold": evaluation.at, **asdict(result.at)}
+    if result.diagnosis:
+        content["errors"] = {kind: asdict(cost) for kind, cost in result.diagnosis.costs.items()}
+    if result.intervals:
+        content["intervals"] = _intervals_json(result.intervals)
+    if result.overlap:
+        content["overlap"] = result.overlap.means | {"images": result.overlap.images}
+    return content
+
+
+def _counts_json(result: RunResult) -> dict[str, Any]:
+    return {image: result.by_image[image].counts.tolist() for image in result.images}
+
+
+def _intervals_json(intervals: dict[str, Interval]) -> dict[str, Any]:
+    return {measure: asdict(interval) for measure, interval in intervals.items()}
+
+
+def _group_json(group: Group) -> dict[str, Any]:
+    return {
+        "name": group.name,
+        "count": len(group.members),
+        "runs": [one.name for one in group.members],
+        "mean": {measure: group.mean(measure) for measure in MEASURES},
+        "std": {measure: group.std(measure) for measure in MEASURES},
+    }
+
+
+def _slice_json(scored: SliceScore) -> dict[str, Any]:
+    return {
+        "column": scored.slice.column,
+        "value": scored.slice.value,
+        "image_count": len(scored.slice.images),
+        "images": scored.slice.images,
+        "scores": asdict(scored.scores),
+        "intervals": _intervals_json(scored.intervals),
+    }
+
+
+def _difference_json(evaluation: Evaluation, result: RunResult, baseline: RunResult) -> dict[str, Any] | None:
+    if (difference := result.minus(baseline)) is None:
+        return None
+    content = {"run": result.name, "baseline": baseline.name, **_intervals_json(difference.intervals)}
+    content["significant"] = {measure: difference.is_significant(measure) for measure in MEASURES}
+    if evaluation.classes:
+        content["classes"] = [
+            {"id": number, **own}
+            for number, part in evaluation.classes.items()
+            if (own := _difference_json(part, part.named(result.name), part.named(baseline.name)))
+        ]
+    if parts := parts_between(result, baseline):
+        content |= {
+            "f": sum(parts.values()),
+            "parts": parts,
+            "summary": difference_sentence(result.name, baseline.name, parts),
+        }
+    if changes := evaluation.changes.get((result.name, baseline.name)):
+        for key, regions in (("worse", changes.worse), ("better", changes.better)):
+            content[key] = [{"image": image, **asdict(region)} for image, region in regions]
+    return content

@@ -1,0 +1,41 @@
+"""A run's or a detector's maps, as a folder of pictures."""
+
+from collections.abc import Mapping
+from pathlib import Path
+
+from edgestudio.core.edges.nms import apply_nms
+from edgestudio.core.maps import as_bytes, as_unit, shape_of
+from edgestudio.detectors.operations import binary
+from edgestudio.evaluation.engine.batch import Batch
+from edgestudio.files.formats.images import png_bytes
+from edgestudio.files.inputs import Inputs
+from edgestudio.files.writing import require_writable, require_writable_folder, write_file
+from edgestudio.project.data.dataset import Dataset
+from edgestudio.project.runs.maps import MapSource
+from edgestudio.project.work.importing import image_size
+
+
+def export_maps(
+    sources: Mapping[str, MapSource],
+    nms: str,
+    folder: Path,
+    inputs: Inputs,
+    batch: Batch,
+    at: float | None = None,
+    dataset: Dataset | None = None,
+) -> dict[str, tuple[str, ...]]:
+    """Writes `<id>.png` in 8 bits, cut at `at` and black where `dataset` ignores it. It returns each map's findings."""
+    paths = {image: folder / f"{image}.png" for image in sources}
+    for parent in {path.parent for path in paths.values()}:
+        inputs.require_apart(parent)
+    require_writable_folder(folder)
+    require_writable(paths.values(), inputs)
+    findings = {}
+    for image in batch.in_order("Writing maps", list(sources)):
+        loaded = sources[image].load(image_size(dataset, image) if dataset else None)
+        values, findings[image] = apply_nms(loaded.values, nms), loaded.findings
+        picture = as_bytes(values) if at is None else binary(as_unit(values), at)
+        if dataset and (ignore := dataset.truth[image].ignore_mask(shape_of(picture))) is not None:
+            picture = picture * ~ignore
+        write_file(paths[image], png_bytes(picture), inputs)
+    return findings

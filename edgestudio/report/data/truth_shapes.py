@@ -1,0 +1,66 @@
+"""An annotator's truth as the shapes of other annotation tools."""
+
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+
+from edgestudio.core.geometry.shapes import DrawnShape
+from edgestudio.core.maps import Shape, mask_of, pixels_of
+from edgestudio.core.orientation import TURNS, upright
+from edgestudio.files.formats.vector import IGNORE_LABEL, VectorImage
+from edgestudio.files.truth import Annotation
+from edgestudio.project.data.truth import Truth, TruthSource
+from edgestudio.project.model import Project
+from edgestudio.project.work.importing import drawings_of
+from edgestudio.project.work.strokes import Stroke
+
+UNLABELLED = "edge"
+
+
+def truth_shapes(
+    project: Project, source: TruthSource, truth: Truth, imported: dict[str, Annotation]
+) -> dict[str, VectorImage]:
+    """Of each scored annotator. Shapes that were imported and not edited go out as they came."""
+    drawings, revised = drawings_of(source, imported), dict(source.drawings)
+    is_as_saved = source.reading.width == 1 and not source.thinned
+    ignored = (
+        []
+        if truth.ignore is None or not truth.ignore.any()
+        else [_mask(IGNORE_LABEL, pixels_of(truth.ignore), truth.shape)]
+    )
+    images = {}
+    for annotator in truth.scored:
+        given = imported[annotator].shapes if annotator not in revised and is_as_saved else None
+        if given is None:
+            shapes = [_shape_of(stroke, truth.shape) for stroke in drawings[annotator].traced().strokes]
+        else:
+            shapes = [replace(shape, is_area=shape.is_filled(source.reading.fills_shapes)) for shape in given]
+        named = [replace(shape, label=project.label_name(shape.label) or UNLABELLED) for shape in shapes]
+        images[annotator] = VectorImage(truth.shape, (*named, *ignored))
+    return images
+
+
+def turned_upright(image: VectorImage, orientation: int) -> VectorImage:
+    transposes, mirrors, flips = TURNS[orientation]
+    height, width = image.size[::-1] if transposes else image.size
+
+    def turned(shape: DrawnShape) -> DrawnShape:
+        points, area = shape.points[:, :: -1 if transposes else 1], shape.area
+        points = np.where((mirrors, flips), (width, height) - points, points)
+        return replace(shape, points=points, area=area and (lambda: upright(area(), orientation)))
+
+    return VectorImage((height, width), tuple(map(turned, image.shapes)))
+
+
+def _shape_of(stroke: Stroke, size: Shape) -> DrawnShape:
+    label, centres = stroke.label or "", np.array(stroke.points) + 0.5
+    if stroke.is_thin:
+        return DrawnShape("line", label, centres if len(centres) > 1 else centres.repeat(2, axis=0))
+    if stroke.filled and not stroke.holes and len(centres) > 3:
+        return DrawnShape("polygon", label, centres[:-1], is_area=True)
+    return _mask(label, stroke.pixels(size), size)
+
+
+def _mask(label: str, pixels: np.ndarray, size: Shape) -> DrawnShape:
+    return DrawnShape("mask", label, np.zeros((1, 2)), partial(mask_of, pixels, size), is_area=True)

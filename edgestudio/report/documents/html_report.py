@@ -1,0 +1,35 @@
+"""The report as one HTML file that loads nothing."""
+
+import base64
+
+import jinja2
+
+from edgestudio.files.folders import resource
+from edgestudio.report.documents.blocks import Report
+from edgestudio.report.figures.pictures import Picture
+from edgestudio.report.figures.plot import Plot
+
+
+def html_report(report: Report) -> bytes:
+    environment = jinja2.Environment(autoescape=True, trim_blocks=True, undefined=jinja2.StrictUndefined)
+    template = environment.from_string(resource("report.html").read_text("utf-8"))
+    page = template.render(
+        title=report.title,
+        sections=report.sections,
+        blocks=[(type(block).__name__, block) for block in report.blocks],
+        plot_url=_plot_url,
+        picture_url=_picture_url,
+    )
+    return page.encode(errors="replace")
+
+
+def _plot_url(plot: Plot) -> str:
+    return _data_url("image/svg+xml", plot.rendered("svg"))
+
+
+def _picture_url(picture: Picture) -> str:
+    return _data_url("image/jpeg", picture.jpeg())
+
+
+def _data_url(kind: str, content: bytes) -> str:
+    return f"data:{kind};base64,{base64.b64encode(content).decode()}"

@@ -1,0 +1,78 @@
+"""The sections that the reports on edges and on boxes have alike."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+import cv2
+import numpy as np
+
+from edgestudio.core.messages import InputError
+from edgestudio.core.metrics.regions import Box
+from edgestudio.core.orientation import upright_box
+from edgestudio.evaluation.edges.results import Evaluation
+from edgestudio.project.model import Project
+from edgestudio.project.work.image_work import Verdict
+from edgestudio.report.documents.blocks import Block, Card, Text
+from edgestudio.report.documents.provenance import command_line
+from edgestudio.report.figures.chart_figure import chart_figure
+from edgestudio.report.figures.pictures import Picture, enlarged
+from edgestudio.report.paper import Paper
+from edgestudio.report.tables.table import box_text
+
+PICTURE_SIDE, CARD_SIDE = 520, 360
+
+
+def plot_blocks(paper: Paper, form: str, height: float) -> list[Block]:
+    setup = replace(getattr(paper.setups, form), width=5.2, height=height, font="sans", footer=False)
+    return [chart_figure(paper.chart(form), setup)]
+
+
+def repeat_block(evaluation: Evaluation, project_file: Path | None) -> Text:
+    if command := command_line(evaluation, project_file):
+        return Text(command, "code")
+    return Text("No options can say these settings. Save the project, and score that.")
+
+
+Pictures = Callable[[str, Sequence[Verdict]], Iterable[list[Picture]]]  # for each verdict on an image
+
+
+def has_verdicts(project: Project) -> bool:
+    return any(work.verdicts for work in project.work.values())
+
+
+def verdict_cards(evaluation: Evaluation, pictures: Pictures) -> list[Card]:
+    """A verdict whose image is gone, or cannot be read, stands without one."""
+    cards = []
+    for image, work in sorted(evaluation.work.by_image.items()):
+        try:
+            shown = list(pictures(image, work.verdicts)) if work.verdicts else []
+        except InputError:
+            shown = [[] for _ in work.verdicts]
+        cards += [_card(evaluation, image, one, own) for one, own in zip(work.verdicts, shown, strict=True)]
+    for key in evaluation.work.unmatched:
+        cards += [
+            _card(evaluation, f"{key.names[0]} (not found)", one, []) for one in evaluation.project.work[key].verdicts
+        ]
+    return cards
+
+
+def framed(pixels: np.ndarray, region: Box | None, around: Box | None, orientation: int) -> np.ndarray:
+    """`pixels` show the box `around` the region."""
+    pixels = enlarged(pixels)
+    if region and around:
+        within = region[0] - around[0], region[1] - around[1], region[2], region[3]
+        scale = max(pixels.shape[:2]) / max(around[2:])
+        box = [round(side * scale) for side in upright_box(within, (around[3], around[2]), orientation)]
+        cv2.rectangle(pixels, box, (150, 40, 150), 2)
+    return pixels
+
+
+def _card(evaluation: Evaluation, image: str, verdict: Verdict, pictures: list[Picture]) -> Card:
+    details = [
+        box_text(verdict.region) if verdict.region else "whole image",
+        f"about {evaluation.run_name(verdict.about)}" if verdict.about else "",
+        f"by {verdict.reviewer}" if verdict.reviewer else "",
+    ]
+    title = f"{image}: {verdict.verdict or 'comment'} ({', '.join(filter(None, details))})"
+    return Card(title, verdict.comment, pictures)

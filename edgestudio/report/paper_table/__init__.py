@@ -1,1 +1,0 @@
-"""The table for the paper, over one data set or several."""

@@ -1,0 +1,1 @@
+"""The tables that the terminal, the window and the documents share."""

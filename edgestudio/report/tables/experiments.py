@@ -1,0 +1,75 @@
+"""The tables of many runs: groups, series, differences and slices."""
+
+from collections.abc import Mapping, Sequence
+
+from edgestudio.core.metrics.bootstrap import LEAST_IMAGES, MEASURES
+from edgestudio.evaluation.edges.families import groups_of, series_of
+from edgestudio.evaluation.edges.results import FEW_RUNS, Changes, Evaluation, SliceScore
+from edgestudio.report.tables.scores import score_of
+from edgestudio.report.tables.table import Table, box_text, score_text
+
+CHANGES_LISTED = 5
+
+
+def groups_table(evaluation: Evaluation) -> Table:
+    rows = [[one.name, str(len(one.members)), *map(one.text, MEASURES)] for one in groups_of(evaluation.results)]
+    return Table(("Group", "Seeds", "ODS", "OIS", "AP"), rows)
+
+
+def series_table(evaluation: Evaluation) -> Table:
+    rows = [
+        [one.name, str(len(one.members)), f"{best.run.spec.step:.12g}", score_text(score_of(best, "ods"))]
+        for one in series_of(evaluation.results)
+        if (best := one.best())
+    ]
+    return Table(("Series", "Steps", "Best step", "ODS"), rows)
+
+
+def differences_table(evaluation: Evaluation) -> Table:
+    differences = filter(None, (result.minus(baseline) for result, baseline in evaluation.main_pairs))
+    rows = [[f"{one.run} − {one.baseline}", *map(one.text, MEASURES)] for one in differences]
+    return Table(("Difference", "ΔODS", "ΔOIS", "ΔAP"), rows, range(4))
+
+
+def differences_legend(evaluation: Evaluation) -> str:
+    method = "Brackets hold 95% intervals from a paired bootstrap over images"
+    if len(evaluation.ranked[0].images) < LEAST_IMAGES:
+        return f"{method}. With fewer than {LEAST_IMAGES} images, no difference is called significant."
+    return f"{method}; * marks one that excludes 0."
+
+
+def parts_table(parts: dict[str, float]) -> Table:
+    ranked = sorted(parts.items(), key=lambda item: -abs(item[1]))
+    return Table(
+        ("Part", "ΔF"), [[name, f"{value:+z.4f}"] for name, value in (*ranked, ("in all", sum(parts.values())))]
+    )
+
+
+def changes_table(changes: Changes) -> Table:
+    rows = [
+        [change, image, box_text(region.box), f"{region.side}, {region.kind}", f"{region.size:,.0f}"]
+        for change, regions in (("worse", changes.worse), ("better", changes.better))
+        for image, region in regions[:CHANGES_LISTED]
+    ]
+    return Table(("Change", "Image", "Where", "Error", "Pixels"), rows, range(4))
+
+
+def slices_table(by_run: Mapping[str, Sequence[SliceScore]]) -> Table:
+    """ODS and its interval: a column for each run, or a row where they are many."""
+    if len(by_run) > FEW_RUNS:
+        rows = [
+            [one.slice.title, name, f"{len(one.slice.images):,}", slice_text(one)]
+            for scored in zip(*by_run.values(), strict=True)
+            for name, one in zip(by_run, scored, strict=True)
+        ]
+        return Table(("Slice", "Run", "Images", "ODS"), rows, (0, 1))
+    rows = [
+        [scored[0].slice.title, f"{len(scored[0].slice.images):,}", *map(slice_text, scored)]
+        for scored in zip(*by_run.values(), strict=True)
+    ]
+    return Table(("Slice", "Images", *(f"ODS, {name}" for name in by_run)), rows)
+
+
+def slice_text(scored: SliceScore, measure: str = "ods") -> str:
+    span = scored.intervals[measure]
+    return f"{span.value:.3f} [{span.low:.3f}, {span.high:.3f}]"

@@ -1,0 +1,196 @@
+"""The tables that the terminal, the window and the documents share."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+
+from edgestudio.core.masks.overlap import OVERLAP_NAMES
+from edgestudio.core.metrics.bootstrap import MEASURES
+from edgestudio.core.metrics.error_kinds import ADVICE, KINDS, KindCost
+from edgestudio.core.metrics.scores import Point, Scores, point_of
+from edgestudio.detectors.pipeline import Pipeline
+from edgestudio.evaluation.edges import sensitivity
+from edgestudio.evaluation.edges.results import Agreement, Evaluation, RunResult
+from edgestudio.evaluation.tuning import Axis, Cell, Trial
+from edgestudio.project.work.image_work import Verdict
+from edgestudio.report.tables.table import Table, score_text
+
+SCORE_NAMES = {
+    "ods": "ODS",
+    "ois": "OIS",
+    "ois_mean": "OIS mean",
+    "ap": "AP",
+    "ap_voc11": "AP 11-point",
+    "ap_area": "AP area",
+    "ap_steps": "AP steps",
+    "ods_on_grid": "ODS on grid",
+    "r50": "R50",
+    "bep": "Break-even",
+    "crispness": "Crispness",
+}
+
+
+def recall_range(scores: Scores) -> str:
+    return "–" if scores.recall_min is None else f"{scores.recall_min:.2f}–{scores.recall_max:.2f}"
+
+
+def threshold_gap(scores: Scores) -> str:
+    return f"A threshold for each image would change F by {scores.ois - scores.ods:+.3f} (OIS − ODS)."
+
+
+def summary_table(evaluation: Evaluation) -> Table:
+    rows = []
+    for result in evaluation.ranked:
+        assert result.scores is not None
+        scores = [score_text(result.scores.ods), score_text(result.scores.ois), score_text(score_of(result, "ap"))]
+        if result.intervals:
+            spans = [f" [{one.low:.3f}, {one.high:.3f}]" for one in result.intervals.values()]
+            scores = [
+                text if text == score_text(None) else text + span for text, span in zip(scores, spans, strict=True)
+            ]
+        threshold = "by class" if result.is_mean else f"{result.scores.ods_on_grid_threshold:.3g}"
+        rows.append(
+            [
+                result.name,
+                *scores,
+                recall_range(result.scores),
+                threshold,
+                "already thin" if result.run.is_thin else result.run.nms,
+                f"{len(result.images)}",
+            ]
+        )
+    for curve in evaluation.project.curves:
+        rows.append(
+            [f"{curve.name} (imported)", score_text(curve.ods), score_text(curve.ois), score_text(curve.ap), *"––––"]
+        )
+    return Table(("Run", "ODS", "OIS", "AP", "Recall", "Threshold", "NMS", "Images"), rows)
+
+
+def nms_text(result: RunResult) -> str:
+    """Says why there was no NMS, where that was found and not asked for."""
+    if result.run.nms != "none":
+        return f"NMS {result.run.nms}"
+    return "already thin" if result.run.is_thin else "no NMS"
+
+
+def score_of(result: RunResult, key: str) -> float | None:
+    """A binary run is one point, which has no area."""
+    return None if result.run.binary and key.startswith("ap") else getattr(result.scores, key, None)
+
+
+def other_scores_table(evaluation: Evaluation) -> Table:
+    keys = [key for key in SCORE_NAMES if key not in ("ods", "ois", "ap")]
+    rows = [[result.name, *(score_text(score_of(result, key)) for key in keys)] for result in evaluation.ranked]
+    return Table(("Run", *(SCORE_NAMES[key] for key in keys)), rows)
+
+
+def points_table(evaluation: Evaluation) -> Table:
+    rows = []
+    for result in evaluation.ranked:
+        points = [(f"threshold {evaluation.at}", result.at), ("its own low and high", result.setting)]
+        if result.run.binary and result.totals is not None and not result.is_mean:
+            points.append(("binary: one point, not a curve", point_of(result.totals[0], result.protocol.beta)))
+        rows += [[result.name, where, *map(score_text, (p.precision, p.recall, p.f))] for where, p in points if p]
+    return Table(("Run", "Operating point", "P", "R", "F"), rows, (0, 1))
+
+
+def kinds_table(costs: dict[str, KindCost]) -> Table:
+    ranked = sorted(costs.items(), key=lambda item: -item[1].gain)
+    rows = [[kind, f"{cost.false:,}", f"{cost.missed:,}", f"{cost.gain:+.3f}", ADVICE[kind]] for kind, cost in ranked]
+    return Table(("Kind", "False", "Missed", "Gain", "What to try"), rows, (0, 4))
+
+
+def sensitivity_table(variations: Iterable[sensitivity.Variation]) -> Table:
+    rows, base = [], None
+    for one in variations:
+        change = "" if base is None else f"{one.scores.ods - base:+.3f}"
+        base = one.scores.ods if base is None else base
+        rows.append([one.label, change, *(score_text(getattr(one.scores, key)) for key in sensitivity.COLUMNS)])
+    return Table(("Setting", "ΔODS", *(SCORE_NAMES[key] for key in sensitivity.COLUMNS)), rows)
+
+
+def agreement_table(evaluation: Evaluation, agreement: Agreement) -> Table:
+    return _f_table("Against the others", [("All", agreement.overall), *_named(evaluation, agreement.annotators)])
+
+
+def against_each_table(evaluation: Evaluation, result: RunResult) -> Table:
+    return _f_table(f"{result.name} against", _named(evaluation, result.against or {}))
+
+
+def images_table(evaluation: Evaluation, results: Sequence[RunResult]) -> Table:
+    """Each image's F at each run's ODS threshold."""
+    rows = []
+    for image in results[0].images:
+        scores = [evaluation.image_f(one, image) for one in results]
+        whole = [one for one in evaluation.work.on(image).verdicts if one.verdict and one.region is None]
+        verdicts = [verdict_text(evaluation, replace(one, comment="")) for one in whole]
+        rows.append([image, *map(score_text, scores), "; ".join(verdicts)])
+    header = "Image", *(f"F, {result.name}" for result in results)
+    if any(row[-1] for row in rows):
+        return Table((*header, "Verdict"), rows, (0, len(header)))
+    return Table(header, [row[:-1] for row in rows])
+
+
+def _f_table(title: str, points: list[tuple[str, Point]]) -> Table:
+    rows = [[name, *map(score_text, (point.f, point.precision, point.recall))] for name, point in points]
+    return Table((title, "F", "P", "R"), rows)
+
+
+def verdict_text(evaluation: Evaluation, verdict: Verdict) -> str:
+    """With the run that it is about, and who gave it."""
+    text = ": ".join(filter(None, (verdict.verdict, verdict.comment)))
+    text += f" ({verdict.reviewer})" if verdict.reviewer else ""
+    return f"{evaluation.run_name(verdict.about)}, {text}" if verdict.about else text
+
+
+def _named(evaluation: Evaluation, by_annotator: dict[str, Point]) -> list[tuple[str, Point]]:
+    names = evaluation.project.annotator_names(by_annotator)
+    return [(names[annotator], point) for annotator, point in by_annotator.items()]
+
+
+def trials_table(pipeline: Pipeline, axes: list[Axis], trials: dict[Cell, Trial]) -> Table:
+    """The best first."""
+    keys = [axis.key for axis in axes]
+    header = [
+        f"{pipeline.steps[axis.place].keyword} {axis.key}" if keys.count(axis.key) > 1 else axis.key for axis in axes
+    ]
+    rows = [
+        [*(f"{axis.values[index]:g}" for axis, index in zip(axes, cell, strict=True)), score_text(trial.f)]
+        for cell, trial in sorted(trials.items(), key=lambda item: -item[1].f)
+    ]
+    return Table((*header, "F"), rows, ())
+
+
+def classes_table(evaluation: Evaluation) -> Table:
+    """Each run's ODS; and all three scores where there is one run."""
+    results = evaluation.detailed if evaluation.classes else []
+    columns = [(one.name, measure) for one in results for measure in (MEASURES if len(results) == 1 else ("ods",))]
+    rows = [
+        [part.class_name or "Mean", *(score_text(class_score(part.named(name), measure)) for name, measure in columns)]
+        for part in (*evaluation.classes.values(), evaluation)
+    ]
+    header = [measure.upper() if len(results) == 1 else f"ODS, {name}" for name, measure in columns]
+    return Table(("Class", *header), rows if results else [])
+
+
+def class_score(result: RunResult, measure: str = "ods") -> float | None:
+    return score_of(result, measure) if result.has_truth else None
+
+
+def overlap_table(evaluation: Evaluation) -> Table:
+    """With one run, each class has a row."""
+    named = [(one.name, one) for one in evaluation.ranked]
+    if len(named) == 1:
+        named += [(f"  {part.class_name}", part.named(named[0][0])) for part in evaluation.classes.values()]
+    rows = [
+        [name, *(score_text(one.overlap.means[key]) for key in OVERLAP_NAMES)] for name, one in named if one.overlap
+    ]
+    return Table(("Overlap", *OVERLAP_NAMES.values()), rows)
+
+
+def class_kinds_table(evaluation: Evaluation, result: RunResult) -> Table:
+    rows = [
+        [part.class_name, *(f"{own.diagnosis.costs[kind].gain:+.3f}" for kind in KINDS)]
+        for part in evaluation.classes.values()
+        if (own := part.named(result.name)).diagnosis and own.has_truth
+    ]
+    return Table(("Class", *KINDS), rows)

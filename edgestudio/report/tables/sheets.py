@@ -1,0 +1,171 @@
+"""One data set's scores, as rows for a table. They come from the JSON, so a saved result and an open one agree."""
+
+import json
+import statistics
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+from edgestudio.core.boxes.coco import COCO_NAMES
+from edgestudio.core.masks.overlap import OVERLAP_NAMES
+from edgestudio.core.messages import InputError
+from edgestudio.core.metrics.bootstrap import MEASURES
+from edgestudio.evaluation.boxes.scoring import evaluate_boxes
+from edgestudio.evaluation.edges.analysis import with_agreement, with_intervals
+from edgestudio.evaluation.edges.results import Evaluation
+from edgestudio.evaluation.edges.scoring import evaluate_project
+from edgestudio.evaluation.engine.batch import Batch
+from edgestudio.files.decoding import decoding, read_text
+from edgestudio.project.inputs import inputs_of
+from edgestudio.project.runs.patterns import new_runs
+from edgestudio.project.setups import curve_key, run_key
+from edgestudio.project.storage.project_file import EXTENSION, read_project
+from edgestudio.report.boxes.tables import boxes_json
+from edgestudio.report.data.json_form import FORMAT, scores_json
+from edgestudio.report.tables.scores import SCORE_NAMES
+
+HUMAN_ROW = "human"
+
+
+@dataclass(frozen=True)
+class Score:
+    value: float
+    std: float | None = None
+    interval: tuple[float, float] | None = None
+
+
+@dataclass(frozen=True)
+class Row:
+    key: str
+    name: str
+    cells: dict[str, Score | str]
+    kind: str = "run"  # or seed, group, imported, human
+    shown: bool = True
+
+
+@dataclass(frozen=True)
+class Sheet:
+    name: str
+    rows: list[Row]  # the best first
+    titles: dict[str, str]  # of all columns that it can have
+    usual: tuple[str, ...]  # the columns that it has unless others are chosen
+    subject: str
+    description: str
+    notes: str = ""
+
+
+def sheet_of(name: str, evaluation: Evaluation) -> Sheet:
+    if evaluation.boxes:
+        return _sheet_of_boxes(name, boxes_json(evaluation, diagnose=False, with_curves=False))
+    sheet = sheet_from_json(name, scores_json(evaluation))
+    ids = {run_key(result.name): result.run.variant_id for result in evaluation.results}
+    rows = [
+        replace(row, key=run_key(ids[row.key]), shown=ids[row.key] not in evaluation.project.hidden_runs)
+        if row.key in ids
+        else row
+        for row in sheet.rows
+    ]
+    if agreement := evaluation.agreement:
+        who, f = "Simulated annotators" if agreement.is_simulated else "Human", Score(agreement.overall.f)
+        rows.insert(0, Row(HUMAN_ROW, who, {"ods": f, "ois": f}, "human", shown=False))
+    return replace(sheet, rows=rows)
+
+
+def read_sheet(name: str, path: Path, batch: Batch) -> Sheet:
+    """From a project, or from the JSON of `evaluate`."""
+    with decoding(path, "a project or the JSON of `edgestudio evaluate`"):
+        content = json.loads(read_text(path))
+        if "application" not in content:
+            if content["format"] > FORMAT:
+                raise InputError(f"{path} was written by a newer EdgeStudio. Update EdgeStudio to read it.")
+            return (_sheet_of_boxes if "map_area" in content else sheet_from_json)(name, content)
+    project = read_project(path)[0]
+    project = project.with_runs(*new_runs(project))
+    if project.boxes:
+        return sheet_of(name, evaluate_boxes(project, batch))
+    evaluation = with_intervals(evaluate_project(project, batch), batch)
+    return sheet_of(name, with_agreement(evaluation, batch))
+
+
+def result_inputs(path: Path) -> frozenset[Path]:
+    return inputs_of(read_project(path)[0], path).files if path.suffix == EXTENSION else frozenset([path])
+
+
+def sheet_from_json(name: str, content: dict[str, Any]) -> Sheet:
+    runs = {run["name"]: _run_row(run) for run in content["runs"]}
+    groups = []
+    for group in content.get("groups", ()):
+        groups.append(_group_row(group["name"], [runs[member] for member in group["runs"]]))
+        runs |= {member: replace(runs[member], kind="seed") for member in group["runs"]}
+    imported = [
+        Row(curve_key(curve["name"]), str(curve["name"]), _scores(curve, MEASURES), "imported")
+        for curve in content["imported"]
+    ]
+    notes = [
+        f"Notes on {run['name']}: {', '.join(codes)}."
+        for run in content["runs"]
+        if (codes := [note["code"] for note in (*run["notes"], *run["curve_flags"])])
+    ]
+    description = str(content.get("description", f"Protocol {content['protocol']['name']}."))
+    rows = [*_best_first([*runs.values(), *groups]), *_best_first(imported)]
+    first: dict[str, Any] = next(iter(content["runs"]), {})
+    titles = {"nms": "NMS"} | SCORE_NAMES | (OVERLAP_NAMES if "overlap" in first else {})
+    usual: tuple[str, ...] = ("nms", *MEASURES) if runs else MEASURES
+    subject = "Edge detection"
+    if "classes" in first:
+        of_classes = {f"class:{one['id']}": str(one["name"]) for one in first["classes"] if one["scores"]}
+        titles = of_classes | titles | {"ods": "Mean"}
+        usual, subject = (*of_classes, "ods"), "ODS of each class, and the mean"
+    return Sheet(name, rows, titles, usual, subject, description, " ".join(notes))
+
+
+def _sheet_of_boxes(name: str, content: dict[str, Any]) -> Sheet:
+    limit, rows, notes = f"IoU {content['iou']:g}", [], []
+    titles = {"map_area": f"VOC mAP, {limit}", "map_voc11": f"VOC 11-point mAP, {limit}"}
+    for run in content.get("runs", [content]):
+        of_classes = {f"class:{one['name']}": one["ap_area"] for one in run["classes"] if one["truth"]}
+        of_coco = {f"coco:{key}": value for key, value in run.get("coco", {}).items()}
+        titles |= {key: f"COCO {COCO_NAMES[key[5:]]}" for key in of_coco} | {key: key[6:] for key in of_classes}
+        values, own = (
+            {key: run[key] for key in ("map_area", "map_voc11")} | of_coco | of_classes,
+            run.get("name", "boxes"),
+        )
+        rows.append(Row(run_key(own), own, _scores(values, values)))
+        notes += [f"Note on {own}: {note['code']}." for note in run.get("notes", ())]
+    usual = tuple(key for key in ("map_area", "coco:ap", "coco:ap50", "coco:ap75") if key in titles)
+    description = str(content.get("description", ""))
+    return Sheet(name, _best_first(rows), titles, usual, "Object detection", description, " ".join(notes))
+
+
+def _run_row(run: dict[str, Any]) -> Row:
+    keys = [key for key in SCORE_NAMES if not (run.get("binary") and key.startswith("ap"))]
+    cells = _scores(run["scores"], keys)
+    for key, span in run.get("intervals", {}).items():
+        if key in cells:
+            cells[key] = Score(float(span["value"]), interval=(float(span["low"]), float(span["high"])))
+    cells |= _scores(run["overlap"], OVERLAP_NAMES) if "overlap" in run else {}
+    cells |= {
+        f"class:{one['id']}": Score(float(one["scores"]["ods"])) for one in run.get("classes", ()) if one["scores"]
+    }
+    nms = "already thin" if run.get("already_thin") else str(run["nms"])
+    return Row(run_key(run["name"]), str(run["name"]), cells | {"nms": nms})
+
+
+def _group_row(name: str, members: list[Row]) -> Row:
+    cells: dict[str, Score | str] = {}
+    for key, first in members[0].cells.items():
+        values = [cell.value for row in members if isinstance(cell := row.cells.get(key), Score)]
+        if len(values) == len(members):
+            cells[key] = Score(statistics.fmean(values), statistics.stdev(values) if len(values) > 1 else None)
+        elif isinstance(first, str):
+            cells[key] = ", ".join(dict.fromkeys(str(row.cells[key]) for row in members))
+    return Row(f"group:{name}", name, cells, "group")
+
+
+def _scores(values: dict[str, Any], keys: Iterable[str]) -> dict[str, Score | str]:
+    return {key: Score(float(values[key])) for key in keys if values[key] is not None}
+
+
+def _best_first(rows: list[Row]) -> list[Row]:
+    return sorted(rows, key=lambda row: -next(one.value for one in row.cells.values() if isinstance(one, Score)))

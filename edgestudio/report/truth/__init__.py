@@ -1,1 +1,0 @@
-"""Truth, written in the formats of the field."""

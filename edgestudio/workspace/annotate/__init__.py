@@ -1,0 +1,1 @@
+"""Annotate: drawing and correcting ground truth."""

@@ -1,0 +1,136 @@
+"""The commands that edit truth. Imported truth is never written to: its first edit makes a copy in the project."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from typing import TypeVar
+
+import numpy as np
+
+from edgestudio.core.geometry.lines import Line
+from edgestudio.project.ids import ImageKey
+from edgestudio.project.model import Project
+from edgestudio.project.work.drawing import Drawing
+from edgestudio.project.work.image_work import ImageWork
+from edgestudio.project.work.stroke_index import index_of
+from edgestudio.project.work.strokes import Stroke
+from edgestudio.workspace.annotate.annotators import active_annotator, with_annotator
+from edgestudio.workspace.commands import review
+from edgestudio.workspace.jobs.queues import Job
+from edgestudio.workspace.scenes.open_image import OpenImage
+from edgestudio.workspace.workspace import Workspace
+
+
+def active_drawing(workspace: Workspace, opened: OpenImage) -> Drawing:
+    annotator = active_annotator(workspace, opened)
+    return workspace.work_at(opened.key).drawings.get(annotator) or opened.unedited(annotator)
+
+
+def editable(workspace: Workspace) -> OpenImage | None:
+    """The image on screen, unless it is about to be replaced or its truth cannot be read."""
+    opened = workspace.inspection.opened if workspace.inspection else None
+    return opened if opened and opened.can_edit and opened.name == workspace.view.image else None
+
+
+def draw(workspace: Workspace, opened: OpenImage, line: Line) -> None:
+    stroke = Stroke((), workspace.view.label, workspace.view.width).along(line)
+    workspace.show(selection=())
+    revise(workspace, opened, "Stroke", lambda drawing: drawing.with_strokes([stroke]))
+
+
+def erase(workspace: Workspace, opened: OpenImage, pixels: np.ndarray) -> None:
+    revise(workspace, opened, "Erase", lambda drawing: erased(drawing, pixels))
+
+
+def erased(drawing: Drawing, pixels: np.ndarray) -> Drawing:
+    """It stays as it was stored if nothing is hit."""
+    index = index_of(drawing)
+    return index.without(pixels) if index.crossed_by(pixels) else drawing
+
+
+def is_done(workspace: Workspace) -> bool:
+    opened = editable(workspace)
+    return opened is not None and active_drawing(workspace, opened).done
+
+
+def toggle_done(workspace: Workspace) -> None:
+    def toggle() -> None:
+        if opened := editable(workspace):
+            if active_annotator(workspace, opened) in opened.originals:
+                workspace.said.emit("Imported truth always counts as done.")
+            else:
+                _mark(workspace, opened, not is_done(workspace))
+
+    workspace.inspector.in_turn(toggle, needs_picture=True)
+
+
+def finish_and_go_on(workspace: Workspace) -> None:
+    def finish() -> None:
+        if opened := editable(workspace):
+            _mark(workspace, opened, True)
+
+    workspace.inspector.in_turn(finish, needs_picture=True)
+    review.step_image(workspace, 1)
+
+
+def revert(workspace: Workspace) -> None:
+    """Back to the imported truth of the active annotator, or to nothing drawn."""
+    if opened := editable(workspace):
+        revise(workspace, opened, "Revert", lambda one: None)
+
+
+def revise(
+    workspace: Workspace, opened: OpenImage, label: str, change: Callable[[Drawing], Drawing | None], every: bool = True
+) -> None:
+    """`every` lets the change reach all annotators, if the user has asked for that."""
+    work, own = workspace.work_at(opened.key), active_annotator(workspace, opened)
+    drawings = dict(work.drawings)
+    every = every and workspace.view.every_annotator and not workspace.is_blind
+    for annotator in dict.fromkeys([*opened.originals, *drawings, own] if every else [own]):
+        new = change(drawings.get(annotator) or opened.unedited(annotator))
+        if new is None or new == opened.unedited(annotator):
+            drawings.pop(annotator, None)
+        else:
+            drawings[annotator] = new
+    if drawings != work.drawings:
+        project = with_annotator(workspace.with_work(opened.key, replace(work, drawings=drawings)), own)
+        workspace.hold_image()
+        workspace.edit(replace(project, use_revisions=True), label, opened.key)
+
+
+def _mark(workspace: Workspace, opened: OpenImage, done: bool) -> None:
+    revise(workspace, opened, "Mark as done", lambda drawing: replace(drawing, done=done), every=False)
+
+
+Prepared = TypeVar("Prepared")
+
+
+def edit_images(
+    workspace: Workspace,
+    label: str,
+    images: Sequence[str],
+    prepare: Callable[[str], Prepared | None],
+    change: Callable[[ImageWork, Prepared], ImageWork],
+    report: Callable[[int], object],
+    finish: Callable[[Project], Project] = lambda project: project,
+) -> None:
+    """`change` meets each image's work as it is by then, so what is drawn meanwhile stays. `report` gets the count."""
+    own_files = workspace.attachment.images
+
+    def read(job: Job) -> None:
+        job.wait_for_kernels()
+        found = [(own_files[image].key(), prepare(image)) for image in job.batch().in_order(label, images)]
+        job.post(apply, {key: prepared for key, prepared in found if prepared is not None})
+
+    def apply(found: dict[ImageKey, Prepared]) -> None:
+        work, count = dict(workspace.project.work), 0
+        for key, prepared in found.items():
+            old = workspace.work_at(key)
+            if (new := change(old, prepared)) != old:
+                workspace.work.take(work, key, workspace.attachment.image_of(key))
+                work[key], count = new, count + 1
+        if count:
+            workspace.hold_image()
+            workspace.edit(finish(replace(workspace.project, work=work, use_revisions=True)), label)
+        report(count)
+
+    workspace.jobs.run(read, ends_with_project=True)

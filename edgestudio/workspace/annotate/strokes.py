@@ -1,0 +1,111 @@
+"""The commands on the active annotator's selected strokes."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from edgestudio.core.geometry import line_edits
+from edgestudio.core.geometry.lines import Line, Position, is_closed
+from edgestudio.core.geometry.scissors import Scissors
+from edgestudio.core.messages import InputError
+from edgestudio.project.work.stroke_index import StrokeIndex, index_of
+from edgestudio.project.work.strokes import Stroke
+from edgestudio.workspace.annotate.annotation import active_drawing, editable, revise
+from edgestudio.workspace.scenes.open_image import OpenImage
+from edgestudio.workspace.workspace import Workspace
+
+_AROUND = 64  # pixels of the photo around the strokes that snap
+
+
+def index_here(workspace: Workspace) -> StrokeIndex | None:
+    opened = editable(workspace) if workspace.mode.edits_truth else None
+    return index_of(active_drawing(workspace, opened)) if opened else None
+
+
+def selected(workspace: Workspace) -> list[Stroke]:
+    index = index_here(workspace) if workspace.view.selection else None
+    return [stroke for stroke in workspace.view.selection if index and stroke in index]
+
+
+def select_all(workspace: Workspace) -> None:
+    if index := index_here(workspace):
+        workspace.show(selection=index.strokes)
+
+
+def replace_strokes(
+    workspace: Workspace, opened: OpenImage, label: str, changes: Mapping[Stroke, Sequence[Stroke]]
+) -> None:
+    """What was selected stays so."""
+    if all(list(new) == [old] for old, new in changes.items()):
+        return
+    selection = tuple(new for old in workspace.view.selection for new in changes.get(old, (old,)))
+    revise(workspace, opened, label, lambda drawing: index_of(drawing).drawing.with_replaced(changes), every=False)
+    workspace.show(selection=selection)
+
+
+def change_selected(workspace: Workspace, label: str, change: Callable[[Stroke], Sequence[Stroke]]) -> None:
+    if opened := editable(workspace):
+        replace_strokes(workspace, opened, label, {stroke: change(stroke) for stroke in selected(workspace)})
+
+
+def _reshape(workspace: Workspace, stroke: Stroke, label: str, *lines: Line) -> None:
+    if opened := editable(workspace):
+        replace_strokes(workspace, opened, label, {stroke: [stroke.along(line) for line in lines]})
+
+
+def add_vertex(workspace: Workspace, stroke: Stroke, spot: Position) -> None:
+    _reshape(workspace, stroke, "Add a vertex", line_edits.with_vertex_near(stroke.line, spot))
+
+
+def remove_vertex(workspace: Workspace, stroke: Stroke, place: int) -> None:
+    _reshape(workspace, stroke, "Remove a vertex", line_edits.without_vertex(stroke.line, place))
+
+
+def delete(workspace: Workspace) -> None:
+    change_selected(workspace, "Delete", lambda stroke: [])
+
+
+def smooth(workspace: Workspace) -> None:
+    change_selected(workspace, "Smooth", lambda stroke: [stroke.along(line_edits.smoothed(stroke.line))])
+
+
+def set_width(workspace: Workspace, width: int) -> None:
+    """Of the selected strokes, and of the next ones."""
+    workspace.show(width=width)
+    change_selected(workspace, "Width", lambda stroke: [stroke if stroke.filled else replace(stroke, width=width)])
+
+
+def toggle_filled(workspace: Workspace) -> None:
+    def toggled(stroke: Stroke) -> list[Stroke]:
+        closed = stroke.along(line_edits.joined([stroke.line]))
+        return [replace(closed, filled=not stroke.filled, width=1, holes="")]
+
+    change_selected(workspace, "Fill", toggled)
+
+
+def split(workspace: Workspace, stroke: Stroke, spot: Position) -> None:
+    _reshape(workspace, stroke, "Split", *line_edits.split_near(stroke.line, spot))
+    workspace.show(selection=())
+
+
+def join(workspace: Workspace) -> None:
+    """The first one gives its label and width. One stroke alone is closed."""
+    opened, strokes = editable(workspace), [one for one in selected(workspace) if not is_closed(one.line)]
+    if opened is None or not strokes:
+        raise InputError("Select the open strokes that are to be joined.")
+    whole = strokes[0].along(line_edits.joined([stroke.line for stroke in strokes]))
+    replace_strokes(workspace, opened, "Join", {stroke: [] for stroke in strokes} | {strokes[0]: [whole]})
+
+
+def snap_to_photo(workspace: Workspace) -> None:
+    """To whatever the scissors follow."""
+    opened, strokes = editable(workspace), selected(workspace)
+    if opened is None or not strokes:
+        return
+    if opened.photo is None:
+        raise InputError("This image has no photo to snap to. Add photos with Edit Data.")
+    points = np.vstack([stroke.points for stroke in strokes])
+    (left, top), (right, bottom) = np.maximum(points.min(axis=0) - _AROUND, 0), points.max(axis=0) + _AROUND
+    scissors, corner = Scissors(opened.photo[top:bottom, left:right], workspace.view.follows), np.array([left, top, 0])
+    change_selected(workspace, "Snap", lambda stroke: [stroke.along(scissors.snapped(stroke.line - corner) + corner)])

@@ -1,0 +1,78 @@
+"""What is on screen of a project of boxes: which runs, at which score and IoU, of which class."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from edgestudio.core.memo import Identity
+from edgestudio.core.metrics.scores import Point, point_of
+from edgestudio.evaluation.boxes.results import BoxEvaluation, BoxResult, BoxRun, image_f
+from edgestudio.evaluation.boxes.review import SeenBox, boxes_in, truth_in
+from edgestudio.evaluation.edges.results import Evaluation
+from edgestudio.workspace.scenes.scene import BoxRequest
+from edgestudio.workspace.table.columns import Column
+from edgestudio.workspace.view import ViewState
+
+
+@dataclass(frozen=True)
+class BoxView:
+    evaluation: BoxEvaluation
+    run: BoxRun | None
+    own: BoxResult | None
+    other: BoxResult | None
+    threshold: float | None  # None follows each run's best score
+    number: int | None  # of the class; None shows all
+
+    def score_of(self, result: BoxResult) -> float:
+        return result.best_score if self.threshold is None else self.threshold
+
+    @cached_property
+    def tally(self) -> np.ndarray:
+        """Of the run on screen."""
+        assert self.own is not None
+        return self.own.tally(self.score_of(self.own), self.number)
+
+    @property
+    def point(self) -> Point:
+        right, false, missed = self.tally.sum(axis=1)
+        return point_of([right, right + missed, right, right + false], 1)
+
+    @cached_property
+    def columns(self) -> list[Column]:
+        """In the order of the images' names."""
+        if self.own is None:
+            return []
+        order = self.evaluation.in_text_order
+        tally = self.tally[:, order]
+        columns = [
+            Column("F", image_f(tally)),
+            Column("False", tally[1], ",.0f", True),
+            Column("Miss", tally[2], ",.0f", True),
+        ]
+        if self.other:
+            theirs = image_f(self.other.tally(self.score_of(self.other), self.number)[:, order])
+            columns.append(Column("ΔF", columns[0].values - theirs, "+z.3f"))
+        return columns
+
+    def request(self, whole: Evaluation, image: str, view: ViewState) -> BoxRequest:
+        def pane(result: BoxResult | None) -> tuple[str, tuple[SeenBox, ...]]:
+            if view.shows == "photo":
+                return "", ()
+            if result is None or view.shows == "truth":
+                return "Truth", tuple(truth_in(self.evaluation, image, self.number))
+            score = self.score_of(result)
+            return f"{result.name} from {score:.3g}", tuple(boxes_in(result, image, score, self.number, view.kind))
+
+        return BoxRequest(Identity(self.evaluation), whole, pane(self.own), pane(self.other) if self.other else None)
+
+
+def box_view(evaluation: Evaluation, view: ViewState) -> BoxView | None:
+    if (boxes := evaluation.boxes) is None:
+        return None
+    run = next((one for one in boxes.runs if one.run.answers_to(view.run)), boxes.runs[0] if boxes.runs else None)
+    others = [one for one in boxes.runs if one is not run and one.found is not None]
+    second = next((one for one in others if one.run.answers_to(view.other)), others[0] if others else None)
+    own, other = (boxes.result(one, evaluation.iou) if one else None for one in (run, second))
+    number = view.edge_class if view.edge_class is not None and view.edge_class < len(boxes.classes) else None
+    return BoxView(boxes, run, own, other, view.threshold, number)

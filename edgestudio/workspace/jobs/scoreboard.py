@@ -1,0 +1,199 @@
+"""The scores of the whole data set. Any change evaluates again whatever it made stale."""
+
+from dataclasses import dataclass, replace
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QObject, QTimer, Signal
+
+from edgestudio.core.messages import InputError
+from edgestudio.evaluation.basis import basis_of
+from edgestudio.evaluation.boxes.scoring import evaluate_boxes
+from edgestudio.evaluation.edges.results import Evaluation
+from edgestudio.evaluation.edges.scoring import unscored
+from edgestudio.evaluation.engine.batch import RecentResults
+from edgestudio.evaluation.live import LiveRequest, evaluate_live
+from edgestudio.files.discovery import watching
+from edgestudio.files.discovery.listing import nearest_folder
+from edgestudio.files.origins import files_of
+from edgestudio.project.data.dataset import Dataset, open_dataset, with_work
+from edgestudio.project.ids import ImageKey, RunKey
+from edgestudio.project.model import Project
+from edgestudio.project.runs.pairing import pair_runs
+from edgestudio.project.runs.run import Run
+from edgestudio.workspace.jobs.queues import Job, JobQueue, Jobs
+from edgestudio.workspace.jobs.watching import Watcher
+
+SLIDER_PAUSE_MS = 250
+
+
+@dataclass(frozen=True)
+class _Listing:
+    """The paired files. They stand until the paths change or the watcher sees a change, so a stroke lists nothing."""
+
+    key: object
+    dataset: Dataset
+    runs: list[Run]
+
+
+class Scoreboard(QObject):
+    changed = Signal()
+
+    def __init__(self, jobs: Jobs) -> None:
+        super().__init__()
+        self.files_version = 0  # rises whenever files are found changed
+        self.on_screen: tuple[RunKey, ...] = ()  # these runs are analysed first
+        self.class_on_screen: int | None = None
+        self.queue = JobQueue(jobs)
+        self._pause = QTimer(self, singleShot=True, interval=SLIDER_PAUSE_MS)
+        self._pause.timeout.connect(self._start)
+        self._watcher = Watcher(jobs)
+        self._watcher.differs.connect(self._follow_files)
+        self.reset()
+
+    @property
+    def is_waiting(self) -> bool:
+        return self._pause.isActive()
+
+    @property
+    def is_final(self) -> bool:
+        return self.is_scored and not self.is_stale
+
+    def reset(self) -> None:
+        self.queue.cancel()
+        self._pause.stop()
+        self._watcher.stop()
+        self.evaluation = Evaluation()
+        self.error: InputError | None = None  # of the data set as a whole
+        self.is_stale = False  # the scores are those from before the last change
+        self.is_scored = True  # every image has had its turn
+        self.is_stopped = False
+        self.files_version += 1
+        self._request = LiveRequest(Project())
+        self._recent = RecentResults()
+        self._listing: _Listing | None = None
+
+    def follow(self, request: LiveRequest) -> None:
+        """It never emits `changed`, which comes only with new scores."""
+        old, self._request = self._request, request
+        project = request.project
+        if request.project is old.project and request.by_annotator == old.by_annotator:
+            return
+        wants_more = request.by_annotator != old.by_annotator and not self.is_stopped
+        if (
+            basis_of(project) != basis_of(old.project)
+            or wants_more
+            or (project.has_classes and project.labels != old.project.labels)
+            or self._unmatched(project) != self._unmatched(old.project)
+        ):
+            is_dragged = project.pipeline != old.project.pipeline and len(project.runs) == len(old.project.runs)
+            self._restart(pause=is_dragged)
+        elif project != old.project and not self.is_stale:
+            self.evaluation = self.evaluation.with_project(project)
+
+    def refresh(self) -> None:
+        """Looks at every file again, and goes on after a cancel."""
+        self.files_version += 1
+        self._restart(pause=False)
+        self.changed.emit()
+
+    def cancel(self) -> None:
+        self.queue.cancel()
+        self._pause.stop()
+        self.is_stopped = True
+        self.changed.emit()
+
+    def _unmatched(self, project: Project) -> tuple[ImageKey, ...]:
+        """The notes name these, although no score depends on them."""
+        attachment = self.evaluation.dataset.attachment
+        return attachment.place(project.work).unmatched if attachment.images else ()
+
+    def _follow_files(self) -> None:
+        # Waiting for the scores first keeps a run that is rewritten without pause from starving the others.
+        if self.is_final and not self.is_stopped:
+            self.refresh()
+
+    def _restart(self, pause: bool) -> None:
+        self.queue.cancel()
+        self.is_stale, self.is_stopped = True, False
+        if pause:
+            self._pause.start()
+        else:
+            self._start()
+
+    def _start(self) -> None:
+        self._pause.stop()
+        request, old, recent, known = self._request, self.evaluation, self._recent, self._listing
+        project = request.project
+        key = (
+            project.data,
+            project.runs,
+            project.protocol.benchmark,
+            project.has_classes and _stroke_labels(project),
+            self.files_version,
+        )
+        if project.is_empty:
+            self.reset()
+            return
+
+        def evaluate(job: Job) -> None:
+            if project.boxes:
+                job.post(self._watcher.watch, _snapshot(project))
+                job.post(self._show, evaluate_boxes(project, job.batch(needs_kernels=False), strict=False), True)
+                return
+            listing = self._list_files(project, known, key, job)
+            dataset = listing.dataset
+            runs = [run for run in listing.runs if not run.is_live or dataset.photos]
+            show = partial(job.post, self._show)
+            if not old.dataset.truth:
+                show(unscored(project, dataset, [replace(run, sources={}, by_class={}) for run in runs]), False)
+            evaluate_live(
+                request, dataset, runs, old, job.batch(recent), show, lambda: (self.class_on_screen, self.on_screen)
+            )
+            recent.forget_unused()
+
+        self.queue.request(evaluate, self._refused)
+
+    def _list_files(self, project: Project, known: _Listing | None, key: object, job: Job) -> _Listing:
+        if known and known.key == key and (dataset := with_work(known.dataset, project)).scored == known.dataset.scored:
+            listing = replace(known, dataset=dataset)
+            job.post(self._keep, listing)
+            return listing
+        job.post(self._keep, None)  # the watcher is about to look elsewhere
+        snapshot = _snapshot(project)
+        job.post(self._watcher.watch, snapshot)
+        dataset = open_dataset(project)
+        runs = pair_runs(project, dataset)
+        origins = dataset.files | files_of(
+            one for run in runs for part in run.parts for source in part.sources.values() for one in source.origins
+        )
+        deeper = {file.parent for file in origins} - set(snapshot)
+        job.post(self._watcher.watch, watching.snapshot(deeper) | snapshot)
+        listing = _Listing(key, dataset, runs)
+        job.post(self._keep, listing)
+        return listing
+
+    def _keep(self, listing: _Listing | None) -> None:
+        self._listing = listing
+
+    def _show(self, evaluation: Evaluation, is_scored: bool) -> None:
+        self.evaluation = evaluation.with_project(self._request.project)
+        self.error, self.is_stale, self.is_scored = None, False, is_scored
+        self.changed.emit()
+
+    def _refused(self, error: InputError) -> None:
+        if self.is_stale:
+            self.evaluation = Evaluation(self._request.project)
+        self.error, self.is_stale, self.is_scored = error, False, True
+        self.changed.emit()
+
+
+def _snapshot(project: Project) -> watching.Snapshot:
+    folders = {folder for source in project.sources if (folder := nearest_folder(source))}
+    return watching.snapshot(folders | ({Path(project.data.tags)} if project.data.tags else set()))
+
+
+def _stroke_labels(project: Project) -> object:
+    """They may be classes."""
+    strokes = (stroke for work in project.work.values() for one in work.drawings.values() for stroke in one.strokes)
+    return [label.id for label in project.labels], {stroke.label for stroke in strokes}

@@ -1,0 +1,1 @@
+"""What a choice in a dialog would give, before it is taken."""

@@ -1,0 +1,1 @@
+"""Review: the errors of a run, and verdicts on them."""

@@ -1,0 +1,1 @@
+"""From the image that is selected to the pictures on screen."""

@@ -1,0 +1,88 @@
+"""Keeps the picture of the image on screen in step with the project and the view."""
+
+from collections import deque
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from functools import partial
+
+from PySide6.QtCore import QObject, Signal
+
+from edgestudio.core.memo import Memo
+from edgestudio.core.messages import InputError
+from edgestudio.workspace.jobs.priority import PAINTING_SECONDS
+from edgestudio.workspace.jobs.queues import Job, JobQueue, Jobs
+from edgestudio.workspace.modes import MODES
+from edgestudio.workspace.scenes.builder import SceneBuilder
+from edgestudio.workspace.scenes.open_image import open_image
+from edgestudio.workspace.scenes.scene import ImageRequest, Inspection
+
+
+class Inspector(QObject):
+    changed = Signal()
+
+    def __init__(self, jobs: Jobs) -> None:
+        super().__init__()
+        self.inspection: Inspection | None = None
+        self.is_current = True  # `inspection` is the complete answer to the last request
+        self._jobs, self._queue = jobs, JobQueue(jobs)
+        self._request: ImageRequest | None = None
+        self._memo = Memo()
+        self._turns: deque[tuple[Callable[[], None], bool]] = deque()
+
+    def follow(self, request: ImageRequest | None) -> None:
+        old, self._request = self._request, request
+        if request is None:
+            self._queue.cancel()
+            self._jobs.priority.forget_picture()
+            self.inspection, self.is_current = None, True
+            self._turns.clear()
+            return
+        is_same_image = old is not None and request.truth.image == old.truth.image
+        if is_same_image and request == old:
+            return
+        if not is_same_image:
+            self._memo = Memo()
+        self.is_current = False
+        self._jobs.priority.await_picture()
+        is_same_truth = old is not None and (request.truth, request.project.protocol) == (
+            old.truth,
+            old.project.protocol,
+        )
+        self._queue.request(partial(self._build, request, self._memo), interrupt=not (is_same_image and is_same_truth))
+
+    def in_turn(self, command: Callable[[], None], needs_picture: bool = False) -> None:
+        """Keeps quick key presses in order when one of them has to wait for the picture."""
+        self._turns.append((command, needs_picture))
+        self._take_turns()
+
+    def _take_turns(self) -> None:
+        while self._turns and (self.is_current or not self._turns[0][1]):
+            self._turns.popleft()[0]()
+
+    def _build(self, request: ImageRequest, memo: Memo, job: Job) -> None:
+        if request.truth.thinned or request.truth.reading.regions or request.truth.reading.classes:
+            job.wait_for_kernels()
+        builder = SceneBuilder(request, open_image(request.truth, request.photo, request.files, memo), memo, job.stop)
+        needs_kernels = builder.opened.truth or request.own or request.options.offer or request.options.follows
+        if needs_kernels and not self._jobs.kernels_ready.is_set():
+            job.post(self._show, request, builder.bare())
+            job.wait_for_kernels()
+        for inspection in _inspections(builder):
+            job.post(self._show, request, inspection)
+            # Going on at once would take the interpreter from the thread that paints.
+            if job.superseded.wait(0 if inspection.is_complete else PAINTING_SECONDS):
+                return
+
+    def _show(self, request: ImageRequest, inspection: Inspection) -> None:
+        self.inspection, self.is_current = inspection, inspection.is_complete and request == self._request
+        self.changed.emit()
+        self._jobs.priority.deliver_picture(inspection.is_complete)
+        self._take_turns()
+
+
+def _inspections(builder: SceneBuilder) -> Iterator[Inspection]:
+    try:
+        yield from MODES[builder.request.mode].scenes(builder)
+    except InputError as error:
+        bare = builder.bare()
+        yield replace(bare, own=builder.truth_scene(), problem=bare.problem or str(error), is_complete=True)

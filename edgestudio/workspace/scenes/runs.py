@@ -1,0 +1,175 @@
+"""The scenes of a run on one image, alone or against another run."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import replace
+
+import numpy as np
+
+from edgestudio.core.edges.sweep import prepare
+from edgestudio.core.edges.thinning import thin
+from edgestudio.core.maps import Shape, as_bytes, as_unit, pixels_of
+from edgestudio.core.messages import InputError
+from edgestudio.core.metrics.error_kinds import Errors
+from edgestudio.core.metrics.regions import error_regions
+from edgestudio.core.stop import Stop
+from edgestudio.evaluation.edges.inspection import RunInspection, inspect_run
+from edgestudio.evaluation.edges.overlap import masks_as_read
+from edgestudio.files.fingerprints import signature
+from edgestudio.project.data.truth import Truth, load_truth
+from edgestudio.project.runs.maps import LoadedMap
+from edgestudio.render.colours import OVERLAY_PALETTES
+from edgestudio.render.errors import difference_layers
+from edgestudio.render.layers import PixelLayer, dashed_layer, layer
+from edgestudio.workspace.scenes.builder import SceneBuilder
+from edgestudio.workspace.scenes.scene import ClassRequest, Inspection, RunRequest, Scene
+
+REGIONS = 60
+_OF_A_RUN = ("raw", "prepared", "errors", "masks")
+
+
+def run_scenes(builder: SceneBuilder) -> Iterator[Inspection]:
+    """Each is fuller than the one before, and the last is complete."""
+    own, other = builder.request.own, builder.request.other
+    if builder.is_large:  # each matching is as large as the image
+        shown = {("run", one.name) for one in (own, other, *builder.request.panes) if isinstance(one, RunRequest)}
+        builder.memo.drop(lambda name: isinstance(name, tuple) and name[0] == "run" and name not in shown)
+    inspection = replace(builder.bare(), panes=tuple(_pane(builder, one) for one in builder.request.panes))
+    if builder.request.classes:
+        yield replace(inspection, own=_classes_scene(builder, own), is_complete=True)
+        return
+    if own is None:
+        yield replace(inspection, own=builder.truth_scene(), is_complete=True)
+        return
+    if builder.is_large and not builder.memo.holds(("run", own.name), _key(builder, own)):
+        yield replace(inspection, own=replace(builder.truth_scene(), title=f"{own.name}: matching…"))
+    inspected = inspected_run(builder, own)
+    scene, errors = _scene(builder, own)
+    inspection = replace(inspection, own=scene, counts=inspected.counts)
+    if other and (builder.request.other_at_once or builder.options.shows == "difference"):
+        inspection = _with_other(builder, inspection, other)
+    yield inspection
+    if scene.frame:
+        errors = errors or inspected.errors(scene.frame, own.index)
+        regions = error_regions(scene.frame, errors.of_kind(builder.options.kind), REGIONS)
+        inspection = replace(inspection, errors=errors, regions=tuple(regions))
+    yield replace(inspection, is_complete=True)
+    if other and inspection.other is None and not builder.is_large:
+        with suppress(InputError):
+            inspected_run(builder, other)  # so that flipping to it is instant
+
+
+def _pane(builder: SceneBuilder, pane: RunRequest | str) -> Scene:
+    if pane == "truth" and builder.request.classes:
+        return _classes_scene(builder, None)
+    if pane in ("photo", "truth"):
+        return replace(builder.truth_scene(str(pane)), title=str(pane).capitalize())
+    if isinstance(pane, str):
+        return Scene(builder.opened.picture, title=pane)
+    try:
+        return _scene(builder, pane, builder.options.shows if builder.options.shows in _OF_A_RUN else "errors")[0]
+    except InputError as error:
+        return Scene(builder.opened.picture, title=f"{pane.name}: {error}")
+
+
+def _classes_scene(builder: SceneBuilder, run: RunRequest | None) -> Scene:
+    of_truth = run is None or builder.options.shows == "class truth"
+    layers = class_layers(builder.request.classes, builder.opened.shape, of_truth, builder.stop)
+    return Scene(
+        builder.opened.picture, layers, "Truth, all classes" if of_truth or not run else f"{run.name}, all classes"
+    )
+
+
+def _with_other(builder: SceneBuilder, inspection: Inspection, request: RunRequest) -> Inspection:
+    own, (other, _) = inspection.own, _scene(builder, request)
+    if builder.options.shows == "difference" and own.frame and other.frame:
+        names = builder.request.own.name if builder.request.own else "", request.name
+        hits = layer("predicted", own.frame.judgements[0].predicted, own.frame.shape, 0.3)
+        own = replace(own, layers=(hits, *difference_layers(own.frame, other.frame, names)))
+    return replace(inspection, own=own, other=other)
+
+
+def _scene(builder: SceneBuilder, run: RunRequest, shows: str | None = None) -> tuple[Scene, Errors | None]:
+    inspected, shows, kind = inspected_run(builder, run), shows or builder.options.shows, builder.options.kind
+    frame = inspected.sweep.frame(run.index) if inspected.sweep else None
+    errors = inspected.errors(frame, run.index) if frame and kind else None
+    if shows in ("raw", "prepared"):
+        values = inspected.raw if shows == "raw" else inspected.prepared
+        scene = Scene(builder.memo.get((shows, run.name), inspected, lambda: as_bytes(values)))
+    elif shows == "masks" and builder.truth:
+        layers = mask_layers(builder.truth, inspected.loaded, run.protocol.grid[run.index], builder.options.palette)
+        scene = Scene(builder.opened.picture, layers)
+    elif shows not in ("errors", "difference"):
+        scene = builder.truth_scene()
+    elif frame:
+        scene = builder.error_scene(frame, errors and errors.of_kind(kind))
+    else:
+        on = pixels_of(thin(as_unit(inspected.prepared) >= run.protocol.grid[run.index]))
+        edges = (
+            dashed_layer("to adopt", on, inspected.shape)
+            if builder.options.edits_truth
+            else layer("edges", on, inspected.shape)
+        )
+        scene = Scene(builder.opened.picture, (edges, *builder.active_layers()))
+    if inspected.loaded.no_data is not None and shows == "errors":
+        no_data = layer("no data", pixels_of(inspected.loaded.no_data), inspected.shape, 0.35)
+        scene = replace(scene, layers=(no_data, *scene.layers))
+    if inspected.truth and inspected.truth.ignore is not None and run.protocol.benchmark == "sbd" and shows == "errors":
+        inside = layer("ignored", pixels_of(inspected.truth.ignore), inspected.shape, 0.2)
+        scene = replace(scene, layers=(inside, *(one for one in scene.layers if one.name != "ignored")))
+    title = f"{run.name} at {run.protocol.grid[run.index]:.3g}"
+    if edge_class := builder.request.truth.edge_class:
+        title = f"{builder.project.label_name(edge_class.name)}  ·  {title}"
+    scene = replace(scene, title=title, raw=inspected.raw, prepared=inspected.prepared)
+    return builder.with_matching(scene, frame), errors
+
+
+def _key(builder: SceneBuilder, run: RunRequest) -> object:
+    return builder.opened, run.source, run.protocol, signature(run.source.origin)
+
+
+def inspected_run(builder: SceneBuilder, run: RunRequest) -> RunInspection:
+    opened = builder.opened
+    shape = opened.shape if opened.truth or opened.photo is not None else None
+    return builder.memo.get(
+        ("run", run.name),
+        _key(builder, run),
+        lambda: inspect_run(run.source, opened.truth, run.protocol, builder.stop, shape),
+    )
+
+
+_FILL = 0.55
+
+
+def mask_layers(truth: Truth, loaded: LoadedMap, threshold: float, palette: str) -> tuple[PixelLayer, ...]:
+    wanted, found = masks_as_read(truth, loaded, threshold)
+    colours, is_scored = OVERLAY_PALETTES[palette], True if truth.ignore is None else ~truth.ignore
+    areas = {
+        "both": ("hit", wanted & found),
+        "only the run": ("false", found & ~wanted),
+        "only the truth": ("missed", wanted & ~found),
+    }
+    return tuple(
+        PixelLayer(
+            name, colours[kind], pixels_of(mask & is_scored), truth.shape[1], _FILL if kind != "hit" else _FILL / 2
+        )
+        for name, (kind, mask) in areas.items()
+    )
+
+
+def class_layers(classes: Sequence[ClassRequest], shape: Shape, of_truth: bool, stop: Stop) -> tuple[PixelLayer, ...]:
+    """Only those that the image has, so that the legend is short."""
+    layers = []
+    for one in classes:
+        stop.check()
+        if one.run and not of_truth:
+            protocol = one.run.protocol
+            edges = as_unit(prepare(one.run.source.load(shape).values, protocol)) >= protocol.grid[one.run.index]
+            edges = thin(edges) if protocol.thin and edges.any() else edges
+        else:
+            edges = np.logical_or.reduce(
+                [np.zeros(shape, bool), *(load_truth(one.truth).maps if one.truth.is_annotated else ())]
+            )
+        if edges.any():
+            layers.append(PixelLayer(one.name, one.colour, pixels_of(edges), shape[1]))
+    return tuple(layers)

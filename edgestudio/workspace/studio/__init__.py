@@ -1,0 +1,1 @@
+"""The studio: tuning a detector by eye."""

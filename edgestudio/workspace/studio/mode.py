@@ -1,0 +1,179 @@
+"""The studio: tuning a setting by eye."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+
+from edgestudio.core.edges.sweep import Frame, prepare, sweep, sweep_binary
+from edgestudio.core.maps import as_bytes, pixels_of, shape_of
+from edgestudio.core.memo import Identity
+from edgestudio.core.protocol import Protocol
+from edgestudio.detectors.canny import step_response
+from edgestudio.detectors.detection import Detection
+from edgestudio.detectors.operations import at_size
+from edgestudio.evaluation.survey.detectors import nms_for
+from edgestudio.project.data.truth import Truth
+from edgestudio.project.model import Project
+from edgestudio.project.runs.maps import is_dimmed_by
+from edgestudio.render.canny_stages import hysteresis_layers, stage_picture
+from edgestudio.render.layers import layer
+from edgestudio.render.overlay import displayable
+from edgestudio.workspace.mode import Mode
+from edgestudio.workspace.review.mode import REVIEWED
+from edgestudio.workspace.scenes.builder import SceneBuilder
+from edgestudio.workspace.scenes.scene import Inspection, Scene
+from edgestudio.workspace.scenes.truth_layers import ignored_layers
+
+HISTOGRAM_BINS = 96
+_STAGES = {
+    "smoothed": "Smoothed",
+    "magnitude": "Gradient magnitude",
+    "direction": "Gradient direction",
+    "ridge": "Ridge",
+    "hysteresis": "Hysteresis",
+}
+
+
+def _scenes(builder: SceneBuilder) -> Iterator[Inspection]:
+    pipeline, truth, detection = builder.project.pipeline, builder.truth, builder.detection()
+    stages = detection.stages(pipeline)
+    stages = stages if stages and shape_of(stages.smoothed) == builder.opened.shape else None  # not of a reduced photo
+    scene = replace(_scene(builder, detection), title=pipeline.name, stages=stages)
+    inspection = replace(builder.bare(), own=scene, problem=builder.opened.problem or _dimness(builder))
+    if truth is None or builder.is_large:
+        yield inspection
+    if truth:
+        frame = _frame(builder, detection, truth)
+        if builder.options.shows == "errors":
+            scene = replace(scene, layers=builder.error_scene(frame).layers)
+        inspection = replace(inspection, own=builder.with_matching(scene, frame))
+        yield inspection
+        if not builder.is_large:  # there it would hold up the next move of a slider
+            key = pipeline.curve, builder.opened, builder.project.protocol
+            inspection = replace(inspection, counts=builder.memo.get("curve", key, lambda: _counts(builder, truth)))
+    key_of_strengths = Identity(detection.stages(pipeline) or detection.response(pipeline)), builder.opened
+    strengths, histogram = builder.memo.get("histogram", key_of_strengths, lambda: _histogram(builder, detection))
+    yield replace(inspection, strengths=strengths, histogram=histogram, is_complete=True)
+
+
+def _scene(builder: SceneBuilder, detection: Detection) -> Scene:
+    pipeline, shows, stages = (
+        builder.project.pipeline,
+        builder.options.shows,
+        detection.stages(builder.project.pipeline),
+    )
+    if shows == "step":
+        return _step_scene(builder, detection)
+    if shows == "photo" or (shows == "errors" and builder.truth and not builder.is_large):  # they come at once
+        return Scene(_picture(builder))
+    if shows in ("errors", "edges"):
+        return _edges_scene(builder, detection.edges(pipeline))
+    if stages is None or pipeline.canny is None:
+        return Scene(as_bytes(detection.response(pipeline)))
+    if shows == "hysteresis" and shape_of(stages.smoothed) == builder.opened.shape:
+        return Scene(_picture(builder), tuple(hysteresis_layers(stages, pipeline.canny)))
+    stage = "ridge" if shows == "hysteresis" else shows
+    return Scene(builder.memo.get("stage", (stages, stage), lambda: _enlarged(builder, stage_picture(stages, stage))))
+
+
+def _step_scene(builder: SceneBuilder, detection: Detection) -> Scene:
+    """The picture after the selected step."""
+    pipeline, place = builder.project.pipeline, builder.options.step
+    filters = len(pipeline.filters)
+    done = filters + 1 if place is None else sum(is_on for _, is_on in pipeline.switched[: place + 1])
+    if done <= filters:
+        filtered = detection.filtered(pipeline, done)
+        return Scene(
+            builder.memo.get("filtered", Identity(filtered), lambda: _enlarged(builder, displayable(filtered, 65535)))
+        )
+    return _edges_scene(builder, detection.edges(pipeline, done - filters - 1))
+
+
+def _edges_scene(builder: SceneBuilder, edges: np.ndarray) -> Scene:
+    opened = builder.opened
+    return Scene(
+        _picture(builder), (*ignored_layers(opened), layer("edges", _heeded(builder, pixels_of(edges)), opened.shape))
+    )
+
+
+def _heeded(builder: SceneBuilder, pixels: np.ndarray) -> np.ndarray:
+    ignore = builder.opened.ignore
+    return pixels if ignore is None else pixels[~ignore.ravel()[pixels]]
+
+
+def _picture(builder: SceneBuilder) -> np.ndarray | None:
+    """With the detector's own white."""
+    photo, white = builder.opened.photo, builder.project.pipeline.detector.white_level
+    if photo is None or white == "auto":
+        return builder.opened.picture
+    return builder.memo.get("whitened", (Identity(photo), white), lambda: displayable(photo, white))
+
+
+def _enlarged(builder: SceneBuilder, picture: np.ndarray) -> np.ndarray:
+    photo = builder.opened.photo
+    return picture if photo is None or shape_of(picture) == shape_of(photo) else at_size(picture, photo, True)
+
+
+def _dimness(builder: SceneBuilder) -> str | None:
+    photo, pipeline = builder.opened.photo, builder.project.pipeline
+    if photo is None or pipeline.detector.white_level == "auto" or not is_dimmed_by(pipeline, photo):
+        return None
+    return f"White is {pipeline.detector.white_level:,}, and this photo reaches only {photo.max():,}. Set it to auto."
+
+
+def _protocol(builder: SceneBuilder) -> Protocol:
+    protocol = builder.project.protocol
+    return replace(protocol, nms=nms_for(builder.project.pipeline.is_thin, protocol.nms))
+
+
+def _frame(builder: SceneBuilder, detection: Detection, truth: Truth) -> Frame:
+    """As the setting is scored: a wide map goes through NMS before it is cut."""
+    pipeline, protocol = builder.project.pipeline, _protocol(builder)
+    if pipeline.canny or (protocol.nms, protocol.normalize) == ("none", "none"):
+        return sweep_binary(detection.edges(pipeline), truth.maps, protocol, truth.ignore, builder.stop).frame(0)
+    at = np.array([pipeline.detector.level or 0.5])
+    return sweep(_prepared(builder), truth.maps, protocol, thresholds=at, ignore=truth.ignore, stop=builder.stop).frame(
+        0
+    )
+
+
+def _prepared(builder: SceneBuilder) -> np.ndarray:
+    soft, protocol = builder.detection().soft_map(builder.project.pipeline), _protocol(builder)
+    return builder.memo.get("prepared", (Identity(soft), protocol), lambda: prepare(soft, protocol))
+
+
+def _counts(builder: SceneBuilder, truth: Truth) -> np.ndarray:
+    return sweep(_prepared(builder), truth.maps, _protocol(builder), ignore=truth.ignore, stop=builder.stop).counts()
+
+
+def _histogram(builder: SceneBuilder, detection: Detection) -> tuple[np.ndarray, tuple[np.ndarray, np.ndarray]]:
+    pipeline, ignore = builder.project.pipeline, builder.opened.ignore
+    if stages := detection.stages(pipeline):
+        (pixels, strengths), least_top = stages.ridge, step_response(stages.sigma) / 10
+        if ignore is not None:
+            strengths = strengths[at_size(ignore.view(np.uint8), stages.smoothed, True).ravel()[pixels] == 0]
+    else:
+        soft, least_top = detection.response(pipeline), 0.1
+        strengths = soft[soft > 0 if ignore is None else (soft > 0) & ~ignore]
+    counts, edges = np.histogram(strengths, HISTOGRAM_BINS, (0, max(float(strengths.max(initial=0)), least_top)))
+    return strengths, (counts, edges.astype(float))
+
+
+def _views(project: Project) -> dict[str, str]:
+    """Canny has stages, and any other detector a soft map."""
+    pipeline, views = project.pipeline, {"errors": "Errors", "edges": "Edges", "photo": "Photo"}
+    views |= {"step": "After this step"} if len(pipeline.steps) > 1 else {}
+    return views | (_STAGES if pipeline.canny else {"magnitude": "Soft map"})
+
+
+CANNY = Mode(
+    name="canny",
+    title="Canny",
+    views=_views,
+    first_view=lambda has_truth, had_errors: "errors" if has_truth else "edges",
+    scenes=_scenes,
+    columns=lambda columns, view: [*columns.f(), *columns.precision_and_recall()],
+    progress=REVIEWED,
+    tunes_detector=True,
+)

@@ -1,0 +1,76 @@
+"""The search for the pipeline's best setting, and its score on other images."""
+
+from dataclasses import replace
+
+from PySide6.QtCore import QObject, Signal
+
+from edgestudio.core.memo import Identity, Memo
+from edgestudio.evaluation import tuning
+from edgestudio.evaluation.basis import basis_of
+from edgestudio.evaluation.edges.results import Evaluation
+from edgestudio.project.model import DataSpec
+from edgestudio.workspace.jobs.queues import Job, JobQueue
+from edgestudio.workspace.workspace import Workspace
+
+
+class Search(QObject):
+    changed = Signal()
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__()
+        self.trials: dict[tuning.Cell, tuning.Trial] = {}
+        self.tested: Evaluation | None = None  # the setting on other images
+        self.queue = JobQueue(workspace.jobs, ends_with_project=True)
+        self._workspace = workspace
+        self._basis: object = None
+        self._memo = Memo()
+        workspace.changed.connect(self._drop_if_stale)
+
+    @property
+    def axes(self) -> list[tuning.Axis]:
+        return tuning.axes_of(self._workspace.project.pipeline)
+
+    def start(self) -> None:
+        project, axes = self._workspace.project, self.axes
+
+        def search(job: Job) -> None:
+            trials = tuning.tune(
+                project, project.pipeline, axes, job.batch(), lambda so_far: job.post(self._show, so_far)
+            )
+            job.post(self.take, tuning.best_trial(trials))
+
+        self._show({})
+        self.queue.request(search)
+
+    def take(self, trial: tuning.Trial) -> None:
+        project = self._workspace.project
+        tuned = replace(project, pipeline=trial.pipeline, pipeline_tuned_on=project.data.gt or project.data.images)
+        self._workspace.edit(tuned, "Take a setting from the search")
+
+    def score_on(self, data: DataSpec) -> None:
+        project = self._workspace.project
+
+        def score(job: Job) -> None:
+            job.post(self._show_tested, tuning.score_setting(project, data, project.pipeline, job.batch()))
+
+        self.queue.request(score)
+
+    def _show(self, trials: dict[tuning.Cell, tuning.Trial]) -> None:
+        self.trials = trials
+        self.changed.emit()
+
+    def _show_tested(self, evaluation: Evaluation) -> None:
+        self.tested = evaluation
+        self.changed.emit()
+
+    def _drop_if_stale(self) -> None:
+        project = self._workspace.project
+
+        def unsearched() -> object:
+            return basis_of(project).of_truth, tuning.at_cell(project.pipeline, self.axes, (0,) * len(self.axes)).curve
+
+        basis = self._memo.get("basis", Identity(project), unsearched), self._workspace.scoreboard.files_version
+        if basis != self._basis:
+            self._basis, self.tested = basis, None
+            self.queue.cancel()
+            self._show({})

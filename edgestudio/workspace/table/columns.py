@@ -1,0 +1,115 @@
+"""The figures of the image table, as arrays, so that 20,000 images follow the threshold at once."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property, partial
+
+import numpy as np
+
+from edgestudio.core.masks.overlap import OVERLAP_NAMES
+from edgestudio.core.memo import Identity, Memo
+from edgestudio.core.metrics.error_kinds import KINDS
+from edgestudio.core.metrics.scores import precision_recall_f
+from edgestudio.evaluation.edges.results import Agreement, RunResult
+
+SHORT_OVERLAP_NAMES = OVERLAP_NAMES | {"boundary_f": "Bd F", "boundary_iou": "Bd IoU", "roc_auc": "AUC"}
+RunAtThreshold = tuple[RunResult, int]  # the index of the threshold
+
+
+@dataclass(frozen=True, eq=False)
+class Column:
+    name: str
+    values: np.ndarray  # NaN where an image has none
+    format: str = ".3f"
+    is_minor: bool = False
+
+
+@dataclass(frozen=True, eq=False)
+class Columns:
+    """The columns from which a mode chooses. Each method gives none where its figures do not exist."""
+
+    places: dict[str, int]  # of each image in a column
+    own: RunAtThreshold | None
+    other: RunAtThreshold | None
+    agreement: Agreement | None
+    memo: Memo
+    of_boxes: list[Column]
+
+    def f(self) -> list[Column]:
+        return [Column("F", self._own_scores[2])] if self.own else []
+
+    def precision_and_recall(self) -> list[Column]:
+        if self.own is None:
+            return []
+        return [Column("P", self._own_scores[0], is_minor=True), Column("R", self._own_scores[1], is_minor=True)]
+
+    def difference(self) -> list[Column]:
+        if self.own is None or self.other_f is None:
+            return []
+        return [Column("ΔF", self._own_scores[2] - self.other_f, "+z.3f")]
+
+    def pixels_of_kind(self, kind: str) -> list[Column]:
+        if self.own is None:
+            return []
+        diagnosis, row = self.own[0].diagnosis, KINDS.index(kind)
+        images = diagnosis.images if diagnosis else {}
+        values = self.memo.get(
+            "kind",
+            (Identity(images), Identity(self.places), kind),
+            lambda: self.by_place({image: sum(one.tally[row]) for image, one in images.items()}),
+        )
+        return [Column(kind, values, ",.0f")]
+
+    def overlap(self, keys: Sequence[str]) -> list[Column]:
+        if self.own is None or (overlap := self.own[0].overlap) is None:
+            return []
+
+        def values(key: str) -> np.ndarray:
+            return self.by_place(
+                {image: value for image, one in overlap.images.items() if (value := one[key]) is not None}
+            )
+
+        inputs = Identity(overlap), Identity(self.places)
+        return [Column(SHORT_OVERLAP_NAMES[key], self.memo.get(key, inputs, partial(values, key))) for key in keys]
+
+    def annotators_agreement(self) -> list[Column]:
+        if self.agreement is None:
+            return []
+        images = self.agreement.images
+        values = self.memo.get(
+            "agreement",
+            (Identity(images), Identity(self.places)),
+            lambda: self.by_place({image: point.f for image, point in images.items()}),
+        )
+        return [Column("Agree", values)]
+
+    @cached_property
+    def other_f(self) -> np.ndarray | None:
+        return self._scores("other", *self.other)[2] if self.own and self.other else None
+
+    def by_place(self, values: dict[str, float]) -> np.ndarray:
+        column = np.full(len(self.places), np.nan)
+        for image, value in values.items():
+            if image in self.places:
+                column[self.places[image]] = value
+        return column
+
+    @cached_property
+    def _own_scores(self) -> np.ndarray:
+        assert self.own is not None
+        return self._scores("own", *self.own)
+
+    def _scores(self, role: str, result: RunResult, index: int) -> np.ndarray:
+        """A row each for precision, recall and F."""
+        by_image, thresholds = result.by_image, result.protocol.thresholds
+        if result.run.is_live and result.at_setting is not None:
+            by_image, thresholds, index = result.at_setting, 1, 0
+
+        def stacked() -> tuple[np.ndarray, np.ndarray]:
+            counts = np.frombuffer(b"".join(one.packed for one in by_image.values()), "<i4")
+            return np.array([self.places[image] for image in by_image], int), counts.reshape(-1, thresholds, 4)
+
+        where, counts = self.memo.get(role, (Identity(by_image), Identity(self.places)), stacked)
+        scores = np.full((3, len(self.places)), np.nan)
+        scores[:, where] = precision_recall_f(counts[:, index], result.protocol.beta)
+        return scores

@@ -1,0 +1,58 @@
+"""Every run's scores on the images that pass the filter. They are sums of counts, so they follow it at once."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from edgestudio.core.memo import Identity, Memo
+from edgestudio.core.metrics.curves import ap_bsds, best_blend
+from edgestudio.core.metrics.scores import counts_at_best, point_of, precision_recall_f
+from edgestudio.evaluation.edges.results import Evaluation, RunResult
+from edgestudio.workspace.table.image_rows import ImageRows
+
+
+@dataclass(frozen=True, eq=False)
+class FilteredScores:
+    image_count: int
+    totals: np.ndarray
+    ods: float
+    ois: float
+    ap: float
+
+
+class FilterScorer:
+    def __init__(self) -> None:
+        self._memo = Memo()
+
+    def scores(self, evaluation: Evaluation, rows: ImageRows) -> dict[str, FilteredScores]:
+        passing = rows.passing
+        if passing is None:
+            return {}
+
+        def score_all() -> dict[str, FilteredScores]:
+            return {one.name: scores for one in evaluation.ranked if (scores := self._of(one, rows.places, passing))}
+
+        return self._memo.get("all", (Identity(evaluation.results), passing.tobytes()), score_all)
+
+    def _of(self, result: RunResult, places: dict[str, int], passing: np.ndarray) -> FilteredScores | None:
+        protocol = result.protocol
+
+        def stacked() -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+            counts = result.counts
+            return np.array([places[image] for image in result.images]), counts, counts_at_best(counts, protocol.beta)
+
+        where, counts, at_best = self._memo.get(
+            ("run", result.name), (Identity(result.by_image), result.images, Identity(places)), stacked
+        )
+        chosen = passing[where]
+        if not chosen.any():
+            return None
+        totals = counts[chosen].sum(axis=0, dtype=np.int64)
+        precision, recall, _ = precision_recall_f(totals, protocol.beta)
+        return FilteredScores(
+            int(chosen.sum()),
+            totals,
+            ods=best_blend(protocol.grid, precision, recall, protocol.beta)[3],
+            ois=point_of(at_best[chosen].sum(axis=0, dtype=np.int64), protocol.beta).f,
+            ap=ap_bsds(precision, recall),
+        )

@@ -1,0 +1,153 @@
+"""The image table: its columns, order and filter."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from edgestudio.core.memo import Identity, Memo
+from edgestudio.evaluation.edges.results import Evaluation
+from edgestudio.project.data.dataset import Dataset
+from edgestudio.project.ids import is_added
+from edgestudio.project.model import Project
+from edgestudio.project.runs.run import Run
+from edgestudio.project.work.attachment import PlacedWork
+from edgestudio.project.work.verdicts import disagreements, holds_for
+from edgestudio.workspace.boxes.view import BoxView
+from edgestudio.workspace.mode import Mode
+from edgestudio.workspace.modes import MODES
+from edgestudio.workspace.table.columns import Column, Columns, RunAtThreshold
+from edgestudio.workspace.view import DISAGREED, UNREVIEWED, ViewState
+
+NAME, MARK = "Image", "Mark"
+
+
+@dataclass(frozen=True, eq=False)
+class ImageRows:
+    names: list[str] = field(default_factory=list)
+    places: dict[str, int] = field(default_factory=dict)  # into `names` and the figures
+    figures: dict[str, Column] = field(default_factory=dict)
+    marks: dict[str, str] = field(default_factory=dict)
+    summary: str = ""
+    order: np.ndarray = field(default_factory=lambda: np.empty(0, int))  # of those that pass the filter
+    other_f: np.ndarray | None = None
+    passing: np.ndarray | None = None  # by place; None where every image passes the filter
+    is_sorted: bool = True  # the order is still that of the column
+
+    @property
+    def columns(self) -> list[str]:
+        return [NAME, *self.figures, MARK]
+
+    def image(self, row: int) -> str:
+        return self.names[self.order[row]]
+
+    def row_of(self, image: str | None) -> int | None:
+        rows = np.flatnonzero(self.order == self.places.get(image or "", -1))
+        return int(rows[0]) if len(rows) else None
+
+
+class RowMaker:
+    def __init__(self) -> None:
+        self._memo = Memo()
+        self._sorted: dict[str, tuple[object, np.ndarray]] = {}  # by mode: what its order was made for, and that order
+        self._is_held = False
+
+    def hold(self) -> None:
+        """Keeps the present order, whatever the scores do, until the user sorts again."""
+        self._is_held = True
+
+    def release(self) -> None:
+        self._sorted = {}
+
+    def rows(
+        self,
+        evaluation: Evaluation,
+        work: PlacedWork,
+        view: ViewState,
+        own: RunAtThreshold | None,
+        other: RunAtThreshold | None,
+        boxes: BoxView | None,
+    ) -> ImageRows:
+        dataset, mode = evaluation.dataset, MODES[view.mode]
+        names, places = self._memo.get("names", Identity(dataset), lambda: _numbered(list(dataset.truth)))
+        columns = Columns(
+            places,
+            own if dataset.scored else None,
+            other,
+            evaluation.agreement,
+            self._memo,
+            boxes.columns if boxes else [],
+        )
+        figures = {column.name: column for column in mode.columns(columns, view)}
+        run = own[0].run if own else boxes.run.run if boxes and boxes.run else None
+        annotator = view.annotator or _first_annotator(evaluation.project)
+        basis = Identity(work), run and run.key, annotator
+        marks = self._memo.get("marks", (basis, view.mode), lambda: _marks(mode, work, run, annotator))
+        passing = self._passing(names, dataset, work, run, view)
+        if view.highest_f < 1 and "F" in figures:
+            passing = passing & (figures["F"].values <= view.highest_f)
+        filtered = None if passing.all() else passing
+        if view.image in places and (view.verdict_filter or view.highest_f < 1):
+            # The image on screen stays while a verdict or the threshold moves it out, so that "next" has a place.
+            passing = passing | (np.arange(len(names)) == places[view.image])
+        if view.sort == MARK:
+            ranks = sorted(set(marks.values()))
+            key = columns.by_place({image: ranks.index(mark) for image, mark in marks.items()})
+        else:
+            key = figures[view.sort].values if view.sort in figures else np.arange(len(names))
+        wanted = names, view.sort, view.descending
+        fresh = np.argsort(-key if view.descending else key, kind="stable")
+        if view.mode not in self._sorted or self._sorted[view.mode][0] != wanted or not self._is_held:
+            self._sorted[view.mode] = wanted, fresh
+        order = self._sorted[view.mode][1]
+        is_sorted = np.array_equal(order, fresh)
+        is_imported = bool(evaluation.project.data.gt) and not (annotator and is_added(annotator))
+        summary = mode.progress.summary(marks, len(names), is_imported)
+        shown = order[passing[order]]
+        return ImageRows(names, places, figures, marks, summary, shown, columns.other_f, filtered, is_sorted)
+
+    def _passing(
+        self, names: list[str], dataset: Dataset, work: PlacedWork, run: Run | None, view: ViewState
+    ) -> np.ndarray:
+        text, wanted, part = view.name_filter.strip().casefold(), view.verdict_filter, view.slice_filter
+
+        def words(image: str) -> str:
+            own = work.on(image)
+            tags = dataset.tags.get(image, {}) | own.tags
+            said = [
+                *(one.comment for one in own.verdicts),
+                *(f"{column}: {value}" for column, value in tags.items() if value),
+            ]
+            return "\n".join([image, *said]).casefold()
+
+        def has_verdict(image: str) -> bool:
+            if wanted == DISAGREED:
+                return bool(disagreements(work.on(image)))
+            given = [one.verdict for one in work.on(image).verdicts if one.verdict and holds_for(one, run)]
+            return not given if wanted == UNREVIEWED else wanted in given
+
+        def find() -> np.ndarray:
+            passing = np.ones(len(names), bool)
+            if text:
+                searched = self._memo.get("words", (Identity(names), Identity(work)), lambda: list(map(words, names)))
+                passing &= np.array([text in one for one in searched], bool)
+            if wanted:
+                passing &= np.array(list(map(has_verdict, names)), bool)
+            if part:
+                members = set(part.images)
+                passing &= np.array([image in members for image in names], bool)
+            return passing
+
+        return self._memo.get("passing", (Identity(names), text, wanted, part, Identity(work), run and run.key), find)
+
+
+def _first_annotator(project: Project) -> str | None:
+    """None stands for those of the truth files."""
+    return None if project.data.gt else next(filter(is_added, project.annotators), None)
+
+
+def _numbered(names: list[str]) -> tuple[list[str], dict[str, int]]:
+    return names, {name: place for place, name in enumerate(names)}
+
+
+def _marks(mode: Mode, work: PlacedWork, run: Run | None, annotator: str | None) -> dict[str, str]:
+    return {image: mark for image, one in work.by_image.items() if (mark := mode.progress.mark(one, run, annotator))}

@@ -1,0 +1,79 @@
+"""The Python API in a validation loop."""
+
+import pickle
+from dataclasses import asdict
+
+import numpy as np
+import pytest
+
+import edgestudio
+from tests.support.samples import SHAPE, scene
+
+SCENES = {image: scene(seed) for seed, image in enumerate("abcde")}
+
+
+def meter_of(images, named=True, run="good"):
+    meter = edgestudio.Evaluator(nms="none")
+    for image in images:
+        meter.update(getattr(SCENES[image], run) / 255, SCENES[image].annotators, image=image if named else None)
+    return meter
+
+
+def test_merged_evaluators_equal_the_plain_evaluation():
+    truth, maps = ({image: getattr(one, side) for image, one in SCENES.items()} for side in ("annotators", "good"))
+    plain, meter = edgestudio.evaluate(truth, maps, nms="none"), meter_of("abc")
+    meter.merge(pickle.loads(pickle.dumps(meter_of("cde"))))
+    assert meter.compute().to_dict() == pytest.approx(plain.to_dict())
+    assert list(meter.compute().images) == list("abcde")
+    with pytest.raises(edgestudio.InputError, match="different settings"):
+        meter.merge(edgestudio.Evaluator("nyud"))
+
+
+def test_unnamed_images_are_renumbered_past_the_names():
+    meter = meter_of("ab", named=False)
+    meter.merge(meter_of("ab", named=False))
+    meter.update(SCENES["c"].good / 255, SCENES["c"].annotators, image=np.int64(1))
+    assert list(meter.compute().images) == ["0", "2", "3", "4", "1"]
+
+
+@pytest.mark.parametrize("with_channel", [False, True])
+def test_a_batch_is_its_images_one_by_one_or_nothing(with_channel):
+    maps, truths = (
+        np.array([one.good / 255 for one in SCENES.values()]),
+        np.array([one.annotators for one in SCENES.values()]),
+    )
+    meter = edgestudio.Evaluator(nms="none")
+    meter.update_batch(maps[:, None] if with_channel else maps, truths, images=list(SCENES))
+    maps[-1] *= 2
+    with pytest.raises(edgestudio.InputError, match="sigmoid"):
+        meter.update_batch(maps, truths)
+    assert meter.compute().scores == meter_of(SCENES).compute().scores
+    assert len(repr(meter.compute())) < 100
+
+
+def test_compare_gives_the_intervals_of_the_command(cli, sample):
+    (expected,) = cli.json("evaluate", *sample.options)["differences"]
+    good, poor = (edgestudio.evaluate(sample.gt, folder) for folder in (sample.good, sample.poor))
+    assert asdict(edgestudio.compare(poor, good).ods) == expected["ods"]
+    with pytest.raises(edgestudio.InputError, match="same images"):
+        edgestudio.compare(good, meter_of("ab").compute())
+
+
+def test_the_overlay_is_rgb_with_each_error_in_its_colour():
+    one = SCENES["a"]
+    photo = np.full((3, *SHAPE), [[[0.8]], [[0.4]], [[0.0]]])
+    picture = edgestudio.overlay(one.good / 255, one.annotators, 0.3, photo, nms="none")
+    assert (picture.shape, picture.dtype) == ((*SHAPE, 3), np.uint8)
+    assert picture[108, 20].tolist() == [255, 138, 30]
+    assert picture[20, 40].tolist() == [244, 244, 244]
+    assert picture[0, 0].tolist() == [102, 51, 0]
+
+
+@pytest.mark.parametrize("error", [TypeError("cuda:0"), RuntimeError("requires grad")])
+def test_a_tensor_that_numpy_cannot_take_is_told_what_to_do(error):
+    class Tensor:
+        def __array__(self, *_, **__):
+            raise error
+
+    with pytest.raises(edgestudio.InputError, match=r"detach\(\)"):
+        edgestudio.Evaluator().update(Tensor(), SCENES["a"].annotators)

@@ -1,0 +1,70 @@
+"""A workspace with no window, and the commands that a user would give it."""
+
+import numpy as np
+
+from edgestudio.core.geometry.lines import through
+from edgestudio.workspace.annotate import annotation
+from edgestudio.workspace.commands import viewing
+from edgestudio.workspace.workspace import Workspace
+from tests.support.driving import spin, wait_until
+
+
+class Session:
+    def __init__(self, project):
+        self.workspace = Workspace(use_cache=False)
+        self.workspace.jobs.kernels_ready.set()
+        self.workspace.document.start(project)
+        self.settle()
+
+    @property
+    def project(self):
+        return self.workspace.project
+
+    @property
+    def images(self):
+        return list(self.workspace.evaluation.dataset.truth)
+
+    @property
+    def codes(self):
+        return [note.code for note in self.workspace.notes]
+
+    def settle(self):
+        spin()
+        wait_until(lambda: self.workspace.is_idle and self.workspace.inspector.is_current)
+        assert self.workspace.notice is None or not self.workspace.notice.is_problem, self.workspace.notice
+
+    def edit(self, project):
+        self.workspace.edit(project, "Edit")
+        self.settle()
+
+    def files_changed(self, change):
+        """Waits until the watcher has noticed by itself."""
+        version = self.workspace.scoreboard.files_version
+        change()
+        wait_until(lambda: self.workspace.scoreboard.files_version != version)
+        self.settle()
+
+    def open(self, image, mode):
+        viewing.enter_mode(self.workspace, mode)
+        self.workspace.show_image(image)
+        self.settle()
+        return annotation.editable(self.workspace)
+
+    def draw(self, image, row):
+        annotation.draw(self.workspace, self.open(image, "annotate"), through([(0, row), (7, row)]))
+        self.settle()
+
+    def drawn_rows(self, image):
+        """The rows that `draw` has filled, as the scores see them."""
+        source = self.workspace.evaluation.dataset.truth[image]
+        maps = source.load().maps if source.is_annotated else []
+        return {row for edges in maps for row in np.flatnonzero(edges[:, :8].all(axis=1)).tolist()}
+
+    def close(self):
+        self.workspace.document.flush()
+        assert self.workspace.jobs.close(10)
+
+
+def row_pixels(row):
+    """At the left border, where the sample scenes have no edge."""
+    return row * 160 + np.arange(8)
