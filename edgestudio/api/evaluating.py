@@ -1,138 +1,111 @@
 """Scoring one run, from files or from arrays."""
 
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Mapping
 from concurrent.futures import Executor
+from dataclasses import dataclass, field
 from typing import Any
 
+import numpy as np
 from numpy.typing import ArrayLike
 
 from edgestudio.api.result import Result, result_of
+from edgestudio.api.wording import Keywords
 from edgestudio.core.messages import InputError
-from edgestudio.core.protocol import preset
+from edgestudio.core.options import absolute, options_of
+from edgestudio.core.protocol import Protocol
 from edgestudio.evaluation.edges.scoring import evaluate_strictly
 from edgestudio.evaluation.engine.batch import Batch
 from edgestudio.evaluation.engine.cache import Cache
 from edgestudio.files.arrays import annotator_planes, is_one_picture, picture_array
 from edgestudio.files.discovery.truth_layout import TruthFile
 from edgestudio.files.origins import NamedArray
+from edgestudio.project.arguments import with_options
 from edgestudio.project.data.classes import chosen_classes
 from edgestudio.project.data.dataset import Dataset, class_reading, open_dataset
 from edgestudio.project.data.truth import TruthSource
-from edgestudio.project.given_paths import absolute, default_name
-from edgestudio.project.model import DataSpec, Project, RunSpec
+from edgestudio.project.given_paths import default_name
+from edgestudio.project.model import Project
+from edgestudio.project.options import DataSpec, MapOptions
 from edgestudio.project.runs.classes import run_of_planes
-from edgestudio.project.runs.pairing import pair_runs, stored_run
+from edgestudio.project.runs.map_files import MapFiles, stored_maps
+from edgestudio.project.runs.run import Run, RunSource, RunSpec, checked_for_missing, pair_runs
 
 PathLike = str | os.PathLike[str]
+_DECLARED = options_of(DataSpec) | options_of(MapOptions) | options_of(Protocol)
+_KEYWORDS = {*_DECLARED, "allow_missing", "overlap"} - {"gt", "images", "bands", "tags"}
 
 
+_WORDING = Keywords({*_KEYWORDS, "gt", "protocol"})
+
+
+@_WORDING.in_errors()
 def evaluate(
     gt: PathLike | ArrayLike | Mapping[str, ArrayLike],
     pred: PathLike | ArrayLike | Mapping[str, ArrayLike],
     protocol: str = "bsds",
     *,
     at: float | None = None,
-    mask: PathLike | None = None,
-    polarity: str = "auto",
-    resize: bool = False,
-    transpose: bool = False,
-    allow_missing: bool = False,
-    pred_key: str | None = None,
-    gt_label: int | None = None,
-    gt_layout: str | None = None,
-    thin_gt: bool = False,
-    keep: PathLike | None = None,
-    gt_void: int | str | None = None,
-    gt_level: float | None = None,
-    gt_shapes: str = "outline",
-    gt_width: int = 1,
-    pred_channel: int | None = None,
-    pred_label: int | None = None,
-    score_no_data: bool = False,
-    gt_regions: bool = False,
-    pred_regions: bool = False,
-    classes: str | int | Iterable[int | str] | None = None,
-    overlap: bool = False,
     workers: int | None = None,
     cache: bool = True,
     executor: Executor | None = None,
-    **settings: Any,
+    **options: Any,
 ) -> Result:
     """Scores one run, with the checks and the notes of `edgestudio evaluate`.
 
     `gt` and `pred` are each a path or a mapping from image id to array; or both are sequences of arrays, or one
-    image's arrays. `settings` override the protocol: `nms`, `tolerance`, `tolerance_base`, `matcher`, `annotators`,
-    `thresholds`, `thin`, `beta` and `normalize`. Raises `InputError` on input that cannot be used.
+    image's arrays. `options` are the command's options for the protocol and for reading files, as in `gt_label=2` or
+    `tolerance="2px"`. Raises `InputError` on input that cannot be used.
     """
+    if unknown := options.keys() - _KEYWORDS:
+        raise TypeError(f"evaluate() got an unexpected keyword argument {min(unknown)!r}")
     gt_path, pred_path = (absolute(side) if isinstance(side, str | os.PathLike) else None for side in (gt, pred))
     if _is_unnamed(gt) != _is_unnamed(pred):
         raise InputError("Images are paired by name, never by position. Give the arrays as a mapping from image id.")
     if _is_unnamed(pred):
-        gt, pred = _numbered(gt, pred, classes is not None)
-    if (mask is not None or keep is not None) and gt_path is None:
+        gt, pred = _numbered(gt, pred, options.get("classes") is not None)
+    if gt_path is None and any(options.get(name) is not None for name in ("mask", "keep")):
         raise InputError("mask= and keep= are paired with truth files. For arrays, use Evaluator.update(..., ignore=).")
-    name = default_name(pred_path) if pred_path else "pred"
-    spec = RunSpec(
-        name,
-        pred_path,
-        polarity=polarity,
-        resize=resize,
-        transpose=transpose,
-        allow_missing=allow_missing,
-        pred_key=pred_key,
-        pred_channel=pred_channel,
-        pred_label=pred_label,
-        score_no_data=score_no_data,
-        pred_regions=pred_regions,
-    )
-    data = DataSpec(
-        gt_path,
-        mask=None if mask is None else absolute(mask),
-        gt_label=gt_label,
-        gt_layout=gt_layout,
-        thin_gt=thin_gt,
-        keep=None if keep is None else absolute(keep),
-        gt_void=gt_void,
-        gt_level=gt_level,
-        gt_shapes=gt_shapes,
-        gt_width=gt_width,
-        gt_regions=gt_regions,
-        classes=None
-        if classes is None
-        else str(classes)
-        if isinstance(classes, str | int)
-        else ",".join(map(str, classes)),
-    )
-    project = Project(data, (spec,), preset(protocol).with_settings(**settings), overlap=overlap)
+    arrays = _named_arrays("pred", pred, picture_array)
+    source = MapFiles(pred_path) if pred_path else _MapArrays(arrays)
+    project = Project(DataSpec(gt_path), (RunSpec(default_name(pred_path) if pred_path else "pred", source),))
+    project = with_options(project, options | {"protocol": protocol})
     if project.protocol.benchmark and gt_path is None:
         raise InputError(f"The protocol {protocol} reads its data set's own files. For label arrays, give classes=.")
-    arrays = {
-        str(image): NamedArray(f"pred[{image!r}]", picture_array(f"pred[{image!r}]", one))
-        for image, one in _items(pred)
-    }
     dataset = open_dataset(project, list(arrays)) if gt_path else _array_dataset(gt, project)
-    if pred_path:
-        runs = pair_runs(project, dataset)
-    else:
-        runs = [
-            stored_run(name, spec, {i: one for i, one in arrays.items() if i in dataset.truth}, dataset, list(arrays))
-        ]
-        runs = [run_of_planes(runs[0], dataset)] if dataset.classes else runs
-    if len(runs) > 1:
+    if len(runs := pair_runs(project, dataset)) > 1:
         raise InputError(
             f"{pred_path} holds {len(runs)} variants of each image. Pick one with a pattern, as in '*_fuse.png'."
         )
     batch = Batch(workers, Cache() if cache and gt_path and pred_path else None, executor)
-    return result_of(evaluate_strictly(project, dataset, runs, batch, at))
+    return result_of(evaluate_strictly(project, dataset, runs, batch, at), _WORDING)
+
+
+@dataclass(frozen=True)
+class _MapArrays(RunSource):
+    """A run whose maps are in memory."""
+
+    arrays: dict[str, NamedArray]
+    options: MapOptions = field(default=MapOptions(), kw_only=True)
+
+    @property
+    def text(self) -> str:
+        return "pred"
+
+    def paired(self, spec: RunSpec, dataset: Dataset, project: Project) -> list[Run]:
+        origins = {image: array for image, array in self.arrays.items() if image in dataset.truth}
+        run = Run(spec.name, spec, stored_maps(origins, self.options, dataset))
+        run = checked_for_missing(run, dataset, "prediction", spec.name, list(self.arrays))
+        return [run_of_planes(run, self.options, dataset) if dataset.classes else run]
 
 
 def _is_unnamed(side: object) -> bool:
     return not isinstance(side, str | os.PathLike | Mapping)
 
 
-def _items(side: Any) -> list[tuple[Any, Any]]:
-    return list(side.items()) if isinstance(side, Mapping) else []
+def _named_arrays(keyword: str, side: Any, checked: Callable[[str, Any], np.ndarray]) -> dict[str, NamedArray]:
+    names = {image: f"{keyword}[{image!r}]" for image in side} if isinstance(side, Mapping) else {}
+    return {str(image): NamedArray(name, checked(name, side[image])) for image, name in names.items()}
 
 
 def _numbered(gt: Any, pred: Any, has_classes: bool) -> tuple[dict[str, Any], dict[str, Any]]:
@@ -146,9 +119,7 @@ def _numbered(gt: Any, pred: Any, has_classes: bool) -> tuple[dict[str, Any], di
 
 
 def _array_dataset(gt: Any, project: Project) -> Dataset:
-    arrays = {
-        str(image): NamedArray(f"gt[{image!r}]", annotator_planes(f"gt[{image!r}]", one)) for image, one in _items(gt)
-    }
+    arrays = _named_arrays("gt", gt, annotator_planes)
     files = {image: (TruthFile(arrays[image]),) for image in sorted(arrays)}
     reading, classes = class_reading(project, files)
     truth = {image: TruthSource(image, own, reading, project.data.thin_gt) for image, own in files.items()}

@@ -4,7 +4,7 @@ from dataclasses import asdict, dataclass, field, replace
 
 import numpy as np
 
-from edgestudio.core.messages import InputError, Note, examples
+from edgestudio.core.messages import InputError, Note, Wording, examples
 from edgestudio.core.metrics import bootstrap
 from edgestudio.core.metrics.bootstrap import Difference
 from edgestudio.core.metrics.scores import Point, Scores
@@ -68,7 +68,7 @@ def compare(result: Result, baseline: Result) -> Difference:
     )
 
 
-def result_of(evaluation: Evaluation) -> Result:
+def result_of(evaluation: Evaluation, wording: Wording) -> Result:
     """Of an evaluation of one run."""
     (result,), overlap = evaluation.results, evaluation.results[0].overlap
     assert result.scores is not None
@@ -77,10 +77,10 @@ def result_of(evaluation: Evaluation) -> Result:
         result.protocol,
         result.protocol.grid,
         dict(zip(result.images, result.counts.astype(np.int64), strict=True)),
-        result.notes,
+        tuple(note.worded(wording) for note in result.notes),
         result.at,
-        tuple(result.flags),
-        {number: result_of(one) for number, one in evaluation.classes.items() if one.results[0].has_truth},
+        tuple(note.worded(wording) for note in result.flags),
+        {number: result_of(one, wording) for number, one in evaluation.classes.items() if one.results[0].has_truth},
         evaluation.class_name,
         overlap.means if overlap else None,
         overlap.images if overlap else None,

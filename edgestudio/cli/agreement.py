@@ -1,11 +1,10 @@
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 import click
 
 from edgestudio.cli import options as shared
-from edgestudio.cli.terminal import batch_with_progress, tell
+from edgestudio.cli.terminal import batch_with_progress, tell_note
 from edgestudio.core.messages import InputError
 
 
@@ -35,7 +34,6 @@ def command(project_file: Path | None, **options: Any) -> None:
         agreement = measure_agreement(project, dataset, batch)
         if agreement is None:
             raise InputError(f"{project.data.gt or project_file}: {NO_AGREEMENT} Give truth with two or more.")
-        agreement = replace(agreement, notes=(*agreement.notes, *shared.repeat_notes()))
         scored = evaluate_project(project, batch).results if project.runs else ()
         results = tuple(against_each(dataset, result, batch) for result in scored)
     evaluation = Evaluation(project, dataset, results, agreement=agreement)
@@ -47,4 +45,4 @@ def command(project_file: Path | None, **options: Any) -> None:
             click.echo(f"\n{against_each_table(evaluation, result)}")
         click.echo(f"\nData: {evaluation.data_text}\nProtocol {evaluation.protocol_text}")
     for note in dict.fromkeys([*agreement.notes, *(note for result in results for note in result.notes)]):
-        tell(f"Note: {note}")
+        tell_note(note)

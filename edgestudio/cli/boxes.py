@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from edgestudio.cli import options as shared
-from edgestudio.cli.terminal import batch_with_progress, tell
+from edgestudio.cli.terminal import batch_with_progress, tell_note
 from edgestudio.core.messages import InputError
 
 if TYPE_CHECKING:
@@ -62,7 +62,7 @@ def score(project: "Project", project_file: Path | None, options: dict[str, Any]
         click.echo("\n\n".join(map(str, parts)))
     for result in results:
         for note in result.run.notes:
-            tell(f"Note on {result.name}: {note}")
+            tell_note(note, result.name)
     if targets:
         export(evaluation, targets, inputs, batch, project_file)
 

@@ -4,9 +4,9 @@ from typing import Any
 import click
 
 from edgestudio.cli import options as shared
-from edgestudio.cli.terminal import batch_with_progress, tell
+from edgestudio.cli.terminal import batch_with_progress, tell_note
 from edgestudio.core.messages import InputError, count_text
-from edgestudio.core.settings import TRUTH_FORMS
+from edgestudio.project.options import TRUTH_FORMS
 
 
 @click.command("convert")
@@ -29,6 +29,6 @@ def command(paths: tuple[Path, ...], form: str, **options: Any) -> None:
     dataset = open_dataset(project)
     with batch_with_progress({"workers": 1, "no_cache": True}) as batch:
         findings = export_truth(project, dataset, folder, form, inputs_of(project, project_file), batch)
-    for note in (*reading_notes(project, dataset, findings), *shared.repeat_notes()):
-        tell(f"Note: {note}")
+    for note in reading_notes(project, dataset, findings):
+        tell_note(note)
     click.echo(f"Wrote the truth of {count_text(len(findings), 'image')} to {folder}, as {TRUTH_FORMS[form]}.")

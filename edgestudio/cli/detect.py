@@ -5,7 +5,7 @@ from typing import Any
 import click
 
 from edgestudio.cli import options as shared
-from edgestudio.cli.terminal import batch_with_progress, tell
+from edgestudio.cli.terminal import batch_with_progress, tell_note
 from edgestudio.core.messages import InputError, count_text
 
 
@@ -20,12 +20,12 @@ def command(target: Path, **options: Any) -> None:
     """Write the map of --detector or --model for each photo, as DST/<id>.png. There is no NMS unless --nms asks."""
     from edgestudio.evaluation.survey.detectors import survey_detector
     from edgestudio.evaluation.survey.findings import map_finding_notes
+    from edgestudio.project.arguments import with_options
     from edgestudio.project.data.dataset import open_dataset
     from edgestudio.project.inputs import inputs_of
     from edgestudio.project.model import Project
-    from edgestudio.project.options import with_options
-    from edgestudio.project.runs.maps import DetectedMap
-    from edgestudio.project.runs.pairing import pair_runs
+    from edgestudio.project.runs.detector import DetectorSource
+    from edgestudio.project.runs.run import pair_runs
     from edgestudio.report.data.maps import export_maps
 
     project = with_options(Project(), options)
@@ -37,12 +37,10 @@ def command(target: Path, **options: Any) -> None:
         run = run if run.error else survey_detector(run, dataset, project.protocol, batch)
         if run.error:
             raise run.error
-        if run.spec.detector and options["at"] is None:
-            run = replace(
-                run, sources={image: DetectedMap(photo, run.spec.detector) for image, photo in dataset.photos.items()}
-            )
+        if isinstance(run.spec.source, DetectorSource) and options["at"] is None:
+            run = replace(run, maps=run.spec.source.edges(run.maps))
         nms = run.nms if options["nms"] else "none"
-        findings = export_maps(run.sources, nms, target, inputs_of(project), batch, options["at"], dataset)
-    for note in (*run.notes, *map_finding_notes(findings, lambda image: [image]), *shared.repeat_notes()):
-        tell(f"Note: {note}")
+        findings = export_maps(run.maps, nms, target, inputs_of(project), batch, options["at"], dataset)
+    for note in (*run.notes, *map_finding_notes(findings, lambda image: [image])):
+        tell_note(note)
     click.echo(f"Wrote {count_text(len(findings), 'map')} to {target}.")

@@ -6,7 +6,7 @@ import click
 
 from edgestudio.cli import boxes
 from edgestudio.cli import options as shared
-from edgestudio.cli.terminal import batch_with_progress, tell
+from edgestudio.cli.terminal import batch_with_progress, tell, tell_note
 from edgestudio.core.messages import InputError
 
 if TYPE_CHECKING:
@@ -62,7 +62,6 @@ def command(project_file: Path | None, **options: Any) -> None:
         require_target(target, inputs)
     with batch_with_progress(options) as batch:
         evaluation = Evaluation(project) if has_only_curves else evaluate_project(project, batch, options["at"])
-        evaluation = evaluation.with_notes(shared.repeat_notes())
         if options["diagnose"]:
             evaluation = with_changes(with_diagnoses(evaluation, batch), batch)
         evaluation = with_slices(evaluation, batch, options["slices"])
@@ -72,7 +71,7 @@ def command(project_file: Path | None, **options: Any) -> None:
         varied = {result.name: run_variations(evaluation, result, batch) for result in asked}
     click.echo(json_text(evaluation_json(evaluation, varied)) if options["as_json"] else _text(evaluation, varied))
     for names, note in evaluation.notes:
-        tell(f"Note on {names}: {note}")
+        tell_note(note, names)
     if targets:
         with batch_with_progress(options) as batch:
             export(evaluation, targets, inputs, batch, project_file)

@@ -5,6 +5,7 @@ import gc
 import io
 import os
 import sys
+from collections import Counter
 from pathlib import Path
 from typing import Any
 
@@ -27,17 +28,28 @@ from edgestudio.cli import (
     tune,
     warm_up,
 )
-from edgestudio.core.messages import OUT_OF_MEMORY, InputError
+from edgestudio.core.messages import OUT_OF_MEMORY, InputError, with_remedies
+from edgestudio.project.flags import as_flag
 
 BAD_INPUT, INTERRUPTED = 2, 130
 
 
 class _Commands(click.Group):
+    def resolve_command(self, context: click.Context, arguments: list[str]) -> Any:
+        """click would keep the last of two values in silence."""
+        name, command, rest = super().resolve_command(context, arguments)
+        if command and not context.resilient_parsing:
+            given = Counter(command.make_parser(click.Context(command, context, name)).parse_args(list(rest))[2])
+            for option, times in given.items():
+                if times > 1 and isinstance(option, click.Option) and not (option.multiple or option.is_flag):
+                    raise InputError(f"{option.opts[0]} takes one value, and was given {times} times. Give it once.")
+        return name, command, rest
+
     def invoke(self, context: click.Context) -> Any:
         try:
             return super().invoke(context)
         except InputError as error:
-            click.echo(f"Error: {error}", err=True)
+            click.echo(f"Error: {with_remedies(str(error), error.remedies, as_flag)}", err=True)
             context.exit(BAD_INPUT)
         except MemoryError:
             click.echo(f"Error: This {OUT_OF_MEMORY}", err=True)

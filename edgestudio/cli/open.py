@@ -5,7 +5,6 @@ import click
 
 from edgestudio.cli import options as shared
 from edgestudio.cli.display import require_display
-from edgestudio.cli.terminal import tell
 from edgestudio.core.messages import InputError
 
 if TYPE_CHECKING:
@@ -33,14 +32,12 @@ def command(project_file: Path | None, screenshot: Path | None, **options: Any) 
     from edgestudio.project.model import Project
 
     project = shared.project_from(project_file, options)
-    for note in shared.repeat_notes():
-        tell(f"Note: {note}")
     if screenshot:
         require_writable([screenshot], inputs_of(project, project_file))
     if project_file is None and project != Project():
         if project.is_empty and not project.curves:
             raise InputError("There are no images to open. Give photos with --images, or ground truth with --gt.")
-        for source in project.sources:  # a mistyped path is answered here; other problems are shown in the window
+        for source in project.listed_paths:  # a mistyped path is answered here; other problems are shown in the window
             list_files(source, (*TRUTHS, ".lst", ".txt"))
     open_window(project, project_file, screenshot, options)
 

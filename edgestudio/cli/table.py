@@ -22,7 +22,7 @@ def command(results: tuple[str, ...], report: tuple[str, ...], **options: Any) -
     """
     from edgestudio.files.inputs import Inputs
     from edgestudio.files.writing import write_file
-    from edgestudio.project.given_paths import run_from
+    from edgestudio.project.given_paths import named_path
     from edgestudio.project.setups import TableSetup, setups_of
     from edgestudio.project.storage.project_file import EXTENSION, read_project
     from edgestudio.report.export import parse_target, require_target
@@ -30,9 +30,8 @@ def command(results: tuple[str, ...], report: tuple[str, ...], **options: Any) -
     from edgestudio.report.tables.forms import plain_table, table_file
     from edgestudio.report.tables.sheets import read_sheet, result_inputs
 
-    given = [run_from(text) for text in results]
-    paths = [Path(one.path or "") for one in given]
-    names = [one.name.removesuffix(EXTENSION) for one in given]
+    given = list(map(named_path, results))
+    names, paths = [name.removesuffix(EXTENSION) for name, _ in given], [Path(path) for _, path in given]
     if len(set(names)) < len(names):
         raise InputError(f"Two results are both called {max(names, key=names.count)}. Name them, as in NAME=RESULT.")
     targets = [parse_target(text, "table") for text in report]

@@ -4,7 +4,7 @@ from typing import Any
 import click
 
 from edgestudio.cli import options as shared
-from edgestudio.cli.terminal import batch_with_progress, tell
+from edgestudio.cli.terminal import batch_with_progress, tell_note
 from edgestudio.core.messages import InputError, count_text, examples
 
 
@@ -17,10 +17,10 @@ def command(target: Path, **options: Any) -> None:
     from edgestudio.evaluation.survey.notes import reading_notes
     from edgestudio.evaluation.teaching import teach
     from edgestudio.files.writing import require_writable, write_file
+    from edgestudio.project.arguments import with_options
     from edgestudio.project.data.dataset import open_dataset
     from edgestudio.project.inputs import inputs_of
     from edgestudio.project.model import Project
-    from edgestudio.project.options import with_options
 
     project = with_options(Project(), options)
     if not project.data.gt:
@@ -32,6 +32,6 @@ def command(target: Path, **options: Any) -> None:
     with batch_with_progress({"no_cache": True}) as batch:
         content, findings = teach(dataset, batch)
     write_file(target, content, inputs)
-    for note in (*reading_notes(project, dataset, findings), *shared.repeat_notes()):
-        tell(f"Note: {note}")
+    for note in reading_notes(project, dataset, findings):
+        tell_note(note)
     click.echo(f"Wrote {target}, taught on {count_text(len(findings), 'photo')}: {examples(list(findings))}.")

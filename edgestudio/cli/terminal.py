@@ -6,12 +6,19 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from edgestudio.core.messages import Note
+from edgestudio.project.flags import as_flag
+
 if TYPE_CHECKING:
     from edgestudio.evaluation.engine.batch import Batch
 
 
 def tell(text: object) -> None:
     click.echo(str(text), err=True)
+
+
+def tell_note(note: Note, about: str = "") -> None:
+    tell(f"Note{about and f' on {about}'}: {note.worded(as_flag)}")
 
 
 @contextmanager
@@ -33,4 +40,6 @@ def batch_with_progress(options: dict[str, Any]) -> Iterator["Batch"]:
                 bar.set_description(activity)
             bar.update(done - bar.n)
 
-        yield Batch(options.get("workers"), None if options.get("no_cache") else Cache(), progress=progress, warn=tell)
+        yield Batch(
+            options.get("workers"), None if options.get("no_cache") else Cache(), progress=progress, warn=tell_note
+        )

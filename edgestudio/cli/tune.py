@@ -5,7 +5,7 @@ from typing import Any
 import click
 
 from edgestudio.cli import options as shared
-from edgestudio.cli.terminal import batch_with_progress, tell
+from edgestudio.cli.terminal import batch_with_progress, tell_note
 from edgestudio.core.messages import InputError
 
 
@@ -15,8 +15,8 @@ from edgestudio.core.messages import InputError
 @click.option("--test-images", metavar="PATH", help="Other photos, on which the setting found is scored.")
 @click.option("--test-gt", metavar="PATH", help="Their ground truth.")
 @click.option("--detector", "text", metavar="TEXT", help="A pipeline. The numbers that it leaves unset are searched.")
-@click.option("--channel", default="grey", help="grey, red, green or blue.")
-@click.option("--white", default=65535, help="The white level of 16-bit photos.")
+@click.option("--channel", metavar="NAME", help="Short for --detector canny:channel=NAME.")
+@click.option("--white", metavar="N", help="Short for --detector canny:white=N.")
 @shared.protocol_options
 @shared.work_options
 @shared.json_option
@@ -24,10 +24,11 @@ def command(
     project_file: Path | None, test_images: str | None, test_gt: str | None, text: str | None, **options: Any
 ) -> None:
     """Search Canny's sigma, low and high, or the numbers of another --detector."""
-    from edgestudio.detectors.canny import RATIOS, SIGMAS, Canny
+    from edgestudio.core.options import absolute
+    from edgestudio.detectors.canny import RATIOS, SIGMAS
     from edgestudio.detectors.pipeline import Pipeline
     from edgestudio.evaluation.tuning import axes_of, best_trial, is_plain_canny, open_for_search, score_setting, tune
-    from edgestudio.project.given_paths import absolute
+    from edgestudio.project.arguments import detector_text
     from edgestudio.project.model import Project
     from edgestudio.report.data.json_form import json_text, notes_json, protocol_json
     from edgestudio.report.tables.scores import trials_table
@@ -36,11 +37,11 @@ def command(
     project = shared.project_from(project_file, options)
     if project.is_empty or (test_images and not test_gt):
         raise InputError("Give --images and --gt to tune on. To score on others, add --test-images and --test-gt.")
-    start = (
-        Pipeline.parse(text)
-        if text
-        else Pipeline((Canny.parse(f"channel={options['channel']},white={options['white']}"),))
-    )
+    spelled = ",".join(f"{key}={options[key]}" for key in ("channel", "white") if options[key])
+    if text and spelled:
+        raise InputError(f"--detector has its own settings. Write {spelled} into its text.")
+    text = text or detector_text("canny", spelled)
+    start = Pipeline.parse(text)
     axes, sets = axes_of(start, text), {"tuned": project.data}
     if test_gt:
         photos = absolute(test_images) if test_images else project.data.images
@@ -49,10 +50,7 @@ def command(
     with batch_with_progress(options) as batch:
         trials = tune(project, start, axes, batch)
         best = best_trial(trials).pipeline
-        evaluations = {
-            name: score_setting(project, data, best, batch).with_notes(shared.repeat_notes())
-            for name, data in sets.items()
-        }
+        evaluations = {name: score_setting(project, data, best, batch) for name, data in sets.items()}
     document: dict[str, Any] = _setting_json(best) | {
         "protocol": protocol_json(evaluations["tuned"]),
         "trials": [_setting_json(trial.pipeline) | {"f": trial.f} for trial in trials.values()],
@@ -63,7 +61,7 @@ def command(
         table = Table(("sigma \\ ratio", *map(str, RATIOS)), rows)
     else:
         table = trials_table(start, axes, trials)
-    lines = [str(table), "", f"Best: --detector '{best.text}'" if text else f"Best: --canny {best.detector.text}"]
+    lines = [str(table), "", f"Best: --detector '{best.text}'"]
     for name, evaluation in evaluations.items():
         (result,) = evaluation.results
         assert result.setting is not None and result.scores is not None
@@ -74,7 +72,7 @@ def command(
         )
         lines.append(f"On {which}: {result.setting}  (ODS {result.scores.ods:.3f}; {evaluation.data_text})")
         for note in result.notes:
-            tell(f"Note: {note}")
+            tell_note(note)
     click.echo(
         json_text(document)
         if options["as_json"]

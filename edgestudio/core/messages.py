@@ -1,7 +1,8 @@
 """What the user is told about their input: refusals, notes, and the settings that answer them."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from itertools import groupby
 from pathlib import PurePath
 
 OUT_OF_MEMORY = "needs more memory than is free. Close other programs, or use fewer workers or smaller images."
@@ -9,16 +10,20 @@ OUT_OF_MEMORY = "needs more memory than is free. Close other programs, or use fe
 
 @dataclass(frozen=True)
 class Remedy:
-    """One setting that answers a note or a refusal. The window offers it as a button."""
+    """A setting that answers a note or a refusal. Each front end words it: as a flag, a keyword or a button."""
 
-    label: str
+    label: str  # a command, such as "Score the rest"
     setting: str
-    value: str | float | bool | tuple[int, ...]
+    value: str | float | bool | tuple[int, ...] | None = None  # None if the user has to give it; False takes it away
+
+
+ADD_TRUTH, ADD_PHOTOS = Remedy("Add ground truth", "gt"), Remedy("Add photos", "images")
+Wording = Callable[[Remedy], str | None]  # such as "use --resize"; None where a front end has no such setting
 
 
 @dataclass(frozen=True)
 class Note:
-    """What was seen in the input, what was done about it and how to override that."""
+    """What was seen in the input, and what was done about it."""
 
     code: str
     message: str
@@ -29,6 +34,9 @@ class Note:
         names = examples([PurePath(file).name for file in self.files])
         return f"[{self.code}] {self.message}" + ("" if names in self.message else f" ({names})")
 
+    def worded(self, wording: Wording) -> "Note":
+        return replace(self, message=with_remedies(self.message, self.remedies, wording))
+
 
 class InputError(ValueError):
     """Input that cannot be used. The message names the file, the cause and the way out."""
@@ -36,6 +44,20 @@ class InputError(ValueError):
     def __init__(self, message: str, *remedies: Remedy) -> None:
         super().__init__(message)
         self.remedies = remedies
+
+
+def with_remedies(message: str, remedies: Sequence[Remedy], wording: Wording) -> str:
+    """The message, and a sentence for each remedy. Many values of one setting share a sentence."""
+    sentences = [message]
+    for setting, group in groupby(remedies, lambda remedy: remedy.setting):
+        alike = list(group)
+        if len(alike) > 2 and (how := wording(Remedy("", setting))):
+            sentences.append(f"To choose, {how} with one of: {', '.join(str(remedy.value) for remedy in alike)}.")
+            continue
+        for remedy in alike:
+            if how := wording(remedy):
+                sentences.append(f"To {remedy.label[0].lower()}{remedy.label[1:]}, {how}.")
+    return " ".join(sentences)
 
 
 def count_text(count: int, noun: str) -> str:

@@ -1,43 +1,59 @@
 """The protocol: every setting that changes a score."""
 
 import math
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import lru_cache
-from typing import Any
-
-import numpy as np
+from numbers import Integral
+from typing import TYPE_CHECKING, Any, Self
 
 from edgestudio.core.messages import InputError
-from edgestudio.core.settings import BENCHMARKS, CHOICES, PRESET_NAMES, require_choice
+from edgestudio.core.options import Options, choice_option, option, options_of, require_choice, switch_option
 
+if TYPE_CHECKING:
+    import numpy as np
+
+BENCHMARKS = ("sbd", "seal-sbd", "cityscapes", "cityscapes-raw")  # each has rules of its own for truth by class
+NMS_CHOICES = ("auto", "none", "hed", "rcf", "rcf-nyud", "dexined")
 MAX_THRESHOLDS = 10_000
 MAX_TOLERANCE_FRACTION = 0.05
 MAX_TOLERANCE_PIXELS = 1_000
 
 
 @dataclass(frozen=True)
-class Protocol:
+class Protocol(Options):
     """The defaults are those of the BSDS500 benchmark (Arbeláez, Maire, Fowlkes and Malik, 2011)."""
 
-    nms: str = "auto"
-    tolerance: float = 0.0075
-    tolerance_base: str = "diagonal"
-    matcher: str = "one-to-one"
-    annotators: str = "pooled"
-    thresholds: int = 99
-    thin: bool = True
-    beta: float = 1.0
-    normalize: str = "none"
+    nms: str = choice_option(
+        "NMS", "Thins a thick map to its ridge. auto is hed for a thick run and none for a thin one.", NMS_CHOICES
+    )
+    tolerance: float = option(
+        0.0075, "Tolerance", "How far a pixel may lie from its match: a fraction such as 0.0075, or pixels such as 2px."
+    )
+    tolerance_base: str = choice_option(
+        "Tolerance base", "The length of which the tolerance is a fraction.", ("diagonal", "longer-side", "pixels")
+    )
+    matcher: str = choice_option(
+        "Matcher", "one-to-one uses each pixel once; distance takes any pixel nearby.", ("one-to-one", "distance")
+    )
+    annotators: str = choice_option(
+        "Annotators", "How several become one score. Papers use pooled.", ("pooled", "each", "union", "majority")
+    )
+    thresholds: int = option(
+        99, "Thresholds", "How many evenly spaced thresholds make the curve.", int, limits=(1, MAX_THRESHOLDS)
+    )
+    thin: bool = switch_option("Thinning", "Thins each thresholded map to one pixel before matching.", default=True)
+    beta: float = option(
+        1.0, "Beta", "The weight of recall in F. Above 1, recall counts more.", float, limits=(0.001, 1000)
+    )
+    normalize: str = choice_option("Normalize", "max makes thresholds shares of each map's maximum.", ("none", "max"))
     benchmark: str | None = None
 
     def __post_init__(self) -> None:
         require_choice("benchmark", self.benchmark or BENCHMARKS[0], BENCHMARKS)
-        for setting, choices in CHOICES.items():
-            require_choice(setting, getattr(self, setting), choices)
-        if not (isinstance(self.thresholds, int | np.integer) and 1 <= self.thresholds <= MAX_THRESHOLDS):
-            raise InputError(f"{self.thresholds} thresholds is out of range. Give from 1 to {MAX_THRESHOLDS:,}.")
-        if not 0 < self.beta <= 1000:
-            raise InputError(f"beta {self.beta:g} is out of range. Give a number above 0, up to 1000.")
+        super().__post_init__()
+        if not isinstance(self.thresholds, Integral):
+            raise InputError(f"There cannot be {self.thresholds} thresholds. Give a whole number.")
         if not self.tolerance >= 0:
             raise InputError(f"The tolerance cannot be {self.tolerance:g}. Give 0 or more.")
         if self.tolerance_base == "pixels":
@@ -49,30 +65,35 @@ class Protocol:
                 f"{MAX_TOLERANCE_FRACTION}. For pixels, write {self.tolerance:g}px."
             )
 
-    def with_settings(self, **settings: Any) -> "Protocol":
-        """Applies the settings that are not None. The tolerance may be text, such as `2px`."""
-        given = {name: value for name, value in settings.items() if value is not None}
-        if "tolerance" in given:
-            given["tolerance"], in_pixels = _parse_tolerance(given["tolerance"])
+    def with_options(self, given: Mapping[str, Any]) -> Self:
+        """The tolerance may be text, such as `2px`, and then decides its own base."""
+        values = {name: given[name] for name in options_of(Protocol) if given.get(name) is not None}
+        if "tolerance" in values:
+            values["tolerance"], in_pixels = _parse_tolerance(values["tolerance"])
             if in_pixels:
-                given["tolerance_base"] = "pixels"
+                values["tolerance_base"] = "pixels"
             elif self.tolerance_base == "pixels":
-                given.setdefault("tolerance_base", "diagonal")
-        elif self.tolerance_base == "pixels" != given.get("tolerance_base", "pixels"):
+                values.setdefault("tolerance_base", "diagonal")
+        elif self.tolerance_base == "pixels" != values.get("tolerance_base", "pixels"):
             raise InputError(f"The tolerance is {self.tolerance_text}, which has no base. Give a fraction as well.")
-        return replace(self, **given)
+        return replace(self, **values)
+
+    def with_settings(self, **settings: Any) -> Self:
+        if unknown := settings.keys() - options_of(Protocol).keys():
+            raise TypeError(f"unexpected keyword argument {min(unknown)!r}")
+        return self.with_options(settings)
 
     def radius(self, shape: tuple[int, ...]) -> float:
         lengths = {"diagonal": math.hypot(*shape), "longer-side": max(shape), "pixels": 1}
         return self.tolerance * lengths[self.tolerance_base]
 
     @property
-    def grid(self) -> np.ndarray:
+    def grid(self) -> "np.ndarray":
         """The thresholds, ascending."""
         return _grid(self.thresholds).copy()
 
     def nearest_index(self, threshold: float) -> int:
-        return int(np.abs(self.grid - threshold).argmin())
+        return int(abs(self.grid - threshold).argmin())
 
     @property
     def name(self) -> str:
@@ -120,12 +141,14 @@ PRESETS = {
 
 
 def preset(name: str) -> Protocol:
-    require_choice("protocol", name, PRESET_NAMES)
+    require_choice("protocol", name, PRESETS)
     return PRESETS[name]
 
 
 @lru_cache(maxsize=8)
-def _grid(count: int) -> np.ndarray:
+def _grid(count: int) -> "np.ndarray":
+    import numpy as np  # not before it is needed, so that the help comes up at once
+
     margin = 1 / (count + 1)
     return np.linspace(margin, 1 - margin, count)
 

@@ -8,13 +8,16 @@ import numpy as np
 
 from edgestudio.core.edges.thinning import thin
 from edgestudio.core.maps import as_bytes
+from edgestudio.core.options import absolute
 from edgestudio.demo.scenes import Scene, draw_scene, smooth_noise
 from edgestudio.detectors.canny import Canny
 from edgestudio.files.formats.images import png_bytes
 from edgestudio.files.inputs import NO_INPUTS
 from edgestudio.files.writing import require_writable_folder, write_file
-from edgestudio.project.given_paths import absolute
-from edgestudio.project.model import DataSpec, Project, RunSpec
+from edgestudio.project.model import Project
+from edgestudio.project.options import DataSpec
+from edgestudio.project.runs.map_files import MapFiles
+from edgestudio.project.runs.run import RunSpec
 
 SCENES = 12
 _README = """EdgeStudio's demo. Everything here is generated, and no person drew any of it.
@@ -46,7 +49,7 @@ def demo_project(folder: Path) -> Project:
     runs = (("Colour gradient", "colour"), ("Canny", "canny"))
     return Project(
         DataSpec(absolute(folder / "truth"), absolute(folder / "images")),
-        tuple(RunSpec(name, absolute(folder / "runs" / run)) for name, run in runs),
+        tuple(RunSpec(name, MapFiles(absolute(folder / "runs" / run))) for name, run in runs),
     )
 
 

@@ -10,7 +10,7 @@ import cv2
 import numpy as np
 
 from edgestudio.core.maps import full_scale, shape_of
-from edgestudio.core.messages import InputError
+from edgestudio.core.messages import InputError, Remedy
 from edgestudio.detectors.operations import full_range
 from edgestudio.detectors.tiling import tiled
 from edgestudio.files.decoding import decoding
@@ -125,12 +125,14 @@ class _Network:
         if values.ndim != 2 or min(values.shape) < min(image.shape[:2]) / _STRIDE:
             raise self._no_map(name, list(np.shape(result)))
         if not np.isfinite(values).all():
-            raise InputError(f"{self._path} gives values that are not numbers. Try another --model-input.")
+            raise InputError(
+                f"{self._path} gives values that are not numbers.", Remedy("Try another input", "model_input")
+            )
         return np.ascontiguousarray(values)
 
     def _no_map(self, name: str, shape: Any) -> InputError:
         return InputError(
-            f"{self._path} gives {name} {shape}, which is not one map. Choose another with --model-output."
+            f"{self._path} gives {name} {shape}, which is not one map.", Remedy("Choose another", "model_output")
         )
 
 

@@ -56,13 +56,7 @@ class Pipeline:
 
     @staticmethod
     def parse(text: str) -> "Pipeline":
-        """Its white is each photo's own, unless the text says otherwise."""
-        own_white = {"white": "auto"}
-        return Pipeline(
-            tuple(
-                kind.from_values((own_white if phase_of(kind) == 1 else {}) | values) for kind, values in steps_in(text)
-            )
-        )
+        return Pipeline(tuple(kind.from_values(values) for kind, values in steps_in(text)))
 
     @staticmethod
     def of(switched: list[tuple[Step, bool]]) -> "Pipeline":
@@ -117,6 +111,9 @@ class Pipeline:
 
     def at_level(self, level: float | None) -> "Pipeline":
         return self.with_detector(self.detector.at_level(level))
+
+    def with_own_white(self) -> "Pipeline":
+        return self.with_detector(self.detector.with_values(white="auto"))
 
     def with_detector(self, detector: Detector) -> "Pipeline":
         return replace(self, steps=tuple(detector if isinstance(step, Detector) else step for step in self.steps))

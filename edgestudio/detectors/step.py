@@ -35,7 +35,7 @@ def choice(choices: tuple[str, ...], help: str) -> Any:
 def white_level() -> Any:
     help = "The white level of 16-bit photos: 1023 for 10 bits, 4095 for 12, or auto."
     return field(
-        default=65535,
+        default="auto",
         metadata={Parameter: Parameter(lambda text: text if text == "auto" else int(text), help, (1, 65535))},
     )
 
@@ -82,10 +82,6 @@ class Step:
                 ) from None
         return cls(**read)
 
-    @classmethod
-    def parse(cls, text: str) -> Self:
-        return cls.from_values(values_in(text))
-
     def with_values(self, **values: Any) -> Self:
         return replace(self, **values)
 
@@ -95,7 +91,7 @@ class Step:
 
     @property
     def text(self) -> str:
-        """As `parse` reads it, without the defaults."""
+        """Its values as a pipeline's text has them, without the defaults."""
         defaults = type(self)().values
         return ",".join(f"{key}={value}" for key, value in self.values.items() if value != defaults.get(key))
 

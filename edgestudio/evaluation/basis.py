@@ -22,7 +22,11 @@ class Basis:
         """What decides how the maps are read."""
         project = self.project
         return Basis(
-            Project(project.data, tuple(run for run in project.runs if run.path or run.model), project.protocol)
+            Project(
+                project.data,
+                tuple(run for run in project.runs if run.source.listed_path or run.source.files),
+                project.protocol,
+            )
         )
 
 

@@ -40,7 +40,7 @@ def evaluate_live(
     """`show` gets each fuller evaluation, and whether all images are scored. What is on screen is analysed first."""
     project = request.project
     is_read_alike = basis_of(project).of_reading == basis_of(old.project).of_reading
-    if not is_read_alike or not any(one.run.sources for one in old.results):
+    if not is_read_alike or not any(one.run.maps for one in old.results):
         show(unscored(project, dataset, [glance(run, dataset, project.protocol, batch) for run in runs]), False)
 
     def publish(evaluation: Evaluation, is_scored: bool = True) -> Evaluation:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from edgestudio.core.messages import InputError
+from edgestudio.core.messages import ADD_TRUTH, InputError
 from edgestudio.core.metrics.scores import precision_recall_f
 from edgestudio.detectors.pipeline import Pipeline, steps_in
 from edgestudio.evaluation.edges.results import Evaluation
@@ -14,10 +14,11 @@ from edgestudio.evaluation.engine.batch import Batch
 from edgestudio.evaluation.engine.tasks import TuneTask
 from edgestudio.evaluation.survey.detectors import survey_detector
 from edgestudio.project.data.dataset import Dataset, open_dataset
-from edgestudio.project.model import DataSpec, Project, RunSpec
+from edgestudio.project.model import Project
+from edgestudio.project.options import DataSpec
+from edgestudio.project.runs.detector import detector_run
 from edgestudio.project.runs.maps import DetectedMap
-from edgestudio.project.runs.pairing import pair_runs
-from edgestudio.project.runs.run import Run
+from edgestudio.project.runs.run import Run, pair_runs
 
 Cell = tuple[int, ...]  # an index into the values of each axis
 _COARSE_CANNY = [[(sigma, ratio) for ratio in (1, 3, 6)] for sigma in (3, 5, 7, 1)]
@@ -66,11 +67,11 @@ def at_cell(pipeline: Pipeline, axes: Sequence[Axis], cell: Cell) -> Pipeline:
 
 def open_for_search(project: Project, pipeline: Pipeline) -> tuple[Dataset, Run]:
     """Refuses data that lacks truth, or the photo of an image that has truth."""
-    project = replace(project, runs=(RunSpec(pipeline.detector.title, detector=pipeline),))
+    project = replace(project, runs=(detector_run(pipeline, pipeline.detector.title),))
     dataset = open_dataset(project)
     (run,) = pair_runs(project, dataset)
     if run.error or not dataset.scored:
-        raise run.error or InputError("A search needs ground truth to score against. Give it with --gt, or draw some.")
+        raise run.error or InputError("A search needs ground truth to score against.", ADD_TRUTH)
     return dataset, run
 
 
@@ -111,7 +112,7 @@ def tune(
 
 def score_setting(project: Project, data: DataSpec, pipeline: Pipeline, batch: Batch) -> Evaluation:
     """Scores a setting that was tuned on the project's images on these, at its own level."""
-    run = RunSpec(pipeline.name, detector=pipeline.active, tuned_on=project.data.gt or project.data.images)
+    run = detector_run(pipeline.active, tuned_on=project.data.gt or project.data.images)
     base = project if data == project.data else Project(data, protocol=project.protocol)
     return evaluate_project(replace(base, runs=(run,)), batch)
 

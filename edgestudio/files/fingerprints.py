@@ -5,9 +5,9 @@ from dataclasses import fields, is_dataclass
 from functools import lru_cache
 from pathlib import Path
 
-from edgestudio.core.settings import MODEL_SUFFIXES
 from edgestudio.files.origins import Part, Stored
 
+MODEL_SUFFIXES = (".onnx", ".edgemodel")
 _SAMPLE = 1 << 18
 
 

@@ -3,7 +3,7 @@
 import cv2
 import numpy as np
 
-from edgestudio.core.messages import InputError, Remedy
+from edgestudio.core.messages import ADD_PHOTOS, InputError, Remedy
 from edgestudio.files.origins import Origin
 
 AS_REGIONS = Remedy("Score the regions' outlines", "gt_regions", True)
@@ -51,9 +51,9 @@ def _ground(origin: Origin, values: np.ndarray, lossy: bool) -> np.ndarray:
     ground = _plain_ground_of_jpeg(sample) if lossy else _plain_ground(sample)
     if ground is None:
         raise InputError(
-            f"{origin} has no plain ground, so it looks like a photo and not like ground truth. Give photos with "
-            "--images. If they share the truth's folder, pick the truth with a pattern such as 'folder/*_label.png'. "
-            "If it is a label image, use --gt-regions.",
+            f"{origin} has no plain ground, so it looks like a photo and not like ground truth. If photos share the "
+            "truth's folder, pick the truth with a pattern such as 'folder/*_label.png'.",
+            ADD_PHOTOS,
             AS_REGIONS,
         )
     return ground

@@ -46,13 +46,12 @@ class Photo:
         count = pixels.shape[2]
         if self.bands and max(self.bands) > count:
             raise InputError(
-                f"{self.origin} has no band {max(self.bands)}: it has {count}. Choose others with --bands."
+                f"{self.origin} has no band {max(self.bands)}: it has {count}.", Remedy("Choose others", "bands")
             )
         colours = count - decoded.has_alpha
         if not self.bands and colours not in (1, 3) and not decoded.is_rgb:
             raise InputError(
-                f"{self.origin} has {count} bands. Choose those to show with --bands R,G,B or --bands N, "
-                "counted from 1.",
+                f"{self.origin} has {count} bands. Choose one or three to show, counted from 1.",
                 *([Remedy("Show bands 1, 2, 3", "bands", (1, 2, 3))] if count > 2 else []),
                 Remedy("Show band 1", "bands", (1,)),
             )
@@ -72,10 +71,3 @@ class Photo:
             raise InputError(f"{self.origin} holds values from {lowest:g} to {highest:g}. Save it with 8 or 16 bits.")
         gain = 1 if pixels.dtype.kind != "f" or highest > 255 else 257 if highest > 1 else 65535
         return np.rint(values * gain).astype(np.uint16)
-
-
-def parse_bands(text: str) -> tuple[int, ...]:
-    words = text.replace(",", " ").split()
-    if len(words) not in (1, 3) or not all(word.isdecimal() and int(word) >= 1 for word in words):
-        raise InputError(f"The bands cannot be {text!r}. Give one number or three, counted from 1, such as 4,3,2.")
-    return tuple(map(int, words))

@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 
 from edgestudio.core.maps import Shape, as_unit, full_scale, shape_of
-from edgestudio.core.messages import InputError, Remedy, count_text, size_text
+from edgestudio.core.messages import ADD_TRUTH, InputError, Remedy, count_text, size_text
 from edgestudio.files.formats.containers import CONTAINERS, image_arrays, read_container
 from edgestudio.files.formats.decoded import Decoded, has_label
 from edgestudio.files.formats.images import read_image
@@ -113,17 +113,17 @@ def fit_to(
     if _is_swapped(shape_of(edge_map), shape):
         if not transpose:
             raise InputError(
-                f"{sizes}: width and height are swapped, and resizing would stretch it. If it was saved transposed, "
-                "use --transpose; if it was rotated, save it upright.",
-                Remedy("Transpose", "transpose", True),
+                f"{sizes}: width and height are swapped, and resizing would stretch it. If it was rotated, save it "
+                "upright.",
+                Remedy("Transpose it", "transpose", True),
             )
         edge_map = np.ascontiguousarray(edge_map.T)
         done.append("transposed")
     if shape_of(edge_map) != shape:
         if not resize:
             raise InputError(
-                f"{sizes}. Save it at that size, or use --resize to resize it bilinearly before NMS.",
-                Remedy("Resize", "resize", True),
+                f"{sizes}. Save it at that size.",
+                Remedy("Resize it before NMS", "resize", True),
             )
         if are_labels:
             edge_map = cv2.resize(edge_map.astype(np.int32), shape[::-1], interpolation=cv2.INTER_NEAREST_EXACT)
@@ -143,7 +143,7 @@ def _from_container(path: Path, key: str | None) -> np.ndarray:
     contents = read_container(path)
     arrays = image_arrays(contents)
     if "groundTruth" in contents and key is None and all(name.startswith("groundTruth.") for name in arrays):
-        raise InputError(f"{path} holds ground truth, not a prediction. Give it with --gt.")
+        raise InputError(f"{path} holds ground truth, not a prediction.", ADD_TRUTH)
     if not arrays:
         raise InputError(f"{path} holds no 2-D array of numbers. Save one edge map in each file.")
     if key is None or path.suffix.lower() == ".npy":
@@ -152,8 +152,8 @@ def _from_container(path: Path, key: str | None) -> np.ndarray:
     if key not in arrays:
         problem = "holds several arrays" if key is None else f"holds no array named {key!r}"
         raise InputError(
-            f"{path} {problem}. Choose with --pred-key among: {', '.join(arrays)}.",
-            *(Remedy(f"Use {name}", "pred_key", name) for name in list(arrays)[:6]),
+            f"{path} {problem}. It holds {', '.join(arrays)}.",
+            *(Remedy(f"Take {name}", "pred_key", name) for name in list(arrays)[:6]),
         )
     # A contour map keeps its boundaries between the pixels, on a doubled grid.
     return arrays[key][2::2, 2::2] if key.rpartition(".")[2] == "ucm2" else arrays[key]
@@ -161,32 +161,31 @@ def _from_container(path: Path, key: str | None) -> np.ndarray:
 
 def one_plane(origin: Origin, decoded: Decoded) -> np.ndarray:
     values, count = decoded.pixels, decoded.pixels.shape[2]
-    planes = [Remedy(f"Use plane {plane}", "pred_channel", plane) for plane in range(min(count, 6))]
+    planes = [Remedy(f"Take plane {plane}", "pred_channel", plane) for plane in range(min(count, 6))]
     if count - decoded.has_alpha not in (1, 3):
-        raise InputError(f"{origin} holds {count} planes, not one map. Take one with --pred-channel, from 0.", *planes)
+        raise InputError(f"{origin} holds {count} planes, not one map.", *planes)
     if decoded.has_alpha and values[..., -1].min() < max(values.max(), 1):
         raise InputError(
             f"{origin} has transparency, so its values are ambiguous. Save the map as plain grey, or take one of its "
-            f"{count} planes with --pred-channel.",
+            f"{count} planes.",
             *planes,
         )
     if count == 2:
         return values[..., 0]
     if is_colour(values) and decoded.labels is not None:
         labels = [
-            Remedy(f"Edges are class {label}", "pred_label", label) for label in np.unique(decoded.labels)[1:7].tolist()
+            Remedy(f"Score class {label}", "pred_label", label) for label in np.unique(decoded.labels)[1:7].tolist()
         ]
         raise InputError(
-            f"{origin} is in real colour, from a palette. Take one class with --pred-label, "
-            "or the outlines of all with --pred-regions.",
+            f"{origin} is in real colour, from a palette.",
             PRED_AS_REGIONS,
             *labels,
         )
     if is_colour(values):
         raise InputError(
             f"{origin} is in real colour, so it is a photo, a colour-mapped figure or several maps. Save the edge "
-            "map as one grey channel, or take one colour with --pred-channel.",
-            *(Remedy(f"Use {colour}", "pred_channel", plane) for plane, colour in enumerate(("red", "green", "blue"))),
+            "map as one grey channel, or take one colour.",
+            *(Remedy(f"Take {colour}", "pred_channel", plane) for plane, colour in enumerate(("red", "green", "blue"))),
         )
     first, second, third = (values[..., channel] for channel in range(3))
     return np.maximum(np.minimum(first, second), np.minimum(np.maximum(first, second), third))  # the median
@@ -209,7 +208,7 @@ def _as_saved(origin: Origin, key: str | None) -> Decoded:
 def _channel(origin: Origin, values: np.ndarray, channel: int) -> np.ndarray:
     planes = np.atleast_3d(values)
     if not 0 <= channel < planes.shape[2]:
-        raise InputError(f"{origin} has no plane {channel}: it has {planes.shape[2]}. --pred-channel counts from 0.")
+        raise InputError(f"{origin} has no plane {channel}: it has {planes.shape[2]}, counted from 0.")
     return planes[..., channel]
 
 

@@ -78,8 +78,10 @@ def decide(facts: Mapping[Origin, MapFacts], polarity: str) -> tuple[Reading, li
     if polarity == "dark" or (polarity == "auto" and np.median(list(medians.values())) > 0.5):
         reading = replace(reading, inverted=True)
         if polarity == "auto":
-            message = "The maps show dark edges on white, so they were inverted. --polarity bright keeps them as saved."
-            notes.append(Note("inverted", message, _names(facts), (Remedy("Do not invert", "polarity", "bright"),)))
+            message = "The maps show dark edges on white, so they were inverted."
+            notes.append(
+                Note("inverted", message, _names(facts), (Remedy("Keep them as saved", "polarity", "bright"),))
+            )
     odd = [path for path, median in medians.items() if (1 - median if reading.inverted else median) > 0.9]
     if odd and len(odd) < len(facts):
         message = (
@@ -97,10 +99,8 @@ def decide(facts: Mapping[Origin, MapFacts], polarity: str) -> tuple[Reading, li
         message = "Lossy compression (JPEG) has changed these maps; they were scored as they are. Save them as PNG."
         notes.append(Note("lossy", message, _names(lossy)))
     if softmax := [path for path, one in facts.items() if one.is_softmax]:
-        message = (
-            "The files hold two planes that add up to 1, and the second was scored. --pred-channel 0 takes the first."
-        )
-        notes.append(Note("softmax", message, _names(softmax), (Remedy("Use the first plane", "pred_channel", 0),)))
+        message = "The files hold two planes that add up to 1, and the second was scored."
+        notes.append(Note("softmax", message, _names(softmax), (Remedy("Take the first plane", "pred_channel", 0),)))
     return reading, notes + _class_notes(facts)
 
 
@@ -123,10 +123,9 @@ def _class_notes(facts: Mapping[Origin, MapFacts]) -> list[Note]:
         return []
     message = (
         f"The maps hold only the numbers {examples(list(map(str, classes)), 6)}, like classes, and were scored as "
-        "probabilities. To score one class as the edge, use --pred-label N. For the outlines of the regions, use "
-        "--pred-regions."
+        "probabilities."
     )
-    remedies = tuple(Remedy(f"Edges are class {number}", "pred_label", number) for number in classes[1:7])
+    remedies = tuple(Remedy(f"Score class {number}", "pred_label", number) for number in classes[1:7])
     return [Note("class-numbers", message, _names(facts), (PRED_AS_REGIONS, *remedies))]
 
 

@@ -55,7 +55,7 @@ class Annotation:
 
 
 AS_SAVED = TruthReading()
-AS_SBD = Remedy("Use SBD's protocol", "protocol", "sbd")
+AS_SBD = Remedy("Score it as SBD does", "protocol", "sbd")
 _recent_labels = Recent[list[np.ndarray]](lambda planes: sum(one.nbytes for one in planes), 100_000_000)
 
 
@@ -111,7 +111,7 @@ def truth_planes(origin: Origin, as_labels: bool = False) -> Iterator[tuple[Deco
         if as_labels and isinstance(contents.get("GTcls"), dict):
             contents = {"Boundaries": None, "Segmentation": contents["GTcls"].get("Segmentation")}
         elif not contents.keys().isdisjoint(SBD_VARIABLES):
-            raise InputError(f"{origin} is SBD's truth, which has classes. Use --protocol sbd.", AS_SBD)
+            raise InputError(f"{origin} is SBD's truth, which has classes.", AS_SBD)
         records = _records(origin, contents)
         check_annotators(origin, len(records))
         for record in records:
@@ -178,7 +178,10 @@ def _from_plane(
     if reading.label is not None and segmentation is not None and segmentation.ndim == 2:
         decoded, segmentation = Decoded(segmentation), None
     if decoded is None:
-        raise InputError(f"{origin} has no 2-D Boundaries. Add them, or pick a label of Segmentation with --gt-label.")
+        raise InputError(
+            f"{origin} has no 2-D Boundaries. Add them, or pick a label of Segmentation.",
+            Remedy("Pick one", "gt_label"),
+        )
     if decoded.pixels.ndim == 3 and decoded.pixels.shape[2] - decoded.has_alpha not in (1, 3):
         raise InputError(f"{origin} has {decoded.pixels.shape[2]} bands. Save each annotator as a picture of one.")
     findings = {"rotated-truth"} if decoded.orientation != 1 else set()

@@ -6,7 +6,6 @@ from functools import partial
 
 from PySide6.QtWidgets import QWidget
 
-from edgestudio.core.settings import TRUTH_FORMS
 from edgestudio.detectors.soft import Prewitt, Sobel
 from edgestudio.gui.action import RECENT, Action, Menu, of_boxes, of_edges
 from edgestudio.gui.annotate.actions import annotate_menu
@@ -18,6 +17,7 @@ from edgestudio.gui.dialogs.help import About, Manual
 from edgestudio.gui.dialogs.protocol import ProtocolDialog
 from edgestudio.gui.dialogs.tags import TagDialog
 from edgestudio.gui.review.sensitivity import explain_difference
+from edgestudio.project.options import TRUTH_FORMS
 from edgestudio.project.work.image_work import VERDICTS
 from edgestudio.workspace.annotate import settling
 from edgestudio.workspace.annotate.mode import ANNOTATE

@@ -173,7 +173,7 @@ class Window(QMainWindow):
         self.box_lists.setVisible(project.boxes is not None)
         rest += runs - BOX_LISTS_HEIGHT if project.boxes else 0
         left.setSizes([runs, BOX_LISTS_HEIGHT, CLASSES_HEIGHT, notes, max(rest, 1)])
-        self.plots.setCurrentIndex(any(run.step is not None for run in project.runs))
+        self.plots.setCurrentIndex(project.has_series)
 
     def _show_centre(self) -> None:
         workspace, name = self.workspace, self.workspace.view.centre
@@ -201,7 +201,7 @@ class Window(QMainWindow):
         self.classes.setVisible(workspace.project.has_classes)
         for of_boxes in (self.box_lists, self.box_sliders, self.box_curves):
             of_boxes.setVisible(workspace.project.boxes is not None)
-        has_series = any(run.step is not None for run in workspace.project.runs)
+        has_series = workspace.project.has_series
         self.plots.tabBar().setVisible(has_series)
         if not has_series:
             self.plots.setCurrentIndex(0)

@@ -15,21 +15,15 @@ from edgestudio.project.model import Project
 def inputs_of(project: Project, project_file: Path | None = None) -> Inputs:
     """Files that are listed and not paired count too, as do those of a run that cannot be scored."""
     listed: set[Path] = set()
-    for source in project.sources:
+    for source in project.listed_paths:
         with suppress(InputError):
             extensions = listing.TRUTHS if source == project.data.gt else listing.MAPS
             listed.update(listing.list_files(source, extensions) or listing.files_below(Path(source), extensions))
     with suppress(InputError):
         listed.update(box_inputs(project) if project.boxes else open_dataset(project).files)
-    sources = set(map(Path, project.sources))
+    sources = set(map(Path, project.listed_paths))
     folders = {file.parent for file in listed - sources}
-    singles = (
-        {Path(file) for curve in project.curves for file in curve.files}
-        | {source for source in sources if source.is_file()}
-        | set(project.models)
-        | {Path(path) for _, path in project.other_results}
-        | ({Path(project.data.tags)} if project.data.tags else set())
-    )
+    singles = {*filter(Path.is_file, sources), *map(Path, (*project.single_files, *project.quoted_files))}
     return Inputs(
         files=frozenset(listed | singles | ({project_file} if project_file else set())),
         folders=frozenset(folders),
@@ -38,7 +32,7 @@ def inputs_of(project: Project, project_file: Path | None = None) -> Inputs:
 
 
 def lost_sources(project: Project) -> list[str]:
-    return [source for source in project.sources if not source_exists(source)]
+    return [source for source in (*project.listed_paths, *project.single_files) if not source_exists(source)]
 
 
 def relocated(project: Project, old: str, new: str) -> Project:

@@ -1,118 +1,24 @@
 """What a project holds. Every value is immutable, dictionaries included, so background work can keep one."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, field, fields, replace
-from pathlib import Path
+from dataclasses import dataclass, field, replace
 from typing import Any
 
-from edgestudio.core.messages import InputError, Remedy
-from edgestudio.core.protocol import Protocol, preset
-from edgestudio.core.settings import (
-    CHOICES,
-    LAYOUTS,
-    MAX_LINE_WIDTH,
-    MODEL_INPUTS,
-    POLARITIES,
-    SHAPE_RULES,
-    require_choice,
-)
+from edgestudio.core.messages import Remedy
+from edgestudio.core.protocol import Protocol
 from edgestudio.detectors.canny import Canny
 from edgestudio.detectors.pipeline import Pipeline
 from edgestudio.files.formats.benchmark_text import ImportedCurve
-from edgestudio.files.photos import parse_bands
-from edgestudio.files.predictions import Selection
 from edgestudio.project.ids import FIRST_ANNOTATOR, LIVE_RUN, ImageKey, RunKey, is_added, unused_name
+from edgestudio.project.options import BoxSpec, DataSpec, MapOptions
+from edgestudio.project.runs.run import RunSpec
 from edgestudio.project.work.drawing import Annotator, Label
 from edgestudio.project.work.image_work import ImageWork
 
 OWN_WHITE = Remedy("Use each photo's own depth", "white", "auto")
-FIRST_PIPELINE = Pipeline((Canny(high=50.0, white="auto", precision="float"),))
+FIRST_PIPELINE = Pipeline((Canny(high=50.0, precision="float"),))
 WITHOUT_TAGS = Remedy("Go on without these tags", "tags", False)
-MASK_AS_KEEP = Remedy("White is what counts", "keep", True)
-
-
-@dataclass(frozen=True)
-class DataSpec:
-    gt: str | None = None
-    images: str | None = None
-    mask: str | None = None
-    gt_label: int | None = None
-    gt_layout: str | None = None
-    thin_gt: bool = False
-    keep: str | None = None  # masks of what is scored
-    gt_void: int | str | None = None  # a number or "none"; None looks at the files
-    gt_level: float | None = None
-    gt_shapes: str = "outline"
-    gt_width: int = 1
-    bands: tuple[int, ...] = ()
-    tags: str | None = None  # a CSV with a row for each image
-    gt_regions: bool = False
-    classes: str | None = None  # "all", or numbers and names with commas
-
-    def __post_init__(self) -> None:
-        require_choice("gt_shapes", self.gt_shapes, SHAPE_RULES)
-        if isinstance(self.gt_void, str) and self.gt_void != "none":
-            raise InputError(f"The void value cannot be {self.gt_void!r}. Give a whole number, or none.")
-        if self.gt_level is not None and not self.gt_level > 0:
-            raise InputError(f"The truth's level cannot be {self.gt_level:g}. Give a number above 0, such as 128.")
-        if not 1 <= self.gt_width <= MAX_LINE_WIDTH:
-            raise InputError(f"Lines cannot be {self.gt_width} px wide. Give from 1 to {MAX_LINE_WIDTH}.")
-        if self.bands:
-            parse_bands(",".join(map(str, self.bands)))
-        if self.gt_layout is not None:
-            require_choice("gt_layout", self.gt_layout, LAYOUTS)
-
-
-@dataclass(frozen=True)
-class RunSpec:
-    """Maps on disk, or a detector or a model that is run on the photos."""
-
-    name: str
-    path: str | None = None
-    detector: Pipeline | None = None
-    nms: str | None = None  # overrides the protocol's, for this run
-    polarity: str = "auto"
-    resize: bool = False
-    transpose: bool = False
-    allow_missing: bool = False
-    pred_key: str | None = None
-    tuned_on: str | None = None  # the truth on which the detector's setting was searched
-    pred_channel: int | None = None
-    pred_label: int | None = None
-    score_no_data: bool = False
-    pred_regions: bool = False
-    class_offset: int = 0  # added to the class numbers of boxes
-    model: str | None = None  # an ONNX file, or a taught detector's
-    model_input: str = "auto"
-    model_output: str | None = None
-    family: str | None = None  # what its pattern calls it, apart from seed and step; None without a pattern
-    seed: str | None = None  # the seeds of one family and step are a group
-    step: float | None = None  # its place in a series
-    id: str = ""  # its first name, unless that was taken
-
-    def __post_init__(self) -> None:
-        object.__setattr__(self, "id", self.id or self.name)
-        require_choice("polarity", self.polarity, POLARITIES)
-        require_choice("model_input", self.model_input, ("auto", *MODEL_INPUTS))
-        require_choice("nms", self.nms or "auto", CHOICES["nms"])
-
-    @property
-    def source(self) -> tuple[object, ...]:
-        """What makes it the same run."""
-        return self.path, self.detector, self.model
-
-    @property
-    def selection(self) -> Selection:
-        return Selection(self.pred_key, self.pred_channel, self.pred_label, self.score_no_data)
-
-
-@dataclass(frozen=True)
-class BoxSpec:
-    """With it, the truth and the runs are boxes."""
-
-    iou: float = 0.5
-    class_names: str | None = None
-    coco: bool = False  # COCO's figures are wanted too
+MASK_AS_KEEP = Remedy("Score what is white in the mask", "keep", True)
 
 
 @dataclass(frozen=True)
@@ -145,7 +51,7 @@ class Project:
     @property
     def holds_work(self) -> bool:
         """Whether there is more in it than a choice of files."""
-        stored_runs = tuple(run for run in self.runs if run.path)
+        stored_runs = tuple(run for run in self.runs if run.source.listed_path)
         return self != Project(self.data, stored_runs, self.protocol, run_patterns=self.run_patterns)
 
     @property
@@ -154,23 +60,41 @@ class Project:
 
     @property
     def has_masks(self) -> bool:
-        """Whether the window gives the overlap scores."""
-        return self.overlap or self.data.gt_regions or any(run.pred_regions for run in self.runs)
+        """Whether the overlap scores are given: they were asked for, or the files are masks."""
+        options = (run.source.options for run in self.runs)
+        are_regions = any(isinstance(reading, MapOptions) and reading.pred_regions for reading in options)
+        return self.overlap or self.data.gt_regions or are_regions
 
     @property
-    def sources(self) -> list[str]:
-        paths = (self.data.gt, self.data.images, self.data.mask, self.data.keep, *(run.path for run in self.runs))
-        return list(dict.fromkeys(path for path in paths if path))
+    def has_series(self) -> bool:
+        return any(run.training_step is not None for run in self.runs)
 
     @property
-    def models(self) -> list[Path]:
-        return [Path(run.model) for run in self.runs if run.model]
+    def listed_paths(self) -> list[str]:
+        """The folders and patterns whose files are paired by name."""
+        paths = self.data.gt, self.data.images, self.data.mask, self.data.keep, *self.map_paths
+        return list(dict.fromkeys(filter(None, paths)))
+
+    @property
+    def map_paths(self) -> list[str]:
+        return [path for run in self.runs if (path := run.source.listed_path)]
+
+    @property
+    def single_files(self) -> list[str]:
+        """The other files that the scores depend on."""
+        of_runs = (file for run in self.runs for file in run.source.files)
+        return list(filter(None, (self.data.tags, (self.boxes or BoxSpec()).class_names, *of_runs)))
+
+    @property
+    def quoted_files(self) -> list[str]:
+        """The files of other people's curves, and of the table's other data sets."""
+        return [*(file for curve in self.curves for file in curve.files), *(path for _, path in self.other_results)]
 
     def with_runs(self, *runs: RunSpec) -> "Project":
         """Adds runs. One that was here before takes its id, and so its verdicts, back."""
         present, former = list(self.runs), list(self.former_runs)
         for run in runs:
-            before = next((one for one in former if one.source == run.source), None)
+            before = next((one for one in former if one.source.text == run.source.text), None)
             run_id = before.id if before else unused_name(run.name, {LIVE_RUN, *(one.id for one in present + former)})
             name = unused_name(run.name, {LIVE_RUN, *(one.name for one in present)})
             present.append(replace(run, id=run_id, name=name))
@@ -194,54 +118,20 @@ class Project:
             hidden_runs=tuple(one for one in self.hidden_runs if one != run_id),
         )
 
-    def with_remedy(self, remedy: Remedy, run_id: str | None) -> "Project":
-        setting: dict[str, Any] = {remedy.setting: remedy.value}
-        run = next((run for run in self.runs if run.id == run_id), None)
-        if remedy.setting == "protocol":
-            return replace(self, protocol=preset(str(remedy.value)))
-        if remedy == OWN_WHITE:
-            old = run.detector if run and run.detector else self.pipeline
-            new = old.with_detector(old.detector.with_values(white="auto"))
-            return self.with_run_changed(replace(run, detector=new)) if run else replace(self, pipeline=new)
-        if remedy == WITHOUT_TAGS:
-            return replace(self, data=replace(self.data, tags=None))
-        if remedy == MASK_AS_KEEP:
-            return replace(self, data=replace(self.data, mask=None, keep=self.data.mask))
-        if remedy.setting in _field_names(DataSpec):
-            return replace(self, data=replace(self.data, **setting))
-        if remedy.setting in _field_names(RunSpec) and run:
-            return self.with_run_changed(replace(run, **setting))
-        if remedy.setting in _field_names(Protocol):
-            return replace(self, protocol=self.protocol.with_settings(**setting))
-        return replace(self, **setting)
-
     def with_paths(self, move: Callable[[str], str]) -> "Project":
-        def moved(path: str | None) -> str | None:
-            return path and move(path)
+        def moved(runs: tuple[RunSpec, ...]) -> tuple[RunSpec, ...]:
+            return tuple(replace(run, source=run.source.with_paths(move)) for run in runs)
 
-        def moved_runs(runs: tuple[RunSpec, ...]) -> tuple[RunSpec, ...]:
-            return tuple(
-                replace(run, path=moved(run.path), model=moved(run.model), tuned_on=moved(run.tuned_on)) for run in runs
-            )
-
-        data = self.data
         return replace(
             self,
-            data=replace(
-                data,
-                gt=moved(data.gt),
-                images=moved(data.images),
-                mask=moved(data.mask),
-                keep=moved(data.keep),
-                tags=moved(data.tags),
-            ),
-            runs=moved_runs(self.runs),
-            former_runs=moved_runs(self.former_runs),
+            data=self.data.with_paths(move),
+            runs=moved(self.runs),
+            former_runs=moved(self.former_runs),
             run_patterns=tuple(map(move, self.run_patterns)),
             curves=tuple(replace(curve, files=tuple(map(move, curve.files))) for curve in self.curves),
             other_results=tuple((name, move(path)) for name, path in self.other_results),
-            pipeline_tuned_on=moved(self.pipeline_tuned_on),
-            boxes=self.boxes and replace(self.boxes, class_names=moved(self.boxes.class_names)),
+            pipeline_tuned_on=self.pipeline_tuned_on and move(self.pipeline_tuned_on),
+            boxes=self.boxes and self.boxes.with_paths(move),
         )
 
     def run_name(self, key: RunKey) -> str:
@@ -264,7 +154,3 @@ class Project:
                 name += " (added)"
             names[annotator] = unused_name(name, names.values())
         return names
-
-
-def _field_names(kind: type) -> set[str]:
-    return {one.name for one in fields(kind)}

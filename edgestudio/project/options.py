@@ -1,102 +1,142 @@
-"""From the options of a command to the project that they describe."""
+"""Every option on how files are read. Those of the protocol are in `core/protocol.py`."""
 
-from collections.abc import Iterable
-from dataclasses import fields, replace
+from dataclasses import dataclass
 from typing import Any
 
-from edgestudio.core.messages import InputError, examples
-from edgestudio.core.protocol import Protocol, preset
-from edgestudio.core.settings import READING_SETTINGS
-from edgestudio.detectors.canny import Canny
-from edgestudio.detectors.pipeline import STEPS, Pipeline
-from edgestudio.files.formats.benchmark_text import read_curves
-from edgestudio.files.photos import parse_bands
-from edgestudio.project.data.dataset import open_dataset
-from edgestudio.project.given_paths import absolute, run_from
-from edgestudio.project.model import BoxSpec, DataSpec, Project, RunSpec
-from edgestudio.project.runs.pairing import pair_runs
-from edgestudio.project.runs.patterns import new_runs, with_pattern
+from edgestudio.core.messages import InputError
+from edgestudio.core.options import Options, choice_option, option, path_option, switch_option
+
+MAX_LINE_WIDTH = 301
+MODEL_INPUTS = {
+    "bytes": "RGB, 0 to 255",
+    "unit": "RGB, 0 to 1",
+    "signed": "RGB, −1 to 1",
+    "imagenet": "ImageNet's scaling",
+    "caffe": "BGR less its mean",
+}
+TRUTH_FORMS = {"mat": "BSDS500 .mat", "png": "PNG", "labelme": "LabelMe JSON", "cvat": "CVAT XML", "coco": "COCO JSON"}
 
 
-def with_options(project: Project, options: dict[str, Any]) -> Project:
+def _bands(text: str) -> tuple[int, ...]:
+    words = text.replace(",", " ").split()
+    if len(words) not in (1, 3) or not all(word.isdecimal() and int(word) >= 1 for word in words):
+        raise InputError(f"The bands cannot be {text!r}. Give one number or three, counted from 1, such as 4,3,2.")
+    return tuple(map(int, words))
 
-    project = project.with_runs(*new_runs(project), *map(run_from, options.get("pred", ())))
-    for pattern in options.get("runs", ()):
-        project = with_pattern(project, pattern)
-    project = project.with_runs(*_detector_runs(options))
-    curves = list(project.curves)
-    for text in options.get("curve", ()):
-        named = run_from(text)
-        curves += read_curves(named.path or "", named.name if text.startswith(f"{named.name}=") else None)
-    protocol = preset(options["protocol"]) if options.get("protocol") else project.protocol
-    return replace(
-        project,
-        data=replace(project.data, **_data_settings(options)),
-        runs=tuple(
-            replace(
-                run,
-                **_given(
-                    options, ("model_input", "model_output") if run.model else (*READING_SETTINGS, "class_offset")
-                ),
-            )
-            for run in project.runs
-        ),
-        protocol=protocol.with_settings(**_given(options, [one.name for one in fields(Protocol)])),
-        curves=tuple(curves),
-        baseline=_run_id(project, options["baseline"]) if options.get("baseline") else project.baseline,
-        boxes=_box_settings(project, options),
-        overlap=project.overlap or bool(options.get("overlap")),
-        use_revisions=project.use_revisions and not options.get("original_truth"),
+
+def _void(value: object) -> int | str:
+    text = str(value).strip().lower()
+    return int(text) if text.removeprefix("-").isdecimal() else text
+
+
+def _classes(value: Any) -> str:
+    return str(value) if isinstance(value, str | int) else ",".join(map(str, value))
+
+
+def _label_option(title: str, help: str, unset: str) -> Any:
+    return option(None, title, help, int, limits=(0, 2**31), unset=unset)
+
+
+@dataclass(frozen=True)
+class DataSpec(Options):
+    """The photos and the ground truth."""
+
+    gt: str | None = path_option(
+        "Ground truth", "Ground truth: a folder, file, pattern or list. It defines the images."
+    )
+    images: str | None = path_option("Photos", "Photos, to look at and for detectors.")
+    mask: str | None = path_option("Mask: white is ignored", "Masks whose white is ignored, by name or one for all.")
+    keep: str | None = path_option("Mask: white is scored", "Masks whose white is scored, such as a field of view.")
+    tags: str | None = path_option("Tags", "A CSV: the image, then a column for each attribute. Each value is a slice.")
+    gt_label: int | None = _label_option(
+        "The edge is the label", "Take this label of the segmentation as the edge.", "anything but the background"
+    )
+    gt_regions: bool = switch_option(
+        "Score the outlines of regions", "The ground truth is label images or masks: take their outlines."
+    )
+    classes: str | None = option(
+        None, "Classes", "Score each class by itself: all, or numbers or names with commas.", _classes, unset="none"
+    )
+    gt_level: float | None = option(
+        None, "Least value of an edge", "Take only values from this one up as the edge.", float, unset="however faint"
+    )
+    gt_void: int | str | None = option(
+        None,
+        "Value that is not scored",
+        "The ground truth's value for pixels that are ignored, or none.",
+        _void,
+        choices={None: "255, if the rest is 0 and 1", "none": "no value", 255: "255"},
+    )
+    gt_shapes: str = choice_option(
+        "Of a closed shape,",
+        "Whether closed shapes are outlined or filled.",
+        {"outline": "its outline is the edge", "fill": "all inside it is the edge"},
+    )
+    gt_width: int = option(
+        1, "Width of lines", "Widen the ground truth's lines to this many pixels.", int, limits=(1, MAX_LINE_WIDTH)
+    )
+    thin_gt: bool = switch_option("Thin thick lines", "Thin thick ground truth to one pixel.")
+    gt_layout: str | None = choice_option(
+        "Subfolders and name endings are",
+        "What the ground truth's subfolders and name endings tell apart.",
+        {None: "whatever the names suggest", "images": "different images", "annotators": "different annotators"},
+    )
+    bands: tuple[int, ...] = option(
+        (), "Bands of the photos", "One band or R,G,B, counted from 1.", _bands, unset="such as 4,3,2"
     )
 
-
-def _box_settings(project: Project, options: dict[str, Any]) -> BoxSpec | None:
-    given = _given(options, ("iou", "class_names", "coco"))
-    if not (project.boxes or options.get("boxes")):
-        if given:
-            raise InputError(f"--{min(given).replace('_', '-')} is for boxes. Add --boxes.")
-        return None
-    if not 0 < given.get("iou", 1) <= 1:
-        raise InputError(f"An IoU of {given['iou']:g} is out of range. Give a number above 0, up to 1, such as 0.5.")
-    given |= {key: absolute(path) for key, path in _given(options, ["class_names"]).items()}
-    return replace(project.boxes or BoxSpec(), **given)
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if isinstance(self.gt_void, str) and self.gt_void != "none":
+            raise InputError(f"The void value cannot be {self.gt_void!r}. Give a whole number, or none.")
+        if self.gt_level is not None and not self.gt_level > 0:
+            raise InputError(f"The truth's level cannot be {self.gt_level:g}. Give a number above 0, such as 128.")
+        if self.bands:
+            _bands(",".join(map(str, self.bands)))
 
 
-def _run_id(project: Project, name: str) -> str:
-    """A variant is called by its folder's name and its own."""
+@dataclass(frozen=True)
+class MapOptions(Options):
+    """How the files of a run are read."""
 
-    ids = {run.name: run.id for run in project.runs}
-    if name not in ids:
-        ids = {run.name: run.variant_id for run in pair_runs(project, open_dataset(project))}
-    if name not in ids:
-        raise InputError(f"No run is called {name}. The baseline is one of {examples(list(ids), 12)}.")
-    return ids[name]
-
-
-def _given(options: dict[str, Any], names: Iterable[str]) -> dict[str, Any]:
-    return {name: options[name] for name in names if options.get(name) is not None}
-
-
-def _data_settings(options: dict[str, Any]) -> dict[str, Any]:
-
-    settings = _given(options, [one.name for one in fields(DataSpec)])
-    settings |= {
-        name: absolute(path) for name, path in _given(options, ("gt", "images", "mask", "keep", "tags")).items()
-    }
-    if "bands" in settings:
-        settings["bands"] = parse_bands(settings["bands"])
-    if "gt_void" in settings:
-        void = settings["gt_void"].strip().lower()
-        settings["gt_void"] = int(void) if void.removeprefix("-").isdecimal() else void
-    return settings
+    polarity: str = choice_option("Edges are", "Whether edges are bright or dark.", ("auto", "bright", "dark"))
+    pred_key: str | None = option(None, "Array", "The array to take from a file of several.", unset="the only one")
+    pred_channel: int | None = _label_option("Plane or colour", "The plane to take, counted from 0.", "the only one")
+    pred_label: int | None = _label_option("Class", "Take this class number as the edge.", "none: probabilities")
+    pred_regions: bool = switch_option(
+        "Score the outlines of regions", "The predictions are label images or masks: take their outlines."
+    )
+    resize: bool = switch_option("Resize maps of another size", "Resize maps of another size, bilinearly, before NMS.")
+    transpose: bool = switch_option("Transpose swapped maps", "Transpose maps whose width and height are swapped.")
+    score_no_data: bool = switch_option("Score no-data pixels", "Score pixels that a TIFF marks as having no data.")
 
 
-def _detector_runs(options: dict[str, Any]) -> list[RunSpec]:
+@dataclass(frozen=True)
+class ModelOptions(Options):
+    """How an ONNX model is run."""
 
-    pipelines = [Pipeline((Canny.parse(text),)) for text in options.get("canny", ())]
-    pipelines += [Pipeline((STEPS[keyword](),)) for keyword in ("sobel", "prewitt") if options.get(keyword)]
-    runs = [RunSpec(pipeline.name, detector=pipeline) for pipeline in pipelines]
-    for argument in options.get("detector", ()):
-        name, text = argument.split("=", 1) if "=" in argument.partition(":")[0] else ("", argument)
-        runs.append(RunSpec(name.strip() or Pipeline.parse(text).name, detector=Pipeline.parse(text)))
-    return runs + [RunSpec(named.name, model=named.path) for named in map(run_from, options.get("model", ()))]
+    model_input: str = choice_option(
+        "Input", "How an ONNX model's input is scaled.", {"auto": "whichever scores best"} | MODEL_INPUTS
+    )
+    model_output: str | None = option(None, "Output", "The name or number of the output that counts.", unset="the last")
+
+
+@dataclass(frozen=True, kw_only=True)
+class RunOptions(Options):
+    """The options that a run has whatever its source."""
+
+    allow_missing: bool = switch_option("Score the rest where maps are missing", "Score the rest if maps are missing.")
+    class_offset: int = option(0, "Class offset", "Add this to the class numbers of detected boxes.", int)
+
+
+@dataclass(frozen=True)
+class BoxSpec(Options):
+    """In a project that has one, the ground truth and the runs are boxes."""
+
+    iou: float = option(0.5, "IoU", "The overlap from which a box is right; 0.5 by default.", float)
+    class_names: str | None = path_option("Class names", "The names of numbered classes: one on each line, or YAML.")
+    coco: bool = switch_option("Work out COCO's twelve figures", "Add COCO's twelve figures.")
+
+    def __post_init__(self) -> None:
+        if not 0 < self.iou <= 1:
+            raise InputError(f"An IoU of {self.iou:g} is out of range. Give a number above 0, up to 1, such as 0.5.")

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from edgestudio.core.messages import InputError, Note
+from edgestudio.core.options import absolute
 from edgestudio.core.stop import Stop
 from edgestudio.evaluation.edges.analysis import with_agreement, with_diagnoses, with_intervals
 from edgestudio.evaluation.edges.overlap import with_overlap
@@ -14,7 +15,6 @@ from edgestudio.evaluation.edges.slices import with_slices
 from edgestudio.evaluation.engine.batch import Batch
 from edgestudio.files.inputs import Inputs
 from edgestudio.files.writing import file_name, require_writable, require_writable_folder, write_file
-from edgestudio.project.given_paths import absolute
 from edgestudio.project.ids import unused_name
 from edgestudio.report.boxes.tables import boxes_json
 from edgestudio.report.data.benchmark_files import SUMMARY_FILES, benchmark_files

@@ -8,7 +8,7 @@ from pathlib import Path
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from edgestudio.core.messages import InputError
-from edgestudio.project.given_paths import absolute
+from edgestudio.core.options import absolute
 from edgestudio.project.ids import ImageKey
 from edgestudio.project.inputs import inputs_of
 from edgestudio.project.model import Project

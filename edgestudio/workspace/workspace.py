@@ -20,8 +20,9 @@ from edgestudio.evaluation.engine.cache import Cache
 from edgestudio.evaluation.live import LiveRequest
 from edgestudio.evaluation.survey.notes import work_notes
 from edgestudio.project.ids import LIVE_RUN, ImageKey, RunKey, is_added
-from edgestudio.project.model import Project, RunSpec
-from edgestudio.project.runs.run import Run
+from edgestudio.project.model import Project
+from edgestudio.project.runs.detector import DetectorSource
+from edgestudio.project.runs.run import Run, RunSpec
 from edgestudio.project.work.attachment import Attachment, PlacedWork
 from edgestudio.project.work.image_work import NO_WORK, ImageWork
 from edgestudio.render.colours import LIVE_COLOUR, OVERLAY_PALETTES, run_colour
@@ -44,6 +45,7 @@ from edgestudio.workspace.studio.mode import CANNY
 from edgestudio.workspace.table.filtered_scores import FilteredScores, FilterScorer
 from edgestudio.workspace.table.image_rows import ImageRows, RowMaker
 from edgestudio.workspace.view import MOST_PANES, Offer, Pane, ViewChanges, ViewState
+from edgestudio.workspace.wording import shown_text
 
 
 @dataclass(frozen=True)
@@ -74,7 +76,7 @@ class Workspace(QObject):
         self.notice: Notice | None = None
         self._row_maker, self._filter_scorer, self._memo = RowMaker(), FilterScorer(), Memo()
         self._new_runs = NewRuns(self.jobs, self.document, self.said.emit)
-        self._warned: set[str] = set()
+        self._warned: set[Note] = set()
         self._follows_worst = True  # until the user picks or touches an image
         self.jobs.refused.connect(self.refuse)
         self.jobs.warned.connect(self._warn_once)
@@ -279,7 +281,7 @@ class Workspace(QObject):
         self._derive()
 
     def refuse(self, error: InputError) -> None:
-        self._warn(str(error))
+        self._warn(shown_text(error, has_buttons=False))
 
     def notify(self, notice: Notice | None) -> None:
         self.notice = notice
@@ -294,10 +296,10 @@ class Workspace(QObject):
     def _warn(self, text: str) -> None:
         self.notify(Notice(text))
 
-    def _warn_once(self, text: str) -> None:
-        if text not in self._warned:
-            self._warned.add(text)
-            self._warn(text)
+    def _warn_once(self, note: Note) -> None:
+        if note not in self._warned:
+            self._warned.add(note)
+            self._warn(shown_text(note, has_buttons=False))
 
     def _revisit(self, key: ImageKey) -> None:
         if image := self.attachment.image_of(key):
@@ -334,12 +336,8 @@ class Workspace(QObject):
             self.view = replace(self.view, shows=self.mode.first_view(bool(self.evaluation.dataset.scored), False))
         project, view = self.project, self.view
         if self.mode.tunes_detector:
-            live = RunSpec(
-                f"{project.pipeline.detector.title} (live)",
-                id=LIVE_RUN,
-                detector=project.pipeline.active,
-                tuned_on=project.pipeline_tuned_on,
-            )
+            source = DetectorSource(project.pipeline.active, project.pipeline_tuned_on)
+            live = RunSpec(f"{project.pipeline.detector.title} (live)", source, id=LIVE_RUN)
             project = replace(project, runs=(*project.runs, live))
         self.scoreboard.follow(LiveRequest(project, self.mode.edits_truth, view.image))
         self._derive()

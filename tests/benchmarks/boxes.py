@@ -7,8 +7,8 @@ import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
+from edgestudio.project.arguments import with_options
 from edgestudio.project.model import Project
-from edgestudio.project.options import with_options
 from tests.benchmarks.measuring import Figure, command
 from tests.benchmarks.window import in_a_window, latency
 from tests.support.driving import User

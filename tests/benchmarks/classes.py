@@ -8,7 +8,8 @@ import numpy as np
 from edgestudio.core.edges.sweep import sweep
 from edgestudio.core.protocol import preset
 from edgestudio.project.data.dataset import open_dataset
-from edgestudio.project.model import DataSpec, Project
+from edgestudio.project.model import Project
+from edgestudio.project.options import DataSpec
 from tests.benchmarks.measuring import ALONE, Figure, command, seconds
 from tests.support.samples import load
 from tests.support.streets import write_streets

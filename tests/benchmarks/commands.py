@@ -14,8 +14,10 @@ from edgestudio.evaluation.survey.runs import survey
 from edgestudio.files.truth import read_truth
 from edgestudio.project.data.dataset import open_dataset
 from edgestudio.project.data.truth import truth_findings
-from edgestudio.project.model import DataSpec, Project, RunSpec
-from edgestudio.project.runs.pairing import pair_runs
+from edgestudio.project.model import Project
+from edgestudio.project.options import DataSpec
+from edgestudio.project.runs.map_files import MapFiles
+from edgestudio.project.runs.run import RunSpec, pair_runs
 from tests.benchmarks.measuring import ALONE, HED, IDS, PHOTOS, PIDINET, TRUTH, Figure, best_in_turns, command, seconds
 from tests.support.samples import load
 
@@ -29,7 +31,7 @@ def decode():
 
 
 def checks():
-    project = Project(DataSpec(str(TRUTH)), (RunSpec("hed", str(HED)),))
+    project = Project(DataSpec(str(TRUTH)), (RunSpec("hed", MapFiles(str(HED))),))
     dataset = open_dataset(project)
     spent = seconds(lambda: survey(pair_runs(project, dataset)[0], dataset, project.protocol, Batch(1)))
     return spent + sum(seconds(partial(truth_findings, read_truth(TRUTH / f"{image}.mat"))) for image in IDS)

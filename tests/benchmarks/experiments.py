@@ -6,8 +6,11 @@ from statistics import mean
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
-from edgestudio.project.model import DataSpec, Project, RunSpec
+from edgestudio.project.model import Project
+from edgestudio.project.options import DataSpec
+from edgestudio.project.runs.map_files import MapFiles
 from edgestudio.project.runs.patterns import with_pattern
+from edgestudio.project.runs.run import RunSpec
 from edgestudio.workspace.commands.runs import set_baseline
 from tests.benchmarks.measuring import ALONE, PHOTOS, TRUTH, Figure, checkpoints, command, ten_times
 from tests.benchmarks.window import in_a_window, latency, longest_stall
@@ -45,7 +48,7 @@ def forty_runs(folder):
 
 def grid(scratch):
     many = ten_times(scratch)
-    user = User(Project(DataSpec(str(many / "mat"), str(many / "jpg")), (RunSpec("HED", str(many / "png")),)))
+    user = User(Project(DataSpec(str(many / "mat"), str(many / "jpg")), (RunSpec("HED", MapFiles(str(many / "png"))),)))
     wait_until(lambda: user.workspace.scoreboard.is_final and user.workspace.evaluation.ranked, 600)
     user.press("Ctrl+.", "Shift+G")
     bar = user.window.centres["grid"].area.verticalScrollBar()

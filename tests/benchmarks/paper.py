@@ -1,7 +1,10 @@
 """The export dialog's preview, with two runs and five published curves on BSDS500."""
 
 from edgestudio.files.formats.benchmark_text import read_curves
-from edgestudio.project.model import DataSpec, Project, RunSpec
+from edgestudio.project.model import Project
+from edgestudio.project.options import DataSpec
+from edgestudio.project.runs.map_files import MapFiles
+from edgestudio.project.runs.run import RunSpec
 from tests.benchmarks.measuring import HED, PHOTOS, PIDINET, TRUTH, Figure
 from tests.benchmarks.window import in_a_window, latency
 from tests.support.driving import User
@@ -13,7 +16,7 @@ def measure(scratch):
 
 
 def previews():
-    runs = RunSpec("HED", str(HED)), RunSpec("PiDiNet", str(PIDINET))
+    runs = RunSpec("HED", MapFiles(str(HED))), RunSpec("PiDiNet", MapFiles(str(PIDINET)))
     curves = tuple(read_curves(str(DATA / "reference/curves/*_thr.txt")))
     user = User(Project(DataSpec(str(TRUTH), str(PHOTOS)), runs, curves=curves)).settle()
     user.press("Ctrl+E")

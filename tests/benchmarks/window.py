@@ -15,7 +15,10 @@ from PySide6.QtWidgets import QApplication
 
 from edgestudio.gui.app import prepare
 from edgestudio.project.data.dataset import Dataset
-from edgestudio.project.model import DataSpec, Project, RunSpec
+from edgestudio.project.model import Project
+from edgestudio.project.options import DataSpec
+from edgestudio.project.runs.map_files import MapFiles
+from edgestudio.project.runs.run import RunSpec
 from edgestudio.project.work.attachment import Attachment
 from edgestudio.project.work.strokes import Stroke
 from edgestudio.workspace.annotate import annotation
@@ -25,9 +28,11 @@ from tests.benchmarks.measuring import HED, PHOTOS, PIDINET, TRUTH, Figure, mosa
 from tests.support.driving import LEFT, PLAIN, User, spin, wait_until
 from tests.support.samples import load, save
 
-BSDS = Project(DataSpec(str(TRUTH), str(PHOTOS)), (RunSpec("HED", str(HED)), RunSpec("PiDiNet", str(PIDINET))))
+BSDS = Project(
+    DataSpec(str(TRUTH), str(PHOTOS)), (RunSpec("HED", MapFiles(str(HED))), RunSpec("PiDiNet", MapFiles(str(PIDINET))))
+)
 # The raw maps without NMS keep every core busy for as long as a measurement takes.
-BUSY = replace(BSDS, runs=(*BSDS.runs, RunSpec("raw", str(PIDINET), nms="none")))
+BUSY = replace(BSDS, runs=(*BSDS.runs, RunSpec("raw", MapFiles(str(PIDINET)), nms="none")))
 
 _FIRST_PAINT = """
 import os
@@ -183,7 +188,9 @@ def large_images(scratch):
     yield from editing_latencies(user)
     user.quit()
 
-    user = User(Project(DataSpec(str(folder / "gt"), str(folder / "images")), (RunSpec("m", str(folder / "pred")),)))
+    user = User(
+        Project(DataSpec(str(folder / "gt"), str(folder / "images")), (RunSpec("m", MapFiles(str(folder / "pred"))),))
+    )
     wait_until(lambda: user.window.status.activity.text().startswith("Scoring"))
     spin(3)
     user.press("Ctrl+.", settle=False)

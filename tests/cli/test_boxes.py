@@ -8,9 +8,9 @@ from html import unescape
 
 import pytest
 
+from edgestudio.project.arguments import with_options
 from edgestudio.project.ids import ImageKey, RunKey
 from edgestudio.project.model import Project
-from edgestudio.project.options import with_options
 from edgestudio.project.storage.project_file import write_project
 from edgestudio.project.work.image_work import ImageWork, Verdict
 from tests.support.boxes import coco, generated, write, write_photos

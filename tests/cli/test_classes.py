@@ -23,7 +23,8 @@ from edgestudio.files.formats.images import read_image
 from edgestudio.files.formats.matlab import read_matlab
 from edgestudio.project.data.dataset import open_dataset
 from edgestudio.project.ids import ImageKey
-from edgestudio.project.model import DataSpec, Project
+from edgestudio.project.model import Project
+from edgestudio.project.options import DataSpec
 from edgestudio.project.storage.project_file import write_project
 from edgestudio.project.work.drawing import Drawing
 from edgestudio.project.work.image_work import ImageWork

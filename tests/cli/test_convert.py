@@ -8,9 +8,9 @@ from pycocotools.coco import COCO
 from scipy.io import loadmat, savemat
 
 from edgestudio.core.maps import pixels_of
-from edgestudio.core.settings import TRUTH_FORMS
 from edgestudio.project.data.dataset import open_dataset
-from edgestudio.project.model import DataSpec, Project
+from edgestudio.project.model import Project
+from edgestudio.project.options import TRUTH_FORMS, DataSpec
 from edgestudio.project.storage.project_file import write_project
 from edgestudio.project.work.drawing import Annotator, Drawing, Label
 from edgestudio.project.work.image_work import ImageWork

@@ -43,7 +43,7 @@ def test_a_12_bit_photo_under_the_white_of_16_draws_a_note(cli, sample):
     plain = scored(cli, sample, "--detector", "canny:precision=float")
     for image, scene in sample.scenes.items():
         save(sample.images / f"{image}.png", scene.photo * np.uint16(16))
-    assert "dim-photo" in scored(cli, sample, "--canny", "sigma=2")["codes"]
+    assert "dim-photo" in scored(cli, sample, "--canny", "white=65535")["codes"]
     deep = scored(cli, sample, "--detector", "canny:precision=float")
     assert deep["codes"] == [] and deep["scores"]["ods"] == approx(plain["scores"]["ods"], abs=0.005)
 
@@ -143,3 +143,12 @@ def test_median_with_lab_canny_on_bsds500(cli, data):
     sets = "--images", data / "bsds500/images/test", "--gt", data / "bsds500/groundTruth/test/1*.mat"
     (run,) = cli.json("evaluate", *sets, "--detector", "median:size=7 | canny:sigma=2,ratio=0.5,channel=lab")["runs"]
     assert run["image_count"] == 82 and run["scores"]["ods"] >= 0.63
+
+
+@pytest.mark.parametrize(
+    ("short", "text"), [(["--canny", "sigma=1"], "canny:sigma=1"), (["--sobel"], "sobel"), (["--prewitt"], "prewitt")]
+)
+def test_the_short_flags_are_spellings_of_detector(cli, sample, short, text):
+    for image, scene in sample.scenes.items():
+        save(sample.images / f"{image}.png", scene.photo * np.uint16(16))
+    assert scored(cli, sample, *short) == scored(cli, sample, "--detector", text)

@@ -12,8 +12,8 @@ from edgestudio.core.metrics import curves
 from edgestudio.core.stop import Stop
 from edgestudio.evaluation.boxes.results import BoxEvaluation, BoxRun
 from edgestudio.evaluation.boxes.review import boxes_in, confusion, in_cell
-from edgestudio.project.model import RunSpec
-from edgestudio.project.runs.run import Run
+from edgestudio.project.runs.map_files import MapFiles
+from edgestudio.project.runs.run import Run, RunSpec
 
 
 def box(place, score=0.0, of=0, width=10, image=0, crowd=False, difficult=False):
@@ -29,7 +29,7 @@ def box_set(rows):
 
 def judged(truth, found, iou=0.5):
     truth, found = box_set(truth), box_set(found).ranked()
-    run = BoxRun(Run("run", RunSpec("run")), found, neighbours_of(truth, found, Stop()))
+    run = BoxRun(Run("run", RunSpec("run", MapFiles("run"))), found, neighbours_of(truth, found, Stop()))
     return BoxEvaluation(["a", "b"], {0: "cat", 1: "dog", 2: "fox"}, truth, {}, (run,)).result(run, iou)
 
 

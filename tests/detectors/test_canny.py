@@ -8,6 +8,7 @@ from hypothesis import given, strategies
 from edgestudio.core.maps import mask_of
 from edgestudio.core.messages import InputError
 from edgestudio.detectors.canny import Canny, CannyStages, step_response
+from edgestudio.detectors.pipeline import Pipeline
 from edgestudio.detectors.soft import Prewitt, Sobel
 from tests.support.samples import scene
 
@@ -47,8 +48,8 @@ def test_hysteresis_splits_the_ridge():
 
 
 def test_a_setting_survives_its_own_text():
-    detector = Canny.parse(" Sigma = 2.5, low=63, high=90, channel=red,")
-    assert (detector.low, Canny.parse(detector.text)) == (63, detector)
+    detector = Pipeline.parse("canny:" + " Sigma = 2.5, low=63, high=90, channel=red,").detector
+    assert (detector.low, Pipeline.parse("canny:" + detector.text).detector) == (63, detector)
 
 
 @pytest.mark.parametrize(
@@ -56,4 +57,4 @@ def test_a_setting_survives_its_own_text():
 )
 def test_a_bad_setting_is_refused(text):
     with pytest.raises(InputError, match="Canny"):
-        Canny.parse(text)
+        Pipeline.parse(f"canny:{text}")

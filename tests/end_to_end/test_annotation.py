@@ -106,7 +106,7 @@ def test_a_correction_changes_the_scores_and_never_the_imported_files(launch, sa
     result = user.workspace.result
     assert not user.marks("false") and result.scores.ods > original.ods
     assert [note.code for note in result.notes] == ["revised-truth"]
-    user.push("Use the original")
+    user.push("Score the original")
     assert (user.workspace.result.scores, user.workspace.result.notes) == (original, ())
     user.tab("Annotators")
     user.push("Score revisions")

@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 from PySide6.QtCore import QPoint, Qt
 
+from edgestudio.project.arguments import with_options
 from edgestudio.project.model import Project
-from edgestudio.project.options import with_options
 from tests.support.boxes import generated, write
 from tests.support.driving import cell, wait_until
 

@@ -7,7 +7,10 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
 from edgestudio.core.protocol import preset
-from edgestudio.project.model import DataSpec, Project, RunSpec
+from edgestudio.project.model import Project
+from edgestudio.project.options import DataSpec
+from edgestudio.project.runs.map_files import MapFiles
+from edgestudio.project.runs.run import RunSpec
 from tests.support.driving import cell, project_of, wait_until
 from tests.support.samples import save
 from tests.support.streets import write_streets
@@ -47,7 +50,7 @@ def test_a_dropped_benchmark_is_reviewed_class_by_class(launch, cli, tmp_path, a
 
 def test_drawing_on_one_class_keeps_the_truth_of_the_others(launch, tmp_path):
     write_streets(tmp_path, 1, (256, 512))
-    runs = (RunSpec("run", str(tmp_path / "pred")),)
+    runs = (RunSpec("run", MapFiles(str(tmp_path / "pred"))),)
     user = launch(Project(DataSpec(str(tmp_path / "gtFine")), runs, preset("cityscapes")))
 
     def truth_counts():
@@ -69,10 +72,10 @@ def test_a_note_leads_from_filled_masks_to_their_outlines_and_overlap(launch, tm
                 tmp_path / folder / f"{image}.png",
                 cv2.circle(np.zeros((120, 160), np.uint8), (80, 60), radius, 255, -1),
             )
-    user = launch(Project(DataSpec(str(tmp_path / "gt")), (RunSpec("run", str(tmp_path / "pred")),)))
+    user = launch(Project(DataSpec(str(tmp_path / "gt")), (RunSpec("run", MapFiles(str(tmp_path / "pred"))),)))
     for _ in ("truth", "run"):
         user.push("Score the regions' outlines")
-    assert user.project.data.gt_regions and user.project.runs[0].pred_regions
+    assert user.project.data.gt_regions and user.project.runs[0].source.options.pred_regions
     user.pick(user.window.images.overlap, "Dice")
     rows = user.workspace.rows
     assert [rows.image(row) for row in range(3)] == ["b", "a", "c"] and "Dice" in rows.columns

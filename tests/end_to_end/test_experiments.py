@@ -35,7 +35,11 @@ def test_a_dropped_parent_is_a_series_that_grows_as_checkpoints_are_written(laun
     wait_until(user.dialog.go.isEnabled)
     user.click(user.dialog.go)
     user.return_to_window()
-    assert [(run.name, run.step) for run in user.project.runs] == [("epoch_1", 1), ("epoch_2", 2), ("epoch_10", 10)]
+    assert [(run.name, run.training_step) for run in user.project.runs] == [
+        ("epoch_1", 1),
+        ("epoch_2", 2),
+        ("epoch_10", 10),
+    ]
     user.press("1")
     shutil.copytree(sample.good, sample.root / "ckpt/epoch_11")
     wait_until(lambda: len(user.workspace.evaluation.ranked) == 4)

@@ -3,16 +3,21 @@
 import numpy as np
 import tifffile
 from PIL import Image
-from PySide6.QtWidgets import QLabel
+from PySide6.QtWidgets import QCheckBox, QLabel, QWidget
 
 import edgestudio
-from edgestudio.project.model import DataSpec, Project
+from edgestudio.project.model import Project
+from edgestudio.project.options import DataSpec
 from tests.support.driving import wait_until
 from tests.support.samples import ink, save
 
 
 def offered(dialog):
-    return {label.text() for label in dialog.choices.findChildren(QLabel) if label.isVisible()}
+    return {
+        label.text()
+        for label in dialog.choices.findChildren(QWidget)
+        if isinstance(label, QLabel | QCheckBox) and label.isVisible()
+    } - {""}
 
 
 def previewed(user):
@@ -47,9 +52,9 @@ def test_each_wrong_guess_is_mended_with_one_click_before_anything_is_scored(lau
     user = launch()
     user.drop(sample.photos, sample.truth, sample.ignore, sample.good)
     assert previewed(user)["Photo"] is None
-    assert offered(user.dialog) >= {"Ink counts", "Bands of the photos"}
+    assert offered(user.dialog) >= {"Least value of an edge", "Bands of the photos"}
     assert not any("--" in label.text() for label in user.dialog.findChildren(QLabel))
-    for remedy in ("Show bands 1, 2, 3", "Take only the strong ink", "White is what counts"):
+    for remedy in ("Show bands 1, 2, 3", "Take only the strong ink", "Score what is white in the mask"):
         user.push(remedy)
         pictures = previewed(user)
     assert list(pictures) == ["Photo", "Truth; purple is ignored", "good"]

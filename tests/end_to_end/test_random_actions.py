@@ -15,9 +15,12 @@ from edgestudio.evaluation.boxes.scoring import evaluate_boxes
 from edgestudio.evaluation.edges.scoring import evaluate_project
 from edgestudio.evaluation.engine.batch import Batch
 from edgestudio.gui.dialogs import choosers
-from edgestudio.project.model import DataSpec, Project, RunSpec
-from edgestudio.project.options import with_options
+from edgestudio.project.arguments import with_options
+from edgestudio.project.model import Project
+from edgestudio.project.options import DataSpec
+from edgestudio.project.runs.map_files import MapFiles
 from edgestudio.project.runs.patterns import with_pattern
+from edgestudio.project.runs.run import RunSpec
 from tests.support import boxes
 from tests.support.driving import project_of
 from tests.support.random_user import RandomUser
@@ -36,7 +39,9 @@ def of_training(sample):
 
 def of_classes(sample):
     write_streets(city := sample.root / "city", 3, (128, 256), photos=True)
-    return Project(DataSpec(str(city), classes="road,car"), (RunSpec("net", str(city / "pred")),), preset("cityscapes"))
+    return Project(
+        DataSpec(str(city), classes="road,car"), (RunSpec("net", MapFiles(str(city / "pred"))),), preset("cityscapes")
+    )
 
 
 def of_boxes(sample):

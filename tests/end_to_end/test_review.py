@@ -8,7 +8,10 @@ from pytest import approx
 
 import edgestudio
 from edgestudio.evaluation.engine.tasks import ScoreTask
-from edgestudio.project.model import DataSpec, Project, RunSpec
+from edgestudio.project.model import Project
+from edgestudio.project.options import DataSpec
+from edgestudio.project.runs.map_files import MapFiles
+from edgestudio.project.runs.run import RunSpec
 from edgestudio.project.storage.project_file import read_project
 from edgestudio.workspace.preferences import recent_projects
 from tests.support.driving import project_of, spin, wait_until
@@ -22,7 +25,7 @@ def assert_picture_agrees_with_counts(user):
 
 
 def test_browsing_bsds500_while_both_runs_are_scored(launch, data):
-    runs = tuple(RunSpec(name, str(data / "runs" / name)) for name in ("hed-nms", "pidinet"))
+    runs = tuple(RunSpec(name, MapFiles(str(data / "runs" / name))) for name in ("hed-nms", "pidinet"))
     folders = DataSpec(str(data / "bsds500/groundTruth/test"), str(data / "bsds500/images/test"))
     user = launch(Project(folders, runs), settle=False)
     board, slider = user.workspace.scoreboard, user.window.threshold_bar.slider

@@ -76,7 +76,7 @@ def test_a_dropped_model_is_picked_by_its_maps_and_prelabels(launch, sample, tmp
     user.return_to_window()
     user.press("A")
     user.push("This image")
-    assert [(run.name, run.model_input) for run in user.project.runs] == [("net", "bytes")]
+    assert [(run.name, run.source.options.model_input) for run in user.project.runs] == [("net", "bytes")]
     assert "came from the run net" in user.workspace.result.notes[-1].message
 
 
@@ -86,15 +86,15 @@ def test_a_detector_is_taught_from_what_is_done_and_taught_again(launch, sample)
     user.push("This image")
     user.push("Done, next")
     user.push("Teach")
-    first, truth = user.project.runs[0].model, sample.scenes[user.view.image].annotators[0]
+    first, truth = user.project.runs[0].source.file, sample.scenes[user.view.image].annotators[0]
     assert within(pixels_of(truth), mask_of(list(user.marks("to adopt")), truth.shape), 2).mean() > 0.8
     assert [note.files for note in user.workspace.result.notes if note.code == "tuned-here"] == [("a1",)]
     user.push("This image")
     user.push("Done, next")
     user.push("Teach")
-    assert [run.model != first for run in user.project.runs] == [True]
+    assert [run.source.file != first for run in user.project.runs] == [True]
     user.press("Ctrl+Z")
-    assert user.project.runs[0].model == first and not user.workspace.result.run.error
+    assert user.project.runs[0].source.file == first and not user.workspace.result.run.error
 
 
 def test_one_dropped_photo_is_tuned_and_the_copied_code_gives_the_preview(launch, sample):

@@ -125,7 +125,7 @@ def test_a_form_draws_its_note(cli, sample, writer, options, code):
         (npy(lambda p: p * 100.0), [], "no known range"),
         (npy(lambda p: np.stack([p, p])), [], "not one map"),
         (npy(lambda p: np.array([{"map": p}])), [], "pickled"),
-        (lambda stem, p: np.savez(stem, side1=p, fused=p), [], "--pred-key among: side1, fused"),
+        (lambda stem, p: np.savez(stem, side1=p, fused=p), [], "To take fused, use --pred-key fused."),
         (lambda stem, p: stem.with_suffix(".png").touch(), [], "empty"),
         (lambda stem, p: stem.with_suffix(".mat").write_text("<html>404</html>"), [], "damaged"),
     ],

@@ -15,7 +15,8 @@ from edgestudio.files.origins import Part
 from edgestudio.files.photos import Photo
 from edgestudio.files.truth import TruthReading, read_truth
 from edgestudio.project.data.dataset import open_dataset
-from edgestudio.project.model import DataSpec, Project
+from edgestudio.project.model import Project
+from edgestudio.project.options import DataSpec
 from tests.support.samples import ink, save
 
 FILLED = TruthReading(fills_shapes=True)

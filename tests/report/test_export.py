@@ -12,7 +12,10 @@ import pytest
 
 from edgestudio.core.metrics.error_kinds import ADVICE
 from edgestudio.project.ids import ImageKey
-from edgestudio.project.model import DataSpec, Project, RunSpec
+from edgestudio.project.model import Project
+from edgestudio.project.options import DataSpec
+from edgestudio.project.runs.map_files import MapFiles
+from edgestudio.project.runs.run import RunSpec
 from edgestudio.project.storage.project_file import write_project
 from edgestudio.project.work.image_work import ImageWork, Verdict
 from edgestudio.report.figures.fonts import fallback_fonts
@@ -32,7 +35,7 @@ OFFLINE = (
 
 @pytest.fixture
 def export(cli, sample):
-    runs = RunSpec(NAME, str(sample.good)), RunSpec("_poor", str(sample.poor))
+    runs = RunSpec(NAME, MapFiles(str(sample.good))), RunSpec("_poor", MapFiles(str(sample.poor)))
     project = Project(
         DataSpec(str(sample.gt), str(sample.images)),
         runs,

@@ -10,7 +10,8 @@ from edgestudio.files import writing
 from edgestudio.project.data.dataset import open_dataset
 from edgestudio.project.ids import ImageKey
 from edgestudio.project.inputs import inputs_of
-from edgestudio.project.model import DataSpec, Project
+from edgestudio.project.model import Project
+from edgestudio.project.options import DataSpec
 from edgestudio.project.work.drawing import Annotator, Drawing
 from edgestudio.project.work.image_work import ImageWork
 from edgestudio.project.work.importing import read_colleague, with_colleague

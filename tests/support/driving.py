@@ -11,7 +11,10 @@ from PySide6.QtWidgets import QAbstractButton, QApplication, QDialog, QMainWindo
 
 from edgestudio.gui.dialogs import choosers
 from edgestudio.gui.window import Window
-from edgestudio.project.model import DataSpec, Project, RunSpec
+from edgestudio.project.model import Project
+from edgestudio.project.options import DataSpec
+from edgestudio.project.runs.map_files import MapFiles
+from edgestudio.project.runs.run import RunSpec
 from edgestudio.workspace.workspace import Workspace
 
 LEFT, PLAIN = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
@@ -19,7 +22,7 @@ LEFT, PLAIN = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
 
 def project_of(sample, *runs, truth=True):
     data = DataSpec(str(sample.gt) if truth else None, str(sample.images))
-    return Project(data, tuple(RunSpec(run, str(sample.root / run)) for run in runs))
+    return Project(data, tuple(RunSpec(run, MapFiles(str(sample.root / run))) for run in runs))
 
 
 def spin(seconds=0.0):

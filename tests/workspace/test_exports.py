@@ -9,7 +9,10 @@ import pytest
 from edgestudio.core.messages import InputError
 from edgestudio.files.formats.benchmark_text import read_curve
 from edgestudio.project.ids import ImageKey
-from edgestudio.project.model import DataSpec, Project, RunSpec
+from edgestudio.project.model import Project
+from edgestudio.project.options import DataSpec
+from edgestudio.project.runs.map_files import MapFiles
+from edgestudio.project.runs.run import RunSpec
 from edgestudio.project.storage.project_file import write_project
 from edgestudio.project.work.drawing import Drawing
 from edgestudio.project.work.image_work import ImageWork
@@ -36,7 +39,7 @@ def inputs(request, cli, sample):
         data = replace(data, gt=str(root / "truth"), images=str(sample.images))
     project = Project(
         data,
-        (RunSpec("good", str(sample.good)), RunSpec("fuse", str(root / "mixed/*_fuse.png"))),
+        (RunSpec("good", MapFiles(str(sample.good))), RunSpec("fuse", MapFiles(str(root / "mixed/*_fuse.png")))),
         curves=(read_curve(root / "curve"),),
         work={ImageKey(("a1",)): ImageWork(ignored=Drawing((120, 160), pack([1])))},
     )

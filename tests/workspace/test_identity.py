@@ -8,7 +8,10 @@ import pytest
 
 from edgestudio.core.messages import InputError
 from edgestudio.project.ids import RunKey
-from edgestudio.project.model import DataSpec, Project, RunSpec
+from edgestudio.project.model import Project
+from edgestudio.project.options import DataSpec
+from edgestudio.project.runs.map_files import MapFiles
+from edgestudio.project.runs.run import RunSpec
 from edgestudio.project.work.strokes import pack
 from edgestudio.workspace.annotate import annotators
 from edgestudio.workspace.commands import exports, imports, review, unmatched, verdicts
@@ -35,7 +38,7 @@ def test_a_run_that_changes_the_ids_moves_no_work(session, sample, suffixed, tru
     user.draw("a1_gt", 3)
     verdicts.give_verdict(user.workspace, "ambiguous")
     stored = user.project.work
-    user.edit(user.project.with_runs(RunSpec("good", str(sample.good))))
+    user.edit(user.project.with_runs(RunSpec("good", MapFiles(str(sample.good)))))
     assert (user.workspace.view.image, user.drawn_rows("a1"), said(user, "a1")) == ("a1", {3}, [("ambiguous", "")])
     exports.export_truth(user.workspace, sample.out, "png")
     user.settle()
@@ -197,10 +200,10 @@ def test_a_verdict_on_a_run_stays_with_that_run(session, sample):
     assert current() == [("truth wrong", ""), ("fine", "")]
 
     user.edit(user.project.with_run_changed(replace(user.project.runs[0], name="renamed")))
-    user.edit(user.project.without_run("good").with_runs(RunSpec("good", str(sample.poor))))
+    user.edit(user.project.without_run("good").with_runs(RunSpec("good", MapFiles(str(sample.poor)))))
     review.choose_run(workspace, workspace.runs[1].run.key)
     assert current() == [("truth wrong", "")]  # another run under the old name
-    user.edit(user.project.with_runs(RunSpec("back", str(sample.good))))
+    user.edit(user.project.with_runs(RunSpec("back", MapFiles(str(sample.good)))))
     review.choose_run(workspace, workspace.runs[2].run.key)
     assert current() == [("model wrong", "gap"), ("truth wrong", "")]
 
@@ -251,6 +254,6 @@ def test_a_drawing_on_an_observers_file_stays_that_observers(session, sample):
     user = session(Project(DataSpec(str(sample.observed))))
     user.draw("a1_bo", 3)
     user.draw("a1_ada", 5)
-    user.edit(user.project.with_runs(RunSpec("good", str(sample.good))))
+    user.edit(user.project.with_runs(RunSpec("good", MapFiles(str(sample.good)))))
     edges = user.workspace.evaluation.dataset.truth["a1"].load().edges
     assert {observer: (one[3, 0], one[5, 0]) for observer, one in edges.items()} == {"ada": (0, 1), "bo": (1, 0)}

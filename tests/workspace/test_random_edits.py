@@ -11,7 +11,10 @@ import pytest
 from edgestudio.core.maps import mask_of
 from edgestudio.evaluation.edges.scoring import evaluate_project
 from edgestudio.evaluation.engine.batch import Batch
-from edgestudio.project.model import DataSpec, Project, RunSpec
+from edgestudio.project.model import Project
+from edgestudio.project.options import DataSpec
+from edgestudio.project.runs.map_files import MapFiles
+from edgestudio.project.runs.run import RunSpec
 from edgestudio.project.storage.project_file import read_project
 from edgestudio.project.work.image_work import IMAGE_VERDICTS, VERDICTS
 from edgestudio.workspace.annotate import annotators, ignoring
@@ -54,8 +57,10 @@ class Editor:
 
     def toggle_run(self, scene):
         project, path = self.user.project, str(self.chance.choice([self.sample.good, self.sample.poor]))
-        present = next((run for run in project.runs if run.path == path), None)
-        self.user.edit(project.without_run(present.id) if present else project.with_runs(RunSpec("run", path)))
+        present = next((run for run in project.runs if run.source.text == path), None)
+        self.user.edit(
+            project.without_run(present.id) if present else project.with_runs(RunSpec("run", MapFiles(path)))
+        )
 
     def toggle_photos(self, scene):
         data = self.user.project.data
@@ -104,7 +109,7 @@ class Editor:
         if run:
             review.choose_run(self.workspace, run.run.key)
         verdicts.give_verdict(self.workspace, verdict)
-        self.expected[scene].verdicts[None if verdict in IMAGE_VERDICTS else run.run.spec.path] = verdict
+        self.expected[scene].verdicts[None if verdict in IMAGE_VERDICTS else run.run.spec.source.text] = verdict
 
     def undo(self, scene):
         if self.done:
@@ -121,7 +126,7 @@ class Editor:
     def found(self, scene):
         project, image = self.user.project, self.image(scene)
         ignore = self.workspace.evaluation.dataset.truth[image].load().ignore
-        paths = {run.id: run.path for run in (*project.runs, *project.former_runs)}
+        paths = {run.id: run.source.text for run in (*project.runs, *project.former_runs)}
         given = self.workspace.work.on(image).verdicts
         return Expected(
             self.user.drawn_rows(image),

@@ -35,7 +35,7 @@ def curve_flags(totals: np.ndarray, scores: Scores) -> list[Note]:
     if active < FEW_THRESHOLDS * min(len(totals), GREY_LEVELS):
         message = (
             f"The curve is squeezed: the map changes at only {active} of the {len(totals)} thresholds, so the best one "
-            "may lie between them. Try --normalize max, or more --thresholds."
+            "may lie between them. More thresholds may help."
         )
-        flags.append(Note("squeezed-curve", message, remedies=(Remedy("Normalize", "normalize", "max"),)))
+        flags.append(Note("squeezed-curve", message, remedies=(Remedy("Normalize the maps", "normalize", "max"),)))
     return flags

@@ -8,7 +8,7 @@ import numpy as np
 
 from edgestudio.core.boxes.coco import coco_figures
 from edgestudio.core.boxes.matching import neighbours_of
-from edgestudio.core.messages import InputError
+from edgestudio.core.messages import ADD_PHOTOS, InputError
 from edgestudio.evaluation.boxes.results import BoxEvaluation, BoxRun
 from edgestudio.evaluation.edges.results import Evaluation
 from edgestudio.evaluation.engine.batch import Batch
@@ -16,8 +16,8 @@ from edgestudio.files.boxes.forms import read_boxes
 from edgestudio.files.boxes.listed import BoxKey
 from edgestudio.project.boxes.pairing import BoxPairer
 from edgestudio.project.boxes.truth import UNKNOWN_SIZE, box_dataset, read_box_truth
-from edgestudio.project.model import Project, RunSpec
-from edgestudio.project.runs.run import Run
+from edgestudio.project.model import Project
+from edgestudio.project.runs.run import Run, RunSpec
 
 
 def evaluate_boxes(project: Project, batch: Batch, strict: bool = True) -> Evaluation:
@@ -28,9 +28,9 @@ def evaluate_boxes(project: Project, batch: Batch, strict: bool = True) -> Evalu
     for spec in project.runs:
         batch.stop.check()
         with _failing(spec, runs, strict):
-            if not spec.path:
+            if not spec.source.listed_path:
                 raise InputError(f"{spec.name} finds edges, and this project holds boxes. Remove the run.")
-            listed[spec] = read_boxes(spec.path, is_truth=False)
+            listed[spec] = read_boxes(spec.source.listed_path, is_truth=False)
     pairer = BoxPairer(project, truth, listed.values())
     if not pairer.truth.counted.any():
         raise InputError("The ground truth holds no box that counts, so there is no mAP.")
@@ -48,7 +48,7 @@ def evaluate_boxes(project: Project, batch: Batch, strict: bool = True) -> Evalu
     whole = replace(truth, images=truth.images | {image: image for image in pairer.images[len(truth.images) :]})
     if project.boxes and project.boxes.coco:
         if truth.listed.is_relative and len(pairer.sizes) < len(pairer.images):
-            raise InputError("COCO's figures go by the size of a box in pixels. Give the photos with --images.")
+            raise InputError("COCO's figures go by the size of a box in pixels.", ADD_PHOTOS)
         boxes = _with_coco(boxes, list(whole.images), batch)
     return Evaluation(project, box_dataset(project, whole), boxes=boxes)
 

@@ -97,7 +97,7 @@ def against_each(dataset: Dataset, result: RunResult, batch: Batch) -> RunResult
         return result
     threshold = result.scores.ods_on_grid_threshold
     tasks = {
-        image: AgainstEachTask(result.run.sources[image], dataset.truth[image], result.protocol, threshold)
+        image: AgainstEachTask(result.run.maps[image], dataset.truth[image], result.protocol, threshold)
         for image in result.images
     }
     by_image = batch.all(f"Comparing {result.name} with each annotator", tasks)
@@ -117,4 +117,4 @@ def _summed(rows: list[np.ndarray] | np.ndarray, beta: float) -> Point:
 
 
 def diagnose_task(dataset: Dataset, result: RunResult, image: str) -> DiagnoseTask:
-    return DiagnoseTask(result.run.sources[image], dataset.truth[image], result.protocol, result.best_index)
+    return DiagnoseTask(result.run.maps[image], dataset.truth[image], result.protocol, result.best_index)

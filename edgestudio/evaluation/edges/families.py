@@ -36,7 +36,7 @@ class Series:
 
     @property
     def steps(self) -> list[float]:
-        return [one.run.spec.step or 0.0 for one in self.members]
+        return [one.run.spec.training_step or 0.0 for one in self.members]
 
     def values(self, measure: str) -> list[float]:
         return [getattr(one.scores, measure, math.nan) for one in self.members]
@@ -52,7 +52,9 @@ def groups_of(results: Sequence[RunResult]) -> list[Group]:
     for result in results:
         spec = result.run.spec
         if spec.seed is not None and result.scores:
-            members[_name(result, "" if spec.step is None else f"step {spec.step:.12g}")].append(result)
+            members[_name(result, "" if spec.training_step is None else f"step {spec.training_step:.12g}")].append(
+                result
+            )
     return [Group(name, tuple(own)) for name, own in members.items()]
 
 
@@ -60,9 +62,12 @@ def series_of(results: Sequence[RunResult]) -> list[Series]:
     members = defaultdict(list)
     for result in results:
         spec = result.run.spec
-        if spec.step is not None:
+        if spec.training_step is not None:
             members[_name(result, "" if spec.seed is None else f"seed {spec.seed}")].append(result)
-    return [Series(name, tuple(sorted(own, key=lambda one: one.run.spec.step or 0))) for name, own in members.items()]
+    return [
+        Series(name, tuple(sorted(own, key=lambda one: one.run.spec.training_step or 0)))
+        for name, own in members.items()
+    ]
 
 
 def _name(result: RunResult, detail: str) -> str:

@@ -82,7 +82,7 @@ def with_overlap(evaluation: Evaluation, batch: Batch) -> Evaluation:
 
 def _task(evaluation: Evaluation, result: RunResult, image: str, at: float | None) -> OverlapTask:
     threshold = 0.5 if result.run.binary else at or float(result.protocol.grid[result.best_index])
-    source, truth = result.run.sources[image], evaluation.dataset.truth[image]
+    source, truth = result.run.maps[image], evaluation.dataset.truth[image]
     return OverlapTask(source, truth, _for_bf(result.protocol), threshold, not result.run.binary)
 
 

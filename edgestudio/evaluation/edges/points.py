@@ -1,5 +1,6 @@
 """Scores at one threshold: that which was asked for, and each detector's own."""
 
+from collections.abc import Mapping
 from dataclasses import astuple, replace
 
 import numpy as np
@@ -9,7 +10,7 @@ from edgestudio.evaluation.edges.results import Evaluation, RunResult, summed_po
 from edgestudio.evaluation.engine.batch import Batch
 from edgestudio.evaluation.engine.tasks import ImageCounts, ScoreTask
 from edgestudio.project.data.dataset import Dataset
-from edgestudio.project.runs.maps import DetectedMap
+from edgestudio.project.runs.maps import MapSource
 
 
 def with_points(evaluation: Evaluation, batch: Batch, at: float | None) -> Evaluation:
@@ -17,20 +18,10 @@ def with_points(evaluation: Evaluation, batch: Batch, at: float | None) -> Evalu
     if evaluation.classes:
         return _with_mean_points(evaluation, batch, at)
     for result in evaluation.ranked:
-        detector = result.run.spec.detector
         if at is not None:
             result = replace(result, at=_point_at(evaluation.dataset, result, at, batch))
-        level = detector.detector.level if detector else None
-        if detector and level is not None and not detector.canny:
-            result = replace(result, at_setting=_counted_at(evaluation.dataset, result, level, batch))
-        elif detector and level is not None:
-            sources = {
-                image: replace(source, detector=detector)
-                for image, source in result.run.sources.items()
-                if isinstance(source, DetectedMap)
-            }
-            binary = replace(result, run=replace(result.run, sources=dict(sources)))
-            result = replace(result, at_setting=_counted_at(evaluation.dataset, binary, 0.5, batch))
+        if setting := result.run.spec.source.own_setting(result.run.maps):
+            result = replace(result, at_setting=_counted_at(evaluation.dataset, result, *setting, batch))
         evaluation = evaluation.with_result(result)
     return replace(evaluation, at=at)
 
@@ -48,12 +39,11 @@ def _point_at(dataset: Dataset, result: RunResult, threshold: float, batch: Batc
     index = result.protocol.nearest_index(threshold)
     if result.totals is not None and abs(result.protocol.grid[index] - threshold) < 1e-12:
         return point_of(result.totals[index], result.protocol.beta)
-    return summed_point(_counted_at(dataset, result, threshold, batch).values(), result.protocol.beta)
+    return summed_point(_counted_at(dataset, result, result.run.maps, threshold, batch).values(), result.protocol.beta)
 
 
-def _counted_at(dataset: Dataset, result: RunResult, threshold: float, batch: Batch) -> dict[str, ImageCounts]:
-    tasks = {
-        image: ScoreTask(result.run.sources[image], dataset.truth[image], result.protocol, threshold)
-        for image in result.images
-    }
+def _counted_at(
+    dataset: Dataset, result: RunResult, maps: Mapping[str, MapSource], threshold: float, batch: Batch
+) -> dict[str, ImageCounts]:
+    tasks = {image: ScoreTask(maps[image], dataset.truth[image], result.protocol, threshold) for image in result.images}
     return batch.all(f"Scoring {result.name} at one point", tasks)

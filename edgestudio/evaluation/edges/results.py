@@ -21,7 +21,8 @@ from edgestudio.evaluation.engine.tasks import ImageCounts, ImageDiagnosis
 from edgestudio.files.label_images import EdgeClass
 from edgestudio.project.data.dataset import Dataset
 from edgestudio.project.ids import RunKey
-from edgestudio.project.model import BoxSpec, Project
+from edgestudio.project.model import Project
+from edgestudio.project.options import BoxSpec
 from edgestudio.project.runs.run import Run
 from edgestudio.project.work.attachment import PlacedWork
 

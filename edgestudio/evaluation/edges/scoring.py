@@ -4,7 +4,7 @@ import time
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
-from edgestudio.core.messages import InputError
+from edgestudio.core.messages import ADD_TRUTH, InputError, Remedy
 from edgestudio.core.protocol import Protocol
 from edgestudio.core.sampling import spread
 from edgestudio.evaluation.edges.aggregation import aggregate
@@ -21,8 +21,7 @@ from edgestudio.project.data.classes import classes_text
 from edgestudio.project.data.dataset import Dataset, open_dataset
 from edgestudio.project.model import Project
 from edgestudio.project.runs.classes import class_run
-from edgestudio.project.runs.pairing import pair_runs
-from edgestudio.project.runs.run import Run
+from edgestudio.project.runs.run import Run, pair_runs
 
 UPDATE_SECONDS = 0.25
 Outcomes = dict[str, dict[str, ImageCounts | InputError]]  # by run, then image
@@ -41,7 +40,7 @@ def evaluate_strictly(
     if at is not None and not 0 < at <= 1:
         raise InputError(f"A threshold of {at:g} is out of range. Give a number above 0, up to 1, such as 0.5.")
     if not dataset.scored:
-        raise InputError("No image has ground truth, so there is nothing to score. Give it with --gt.")
+        raise InputError("No image has ground truth, so there is nothing to score.", ADD_TRUTH)
     _raise_run_error(runs)
     runs = [survey(run, dataset, project.protocol, batch) for run in runs]
     _raise_run_error(runs)
@@ -59,7 +58,9 @@ def evaluate_strictly(
     evaluation = scoring.evaluation()
     if any(result.scores is None for result in evaluation.results):
         if dataset.classes and project.protocol.benchmark == "sbd":
-            raise InputError(f"No image has truth of {classes_text(dataset.classes)}. Choose others with --classes.")
+            raise InputError(
+                f"No image has truth of {classes_text(dataset.classes)}.", Remedy("Choose others", "classes")
+            )
         raise InputError("No image has both a scored annotator and a map in every run. Score the runs apart.")
     evaluation = with_points(evaluation, batch, at)
     return with_overlap(evaluation, batch) if project.overlap else evaluation
@@ -129,7 +130,7 @@ def _usable_images(dataset: Dataset, run: Run, outcomes: dict[str, ImageCounts |
     """Those that have been scored, or still can be."""
     if run.error:
         return set()
-    return {image for image in dataset.scored if image in run.sources and _is_usable(outcomes.get(image))}
+    return {image for image in dataset.scored if image in run.maps and _is_usable(outcomes.get(image))}
 
 
 def unscored(project: Project, dataset: Dataset, runs: Sequence[Run]) -> Evaluation:
@@ -151,11 +152,11 @@ class _Scoring:
         protocols = {run.name: replace(self._project.protocol, nms=run.nms) for run in self._runs}
         still_decoded = spread(scored, ALIGNED)  # by the survey
         return {
-            (image, place, run.name): ScoreTask(run.sources[image], dataset.truth[image], protocols[run.name])
+            (image, place, run.name): ScoreTask(run.maps[image], dataset.truth[image], protocols[run.name])
             for image in dict.fromkeys([*([first] if first in scored else []), *still_decoded, *scored])
             for place, (dataset, runs) in enumerate(self._parts)
             for run in runs
-            if image in run.sources and not run.error
+            if image in run.maps and not run.error
         }
 
     def record(self, key: TaskKey, outcome: ImageCounts | InputError) -> None:

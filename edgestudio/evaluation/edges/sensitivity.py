@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from edgestudio.core.metrics.scores import Scores, mean_scores
-from edgestudio.core.protocol import Protocol
-from edgestudio.core.settings import CHOICES
+from edgestudio.core.options import options_of
+from edgestudio.core.protocol import NMS_CHOICES, Protocol
 from edgestudio.evaluation.edges.aggregation import aggregate
 from edgestudio.evaluation.edges.results import Evaluation, RunResult, radius_range
 from edgestudio.evaluation.engine.batch import Batch
@@ -26,11 +26,10 @@ class Variation:
 def changes(result: RunResult) -> list[tuple[str, Protocol]]:
     """The quick ones first: thinning a thick map that had no NMS takes longest."""
     base = result.protocol
-    detector = result.run.spec.detector
-    recipes = () if detector and detector.is_thin else CHOICES["nms"][:0:-1]
+    declared, recipes = options_of(Protocol), () if result.run.spec.source.is_thin else NMS_CHOICES[:0:-1]
     options: list[tuple[str, dict[str, Any]]] = [
-        *((f"matcher {matcher}", {"matcher": matcher}) for matcher in CHOICES["matcher"]),
-        *((f"annotators {rule}", {"annotators": rule}) for rule in CHOICES["annotators"]),
+        *((f"matcher {matcher}", {"matcher": matcher}) for matcher in declared["matcher"].choices),
+        *((f"annotators {rule}", {"annotators": rule}) for rule in declared["annotators"].choices),
         ("tolerance 0.0075", {"tolerance": 0.0075, "tolerance_base": "diagonal"}),
         ("tolerance 0.011", {"tolerance": 0.011, "tolerance_base": "diagonal"}),
         ("tolerance 0.0075 of the longer side", {"tolerance": 0.0075, "tolerance_base": "longer-side"}),
@@ -48,7 +47,7 @@ def variations(dataset: Dataset, result: RunResult, batch: Batch) -> Iterator[Va
     yield Variation("as scored", result.protocol, result.scores)
     options = changes(result)
     for number, (label, protocol) in enumerate(options, 1):
-        tasks = {image: ScoreTask(result.run.sources[image], dataset.truth[image], protocol) for image in result.images}
+        tasks = {image: ScoreTask(result.run.maps[image], dataset.truth[image], protocol) for image in result.images}
         by_image = batch.all(f"{number}/{len(options)}: {label}", tasks)
         if label.startswith("tolerance") and protocol.tolerance_base != "pixels":
             label += f" ({protocol.pixels_text(radius_range(list(by_image.values())))})"

@@ -20,7 +20,8 @@ from edgestudio.files.predictions import Prediction
 from edgestudio.files.reading import MapFacts, decide, facts_of
 from edgestudio.files.truth import Annotation
 from edgestudio.project.data.truth import truth_findings
-from edgestudio.project.model import DataSpec, Project
+from edgestudio.project.model import Project
+from edgestudio.project.options import DataSpec
 
 _INVERTED = Note(
     "inverted", "The maps seem to show dark edges on white. An Evaluator never inverts: give it 1 − map if they do."

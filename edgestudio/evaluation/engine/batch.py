@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from typing import Any, ClassVar, TypeVar
 
 from edgestudio.core.cores import OWN_CORES
-from edgestudio.core.messages import InputError, count_text
+from edgestudio.core.messages import InputError, Note, count_text
 from edgestudio.core.stop import Stop
 from edgestudio.evaluation.engine.cache import Cache, key_of
 from edgestudio.evaluation.engine.memory import available_memory, refusing_what_does_not_fit
@@ -69,7 +69,7 @@ class Batch:
     memory: RecentResults | None = None
     stop: Stop = field(default_factory=Stop)
     progress: Progress = lambda activity, done, total: None
-    warn: Callable[[str], None] = lambda text: None  # of work that will take long
+    warn: Callable[[Note], None] = lambda note: None  # of work that will take long
     largest_image: int = 0  # in pixels
     start_thread: Callable[[], None] | None = None  # runs first in each of its own threads
     spares_a_core: Callable[[], bool] = lambda: False  # asked before each task

@@ -15,6 +15,7 @@ from edgestudio.files.reading import MapFacts, decide
 from edgestudio.files.void import VOID
 from edgestudio.project.data.classes import classes_text
 from edgestudio.project.data.dataset import Dataset
+from edgestudio.project.options import MapOptions
 from edgestudio.project.runs.classes import joined, with_selections
 from edgestudio.project.runs.maps import StoredMap
 from edgestudio.project.runs.run import Run
@@ -22,13 +23,13 @@ from edgestudio.project.runs.run import Run
 _TRAIN_IDS = {*range(19), 255}
 
 
-def survey_classes(run: Run, protocol: Protocol, batch: Batch) -> Run:
+def survey_classes(run: Run, options: MapOptions, protocol: Protocol, batch: Batch) -> Run:
     """Image by image, so that an array of all classes is read once."""
     sources = {
         (image, number): source
-        for image in run.sources
+        for image in run.maps
         for number, own in run.by_class.items()
-        if isinstance(source := own.sources[image], StoredMap)
+        if isinstance(source := own.maps[image], StoredMap)
     }
     tasks = {key: SurveyTask(one.origin, one.selection) for key, one in sources.items()}
     outcomes = batch.outcomes(f"Checking {run.name}", tasks)
@@ -37,13 +38,13 @@ def survey_classes(run: Run, protocol: Protocol, batch: Batch) -> Run:
         return run
     batch.largest_image = max(batch.largest_image, *(one.shape[0] * one.shape[1] for one in facts.values()))
     try:
-        reading, notes = decide(facts, run.spec.polarity)
+        reading, notes = decide(facts, options.polarity)
     except InputError as error:
         return replace(run, error=error)
     # A class that is all but absent from an image stays within [0, 1] on any scale.
     notes = [note for note in (*notes, *empty_notes(facts, reading, protocol)) if note.code != "mixed-range"]
     by_class = {
-        number: replace(own, sources={image: replace(sources[image, number], reading=reading) for image in run.sources})
+        number: replace(own, maps={image: replace(sources[image, number], reading=reading) for image in run.maps})
         for number, own in run.by_class.items()
     }
     nms = (run.spec.nms or protocol.nms).replace("auto", "none")
@@ -52,11 +53,11 @@ def survey_classes(run: Run, protocol: Protocol, batch: Batch) -> Run:
     )
 
 
-def survey_regions(run: Run, dataset: Dataset, protocol: Protocol, batch: Batch) -> Run:
+def survey_regions(run: Run, options: MapOptions, dataset: Dataset, protocol: Protocol, batch: Batch) -> Run:
     run = replace(run, nms="none", is_thin=True, binary=True)
-    if not dataset.classes or len({part.sources[next(iter(run.sources))].origin for part in run.parts}) > 1:
+    if not dataset.classes or len({part.maps[next(iter(run.maps))].origin for part in run.parts}) > 1:
         return run  # each class has its own mask, if there are any
-    tasks = {image: LabelsTask(source.origin, run.spec.pred_key) for image, source in run.sources.items()}
+    tasks = {image: LabelsTask(source.origin, options.pred_key) for image, source in run.maps.items()}
     outcomes = batch.outcomes(f"Checking {run.name}", tasks)
     found = {image: set(one) for image, one in outcomes.items() if isinstance(one, tuple)}
     labels, numbering, notes = (
@@ -78,13 +79,13 @@ def survey_regions(run: Run, dataset: Dataset, protocol: Protocol, batch: Batch)
     elif len(dataset.known_classes) == 1 and len(labels - {0}) == 1:  # masks, saved as 1 or as 255
         numbering = dict.fromkeys(numbering, max(labels))
     elif unknown := sorted(labels - known):
-        files = tuple(str(run.sources[image].origin) for image, own in sorted(found.items()) if own - known)
+        files = tuple(str(run.maps[image].origin) for image, own in sorted(found.items()) if own - known)
         seen = f"{files[0]} holds labels that are no class of the truth: {examples(list(map(label_text, unknown)), 8)}."
         if benchmark or labels.isdisjoint(known - {0, VOID}):
             return replace(run, error=InputError(f"{seen} The classes are {classes_text(dataset.known_classes, 8)}."))
         notes.append(Note("unknown-labels", f"{seen} They were not scored.", files))
     numbered = with_selections(
-        run, {number: Selection(run.spec.pred_key, label=own) for number, own in numbering.items()}
+        run, {number: Selection(options.pred_key, label=own) for number, own in numbering.items()}
     )
     return replace(numbered, notes=(*run.notes, *notes))
 

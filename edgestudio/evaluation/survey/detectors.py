@@ -8,7 +8,6 @@ from edgestudio.core.messages import InputError, Note, Remedy, count_text
 from edgestudio.core.metrics.scores import precision_recall_f
 from edgestudio.core.protocol import Protocol
 from edgestudio.core.sampling import spread
-from edgestudio.core.settings import MODEL_INPUTS
 from edgestudio.detectors.onnx_model import OnnxModel
 from edgestudio.detectors.taught import TaughtModel
 from edgestudio.evaluation.engine.batch import Batch
@@ -16,6 +15,7 @@ from edgestudio.evaluation.engine.tasks import ScoreTask
 from edgestudio.evaluation.survey.tasks import SizeTask
 from edgestudio.files.fingerprints import signature
 from edgestudio.project.data.dataset import Dataset
+from edgestudio.project.options import MODEL_INPUTS
 from edgestudio.project.runs.maps import DetectedMap
 from edgestudio.project.runs.run import Run
 
@@ -28,8 +28,8 @@ def nms_for(is_thin: bool, wanted: str) -> str:
 
 
 def survey_detector(run: Run, dataset: Dataset, protocol: Protocol, batch: Batch) -> Run:
-    sources = {image: source for image, source in run.sources.items() if isinstance(source, DetectedMap)}
-    is_thin, wanted = bool(run.spec.detector and run.spec.detector.is_thin), run.spec.nms or protocol.nms
+    sources = {image: source for image, source in run.maps.items() if isinstance(source, DetectedMap)}
+    is_thin, wanted = run.spec.source.is_thin, run.spec.nms or protocol.nms
     run = replace(run, nms=nms_for(is_thin, wanted), is_thin=is_thin and nms_for(is_thin, wanted) == "none")
     heaviest = sorted(sources, key=lambda image: signature(sources[image].origin) or (0,), reverse=True)[:TRIED]
     sizes = batch.outcomes(f"Checking {run.name}", {image: SizeTask(sources[image].photo) for image in heaviest})
@@ -58,8 +58,7 @@ def _with_best_input(
     images = spread([image for image in dataset.scored if image in sources], TRIED)
     if not images:
         raise InputError(
-            f"There is no truth to tell how {model.file.name} wants its input, and a wrong scale ruins the map. "
-            f"Choose it with --model-input: {', '.join(MODEL_INPUTS)}.",
+            f"There is no truth to tell how {model.file.name} wants its input, and a wrong scale ruins the map.",
             *INPUT_REMEDIES,
         )
     tasks = {
@@ -78,7 +77,7 @@ def _with_best_input(
     figures = ", ".join(f"{name} {f:.2f}" for name, f in scores.items())
     message = (
         f"The model's input was scaled as {best} ({MODEL_INPUTS[best]}), which scored best on "
-        f"{count_text(len(images), 'image')}: {figures}. If it was trained on another, choose that with --model-input."
+        f"{count_text(len(images), 'image')}: {figures}. If it was trained on another, choose that."
     )
     chosen = {image: replace(source, detector=replace(model, input=best)) for image, source in sources.items()}
-    return replace(run, sources=dict(chosen), notes=(*run.notes, Note("model-input", message, remedies=INPUT_REMEDIES)))
+    return replace(run, maps=dict(chosen), notes=(*run.notes, Note("model-input", message, remedies=INPUT_REMEDIES)))

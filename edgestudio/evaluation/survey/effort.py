@@ -1,5 +1,6 @@
 """Says before the scoring starts that an image may take minutes, and what would be quick."""
 
+from edgestudio.core.messages import Note, Remedy
 from edgestudio.core.protocol import Protocol
 from edgestudio.core.sampling import spread
 from edgestudio.evaluation.engine.batch import Batch
@@ -21,10 +22,11 @@ def warn_if_slow(dataset: Dataset, protocol: Protocol, batch: Batch) -> None:
     found = {image: one for image, one in outcomes.items() if isinstance(one, tuple)}
     for image, (weighed, counted) in found.items():
         if weighed * _SECONDS_WEIGHED + counted * _SECONDS_COUNTED > LONG_SECONDS:
-            quick = "The distance matcher, or a smaller tolerance" + (", or the annotators' union" if weighed else "")
-            options = "--matcher distance, --tolerance" + (" or --annotators union" if weighed else "")
-            batch.warn(
-                f"An image such as {image} may take minutes, since its truth is thick or the tolerance wide. "
-                f"{quick}, would be quick, but gives other scores. See {options}."
+            message = (
+                f"An image such as {image} may take minutes, since its ground truth is thick or the tolerance wide. "
+                "Other settings would be quick, but give other scores."
             )
+            quicker = [Remedy("Match by distance", "matcher", "distance"), Remedy("Lower the tolerance", "tolerance")]
+            quicker += [Remedy("Take the annotators' union", "annotators", "union")] if weighed else []
+            batch.warn(Note("slow", message, remedies=tuple(quicker)))
             return

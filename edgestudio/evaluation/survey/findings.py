@@ -12,12 +12,12 @@ from edgestudio.files.void import VOID
 from edgestudio.project.data.dataset import rotation_note
 from edgestudio.project.model import MASK_AS_KEEP, OWN_WHITE, Project
 
-_NOTHING_VOID = Remedy("Nothing is void", "gt_void", "none")
+_NOTHING_VOID = Remedy("Score every pixel", "gt_void", "none")
 _OF_MAPS = {  # in a message, {} is how many
     "resized": Note(
-        "resized", "{} had another size than the truth, and were resized bilinearly before NMS, as --resize asks."
+        "resized", "{} had another size than the truth, and were resized bilinearly before NMS, as you asked."
     ),
-    "transposed": Note("transposed", "{} had width and height swapped, and were transposed, as --transpose asks."),
+    "transposed": Note("transposed", "{} had width and height swapped, and were transposed, as you asked."),
     "dim-photo": Note(
         "dim-photo",
         "For {}, the photo fills only a small part of the range up to the detector's white, as one of 12 bits does, so "
@@ -26,7 +26,7 @@ _OF_MAPS = {  # in a message, {} is how many
     ),
     "no-data": Note(
         "no-data",
-        "In {}, some pixels are marked as having no data, and were ignored. --score-no-data scores them as they are.",
+        "In {}, some pixels are marked as having no data, and were ignored.",
         remedies=(Remedy("Score them", "score_no_data", True),),
     ),
 }
@@ -34,24 +34,22 @@ _OF_TRUTH = {
     "soft-truth": Note(
         "soft-truth",
         "The truth of {} has many grey levels, as when annotators are averaged or a mask is resized. Any ink counted "
-        "as an edge. Published scores need the separate annotators. --gt-level N takes values from N up, and "
-        "--gt-label N one value.",
+        "as an edge. Published scores need the separate annotators.",
+        remedies=(Remedy("Take values from a level up", "gt_level"), Remedy("Take one value", "gt_label")),
     ),
     "faint-residue": Note(
         "soft-truth",
-        "The truth of {} has faint ink around the strong, as JPEG leaves it, and all of it counted as an edge. "
-        "--gt-level 128 takes only the strong.",
+        "The truth of {} has faint ink around the strong, as JPEG leaves it, and all of it counted as an edge.",
         remedies=(Remedy("Take only the strong ink", "gt_level", 128),),
     ),
     "maybe-void": Note(
         "void-truth",
-        "The truth of {} holds 0, 1 and 255, and 255 counted as an edge. If it marks void pixels, use --gt-void 255, "
-        "or gt_void=255 in Python.",
+        "The truth of {} holds 0, 1 and 255, and 255 counted as an edge. It may mark void pixels.",
         remedies=(Remedy("Ignore 255", "gt_void", VOID),),
     ),
     "no-data-truth": Note(
         "no-data",
-        "The truth of {} marks pixels as having no data, and they were ignored. --gt-void none scores them.",
+        "The truth of {} marks pixels as having no data, and they were ignored.",
         remedies=(_NOTHING_VOID,),
     ),
     "lossy": Note("lossy", "The truth of {} is JPEG, and was cut at half its range. Save it as PNG."),
@@ -60,20 +58,19 @@ _OF_TRUTH = {
     ),
     "outline-truth": Note(
         "outline-truth",
-        "In {}, Boundaries only outlines a thin region, and the outline was scored. For the region itself, such as a "
-        "crack, use --gt-label 2.",
+        "In {}, Boundaries only outlines a thin region, and the outline was scored. The region itself, such as a "
+        "crack, is label 2.",
         remedies=(Remedy("Score label 2", "gt_label", 2),),
     ),
     "outlined-polygons": Note(
         "outlined-polygons",
-        "The truth of {} has closed shapes, and only their outlines were scored. If they are drawn around cracks or "
-        "vessels, use --gt-shapes fill.",
+        "The truth of {} has closed shapes, and only their outlines were scored. Shapes around cracks or vessels need "
+        "filling.",
         remedies=(Remedy("Fill the shapes", "gt_shapes", "fill"),),
     ),
     "regions-truth": Note(
         "regions-truth",
-        "The truth of {} looks like filled regions, and every pixel in them counted as an edge. For their outlines, "
-        "use --gt-regions.",
+        "The truth of {} looks like filled regions, and every pixel in them counted as an edge.",
         remedies=(AS_REGIONS,),
     ),
     "unlabelled-strokes": Note(
@@ -81,8 +78,8 @@ _OF_TRUTH = {
     ),
     "mask-hides-truth": Note(
         "mask-hides-truth",
-        "The mask hides most of the truth of {}, since its white is ignored. For a field of view, in which white is "
-        "scored, use --keep in place of --mask.",
+        "The mask hides most of the truth of {}, since its white is ignored. In a field of view, white is what is "
+        "scored.",
         remedies=(MASK_AS_KEEP,),
     ),
 }
@@ -135,27 +132,22 @@ def _filled(note: Note, how_many: str, files: tuple[str, ...]) -> Note:
 
 def _void_truth(project: Project, images: str, files: tuple[str, ...]) -> Note:
     if project.data.gt_void is not None:
-        return Note(
-            "void-truth", f"In {images}, pixels of {project.data.gt_void} were ignored, as --gt-void asks.", files
-        )
-    message = (
-        f"The truth's other values are small numbers, so 255 was taken as void, and ignored in {images}. "
-        "--gt-void none counts it as an edge."
-    )
+        return Note("void-truth", f"In {images}, pixels of {project.data.gt_void} were ignored, as you asked.", files)
+    message = f"The truth's other values are small numbers, so 255 was taken as void, and ignored in {images}."
     return Note("void-truth", message, files, (_NOTHING_VOID,))
 
 
 def _thick_truth(project: Project, images: str, files: tuple[str, ...]) -> Note:
     seen = f"The truth of {images} is thick strokes or masks"
     if project.data.thin_gt and not project.protocol.thin:
-        message = f"{seen}. It was thinned and the predictions were not, which reads far too low. Drop --thin-gt."
-        return Note("thick-truth", message, files, (Remedy("Do not thin the truth", "thin_gt", False),))
+        message = f"{seen}. It was thinned and the predictions were not, which reads far too low."
+        return Note("thick-truth", message, files, (Remedy("Keep the truth thick", "thin_gt", False),))
     if project.data.thin_gt:
-        return Note("thick-truth", f"{seen}, and was thinned, as --thin-gt asks.", files)
+        return Note("thick-truth", f"{seen}, and was thinned, as you asked.", files)
     if project.protocol.matcher == "distance" and not project.protocol.thin:
         return Note("thick-truth", f"{seen}, and was scored as it is, which suits this protocol.", files)
-    message = f"{seen}, and was scored as it is, which lowers recall. Use --protocol crack or else --thin-gt, not both."
-    remedies = Remedy("Use the crack protocol", "protocol", "crack"), Remedy("Thin the truth", "thin_gt", True)
+    message = f"{seen}, and was scored as it is, which lowers recall. Choose one remedy, not both."
+    remedies = Remedy("Score it as cracks are", "protocol", "crack"), Remedy("Thin the truth", "thin_gt", True)
     return Note("thick-truth", message, files, remedies)
 
 
@@ -165,6 +157,6 @@ def empty_notes(facts: Mapping[Origin, MapFacts], reading: Reading, protocol: Pr
         return []
     message = (
         f"No pixel reaches the lowest threshold, {protocol.grid[0]:.3g}: the highest value is {highest:.3g}. "
-        "The run was scored as it is. If it was saved on a smaller scale, use --normalize max."
+        "The run was scored as it is. It may have been saved on a smaller scale."
     )
-    return [Note("empty", message, tuple(map(str, facts)), (Remedy("Normalize", "normalize", "max"),))]
+    return [Note("empty", message, tuple(map(str, facts)), (Remedy("Normalize the maps", "normalize", "max"),))]

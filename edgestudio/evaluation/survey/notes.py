@@ -13,7 +13,9 @@ from edgestudio.project.runs.run import Run
 from edgestudio.project.work.strokes import unpack
 
 EMPTY_TRUTH = Note(
-    "empty-truth", "The truth has no edge pixel in any image, so every score is 0. Check it, --gt-label and --mask."
+    "empty-truth",
+    "The truth has no edge pixel in any image, so every score is 0. Check it and its masks.",
+    remedies=(Remedy("Score another label", "gt_label"),),
 )
 SORT_OUT_WORK = Remedy("Sort it out…", "work", True)  # no setting answers it: the window opens a dialog
 
@@ -78,11 +80,7 @@ def _findings(results: Mapping[str, ImageCounts]) -> Findings:
 
 
 def _run_notes(project: Project, run: Run, results: Mapping[str, ImageCounts]) -> list[Note]:
-    notes = [*run.notes, *map_finding_notes(_findings(results), lambda image: [str(run.sources[image].origin)])]
-    if run.spec.tuned_on and run.spec.tuned_on == (project.data.gt or project.data.images):
-        message = "This setting was tuned on these very images, so its scores flatter it. Score it on another set."
-        notes.append(Note("tuned-here", message))
-    return notes
+    return [*run.notes, *map_finding_notes(_findings(results), lambda image: [str(run.maps[image].origin)])]
 
 
 def _revision_notes(project: Project, dataset: Dataset) -> list[Note]:
@@ -100,10 +98,10 @@ def _revision_notes(project: Project, dataset: Dataset) -> list[Note]:
     if revised:
         message = (
             f"These scores are on revised truth: {count_text(len(revised), 'image')} changed in this project "
-            f"({examples(revised)}). They cannot stand beside published ones; --original-truth goes back."
+            f"({examples(revised)}). They cannot stand beside published ones."
         )
         notes.append(
-            Note("revised-truth", message, tuple(revised), (Remedy("Use the original", "use_revisions", False),))
+            Note("revised-truth", message, tuple(revised), (Remedy("Score the original", "original_truth", True),))
         )
     if unfinished:
         message = f"{count_text(len(unfinished), 'image')} scored on a drawing that is not marked as done yet."

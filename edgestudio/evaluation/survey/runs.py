@@ -15,6 +15,7 @@ from edgestudio.evaluation.survey.tasks import Probe, ProbeTask, SurveyTask
 from edgestudio.files.predictions import PRED_AS_REGIONS
 from edgestudio.files.reading import Reading, decide
 from edgestudio.project.data.dataset import Dataset
+from edgestudio.project.options import MapOptions
 from edgestudio.project.runs.maps import StoredMap
 from edgestudio.project.runs.run import Run
 
@@ -24,14 +25,14 @@ PROBED, ALIGNED = 15, 3  # how many images, evenly spread, are measured for thic
 
 def survey(run: Run, dataset: Dataset, protocol: Protocol, batch: Batch) -> Run:
     """A file that cannot be read has no say here. It is reported when it is scored."""
-    if run.spec.detector or run.spec.model:
+    if not isinstance(options := run.spec.source.options, MapOptions):
         return survey_detector(run, dataset, protocol, batch)
-    if run.spec.pred_regions:
-        return survey_regions(run, dataset, protocol, batch)
+    if options.pred_regions:
+        return survey_regions(run, options, dataset, protocol, batch)
     if run.by_class:
-        return survey_classes(run, protocol, batch)
+        return survey_classes(run, options, protocol, batch)
     nms = run.spec.nms or protocol.nms
-    stored = {image: source for image, source in run.sources.items() if isinstance(source, StoredMap)}
+    stored = {image: source for image, source in run.maps.items() if isinstance(source, StoredMap)}
     images = [image for image in dataset.scored if image in stored] or list(stored)
     tasks = {image: SurveyTask(stored[image].origin, stored[image].selection) for image in images}
     results = batch.outcomes(f"Checking {run.name}", tasks)
@@ -41,7 +42,7 @@ def survey(run: Run, dataset: Dataset, protocol: Protocol, batch: Batch) -> Run:
     facts = {stored[image].origin: results[image] for image in images}
     batch.largest_image = max(batch.largest_image, *(one.shape[0] * one.shape[1] for one in facts.values()))
     try:
-        reading, notes = decide(facts, run.spec.polarity)
+        reading, notes = decide(facts, options.polarity)
     except InputError as error:
         return replace(run, error=error)
     stored = {image: replace(source, reading=reading) for image, source in stored.items()}
@@ -62,26 +63,24 @@ def survey(run: Run, dataset: Dataset, protocol: Protocol, batch: Batch) -> Run:
         and any(source.reading.regions for source in aligned.values())
         and solid_share(list(probed.values())) > THICK
     ):
-        message = (
-            "The maps are filled masks, and were scored against the truth's outlines. For theirs, use --pred-regions."
-        )
+        message = "The maps are filled masks, and were scored against the truth's outlines."
         notes.append(Note("regions-map", message, remedies=(PRED_AS_REGIONS,)))
     notes += shift_notes([probed[image].offset for image in aligned if image in probed])
     notes += empty_notes(facts, reading, protocol)
-    return replace(run, sources=dict(stored), notes=(*run.notes, *notes), nms=nms, is_thin=is_thin, binary=binary)
+    return replace(run, maps=dict(stored), notes=(*run.notes, *notes), nms=nms, is_thin=is_thin, binary=binary)
 
 
 def glance(run: Run, dataset: Dataset, protocol: Protocol, batch: Batch) -> Run:
     """A survey of a few files, so that maps can be looked at while the whole survey runs. Nothing is scored by it."""
-    if run.error or run.spec.detector or run.spec.model:
+    if run.error or not isinstance(options := run.spec.source.options, MapOptions):
         return run if run.error else survey(run, dataset, protocol, batch)
-    if run.by_class or run.spec.pred_regions:
+    if run.by_class or options.pred_regions:
         return run
-    few = {image: run.sources[image] for image in spread(list(run.sources), ALIGNED)}
-    seen = survey(replace(run, sources=few), dataset, protocol, batch)
-    reading = next((one.reading for one in seen.sources.values() if isinstance(one, StoredMap)), Reading())
-    stored = {image: replace(one, reading=reading) for image, one in run.sources.items() if isinstance(one, StoredMap)}
-    return replace(run, sources=dict(stored), nms=seen.nms, notes=seen.notes)
+    few = {image: run.maps[image] for image in spread(list(run.maps), ALIGNED)}
+    seen = survey(replace(run, maps=few), dataset, protocol, batch)
+    reading = next((one.reading for one in seen.maps.values() if isinstance(one, StoredMap)), Reading())
+    stored = {image: replace(one, reading=reading) for image, one in run.maps.items() if isinstance(one, StoredMap)}
+    return replace(run, maps=dict(stored), nms=seen.nms, notes=seen.notes)
 
 
 def solid_share(probes: list[Probe]) -> float:
@@ -94,9 +93,9 @@ def _choose_nms(probes: list[Probe]) -> tuple[str, list[Note]]:
         return "hed" if share > THICK else "none", []
     message = (
         f"The maps are neither clearly thin nor clearly thick ({share:.0%} of their pixels start a solid block). They "
-        "were taken as thin, with no NMS. If they are a network's raw output, use --nms hed."
+        "were taken as thin, with no NMS. A network's raw output needs it."
     )
-    remedies = Remedy("Apply hed NMS", "nms", "hed"), Remedy("They are thin", "nms", "none")
+    remedies = Remedy("Apply hed NMS", "nms", "hed"), Remedy("Take them as thin", "nms", "none")
     return "none", [Note("nms-unsure", message, remedies=remedies)]
 
 

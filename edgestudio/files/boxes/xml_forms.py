@@ -5,7 +5,7 @@ from pathlib import Path
 from xml.etree.ElementTree import Element
 
 from edgestudio.core.maps import Shape
-from edgestudio.core.messages import InputError
+from edgestudio.core.messages import ADD_TRUTH, InputError
 from edgestudio.files.boxes.listed import ListedBoxes, Lister, image_name
 from edgestudio.files.decoding import decoding
 from edgestudio.files.discovery import listing
@@ -67,7 +67,7 @@ def _name(text: str | None) -> str:
 
 def _score(path: Path, texts: Iterable[str | None]) -> float:
     if (text := next(filter(None, texts), None)) is None:
-        raise InputError(f"{path} has a box without a score, so it is truth. Give truth with --gt.")
+        raise InputError(f"{path} has a box without a score, so it is truth.", ADD_TRUTH)
     return _number(text)
 
 

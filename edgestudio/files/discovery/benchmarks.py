@@ -80,7 +80,7 @@ def _cityscapes(source: str, partners: Partners) -> TruthLayout:
             raise InputError(
                 f"{source} holds the splits {', '.join(split.name for split in splits)}. Which is meant? "
                 f"Give its folder, such as {splits[-1]}.",
-                *(Remedy(f"Use {split.name}", "gt", str(split)) for split in splits),
+                *(Remedy(f"Open {split.name}", "gt", str(split)) for split in splits),
             )
         by_image = {image: file for image, file in by_image.items() if file.parent.parent in named}
     layout = TruthLayout()

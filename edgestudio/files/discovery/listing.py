@@ -107,7 +107,7 @@ def one_split(source: str, inner: str) -> str:
         raise InputError(
             f"{source} holds the splits {', '.join(split.name for split in splits)}. Which is meant? "
             f"Give its folder, such as {splits[0]}.",
-            *(Remedy(f"Use {split.name}", "gt", str(split)) for split in splits),
+            *(Remedy(f"Open {split.name}", "gt", str(split)) for split in splits),
         )
     return str(splits[0]) if splits else source
 

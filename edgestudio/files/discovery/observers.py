@@ -56,9 +56,9 @@ def _by_number(
         return {}
     raise InputError(
         f"In {source}, names such as {examples(list(numbered), 2)} end in a number, and there are no photos or "
-        "predictions to tell what it means. Say which with --gt-layout images or --gt-layout annotators.",
-        Remedy("They are images", "gt_layout", "images"),
-        Remedy("They are annotators", "gt_layout", "annotators"),
+        "predictions to tell what it means.",
+        Remedy("Read them as images", "gt_layout", "images"),
+        Remedy("Read them as annotators", "gt_layout", "annotators"),
     )
 
 
@@ -79,8 +79,8 @@ def _by_word(source: str, names: Collection[str], partners: Collection[str], lay
         ):
             raise InputError(
                 f"{source} holds several files for each image: {examples(observers, 5)}. Pick the truth with a pattern "
-                f"such as '*{observers[0]}.*'. If they are all annotators, use --gt-layout annotators.",
-                Remedy("They are annotators", "gt_layout", "annotators"),
+                f"such as '*{observers[0]}.*'.",
+                Remedy("Read them as annotators", "gt_layout", "annotators"),
             )
         return split
     return {}

@@ -8,12 +8,12 @@ from PySide6.QtWidgets import QColorDialog, QInputDialog, QProgressBar, QTableWi
 
 from edgestudio.core.geometry.scissors import FOLLOWS
 from edgestudio.core.messages import count_text
-from edgestudio.core.settings import MAX_LINE_WIDTH
 from edgestudio.gui.theme import swatch_icon
 from edgestudio.gui.widgets.basic import Line, button, check_box, column, holder, label, row
 from edgestudio.gui.widgets.fields import Choice, Number
 from edgestudio.gui.widgets.panel import Panel
 from edgestudio.gui.widgets.table_view import TableView
+from edgestudio.project.options import MAX_LINE_WIDTH
 from edgestudio.project.work.drawing import Label
 from edgestudio.project.work.lengths import Totals, length_text, stroke_lengths
 from edgestudio.report.tables.table import Table

@@ -8,12 +8,14 @@ from PySide6.QtWidgets import QAbstractItemView
 
 from edgestudio.core.boxes.coco import COCO_NAMES
 from edgestudio.core.boxes.kinds import BOX_ADVICE, BOX_KINDS
+from edgestudio.core.options import options_of
 from edgestudio.evaluation.boxes.results import BoxResult
 from edgestudio.evaluation.boxes.review import in_cell, of_kind
 from edgestudio.gui.panels.tiles import TileGrid
 from edgestudio.gui.widgets.basic import check_box, column, label
 from edgestudio.gui.widgets.panel import Panel
 from edgestudio.gui.widgets.table_view import TableView
+from edgestudio.project.options import BoxSpec
 from edgestudio.report.boxes.tables import box_kinds_table
 from edgestudio.report.tables.table import Table, score_text
 from edgestudio.workspace.boxes.picking import cell_text, change_settings, pick_box_kind
@@ -88,7 +90,7 @@ class BoxErrorsPanel(Panel):
 class CocoPanel(Panel):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
-        self.switch = check_box("Work out COCO's twelve figures", lambda on: change_settings(workspace, coco=on))
+        self.switch = check_box(options_of(BoxSpec)["coco"].title, lambda on: change_settings(workspace, coco=on))
         self.table = TableView(whole=True)
         self.setLayout(column(self.switch, self.table, None, margin=8))
 

@@ -19,7 +19,6 @@ from edgestudio.gui.canvas.canvas import Canvas, CanvasContent
 from edgestudio.gui.canvas.tool import Pointer, Tool
 from edgestudio.gui.theme import MARK_COLOURS
 from edgestudio.gui.widgets.panel import Panel
-from edgestudio.gui.wording import without_options
 from edgestudio.project.runs.run import Run
 from edgestudio.project.work.verdicts import holds_for
 from edgestudio.render.colours import REMOVING
@@ -176,7 +175,7 @@ class Viewer(Panel):
             opened.shape,
             ground=self.theme.canvas,
             caption="  ·  ".join(filter(None, ("" if is_one_of_several else opened.name, scene.title, score))),
-            problem=without_options(inspection.problem or ""),
+            problem=(inspection.problem or ""),
             hidden=view.hidden,
             opacity=view.opacity,
             dimmed=view.dimmed,

@@ -1,27 +1,30 @@
 """Chooses photos, truth and runs, and shows what is paired before anything is scored."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
 import numpy as np
-from PySide6.QtCore import QMimeData, QRect, Qt, QTimer
+from PySide6.QtCore import QMimeData, QRect, Qt, QTimer, Signal
 from PySide6.QtGui import QDragEnterEvent, QDropEvent, QPainter, QPaintEvent
-from PySide6.QtWidgets import QAbstractItemView, QWidget
+from PySide6.QtWidgets import QAbstractItemView, QGridLayout, QWidget
 
 from edgestudio.core.messages import InputError, Remedy
+from edgestudio.core.options import absolute, options_of
 from edgestudio.core.protocol import preset
 from edgestudio.files.boxes.forms import box_role
 from edgestudio.files.discovery.benchmarks import benchmark_in
 from edgestudio.files.discovery.guessing import guess_roles
 from edgestudio.gui.dialogs.dialog import Dialog
-from edgestudio.gui.dialogs.reading_choices import ReadingChoices
 from edgestudio.gui.dialogs.source_rows import SourceRows
 from edgestudio.gui.widgets.basic import button, check_box, column, empty, holder, label, note_card, row, scrolling
+from edgestudio.gui.widgets.option_controls import OptionControls
 from edgestudio.gui.widgets.painting import draw_fitted, write
 from edgestudio.gui.widgets.table_view import TableView
-from edgestudio.project.model import BoxSpec, Project
+from edgestudio.project.arguments import with_remedy
+from edgestudio.project.model import Project
+from edgestudio.project.options import BoxSpec, DataSpec
 from edgestudio.report.tables.table import Table
 from edgestudio.workspace.jobs.queues import Job, JobQueue
 from edgestudio.workspace.previews.pairing import Pairing, Problem, preview
@@ -96,7 +99,7 @@ class DataDialog(Dialog):
 
     def project(self) -> Project:
         project = self.sources.applied_to(self._base)
-        return replace(project, data=self.choices.applied_to(project.data))
+        return replace(project, data=self.choices.controls.applied_to(project.data))
 
     def accept(self) -> None:
         project = self.project()
@@ -155,7 +158,7 @@ class DataDialog(Dialog):
             self.table.selectRow(images.index(self._image) if self._image in images else 0)
 
     def _remedy(self, run: str | None, remedy: Remedy) -> None:
-        self._show_project(self.project().with_remedy(remedy, run))
+        self._show_project(with_remedy(self.project(), remedy, run))
 
     def _read_selected(self) -> None:
         dataset, runs, selected = self._pairing.dataset, self._pairing.runs, self.table.selectedItems()
@@ -206,3 +209,39 @@ class PictureRow(QWidget):
                     painter.drawText(area, Qt.AlignmentFlag.AlignCenter, "cannot be read")
                 else:
                     draw_fitted(painter, pixels, area)
+
+
+class ReadingChoices(QWidget):
+    """How the ground truth and the photos are read. A choice shows when the files call for it, or it is in use."""
+
+    changed = Signal()
+
+    def __init__(self) -> None:
+        super().__init__()
+        names = [name for name, option in options_of(DataSpec).items() if option.read is not absolute]
+        self.controls = OptionControls(DataSpec, lambda _: self.changed.emit(), names)
+        self._grid = QGridLayout(self)
+        self._grid.setContentsMargins(0, 0, 0, 0)
+        for across in (1, 3):
+            self._grid.setColumnStretch(across, 1)
+        self._offered: set[str] = set()
+        for widget in self.controls.widgets.values():
+            widget.setParent(self)
+            widget.hide()
+
+    def show_data(self, data: DataSpec) -> None:
+        self.controls.present(data)
+        self.offer([name for name in self.controls.widgets if getattr(data, name) != getattr(DataSpec, name)])
+
+    def offer(self, names: Collection[str]) -> None:
+        """A choice that has appeared stays, and where it is."""
+        for name, widget in self.controls.widgets.items():
+            if name in names and name not in self._offered:
+                down, across = divmod(len(self._offered), 2)
+                self._offered.add(name)
+                self._grid.addWidget(label(self.controls.title(name)), down, 2 * across)
+                self._grid.addWidget(widget, down, 2 * across + 1)
+                widget.show()
+
+    def offer_all(self) -> None:
+        self.offer(self.controls.widgets)

@@ -8,8 +8,9 @@ from PySide6.QtCore import QUrl
 from PySide6.QtGui import QDesktopServices, QGuiApplication
 from PySide6.QtWidgets import QMessageBox, QWidget
 
-from edgestudio.core.settings import MODEL_SUFFIXES
+from edgestudio.core.options import absolute
 from edgestudio.files.discovery.guessing import guess_roles, run_source
+from edgestudio.files.fingerprints import MODEL_SUFFIXES
 from edgestudio.files.writing import file_name
 from edgestudio.gui.dialogs import choosers
 from edgestudio.gui.dialogs.conflicts import Conflicts
@@ -17,9 +18,9 @@ from edgestudio.gui.dialogs.data import DataDialog
 from edgestudio.gui.dialogs.export.dialog import show_export_dialog
 from edgestudio.gui.dialogs.model_input import ModelInputDialog
 from edgestudio.gui.widgets.painting import png_of, to_qimage
-from edgestudio.project.given_paths import absolute
 from edgestudio.project.inputs import relocated
-from edgestudio.project.model import DataSpec, Project
+from edgestudio.project.model import Project
+from edgestudio.project.options import DataSpec
 from edgestudio.project.storage.project_file import EXTENSION
 from edgestudio.report.export import FORMS, parse_target
 from edgestudio.workspace.commands import exports, imports, models, tagging

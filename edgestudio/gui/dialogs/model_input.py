@@ -1,6 +1,5 @@
 """With no truth to decide it, the user picks how a model's input is scaled, by the maps that result."""
 
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -11,7 +10,7 @@ from edgestudio.gui.dialogs.dialog import Dialog
 from edgestudio.gui.panels.tiles import TileGrid
 from edgestudio.gui.widgets.basic import button, column, label, row
 from edgestudio.gui.widgets.panel import Panel
-from edgestudio.project.model import RunSpec
+from edgestudio.project.runs.run import RunSpec
 from edgestudio.workspace.commands.models import add_model
 from edgestudio.workspace.scenes.tiles import Tile, model_inputs
 from edgestudio.workspace.workspace import Workspace
@@ -33,9 +32,9 @@ class ModelInputDialog(Dialog):
         self.setLayout(column(question, maps, None, row(None, button("Cancel", self.reject)), margin=12))
         self.resize(780, 640)
         photo = photos.get(workspace.view.image or "") or next(iter(photos.values()))
-        self.grid.source.request(partial(model_inputs, photo, OnnxModel(Path(run.model or ""))), True)
+        self.grid.source.request(partial(model_inputs, photo, OnnxModel(Path(run.source.text))), True)
         self.finished.connect(self.grid.source.clear)
 
     def _pick(self, tile: Tile) -> None:
         self.accept()
-        add_model(self._workspace, replace(self._run, model_input=tile.image))
+        add_model(self._workspace, self._run.with_options({"model_input": tile.image}))

@@ -8,21 +8,22 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QLineEdit, QWidget
 
 from edgestudio.core.messages import InputError
+from edgestudio.core.options import absolute, options_of
 from edgestudio.files.discovery.guessing import run_source
 from edgestudio.gui.dialogs import choosers
 from edgestudio.gui.widgets.basic import button, column, row
 from edgestudio.gui.widgets.fields import Choice
-from edgestudio.project.given_paths import absolute, default_name
-from edgestudio.project.model import Project, RunSpec
+from edgestudio.project.given_paths import default_name
+from edgestudio.project.model import Project
+from edgestudio.project.options import DataSpec
+from edgestudio.project.runs.map_files import MapFiles
 from edgestudio.project.runs.patterns import default_names, with_only_patterns
+from edgestudio.project.runs.run import RunSpec
 
-ROLES = {
-    "images": "Photos",
-    "gt": "Ground truth",
+_TITLES = {name: declared.title for name, declared in options_of(DataSpec).items()}
+ROLES = {role: _TITLES[role] for role in ("images", "gt", "mask", "keep")} | {
     "run": "Model output",
     "runs": "Many runs",
-    "mask": "Mask: white is ignored",
-    "keep": "Mask: white is scored",
 }
 
 
@@ -81,8 +82,8 @@ class SourceRows(QWidget):
             if role in ("images", "gt") or getattr(project.data, role):
                 self.add(role, getattr(project.data, role) or "")
         for run in project.runs:
-            if run.path and run.family is None:
-                self.add("run", run.path, run)
+            if run.source.listed_path and run.family is None:
+                self.add("run", run.source.listed_path, run)
         for pattern in project.run_patterns:
             self.add("runs", pattern)
         self.add("run")
@@ -111,7 +112,7 @@ class SourceRows(QWidget):
         project = replace(project, data=replace(project.data, images=images, gt=gt, mask=mask, keep=keep))
         rows = [one for one in self.rows if one.role.value == "run" and one.source]
         for run in project.runs:
-            if run.path and run.family is None and all(one.run is not run for one in rows):
+            if run.source.listed_path and run.family is None and all(one.run is not run for one in rows):
                 project = project.without_run(run.id)
         project = with_only_patterns(project, list(map(_as_pattern, paths["runs"])))
         own_names = Counter(default_name(one.source) for one in rows)
@@ -121,10 +122,11 @@ class SourceRows(QWidget):
                 one.run is not None and name == one.run.name == default_name(one.source) and own_names[name] > 1
             )
             name = telling if is_unclear or not name else name
-            if one.run:
-                project = project.with_run_changed(replace(one.run, name=name, path=one.source))
+            if one.run and isinstance(one.run.source, MapFiles):
+                source = replace(one.run.source, path=one.source)
+                project = project.with_run_changed(replace(one.run, name=name, source=source))
             else:
-                project = project.with_runs(RunSpec(name, one.source))
+                project = project.with_runs(RunSpec(name, MapFiles(one.source)))
         return project
 
 

@@ -9,9 +9,9 @@ from PySide6.QtWidgets import QGraphicsOpacityEffect, QWidget
 
 from edgestudio.gui.dialogs import file_flows
 from edgestudio.gui.widgets.basic import breakable, button, column, empty, holder, label, row
-from edgestudio.gui.wording import without_options
 from edgestudio.project.inputs import lost_sources
 from edgestudio.workspace.commands.settings import apply_remedy
+from edgestudio.workspace.wording import buttons_of, shown_text
 from edgestudio.workspace.workspace import Notice, Workspace
 
 NEWS_MS, FADE_MS, WIDEST = 6000, 500, 620
@@ -71,7 +71,7 @@ class Banner(QWidget):
         return False
 
     def _add_card(self, message: Message) -> None:
-        text = label(breakable(without_options(message.text)), wrap=True)
+        text = label(breakable(message.text), wrap=True)
         layout = row(text, *(button(*answer) for answer in message.answers.items()), margin=7)
         layout.setStretch(0, 1)
         card = holder(layout, message.style)
@@ -122,16 +122,18 @@ class Banner(QWidget):
             messages.append(
                 Message(problem, answers={"Save elsewhere…": partial(file_flows.save_as, workspace, window)})
             )
+        remedies = buttons_of(error.remedies if error else ())
+        answers: Answers = {remedy.label: partial(apply_remedy, workspace, None, remedy) for remedy in remedies}
         suspicious = error or any(result.run.error for result in workspace.evaluation.results)
         if lost := lost_sources(workspace.project) if suspicious else []:
-            text = f"{lost[0]} is not there any more. Verdicts and drawings are kept; show where the data is now."
-            messages.append(Message(text, answers={"Locate…": partial(file_flows.locate, workspace, window, lost[0])}))
+            text = f"{lost[0]} is not there any more. Verdicts and drawings are kept; show where it is now."
+            answers["Locate…"] = partial(file_flows.locate, workspace, window, lost[0])
+            messages.append(Message(text, answers=answers))
         elif error:
-            answers: Answers = {one.label: partial(apply_remedy, workspace, None, one) for one in error.remedies}
             if any(edit.after.keys() & {"data", "protocol"} for edit in workspace.document.history.done[-1:]):
                 answers["Undo the change"] = workspace.document.undo
             answers["Edit data…"] = partial(file_flows.edit_data, workspace, window)
-            messages.append(Message(str(error), answers=answers))
+            messages.append(Message(shown_text(error), answers=answers))
         if workspace.notice:
             messages.append(self._of_notice(workspace.notice))
         return [*messages, Message(self._said, "news")] if self._said else messages

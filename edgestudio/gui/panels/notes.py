@@ -7,8 +7,8 @@ from edgestudio.evaluation.survey.notes import SORT_OUT_WORK
 from edgestudio.gui.dialogs.unmatched_work import UnmatchedWork
 from edgestudio.gui.widgets.basic import column, empty, holder, label, note_card, scrolling
 from edgestudio.gui.widgets.panel import Panel
-from edgestudio.gui.wording import note_text
 from edgestudio.workspace.commands.settings import apply_remedy
+from edgestudio.workspace.wording import shown_text
 from edgestudio.workspace.workspace import Workspace
 
 
@@ -22,9 +22,9 @@ class Notes(Panel):
 
     def refresh(self) -> None:
         run = self.workspace.run
-        cards = [(note_text(note), note.remedies) for note in self.workspace.notes]
+        cards = [(shown_text(note), note.remedies) for note in self.workspace.notes]
         if run and run.error:
-            cards.insert(0, (str(run.error), run.error.remedies))
+            cards.insert(0, (shown_text(run.error), run.error.remedies))
         run_id = run.spec.id if run else None
         if self.is_new("notes", cards, run_id, run and run.name):
             empty(self._cards)

@@ -86,7 +86,7 @@ class SeriesPlot(Panel):
         clicked, measure = self.plot.position_of(x, y), self.workspace.view.measure
 
         def distance(result: RunResult) -> float:
-            place = self.plot.position_of(result.run.spec.step or 0, getattr(result.scores, measure))
+            place = self.plot.position_of(result.run.spec.training_step or 0, getattr(result.scores, measure))
             return (place - clicked).manhattanLength()
 
         if scored := [one for series in self._every() for one in series.members if one.scores]:

@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QProgressBar
 from edgestudio.core.messages import count_text
 from edgestudio.gui.widgets.basic import Line, button, label, row, tooltip
 from edgestudio.gui.widgets.panel import Panel
-from edgestudio.gui.wording import note_text, without_options
+from edgestudio.workspace.wording import shown_text
 from edgestudio.workspace.workspace import Workspace
 
 
@@ -39,7 +39,7 @@ class Status(Panel):
         self.protocol.setText(" · ".join(filter(None, parts)) if evaluation.dataset.truth else "")
         self.protocol.setToolTip(tooltip(evaluation.protocol_text))
         self.notes.setText(count_text(len(notes), "note") if notes else "")
-        self.notes.setToolTip(tooltip("\n\n".join(without_options(note_text(note)) for note in notes)))
+        self.notes.setToolTip(tooltip("\n\n".join(shown_text(note) for note in notes)))
         self._show_progress()
 
     def stop(self) -> None:

@@ -24,7 +24,7 @@ from PySide6.QtWidgets import (
 
 from edgestudio.core.messages import Remedy
 from edgestudio.gui.widgets.painting import write
-from edgestudio.gui.wording import without_options
+from edgestudio.workspace.wording import buttons_of
 
 Part = QWidget | QLayout | None  # None is stretch
 
@@ -113,9 +113,9 @@ def holder(layout: QLayout, role: str = "") -> QFrame:
 
 
 def note_card(text: str, remedies: Sequence[Remedy], apply: Callable[[Remedy], object], abreast: int = 2) -> QFrame:
-    buttons = [button(remedy.label, partial(apply, remedy)) for remedy in remedies]
+    buttons = [button(remedy.label, partial(apply, remedy)) for remedy in buttons_of(remedies)]
     rows = [row(*buttons[start : start + abreast], None) for start in range(0, len(buttons), abreast)]
-    return holder(column(label(breakable(without_options(text)), wrap=True), *rows, margin=6, spacing=4), "note")
+    return holder(column(label(breakable(text), wrap=True), *rows, margin=6, spacing=4), "note")
 
 
 def scrolling(widget: QWidget) -> QScrollArea:

@@ -9,6 +9,7 @@ from edgestudio.files.boxes.listed import BoxKey, ListedBoxes
 from edgestudio.project.boxes.truth import BoxTruth, class_names, plain_name
 from edgestudio.project.model import Project
 
+_NAME_CLASSES = Remedy("Name numbered classes", "class_names")
 Sighting = tuple[BoxKey, int]  # the class of a detection that lies on an object, and the place of that object's class
 
 
@@ -52,7 +53,8 @@ class ClassPairer:
         if names and len(foreign) == len(set(names.values())):
             raise InputError(
                 f"No class of {listed.source} ({examples(foreign)}) is one of the truth's "
-                f"({examples(list(self._truth.classes.values()))}). Name numbered classes with --class-names."
+                f"({examples(list(self._truth.classes.values()))}).",
+                _NAME_CLASSES,
             )
         for name in foreign:
             if plain_name(name) not in known:
@@ -68,7 +70,7 @@ class ClassPairer:
         if gap := self._usual_gap(listed, sightings):
             advice, remedy = _offset_advice(gap)
             return InputError(f"{seen} {advice}", remedy)
-        return InputError(f"{seen} Use the same ids in both, or name the classes with --class-names.")
+        return InputError(f"{seen} Use the same ids in both.", _NAME_CLASSES)
 
     def _usual_gap(self, listed: ListedBoxes, sightings: list[Sighting]) -> int:
         """From a detection's number to its object's, where one gap is clearly the rule. Named classes have none."""
@@ -82,5 +84,5 @@ class ClassPairer:
 
 
 def _offset_advice(offset: int) -> tuple[str, Remedy]:
-    text = f"The classes would fit with an offset of {offset:+}. Use --class-offset {offset}."
+    text = f"The classes would fit with an offset of {offset:+}."
     return text, Remedy(f"Add {offset} to the class numbers", "class_offset", offset)

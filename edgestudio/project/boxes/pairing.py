@@ -7,13 +7,14 @@ import numpy as np
 
 from edgestudio.core.boxes.box_set import BoxSet
 from edgestudio.core.boxes.matching import neighbours_of, reaches
-from edgestudio.core.messages import InputError, Note, examples
+from edgestudio.core.messages import ADD_PHOTOS, InputError, Note, examples
 from edgestudio.core.stop import Stop
 from edgestudio.files.boxes.listed import BoxKey, ListedBoxes, image_name
 from edgestudio.files.formats.images import upright_size
 from edgestudio.project.boxes.class_pairing import ClassPairer
 from edgestudio.project.boxes.truth import UNKNOWN_SIZE, BoxTruth
-from edgestudio.project.model import Project, RunSpec
+from edgestudio.project.model import Project
+from edgestudio.project.runs.run import RunSpec
 
 SAMPLED = 3000  # of the best-scored detections, to tell whether a pairing fits
 _SEEN = 0.5  # the overlap from which a detection lies on an object
@@ -106,7 +107,8 @@ class BoxPairer:
             relative = listed if listed.is_relative else self._truth.listed
             raise InputError(
                 f"The boxes of {relative.source} are shares of the image, and the size of {examples(unknown)} is not "
-                "known. Give the photos with --images."
+                "known.",
+                ADD_PHOTOS,
             )
 
     def _box_set(self, listed: ListedBoxes, images: np.ndarray, classes: np.ndarray) -> BoxSet:

@@ -8,7 +8,7 @@ from pathlib import Path
 from natsort import natsorted
 
 from edgestudio.core.maps import Shape
-from edgestudio.core.messages import InputError, examples
+from edgestudio.core.messages import ADD_TRUTH, InputError, examples
 from edgestudio.files.boxes.forms import box_files, read_boxes
 from edgestudio.files.boxes.listed import BoxKey, ListedBoxes
 from edgestudio.files.boxes.text import names_beside, read_class_names
@@ -39,7 +39,7 @@ class BoxTruth:
 
 def read_box_truth(project: Project) -> BoxTruth:
     if not project.data.gt:
-        raise InputError("There is no ground truth to score the boxes against. Give it with --gt.")
+        raise InputError("There is no ground truth to score the boxes against.", ADD_TRUTH)
     listed = read_boxes(project.data.gt, is_truth=True)
     has_ids = listed.source.suffix.lower() == ".json"
     images = _ids(listed)
@@ -90,7 +90,7 @@ def box_dataset(project: Project, truth: BoxTruth) -> Dataset:
 
 def box_inputs(project: Project) -> set[Path]:
     files: set[Path] = set()
-    for source in filter(None, (project.data.gt, *(run.path for run in project.runs))):
+    for source in filter(None, (project.data.gt, *project.map_paths)):
         with suppress(InputError):
             files |= {*box_files(source), *filter(None, [names_file(project, Path(source))])}
     return files

@@ -18,7 +18,7 @@ from edgestudio.files.void import VOID
 from edgestudio.project.model import Project
 
 ALL_CLASSES = Remedy("Score all classes", "classes", "all")
-WITHOUT_CLASSES = Remedy("Score without classes", "classes", "")
+WITHOUT_CLASSES = Remedy("Score without classes", "classes", False)
 _VOID_BEYOND = 100  # labels that stay below it are class numbers, and 255 beside them is void
 
 

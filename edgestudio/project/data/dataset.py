@@ -24,7 +24,8 @@ from edgestudio.files.truth import TruthReading, is_drawn_upright
 from edgestudio.files.void import MOST_FILES, VOID, guess_void
 from edgestudio.project.data.classes import chosen_classes, known_classes, labels_found, void_among
 from edgestudio.project.data.truth import TruthSource
-from edgestudio.project.model import WITHOUT_TAGS, DataSpec, Project
+from edgestudio.project.model import WITHOUT_TAGS, Project
+from edgestudio.project.options import DataSpec
 from edgestudio.project.work.attachment import Attachment, OwnFiles
 from edgestudio.project.work.image_work import ImageWork
 
@@ -155,20 +156,18 @@ def _find_truth(project: Project, photos: list[Entry], known_ids: Collection[str
     """Files that another path picks out of the truth's folder are not truth."""
     gt = project.data.gt or ""
     listed = {project.data.images or "": photos}
-    for run in project.runs:
-        if run.path and run.path not in listed:
+    for path in project.map_paths:
+        if path not in listed:
             with suppress(InputError):  # reported with the run
-                listed[run.path] = map_entries(run.path)
+                listed[path] = map_entries(path)
     elsewhere = [entries for source, entries in listed.items() if not Path(gt).is_relative_to(source or gt)]
     taken = {entry.file for entries in elsewhere for entry in entries} if Path(gt).is_dir() else set()
     own = set() if Path(gt).is_dir() or Path(gt).is_file() else set(listing.list_files(gt, listing.TRUTHS))
     partners = [entry for entries in listed.values() for entry in entries if entry.file not in own]
     benchmark, wants_labels = project.protocol.benchmark, project.has_classes or project.data.gt_regions
     if benchmark is None and (benchmark := benchmark_in(gt)) and not wants_labels:
-        message = (
-            f"{gt} is {'SBD' if benchmark == 'sbd' else 'Cityscapes'}, which has classes. Use --protocol {benchmark}."
-        )
-        raise InputError(message, Remedy("Use its protocol", "protocol", benchmark))
+        message = f"{gt} is {'SBD' if benchmark == 'sbd' else 'Cityscapes'}, which has classes."
+        raise InputError(message, Remedy("Score it as its benchmark does", "protocol", benchmark))
     if benchmark:
         return benchmark_truth(gt, benchmark, Partners.of(partners, known_ids))
     return find_truth(gt, Partners.of(partners, known_ids), project.data.gt_layout, taken)
@@ -179,7 +178,7 @@ def _photos(project: Project, layout: TruthLayout, given: list[Entry]) -> tuple[
     source = project.data.images or project.data.gt or ""
     truth_files = files_of(file.path for files in layout.files.values() for file in files)
     entries = [entry for entry in given or layout.photos_beside if entry.file not in truth_files]
-    is_among_maps = any(run.path and source in (run.path, str(Path(run.path).parent)) for run in project.runs)
+    is_among_maps = any(source in (path, str(Path(path).parent)) for path in project.map_paths)
     paired, stacks = pair_photos(source, entries, layout, is_among_maps, must_pair=bool(given))
     return {**layout.photos, **paired}, stacks
 
@@ -191,7 +190,7 @@ def _missing_mask_notes(source: str | None, masks: Collection[str], images: list
 
 
 def _ignored_notes(project: Project, layout: TruthLayout) -> list[Note]:
-    shared_folders = {Path(source) for source in project.sources if source != project.data.gt}
+    shared_folders = {Path(source) for source in project.listed_paths if source != project.data.gt}
     ignored = tuple(str(path) for path in layout.ignored if path.parent not in shared_folders)
     message = (
         f"Some images have their truth in two formats. The fuller one was read and "

@@ -8,43 +8,41 @@ from edgestudio.core.messages import InputError, Remedy, count_text
 from edgestudio.files.predictions import PRED_AS_REGIONS, Selection, plane_count
 from edgestudio.project.data.classes import classes_text
 from edgestudio.project.data.dataset import Dataset
-from edgestudio.project.model import RunSpec
+from edgestudio.project.options import MapOptions
 from edgestudio.project.runs.maps import StoredMap
-from edgestudio.project.runs.run import Run
+from edgestudio.project.runs.run import Run, RunSpec
 
 
-def run_of_folders(
-    spec: RunSpec, dataset: Dataset, folders: dict[int, Path], pair: Callable[[RunSpec], list[Run]]
-) -> Run:
+def run_of_folders(spec: RunSpec, dataset: Dataset, folders: dict[int, Path], pair: Callable[[str], list[Run]]) -> Run:
     if lacking := [one for one in dataset.classes if one.id not in folders]:
         present = ",".join(str(one.id) for one in dataset.classes if one.id in folders)
         raise InputError(
-            f"{spec.path} has no maps of class {classes_text(lacking, 24)}. "
-            f"Add a folder such as class_{lacking[0].id:03}, or choose the classes with --classes.",
+            f"{spec.source.text} has no maps of class {classes_text(lacking, 24)}. "
+            f"Add a folder such as class_{lacking[0].id:03}.",
             *([Remedy("Score the classes that it has", "classes", present)] if present else []),
         )
     by_class = {}
     for one in dataset.classes:
-        run, *variants = pair(replace(spec, path=str(folders[one.id])))
+        run, *variants = pair(str(folders[one.id]))
         if variants:
             raise InputError(f"{folders[one.id]} holds several maps of each image. Keep one in each class's folder.")
         if run.error:
             raise run.error
-        by_class[one.id] = replace(run, spec=spec)
+        by_class[one.id] = run
     return joined(by_class)
 
 
-def run_of_planes(run: Run, dataset: Dataset) -> Run:
+def run_of_planes(run: Run, options: MapOptions, dataset: Dataset) -> Run:
     """Or of label images, whose numbering the survey settles."""
     if run.error:
         return run
-    if run.spec.pred_regions:
+    if options.pred_regions:
         return with_selections(
-            run, {one.id: Selection(run.spec.pred_key, label=one.label or one.id) for one in dataset.classes}
+            run, {one.id: Selection(options.pred_key, label=one.label or one.id) for one in dataset.classes}
         )
-    first = next(iter(run.sources.values())).origin
+    first = next(iter(run.maps.values())).origin
     count, known = (
-        plane_count(first, run.spec.pred_key),
+        plane_count(first, options.pred_key),
         sorted({one.id for one in (*dataset.known_classes, *dataset.classes)}),
     )
     if count == 1 and len(dataset.classes) == 1:
@@ -57,16 +55,16 @@ def run_of_planes(run: Run, dataset: Dataset) -> Run:
         raise InputError(
             f"{first} has {count_text(count, 'plane')}, and the truth has {len(known)} classes"
             f"{'' if len(known) == known[-1] else f', numbered up to {known[-1]}'}. Save a plane for each class, "
-            "with none for the background, or folders such as class_001. For label images, use --pred-regions.",
-            *([PRED_AS_REGIONS] if count in (1, 3, 4) else []),
+            "with none for the background, or folders such as  class_001.",
+            PRED_AS_REGIONS,
         )
-    return with_selections(run, {one.id: Selection(run.spec.pred_key, plane=planes[one.id]) for one in dataset.classes})
+    return with_selections(run, {one.id: Selection(options.pred_key, plane=planes[one.id]) for one in dataset.classes})
 
 
 def with_selections(run: Run, selections: Mapping[int, Selection]) -> Run:
-    stored = {image: source for image, source in run.sources.items() if isinstance(source, StoredMap)}
+    stored = {image: source for image, source in run.maps.items() if isinstance(source, StoredMap)}
     by_class = {
-        number: replace(run, by_class={}, sources={image: replace(one, selection=own) for image, one in stored.items()})
+        number: replace(run, by_class={}, maps={image: replace(one, selection=own) for image, one in stored.items()})
         for number, own in selections.items()
     }
     return joined(by_class)
@@ -75,15 +73,12 @@ def with_selections(run: Run, selections: Mapping[int, Selection]) -> Run:
 def joined(by_class: dict[int, Run]) -> Run:
     """The run that stands for all its classes. It has the images that every class has."""
     first, *others = by_class.values()
-    sources = {image: one for image, one in first.sources.items() if all(image in run.sources for run in others)}
+    sources = {image: one for image, one in first.maps.items() if all(image in run.maps for run in others)}
     notes = {note.code: note for run in reversed(by_class.values()) for note in run.notes}
-    own = {
-        number: replace(run, sources={image: run.sources[image] for image in sources})
-        for number, run in by_class.items()
-    }
-    return replace(first, sources=sources, notes=tuple(notes.values()), by_class=own)
+    own = {number: replace(run, maps={image: run.maps[image] for image in sources}) for number, run in by_class.items()}
+    return replace(first, maps=sources, notes=tuple(notes.values()), by_class=own)
 
 
 def class_run(run: Run, number: int) -> Run:
     """With the run's name and findings."""
-    return replace(run, sources=run.by_class.get(number, run).sources, by_class={})
+    return replace(run, maps=run.by_class.get(number, run).maps, by_class={})

@@ -1,5 +1,6 @@
 """Picklable recipes for loading one run's map of one image."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
 
@@ -18,6 +19,7 @@ from edgestudio.files.origins import Origin, Stored
 from edgestudio.files.photos import Photo
 from edgestudio.files.predictions import WHOLE_FILE, Selection, fit_to, read_labels, read_prediction
 from edgestudio.files.reading import Reading
+from edgestudio.project.options import MapOptions
 
 
 @dataclass(frozen=True)
@@ -32,10 +34,8 @@ class LoadedMap:
 class StoredMap:
     origin: Origin
     selection: Selection = WHOLE_FILE
+    options: MapOptions = field(default_factory=MapOptions)
     reading: Reading = field(default_factory=Reading)
-    resize: bool = False
-    transpose: bool = False
-    regions: bool = False  # the file is a label image; the selection's label, or else all, are outlined
     framing: Framing = "whole"
 
     @property
@@ -44,7 +44,7 @@ class StoredMap:
 
     def load(self, shape: Shape | None) -> LoadedMap:
         """At the shape, if one is given."""
-        if self.regions:
+        if self.options.pred_regions:
             return self._outlined(shape)
         prediction = read_prediction(self.origin, self.selection, shape)
         values, no_data = self.reading.apply(prediction.values), prediction.no_data
@@ -59,18 +59,21 @@ class StoredMap:
         shape, findings = shape or shape_of(values), ["rotated"] if prediction.is_rotated else []
         if no_data is not None:
             values = np.where(no_data, values.dtype.type(0), values)
-            no_data = fit_to(shape, no_data.view(np.uint8), self.origin, self.resize, self.transpose)[0] > 0
+            no_data = self._fitted(no_data.view(np.uint8), shape)[0] > 0
             findings.append("no-data")
-        values, done = fit_to(shape, values, self.origin, self.resize, self.transpose)
+        values, done = self._fitted(values, shape)
         return LoadedMap(values, (*findings, *done), no_data)
 
+    def _fitted(self, values: np.ndarray, shape: Shape) -> tuple[np.ndarray, Sequence[str]]:
+        options = self.options
+        return fit_to(shape, values, self.origin, options.resize, options.transpose, are_labels=options.pred_regions)
+
     def _outlined(self, shape: Shape | None) -> LoadedMap:
+        """Of a label image: the outlines of the selection's label, or else of all."""
         labels, label = read_labels(self.origin, self.selection.key, shape), self.selection.label
         if shape and is_unframed(shape_of(labels), shape, self.framing):
             labels = framed_labels(labels, self.framing)
-        labels, done = fit_to(
-            shape or shape_of(labels), labels, self.origin, self.resize, self.transpose, are_labels=True
-        )
+        labels, done = self._fitted(labels, shape or shape_of(labels))
         region = labels != 0 if label is None else labels == label
         edges = outlines(labels if label is None else region) if region.any() else region
         return LoadedMap(np.multiply(edges, 255, dtype=np.uint8), tuple(done), region=region)

@@ -7,9 +7,12 @@ from dataclasses import replace
 from pathlib import Path
 
 from edgestudio.core.messages import InputError
+from edgestudio.core.options import absolute
 from edgestudio.files.discovery.listing import matches_of, nearest_folder
-from edgestudio.project.given_paths import absolute, default_name
-from edgestudio.project.model import Project, RunSpec
+from edgestudio.project.given_paths import default_name
+from edgestudio.project.model import Project
+from edgestudio.project.runs.map_files import MapFiles
+from edgestudio.project.runs.run import RunSpec
 
 FIELDS = ("name", "seed", "step")
 _FIELD = re.compile(r"\{(\w*)\}")
@@ -33,10 +36,10 @@ def runs_matching(pattern: str) -> list[RunSpec]:
     return [
         RunSpec(
             name,
-            str(folder),
+            MapFiles(str(folder)),
             family="/".join(values["name"]) or root.name,
             seed="/".join(values["seed"]) or None,
-            step=_step("".join(values["step"][:1])),
+            training_step=_step("".join(values["step"][:1])),
         )
         for name, (folder, values) in zip(names, found.items(), strict=True)
     ]
@@ -44,8 +47,8 @@ def runs_matching(pattern: str) -> list[RunSpec]:
 
 def with_pattern(project: Project, pattern: str) -> Project:
     """Adds its runs, even those that were removed, and keeps it for the folders that are still to come."""
-    present = {run.path for run in project.runs}
-    project = project.with_runs(*(run for run in runs_matching(pattern) if run.path not in present))
+    present = {run.source.text for run in project.runs}
+    project = project.with_runs(*(run for run in runs_matching(pattern) if run.source.text not in present))
     return replace(project, run_patterns=tuple(dict.fromkeys((*project.run_patterns, absolute(pattern)))))
 
 
@@ -53,9 +56,9 @@ def with_only_patterns(project: Project, patterns: list[str]) -> Project:
     """The runs of a pattern that is taken away go with it."""
     added = [pattern for pattern in patterns if pattern not in project.run_patterns]
     if set(project.run_patterns) - set(patterns):
-        matched = {run.path for pattern in patterns for run in runs_matching(pattern)}
+        matched = {run.source.text for pattern in patterns for run in runs_matching(pattern)}
         for run in project.runs:
-            if run.family is not None and run.path not in matched:
+            if run.family is not None and run.source.text not in matched:
                 project = project.without_run(run.id)
     project = replace(project, run_patterns=tuple(one for one in project.run_patterns if one in patterns))
     for pattern in added:
@@ -65,12 +68,12 @@ def with_only_patterns(project: Project, patterns: list[str]) -> Project:
 
 def new_runs(project: Project) -> list[RunSpec]:
     """Those that the project's patterns match by now, and that hold something."""
-    known, found = {run.path for run in (*project.runs, *project.former_runs)}, {}
+    known, found = {run.source.text for run in (*project.runs, *project.former_runs)}, {}
     for pattern in project.run_patterns:
         with suppress(InputError, OSError):
             for run in runs_matching(pattern):
-                if run.path not in known and any(Path(run.path or "").iterdir()):
-                    found[run.path] = run
+                if run.source.text not in known and any(Path(run.source.text).iterdir()):
+                    found[run.source.text] = run
     return list(found.values())
 
 

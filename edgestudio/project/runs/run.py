@@ -1,20 +1,94 @@
-"""One map for each image."""
+"""A run gives one map for each image. Its source says where the maps come from, and which files that takes."""
 
-from dataclasses import dataclass, field
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING, Any, ClassVar, Self
 
-from edgestudio.core.messages import InputError, Note
-from edgestudio.project.ids import LIVE_RUN, RunKey
-from edgestudio.project.model import RunSpec
-from edgestudio.project.runs.maps import MapSource
+from edgestudio.core.messages import ADD_PHOTOS, InputError, Note, Remedy, count_text, examples
+from edgestudio.core.options import Options, require_choice
+from edgestudio.core.protocol import NMS_CHOICES
+from edgestudio.detectors.onnx_model import OnnxModel
+from edgestudio.detectors.pipeline import Pipeline
+from edgestudio.detectors.taught import TaughtModel
+from edgestudio.files.origins import file_of
+from edgestudio.project.ids import LIVE_RUN, RunKey, unused_name
+from edgestudio.project.options import RunOptions
+from edgestudio.project.runs.maps import DetectedMap, MapSource
+
+if TYPE_CHECKING:
+    from edgestudio.project.data.dataset import Dataset
+    from edgestudio.project.model import Project
+
+
+@dataclass(frozen=True)
+class RunSource:
+    """Each kind of source is a subclass, in a module of its own."""
+
+    argument: ClassVar[str]  # the option that adds such a run
+    gives_probabilities: ClassVar[bool] = True
+
+    options: Options = field(default=Options(), kw_only=True)
+
+    @property
+    def text(self) -> str:
+        """The value of its `argument`. Two sources with the same text are the same run."""
+        raise NotImplementedError
+
+    @property
+    def listed_path(self) -> str | None:
+        """The folder or pattern whose files are paired with the images by name."""
+        return None
+
+    @property
+    def files(self) -> tuple[str, ...]:
+        """The single files that it reads. They are watched, protected, bundled and located."""
+        return ()
+
+    @property
+    def is_thin(self) -> bool:
+        """Whether its maps are known to need no NMS."""
+        return False
+
+    def with_paths(self, move: Callable[[str], str]) -> Self:
+        raise NotImplementedError
+
+    def paired(self, spec: "RunSpec", dataset: "Dataset", project: "Project") -> list["Run"]:
+        """Its run on these images, or several where its files hold variants."""
+        raise NotImplementedError
+
+    def own_setting(self, maps: Mapping[str, MapSource]) -> tuple[Mapping[str, MapSource], float] | None:
+        """The maps and the threshold that give its edges, if it comes with a threshold of its own."""
+        return None
+
+
+@dataclass(frozen=True)
+class RunSpec(RunOptions):
+    """A run as the project stores it."""
+
+    name: str
+    source: RunSource
+    nms: str | None = None  # overrides the protocol's, for this run
+    family: str | None = None  # what its pattern calls it, apart from seed and step; None without a pattern
+    seed: str | None = None  # the seeds of one family and step are a group
+    training_step: float | None = None
+    id: str = ""  # its first name, unless that was taken
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "id", self.id or self.name)
+        require_choice("nms", self.nms or "auto", NMS_CHOICES)
+
+    def with_options(self, given: Mapping[str, Any]) -> Self:
+        source = replace(self.source, options=self.source.options.with_options(given))
+        return replace(super().with_options(given), source=source)
 
 
 @dataclass(frozen=True)
 class Run:
-    """A folder of several variants gives several runs, which share one spec."""
+    """A run that is paired with the images. A folder of several variants gives several, which share one spec."""
 
     name: str
     spec: RunSpec
-    sources: dict[str, MapSource] = field(default_factory=dict)  # by image
+    maps: dict[str, MapSource] = field(default_factory=dict)  # by image
     notes: tuple[Note, ...] = ()
     error: InputError | None = None
     nms: str = "none"  # settled by the survey
@@ -22,7 +96,7 @@ class Run:
     binary: bool = False
     variant: str = ""
     has_siblings: bool = False
-    by_class: dict[int, "Run"] = field(default_factory=dict)  # `sources` then holds one map of each image, of any class
+    by_class: dict[int, "Run"] = field(default_factory=dict)  # `maps` then holds one map of each image, of any class
 
     @property
     def parts(self) -> list["Run"]:
@@ -34,7 +108,7 @@ class Run:
 
     @property
     def variant_id(self) -> str:
-        """Tells it from the other variants in its folder too."""
+        """An id that also tells it from the other variants in its folder."""
         return f"{self.spec.id} {self.variant}" if self.has_siblings else self.spec.id
 
     @property
@@ -42,8 +116,46 @@ class Run:
         return self.spec.id == LIVE_RUN
 
     def answers_to(self, key: RunKey | None) -> bool:
-        if key is None:
-            return False
-        if not self.has_siblings:
-            return key.id == self.spec.id
-        return key in (self.key, RunKey(self.variant_id))  # format 1 named a variant so
+        return key is not None and (key == self.key if self.has_siblings else key.id == self.spec.id)
+
+
+def pair_runs(project: "Project", dataset: "Dataset") -> list[Run]:
+    """A run that cannot be paired carries its error, so that the others go on."""
+    runs: list[Run] = []
+    for spec in project.runs:
+        try:
+            found = spec.source.paired(spec, dataset, project)
+        except InputError as error:
+            found = [Run(spec.name, spec, error=error)]
+        for run in found:
+            runs.append(replace(run, name=unused_name(run.name, [other.name for other in runs])))
+    return runs
+
+
+def checked_for_missing(run: Run, dataset: "Dataset", noun: str, where: str, held: Sequence[str]) -> Run:
+    """`held` are the names that the run does have, for the message where they do not fit."""
+    missing = [image for image in dataset.scored if image not in run.maps]
+    if not missing and run.maps:
+        return run
+    missing = missing or list(dataset.truth)
+    total = count_text(len(dataset.scored or missing), "image")
+    seen = f"{where} has no {noun} for {len(missing):,} of {total} ({examples(missing)})."
+    if len(missing) >= len(dataset.scored):
+        way_out = "Files are paired by name: name them after the images, or check the paths."
+        return replace(run, error=InputError(f"{seen} It holds {examples(held)}. {way_out}"))
+    if not run.spec.allow_missing:
+        remedy = Remedy("Score the rest", "allow_missing", True)
+        return replace(run, error=InputError(f"{seen} It holds {examples(held)}. Add the missing ones.", remedy))
+    message = f"{seen} They were left out, so the scores are not those of the whole set."
+    return replace(run, notes=(Note("missing", message, tuple(missing)),))
+
+
+def run_on_photos(spec: RunSpec, dataset: "Dataset", detector: Pipeline | OnnxModel | TaughtModel) -> Run:
+    """A detector knows no classes, so its one map is scored against each."""
+    if not dataset.photos:
+        raise InputError(f"{spec.name} runs on the photos, and there are none.", ADD_PHOTOS)
+    maps: dict[str, MapSource] = {
+        image: DetectedMap(photo, detector) for image, photo in sorted(dataset.photos.items())
+    }
+    folder = file_of(next(iter(dataset.photos.values())).origin).parent
+    return checked_for_missing(Run(spec.name, spec, maps), dataset, "photo", str(folder), list(dataset.photos))

@@ -14,6 +14,7 @@ from itertools import takewhile
 from pathlib import Path, PurePosixPath, PureWindowsPath
 
 from edgestudio.core.messages import InputError, count_text, examples
+from edgestudio.core.options import absolute
 from edgestudio.files.decoding import decoding
 from edgestudio.files.discovery.listing import LOSSY
 from edgestudio.files.discovery.lists import is_list, read_list
@@ -22,12 +23,10 @@ from edgestudio.files.origins import files_of
 from edgestudio.files.writing import file_name, require_writable, writing
 from edgestudio.project.boxes.truth import box_dataset, box_inputs, read_box_truth
 from edgestudio.project.data.dataset import Dataset, open_dataset
-from edgestudio.project.given_paths import absolute
 from edgestudio.project.inputs import inputs_of
 from edgestudio.project.model import Project
-from edgestudio.project.runs.pairing import pair_runs
 from edgestudio.project.runs.patterns import new_runs
-from edgestudio.project.runs.run import Run
+from edgestudio.project.runs.run import Run, pair_runs
 from edgestudio.project.storage.project_file import APPLICATION, EXTENSION, project_bytes, read_project
 
 BUNDLE_FORMAT = 1
@@ -56,12 +55,12 @@ def write_bundle(project: Project, project_file: Path | None, path: Path, review
         raise InputError("No image has a verdict, a drawing or a tag yet. Bundle all of them instead.")
     files = {*inputs_of(project).files, *_files_of(dataset, runs, dataset.truth)}
     if reviewed:
-        singles = {Path(source) for source in project.sources} | _named_files(project) | {dataset.list_file}
+        singles = {*map(Path, (*project.listed_paths, *project.single_files, *project.quoted_files)), dataset.list_file}
         singles |= box_inputs(project) if project.boxes else set()  # only photos are left out
         files = {file for file in files if file in singles} | _files_of(dataset, runs, images)
         project = _allowing_missing(project, dataset, images, files)
     files = {Path(absolute(file)) for file in files if file.is_file()}
-    inner = _inner_names([*map(str, files), *project.sources, *project.run_patterns])
+    inner = _inner_names([*map(str, files), *project.listed_paths, *project.run_patterns])
     name = file_name(project_file.stem if project_file else "project") + EXTENSION
     with (
         writing(path, inputs) as content,
@@ -124,15 +123,8 @@ def _files_of(dataset: Dataset, runs: Sequence[Run], images: Collection[str]) ->
     parts = [part for run in runs for part in run.parts]
     origins = [origin for image in images for origin in dataset.truth[image].origins]
     origins += [dataset.photos[image].origin for image in images if image in dataset.photos]
-    origins += [
-        origin for run in parts for image in images if image in run.sources for origin in run.sources[image].origins
-    ]
+    origins += [origin for run in parts for image in images if image in run.maps for origin in run.maps[image].origins]
     return files_of(origins)
-
-
-def _named_files(project: Project) -> set[Path]:
-    others = [*(file for curve in project.curves for file in curve.files), *(path for _, path in project.other_results)]
-    return {*project.models, *map(Path, filter(None, (project.data.tags, *others)))}
 
 
 def _allowing_missing(project: Project, dataset: Dataset, images: Collection[str], files: set[Path]) -> Project:

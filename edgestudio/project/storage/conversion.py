@@ -6,7 +6,12 @@ from edgestudio.core.protocol import Protocol
 from edgestudio.detectors.pipeline import Pipeline, step_named
 from edgestudio.files.formats.benchmark_text import ImportedCurve
 from edgestudio.project.ids import ImageKey, RunKey
-from edgestudio.project.model import BoxSpec, DataSpec, Project, RunSpec
+from edgestudio.project.model import Project
+from edgestudio.project.options import BoxSpec, DataSpec
+from edgestudio.project.runs.detector import DetectorSource
+from edgestudio.project.runs.map_files import MapFiles
+from edgestudio.project.runs.model_file import ModelFile, model_file
+from edgestudio.project.runs.run import RunSource, RunSpec
 from edgestudio.project.storage import schema
 from edgestudio.project.work.drawing import Adoption, Annotator, Drawing, Label
 from edgestudio.project.work.image_work import ImageWork, Verdict
@@ -78,7 +83,15 @@ def _stored_pipeline(pipeline: Pipeline) -> list[dict[str, Any]]:
 
 
 def _stored_run(run: RunSpec) -> dict[str, Any]:
-    return _stored(run, schema.Run, detector=run.detector and _stored_pipeline(run.detector))
+    match run.source:
+        case DetectorSource(pipeline, tuned_on):
+            source: dict[str, Any] = {"detector": _stored_pipeline(pipeline), "tuned_on": tuned_on}
+        case ModelFile(file):
+            source = {"model": file}
+        case _:
+            source = {"path": run.source.text}
+    values = vars(run) | vars(run.source.options) | source | {"step": run.training_step}
+    return {key: values.get(key, declared.default) for key, declared in schema.Run.model_fields.items()}
 
 
 def _stored_work(key: ImageKey, work: ImageWork) -> dict[str, Any]:
@@ -107,7 +120,14 @@ def _pipeline(steps: list[schema.Step]) -> Pipeline:
 
 
 def _run(run: schema.Run) -> RunSpec:
-    return RunSpec(**run.model_dump(exclude={"detector"}), detector=_pipeline(run.detector) if run.detector else None)
+    source: RunSource
+    if run.path:
+        source = MapFiles(run.path)
+    elif run.detector:
+        source = DetectorSource(_pipeline(run.detector), run.tuned_on)
+    else:
+        source = model_file(run.model or "")
+    return RunSpec(run.name, source, run.nms, run.family, run.seed, run.step, run.id).with_options(dict(run))
 
 
 def _work(work: schema.Work) -> ImageWork:

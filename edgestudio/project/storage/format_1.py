@@ -1,9 +1,12 @@
 """Format 1, in which work was keyed on names, and its migration to format 2."""
 
+from pathlib import Path
 from typing import Any
 
 from pydantic import BaseModel, ConfigDict
 
+from edgestudio.core.options import absolute
+from edgestudio.files.discovery.listing import source_exists
 from edgestudio.project.ids import added_annotator, unused_name
 from edgestudio.project.storage import schema
 
@@ -76,28 +79,46 @@ class _Document(_Record):
     use_revisions: bool = True
 
 
-def migrated(document: dict[str, Any]) -> dict[str, Any]:
-    """It reads no other file, so the data may be away. An image is known by its name until its next edit."""
+def migrated(document: dict[str, Any], project_file: Path) -> dict[str, Any]:
+    """The data may be away, so an image is known by its name until its next edit."""
     old = _Document.model_validate(document)
     runs: list[dict[str, Any]] = []
     for run in old.runs:
         run_id = unused_name(run.name, [other["id"] for other in runs])
-        runs.append(dict(run) | {"id": run_id, "detector": run.detector and _pipeline(run.detector)})
+        paths = _resolved(dict(run), ("path", "tuned_on"), project_file)
+        runs.append(paths | {"id": run_id, "detector": run.detector and _pipeline(run.detector)})
     ids = _annotator_ids(old)
     return {
-        "data": old.data,
+        "data": _resolved(old.data, ("gt", "images", "mask"), project_file),
         "protocol": old.protocol,
         "runs": runs,
         "curves": old.curves,
         "studio": {
             "pipeline": _pipeline(old.canny),
-            "tuned_on": old.canny_tuned_on,
+            **_resolved({"tuned_on": old.canny_tuned_on}, ("tuned_on",), project_file),
             "pinned": [{"names": [image]} for image in old.pinned],
         },
         "annotators": _annotators(old, ids),
         "use_revisions": old.use_revisions,
         "work": [_work(old, image, ids) for image in dict.fromkeys([*old.drawings, *old.ignored, *old.verdicts])],
     }
+
+
+def with_variants_apart(document: schema.Document) -> schema.Document:
+    """Format 1 called a variant by its run's name and its own. Projects that were once saved in it still do."""
+    ids = sorted((run.id for run in (*document.runs, *document.former_runs)), key=len, reverse=True)
+    for work in document.work:
+        adopted = (adoption.run for drawing in work.drawings.values() for adoption in drawing.adopted)
+        for key in filter(None, (*adopted, *(verdict.run for verdict in work.verdicts))):
+            if key.id not in ids and (run := next((run for run in ids if key.id.startswith(f"{run} ")), None)):
+                key.id, key.variant = run, key.id.removeprefix(f"{run} ")
+    return document
+
+
+def _resolved(record: dict[str, Any], keys: tuple[str, ...], project_file: Path) -> dict[str, Any]:
+    """Its paths start from the project's folder by the name that it was reached under, whatever links that has."""
+    paths = {key: absolute(project_file.parent / record[key]) for key in keys if isinstance(record.get(key), str)}
+    return record | {key: path for key, path in paths.items() if source_exists(path)}
 
 
 def _pipeline(detector: _Detector) -> list[dict[str, Any]]:

@@ -3,8 +3,8 @@
 import os
 from pathlib import Path, PureWindowsPath
 
+from edgestudio.core.options import absolute
 from edgestudio.files.discovery.listing import source_exists
-from edgestudio.project.given_paths import absolute
 
 
 def stored_path(source: str, project_file: Path) -> str:
@@ -22,15 +22,14 @@ def stored_path(source: str, project_file: Path) -> str:
     return Path(relative).as_posix()
 
 
-def source_path(stored: str, project_file: Path, ignores_links: bool) -> str:
-    """Format 1 `ignores_links`: its paths start from the folder by the name that it was reached under."""
+def source_path(stored: str, project_file: Path) -> str:
     if _is_foreign(stored):
         return stored
     named, real = _folders(project_file)
     candidates = []
     for text in (stored, stored.replace("\\", "/")):
         by_name, by_place = absolute(named / text), absolute(real / text)
-        candidates += [by_name, by_place] if ignores_links or _same_place(by_name, by_place) else [by_place, by_name]
+        candidates += [by_name, by_place] if _same_place(by_name, by_place) else [by_place, by_name]
     return next(filter(source_exists, candidates), candidates[2])
 
 

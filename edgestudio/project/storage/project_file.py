@@ -9,7 +9,7 @@ from itertools import count
 from pathlib import Path
 from typing import Any
 
-from edgestudio.core.messages import InputError
+from edgestudio.core.messages import ADD_PHOTOS, ADD_TRUTH, InputError, Remedy
 from edgestudio.files.decoding import decoding, first_problem
 from edgestudio.files.folders import user_folder
 from edgestudio.files.inputs import NO_INPUTS
@@ -31,7 +31,9 @@ class ChangedElsewhere(InputError):
 def read_project(path: Path) -> tuple[Project, str]:
     """The project, and a digest by which `write_project` can tell whether someone else has written since."""
     if path.is_dir():
-        raise InputError(f"{path} is a folder, not a project file. Give folders with --gt, --pred and --images.")
+        raise InputError(
+            f"{path} is a folder, not a project file.", ADD_TRUTH, Remedy("Add predictions", "pred"), ADD_PHOTOS
+        )
     with decoding(path, "an EdgeStudio project"):
         content = path.read_bytes()
         try:
@@ -49,7 +51,7 @@ def read_project(path: Path) -> tuple[Project, str]:
                 "Update EdgeStudio to open it."
             )
         project = _validated(path, document, version)
-        return project.with_paths(lambda stored: source_path(stored, path, version == 1)), _digest(content)
+        return project.with_paths(lambda stored: source_path(stored, path)), _digest(content)
 
 
 def write_project(project: Project, path: Path, expected: str | None = None, like: Path | None = None) -> str:
@@ -90,8 +92,8 @@ def _validated(path: Path, document: dict[str, Any], version: int) -> Project:
         if version not in range(1, FORMAT + 1):
             raise InputError(f"there is no format {version}")
         if version == 1:
-            document = format_1.migrated(document)
-        project = conversion.project_of(schema.Document.model_validate(document))
+            document = format_1.migrated(document, path)
+        project = conversion.project_of(format_1.with_variants_apart(schema.Document.model_validate(document)))
         setups_of(project)
         return project
     except ValidationError as error:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 
 from edgestudio.core.metrics.regions import Box
-from edgestudio.core.settings import require_choice
+from edgestudio.core.options import require_choice
 from edgestudio.project.ids import RunKey
 from edgestudio.project.work.drawing import Drawing
 

@@ -14,7 +14,8 @@ from edgestudio.project.data.dataset import Dataset, truth_reading
 from edgestudio.project.data.truth import TruthSource
 from edgestudio.project.given_paths import default_name
 from edgestudio.project.ids import ImageKey, new_annotator, unused_name
-from edgestudio.project.model import DataSpec, Project
+from edgestudio.project.model import Project
+from edgestudio.project.options import DataSpec
 from edgestudio.project.work.attachment import Attachment
 from edgestudio.project.work.drawing import Annotator, Drawing, imported_drawing
 

@@ -7,7 +7,8 @@ from pathlib import Path
 import numpy as np
 
 from edgestudio.project.ids import ImageKey, RunKey, is_added, new_annotator, unused_name
-from edgestudio.project.model import Project, RunSpec
+from edgestudio.project.model import Project
+from edgestudio.project.runs.run import RunSpec
 from edgestudio.project.work.attachment import Attachment
 from edgestudio.project.work.drawing import Annotator, Drawing
 from edgestudio.project.work.image_work import NO_WORK, ImageWork, Verdict
@@ -145,4 +146,4 @@ class _Merger:
 
 def _origin(run: RunSpec) -> object:
     """What stays the same of it on another computer."""
-    return run.detector or Path(run.path or run.model or "").name
+    return run.source.with_paths(lambda path: Path(path).name).text

@@ -14,6 +14,8 @@ from edgestudio.evaluation.edges.comparison import parts_between
 from edgestudio.evaluation.edges.families import Group, groups_of
 from edgestudio.evaluation.edges.results import Agreement, Evaluation, RunResult, SliceScore
 from edgestudio.evaluation.edges.sensitivity import Variation
+from edgestudio.project.flags import as_flag
+from edgestudio.project.runs.detector import DetectorSource
 
 FORMAT = 1
 _CURVE_KEYS = ("name", "recall", "precision", "thresholds", "ods", "ois", "ap")
@@ -77,12 +79,12 @@ def protocol_json(evaluation: Evaluation) -> dict[str, Any]:
 
 
 def notes_json(notes: Iterable[Note]) -> list[dict[str, Any]]:
-    return [{"code": note.code, "message": note.message, "files": note.files} for note in notes]
+    return [{"code": note.code, "message": note.worded(as_flag).message, "files": note.files} for note in notes]
 
 
 def _run_json(evaluation: Evaluation, result: RunResult) -> dict[str, Any]:
     assert result.scores is not None
-    run = {
+    run: dict[str, Any] = {
         "name": result.name,
         "nms": result.run.nms,
         "notes": notes_json(result.notes),
@@ -93,7 +95,7 @@ def _run_json(evaluation: Evaluation, result: RunResult) -> dict[str, Any]:
         "binary": result.run.binary,
         "already_thin": result.run.is_thin,
     }
-    if (step := result.run.spec.step) is not None:
+    if (step := result.run.spec.training_step) is not None:
         run["step"] = int(step) if step == int(step) else step
     if (seed := result.run.spec.seed) is not None:
         run["seed"] = int(seed) if seed.isdecimal() else seed
@@ -101,13 +103,12 @@ def _run_json(evaluation: Evaluation, result: RunResult) -> dict[str, Any]:
         run["slices"] = [_slice_json(one) for one in evaluation.slices[result.name]]
     if evaluation.classes:
         run["classes"] = [_class_json(part, part.named(result.name)) for part in evaluation.classes.values()]
-    if pipeline := result.run.spec.detector:
-        run["detector"] = pipeline.text
-    if result.setting and pipeline:
-        canny = pipeline.canny if pipeline.canny and pipeline.canny.auto == "off" else None
-        run["setting"] = ({"sigma": canny.sigma, "low": canny.low, "high": canny.high} if canny else {}) | asdict(
-            result.setting
-        )
+    if result.setting:
+        run["setting"] = asdict(result.setting)
+    if isinstance(source := result.run.spec.source, DetectorSource):
+        run["detector"] = source.text
+        if result.setting and (canny := source.pipeline.canny) and canny.auto == "off":
+            run["setting"] |= {"sigma": canny.sigma, "low": canny.low, "high": canny.high}
     return run | _analyses_json(evaluation, result)
 
 

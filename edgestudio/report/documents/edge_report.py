@@ -55,7 +55,7 @@ _TERMS = {
 
 def edge_report(paper: Paper, project_file: Path | None, stop: Stop, is_sketch: bool = False) -> Report:
     evaluation, setup = paper.evaluation, paper.setups.report
-    has_series = any(run.step is not None for run in evaluation.project.runs)
+    has_series = evaluation.project.has_series
     sections: dict[str, Callable[[], list[Block]] | None] = {
         "Results": partial(_results, paper),
         "Precision and recall": partial(plot_blocks, paper, "figure", 5.0),

@@ -7,7 +7,7 @@ from typing import cast
 
 import numpy as np
 
-from edgestudio.core.messages import InputError
+from edgestudio.core.messages import InputError, Remedy
 from edgestudio.core.metrics.scores import Point
 from edgestudio.evaluation.edges.results import FEW_RUNS, Evaluation, RunResult, Slice, SliceScore
 from edgestudio.project.ids import unused_name
@@ -91,11 +91,14 @@ def series_chart(evaluation: Evaluation, measure: str) -> Chart:
     values: dict[str, dict[float, list[float]]] = {}
     for result in evaluation.results:
         spec, run = result.run.spec, result.run
-        if spec.step is not None and result.scores:
+        if spec.training_step is not None and result.scores:
             name = " ".join(filter(None, (spec.family, run.variant if run.has_siblings else "")))
-            values.setdefault(name, {}).setdefault(spec.step, []).append(getattr(result.scores, measure))
+            values.setdefault(name, {}).setdefault(spec.training_step, []).append(getattr(result.scores, measure))
     if not values:
-        raise InputError("No run has a step, so there is no series. Give checkpoints with --runs 'epoch_{step}'.")
+        raise InputError(
+            "No run has a step, so there is no series. Its pattern needs one, as in 'epoch_{step}'.",
+            Remedy("Add checkpoints", "runs"),
+        )
     curves = []
     for position, (name, by_step) in enumerate(values.items()):
         steps = sorted(by_step)
@@ -112,7 +115,7 @@ def slices_chart(
 ) -> Chart:
     """Only the runs that are shown are `scored`, since each slice takes a bootstrap."""
     if not slices:
-        raise InputError("These images make no slices. Tag them, or give a CSV with --tags.")
+        raise InputError("These images make no slices. Tag them, or import tags from a CSV.")
     curves, places, best = [], np.arange(len(slices)), evaluation.ranked[:FEW_RUNS]
     for position, result in enumerate(evaluation.results):
         if result.scores:

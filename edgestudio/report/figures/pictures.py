@@ -82,9 +82,9 @@ class ImagePictures:
         votes = consensus_map(truth, part.protocol) if truth and shows in ("truth", "errors") else None
         if shows == "truth" and truth and votes is not None:
             return [_ink(vote_strength(votes, max(len(truth.scored), 1)) * (votes > 0), colour)]
-        if result is None or self.image not in result.run.sources:
+        if result is None or self.image not in result.run.maps:
             return []
-        source, protocol = result.run.sources[self.image], result.protocol
+        source, protocol = result.run.maps[self.image], result.protocol
         if shows == "errors" and truth and votes is not None:
             seen = self._memo.get("run", (result.name, colour), lambda: inspect_run(source, truth, protocol, self.stop))
             layers = (

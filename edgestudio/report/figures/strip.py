@@ -72,7 +72,10 @@ def completed(setup: StripSetup, evaluation: Evaluation) -> StripSetup:
     usual = [StripColumn("photo")] * bool(evaluation.dataset.photos) + [StripColumn("truth")]
     # A detector's values are no probabilities, and would print too faint.
     usual += [
-        StripColumn("binary" if run.spec.detector or run.by_class else "prepared", run.variant_id) for run in shown[:6]
+        StripColumn(
+            "prepared" if run.spec.source.gives_probabilities and not run.by_class else "binary", run.variant_id
+        )
+        for run in shown[:6]
     ]
     columns = [column for column in setup.columns if column.run is None or column.run in runs] or usual
     rows = setup.rows or tuple(map(StripRow, evaluation.ranked[0].images[:4]))

@@ -18,7 +18,7 @@ def groups_table(evaluation: Evaluation) -> Table:
 
 def series_table(evaluation: Evaluation) -> Table:
     rows = [
-        [one.name, str(len(one.members)), f"{best.run.spec.step:.12g}", score_text(score_of(best, "ods"))]
+        [one.name, str(len(one.members)), f"{best.run.spec.training_step:.12g}", score_text(score_of(best, "ods"))]
         for one in series_of(evaluation.results)
         if (best := one.best())
     ]

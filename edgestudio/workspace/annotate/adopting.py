@@ -79,9 +79,9 @@ def _source(workspace: Workspace) -> Callable[[str], Candidates | None]:
         return Candidates.of_studio(detection.edges(project.pipeline), project.protocol)
 
     def of_run(image: str) -> Candidates | None:
-        if result is None or image not in result.run.sources:
+        if result is None or image not in result.run.maps:
             return None
-        raw = result.run.sources[image].load(image_size(dataset, image)).values
+        raw = result.run.maps[image].load(image_size(dataset, image)).values
         return Candidates.of_run(result.run.key, prepare(raw, result.protocol), result.protocol, index)
 
     return {"annotator": of_annotator, "studio": of_studio, "run": of_run}[offer.kind]

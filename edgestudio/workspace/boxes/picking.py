@@ -9,7 +9,7 @@ from edgestudio.evaluation.boxes.results import BoxEvaluation, BoxResult
 from edgestudio.evaluation.boxes.review import Picked, in_cell, of_kind
 from edgestudio.evaluation.edges.results import Slice
 from edgestudio.project.ids import RunKey
-from edgestudio.project.model import BoxSpec
+from edgestudio.project.options import BoxSpec
 from edgestudio.workspace.commands.viewing import next_of
 from edgestudio.workspace.view import ViewState
 from edgestudio.workspace.workspace import Workspace

@@ -22,7 +22,7 @@ from edgestudio.files.writing import write_file
 from edgestudio.project.data.dataset import open_dataset
 from edgestudio.project.inputs import inputs_of
 from edgestudio.project.runs.maps import DetectedMap
-from edgestudio.project.runs.pairing import pair_runs
+from edgestudio.project.runs.run import pair_runs
 from edgestudio.project.storage.bundle import write_bundle
 from edgestudio.render.overlay import brightness_under, compose
 from edgestudio.report.data import lengths_csv

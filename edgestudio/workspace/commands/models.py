@@ -5,15 +5,15 @@ from dataclasses import replace
 from pathlib import Path
 
 from edgestudio.core.messages import InputError, count_text
+from edgestudio.core.options import absolute
 from edgestudio.detectors.taught import EXTENSION
 from edgestudio.evaluation.teaching import teach
 from edgestudio.files.writing import write_file
 from edgestudio.project.data.dataset import open_dataset
-from edgestudio.project.given_paths import absolute
 from edgestudio.project.ids import RunKey
 from edgestudio.project.inputs import inputs_of
-from edgestudio.project.model import RunSpec
-from edgestudio.project.runs.pairing import model_of
+from edgestudio.project.runs.model_file import ModelFile, model_file
+from edgestudio.project.runs.run import RunSpec
 from edgestudio.workspace.annotate.mode import ANNOTATE
 from edgestudio.workspace.commands.viewing import enter_mode, take_tool
 from edgestudio.workspace.jobs.queues import Job
@@ -28,9 +28,9 @@ _FIRST_THRESHOLD = 0.8  # edges are far commoner among its examples than in a ph
 def checked_model(workspace: Workspace, path: Path) -> RunSpec:
     if not workspace.evaluation.dataset.photos:
         raise InputError(f"{path.name} runs on photos. Open some first, and then add it.")
-    run = RunSpec(path.stem, model=absolute(path))
-    model_of(run)
-    return run
+    source = model_file(absolute(path))
+    source.model.check()
+    return RunSpec(path.stem, source)
 
 
 def add_model(workspace: Workspace, run: RunSpec) -> None:
@@ -61,11 +61,11 @@ def teach_detector(workspace: Workspace) -> None:
 
     def propose(path: Path, count: int) -> None:
         now = workspace.project
-        old = next((run for run in now.runs if run.model and run.id.startswith(TAUGHT)), None)
+        old = next((run for run in now.runs if isinstance(run.source, ModelFile) and run.id.startswith(TAUGHT)), None)
         changed = (
-            now.with_run_changed(replace(old, model=str(path)))
+            now.with_run_changed(replace(old, source=model_file(str(path))))
             if old
-            else now.with_runs(RunSpec(TAUGHT, model=str(path)))
+            else now.with_runs(RunSpec(TAUGHT, model_file(str(path))))
         )
         workspace.edit(changed, "Teach")
         threshold = workspace.view.threshold if old else _FIRST_THRESHOLD

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from edgestudio.evaluation.edges.results import RunResult
 from edgestudio.files.formats.benchmark_text import ImportedCurve
-from edgestudio.project.model import RunSpec
+from edgestudio.project.runs.run import RunSpec
 from edgestudio.project.setups import curve_key, with_key_renamed
 from edgestudio.workspace.view import MOST_PANES, Pane
 from edgestudio.workspace.workspace import Workspace

@@ -6,6 +6,7 @@ from dataclasses import replace
 from edgestudio.core.messages import InputError, Remedy
 from edgestudio.core.protocol import Protocol
 from edgestudio.evaluation.engine.cache import Cache
+from edgestudio.project.arguments import with_remedy
 from edgestudio.workspace.jobs.queues import Job
 from edgestudio.workspace.workspace import Workspace
 
@@ -19,7 +20,7 @@ def clear_cache(workspace: Workspace) -> None:
 
 
 def apply_remedy(workspace: Workspace, run: str | None, remedy: Remedy) -> None:
-    workspace.edit(workspace.project.with_remedy(remedy, run), remedy.label)
+    workspace.edit(with_remedy(workspace.project, remedy, run), remedy.label)
 
 
 def set_protocol(workspace: Workspace, protocol: Protocol) -> None:

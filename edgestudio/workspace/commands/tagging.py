@@ -5,8 +5,8 @@ from dataclasses import replace
 from pathlib import Path
 
 from edgestudio.core.messages import InputError, count_text
+from edgestudio.core.options import absolute
 from edgestudio.files.formats.tags import read_tags
-from edgestudio.project.given_paths import absolute
 from edgestudio.project.work.image_work import NO_WORK
 from edgestudio.workspace.workspace import Workspace
 

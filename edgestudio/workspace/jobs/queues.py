@@ -111,7 +111,7 @@ class Jobs(QObject):
 
     posted = Signal(object)
     refused = Signal(object)  # an `InputError` that its job has no better place for
-    warned = Signal(str)
+    warned = Signal(object)  # a `Note`
     activity = Signal()
 
     def __init__(self, workers: int | None, cache: Cache | None) -> None:

@@ -19,8 +19,7 @@ from edgestudio.files.origins import files_of
 from edgestudio.project.data.dataset import Dataset, open_dataset, with_work
 from edgestudio.project.ids import ImageKey, RunKey
 from edgestudio.project.model import Project
-from edgestudio.project.runs.pairing import pair_runs
-from edgestudio.project.runs.run import Run
+from edgestudio.project.runs.run import Run, pair_runs
 from edgestudio.workspace.jobs.queues import Job, JobQueue, Jobs
 from edgestudio.workspace.jobs.watching import Watcher
 
@@ -146,7 +145,7 @@ class Scoreboard(QObject):
             runs = [run for run in listing.runs if not run.is_live or dataset.photos]
             show = partial(job.post, self._show)
             if not old.dataset.truth:
-                show(unscored(project, dataset, [replace(run, sources={}, by_class={}) for run in runs]), False)
+                show(unscored(project, dataset, [replace(run, maps={}, by_class={}) for run in runs]), False)
             evaluate_live(
                 request, dataset, runs, old, job.batch(recent), show, lambda: (self.class_on_screen, self.on_screen)
             )
@@ -165,9 +164,9 @@ class Scoreboard(QObject):
         dataset = open_dataset(project)
         runs = pair_runs(project, dataset)
         origins = dataset.files | files_of(
-            one for run in runs for part in run.parts for source in part.sources.values() for one in source.origins
+            one for run in runs for part in run.parts for source in part.maps.values() for one in source.origins
         )
-        deeper = {file.parent for file in origins} - set(snapshot)
+        deeper = {file.parent for file in origins - set(snapshot)} - set(snapshot)
         job.post(self._watcher.watch, watching.snapshot(deeper) | snapshot)
         listing = _Listing(key, dataset, runs)
         job.post(self._keep, listing)
@@ -189,8 +188,8 @@ class Scoreboard(QObject):
 
 
 def _snapshot(project: Project) -> watching.Snapshot:
-    folders = {folder for source in project.sources if (folder := nearest_folder(source))}
-    return watching.snapshot(folders | ({Path(project.data.tags)} if project.data.tags else set()))
+    folders = {folder for source in project.listed_paths if (folder := nearest_folder(source))}
+    return watching.snapshot(folders | set(map(Path, project.single_files)))
 
 
 def _stroke_labels(project: Project) -> object:

@@ -8,8 +8,9 @@ from PySide6.QtCore import QObject, QTimer, Signal
 
 from edgestudio.core.messages import examples
 from edgestudio.files.discovery.watching import Snapshot, snapshot
-from edgestudio.project.model import Project, RunSpec
+from edgestudio.project.model import Project
 from edgestudio.project.runs.patterns import new_runs
+from edgestudio.project.runs.run import RunSpec
 from edgestudio.workspace.document import Document
 from edgestudio.workspace.jobs.queues import Job, JobQueue, Jobs
 
@@ -68,7 +69,7 @@ class NewRuns(QObject):
 
         def look(job: Job) -> None:
             runs = new_runs(project)
-            job.post(self._take, project, runs, snapshot(Path(run.path or "") for run in runs))
+            job.post(self._take, project, runs, snapshot(Path(run.source.text) for run in runs))
 
         if project.run_patterns and not self._queue.running:
             self._queue.request(look)

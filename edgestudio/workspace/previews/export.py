@@ -15,6 +15,7 @@ from edgestudio.report.export import report_of
 from edgestudio.report.tables.forms import html_page
 from edgestudio.report.tables.sheets import Sheet
 from edgestudio.workspace.jobs.queues import Job, JobQueue
+from edgestudio.workspace.wording import shown_text
 from edgestudio.workspace.workspace import Workspace
 
 if TYPE_CHECKING:
@@ -69,7 +70,7 @@ class ExportPreview(QObject):
             job.post(self._show, _preview(paper, form, room, job.stop))
 
         def refuse(error: InputError) -> None:
-            self._show(Preview(form, project, problem=str(error)))
+            self._show(Preview(form, project, problem=shown_text(error)))
 
         self._queue.request(make, refuse, interrupt=False)
 

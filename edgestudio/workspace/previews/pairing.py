@@ -11,9 +11,9 @@ from edgestudio.evaluation.engine.batch import Batch
 from edgestudio.evaluation.survey.runs import glance
 from edgestudio.project.data.dataset import Dataset, open_dataset
 from edgestudio.project.model import Project
-from edgestudio.project.runs.pairing import pair_runs
-from edgestudio.project.runs.run import Run
+from edgestudio.project.runs.run import Run, pair_runs
 from edgestudio.report.tables.table import Table
+from edgestudio.workspace.wording import shown_text
 
 ROWS_SHOWN, RUNS_SHOWN = 200, 4
 
@@ -26,11 +26,9 @@ class Problem:
 
     @staticmethod
     def of(cause: Note | InputError, run: Run | None = None) -> "Problem":
-        if isinstance(cause, InputError):
-            return Problem(str(cause), cause.remedies, run.spec.id if run else None)
-        return Problem(
-            f"{run.name}: {cause.message}" if run else cause.message, cause.remedies, run.spec.id if run else None
-        )
+        text = shown_text(cause if isinstance(cause, InputError) else replace(cause, files=()))
+        about = f"{run.name}: " if run and isinstance(cause, Note) else ""
+        return Problem(about + text, cause.remedies, run.spec.id if run else None)
 
 
 @dataclass(frozen=True)
@@ -62,7 +60,7 @@ def preview(project: Project, batch: Batch) -> Pairing:
     except InputError as error:
         problems.append(Problem.of(error))
     shown = runs[:RUNS_SHOWN]
-    parts += [f"{run.name}: {count_text(len(run.sources), 'map')}" for run in shown]
+    parts += [f"{run.name}: {count_text(len(run.maps), 'map')}" for run in shown]
     parts += [count_text(len(runs) - len(shown), "more run")] if len(runs) > len(shown) else []
     return Pairing(" · ".join(parts), _table(dataset, shown), tuple(problems), dataset, tuple(shown))
 
@@ -88,7 +86,7 @@ def _table(dataset: Dataset, runs: list[Run]) -> Table:
     rows = []
     for image, source in sorted(dataset.truth.items(), key=lambda item: not item[1].files)[:ROWS_SHOWN]:
         photo, truth = dataset.photos.get(image), [_file(file.path) for file in source.files]
-        maps = [_file(run.sources[image].origin) if image in run.sources else "–" for run in runs]
+        maps = [_file(run.maps[image].origin) if image in run.maps else "–" for run in runs]
         listed = ", ".join(truth if len(truth) <= 3 else [*truth[:3], "…"])
         rows.append([image, _file(photo.origin) if photo else "–", listed or "–", *maps])
     header = ("Image", "Photo", "Truth", *(run.name for run in runs))

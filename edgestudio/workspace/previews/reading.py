@@ -51,7 +51,7 @@ def read_one(project: Project, dataset: Dataset, runs: tuple[Run, ...], image: s
         reader.add("Photo", photo, [])
     if dataset.truth[image].is_annotated:
         reader.add_truth(truth, photo)
-    for run in [run for run in runs if run.spec.path and image in run.sources][:MOST_RUNS]:
+    for run in [run for run in runs if run.spec.source.listed_path and image in run.maps][:MOST_RUNS]:
         reader.add_map(run, truth.shape if truth else None if photo is None else shape_of(photo))
     return reader.read
 
@@ -116,7 +116,7 @@ class _Reader:
             )
 
     def add_map(self, run: Run, shape: Shape | None) -> None:
-        loaded = self.attempt(lambda: run.sources[self._image].load(shape), run)
+        loaded = self.attempt(lambda: run.maps[self._image].load(shape), run)
         if loaded is None:
             self.add(run.name, None, [])
             return

@@ -51,10 +51,10 @@ def image_request(workspace: "Workspace") -> ImageRequest | None:
 
 
 def run_request(workspace: "Workspace", result: RunResult | None, image: str) -> RunRequest | None:
-    if result is None or result.run.error or image not in result.run.sources or workspace.mode.tunes_detector:
+    if result is None or result.run.error or image not in result.run.maps or workspace.mode.tunes_detector:
         return None
     return RunRequest(
-        result.run.key, result.name, result.run.sources[image], result.protocol, workspace.threshold_index(result)
+        result.run.key, result.name, result.run.maps[image], result.protocol, workspace.threshold_index(result)
     )
 
 

@@ -125,7 +125,7 @@ def _scene(builder: SceneBuilder, run: RunRequest, shows: str | None = None) -> 
 
 
 def _key(builder: SceneBuilder, run: RunRequest) -> object:
-    return builder.opened, run.source, run.protocol, signature(run.source.origin)
+    return builder.opened, run.source, run.protocol, list(map(signature, run.source.origins))
 
 
 def inspected_run(builder: SceneBuilder, run: RunRequest) -> RunInspection:

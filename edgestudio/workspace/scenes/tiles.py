@@ -13,7 +13,6 @@ from edgestudio.core.memo import Identity, Memo
 from edgestudio.core.messages import InputError
 from edgestudio.core.metrics.regions import Region, surroundings
 from edgestudio.core.orientation import upright
-from edgestudio.core.settings import MODEL_INPUTS
 from edgestudio.detectors.detection import Detection
 from edgestudio.detectors.onnx_model import OnnxModel
 from edgestudio.detectors.pipeline import Pipeline
@@ -27,6 +26,7 @@ from edgestudio.files.fingerprints import signature
 from edgestudio.files.photos import Photo
 from edgestudio.project.data.dataset import Dataset
 from edgestudio.project.data.truth import TruthSource, load_truth
+from edgestudio.project.options import MODEL_INPUTS
 from edgestudio.render.errors import error_layers
 from edgestudio.render.layers import layer
 from edgestudio.render.overlay import compose, displayable, reduced

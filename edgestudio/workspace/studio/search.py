@@ -8,7 +8,7 @@ from edgestudio.core.memo import Identity, Memo
 from edgestudio.evaluation import tuning
 from edgestudio.evaluation.basis import basis_of
 from edgestudio.evaluation.edges.results import Evaluation
-from edgestudio.project.model import DataSpec
+from edgestudio.project.options import DataSpec
 from edgestudio.workspace.jobs.queues import Job, JobQueue
 from edgestudio.workspace.workspace import Workspace
 

@@ -10,7 +10,7 @@ from edgestudio.detectors.pipeline import STARTING_POINTS, Pipeline, phase_of
 from edgestudio.detectors.soft import Gradient
 from edgestudio.detectors.step import Detector, Step
 from edgestudio.files.photos import Photo
-from edgestudio.project.model import RunSpec
+from edgestudio.project.runs.detector import detector_run
 from edgestudio.workspace.workspace import Workspace
 
 MOST_PINNED = 8
@@ -113,16 +113,14 @@ def start_from(workspace: Workspace, method: str) -> None:
 
 def keep_as_run(workspace: Workspace, name: str) -> None:
     project = workspace.project
-    run = RunSpec(
-        name.strip() or project.pipeline.name, detector=project.pipeline.active, tuned_on=project.pipeline_tuned_on
-    )
+    run = detector_run(project.pipeline.active, name, project.pipeline_tuned_on)
     workspace.edit(project.with_runs(run), "Keep as a run")
 
 
 def add_gradient_run(workspace: Workspace, operator: type[Gradient]) -> None:
     own = workspace.project.pipeline.detector
     detector = operator(channel=own.values["channel"], white=own.white_level)
-    workspace.edit(workspace.project.with_runs(RunSpec(detector.name, detector=Pipeline((detector,)))), "Add run")
+    workspace.edit(workspace.project.with_runs(detector_run(Pipeline((detector,)))), "Add run")
 
 
 def code(workspace: Workspace, language: str) -> str:

@@ -10,13 +10,17 @@ import psutil
 import pytest
 
 from edgestudio.core.edges.matching import Matcher
+from edgestudio.core.messages import Note
 from edgestudio.core.protocol import preset
 from edgestudio.core.stop import Cancelled
 from edgestudio.evaluation.edges.scoring import evaluate_project
 from edgestudio.evaluation.engine import batch
 from edgestudio.evaluation.engine.batch import Batch
 from edgestudio.evaluation.survey import effort
-from edgestudio.project.model import DataSpec, Project, RunSpec
+from edgestudio.project.model import Project
+from edgestudio.project.options import DataSpec
+from edgestudio.project.runs.map_files import MapFiles
+from edgestudio.project.runs.run import RunSpec
 from tests.support.samples import COMMAND, load, save, save_bsds_truth
 from tests.support.streets import write_streets
 
@@ -109,11 +113,13 @@ def test_a_slow_image_is_announced_first_and_shows_progress_inside_it(cli, tmp_p
 
     batch = Batch(1, progress=progress, warn=events.append)
     project = Project(
-        DataSpec(str(command[2])), (RunSpec("a", str(command[4])),), preset("ceval").with_settings(tolerance="20px")
+        DataSpec(str(command[2])),
+        (RunSpec("a", MapFiles(str(command[4]))),),
+        preset("ceval").with_settings(tolerance="20px"),
     )
     with pytest.raises(Cancelled):
         evaluate_project(project, batch)
-    assert [type(one) for one in events] == [str, float]
+    assert [type(one) for one in events] == [Note, float]
 
 
 def test_evaluate_works_with_standard_error_closed(sample):

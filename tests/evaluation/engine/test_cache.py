@@ -10,7 +10,10 @@ from edgestudio.evaluation.edges.scoring import evaluate_project
 from edgestudio.evaluation.engine.batch import Batch
 from edgestudio.evaluation.engine.cache import Cache, key_of
 from edgestudio.evaluation.engine.tasks import ImageCounts, ScoreTask
-from edgestudio.project.model import DataSpec, Project, RunSpec
+from edgestudio.project.model import Project
+from edgestudio.project.options import DataSpec
+from edgestudio.project.runs.map_files import MapFiles
+from edgestudio.project.runs.run import RunSpec
 from tests.support.samples import save
 
 
@@ -67,7 +70,7 @@ def test_a_file_that_vanishes_during_a_batch_is_named(sample):
         if activity == "Scoring":
             (sample.good / "d4.png").unlink(missing_ok=True)
 
-    project = Project(DataSpec(str(sample.gt)), (RunSpec("good", str(sample.good)),))
+    project = Project(DataSpec(str(sample.gt)), (RunSpec("good", MapFiles(str(sample.good))),))
     with pytest.raises(edgestudio.InputError, match=r"Cannot read .*d4\.png"):
         evaluate_project(project, Batch(1, Cache(), progress=remove))
 

@@ -91,12 +91,10 @@ def test_a_pattern_over_many_folders_names_the_one_that_it_took(cli, sample):
     assert [(run["name"], run["notes"]) for run in runs] == [("epoch_2", []), ("epoch_10", [])]
 
 
-@pytest.mark.parametrize("option", ["--gt", "--images", "--mask"])
-def test_of_two_paths_the_last_counts_with_a_note(cli, sample, option):
-    mask = save(sample.root / "blank.png", np.zeros((120, 160), np.uint8))
-    last = {"--gt": sample.gt, "--images": sample.images, "--mask": mask}[option]
-    (run,) = cli.json("evaluate", "--gt", sample.gt, "--pred", sample.good, option, "nowhere", option, last)["runs"]
-    assert [(note["code"], option in note["message"]) for note in run["notes"]] == [("given-twice", True)]
+@pytest.mark.parametrize(("option", "value"), [("--images", "."), ("--gt-label", 1), ("--nms", "hed"), ("--at", 0.5)])
+def test_an_option_that_takes_one_value_is_refused_twice(cli, sample, option, value):
+    refusal = cli.refusal("evaluate", "--gt", sample.gt, "--pred", sample.good, option, value, f"{option}={value}")
+    assert f"{option} takes one value" in refusal
 
 
 def stacks(sample, names=("labels", "out")):

@@ -17,7 +17,12 @@ from edgestudio.detectors.pipeline import Pipeline
 from edgestudio.files.formats.benchmark_text import ImportedCurve
 from edgestudio.project.ids import ImageKey, RunKey
 from edgestudio.project.inputs import lost_sources, relocated
-from edgestudio.project.model import BoxSpec, DataSpec, Project, RunSpec
+from edgestudio.project.model import Project
+from edgestudio.project.options import BoxSpec, DataSpec, MapOptions, ModelOptions
+from edgestudio.project.runs.detector import detector_run
+from edgestudio.project.runs.map_files import MapFiles
+from edgestudio.project.runs.model_file import ModelFile
+from edgestudio.project.runs.run import RunSpec
 from edgestudio.project.storage.project_file import ChangedElsewhere, read_project, write_project
 from edgestudio.project.work.drawing import Adoption, Annotator, Drawing, Label
 from edgestudio.project.work.image_work import ImageWork, Verdict
@@ -32,10 +37,22 @@ def format_1_project(folder):
     drawing = Drawing((120, 160), pack([5, 6, 7, 19199]), (Adoption(HED, pack([6, 7])),), True)
     verdicts = Verdict("truth wrong", '边缘 "missing"\nhere', HED, (1, 2, 30, 40)), Verdict(None, "later")
     return Project(
-        data=DataSpec(str(folder / "gt"), str(folder / "照片"), str(folder / "masks/*.png"), 2, "annotators", True),
+        data=DataSpec(
+            str(folder / "gt"),
+            str(folder / "照片"),
+            str(folder / "masks/*.png"),
+            gt_label=2,
+            gt_layout="annotators",
+            thin_gt=True,
+        ),
         runs=(
-            RunSpec("HED", str(folder / "runs/hed"), None, "rcf", "dark", True, True, True, "fused"),
-            RunSpec("Canny", detector=Pipeline((Canny(2.5, 0.5, 40.0, "red", 4095),)), tuned_on=str(folder / "val")),
+            RunSpec(
+                "HED",
+                MapFiles(str(folder / "runs/hed"), options=MapOptions("dark", "fused", resize=True, transpose=True)),
+                "rcf",
+                allow_missing=True,
+            ),
+            detector_run(Pipeline((Canny(2.5, 0.5, 40.0, "red", 4095),)), "Canny", str(folder / "val")),
         ),
         protocol=Protocol("hed", 2.0, "pixels", "distance", "each", 33, False, 0.5, "max"),
         curves=(ImportedCurve("RCF", (0.8, 0.4), (0.5, 0.9), (0.25, 0.75), 0.615, 0.63, 0.3),),
@@ -45,7 +62,7 @@ def format_1_project(folder):
         },
         annotators={"added/Second": Annotator("Renamed", "#ff0000", hidden=True, scored=False)},
         use_revisions=False,
-        pipeline=Pipeline((Canny(sigma=1.5, high=33.0),)),
+        pipeline=Pipeline((Canny(sigma=1.5, high=33.0, white=65535),)),
         pipeline_tuned_on=str(folder / "val"),
         pinned=(A1, B2),
     )
@@ -79,16 +96,22 @@ def format_2_project(folder):
         ),
         protocol=replace(old.protocol, benchmark="sbd"),
         runs=(
-            replace(old.runs[0], pred_channel=1, pred_label=2, score_no_data=True, pred_regions=True, class_offset=1),
+            old.runs[0].with_options(
+                {"pred_channel": 1, "pred_label": 2, "score_no_data": True, "pred_regions": True, "class_offset": 1}
+            ),
             old.runs[1],
-            RunSpec("Net", model=str(folder / "net.onnx"), model_input="caffe", model_output="2"),
+            RunSpec("Net", ModelFile(str(folder / "net.onnx"), options=ModelOptions("caffe", "2"))),
         ),
         work=old.work | {ImageKey(("c3", "c3_gt"), "9-ab", "7-cd"): work},
         curves=(replace(old.curves[0], files=(str(folder / "RCF_thr.txt"),)),),
         mm_per_pixel=0.25,
         pipeline=Pipeline((Median(3), Canny(1.5, 0.5, 9.0, "lab", "auto", "float", "otsu", 2.0), MinArea(9)), (0,)),
         labels=(Label("1", "crack", "#00ff00"),),
-        former_runs=(RunSpec("Renamed", str(folder / "runs/gone"), family="net", seed="7", step=1000.0, id="gone"),),
+        former_runs=(
+            RunSpec(
+                "Renamed", MapFiles(str(folder / "runs/gone")), family="net", seed="7", training_step=1000.0, id="gone"
+            ),
+        ),
         run_patterns=(str(folder / "epoch_{step}"),),
         baseline="Net",
         hidden_runs=("Net",),
@@ -119,7 +142,7 @@ def test_the_newest_fixture_sets_every_field_of_the_model():
                 visit(item)
 
     visit(format_2_project(Path("/")))
-    assert unset - seen == set()
+    assert unset - seen == {("DetectorSource", "options")}  # it has none
 
 
 def test_a_project_moves_with_its_folder(tmp_path):
@@ -184,7 +207,7 @@ def test_work_that_is_listed_twice_is_refused(tmp_path):
 @pytest.mark.parametrize("source", ["Q:/data/gt", "Q:\\data\\gt"])
 def test_data_on_a_drive_that_is_not_there_is_named_and_its_path_is_kept(cli, sample, tmp_path, source):
     path = tmp_path / "p.edgestudio"
-    write_project(Project(DataSpec(source), (RunSpec("good", str(sample.good)),)), path)
+    write_project(Project(DataSpec(source), (RunSpec("good", MapFiles(str(sample.good))),)), path)
     assert read_project(path)[0].data.gt == source
     assert f"{source} does not exist" in cli.refusal("evaluate", path)
 
@@ -252,7 +275,9 @@ def test_a_project_finds_its_data_through_any_link(sample, tmp_path, saved_as, o
 
 def test_locating_one_folder_finds_those_that_moved_with_it(sample):
     def project(root):
-        return Project(DataSpec(str(root / "gt"), str(root / "images")), (RunSpec("good", str(root / "good/*.png")),))
+        return Project(
+            DataSpec(str(root / "gt"), str(root / "images")), (RunSpec("good", MapFiles(str(root / "good/*.png"))),)
+        )
 
     lost = project(sample.root.with_name("before"))
     assert len(lost_sources(lost)) == 3

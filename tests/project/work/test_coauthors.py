@@ -10,8 +10,11 @@ import pytest
 from edgestudio.files.formats.benchmark_text import read_curve
 from edgestudio.project.data.dataset import open_dataset
 from edgestudio.project.ids import ImageKey, RunKey
-from edgestudio.project.model import DataSpec, Project, RunSpec
+from edgestudio.project.model import Project
+from edgestudio.project.options import DataSpec
+from edgestudio.project.runs.map_files import MapFiles
 from edgestudio.project.runs.patterns import with_pattern
+from edgestudio.project.runs.run import RunSpec
 from edgestudio.project.storage.bundle import unpack_bundle
 from edgestudio.project.storage.project_file import read_project, write_project
 from edgestudio.project.work.drawing import Annotator, Drawing
@@ -41,7 +44,9 @@ def test_a_bundle_scores_the_same_when_the_data_is_gone(cli, sample, tmp_path, a
     (sample.root / "tags.csv").write_text("image,light\na1,day\nb2,night\n")
     (sample.root / "pairs.lst").write_text("".join(f"images/{i}.png {sample.gt / i}.mat\n" for i in sample.scenes))
     data = DataSpec(str(sample.root / "pairs.lst")) if as_list else project_of(sample).data
-    project = Project(replace(data, tags=str(sample.root / "tags.csv")), (RunSpec("g", str(sample.good / "*.png")),))
+    project = Project(
+        replace(data, tags=str(sample.root / "tags.csv")), (RunSpec("g", MapFiles(str(sample.good / "*.png"))),)
+    )
     project = with_pattern(replace(project, curves=(read_curve(sample.root / "curve"),)), str(sample.root / "po*"))
     work = ImageWork((Verdict("ambiguous", "why", reviewer="A"),), ignored=Drawing(SHAPE, pack(range(4000))))
     write_project(reviewed(project, b2=work), sample.root / "p.edgestudio")
@@ -88,7 +93,9 @@ def test_a_merge_keeps_both_sides_and_names_each_conflict(sample):
         b2=ImageWork((shared,)),
     )
     other = reviewed(
-        Project(runs=(RunSpec("good", "/there/good", id="x"), RunSpec("theirs", "/there/t", id="good"))),
+        Project(
+            runs=(RunSpec("good", MapFiles("/there/good"), id="x"), RunSpec("theirs", MapFiles("/there/t"), id="good"))
+        ),
         a1=ImageWork((Verdict("model wrong", "gap", RunKey("x")),), {"Annotator 1": theirs}, tags={"light": "dusk"}),
         b2=ImageWork((shared, Verdict("fine", "", good, (1, 2, 3, 4), "C")), {"Annotator 2": theirs}, tags={"k": "v"}),
         gone=ImageWork((Verdict("truth wrong"),)),

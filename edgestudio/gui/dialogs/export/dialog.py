@@ -5,6 +5,7 @@ from pathlib import Path
 from PySide6.QtCore import QPointF, QSize, QTimer
 from PySide6.QtWidgets import QStackedWidget, QTabWidget, QTextBrowser, QWidget
 
+from edgestudio.core.options import absolute
 from edgestudio.gui.dialogs import choosers
 from edgestudio.gui.dialogs.dialog import Dialog
 from edgestudio.gui.dialogs.export.form import Form
@@ -14,8 +15,6 @@ from edgestudio.gui.dialogs.export.report_form import ReportForm
 from edgestudio.gui.dialogs.export.strip_form import StripForm
 from edgestudio.gui.dialogs.export.table_form import TableForm
 from edgestudio.gui.widgets.basic import Line, button, column, label, row
-from edgestudio.gui.wording import without_options
-from edgestudio.project.given_paths import absolute
 from edgestudio.report.export import BOX_FORMS, FORMS, Target
 from edgestudio.workspace.commands import exports
 from edgestudio.workspace.previews.export import ExportPreview, Preview
@@ -85,7 +84,7 @@ class ExportDialog(Dialog):
     def _present(self) -> None:
         preview = self.preview
         self.form.present(preview)
-        self.problem.setText(self._refusal or without_options(preview.problem if preview else ""))
+        self.problem.setText(self._refusal or (preview.problem if preview else ""))
         self.go.setEnabled(preview is None or not preview.problem)
         self.picture.present(preview.pixels if preview else None, can_drag=bool(preview and preview.strip))
         width, height = preview.inches if preview else (0, 0)
@@ -123,5 +122,5 @@ def _applies(workspace: Workspace, form: str) -> bool:
     if workspace.project.boxes:
         return form in BOX_FORMS
     if form == "series":
-        return any(run.step is not None for run in workspace.project.runs)
+        return workspace.project.has_series
     return form in ("figure", "table") or bool(workspace.project.runs)

@@ -6,12 +6,12 @@ from functools import partial
 
 from PySide6.QtWidgets import QMenu
 
+from edgestudio.core.options import absolute
 from edgestudio.gui.dialogs import choosers
 from edgestudio.gui.dialogs.dialog import TextDialog
 from edgestudio.gui.dialogs.export.entry_list import EntryList, ListLine, swapped
 from edgestudio.gui.dialogs.export.form import Form
 from edgestudio.gui.widgets.basic import add_switch, column, menu_button, row
-from edgestudio.project.given_paths import absolute
 from edgestudio.project.ids import unused_name
 from edgestudio.project.setups import Look
 from edgestudio.project.storage.project_file import EXTENSION

@@ -1,0 +1,49 @@
+"""A run that a model makes from the photos: an ONNX network, or a taught detector."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import ClassVar, Self
+
+from edgestudio.core.options import Options
+from edgestudio.detectors import taught
+from edgestudio.detectors.onnx_model import OnnxModel
+from edgestudio.detectors.taught import TaughtModel
+from edgestudio.project.data.dataset import Dataset
+from edgestudio.project.model import Project
+from edgestudio.project.options import ModelOptions
+from edgestudio.project.runs.run import Run, RunSource, RunSpec, run_on_photos
+
+
+@dataclass(frozen=True)
+class ModelFile(RunSource):
+    argument: ClassVar[str] = "model"
+
+    file: str
+
+    @property
+    def text(self) -> str:
+        return self.file
+
+    @property
+    def files(self) -> tuple[str, ...]:
+        return (self.file,)
+
+    @property
+    def model(self) -> OnnxModel | TaughtModel:
+        if isinstance(self.options, ModelOptions):
+            return OnnxModel(Path(self.file), self.options.model_input, self.options.model_output)
+        return TaughtModel(Path(self.file))
+
+    def with_paths(self, move: Callable[[str], str]) -> Self:
+        return replace(self, file=move(self.file))
+
+    def paired(self, spec: RunSpec, dataset: Dataset, project: Project) -> list[Run]:
+        if dataset.photos:
+            self.model.check()
+        return [run_on_photos(spec, dataset, self.model)]
+
+
+def model_file(file: str) -> ModelFile:
+    """A taught detector has no options."""
+    return ModelFile(file, options=Options() if file.lower().endswith(taught.EXTENSION) else ModelOptions())

@@ -1,0 +1,26 @@
+"""Messages as the window shows them. A remedy is a button or, where the user has to give its value, a sentence."""
+
+from collections.abc import Sequence
+
+from edgestudio.core.messages import InputError, Note, Remedy, with_remedies
+from edgestudio.core.options import options_of
+from edgestudio.core.protocol import Protocol
+from edgestudio.project.options import MapOptions, ModelOptions
+
+
+def shown_text(cause: Note | InputError, has_buttons: bool = True) -> str:
+    text = str(cause).removeprefix(f"[{cause.code}] ") if isinstance(cause, Note) else str(cause)
+    buttons = buttons_of(cause.remedies) if has_buttons else []
+    return with_remedies(text, [remedy for remedy in cause.remedies if remedy not in buttons], _where)
+
+
+def buttons_of(remedies: Sequence[Remedy]) -> list[Remedy]:
+    return [remedy for remedy in remedies if remedy.value is not None]
+
+
+def _where(remedy: Remedy) -> str:
+    if remedy.setting in options_of(Protocol):
+        return "open Evaluate ▸ Protocol"
+    if remedy.setting in options_of(MapOptions) | options_of(ModelOptions):
+        return "double-click the run"
+    return "open File ▸ Edit data and runs"
