@@ -14,9 +14,9 @@ from edgestudio.api.wording import Keywords
 from edgestudio.core.messages import InputError
 from edgestudio.core.options import absolute, options_of
 from edgestudio.core.protocol import Protocol
-from edgestudio.evaluation.edges.scoring import evaluate_strictly
 from edgestudio.evaluation.engine.batch import Batch
 from edgestudio.evaluation.engine.cache import Cache
+from edgestudio.evaluation.plan import evaluate_edges
 from edgestudio.files.arrays import annotator_planes, is_one_picture, picture_array
 from edgestudio.files.discovery.truth_layout import TruthFile
 from edgestudio.files.origins import NamedArray
@@ -78,7 +78,7 @@ def evaluate(
             f"{pred_path} holds {len(runs)} variants of each image. Pick one with a pattern, as in '*_fuse.png'."
         )
     batch = Batch(workers, Cache() if cache and gt_path and pred_path else None, executor)
-    return result_of(evaluate_strictly(project, dataset, runs, batch, at), _WORDING)
+    return result_of(evaluate_edges(project, batch, at=at, paired=(dataset, runs)), _WORDING)
 
 
 @dataclass(frozen=True)

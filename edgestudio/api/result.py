@@ -10,7 +10,7 @@ from edgestudio.core.metrics.bootstrap import Difference
 from edgestudio.core.metrics.scores import Point, Scores
 from edgestudio.core.protocol import Protocol
 from edgestudio.core.stop import Stop
-from edgestudio.evaluation.edges.results import Evaluation
+from edgestudio.evaluation.edges.results import EdgeEvaluation
 
 
 @dataclass(frozen=True, eq=False)
@@ -68,7 +68,7 @@ def compare(result: Result, baseline: Result) -> Difference:
     )
 
 
-def result_of(evaluation: Evaluation, wording: Wording) -> Result:
+def result_of(evaluation: EdgeEvaluation, wording: Wording) -> Result:
     """Of an evaluation of one run."""
     (result,), overlap = evaluation.results, evaluation.results[0].overlap
     assert result.scores is not None

@@ -6,11 +6,13 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from edgestudio.api.result import Result
+from edgestudio.api.wording import Keywords
 from edgestudio.core.edges.sweep import prepare, sweep
 from edgestudio.core.maps import Shape, shape_of
 from edgestudio.core.messages import InputError, size_text
 from edgestudio.core.metrics.calibration import curve_flags
-from edgestudio.core.protocol import preset
+from edgestudio.core.options import options_of
+from edgestudio.core.protocol import Protocol, preset
 from edgestudio.evaluation.edges.aggregation import aggregate
 from edgestudio.evaluation.edges.inspection import consensus_map
 from edgestudio.evaluation.edges.stream import Stream
@@ -21,12 +23,14 @@ from edgestudio.project.data.truth import Truth
 from edgestudio.render.errors import error_layers
 from edgestudio.render.overlay import compose, displayable
 
+_WORDING = Keywords({*options_of(Protocol), "protocol", "gt_void"})
+
 
 class Evaluator:
     """Scores maps one at a time, as in a validation loop. It keeps only their counts.
 
-    It never inverts or rescales. It cannot see a whole run first, so `auto` NMS means `hed`: pass `nms="none"` for
-    maps that are already thin. Truth of the value `gt_void` is ignored. `settings` are those of `evaluate`.
+    It chooses the NMS as `evaluate` does, on its first maps that are not blank. It never inverts or rescales. Ground
+    truth of the value `gt_void` is ignored. `settings` are the protocol's, as in `evaluate`.
     """
 
     def __init__(self, protocol: str = "bsds", *, gt_void: int | None = None, **settings: Any) -> None:
@@ -38,7 +42,11 @@ class Evaluator:
     def reset(self) -> None:
         """Forgets every image, for the next epoch."""
         self._stream = Stream(self._asked, self._void)
-        self.protocol = self._stream.protocol
+
+    @property
+    def protocol(self) -> Protocol:
+        """With the NMS that its maps have called for so far."""
+        return self._stream.protocol
 
     def update(
         self, probabilities: ArrayLike, annotators: ArrayLike, *, ignore: ArrayLike | None = None, image: object = None
@@ -51,14 +59,16 @@ class Evaluator:
 
     def compute(self) -> Result:
         """The scores of all images so far. Those without an id are numbered from 0."""
-        by_image, protocol = {image: one.counts for image, one in self._stream.by_image().items()}, self.protocol
+        by_image, protocol = self._stream.counts(), self.protocol
         if not by_image:
             raise InputError("There is nothing to score yet. Call update first.")
         totals, scores = aggregate(by_image, list(by_image), protocol)
         images = {image: one.counts.astype(np.int64) for image, one in by_image.items()}
-        notes = self._stream.notes()
+        notes = tuple(note.worded(_WORDING) for note in self._stream.notes())
         flags = [] if any(note.code == "binary" for note in notes) else curve_flags(totals, scores)
-        return Result(scores, protocol, protocol.grid, images, notes, curve_flags=tuple(flags))
+        return Result(
+            scores, protocol, protocol.grid, images, notes, curve_flags=tuple(note.worded(_WORDING) for note in flags)
+        )
 
     def update_batch(self, maps: Any, truths: Any, *, images: Any = None, ignore: Any = None) -> None:
         """Maps are N×H×W or N×1×H×W; truth is N×H×W, N×A×H×W or a list. A batch with a bad image adds nothing."""
@@ -72,9 +82,10 @@ class Evaluator:
         for image, arrays in zip(images, checked, strict=True):
             self._stream.add(_name(image), *arrays)
 
+    @_WORDING.in_errors()
     def merge(self, other: "Evaluator") -> None:
         """Takes in the images of another, as from another process. One that both know by `image=` counts once."""
-        if (other.protocol, other._void) != (self.protocol, self._void):
+        if (other._asked, other._void) != (self._asked, self._void):
             raise InputError("The two evaluators have different settings, so their counts cannot be added.")
         self._stream.merge(other._stream)
 
@@ -99,7 +110,9 @@ def overlay(
     if not 0 < threshold <= 1:
         raise InputError(f"A threshold of {threshold:g} is out of range. Give a number above 0, up to 1.")
     edge_map, planes, ignored = _checked(probabilities, annotators, ignore)
-    settled = Evaluator(protocol, **settings).protocol
+    meter = Evaluator(protocol, **settings)
+    meter.update(edge_map, planes)
+    settled = meter.protocol
     edges = {str(number): np.ascontiguousarray(plane != 0) for number, plane in enumerate(planes)}
     truth = Truth(shape_of(edge_map), edges, tuple(edges), ignored, ())
     at = np.array([float(threshold)])

@@ -17,9 +17,9 @@ from edgestudio.core.messages import InputError
 @shared.json_option
 def command(project_file: Path | None, **options: Any) -> None:
     """Score each annotator against the others, and any runs against each annotator."""
-    from edgestudio.evaluation.edges.analysis import NO_AGREEMENT, against_each, measure_agreement
-    from edgestudio.evaluation.edges.results import Evaluation
-    from edgestudio.evaluation.edges.scoring import evaluate_project
+    from edgestudio.evaluation.edges.analysis import NO_AGREEMENT, measure_agreement
+    from edgestudio.evaluation.edges.results import EdgeEvaluation
+    from edgestudio.evaluation.plan import evaluate_edges
     from edgestudio.project.data.dataset import open_dataset
     from edgestudio.report.data.json_form import agreement_json, json_text
     from edgestudio.report.tables.scores import against_each_table, agreement_table
@@ -34,9 +34,8 @@ def command(project_file: Path | None, **options: Any) -> None:
         agreement = measure_agreement(project, dataset, batch)
         if agreement is None:
             raise InputError(f"{project.data.gt or project_file}: {NO_AGREEMENT} Give truth with two or more.")
-        scored = evaluate_project(project, batch).results if project.runs else ()
-        results = tuple(against_each(dataset, result, batch) for result in scored)
-    evaluation = Evaluation(project, dataset, results, agreement=agreement)
+        results = evaluate_edges(project, batch, ["against each annotator"]).results if project.runs else ()
+    evaluation = EdgeEvaluation(project, dataset, results, agreement=agreement)
     if options["as_json"]:
         click.echo(json_text(agreement_json(evaluation, agreement)))
     else:

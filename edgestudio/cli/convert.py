@@ -5,7 +5,7 @@ import click
 
 from edgestudio.cli import options as shared
 from edgestudio.cli.terminal import batch_with_progress, tell_note
-from edgestudio.core.messages import InputError, count_text
+from edgestudio.core.messages import InputError
 from edgestudio.project.options import TRUTH_FORMS
 
 
@@ -28,7 +28,7 @@ def command(paths: tuple[Path, ...], form: str, **options: Any) -> None:
         raise InputError("There is no ground truth. Give it with --gt, or give a project file.")
     dataset = open_dataset(project)
     with batch_with_progress({"workers": 1, "no_cache": True}) as batch:
-        findings = export_truth(project, dataset, folder, form, inputs_of(project, project_file), batch)
-    for note in reading_notes(project, dataset, findings):
+        used = export_truth(project, dataset, folder, form, inputs_of(project, project_file), batch)
+    for note in reading_notes(project, dataset, used.findings):
         tell_note(note)
-    click.echo(f"Wrote the truth of {count_text(len(findings), 'image')} to {folder}, as {TRUTH_FORMS[form]}.")
+    click.echo(f"Wrote {TRUTH_FORMS[form]} to {folder}: {used.text(project)}.")

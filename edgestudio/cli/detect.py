@@ -7,6 +7,7 @@ import click
 from edgestudio.cli import options as shared
 from edgestudio.cli.terminal import batch_with_progress, tell_note
 from edgestudio.core.messages import InputError, count_text
+from edgestudio.core.protocol import Protocol
 
 
 @click.command("detect")
@@ -40,7 +41,7 @@ def command(target: Path, **options: Any) -> None:
         if isinstance(run.spec.source, DetectorSource) and options["at"] is None:
             run = replace(run, maps=run.spec.source.edges(run.maps))
         nms = run.nms if options["nms"] else "none"
-        findings = export_maps(run.maps, nms, target, inputs_of(project), batch, options["at"], dataset)
+        findings = export_maps(run.maps, Protocol(nms), target, inputs_of(project), batch, options["at"], dataset)
     for note in (*run.notes, *map_finding_notes(findings, lambda image: [image])):
         tell_note(note)
     click.echo(f"Wrote {count_text(len(findings), 'map')} to {target}.")

@@ -6,6 +6,7 @@ import click
 from edgestudio.cli import options as shared
 from edgestudio.cli.terminal import batch_with_progress, tell_note
 from edgestudio.core.messages import count_text
+from edgestudio.core.protocol import Protocol
 from edgestudio.project.options import MapOptions
 
 
@@ -45,7 +46,7 @@ def command(source: str, target: Path, **options: Any) -> None:
         run = survey(run, dataset, project.protocol, batch)
         if run.error:
             raise run.error
-        written = export_maps(run.maps, run.nms, target, inputs_of(project), batch)
+        written = export_maps(run.maps, Protocol(run.nms), target, inputs_of(project), batch)
     for note in run.notes:
         tell_note(note)
     click.echo(f"Wrote {count_text(len(written), 'map')} to {target}, with NMS {run.nms}.")

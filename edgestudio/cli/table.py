@@ -23,6 +23,7 @@ def command(results: tuple[str, ...], report: tuple[str, ...], **options: Any) -
     from edgestudio.files.inputs import Inputs
     from edgestudio.files.writing import write_file
     from edgestudio.project.given_paths import named_path
+    from edgestudio.project.model import Project
     from edgestudio.project.setups import TableSetup, setups_of
     from edgestudio.project.storage.project_file import EXTENSION, read_project
     from edgestudio.report.export import parse_target, require_target
@@ -34,7 +35,7 @@ def command(results: tuple[str, ...], report: tuple[str, ...], **options: Any) -
     names, paths = [name.removesuffix(EXTENSION) for name, _ in given], [Path(path) for _, path in given]
     if len(set(names)) < len(names):
         raise InputError(f"Two results are both called {max(names, key=names.count)}. Name them, as in NAME=RESULT.")
-    targets = [parse_target(text, "table") for text in report]
+    targets = [parse_target(text, Project(), "table") for text in report]
     inputs = Inputs(frozenset(file for path in paths for file in result_inputs(path)))
     for target in targets:
         require_target(target, inputs)

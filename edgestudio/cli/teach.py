@@ -5,7 +5,7 @@ import click
 
 from edgestudio.cli import options as shared
 from edgestudio.cli.terminal import batch_with_progress, tell_note
-from edgestudio.core.messages import InputError, count_text, examples
+from edgestudio.core.messages import InputError, examples
 
 
 @click.command("teach")
@@ -30,8 +30,8 @@ def command(target: Path, **options: Any) -> None:
     dataset, inputs = open_dataset(project), inputs_of(project)
     require_writable([target], inputs)
     with batch_with_progress({"no_cache": True}) as batch:
-        content, findings = teach(dataset, batch)
+        content, used = teach(dataset, batch)
     write_file(target, content, inputs)
-    for note in reading_notes(project, dataset, findings):
+    for note in reading_notes(project, dataset, used.findings):
         tell_note(note)
-    click.echo(f"Wrote {target}, taught on {count_text(len(findings), 'photo')}: {examples(list(findings))}.")
+    click.echo(f"Wrote {target}, taught on {used.text(project)}: {examples(list(used.findings))}.")

@@ -5,13 +5,10 @@ from dataclasses import dataclass, replace
 from functools import partial
 
 from edgestudio.evaluation.basis import basis_of
-from edgestudio.evaluation.edges import analysis
-from edgestudio.evaluation.edges.analysis import with_agreement
-from edgestudio.evaluation.edges.overlap import with_overlap
-from edgestudio.evaluation.edges.points import with_points
-from edgestudio.evaluation.edges.results import FEW_RUNS, Evaluation, RunResult
-from edgestudio.evaluation.edges.scoring import evaluate_gradually, unscored
+from edgestudio.evaluation.edges.results import FEW_RUNS, EdgeEvaluation, RunResult
+from edgestudio.evaluation.edges.scoring import score_gradually, unscored
 from edgestudio.evaluation.engine.batch import Batch
+from edgestudio.evaluation.plan import ALWAYS, complete
 from edgestudio.evaluation.survey.runs import glance
 from edgestudio.project.data.dataset import Dataset
 from edgestudio.project.ids import RunKey
@@ -32,9 +29,9 @@ def evaluate_live(
     request: LiveRequest,
     dataset: Dataset,
     runs: list[Run],
-    old: Evaluation,
+    old: EdgeEvaluation,
     batch: Batch,
-    show: Callable[[Evaluation, bool], None],
+    show: Callable[[EdgeEvaluation, bool], None],
     on_screen: OnScreen,
 ) -> None:
     """`show` gets each fuller evaluation, and whether all images are scored. What is on screen is analysed first."""
@@ -43,40 +40,36 @@ def evaluate_live(
     if not is_read_alike or not any(one.run.maps for one in old.results):
         show(unscored(project, dataset, [glance(run, dataset, project.protocol, batch) for run in runs]), False)
 
-    def publish(evaluation: Evaluation, is_scored: bool = True) -> Evaluation:
+    def publish(evaluation: EdgeEvaluation, is_scored: bool = True) -> EdgeEvaluation:
         evaluation = _with_what_still_holds(evaluation, old)
         show(evaluation, is_scored)
         return evaluation
 
     arriving = partial(publish, is_scored=False)
-    evaluation = evaluate_gradually(project, dataset, runs, batch, arriving, request.first_image)
+    evaluation = score_gradually(project, dataset, runs, batch, arriving, request.first_image)
     if old.agreement and is_read_alike:  # after a stroke, this is one image
-        evaluation = with_agreement(evaluation, batch)
-    evaluation = publish(evaluation)
-    evaluation = publish(with_points(evaluation, batch, None))
-    evaluation = publish(analysis.with_intervals(evaluation, batch))
-    if request.by_annotator:
-        evaluation = publish(with_agreement(evaluation, batch))
-    if project.has_masks:
-        evaluation = publish(with_overlap(evaluation, batch))
+        evaluation = complete(evaluation, ["agreement"], batch)
+    first = [*ALWAYS, "intervals", *(["agreement"] if request.by_annotator else [])]
+    evaluation = complete(publish(evaluation), first, batch, publish)
+    of_each_run = ["against each annotator" if request.by_annotator else "diagnosis"]
     waiting = [
-        (place, one) for place, part in enumerate(evaluation.parts) for one in part.ranked if not one.run.is_live
+        (index, result)
+        for index, part in enumerate(evaluation.parts)
+        for result in part.ranked
+        if not result.run.is_live
     ]
     while waiting:
-        place, result = min(waiting, key=partial(_urgency, evaluation, on_screen()))
-        waiting.remove((place, result))
-        part = evaluation.parts[place]
-        if request.by_annotator:
-            result = analysis.against_each(part.dataset, result, batch)
-        else:
-            result = analysis.diagnosed(part.dataset, [result], batch)[0]
+        index, result = min(waiting, key=partial(_urgency, evaluation, on_screen()))
+        waiting.remove((index, result))
+        part = evaluation.parts[index]
+        (result,) = complete(replace(part, results=(result,)), of_each_run, batch).results
         evaluation = publish(evaluation.with_class(part.with_result(result)))
         if evaluation.agreement is None and len(evaluation.results) > FEW_RUNS:  # it must not wait for forty runs
-            evaluation = publish(with_agreement(evaluation, batch))
-    show(with_agreement(evaluation, batch), True)
+            evaluation = complete(evaluation, ["agreement"], batch, publish)
+    show(complete(evaluation, ["agreement"], batch), True)
 
 
-def _with_what_still_holds(new: Evaluation, old: Evaluation) -> Evaluation:
+def _with_what_still_holds(new: EdgeEvaluation, old: EdgeEvaluation) -> EdgeEvaluation:
     """Keeps the analyses of runs whose counts are the very same, so that they do not blink out and back."""
     for number in new.classes.keys() & old.classes.keys():
         new = new.with_class(_with_what_still_holds(new.classes[number], old.classes[number]))
@@ -96,7 +89,7 @@ def _with_what_still_holds(new: Evaluation, old: Evaluation) -> Evaluation:
 
 
 def _urgency(
-    evaluation: Evaluation, on_screen: tuple[int | None, Sequence[RunKey]], item: tuple[int, RunResult]
+    evaluation: EdgeEvaluation, on_screen: tuple[int | None, Sequence[RunKey]], item: tuple[int, RunResult]
 ) -> tuple[bool, int]:
     (number, keys), edge_class = on_screen, evaluation.parts[item[0]].edge_class
     rank = next((rank for rank, key in enumerate(keys) if item[1].run.answers_to(key)), len(keys))

@@ -8,10 +8,10 @@ import numpy as np
 from edgestudio.core.messages import ADD_TRUTH, InputError
 from edgestudio.core.metrics.scores import precision_recall_f
 from edgestudio.detectors.pipeline import Pipeline, steps_in
-from edgestudio.evaluation.edges.results import Evaluation
-from edgestudio.evaluation.edges.scoring import evaluate_project
+from edgestudio.evaluation.edges.results import EdgeEvaluation
 from edgestudio.evaluation.engine.batch import Batch
 from edgestudio.evaluation.engine.tasks import TuneTask
+from edgestudio.evaluation.plan import evaluate_edges
 from edgestudio.evaluation.survey.detectors import survey_detector
 from edgestudio.project.data.dataset import Dataset, open_dataset
 from edgestudio.project.model import Project
@@ -110,11 +110,11 @@ def tune(
     return trials
 
 
-def score_setting(project: Project, data: DataSpec, pipeline: Pipeline, batch: Batch) -> Evaluation:
+def score_setting(project: Project, data: DataSpec, pipeline: Pipeline, batch: Batch) -> EdgeEvaluation:
     """Scores a setting that was tuned on the project's images on these, at its own level."""
     run = detector_run(pipeline.active, tuned_on=project.data.gt or project.data.images)
     base = project if data == project.data else Project(data, protocol=project.protocol)
-    return evaluate_project(replace(base, runs=(run,)), batch)
+    return evaluate_edges(replace(base, runs=(run,)), batch)
 
 
 def _nearest_cell(pipeline: Pipeline, axes: Sequence[Axis]) -> Cell:

@@ -1,33 +1,28 @@
-"""The one table of actions. The menus, the toolbar, the shortcuts and the help sheet all come from it."""
+"""The table of actions: those that every mode has, and those of each page. The menus, toolbar and keys come from it."""
 
+from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial
+from typing import Any
 
 from PySide6.QtWidgets import QWidget
 
-from edgestudio.detectors.soft import Prewitt, Sobel
-from edgestudio.gui.action import RECENT, Action, Menu, of_boxes, of_edges
-from edgestudio.gui.annotate.actions import annotate_menu
 from edgestudio.gui.canvas.viewer import Viewer
 from edgestudio.gui.dialogs import file_flows as flows
 from edgestudio.gui.dialogs.dialog import TextDialog
 from edgestudio.gui.dialogs.export.dialog import show_export_dialog
 from edgestudio.gui.dialogs.help import About, Manual
-from edgestudio.gui.dialogs.protocol import ProtocolDialog
 from edgestudio.gui.dialogs.tags import TagDialog
-from edgestudio.gui.review.sensitivity import explain_difference
-from edgestudio.project.options import TRUTH_FORMS
+from edgestudio.gui.modes import MODES, PAGES
+from edgestudio.gui.page import Action, Menu, actions_on, centre_action, only_for
 from edgestudio.project.work.image_work import VERDICTS
 from edgestudio.workspace.annotate import settling
-from edgestudio.workspace.annotate.mode import ANNOTATE
-from edgestudio.workspace.boxes import picking
-from edgestudio.workspace.boxes.mode import BOXES
 from edgestudio.workspace.commands import opening, review, settings, verdicts, viewing
-from edgestudio.workspace.modes import MODES
-from edgestudio.workspace.review.mode import REVIEW
-from edgestudio.workspace.studio import tuning
+from edgestudio.workspace.screen import Mode
 from edgestudio.workspace.workspace import Workspace
+
+RECENT = "Open recent"
 
 
 @dataclass(frozen=True)
@@ -44,101 +39,61 @@ class WindowParts:
 
 
 def action_table(workspace: Workspace, parts: WindowParts) -> dict[str, Menu]:
-    table = _Table(workspace, parts)
-    return {
-        "File": table.file(),
-        "Edit": table.edit(),
-        "View": table.view(),
-        "Review": table.review(),
-        "Evaluate": table.evaluate(),
-        "Annotate": of_edges(*annotate_menu(workspace)),
-        "Help": [
-            Action("Manual", lambda: Manual(parts.window).show()),
-            Action("Keys", parts.show_help, ("?", "F1")),
-            Action("Open the demo", table.on(opening.open_demo)),
-            None,
-            Action("About", lambda: About(parts.window).show()),
-        ],
-    }
+    added: dict[str, Menu] = defaultdict(list)
+    for page in PAGES.values():
+        for title, entries in page.menus(workspace, parts.window).items():
+            added[title] += [*only_for(page.mode, entries), None]
+    table = _Table(workspace, parts, added)
+    menus = {"File": table.file(), "Edit": table.edit(), "View": table.view(), "Review": table.review()}
+    return menus | {"Evaluate": table.evaluate()} | added | {"Help": table.help()}
 
 
 class _Table:
-    def __init__(self, workspace: Workspace, parts: WindowParts) -> None:
-        self._workspace, self._parts, self._window = workspace, parts, parts.window
-
-    def on(self, command: Callable[..., object], *arguments: object) -> Callable[[], object]:
-        return partial(command, self._workspace, *arguments)
-
-    def asking(self, flow: Callable[..., object], *arguments: object) -> Callable[[], object]:
-        return partial(flow, self._workspace, self._window, *arguments)
+    def __init__(self, workspace: Workspace, parts: WindowParts, added: dict[str, Menu]) -> None:
+        """Each menu takes its entries out of `added`. What is left there are the pages' own menus."""
+        self._workspace, self._parts, self._window, self._added = workspace, parts, parts.window, added
+        self._action = actions_on(workspace)
 
     def file(self) -> Menu:
-        def results(text: str, form: str, *suffixes: str) -> Action:
-            return Action(f"{text}…", self.asking(flows.export_results, form, suffixes), enabled=self.has_scores)
+        workspace = self._workspace
 
-        def set_up(text: str, form: str, enabled: Callable[[], bool], *keys: str) -> Action:
-            return Action(f"{text}…", self.asking(show_export_dialog, form), keys, None, enabled)
+        def asking(text: str, flow: Callable[..., object], *arguments: object, **details: Any) -> Action:
+            return self._action(text, flow, self._window, *arguments, **details)
+
+        def has_scores() -> bool:
+            return workspace.shown.scored.has_scores and bool(workspace.project.runs)
+
+        def has_curves() -> bool:
+            return has_scores() or bool(workspace.project.curves)
+
+        def has_data() -> bool:
+            return not workspace.project.is_empty or bool(workspace.project.curves)
 
         exports: Menu = [
-            set_up("PR figure", "figure", self.has_curves, "Ctrl+E"),
-            *of_edges(set_up("Figure of images", "strip", self.has_scores)),
-            set_up("Table", "table", self.has_curves),
-            set_up("Report", "report", self.has_scores),
+            asking("PR figure…", show_export_dialog, "figure", key="Ctrl+E", enabled=has_curves),
+            asking("Table…", show_export_dialog, "table", enabled=has_curves),
+            asking("Report…", show_export_dialog, "report", enabled=has_scores),
+            asking("JSON…", flows.export_results, "json", enabled=has_scores),
             None,
-            Action("This view…", self.on(flows.export_screen, self._parts.centre), enabled=self.has_image),
-            *of_edges(
-                Action("The whole image, at full resolution…", self.asking(flows.export_view), enabled=self.has_image)
-            ),
-            None,
-            *of_edges(
-                results("Summary, as CSV", "summary", ".csv"),
-                results("Scores of each image, as CSV", "images"),
-                results("Scores at each threshold, as CSV", "thresholds"),
-            ),
-            results("JSON", "json"),
-            *of_edges(results("The benchmark's eval_bdry files", "benchmark")),
-            None,
-            *of_edges(
-                *(
-                    Action(f"Truth, as {title}…", self.asking(flows.export_truth, form), enabled=self.has_image)
-                    for form, title in TRUTH_FORMS.items()
-                ),
-                Action(
-                    "Length of each stroke, as CSV…", self.asking(flows.export_lengths, True), enabled=self.has_image
-                ),
-                Action(
-                    "Lengths by image and label, as CSV…",
-                    self.asking(flows.export_lengths, False),
-                    enabled=self.has_image,
-                ),
-                Action("Annotators' agreement, as CSV…", self.asking(flows.export_agreement), enabled=self.has_image),
-            ),
-            None,
-            *of_edges(
-                Action("The detector's edges of all photos…", self.asking(flows.export_edges), enabled=self.has_photos)
-            ),
-            None,
-            Action(
-                "Bundle of the project and its data…", self.asking(flows.export_bundle, False), enabled=self.has_image
-            ),
-            Action("Bundle of the reviewed images…", self.asking(flows.export_bundle, True), enabled=self.has_image),
+            self._action("This view…", flows.export_screen, self._parts.centre, enabled=self._has_image),
+            *self._added.pop("Export", ()),
+            asking("Bundle of the project and its data…", flows.export_bundle, False, enabled=self._has_image),
+            asking("Bundle of the reviewed images…", flows.export_bundle, True, enabled=self._has_image),
         ]
         imports: Menu = [
-            *of_edges(Action("Published curves…", self.asking(flows.import_curves))),
-            Action("Tags, from a CSV…", self.asking(flows.import_tags), enabled=self.has_image),
-            *of_edges(Action("A model…", self.asking(flows.add_model), enabled=self.has_photos)),
-            Action("A coauthor's review…", self.asking(flows.import_review), enabled=self.has_image),
-            *of_edges(Action("A colleague's truth…", self.asking(flows.import_annotators), enabled=self.has_image)),
+            *filter(None, self._added.pop("Import", ())),
+            asking("Tags, from a CSV…", flows.import_tags, enabled=self._has_image),
+            asking("A coauthor's review…", flows.import_review, enabled=self._has_image),
         ]
         return [
-            Action("Open data…", self.asking(flows.open_data), ("Ctrl+O",), "open"),
-            Action("Edit data and runs…", self.asking(flows.edit_data), ("Ctrl+D",), None, self.has_data),
-            Action("Add runs…", self.asking(flows.add_runs), enabled=self.has_data),
-            Action("Open a project…", self.asking(flows.open_project), ("Ctrl+Shift+O",)),
+            asking("Open data…", flows.open_data, key="Ctrl+O", icon="open"),
+            asking("Edit data and runs…", flows.edit_data, key="Ctrl+D", enabled=has_data),
+            asking("Add runs…", flows.add_runs, enabled=has_data),
+            asking("Open a project…", flows.open_project, key="Ctrl+Shift+O"),
             (RECENT, []),
             None,
-            Action("Save", self.asking(flows.save), ("Ctrl+S",), None, self.has_data),
-            Action("Save as…", self.asking(flows.save_as), ("Ctrl+Shift+S",), None, self.has_data),
+            asking("Save", flows.save, key="Ctrl+S", enabled=has_data),
+            asking("Save as…", flows.save_as, key="Ctrl+Shift+S", enabled=has_data),
             None,
             ("Import", imports),
             ("Export", exports),
@@ -147,204 +102,94 @@ class _Table:
         ]
 
     def edit(self) -> Menu:
-        document = self._workspace.document
+        document, viewer = self._workspace.document, self._parts.viewer
         return [
-            Action(
-                "Undo", self._parts.viewer.undo, ("Ctrl+Z",), "undo", lambda: document.history.done or self.has_image()
-            ),
+            Action("Undo", viewer.undo, ("Ctrl+Z",), "undo", lambda: document.history.done or self._has_image()),
             Action("Redo", document.redo, ("Ctrl+Shift+Z", "Ctrl+Y"), "redo", lambda: document.history.undone),
             None,
-            *of_edges(Action("Copy the view", self.on(flows.copy_view), ("Ctrl+Shift+C",), None, self.has_image)),
-            Action("Leave the stroke, selection, region or kind", self._parts.viewer.escape, ("Esc",)),
+            *self._added.pop("Edit", ()),
+            Action("Leave the stroke, selection, region or kind", viewer.escape, ("Esc",)),
         ]
 
     def view(self) -> Menu:
-        viewer, workspace = self._parts.viewer, self._workspace
-        modes = [self.mode(name, f"Ctrl+{key}") for key, name in enumerate(MODES, 1)]
+        viewer, workspace, action = self._parts.viewer, self._workspace, self._action
+        on_two = partial(action, enabled=lambda: workspace.shown.other_run)
+        split = on_two("Side by side", viewing.toggle, "side_by_side", key="W", icon="split")
+        grid = centre_action(workspace, "Grid", "Shift+G", icon="grid", enabled=self._has_image)
         return [
-            *of_edges(*modes[:-1]),
-            *of_boxes(
-                replace(modes[-1], keys=()),
-                self.centre("Confusion", "confusion", "Shift+C", self.has_scores, (BOXES.name,)),
-            ),
+            *(self._mode(mode, f"Ctrl+{key}") for key, mode in enumerate(MODES, 1)),
             None,
-            Action("Next view", self.on(viewing.step_view, 1), ("V",)),
-            Action("Previous view", self.on(viewing.step_view, -1), ("Shift+V",)),
-            Action("Fit the image", partial(viewer.camera.frame, None), ("F",), "fit", toolbars=tuple(MODES)),
+            action("Next view", viewing.step_view, 1, key="V"),
+            action("Previous view", viewing.step_view, -1, key="Shift+V"),
+            Action("Fit the image", partial(viewer.camera.frame, None), ("F",), "fit", in_toolbar=lambda mode: True),
             Action("Actual size", viewer.actual_size, ("F2", "Ctrl+0")),
             Action("Zoom in", partial(viewer.zoom, 1.5), ("+", "=")),
             Action("Zoom out", partial(viewer.zoom, 1 / 1.5), ("-",)),
             None,
-            self.centre("Grid", "grid", "Shift+G", self.has_image, (REVIEW.name, ANNOTATE.name, BOXES.name), "grid"),
-            *of_edges(self.centre("Slices", "slices", "Ctrl+L", self.has_scores, (REVIEW.name,))),
-            Action(
-                "Side by side",
-                lambda: workspace.show(side_by_side=not workspace.view.side_by_side),
-                ("W",),
-                "split",
-                self.has_other,
-                checked=lambda: workspace.view.side_by_side,
-                toolbars=(REVIEW.name, BOXES.name),
-            ),
-            Action(
-                "Flip to the other run, while held", lambda: workspace.show(flipped=True), ("X",), None, self.has_other
-            ),
-            *of_edges(
-                Action(
-                    "Lines to matches, when zoomed in",
-                    self.on(viewing.toggle_match_lines),
-                    ("G",),
-                    "lines",
-                    self.has_image,
-                    checked=lambda: workspace.view.match_lines,
-                    toolbars=(REVIEW.name,),
-                ),
-                Action(
-                    "Tolerance circle",
-                    lambda: workspace.show(tolerance_circle=not workspace.view.tolerance_circle),
-                    ("U",),
-                    "circle",
-                    self.has_image,
-                    checked=lambda: workspace.view.tolerance_circle,
-                    toolbars=(REVIEW.name,),
-                ),
-                Action("Pin to the contact sheet", lambda: tuning.toggle_pin(workspace, workspace.view.image), ("Q",)),
-            ),
+            replace(grid, in_toolbar=lambda mode: not mode.tunes_detector),
+            replace(split, checked=lambda: workspace.view.side_by_side, in_toolbar=lambda mode: mode.judges_runs),
+            on_two("Flip to the other run, while held", partial(Workspace.show, flipped=True), key="X"),
+            *self._added.pop("View", ()),
+            self._preference("Colour-blind safe overlay", "palette", "safe"),
+            self._preference("Green, red and blue overlay", "palette", "classic"),
             None,
-            self.palette("Colour-blind safe overlay", "safe"),
-            self.palette("Green, red and blue overlay", "classic"),
-            None,
-            self.theme("Dark theme", "dark"),
-            self.theme("Light theme", "light"),
+            self._preference("Dark theme", "theme", "dark"),
+            self._preference("Light theme", "theme", "light"),
         ]
 
     def review(self) -> Menu:
-        workspace, parts = self._workspace, self._parts
-
-        def step_place(by: int) -> None:
-            has_errors = (
-                workspace.result is not None and workspace.view.shows == "errors" and not workspace.view.dispute
-            )
-            is_settling = workspace.mode.edits_truth and not workspace.is_blind and not has_errors
-            (settling.step_dispute if is_settling else review.step_region)(workspace, by)
-
-        def reviewing(text: str, run: Callable[[], object], key: str) -> Action:
-            return Action(text, run, (key,), None, lambda: self.has_image() and workspace.mode.judges_runs)
-
+        workspace, parts, action = self._workspace, self._parts, self._action
+        judging = partial(action, enabled=lambda: self._has_image() and workspace.mode.judges_runs)
         return [
-            Action("Next image", self.on(review.step_image, 1), ("J", "PgDown")),
-            Action("Previous image", self.on(review.step_image, -1), ("K", "PgUp")),
-            Action("Next error or disputed place", partial(step_place, 1), ("N",)),
-            Action("Previous error or disputed place", partial(step_place, -1), ("Shift+N",)),
-            *of_edges(
-                reviewing("Next kind of error", self.on(review.step_kind), "Y"),
-                Action("Next run", self.on(review.step_run), ("R",)),
-            ),
-            *of_boxes(
-                Action("Next run of boxes", self.on(picking.step_box_run), ("R",), is_in_help=False),
-                Action("Raise the score", self.on(picking.step_score, 1), ("]",), is_in_help=False),
-                Action("Lower the score", self.on(picking.step_score, -1), ("[",), is_in_help=False),
-            ),
-            Action("Next class", self.on(review.step_class, 1), ("Ctrl+Down",), None, lambda: workspace.whole.classes),
-            Action(
-                "Previous class", self.on(review.step_class, -1), ("Ctrl+Up",), None, lambda: workspace.whole.classes
-            ),
-            None,
-            Action("Sort by the next column", self.on(review.step_sort), ("S",)),
-            Action("Reverse the order", lambda: workspace.show(descending=not workspace.view.descending), ("Shift+S",)),
-            Action("First image in this order", self.on(review.step_image, -(10**9)), ("Home",)),
+            action("Next image", review.step_image, 1, key="J PgDown"),
+            action("Previous image", review.step_image, -1, key="K PgUp"),
+            action("Next error or disputed place", settling.step_error_or_dispute, 1, key="N"),
+            action("Previous error or disputed place", settling.step_error_or_dispute, -1, key="Shift+N"),
+            *self._added.pop("Review", ()),
+            action("Sort by the next column", review.step_sort, key="S"),
+            action("Reverse the order", viewing.toggle, "descending", key="Shift+S"),
+            action("First image in this order", review.step_image, -(10**9), key="Home"),
             Action("Filter the images", parts.focus_filter, ("/", "Ctrl+F")),
-            Action("Tag…", lambda: TagDialog(workspace, self._window).open(), ("Ctrl+G",), None, self.has_image),
+            Action("Tag…", lambda: TagDialog(workspace, self._window).open(), ("Ctrl+G",), None, self._has_image),
             None,
             *(
-                reviewing(verdict.capitalize(), self.on(verdicts.give_verdict, verdict), str(key))
-                for key, verdict in enumerate(VERDICTS, 1)
+                judging(name.capitalize(), verdicts.give_verdict, name, key=str(key))
+                for key, name in enumerate(VERDICTS, 1)
             ),
-            reviewing("No verdict", self.on(verdicts.take_back), "0"),
-            reviewing("Comment", parts.focus_comment, "C"),
-            Action("Your name…", self.ask_name),
+            judging("No verdict", verdicts.take_back, key="0"),
+            judging("Comment", lambda _: parts.focus_comment(), key="C"),
+            Action("Your name…", self._ask_name),
         ]
 
     def evaluate(self) -> Menu:
-        workspace = self._workspace
         return [
-            *of_edges(
-                Action("Protocol…", lambda: ProtocolDialog(workspace, self._window).show(), ("Ctrl+P",), "protocol"),
-                Action("Why does my number differ?", self.asking(explain_difference), enabled=self.has_scores),
-                Action(
-                    "Overlap scores, such as IoU",
-                    self.on(settings.toggle_overlap),
-                    enabled=lambda: self.has_image() and (workspace.project.overlap or not workspace.project.has_masks),
-                    checked=lambda: workspace.project.has_masks,
-                ),
-            ),
-            None,
-            *of_edges(
-                Action("Raise the threshold", self.on(review.step_threshold, 1), ("]",)),
-                Action("Lower the threshold", self.on(review.step_threshold, -1), ("[",)),
-                Action("The data set's best threshold", self.on(review.use_ods_threshold), ("O",)),
-                Action("This image's best threshold", self.on(review.use_best_threshold), ("B",)),
-            ),
-            None,
-            *of_edges(
-                Action("Add Sobel", self.on(tuning.add_gradient_run, Sobel), enabled=self.has_photos),
-                Action("Add Prewitt", self.on(tuning.add_gradient_run, Prewitt), enabled=self.has_photos),
-            ),
-            None,
+            *self._added.pop("Evaluate", ()),
             Action("Cancel", self._parts.cancel_job, ("Ctrl+.",)),
-            Action("Resume, or look at the files again", workspace.scoreboard.refresh, ("F5",)),
-            Action("Clear the cache", self.on(settings.clear_cache)),
+            Action("Resume, or look at the files again", self._workspace.scoreboard.refresh, ("F5",)),
+            self._action("Clear the cache", settings.clear_cache),
         ]
 
-    def mode(self, name: str, key: str) -> Action:
-        return Action(
-            MODES[name].title,
-            self.on(viewing.enter_mode, name),
-            (key,),
-            enabled=self.has_image,
-            checked=lambda: self._workspace.view.mode == name,
+    def help(self) -> Menu:
+        return [
+            Action("Manual", lambda: Manual(self._window).show()),
+            Action("Keys", self._parts.show_help, ("?", "F1")),
+            self._action("Open the demo", opening.open_demo),
+            None,
+            Action("About", lambda: About(self._window).show()),
+        ]
+
+    def _mode(self, mode: Mode, key: str) -> Action:
+        action = self._action(mode.title, viewing.enter_mode, mode.name, key=key, enabled=self._has_image)
+        return replace(action, checked=lambda: self._workspace.mode is mode, applies_to=mode.applies_to)
+
+    def _preference(self, text: str, key: str, value: str) -> Action:
+        return self._action(
+            text, viewing.prefer, key, value, checked=lambda: getattr(self._workspace.view, key) == value
         )
 
-    def centre(
-        self,
-        text: str,
-        name: str,
-        key: str,
-        enabled: Callable[[], bool],
-        toolbars: tuple[str, ...],
-        icon: str | None = None,
-    ) -> Action:
-        def is_shown() -> bool:
-            return self._workspace.view.centre == name
-
-        return Action(text, self.on(viewing.toggle_centre, name), (key,), icon, enabled, is_shown, toolbars)
-
-    def palette(self, text: str, name: str) -> Action:
-        return Action(text, self.on(viewing.use_palette, name), checked=lambda: self._workspace.view.palette == name)
-
-    def theme(self, text: str, name: str) -> Action:
-        return Action(text, self.on(viewing.use_theme, name), checked=lambda: self._workspace.view.theme == name)
-
-    def ask_name(self) -> None:
+    def _ask_name(self) -> None:
         name, prompt = self._workspace.view.reviewer or "", "Your verdicts carry it from now on."
         TextDialog("Your name", prompt, name, partial(verdicts.name_reviewer, self._workspace), self._window).open()
 
-    def has_data(self) -> bool:
-        return not self._workspace.project.is_empty or bool(self._workspace.project.curves)
-
-    def has_curves(self) -> bool:
-        return self.has_scores() or bool(self._workspace.project.curves)
-
-    def has_image(self) -> bool:
-        return bool(self._workspace.evaluation.dataset.truth)
-
-    def has_photos(self) -> bool:
-        return bool(self._workspace.evaluation.dataset.photos)
-
-    def has_scores(self) -> bool:
-        return any(result.scores for result in self._workspace.runs) or bool(
-            self._workspace.boxes and self._workspace.boxes.own
-        )
-
-    def has_other(self) -> bool:
-        return self._workspace.other_run is not None
+    def _has_image(self) -> bool:
+        return bool(self._workspace.dataset.truth)

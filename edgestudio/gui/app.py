@@ -19,6 +19,7 @@ from edgestudio.core.messages import InputError
 from edgestudio.files.folders import user_folder
 from edgestudio.files.writing import write_file
 from edgestudio.gui.dialogs.export.dialog import show_export_dialog
+from edgestudio.gui.modes import MODES
 from edgestudio.gui.theme import THEMES
 from edgestudio.gui.widgets.painting import png_of
 from edgestudio.gui.window import Window
@@ -46,7 +47,7 @@ def run_window(
     application.setApplicationName("EdgeStudio")
     application.setDesktopFileName("edgestudio")
     prepare(application)
-    workspace = Workspace(workers, use_cache, autosave=screenshot is None)
+    workspace = Workspace(MODES, workers, use_cache, autosave=screenshot is None)
     is_light = application.styleHints().colorScheme() == Qt.ColorScheme.Light
     theme = theme or preferences.recall("theme", "light" if is_light else "dark")
     workspace.show(theme=theme if theme in THEMES else "dark")

@@ -6,12 +6,13 @@ from PySide6.QtCore import QObject, QSize, Qt
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMainWindow, QMenu, QSizePolicy, QToolBar, QToolButton, QWidget
 
-from edgestudio.gui.action import RECENT, Action, Menu
+from edgestudio.gui.actions import RECENT
+from edgestudio.gui.modes import MODES
+from edgestudio.gui.page import Action, Menu
 from edgestudio.gui.theme import THEMES, icon
 from edgestudio.gui.widgets.basic import caption
 from edgestudio.gui.widgets.fields import Choice
 from edgestudio.workspace import preferences
-from edgestudio.workspace.modes import MODES
 from edgestudio.workspace.workspace import Workspace
 
 
@@ -26,8 +27,9 @@ class Menus(QObject):
         self.submenus: dict[str, QMenu] = {}
         self.keys: dict[str, list[tuple[str, str]]] = {}
         for title, entries in table.items():
-            self._fill(window.menuBar().addMenu(title), entries, title)
-        self._annotate = window.menuBar().actions()[list(table).index("Annotate")]
+            self.submenus[title] = window.menuBar().addMenu(title)
+            self._fill(self.submenus[title], entries, title)
+        self._titles = list(table)
         self.submenus[RECENT].aboutToShow.connect(self._list_recent)
         self.views = Choice(lambda shows: workspace.show(shows=shows))
         self.views.setToolTip("View (V)")
@@ -41,11 +43,9 @@ class Menus(QObject):
         self.refresh()
 
     def refresh(self) -> None:
-        view = self._workspace.view
-        has_boxes = self._workspace.project.boxes is not None
-        self._annotate.setVisible(not has_boxes)
+        view, project = self._workspace.view, self._workspace.project
         for action, made in self._made:
-            is_offered = action.is_for_boxes in (None, has_boxes)
+            is_offered = action.applies_to(project)
             state = is_offered, is_offered and bool(action.enabled())
             if self._states.get(made) != state:  # this runs several times for each step of a slider
                 made.setVisible(state[0])
@@ -53,19 +53,21 @@ class Menus(QObject):
                 self._states[made] = state
             if action.checked:
                 made.setChecked(bool(action.checked()))
-        self._protocol.setVisible(not has_boxes)
+        self._protocol.setVisible(self.by_text["Protocol…"].isVisible())
         self.views.offer(self._workspace.mode.views(self._workspace.project), view.shows)
         if self._styled == (view.theme, view.mode):
             return
         self._styled = view.theme, view.mode
+        for menu in map(self.submenus.__getitem__, self._titles):
+            menu.menuAction().setVisible(any(made.isVisible() and made in self._states for made in menu.actions()))
         for action, made in self._made:
             if action.icon:
                 made.setIcon(icon(action.icon, THEMES[view.theme].text))
         self._export.setIcon(icon("export", THEMES[view.theme].text))
         for action, made in self._made:
-            if action.toolbars:
+            if action.in_toolbar:
                 self.toolbar.removeAction(made)
-            if view.mode in action.toolbars:
+            if action.in_toolbar and action.in_toolbar(self._workspace.mode):
                 self.toolbar.insertAction(self._gap, made)
 
     def _fill(self, menu: QMenu, entries: Menu, section: str) -> None:
@@ -103,7 +105,7 @@ class Menus(QObject):
         by_icon = {action.icon: made for action, made in self._made}
         toolbar.addActions([by_icon[name] for name in ("open", "undo", "redo")])
         toolbar.addSeparator()
-        toolbar.addActions([self.by_text[mode.title] for mode in MODES.values()])
+        toolbar.addActions([self.by_text[mode.title] for mode in MODES])
         toolbar.addSeparator()
         toolbar.addWidget(self.views)
         toolbar.addSeparator()

@@ -17,13 +17,15 @@ class Place(QObject):
 
     def remember(self) -> None:
         document = self._workspace.document
-        if document.path and document.autosaves and self._workspace.evaluation.dataset.truth:
+        if document.path and document.autosaves and self._workspace.dataset.truth:
             sizes = {name: splitter.sizes() for name, splitter in self._splitters.items()}
             remember_place(document.path, self._workspace.view, {"sizes": sizes, "pose": self._viewer.camera.pose})
 
     def _recall(self) -> None:
         workspace = self._workspace
-        place = recall_place(workspace.document.path, workspace.view) if workspace.document.path else None
+        place = (
+            recall_place(workspace.document.path, workspace.view, workspace.modes) if workspace.document.path else None
+        )
         if place is None:
             return
         view, layout = place

@@ -1,6 +1,6 @@
 """The main window. It only assembles the panels."""
 
-from collections.abc import Callable
+from collections.abc import Mapping
 from functools import partial
 
 from PySide6.QtCore import QEvent, Qt, QTimer
@@ -8,62 +8,26 @@ from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeyEvent
 from PySide6.QtWidgets import QMainWindow, QSplitter, QStackedWidget, QTabWidget, QWidget
 
 from edgestudio.gui.actions import WindowParts, action_table
-from edgestudio.gui.annotate.agreement import Agreement
-from edgestudio.gui.annotate.annotators import Annotators
-from edgestudio.gui.annotate.measure import Measure
-from edgestudio.gui.annotate.strokes_panel import Strokes
-from edgestudio.gui.annotate.tools import TOOLS
-from edgestudio.gui.boxes.confusion import Confusion
-from edgestudio.gui.boxes.curves import BoxCurves
-from edgestudio.gui.boxes.errors import BoxErrorsPanel, CocoPanel
-from edgestudio.gui.boxes.lists import BoxLists
-from edgestudio.gui.boxes.sliders import BoxSliders
 from edgestudio.gui.canvas.viewer import Viewer
 from edgestudio.gui.dialogs import file_flows
 from edgestudio.gui.dialogs.data import dropped_paths
 from edgestudio.gui.dialogs.help import HelpSheet
 from edgestudio.gui.menus import Menus
+from edgestudio.gui.modes import PAGES
 from edgestudio.gui.panels.banner import Banner
-from edgestudio.gui.panels.canvas_bars import Legend, ThresholdBar, VerdictBar
-from edgestudio.gui.panels.classes import Classes
+from edgestudio.gui.panels.canvas_bars import Legend, VerdictBar
 from edgestudio.gui.panels.grid import Grid
 from edgestudio.gui.panels.images import Images
 from edgestudio.gui.panels.notes import Notes
-from edgestudio.gui.panels.pr_plot import PrPlot
-from edgestudio.gui.panels.runs import Runs
-from edgestudio.gui.panels.series import SeriesPlot
 from edgestudio.gui.panels.status import Status
 from edgestudio.gui.panels.welcome import Welcome
 from edgestudio.gui.place import Place
-from edgestudio.gui.review.calibration import Calibration
-from edgestudio.gui.review.compare import Compare
-from edgestudio.gui.review.errors import Errors, Gallery
-from edgestudio.gui.review.scores import Scores
-from edgestudio.gui.review.slices import Slices
-from edgestudio.gui.studio.contact_sheet import ContactSheet, SheetViewer
-from edgestudio.gui.studio.search import SearchPanel
-from edgestudio.gui.studio.setting import Setting
 from edgestudio.gui.theme import THEMES, apply_theme, icon
 from edgestudio.gui.widgets.basic import column, holder, scrolling
 from edgestudio.gui.widgets.panel import Panel
 from edgestudio.workspace.workspace import Workspace
 
-_TABS: dict[str, dict[str, type[Panel]]] = {
-    "review": {"Errors": Errors, "Gallery": Gallery, "Compare": Compare, "Calibration": Calibration, "Scores": Scores},
-    "canny": {"Setting": Setting, "Search": SearchPanel},
-    "annotate": {"Strokes": Strokes, "Annotators": Annotators, "Agreement": Agreement, "Measure": Measure},
-    "boxes": {"Errors": BoxErrorsPanel, "COCO": CocoPanel},
-}
-
-
-_CENTRES: dict[str, Callable[[Workspace], Panel]] = {  # each is made when it is first asked for
-    "grid": Grid,
-    "slices": Slices,
-    "confusion": Confusion,
-    "curves": partial(PrPlot, is_in_centre=True),
-    "series": partial(SeriesPlot, is_in_centre=True),
-}
-NOTES_HEIGHT, CLASSES_HEIGHT, BOX_LISTS_HEIGHT = 84, 190, 250
+NOTES_HEIGHT, TABS_HEIGHT = 84, 350
 
 
 class Window(QMainWindow):
@@ -72,20 +36,12 @@ class Window(QMainWindow):
         self.workspace = workspace
         self._theme, self._tool = workspace.view.theme, workspace.view.tool
         apply_theme(THEMES[self._theme])
-        self.runs, self.notes, self.images = Runs(workspace), Notes(workspace), Images(workspace)
-        self.classes, self.box_lists = Classes(workspace), BoxLists(workspace)
-        self.box_sliders, self.box_curves = BoxSliders(workspace), BoxCurves(workspace)
-        self.viewer, self.contact_sheet = Viewer(workspace), ContactSheet(workspace)
-        self.legend = Legend(workspace, self.viewer)
-        self.sheet_viewer = SheetViewer(workspace, self.contact_sheet.grid.source)
-        self.centres: dict[str, QWidget] = {"picture": self.viewer, "sheet": self.sheet_viewer}
-        self._centre = _stack(*self.centres.values())
-        self.threshold_bar, self.verdict_bar = ThresholdBar(workspace), VerdictBar(workspace)
-        self.pr_plot, self.series, self.status = PrPlot(workspace), SeriesPlot(workspace), Status(workspace)
-        self.plots = QTabWidget()
-        self.plots.addTab(self.pr_plot, "Curves")
-        self.plots.addTab(self.series, "Training")
-        self.tabs = {mode: _tabs(workspace, panels) for mode, panels in _TABS.items()}
+        self.notes, self.images, self.status = Notes(workspace), Images(workspace), Status(workspace)
+        self.viewer, self.verdict_bar = Viewer(workspace, PAGES), VerdictBar(workspace)
+        self.legend, self._centre = Legend(workspace, self.viewer), _stack(self.viewer)
+        self.centres: dict[str, Panel] = {}  # each is made when it is first asked for
+        self.panels: dict[type[Panel], Panel] = {}
+        self.tabs = {name: _tabs(workspace, page.tabs) for name, page in PAGES.items()}
         self._modes, self._pages = _stack(*self.tabs.values()), _stack(Welcome(workspace))
         self._pages.addWidget(self._assemble())
         self.setCentralWidget(central := holder(column(self._pages)))
@@ -136,55 +92,47 @@ class Window(QMainWindow):
         self.place.remember()
 
     def _assemble(self) -> QSplitter:
-        left = _splitter(
-            Qt.Orientation.Vertical,
-            {
-                self.runs: 110,
-                self.box_lists: BOX_LISTS_HEIGHT,
-                self.classes: CLASSES_HEIGHT,
-                self.notes: 70,
-                self.images: 500,
-            },
-        )
-        left.setStretchFactor(4, 1)
-        middle = column(
-            self.legend,
-            self._centre,
-            self.threshold_bar,
-            self.box_sliders,
-            self.verdict_bar,
-            self.contact_sheet,
-            spacing=0,
-        )
+        left = _splitter(Qt.Orientation.Vertical, dict.fromkeys([*self._made("left"), self.notes, self.images], 100))
+        left.setStretchFactor(left.count() - 1, 1)
+        middle = column(self.legend, self._centre, *self._made("below"), self.verdict_bar, spacing=0)
         middle.setStretch(1, 1)
-        right = _splitter(Qt.Orientation.Vertical, {self.plots: 290, self.box_curves: 250, self._modes: 350})
-        right.setMinimumWidth(self.tabs["review"].tabBar().sizeHint().width())
+        heights: dict[QWidget, int] = {panel: panel.first_height() for panel in self._made("right")}
+        right = _splitter(Qt.Orientation.Vertical, heights | {self._modes: TABS_HEIGHT})
+        right.setMinimumWidth(max(tabs.tabBar().sizeHint().width() for tabs in self.tabs.values()))
         whole = _splitter(Qt.Orientation.Horizontal, {left: 324, holder(middle): 690, right: 350})
         whole.setStretchFactor(1, 1)
         self.splitters = {"left": left, "right": right, "whole": whole}
         return whole
 
+    def _made(self, side: str) -> list[Panel]:
+        """The panels that any page has on that side."""
+        kinds = dict.fromkeys(kind for page in PAGES.values() for kind in getattr(page, side))
+        self.panels |= {kind: kind(self.workspace) for kind in kinds if kind not in self.panels}
+        return [self.panels[kind] for kind in kinds]
+
     def _size_panes(self) -> None:
         """Once for each project. From then on only the user changes them."""
-        project, left = self.workspace.project, self.splitters["left"]
-        runs, notes = self.runs.height_for(len(project.runs) + len(project.curves)), NOTES_HEIGHT
-        rest = self._pages.height() - runs - notes - CLASSES_HEIGHT * project.has_classes
-        self.classes.setVisible(project.has_classes)
-        self.box_lists.setVisible(project.boxes is not None)
-        rest += runs - BOX_LISTS_HEIGHT if project.boxes else 0
-        left.setSizes([runs, BOX_LISTS_HEIGHT, CLASSES_HEIGHT, notes, max(rest, 1)])
-        self.plots.setCurrentIndex(project.has_series)
+        panels, project = self._made("left"), self.workspace.project
+        kinds = {kind for page in PAGES.values() if page.mode.applies_to(project) for kind in page.left}
+        used = [panel for panel in panels if type(panel) in kinds and (panel.is_wanted() or panel is panels[0])]
+        for panel in panels:
+            panel.setVisible(panel in used)
+        rest = self._pages.height() - NOTES_HEIGHT - sum(panel.first_height() for panel in used)
+        self.splitters["left"].setSizes([*(panel.first_height() for panel in panels), NOTES_HEIGHT, max(rest, 1)])
 
     def _show_centre(self) -> None:
-        workspace, name = self.workspace, self.workspace.view.centre
-        if name not in _CENTRES:
-            shows_sheet = workspace.mode.tunes_detector and workspace.view.sheet_in_centre and workspace.project.pinned
-            name = "sheet" if shows_sheet else "picture"
-        elif name not in self.centres:
-            self.centres[name] = _CENTRES[name](workspace)
-            self._centre.addWidget(self.centres[name])
-        self._centre.setCurrentWidget(self.centres[name])
-        self.legend.setVisible(name not in _CENTRES)
+        name = self.workspace.view.centre
+        makers = {key: make for page in PAGES.values() for key, make in page.centres.items()} | {
+            "grid": partial(Grid, pages=PAGES)
+        }
+        if name in makers and name not in self.centres:
+            self.centres[name] = makers[name](self.workspace)
+        wanted = (self.panels[kind].in_centre() for kind in self.viewer.page.below)
+        widget = self.centres.get(name) or next(filter(None, wanted), self.viewer)
+        if self._centre.indexOf(widget) < 0:
+            self._centre.addWidget(widget)
+        self._centre.setCurrentWidget(widget)
+        self.legend.setVisible(name not in makers)
         for side in (self.splitters["left"], self.splitters["right"]):
             side.setVisible(name != "grid")
 
@@ -193,38 +141,27 @@ class Window(QMainWindow):
         if view.theme != self._theme:
             self._theme = view.theme
             apply_theme(THEMES[view.theme])
-        evaluation, was_empty = workspace.evaluation, self._pages.currentIndex() == 0
-        has_runs = bool(evaluation.results or workspace.project.curves) and not workspace.is_blind
-        has_curves = has_runs and bool(evaluation.dataset.scored or workspace.project.curves)
-        self.runs.setVisible(has_curves or (has_runs and bool(workspace.runs)))
-        self.plots.setVisible(has_curves and not workspace.mode.edits_truth)
-        self.classes.setVisible(workspace.project.has_classes)
-        for of_boxes in (self.box_lists, self.box_sliders, self.box_curves):
-            of_boxes.setVisible(workspace.project.boxes is not None)
-        has_series = workspace.project.has_series
-        self.plots.tabBar().setVisible(has_series)
-        if not has_series:
-            self.plots.setCurrentIndex(0)
-        self.threshold_bar.setVisible(not workspace.mode.tunes_detector and workspace.result is not None)
+        page, was_empty = self.viewer.page, self._pages.currentIndex() == 0
+        for kind, panel in self.panels.items():
+            panel.setVisible(kind in (*page.left, *page.below, *page.right) and panel.is_wanted())
         self.verdict_bar.setVisible(workspace.mode.judges_runs and view.centre == "picture")
-        self.contact_sheet.setVisible(workspace.mode.tunes_detector)
         self._show_centre()
         self._show_tab_of_tool()
         self._modes.setCurrentWidget(self.tabs[view.mode])
-        self._pages.setCurrentIndex(bool(evaluation.dataset.truth))
-        if was_empty and evaluation.dataset.truth:
+        self._pages.setCurrentIndex(bool(workspace.dataset.truth))
+        if was_empty and workspace.dataset.truth:
             self.viewer.setFocus()
         title = workspace.document.title
         self.setWindowTitle(f"{title} – EdgeStudio".replace("[*]", "[*][*]") if title else "EdgeStudio")
 
     def _show_tab_of_tool(self) -> None:
         view = self.workspace.view
-        if view.tool != self._tool and (title := TOOLS[view.tool].tab):
-            self.tabs[view.mode].setCurrentIndex(list(_TABS[view.mode]).index(title))
+        if view.tool != self._tool and (title := self.viewer.tool_entry.tab):
+            self.tabs[view.mode].setCurrentIndex(list(self.viewer.page.tabs).index(title))
         self._tool = view.tool
 
 
-def _tabs(workspace: Workspace, panels: dict[str, type[Panel]]) -> QTabWidget:
+def _tabs(workspace: Workspace, panels: Mapping[str, type[Panel]]) -> QTabWidget:
     tabs = QTabWidget(usesScrollButtons=False)
     tabs.tabBar().setFocusPolicy(Qt.FocusPolicy.TabFocus)
     for title, panel in panels.items():

@@ -7,9 +7,16 @@ from edgestudio.core.messages import InputError
 from edgestudio.files.discovery import listing
 from edgestudio.files.discovery.listing import source_exists
 from edgestudio.files.inputs import Inputs
-from edgestudio.project.boxes.truth import box_inputs
-from edgestudio.project.data.dataset import open_dataset
+from edgestudio.project.boxes.truth import box_dataset, box_inputs, read_box_truth
+from edgestudio.project.data.dataset import Dataset, open_dataset
 from edgestudio.project.model import Project
+
+
+def opened_files(project: Project) -> tuple[Dataset, set[Path]]:
+    """The data set, and the files that hold the boxes of all its images. Edges have no such files."""
+    if project.boxes:
+        return box_dataset(project, read_box_truth(project)), box_inputs(project)
+    return open_dataset(project), set()
 
 
 def inputs_of(project: Project, project_file: Path | None = None) -> Inputs:

@@ -49,6 +49,10 @@ class Project:
         return not (self.data.gt or self.data.images)
 
     @property
+    def has_only_photos(self) -> bool:
+        return bool(self.data.images) and not (self.data.gt or self.runs)
+
+    @property
     def holds_work(self) -> bool:
         """Whether there is more in it than a choice of files."""
         stored_runs = tuple(run for run in self.runs if run.source.listed_path)

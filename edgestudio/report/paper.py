@@ -4,14 +4,17 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property, partial
 from pathlib import Path
+from typing import Generic
 
 from edgestudio.core.memo import Identity, Memo
 from edgestudio.core.messages import InputError
 from edgestudio.core.metrics.regions import Box
 from edgestudio.core.stop import Stop
-from edgestudio.evaluation.edges.results import Evaluation, RunResult, Slice, SliceScore
+from edgestudio.evaluation.boxes.results import BoxEvaluation
+from edgestudio.evaluation.edges.results import EdgeEvaluation, RunResult, Slice, SliceScore
 from edgestudio.evaluation.edges.slices import TagColumns, measured_columns, score_slices, slices_of, tag_columns
 from edgestudio.evaluation.engine.batch import Batch
+from edgestudio.evaluation.plan import AnyEvaluation
 from edgestudio.files.fingerprints import signature
 from edgestudio.project.model import Project
 from edgestudio.project.setups import StripColumn, StripRow, setups_of
@@ -24,19 +27,43 @@ from edgestudio.report.tables.arranging import PaperTable, paper_table
 from edgestudio.report.tables.sheets import Sheet, read_sheet, sheet_of
 
 
-class Paper:
+class Paper(Generic[AnyEvaluation]):
     """With a `memo` from before, a change of set-up costs only the drawing."""
 
-    def __init__(self, evaluation: Evaluation, batch: Batch, memo: Memo | None = None) -> None:
+    def __init__(self, evaluation: AnyEvaluation, batch: Batch, memo: Memo | None = None) -> None:
         self.evaluation, self.setups = evaluation, setups_of(evaluation.project)
         self._batch, self._memo = batch, memo or Memo()
 
-    def figure(self, form: str) -> Plot:
-        return self.strip().plot if form == "strip" else chart_figure(self.chart(form), getattr(self.setups, form))
+    def chart(self, form: str) -> Chart:
+        raise NotImplementedError
+
+    def figure(self, form: str, images: Sequence[str] = ()) -> Plot:
+        return chart_figure(self.chart(form), getattr(self.setups, form))
+
+    def sheets(self) -> list[Sheet]:
+        evaluation, project, name = self.evaluation, self.evaluation.project, self.setups.table.data_name
+        key = evaluation.scores_key, project.curves, project.hidden_runs
+        own = self._memo.get("sheet", key, lambda: sheet_of("", evaluation))
+        sheets = [replace(own, name=name or (data_name(project) if project.other_results else ""))]
+        for title, path in project.other_results:
+            read = partial(read_sheet, "", Path(path), self._batch)
+            sheets.append(replace(self._memo.get(("sheet", path), signature(Path(path)), read), name=title))
+        return sheets
+
+    def table(self) -> PaperTable:
+        return paper_table(self.sheets(), self.setups.table)
+
+
+class BoxPaper(Paper[BoxEvaluation]):
+    def chart(self, form: str) -> Chart:
+        return box_chart(self.evaluation, self.setups.figure.edge_class)
+
+
+class EdgePaper(Paper[EdgeEvaluation]):
+    def figure(self, form: str, images: Sequence[str] = ()) -> Plot:
+        return self.strip(images).plot if form == "strip" else super().figure(form)
 
     def chart(self, form: str) -> Chart:
-        if self.evaluation.boxes:
-            return box_chart(self.evaluation, self.setups.figure.edge_class)
         if form == "series":
             return series_chart(self.evaluation, self.setups.series.measure)
         if form == "figure":
@@ -78,26 +105,6 @@ class Paper:
         }
         self._memo.drop(lambda name: isinstance(name, tuple) and name[0] == "picture" and name not in used)
         return strip_figure(evaluation, setup, self._tile)
-
-    def sheets(self) -> list[Sheet]:
-        evaluation, project, name = self.evaluation, self.evaluation.project, self.setups.table.data_name
-        key = (
-            Identity(evaluation.results),
-            Identity(evaluation.agreement),
-            project.curves,
-            project.hidden_runs,
-            Identity(evaluation.boxes),
-            evaluation.iou,
-        )
-        own = self._memo.get("sheet", key, lambda: sheet_of("", evaluation))
-        sheets = [replace(own, name=name or (data_name(project) if project.other_results else ""))]
-        for title, path in project.other_results:
-            read = partial(read_sheet, "", Path(path), self._batch)
-            sheets.append(replace(self._memo.get(("sheet", path), signature(Path(path)), read), name=title))
-        return sheets
-
-    def table(self) -> PaperTable:
-        return paper_table(self.sheets(), self.setups.table)
 
     @cached_property
     def _tags(self) -> TagColumns:

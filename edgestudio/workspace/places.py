@@ -18,7 +18,7 @@ from edgestudio.project.ids import RunKey
 from edgestudio.project.model import Project
 from edgestudio.project.storage.project_file import EXTENSION, read_project
 from edgestudio.workspace import preferences
-from edgestudio.workspace.modes import MODES
+from edgestudio.workspace.screen import Mode
 from edgestudio.workspace.view import Pane, ViewState
 
 FORMAT = 1
@@ -39,13 +39,15 @@ _KEPT = (
 
 
 def remember_place(project_file: Path, view: ViewState, layout: Mapping[str, object]) -> None:
-    values = asdict(replace(view, selection=(), dispute=None, slice_filter=None))
+    values = asdict(replace(view, of_modes=(), slice_filter=None))
     place = {"format": FORMAT, "view": {key: values[key] for key in _KEPT}, "layout": layout}
     with suppress(InputError):
         write_file(_path(project_file), json.dumps(place).encode(), NO_INPUTS)
 
 
-def recall_place(project_file: Path, view: ViewState) -> tuple[ViewState, dict[str, Any]] | None:
+def recall_place(
+    project_file: Path, view: ViewState, modes: Mapping[str, Mode]
+) -> tuple[ViewState, dict[str, Any]] | None:
     """A place that cannot be read is only a convenience lost."""
     with suppress(OSError, ValueError, KeyError, TypeError):
         place = json.loads(_path(project_file).read_bytes())
@@ -53,7 +55,7 @@ def recall_place(project_file: Path, view: ViewState) -> tuple[ViewState, dict[s
         values["run"] = values["run"] and RunKey(**values["run"])
         values["panes"] = tuple(Pane(one["shows"], one["run"] and RunKey(**one["run"])) for one in values["panes"])
         if place["format"] == FORMAT:
-            return replace(view, tool=MODES[values["mode"]].first_tool, **values), dict(place["layout"])
+            return replace(view, tool=modes[values["mode"]].first_tool, **values), dict(place["layout"])
     return None
 
 

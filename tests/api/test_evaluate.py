@@ -149,8 +149,7 @@ def test_each_door_gives_the_same_warnings(cli, sample, truth, edge_map, code):
         assert {note.code for note in (*result.notes, *result.curve_flags)} == codes
 
 
-@pytest.mark.parametrize(("edge_map", "code"), [(lambda s: 255 - s.poor, "inverted"), (lambda s: s.good, "nms-unsure")])
-def test_the_evaluator_warns_of_what_it_does_not_mend(sample, edge_map, code):
+def test_the_evaluator_warns_of_inverted_maps(sample):
     meter, scene = edgestudio.Evaluator(), sample.scenes["a1"]
-    meter.update(edge_map(scene) / 255, scene.annotators)
-    assert code in [note.code for note in meter.compute().notes]
+    meter.update((255 - scene.poor) / 255, scene.annotators)
+    assert "inverted" in [note.code for note in meter.compute().notes]

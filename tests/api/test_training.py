@@ -3,6 +3,7 @@
 import pickle
 from dataclasses import asdict
 
+import cv2
 import numpy as np
 import pytest
 
@@ -77,3 +78,17 @@ def test_a_tensor_that_numpy_cannot_take_is_told_what_to_do(error):
 
     with pytest.raises(edgestudio.InputError, match=r"detach\(\)"):
         edgestudio.Evaluator().update(Tensor(), SCENES["a"].annotators)
+
+
+@pytest.mark.parametrize("blur", [0, 2])
+def test_an_evaluator_chooses_the_nms_that_evaluate_does(blur):
+    truth = np.zeros((60, 80), bool)
+    truth[30, 2:78] = truth[2:58, 40] = True
+    strengths = truth * np.linspace(0.5, 1, 80)
+    maps = [np.zeros((60, 80))] * 6 + [cv2.GaussianBlur(strengths, (0, 0), blur) if blur else strengths] * 7
+    meter = edgestudio.Evaluator()
+    for edge_map in maps:
+        meter.update(edge_map, truth)
+    ours, whole = meter.compute(), edgestudio.evaluate([truth] * 13, maps)
+    assert ours.protocol.nms == whole.protocol.nms == ("hed" if blur else "none")
+    assert ours.scores.ods == whole.scores.ods

@@ -7,6 +7,7 @@ import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
+from edgestudio.gui.boxes.sliders import BoxSliders
 from edgestudio.project.arguments import with_options
 from edgestudio.project.model import Project
 from tests.benchmarks.measuring import Figure, command
@@ -49,7 +50,7 @@ def write_boxes(folder):
 def sliders(gt, pred):
     user = User(with_options(Project(), {"boxes": True, "gt": gt, "pred": [str(pred)]})).settle()
     for name in ("score", "iou"):
-        slider = getattr(user.window.box_sliders, name)
+        slider = getattr(user.window.panels[BoxSliders], name)
         keys = cycle([Qt.Key.Key_Left] * 8 + [Qt.Key.Key_Right] * 8)
         delay = latency(
             lambda slider=slider, keys=keys: QTest.keyClick(slider, next(keys)), lambda: user.workspace.inspection

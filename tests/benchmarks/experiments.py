@@ -6,6 +6,8 @@ from statistics import mean
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
+from edgestudio.gui.panels.pr_plot import Plots
+from edgestudio.gui.panels.runs import Runs
 from edgestudio.project.model import Project
 from edgestudio.project.options import DataSpec
 from edgestudio.project.runs.map_files import MapFiles
@@ -30,13 +32,15 @@ def measure(scratch):
 
 def forty_runs(folder):
     user = User(with_pattern(Project(DataSpec(str(TRUTH), str(PHOTOS))), str(folder / "epoch_{step}")))
-    wait_until(lambda: user.workspace.evaluation.ranked and user.workspace.evaluation.ranked[-1].intervals, 600)
+    wait_until(
+        lambda: user.workspace.shown.evaluation.ranked and user.workspace.shown.evaluation.ranked[-1].intervals, 600
+    )
     user.press("Ctrl+.")
-    user.click(user.window.plots.tabBar(), user.window.plots.tabBar().tabRect(0).center())
-    letters, baselines = cycle([Qt.Key.Key_1, Qt.Key.Key_Backspace]), cycle(user.workspace.runs[1:])
+    user.click(user.window.panels[Plots].tabs.tabBar(), user.window.panels[Plots].tabs.tabBar().tabRect(0).center())
+    letters, baselines = cycle([Qt.Key.Key_1, Qt.Key.Key_Backspace]), cycle(user.workspace.shown.results[1:])
 
     def shown():
-        return user.window.runs.entries[0].beneath
+        return user.window.panels[Runs].entries[0].beneath
 
     filtering = latency(lambda: QTest.keyClick(user.window.images.filter, next(letters)), shown, pause=0.3)
     yield Figure("40 runs: from a change of filter to its scores", filtering, "ms", 100)
@@ -49,7 +53,7 @@ def forty_runs(folder):
 def grid(scratch):
     many = ten_times(scratch)
     user = User(Project(DataSpec(str(many / "mat"), str(many / "jpg")), (RunSpec("HED", MapFiles(str(many / "png"))),)))
-    wait_until(lambda: user.workspace.scoreboard.is_final and user.workspace.evaluation.ranked, 600)
+    wait_until(lambda: user.workspace.scoreboard.is_final and user.workspace.shown.evaluation.ranked, 600)
     user.press("Ctrl+.", "Shift+G")
     bar = user.window.centres["grid"].area.verticalScrollBar()
 

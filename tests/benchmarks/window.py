@@ -81,7 +81,7 @@ def threshold_latency(user, times=80, pause=0.06):
 
 def busy_user():
     user = User(BUSY, use_cache=False)
-    wait_until(lambda: user.workspace.result and user.workspace.result.scores)
+    wait_until(lambda: user.workspace.shown.result and user.workspace.shown.result.scores)
     return user
 
 
@@ -158,7 +158,7 @@ def saved_project():
     user.quit()
     start = time.perf_counter()
     user = User(recent_projects()[0])
-    wait_until(lambda: user.workspace.scoreboard.is_final and user.workspace.evaluation.ranked)
+    wait_until(lambda: user.workspace.scoreboard.is_final and user.workspace.shown.evaluation.ranked)
     yield Figure("A saved project shows its scores", time.perf_counter() - start, "s", 2)
     user.settle()
     yield Figure("A threshold step with no batch", threshold_latency(user), "ms", 16)
@@ -169,7 +169,7 @@ def saved_project():
         y = next(rows)
         user.drag(user.canvas, user.place_of((20, y)), user.place_of((200, y)))
 
-    scores = latency(stroke, lambda: user.workspace.result.scores, 10, 1.5)
+    scores = latency(stroke, lambda: user.workspace.shown.result.scores, 10, 1.5)
     yield Figure("A stroke, to the data set's new score", scores, "ms", 300)
     yield Figure("The scissors follow the cursor", scissors_latency(user), "ms", 30)
     user.press("Ctrl+2")

@@ -10,7 +10,7 @@ from edgestudio.core.boxes.box_set import BoxSet
 from edgestudio.core.boxes.matching import neighbours_of
 from edgestudio.core.metrics import curves
 from edgestudio.core.stop import Stop
-from edgestudio.evaluation.boxes.results import BoxEvaluation, BoxRun
+from edgestudio.evaluation.boxes.results import BoxRun, PairedBoxes
 from edgestudio.evaluation.boxes.review import boxes_in, confusion, in_cell
 from edgestudio.project.runs.map_files import MapFiles
 from edgestudio.project.runs.run import Run, RunSpec
@@ -30,7 +30,7 @@ def box_set(rows):
 def judged(truth, found, iou=0.5):
     truth, found = box_set(truth), box_set(found).ranked()
     run = BoxRun(Run("run", RunSpec("run", MapFiles("run"))), found, neighbours_of(truth, found, Stop()))
-    return BoxEvaluation(["a", "b"], {0: "cat", 1: "dog", 2: "fox"}, truth, {}, (run,)).result(run, iou)
+    return PairedBoxes(["a", "b"], {0: "cat", 1: "dog", 2: "fox"}, truth, {}, (run,)).result(run, iou)
 
 
 def test_the_worked_example():

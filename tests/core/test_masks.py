@@ -10,7 +10,8 @@ from skimage.morphology import skeletonize
 
 from edgestudio.core.maps import mask_of
 from edgestudio.core.masks.boundaries import corner_rule, disc_rule, rim_rule
-from edgestudio.core.masks.overlap import level_counts, overlap_scores, roc_auc
+from edgestudio.core.masks.overlap import MaskPair, level_counts, roc_auc
+from edgestudio.evaluation.measures import MEASURES
 
 
 @strategies.composite
@@ -64,6 +65,10 @@ def matched_f(one, other, is_near):
     return 2 * p * r / (p + r) if p + r else 0
 
 
+def overlap_scores(*arguments):
+    return {key: measure.of_masks(MaskPair(*arguments)) for key, measure in MEASURES.items() if measure.of_masks}
+
+
 @given(label_images(2, labels=2), strategies.sampled_from([0.0, 1.0, 1.5, 2.0]))
 def test_the_overlap_scores(images, radius):
     masks = truth, found = images > 0
@@ -95,4 +100,4 @@ def test_roc_auc_is_the_share_of_pairs_in_the_right_order(images, scale):
     values, truth, ignore = images[0] if scale == 1 else images[0] / 255 * scale, images[1] > 128, images[2] > 200
     pairs = list(product(values[truth & ~ignore].tolist(), values[~truth & ~ignore].tolist()))
     expected = np.mean([(a > b) + (a == b) / 2 for a, b in pairs]) if pairs else None
-    assert roc_auc(level_counts(values, truth, ignore)) == pytest.approx(expected)
+    assert roc_auc([level_counts(values, truth, ignore)]) == pytest.approx(expected)

@@ -83,9 +83,9 @@ def test_zooming_in_the_middle_of_a_stroke_keeps_it_one_line(launch, sample):
 def test_only_images_that_were_annotated_are_scored(launch, sample, monkeypatch):
     user = launch(project_of(sample, "good", truth=False))
     user.press("P")
-    assert user.workspace.evaluation.dataset.scored == []
+    assert user.workspace.dataset.scored == []
     user.press("D")
-    assert user.workspace.result.images == ("a1",)
+    assert user.workspace.shown.result.images == ("a1",)
     assert "more than one annotator" in user.tab("Agreement").reason.text()
     user.stroke((10, 108), (39, 108))
     monkeypatch.setattr(QInputDialog, "getText", lambda *_, **__: ("Second", True))
@@ -93,7 +93,7 @@ def test_only_images_that_were_annotated_are_scored(launch, sample, monkeypatch)
     user.press("Ctrl+B")
     user.stroke((10, 109), (24, 109))
     assert [layer.name for layer in user.canvas.content.scene.layers] == ["Second"]
-    assert user.workspace.evaluation.agreement.overall.f == pytest.approx(2 / 3)
+    assert user.workspace.shown.evaluation.agreement.overall.f == pytest.approx(2 / 3)
 
 
 def test_a_correction_changes_the_scores_and_never_the_imported_files(launch, sample):
@@ -103,18 +103,18 @@ def test_a_correction_changes_the_scores_and_never_the_imported_files(launch, sa
     assert line(108, range(10, 115)) <= user.marks("false")
     user.stroke((10, 108), (114, 108))
     assert user.window.images.progress.text() == "4 · 1 revised"
-    result = user.workspace.result
+    result = user.workspace.shown.result
     assert not user.marks("false") and result.scores.ods > original.ods
     assert [note.code for note in result.notes] == ["revised-truth"]
     user.push("Score the original")
-    assert (user.workspace.result.scores, user.workspace.result.notes) == (original, ())
+    assert (user.workspace.shown.result.scores, user.workspace.shown.result.notes) == (original, ())
     user.tab("Annotators")
     user.push("Score revisions")
     user.push("Revert")
-    assert (user.project.work, user.workspace.result.scores) == ({}, original)
+    assert (user.project.work, user.workspace.shown.result.scores) == ({}, original)
     user.press("A")
     user.tap((50, 108))
-    assert "came from the run good" in user.workspace.result.notes[-1].message
+    assert "came from the run good" in user.workspace.shown.result.notes[-1].message
     assert {path: path.read_bytes() for path in sample.gt.iterdir()} == files
 
 
@@ -124,7 +124,7 @@ def test_an_annotator_can_be_left_out_of_the_scores(launch, sample):
     table = user.tab("Annotators").table
     user.click(table.viewport(), table.visualItemRect(table.item(1, 3)).center())
     alone = {image: scene.annotators[0] for image, scene in sample.scenes.items()}
-    assert user.workspace.result.scores == edgestudio.evaluate(alone, sample.good).scores
+    assert user.workspace.shown.result.scores == edgestudio.evaluate(alone, sample.good).scores
 
 
 def test_a_full_disk_keeps_the_work_and_offers_another_place(launch, sample, answer, monkeypatch, tmp_path):

@@ -4,6 +4,9 @@ import numpy as np
 import pytest
 from PySide6.QtCore import QPoint, Qt
 
+from edgestudio.gui.boxes.curves import BoxCurves
+from edgestudio.gui.boxes.lists import BoxLists
+from edgestudio.gui.boxes.sliders import BoxSliders
 from edgestudio.project.arguments import with_options
 from edgestudio.project.model import Project
 from tests.support.boxes import generated, write
@@ -37,19 +40,21 @@ def test_rooms_is_dropped_reviewed_and_reported(launch, cli, data, answer, tmp_p
     user.push("Open")
     user.return_to_window()
     window, rows = user.window, user.workspace.rows
-    assert click_row(user, window.box_lists.classes, "All classes")[1] == "0.310"
+    assert click_row(user, window.panels[BoxLists].classes, "All classes")[1] == "0.310"
     assert user.view.image == rows.image(0) and user.workspace.inspection.opened.picture.shape == (480, 640, 3)
 
     (chair,) = [one for one in expected["classes"] if one["name"] == "chair"]
-    assert click_row(user, window.box_lists.classes, "chair") == [str(chair["truth"]), f"{chair['ap_area']:.3f}"]
-    slide(user, window.box_sliders.score, -1)
-    assert np.ravel(window.box_curves.marker.getData()) == pytest.approx([chair["recall"][-1], chair["precision"][-1]])
-    assert np.ravel(window.box_curves.break_even.getData()) == pytest.approx([chair["bep"]] * 2)
-    slide(user, window.box_sliders.iou, 2)
-    assert window.box_curves.marker.getData()[0] < 0.05
+    assert click_row(user, window.panels[BoxLists].classes, "chair") == [str(chair["truth"]), f"{chair['ap_area']:.3f}"]
+    slide(user, window.panels[BoxSliders].score, -1)
+    assert np.ravel(window.panels[BoxCurves].marker.getData()) == pytest.approx(
+        [chair["recall"][-1], chair["precision"][-1]]
+    )
+    assert np.ravel(window.panels[BoxCurves].break_even.getData()) == pytest.approx([chair["bep"]] * 2)
+    slide(user, window.panels[BoxSliders].iou, 2)
+    assert window.panels[BoxCurves].marker.getData()[0] < 0.05
     user.press("Ctrl+Z")
 
-    click_row(user, window.box_lists.classes, "All classes")
+    click_row(user, window.panels[BoxLists].classes, "All classes")
     errors = user.tab("Errors")
     duplicates = expected["errors"]["duplicate"]
     assert click_row(user, errors.table, "duplicate") == [str(duplicates["count"]), f"{duplicates['gain']:+.3f}"]
@@ -81,7 +86,7 @@ def test_two_runs_side_by_side_without_photos_and_a_verdict_that_is_kept(launch,
     ]
     options = {"boxes": True, "gt": write(tmp_path / "gt", "coco", truth), "pred": list(map(str, runs))}
     user = launch(with_options(Project(), options))
-    slide(user, user.window.box_sliders.score, -1)
+    slide(user, user.window.panels[BoxSliders].score, -1)
     user.press("W", "P", "Ctrl+2", "Shift+G", "Shift+G")
     for pane, count in enumerate((4, 1)):
         boxes = drawn(user, pane)
@@ -91,4 +96,4 @@ def test_two_runs_side_by_side_without_photos_and_a_verdict_that_is_kept(launch,
     user.quit()
     again = launch(path)
     assert [(one.verdict, one.run.id) for one in again.work(image).verdicts] == [("fine", "b")]
-    assert (again.view.mode, again.workspace.run.name) == ("boxes", "b")
+    assert (again.view.mode, again.workspace.shown.run.name) == ("boxes", "b")

@@ -7,17 +7,19 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
 from edgestudio.core.protocol import preset
+from edgestudio.gui.panels.classes import Classes
 from edgestudio.project.model import Project
 from edgestudio.project.options import DataSpec
 from edgestudio.project.runs.map_files import MapFiles
 from edgestudio.project.runs.run import RunSpec
+from edgestudio.workspace.annotate.view import AnnotateView
 from tests.support.driving import cell, project_of, wait_until
 from tests.support.samples import save
 from tests.support.streets import write_streets
 
 
 def pick(user, name):
-    table = user.window.classes.table
+    table = user.window.panels[Classes].table
     (item,) = table.findItems(name, Qt.MatchFlag.MatchExactly)
     table.scrollToItem(item)
     user.click(table.viewport(), cell(table, item.row()).center())
@@ -34,10 +36,10 @@ def test_a_dropped_benchmark_is_reviewed_class_by_class(launch, cli, tmp_path, a
     user.return_to_window()
     for own in (expected["classes"][13], expected["classes"][0]):
         assert pick(user, own["name"]) == [f"{own['scores'][key]:.3f}" for key in ("ods", "ois", "ap")]
-        counts = own["images"][user.view.image][user.workspace.result.best_index]
+        counts = own["images"][user.view.image][user.workspace.shown.result.best_index]
         assert (len(user.marks("hit")), len(user.marks("missed"))) == (counts[2], counts[1] - counts[0])
-        assert user.workspace.result.diagnosis and user.workspace.inspection.opened.photo.shape[:2] == (128, 256)
-    assert f"{expected['scores']['ods']:.3f}" in user.window.classes.mean.text()
+        assert user.workspace.shown.result.diagnosis and user.workspace.inspection.opened.photo.shape[:2] == (128, 256)
+    assert f"{expected['scores']['ods']:.3f}" in user.window.panels[Classes].mean.text()
     user.workspace.show(shows="classes")
     user.settle()
     assert user.marks("car") and user.marks("road")
@@ -54,12 +56,12 @@ def test_drawing_on_one_class_keeps_the_truth_of_the_others(launch, tmp_path):
     user = launch(Project(DataSpec(str(tmp_path / "gtFine")), runs, preset("cityscapes")))
 
     def truth_counts():
-        return {one.class_name: int(one.results[0].totals[0, 1]) for one in user.workspace.whole.parts}
+        return {one.class_name: int(one.results[0].totals[0, 1]) for one in user.workspace.shown.whole.parts}
 
     before = truth_counts()
     pick(user, "car")
     user.press("P")
-    user.workspace.show(snap=False)
+    user.workspace.choose(AnnotateView, snap=False)
     user.stroke((20, 122), (40, 122))
     after = truth_counts()
     assert after == before | {"car": before["car"] + 21}
@@ -87,11 +89,11 @@ def test_a_note_leads_from_filled_masks_to_their_outlines_and_overlap(launch, tm
 
 def test_a_preset_that_does_not_fit_the_files_is_undone_from_its_message(launch, sample):
     user = launch(project_of(sample, "good"))
-    scores = user.workspace.result.scores
+    scores = user.workspace.shown.result.scores
     user.choose("Protocol…")
     QTest.keyClick(user.dialog.preset, Qt.Key.Key_End)
     assert "ODS" not in user.settle().dialog.outcome.text()
     user.push("Close")
     assert "another protocol" in user.window.banner.texts[0]
     user.push("Undo the change")
-    assert (user.workspace.result.scores, user.window.banner.texts) == (scores, [])
+    assert (user.workspace.shown.result.scores, user.window.banner.texts) == (scores, [])

@@ -6,6 +6,7 @@ import pytest
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QInputDialog
 
+from edgestudio.workspace.annotate.view import AnnotateView
 from edgestudio.workspace.preferences import recent_projects
 from tests.support.driving import LEFT, PLAIN, project_of
 from tests.support.samples import save
@@ -124,7 +125,7 @@ def test_people_have_their_own_progress_and_colour_and_reach_a_consensus(launch,
     panel = user.tab("Agreement")
     table = answer(tmp_path / "agreement.csv")
     user.push("Export…")
-    assert float(rows_of(table)[0]["f"]) == user.workspace.evaluation.agreement.overall.f
+    assert float(rows_of(table)[0]["f"]) == user.workspace.shown.evaluation.agreement.overall.f
 
     def agreed_rows():
         return {pixel // 160 for pixel in user.marks("Consensus")}
@@ -132,9 +133,9 @@ def test_people_have_their_own_progress_and_colour_and_reach_a_consensus(launch,
     user.click(panel.consensus)
     assert agreed_rows() == {20, 60}
     user.press("N")
-    assert (user.view.dispute.box[1], user.view.dispute.votes) == (100, 1)
+    assert (user.view.of(AnnotateView).dispute.box[1], user.view.of(AnnotateView).dispute.votes) == (100, 1)
     user.press("Y", "X")
-    assert agreed_rows() == {20, 100} and user.view.dispute is None
+    assert agreed_rows() == {20, 100} and user.view.of(AnnotateView).dispute is None
 
     people = user.tab("Annotators")
     user.click(people.table.viewport(), people.table.visualItemRect(people.table.item(0, 0)).center())

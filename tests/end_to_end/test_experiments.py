@@ -11,6 +11,8 @@ from PySide6.QtWidgets import QAbstractButton, QAbstractItemView, QAbstractSlide
 import edgestudio
 from edgestudio.core.messages import InputError
 from edgestudio.gui.canvas.canvas import Canvas
+from edgestudio.gui.panels.pr_plot import Plots
+from edgestudio.gui.panels.runs import Runs
 from edgestudio.project.runs.patterns import with_pattern
 from edgestudio.workspace.commands.opening import start_project
 from tests.support.driving import project_of, wait_until
@@ -25,7 +27,7 @@ def training(sample):
 
 
 def run_row(user, position, x=80):
-    runs = user.window.runs.list
+    runs = user.window.panels[Runs].list
     return QPoint(x, runs.visualItemRect(runs.item(position)).center().y())
 
 
@@ -42,7 +44,7 @@ def test_a_dropped_parent_is_a_series_that_grows_as_checkpoints_are_written(laun
     ]
     user.press("1")
     shutil.copytree(sample.good, sample.root / "ckpt/epoch_11")
-    wait_until(lambda: len(user.workspace.evaluation.ranked) == 4)
+    wait_until(lambda: len(user.workspace.shown.evaluation.ranked) == 4)
     user.press("Ctrl+Z")
     assert (len(user.project.runs), user.project.work) == (4, {})
 
@@ -50,7 +52,7 @@ def test_a_dropped_parent_is_a_series_that_grows_as_checkpoints_are_written(laun
 def test_the_best_step_its_weakest_slice_and_its_worst_regression_by_mouse(launch, sample, training, answer):
     user = launch(training)
     user.push("Best")
-    assert user.workspace.result.name == "epoch_2"
+    assert user.workspace.shown.result.name == "epoch_2"
     answer(sample.root / "tags.csv").write_text("image,line\na1,short\nb2,short\nc3,long\nd4,long")
     user.push("Slices")
     user.push("Import tags…")
@@ -59,7 +61,9 @@ def test_the_best_step_its_weakest_slice_and_its_worst_regression_by_mouse(launc
     user.click(table.viewport(), table.visualItemRect(table.item(1, 0)).center())
     truth = {image: sample.scenes[image].annotators for image in ("c3", "d4")}
     alone = edgestudio.evaluate(truth, {image: sample.scenes[image].good for image in truth})
-    assert user.window.runs.entries[1].beneath == tuple(f"{value:.3f}" for value in (alone.ods, alone.ois, alone.ap))
+    assert user.window.panels[Runs].entries[1].beneath == tuple(
+        f"{value:.3f}" for value in (alone.ods, alone.ois, alone.ap)
+    )
     compare = user.tab("Compare")
     user.click(compare.pages.tabBar(), compare.pages.tabBar().tabRect(2).center())
     user.click(compare.worse.grid, compare.worse.grid.cell(0).center())
@@ -70,14 +74,14 @@ def test_the_slider_carries_the_picture_and_a_dot_hides_its_run(launch, training
     user = launch(training)
     user.wheel((40, 40), 3)
     seen = user.view.image, user.canvas.transform, user.workspace.rows.order.tolist()
-    QTest.keyClick(user.window.series.slider, Qt.Key.Key_Right)
+    QTest.keyClick(user.window.panels[Plots].series.slider, Qt.Key.Key_Right)
     assert user.settle().canvas.content.scene.title.startswith("epoch_2")
     assert (user.view.image, user.canvas.transform, user.workspace.rows.order.tolist()) == seen
-    user.click(user.window.runs.list.viewport(), run_row(user, 2, x=12))
+    user.click(user.window.panels[Runs].list.viewport(), run_row(user, 2, x=12))
     user.press("R")
-    assert (user.project.hidden_runs, user.workspace.result.name) == (("epoch_10",), "epoch_1")
+    assert (user.project.hidden_runs, user.workspace.shown.result.name) == (("epoch_10",), "epoch_1")
     user.push("OIS")
-    assert user.window.runs.entries[0].name == "epoch_2"
+    assert user.window.panels[Runs].entries[0].name == "epoch_2"
 
 
 def test_tags_and_comments_are_found_by_the_filter(launch, sample):
@@ -98,7 +102,7 @@ def geometry(user):
     controls = [one for kind in kinds for one in user.window.findChildren(kind) if one.isVisible()]
     places = {one: QRect(one.mapTo(user.window, QPoint()), one.size()) for one in controls}
     rows = [user.workspace.rows.image(row) for row in range(len(user.workspace.rows.order))]
-    return places, rows, [entry.name for entry in user.window.runs.entries], user.canvas.transform
+    return places, rows, [entry.name for entry in user.window.panels[Runs].entries], user.canvas.transform
 
 
 def test_no_message_note_or_finished_job_moves_a_control_or_a_row(launch, sample, answer):
@@ -122,7 +126,7 @@ def test_no_message_note_or_finished_job_moves_a_control_or_a_row(launch, sample
     save(sample.good / f"{first}.jpg", sample.scenes[first].good)
     wait_until(lambda: user.workspace.scoreboard.files_version != version)
     assert_still()
-    assert user.workspace.notes and not user.workspace.rows.is_sorted
+    assert user.workspace.shown.notes and not user.workspace.rows.is_sorted
     header = user.window.images.table.horizontalHeader()
     user.click(header.viewport(), QPoint(header.sectionViewportPosition(1) + 9, 9))
     assert user.workspace.rows.image(0) == last
@@ -163,11 +167,14 @@ def test_a_project_reopens_where_it_was_left_and_its_folder_offers_it(launch, sa
 
 def test_the_display_changes_the_picture_and_no_score(launch, sample):
     user = launch(project_of(sample, "good"))
-    scores, before = user.workspace.result.scores, user.canvas.grab().toImage().pixelColor(user.place_of((100, 100)))
+    scores, before = (
+        user.workspace.shown.result.scores,
+        user.canvas.grab().toImage().pixelColor(user.place_of((100, 100))),
+    )
     QTest.keyClick(user.window.legend.display.sliders["Brightness"], Qt.Key.Key_End)
     after = user.settle().canvas.grab().toImage().pixelColor(user.place_of((100, 100)))
     assert after.lightness() > before.lightness() + 40
-    assert user.workspace.result.scores is scores
+    assert user.workspace.shown.result.scores is scores
 
 
 def test_help_has_the_manual(launch):

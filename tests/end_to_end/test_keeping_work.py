@@ -33,7 +33,7 @@ def test_the_work_of_a_photo_that_is_gone_is_attached_to_another_by_mouse(launch
     user.push("Sort it out…")
     user.push("Attach to b2")
     user.push("Close")
-    assert (user.marks("Annotator 1"), user.workspace.notes) == (drawn, [])
+    assert (user.marks("Annotator 1"), user.workspace.shown.notes) == (drawn, [])
 
 
 def test_the_verdict_on_another_run_is_shown_and_left_alone(launch, sample):

@@ -60,7 +60,7 @@ def test_each_wrong_guess_is_mended_with_one_click_before_anything_is_scored(lau
     assert list(pictures) == ["Photo", "Truth; purple is ignored", "good"]
     user.push("Open")
     expected = edgestudio.evaluate(sample.truth, sample.good, keep=sample.ignore, gt_level=128)
-    assert (user.workspace.result.scores, user.workspace.result.notes) == (expected.scores, ())
+    assert (user.workspace.shown.result.scores, user.workspace.shown.result.notes) == (expected.scores, ())
 
 
 def test_a_turned_photo_stands_upright_and_is_drawn_on_where_the_pointer_is(launch, sample):

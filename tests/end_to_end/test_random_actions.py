@@ -12,8 +12,8 @@ import pytest
 from edgestudio.core.messages import InputError
 from edgestudio.core.protocol import preset
 from edgestudio.evaluation.boxes.scoring import evaluate_boxes
-from edgestudio.evaluation.edges.scoring import evaluate_project
 from edgestudio.evaluation.engine.batch import Batch
+from edgestudio.evaluation.plan import evaluate_edges
 from edgestudio.gui.dialogs import choosers
 from edgestudio.project.arguments import with_options
 from edgestudio.project.model import Project
@@ -86,8 +86,8 @@ def choose_files_at_random(monkeypatch, chance, folder):
 
 
 def scores_of(evaluation):
-    if evaluation.boxes:
-        return [one.scores.map_area for one in evaluation.boxes.results(evaluation.iou)]
+    if evaluation.project.boxes:
+        return [one.scores.map_area for one in evaluation.results]
     return [one.scores for one in evaluation.results if not one.run.is_live]
 
 
@@ -96,14 +96,16 @@ def check_and_reopen(user, launch, work_at_first):
     user.press("Esc", "F5")
     document, project = user.workspace.document, user.project
     try:
-        fresh = (evaluate_boxes if project.boxes else evaluate_project)(project, Batch())
+        fresh = (evaluate_boxes if project.boxes else evaluate_edges)(project, Batch())
     except InputError as error:
         if "No image has ground truth" in str(error):
-            assert not any(one.has_truth for one in user.workspace.runs)
+            assert not any(one.has_truth for one in user.workspace.shown.results)
         else:  # a protocol or a reading was chosen that these files do not fit
-            assert user.workspace.scoreboard.error or any(one.run.error or one.failures for one in user.workspace.runs)
+            assert user.workspace.scoreboard.error or any(
+                one.run.error or one.failures for one in user.workspace.shown.results
+            )
     else:
-        assert scores_of(user.workspace.whole) == scores_of(fresh)
+        assert scores_of(user.workspace.shown.scored) == scores_of(fresh)
     steps = len(document.history.done)
     for _ in range(steps):
         document.undo()

@@ -8,6 +8,9 @@ from pytest import approx
 
 import edgestudio
 from edgestudio.evaluation.engine.tasks import ScoreTask
+from edgestudio.gui.panels.canvas_bars import ThresholdBar
+from edgestudio.gui.panels.pr_plot import Plots
+from edgestudio.gui.panels.runs import Runs
 from edgestudio.project.model import Project
 from edgestudio.project.options import DataSpec
 from edgestudio.project.runs.map_files import MapFiles
@@ -19,8 +22,8 @@ from tests.support.samples import load, save, work_in
 
 
 def assert_picture_agrees_with_counts(user):
-    result = user.workspace.result
-    _, _, hits, predicted = result.by_image[user.view.image].counts[user.workspace.threshold_index(result)]
+    result = user.workspace.shown.result
+    _, _, hits, predicted = result.by_image[user.view.image].counts[user.workspace.shown.threshold_index(result)]
     assert (len(user.marks("hit")), len(user.marks("false"))) == (hits, predicted - hits)
 
 
@@ -28,9 +31,9 @@ def test_browsing_bsds500_while_both_runs_are_scored(launch, data):
     runs = tuple(RunSpec(name, MapFiles(str(data / "runs" / name))) for name in ("hed-nms", "pidinet"))
     folders = DataSpec(str(data / "bsds500/groundTruth/test"), str(data / "bsds500/images/test"))
     user = launch(Project(folders, runs), settle=False)
-    board, slider = user.workspace.scoreboard, user.window.threshold_bar.slider
-    wait_until(lambda: user.workspace.result and user.workspace.result.scores)
-    assert user.workspace.result.is_partial
+    board, slider = user.workspace.scoreboard, user.window.panels[ThresholdBar].slider
+    wait_until(lambda: user.workspace.shown.result and user.workspace.shown.result.scores)
+    assert user.workspace.shown.result.is_partial
     seen = set()
     while not board.is_final:
         user.press("J", settle=False)
@@ -42,7 +45,7 @@ def test_browsing_bsds500_while_both_runs_are_scored(launch, data):
     wait_until(lambda: user.workspace.inspector.is_current)
     spin(0.05)
     assert len(seen) > 3
-    assert [entry.figures for entry in user.window.runs.entries] == [
+    assert [entry.figures for entry in user.window.panels[Runs].entries] == [
         ("0.789", "0.806", "0.810"),
         ("0.807", "0.823", "0.835"),
     ]
@@ -79,14 +82,14 @@ def test_a_review_from_the_keyboard_survives_quitting(launch, sample):
 
 def test_the_slider_the_marker_and_the_overlay_share_one_threshold(launch, sample):
     user = launch(project_of(sample, "poor"))
-    slider, plot = user.window.threshold_bar.slider, user.window.pr_plot.plot
+    slider, plot = user.window.panels[ThresholdBar].slider, user.window.panels[Plots].pr_plot.plot
     user.wheel((40, 40), 3)
     transform = user.canvas.transform
     assert transform.map(40.5, 40.5) == approx(user.place_of((40, 40)).toTuple(), abs=1)
-    recall, precision = user.workspace.result.curve()
+    recall, precision = user.workspace.shown.result.curve()
     user.drag(plot.viewport(), plot.rect().center(), plot.position_of(recall[-1], precision[-1]).toPoint())
     user.settle()
-    assert slider.value() == user.workspace.threshold_index(user.workspace.result) > 80
+    assert slider.value() == user.workspace.shown.threshold_index(user.workspace.shown.result) > 80
     assert_picture_agrees_with_counts(user)
     user.press("[", "V", "Shift+V")
     assert_picture_agrees_with_counts(user)
@@ -145,16 +148,16 @@ def test_dropped_folders_are_previewed_and_a_remedy_is_one_click(launch, sample)
     wait_until(user.dialog.go.isEnabled)
     assert user.dialog.summary.text() == "4 photos · truth for 4 images, 2 annotators each · good: 3 maps"
     user.push("Open")
-    assert user.workspace.result.scores is None
+    assert user.workspace.shown.result.scores is None
     user.push("Score the rest")
-    assert len(user.workspace.result.images) == 3
+    assert len(user.workspace.shown.result.images) == 3
     assert any("were left out" in label.text() for label in user.window.notes.findChildren(QLabel))
 
 
 def test_a_bad_file_marks_its_row_and_the_rest_goes_on(launch, sample):
     (sample.good / "b2.png").write_text("damaged")
     user = launch(project_of(sample, "good"))
-    assert user.workspace.result.images == ("a1", "c3", "d4")
+    assert user.workspace.shown.result.images == ("a1", "c3", "d4")
     assert "b2.png is damaged" in user.window.images.model.failure("b2")
 
 
@@ -165,7 +168,7 @@ def test_a_change_of_protocol_is_scored_and_explained(launch, sample):
     user.type("2", dialog.tolerance)
     assert "2px" in dialog.problem.text()
     user.type("3px", dialog.tolerance)
-    assert user.workspace.result.scores == edgestudio.evaluate(sample.gt, sample.poor, tolerance="3px").scores
+    assert user.workspace.shown.result.scores == edgestudio.evaluate(sample.gt, sample.poor, tolerance="3px").scores
     assert "custom · 3 px" in user.window.status.protocol.text()
     user.push("Close")
     user.choose("Why does my number differ?")
@@ -176,10 +179,10 @@ def test_a_change_of_protocol_is_scored_and_explained(launch, sample):
 
 def test_only_a_file_that_changed_on_disk_is_scored_again(launch, sample, monkeypatch):
     user = launch(project_of(sample, "good", "poor"), use_cache=False)
-    before, scored, run = user.workspace.result.scores, [], ScoreTask.run
+    before, scored, run = user.workspace.shown.result.scores, [], ScoreTask.run
     monkeypatch.setattr(ScoreTask, "run", lambda task, stop: scored.append(task.source.origin) or run(task, stop))
     path = save(sample.good / "d4.png", sample.scenes["a1"].good)
-    wait_until(lambda: user.workspace.result.scores not in (None, before))
+    wait_until(lambda: user.workspace.shown.result.scores not in (None, before))
     assert_picture_agrees_with_counts(user.settle())
     assert scored == [path]
 
@@ -190,8 +193,8 @@ def test_files_that_come_just_before_a_stroke_are_still_noticed(launch, sample):
     shutil.copy(sample.gt / "a1.mat", sample.gt / "e5.mat")
     shutil.copy(sample.good / "a1.png", sample.good / "e5.png")
     user.stroke((10, 108), (114, 108))
-    wait_until(lambda: "e5" in user.workspace.result.images)
-    assert [note.code for note in user.settle().workspace.result.notes] == ["revised-truth"]
+    wait_until(lambda: "e5" in user.workspace.shown.result.images)
+    assert [note.code for note in user.settle().workspace.shown.result.notes] == ["revised-truth"]
 
 
 def test_cancel_stops_a_batch_and_resume_finishes_it(launch, sample, monkeypatch):
@@ -200,9 +203,9 @@ def test_cancel_stops_a_batch_and_resume_finishes_it(launch, sample, monkeypatch
         user = launch(project_of(sample, "good"), settle=False)
         wait_until(lambda: user.window.status.activity.text().startswith("Scoring"))
         user.push("Cancel")
-    assert user.workspace.result.scores is None
+    assert user.workspace.shown.result.scores is None
     user.push("Resume")
-    assert len(user.workspace.result.images) == 4
+    assert len(user.workspace.shown.result.images) == 4
 
 
 def test_moved_data_is_located_again_without_loss(launch, sample, answer, tmp_path):
@@ -212,7 +215,7 @@ def test_moved_data_is_located_again_without_loss(launch, sample, answer, tmp_pa
     answer(shutil.move(sample.root, tmp_path / "moved") / "gt")
     again = launch(path)
     again.push("Locate…")
-    assert (len(again.workspace.result.images), again.work("d4").verdicts[0].verdict) == (4, "ambiguous")
+    assert (len(again.workspace.shown.result.images), again.work("d4").verdicts[0].verdict) == (4, "ambiguous")
 
 
 def test_two_windows_on_one_project_both_keep_their_work(launch, sample, answer, tmp_path):
@@ -236,7 +239,7 @@ def test_exports_and_imports_from_the_menu(launch, sample, answer, tmp_path):
     user.push("Export…")
     user.push("Close")
     user.return_to_window()
-    assert f"{user.workspace.result.scores.ods:.3f}" in report.read_text("utf-8")
+    assert f"{user.workspace.shown.result.scores.ods:.3f}" in report.read_text("utf-8")
     view = answer(tmp_path / "view.png")
     user.choose("The whole image, at full resolution…")
     assert np.array_equal(load(view)[108, 30], [0x1E, 0x8A, 0xFF])
@@ -245,5 +248,5 @@ def test_exports_and_imports_from_the_menu(launch, sample, answer, tmp_path):
     answer(tmp_path / "bench")
     user.choose("The benchmark's eval_bdry files…")
     user.choose("Published curves…")
-    own, imported = user.window.runs.entries
+    own, imported = user.window.panels[Runs].entries
     assert (imported.figures, "imported" in imported.details) == (own.figures, True)

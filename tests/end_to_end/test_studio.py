@@ -7,9 +7,9 @@ from pytest import approx
 
 from edgestudio.core.maps import mask_of, pixels_of, within
 from edgestudio.detectors.canny import RATIOS, SIGMAS
+from edgestudio.gui.studio.contact_sheet import ContactSheet
 from edgestudio.gui.widgets.painting import png_of
 from edgestudio.workspace.preferences import recent_projects
-from edgestudio.workspace.studio.mode import CANNY
 from tests.support.driving import project_of
 from tests.support.models import save_edge_model
 from tests.support.samples import load, save
@@ -61,7 +61,7 @@ def test_the_contact_sheet_takes_the_centre_and_heeds_what_is_ignored(launch, sa
     assert set(np.flatnonzero(load(sample.out / "a1.png"))) == edges
     user.push("Pin four")
     user.push("Enlarge")
-    first, *_, last = [canvas for canvas in user.window.sheet_viewer.canvases if canvas.isVisible()]
+    first, *_, last = [canvas for canvas in user.window.panels[ContactSheet].enlarged.canvases if canvas.isVisible()]
     before = last.transform
     user.drag(first, QPoint(50, 50), QPoint(90, 70))
     assert last.transform != before and set(first.content.scene.layers[0].pixels) == edges
@@ -77,7 +77,7 @@ def test_a_dropped_model_is_picked_by_its_maps_and_prelabels(launch, sample, tmp
     user.press("A")
     user.push("This image")
     assert [(run.name, run.source.options.model_input) for run in user.project.runs] == [("net", "bytes")]
-    assert "came from the run net" in user.workspace.result.notes[-1].message
+    assert "came from the run net" in user.workspace.shown.result.notes[-1].message
 
 
 def test_a_detector_is_taught_from_what_is_done_and_taught_again(launch, sample):
@@ -88,13 +88,13 @@ def test_a_detector_is_taught_from_what_is_done_and_taught_again(launch, sample)
     user.push("Teach")
     first, truth = user.project.runs[0].source.file, sample.scenes[user.view.image].annotators[0]
     assert within(pixels_of(truth), mask_of(list(user.marks("to adopt")), truth.shape), 2).mean() > 0.8
-    assert [note.files for note in user.workspace.result.notes if note.code == "tuned-here"] == [("a1",)]
+    assert [note.files for note in user.workspace.shown.result.notes if note.code == "tuned-here"] == [("a1",)]
     user.push("This image")
     user.push("Done, next")
     user.push("Teach")
     assert [run.source.file != first for run in user.project.runs] == [True]
     user.press("Ctrl+Z")
-    assert user.project.runs[0].source.file == first and not user.workspace.result.run.error
+    assert user.project.runs[0].source.file == first and not user.workspace.shown.result.run.error
 
 
 def test_one_dropped_photo_is_tuned_and_the_copied_code_gives_the_preview(launch, sample):
@@ -116,7 +116,11 @@ def test_one_dropped_photo_is_tuned_and_the_copied_code_gives_the_preview(launch
 
 def test_handles_stages_contact_sheet_undo_and_export_need_no_truth(launch, sample, answer):
     user = launch(project_of(sample, truth=False))
-    setting, sheet, start = user.tab("Setting"), user.window.contact_sheet.grid.source, user.project.pipeline.canny
+    setting, sheet, start = (
+        user.tab("Setting"),
+        user.window.panels[ContactSheet].grid.source,
+        user.project.pipeline.canny,
+    )
     user.push("Pin four")
     before, plot = [tile.pixels for tile in sheet.tiles], setting.histogram
     user.drag(plot.viewport(), *(plot.position_of(high, 1).toPoint() for high in (50, 20, 3)))
@@ -126,10 +130,10 @@ def test_handles_stages_contact_sheet_undo_and_export_need_no_truth(launch, samp
     user.push("Export maps…")
     assert set(np.flatnonzero(load(sample.out / "a1.png"))) == user.marks("edges")
     pictures = set()
-    for _ in CANNY.views(user.project):
+    for _ in user.workspace.mode.views(user.project):
         user.press("V")
         pictures.add(png_of(user.canvas.grab()))
-    assert len(pictures) == len(CANNY.views(user.project)) - 1  # without truth, the errors are the edges
+    assert len(pictures) == len(user.workspace.mode.views(user.project)) - 1  # without truth, the errors are the edges
     user.press("Ctrl+Z")
     assert user.project.pipeline.canny == start
     user.push("Otsu")
@@ -160,7 +164,10 @@ def test_the_search_sets_a_setting_that_is_kept_as_a_marked_run(launch, sample, 
     monkeypatch.setattr(QInputDialog, "getText", lambda *_, **__: ("Mine", True))
     user.click(user.tab("Setting").keep)
     user.press("Ctrl+1", "R")
-    assert (user.workspace.result.name, [note.code for note in user.workspace.result.notes]) == ("Mine", ["tuned-here"])
+    assert (user.workspace.shown.result.name, [note.code for note in user.workspace.shown.result.notes]) == (
+        "Mine",
+        ["tuned-here"],
+    )
 
 
 def test_a_photo_that_cannot_be_read_says_so(launch, sample):

@@ -15,12 +15,14 @@ from defusedxml import ElementTree
 from hypothesis import given, strategies
 from matplotlib.figure import Figure
 
+from edgestudio.cli import scoring
 from edgestudio.core.maps import solid_counts
 from edgestudio.core.messages import InputError
 from edgestudio.core.metrics.scores import point_of
 from edgestudio.core.orientation import opposite, upright, upright_box
-from edgestudio.evaluation.edges.scoring import evaluate_project
 from edgestudio.evaluation.engine.batch import Batch
+from edgestudio.evaluation.measures import SCORE_NAMES
+from edgestudio.evaluation.plan import evaluate_edges
 from edgestudio.files.formats.benchmark_text import read_curve
 from edgestudio.project.ids import ImageKey
 from edgestudio.project.runs.patterns import with_pattern
@@ -29,12 +31,10 @@ from edgestudio.project.storage.project_file import read_project, write_project
 from edgestudio.project.work.drawing import Drawing
 from edgestudio.project.work.image_work import ImageWork
 from edgestudio.project.work.strokes import pack
-from edgestudio.report import export
 from edgestudio.report.documents.provenance import command_line
 from edgestudio.report.figures.chart_figure import chart_figure
 from edgestudio.report.figures.charts import Chart, Curve
-from edgestudio.report.paper import Paper
-from edgestudio.report.tables.scores import SCORE_NAMES
+from edgestudio.report.paper import EdgePaper
 from tests.support.documents import NAME, compiled, curve_files, require, texts_of
 from tests.support.driving import project_of
 from tests.support.samples import load, write_set
@@ -119,7 +119,7 @@ def test_the_strip_thins_every_run_by_default_and_shows_each_images_f(cli, sampl
     runs = cli.json("evaluate", project, "--report", f"strip:{tmp_path}/s.svg")["runs"]
     at_ods = [run["images"]["b2"][round(run["scores"]["ods_on_grid_threshold"] * 100) - 1] for run in runs]
     assert {f"F = {point_of(counts, 1).f:.3f}" for counts in at_ods} < set(texts_of(tmp_path / "s.svg"))
-    paper = Paper(evaluate_project(read_project(project)[0], Batch()), Batch())
+    paper = EdgePaper(evaluate_edges(read_project(project)[0], Batch()), Batch())
     photo, _, *maps = (picture for _, _, picture in paper.strip().places)
     assert np.array_equal(photo.inset, sample.scenes["b2"].photo[20:50, 10:50])
     assert all(solid < 0.4 * on for solid, on in (solid_counts(one.pixels[..., 0] < 200) for one in maps))
@@ -232,7 +232,9 @@ def test_the_command_to_repeat_gives_the_same_json_for_random_settings(cli, samp
         )
         start = [tmp_path / "p.edgestudio", *["--original-truth"] * (seed % 4 == 1)]
     commands = []
-    monkeypatch.setattr(export, "export", lambda evaluation, *rest: commands.append(command_line(evaluation, rest[-1])))
+    monkeypatch.setattr(
+        scoring, "export", lambda evaluation, *rest: commands.append(command_line(evaluation, rest[-1]))
+    )
     chosen = [word for option in options if choose.random() < 0.4 for word in option]
     first = cli.json("evaluate", *start, *chosen, "--thresholds", 9, "--report", tmp_path / "r.html")
     assert cli.json(*shlex.split(commands[0])[1:]) == first

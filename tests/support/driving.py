@@ -10,6 +10,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QDialog, QMainWindow, QTabWidget
 
 from edgestudio.gui.dialogs import choosers
+from edgestudio.gui.modes import MODES
 from edgestudio.gui.window import Window
 from edgestudio.project.model import Project
 from edgestudio.project.options import DataSpec
@@ -45,7 +46,7 @@ def wait_until(condition, seconds=60):
 
 class User:
     def __init__(self, source=None, **options):
-        self.workspace = Workspace(**options)
+        self.workspace = Workspace(MODES, **options)
         self.workspace.jobs.kernels_ready.set()
         self.window = Window(self.workspace)
         self.window.resize(1366, 768)

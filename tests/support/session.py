@@ -3,6 +3,7 @@
 import numpy as np
 
 from edgestudio.core.geometry.lines import through
+from edgestudio.gui.modes import MODES
 from edgestudio.workspace.annotate import annotation
 from edgestudio.workspace.commands import viewing
 from edgestudio.workspace.workspace import Workspace
@@ -11,7 +12,7 @@ from tests.support.driving import spin, wait_until
 
 class Session:
     def __init__(self, project):
-        self.workspace = Workspace(use_cache=False)
+        self.workspace = Workspace(MODES, use_cache=False)
         self.workspace.jobs.kernels_ready.set()
         self.workspace.document.start(project)
         self.settle()
@@ -22,11 +23,11 @@ class Session:
 
     @property
     def images(self):
-        return list(self.workspace.evaluation.dataset.truth)
+        return list(self.workspace.dataset.truth)
 
     @property
     def codes(self):
-        return [note.code for note in self.workspace.notes]
+        return [note.code for note in self.workspace.shown.notes]
 
     def settle(self):
         spin()
@@ -56,7 +57,7 @@ class Session:
 
     def drawn_rows(self, image):
         """The rows that `draw` has filled, as the scores see them."""
-        source = self.workspace.evaluation.dataset.truth[image]
+        source = self.workspace.dataset.truth[image]
         maps = source.load().maps if source.is_annotated else []
         return {row for edges in maps for row in np.flatnonzero(edges[:, :8].all(axis=1)).tolist()}
 

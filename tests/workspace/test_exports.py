@@ -17,7 +17,8 @@ from edgestudio.project.storage.project_file import write_project
 from edgestudio.project.work.drawing import Drawing
 from edgestudio.project.work.image_work import ImageWork
 from edgestudio.project.work.strokes import pack
-from edgestudio.report.export import FORMS, Target
+from edgestudio.report.export import Target
+from edgestudio.report.kinds import FORMS
 from edgestudio.workspace.commands import exports
 from tests.support.driving import project_of, spin, wait_until
 from tests.support.samples import ink, save
@@ -65,8 +66,8 @@ def link_to(file, suffix, folder):
 def test_no_command_writes_over_any_input(cli, sample, inputs, tmp_path):
     _, files = inputs
     before, command = contents(files), ["evaluate", sample.root / "p.edgestudio"]
-    for file, (form, suffixes) in product(files, FORMS.items()):
-        for suffix in suffixes:
+    for file, form in product(files, FORMS):
+        for suffix in FORMS[form].suffixes:
             assert "inputs" in cli.refusal(*command, "--report", f"{form}:{link_to(file, suffix, tmp_path)}")
     for file in files:
         assert "inputs" in cli.refusal("open", command[1], "--screenshot", link_to(file, ".png", tmp_path))
@@ -94,7 +95,8 @@ def test_no_export_of_the_window_writes_over_any_input(session, sample, inputs, 
 
     for file in files:
         assert is_refused(exports.export_view, link_to(file, ".png", tmp_path))
-        for form, suffixes in FORMS.items():
+        for form in FORMS:
+            suffixes = FORMS[form].suffixes
             assert all(is_refused(exports.export_results, Target(form, link_to(file, s, tmp_path))) for s in suffixes)
     assert is_refused(exports.export_results, Target("benchmark", sample.root / "curve"))
     for folder in [file.parent for file in files if file.suffix == ".png"]:
@@ -122,7 +124,7 @@ def test_what_would_be_read_as_an_input_next_time_is_refused_and_a_report_beside
 def test_every_table_says_which_images_and_runs_it_leaves_out(session, sample):
     (sample.good / "b2.png").write_text("damaged")
     user = session(project_of(sample, "good", "absent"))
-    for form, name in (("json", "r.json"), ("summary", "r.csv"), ("summary", "r.tex")):
+    for form, name in (("json", "r.json"), ("summary", "r.csv"), ("table", "r.tex")):
         exports.export_results(user.workspace, Target(form, sample.root / name))
     user.settle()
     (run,) = json.loads((sample.root / "r.json").read_text())["runs"]

@@ -136,7 +136,7 @@ def test_truth_that_is_added_after_drawing_is_another_annotator(session, sample,
     user = session(project_of(sample, truth=False))
     user.draw("a1", 3)
     user.edit(replace(user.project, data=replace(user.project.data, gt=str(sample.gt))))
-    first, second, drawn = user.workspace.evaluation.dataset.truth["a1"].load().maps
+    first, second, drawn = user.workspace.dataset.truth["a1"].load().maps
     assert [(first == sample.scenes["a1"].annotators[0]).all(), second.any(), drawn.sum()] == [True, True, 8]
     user.workspace.document.flush()
     names = list(cli.json("agreement", user.workspace.document.path)["annotators"])
@@ -148,7 +148,7 @@ def test_a_photo_without_truth_is_never_drawn_on_in_the_name_of_the_truth_files(
     user = session(project_of(sample))
     user.draw("a1", 3)
     user.files_changed(lambda: shutil.move(aside, sample.gt))
-    assert len(user.workspace.evaluation.dataset.truth["a1"].load().maps) == 3
+    assert len(user.workspace.dataset.truth["a1"].load().maps) == 3
 
 
 @pytest.mark.parametrize(("truth", "before"), [(True, 2), (False, 1)])
@@ -159,7 +159,7 @@ def test_an_import_under_a_name_in_use_makes_a_new_annotator_each_time(session, 
     for _ in range(2):
         imports.import_annotators(user.workspace, str(folder))
         user.settle()
-    loaded = user.workspace.evaluation.dataset.truth["a1"].load()
+    loaded = user.workspace.dataset.truth["a1"].load()
     assert (len(loaded.maps), user.drawn_rows("a1")) == (before + 2, {3})
     names = list(user.project.annotator_names(loaded.scored).values())
     assert names[before:] == ["Annotator 1 (imported)", "Annotator 1 (imported) 2"]
@@ -201,10 +201,10 @@ def test_a_verdict_on_a_run_stays_with_that_run(session, sample):
 
     user.edit(user.project.with_run_changed(replace(user.project.runs[0], name="renamed")))
     user.edit(user.project.without_run("good").with_runs(RunSpec("good", MapFiles(str(sample.poor)))))
-    review.choose_run(workspace, workspace.runs[1].run.key)
+    review.choose_run(workspace, workspace.shown.results[1].run.key)
     assert current() == [("truth wrong", "")]  # another run under the old name
     user.edit(user.project.with_runs(RunSpec("back", MapFiles(str(sample.good)))))
-    review.choose_run(workspace, workspace.runs[2].run.key)
+    review.choose_run(workspace, workspace.shown.results[2].run.key)
     assert current() == [("model wrong", "gap"), ("truth wrong", "")]
 
 
@@ -215,9 +215,9 @@ def test_each_variant_in_one_folder_has_its_own_verdicts(session, sample):
     user.open("a1", "review")
     verdicts.give_verdict(user.workspace, "fine")
     user.files_changed(lambda: [save(sample.both / f"{i}_ms.png", scene.good) for i, scene in sample.scenes.items()])
-    wait_until(lambda: len(user.workspace.runs) == 2)
+    wait_until(lambda: len(user.workspace.shown.results) == 2)
     given = {}
-    for result in user.workspace.runs:
+    for result in user.workspace.shown.results:
         review.choose_run(user.workspace, result.run.key)
         given[result.name] = [one.verdict for one in verdicts.current_verdicts(user.workspace)]
     assert given == {"both ms": [], "both ss": ["fine"]}
@@ -244,7 +244,7 @@ def test_format_1_work_follows_its_file_where_the_pairing_was_corrected(session,
     user.settle()
     user.draw("seq2/f", 7)
     assert [user.drawn_rows(image) for image in user.images] == [{3}, {5, 7}]
-    assert [len(source.load().maps) for source in user.workspace.evaluation.dataset.truth.values()] == [1, 1]
+    assert [len(source.load().maps) for source in user.workspace.dataset.truth.values()] == [1, 1]
 
 
 def test_a_drawing_on_an_observers_file_stays_that_observers(session, sample):
@@ -255,5 +255,5 @@ def test_a_drawing_on_an_observers_file_stays_that_observers(session, sample):
     user.draw("a1_bo", 3)
     user.draw("a1_ada", 5)
     user.edit(user.project.with_runs(RunSpec("good", MapFiles(str(sample.good)))))
-    edges = user.workspace.evaluation.dataset.truth["a1"].load().edges
+    edges = user.workspace.dataset.truth["a1"].load().edges
     assert {observer: (one[3, 0], one[5, 0]) for observer, one in edges.items()} == {"ada": (0, 1), "bo": (1, 0)}

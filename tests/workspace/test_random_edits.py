@@ -9,8 +9,8 @@ import numpy as np
 import pytest
 
 from edgestudio.core.maps import mask_of
-from edgestudio.evaluation.edges.scoring import evaluate_project
 from edgestudio.evaluation.engine.batch import Batch
+from edgestudio.evaluation.plan import evaluate_edges
 from edgestudio.project.model import Project
 from edgestudio.project.options import DataSpec
 from edgestudio.project.runs.map_files import MapFiles
@@ -104,7 +104,7 @@ class Editor:
 
     def verdict(self, scene):
         self.user.open(self.image(scene), "review")
-        runs = self.workspace.runs
+        runs = self.workspace.shown.results
         verdict, run = self.chance.choice(VERDICTS if runs else IMAGE_VERDICTS), self.chance.choice(runs or [None])
         if run:
             review.choose_run(self.workspace, run.run.key)
@@ -125,7 +125,7 @@ class Editor:
 
     def found(self, scene):
         project, image = self.user.project, self.image(scene)
-        ignore = self.workspace.evaluation.dataset.truth[image].load().ignore
+        ignore = self.workspace.dataset.truth[image].load().ignore
         paths = {run.id: run.source.text for run in (*project.runs, *project.former_runs)}
         given = self.workspace.work.on(image).verdicts
         return Expected(
@@ -145,7 +145,9 @@ def test_random_edits_lose_no_work_and_leave_no_stale_score(session, sample, see
         editor.step()
         assert {scene: editor.found(scene) for scene in sample.scenes} == editor.expected
         assert user.workspace.work.unmatched == ()
-        fresh = evaluate_project(user.project, Batch(1)).results
-        assert [(one.scores, one.notes) for one in user.workspace.runs] == [(one.scores, one.notes) for one in fresh]
+        fresh = evaluate_edges(user.project, Batch(1)).results
+        assert [(one.scores, one.notes) for one in user.workspace.shown.results] == [
+            (one.scores, one.notes) for one in fresh
+        ]
     user.workspace.document.flush()
     assert read_project(user.workspace.document.path)[0] == user.project

@@ -1,6 +1,7 @@
 """Scores that compare two masks as areas. docs/masks.md defines them."""
 
 import math
+from collections.abc import Iterable
 
 import cv2
 import numpy as np
@@ -8,40 +9,41 @@ import numpy as np
 from edgestudio.core.maps import as_unit, pixels_of, within
 from edgestudio.core.masks.boundaries import corner_rule, eroded, rim_rule
 
-OVERLAP_NAMES = {
-    "iou": "IoU",
-    "dice": "Dice",
-    "boundary_f": "Boundary F",
-    "bf": "BF",
-    "boundary_iou": "Boundary IoU",
-    "cl_dice": "clDice",
-    "roc_auc": "ROC AUC",
-}
 _HALF = int(np.float16(0.5).view(np.uint16))
 LEVELS = 2 * _HALF + 1
 
 
-def overlap_scores(
-    truth: np.ndarray, predicted: np.ndarray, ignore: np.ndarray | None, bf_radius: float
-) -> dict[str, float]:
-    from skimage.morphology import skeletonize
+class MaskPair:
+    """The true mask and the predicted one, without what is ignored. Each method is a score."""
 
-    diagonal, clear = math.hypot(*truth.shape), np.ones(truth.shape, bool)
-    if ignore is not None:  # where an ignored area cuts a mask, that is no boundary
-        truth, predicted = truth & ~ignore, predicted & ~ignore
-        clear = cv2.dilate(ignore.astype(np.uint8), np.ones((3, 3), np.uint8)) == 0
-    masks = truth, predicted
-    band = np.ones((2 * max(1, round(0.02 * diagonal)) + 1,) * 2, np.uint8)
-    inside = (_share(skeletonize(one), other) for one, other in (masks, masks[::-1]))
-    iou = _iou(*masks)
-    return {
-        "iou": iou,
-        "dice": 2 * iou / (1 + iou),
-        "boundary_f": _boundary_f([corner_rule(one) & clear for one in masks], math.ceil(0.008 * diagonal)),
-        "bf": _boundary_f([rim_rule(one) & clear for one in masks], _just_under(bf_radius)),
-        "boundary_iou": _iou(*(one & ~eroded(one, band) for one in masks)),
-        "cl_dice": _harmonic_mean(*inside) if truth.any() or predicted.any() else 1.0,
-    }
+    def __init__(self, truth: np.ndarray, predicted: np.ndarray, ignore: np.ndarray | None, bf_radius: float) -> None:
+        self._diagonal, self._bf_radius, self._clear = math.hypot(*truth.shape), bf_radius, np.ones(truth.shape, bool)
+        if ignore is not None:  # where an ignored area cuts a mask, that is no boundary
+            truth, predicted = truth & ~ignore, predicted & ~ignore
+            self._clear = cv2.dilate(ignore.astype(np.uint8), np.ones((3, 3), np.uint8)) == 0
+        self.truth, self.predicted, self._masks = truth, predicted, (truth, predicted)
+
+    def iou(self) -> float:
+        return _iou(*self._masks)
+
+    def dice(self) -> float:
+        return 2 * (iou := self.iou()) / (1 + iou)
+
+    def boundary_f(self) -> float:
+        return _boundary_f([corner_rule(mask) & self._clear for mask in self._masks], math.ceil(0.008 * self._diagonal))
+
+    def bf(self) -> float:
+        return _boundary_f([rim_rule(mask) & self._clear for mask in self._masks], _just_under(self._bf_radius))
+
+    def boundary_iou(self) -> float:
+        band = np.ones((2 * max(1, round(0.02 * self._diagonal)) + 1,) * 2, np.uint8)
+        return _iou(*(mask & ~eroded(mask, band) for mask in self._masks))
+
+    def cl_dice(self) -> float:
+        from skimage.morphology import skeletonize
+
+        inside = (_share(skeletonize(mask), other) for mask, other in (self._masks, self._masks[::-1]))
+        return _harmonic_mean(*inside) if self.truth.any() or self.predicted.any() else 1.0
 
 
 def level_counts(values: np.ndarray, truth: np.ndarray, ignore: np.ndarray | None) -> np.ndarray:
@@ -55,9 +57,9 @@ def level_counts(values: np.ndarray, truth: np.ndarray, ignore: np.ndarray | Non
     return np.bincount(levels.ravel() if ignore is None else levels[~ignore], minlength=2 * LEVELS).reshape(2, LEVELS)
 
 
-def roc_auc(counts: np.ndarray) -> float | None:
+def roc_auc(of_images: Iterable[np.ndarray]) -> float | None:
     """The chance that a pixel inside the mask has a higher value than one outside it. A tie counts half."""
-    outside, inside = counts.astype(float)
+    outside, inside = sum(of_images, np.zeros((2, LEVELS)))
     pairs = outside.sum() * inside.sum()
     return float(inside @ (np.cumsum(outside) - outside / 2) / pairs) if pairs else None
 

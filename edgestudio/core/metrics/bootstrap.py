@@ -12,7 +12,7 @@ from edgestudio.core.stop import Stop
 RESAMPLES = 1000
 SEED = 0
 LEAST_IMAGES = 10  # with fewer, a bootstrap's interval is too narrow to call anything significant
-MEASURES = ("ods", "ois", "ap")
+HEADLINE = ("ods", "ois", "ap")
 
 
 @dataclass(frozen=True)
@@ -52,7 +52,7 @@ def intervals(scores: Scores, resampled: np.ndarray, baseline: Scores | None = N
     lows, highs = np.percentile(resampled, [2.5, 97.5], axis=0).tolist()
     return {
         measure: Interval(getattr(scores, measure) - (getattr(baseline, measure) if baseline else 0), low, high)
-        for measure, low, high in zip(MEASURES, lows, highs, strict=True)
+        for measure, low, high in zip(HEADLINE, lows, highs, strict=True)
     }
 
 
@@ -84,12 +84,12 @@ class Difference:
         return f"{self.intervals[measure]}{' *' if self.is_significant(measure) else ''}"
 
     def __repr__(self) -> str:
-        return f"Difference({', '.join(f'{measure}={self.text(measure)}' for measure in MEASURES)})"
+        return f"Difference({', '.join(f'{measure}={self.text(measure)}' for measure in HEADLINE)})"
 
 
 def resampled_means(counts_by_class: Sequence[np.ndarray], beta: float, stop: Stop) -> np.ndarray:
     """The means over those classes that a resample has truth of. Each class has counts for the same images."""
-    sums, classes = np.zeros((RESAMPLES, len(MEASURES))), np.zeros((RESAMPLES, 1))
+    sums, classes = np.zeros((RESAMPLES, len(HEADLINE))), np.zeros((RESAMPLES, 1))
     for counts in counts_by_class:
         sums += resampled_scores(counts, beta, stop)
         classes += np.concatenate([weights @ counts[:, 0, 1:2] > 0 for weights in _resamples(len(counts))])

@@ -1,7 +1,7 @@
 """The evaluation of boxes. They are read and paired once; any IoU limit or score then takes milliseconds."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property, lru_cache, partial
 
 import numpy as np
@@ -13,7 +13,9 @@ from edgestudio.core.boxes.precision import BoxCurve, BoxScores, box_curve, scor
 from edgestudio.core.maps import Shape
 from edgestudio.core.messages import count_text
 from edgestudio.core.metrics.curves import ratio
+from edgestudio.evaluation.results import Evaluation
 from edgestudio.files.boxes.listed import BoxKey
+from edgestudio.project.options import BoxSpec
 from edgestudio.project.runs.run import Run
 
 
@@ -26,7 +28,9 @@ class BoxRun:
 
 
 @dataclass(frozen=True, eq=False)
-class BoxEvaluation:
+class PairedBoxes:
+    """The boxes of the ground truth and of each run, with their images and classes numbered alike."""
+
     images: list[str]
     classes: dict[BoxKey, str]  # the name of each, by its id
     truth: BoxSet
@@ -56,24 +60,57 @@ class BoxEvaluation:
     def result(self, run: BoxRun, iou: float) -> "BoxResult | None":
         return None if run.found is None else self._judged(run, iou)
 
-    def results(self, iou: float) -> list["BoxResult"]:
-        return [result for run in self.runs if (result := self.result(run, iou))]
 
-    def ranked(self, iou: float) -> list["BoxResult"]:
-        return sorted(self.results(iou), key=lambda result: -result.scores.map_area)
+@dataclass(frozen=True, eq=False)
+class BoxEvaluation(Evaluation):
+    paired: PairedBoxes = field(kw_only=True)
+
+    @property
+    def iou(self) -> float:
+        return (self.project.boxes or BoxSpec()).iou
+
+    @property
+    def results(self) -> list["BoxResult"]:
+        return [result for run in self.paired.runs if (result := self.paired.result(run, self.iou))]
+
+    @property
+    def ranked(self) -> list["BoxResult"]:
+        return sorted(self.results, key=lambda result: -result.scores.map_area)
+
+    @property
+    def runs(self) -> list[Run]:
+        return [box_run.run for box_run in self.paired.runs]
+
+    @property
+    def has_scores(self) -> bool:
+        return any(run.found is not None for run in self.paired.runs)
+
+    @property
+    def class_names(self) -> dict[int, str]:
+        return dict(enumerate(self.paired.class_names))
 
     @property
     def data_text(self) -> str:
-        classes, boxes = int(np.count_nonzero(self.truth_counts)), int(self.truth_counts.sum())
-        return f"{count_text(len(self.images), 'image')}, {count_text(boxes, 'box')} of {count_text(classes, 'class')}"
+        counts, images = self.paired.truth_counts, count_text(len(self.paired.images), "image")
+        return (
+            f"{images}, {count_text(int(counts.sum()), 'box')} of {count_text(int(np.count_nonzero(counts)), 'class')}"
+        )
+
+    @property
+    def protocol_text(self) -> str:
+        return f"PASCAL VOC's mAP at IoU {self.iou:g}"
+
+    @property
+    def scores_key(self) -> object:
+        return self.paired, self.iou
 
 
 class BoxResult:
     """One run at one IoU limit. Each part is worked out when it is first asked for."""
 
-    def __init__(self, evaluation: BoxEvaluation, run: BoxRun, iou: float) -> None:
+    def __init__(self, paired: PairedBoxes, run: BoxRun, iou: float) -> None:
         assert run.found is not None and run.neighbours is not None
-        self.evaluation, self.truth, self.iou = evaluation, evaluation.truth, iou
+        self.paired, self.truth, self.iou = paired, paired.truth, iou
         self.run, self.name, self.found, self.neighbours, self.coco = (
             run.run,
             run.run.name,
@@ -85,7 +122,7 @@ class BoxResult:
 
     @cached_property
     def scores(self) -> BoxScores:
-        return score_boxes(self.found.classes, self.matching.right, self.matching.false, self.evaluation.truth_counts)
+        return score_boxes(self.found.classes, self.matching.right, self.matching.false, self.paired.truth_counts)
 
     @cached_property
     def errors(self) -> BoxErrors:
@@ -93,7 +130,7 @@ class BoxResult:
 
     @cached_property
     def costs(self) -> dict[str, BoxCost]:
-        return box_costs(self.truth, self.found, self.matching, self.errors, self.evaluation.truth_counts)
+        return box_costs(self.truth, self.found, self.matching, self.errors, self.paired.truth_counts)
 
     @cached_property
     def found_from(self) -> np.ndarray:
@@ -110,23 +147,23 @@ class BoxResult:
         right = len(hits) - np.searchsorted(hits, hits)  # F peaks only at a right box
         kept = len(self.found) - np.searchsorted(self.found.sorted_scores, hits)
         false = np.cumsum(self.matching.false.take(self.found.by_score), dtype=np.int32)[kept - 1]
-        return float(hits[(right / (right + false + self.evaluation.truth_counts.sum())).argmax()])
+        return float(hits[(right / (right + false + self.paired.truth_counts.sum())).argmax()])
 
     def curve(self, number: int | None) -> BoxCurve:
         """Of one class, or of all together."""
         if number is None:
             return self._pooled
-        own, truth = self._span(number), int(self.evaluation.truth_counts[number])
+        own, truth = self._span(number), int(self.paired.truth_counts[number])
         return box_curve(self.found.scores[own], self.matching.right[own], self.matching.false[own], truth)
 
     @cached_property
     def _pooled(self) -> BoxCurve:
         right, false = (flags.take(self.found.by_score) for flags in (self.matching.right, self.matching.false))
-        return box_curve(self.found.sorted_scores[::-1], right, false, int(self.evaluation.truth_counts.sum()))
+        return box_curve(self.found.sorted_scores[::-1], right, false, int(self.paired.truth_counts.sum()))
 
     def tally(self, score: float, number: int | None) -> np.ndarray:
         """Right, false and missed boxes from that score up: a row for each, and a column for each image."""
-        span, truth, count = self._span(number), self.truth, len(self.evaluation.images)
+        span, truth, count = self._span(number), self.truth, len(self.paired.images)
         is_kept, wanted = (
             self.found.scores[span] >= score,
             truth.counted & (True if number is None else truth.classes == number),

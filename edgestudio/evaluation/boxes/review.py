@@ -6,7 +6,7 @@ import numpy as np
 
 from edgestudio.core.boxes.kinds import BOTH, BOX_KINDS, WRONG_CLASS
 from edgestudio.core.metrics.regions import Region
-from edgestudio.evaluation.boxes.results import BoxEvaluation, BoxResult
+from edgestudio.evaluation.boxes.results import BoxResult, PairedBoxes
 
 
 @dataclass(frozen=True)
@@ -29,7 +29,7 @@ Picked = tuple[np.ndarray, np.ndarray]  # detections, and truth boxes that are m
 
 def boxes_in(result: BoxResult, image: str, score: float, number: int | None, kind: str | None = None) -> list[SeenBox]:
     """From that score up, of one class or of all, and of one kind of error if that is given."""
-    place, truth = result.evaluation.places[image], result.truth
+    place, truth = result.paired.places[image], result.truth
     found, objects = result.found.of_image(place), truth.of_image(place)
     found, objects = found[result.found.scores[found] >= score], objects[result.found_from[objects] < score]
     if number is not None:
@@ -40,15 +40,15 @@ def boxes_in(result: BoxResult, image: str, score: float, number: int | None, ki
     return seen_boxes(result, (found, objects))
 
 
-def truth_in(evaluation: BoxEvaluation, image: str, number: int | None) -> list[SeenBox]:
-    truth = evaluation.truth
-    own = [i for i in truth.of_image(evaluation.places[image]).tolist() if number in (None, truth.classes[i])]
-    return [_of_truth(evaluation, i, "truth") for i in own]
+def truth_in(paired: PairedBoxes, image: str, number: int | None) -> list[SeenBox]:
+    truth = paired.truth
+    own = [i for i in truth.of_image(paired.places[image]).tolist() if number in (None, truth.classes[i])]
+    return [_of_truth(paired, i, "truth") for i in own]
 
 
 def seen_boxes(result: BoxResult, picked: Picked) -> list[SeenBox]:
     found, objects = (own.tolist() for own in picked)
-    return [*(_of_truth(result.evaluation, i, "missed") for i in objects), *(_of_detection(result, i) for i in found)]
+    return [*(_of_truth(result.paired, i, "missed") for i in objects), *(_of_detection(result, i) for i in found)]
 
 
 def of_kind(result: BoxResult, kind: str | None, number: int | None) -> Picked:
@@ -63,7 +63,7 @@ def of_kind(result: BoxResult, kind: str | None, number: int | None) -> Picked:
 
 def confusion(result: BoxResult, score: float) -> np.ndarray:
     """A row for each class of the truth and a last for none; a column for each detected class and a last for none."""
-    side = len(result.evaluation.classes) + 1
+    side = len(result.paired.classes) + 1
     (_, rows, columns), missed = _confused(result, score), _unnamed(result, score)
     cells = np.concatenate((rows * side + columns, result.truth.classes[missed] * side + side - 1))
     return np.bincount(cells, minlength=side * side).reshape(side, side)
@@ -71,7 +71,7 @@ def confusion(result: BoxResult, score: float) -> np.ndarray:
 
 def in_cell(result: BoxResult, score: float, row: int, column: int) -> Picked:
     found, rows, columns = _confused(result, score)
-    missed = _unnamed(result, score) if column == len(result.evaluation.classes) else np.empty(0, int)
+    missed = _unnamed(result, score) if column == len(result.paired.classes) else np.empty(0, int)
     return _worst_first(result, found[(rows == row) & (columns == column)], missed[result.truth.classes[missed] == row])
 
 
@@ -79,7 +79,7 @@ def _confused(result: BoxResult, score: float) -> tuple[np.ndarray, np.ndarray, 
     """The detections that count, each with the class of its object and its own."""
     found = np.flatnonzero((result.found.scores >= score) & (result.matching.right | result.matching.false))
     columns, is_misnamed = result.found.classes[found], result.errors.kinds[found] == WRONG_CLASS
-    rows = np.where(result.matching.right[found], columns, len(result.evaluation.classes))
+    rows = np.where(result.matching.right[found], columns, len(result.paired.classes))
     rows[is_misnamed] = result.truth.classes[result.errors.targets[found[is_misnamed]]]
     return found, rows, columns
 
@@ -96,21 +96,21 @@ def _worst_first(result: BoxResult, found: np.ndarray, objects: np.ndarray) -> P
     return found[np.argsort(by_score, kind="stable")], objects[np.argsort(by_area, kind="stable")]
 
 
-def _of_truth(evaluation: BoxEvaluation, place: int, outcome: str) -> SeenBox:
-    truth = evaluation.truth
-    image, sides = evaluation.images[truth.images[place]], tuple(truth.sides[place].tolist())
-    name = evaluation.class_names[truth.classes[place]]
+def _of_truth(paired: PairedBoxes, place: int, outcome: str) -> SeenBox:
+    truth = paired.truth
+    image, sides = paired.images[truth.images[place]], tuple(truth.sides[place].tolist())
+    name = paired.class_names[truth.classes[place]]
     if truth.counted[place]:
         return SeenBox(image, sides, outcome, name)
     return SeenBox(image, sides, "left out", f"{name}, {'crowd' if truth.crowds[place] else 'difficult'}")
 
 
 def _of_detection(result: BoxResult, place: int) -> SeenBox:
-    found, names, kind = result.found, result.evaluation.class_names, int(result.errors.kinds[place])
+    found, names, kind = result.found, result.paired.class_names, int(result.errors.kinds[place])
     outcome = "right" if result.matching.right[place] else "false" if kind >= 0 else "left out"
     nearest = result.neighbours.other_class if kind in (WRONG_CLASS, BOTH) else result.neighbours.same_class
     caption = f"{names[found.classes[place]]} {found.scores[place]:.2f}, IoU {nearest.overlap[place]:.2f}"
     if kind in (WRONG_CLASS, BOTH):
         caption += f" on {names[result.truth.classes[nearest.truth[place]]]}"
-    image, sides = result.evaluation.images[found.images[place]], tuple(found.sides[place].tolist())
+    image, sides = result.paired.images[found.images[place]], tuple(found.sides[place].tolist())
     return SeenBox(image, sides, outcome, caption, BOX_KINDS[kind] if kind >= 0 else "")

@@ -1,4 +1,4 @@
-"""Scores a project of boxes. The window and the command line both come through here."""
+"""Scores a project of boxes."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -9,8 +9,7 @@ import numpy as np
 from edgestudio.core.boxes.coco import coco_figures
 from edgestudio.core.boxes.matching import neighbours_of
 from edgestudio.core.messages import ADD_PHOTOS, InputError
-from edgestudio.evaluation.boxes.results import BoxEvaluation, BoxRun
-from edgestudio.evaluation.edges.results import Evaluation
+from edgestudio.evaluation.boxes.results import BoxEvaluation, BoxRun, PairedBoxes
 from edgestudio.evaluation.engine.batch import Batch
 from edgestudio.files.boxes.forms import read_boxes
 from edgestudio.files.boxes.listed import BoxKey
@@ -20,7 +19,7 @@ from edgestudio.project.model import Project
 from edgestudio.project.runs.run import Run, RunSpec
 
 
-def evaluate_boxes(project: Project, batch: Batch, strict: bool = True) -> Evaluation:
+def evaluate_boxes(project: Project, batch: Batch, strict: bool = True) -> BoxEvaluation:
     """Unless `strict`, a run that cannot be read carries its error, and the others go on."""
     batch.progress("Reading the boxes", 0, 0)
     truth, listed = read_box_truth(project), {}
@@ -42,15 +41,13 @@ def evaluate_boxes(project: Project, batch: Batch, strict: bool = True) -> Evalu
             )
             found.by_image, found.by_score  # noqa: B018 (sorted here, and not under a slider)
     sizes = dict.fromkeys(pairer.images, UNKNOWN_SIZE) | pairer.sizes if truth.listed.is_relative else pairer.sizes
-    boxes = BoxEvaluation(
-        pairer.images, pairer.classes, pairer.truth, sizes, tuple(runs[spec] for spec in project.runs)
-    )
+    boxes = PairedBoxes(pairer.images, pairer.classes, pairer.truth, sizes, tuple(runs[spec] for spec in project.runs))
     whole = replace(truth, images=truth.images | {image: image for image in pairer.images[len(truth.images) :]})
     if project.boxes and project.boxes.coco:
         if truth.listed.is_relative and len(pairer.sizes) < len(pairer.images):
             raise InputError("COCO's figures go by the size of a box in pixels.", ADD_PHOTOS)
         boxes = _with_coco(boxes, list(whole.images), batch)
-    return Evaluation(project, box_dataset(project, whole), boxes=boxes)
+    return BoxEvaluation(project, box_dataset(project, whole), paired=boxes)
 
 
 @contextmanager
@@ -63,7 +60,7 @@ def _failing(spec: RunSpec, runs: dict[RunSpec, BoxRun], strict: bool) -> Iterat
         runs[spec] = BoxRun(Run(spec.name, spec, error=error))
 
 
-def _with_coco(boxes: BoxEvaluation, keys: list[BoxKey], batch: Batch) -> BoxEvaluation:
+def _with_coco(boxes: PairedBoxes, keys: list[BoxKey], batch: Batch) -> PairedBoxes:
     ranks = np.argsort(sorted(range(len(keys)), key=lambda place: (isinstance(keys[place], str), keys[place])))
     runs = []
     batch.progress("Working out COCO's figures", 0, len(boxes.runs))

@@ -1,7 +1,7 @@
 """What is learned after the scores: error kinds, intervals and the annotators' agreement."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -11,7 +11,7 @@ from edgestudio.core.metrics import bootstrap
 from edgestudio.core.metrics.error_kinds import kind_costs
 from edgestudio.core.metrics.scores import Point, point_of
 from edgestudio.evaluation.edges.class_means import resampled_mean
-from edgestudio.evaluation.edges.results import Agreement, Diagnosis, Evaluation, RunResult
+from edgestudio.evaluation.edges.results import Agreement, Diagnosis, EdgeEvaluation, RunResult
 from edgestudio.evaluation.engine.batch import Batch
 from edgestudio.evaluation.engine.tasks import AgainstEachTask, AgreementTask, DiagnoseTask, ImageCounts
 from edgestudio.evaluation.survey.notes import truth_notes, unreadable_notes
@@ -21,7 +21,7 @@ from edgestudio.project.model import Project
 NO_AGREEMENT = "Agreement scores each annotator against the others, and no image here has more than one annotator."
 
 
-def diagnosed(dataset: Dataset, results: Sequence[RunResult], batch: Batch) -> list[RunResult]:
+def _diagnosed(dataset: Dataset, results: Sequence[RunResult], batch: Batch) -> list[RunResult]:
     """At the threshold of `ods_on_grid`, image by image."""
     wanted = {one.name: one for one in results if one.totals is not None and not one.diagnosis}
     images = next(iter(wanted.values())).images if wanted else ()
@@ -38,26 +38,25 @@ def diagnosed(dataset: Dataset, results: Sequence[RunResult], batch: Batch) -> l
     return [with_diagnosis(one) if one.name in wanted else one for one in results]
 
 
-def with_diagnoses(evaluation: Evaluation, batch: Batch, names: Collection[str] | None = None) -> Evaluation:
-    """Of the runs with those names, or of all."""
+def with_diagnoses(evaluation: EdgeEvaluation, batch: Batch, only_detailed: bool = False) -> EdgeEvaluation:
+    names = {result.name for result in (evaluation.detailed if only_detailed else evaluation.results)}
     for part in evaluation.parts:
-        for result in diagnosed(
-            part.dataset, [one for one in part.results if names is None or one.name in names], batch
-        ):
+        for result in _diagnosed(part.dataset, [result for result in part.results if result.name in names], batch):
             part = part.with_result(result)
         evaluation = evaluation.with_class(part)
     return evaluation
 
 
-def with_agreement(evaluation: Evaluation, batch: Batch) -> Evaluation:
+def with_agreement(evaluation: EdgeEvaluation, batch: Batch) -> EdgeEvaluation:
     """A benchmark of classes has one annotator."""
-    for part in () if evaluation.protocol.benchmark else evaluation.parts:
+    is_wanted = evaluation.dataset.scored and not evaluation.protocol.benchmark
+    for part in evaluation.parts if is_wanted else ():
         agreement = measure_agreement(evaluation.project, part.dataset, batch, strict=False)
         evaluation = evaluation.with_class(replace(part, agreement=agreement))
     return evaluation
 
 
-def with_intervals(evaluation: Evaluation, batch: Batch) -> Evaluation:
+def with_intervals(evaluation: EdgeEvaluation, batch: Batch) -> EdgeEvaluation:
     for part in evaluation.classes.values():
         evaluation = evaluation.with_class(with_intervals(part, batch))
     for result in evaluation.results:
@@ -69,6 +68,11 @@ def with_intervals(evaluation: Evaluation, batch: Batch) -> Evaluation:
                 resampled = bootstrap.resampled_scores(result.counts, result.protocol.beta, batch.stop)
             evaluation = evaluation.with_result(replace(result, resampled=resampled))
     return evaluation
+
+
+def with_differences(evaluation: EdgeEvaluation, batch: Batch) -> EdgeEvaluation:
+    """The difference between two runs follows from their resampled scores."""
+    return with_intervals(evaluation, batch) if len(evaluation.results) > 1 else evaluation
 
 
 def measure_agreement(project: Project, dataset: Dataset, batch: Batch, strict: bool = True) -> Agreement | None:
@@ -92,16 +96,19 @@ def measure_agreement(project: Project, dataset: Dataset, batch: Batch, strict: 
     )
 
 
-def against_each(dataset: Dataset, result: RunResult, batch: Batch) -> RunResult:
-    if result.against or not result.scores:
-        return result
-    threshold = result.scores.ods_on_grid_threshold
-    tasks = {
-        image: AgainstEachTask(result.run.maps[image], dataset.truth[image], result.protocol, threshold)
-        for image in result.images
-    }
-    by_image = batch.all(f"Comparing {result.name} with each annotator", tasks)
-    return replace(result, against=_by_annotator(by_image.values(), result.protocol.beta))
+def against_each_annotator(evaluation: EdgeEvaluation, batch: Batch) -> EdgeEvaluation:
+    """Each run at its ODS threshold."""
+    truth = evaluation.dataset.truth
+    for result in evaluation.ranked:
+        if result.scores and not result.against:
+            threshold = result.scores.ods_on_grid_threshold
+            tasks = {
+                image: AgainstEachTask(result.run.maps[image], truth[image], result.protocol, threshold)
+                for image in result.images
+            }
+            counts = batch.all(f"Comparing {result.name} with each annotator", tasks).values()
+            evaluation = evaluation.with_result(replace(result, against=_by_annotator(counts, result.protocol.beta)))
+    return evaluation
 
 
 def _by_annotator(results: Iterable[ImageCounts], beta: float) -> dict[str, Point]:

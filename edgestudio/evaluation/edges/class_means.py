@@ -10,7 +10,7 @@ from edgestudio.core.metrics import bootstrap
 from edgestudio.core.metrics.scores import Scores, mean_scores
 from edgestudio.core.stop import Stop
 from edgestudio.evaluation.edges.aggregation import aggregate, stacked_counts
-from edgestudio.evaluation.edges.results import Evaluation, RunResult
+from edgestudio.evaluation.edges.results import EdgeEvaluation, RunResult
 from edgestudio.evaluation.engine.tasks import ImageCounts
 from edgestudio.evaluation.survey.notes import result_notes
 from edgestudio.project.data.classes import classes_text
@@ -19,7 +19,9 @@ from edgestudio.project.model import Project
 from edgestudio.project.runs.run import Run
 
 
-def over_classes(project: Project, dataset: Dataset, runs: Sequence[Run], classes: dict[int, Evaluation]) -> Evaluation:
+def over_classes(
+    project: Project, dataset: Dataset, runs: Sequence[Run], classes: dict[int, EdgeEvaluation]
+) -> EdgeEvaluation:
     """Each class gets the notes of the whole run."""
     results = tuple(_mean_result(project, dataset, run, classes) for run in runs)
     noted = {
@@ -28,7 +30,7 @@ def over_classes(project: Project, dataset: Dataset, runs: Sequence[Run], classe
         )
         for number, one in classes.items()
     }
-    return Evaluation(project, dataset, results, classes=noted)
+    return EdgeEvaluation(project, dataset, results, classes=noted)
 
 
 def mean_on(results: Sequence[RunResult], images: Sequence[str]) -> Scores | None:
@@ -49,7 +51,7 @@ def resampled_mean(results: Sequence[RunResult], images: Sequence[str], stop: St
     return bootstrap.resampled_means(counts, protocol.beta, stop)
 
 
-def _mean_result(project: Project, dataset: Dataset, run: Run, classes: dict[int, Evaluation]) -> RunResult:
+def _mean_result(project: Project, dataset: Dataset, run: Run, classes: dict[int, EdgeEvaluation]) -> RunResult:
     own = [one.named(run.name) for one in classes.values()]
     by_image = {image: _summed(own, image) for image in sorted({image for one in own for image in one.images})}
     scored = [one.scores for one in own if one.scores and one.has_truth] or [one.scores for one in own if one.scores]

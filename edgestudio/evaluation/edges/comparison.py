@@ -5,7 +5,7 @@ from dataclasses import replace
 from edgestudio.core.metrics.difference import difference_parts
 from edgestudio.core.metrics.regions import Region
 from edgestudio.evaluation.edges.analysis import diagnose_task
-from edgestudio.evaluation.edges.results import Changes, Evaluation, RunResult
+from edgestudio.evaluation.edges.results import Changes, EdgeEvaluation, RunResult
 from edgestudio.evaluation.engine.batch import Batch
 from edgestudio.evaluation.engine.tasks import ChangesTask
 from edgestudio.project.data.dataset import Dataset
@@ -34,7 +34,7 @@ def changes_between(dataset: Dataset, result: RunResult, baseline: RunResult, ba
     return Changes(_largest(worse), _largest(better))
 
 
-def with_changes(evaluation: Evaluation, batch: Batch) -> Evaluation:
+def with_changes(evaluation: EdgeEvaluation, batch: Batch) -> EdgeEvaluation:
     if evaluation.classes:
         return replace(
             evaluation, classes={number: with_changes(one, batch) for number, one in evaluation.classes.items()}

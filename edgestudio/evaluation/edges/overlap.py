@@ -9,12 +9,13 @@ from typing import Any, ClassVar
 import numpy as np
 
 from edgestudio.core.maps import as_unit
-from edgestudio.core.masks.overlap import LEVELS, OVERLAP_NAMES, level_counts, overlap_scores, roc_auc
+from edgestudio.core.masks.overlap import MaskPair, level_counts
 from edgestudio.core.protocol import PRESETS, Protocol
 from edgestudio.core.stop import Stop
-from edgestudio.evaluation.edges.results import Evaluation, Overlap, RunResult
+from edgestudio.evaluation.edges.results import EdgeEvaluation, Overlap, RunResult
 from edgestudio.evaluation.engine.batch import Batch
 from edgestudio.evaluation.engine.tasks import JudgingTask
+from edgestudio.evaluation.measures import MEASURES, OVERLAP_NAMES
 from edgestudio.project.data.truth import Truth, load_truth
 from edgestudio.project.runs.maps import LoadedMap
 
@@ -36,17 +37,20 @@ class OverlapTask(JudgingTask):
     result: ClassVar[Any] = ImageOverlap
     threshold: float
     is_soft: bool
+    measures: tuple[str, ...] = tuple(OVERLAP_NAMES)  # a field, so that the cache knows when the table has grown
 
     def run(self, stop: Stop) -> ImageOverlap:
         truth = load_truth(replace(self.truth, thinned=False))
         loaded = self.source.load(truth.shape)
         wanted, found = masks_as_read(truth, loaded, self.threshold)
         ignore = truth.ignoring(loaded.no_data).ignore
-        scores: dict[str, float | None] = dict(overlap_scores(wanted, found, ignore, self.protocol.radius(truth.shape)))
-        if not self.is_soft:
-            return ImageOverlap(scores | {"roc_auc": None})
-        counts = level_counts(loaded.values, wanted, ignore)
-        return ImageOverlap(scores | {"roc_auc": roc_auc(counts)}, zlib.compress(counts.astype("<i4").tobytes(), 1))
+        pair = MaskPair(wanted, found, ignore, self.protocol.radius(truth.shape))
+        counts = [level_counts(loaded.values, wanted, ignore)] if self.is_soft else []
+        scores = {}
+        for key in self.measures:
+            of_masks, of_levels = MEASURES[key].of_masks, MEASURES[key].of_levels
+            scores[key] = of_masks(pair) if of_masks else of_levels(counts) if of_levels else None
+        return ImageOverlap(scores, zlib.compress(counts[0].astype("<i4").tobytes(), 1) if counts else b"")
 
 
 def masks_as_read(truth: Truth, loaded: LoadedMap, threshold: float) -> tuple[np.ndarray, np.ndarray]:
@@ -55,8 +59,10 @@ def masks_as_read(truth: Truth, loaded: LoadedMap, threshold: float) -> tuple[np
     return wanted, as_unit(loaded.values) >= threshold if loaded.region is None else loaded.region
 
 
-def with_overlap(evaluation: Evaluation, batch: Batch) -> Evaluation:
+def with_overlap(evaluation: EdgeEvaluation, batch: Batch) -> EdgeEvaluation:
     """A soft map is cut at the threshold that was asked for, or else at its ODS threshold."""
+    if not evaluation.project.has_masks:
+        return evaluation
     tasks = {
         (place, result.name, image): _task(part, result, image, evaluation.at)
         for image in evaluation.dataset.scored
@@ -80,7 +86,7 @@ def with_overlap(evaluation: Evaluation, batch: Batch) -> Evaluation:
     return evaluation
 
 
-def _task(evaluation: Evaluation, result: RunResult, image: str, at: float | None) -> OverlapTask:
+def _task(evaluation: EdgeEvaluation, result: RunResult, image: str, at: float | None) -> OverlapTask:
     threshold = 0.5 if result.run.binary else at or float(result.protocol.grid[result.best_index])
     source, truth = result.run.maps[image], evaluation.dataset.truth[image]
     return OverlapTask(source, truth, _for_bf(result.protocol), threshold, not result.run.binary)
@@ -96,8 +102,11 @@ def _for_bf(protocol: Protocol) -> Protocol:
 
 def _overlap(by_image: dict[str, ImageOverlap]) -> Overlap:
     images = {image: one.scores for image, one in by_image.items()}
-    counts = sum((one.level_counts for one in by_image.values() if one.levels), np.zeros((2, LEVELS), np.int64))
-    return Overlap(_means(list(images.values())) | {"roc_auc": roc_auc(counts)}, images)
+    means = _means(list(images.values()))
+    for key, measure in MEASURES.items():
+        if measure.of_levels:
+            means[key] = measure.of_levels(overlap.level_counts for overlap in by_image.values() if overlap.levels)
+    return Overlap(means, images)
 
 
 def _means(scores: Sequence[dict[str, float | None]]) -> dict[str, float | None]:

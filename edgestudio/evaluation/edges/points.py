@@ -6,33 +6,33 @@ from dataclasses import astuple, replace
 import numpy as np
 
 from edgestudio.core.metrics.scores import Point, point_of
-from edgestudio.evaluation.edges.results import Evaluation, RunResult, summed_point
+from edgestudio.evaluation.edges.results import EdgeEvaluation, RunResult, summed_point
 from edgestudio.evaluation.engine.batch import Batch
 from edgestudio.evaluation.engine.tasks import ImageCounts, ScoreTask
 from edgestudio.project.data.dataset import Dataset
 from edgestudio.project.runs.maps import MapSource
 
 
-def with_points(evaluation: Evaluation, batch: Batch, at: float | None) -> Evaluation:
+def with_points(evaluation: EdgeEvaluation, batch: Batch) -> EdgeEvaluation:
     """Adds the score at a fixed threshold, and that of each detector's own level."""
     if evaluation.classes:
-        return _with_mean_points(evaluation, batch, at)
+        return _with_mean_points(evaluation, batch)
     for result in evaluation.ranked:
-        if at is not None:
-            result = replace(result, at=_point_at(evaluation.dataset, result, at, batch))
+        if evaluation.at is not None:
+            result = replace(result, at=_point_at(evaluation.dataset, result, evaluation.at, batch))
         if setting := result.run.spec.source.own_setting(result.run.maps):
             result = replace(result, at_setting=_counted_at(evaluation.dataset, result, *setting, batch))
         evaluation = evaluation.with_result(result)
-    return replace(evaluation, at=at)
+    return evaluation
 
 
-def _with_mean_points(evaluation: Evaluation, batch: Batch, at: float | None) -> Evaluation:
+def _with_mean_points(evaluation: EdgeEvaluation, batch: Batch) -> EdgeEvaluation:
     for part in evaluation.parts:
-        evaluation = evaluation.with_class(with_points(part, batch, at))
+        evaluation = evaluation.with_class(with_points(replace(part, at=evaluation.at), batch))
     for result in evaluation.ranked:
         if points := [astuple(one.at) for one in evaluation.class_results(result.name) if one.at]:
             evaluation = evaluation.with_result(replace(result, at=Point(*np.mean(points, axis=0).tolist())))
-    return replace(evaluation, at=at)
+    return evaluation
 
 
 def _point_at(dataset: Dataset, result: RunResult, threshold: float, batch: Batch) -> Point:

@@ -1,12 +1,14 @@
 """What an evaluation gives, whole or so far."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import combinations
+from typing import Self
 
 import numpy as np
 
+from edgestudio.core.memo import Identity
 from edgestudio.core.messages import InputError, Note, count_text
 from edgestudio.core.metrics import bootstrap
 from edgestudio.core.metrics.bootstrap import Difference, Interval
@@ -15,16 +17,14 @@ from edgestudio.core.metrics.error_kinds import KINDS, KindCost
 from edgestudio.core.metrics.regions import Region
 from edgestudio.core.metrics.scores import Point, Scores, point_of, precision_recall_f
 from edgestudio.core.protocol import Protocol
-from edgestudio.evaluation.boxes.results import BoxEvaluation
 from edgestudio.evaluation.edges.aggregation import stacked_counts
 from edgestudio.evaluation.engine.tasks import ImageCounts, ImageDiagnosis
+from edgestudio.evaluation.measures import MEASURES
+from edgestudio.evaluation.results import Evaluation
 from edgestudio.files.label_images import EdgeClass
-from edgestudio.project.data.dataset import Dataset
 from edgestudio.project.ids import RunKey
 from edgestudio.project.model import Project
-from edgestudio.project.options import BoxSpec
 from edgestudio.project.runs.run import Run
-from edgestudio.project.work.attachment import PlacedWork
 
 FEW_RUNS = 4
 DETAILED_RUNS = 6
@@ -67,6 +67,15 @@ class SliceScore:
     intervals: dict[str, Interval]
 
 
+@dataclass(frozen=True)
+class Variation:
+    """A run's scores with one setting of the protocol changed."""
+
+    label: str
+    protocol: Protocol
+    scores: Scores
+
+
 @dataclass(frozen=True, eq=False)
 class Overlap:
     means: dict[str, float | None]
@@ -90,6 +99,7 @@ class RunResult:
     diagnosis: Diagnosis | None = None
     resampled: np.ndarray | None = None  # ODS, OIS and AP of each resample of the images
     overlap: Overlap | None = None
+    variations: tuple[Variation, ...] = ()
     is_mean: bool = False  # its scores are means over classes, and its counts their sums
 
     @property
@@ -112,6 +122,14 @@ class RunResult:
     @cached_property
     def intervals(self) -> dict[str, Interval] | None:
         return bootstrap.intervals(self.scores, self.resampled) if self.scores and self.resampled is not None else None
+
+    def score(self, key: str) -> float | None:
+        """By its key in the table of measures. None where the run has no such score."""
+        if MEASURES[key].needs_curve and self.run.binary:
+            return None
+        if MEASURES[key].is_of_masks:
+            return self.overlap.means[key] if self.overlap else None
+        return getattr(self.scores, key, None)
 
     def minus(self, baseline: "RunResult") -> Difference | None:
         """None until both have been resampled."""
@@ -160,36 +178,46 @@ class Agreement:
 
 
 @dataclass(frozen=True, eq=False)
-class Evaluation:
-    project: Project = field(default_factory=Project)
-    dataset: Dataset = field(default_factory=Dataset)
+class EdgeEvaluation(Evaluation):
     results: tuple[RunResult, ...] = ()
-    at: float | None = None
     agreement: Agreement | None = None
     changes: dict[tuple[str, str], Changes] = field(default_factory=dict)  # by the names of a run and its baseline
     slices: dict[str, list[SliceScore]] = field(default_factory=dict)  # by run
-    classes: dict[int, "Evaluation"] = field(default_factory=dict)  # `results` then hold the means over them
+    classes: dict[int, "EdgeEvaluation"] = field(default_factory=dict)  # `results` then hold the means over them
     edge_class: EdgeClass | None = None  # where it is one of those
-    boxes: BoxEvaluation | None = None  # in place of `results`
 
     @property
-    def iou(self) -> float:
-        return (self.project.boxes or BoxSpec()).iou
+    def runs(self) -> list[Run]:
+        return [result.run for result in self.results]
+
+    @property
+    def is_whole(self) -> bool:
+        return super().is_whole and not any(result.failures for result in self.results)
+
+    @property
+    def class_names(self) -> dict[int, str]:
+        return {number: part.class_name for number, part in self.classes.items()}
+
+    @property
+    def scores_key(self) -> object:
+        return Identity(self.results), Identity(self.agreement)
 
     @property
     def has_scores(self) -> bool:
-        return bool(self.ranked) or (self.boxes is not None and any(run.found is not None for run in self.boxes.runs))
+        return bool(self.ranked)
 
-    def with_project(self, project: Project) -> "Evaluation":
+    def with_project(self, project: Project) -> Self:
         classes = {number: replace(one, project=project) for number, one in self.classes.items()}
         return replace(self, project=project, classes=classes)
 
-    def with_class(self, changed: "Evaluation") -> "Evaluation":
-        """An evaluation without classes is its own only part."""
-        return replace(self, classes=self.classes | {changed.edge_class.id: changed}) if changed.edge_class else changed
+    def with_class(self, changed: "EdgeEvaluation") -> "EdgeEvaluation":
+        """An evaluation without classes, or of one class, is its own only part."""
+        if self.classes and changed.edge_class:
+            return replace(self, classes=self.classes | {changed.edge_class.id: changed})
+        return changed
 
     @property
-    def parts(self) -> list["Evaluation"]:
+    def parts(self) -> list["EdgeEvaluation"]:
         """Those that are matched: its classes, or else itself."""
         return list(self.classes.values()) or [self]
 
@@ -214,14 +242,10 @@ class Evaluation:
     def protocol(self) -> Protocol:
         return self.project.protocol
 
-    @cached_property
-    def work(self) -> PlacedWork:
-        return self.dataset.attachment.place(self.project.work)
-
     @property
     def baseline(self) -> RunResult | None:
-        wanted = self.project.baseline
-        return next((one for one in self.results if wanted and wanted in (one.run.spec.id, one.run.variant_id)), None)
+        run = self.baseline_run if self.project.baseline else None
+        return self.named(run.name) if run else None
 
     @cached_property
     def pairs(self) -> list[tuple[RunResult, RunResult]]:
@@ -241,18 +265,8 @@ class Evaluation:
     def result(self, key: RunKey | None) -> RunResult | None:
         return next((result for result in self.results if result.run.answers_to(key)), None)
 
-    def run_name(self, key: RunKey) -> str:
-        result = self.result(key)
-        return result.name if result else self.project.run_name(key)
-
-    def with_result(self, changed: RunResult) -> "Evaluation":
+    def with_result(self, changed: RunResult) -> "EdgeEvaluation":
         return replace(self, results=tuple(changed if one.name == changed.name else one for one in self.results))
-
-    def with_notes(self, notes: Sequence[Note]) -> "Evaluation":
-        """Notes that hold for every run."""
-        if not notes:
-            return self
-        return replace(self, results=tuple(replace(result, notes=(*result.notes, *notes)) for result in self.results))
 
     @property
     def ranked(self) -> list[RunResult]:
@@ -291,12 +305,17 @@ class Evaluation:
 
     @property
     def protocol_text(self) -> str:
-        return f"PASCAL VOC's mAP at IoU {self.iou:g}" if self.boxes else self.protocol.describe(self.radii)
+        return self.protocol.describe(self.radii)
+
+    @property
+    def short_text(self) -> str:
+        protocol = self.protocol
+        parts = [protocol.name, protocol.pixels_text(self.radii), protocol.matcher, protocol.annotators]
+        parts += ["" if protocol.thin else "no thinning", self.data_text if self.dataset.scored else ""]
+        return " · ".join(filter(None, parts))
 
     @property
     def data_text(self) -> str:
-        if self.boxes:
-            return self.boxes.data_text
         images = count_text(len(self._seen) or len(self.dataset.scored), "image")
         if self.classes:
             return f"{images}, {count_text(len(self.classes), 'class')}"

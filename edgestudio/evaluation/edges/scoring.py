@@ -1,44 +1,33 @@
-"""Scores a project's runs. The window, the command line and the Python API all come through here."""
+"""Matches each run with the ground truth, image by image, and sums the counts into scores."""
 
 import time
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
-from edgestudio.core.messages import ADD_TRUTH, InputError, Remedy
+from edgestudio.core.messages import ADD_TRUTH, InputError, Note, Remedy
 from edgestudio.core.protocol import Protocol
 from edgestudio.core.sampling import spread
 from edgestudio.evaluation.edges.aggregation import aggregate
 from edgestudio.evaluation.edges.class_means import over_classes
-from edgestudio.evaluation.edges.overlap import with_overlap
-from edgestudio.evaluation.edges.points import with_points
-from edgestudio.evaluation.edges.results import Evaluation, RunResult
+from edgestudio.evaluation.edges.results import EdgeEvaluation, RunResult
 from edgestudio.evaluation.engine.batch import Batch, raise_first
 from edgestudio.evaluation.engine.tasks import CheckTask, ImageCounts, ScoreTask
 from edgestudio.evaluation.survey.effort import warn_if_slow
 from edgestudio.evaluation.survey.notes import result_notes
 from edgestudio.evaluation.survey.runs import ALIGNED, survey
 from edgestudio.project.data.classes import classes_text
-from edgestudio.project.data.dataset import Dataset, open_dataset
+from edgestudio.project.data.dataset import Dataset
 from edgestudio.project.model import Project
 from edgestudio.project.runs.classes import class_run
-from edgestudio.project.runs.run import Run, pair_runs
+from edgestudio.project.runs.run import Run
 
 UPDATE_SECONDS = 0.25
 Outcomes = dict[str, dict[str, ImageCounts | InputError]]  # by run, then image
 TaskKey = tuple[str, int, str]  # the image, the place of the class, and the run
 
 
-def evaluate_project(project: Project, batch: Batch, at: float | None = None) -> Evaluation:
+def score_strictly(project: Project, dataset: Dataset, runs: Sequence[Run], batch: Batch) -> EdgeEvaluation:
     """Raises on the first bad file."""
-    dataset = open_dataset(project)
-    return evaluate_strictly(project, dataset, pair_runs(project, dataset), batch, at)
-
-
-def evaluate_strictly(
-    project: Project, dataset: Dataset, runs: Sequence[Run], batch: Batch, at: float | None = None
-) -> Evaluation:
-    if at is not None and not 0 < at <= 1:
-        raise InputError(f"A threshold of {at:g} is out of range. Give a number above 0, up to 1, such as 0.5.")
     if not dataset.scored:
         raise InputError("No image has ground truth, so there is nothing to score.", ADD_TRUTH)
     _raise_run_error(runs)
@@ -62,18 +51,17 @@ def evaluate_strictly(
                 f"No image has truth of {classes_text(dataset.classes)}.", Remedy("Choose others", "classes")
             )
         raise InputError("No image has both a scored annotator and a map in every run. Score the runs apart.")
-    evaluation = with_points(evaluation, batch, at)
-    return with_overlap(evaluation, batch) if project.overlap else evaluation
+    return evaluation
 
 
-def evaluate_gradually(
+def score_gradually(
     project: Project,
     dataset: Dataset,
     runs: Sequence[Run],
     batch: Batch,
-    show: Callable[[Evaluation], object],
+    show: Callable[[EdgeEvaluation], object],
     first: str | None = None,
-) -> Evaluation:
+) -> EdgeEvaluation:
     """Shows partial results on the way, beginning with the image `first`. Bad files are recorded, not raised."""
     scoring = _Scoring(
         project, dataset, [run if run.error else survey(run, dataset, project.protocol, batch) for run in runs]
@@ -89,11 +77,23 @@ def evaluate_gradually(
     return scoring.evaluation()
 
 
+def noting_unscored_runs(evaluation: EdgeEvaluation) -> EdgeEvaluation:
+    """A table must not drop a run that cannot be read in silence."""
+    notes = [
+        Note("run-left-out", f"The run {result.name} has no score. {problem}")
+        for result in evaluation.results
+        if result.scores is None and (problem := result.run.error or next(iter(result.failures.values()), None))
+    ]
+    return replace(
+        evaluation, results=tuple(replace(result, notes=(*result.notes, *notes)) for result in evaluation.results)
+    )
+
+
 def _raise_run_error(runs: Sequence[Run]) -> None:
     raise_first([run.error for run in runs if run.error][:1])
 
 
-def _assemble(project: Project, dataset: Dataset, runs: Sequence[Run], outcomes: Outcomes) -> Evaluation:
+def _assemble(project: Project, dataset: Dataset, runs: Sequence[Run], outcomes: Outcomes) -> EdgeEvaluation:
     """Runs are scored on the images that all of them have. One that has none does not hold the others back."""
     usable = {run.name: _usable_images(dataset, run, outcomes[run.name]) for run in runs}
     sets = [images for images in usable.values() if images]
@@ -102,7 +102,7 @@ def _assemble(project: Project, dataset: Dataset, runs: Sequence[Run], outcomes:
     for run in runs:
         result = _result(run, project.protocol, outcomes[run.name], common if usable[run.name] else set())
         results.append(replace(result, notes=result_notes(project, dataset, result, len(usable[run.name]))))
-    return Evaluation(project, dataset, tuple(results))
+    return EdgeEvaluation(project, dataset, tuple(results))
 
 
 def _is_usable(outcome: ImageCounts | InputError | None) -> bool:
@@ -133,7 +133,7 @@ def _usable_images(dataset: Dataset, run: Run, outcomes: dict[str, ImageCounts |
     return {image for image in dataset.scored if image in run.maps and _is_usable(outcomes.get(image))}
 
 
-def unscored(project: Project, dataset: Dataset, runs: Sequence[Run]) -> Evaluation:
+def unscored(project: Project, dataset: Dataset, runs: Sequence[Run]) -> EdgeEvaluation:
     return _Scoring(project, dataset, runs).evaluation()
 
 
@@ -163,7 +163,7 @@ class _Scoring:
         image, place, name = key
         self._outcomes[place][name][image] = outcome
 
-    def evaluation(self) -> Evaluation:
+    def evaluation(self) -> EdgeEvaluation:
         project, classes = self._project, self._dataset.classes
         parts = [_assemble(project, *part, own) for part, own in zip(self._parts, self._outcomes, strict=True)]
         if not classes:

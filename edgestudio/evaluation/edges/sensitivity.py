@@ -1,26 +1,19 @@
 """Why does my number differ? One run, scored with one setting changed at a time."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Any
 
-from edgestudio.core.metrics.scores import Scores, mean_scores
+from edgestudio.core.metrics.scores import mean_scores
 from edgestudio.core.options import options_of
 from edgestudio.core.protocol import NMS_CHOICES, Protocol
 from edgestudio.evaluation.edges.aggregation import aggregate
-from edgestudio.evaluation.edges.results import Evaluation, RunResult, radius_range
+from edgestudio.evaluation.edges.results import EdgeEvaluation, RunResult, Variation, radius_range
 from edgestudio.evaluation.engine.batch import Batch
 from edgestudio.evaluation.engine.tasks import ScoreTask
 from edgestudio.project.data.dataset import Dataset
 
 COLUMNS = ("ods", "ois", "ois_mean", "ap", "ap_voc11", "ap_area", "ap_steps")
-
-
-@dataclass(frozen=True)
-class Variation:
-    label: str
-    protocol: Protocol
-    scores: Scores
 
 
 def changes(result: RunResult) -> list[tuple[str, Protocol]]:
@@ -55,8 +48,11 @@ def variations(dataset: Dataset, result: RunResult, batch: Batch) -> Iterator[Va
         yield Variation(label, protocol, replace(scores, crispness=result.scores.crispness))
 
 
-def run_variations(evaluation: Evaluation, result: RunResult, batch: Batch) -> list[Variation]:
+def with_variations(evaluation: EdgeEvaluation, batch: Batch) -> EdgeEvaluation:
     """With classes, each row is the mean over them."""
-    parts = [(part.dataset, own) for part in evaluation.parts if (own := part.named(result.name)).has_truth]
-    rows = zip(*(variations(*part, batch) for part in parts or [(evaluation.dataset, result)]), strict=True)
-    return [replace(row[0], scores=mean_scores([one.scores for one in row])) for row in rows]
+    for result in evaluation.ranked:
+        parts = [(part.dataset, scored) for part in evaluation.parts if (scored := part.named(result.name)).has_truth]
+        rows = zip(*(variations(*part, batch) for part in parts or [(evaluation.dataset, result)]), strict=True)
+        means = (replace(row[0], scores=mean_scores([variation.scores for variation in row])) for row in rows)
+        evaluation = evaluation.with_result(replace(result, variations=tuple(means)))
+    return evaluation

@@ -14,7 +14,7 @@ from edgestudio.core.stop import Stop
 from edgestudio.evaluation.edges.aggregation import aggregate, stacked_counts
 from edgestudio.evaluation.edges.analysis import with_agreement
 from edgestudio.evaluation.edges.class_means import mean_on, resampled_mean
-from edgestudio.evaluation.edges.results import Evaluation, RunResult, Slice, SliceScore
+from edgestudio.evaluation.edges.results import EdgeEvaluation, RunResult, Slice, SliceScore
 from edgestudio.evaluation.engine.batch import Batch
 from edgestudio.evaluation.survey.tasks import DensityTask, LightTask
 from edgestudio.project.data.dataset import Dataset
@@ -34,7 +34,7 @@ def tag_columns(dataset: Dataset, work: PlacedWork) -> TagColumns:
     return columns
 
 
-def measured_columns(evaluation: Evaluation, batch: Batch) -> dict[str, dict[str, float]]:
+def measured_columns(evaluation: EdgeEvaluation, batch: Batch) -> dict[str, dict[str, float]]:
     dataset = evaluation.dataset
     photos = {image: LightTask(dataset.photos[image]) for image in dataset.scored if image in dataset.photos}
     light = _readable(batch.outcomes("Measuring the photos", photos))
@@ -58,7 +58,9 @@ def slices_of(tags: TagColumns, measured: Mapping[str, Mapping[str, float]], ima
     return slices
 
 
-def score_slices(evaluation: Evaluation, result: RunResult, slices: Sequence[Slice], stop: Stop) -> list[SliceScore]:
+def score_slices(
+    evaluation: EdgeEvaluation, result: RunResult, slices: Sequence[Slice], stop: Stop
+) -> list[SliceScore]:
     scored, classes = [], evaluation.class_results(result.name) if result.is_mean else []
     for one in slices:
         if classes and (scores := mean_on(classes, one.images)):
@@ -71,9 +73,9 @@ def score_slices(evaluation: Evaluation, result: RunResult, slices: Sequence[Sli
     return scored
 
 
-def with_slices(evaluation: Evaluation, batch: Batch, measures: bool = False) -> Evaluation:
+def with_slices(evaluation: EdgeEvaluation, batch: Batch, measures: bool = False) -> EdgeEvaluation:
     """By the tags and, if it `measures`, by brightness, contrast, density of truth and agreement."""
-    if not evaluation.ranked:
+    if evaluation.slices or not evaluation.ranked:
         return evaluation
     measured = measured_columns(evaluation, batch) if measures else {}
     slices = slices_of(tag_columns(evaluation.dataset, evaluation.work), measured, evaluation.ranked[0].images)

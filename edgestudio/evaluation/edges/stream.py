@@ -1,13 +1,15 @@
 """Maps that come one at a time, as in a validation loop. They get the notes that a whole run would, and no repair."""
 
+from copy import copy
 from dataclasses import dataclass, replace
 from itertools import count
+from pathlib import Path
 
 import numpy as np
 
 from edgestudio.core.edges.nms import crispness
 from edgestudio.core.edges.sweep import prepare, sweep
-from edgestudio.core.messages import Note
+from edgestudio.core.messages import InputError, Note, Remedy
 from edgestudio.core.protocol import Protocol
 from edgestudio.evaluation.engine.tasks import ImageCounts
 from edgestudio.evaluation.survey import runs
@@ -23,11 +25,9 @@ from edgestudio.project.data.truth import truth_findings
 from edgestudio.project.model import Project
 from edgestudio.project.options import DataSpec
 
+DECIDING = 5  # so many of the first maps that are not blank decide the NMS
 _INVERTED = Note(
     "inverted", "The maps seem to show dark edges on white. An Evaluator never inverts: give it 1 − map if they do."
-)
-_THIN = Note(
-    "nms-unsure", 'The maps are not clearly thick, and hed NMS was applied. If they are thin already, pass nms="none".'
 )
 
 
@@ -36,17 +36,20 @@ class Scored:
     """What is kept of one image."""
 
     name: str | None
-    counts: ImageCounts
+    counts: dict[str, ImageCounts]  # by NMS; under both that can be chosen, as long as that is open
     facts: MapFacts
     probe: Probe | None
 
 
 class Stream:
     def __init__(self, asked: Protocol, void: int | None) -> None:
-        self.void = void
-        self.protocol = replace(asked, nms=asked.nms.replace("auto", "hed"))
-        self._is_nms_assumed = asked.nms == "auto"
+        self.void, self._asked = void, asked
         self._scored: dict[str | int, Scored] = {}  # an image without a name is under a number
+        self._deciding: list[Scored] = []
+
+    @property
+    def protocol(self) -> Protocol:
+        return replace(self._asked, nms=self._choice()[0])
 
     def add(self, name: str | None, edge_map: np.ndarray, planes: np.ndarray, ignore: np.ndarray | None) -> None:
         """In the truth's planes, any value but 0 is an edge."""
@@ -57,16 +60,29 @@ class Stream:
         truth = [np.ascontiguousarray(plane != 0) for plane in planes]
         found = found.union(*map(strength_findings, planes))
         findings = truth_findings([Annotation(edges, findings=frozenset(found)) for edges in truth])
-        swept = sweep(prepare(edge_map, self.protocol), truth, self.protocol, ignore=ignore)
-        seen = len(self._scored)
-        probe = Probe.of(edge_map, truth if seen < runs.ALIGNED else []) if seen < runs.PROBED else None
-        counts = ImageCounts(ImageCounts.pack(swept.counts()), (), swept.radius, crispness(edge_map), findings)
+        is_open = self._asked.nms == "auto" and len(self._deciding) < DECIDING
+        counts, crisp = {}, crispness(edge_map)
+        for nms in ("none", "hed") if is_open else (self.protocol.nms,):
+            protocol = replace(self._asked, nms=nms)
+            swept = sweep(prepare(edge_map, protocol), truth, protocol, ignore=ignore)
+            counts[nms] = ImageCounts(ImageCounts.pack(swept.counts()), (), swept.radius, crisp, findings)
+        is_aligned = len(self._scored) < runs.ALIGNED
+        probe = Probe.of(edge_map, truth if is_aligned else []) if is_open or is_aligned else None
         self._keep(Scored(name, counts, facts_of(Prediction(edge_map)), probe))
 
     def merge(self, other: "Stream") -> None:
-        for one in list(other._scored.values()):
-            if one.name not in self._scored:
-                self._keep(one)
+        new = [scored for scored in other._scored.values() if scored.name not in self._scored]
+        merged = copy(self)
+        merged._scored, merged._deciding = dict(self._scored), list(self._deciding)
+        for scored in new:
+            merged._keep(scored)
+        if any(merged.protocol.nms not in scored.counts for scored in merged._scored.values()):
+            raise InputError("The two evaluators have chosen different NMS for their maps.", Remedy("Fix it", "nms"))
+        self._scored, self._deciding = merged._scored, merged._deciding
+
+    def counts(self) -> dict[str, ImageCounts]:
+        nms = self.protocol.nms
+        return {image: scored.counts[nms] for image, scored in self.by_image().items()}
 
     def by_image(self) -> dict[str, Scored]:
         """Images without a name are numbered from 0, past the names that are taken."""
@@ -81,17 +97,23 @@ class Stream:
         if decide(facts, "auto")[0].inverted:
             notes.append(_INVERTED)
         empty = runs.empty_notes(facts, reading, self.protocol)
-        if self._is_nms_assumed and not empty and runs.solid_share(probes) <= runs.THICK:
-            notes.append(_THIN)
+        notes += self._choice()[1]
         notes += runs.shift_notes([probe.offset for probe in probes[: runs.ALIGNED]])
         notes += empty
-        findings = {image: one.counts.findings for image, one in scored.items()}
+        findings = {image: counts.findings for image, counts in self.counts().items()}
         notes += truth_finding_notes(
             Project(DataSpec(gt_void=self.void), protocol=self.protocol), findings, lambda image: [image]
         )
-        if not any(one.counts.counts[0, 1] for one in scored.values()):
+        if not any(counts.counts[0, 1] for counts in self.counts().values()):
             notes.append(EMPTY_TRUTH)
         return tuple(notes)
 
     def _keep(self, scored: Scored) -> None:
         self._scored[len(self._scored) if scored.name is None else scored.name] = scored
+        if scored.probe and scored.probe.on and len(self._deciding) < DECIDING:
+            self._deciding.append(scored)
+
+    def _choice(self) -> tuple[str, list[Note]]:
+        facts: dict[Origin, MapFacts] = {Path(str(index)): scored.facts for index, scored in enumerate(self._deciding)}
+        binary = bool(facts) and decide(facts, "bright")[0].conversion == "binary"
+        return runs.choose_nms(self._asked.nms, binary, [scored.probe for scored in self._deciding if scored.probe])

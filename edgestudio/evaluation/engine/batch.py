@@ -54,6 +54,11 @@ class RecentResults:
     def put(self, key: object, result: object) -> None:
         self._new[key] = result
 
+    def copy(self) -> "RecentResults":
+        copied = RecentResults()
+        copied._new = self._old | self._new
+        return copied
+
     def forget_unused(self) -> None:
         """Drops what no batch has asked for since the last call."""
         self._new, self._old = {}, self._new

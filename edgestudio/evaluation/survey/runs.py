@@ -55,9 +55,8 @@ def survey(run: Run, dataset: Dataset, protocol: Protocol, batch: Batch) -> Run:
     probed = {image: one for image, one in outcomes.items() if isinstance(one, Probe)}
     binary = reading.conversion == "binary"
     is_thin = nms == "auto" and solid_share(list(probed.values())) < THIN
-    if nms == "auto":
-        nms, unsure = ("none", []) if binary else _choose_nms(list(probed.values()))
-        notes += unsure
+    nms, unsure = choose_nms(nms, binary, list(probed.values()))
+    notes += unsure
     if (
         binary
         and any(source.reading.regions for source in aligned.values())
@@ -87,7 +86,9 @@ def solid_share(probes: list[Probe]) -> float:
     return sum(probe.solid for probe in probes) / max(sum(probe.on for probe in probes), 1)
 
 
-def _choose_nms(probes: list[Probe]) -> tuple[str, list[Note]]:
+def choose_nms(wanted: str, binary: bool, probes: list[Probe]) -> tuple[str, list[Note]]:
+    if wanted != "auto" or binary:
+        return wanted.replace("auto", "none"), []
     share = solid_share(probes)
     if not THIN <= share <= THICK:
         return "hed" if share > THICK else "none", []

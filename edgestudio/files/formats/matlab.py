@@ -153,7 +153,7 @@ def bsds_truth_bytes(records: Sequence[Mapping[str, Any]], variables: Mapping[st
     cell[0, :] = [dict(record) for record in records]
     content = io.BytesIO()
     savemat(content, {**(variables or {}), TRUTH_VARIABLE: cell}, do_compression=True, long_field_names=True)
-    return content.getvalue()
+    return b"MATLAB 5.0 MAT-file".ljust(116) + content.getvalue()[116:]  # without the date, so that it repeats
 
 
 def stored_contents(path: Path) -> tuple[list[dict[str, Any]], dict[str, Any]]:

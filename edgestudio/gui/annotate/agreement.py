@@ -4,11 +4,12 @@ from functools import partial
 
 from edgestudio.evaluation.edges.analysis import NO_AGREEMENT
 from edgestudio.gui.dialogs import file_flows
-from edgestudio.gui.widgets.basic import button, column, holder, label, row
+from edgestudio.gui.widgets.basic import button, caption, column, holder, label, row
 from edgestudio.gui.widgets.panel import Panel
 from edgestudio.gui.widgets.table_view import TableView
 from edgestudio.report.tables.scores import against_each_table, agreement_table
 from edgestudio.workspace.annotate import settling
+from edgestudio.workspace.annotate.view import annotating
 from edgestudio.workspace.workspace import Workspace
 
 
@@ -30,23 +31,34 @@ class Agreement(Panel):
         ]
         export = button("Export…", partial(file_flows.export_agreement, workspace, self), "As CSV")
         rows = row(self.sort, self.consensus, spacing=4), row(self.next, *self.sides, spacing=4)
-        self._compared = holder(column(*rows, self.annotators, row(export, None)))
+        self.adopt = button("Use it as the ground truth", self._use_unused, "Score, teach and export only its lines")
+        self._compared = holder(column(*rows, self.adopt, self.annotators, row(export, None)))
         self.setLayout(column(self.reason, self._compared, self.run, None, margin=8))
         workspace.jobs.activity.connect(self.schedule)
 
     def refresh(self) -> None:
         workspace = self.workspace
-        evaluation, result = workspace.evaluation, workspace.result
-        agreement = None if workspace.view.blind else evaluation.agreement
+        evaluation, result = workspace.shown.evaluation, workspace.shown.result
+        agreement = None if annotating(workspace).blind else evaluation.agreement
         reason = "Comparing the annotators…" if workspace.scoreboard.queue.running else NO_AGREEMENT
-        self.reason.setText("Blind mode hides these figures." if workspace.view.blind else reason)
+        self.reason.setText("Blind mode hides these figures." if annotating(workspace).blind else reason)
         self.reason.setVisible(agreement is None)
         self._compared.setVisible(agreement is not None)
+        unused = settling.unused_annotator(workspace)
+        self.adopt.setVisible(unused is not None)
+        if unused:
+            self.adopt.setText(
+                caption(f"Use {workspace.project.annotator_names([unused])[unused]} as the ground truth")
+            )
         for side in self.sides:
-            side.setEnabled(workspace.view.dispute is not None)
+            side.setEnabled(annotating(workspace).dispute is not None)
         self.run.setVisible(bool(result and result.against))
         if self.is_new("tables", evaluation, result, agreement is None):
             if agreement:
                 self.annotators.fill(agreement_table(evaluation, agreement))
             if result:
                 self.run.fill(against_each_table(evaluation, result))
+
+    def _use_unused(self) -> None:
+        if annotator := settling.unused_annotator(self.workspace):
+            settling.use_as_truth(self.workspace, annotator)

@@ -12,7 +12,8 @@ from edgestudio.gui.widgets.basic import button, check_box, column, row
 from edgestudio.gui.widgets.panel import Panel
 from edgestudio.gui.widgets.table_view import TableView
 from edgestudio.report.tables.table import Table
-from edgestudio.workspace.annotate import annotation, annotators
+from edgestudio.workspace.annotate import annotation, annotators, settling
+from edgestudio.workspace.annotate.view import AnnotateView, annotating
 from edgestudio.workspace.commands.settings import use_revisions
 from edgestudio.workspace.scenes.open_image import OpenImage
 from edgestudio.workspace.workspace import Workspace
@@ -34,20 +35,25 @@ class Annotators(Panel):
         self.remove = button("Remove", self._remove, "From every image, with all that they drew")
         managing = row(self.add, button("Name…", self._rename), button("Colour…", self._colour), self.remove, spacing=4)
         self.switches = {
-            "blind": check_box("Blind", lambda on: workspace.show(blind=on), "Hide the runs and the other annotators"),
+            "blind": check_box(
+                "Blind", lambda on: workspace.choose(AnnotateView, blind=on), "Hide the runs and the other annotators"
+            ),
             "every_annotator": check_box(
-                "Edit every annotator", lambda on: workspace.show(every_annotator=on), "An edit changes all of them"
+                "Edit every annotator",
+                lambda on: workspace.choose(AnnotateView, every_annotator=on),
+                "An edit changes all of them",
             ),
         }
         self.revised = check_box("Score revisions", partial(use_revisions, workspace), "Off: the original truth")
-        options = column(*self.switches.values(), self.revised, row(self.revert, None))
+        alone = button("Use as the ground truth", self._use_alone, "Score, teach and export only this annotator")
+        options = column(*self.switches.values(), self.revised, row(self.revert, alone, None))
         self.setLayout(column(self.table, managing, options, None, margin=8, spacing=8))
 
     def refresh(self) -> None:
         workspace = self.workspace
         project, view, opened = (
             workspace.project,
-            workspace.view,
+            annotating(workspace),
             workspace.inspection.opened if workspace.inspection else None,
         )
         for name, switch in self.switches.items():
@@ -102,12 +108,16 @@ class Annotators(Panel):
         elif across == _SCORED:
             annotators.change_annotator(self.workspace, name, replace(settings, scored=not settings.scored))
         else:
-            self.workspace.show(annotator=name)
+            self.workspace.choose(AnnotateView, annotator=name)
 
     def _add(self) -> None:
         name, accepted = QInputDialog.getText(self, "Add an annotator", "Name")
         if accepted:
             annotators.add_annotator(self.workspace, name)
+
+    def _use_alone(self) -> None:
+        if annotator := self._active():
+            settling.use_as_truth(self.workspace, annotator)
 
     def _remove(self) -> None:
         if annotator := self._active():

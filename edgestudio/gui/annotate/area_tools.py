@@ -8,6 +8,7 @@ from edgestudio.gui.canvas.tool import Pointer, WorkspaceTool
 from edgestudio.render.colours import LAYER_COLOURS, REMOVING
 from edgestudio.render.layers import PixelLayer
 from edgestudio.workspace.annotate import annotation, ignoring
+from edgestudio.workspace.annotate.view import annotating
 from edgestudio.workspace.scenes.open_image import OpenImage
 
 
@@ -17,7 +18,7 @@ class Eraser(WorkspaceTool):
 
     @property
     def radius(self) -> float:
-        return self._workspace.view.brush / 2
+        return annotating(self._workspace).brush / 2
 
     @property
     def is_drawing(self) -> bool:
@@ -32,7 +33,7 @@ class Eraser(WorkspaceTool):
     def move(self, pointer: Pointer) -> None:
         if self._opened:
             path = [self._last, pointer.spot]
-            self._dabs.append(brush_pixels(through(path), self._workspace.view.brush, self._opened.shape))
+            self._dabs.append(brush_pixels(through(path), annotating(self._workspace).brush, self._opened.shape))
             self._last = pointer.spot
 
     def release(self, pointer: Pointer) -> None:

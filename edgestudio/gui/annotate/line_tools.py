@@ -16,6 +16,7 @@ from edgestudio.render.colours import LAYER_COLOURS, REMOVING
 from edgestudio.render.layers import PathLayer, PixelLayer, PointLayer, ShapeLayer
 from edgestudio.workspace.annotate import annotation, ignoring, strokes
 from edgestudio.workspace.annotate.annotators import active_annotator, annotators_here
+from edgestudio.workspace.annotate.view import Aids, AnnotateView, annotating
 from edgestudio.workspace.scenes.open_image import OpenImage
 from edgestudio.workspace.scenes.truth_layers import label_of
 from edgestudio.workspace.workspace import Workspace
@@ -65,12 +66,12 @@ class LineTool(WorkspaceTool):
 
     @property
     def _width(self) -> int:
-        return self._workspace.view.width
+        return annotating(self._workspace).width
 
     def _colour(self, opened: OpenImage) -> str:
         workspace = self._workspace
-        if workspace.view.label:
-            return label_of(workspace.project, workspace.view.label).colour
+        if label := annotating(workspace).label:
+            return label_of(workspace.project, label).colour
         return annotators_here(workspace, opened)[active_annotator(workspace, opened)]
 
     def _apply(self, opened: OpenImage, points: list[Position]) -> None:
@@ -91,7 +92,7 @@ class LineTool(WorkspaceTool):
         opened, self._snapped = self._opened or annotation.editable(self._workspace), None
         if opened is None:
             return pointer.spot
-        if self._workspace.view.snap and not pointer.shift:
+        if annotating(self._workspace).snap and not pointer.shift:
             has_gone_far = self._points and np.ptp(self._points, axis=0).max() > 2 * pointer.reach
             closes = has_gone_far and math.dist(pointer.spot, self._points[0]) <= pointer.reach
             self._snapped = self._points[0] if closes else self._index(opened).snapped(pointer.spot, pointer.reach)
@@ -226,8 +227,11 @@ class Scissors(Polyline):
         photo, inspection = self._opened.photo if self._opened else None, self._workspace.inspection
         if photo is None or inspection is None:
             return None
-        follows = self._workspace.view.follows
-        key, ready = (Identity(photo), follows), inspection.scissors if inspection.opened.photo is photo else None
+        follows = annotating(self._workspace).follows
+        key, ready = (
+            (Identity(photo), follows),
+            inspection.of(Aids).scissors if inspection.opened.photo is photo else None,
+        )
         ready = ready if ready and ready.follows == follows else None
         if not (ready or may_wait or self._memo.holds("scissors", key)):
             return None
@@ -250,11 +254,11 @@ class Ruler(WorkspaceTool):
     def move(self, pointer: Pointer) -> None:
         if self._start and (inspection := self._workspace.inspection):
             shape = inspection.opened.shape
-            self._workspace.show(ruler=(clamped(self._start, shape), clamped(pointer.spot, shape)))
+            self._workspace.choose(AnnotateView, ruler=(clamped(self._start, shape), clamped(pointer.spot, shape)))
 
     def release(self, pointer: Pointer) -> None:
         if self._start and pointer.has_left(self._start):
             self.move(pointer)
         else:
-            self._workspace.show(ruler=None)
+            self._workspace.choose(AnnotateView, ruler=None)
         self._start = None

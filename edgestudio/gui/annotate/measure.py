@@ -12,6 +12,7 @@ from edgestudio.gui.widgets.fields import Number
 from edgestudio.gui.widgets.panel import Panel
 from edgestudio.gui.widgets.plot import Plot
 from edgestudio.project.work.lengths import length_text
+from edgestudio.workspace.annotate.view import annotating
 from edgestudio.workspace.commands import settings, viewing
 from edgestudio.workspace.workspace import Workspace
 
@@ -42,7 +43,7 @@ class Measure(Panel):
         )
 
     def refresh(self) -> None:
-        workspace, ruler, scale = self.workspace, self.workspace.view.ruler, self.workspace.project.mm_per_pixel
+        workspace, ruler, scale = self.workspace, annotating(self.workspace).ruler, self.workspace.project.mm_per_pixel
         photo = workspace.inspection.opened.photo if workspace.inspection else None
         self.scale.present(scale or 0)
         self.known.setEnabled(ruler is not None)

@@ -1,4 +1,4 @@
-"""The tools that pick what is there: a region of errors, a segment to delete, or lines to adopt."""
+"""The tools that pick what is there: a segment to delete, or lines to adopt."""
 
 import numpy as np
 
@@ -12,17 +12,9 @@ from edgestudio.render.colours import REMOVING
 from edgestudio.render.layers import BoxLayer, PixelLayer, ShapeLayer
 from edgestudio.workspace.annotate import adopting, annotation
 from edgestudio.workspace.annotate.candidates import Candidates
-from edgestudio.workspace.commands import review
+from edgestudio.workspace.annotate.view import AnnotateView, aids, annotating
 from edgestudio.workspace.scenes.open_image import OpenImage
 from edgestudio.workspace.workspace import Workspace
-
-
-class Hand(WorkspaceTool):
-    pans = True
-
-    def release(self, pointer: Pointer) -> None:
-        if self._workspace.mode.judges_runs:
-            review.pick_region(self._workspace, *pointer.spot)
 
 
 class Trim(WorkspaceTool):
@@ -68,10 +60,10 @@ class Adopt(WorkspaceTool):
         self._pressed = pointer.spot
 
     def move(self, pointer: Pointer) -> None:
-        opened, inspection, self._under = annotation.editable(self._workspace), self._workspace.inspection, None
+        opened, self._under = annotation.editable(self._workspace), None
         if self._pressed and (self._box or pointer.has_left(self._pressed)):
             self._box = box_between(self._pressed, pointer.spot)
-        elif opened and inspection and (candidates := inspection.candidates):
+        elif opened and (candidates := aids(self._workspace).candidates):
             index = self._memo.get("index", candidates, lambda: index_of(candidates.drawing))
             if stroke := index.at(pointer.spot, pointer.reach):
                 self._under = opened, candidates, stroke
@@ -82,7 +74,7 @@ class Adopt(WorkspaceTool):
         self.move(pointer)
         box, under = self._box, self._under
         self.abandon()
-        self._workspace.show(adopt_box=box)
+        self._workspace.choose(AnnotateView, adopt_box=box)
         if box:
             adopting.adopt_here(self._workspace)
         elif under:
@@ -98,5 +90,5 @@ class Adopt(WorkspaceTool):
         return [PixelLayer("segment", "#ffffff", stroke.pixels(opened.shape), opened.shape[1])]
 
     def shapes(self) -> list[ShapeLayer]:
-        box = self._box or self._workspace.view.adopt_box
+        box = self._box or annotating(self._workspace).adopt_box
         return [BoxLayer("#ffffff", ((box, ""),), margin=0)] if box else []

@@ -14,6 +14,7 @@ from edgestudio.project.work.stroke_index import StrokeIndex, index_of
 from edgestudio.project.work.strokes import Stroke
 from edgestudio.render.layers import BoxLayer, PathLayer, PointLayer, ShapeLayer
 from edgestudio.workspace.annotate import annotation, strokes
+from edgestudio.workspace.annotate.view import AnnotateView
 from edgestudio.workspace.scenes.open_image import OpenImage
 from edgestudio.workspace.workspace import Workspace
 
@@ -74,8 +75,9 @@ class _BoxDrag:
         return [BoxLayer(SELECTED, ((box_between(self.start, spot), ""),), margin=0)]
 
     def apply(self, workspace: Workspace, spot: Position) -> None:
-        workspace.show(
-            selection=tuple(dict.fromkeys((*self.kept, *self.index.touching(box_between(self.start, spot)))))
+        workspace.choose(
+            AnnotateView,
+            selection=tuple(dict.fromkeys((*self.kept, *self.index.touching(box_between(self.start, spot))))),
         )
 
 
@@ -109,7 +111,7 @@ class Select(WorkspaceTool):
             self._drag = (
                 _VertexDrag(opened, stroke, place or 0) if is_vertex else _StrokeDrag(opened, chosen, pointer.spot)
             )
-        self._workspace.show(selection=tuple(chosen))
+        self._workspace.choose(AnnotateView, selection=tuple(chosen))
 
     def move(self, pointer: Pointer) -> None:
         if self._drag:

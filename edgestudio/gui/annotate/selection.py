@@ -12,30 +12,34 @@ from edgestudio.core.geometry.scissors import FOLLOWS
 from edgestudio.core.memo import Memo
 from edgestudio.gui.annotate.select_tool import SELECTED, outlines, stroke_under
 from edgestudio.gui.canvas.tool import Pointer
+from edgestudio.gui.page import Marks
 from edgestudio.gui.theme import swatch_icon
 from edgestudio.gui.widgets.basic import caption
 from edgestudio.project.work.lengths import length_text
 from edgestudio.render.colours import REMOVING
-from edgestudio.render.layers import BoxLayer, PathLayer, PointLayer, ShapeLayer
+from edgestudio.render.layers import BoxLayer, PathLayer, PixelLayer, PointLayer
 from edgestudio.workspace.annotate import labelling, strokes
+from edgestudio.workspace.annotate.view import AnnotateView, annotating
 from edgestudio.workspace.workspace import Workspace
 
 _UNSEEN = "#00000000"
 
 
-def editing_marks(workspace: Workspace, memo: Memo) -> tuple[ShapeLayer, ...]:
+def editing_marks(workspace: Workspace, memo: Memo) -> Marks:
     """The same layers while nothing has changed, so that the canvas does not draw itself again."""
-    chosen, view, scale = strokes.selected(workspace), workspace.view, workspace.project.mm_per_pixel
+    chosen, view, scale = strokes.selected(workspace), annotating(workspace), workspace.project.mm_per_pixel
 
-    def make() -> tuple[ShapeLayer, ...]:
+    def make() -> Marks:
         marks = outlines([stroke.line for stroke in chosen])
         if view.ruler:
             ends, text = np.array(view.ruler), length_text(math.dist(*view.ruler), scale)
             caption = BoxLayer(_UNSEEN, (((*view.ruler[1], 1, 1), text),))
             marks += [PathLayer(SELECTED, ends[None]), PointLayer(SELECTED, ends), caption]
-        if dispute := view.dispute:
+        pixels = []
+        if (dispute := view.dispute) and workspace.inspection:
+            pixels.append(PixelLayer("disputed", REMOVING, dispute.pixels, workspace.inspection.opened.shape[1]))
             marks.append(BoxLayer(REMOVING, ((dispute.box, f"{dispute.votes} of {dispute.voters} drew this"),)))
-        return tuple(marks)
+        return tuple(pixels), tuple(marks)
 
     return memo.get("marks", (chosen, view.ruler, scale, view.dispute), make)
 
@@ -48,7 +52,7 @@ def stroke_menu(workspace: Workspace, pointer: Pointer, parent: QWidget) -> QMen
         return None
     if stroke not in chosen:
         chosen = [stroke]
-        workspace.show(selection=(stroke,))
+        workspace.choose(AnnotateView, selection=(stroke,))
     menu = QMenu(parent)
     menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
 
@@ -72,7 +76,7 @@ def stroke_menu(workspace: Workspace, pointer: Pointer, parent: QWidget) -> QMen
     add("Keep only the outline" if stroke.filled else "Fill", strokes.toggle_filled)
     menu.addSeparator()
     add("Smooth", strokes.smooth)
-    add(f"Snap to {FOLLOWS[workspace.view.follows].lower()}", strokes.snap_to_photo)
+    add(f"Snap to {FOLLOWS[annotating(workspace).follows].lower()}", strokes.snap_to_photo)
     menu.addSeparator()
     add("Delete", strokes.delete)
     return menu

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QColorDialog, QInputDialog, QProgressBar, QTableWi
 
 from edgestudio.core.geometry.scissors import FOLLOWS
 from edgestudio.core.messages import count_text
+from edgestudio.gui.annotate import whose_lines
 from edgestudio.gui.theme import swatch_icon
 from edgestudio.gui.widgets.basic import Line, button, check_box, column, holder, label, row
 from edgestudio.gui.widgets.fields import Choice, Number
@@ -18,9 +19,8 @@ from edgestudio.project.work.drawing import Label
 from edgestudio.project.work.lengths import Totals, length_text, stroke_lengths
 from edgestudio.report.tables.table import Table
 from edgestudio.workspace.annotate import adopting, annotation, annotators, ignoring, labelling, strokes
-from edgestudio.workspace.commands import models, viewing
+from edgestudio.workspace.annotate.view import AnnotateView, Offer, aids, annotating, offer_of
 from edgestudio.workspace.scenes.truth_layers import label_of
-from edgestudio.workspace.view import Offer
 from edgestudio.workspace.workspace import Workspace
 
 
@@ -40,9 +40,11 @@ class Strokes(Panel):
             button("Remove", self._remove),
         ]
         self.width_field = Number(partial(strokes.set_width, workspace), (1, MAX_LINE_WIDTH), prefix="width ")
-        self.follows = Choice(partial(viewing.use_follows, workspace), FOLLOWS).narrow()
+        self.follows = Choice(partial(strokes.use_follows, workspace), FOLLOWS).narrow()
         self.follows.setToolTip("What the scissors follow, and what strokes snap to")
-        self.snap = check_box("Snap to other strokes", lambda on: workspace.show(snap=on), "Hold Shift to draw freely")
+        self.snap = check_box(
+            "Snap to other strokes", lambda on: workspace.choose(AnnotateView, snap=on), "Hold Shift to draw freely"
+        )
         following = row(self.width_field, label("Follow", "muted"), self.follows)
         following.setStretch(2, 1)
         self.chosen = Line()
@@ -62,13 +64,13 @@ class Strokes(Panel):
         )
 
     def refresh(self) -> None:
-        workspace, view, inspection = self.workspace, self.workspace.view, self.workspace.inspection
+        workspace, view, inspection = self.workspace, annotating(self.workspace), self.workspace.inspection
         chosen = strokes.selected(workspace)
         self.width_field.present(chosen[0].width if chosen else view.width)
         self.follows.choose(view.follows)
         self.snap.setChecked(view.snap)
-        self.adopting.setVisible(view.tool == "adopt")
-        self.brushing.setVisible(view.tool in ("eraser", "ignore", "ignore-polygon"))
+        self.adopting.setVisible(workspace.view.tool == "adopt")
+        self.brushing.setVisible(workspace.view.tool in ("eraser", "ignore", "ignore-polygon"))
         self._editing.setEnabled(bool(chosen))
         for one in self._of_label:
             one.setEnabled(view.label is not None)
@@ -80,7 +82,7 @@ class Strokes(Panel):
             self.chosen.setText(
                 f"{count_text(len(chosen), 'stroke')} selected: {length}" if chosen else "No stroke is selected"
             )
-        self._totals = self._totals if inspection.totals is None else inspection.totals
+        self._totals = self._totals if (totals := aids(workspace).totals) is None else totals
         plain = annotators.annotators_here(workspace, opened)[annotators.active_annotator(workspace, opened)]
         if self.is_new("table", labels, self._totals, scale, plain):
             self._fill([Label("", "No label", plain), *labels], scale)
@@ -102,7 +104,7 @@ class Strokes(Panel):
             labelling.add_label(self.workspace, name)
 
     def _rename(self) -> None:
-        if current := self.workspace.view.label:
+        if current := annotating(self.workspace).label:
             name, accepted = QInputDialog.getText(
                 self, "Rename", "Name", text=self.workspace.project.label_name(current)
             )
@@ -110,13 +112,13 @@ class Strokes(Panel):
                 labelling.change_label(self.workspace, current, name=name)
 
     def _colour(self) -> None:
-        if current := self.workspace.view.label:
+        if current := annotating(self.workspace).label:
             colour = QColorDialog.getColor(QColor(label_of(self.workspace.project, current).colour), self)
             if colour.isValid():
                 labelling.change_label(self.workspace, current, colour=colour.name())
 
     def _remove(self) -> None:
-        if current := self.workspace.view.label:
+        if current := annotating(self.workspace).label:
             labelling.remove_label(self.workspace, current)
 
 
@@ -129,7 +131,7 @@ class Progress(Panel):
         self.text, self.bar = Line(), QProgressBar(textVisible=False)
         self.teach = button(
             "Teach",
-            partial(models.teach_detector, workspace),
+            partial(whose_lines.teach, workspace, self),
             "Learn from what is done, and propose edges for the rest",
         )
         self.go_on = button("Done, next", partial(annotation.finish_and_go_on, workspace), "Mark this image as done")
@@ -153,7 +155,10 @@ class Progress(Panel):
 class AdoptOptions(Panel):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
-        self.source, self.scope = Choice(lambda offer: workspace.show(offer=offer)).narrow(), label(role="muted")
+        self.source, self.scope = (
+            Choice(lambda offer: workspace.choose(AnnotateView, offer=offer)).narrow(),
+            label(role="muted"),
+        )
         self.here = button("This image", partial(adopting.adopt_here, workspace))
         self.everywhere = button("All images not done", partial(adopting.adopt_everywhere, workspace))
         source = row(label("Adopt from", "muted"), self.source)
@@ -162,27 +167,29 @@ class AdoptOptions(Panel):
 
     def refresh(self) -> None:
         workspace, offers = self.workspace, {Offer("studio"): self.workspace.project.pipeline.name}
-        if workspace.result:
-            offers = {Offer(): workspace.result.name} | offers
-        if (opened := annotation.editable(workspace)) and not workspace.is_blind:
+        if workspace.shown.result:
+            offers = {Offer(): workspace.shown.result.name} | offers
+        if (opened := annotation.editable(workspace)) and not workspace.shown.is_blind:
             names = workspace.project.annotator_names(annotators.annotators_here(workspace, opened))
             del names[annotators.active_annotator(workspace, opened)]
             offers |= {Offer("annotator", annotator): name for annotator, name in names.items()}
-        self.source.offer(offers, workspace.offer)
-        self.scope.setText("Adopt all within the box, on" if workspace.view.adopt_box else "Adopt everything, on")
+        self.source.offer(offers, offer_of(workspace.shown))
+        self.scope.setText(
+            "Adopt all within the box, on" if annotating(workspace).adopt_box else "Adopt everything, on"
+        )
 
 
 class BrushOptions(Panel):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
-        self.brush = Number(lambda size: workspace.show(brush=size), BRUSH_RANGE, 2, prefix="brush ")
+        self.brush = Number(lambda size: workspace.choose(AnnotateView, brush=size), BRUSH_RANGE, 2, prefix="brush ")
         tip = "Ignore this image's region on every image of its size"
         self.everywhere = button("Ignore on all images", partial(ignoring.ignore_everywhere, workspace), tip)
         self.setLayout(row(self.brush, self.everywhere, None))
 
     def refresh(self) -> None:
         view = self.workspace.view
-        self.brush.present(view.brush)
+        self.brush.present(annotating(self.workspace).brush)
         self.brush.setVisible(view.tool != "ignore-polygon")
         self.everywhere.setVisible(view.tool != "eraser")
         self.everywhere.setEnabled(self.workspace.work.on(view.image).ignored is not None)

@@ -11,6 +11,7 @@ from edgestudio.gui.widgets.basic import Line, column
 from edgestudio.gui.widgets.painting import LEFT, RIGHT
 from edgestudio.gui.widgets.panel import Panel
 from edgestudio.workspace.boxes.picking import cell_text, pick_cell
+from edgestudio.workspace.boxes.view import box_view
 from edgestudio.workspace.workspace import Workspace
 
 _HINT = "Rows are the truth, and columns the detections. Click a cell to see its boxes."
@@ -27,10 +28,10 @@ class Confusion(Panel):
         self.setLayout(column(self._area, self.readout, margin=6))
 
     def refresh(self) -> None:
-        boxes, room = self.workspace.boxes, self._area.maximumViewportSize()
+        boxes, room = box_view(self.workspace.shown), self._area.maximumViewportSize()
         if boxes and boxes.own and self.is_new("matrix", boxes.own, boxes.threshold, room):
             counts = confusion(boxes.own, boxes.score_of(boxes.own))
-            self.matrix.present(counts, boxes.evaluation.class_names, min(room.width(), room.height()))
+            self.matrix.present(counts, boxes.paired.class_names, min(room.width(), room.height()))
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.schedule()
@@ -58,9 +59,9 @@ class _Matrix(QWidget):
         return QRect(across, down, self._side - 1, self._side - 1)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        boxes, cell = self._panel.workspace.boxes, self._cell_at(event)
+        boxes, cell = box_view(self._panel.workspace.shown), self._cell_at(event)
         self._panel.readout.setText(
-            f"{cell_text(boxes.evaluation, *cell)}: {self.counts[cell]:,}" if boxes and cell else _HINT
+            f"{cell_text(boxes.paired, *cell)}: {self.counts[cell]:,}" if boxes and cell else _HINT
         )
 
     def mousePressEvent(self, event: QMouseEvent) -> None:

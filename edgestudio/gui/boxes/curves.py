@@ -9,7 +9,7 @@ from edgestudio.gui.widgets.panel import Panel
 from edgestudio.gui.widgets.plot import PickablePlot
 from edgestudio.render.colours import run_colour
 from edgestudio.workspace.boxes.picking import set_score
-from edgestudio.workspace.boxes.view import BoxView
+from edgestudio.workspace.boxes.view import BoxView, box_view
 from edgestudio.workspace.workspace import Workspace
 
 _MOST_POINTS = 1500
@@ -28,7 +28,7 @@ class BoxCurves(Panel):
         layout.setStretch(0, 1)
 
     def refresh(self) -> None:
-        boxes = self.workspace.boxes
+        boxes = box_view(self.workspace.shown)
         if self.is_new("theme"):
             self.plot.restyle(self.theme)
         if boxes is None or boxes.own is None:
@@ -40,7 +40,7 @@ class BoxCurves(Panel):
             self.marker.setData(
                 [point.recall], [point.precision], size=12, brush=colour, pen=self.plot.pen(self.theme.text, 2)
             )
-            name = "All classes" if boxes.number is None else boxes.evaluation.class_names[boxes.number]
+            name = "All classes" if boxes.number is None else boxes.paired.class_names[boxes.number]
             self.readout.setText(f"{name}: {point}")
 
     def _draw_curves(self, boxes: BoxView, own: BoxResult) -> None:
@@ -66,4 +66,4 @@ class BoxCurves(Panel):
 
 
 def _colour(boxes: BoxView, result: BoxResult) -> str:
-    return run_colour([one.run.name for one in boxes.evaluation.runs].index(result.name))
+    return run_colour([one.run.name for one in boxes.paired.runs].index(result.name))

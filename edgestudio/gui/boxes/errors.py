@@ -19,6 +19,7 @@ from edgestudio.project.options import BoxSpec
 from edgestudio.report.boxes.tables import box_kinds_table
 from edgestudio.report.tables.table import Table, score_text
 from edgestudio.workspace.boxes.picking import cell_text, change_settings, pick_box_kind
+from edgestudio.workspace.boxes.view import BoxChoices, box_view
 from edgestudio.workspace.jobs.queues import Job, JobQueue
 from edgestudio.workspace.scenes.tiles import Tile, box_gallery
 from edgestudio.workspace.workspace import Workspace
@@ -32,7 +33,7 @@ class BoxErrorsPanel(Panel):
         self.table, self.heading, self.grid = (
             TableView(whole=True),
             label(role="muted", wrap=True),
-            TileGrid(self, 3, self._open),
+            TileGrid(self, 3),
         )
         self.table.setSelectionMode(QAbstractItemView.SelectionMode.SingleSelection)
         self.table.setFocusPolicy(Qt.FocusPolicy.NoFocus)
@@ -41,15 +42,15 @@ class BoxErrorsPanel(Panel):
         self.setLayout(column(self.table, self.heading, self.grid, None, margin=6))
 
     def refresh(self) -> None:
-        workspace, whole, view = self.workspace, self.workspace.whole, self.workspace.view
-        if (boxes := workspace.boxes) is None or (result := boxes.own) is None:
+        workspace, view, cell = self.workspace, self.workspace.view, self.workspace.view.of(BoxChoices).cell
+        if (boxes := box_view(workspace.shown)) is None or (result := boxes.own) is None:
             return
         if self.is_new("costs", result):
             self._costs.request(partial(self._work_out, result))
         self._mark_kind()
-        if view.cell and max(view.cell) <= len(boxes.evaluation.classes):
-            self.heading.setText(f"Confusion: {cell_text(boxes.evaluation, *view.cell)}.")
-            pick = partial(in_cell, result, boxes.score_of(result), *view.cell)
+        if cell and max(cell) <= len(boxes.paired.classes):
+            self.heading.setText(f"Confusion: {cell_text(boxes.paired, *cell)}.")
+            pick = partial(in_cell, result, boxes.score_of(result), *cell)
         else:
             self.heading.setText(
                 BOX_ADVICE.get(view.kind or "", "The false boxes with the highest scores. Click a kind to see only it.")
@@ -57,7 +58,8 @@ class BoxErrorsPanel(Panel):
             pick = partial(of_kind, result, view.kind, boxes.number)
         if self.is_new("tiles", pick.args, view.palette):
             self.grid.source.request(
-                lambda job: self._after_a_pause(box_gallery(whole, result, pick, view.palette, job), job), True
+                lambda job: self._after_a_pause(box_gallery(boxes.evaluation, result, pick, view.palette, job), job),
+                True,
             )
 
     def _work_out(self, result: BoxResult, job: Job) -> None:
@@ -82,10 +84,6 @@ class BoxErrorsPanel(Panel):
     def _toggle(self, place: int) -> None:
         pick_box_kind(self.workspace, None if self.workspace.view.kind == BOX_KINDS[place] else BOX_KINDS[place])
 
-    def _open(self, tile: Tile) -> None:
-        self.workspace.show(centre="picture")
-        self.workspace.show_image(tile.image, tile.region)
-
 
 class CocoPanel(Panel):
     def __init__(self, workspace: Workspace) -> None:
@@ -95,7 +93,7 @@ class CocoPanel(Panel):
         self.setLayout(column(self.switch, self.table, None, margin=8))
 
     def refresh(self) -> None:
-        boxes, spec = self.workspace.boxes, self.workspace.project.boxes
+        boxes, spec = box_view(self.workspace.shown), self.workspace.project.boxes
         self.switch.setChecked(bool(spec and spec.coco))
         figures = {one.name: one.coco for one in (boxes.own, boxes.other) if one and one.coco} if boxes else {}
         if self.is_new("figures", figures):

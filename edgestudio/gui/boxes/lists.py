@@ -11,7 +11,7 @@ from edgestudio.render.colours import run_colour
 from edgestudio.report.boxes.tables import class_ap
 from edgestudio.report.tables.table import Table, score_text
 from edgestudio.workspace.boxes.picking import pick_box_class, pick_box_run
-from edgestudio.workspace.boxes.view import BoxView
+from edgestudio.workspace.boxes.view import BoxView, box_view
 from edgestudio.workspace.workspace import Workspace
 
 
@@ -29,20 +29,20 @@ class BoxLists(Panel):
         self.setMinimumHeight(140)
 
     def refresh(self) -> None:
-        if (boxes := self.workspace.boxes) is None:
+        if (boxes := box_view(self.workspace.shown)) is None:
             return
         if self.is_new("scores", boxes.run, boxes.own, boxes.other):
             self._fill_runs(boxes)
             self._fill_classes(boxes)
         if boxes.run:
-            self.runs.selectRow(boxes.evaluation.runs.index(boxes.run))
+            self.runs.selectRow(boxes.paired.runs.index(boxes.run))
         if self.classes.currentRow() != (place := 0 if boxes.number is None else boxes.number + 1):
             self.classes.selectRow(place)
 
     def _fill_runs(self, boxes: BoxView) -> None:
-        rows, iou = [], self.workspace.whole.iou
-        for run in boxes.evaluation.runs:
-            scores = result.scores if (result := boxes.evaluation.result(run, iou)) else None
+        rows, iou = [], boxes.evaluation.iou
+        for run in boxes.paired.runs:
+            scores = result.scores if (result := boxes.paired.result(run, iou)) else None
             rows.append(
                 [run.run.name, *map(score_text, (scores.map_area, scores.map_voc11) if scores else (None, None))]
             )
@@ -52,7 +52,7 @@ class BoxLists(Panel):
                 item.setIcon(swatch_icon(run_colour(place)))
 
     def _fill_classes(self, boxes: BoxView) -> None:
-        evaluation, results = boxes.evaluation, [one for one in (boxes.own, boxes.other) if one]
+        evaluation, results = boxes.paired, [one for one in (boxes.own, boxes.other) if one]
         rows = [
             ["All classes", f"{evaluation.truth_counts.sum():,}", *(score_text(one.scores.map_area) for one in results)]
         ]
@@ -65,5 +65,5 @@ class BoxLists(Panel):
         )
 
     def _pick_run(self, place: int) -> None:
-        if boxes := self.workspace.boxes:
-            pick_box_run(self.workspace, boxes.evaluation.runs[place].run.key)
+        if boxes := box_view(self.workspace.shown):
+            pick_box_run(self.workspace, boxes.paired.runs[place].run.key)

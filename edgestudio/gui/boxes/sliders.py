@@ -5,7 +5,9 @@ from functools import partial
 from edgestudio.gui.widgets.basic import button, label, row
 from edgestudio.gui.widgets.fields import Slider
 from edgestudio.gui.widgets.panel import Panel
+from edgestudio.project.options import BoxSpec
 from edgestudio.workspace.boxes.picking import change_settings, set_score
+from edgestudio.workspace.boxes.view import box_view
 from edgestudio.workspace.workspace import Workspace
 
 _STEPS = 200
@@ -41,7 +43,7 @@ class BoxSliders(Panel):
         self.setLayout(layout)
 
     def refresh(self) -> None:
-        boxes, iou = self.workspace.boxes, self.workspace.whole.iou
+        boxes, iou = box_view(self.workspace.shown), (self.workspace.project.boxes or BoxSpec()).iou
         self.iou.present(round(iou * 20) - 1)
         self.iou_value.setText(f"{iou:g}")
         self.best.setChecked(self.workspace.view.threshold is None)

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from edgestudio.core.geometry.lines import Position
 from edgestudio.core.metrics.regions import Box
 from edgestudio.render.layers import PixelLayer, ShapeLayer
+from edgestudio.workspace.commands.review import pick_region
 from edgestudio.workspace.workspace import Workspace
 
 _GRIP, DRAG = 9, 4  # pixels of the screen; a press that moves less than DRAG is a click
@@ -68,6 +69,14 @@ class WorkspaceTool(Tool):
 
     def __init__(self, workspace: Workspace) -> None:
         self._workspace = workspace
+
+
+class Hand(WorkspaceTool):
+    pans = True
+
+    def release(self, pointer: Pointer) -> None:
+        if self._workspace.mode.judges_runs:
+            pick_region(self._workspace, *pointer.spot)
 
 
 def box_between(one: Position, other: Position) -> Box:

@@ -1,6 +1,7 @@
 """Up to six linked canvases, kept in step with the workspace."""
 
 import math
+from collections.abc import Mapping
 from functools import partial
 
 from PySide6.QtCore import QPoint
@@ -9,22 +10,18 @@ from PySide6.QtWidgets import QAbstractSpinBox, QGridLayout, QLineEdit
 
 from edgestudio.core.maps import Shape
 from edgestudio.core.memo import Memo
-from edgestudio.core.metrics.consensus import Dispute
-from edgestudio.core.metrics.regions import surroundings
+from edgestudio.core.metrics.regions import Region, surroundings
 from edgestudio.core.orientation import TURNS
-from edgestudio.gui.annotate.selection import editing_marks, stroke_menu
-from edgestudio.gui.annotate.tools import TOOLS
 from edgestudio.gui.canvas.camera import Camera, scale_of
 from edgestudio.gui.canvas.canvas import Canvas, CanvasContent
 from edgestudio.gui.canvas.tool import Pointer, Tool
+from edgestudio.gui.page import HAND, Page, ToolEntry
 from edgestudio.gui.theme import MARK_COLOURS
 from edgestudio.gui.widgets.panel import Panel
 from edgestudio.project.runs.run import Run
 from edgestudio.project.work.verdicts import holds_for
-from edgestudio.render.colours import REMOVING
-from edgestudio.render.layers import BoxLayer, PixelLayer
+from edgestudio.render.layers import BoxLayer
 from edgestudio.report.tables.scores import verdict_text
-from edgestudio.workspace.boxes.picking import pick_box_kind
 from edgestudio.workspace.commands import review
 from edgestudio.workspace.commands.verdicts import current_verdicts
 from edgestudio.workspace.scenes.readout import describe
@@ -39,8 +36,9 @@ MOST_REMARKS = 4
 class Viewer(Panel):
     delay_ms = 0
 
-    def __init__(self, workspace: Workspace) -> None:
+    def __init__(self, workspace: Workspace, pages: Mapping[str, Page]) -> None:
         super().__init__(workspace)
+        self._pages = pages
         self.camera = Camera()
         self.canvases = [Canvas(self.camera) for _ in range(MOST_PANES)]
         self.canvas = self.canvases[0]
@@ -62,6 +60,14 @@ class Viewer(Panel):
         self._arrange(1, (1, 1))
         self.setFocusProxy(self.canvas)
         workspace.document.closing.connect(self._finish_stroke)
+
+    @property
+    def page(self) -> Page:
+        return self._pages[self.workspace.view.mode]
+
+    @property
+    def tool_entry(self) -> ToolEntry:
+        return self.page.tools.get(self.workspace.view.tool, HAND)
 
     def zoom(self, factor: float) -> None:
         self.workspace.hold_image()
@@ -85,15 +91,13 @@ class Viewer(Panel):
             self.canvas.update()
         elif view.centre != "picture":
             workspace.show(centre="picture")
-        elif view.selection or view.ruler or view.adopt_box or view.dispute:
-            workspace.show(selection=(), ruler=None, adopt_box=None, dispute=None)
+        elif (cleared := view.with_each(lambda choices: choices.cleared())) != view:
+            workspace.set_view(cleared)
         elif view.region:
             workspace.show_region(None)
             self.camera.frame(None)
-        elif workspace.boxes and (view.kind or view.cell):
-            pick_box_kind(workspace, None)
-        elif view.kind:
-            review.filter_kind(workspace, None)
+        else:
+            self.page.leave_filter(workspace)
 
     def refresh(self) -> None:
         self._take_tool()
@@ -104,13 +108,13 @@ class Viewer(Panel):
             return
         self._aim_camera(inspection)
         workspace = self.workspace
-        pair = [(inspection.own, workspace.run), (inspection.other or inspection.own, workspace.other_run)]
-        shown = (pair[::-1] if view.flipped else pair)[: 2 if view.side_by_side and workspace.other_run else 1]
-        waiting = [Scene(inspection.opened.picture)] * len(workspace.panes)
+        pair = [(inspection.own, workspace.shown.run), (inspection.other or inspection.own, workspace.shown.other_run)]
+        shown = (pair[::-1] if view.flipped else pair)[: 2 if view.side_by_side and workspace.shown.other_run else 1]
+        waiting = [Scene(inspection.opened.picture)] * len(workspace.shown.panes)
         scenes = inspection.panes if len(inspection.panes) == len(waiting) else waiting
         shown += [
-            (scene, result.run if (result := workspace.evaluation.result(pane.run)) else None)
-            for scene, pane in zip(scenes, workspace.panes, strict=True)
+            (scene, result.run if (result := workspace.shown.evaluation.result(pane.run)) else None)
+            for scene, pane in zip(scenes, workspace.shown.panes, strict=True)
         ]
         height, width = inspection.opened.shape
         self._arrange(len(shown), (width, height) if TURNS[inspection.opened.orientation][0] else (height, width))
@@ -150,7 +154,7 @@ class Viewer(Panel):
         view = self.workspace.view
         if self._tool_context != (view.tool, view.image):
             old, self._tool_context = self.tool, (view.tool, view.image)
-            self.tool = TOOLS[view.tool].make(self.workspace)
+            self.tool = self.tool_entry.make(self.workspace)
             old.finish()
 
     def _aim_camera(self, inspection: Inspection) -> None:
@@ -161,15 +165,16 @@ class Viewer(Panel):
         if self._first_pose and self._first_pose[0] == opened.name:
             self.camera.take_pose(*self._first_pose[1])
             self._first_pose = None
-        place = view.dispute or view.region
+        place = view.of(self.page.mode.own_view).focus or view.region
         if opened.name == view.image and self._framed != place:
-            was_dispute, self._framed = isinstance(self._framed, Dispute), place
-            if place or was_dispute:
+            had_focus, self._framed = not isinstance(self._framed, Region | None), place
+            if place or had_focus:
                 self.camera.frame(surroundings(place.box, opened.shape, REGION_CONTEXT) if place else None)
 
     def _content(self, inspection: Inspection, scene: Scene, run: Run | None, is_one_of_several: bool) -> CanvasContent:
         workspace, view, opened = self.workspace, self.workspace.view, inspection.opened
         score = "" if scene.point is None else f"F {scene.point.f:.3f}" if is_one_of_several else str(scene.point)
+        pixels, shapes = self.page.marks(workspace, self._memo)
         return CanvasContent(
             scene,
             opened.shape,
@@ -182,18 +187,13 @@ class Viewer(Panel):
             tone=view.tone,
             has_legend=is_one_of_several,
             remarks=self._remarks(opened.name) if scene is inspection.own else (),
-            shapes=(
-                *self._boxes(opened.name, run, is_first=scene is inspection.own),
-                *editing_marks(workspace, self._memo),
-            ),
-            pixels=self._memo.get("disputed", view.dispute, lambda: _disputed(view.dispute, opened.shape)),
-            circle=workspace.project.protocol.radius(opened.shape)
-            if view.tolerance_circle and not workspace.boxes
-            else None,
+            shapes=(*self._boxes(opened.name, run, is_first=scene is inspection.own), *shapes),
+            pixels=pixels,
+            circle=workspace.project.protocol.radius(opened.shape) if view.tolerance_circle else None,
         )
 
     def _show_menu(self, pointer: Pointer, place: QPoint) -> None:
-        if menu := stroke_menu(self.workspace, pointer, self):
+        if menu := self.page.context_menu(self.workspace, pointer, self):
             menu.popup(place)
 
     def _point(self, canvas: Canvas, x: int, y: int) -> None:
@@ -204,7 +204,7 @@ class Viewer(Panel):
         """The regions that have a verdict, and the one that is selected."""
         workspace, region = self.workspace, self.workspace.view.region
         boxes = {}
-        if not workspace.mode.tunes_detector and not workspace.is_blind:
+        if not workspace.mode.tunes_detector and not workspace.shown.is_blind:
             for one in workspace.work.on(image).verdicts:
                 if one.region and holds_for(one, run):
                     boxes[one.region] = MARK_COLOURS[one.verdict or "comment"], one.verdict or one.comment
@@ -221,12 +221,8 @@ class Viewer(Panel):
         """What was said of the whole image that the bar under the canvas does not show; or how to use the tool."""
         workspace = self.workspace
         if not workspace.mode.judges_runs:
-            return tuple(filter(None, [TOOLS[workspace.view.tool].hint]))
+            return tuple(filter(None, [self.tool_entry.hint]))
         in_bar = current_verdicts(workspace)
         whole = [one for one in workspace.work.on(image).verdicts if one.region is None]
         hidden = [one for one in whole if one not in in_bar or (one.comment and one is not in_bar[-1])]
-        return tuple(verdict_text(workspace.evaluation, one) for one in hidden[-MOST_REMARKS:])
-
-
-def _disputed(dispute: Dispute | None, shape: Shape) -> tuple[PixelLayer, ...]:
-    return (PixelLayer("disputed", REMOVING, dispute.pixels, shape[1]),) if dispute else ()
+        return tuple(verdict_text(workspace.shown.scored, one) for one in hidden[-MOST_REMARKS:])

@@ -30,5 +30,5 @@ class Conflicts(Dialog):
         workspace.document.replaced.connect(self.reject)
 
     def _show(self, place: int) -> None:
-        if (image := self._conflicts[place].image) in self._workspace.evaluation.dataset.truth:
+        if (image := self._conflicts[place].image) in self._workspace.dataset.truth:
             self._workspace.show_image(image)

@@ -1,6 +1,7 @@
-"""What the dialogs share, and the one that asks for a line of text."""
+"""What the dialogs share, and those that ask one thing."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
+from functools import partial
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QBoxLayout, QDialog, QLineEdit, QWidget
@@ -28,3 +29,15 @@ class TextDialog(Dialog):
         self.accepted.connect(lambda: entered(self.field.text()))
         self.setLayout(column(label(prompt, wrap=True), self.field, self.closing_row("Apply"), margin=12))
         self.setMinimumWidth(340)
+
+
+class Question(Dialog):
+    def __init__(self, title: str, text: str, answers: Mapping[str, Callable[[], object]], parent: QWidget) -> None:
+        super().__init__(title, parent)
+        buttons = [button(words, partial(self._answer, act)) for words, act in answers.items()]
+        buttons[0].setProperty("role", "primary")
+        self.setLayout(column(label(text, wrap=True), row(None, button("Cancel", self.reject), *buttons), margin=12))
+
+    def _answer(self, act: Callable[[], object]) -> None:
+        self.accept()
+        act()

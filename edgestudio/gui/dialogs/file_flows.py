@@ -22,7 +22,8 @@ from edgestudio.project.inputs import relocated
 from edgestudio.project.model import Project
 from edgestudio.project.options import DataSpec
 from edgestudio.project.storage.project_file import EXTENSION
-from edgestudio.report.export import FORMS, parse_target
+from edgestudio.report.export import Target
+from edgestudio.report.kinds import FORMS
 from edgestudio.workspace.commands import exports, imports, models, tagging
 from edgestudio.workspace.commands.opening import open_file, start_project
 from edgestudio.workspace.workspace import Workspace
@@ -83,7 +84,7 @@ def take_dropped(workspace: Workspace, parent: QWidget, paths: list[Path]) -> No
             add_model(workspace, parent, path)
     elif all(path.name.endswith(("_bdry.txt", "_thr.txt")) for path in paths):
         import_curves(workspace, parent, paths)
-    elif paths[0].suffix.lower() == ".csv" and workspace.evaluation.dataset.truth:
+    elif paths[0].suffix.lower() == ".csv" and workspace.dataset.truth:
         tagging.import_tags(workspace, paths[0])
     elif (roles := guess_roles(paths)) == [("images", str(paths[0]))] and paths[0].is_file():
         start_project(workspace, Project(DataSpec(images=absolute(paths[0]))))
@@ -135,18 +136,13 @@ def locate(workspace: Workspace, parent: QWidget, lost: str) -> None:
         workspace.edit(relocated(workspace.project, lost, absolute(path)), "Locate data")
 
 
-def export_results(workspace: Workspace, parent: QWidget, form: str, suffixes: tuple[str, ...] = ()) -> None:
-    if suffixes := suffixes or FORMS[form]:
+def export_results(workspace: Workspace, parent: QWidget, form: str) -> None:
+    if suffixes := FORMS[form].suffixes:
         path = choosers.new_file(parent, "Export", form, suffixes)
     else:
         path = choosers.new_folder(parent, "Export into")
     if path:
-        exports.export_results(workspace, parse_target(str(path), form))
-
-
-def export_truth(workspace: Workspace, parent: QWidget, form: str) -> None:
-    if folder := choosers.new_folder(parent, "Export the truth into"):
-        exports.export_truth(workspace, folder, form)
+        exports.export_results(workspace, Target(form, Path(absolute(path))))
 
 
 def export_lengths(workspace: Workspace, parent: QWidget, each_stroke: bool) -> None:
@@ -160,7 +156,7 @@ def export_agreement(workspace: Workspace, parent: QWidget) -> None:
 
 
 def export_edges(workspace: Workspace, parent: QWidget) -> None:
-    if folder := choosers.new_folder(parent, "Export the detector's edges into"):
+    if folder := choosers.new_folder(parent, f"Export the edges of {exports.edges_on_screen(workspace.shown)}"):
         exports.export_edges(workspace, folder)
 
 

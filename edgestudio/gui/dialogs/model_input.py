@@ -24,7 +24,7 @@ class ModelInputDialog(Dialog):
     def __init__(self, workspace: Workspace, run: RunSpec, parent: QWidget) -> None:
         super().__init__(run.name, parent)
         self._workspace, self._run, maps = workspace, run, _Maps(workspace)
-        self.grid, photos = TileGrid(maps, 3, self._pick), workspace.evaluation.dataset.photos
+        self.grid, photos = TileGrid(maps, 3, self._pick), workspace.dataset.photos
         maps.setLayout(column(self.grid))
         question = label(
             "Click the map that shows the edges best. Each gives the model its input on another scale.", wrap=True

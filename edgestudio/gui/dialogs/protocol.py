@@ -46,10 +46,12 @@ class ProtocolDialog(Dialog):
 
     def _refresh(self) -> None:
         workspace, protocol = self._workspace, self._workspace.project.protocol
-        result, radii = workspace.result, workspace.evaluation.radii
+        result, radii = workspace.shown.result, workspace.shown.evaluation.radii
         is_final = result and result.scores and workspace.scoreboard.is_final
         score = f"\n{result.name}: ODS {result.scores.ods:.3f}" if is_final and result and result.scores else "\n"
-        self.outcome.setText(protocol.describe(radii if workspace.evaluation.protocol == protocol else None) + score)
+        self.outcome.setText(
+            protocol.describe(radii if workspace.shown.evaluation.protocol == protocol else None) + score
+        )
         if protocol == self._shown:
             return
         self._shown = protocol

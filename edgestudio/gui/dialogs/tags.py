@@ -15,7 +15,7 @@ class TagDialog(Dialog):
     def __init__(self, workspace: Workspace, parent: QWidget) -> None:
         images = workspace.view.selected or (workspace.view.image or "",)
         super().__init__(f"Tag {count_text(len(images), 'image') if len(images) > 1 else images[0]}", parent)
-        self._known = tag_columns(workspace.evaluation.dataset, workspace.work)
+        self._known = tag_columns(workspace.dataset, workspace.work)
         self._image = images[0]
         self.column, self.value = QComboBox(editable=True), QComboBox(editable=True)
         self.column.currentTextChanged.connect(self._offer_values)

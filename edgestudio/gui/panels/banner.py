@@ -124,7 +124,7 @@ class Banner(QWidget):
             )
         remedies = buttons_of(error.remedies if error else ())
         answers: Answers = {remedy.label: partial(apply_remedy, workspace, None, remedy) for remedy in remedies}
-        suspicious = error or any(result.run.error for result in workspace.evaluation.results)
+        suspicious = error or any(result.run.error for result in workspace.shown.evaluation.results)
         if lost := lost_sources(workspace.project) if suspicious else []:
             text = f"{lost[0]} is not there any more. Verdicts and drawings are kept; show where it is now."
             answers["Locate…"] = partial(file_flows.locate, workspace, window, lost[0])

@@ -27,7 +27,6 @@ from edgestudio.project.work.image_work import RUN_VERDICTS, VERDICTS
 from edgestudio.render.layers import ObjectLayer, PixelLayer
 from edgestudio.workspace.commands import review, verdicts
 from edgestudio.workspace.commands.runs import toggle_pane
-from edgestudio.workspace.review.mode import REVIEW
 from edgestudio.workspace.view import Pane
 from edgestudio.workspace.workspace import Workspace
 
@@ -56,7 +55,7 @@ class Legend(Panel):
 
     def refresh(self) -> None:
         inspection, view = self.workspace.inspection, self.workspace.view
-        self.panes.setVisible(self.workspace.mode is REVIEW)
+        self.panes.setVisible(self.workspace.mode.has_panes)
         layers: tuple[PixelLayer | ObjectLayer, ...] = (
             (*inspection.own.layers, *inspection.own.objects) if inspection else ()
         )
@@ -83,10 +82,10 @@ class Legend(Panel):
     def _list_panes(self, menu: QMenu) -> None:
         workspace = self.workspace
         panes = {Pane("photo"): "Photo", Pane("truth"): "Truth"} | {
-            Pane("run", one.run.key): one.name for one in workspace.runs
+            Pane("run", one.run.key): one.name for one in workspace.shown.results
         }
         for pane, name in panes.items():
-            add_switch(menu, name, pane in workspace.panes, partial(toggle_pane, workspace, pane))
+            add_switch(menu, name, pane in workspace.shown.panes, partial(toggle_pane, workspace, pane))
         menu.addSeparator()
         menu.addAction(
             "One pane only", lambda: workspace.set_view(replace(workspace.view, panes=(), side_by_side=False))
@@ -113,12 +112,15 @@ class ThresholdBar(Panel):
         layout.setStretch(1, 1)
         self.setLayout(layout)
 
+    def is_wanted(self) -> bool:
+        return self.workspace.shown.result is not None
+
     def refresh(self) -> None:
-        workspace, result = self.workspace, self.workspace.result
+        workspace, result = self.workspace, self.workspace.shown.result
         self.setEnabled(result is not None and not result.run.error)
         self.ods.setChecked(workspace.view.threshold is None)
         if result:
-            index, point = workspace.threshold_index(result), workspace.operating_point
+            index, point = workspace.shown.threshold_index(result), workspace.operating_point
             self.slider.present(index, result.protocol.thresholds - 1)
             self.value.setText(f"{result.protocol.grid[index]:.3g}")
             self.overall.setText(f"{'So far' if result.is_partial else 'All'}: {point}" if point else "")
@@ -144,7 +146,7 @@ class VerdictBar(Panel):
         self.setLayout(layout)
 
     def refresh(self) -> None:
-        given, run = verdicts.current_verdicts(self.workspace), self.workspace.run
+        given, run = verdicts.current_verdicts(self.workspace), self.workspace.shown.run
         self.subject.setText("Region" if self.workspace.view.region else "Image")
         for verdict, one in self.buttons.items():
             one.setChecked(any(current.verdict == verdict for current in given))

@@ -4,8 +4,8 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtWidgets import QAbstractItemView
 
 from edgestudio.core.memo import Identity
-from edgestudio.core.metrics.bootstrap import MEASURES
-from edgestudio.evaluation.edges.results import Evaluation
+from edgestudio.core.metrics.bootstrap import HEADLINE
+from edgestudio.evaluation.edges.results import EdgeEvaluation
 from edgestudio.gui.theme import swatch_icon
 from edgestudio.gui.widgets.basic import Line, column, label, row
 from edgestudio.gui.widgets.panel import Panel
@@ -24,28 +24,36 @@ class Classes(Panel):
         self.table.setSelectionMode(QAbstractItemView.SelectionMode.SingleSelection)
         self.table.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.table.setIconSize(QSize(10, 10))
-        self.table.cellPressed.connect(lambda place: review.pick_class(workspace, list(workspace.whole.classes)[place]))
+        self.table.cellPressed.connect(
+            lambda place: review.pick_class(workspace, list(workspace.shown.whole.classes)[place])
+        )
         self.setLayout(column(row(label("Classes", "heading"), self.mean, margin=7, spacing=10), self.table, spacing=0))
         self.setMinimumHeight(100)
 
+    def is_wanted(self) -> bool:
+        return self.workspace.project.has_classes
+
+    def first_height(self) -> int:
+        return 190
+
     def refresh(self) -> None:
-        workspace, whole = self.workspace, self.workspace.whole
-        names = [one.name for one in (workspace.result, workspace.other) if one]
+        workspace, whole = self.workspace, self.workspace.shown.whole
+        names = [one.name for one in (workspace.shown.result, workspace.shown.other) if one]
         if self.is_new("scores", Identity(whole.results), names, workspace.project.labels):
             self._fill(names)
-        if (picked := workspace.evaluation.edge_class) and picked.id in whole.classes:
+        if (picked := workspace.shown.evaluation.edge_class) and picked.id in whole.classes:
             place = list(whole.classes).index(picked.id)
             if self.table.currentRow() != place:
                 self.table.selectRow(place)
 
     def _fill(self, names: list[str]) -> None:
         """With a second run, its ODS and the difference take the place of OIS and AP."""
-        whole = self.workspace.whole
+        whole = self.workspace.shown.whole
 
-        def figures(evaluation: Evaluation) -> list[str]:
+        def figures(evaluation: EdgeEvaluation) -> list[str]:
             if len(names) < 2:
                 return [
-                    score_text(class_score(evaluation.named(name), measure)) for name in names for measure in MEASURES
+                    score_text(class_score(evaluation.named(name), measure)) for name in names for measure in HEADLINE
                 ]
             own, other = (class_score(evaluation.named(name)) for name in names)
             return [score_text(own), score_text(other), "" if own is None or other is None else f"{own - other:+z.3f}"]

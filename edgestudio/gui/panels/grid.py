@@ -1,16 +1,17 @@
 """All images with their overlays, in the order of the table. A click opens one."""
 
 import math
+from collections.abc import Mapping
 
 import numpy as np
 from PySide6.QtCore import QRect, QSize, Qt, QTimer
 from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QAbstractScrollArea, QFrame
 
+from edgestudio.gui.page import Page
 from edgestudio.gui.widgets.basic import column
 from edgestudio.gui.widgets.painting import draw_fitted, write
 from edgestudio.gui.widgets.panel import Panel
-from edgestudio.workspace.scenes.requests import run_request
 from edgestudio.workspace.scenes.thumbnails import GRID_SIDE, Thumbnails
 from edgestudio.workspace.workspace import Workspace
 
@@ -18,8 +19,9 @@ CELL = QSize(GRID_SIDE + 8, GRID_SIDE - 40)
 
 
 class Grid(Panel):
-    def __init__(self, workspace: Workspace) -> None:
+    def __init__(self, workspace: Workspace, pages: Mapping[str, Page]) -> None:
         super().__init__(workspace)
+        self._pages = pages
         self.area = _Area(self)
         self.thumbnails = Thumbnails(workspace.jobs)
         self.thumbnails.arrived.connect(self.area.viewport().update)
@@ -39,12 +41,7 @@ class Grid(Panel):
             bar.setValue(bar.value() + self.area.cell(place).top())
 
     def picture(self, image: str) -> np.ndarray | None:
-        workspace = self.workspace
-        if boxes := workspace.boxes:
-            seen = boxes.request(workspace.whole, image, workspace.view).own[1]
-            return self.thumbnails.with_boxes(workspace.whole, image, seen, workspace.view.palette)
-        run, version = run_request(workspace, workspace.result, image), workspace.scoreboard.files_version
-        return self.thumbnails.with_overlay(workspace.evaluation.dataset, image, version, run, workspace.view.palette)
+        return self._pages[self.workspace.view.mode].grid_picture(self.workspace, self.thumbnails, image)
 
 
 class _Area(QAbstractScrollArea):

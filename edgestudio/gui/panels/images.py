@@ -18,7 +18,7 @@ from PySide6.QtWidgets import (
     QTableView,
 )
 
-from edgestudio.core.masks.overlap import OVERLAP_NAMES
+from edgestudio.evaluation.measures import OVERLAP_NAMES
 from edgestudio.gui.dialogs.tags import TagDialog
 from edgestudio.gui.theme import MARK_COLOURS
 from edgestudio.gui.widgets.basic import Line, add_switch, button, column, label, menu_button, row, tooltip
@@ -29,7 +29,7 @@ from edgestudio.project.work.image_work import VERDICTS
 from edgestudio.report.tables.scores import verdict_text
 from edgestudio.workspace.commands import review
 from edgestudio.workspace.scenes.thumbnails import Thumbnails
-from edgestudio.workspace.table.columns import SHORT_OVERLAP_NAMES
+from edgestudio.workspace.table.columns import column_title
 from edgestudio.workspace.table.image_rows import MARK, NAME, ImageRows
 from edgestudio.workspace.view import DISAGREED, UNREVIEWED
 from edgestudio.workspace.workspace import Workspace
@@ -95,7 +95,7 @@ class Images(Panel):
         workspace, shown = self.workspace, self.workspace.view.overlap_columns
         for key, name in OVERLAP_NAMES.items():
             keys = tuple(one for one in shown if one != key) if key in shown else (*shown[-1:], key)
-            sort = "F" if key in shown else SHORT_OVERLAP_NAMES[key]
+            sort = "F" if key in shown else column_title(key)
             add_switch(
                 menu, name, key in shown, partial(workspace.show, overlap_columns=keys, sort=sort, descending=False)
             )
@@ -211,14 +211,14 @@ class _Model(QAbstractTableModel):
             return self.text(index.row(), index.column())
         if role == Qt.ItemDataRole.ToolTipRole:
             image, workspace = self.rows.image(index.row()), self._workspace
-            given = [verdict_text(workspace.evaluation, one) for one in workspace.work.on(image).verdicts]
-            tags = workspace.evaluation.dataset.tags.get(image, {}) | workspace.work.on(image).tags
+            given = [verdict_text(workspace.shown.evaluation, one) for one in workspace.work.on(image).verdicts]
+            tags = workspace.dataset.tags.get(image, {}) | workspace.work.on(image).tags
             given += [f"{name}: {value}" for name, value in tags.items() if value]
             return tooltip("\n".join([image, *given, *filter(None, [self.failure(image)])]))
         return None
 
     def failure(self, image: str) -> str:
-        result = self._workspace.result
+        result = self._workspace.shown.result
         return str(result.failures.get(image, "")) if result else ""
 
     def text(self, position: int, place: int) -> str:
@@ -265,7 +265,7 @@ class _Painter(QStyledItemDelegate):
             painter.drawText(area.adjusted(0, 0, -4, 0), RIGHT, text)
 
     def _thumbnail(self, painter: QPainter, image: str, area: QRect) -> None:
-        dataset, version = self._images.workspace.evaluation.dataset, self._images.workspace.scoreboard.files_version
+        dataset, version = self._images.workspace.dataset, self._images.workspace.scoreboard.files_version
         pixels = self._images.thumbnails.get(dataset, image, version) if image in dataset.truth else None
         if pixels is None:
             painter.fillRect(area, QColor(self._images.theme.line))

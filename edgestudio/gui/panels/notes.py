@@ -21,8 +21,8 @@ class Notes(Panel):
         self.setMinimumHeight(self.fontMetrics().height() + 14)
 
     def refresh(self) -> None:
-        run = self.workspace.run
-        cards = [(shown_text(note), note.remedies) for note in self.workspace.notes]
+        run = self.workspace.shown.run
+        cards = [(shown_text(note), note.remedies) for note in self.workspace.shown.notes]
         if run and run.error:
             cards.insert(0, (shown_text(run.error), run.error.remedies))
         run_id = run.spec.id if run else None

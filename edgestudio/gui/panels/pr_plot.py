@@ -4,12 +4,13 @@ import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor
-from PySide6.QtWidgets import QGraphicsItem
+from PySide6.QtWidgets import QGraphicsItem, QTabWidget
 
 from edgestudio.core.memo import Identity
 from edgestudio.core.metrics.curves import f_measure, iso_f_line
 from edgestudio.core.metrics.scores import precision_recall_f
 from edgestudio.evaluation.edges.results import FEW_RUNS, RunResult
+from edgestudio.gui.panels.series import SeriesPlot
 from edgestudio.gui.widgets.basic import Line, column, row
 from edgestudio.gui.widgets.panel import Panel
 from edgestudio.gui.widgets.plot import PickablePlot, enlarging_button
@@ -42,7 +43,7 @@ class PrPlot(Panel):
 
     def refresh(self) -> None:
         workspace, theme = self.workspace, self.theme
-        evaluation, result, inspection = workspace.evaluation, workspace.result, workspace.inspection
+        evaluation, result, inspection = workspace.shown.evaluation, workspace.shown.result, workspace.inspection
         if self.is_new("frame", evaluation.protocol.beta):
             self.plot.restyle(theme)
             for tenth, line in enumerate(self._iso_lines, 1):
@@ -53,8 +54,8 @@ class PrPlot(Panel):
             "curves", counted, result and result.name, project.curves, project.hidden_runs, is_stale, workspace.filtered
         ):
             self._draw_curves()
-        colour = workspace.colour_of(result)
-        index = workspace.threshold_index(result) if result else 0
+        colour = workspace.shown.colour_of(result)
+        index = workspace.shown.threshold_index(result) if result else 0
         if self.is_new("marker", result, index):
             point = workspace.operating_point
             spots = ([point.recall], [point.precision]) if point else ([], [])
@@ -71,14 +72,16 @@ class PrPlot(Panel):
 
     def _draw_curves(self) -> None:
         workspace, plot = self.workspace, self.plot
-        evaluation = workspace.evaluation
+        evaluation = workspace.shown.evaluation
         for item in self._curves:
             plot.removeItem(item)
         self._curves, self._named, plot.legend = [], [], {}
-        shown = [one for one in evaluation.ranked if one is workspace.result or not workspace.is_hidden(one)]
-        for result in sorted(shown, key=lambda one: one is not workspace.result):
+        shown = [
+            one for one in evaluation.ranked if one is workspace.shown.result or not workspace.shown.is_hidden(one)
+        ]
+        for result in sorted(shown, key=lambda one: one is not workspace.shown.result):
             self._draw_run(result, is_one_of_many=len(shown) > FEW_RUNS)
-        for position, curve in enumerate(workspace.project.curves, len(workspace.runs)):
+        for position, curve in enumerate(workspace.project.curves, len(workspace.shown.results)):
             self._curves.append(plot.line(*curve.points(), run_colour(position), 1, Qt.PenStyle.DashDotLine))
             self._named.append((f"{curve.name} (imported)", *curve.points(), None))
             plot.legend[curve.name] = run_colour(position)
@@ -95,8 +98,8 @@ class PrPlot(Panel):
         """Under a filter, its curve is that of the filtered images, and the whole set's is faint beside it."""
         workspace, plot = self.workspace, self.plot
         assert result.totals is not None
-        filtered, is_current = workspace.filtered.get(result.name), result is workspace.result
-        colour, totals = QColor(workspace.colour_of(result)), filtered.totals if filtered else result.totals
+        filtered, is_current = workspace.filtered.get(result.name), result is workspace.shown.result
+        colour, totals = QColor(workspace.shown.colour_of(result)), filtered.totals if filtered else result.totals
         plot.legend[f"{result.name}, filtered" if filtered else result.name] = colour.name()
         colour.setAlphaF(0.45 if workspace.scoreboard.is_stale else 1)
         drawn = totals[:, 3] > 0
@@ -115,14 +118,14 @@ class PrPlot(Panel):
         self._named.append((result.name, recall, precision, result.protocol.grid[drawn]))
 
     def _drag(self, x: float, y: float) -> None:
-        result = self.workspace.result
+        result = self.workspace.shown.result
         if result and result.totals is not None:
             precision, recall, _ = precision_recall_f(result.totals, 1)
             distances = np.where(result.totals[:, 3] > 0, np.hypot(recall - x, precision - y), np.inf)
             review.set_threshold(self.workspace, int(distances.argmin()))
 
     def _hover(self, point: tuple[float, float] | None) -> None:
-        text, nearest, beta = _HINT, _NEAR, self.workspace.evaluation.protocol.beta
+        text, nearest, beta = _HINT, _NEAR, self.workspace.shown.evaluation.protocol.beta
         for name, recall, precision, thresholds in self._named if point else ():
             distances = np.hypot(recall - point[0], precision - point[1]) if point else recall
             if len(distances) and distances.min() < nearest:
@@ -131,3 +134,27 @@ class PrPlot(Panel):
                 f = float(f_measure(precision[i], recall[i], beta))
                 text = f"P {precision[i]:.3f}  R {recall[i]:.3f}  F {f:.3f}  {name}{at}"
         self.readout.setText(text)
+
+
+class Plots(Panel):
+    """The curves and, where the runs are steps of training, the series beside them."""
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace)
+        self.tabs, self.pr_plot, self.series = QTabWidget(), PrPlot(workspace), SeriesPlot(workspace)
+        self.tabs.addTab(self.pr_plot, "Curves")
+        self.tabs.addTab(self.series, "Training")
+        self.setLayout(column(self.tabs))
+        workspace.document.replaced.connect(lambda: self.tabs.setCurrentIndex(workspace.project.has_series))
+
+    def is_wanted(self) -> bool:
+        shown = self.workspace.shown
+        return bool(shown.project.curves or (shown.evaluation.results and shown.dataset.scored))
+
+    def first_height(self) -> int:
+        return 290
+
+    def refresh(self) -> None:
+        self.tabs.tabBar().setVisible(self.workspace.project.has_series)
+        if not self.workspace.project.has_series:
+            self.tabs.setCurrentIndex(0)

@@ -52,12 +52,23 @@ class Runs(Panel):
         header.addStrut(self.filter.sizeHint().height())
         self.setLayout(column(header, self.list, spacing=0))
 
-    def height_for(self, runs: int) -> int:
-        return self.filter.sizeHint().height() + 7 + min(max(runs, 2), 5) * self.row_height
+    def is_wanted(self) -> bool:
+        shown = self.workspace.shown
+        has_rows = shown.results or shown.project.curves or (shown.evaluation.results and shown.dataset.scored)
+        return bool(has_rows) and not shown.is_blind
+
+    def first_height(self) -> int:
+        count = len(self.workspace.project.runs) + len(self.workspace.project.curves)
+        return self.filter.sizeHint().height() + 7 + min(max(count, 2), 5) * self.row_height
 
     def refresh(self) -> None:
         workspace, text = self.workspace, self.filter.text()
-        shown = workspace.evaluation, workspace.result, Identity(workspace.project), workspace.scoreboard.is_stale
+        shown = (
+            workspace.shown.evaluation,
+            workspace.shown.result,
+            Identity(workspace.project),
+            workspace.scoreboard.is_stale,
+        )
         if not self.is_new("runs", *shown, workspace.filtered, text, self._order):
             return
         places = {name: place for place, name in enumerate(self._order)}
@@ -73,7 +84,7 @@ class Runs(Panel):
             item = self.list.item(position)
             item.setText(" ".join([entry.name, *entry.figures]))
             item.setToolTip(tooltip(f"{entry.name}\n{entry.details}"))
-        current = [place for place, entry in enumerate(self.entries) if entry.result is workspace.result]
+        current = [place for place, entry in enumerate(self.entries) if entry.result is workspace.shown.result]
         if current and self.is_new("current", workspace.view.run, workspace.view.mode):
             self.list.scrollToItem(self.list.item(current[0]))
         self.list.viewport().update()
@@ -118,15 +129,15 @@ class Runs(Panel):
         menu = QMenu(self)
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         if result := entry.result:
-            if workspace.evaluation.baseline is result:
+            if workspace.shown.evaluation.baseline is result:
                 menu.addAction("No baseline", partial(runs.set_baseline, workspace, None))
             else:
                 menu.addAction("Make it the baseline", partial(runs.set_baseline, workspace, result))
             menu.addAction("Show it in a pane", partial(runs.toggle_pane, workspace, Pane("run", result.run.key)))
             menu.addSeparator()
-            others = [one for one in workspace.runs if one is not result]
+            others = [one for one in workspace.shown.results if one is not result]
             menu.addAction("Hide the others", partial(runs.hide_runs, workspace, others, True))
-            menu.addAction("Show all", partial(runs.hide_runs, workspace, workspace.runs, False))
+            menu.addAction("Show all", partial(runs.hide_runs, workspace, workspace.shown.results, False))
             menu.addSeparator()
             menu.addAction("Name and settings…", partial(self._configure, entry))
             menu.addAction("Remove", partial(runs.remove_run, workspace, result.run.spec))
@@ -148,7 +159,7 @@ class _Painter(QStyledItemDelegate):
         panel, area = self._panel, option.rect
         entry, theme, line = panel.entries[index.row()], panel.theme, panel.fontMetrics().height()
         painter.save()
-        if entry.result is not None and entry.result is panel.workspace.result:
+        if entry.result is not None and entry.result is panel.workspace.shown.result:
             painter.fillRect(area, QColor(theme.selection))
         if entry.colour:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)

@@ -4,7 +4,7 @@ from itertools import compress
 
 import numpy as np
 
-from edgestudio.core.metrics.bootstrap import MEASURES
+from edgestudio.core.metrics.bootstrap import HEADLINE
 from edgestudio.evaluation.edges.families import Series, series_of
 from edgestudio.evaluation.edges.results import RunResult
 from edgestudio.gui.widgets.basic import Line, button, column, row
@@ -22,7 +22,7 @@ class SeriesPlot(Panel):
         self.plot = PickablePlot("Step", "ODS", self._pick, height=130, zooms=True)
         self.slider = Slider(self._slide, 0)
         self.slider.setPageStep(1)
-        self.measure = Choice(lambda measure: workspace.show(measure=measure), {one: one.upper() for one in MEASURES})
+        self.measure = Choice(lambda measure: workspace.show(measure=measure), {one: one.upper() for one in HEADLINE})
         self.best, self.readout = button("Best", self._choose_best, "Turn to the best step", "small"), Line("muted")
         choosing = row(self.measure, self.slider, self.best, margin=3)
         saying = row(self.readout, enlarging_button(workspace, "series", is_in_centre), margin=3)
@@ -32,7 +32,7 @@ class SeriesPlot(Panel):
 
     def refresh(self) -> None:
         workspace, measure = self.workspace, self.workspace.view.measure
-        every, current, result = self._every(), self._current(), workspace.result
+        every, current, result = self._every(), self._current(), workspace.shown.result
         self.measure.choose(measure)
         if current and result:
             self.slider.present(
@@ -46,11 +46,11 @@ class SeriesPlot(Panel):
 
     def _every(self) -> list[Series]:
         workspace = self.workspace
-        return series_of([one for one in workspace.runs if one is workspace.result or not workspace.is_hidden(one)])
+        return series_of(workspace.shown.visible_results)
 
     def _current(self) -> Series | None:
         every = self._every()
-        return next((one for one in every if self.workspace.result in one.members), every[0] if every else None)
+        return next((one for one in every if self.workspace.shown.result in one.members), every[0] if every else None)
 
     def _draw(self, every: list[Series], measure: str) -> None:
         plot, theme, workspace = self.plot, self.theme, self.workspace
@@ -65,10 +65,10 @@ class SeriesPlot(Panel):
             points += zip(steps[known], values[known], strict=True)
             plot.line(steps[known], values[known], plot.legend.get(series.name, theme.muted), 1.4)
             for member, step, value in compress(zip(series.members, steps, values, strict=True), known):
-                is_best, is_current = member is series.best(measure), member is workspace.result
+                is_best, is_current = member is series.best(measure), member is workspace.shown.result
                 outline = theme.text if is_current else None
                 size = 17 if is_best else 10 if is_current else 7
-                plot.dots([step], [value], workspace.colour_of(member), size, "star" if is_best else "o", outline)
+                plot.dots([step], [value], workspace.shown.colour_of(member), size, "star" if is_best else "o", outline)
         if points:
             (first, low), (last, high) = np.min(points, axis=0), np.max(points, axis=0)
             across, up = max(last - first, 1) * 0.04, max(high - low, 0.002) * 0.12

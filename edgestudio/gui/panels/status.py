@@ -30,13 +30,8 @@ class Status(Panel):
         workspace.pointed.connect(self.message.setText)
 
     def refresh(self) -> None:
-        evaluation = self.workspace.evaluation
-        protocol, notes = evaluation.protocol, self.workspace.notes
-        parts = [protocol.name, protocol.pixels_text(evaluation.radii), protocol.matcher, protocol.annotators]
-        parts += [] if protocol.thin else ["no thinning"]
-        parts += [evaluation.data_text] if evaluation.dataset.scored else []
-        parts = [evaluation.protocol_text, evaluation.data_text] if evaluation.boxes else parts
-        self.protocol.setText(" · ".join(filter(None, parts)) if evaluation.dataset.truth else "")
+        evaluation, notes = self.workspace.shown.scored, self.workspace.shown.notes
+        self.protocol.setText(evaluation.short_text if evaluation.dataset.truth else "")
         self.protocol.setToolTip(tooltip(evaluation.protocol_text))
         self.notes.setText(count_text(len(notes), "note") if notes else "")
         self.notes.setToolTip(tooltip("\n\n".join(shown_text(note) for note in notes)))

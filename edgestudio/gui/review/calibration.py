@@ -30,9 +30,9 @@ class Calibration(Panel):
         self.setLayout(layout)
 
     def refresh(self) -> None:
-        result, theme = self.workspace.result, self.theme
+        result, theme = self.workspace.shown.result, self.theme
         if result:
-            self._cursor.setValue(result.protocol.grid[self.workspace.threshold_index(result)])
+            self._cursor.setValue(result.protocol.grid[self.workspace.shown.threshold_index(result)])
         if not self.is_new("plots", result):
             return
         for plot in (self.by_threshold, self.best, self.by_value):
@@ -41,7 +41,7 @@ class Calibration(Panel):
         if result is None or result.totals is None or result.scores is None:
             self.summary.setText("A scored run is needed for this.")
             return
-        grid, beta, colour = result.protocol.grid, result.protocol.beta, self.workspace.colour_of(result)
+        grid, beta, colour = result.protocol.grid, result.protocol.beta, self.workspace.shown.colour_of(result)
         drawn, styles = result.totals[:, 3] > 0, (Qt.PenStyle.DashLine, Qt.PenStyle.DotLine, Qt.PenStyle.SolidLine)
         for values, style in zip(precision_recall_f(result.totals[drawn], beta), styles, strict=True):
             self.by_threshold.line(grid[drawn], values, colour, 2 if style == Qt.PenStyle.SolidLine else 1.3, style)
@@ -57,4 +57,4 @@ class Calibration(Panel):
         self.summary.setText(" ".join([threshold_gap(result.scores), *flags]))
 
     def _pick(self, x: float, y: float) -> None:
-        review.set_threshold(self.workspace, self.workspace.evaluation.protocol.nearest_index(x))
+        review.set_threshold(self.workspace, self.workspace.shown.evaluation.protocol.nearest_index(x))

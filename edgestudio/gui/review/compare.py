@@ -8,7 +8,7 @@ from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QSizePolicy, QTabWidget
 
 from edgestudio.core.memo import Identity
-from edgestudio.core.metrics.bootstrap import LEAST_IMAGES, MEASURES
+from edgestudio.core.metrics.bootstrap import HEADLINE, LEAST_IMAGES
 from edgestudio.core.metrics.difference import difference_sentence
 from edgestudio.evaluation.edges.comparison import parts_between
 from edgestudio.evaluation.edges.results import RunResult
@@ -59,8 +59,8 @@ class Compare(Panel):
 
     def refresh(self) -> None:
         workspace = self.workspace
-        result, other = workspace.result, workspace.other
-        names = {one.run.key: one.name for one in workspace.runs if one is not result and not one.run.error}
+        result, other = workspace.shown.result, workspace.shown.other
+        names = {one.run.key: one.name for one in workspace.shown.results if one is not result and not one.run.error}
         self.other.offer(names, other.run.key if other else None)
         self.split.setChecked(workspace.view.side_by_side)
         self.only.setChecked(workspace.view.shows == "difference")
@@ -83,7 +83,7 @@ def _outcome(result: RunResult, other: RunResult) -> str:
         outcome = "no clear difference from"
     else:
         outcome = "better than" if difference.ods.low > 0 else "worse than"
-    lines = [f"Δ{measure.upper()}\t{difference.text(measure)}" for measure in MEASURES]
+    lines = [f"Δ{measure.upper()}\t{difference.text(measure)}" for measure in HEADLINE]
     return "\n".join([f"{result.name}: {outcome} {other.name} (95%)", *lines])
 
 
@@ -94,7 +94,7 @@ class Why(Panel):
         self.setLayout(column(self.sentence, self.table, None, margin=2))
 
     def refresh(self) -> None:
-        result, other = self.workspace.result, self.workspace.other
+        result, other = self.workspace.shown.result, self.workspace.shown.other
         parts = parts_between(result, other) if result and other else None
         if self.is_new("parts", parts, result and result.name, other and other.name):
             waiting = "The parts follow once both runs are diagnosed."
@@ -113,7 +113,7 @@ class ChangedRegions(Panel):
 
     def refresh(self) -> None:
         workspace, view = self.workspace, self.workspace.view
-        result, other = workspace.result, workspace.other
+        result, other = workspace.shown.result, workspace.shown.other
         if not (result and other and result.scores and other.scores and workspace.scoreboard.is_final):
             self.heading.setText("The regions follow once both runs are scored.")
             if self.is_new("tiles"):
@@ -122,7 +122,7 @@ class ChangedRegions(Panel):
         self.heading.setText(f"Errors that only {(result if self._worse else other).name} makes")
         if self.is_new("tiles", Identity(result.by_image), Identity(other.by_image), view.palette):
             self.grid.source.clear()
-            make = partial(changes_gallery, workspace.evaluation.dataset, result, other, self._worse, view.palette)
+            make = partial(changes_gallery, workspace.dataset, result, other, self._worse, view.palette)
             self.grid.source.request(make, True)
         self.grid.update()
 
@@ -142,7 +142,7 @@ class Scatter(Panel):
 
     def refresh(self) -> None:
         workspace, plot = self.workspace, self.plot
-        result, other, rows = workspace.result, workspace.other, workspace.rows
+        result, other, rows = workspace.shown.result, workspace.shown.other, workspace.rows
         if not self.is_new("scatter", rows):
             return
         plot.clear()
@@ -156,7 +156,7 @@ class Scatter(Panel):
         least = max(float(known.min(initial=0.9)) - 0.03, 0)
         plot.set_whole((least, 1), (least, 1))
         plot.line([0, 1], [0, 1], self.theme.faint, style=Qt.PenStyle.DashLine)
-        colour = QColor(workspace.colour_of(result))
+        colour = QColor(workspace.shown.colour_of(result))
         colour.setAlphaF(0.7)
         # Of very many, the dots farthest from the diagonal are the ones worth a click.
         xs, ys = known[:, np.argsort(-np.abs(known[0] - known[1]))[:MOST_DOTS]]

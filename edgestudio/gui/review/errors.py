@@ -27,7 +27,7 @@ class Errors(Panel):
 
     def refresh(self) -> None:
         workspace, chart = self.workspace, self.chart
-        result, inspection, view = workspace.result, workspace.inspection, workspace.view
+        result, inspection, view = workspace.shown.result, workspace.inspection, workspace.view
         if inspection is None or inspection.is_complete:
             frame, errors = (inspection.own.frame, inspection.errors) if inspection else (None, None)
             beta = workspace.project.protocol.beta
@@ -80,7 +80,7 @@ class _Chart(QWidget):
         start, figure = advance("displaced") + 14, advance("0.000") + 8
         half = (self.width() - start) // 2
         sides = (
-            (self.title, self.overall, workspace.colour_of(workspace.result)),
+            (self.title, self.overall, workspace.shown.colour_of(workspace.shown.result)),
             ("This image", self.here, theme.muted),
         )
         largest = max((cost.gain for _, costs, _ in sides for cost in costs.values()), default=0) or 1
@@ -108,12 +108,12 @@ class Gallery(Panel):
 
     def refresh(self) -> None:
         workspace = self.workspace
-        result, view = workspace.result, workspace.view
+        result, view = workspace.shown.result, workspace.view
         diagnosis = result.diagnosis if result else None
         kind = f" {view.kind}" if view.kind else ""
         ready = f"The largest{kind} errors of all images, at the ODS threshold."
         self.heading.setText(ready if diagnosis else "The largest errors appear here once the run is diagnosed.")
         if self.is_new("tiles", diagnosis, view.kind, view.palette, workspace.scoreboard.files_version):
-            dataset = workspace.evaluation.dataset
+            dataset = workspace.dataset
             self.grid.source.request(partial(gallery, dataset, result, view.kind, view.palette), True)
         self.grid.update()

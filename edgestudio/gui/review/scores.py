@@ -1,10 +1,10 @@
 """Every score of the run on screen."""
 
-from edgestudio.core.masks.overlap import OVERLAP_NAMES
+from edgestudio.evaluation.measures import OVERLAP_NAMES, SCORE_NAMES
 from edgestudio.gui.widgets.basic import column, label
 from edgestudio.gui.widgets.panel import Panel
 from edgestudio.gui.widgets.table_view import TableView
-from edgestudio.report.tables.scores import SCORE_NAMES, recall_range, score_of
+from edgestudio.report.tables.scores import recall_range
 from edgestudio.report.tables.table import Table, score_text
 from edgestudio.workspace.workspace import Workspace
 
@@ -16,14 +16,14 @@ class Scores(Panel):
         self.setLayout(column(self.table, self.protocol, None, margin=8))
 
     def refresh(self) -> None:
-        result, evaluation = self.workspace.result, self.workspace.evaluation
+        result, evaluation = self.workspace.shown.result, self.workspace.shown.evaluation
         if not self.is_new("scores", result):
             return
         rows = []
         if result and result.scores:
             for key, name in SCORE_NAMES.items():
                 span = (result.intervals or {}).get(key)
-                value = score_of(result, key)
+                value = result.score(key)
                 rows.append([name, score_text(value), f"{span.low:.3f}–{span.high:.3f}" if span and value else ""])
             rows.append(["Recall reached", recall_range(result.scores), ""])
             rows += [["F at its own low and high", score_text(result.setting.f), ""]] if result.setting else []

@@ -14,8 +14,8 @@ from edgestudio.workspace.workspace import Workspace
 
 
 def explain_difference(workspace: Workspace, parent: QWidget) -> None:
-    if workspace.result and workspace.result.scores and workspace.scoreboard.is_final:
-        SensitivityDialog(workspace, workspace.result, parent).show()
+    if workspace.shown.result and workspace.shown.result.scores and workspace.scoreboard.is_final:
+        SensitivityDialog(workspace, workspace.shown.result, parent).show()
     else:
         workspace.said.emit("This needs a run whose scores are complete.")
 
@@ -30,7 +30,7 @@ class SensitivityDialog(Dialog):
         heading = label(
             f"{result.name}, with one setting changed at a time. Look for the row with your number.", wrap=True
         )
-        as_scored = f"It was scored with NMS {result.run.nms}, under {workspace.evaluation.protocol_text}."
+        as_scored = f"It was scored with NMS {result.run.nms}, under {workspace.shown.evaluation.protocol_text}."
         base = label(as_scored, "muted", wrap=True)
         copy = button("Copy", lambda: QGuiApplication.clipboard().setText(str(sensitivity_table(self.work.rows))))
         closing = row(self.progress, None, copy, button("Close", self.accept))

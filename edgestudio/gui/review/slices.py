@@ -6,7 +6,7 @@ from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QAbstractItemView, QHeaderView
 
 from edgestudio.core.memo import Identity
-from edgestudio.core.metrics.bootstrap import MEASURES
+from edgestudio.core.metrics.bootstrap import HEADLINE
 from edgestudio.evaluation.edges.results import RunResult
 from edgestudio.gui.dialogs import file_flows
 from edgestudio.gui.dialogs.tags import TagDialog
@@ -33,7 +33,7 @@ class Slices(Panel):
         self.table.cellClicked.connect(self._choose)
         self.weakest, hint = Line("heading"), Line("muted")
         hint.setText(_HINT)
-        self.measure = Choice(lambda measure: workspace.show(measure=measure), {one: one.upper() for one in MEASURES})
+        self.measure = Choice(lambda measure: workspace.show(measure=measure), {one: one.upper() for one in HEADLINE})
         tagging = (
             button("Tag the selected…", lambda: TagDialog(workspace, self).open()),
             button("Import tags…", partial(file_flows.import_tags, workspace, self), "A CSV with a row for each image"),
@@ -42,12 +42,16 @@ class Slices(Panel):
         self._results: list[RunResult] = []
 
     def refresh(self) -> None:
-        workspace, evaluation = self.workspace, self.workspace.evaluation
+        workspace, evaluation = self.workspace, self.workspace.shown.evaluation
         self.measure.choose(workspace.view.measure)
         results = [
-            one for one in workspace.runs if one.scores and (one is workspace.result or not workspace.is_hidden(one))
+            one
+            for one in workspace.shown.results
+            if one.scores and (one is workspace.shown.result or not workspace.shown.is_hidden(one))
         ]
-        results = sorted(results, key=lambda one: one is not workspace.result) if workspace.scoreboard.is_final else []
+        results = (
+            sorted(results, key=lambda one: one is not workspace.shown.result) if workspace.scoreboard.is_final else []
+        )
         tags = {image: one.tags for image, one in workspace.work.by_image.items() if one.tags}
         if self.is_new("scores", [Identity(one.by_image) for one in results], [one.name for one in results], tags):
             self._results = results

@@ -3,7 +3,7 @@
 import math
 from functools import partial
 
-from PySide6.QtWidgets import QGridLayout
+from PySide6.QtWidgets import QGridLayout, QWidget
 
 from edgestudio.core.maps import shape_of
 from edgestudio.core.memo import Memo
@@ -15,6 +15,7 @@ from edgestudio.gui.widgets.panel import Panel
 from edgestudio.workspace.scenes.scene import Scene
 from edgestudio.workspace.scenes.tiles import Tiles, contact_sheet
 from edgestudio.workspace.studio import tuning
+from edgestudio.workspace.studio.mode import StudioView
 from edgestudio.workspace.studio.tuning import MOST_PINNED
 from edgestudio.workspace.workspace import Workspace
 
@@ -61,22 +62,31 @@ class ContactSheet(Panel):
         self.pin = button("Pin this photo", lambda: tuning.toggle_pin(workspace, workspace.view.image), "Q")
         self.several = button("Pin four", partial(tuning.pin_several, workspace), "Spread over the folder")
         self.centre = button(
-            "Enlarge", lambda: workspace.show(sheet_in_centre=not workspace.view.sheet_in_centre), "They zoom together"
+            "Enlarge",
+            lambda: workspace.choose(StudioView, sheet_in_centre=not workspace.view.of(StudioView).sheet_in_centre),
+            "They zoom together",
         )
         self._memo = Memo()
+        self.enlarged = SheetViewer(workspace, self.grid.source)
+        self.enlarged.setParent(self)
+        self.enlarged.hide()
         self.setLayout(column(row(self.hint, self.several, self.centre, self.pin), self.grid, margin=6, spacing=4))
+
+    def in_centre(self) -> QWidget | None:
+        is_enlarged = self.workspace.view.of(StudioView).sheet_in_centre and self.workspace.project.pinned
+        return self.enlarged if is_enlarged else None
 
     def refresh(self) -> None:
         workspace = self.workspace
-        project, known = workspace.project, workspace.evaluation.dataset.photos
+        project, known = workspace.project, workspace.dataset.photos
         photos = tuning.pinned_photos(workspace)
         self.pin.setText("Unpin this photo" if workspace.view.image in photos else "Pin this photo")
         self.several.setVisible(not photos and len(known) > 1)
         self.hint.setText("Contact sheet" if photos else "Pin photos to see one setting on all of them.")
         self.centre.setVisible(bool(photos))
-        self.centre.setText("Back to one photo" if workspace.view.sheet_in_centre else "Enlarge")
-        self.grid.setVisible(not workspace.view.sheet_in_centre)
-        pinned = [(workspace.evaluation.dataset.truth[image], photo) for image, photo in photos.items()]
+        self.centre.setText("Back to one photo" if workspace.view.of(StudioView).sheet_in_centre else "Enlarge")
+        self.grid.setVisible(not workspace.view.of(StudioView).sheet_in_centre)
+        pinned = [(workspace.dataset.truth[image], photo) for image, photo in photos.items()]
         if self.is_new("tiles", pinned, project.pipeline, workspace.scoreboard.files_version):
             self.grid.source.request(partial(contact_sheet, pinned, project.pipeline, self._memo), False)
         self.grid.update()

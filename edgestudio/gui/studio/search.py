@@ -53,7 +53,7 @@ class SearchPanel(Panel):
         self.setLayout(layout)
 
     def refresh(self) -> None:
-        search, has_truth = self.search, bool(self.workspace.evaluation.dataset.scored)
+        search, has_truth = self.search, bool(self.workspace.dataset.scored)
         self.start.setText("Cancel" if search.queue.running else "Search")
         self.start.setEnabled(has_truth)
         lines = [] if has_truth else ["A search needs ground truth. Add it with Edit Data, or draw some."]

@@ -19,6 +19,7 @@ from edgestudio.gui.widgets.panel import Panel
 from edgestudio.gui.widgets.plot import PickablePlot
 from edgestudio.render.colours import LAYER_COLOURS
 from edgestudio.workspace.studio import tuning
+from edgestudio.workspace.studio.mode import Strengths, StudioView
 from edgestudio.workspace.workspace import Workspace
 
 
@@ -29,7 +30,9 @@ class Setting(Panel):
         super().__init__(workspace)
         self.steps = Steps(workspace)
         self.values = {keyword: StepValues(workspace, kind) for keyword, kind in STEPS.items()}
-        self.lock = check_box("Lock ratio", lambda on: workspace.show(lock_ratio=on), "Low and high move together")
+        self.lock = check_box(
+            "Lock ratio", lambda on: workspace.choose(StudioView, lock_ratio=on), "Low and high move together"
+        )
         starts = [
             button(name, partial(tuning.start_from, workspace, name.lower()), "Thresholds from this photo")
             for name in ("Median", "Otsu")
@@ -70,21 +73,19 @@ class Setting(Panel):
         workspace.document.replaced.connect(self.refresh)  # while hidden too
 
     def refresh(self) -> None:
-        workspace, pipeline, result = self.workspace, self.workspace.project.pipeline, self.workspace.result
+        workspace, pipeline, result = self.workspace, self.workspace.project.pipeline, self.workspace.shown.result
         step, canny = pipeline.steps[tuning.selected_place(workspace)], pipeline.canny
         for keyword, values in self.values.items():
             values.setVisible(keyword == step.keyword)
         self.values[step.keyword].present(step, tuning.is_deep(workspace))
         self._of_fixed_canny.setVisible(canny is not None and step is canny and canny.auto == "off")
-        self.lock.setChecked(workspace.view.lock_ratio)
+        self.lock.setChecked(workspace.view.of(StudioView).lock_ratio)
         self.lock.setText(f"Lock ratio at {canny.ratio:.2f}" if canny else "")
         self._languages["C++"].setEnabled(has_cpp_code(pipeline))
         self._refresh_histogram()
         is_ready = result and result.setting and not workspace.scoreboard.is_stale
         scored = f"All images: {result.setting}" if result and is_ready else "All images: scoring…"
-        self.overall.setText(
-            scored if workspace.evaluation.dataset.scored else "With ground truth, scores follow the sliders."
-        )
+        self.overall.setText(scored if workspace.dataset.scored else "With ground truth, scores follow the sliders.")
 
     def _thresholds(self) -> tuple[float, float]:
         """On the histogram's scale. A detector with one threshold has it twice."""
@@ -98,11 +99,12 @@ class Setting(Panel):
         inspection, canny = self.workspace.inspection, self.workspace.project.pipeline.canny
         if self.is_new("style"):
             self.histogram.restyle(self.theme)
-        if inspection is None or (inspection.is_complete and inspection.histogram is None):
+        histogram = inspection.of(Strengths).histogram if inspection else None
+        if inspection is None or (inspection.is_complete and histogram is None):
             if self.is_new("histogram", None):
                 self.histogram.clear()
-        elif inspection.histogram and self.is_new("histogram", Identity(inspection.histogram)):
-            self._draw_histogram(*inspection.histogram)
+        elif histogram and self.is_new("histogram", Identity(histogram)):
+            self._draw_histogram(*histogram)
         self._handles["low"].setVisible(canny is not None)
         self._handles["high"].label.setFormat("high" if canny else "threshold")
         if canny is None or canny.auto == "off" or (inspection and inspection.is_complete):

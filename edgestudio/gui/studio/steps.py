@@ -10,6 +10,7 @@ from edgestudio.detectors.step import Detector
 from edgestudio.gui.widgets.basic import button, column, row
 from edgestudio.gui.widgets.panel import Panel
 from edgestudio.workspace.studio import tuning
+from edgestudio.workspace.studio.mode import StudioView
 from edgestudio.workspace.workspace import Workspace
 
 _PHASES = ("Before the detector", "In place of the detector", "After it")
@@ -67,4 +68,4 @@ class Steps(Panel):
         if not isinstance(step, Detector) and (item.checkState() == Qt.CheckState.Checked) != is_on:
             tuning.switch_step(self.workspace, place)
         else:
-            self.workspace.show(step=place)
+            self.workspace.choose(StudioView, step=place)

@@ -30,6 +30,18 @@ class Panel(QWidget):
     def theme(self) -> Theme:
         return THEMES[self.workspace.view.theme]
 
+    def is_wanted(self) -> bool:
+        """Whether it has anything to show, in a mode that lists it."""
+        return True
+
+    def first_height(self) -> int:
+        """Its height in a new project, where it shares a side of the window with others."""
+        return 250
+
+    def in_centre(self) -> QWidget | None:
+        """A widget of its own that it wants in the picture's place."""
+        return None
+
     def refresh(self) -> None:
         raise NotImplementedError
 

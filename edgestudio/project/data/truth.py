@@ -11,7 +11,7 @@ from edgestudio.core.edges.thinning import thin
 from edgestudio.core.geometry.tracing import THICK
 from edgestudio.core.maps import Shape, mask_of, pixels_of, shape_of, solid_counts, within
 from edgestudio.core.masks.framing import Framing, framed_labels, framing_of, is_unframed
-from edgestudio.core.messages import InputError, size_text
+from edgestudio.core.messages import InputError, count_text, examples, size_text
 from edgestudio.core.protocol import Protocol
 from edgestudio.files.discovery.truth_layout import TruthFile
 from edgestudio.files.label_images import EdgeClass
@@ -19,6 +19,7 @@ from edgestudio.files.limits import check_annotators
 from edgestudio.files.origins import Origin, Stored
 from edgestudio.files.recent import Recent
 from edgestudio.files.truth import AS_SAVED, Annotation, TruthReading, read_benchmark_truth, read_mask, read_truth
+from edgestudio.project.model import Project
 from edgestudio.project.work.drawing import Drawing
 from edgestudio.project.work.strokes import pixels_under
 
@@ -135,6 +136,25 @@ class TruthSource:
             return outside
         _require_size(f"The ignored region of {self.image}", self.ignored.shape, shape)
         return _united([outside, mask_of(self.ignored.pixel_array, shape)])
+
+
+@dataclass
+class TruthUsed:
+    """The images and the annotators that a teaching or an export has used."""
+
+    findings: dict[str, tuple[str, ...]] = field(default_factory=dict)  # by image
+    annotators: dict[str, None] = field(default_factory=dict)
+
+    def add(self, image: str, truth: Truth) -> None:
+        self.findings[image] = truth.findings
+        self.annotators |= dict.fromkeys(truth.scored)
+
+    def text(self, project: Project) -> str:
+        unscored = [annotator for annotator, settings in project.annotators.items() if not settings.scored]
+        names = project.annotator_names([*self.annotators, *unscored])
+        used, left_out = (examples([names[annotator] for annotator in ids], 6) for ids in (self.annotators, unscored))
+        text = f"the lines of {used} on {count_text(len(self.findings), 'image')}"
+        return f"{text}, and not those of {left_out}" if left_out else text
 
 
 def load_truth(source: TruthSource) -> Truth:

@@ -21,9 +21,8 @@ from edgestudio.files.discovery.lists import is_list, read_list
 from edgestudio.files.folders import user_folder
 from edgestudio.files.origins import files_of
 from edgestudio.files.writing import file_name, require_writable, writing
-from edgestudio.project.boxes.truth import box_dataset, box_inputs, read_box_truth
-from edgestudio.project.data.dataset import Dataset, open_dataset
-from edgestudio.project.inputs import inputs_of
+from edgestudio.project.data.dataset import Dataset
+from edgestudio.project.inputs import inputs_of, opened_files
 from edgestudio.project.model import Project
 from edgestudio.project.runs.patterns import new_runs
 from edgestudio.project.runs.run import Run, pair_runs
@@ -46,8 +45,8 @@ def write_bundle(project: Project, project_file: Path | None, path: Path, review
     left_out = [name for name, other in project.other_results if other.endswith(EXTENSION)]
     project = replace(project, other_results=tuple(one for one in project.other_results if one[0] not in left_out))
     project = project.with_runs(*new_runs(project))
-    dataset = box_dataset(project, read_box_truth(project)) if project.boxes else open_dataset(project)
-    runs = [] if project.boxes else pair_runs(project, dataset)
+    dataset, shared = opened_files(project)
+    runs = [] if shared else pair_runs(project, dataset)
     if failed := next((run for run in runs if run.error), None):
         raise InputError(f"The run {failed.name} cannot be bundled. {failed.error}")
     images = sorted(dataset.attachment.place(project.work).by_image) if reviewed else list(dataset.truth)
@@ -56,8 +55,7 @@ def write_bundle(project: Project, project_file: Path | None, path: Path, review
     files = {*inputs_of(project).files, *_files_of(dataset, runs, dataset.truth)}
     if reviewed:
         singles = {*map(Path, (*project.listed_paths, *project.single_files, *project.quoted_files)), dataset.list_file}
-        singles |= box_inputs(project) if project.boxes else set()  # only photos are left out
-        files = {file for file in files if file in singles} | _files_of(dataset, runs, images)
+        files = (files & (singles | shared)) | _files_of(dataset, runs, images)
         project = _allowing_missing(project, dataset, images, files)
     files = {Path(absolute(file)) for file in files if file.is_file()}
     inner = _inner_names([*map(str, files), *project.listed_paths, *project.run_patterns])
@@ -71,7 +69,7 @@ def write_bundle(project: Project, project_file: Path | None, path: Path, review
         for file in in_order(sorted(files)):
             if file == dataset.list_file:
                 zipped.writestr(inner(str(file)), "".join(f"{image}\n" for image in images))
-            elif str(file) == project.data.gt and is_list(file) and not project.boxes:
+            elif str(file) == project.data.gt and is_list(file) and file not in shared:
                 zipped.writestr(inner(str(file)), _list_text(file, files, inner))
             else:
                 is_packed = file.suffix.lower() in (".png", ".npz", *LOSSY)

@@ -6,8 +6,8 @@ import numpy as np
 
 from edgestudio.core.maps import Shape, shape_of
 from edgestudio.core.metrics.regions import Box, surroundings
+from edgestudio.evaluation.boxes.results import BoxEvaluation
 from edgestudio.evaluation.boxes.review import SeenBox
-from edgestudio.evaluation.edges.results import Evaluation
 from edgestudio.render.boxes import boxed_picture, object_layers
 from edgestudio.render.overlay import displayable
 from edgestudio.report.figures.pictures import inside
@@ -15,10 +15,9 @@ from edgestudio.report.figures.pictures import inside
 CONTEXT = 48  # the least side of a crop
 
 
-def box_photo(evaluation: Evaluation, image: str) -> tuple[np.ndarray | None, Shape]:
+def box_photo(evaluation: BoxEvaluation, image: str) -> tuple[np.ndarray | None, Shape]:
     """In 8 bits, and turned as the boxes need it. Without a photo, the shape has room for the boxes."""
-    boxes, photo = evaluation.boxes, evaluation.dataset.photos.get(image)
-    assert boxes is not None
+    boxes, photo = evaluation.paired, evaluation.dataset.photos.get(image)
     if photo:
         pixels = displayable(photo.load(boxes.sizes.get(image)))
         return pixels, shape_of(pixels)
@@ -29,7 +28,7 @@ def box_photo(evaluation: Evaluation, image: str) -> tuple[np.ndarray | None, Sh
 
 
 def box_picture(
-    evaluation: Evaluation,
+    evaluation: BoxEvaluation,
     image: str,
     boxes: Sequence[SeenBox],
     longest: int,

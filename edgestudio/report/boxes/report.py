@@ -10,9 +10,10 @@ import numpy as np
 from edgestudio import __version__
 from edgestudio.core.boxes.kinds import BOX_ADVICE, BOX_KINDS
 from edgestudio.core.messages import count_text, examples
-from edgestudio.evaluation.boxes.results import BoxResult, image_f
+from edgestudio.core.stop import Stop
+from edgestudio.evaluation.boxes.results import BoxEvaluation, BoxResult, image_f
 from edgestudio.evaluation.boxes.review import boxes_in, truth_in
-from edgestudio.evaluation.edges.results import DETAILED_RUNS, Evaluation
+from edgestudio.evaluation.edges.results import DETAILED_RUNS
 from edgestudio.project.work.image_work import Verdict
 from edgestudio.report.boxes.pictures import box_picture
 from edgestudio.report.boxes.tables import class_ap, classes_ap_table, coco_table, map_table
@@ -27,7 +28,7 @@ from edgestudio.report.documents.sections import (
     verdict_cards,
 )
 from edgestudio.report.figures.pictures import Picture
-from edgestudio.report.paper import Paper
+from edgestudio.report.paper import BoxPaper
 from edgestudio.report.tables.table import Table, score_text
 
 TITLE = "Object detection report"
@@ -44,10 +45,9 @@ _TERMS = {
 }
 
 
-def box_report(paper: Paper, project_file: Path | None, is_sketch: bool = False) -> Report:
+def box_report(paper: BoxPaper, project_file: Path | None, stop: Stop, is_sketch: bool = False) -> Report:
     evaluation, setup = paper.evaluation, paper.setups.report
-    assert evaluation.boxes is not None
-    results = evaluation.boxes.ranked(evaluation.iou)
+    results = evaluation.ranked
     detailed = results[:DETAILED_RUNS]
     sections: dict[str, Callable[[], list[Block]] | None] = {
         "Results": partial(_results, results),
@@ -69,7 +69,7 @@ def box_report(paper: Paper, project_file: Path | None, is_sketch: bool = False)
 
 
 def _conclusions(results: Sequence[BoxResult]) -> list[str]:
-    best, names = results[0], results[0].evaluation.class_names
+    best, names = results[0], results[0].paired.class_names
     sentences = [f"{best.name} scores VOC mAP {best.scores.map_area:.3f} at IoU {best.iou:g}."]
     sentences += [f"It leads {one.name} by {best.scores.map_area - one.scores.map_area:.3f}." for one in results[1:2]]
     sentences += [f"Its COCO AP is {best.coco['ap'] or 0:.3f}."] if best.coco else []
@@ -89,7 +89,7 @@ def _results(results: Sequence[BoxResult]) -> list[Block]:
     blocks += [Text(f"{one.name}: {note}", "note") for one in results for note in one.run.notes]
     if len(results) == 1:
         return [*blocks, classes_ap_table(results[0])]
-    shown, names = results[:DETAILED_RUNS], results[0].evaluation.class_names
+    shown, names = results[:DETAILED_RUNS], results[0].paired.class_names
     rows = [[name, *(score_text(class_ap(one, number)) for one in shown)] for number, name in enumerate(names)]
     return [*blocks, Table((f"VOC AP at IoU {shown[0].iou:g}", *(one.name for one in shown)), rows)]
 
@@ -101,13 +101,13 @@ def _kinds(results: Sequence[BoxResult]) -> list[Block]:
     return [Text(legend, "aside"), Table(("Run", *BOX_KINDS), rows), advice]
 
 
-def _worst_images(evaluation: Evaluation, results: Sequence[BoxResult], count: int) -> list[Block]:
+def _worst_images(evaluation: BoxEvaluation, results: Sequence[BoxResult], count: int) -> list[Block]:
     """Of equal F, the image with more errors is the worse."""
     tallies = [one.tally(one.best_score, None) for one in results]
     blocks: list[Block] = [Text(_LEGEND, "aside")]
     for place in np.lexsort((-tallies[0][1:].sum(axis=0), np.nan_to_num(image_f(tallies[0]), nan=2)))[:count]:
-        image = results[0].evaluation.images[place]
-        truth = truth_in(results[0].evaluation, image, None)
+        image = results[0].paired.images[place]
+        truth = truth_in(results[0].paired, image, None)
         pictures = [
             Picture(
                 f"Truth: {examples([one.caption for one in truth], 6)}",
@@ -121,16 +121,14 @@ def _worst_images(evaluation: Evaluation, results: Sequence[BoxResult], count: i
     return blocks
 
 
-def _review(evaluation: Evaluation, results: Sequence[BoxResult]) -> list[Block]:
+def _review(evaluation: BoxEvaluation, results: Sequence[BoxResult]) -> list[Block]:
     def pictures(image: str, verdicts: Sequence[Verdict]) -> Iterator[list[Picture]]:
         for verdict in verdicts:
             result = next(
                 (one for one in results if one.run.answers_to(verdict.run)), None if verdict.about else results[0]
             )
             boxes = (
-                boxes_in(result, image, result.best_score, None)
-                if result
-                else truth_in(results[0].evaluation, image, None)
+                boxes_in(result, image, result.best_score, None) if result else truth_in(results[0].paired, image, None)
             )
             yield [
                 Picture(
@@ -141,7 +139,7 @@ def _review(evaluation: Evaluation, results: Sequence[BoxResult]) -> list[Block]
     return [Text(_LEGEND, "aside"), *verdict_cards(evaluation, pictures)]
 
 
-def _how_to_repeat(evaluation: Evaluation, project_file: Path | None) -> list[Block]:
+def _how_to_repeat(evaluation: BoxEvaluation, project_file: Path | None) -> list[Block]:
     rows = [("Score", evaluation.protocol_text), ("Version", f"EdgeStudio {__version__}")]
     return [repeat_block(evaluation, project_file), Table(("Item", "Value"), rows, (0, 1))]
 
@@ -150,6 +148,6 @@ def _all_images(results: Sequence[BoxResult]) -> list[Block]:
     columns = [
         [score_text(None if math.isnan(f) else f) for f in image_f(one.tally(one.best_score, None))] for one in results
     ]
-    rows = sorted(zip(results[0].evaluation.images, *columns, strict=True))
+    rows = sorted(zip(results[0].paired.images, *columns, strict=True))
     legend = Text("F of each image, from the score that gives the run's best F over all images.", "aside")
     return [legend, Table(("Image", *(f"F, {one.name}" for one in results)), rows)]

@@ -1,28 +1,37 @@
 """The tables and the JSON of boxes. Each says which mAP it shows."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import asdict
 from typing import Any
 
 from edgestudio.core.boxes.coco import COCO_NAMES
-from edgestudio.evaluation.boxes.results import BoxResult
-from edgestudio.evaluation.edges.results import Evaluation
+from edgestudio.evaluation.boxes.results import BoxEvaluation, BoxResult
 from edgestudio.report.data.json_form import notes_json
 from edgestudio.report.tables.table import Table, score_text
 
 
-def boxes_json(evaluation: Evaluation, diagnose: bool, with_curves: bool = True) -> dict[str, Any]:
+def boxes_json(evaluation: BoxEvaluation, only_scores: bool = False) -> dict[str, Any]:
     """The keys of the last run stand at the top. With several runs, `runs` has each."""
-    assert evaluation.boxes is not None
-    runs = [_run_json(result, diagnose, with_curves) for result in evaluation.boxes.results(evaluation.iou)]
+    runs = [_run_json(result, only_scores) for result in evaluation.results]
     description = f"{evaluation.data_text}. {evaluation.protocol_text}, as the area under the curve."
     return runs[-1] | {"iou": evaluation.iou, "description": description} | ({"runs": runs} if len(runs) > 1 else {})
 
 
+def boxes_text(evaluation: BoxEvaluation, wanted: Collection[str]) -> str:
+    """What the command prints."""
+    results, parts = evaluation.results, list[object]()
+    for result in results:
+        parts.append(f"{result.name}\n" * (len(results) > 1) + str(classes_ap_table(result)))
+        parts += [box_kinds_table(result)] if "diagnosis" in wanted else []
+    parts += [map_table(results)] if len(results) > 1 else []
+    parts += [coco_table(results)] if results[0].coco else []
+    return "\n\n".join(map(str, parts))
+
+
 def classes_ap_table(result: BoxResult) -> Table:
     scores, rows = result.scores, []
-    for number, name in enumerate(result.evaluation.class_names):
+    for number, name in enumerate(result.paired.class_names):
         figures = _known(scores.ap_area[number]), _known(scores.ap_voc11[number]), result.curve(number).break_even
         rows.append([name, *map(score_text, figures), str(scores.truth[number]), str(scores.detections[number])])
     rows.append(
@@ -57,9 +66,9 @@ def _known(value: float) -> float | None:
     return None if math.isnan(value) else float(value)
 
 
-def _run_json(result: BoxResult, diagnose: bool, with_curves: bool) -> dict[str, Any]:
+def _run_json(result: BoxResult, only_scores: bool) -> dict[str, Any]:
     scores, classes = result.scores, []
-    for number, (key, name) in enumerate(result.evaluation.classes.items()):
+    for number, (key, name) in enumerate(result.paired.classes.items()):
         own = {
             "id": key,
             "name": name,
@@ -67,7 +76,7 @@ def _run_json(result: BoxResult, diagnose: bool, with_curves: bool) -> dict[str,
             "detections": int(scores.detections[number]),
         }
         classes.append(own | {"ap_area": _known(scores.ap_area[number]), "ap_voc11": _known(scores.ap_voc11[number])})
-        if with_curves:
+        if not only_scores:
             curve = result.curve(number)
             classes[-1] |= {
                 "bep": curve.break_even,
@@ -76,4 +85,4 @@ def _run_json(result: BoxResult, diagnose: bool, with_curves: bool) -> dict[str,
             }
     content = {"name": result.name, "map_area": scores.map_area, "map_voc11": scores.map_voc11, "classes": classes}
     content |= {"notes": notes_json(result.run.notes)} | ({"coco": result.coco} if result.coco else {})
-    return content | ({"errors": {kind: asdict(cost) for kind, cost in result.costs.items()}} if diagnose else {})
+    return content | ({} if only_scores else {"errors": {kind: asdict(cost) for kind, cost in result.costs.items()}})

@@ -2,29 +2,30 @@
 
 import csv
 import io
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import astuple, fields
 
-from edgestudio.core.masks.overlap import OVERLAP_NAMES
 from edgestudio.core.metrics.scores import Scores, point_of, precision_recall_f
-from edgestudio.evaluation.edges.results import Agreement, Evaluation, RunResult
+from edgestudio.evaluation.edges.results import Agreement, EdgeEvaluation, RunResult
+from edgestudio.evaluation.measures import OVERLAP_NAMES
 from edgestudio.project.work.verdicts import holds_for
 
 _COUNTS = ("matched_truth", "truth", "matched_predicted", "predicted")
 _POINT = ("precision", "recall", "f")
+_Row = tuple[RunResult, Sequence[object], Mapping[str, float | None] | None]  # the run, its cells, its overlap scores
 
 
-def summary_csv(evaluation: Evaluation) -> bytes:
+def summary_csv(evaluation: EdgeEvaluation) -> bytes:
     header = ("run", *(one.name for one in fields(Scores)), "images")
     rows = (
-        (one, (*astuple(one.scores), len(one.images)))
+        (one, (*astuple(one.scores), len(one.images)), one.overlap.means if one.overlap else None)
         for one in dict.fromkeys([*evaluation.ranked, *_by_class(evaluation)])
         if one.scores
     )
-    return _csv(evaluation, header, rows)
+    return _csv(evaluation, header, rows, _overlap_keys(evaluation))
 
 
-def images_csv(evaluation: Evaluation) -> bytes:
+def images_csv(evaluation: EdgeEvaluation) -> bytes:
     """Each image at the run's ODS threshold, and at its own best."""
     grid, beta, rows = evaluation.protocol.grid.tolist(), evaluation.protocol.beta, []
     for result in _by_class(evaluation):
@@ -35,16 +36,15 @@ def images_csv(evaluation: Evaluation) -> bytes:
                 ", ".join(filter(None, texts)) for texts in ([v.verdict for v in given], [v.comment for v in given])
             ]
             best = grid[f.argmax()], float(f.max())
-            rows.append(
-                (result, (image, grid[result.best_index], *astuple(point_of(row, beta)), *row, *best, *verdict))
-            )
+            cells = image, grid[result.best_index], *astuple(point_of(row, beta)), *row, *best, *verdict
+            rows.append((result, cells, result.overlap.images[image] if result.overlap else None))
     header = ("run", "image", "threshold", *_POINT, *_COUNTS, "best_threshold", "best_f", "verdict", "comment")
-    return _csv(evaluation, header, rows)
+    return _csv(evaluation, header, rows, _overlap_keys(evaluation))
 
 
-def thresholds_csv(evaluation: Evaluation) -> bytes:
+def thresholds_csv(evaluation: EdgeEvaluation) -> bytes:
     rows = (
-        (result, (threshold, *astuple(point_of(row, result.protocol.beta)), *row))
+        (result, (threshold, *astuple(point_of(row, result.protocol.beta)), *row), None)
         for result in _by_class(evaluation)
         if result.totals is not None
         for threshold, row in zip(result.protocol.grid.tolist(), result.totals.tolist(), strict=True)
@@ -52,40 +52,28 @@ def thresholds_csv(evaluation: Evaluation) -> bytes:
     return _csv(evaluation, ("run", "threshold", *_POINT, *_COUNTS), rows)
 
 
-def _csv(evaluation: Evaluation, header: Sequence[str], rows: Iterable[tuple[RunResult, Sequence[object]]]) -> bytes:
-    """Every row ends with its protocol and its notes, so that they survive filtering and pasting."""
-    protocol = evaluation.protocol_text
-    classes = {one: [part.class_name] for part in evaluation.classes.values() for one in part.results}
-    classes |= {one: ["mean"] for one in evaluation.results if one.is_mean}
-    keys = list(OVERLAP_NAMES) if "precision" not in header or "image" in header else []
-    keys = keys if any(one.overlap for one in evaluation.results) else []
-
-    def overlap(result: RunResult, row: Sequence[object]) -> list[object]:
-        values = result.overlap and (result.overlap.images[str(row[0])] if "image" in header else result.overlap.means)
-        return [values[key] if values else None for key in keys]
-
-    whole = (
-        (
-            one.name,
-            *row,
-            one.run.nms,
-            protocol,
-            " ".join(note.code for note in one.warnings),
-            *classes.get(one, ()),
-            *overlap(one, row),
-        )
-        for one, row in rows
-    )
-    return csv_bytes((*header, "nms", "protocol", "notes", *["class"] * bool(classes), *keys), whole)
+def _csv(evaluation: EdgeEvaluation, header: Sequence[str], rows: Iterable[_Row], overlap: Sequence[str] = ()) -> bytes:
+    """Every row has its protocol and its notes, so that they survive filtering and pasting."""
+    protocol, lines = evaluation.protocol_text, []
+    classes = {result: [part.class_name] for part in evaluation.classes.values() for result in part.results}
+    classes |= {result: ["mean"] for result in evaluation.results if result.is_mean}
+    for result, cells, scores in rows:
+        ending = result.run.nms, protocol, " ".join(note.code for note in result.warnings), *classes.get(result, ())
+        lines.append((result.name, *cells, *ending, *map((scores or {}).get, overlap)))
+    return csv_bytes((*header, "nms", "protocol", "notes", *["class"] * bool(classes), *overlap), lines)
 
 
-def _by_class(evaluation: Evaluation) -> list[RunResult]:
+def _overlap_keys(evaluation: EdgeEvaluation) -> list[str]:
+    return list(OVERLAP_NAMES) if evaluation.project.has_masks else []
+
+
+def _by_class(evaluation: EdgeEvaluation) -> list[RunResult]:
     if not evaluation.classes:
         return evaluation.ranked
     return [one for result in evaluation.ranked for one in evaluation.class_results(result.name)]
 
 
-def agreement_csv(evaluation: Evaluation, agreement: Agreement) -> bytes:
+def agreement_csv(evaluation: EdgeEvaluation, agreement: Agreement) -> bytes:
     """Each annotator against the others. An empty image or annotator stands for all of them."""
     names, beta = evaluation.project.annotator_names(agreement.annotators), evaluation.protocol.beta
     points = [("", "", agreement.overall), *(("", names[one], point) for one, point in agreement.annotators.items())]

@@ -7,13 +7,12 @@ from typing import Any
 
 from edgestudio import __version__
 from edgestudio.core.messages import Note
-from edgestudio.core.metrics.bootstrap import MEASURES, Interval
+from edgestudio.core.metrics.bootstrap import HEADLINE, Interval
 from edgestudio.core.metrics.difference import difference_sentence
 from edgestudio.core.metrics.scores import point_of
 from edgestudio.evaluation.edges.comparison import parts_between
 from edgestudio.evaluation.edges.families import Group, groups_of
-from edgestudio.evaluation.edges.results import Agreement, Evaluation, RunResult, SliceScore
-from edgestudio.evaluation.edges.sensitivity import Variation
+from edgestudio.evaluation.edges.results import Agreement, EdgeEvaluation, RunResult, SliceScore
 from edgestudio.project.flags import as_flag
 from edgestudio.project.runs.detector import DetectorSource
 
@@ -25,19 +24,19 @@ def json_text(content: Mapping[str, Any]) -> str:
     return json.dumps({"format": FORMAT, "version": __version__, **content}, allow_nan=False)
 
 
-def evaluation_json(evaluation: Evaluation, variations: Mapping[str, list[Variation]] | None = None) -> dict[str, Any]:
+def evaluation_json(evaluation: EdgeEvaluation) -> dict[str, Any]:
     content = scores_json(evaluation)
     for run, result in zip(content["runs"], (one for one in evaluation.results if one.scores), strict=True):
         run["images"] = _counts_json(result)
         for own, part in zip(run.get("classes", ()), evaluation.classes.values(), strict=True):
             own["images"] = _counts_json(part.named(result.name))
-        if variations:
-            run["sensitivity"] = [asdict(variation) for variation in variations[result.name]]
+        if result.variations:
+            run["sensitivity"] = [asdict(variation) for variation in result.variations]
     differences = [one for pair in evaluation.pairs if (one := _difference_json(evaluation, *pair))]
     return content | {"thresholds": evaluation.protocol.grid.tolist(), "differences": differences}
 
 
-def scores_json(evaluation: Evaluation) -> dict[str, Any]:
+def scores_json(evaluation: EdgeEvaluation) -> dict[str, Any]:
     """The part that a table is made from."""
     return {
         "protocol": protocol_json(evaluation),
@@ -48,7 +47,7 @@ def scores_json(evaluation: Evaluation) -> dict[str, Any]:
     }
 
 
-def agreement_json(evaluation: Evaluation, agreement: Agreement) -> dict[str, Any]:
+def agreement_json(evaluation: EdgeEvaluation, agreement: Agreement) -> dict[str, Any]:
     against = [annotator for result in evaluation.results for annotator in result.against or ()]
     names, beta = evaluation.project.annotator_names([*agreement.annotators, *against]), evaluation.protocol.beta
     images = {
@@ -74,7 +73,7 @@ def agreement_json(evaluation: Evaluation, agreement: Agreement) -> dict[str, An
     }
 
 
-def protocol_json(evaluation: Evaluation) -> dict[str, Any]:
+def protocol_json(evaluation: EdgeEvaluation) -> dict[str, Any]:
     return {"name": evaluation.protocol.name, **asdict(evaluation.protocol), "tolerance_pixels": evaluation.radii}
 
 
@@ -82,7 +81,7 @@ def notes_json(notes: Iterable[Note]) -> list[dict[str, Any]]:
     return [{"code": note.code, "message": note.worded(as_flag).message, "files": note.files} for note in notes]
 
 
-def _run_json(evaluation: Evaluation, result: RunResult) -> dict[str, Any]:
+def _run_json(evaluation: EdgeEvaluation, result: RunResult) -> dict[str, Any]:
     assert result.scores is not None
     run: dict[str, Any] = {
         "name": result.name,
@@ -112,14 +111,14 @@ def _run_json(evaluation: Evaluation, result: RunResult) -> dict[str, Any]:
     return run | _analyses_json(evaluation, result)
 
 
-def _class_json(evaluation: Evaluation, result: RunResult) -> dict[str, Any]:
+def _class_json(evaluation: EdgeEvaluation, result: RunResult) -> dict[str, Any]:
     assert evaluation.edge_class is not None
     scores = asdict(result.scores) if result.scores and result.has_truth else None
     content = {"id": evaluation.edge_class.id, "name": evaluation.class_name, "scores": scores}
     return content | {"image_count": len(result.images)} | _analyses_json(evaluation, result)
 
 
-def _analyses_json(evaluation: Evaluation, result: RunResult) -> dict[str, Any]:
+def _analyses_json(evaluation: EdgeEvaluation, result: RunResult) -> dict[str, Any]:
     content: dict[str, Any] = {}
     if result.at:
         content["at"] = {"threshold": evaluation.at, **asdict(result.at)}
@@ -145,8 +144,8 @@ def _group_json(group: Group) -> dict[str, Any]:
         "name": group.name,
         "count": len(group.members),
         "runs": [one.name for one in group.members],
-        "mean": {measure: group.mean(measure) for measure in MEASURES},
-        "std": {measure: group.std(measure) for measure in MEASURES},
+        "mean": {measure: group.mean(measure) for measure in HEADLINE},
+        "std": {measure: group.std(measure) for measure in HEADLINE},
     }
 
 
@@ -161,11 +160,11 @@ def _slice_json(scored: SliceScore) -> dict[str, Any]:
     }
 
 
-def _difference_json(evaluation: Evaluation, result: RunResult, baseline: RunResult) -> dict[str, Any] | None:
+def _difference_json(evaluation: EdgeEvaluation, result: RunResult, baseline: RunResult) -> dict[str, Any] | None:
     if (difference := result.minus(baseline)) is None:
         return None
     content = {"run": result.name, "baseline": baseline.name, **_intervals_json(difference.intervals)}
-    content["significant"] = {measure: difference.is_significant(measure) for measure in MEASURES}
+    content["significant"] = {measure: difference.is_significant(measure) for measure in HEADLINE}
     if evaluation.classes:
         content["classes"] = [
             {"id": number, **own}

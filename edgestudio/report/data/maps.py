@@ -3,8 +3,9 @@
 from collections.abc import Mapping
 from pathlib import Path
 
-from edgestudio.core.edges.nms import apply_nms
+from edgestudio.core.edges.sweep import prepare
 from edgestudio.core.maps import as_bytes, as_unit, shape_of
+from edgestudio.core.protocol import Protocol
 from edgestudio.detectors.operations import binary
 from edgestudio.evaluation.engine.batch import Batch
 from edgestudio.files.formats.images import png_bytes
@@ -17,14 +18,14 @@ from edgestudio.project.work.importing import image_size
 
 def export_maps(
     sources: Mapping[str, MapSource],
-    nms: str,
+    protocol: Protocol,
     folder: Path,
     inputs: Inputs,
     batch: Batch,
     at: float | None = None,
     dataset: Dataset | None = None,
 ) -> dict[str, tuple[str, ...]]:
-    """Writes `<id>.png` in 8 bits, cut at `at` and black where `dataset` ignores it. It returns each map's findings."""
+    """Writes `<id>.png` after NMS, cut at `at` and black where `dataset` ignores it. Returns each map's findings."""
     paths = {image: folder / f"{image}.png" for image in sources}
     for parent in {path.parent for path in paths.values()}:
         inputs.require_apart(parent)
@@ -33,7 +34,7 @@ def export_maps(
     findings = {}
     for image in batch.in_order("Writing maps", list(sources)):
         loaded = sources[image].load(image_size(dataset, image) if dataset else None)
-        values, findings[image] = apply_nms(loaded.values, nms), loaded.findings
+        values, findings[image] = prepare(loaded.values, protocol), loaded.findings
         picture = as_bytes(values) if at is None else binary(as_unit(values), at)
         if dataset and (ignore := dataset.truth[image].ignore_mask(shape_of(picture))) is not None:
             picture = picture * ~ignore

@@ -19,6 +19,7 @@ from edgestudio.files.inputs import Inputs
 from edgestudio.files.origins import file_of
 from edgestudio.files.writing import file_name, require_writable_folder
 from edgestudio.project.data.dataset import Dataset
+from edgestudio.project.data.truth import TruthUsed
 from edgestudio.project.ids import unused_name
 from edgestudio.project.model import Project
 from edgestudio.report.data.truth_mat import truth_mat
@@ -27,23 +28,25 @@ from edgestudio.report.data.truth_shapes import truth_shapes, turned_upright
 
 def export_truth(
     project: Project, dataset: Dataset, folder: Path, form: str, inputs: Inputs, batch: Batch
-) -> dict[str, tuple[str, ...]]:
+) -> TruthUsed:
     """A folder for each annotator, but for `mat`. A refusal writes nothing.
 
-    Forms that cannot hold ignored regions put them into `…-ignore`. It returns what reading each image has found.
+    Forms that cannot hold ignored regions put them into `…-ignore`.
     """
     if not dataset.scored:
         raise InputError("No image has been annotated yet, so there is nothing to export.")
     inputs.require_apart(folder)
     require_writable_folder(folder)
-    files, findings = dict[Path, bytes](), {}
+    files, used = dict[Path, bytes](), TruthUsed()
     pictures, shapes = defaultdict[str, dict[str, bytes]](dict), defaultdict[str, dict[str, VectorImage]](dict)
     masks = {image: folder.with_name(f"{folder.name}-ignore") / f"{image}.png" for image in dataset.scored}
     for image in batch.in_order("Exporting the truth", dataset.scored):
         source = dataset.truth[image]
         imported = source.imported()
         truth = source.load(imported)
-        findings[image] = truth.findings
+        if not truth.scored:
+            continue
+        used.add(image, truth)
         if form == "png":
             for annotator in truth.scored:
                 pictures[annotator][image] = _mask_png(truth.edges[annotator])
@@ -51,10 +54,12 @@ def export_truth(
             orientation = 1 if form == "coco" else _orientation(dataset, image, truth.shape)
             for annotator, own in truth_shapes(project, source, truth, imported).items():
                 shapes[annotator][image] = turned_upright(own, orientation)
-        elif truth.scored:
+        else:
             files[folder / f"{image}.mat"] = truth_mat(source, truth, imported)
         if truth.ignore is not None and form in ("png", "mat"):
             files[masks[image]] = _mask_png(truth.ignore)
+    if not used.findings:
+        raise InputError("Every annotator is left out, so there is nothing to export. Tick Score for one of them.")
     for annotator, name in _folder_names(project, [*pictures, *shapes]).items():
         files |= {folder / name / f"{image}.png": content for image, content in pictures[annotator].items()}
         files |= _vector_files(dataset, folder / name, form, shapes[annotator])
@@ -62,7 +67,7 @@ def export_truth(
     for parent in {path.parent for path in (*files, *outdated)}:
         inputs.require_apart(parent)
     replace_export(folder, files, outdated, inputs)
-    return findings
+    return used
 
 
 def _vector_files(dataset: Dataset, folder: Path, form: str, images: dict[str, VectorImage]) -> dict[Path, bytes]:

@@ -6,11 +6,11 @@ from edgestudio.core.messages import count_text
 from edgestudio.core.metrics.bootstrap import LEAST_IMAGES
 from edgestudio.core.metrics.difference import largest_part_sentence
 from edgestudio.evaluation.edges.comparison import parts_between
-from edgestudio.evaluation.edges.results import Evaluation
+from edgestudio.evaluation.edges.results import EdgeEvaluation
 from edgestudio.project.model import Project
 
 
-def conclusions(evaluation: Evaluation) -> list[str]:
+def conclusions(evaluation: EdgeEvaluation) -> list[str]:
     best = evaluation.ranked[0]
     assert best.scores is not None
     span = best.intervals["ods"] if best.intervals else None
@@ -55,7 +55,7 @@ def review_conclusions(project: Project) -> list[str]:
     return [f"The review gave {count_text(tally.total(), 'verdict')}: {listed}."] if tally else []
 
 
-def _against_the_next(evaluation: Evaluation) -> list[str]:
+def _against_the_next(evaluation: EdgeEvaluation) -> list[str]:
     """Or against the baseline."""
     best, *others = evaluation.ranked
     other = evaluation.baseline if evaluation.baseline in others else next(iter(others), None)

@@ -13,8 +13,9 @@ from edgestudio.core.metrics.bootstrap import RESAMPLES
 from edgestudio.core.metrics.error_kinds import ADVICE, KINDS
 from edgestudio.core.metrics.regions import surroundings
 from edgestudio.core.stop import Stop
-from edgestudio.evaluation.edges.results import Evaluation, RunResult
+from edgestudio.evaluation.edges.results import EdgeEvaluation, RunResult
 from edgestudio.evaluation.edges.slices import tag_columns
+from edgestudio.evaluation.measures import MEASURES, OVERLAP_NAMES, SCORE_NAMES
 from edgestudio.project.work.image_work import Verdict
 from edgestudio.report.documents.blocks import Block, Gallery, Heading, Report, Text, opening, sectioned
 from edgestudio.report.documents.conclusions import conclusions
@@ -30,7 +31,7 @@ from edgestudio.report.documents.sections import (
 )
 from edgestudio.report.figures.diagnostics import calibration_figure, kinds_figure
 from edgestudio.report.figures.pictures import ERROR_LEGEND, ImagePictures, Picture, inside
-from edgestudio.report.paper import Paper, data_name
+from edgestudio.report.paper import EdgePaper, data_name
 from edgestudio.report.tables import experiments, scores
 from edgestudio.report.tables.forms import plain_table
 from edgestudio.report.tables.table import Table
@@ -41,25 +42,18 @@ _TERMS = {
     "P, precision": "The share of the predicted edge pixels that match the truth.",
     "R, recall": "The share of the truth's edge pixels that are matched.",
     "F": "The harmonic mean of precision and recall, from 0 to 1.",
-    "ODS": "F at the one threshold that is best for the whole data set.",
-    "OIS": "F when each image has its own best threshold.",
-    "AP": "The area under the curve of precision against recall. Its 11-point, area and steps forms sum it otherwise.",
-    "ODS on grid, OIS mean": "ODS without blending between thresholds; the mean of the images' best F.",
-    "R50, break-even": "Recall where precision is 0.5; the point where both are equal.",
-    "Crispness": "The share of a map that is left after NMS.",
     "NMS": "Non-maximum suppression, which thins a thick map to its ridge. A map that is already thin needs none.",
     "Tolerance": "How far a predicted pixel may lie from the truth pixel that it matches.",
     "95% interval": f"The range of a score in {RESAMPLES:,} seeded resamples of the images, less 2.5% at each end.",
 }
 
 
-def edge_report(paper: Paper, project_file: Path | None, stop: Stop, is_sketch: bool = False) -> Report:
+def edge_report(paper: EdgePaper, project_file: Path | None, stop: Stop, is_sketch: bool = False) -> Report:
     evaluation, setup = paper.evaluation, paper.setups.report
-    has_series = evaluation.project.has_series
     sections: dict[str, Callable[[], list[Block]] | None] = {
         "Results": partial(_results, paper),
         "Precision and recall": partial(plot_blocks, paper, "figure", 5.0),
-        "Training": partial(_training, paper) if has_series else None,
+        "Training": partial(_training, paper) if evaluation.project.has_series else None,
         "Slices": partial(_slices, evaluation) if tag_columns(evaluation.dataset, evaluation.work) else None,
         "Kinds of error": partial(_error_kinds, evaluation),
         "Calibration": partial(_calibration, evaluation),
@@ -77,18 +71,15 @@ def edge_report(paper: Paper, project_file: Path | None, stop: Stop, is_sketch: 
     return Report(setup.title or TITLE, blocks)
 
 
-def _terms(evaluation: Evaluation) -> list[tuple[str, str]]:
-    terms = dict(_TERMS)
+def _terms(evaluation: EdgeEvaluation) -> list[tuple[str, str]]:
+    shown = SCORE_NAMES | (OVERLAP_NAMES if evaluation.project.has_masks else {})
+    terms = _TERMS | {title: MEASURES[key].meaning for key, title in shown.items()}
     if evaluation.classes:
         terms["Classes"] = "Each is scored by itself, at its own threshold. A run's scores are the means over them."
-    if any(one.overlap for one in evaluation.results):
-        terms["IoU, Dice"] = "How much two masks overlap, as areas. Boundary IoU looks only near their outlines."
-        terms["Boundary F, BF"] = "F of the two masks' outlines, as DAVIS and as Csurka et al. define it."
-        terms["clDice, ROC AUC"] = "How far each mask holds the other's skeleton; how well values rank the pixels."
     return list(terms.items())
 
 
-def _results(paper: Paper) -> list[Block]:
+def _results(paper: EdgePaper) -> list[Block]:
     evaluation = paper.evaluation
     blocks: list[Block] = [
         scores.summary_table(evaluation),
@@ -109,17 +100,17 @@ def _results(paper: Paper) -> list[Block]:
     return [*blocks, *(table for make in further if (table := make(evaluation)).rows)]
 
 
-def _training(paper: Paper) -> list[Block]:
+def _training(paper: EdgePaper) -> list[Block]:
     return [*plot_blocks(paper, "series", 3.0), experiments.series_table(paper.evaluation)]
 
 
-def _slices(evaluation: Evaluation) -> list[Block]:
+def _slices(evaluation: EdgeEvaluation) -> list[Block]:
     scored = {one.name: evaluation.slices[one.name] for one in evaluation.detailed if evaluation.slices}
     legend = Text("Each slice is scored as if its images stood alone. Brackets hold 95% intervals.", "aside")
     return [legend, experiments.slices_table(scored)] if scored else []
 
 
-def _error_kinds(evaluation: Evaluation) -> list[Block]:
+def _error_kinds(evaluation: EdgeEvaluation) -> list[Block]:
     costs = {one.name: one.diagnosis.costs for one in evaluation.detailed if one.diagnosis}
     rows = [
         [name, *(f"{own[kind].gain:+.3f} ({own[kind].false + own[kind].missed:,})" for kind in KINDS)]
@@ -137,7 +128,7 @@ def _error_kinds(evaluation: Evaluation) -> list[Block]:
     return [Text(legend, "aside"), kinds_figure(evaluation, list(costs)), Table(("Run", *KINDS), rows), advice]
 
 
-def _calibration(evaluation: Evaluation) -> list[Block]:
+def _calibration(evaluation: EdgeEvaluation) -> list[Block]:
     blocks: list[Block] = []
     for result in evaluation.detailed:
         if result.scores and not result.run.binary and not result.is_mean:
@@ -147,7 +138,7 @@ def _calibration(evaluation: Evaluation) -> list[Block]:
     return [Text(legend, "aside"), *blocks] if blocks else []
 
 
-def _worst_images(evaluation: Evaluation, count: int, stop: Stop) -> list[Block]:
+def _worst_images(evaluation: EdgeEvaluation, count: int, stop: Stop) -> list[Block]:
     results = evaluation.detailed
     f = np.array([[evaluation.image_f(one, image) or 0 for image in results[0].images] for one in results])
     legend = f"Those with the lowest mean F, at each run's ODS threshold. {ERROR_LEGEND}"
@@ -161,7 +152,7 @@ def _worst_images(evaluation: Evaluation, count: int, stop: Stop) -> list[Block]
     return blocks
 
 
-def _review(evaluation: Evaluation, stop: Stop) -> list[Block]:
+def _review(evaluation: EdgeEvaluation, stop: Stop) -> list[Block]:
     def pictures(image: str, verdicts: Sequence[Verdict]) -> Iterator[list[Picture]]:
         opened = ImagePictures(evaluation, image, stop)
         for verdict in verdicts:
@@ -182,12 +173,12 @@ def _review(evaluation: Evaluation, stop: Stop) -> list[Block]:
     return [Text(ERROR_LEGEND, "aside"), *verdict_cards(evaluation, pictures)]
 
 
-def _all_images(evaluation: Evaluation) -> list[Block]:
+def _all_images(evaluation: EdgeEvaluation) -> list[Block]:
     legend = Text("F of each image at the run's ODS threshold.", "aside")
     return [legend, scores.images_table(evaluation, evaluation.detailed)]
 
 
-def _how_to_repeat(evaluation: Evaluation, project_file: Path | None) -> list[Block]:
+def _how_to_repeat(evaluation: EdgeEvaluation, project_file: Path | None) -> list[Block]:
     rows = [
         ("Protocol", evaluation.protocol_text),
         ("Version", f"EdgeStudio {__version__}"),

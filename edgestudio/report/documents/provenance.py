@@ -11,7 +11,8 @@ from edgestudio.core.messages import InputError
 from edgestudio.core.options import Options, option_text, options_of
 from edgestudio.core.protocol import PRESETS, Protocol
 from edgestudio.evaluation.basis import basis_of
-from edgestudio.evaluation.edges.results import Evaluation
+from edgestudio.evaluation.edges.results import EdgeEvaluation
+from edgestudio.evaluation.results import Evaluation
 from edgestudio.files.fingerprints import content_digest
 from edgestudio.project.arguments import with_options
 from edgestudio.project.flags import flags_of
@@ -21,7 +22,7 @@ from edgestudio.project.runs.run import RunSource
 from edgestudio.project.storage.project_file import read_project
 
 
-def fingerprints(evaluation: Evaluation) -> list[tuple[str, str]]:
+def fingerprints(evaluation: EdgeEvaluation) -> list[tuple[str, str]]:
     """Digests of the content of the truth and of each run's files, whatever their names and places."""
 
     def digest(items: list[object]) -> str:
@@ -40,7 +41,7 @@ def fingerprints(evaluation: Evaluation) -> list[tuple[str, str]]:
 
 def command_line(evaluation: Evaluation, project_file: Path | None) -> str | None:
     """It is tried out here: the options are applied, and must give a project that scores as this one does."""
-    command = "boxes" if evaluation.boxes else "evaluate"
+    command = "boxes" if evaluation.project.boxes else "evaluate"
     starts: list[tuple[list[str], Project]] = [([], Project())]
     if project_file:
         with suppress(InputError):
@@ -82,10 +83,11 @@ def _options_between(start: Project, evaluation: Evaluation) -> dict[str, Any]:
         if run.id not in known and run.family is None:
             options.setdefault(run.source.argument, []).append(_named(run.name, run.source.text))
     curves = [curve for curve in project.curves if curve not in start.curves and curve.files]
+    baseline = evaluation.baseline_run if project.baseline not in (None, start.baseline) else None
     options |= {
         "runs": [pattern for pattern in project.run_patterns if pattern not in start.run_patterns],
         "curve": [_named(curve.name, curve.files[0]) for curve in curves],
-        "baseline": evaluation.baseline.name if evaluation.baseline and project.baseline != start.baseline else None,
+        "baseline": baseline.name if baseline else None,
         "overlap": project.has_masks and not start.overlap,
         "original_truth": not project.use_revisions and start.use_revisions and bool(start.work),
     }

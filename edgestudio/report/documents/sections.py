@@ -10,7 +10,7 @@ import numpy as np
 from edgestudio.core.messages import InputError
 from edgestudio.core.metrics.regions import Box
 from edgestudio.core.orientation import upright_box
-from edgestudio.evaluation.edges.results import Evaluation
+from edgestudio.evaluation.results import Evaluation
 from edgestudio.project.model import Project
 from edgestudio.project.work.image_work import Verdict
 from edgestudio.report.documents.blocks import Block, Card, Text

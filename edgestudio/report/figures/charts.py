@@ -9,7 +9,8 @@ import numpy as np
 
 from edgestudio.core.messages import InputError, Remedy
 from edgestudio.core.metrics.scores import Point
-from edgestudio.evaluation.edges.results import FEW_RUNS, Evaluation, RunResult, Slice, SliceScore
+from edgestudio.evaluation.boxes.results import BoxEvaluation
+from edgestudio.evaluation.edges.results import FEW_RUNS, EdgeEvaluation, RunResult, Slice, SliceScore
 from edgestudio.project.ids import unused_name
 from edgestudio.project.setups import LineStyle, Look, PlotSetup, curve_key, in_order, run_key
 from edgestudio.render.colours import class_colour, run_colour
@@ -52,7 +53,7 @@ class Chart:
         return [_with_look(curves[key], setup.looks.get(key, Look())) for key in in_order(list(curves), setup.order)]
 
 
-def pr_chart(evaluation: Evaluation, edge_class: int | None = None) -> Chart:
+def pr_chart(evaluation: EdgeEvaluation, edge_class: int | None = None) -> Chart:
     if edge_class in evaluation.classes:
         part = evaluation.classes[edge_class or 0]
         chart = pr_chart(part)
@@ -75,7 +76,7 @@ def pr_chart(evaluation: Evaluation, edge_class: int | None = None) -> Chart:
     return Chart(_best_first(curves), "Recall", "Precision", _footer(evaluation), "F", beta, human)
 
 
-def _classes_chart(evaluation: Evaluation) -> Chart:
+def _classes_chart(evaluation: EdgeEvaluation) -> Chart:
     best, curves = evaluation.ranked[0], []
     for number, part in evaluation.classes.items():
         if (own := part.named(best.name)).scores and own.has_truth:
@@ -86,7 +87,7 @@ def _classes_chart(evaluation: Evaluation) -> Chart:
     )
 
 
-def series_chart(evaluation: Evaluation, measure: str) -> Chart:
+def series_chart(evaluation: EdgeEvaluation, measure: str) -> Chart:
     """The seeds of a series are one curve, with a band of one standard deviation."""
     values: dict[str, dict[float, list[float]]] = {}
     for result in evaluation.results:
@@ -111,7 +112,10 @@ def series_chart(evaluation: Evaluation, measure: str) -> Chart:
 
 
 def slices_chart(
-    evaluation: Evaluation, setup: PlotSetup, slices: Sequence[Slice], scored: Callable[[RunResult], list[SliceScore]]
+    evaluation: EdgeEvaluation,
+    setup: PlotSetup,
+    slices: Sequence[Slice],
+    scored: Callable[[RunResult], list[SliceScore]],
 ) -> Chart:
     """Only the runs that are shown are `scored`, since each slice takes a bootstrap."""
     if not slices:
@@ -130,12 +134,11 @@ def slices_chart(
     return Chart(_best_first(curves), title, setup.attribute or "", footer, title, categories=names)
 
 
-def box_chart(evaluation: Evaluation, number: int | None) -> Chart:
+def box_chart(evaluation: BoxEvaluation, number: int | None) -> Chart:
     """The runs on one class; or else the classes of the best run."""
-    assert evaluation.boxes is not None
-    names, ranked = evaluation.boxes.class_names, evaluation.boxes.ranked(evaluation.iou)
+    names, ranked = evaluation.paired.class_names, evaluation.ranked
     if number is not None and number < len(names):
-        runs = enumerate(evaluation.boxes.results(evaluation.iou))
+        runs = enumerate(evaluation.results)
         shown = [(run_key(one.run.spec.id), one.name, place, one, number) for place, one in runs]
         footer = f"VOC AP of {names[number]} at IoU {evaluation.iou:g}."
     else:
@@ -149,7 +152,7 @@ def box_chart(evaluation: Evaluation, number: int | None) -> Chart:
     return Chart(_best_first(curves), "Recall", "Precision", footer, "AP", 1)
 
 
-def _of_run(evaluation: Evaluation, position: int, x: np.ndarray, y: np.ndarray, score: float) -> Curve:
+def _of_run(evaluation: EdgeEvaluation, position: int, x: np.ndarray, y: np.ndarray, score: float) -> Curve:
     run = evaluation.results[position].run
     is_shown = run.variant_id not in evaluation.project.hidden_runs
     return Curve(run_key(run.variant_id), run.name, run_colour(position), x, y, score, shown=is_shown)
@@ -169,7 +172,7 @@ def _best_first(curves: list[Curve]) -> list[Curve]:
     return sorted(keyed.values(), key=lambda curve: -curve.score)
 
 
-def _footer(evaluation: Evaluation) -> str:
+def _footer(evaluation: EdgeEvaluation) -> str:
     if not evaluation.ranked:
         return "Imported curves, as published."
     codes = dict.fromkeys(note.code for result in evaluation.ranked for note in result.notes)

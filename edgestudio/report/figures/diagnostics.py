@@ -6,12 +6,12 @@ from matplotlib.figure import Figure
 from edgestudio.core.metrics.calibration import precision_by_value
 from edgestudio.core.metrics.error_kinds import KINDS
 from edgestudio.core.metrics.scores import best_indices, precision_recall_f
-from edgestudio.evaluation.edges.results import Evaluation, RunResult
+from edgestudio.evaluation.edges.results import EdgeEvaluation, RunResult
 from edgestudio.render.colours import run_colour
 from edgestudio.report.figures.plot import Plot, short
 
 
-def kinds_figure(evaluation: Evaluation, names: list[str]) -> Plot:
+def kinds_figure(evaluation: EdgeEvaluation, names: list[str]) -> Plot:
     def draw(figure: Figure) -> None:
         figure.set_layout_engine("constrained")
         axes = figure.subplots()

@@ -15,7 +15,7 @@ from edgestudio.core.orientation import upright
 from edgestudio.core.stop import Stop
 from edgestudio.detectors.operations import planes
 from edgestudio.evaluation.edges.inspection import consensus_map, inspect_run
-from edgestudio.evaluation.edges.results import Evaluation, RunResult
+from edgestudio.evaluation.edges.results import EdgeEvaluation, RunResult
 from edgestudio.project.data.truth import load_truth
 from edgestudio.render.colours import class_colour
 from edgestudio.render.errors import error_layers, vote_strength
@@ -48,7 +48,7 @@ class Picture:
 class ImagePictures:
     """It reads and matches only what is asked for."""
 
-    def __init__(self, evaluation: Evaluation, image: str, stop: Stop) -> None:
+    def __init__(self, evaluation: EdgeEvaluation, image: str, stop: Stop) -> None:
         self.image, self.stop, self._evaluation = image, stop, evaluation
         source, photo = evaluation.dataset.truth[image], evaluation.dataset.photos.get(image)
         self._truth = load_truth(source) if source.is_annotated else None
@@ -75,7 +75,7 @@ class ImagePictures:
             layers = [one if one.name == "hit" else _thickened(one, step) for one in layers]
         return upright(compose(base, layers, box, 1, step=step), self.orientation)
 
-    def _layers(self, part: Evaluation, shows: str, result: RunResult | None) -> list[PixelLayer]:
+    def _layers(self, part: EdgeEvaluation, shows: str, result: RunResult | None) -> list[PixelLayer]:
         """Of one class, in its colour; or of all edges, in black."""
         colour = class_colour(part.edge_class.id) if part.edge_class else "#000000"
         truth = load_truth(part.dataset.truth[self.image]) if self._truth else None

@@ -14,7 +14,7 @@ from edgestudio.core.maps import Shape
 from edgestudio.core.messages import InputError
 from edgestudio.core.metrics.regions import Box
 from edgestudio.core.orientation import TURNS, opposite, upright_box
-from edgestudio.evaluation.edges.results import Evaluation, RunResult
+from edgestudio.evaluation.edges.results import EdgeEvaluation, RunResult
 from edgestudio.project.setups import Shows, StripColumn, StripRow, StripSetup
 from edgestudio.report.figures.pictures import enlarged, inside
 from edgestudio.report.figures.plot import RASTER_FORMS, Plot, short, text_inches
@@ -63,7 +63,7 @@ class Strip:
         return None
 
 
-def completed(setup: StripSetup, evaluation: Evaluation) -> StripSetup:
+def completed(setup: StripSetup, evaluation: EdgeEvaluation) -> StripSetup:
     """With the usual rows and columns where none were chosen, and without the columns of runs that are gone."""
     if not evaluation.ranked:
         raise InputError("The qualitative figure needs a run with a score.")
@@ -82,11 +82,11 @@ def completed(setup: StripSetup, evaluation: Evaluation) -> StripSetup:
     return replace(setup, rows=rows, columns=tuple(columns))
 
 
-def result_of(column: StripColumn, evaluation: Evaluation) -> RunResult | None:
+def result_of(column: StripColumn, evaluation: EdgeEvaluation) -> RunResult | None:
     return next((one for one in evaluation.results if one.run.variant_id == column.run), None)
 
 
-def column_name(column: StripColumn, columns: Sequence[StripColumn], evaluation: Evaluation) -> str:
+def column_name(column: StripColumn, columns: Sequence[StripColumn], evaluation: EdgeEvaluation) -> str:
     """It says what is shown only where the runs' columns differ in that."""
     result = result_of(column, evaluation)
     if column.name is not None or result is None:
@@ -97,7 +97,7 @@ def column_name(column: StripColumn, columns: Sequence[StripColumn], evaluation:
 
 
 def strip_figure(
-    evaluation: Evaluation, setup: StripSetup, tile_of: Callable[[StripRow, StripColumn], StripPicture]
+    evaluation: EdgeEvaluation, setup: StripSetup, tile_of: Callable[[StripRow, StripColumn], StripPicture]
 ) -> Strip:
     tiles = [[tile_of(row, column) for column in setup.columns] for row in setup.rows]
     width = (setup.width - _GAP * (len(setup.columns) + 1)) / len(setup.columns)

@@ -2,36 +2,35 @@
 
 from collections.abc import Mapping, Sequence
 
-from edgestudio.core.metrics.bootstrap import LEAST_IMAGES, MEASURES
+from edgestudio.core.metrics.bootstrap import HEADLINE, LEAST_IMAGES
 from edgestudio.evaluation.edges.families import groups_of, series_of
-from edgestudio.evaluation.edges.results import FEW_RUNS, Changes, Evaluation, SliceScore
-from edgestudio.report.tables.scores import score_of
+from edgestudio.evaluation.edges.results import FEW_RUNS, Changes, EdgeEvaluation, SliceScore
 from edgestudio.report.tables.table import Table, box_text, score_text
 
 CHANGES_LISTED = 5
 
 
-def groups_table(evaluation: Evaluation) -> Table:
-    rows = [[one.name, str(len(one.members)), *map(one.text, MEASURES)] for one in groups_of(evaluation.results)]
+def groups_table(evaluation: EdgeEvaluation) -> Table:
+    rows = [[one.name, str(len(one.members)), *map(one.text, HEADLINE)] for one in groups_of(evaluation.results)]
     return Table(("Group", "Seeds", "ODS", "OIS", "AP"), rows)
 
 
-def series_table(evaluation: Evaluation) -> Table:
+def series_table(evaluation: EdgeEvaluation) -> Table:
     rows = [
-        [one.name, str(len(one.members)), f"{best.run.spec.training_step:.12g}", score_text(score_of(best, "ods"))]
+        [one.name, str(len(one.members)), f"{best.run.spec.training_step:.12g}", score_text(best.score("ods"))]
         for one in series_of(evaluation.results)
         if (best := one.best())
     ]
     return Table(("Series", "Steps", "Best step", "ODS"), rows)
 
 
-def differences_table(evaluation: Evaluation) -> Table:
+def differences_table(evaluation: EdgeEvaluation) -> Table:
     differences = filter(None, (result.minus(baseline) for result, baseline in evaluation.main_pairs))
-    rows = [[f"{one.run} − {one.baseline}", *map(one.text, MEASURES)] for one in differences]
+    rows = [[f"{one.run} − {one.baseline}", *map(one.text, HEADLINE)] for one in differences]
     return Table(("Difference", "ΔODS", "ΔOIS", "ΔAP"), rows, range(4))
 
 
-def differences_legend(evaluation: Evaluation) -> str:
+def differences_legend(evaluation: EdgeEvaluation) -> str:
     method = "Brackets hold 95% intervals from a paired bootstrap over images"
     if len(evaluation.ranked[0].images) < LEAST_IMAGES:
         return f"{method}. With fewer than {LEAST_IMAGES} images, no difference is called significant."

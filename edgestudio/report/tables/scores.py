@@ -3,30 +3,17 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
-from edgestudio.core.masks.overlap import OVERLAP_NAMES
-from edgestudio.core.metrics.bootstrap import MEASURES
+from edgestudio.core.metrics.bootstrap import HEADLINE
 from edgestudio.core.metrics.error_kinds import ADVICE, KINDS, KindCost
 from edgestudio.core.metrics.scores import Point, Scores, point_of
 from edgestudio.detectors.pipeline import Pipeline
 from edgestudio.evaluation.edges import sensitivity
-from edgestudio.evaluation.edges.results import Agreement, Evaluation, RunResult
+from edgestudio.evaluation.edges.results import Agreement, EdgeEvaluation, RunResult, Variation
+from edgestudio.evaluation.measures import OVERLAP_NAMES, SCORE_NAMES
+from edgestudio.evaluation.results import Evaluation
 from edgestudio.evaluation.tuning import Axis, Cell, Trial
 from edgestudio.project.work.image_work import Verdict
 from edgestudio.report.tables.table import Table, score_text
-
-SCORE_NAMES = {
-    "ods": "ODS",
-    "ois": "OIS",
-    "ois_mean": "OIS mean",
-    "ap": "AP",
-    "ap_voc11": "AP 11-point",
-    "ap_area": "AP area",
-    "ap_steps": "AP steps",
-    "ods_on_grid": "ODS on grid",
-    "r50": "R50",
-    "bep": "Break-even",
-    "crispness": "Crispness",
-}
 
 
 def recall_range(scores: Scores) -> str:
@@ -37,11 +24,11 @@ def threshold_gap(scores: Scores) -> str:
     return f"A threshold for each image would change F by {scores.ois - scores.ods:+.3f} (OIS − ODS)."
 
 
-def summary_table(evaluation: Evaluation) -> Table:
+def summary_table(evaluation: EdgeEvaluation) -> Table:
     rows = []
     for result in evaluation.ranked:
         assert result.scores is not None
-        scores = [score_text(result.scores.ods), score_text(result.scores.ois), score_text(score_of(result, "ap"))]
+        scores = [score_text(result.scores.ods), score_text(result.scores.ois), score_text(result.score("ap"))]
         if result.intervals:
             spans = [f" [{one.low:.3f}, {one.high:.3f}]" for one in result.intervals.values()]
             scores = [
@@ -72,18 +59,13 @@ def nms_text(result: RunResult) -> str:
     return "already thin" if result.run.is_thin else "no NMS"
 
 
-def score_of(result: RunResult, key: str) -> float | None:
-    """A binary run is one point, which has no area."""
-    return None if result.run.binary and key.startswith("ap") else getattr(result.scores, key, None)
-
-
-def other_scores_table(evaluation: Evaluation) -> Table:
+def other_scores_table(evaluation: EdgeEvaluation) -> Table:
     keys = [key for key in SCORE_NAMES if key not in ("ods", "ois", "ap")]
-    rows = [[result.name, *(score_text(score_of(result, key)) for key in keys)] for result in evaluation.ranked]
+    rows = [[result.name, *(score_text(result.score(key)) for key in keys)] for result in evaluation.ranked]
     return Table(("Run", *(SCORE_NAMES[key] for key in keys)), rows)
 
 
-def points_table(evaluation: Evaluation) -> Table:
+def points_table(evaluation: EdgeEvaluation) -> Table:
     rows = []
     for result in evaluation.ranked:
         points = [(f"threshold {evaluation.at}", result.at), ("its own low and high", result.setting)]
@@ -99,7 +81,7 @@ def kinds_table(costs: dict[str, KindCost]) -> Table:
     return Table(("Kind", "False", "Missed", "Gain", "What to try"), rows, (0, 4))
 
 
-def sensitivity_table(variations: Iterable[sensitivity.Variation]) -> Table:
+def sensitivity_table(variations: Iterable[Variation]) -> Table:
     rows, base = [], None
     for one in variations:
         change = "" if base is None else f"{one.scores.ods - base:+.3f}"
@@ -108,15 +90,15 @@ def sensitivity_table(variations: Iterable[sensitivity.Variation]) -> Table:
     return Table(("Setting", "ΔODS", *(SCORE_NAMES[key] for key in sensitivity.COLUMNS)), rows)
 
 
-def agreement_table(evaluation: Evaluation, agreement: Agreement) -> Table:
+def agreement_table(evaluation: EdgeEvaluation, agreement: Agreement) -> Table:
     return _f_table("Against the others", [("All", agreement.overall), *_named(evaluation, agreement.annotators)])
 
 
-def against_each_table(evaluation: Evaluation, result: RunResult) -> Table:
+def against_each_table(evaluation: EdgeEvaluation, result: RunResult) -> Table:
     return _f_table(f"{result.name} against", _named(evaluation, result.against or {}))
 
 
-def images_table(evaluation: Evaluation, results: Sequence[RunResult]) -> Table:
+def images_table(evaluation: EdgeEvaluation, results: Sequence[RunResult]) -> Table:
     """Each image's F at each run's ODS threshold."""
     rows = []
     for image in results[0].images:
@@ -142,7 +124,7 @@ def verdict_text(evaluation: Evaluation, verdict: Verdict) -> str:
     return f"{evaluation.run_name(verdict.about)}, {text}" if verdict.about else text
 
 
-def _named(evaluation: Evaluation, by_annotator: dict[str, Point]) -> list[tuple[str, Point]]:
+def _named(evaluation: EdgeEvaluation, by_annotator: dict[str, Point]) -> list[tuple[str, Point]]:
     names = evaluation.project.annotator_names(by_annotator)
     return [(names[annotator], point) for annotator, point in by_annotator.items()]
 
@@ -160,10 +142,10 @@ def trials_table(pipeline: Pipeline, axes: list[Axis], trials: dict[Cell, Trial]
     return Table((*header, "F"), rows, ())
 
 
-def classes_table(evaluation: Evaluation) -> Table:
+def classes_table(evaluation: EdgeEvaluation) -> Table:
     """Each run's ODS; and all three scores where there is one run."""
     results = evaluation.detailed if evaluation.classes else []
-    columns = [(one.name, measure) for one in results for measure in (MEASURES if len(results) == 1 else ("ods",))]
+    columns = [(one.name, measure) for one in results for measure in (HEADLINE if len(results) == 1 else ("ods",))]
     rows = [
         [part.class_name or "Mean", *(score_text(class_score(part.named(name), measure)) for name, measure in columns)]
         for part in (*evaluation.classes.values(), evaluation)
@@ -173,10 +155,10 @@ def classes_table(evaluation: Evaluation) -> Table:
 
 
 def class_score(result: RunResult, measure: str = "ods") -> float | None:
-    return score_of(result, measure) if result.has_truth else None
+    return result.score(measure) if result.has_truth else None
 
 
-def overlap_table(evaluation: Evaluation) -> Table:
+def overlap_table(evaluation: EdgeEvaluation) -> Table:
     """With one run, each class has a row."""
     named = [(one.name, one) for one in evaluation.ranked]
     if len(named) == 1:
@@ -187,7 +169,7 @@ def overlap_table(evaluation: Evaluation) -> Table:
     return Table(("Overlap", *OVERLAP_NAMES.values()), rows)
 
 
-def class_kinds_table(evaluation: Evaluation, result: RunResult) -> Table:
+def class_kinds_table(evaluation: EdgeEvaluation, result: RunResult) -> Table:
     rows = [
         [part.class_name, *(f"{own.diagnosis.costs[kind].gain:+.3f}" for kind in KINDS)]
         for part in evaluation.classes.values()

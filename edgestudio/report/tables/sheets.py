@@ -5,17 +5,17 @@ import statistics
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 from edgestudio.core.boxes.coco import COCO_NAMES
-from edgestudio.core.masks.overlap import OVERLAP_NAMES
 from edgestudio.core.messages import InputError
-from edgestudio.core.metrics.bootstrap import MEASURES
-from edgestudio.evaluation.boxes.scoring import evaluate_boxes
-from edgestudio.evaluation.edges.analysis import with_agreement, with_intervals
-from edgestudio.evaluation.edges.results import Evaluation
-from edgestudio.evaluation.edges.scoring import evaluate_project
+from edgestudio.core.metrics.bootstrap import HEADLINE
+from edgestudio.evaluation.boxes.results import BoxEvaluation
+from edgestudio.evaluation.edges.results import EdgeEvaluation
 from edgestudio.evaluation.engine.batch import Batch
+from edgestudio.evaluation.measures import MEASURES, OVERLAP_NAMES, SCORE_NAMES
+from edgestudio.evaluation.plan import evaluate
+from edgestudio.evaluation.results import Evaluation
 from edgestudio.files.decoding import decoding, read_text
 from edgestudio.project.inputs import inputs_of
 from edgestudio.project.runs.patterns import new_runs
@@ -23,9 +23,9 @@ from edgestudio.project.setups import curve_key, run_key
 from edgestudio.project.storage.project_file import EXTENSION, read_project
 from edgestudio.report.boxes.tables import boxes_json
 from edgestudio.report.data.json_form import FORMAT, scores_json
-from edgestudio.report.tables.scores import SCORE_NAMES
 
 HUMAN_ROW = "human"
+TABLE_ANALYSES = ("intervals", "agreement")
 
 
 @dataclass(frozen=True)
@@ -56,8 +56,8 @@ class Sheet:
 
 
 def sheet_of(name: str, evaluation: Evaluation) -> Sheet:
-    if evaluation.boxes:
-        return _sheet_of_boxes(name, boxes_json(evaluation, diagnose=False, with_curves=False))
+    if not isinstance(evaluation, EdgeEvaluation):
+        return _sheet_of_boxes(name, boxes_json(cast(BoxEvaluation, evaluation), only_scores=True))
     sheet = sheet_from_json(name, scores_json(evaluation))
     ids = {run_key(result.name): result.run.variant_id for result in evaluation.results}
     rows = [
@@ -81,11 +81,7 @@ def read_sheet(name: str, path: Path, batch: Batch) -> Sheet:
                 raise InputError(f"{path} was written by a newer EdgeStudio. Update EdgeStudio to read it.")
             return (_sheet_of_boxes if "map_area" in content else sheet_from_json)(name, content)
     project = read_project(path)[0]
-    project = project.with_runs(*new_runs(project))
-    if project.boxes:
-        return sheet_of(name, evaluate_boxes(project, batch))
-    evaluation = with_intervals(evaluate_project(project, batch), batch)
-    return sheet_of(name, with_agreement(evaluation, batch))
+    return sheet_of(name, evaluate(project.with_runs(*new_runs(project)), batch, TABLE_ANALYSES))
 
 
 def result_inputs(path: Path) -> frozenset[Path]:
@@ -99,7 +95,7 @@ def sheet_from_json(name: str, content: dict[str, Any]) -> Sheet:
         groups.append(_group_row(group["name"], [runs[member] for member in group["runs"]]))
         runs |= {member: replace(runs[member], kind="seed") for member in group["runs"]}
     imported = [
-        Row(curve_key(curve["name"]), str(curve["name"]), _scores(curve, MEASURES), "imported")
+        Row(curve_key(curve["name"]), str(curve["name"]), _scores(curve, HEADLINE), "imported")
         for curve in content["imported"]
     ]
     notes = [
@@ -111,7 +107,7 @@ def sheet_from_json(name: str, content: dict[str, Any]) -> Sheet:
     rows = [*_best_first([*runs.values(), *groups]), *_best_first(imported)]
     first: dict[str, Any] = next(iter(content["runs"]), {})
     titles = {"nms": "NMS"} | SCORE_NAMES | (OVERLAP_NAMES if "overlap" in first else {})
-    usual: tuple[str, ...] = ("nms", *MEASURES) if runs else MEASURES
+    usual: tuple[str, ...] = ("nms", *HEADLINE) if runs else HEADLINE
     subject = "Edge detection"
     if "classes" in first:
         of_classes = {f"class:{one['id']}": str(one["name"]) for one in first["classes"] if one["scores"]}
@@ -139,7 +135,7 @@ def _sheet_of_boxes(name: str, content: dict[str, Any]) -> Sheet:
 
 
 def _run_row(run: dict[str, Any]) -> Row:
-    keys = [key for key in SCORE_NAMES if not (run.get("binary") and key.startswith("ap"))]
+    keys = [key for key in SCORE_NAMES if not (run.get("binary") and MEASURES[key].needs_curve)]
     cells = _scores(run["scores"], keys)
     for key, span in run.get("intervals", {}).items():
         if key in cells:
@@ -164,7 +160,7 @@ def _group_row(name: str, members: list[Row]) -> Row:
 
 
 def _scores(values: dict[str, Any], keys: Iterable[str]) -> dict[str, Score | str]:
-    return {key: Score(float(values[key])) for key in keys if values[key] is not None}
+    return {key: Score(float(values[key])) for key in keys if values.get(key) is not None}
 
 
 def _best_first(rows: list[Row]) -> list[Row]:

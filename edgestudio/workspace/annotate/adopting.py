@@ -13,12 +13,13 @@ from edgestudio.project.work.importing import drawings_of, image_size
 from edgestudio.workspace.annotate.annotation import edit_images, editable, revise
 from edgestudio.workspace.annotate.annotators import active_annotator, with_annotator
 from edgestudio.workspace.annotate.candidates import Candidates
+from edgestudio.workspace.annotate.view import aids, annotating, offer_of
 from edgestudio.workspace.scenes.open_image import OpenImage
 from edgestudio.workspace.workspace import Workspace
 
 
 def adopt(workspace: Workspace, opened: OpenImage, candidates: Candidates) -> None:
-    label = workspace.view.label
+    label = annotating(workspace).label
     revise(workspace, opened, "Adopt", lambda drawing: drawing.with_adopted(candidates.drawing, candidates.run, label))
 
 
@@ -26,9 +27,8 @@ def adopt_here(workspace: Workspace) -> None:
     """All that is offered, or all within the box if there is one."""
 
     def take() -> None:
-        opened, inspection = editable(workspace), workspace.inspection
-        if opened and inspection and inspection.candidates:
-            adopt(workspace, opened, inspection.candidates.within(workspace.view.adopt_box))
+        if (opened := editable(workspace)) and (candidates := aids(workspace).candidates):
+            adopt(workspace, opened, candidates.within(annotating(workspace).adopt_box))
 
     workspace.inspector.in_turn(take, needs_picture=True)
 
@@ -37,7 +37,7 @@ def adopt_everywhere(workspace: Workspace) -> None:
     """The same, on every image that the active annotator has not marked as done."""
     if (opened := editable(workspace)) is None:
         return
-    annotator, view, offered_on = active_annotator(workspace, opened), workspace.view, _source(workspace)
+    annotator, view, offered_on = active_annotator(workspace, opened), annotating(workspace), _source(workspace)
     if not is_added(annotator):
         raise InputError("Imported truth counts as done. Add an annotator to adopt for.")
 
@@ -56,7 +56,7 @@ def adopt_everywhere(workspace: Workspace) -> None:
     edit_images(
         workspace,
         "Adopt on all images",
-        [image for image in workspace.evaluation.dataset.truth if not is_done(workspace.work.on(image))],
+        [image for image in workspace.dataset.truth if not is_done(workspace.work.on(image))],
         offered,
         take,
         lambda count: workspace.said.emit(f"Adopted on {count_text(count, 'image')}. None is marked as done."),
@@ -65,8 +65,8 @@ def adopt_everywhere(workspace: Workspace) -> None:
 
 
 def _source(workspace: Workspace) -> Callable[[str], Candidates | None]:
-    offer, result, dataset, work = workspace.offer, workspace.result, workspace.evaluation.dataset, workspace.work
-    project, index = workspace.project, workspace.threshold_index(result) if result else 0
+    offer, result, dataset, work = offer_of(workspace.shown), workspace.shown.result, workspace.dataset, workspace.work
+    project, index = workspace.project, workspace.shown.threshold_index(result) if result else 0
 
     def of_annotator(image: str) -> Candidates | None:
         drawing = drawings_of(replace(dataset.truth[image], drawings=tuple(work.on(image).drawings.items())))

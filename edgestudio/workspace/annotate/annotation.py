@@ -14,6 +14,7 @@ from edgestudio.project.work.image_work import ImageWork
 from edgestudio.project.work.stroke_index import index_of
 from edgestudio.project.work.strokes import Stroke
 from edgestudio.workspace.annotate.annotators import active_annotator, with_annotator
+from edgestudio.workspace.annotate.view import AnnotateView, annotating
 from edgestudio.workspace.commands import review
 from edgestudio.workspace.jobs.queues import Job
 from edgestudio.workspace.scenes.open_image import OpenImage
@@ -32,8 +33,8 @@ def editable(workspace: Workspace) -> OpenImage | None:
 
 
 def draw(workspace: Workspace, opened: OpenImage, line: Line) -> None:
-    stroke = Stroke((), workspace.view.label, workspace.view.width).along(line)
-    workspace.show(selection=())
+    stroke = Stroke((), annotating(workspace).label, annotating(workspace).width).along(line)
+    workspace.choose(AnnotateView, selection=())
     revise(workspace, opened, "Stroke", lambda drawing: drawing.with_strokes([stroke]))
 
 
@@ -84,7 +85,7 @@ def revise(
     """`every` lets the change reach all annotators, if the user has asked for that."""
     work, own = workspace.work_at(opened.key), active_annotator(workspace, opened)
     drawings = dict(work.drawings)
-    every = every and workspace.view.every_annotator and not workspace.is_blind
+    every = every and annotating(workspace).every_annotator and not workspace.shown.is_blind
     for annotator in dict.fromkeys([*opened.originals, *drawings, own] if every else [own]):
         new = change(drawings.get(annotator) or opened.unedited(annotator))
         if new is None or new == opened.unedited(annotator):

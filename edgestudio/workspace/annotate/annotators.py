@@ -9,6 +9,7 @@ from edgestudio.project.model import Project
 from edgestudio.project.work.drawing import Annotator
 from edgestudio.project.work.image_work import NO_WORK
 from edgestudio.render.colours import ANNOTATOR_COLOURS, unused_colour
+from edgestudio.workspace.annotate.view import AnnotateView, annotating
 from edgestudio.workspace.scenes.open_image import OpenImage
 from edgestudio.workspace.workspace import Workspace
 
@@ -19,7 +20,9 @@ def annotators_here(workspace: Workspace, opened: OpenImage) -> dict[str, str]:
 
 
 def active_annotator(workspace: Workspace, opened: OpenImage) -> str:
-    return opened.active_annotator(workspace.project, workspace.work_at(opened.key).drawings, workspace.view.annotator)
+    return opened.active_annotator(
+        workspace.project, workspace.work_at(opened.key).drawings, annotating(workspace).annotator
+    )
 
 
 def add_annotator(workspace: Workspace, name: str) -> None:
@@ -28,7 +31,7 @@ def add_annotator(workspace: Workspace, name: str) -> None:
     annotator = new_annotator(project.annotators)
     added = Annotator(_checked_name(workspace, name, annotator))
     workspace.edit(with_annotator(project, annotator, added), "Add annotator")
-    workspace.show(annotator=annotator, every_annotator=False)
+    workspace.choose(AnnotateView, annotator=annotator, every_annotator=False)
 
 
 def rename_annotator(workspace: Workspace, annotator: str, name: str) -> None:
@@ -82,5 +85,5 @@ def remove_annotator(workspace: Workspace, annotator: str) -> None:
     annotators = {one: settings for one, settings in project.annotators.items() if one != annotator}
     kept = {key: own for key, own in work.items() if own != NO_WORK}
     workspace.edit(replace(project, work=kept, annotators=annotators), "Remove annotator")
-    workspace.show(annotator=None)
+    workspace.choose(AnnotateView, annotator=None)
     workspace.said.emit(f"Removed {name} from every image. Undo brings them back.")

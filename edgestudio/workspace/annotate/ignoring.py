@@ -24,7 +24,7 @@ def ignore(workspace: Workspace, opened: OpenImage, pixels: np.ndarray, ignored:
 
 def ignore_everywhere(workspace: Workspace) -> None:
     """Adds this image's ignored region to that of every image of its size."""
-    opened, dataset = editable(workspace), workspace.evaluation.dataset
+    opened, dataset = editable(workspace), workspace.dataset
     region = workspace.work_at(opened.key).ignored if opened else None
     if opened is None or region is None:
         raise InputError("Mark a region to ignore on this image first.")

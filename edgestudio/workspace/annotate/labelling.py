@@ -10,6 +10,7 @@ from edgestudio.project.work.drawing import Label
 from edgestudio.render.colours import LABEL_COLOURS, unused_colour
 from edgestudio.workspace.annotate.annotation import active_drawing, editable
 from edgestudio.workspace.annotate.strokes import change_selected
+from edgestudio.workspace.annotate.view import AnnotateView, annotating
 from edgestudio.workspace.scenes.truth_layers import label_of, labels_with
 from edgestudio.workspace.workspace import Workspace
 
@@ -20,12 +21,12 @@ def labels_here(workspace: Workspace) -> list[Label]:
     """In the order of their keys."""
     opened = editable(workspace)
     strokes = active_drawing(workspace, opened).strokes if opened else ()
-    return labels_with(workspace.project, {workspace.view.label, *(stroke.label for stroke in strokes)})
+    return labels_with(workspace.project, {annotating(workspace).label, *(stroke.label for stroke in strokes)})
 
 
 def use_label(workspace: Workspace, label: str | None) -> None:
     """For the selected strokes, and for the next ones."""
-    workspace.show(label=label)
+    workspace.choose(AnnotateView, label=label)
     change_selected(workspace, "Label", lambda stroke: [replace(stroke, label=label)])
 
 
@@ -57,7 +58,7 @@ def remove_label(workspace: Workspace, label: str) -> None:
     if all(one.id != label for one in project.labels):
         raise InputError(f"The label {label} comes from the truth files. Give its strokes another one instead.")
     workspace.edit(_without_label(project, label), "Remove label")
-    workspace.show(label=None)
+    workspace.choose(AnnotateView, label=None)
 
 
 def _without_label(project: Project, label: str) -> Project:

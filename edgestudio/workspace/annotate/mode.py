@@ -1,7 +1,7 @@
 """Annotate: drawing and correcting truth."""
 
 from collections.abc import Iterator
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -9,39 +9,115 @@ from edgestudio.core.geometry.scissors import Scissors
 from edgestudio.core.memo import Identity
 from edgestudio.core.metrics.consensus import Dispute, disputes
 from edgestudio.project.ids import is_added
-from edgestudio.project.runs.run import Run
+from edgestudio.project.model import Project
 from edgestudio.project.work.image_work import ImageWork
 from edgestudio.project.work.lengths import stroke_lengths, totals_by_label
 from edgestudio.project.work.stroke_index import index_of
 from edgestudio.render.layers import dashed_layer
 from edgestudio.workspace.annotate.candidates import Candidates
-from edgestudio.workspace.mode import Mode, Progress
+from edgestudio.workspace.annotate.view import Aids, AnnotateView, Offer, offer_of
 from edgestudio.workspace.scenes.builder import SceneBuilder
 from edgestudio.workspace.scenes.runs import inspected_run, run_scenes
-from edgestudio.workspace.scenes.scene import Inspection, Scene
+from edgestudio.workspace.scenes.scene import Editing, Inspection, Scene
 from edgestudio.workspace.scenes.truth_layers import active_drawing
+from edgestudio.workspace.screen import Mode, Screen
 from edgestudio.workspace.table.columns import Column, Columns
 from edgestudio.workspace.view import ViewState
 
 
-def _scenes(builder: SceneBuilder) -> Iterator[Inspection]:
-    """The picture comes first, and then what the tools and the panels need."""
-    opened, follows = builder.opened, builder.options.follows
-    drawing, candidates = active_drawing(opened, builder.request), _candidates(builder)
-    offered = np.setdiff1d(candidates.drawing.pixel_array, drawing.pixel_array) if candidates else None
-    for plain in run_scenes(builder):
-        scene = plain.own if offered is None else _with_offered(plain.own, offered, builder)
-        inspection = replace(plain, own=scene, candidates=candidates, is_complete=False)
-        yield inspection
-    strokes = index_of(drawing).strokes
-    totals = totals_by_label(strokes, stroke_lengths(strokes, opened.shape))
-    inspection = replace(inspection, totals=totals, disputes=_disputes(builder), is_complete=True)
-    yield inspection
-    if candidates:
-        index_of(candidates.drawing)
-    if follows and (photo := opened.photo) is not None:
-        scissors = builder.memo.get("scissors", (Identity(photo), follows), lambda: Scissors(photo, follows))
-        yield replace(inspection, scissors=scissors)
+@dataclass(frozen=True)
+class _Request:
+    offer: Offer | None  # while the tool for adopting is in hand
+    follows: str | None  # while the scissors are
+    lists_disputes: bool
+
+
+class Annotate(Mode):
+    name, title, own_view, first_tool, edits_truth = "annotate", "Annotate", AnnotateView, "pen", True
+
+    def opens(self, project: Project) -> bool:
+        return project.has_only_photos and any(work.drawings for work in project.work.values())
+
+    def views(self, project: Project) -> dict[str, str]:
+        return {
+            "truth": "Truth by annotator",
+            "errors": "Errors",
+            "revisions": "Against the original",
+            "consensus": "Consensus",
+            "photo": "Photo",
+        }
+
+    def first_view(self, project: Project, has_truth: bool, had_errors: bool) -> str:
+        return "errors" if had_errors else "truth"
+
+    def entered(self, screen: Screen) -> ViewState:
+        """A stroke without the label of the class would belong to no class."""
+        edge_class = screen.evaluation.edge_class
+        return screen.view.with_choices(AnnotateView, label=edge_class.name) if edge_class else screen.view
+
+    def settled(self, screen: Screen) -> ViewState:
+        """The best threshold for ground truth that is half drawn means nothing, so proposals do not follow it."""
+        view, result = screen.view, screen.result
+        if result and view.threshold is None and (view.tool == "adopt" or not screen.project.data.gt):
+            return replace(view, threshold=screen.threshold)
+        return view
+
+    def editing(self, view: ViewState) -> Editing:
+        return Editing(view.of(AnnotateView).annotator, view.of(AnnotateView).blind)
+
+    def request(self, screen: Screen, image: str) -> _Request:
+        tool, choices = screen.view.tool, screen.view.of(AnnotateView)
+        offer = offer_of(screen) if tool == "adopt" else None
+        return _Request(offer, choices.follows if tool == "scissors" else None, choices.settling)
+
+    def scenes(self, builder: SceneBuilder) -> Iterator[Inspection]:
+        """The picture comes first, and then what the tools and the panels need."""
+        opened, asked = builder.opened, builder.request.of_mode
+        if asked.offer:
+            builder.job.wait_for_kernels()
+        drawing, candidates = active_drawing(opened, builder.request), _candidates(builder)
+        offered = np.setdiff1d(candidates.drawing.pixel_array, drawing.pixel_array) if candidates else None
+        for plain in run_scenes(builder):
+            scene = plain.own if offered is None else _with_offered(plain.own, offered, builder)
+            inspection = replace(plain, own=scene, of_mode=Aids(candidates), is_complete=False)
+            yield inspection
+        strokes = index_of(drawing).strokes
+        aids = Aids(
+            candidates, None, totals_by_label(strokes, stroke_lengths(strokes, opened.shape)), _disputes(builder)
+        )
+        yield replace(inspection, of_mode=aids, is_complete=True)
+        if candidates:
+            index_of(candidates.drawing)
+        if asked.follows and (photo := opened.photo) is not None:
+            builder.job.wait_for_kernels()
+            scissors = builder.memo.get(
+                "scissors", (Identity(photo), asked.follows), lambda: Scissors(photo, asked.follows)
+            )
+            yield replace(inspection, of_mode=replace(aids, scissors=scissors), is_complete=True)
+
+    def columns(self, screen: Screen, columns: Columns) -> list[Column]:
+        return [] if screen.is_blind else [*columns.f(), *columns.annotators_agreement()]
+
+    def mark(self, screen: Screen, work: ImageWork) -> str | None:
+        """Each annotator has their own progress."""
+        annotator = _marked_annotator(screen)
+        done = [
+            drawing.done
+            for name, drawing in work.drawings.items()
+            if (name == annotator if annotator else not is_added(name))
+        ]
+        return None if not done else "done" if all(done) else "drawn"
+
+    def progress(self, screen: Screen, marks: dict[str, str]) -> str:
+        """Imported ground truth is always done, so there the marks count revisions."""
+        is_imported = screen.project.data.gt and not is_added(_marked_annotator(screen) or "")
+        return f"{sum(mark == 'done' for mark in marks.values()):,} {'revised' if is_imported else 'done'}"
+
+
+def _marked_annotator(screen: Screen) -> str | None:
+    """None stands for those of the ground truth's files."""
+    first = None if screen.project.data.gt else next(filter(is_added, screen.project.annotators), None)
+    return screen.view.of(AnnotateView).annotator or first
 
 
 def _with_offered(scene: Scene, pixels: np.ndarray, builder: SceneBuilder) -> Scene:
@@ -50,7 +126,7 @@ def _with_offered(scene: Scene, pixels: np.ndarray, builder: SceneBuilder) -> Sc
 
 
 def _candidates(builder: SceneBuilder) -> Candidates | None:
-    offer, run = builder.options.offer, builder.request.own
+    offer, run = builder.request.of_mode.offer, builder.request.own
     if offer is None:
         return None
     if offer.annotator:
@@ -62,44 +138,6 @@ def _candidates(builder: SceneBuilder) -> Candidates | None:
 
 def _disputes(builder: SceneBuilder) -> tuple[Dispute, ...]:
     truth = builder.truth
-    if truth is None or len(truth.scored) < 2 or builder.options.blind or not builder.options.lists_disputes:
+    if truth is None or len(truth.scored) < 2 or builder.options.is_blind or not builder.request.of_mode.lists_disputes:
         return ()
     return tuple(disputes(truth.maps, builder.project.protocol.radius(truth.shape)))
-
-
-def _columns(columns: Columns, view: ViewState) -> list[Column]:
-    return [] if view.blind else [*columns.f(), *columns.annotators_agreement()]
-
-
-def _mark(work: ImageWork, run: Run | None, annotator: str | None) -> str | None:
-    """Each person has their own."""
-    own = [
-        drawing for name, drawing in work.drawings.items() if (name == annotator if annotator else not is_added(name))
-    ]
-    if not own:
-        return None
-    return "done" if all(drawing.done for drawing in own) else "drawn"
-
-
-def _summary(marks: dict[str, str], total: int, is_imported: bool) -> str:
-    """Imported truth is always done, so there the marks count revisions."""
-    return f"{sum(mark == 'done' for mark in marks.values()):,} {'revised' if is_imported else 'done'}"
-
-
-ANNOTATE = Mode(
-    name="annotate",
-    title="Annotate",
-    views=lambda project: {
-        "truth": "Truth by annotator",
-        "errors": "Errors",
-        "revisions": "Against the original",
-        "consensus": "Consensus",
-        "photo": "Photo",
-    },
-    first_view=lambda has_truth, had_errors: "errors" if had_errors else "truth",
-    scenes=_scenes,
-    columns=_columns,
-    progress=Progress(_mark, _summary),
-    first_tool="pen",
-    edits_truth=True,
-)

@@ -1,23 +1,29 @@
 """Several annotators' consensus, and settling the places where they differ."""
 
+from collections.abc import Callable
 from dataclasses import replace
 
 from edgestudio.core.maps import mask_of, pixels_of, within
 from edgestudio.core.messages import InputError, count_text
 from edgestudio.core.metrics.consensus import Dispute, consensus_of
-from edgestudio.project.ids import new_annotator, unused_name
+from edgestudio.project.ids import added_annotator, unused_name
 from edgestudio.project.work.drawing import Annotator, Drawing
 from edgestudio.project.work.image_work import ImageWork
 from edgestudio.project.work.strokes import pack
 from edgestudio.workspace.annotate.annotation import edit_images, editable, erased, revise
 from edgestudio.workspace.annotate.annotators import with_annotator
+from edgestudio.workspace.annotate.view import AnnotateView, aids, annotating
+from edgestudio.workspace.commands.review import step_region
+from edgestudio.workspace.jobs.queues import Job
 from edgestudio.workspace.workspace import Workspace
+
+_CONSENSUS = added_annotator("consensus")
 
 
 def build_consensus(workspace: Workspace) -> None:
     """A new annotator. It is not scored, since beside its makers it would count them twice."""
-    project, dataset = workspace.project, workspace.evaluation.dataset
-    annotator = new_annotator(project.annotators)
+    project, dataset = workspace.project, workspace.dataset
+    annotator = unused_name(_CONSENSUS, project.annotators)
     settings = Annotator(unused_name("Consensus", project.annotator_names(project.annotators).values()), scored=False)
     project = with_annotator(project, annotator, settings)
 
@@ -31,12 +37,14 @@ def build_consensus(workspace: Workspace) -> None:
         return replace(work, drawings=work.drawings | {annotator: drawing})
 
     def report(count: int) -> None:
-        workspace.said.emit(f"{settings.name} holds what most drew on {count_text(count, 'image')}. It is not scored.")
+        text = f"{settings.name} holds what most drew on {count_text(count, 'image')}."
+        workspace.said.emit(f"{text} Correct it, and then use it as the ground truth.")
 
-    if workspace.evaluation.agreement is None:
+    if workspace.shown.evaluation.agreement is None:
         raise InputError("A consensus needs an image that two scored annotators have drawn on.")
     workspace.edit(project, "Add annotator")
-    workspace.show(annotator=annotator, every_annotator=False, shows="truth")
+    workspace.choose(AnnotateView, annotator=annotator, every_annotator=False)
+    workspace.show(shows="truth")
     edit_images(
         workspace,
         "Build the consensus",
@@ -48,16 +56,55 @@ def build_consensus(workspace: Workspace) -> None:
     )
 
 
+def unused_annotator(workspace: Workspace) -> str | None:
+    """The annotator whose lines the user may mean, although they are not scored: the active one, or a consensus."""
+    project = workspace.project
+    drawn = {annotator for work in project.work.values() for annotator in work.drawings}
+    meant = [
+        annotating(workspace).annotator,
+        *(key for key in reversed(project.annotators) if key.startswith(_CONSENSUS)),
+    ]
+    return next((key for key in meant if key and key in drawn and not project.annotator(key).scored), None)
+
+
+def use_as_truth(workspace: Workspace, annotator: str, then: Callable[[], object] = lambda: None) -> None:
+    """From now on, only that annotator is scored, taught from and exported. It is one step of Undo."""
+    sources = list(workspace.dataset.truth.values())
+
+    def find(job: Job) -> None:
+        in_files = (
+            name for source in job.batch().in_order("Listing the annotators", sources) for name in source.imported()
+        )
+        job.post(apply, list(dict.fromkeys(in_files)))
+
+    def apply(in_files: list[str]) -> None:
+        project = workspace.project
+        everyone = dict.fromkeys([*project.annotators, *in_files, annotator])
+        annotators = {key: replace(project.annotator(key), scored=key == annotator) for key in everyone}
+        text = f"{project.annotator_names(everyone)[annotator]} is now the ground truth, for scores, Teach and exports."
+        workspace.edit_and_say(replace(project, annotators=annotators, use_revisions=True), "Ground truth", text)
+        then()
+
+    workspace.jobs.run(find, ends_with_project=True)
+
+
+def step_error_or_dispute(workspace: Workspace, by: int) -> None:
+    shown = workspace.shown
+    has_errors = shown.result is not None and shown.view.shows == "errors" and not annotating(workspace).dispute
+    is_settling = shown.mode.edits_truth and not shown.is_blind and not has_errors
+    (step_dispute if is_settling else step_region)(workspace, by)
+
+
 def step_dispute(workspace: Workspace, by: int) -> None:
     def step() -> None:
-        disputes, current = workspace.inspection.disputes if workspace.inspection else (), workspace.view.dispute
+        disputes, current = aids(workspace).disputes, annotating(workspace).dispute
         ahead = [one for one in disputes[::by] if current is None or _comes_after(one, current, by)]
-        workspace.show(dispute=ahead[0] if ahead else None)
+        workspace.choose(AnnotateView, dispute=ahead[0] if ahead else None)
         if not ahead:
             workspace.said.emit("That was the last disputed place here." if current else "Nothing is disputed here.")
 
     workspace.hold_image()
-    workspace.show(settling=True, blind=False)
+    workspace.choose(AnnotateView, settling=True, blind=False)
     workspace.inspector.in_turn(step, needs_picture=True)
 
 
@@ -65,12 +112,12 @@ def settle(workspace: Workspace, is_edge: bool) -> None:
     """The active annotator takes one side, and the next place is shown."""
 
     def decide() -> None:
-        opened, dispute = editable(workspace), workspace.view.dispute
+        opened, dispute = editable(workspace), annotating(workspace).dispute
         if opened and dispute:
             radius = workspace.project.protocol.radius(opened.shape)
             revise(workspace, opened, "Settle", lambda one: _settled(one, dispute, is_edge, radius, label), every=False)
 
-    label = workspace.view.label
+    label = annotating(workspace).label
     workspace.inspector.in_turn(decide, needs_picture=True)
     step_dispute(workspace, 1)
 

@@ -11,7 +11,9 @@ from edgestudio.core.geometry.scissors import Scissors
 from edgestudio.core.messages import InputError
 from edgestudio.project.work.stroke_index import StrokeIndex, index_of
 from edgestudio.project.work.strokes import Stroke
+from edgestudio.workspace import preferences
 from edgestudio.workspace.annotate.annotation import active_drawing, editable, revise
+from edgestudio.workspace.annotate.view import AnnotateView, annotating
 from edgestudio.workspace.scenes.open_image import OpenImage
 from edgestudio.workspace.workspace import Workspace
 
@@ -24,13 +26,13 @@ def index_here(workspace: Workspace) -> StrokeIndex | None:
 
 
 def selected(workspace: Workspace) -> list[Stroke]:
-    index = index_here(workspace) if workspace.view.selection else None
-    return [stroke for stroke in workspace.view.selection if index and stroke in index]
+    index = index_here(workspace) if annotating(workspace).selection else None
+    return [stroke for stroke in annotating(workspace).selection if index and stroke in index]
 
 
 def select_all(workspace: Workspace) -> None:
     if index := index_here(workspace):
-        workspace.show(selection=index.strokes)
+        workspace.choose(AnnotateView, selection=index.strokes)
 
 
 def replace_strokes(
@@ -39,9 +41,9 @@ def replace_strokes(
     """What was selected stays so."""
     if all(list(new) == [old] for old, new in changes.items()):
         return
-    selection = tuple(new for old in workspace.view.selection for new in changes.get(old, (old,)))
+    selection = tuple(new for old in annotating(workspace).selection for new in changes.get(old, (old,)))
     revise(workspace, opened, label, lambda drawing: index_of(drawing).drawing.with_replaced(changes), every=False)
-    workspace.show(selection=selection)
+    workspace.choose(AnnotateView, selection=selection)
 
 
 def change_selected(workspace: Workspace, label: str, change: Callable[[Stroke], Sequence[Stroke]]) -> None:
@@ -72,8 +74,13 @@ def smooth(workspace: Workspace) -> None:
 
 def set_width(workspace: Workspace, width: int) -> None:
     """Of the selected strokes, and of the next ones."""
-    workspace.show(width=width)
+    workspace.choose(AnnotateView, width=width)
     change_selected(workspace, "Width", lambda stroke: [stroke if stroke.filled else replace(stroke, width=width)])
+
+
+def use_follows(workspace: Workspace, follows: str) -> None:
+    preferences.remember(follows=follows)
+    workspace.choose(AnnotateView, follows=follows)
 
 
 def toggle_filled(workspace: Workspace) -> None:
@@ -86,7 +93,7 @@ def toggle_filled(workspace: Workspace) -> None:
 
 def split(workspace: Workspace, stroke: Stroke, spot: Position) -> None:
     _reshape(workspace, stroke, "Split", *line_edits.split_near(stroke.line, spot))
-    workspace.show(selection=())
+    workspace.choose(AnnotateView, selection=())
 
 
 def join(workspace: Workspace) -> None:
@@ -107,5 +114,8 @@ def snap_to_photo(workspace: Workspace) -> None:
         raise InputError("This image has no photo to snap to. Add photos with Edit Data.")
     points = np.vstack([stroke.points for stroke in strokes])
     (left, top), (right, bottom) = np.maximum(points.min(axis=0) - _AROUND, 0), points.max(axis=0) + _AROUND
-    scissors, corner = Scissors(opened.photo[top:bottom, left:right], workspace.view.follows), np.array([left, top, 0])
+    scissors, corner = (
+        Scissors(opened.photo[top:bottom, left:right], annotating(workspace).follows),
+        np.array([left, top, 0]),
+    )
     change_selected(workspace, "Snap", lambda stroke: [stroke.along(scissors.snapped(stroke.line - corner) + corner)])

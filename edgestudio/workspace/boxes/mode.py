@@ -6,17 +6,20 @@ from dataclasses import replace
 
 from edgestudio.core.messages import InputError
 from edgestudio.evaluation.boxes.review import SeenBox
+from edgestudio.project.model import Project
+from edgestudio.project.runs.run import Run
 from edgestudio.render.boxes import object_layers
 from edgestudio.report.boxes.pictures import box_photo
-from edgestudio.workspace.mode import Mode
-from edgestudio.workspace.review.mode import REVIEWED
+from edgestudio.workspace.boxes.view import BoxChoices, BoxRequest, box_view
 from edgestudio.workspace.scenes.builder import SceneBuilder
 from edgestudio.workspace.scenes.open_image import OpenImage
 from edgestudio.workspace.scenes.scene import Inspection, Scene
+from edgestudio.workspace.screen import Mode, Screen
+from edgestudio.workspace.table.columns import Column, Columns
 
 
 def _scenes(builder: SceneBuilder) -> Iterator[Inspection]:
-    request, opened = builder.request.boxes, builder.opened
+    request, opened = builder.request.of_mode, builder.opened
     if request is None:
         yield replace(builder.bare(), is_complete=True)
         return
@@ -28,7 +31,7 @@ def _scenes(builder: SceneBuilder) -> Iterator[Inspection]:
             return replace(opened, problem=str(error))
         return replace(opened, picture=picture, shape=shape, can_edit=False)
 
-    opened = builder.memo.get("fitted", (opened, request.read), fitted)
+    opened = builder.memo.get("fitted", (opened, request.paired), fitted)
 
     def scene(title: str, boxes: Sequence[SeenBox]) -> Scene:
         tally = Counter(one.outcome for one in boxes)
@@ -47,13 +50,24 @@ def _scenes(builder: SceneBuilder) -> Iterator[Inspection]:
     )
 
 
-BOXES = Mode(
-    name="boxes",
-    title="Boxes",
-    views=lambda project: {"errors": "Errors", "truth": "Truth", "photo": "Photo"},
-    first_view=lambda has_truth, had_errors: "errors",
-    scenes=_scenes,
-    columns=lambda columns, view: columns.of_boxes,
-    progress=REVIEWED,
-    judges_runs=True,
-)
+class Boxes(Mode):
+    name, title, own_view, judges_runs = "boxes", "Boxes", BoxChoices, True
+
+    def applies_to(self, project: Project) -> bool:
+        return project.boxes is not None
+
+    def views(self, project: Project) -> dict[str, str]:
+        return {"errors": "Errors", "truth": "Truth", "photo": "Photo"}
+
+    def runs_on_screen(self, screen: Screen) -> tuple[Run | None, Run | None]:
+        boxes = box_view(screen)
+        return boxes.run.run if boxes and boxes.run else None, boxes.other.run if boxes and boxes.other else None
+
+    def request(self, screen: Screen, image: str) -> BoxRequest | None:
+        return boxes.request(image, screen.view) if (boxes := box_view(screen)) else None
+
+    def scenes(self, builder: SceneBuilder) -> Iterator[Inspection]:
+        return _scenes(builder)
+
+    def columns(self, screen: Screen, columns: Columns) -> list[Column]:
+        return boxes.columns if (boxes := box_view(screen)) else []

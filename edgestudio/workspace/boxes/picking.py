@@ -5,11 +5,12 @@ from typing import Any
 
 import numpy as np
 
-from edgestudio.evaluation.boxes.results import BoxEvaluation, BoxResult
+from edgestudio.evaluation.boxes.results import BoxResult, PairedBoxes
 from edgestudio.evaluation.boxes.review import Picked, in_cell, of_kind
 from edgestudio.evaluation.edges.results import Slice
 from edgestudio.project.ids import RunKey
 from edgestudio.project.options import BoxSpec
+from edgestudio.workspace.boxes.view import BoxChoices, box_view
 from edgestudio.workspace.commands.viewing import next_of
 from edgestudio.workspace.view import ViewState
 from edgestudio.workspace.workspace import Workspace
@@ -22,7 +23,7 @@ def set_score(workspace: Workspace, score: float | None) -> None:
 
 
 def step_score(workspace: Workspace, by: int) -> None:
-    if (boxes := workspace.boxes) and boxes.own:
+    if (boxes := box_view(workspace.shown)) and boxes.own:
         set_score(workspace, round(boxes.score_of(boxes.own) + by / 100, 2))
 
 
@@ -33,38 +34,38 @@ def change_settings(workspace: Workspace, **changes: Any) -> None:
 
 
 def pick_box_class(workspace: Workspace, number: int | None) -> None:
-    _show_worst(workspace, replace(workspace.view, edge_class=number, cell=None, slice_filter=None))
+    _show_worst(workspace, replace(workspace.view, edge_class=number, slice_filter=None))
 
 
 def pick_box_kind(workspace: Workspace, kind: str | None) -> None:
     """Only that kind, on the images that have it."""
-    view, boxes, only = replace(workspace.view, kind=kind, cell=None, shows="errors"), workspace.boxes, None
+    view, boxes, only = replace(workspace.view, kind=kind, shows="errors"), box_view(workspace.shown), None
     if kind and boxes and boxes.own:
         only = Slice("Kind", kind, _images_of(boxes.own, of_kind(boxes.own, kind, boxes.number)))
     _show_worst(workspace, replace(view, slice_filter=only))
 
 
 def pick_cell(workspace: Workspace, row: int, column: int) -> None:
-    if (boxes := workspace.boxes) and boxes.own:
+    if (boxes := box_view(workspace.shown)) and boxes.own:
         images = _images_of(boxes.own, in_cell(boxes.own, boxes.score_of(boxes.own), row, column))
-        only = Slice("Confusion", cell_text(boxes.evaluation, row, column), images)
-        view = replace(workspace.view, cell=(row, column), kind=None, edge_class=None, centre="picture", shows="errors")
-        _show_worst(workspace, replace(view, slice_filter=only))
+        only = Slice("Confusion", cell_text(boxes.paired, row, column), images)
+        view = replace(workspace.view, kind=None, edge_class=None, centre="picture", shows="errors")
+        _show_worst(workspace, replace(view, slice_filter=only), (row, column))
 
 
 def step_box_run(workspace: Workspace) -> None:
-    if (boxes := workspace.boxes) and boxes.run:
-        pick_box_run(workspace, next_of(list(boxes.evaluation.runs), boxes.run).run.key)
+    if (boxes := box_view(workspace.shown)) and boxes.run:
+        pick_box_run(workspace, next_of(list(boxes.paired.runs), boxes.run).run.key)
 
 
 def pick_box_run(workspace: Workspace, key: RunKey) -> None:
     workspace.set_view(
-        replace(workspace.view, run=key, other=workspace.run.key if workspace.run else None, region=None)
+        replace(workspace.view, run=key, other=workspace.shown.run.key if workspace.shown.run else None, region=None)
     )
     workspace.sort_again()
 
 
-def cell_text(evaluation: BoxEvaluation, row: int, column: int) -> str:
+def cell_text(evaluation: PairedBoxes, row: int, column: int) -> str:
     names, none = evaluation.class_names, len(evaluation.classes)
     if none in (row, column):
         return f"{names[row]}, missed" if column == none else f"{names[column]}, on no free object"
@@ -73,11 +74,11 @@ def cell_text(evaluation: BoxEvaluation, row: int, column: int) -> str:
 
 def _images_of(result: BoxResult, picked: Picked) -> tuple[str, ...]:
     places = np.union1d(result.found.images[picked[0]], result.truth.images[picked[1]])
-    return tuple(result.evaluation.images[place] for place in places.tolist())
+    return tuple(result.paired.images[place] for place in places.tolist())
 
 
-def _show_worst(workspace: Workspace, view: ViewState) -> None:
-    workspace.set_view(replace(view, region=None))
+def _show_worst(workspace: Workspace, view: ViewState, cell: tuple[int, int] | None = None) -> None:
+    workspace.set_view(replace(view.with_choices(BoxChoices, cell=cell), region=None))
     workspace.sort_again()
     if len(workspace.rows.order):
         workspace.show_image(workspace.rows.image(0))

@@ -1,18 +1,29 @@
 """What is on screen of a project of boxes: which runs, at which score and IoU, of which class."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
 
-from edgestudio.core.memo import Identity
 from edgestudio.core.metrics.scores import Point, point_of
-from edgestudio.evaluation.boxes.results import BoxEvaluation, BoxResult, BoxRun, image_f
+from edgestudio.evaluation.boxes.results import BoxEvaluation, BoxResult, BoxRun, PairedBoxes, image_f
 from edgestudio.evaluation.boxes.review import SeenBox, boxes_in, truth_in
-from edgestudio.evaluation.edges.results import Evaluation
-from edgestudio.workspace.scenes.scene import BoxRequest
+from edgestudio.workspace.screen import Screen
 from edgestudio.workspace.table.columns import Column
-from edgestudio.workspace.view import ViewState
+from edgestudio.workspace.view import ModeView, ViewState
+
+
+@dataclass(frozen=True)
+class BoxChoices(ModeView):
+    cell: tuple[int, int] | None = None  # of the confusion matrix
+
+
+@dataclass(frozen=True)
+class BoxRequest:
+    paired: PairedBoxes
+    evaluation: BoxEvaluation = field(compare=False)
+    own: tuple[str, tuple[SeenBox, ...]]  # a title, and the boxes
+    other: tuple[str, tuple[SeenBox, ...]] | None
 
 
 @dataclass(frozen=True)
@@ -23,6 +34,10 @@ class BoxView:
     other: BoxResult | None
     threshold: float | None  # None follows each run's best score
     number: int | None  # of the class; None shows all
+
+    @property
+    def paired(self) -> PairedBoxes:
+        return self.evaluation.paired
 
     def score_of(self, result: BoxResult) -> float:
         return result.best_score if self.threshold is None else self.threshold
@@ -43,7 +58,7 @@ class BoxView:
         """In the order of the images' names."""
         if self.own is None:
             return []
-        order = self.evaluation.in_text_order
+        order = self.paired.in_text_order
         tally = self.tally[:, order]
         columns = [
             Column("F", image_f(tally)),
@@ -55,24 +70,32 @@ class BoxView:
             columns.append(Column("ΔF", columns[0].values - theirs, "+z.3f"))
         return columns
 
-    def request(self, whole: Evaluation, image: str, view: ViewState) -> BoxRequest:
+    def request(self, image: str, view: ViewState) -> BoxRequest:
         def pane(result: BoxResult | None) -> tuple[str, tuple[SeenBox, ...]]:
             if view.shows == "photo":
                 return "", ()
             if result is None or view.shows == "truth":
-                return "Truth", tuple(truth_in(self.evaluation, image, self.number))
+                return "Truth", tuple(truth_in(self.paired, image, self.number))
             score = self.score_of(result)
             return f"{result.name} from {score:.3g}", tuple(boxes_in(result, image, score, self.number, view.kind))
 
-        return BoxRequest(Identity(self.evaluation), whole, pane(self.own), pane(self.other) if self.other else None)
+        return BoxRequest(self.paired, self.evaluation, pane(self.own), pane(self.other) if self.other else None)
 
 
-def box_view(evaluation: Evaluation, view: ViewState) -> BoxView | None:
-    if (boxes := evaluation.boxes) is None:
+def box_view(screen: Screen) -> BoxView | None:
+    """None until the boxes have been read."""
+    if not isinstance(evaluation := screen.scored, BoxEvaluation):
         return None
+    view = screen.view
+    key = evaluation.scores_key, view.run, view.other, view.threshold, view.edge_class
+    return screen.memo.get("boxes", key, lambda: _box_view(evaluation, view))
+
+
+def _box_view(evaluation: BoxEvaluation, view: ViewState) -> BoxView:
+    boxes = evaluation.paired
     run = next((one for one in boxes.runs if one.run.answers_to(view.run)), boxes.runs[0] if boxes.runs else None)
     others = [one for one in boxes.runs if one is not run and one.found is not None]
     second = next((one for one in others if one.run.answers_to(view.other)), others[0] if others else None)
     own, other = (boxes.result(one, evaluation.iou) if one else None for one in (run, second))
     number = view.edge_class if view.edge_class is not None and view.edge_class < len(boxes.classes) else None
-    return BoxView(boxes, run, own, other, view.threshold, number)
+    return BoxView(evaluation, run, own, other, view.threshold, number)

@@ -1,6 +1,7 @@
 """Exports, which run in the background."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -8,19 +9,20 @@ import numpy as np
 
 from edgestudio.core.messages import InputError, count_text
 from edgestudio.core.orientation import upright
-from edgestudio.evaluation.boxes.scoring import evaluate_boxes
+from edgestudio.core.protocol import Protocol
 from edgestudio.evaluation.edges.analysis import NO_AGREEMENT, measure_agreement
-from edgestudio.evaluation.edges.overlap import with_overlap
-from edgestudio.evaluation.edges.points import with_points
-from edgestudio.evaluation.edges.results import Evaluation
-from edgestudio.evaluation.edges.scoring import evaluate_gradually
+from edgestudio.evaluation.edges.results import EdgeEvaluation
 from edgestudio.evaluation.engine.batch import Batch
+from edgestudio.evaluation.plan import evaluate
 from edgestudio.evaluation.survey.notes import work_notes
+from edgestudio.evaluation.survey.runs import survey
 from edgestudio.files.formats.images import png_bytes
 from edgestudio.files.inputs import Inputs
 from edgestudio.files.writing import write_file
 from edgestudio.project.data.dataset import open_dataset
 from edgestudio.project.inputs import inputs_of
+from edgestudio.project.options import TRUTH_FORMS
+from edgestudio.project.runs.classes import class_run
 from edgestudio.project.runs.maps import DetectedMap
 from edgestudio.project.runs.run import pair_runs
 from edgestudio.project.storage.bundle import write_bundle
@@ -31,30 +33,21 @@ from edgestudio.report.data.csv_forms import agreement_csv
 from edgestudio.report.data.maps import export_maps
 from edgestudio.report.export import Target, export, require_target
 from edgestudio.workspace.jobs.queues import Job
+from edgestudio.workspace.screen import Screen
 from edgestudio.workspace.workspace import Notice, Workspace
 
 
 def export_results(workspace: Workspace, target: Target) -> None:
-    """Scores that are still partial or stale are finished first."""
+    """It looks at the files again, as the command line would, and takes over the counts that still hold."""
     workspace.document.flush()  # a report names the file that repeats it
-    project, board, project_file = workspace.project, workspace.scoreboard, workspace.document.path
-    ready = board.evaluation if board.is_final and board.evaluation.project == project else None
+    project, project_file, recent = workspace.project, workspace.document.path, workspace.scoreboard.recent
 
     def write(inputs: Inputs, batch: Batch) -> str:
         require_target(target, inputs)
-        evaluation = ready
-        if project.is_empty:
-            evaluation = Evaluation(project)
-        elif project.boxes:
-            evaluation = evaluation or evaluate_boxes(project, batch, strict=False)
-        elif evaluation is None:
-            dataset = open_dataset(project)
-            evaluation = evaluate_gradually(project, dataset, pair_runs(project, dataset), batch, lambda _: None)
-        evaluation = with_overlap(evaluation, batch) if project.has_masks else evaluation
-        export(with_points(evaluation, batch, None), [target], inputs, batch, project_file)
-        is_whole = not any(result.failures or result.run.error for result in evaluation.results)
-        is_whole &= not (evaluation.boxes and any(one.run.error for one in evaluation.boxes.runs))
-        return f"Wrote {target.path}" + ("" if is_whole else ", without the files that cannot be read.")
+        batch.memory = recent.copy()
+        evaluation = evaluate(project, batch, strict=False)
+        export(evaluation, [target], inputs, batch, project_file)
+        return f"Wrote {target.path}" + ("" if evaluation.is_whole else ", without the files that cannot be read.")
 
     _in_background(workspace, target.path, write)
 
@@ -81,9 +74,9 @@ def export_truth(workspace: Workspace, folder: Path, form: str) -> None:
 
     def write(inputs: Inputs, batch: Batch) -> str:
         dataset = open_dataset(project)
-        count = len(truth_export.export_truth(project, dataset, folder, form, inputs, batch))
+        used = truth_export.export_truth(project, dataset, folder, form, inputs, batch)
         warnings = [note.message for note in work_notes(project, dataset)]
-        return " ".join([f"Wrote the truth of {count_text(count, 'image')} to {folder}.", *warnings])
+        return " ".join([f"Wrote {TRUTH_FORMS[form]} to {folder}: {used.text(project)}.", *warnings])
 
     _in_background(workspace, folder, write)
 
@@ -105,19 +98,38 @@ def export_agreement(workspace: Workspace, path: Path) -> None:
         dataset = open_dataset(project)
         if (agreement := measure_agreement(project, dataset, batch)) is None:
             raise InputError(NO_AGREEMENT)
-        write_file(path, agreement_csv(Evaluation(project, dataset, (), agreement=agreement), agreement), inputs)
+        write_file(path, agreement_csv(EdgeEvaluation(project, dataset, (), agreement=agreement), agreement), inputs)
         return f"Wrote {path}"
 
     _in_background(workspace, path, write)
 
 
+def edges_on_screen(shown: Screen) -> str:
+    """Names what `export_edges` writes."""
+    if shown.mode.tunes_detector or shown.result is None:
+        return f"{shown.project.pipeline.name}, as the sliders set it"
+    of_class = f", class {shown.evaluation.class_name}," if shown.evaluation.edge_class else ""
+    return f"{shown.result.name}{of_class} at threshold {shown.threshold:.3g}"
+
+
 def export_edges(workspace: Workspace, folder: Path) -> None:
-    pipeline, dataset = workspace.project.pipeline, workspace.evaluation.dataset
-    sources = {image: DetectedMap(photo, pipeline) for image, photo in dataset.photos.items()}
+    """A run goes out as it is scored: after its NMS, and cut. The studio's setting goes out as its code gives it."""
+    shown, project = workspace.shown, workspace.project
 
     def write(inputs: Inputs, batch: Batch) -> str:
-        written = export_maps(sources, "none", folder, inputs, batch, dataset=dataset)
-        return f"Wrote {count_text(len(written), 'edge map')} to {folder}"
+        dataset = open_dataset(project)
+        if shown.mode.tunes_detector:
+            maps = {image: DetectedMap(photo, project.pipeline) for image, photo in dataset.photos.items()}
+            written = export_maps(maps, Protocol("none"), folder, inputs, batch, None, dataset)
+        else:
+            run = next((run for run in pair_runs(project, dataset) if shown.run and run.key == shown.run.key), None)
+            run = run if run is None or run.error else survey(run, dataset, project.protocol, batch)
+            if run is None or run.error:
+                raise run.error if run and run.error else InputError("The run's files have changed. Export it again.")
+            run = class_run(run, shown.evaluation.edge_class.id) if shown.evaluation.edge_class else run
+            protocol = replace(project.protocol, nms=run.nms)
+            written = export_maps(run.maps, protocol, folder, inputs, batch, shown.threshold, dataset)
+        return f"Wrote the edges of {edges_on_screen(shown)}: {count_text(len(written), 'image')} in {folder}"
 
     _in_background(workspace, folder, write)
 

@@ -25,7 +25,7 @@ def import_curves(workspace: Workspace, paths: list[Path]) -> None:
 
 
 def import_annotators(workspace: Workspace, source: str) -> None:
-    dataset = workspace.evaluation.dataset
+    dataset = workspace.dataset
 
     def add(imported: ImportedTruth) -> None:
         project = workspace.project

@@ -4,7 +4,7 @@ import zlib
 from dataclasses import replace
 from pathlib import Path
 
-from edgestudio.core.messages import InputError, count_text
+from edgestudio.core.messages import InputError
 from edgestudio.core.options import absolute
 from edgestudio.detectors.taught import EXTENSION
 from edgestudio.evaluation.teaching import teach
@@ -14,11 +14,11 @@ from edgestudio.project.ids import RunKey
 from edgestudio.project.inputs import inputs_of
 from edgestudio.project.runs.model_file import ModelFile, model_file
 from edgestudio.project.runs.run import RunSpec
-from edgestudio.workspace.annotate.mode import ANNOTATE
+from edgestudio.workspace.annotate.mode import Annotate
+from edgestudio.workspace.annotate.view import AnnotateView, Offer
 from edgestudio.workspace.commands.viewing import enter_mode, take_tool
 from edgestudio.workspace.jobs.queues import Job
-from edgestudio.workspace.review.mode import REVIEW
-from edgestudio.workspace.view import Offer
+from edgestudio.workspace.review.mode import Review
 from edgestudio.workspace.workspace import Workspace
 
 TAUGHT = "Taught"
@@ -26,7 +26,7 @@ _FIRST_THRESHOLD = 0.8  # edges are far commoner among its examples than in a ph
 
 
 def checked_model(workspace: Workspace, path: Path) -> RunSpec:
-    if not workspace.evaluation.dataset.photos:
+    if not workspace.dataset.photos:
         raise InputError(f"{path.name} runs on photos. Open some first, and then add it.")
     source = model_file(absolute(path))
     source.model.check()
@@ -35,16 +35,11 @@ def checked_model(workspace: Workspace, path: Path) -> RunSpec:
 
 def add_model(workspace: Workspace, run: RunSpec) -> None:
     if workspace.mode.tunes_detector:  # where no run is seen
-        enter_mode(workspace, REVIEW.name)
+        enter_mode(workspace, Review.name)
     workspace.edit(workspace.project.with_runs(run), "Add a model")
-    workspace.set_view(
-        replace(
-            workspace.view,
-            run=RunKey(workspace.project.runs[-1].id),
-            offer=Offer(),
-            shows="errors" if workspace.mode.judges_runs else workspace.view.shows,
-        )
-    )
+    workspace.choose(AnnotateView, offer=Offer())
+    shows = "errors" if workspace.mode.judges_runs else workspace.view.shows
+    workspace.show(run=RunKey(workspace.project.runs[-1].id), shows=shows)
 
 
 def teach_detector(workspace: Workspace) -> None:
@@ -53,13 +48,13 @@ def teach_detector(workspace: Workspace) -> None:
 
     def learn(job: Job) -> None:
         assert beside is not None
-        content, images = teach(open_dataset(project), job.batch())
+        content, used = teach(open_dataset(project), job.batch())
         path = beside.with_name(f"{beside.stem} taught") / f"{zlib.crc32(content):08x}{EXTENSION}"
         if not path.exists():
             write_file(path, content, inputs_of(project, beside), durable=True)
-        job.post(propose, path, len(images))
+        job.post(propose, path, used.text(project))
 
-    def propose(path: Path, count: int) -> None:
+    def propose(path: Path, lines: str) -> None:
         now = workspace.project
         old = next((run for run in now.runs if isinstance(run.source, ModelFile) and run.id.startswith(TAUGHT)), None)
         changed = (
@@ -69,19 +64,10 @@ def teach_detector(workspace: Workspace) -> None:
         )
         workspace.edit(changed, "Teach")
         threshold = workspace.view.threshold if old else _FIRST_THRESHOLD
-        workspace.set_view(
-            replace(
-                workspace.view,
-                run=RunKey((old or changed.runs[-1]).id),
-                offer=Offer(),
-                threshold=threshold,
-                blind=False,
-            )
-        )
-        take_tool(workspace, "adopt", ANNOTATE.name)
-        workspace.said.emit(
-            f"Taught on {count_text(count, 'image')}. Its proposals are dashed: adopt, correct, and teach again."
-        )
+        workspace.choose(AnnotateView, offer=Offer(), blind=False)
+        workspace.show(run=RunKey((old or changed.runs[-1]).id), threshold=threshold)
+        take_tool(workspace, "adopt", Annotate.name)
+        workspace.said.emit(f"Taught on {lines}. Its proposals are dashed: adopt, correct, and teach again.")
 
     workspace.document.flush()
     workspace.jobs.run(learn, ends_with_project=True)

@@ -8,7 +8,7 @@ from edgestudio.core.metrics.scores import precision_recall_f
 from edgestudio.project.ids import RunKey
 from edgestudio.project.work.verdicts import holds_for
 from edgestudio.workspace.commands.viewing import enter_mode, next_of
-from edgestudio.workspace.review.mode import REVIEW
+from edgestudio.workspace.review.mode import Review
 from edgestudio.workspace.studio.tuning import set_level
 from edgestudio.workspace.workspace import Workspace
 
@@ -49,27 +49,27 @@ def pick_region(workspace: Workspace, x: int, y: int) -> None:
 
 def _regions(workspace: Workspace) -> list[Region]:
     """The errors, and then the places that were remarked on and are no errors any more."""
-    errors, run = workspace.inspection.regions if workspace.inspection else (), workspace.run
+    errors, run = workspace.inspection.regions if workspace.inspection else (), workspace.shown.run
     remarked = (one.region for one in workspace.work.on(workspace.view.image).verdicts if holds_for(one, run))
     boxes = [box for box in dict.fromkeys(remarked) if box and all(box != error.box for error in errors)]
     return [*errors, *(Region(box, "", "", 0) for box in boxes)]
 
 
 def step_run(workspace: Workspace) -> None:
-    runs = [one for one in workspace.runs if one is workspace.result or not workspace.is_hidden(one)]
-    if workspace.result in runs:
-        review_run(workspace, next_of(runs, workspace.result).run.key)
+    runs = workspace.shown.visible_results
+    if workspace.shown.result in runs:
+        review_run(workspace, next_of(runs, workspace.shown.result).run.key)
 
 
 def choose_run(workspace: Workspace, key: RunKey) -> None:
     """Choosing the run that is compared with swaps the two."""
-    own, other = workspace.result, workspace.other
+    own, other = workspace.shown.result, workspace.shown.other
     if workspace.mode.tunes_detector:
-        enter_mode(workspace, REVIEW.name)
+        enter_mode(workspace, Review.name)
     view = workspace.view
     if own and other and other.run.answers_to(key):
         view = replace(view, other=own.run.key)
-    elif workspace.project.baseline and other is not workspace.evaluation.baseline and view.other != key:
+    elif workspace.project.baseline and other is not workspace.shown.evaluation.baseline and view.other != key:
         view = replace(view, other=None)
     if view.run != key:
         workspace.set_view(replace(view, run=key, region=None))
@@ -84,14 +84,14 @@ def review_run(workspace: Workspace, key: RunKey) -> None:
 def pick_class(workspace: Workspace, number: int) -> None:
     """The image stays, the table is sorted by that class, and new strokes belong to it."""
     workspace.hold_image()
-    name = next(one.name for one in workspace.whole.dataset.classes if one.id == number)
-    workspace.set_view(replace(workspace.view, edge_class=number, label=name, region=None))
+    workspace.show(edge_class=number, region=None)
+    workspace.set_view(workspace.mode.entered(workspace.shown))
     workspace.sort_again()
 
 
 def step_class(workspace: Workspace, by: int) -> None:
-    if picked := workspace.evaluation.edge_class:
-        pick_class(workspace, next_of(list(workspace.whole.classes), picked.id, by))
+    if picked := workspace.shown.evaluation.edge_class:
+        pick_class(workspace, next_of(list(workspace.shown.whole.classes), picked.id, by))
 
 
 def step_sort(workspace: Workspace) -> None:
@@ -112,24 +112,24 @@ def filter_kind(workspace: Workspace, kind: str | None) -> None:
     """Shows only that kind, on the image that has most of it."""
     view = replace(workspace.view, kind=kind, region=None, shows="errors")
     workspace.set_view(replace(view, sort=kind or "F", descending=kind is not None))
-    if kind and workspace.result and workspace.result.diagnosis and len(workspace.rows.order):
+    if kind and workspace.shown.result and workspace.shown.result.diagnosis and len(workspace.rows.order):
         workspace.show_image(workspace.rows.image(0))
 
 
 def step_kind(workspace: Workspace) -> None:
     """From the costliest kind to the cheapest, and then all of them again."""
-    diagnosis = workspace.result.diagnosis if workspace.result else None
+    diagnosis = workspace.shown.result.diagnosis if workspace.shown.result else None
     kinds = sorted(KINDS, key=lambda kind: -diagnosis.costs[kind].gain if diagnosis else 0)
     filter_kind(workspace, next_of([None, *kinds], workspace.view.kind))
 
 
 def step_threshold(workspace: Workspace, by: int) -> None:
-    if result := workspace.result:
-        set_threshold(workspace, workspace.threshold_index(result) + by)
+    if result := workspace.shown.result:
+        set_threshold(workspace, workspace.shown.threshold_index(result) + by)
 
 
 def set_threshold(workspace: Workspace, index: int) -> None:
-    grid = workspace.evaluation.protocol.grid
+    grid = workspace.shown.evaluation.protocol.grid
     threshold = float(grid[min(max(index, 0), len(grid) - 1)])
     workspace.hold_image()
     if workspace.mode.tunes_detector:
@@ -141,8 +141,8 @@ def set_threshold(workspace: Workspace, index: int) -> None:
 def use_ods_threshold(workspace: Workspace) -> None:
     if not workspace.mode.tunes_detector:
         workspace.show(threshold=None)
-    elif workspace.result and workspace.result.scores:
-        set_threshold(workspace, workspace.result.best_index)
+    elif workspace.shown.result and workspace.shown.result.scores:
+        set_threshold(workspace, workspace.shown.result.best_index)
 
 
 def use_best_threshold(workspace: Workspace) -> None:

@@ -42,7 +42,7 @@ def rename_curve(workspace: Workspace, old: ImportedCurve, name: str) -> None:
 
 
 def toggle_pane(workspace: Workspace, pane: Pane) -> None:
-    view, panes = workspace.view, workspace.panes
+    view, panes = workspace.view, workspace.shown.panes
     if pane not in panes and 1 + view.side_by_side + len(panes) >= MOST_PANES:
         workspace.said.emit(f"There is room for {MOST_PANES} panes. Close one first.")
         return

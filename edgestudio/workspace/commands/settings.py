@@ -7,6 +7,7 @@ from edgestudio.core.messages import InputError, Remedy
 from edgestudio.core.protocol import Protocol
 from edgestudio.evaluation.engine.cache import Cache
 from edgestudio.project.arguments import with_remedy
+from edgestudio.workspace.annotate.view import annotating
 from edgestudio.workspace.jobs.queues import Job
 from edgestudio.workspace.workspace import Workspace
 
@@ -36,7 +37,7 @@ def set_scale(workspace: Workspace, mm_per_pixel: float | None) -> None:
 
 
 def set_scale_from_ruler(workspace: Workspace, millimetres: float) -> None:
-    ruler = workspace.view.ruler
+    ruler = annotating(workspace).ruler
     if ruler is None or ruler[0] == ruler[1]:
         raise InputError("Drag the ruler along something of known length first.")
     set_scale(workspace, millimetres / math.dist(*ruler))

@@ -13,7 +13,7 @@ from edgestudio.workspace.workspace import Workspace
 
 def tag_images(workspace: Workspace, images: Sequence[str], column: str, value: str) -> None:
     """An empty value takes the tag away, even one from the file."""
-    column, value, from_file = column.strip(), value.strip(), workspace.evaluation.dataset.tags
+    column, value, from_file = column.strip(), value.strip(), workspace.dataset.tags
     if not column:
         raise InputError("A tag needs a name, such as weather or camera.")
     work = dict(workspace.project.work)

@@ -11,7 +11,7 @@ from edgestudio.workspace.workspace import Workspace
 
 def attach_work(workspace: Workspace, old: ImageKey, image: str) -> None:
     """Where one annotator has drawn on both, the drawing that comes in gets an annotator of its own, unscored."""
-    project, dataset = workspace.project, workspace.evaluation.dataset
+    project, dataset = workspace.project, workspace.dataset
     moving, shape = project.work[old], image_size(dataset, image)
     if wrong := moving.shapes - {shape}:
         raise InputError(f"It was drawn at {size_text(wrong.pop())}, and {image} is {size_text(shape)}.")

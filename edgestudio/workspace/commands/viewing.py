@@ -4,27 +4,25 @@ from dataclasses import replace
 from typing import TypeVar
 
 from edgestudio.workspace import preferences
-from edgestudio.workspace.modes import MODES
+from edgestudio.workspace.annotate.view import AnnotateView
 from edgestudio.workspace.workspace import Workspace
 
 Item = TypeVar("Item")
 
 
 def enter_mode(workspace: Workspace, name: str) -> None:
-    view, mode = workspace.view, MODES[name]
-    if name == view.mode or workspace.project.boxes:
+    view, mode = workspace.view, workspace.modes[name]
+    if name == view.mode or not mode.applies_to(workspace.project):
         return
-    had_errors = workspace.mode.judges_runs and view.shows == "errors" and workspace.result is not None
-    shows = mode.first_view(bool(workspace.evaluation.dataset.scored), had_errors)
+    had_errors = workspace.mode.judges_runs and view.shows == "errors" and workspace.shown.result is not None
+    shows = mode.first_view(workspace.project, bool(workspace.dataset.scored), had_errors)
+    view = mode.entered(workspace.shown).with_each(lambda choices: choices.in_another_mode())
     if view.kind:
-        view = replace(view, kind=None, region=None, sort="F" if view.sort == view.kind else view.sort)
-    view = replace(view, settling=False, dispute=None, ruler=None, selection=())
+        view = replace(view, kind=None, sort="F" if view.sort == view.kind else view.sort)
     if mode.edits_truth:
         workspace.hold_image()
-        if edge_class := workspace.evaluation.edge_class:  # a stroke without its label would belong to no class
-            view = replace(view, label=edge_class.name)
     workspace.set_view(
-        replace(view, mode=name, shows=shows, tool=mode.first_tool, side_by_side=False, centre="picture")
+        replace(view, mode=name, shows=shows, tool=mode.first_tool, region=None, side_by_side=False, centre="picture")
     )
 
 
@@ -33,7 +31,11 @@ def take_tool(workspace: Workspace, tool: str, mode: str | None) -> None:
     if mode:
         enter_mode(workspace, mode)
     workspace.hold_image()
-    workspace.set_view(replace(workspace.view, tool=tool, selection=(), centre="picture"))
+    workspace.set_view(replace(workspace.view.with_choices(AnnotateView, selection=()), tool=tool, centre="picture"))
+
+
+def toggle(workspace: Workspace, switch: str) -> None:
+    workspace.show(**{switch: not getattr(workspace.view, switch)})
 
 
 def toggle_centre(workspace: Workspace, centre: str) -> None:
@@ -52,19 +54,10 @@ def toggle_match_lines(workspace: Workspace) -> None:
     workspace.set_view(replace(view, match_lines=not view.match_lines, hidden=hidden))
 
 
-def use_palette(workspace: Workspace, palette: str) -> None:
-    preferences.remember(palette=palette)
-    workspace.show(palette=palette)
-
-
-def use_follows(workspace: Workspace, follows: str) -> None:
-    preferences.remember(follows=follows)
-    workspace.show(follows=follows)
-
-
-def use_theme(workspace: Workspace, theme: str) -> None:
-    preferences.remember(theme=theme)
-    workspace.show(theme=theme)
+def prefer(workspace: Workspace, key: str, value: str) -> None:
+    """A choice of the view that is remembered between starts."""
+    preferences.remember(**{key: value})
+    workspace.show(**{key: value})
 
 
 def next_of(items: list[Item], item: Item | None, by: int = 1) -> Item:

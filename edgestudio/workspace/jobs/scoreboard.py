@@ -9,10 +9,11 @@ from PySide6.QtCore import QObject, QTimer, Signal
 from edgestudio.core.messages import InputError
 from edgestudio.evaluation.basis import basis_of
 from edgestudio.evaluation.boxes.scoring import evaluate_boxes
-from edgestudio.evaluation.edges.results import Evaluation
+from edgestudio.evaluation.edges.results import EdgeEvaluation
 from edgestudio.evaluation.edges.scoring import unscored
 from edgestudio.evaluation.engine.batch import RecentResults
 from edgestudio.evaluation.live import LiveRequest, evaluate_live
+from edgestudio.evaluation.results import Evaluation
 from edgestudio.files.discovery import watching
 from edgestudio.files.discovery.listing import nearest_folder
 from edgestudio.files.origins import files_of
@@ -62,14 +63,14 @@ class Scoreboard(QObject):
         self.queue.cancel()
         self._pause.stop()
         self._watcher.stop()
-        self.evaluation = Evaluation()
+        self.evaluation: Evaluation = EdgeEvaluation()
         self.error: InputError | None = None  # of the data set as a whole
         self.is_stale = False  # the scores are those from before the last change
         self.is_scored = True  # every image has had its turn
         self.is_stopped = False
         self.files_version += 1
         self._request = LiveRequest(Project())
-        self._recent = RecentResults()
+        self.recent = RecentResults()
         self._listing: _Listing | None = None
 
     def follow(self, request: LiveRequest) -> None:
@@ -122,7 +123,8 @@ class Scoreboard(QObject):
 
     def _start(self) -> None:
         self._pause.stop()
-        request, old, recent, known = self._request, self.evaluation, self._recent, self._listing
+        request, recent, known = self._request, self.recent, self._listing
+        old = self.evaluation if isinstance(self.evaluation, EdgeEvaluation) else EdgeEvaluation()
         project = request.project
         key = (
             project.data,
@@ -182,7 +184,7 @@ class Scoreboard(QObject):
 
     def _refused(self, error: InputError) -> None:
         if self.is_stale:
-            self.evaluation = Evaluation(self._request.project)
+            self.evaluation = EdgeEvaluation(self._request.project)
         self.error, self.is_stale, self.is_scored = error, False, True
         self.changed.emit()
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, cast
 
 import numpy as np
 from PySide6.QtCore import QObject, Signal
@@ -11,7 +11,7 @@ from edgestudio.core.memo import Identity, Memo
 from edgestudio.core.messages import InputError
 from edgestudio.core.stop import Stop
 from edgestudio.project.model import Project
-from edgestudio.report.export import report_of
+from edgestudio.report.kinds import kind_of
 from edgestudio.report.tables.forms import html_page
 from edgestudio.report.tables.sheets import Sheet
 from edgestudio.workspace.jobs.queues import Job, JobQueue
@@ -21,7 +21,7 @@ from edgestudio.workspace.workspace import Workspace
 if TYPE_CHECKING:
     from edgestudio.report.figures.charts import Curve
     from edgestudio.report.figures.strip import Strip
-    from edgestudio.report.paper import Paper
+    from edgestudio.report.paper import EdgePaper
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,24 +50,15 @@ class ExportPreview(QObject):
 
     def follow(self, form: str, room: tuple[int, int]) -> None:
         """`room` is the width and height of the picture, in pixels."""
-        project, evaluation = self._workspace.project, self._workspace.whole
-        asked = (
-            form,
-            room,
-            Identity(project),
-            Identity(evaluation.results),
-            Identity(evaluation.agreement),
-            Identity(evaluation.boxes),
-        )
+        project, evaluation = self._workspace.project, self._workspace.shown.scored
+        asked = form, room, Identity(project), evaluation.scores_key
         if asked == self._asked:
             return
         self._asked, memo = asked, self._memo
 
         def make(job: Job) -> None:
-            from edgestudio.report.paper import Paper
-
-            paper = Paper(evaluation.with_project(project), job.batch(), memo)
-            job.post(self._show, _preview(paper, form, room, job.stop))
+            paper = kind_of(project).drawing()[0](evaluation.with_project(project), job.batch(), memo)
+            job.post(self._show, _preview(cast("EdgePaper", paper), form, room, job.stop))
 
         def refuse(error: InputError) -> None:
             self._show(Preview(form, project, problem=shown_text(error)))
@@ -79,7 +70,7 @@ class ExportPreview(QObject):
         self.arrived.emit()
 
 
-def _preview(paper: "Paper", form: str, room: tuple[int, int], stop: Stop) -> Preview:
+def _preview(paper: "EdgePaper", form: str, room: tuple[int, int], stop: Stop) -> Preview:
     from edgestudio.report.documents.html_report import html_report
     from edgestudio.report.figures.chart_figure import chart_figure
 
@@ -90,6 +81,7 @@ def _preview(paper: "Paper", form: str, room: tuple[int, int], stop: Stop) -> Pr
     if form == "table":
         return replace(preview, html=html_page(paper.table()), sheets=paper.sheets())
     if form == "report":
+        report_of = kind_of(evaluation.project).drawing()[1]
         return replace(preview, html=html_report(report_of(paper, None, stop, is_sketch=True)).decode())
     if form == "strip":
         preview = replace(preview, strip=(strip := paper.strip()))

@@ -5,8 +5,8 @@ from pathlib import PurePath
 
 from edgestudio.core.messages import InputError, Note, Remedy, count_text
 from edgestudio.core.sampling import spread
+from edgestudio.evaluation.boxes.results import BoxEvaluation
 from edgestudio.evaluation.boxes.scoring import evaluate_boxes
-from edgestudio.evaluation.edges.results import Evaluation
 from edgestudio.evaluation.engine.batch import Batch
 from edgestudio.evaluation.survey.runs import glance
 from edgestudio.project.data.dataset import Dataset, open_dataset
@@ -65,9 +65,8 @@ def preview(project: Project, batch: Batch) -> Pairing:
     return Pairing(" · ".join(parts), _table(dataset, shown), tuple(problems), dataset, tuple(shown))
 
 
-def _of_boxes(evaluation: Evaluation) -> Pairing:
-    boxes, photos = evaluation.boxes, evaluation.dataset.photos
-    assert boxes is not None
+def _of_boxes(evaluation: BoxEvaluation) -> Pairing:
+    boxes, photos = evaluation.paired, evaluation.dataset.photos
     problems = [Problem.of(cause, one.run) for one in boxes.runs for cause in (one.run.error, *one.run.notes) if cause]
     sets = {"Truth": boxes.truth} | {one.run.name: one.found for one in boxes.runs if one.found is not None}
     rows = [
@@ -78,7 +77,7 @@ def _of_boxes(evaluation: Evaluation) -> Pairing:
         ]
         for place, image in enumerate(boxes.images[:ROWS_SHOWN])
     ]
-    summary = f"{count_text(len(photos), 'photo')} · {boxes.data_text}"
+    summary = f"{count_text(len(photos), 'photo')} · {evaluation.data_text}"
     return Pairing(summary, Table(("Image", "Photo", *sets), rows, (0, 1)), tuple(problems))
 
 

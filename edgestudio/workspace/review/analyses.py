@@ -6,8 +6,8 @@ from functools import partial
 from PySide6.QtCore import QObject, Signal
 
 from edgestudio.core.memo import Identity, Memo
-from edgestudio.evaluation.edges.results import Evaluation, RunResult, Slice, SliceScore
-from edgestudio.evaluation.edges.sensitivity import Variation, variations
+from edgestudio.evaluation.edges.results import EdgeEvaluation, RunResult, Slice, SliceScore, Variation
+from edgestudio.evaluation.edges.sensitivity import variations
 from edgestudio.evaluation.edges.slices import measured_columns, score_slices, slices_of, tag_columns
 from edgestudio.evaluation.engine.batch import RecentResults
 from edgestudio.project.work.attachment import PlacedWork
@@ -24,7 +24,7 @@ class Sensitivity(QObject):
         super().__init__()
         self.rows: list[Variation] = []
         self.queue = JobQueue(workspace.jobs, ends_with_project=True)
-        dataset, result = workspace.evaluation.dataset, workspace.result
+        dataset, result = workspace.dataset, workspace.shown.result
         assert result is not None
 
         def vary(job: Job) -> None:
@@ -47,7 +47,7 @@ class SliceTable(QObject):
         self.scores: dict[str, list[SliceScore]] = {}  # by run, as far as they are known
         self._queue, self._recent, self._memo = JobQueue(jobs), RecentResults(), Memo()
 
-    def request(self, evaluation: Evaluation, work: PlacedWork, results: Sequence[RunResult]) -> None:
+    def request(self, evaluation: EdgeEvaluation, work: PlacedWork, results: Sequence[RunResult]) -> None:
         def score(job: Job) -> None:
             measured = measured_columns(evaluation, job.batch(self._recent))
             self._recent.forget_unused()

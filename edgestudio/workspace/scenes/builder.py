@@ -9,11 +9,11 @@ from edgestudio.core.memo import Identity, Memo
 from edgestudio.core.messages import InputError
 from edgestudio.core.metrics.error_kinds import Errors
 from edgestudio.core.metrics.scores import point_of
-from edgestudio.core.stop import Stop
 from edgestudio.detectors.detection import Detection
 from edgestudio.evaluation.edges.inspection import consensus_map
 from edgestudio.render.errors import error_layers, match_lines
 from edgestudio.render.layers import PixelLayer
+from edgestudio.workspace.jobs.queues import Job
 from edgestudio.workspace.scenes import truth_layers
 from edgestudio.workspace.scenes.open_image import OpenImage
 from edgestudio.workspace.scenes.scene import ImageRequest, Inspection, Scene
@@ -23,8 +23,8 @@ DIMMED_FOR_DRAWING = 0.8  # faint edges of the photo must stay visible
 
 
 class SceneBuilder:
-    def __init__(self, request: ImageRequest, opened: OpenImage, memo: Memo, stop: Stop) -> None:
-        self.request, self.opened, self.memo, self.stop = request, opened, memo, stop
+    def __init__(self, request: ImageRequest, opened: OpenImage, memo: Memo, job: Job) -> None:
+        self.request, self.opened, self.memo, self.job, self.stop = request, opened, memo, job, job.stop
         self.options, self.project = request.options, request.project
         self.truth = opened.truth if opened.truth and opened.truth.scored else None
         self.is_large = opened.shape[0] * opened.shape[1] > LARGE
@@ -43,12 +43,12 @@ class SceneBuilder:
             return Scene(opened.picture)
         if options.shows == "revisions":
             layers = truth_layers.revision_layers(opened, self.request)
-        elif options.shows == "consensus" and self.truth and not options.blind:
+        elif options.shows == "consensus" and self.truth and not options.is_blind:
             layers = truth_layers.consensus_layers(self._votes(), len(self.truth.scored))
         else:
-            layers = truth_layers.annotator_layers(opened, self.request, alone=options.blind)
+            layers = truth_layers.annotator_layers(opened, self.request, alone=options.is_blind)
         scene = Scene(opened.picture, (*truth_layers.ignored_layers(opened), *layers))
-        return replace(scene, dimmed=DIMMED_FOR_DRAWING) if options.edits_truth else scene
+        return replace(scene, dimmed=DIMMED_FOR_DRAWING) if options.editing else scene
 
     def with_matching(self, scene: Scene, frame: Frame | None) -> Scene:
         if frame is None:

@@ -11,7 +11,6 @@ from edgestudio.core.memo import Memo
 from edgestudio.core.messages import InputError
 from edgestudio.workspace.jobs.priority import PAINTING_SECONDS
 from edgestudio.workspace.jobs.queues import Job, JobQueue, Jobs
-from edgestudio.workspace.modes import MODES
 from edgestudio.workspace.scenes.builder import SceneBuilder
 from edgestudio.workspace.scenes.open_image import open_image
 from edgestudio.workspace.scenes.scene import ImageRequest, Inspection
@@ -62,9 +61,8 @@ class Inspector(QObject):
     def _build(self, request: ImageRequest, memo: Memo, job: Job) -> None:
         if request.truth.thinned or request.truth.reading.regions or request.truth.reading.classes:
             job.wait_for_kernels()
-        builder = SceneBuilder(request, open_image(request.truth, request.photo, request.files, memo), memo, job.stop)
-        needs_kernels = builder.opened.truth or request.own or request.options.offer or request.options.follows
-        if needs_kernels and not self._jobs.kernels_ready.is_set():
+        builder = SceneBuilder(request, open_image(request.truth, request.photo, request.files, memo), memo, job)
+        if (builder.opened.truth or request.own) and not self._jobs.kernels_ready.is_set():
             job.post(self._show, request, builder.bare())
             job.wait_for_kernels()
         for inspection in _inspections(builder):
@@ -82,7 +80,7 @@ class Inspector(QObject):
 
 def _inspections(builder: SceneBuilder) -> Iterator[Inspection]:
     try:
-        yield from MODES[builder.request.mode].scenes(builder)
+        yield from builder.request.scenes(builder)
     except InputError as error:
         bare = builder.bare()
         yield replace(bare, own=builder.truth_scene(), problem=bare.problem or str(error), is_complete=True)

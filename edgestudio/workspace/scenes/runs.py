@@ -107,7 +107,7 @@ def _scene(builder: SceneBuilder, run: RunRequest, shows: str | None = None) -> 
         on = pixels_of(thin(as_unit(inspected.prepared) >= run.protocol.grid[run.index]))
         edges = (
             dashed_layer("to adopt", on, inspected.shape)
-            if builder.options.edits_truth
+            if builder.options.editing
             else layer("edges", on, inspected.shape)
         )
         scene = Scene(builder.opened.picture, (edges, *builder.active_layers()))

@@ -1,20 +1,17 @@
 """What is asked for one image, and the scenes that answer it."""
 
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from typing import Any, TypeVar
 
 import numpy as np
 
 from edgestudio.core.edges.sweep import Frame
-from edgestudio.core.geometry.scissors import Scissors
-from edgestudio.core.memo import Identity
-from edgestudio.core.metrics.consensus import Dispute
 from edgestudio.core.metrics.error_kinds import Errors
 from edgestudio.core.metrics.regions import Region
 from edgestudio.core.metrics.scores import Point
 from edgestudio.core.protocol import Protocol
 from edgestudio.detectors.canny import CannyStages
-from edgestudio.evaluation.boxes.review import SeenBox
-from edgestudio.evaluation.edges.results import Evaluation
 from edgestudio.files.photos import Photo
 from edgestudio.project.data.truth import TruthSource
 from edgestudio.project.ids import RunKey
@@ -22,12 +19,19 @@ from edgestudio.project.model import Project
 from edgestudio.project.runs.maps import MapSource
 from edgestudio.project.work.attachment import OwnFiles
 from edgestudio.project.work.drawing import Drawing
-from edgestudio.project.work.lengths import Totals
 from edgestudio.render.layers import ObjectLayer, PixelLayer, ShapeLayer
 from edgestudio.render.overlay import DIMMED
-from edgestudio.workspace.annotate.candidates import Candidates
 from edgestudio.workspace.scenes.open_image import OpenImage
-from edgestudio.workspace.view import Offer
+
+Found = TypeVar("Found")
+
+
+@dataclass(frozen=True)
+class Editing:
+    """Whose ground truth the tools edit. None stands for the first annotator."""
+
+    annotator: str | None
+    is_blind: bool
 
 
 @dataclass(frozen=True)
@@ -38,13 +42,15 @@ class SceneOptions:
     palette: str
     kind: str | None  # the only kind of error that is shown
     match_lines: bool
-    edits_truth: bool
-    annotator: str | None
-    blind: bool
-    offer: Offer | None  # while the tool for adopting is in hand
-    lists_disputes: bool
-    step: int | None  # of the pipeline, whose picture is shown
-    follows: str | None  # while the scissors are
+    editing: Editing | None
+
+    @property
+    def annotator(self) -> str | None:
+        return self.editing.annotator if self.editing else None
+
+    @property
+    def is_blind(self) -> bool:
+        return self.editing is not None and self.editing.is_blind
 
 
 @dataclass(frozen=True)
@@ -65,16 +71,9 @@ class ClassRequest:
 
 
 @dataclass(frozen=True)
-class BoxRequest:
-    read: Identity  # the boxes as they were read
-    evaluation: Evaluation = field(compare=False)
-    own: tuple[str, tuple[SeenBox, ...]]  # a title, and the boxes
-    other: tuple[str, tuple[SeenBox, ...]] | None
-
-
-@dataclass(frozen=True)
 class ImageRequest:
-    mode: str
+    scenes: Callable[[Any], Iterator["Inspection"]]  # the mode's, which takes a `SceneBuilder`
+    of_mode: Any  # what the mode has asked for
     truth: TruthSource
     photo: Photo | None
     files: OwnFiles
@@ -87,7 +86,6 @@ class ImageRequest:
     panes: tuple[RunRequest | str, ...]  # a run, "photo", "truth", or what to say of a run that has no map here
     files_version: int
     classes: tuple[ClassRequest, ...] = ()  # for the view of all
-    boxes: BoxRequest | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -118,9 +116,7 @@ class Inspection:
     counts: np.ndarray | None = None  # this image's, at every threshold
     errors: Errors | None = None
     regions: tuple[Region, ...] = ()
-    histogram: tuple[np.ndarray, np.ndarray] | None = None  # of the strengths
-    strengths: np.ndarray | None = None  # the magnitudes on Canny's ridge, or the values of another detector's map
-    candidates: Candidates | None = None
-    scissors: Scissors | None = None  # they come last, after the rest is complete
-    totals: Totals | None = None  # of the active annotator's strokes
-    disputes: tuple[Dispute, ...] = ()
+    of_mode: object = None  # what the mode has found, for its panels and tools
+
+    def of(self, kind: type[Found]) -> Found:
+        return self.of_mode if isinstance(self.of_mode, kind) else kind()

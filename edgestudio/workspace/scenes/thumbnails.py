@@ -1,7 +1,7 @@
 """The small pictures of the image table and of the grid."""
 
 from collections import OrderedDict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 
@@ -12,9 +12,7 @@ from edgestudio.core.edges.sweep import prepare
 from edgestudio.core.maps import as_unit, pixels_of, shape_of
 from edgestudio.core.messages import InputError
 from edgestudio.core.orientation import upright
-from edgestudio.evaluation.boxes.review import SeenBox
 from edgestudio.evaluation.edges.inspection import consensus_map
-from edgestudio.evaluation.edges.results import Evaluation
 from edgestudio.evaluation.engine.tasks import DiagnoseTask
 from edgestudio.files.fingerprints import signature
 from edgestudio.project.data.dataset import Dataset
@@ -22,7 +20,6 @@ from edgestudio.project.data.truth import load_truth
 from edgestudio.render.errors import error_layers
 from edgestudio.render.layers import PixelLayer, layer
 from edgestudio.render.overlay import DIMMED, displayable, reduced
-from edgestudio.report.boxes.pictures import box_picture
 from edgestudio.workspace.jobs.queues import Job, JobQueue, Jobs
 from edgestudio.workspace.scenes.scene import RunRequest
 
@@ -49,22 +46,16 @@ class Thumbnails(QObject):
     def get(self, dataset: Dataset, image: str, files_version: int) -> np.ndarray | None:
         if not (image in dataset.photos or dataset.truth[image].files):
             return None
-        return self._get(self._key(dataset, image, files_version), lambda job: _thumbnail(dataset, image))
+        return self.made(self._key(dataset, image, files_version), lambda job: _thumbnail(dataset, image))
 
     def with_overlay(
         self, dataset: Dataset, image: str, files_version: int, run: RunRequest | None, palette: str
     ) -> np.ndarray | None:
         """With the errors of the run, or else with the truth."""
         key = self._key(dataset, image, files_version), files_version, dataset.truth[image], run, palette
-        return self._get(key, partial(_overlay, dataset, image, run, palette))
+        return self.made(key, partial(_overlay, dataset, image, run, palette))
 
-    def with_boxes(
-        self, evaluation: Evaluation, image: str, boxes: Sequence[SeenBox], palette: str
-    ) -> np.ndarray | None:
-        key = evaluation.dataset.photos.get(image), image, tuple(boxes), palette
-        return self._get(key, lambda job: box_picture(evaluation, image, boxes, GRID_SIDE, palette=palette))
-
-    def _get(self, key: object, make: Make) -> np.ndarray | None:
+    def made(self, key: object, make: Make) -> np.ndarray | None:
         if key in self._made:
             self._made.move_to_end(key)
         elif key not in self._wanted:

@@ -16,12 +16,12 @@ from edgestudio.core.orientation import upright
 from edgestudio.detectors.detection import Detection
 from edgestudio.detectors.onnx_model import OnnxModel
 from edgestudio.detectors.pipeline import Pipeline
-from edgestudio.evaluation.boxes.results import BoxResult
+from edgestudio.evaluation.boxes.results import BoxEvaluation, BoxResult
 from edgestudio.evaluation.boxes.review import Picked, seen_boxes
 from edgestudio.evaluation.edges.analysis import diagnose_task
 from edgestudio.evaluation.edges.comparison import changes_between
 from edgestudio.evaluation.edges.inspection import consensus_map
-from edgestudio.evaluation.edges.results import Evaluation, RunResult
+from edgestudio.evaluation.edges.results import RunResult
 from edgestudio.files.fingerprints import signature
 from edgestudio.files.photos import Photo
 from edgestudio.project.data.dataset import Dataset
@@ -138,7 +138,7 @@ def _crops(
 
 
 def box_gallery(
-    evaluation: Evaluation, result: BoxResult, pick: Callable[[], Picked], palette: str, job: Job
+    evaluation: BoxEvaluation, result: BoxResult, pick: Callable[[], Picked], palette: str, job: Job
 ) -> Iterator[Tile]:
     found, objects = pick()
     for box in seen_boxes(result, (found[:GALLERY_SIZE], objects[:GALLERY_SIZE])):

@@ -33,7 +33,7 @@ def ignored_layers(opened: OpenImage) -> list[PixelLayer]:
 def annotator_layers(opened: OpenImage, request: ImageRequest, alone: bool = False) -> list[PixelLayer]:
     """While annotating, the active annotator is on top and the others are fainter."""
     project, options = request.project, request.options
-    active = opened.active_annotator(project, request.drawings, options.annotator) if options.edits_truth else None
+    active = opened.active_annotator(project, request.drawings, options.annotator) if options.editing else None
     colours = opened.annotators(project, request.drawings)
     names = project.annotator_names(colours)
     strengths = {

@@ -1,7 +1,7 @@
 """The studio: tuning a setting by eye."""
 
 from collections.abc import Iterator
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -14,16 +14,19 @@ from edgestudio.detectors.detection import Detection
 from edgestudio.detectors.operations import at_size
 from edgestudio.evaluation.survey.detectors import nms_for
 from edgestudio.project.data.truth import Truth
+from edgestudio.project.ids import LIVE_RUN
 from edgestudio.project.model import Project
+from edgestudio.project.runs.detector import DetectorSource
 from edgestudio.project.runs.maps import is_dimmed_by
+from edgestudio.project.runs.run import RunSpec
 from edgestudio.render.canny_stages import hysteresis_layers, stage_picture
 from edgestudio.render.layers import layer
 from edgestudio.render.overlay import displayable
-from edgestudio.workspace.mode import Mode
-from edgestudio.workspace.review.mode import REVIEWED
 from edgestudio.workspace.scenes.builder import SceneBuilder
 from edgestudio.workspace.scenes.scene import Inspection, Scene
 from edgestudio.workspace.scenes.truth_layers import ignored_layers
+from edgestudio.workspace.screen import Mode, Screen
+from edgestudio.workspace.view import ModeView
 
 HISTOGRAM_BINS = 96
 _STAGES = {
@@ -33,6 +36,47 @@ _STAGES = {
     "ridge": "Ridge",
     "hysteresis": "Hysteresis",
 }
+
+
+@dataclass(frozen=True)
+class StudioView(ModeView):
+    lock_ratio: bool = True
+    step: int | None = None  # the index of the pipeline's selected step
+    sheet_in_centre: bool = False
+
+
+@dataclass(frozen=True, eq=False)
+class Strengths:
+    values: np.ndarray | None = None  # the magnitudes on Canny's ridge, or the values of another detector's map
+    histogram: tuple[np.ndarray, np.ndarray] | None = None
+
+
+class Studio(Mode):
+    name, title, own_view, tunes_detector = "canny", "Canny", StudioView, True
+
+    def opens(self, project: Project) -> bool:
+        return project.has_only_photos
+
+    def views(self, project: Project) -> dict[str, str]:
+        """Canny has stages, and any other detector a soft map."""
+        pipeline, views = project.pipeline, {"errors": "Errors", "edges": "Edges", "photo": "Photo"}
+        views |= {"step": "After this step"} if len(pipeline.steps) > 1 else {}
+        return views | (_STAGES if pipeline.canny else {"magnitude": "Soft map"})
+
+    def first_view(self, project: Project, has_truth: bool, had_errors: bool) -> str:
+        return "errors" if has_truth else "edges"
+
+    def scored_project(self, project: Project) -> Project:
+        """The setting under the sliders is scored as a further run."""
+        source = DetectorSource(project.pipeline.active, project.pipeline_tuned_on)
+        live = RunSpec(f"{project.pipeline.detector.title} (live)", source, id=LIVE_RUN)
+        return replace(project, runs=(*project.runs, live))
+
+    def request(self, screen: Screen, image: str) -> int | None:
+        return screen.view.of(StudioView).step if screen.view.shows == "step" else None
+
+    def scenes(self, builder: SceneBuilder) -> Iterator[Inspection]:
+        return _scenes(builder)
 
 
 def _scenes(builder: SceneBuilder) -> Iterator[Inspection]:
@@ -53,8 +97,8 @@ def _scenes(builder: SceneBuilder) -> Iterator[Inspection]:
             key = pipeline.curve, builder.opened, builder.project.protocol
             inspection = replace(inspection, counts=builder.memo.get("curve", key, lambda: _counts(builder, truth)))
     key_of_strengths = Identity(detection.stages(pipeline) or detection.response(pipeline)), builder.opened
-    strengths, histogram = builder.memo.get("histogram", key_of_strengths, lambda: _histogram(builder, detection))
-    yield replace(inspection, strengths=strengths, histogram=histogram, is_complete=True)
+    strengths = builder.memo.get("histogram", key_of_strengths, lambda: _histogram(builder, detection))
+    yield replace(inspection, of_mode=strengths, is_complete=True)
 
 
 def _scene(builder: SceneBuilder, detection: Detection) -> Scene:
@@ -79,7 +123,7 @@ def _scene(builder: SceneBuilder, detection: Detection) -> Scene:
 
 def _step_scene(builder: SceneBuilder, detection: Detection) -> Scene:
     """The picture after the selected step."""
-    pipeline, place = builder.project.pipeline, builder.options.step
+    pipeline, place = builder.project.pipeline, builder.request.of_mode
     filters = len(pipeline.filters)
     done = filters + 1 if place is None else sum(is_on for _, is_on in pipeline.switched[: place + 1])
     if done <= filters:
@@ -147,7 +191,7 @@ def _counts(builder: SceneBuilder, truth: Truth) -> np.ndarray:
     return sweep(_prepared(builder), truth.maps, _protocol(builder), ignore=truth.ignore, stop=builder.stop).counts()
 
 
-def _histogram(builder: SceneBuilder, detection: Detection) -> tuple[np.ndarray, tuple[np.ndarray, np.ndarray]]:
+def _histogram(builder: SceneBuilder, detection: Detection) -> Strengths:
     pipeline, ignore = builder.project.pipeline, builder.opened.ignore
     if stages := detection.stages(pipeline):
         (pixels, strengths), least_top = stages.ridge, step_response(stages.sigma) / 10
@@ -157,23 +201,4 @@ def _histogram(builder: SceneBuilder, detection: Detection) -> tuple[np.ndarray,
         soft, least_top = detection.response(pipeline), 0.1
         strengths = soft[soft > 0 if ignore is None else (soft > 0) & ~ignore]
     counts, edges = np.histogram(strengths, HISTOGRAM_BINS, (0, max(float(strengths.max(initial=0)), least_top)))
-    return strengths, (counts, edges.astype(float))
-
-
-def _views(project: Project) -> dict[str, str]:
-    """Canny has stages, and any other detector a soft map."""
-    pipeline, views = project.pipeline, {"errors": "Errors", "edges": "Edges", "photo": "Photo"}
-    views |= {"step": "After this step"} if len(pipeline.steps) > 1 else {}
-    return views | (_STAGES if pipeline.canny else {"magnitude": "Soft map"})
-
-
-CANNY = Mode(
-    name="canny",
-    title="Canny",
-    views=_views,
-    first_view=lambda has_truth, had_errors: "errors" if has_truth else "edges",
-    scenes=_scenes,
-    columns=lambda columns, view: [*columns.f(), *columns.precision_and_recall()],
-    progress=REVIEWED,
-    tunes_detector=True,
-)
+    return Strengths(strengths, (counts, edges.astype(float)))

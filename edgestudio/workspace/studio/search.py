@@ -7,7 +7,7 @@ from PySide6.QtCore import QObject, Signal
 from edgestudio.core.memo import Identity, Memo
 from edgestudio.evaluation import tuning
 from edgestudio.evaluation.basis import basis_of
-from edgestudio.evaluation.edges.results import Evaluation
+from edgestudio.evaluation.edges.results import EdgeEvaluation
 from edgestudio.project.options import DataSpec
 from edgestudio.workspace.jobs.queues import Job, JobQueue
 from edgestudio.workspace.workspace import Workspace
@@ -19,7 +19,7 @@ class Search(QObject):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
         self.trials: dict[tuning.Cell, tuning.Trial] = {}
-        self.tested: Evaluation | None = None  # the setting on other images
+        self.tested: EdgeEvaluation | None = None  # the setting on other images
         self.queue = JobQueue(workspace.jobs, ends_with_project=True)
         self._workspace = workspace
         self._basis: object = None
@@ -59,7 +59,7 @@ class Search(QObject):
         self.trials = trials
         self.changed.emit()
 
-    def _show_tested(self, evaluation: Evaluation) -> None:
+    def _show_tested(self, evaluation: EdgeEvaluation) -> None:
         self.tested = evaluation
         self.changed.emit()
 

@@ -11,6 +11,7 @@ from edgestudio.detectors.soft import Gradient
 from edgestudio.detectors.step import Detector, Step
 from edgestudio.files.photos import Photo
 from edgestudio.project.runs.detector import detector_run
+from edgestudio.workspace.studio.mode import Strengths, StudioView
 from edgestudio.workspace.workspace import Workspace
 
 MOST_PINNED = 8
@@ -22,12 +23,12 @@ def set_pipeline(workspace: Workspace, pipeline: Pipeline, label: str = "Setting
     workspace.hold_image()
     workspace.edit(replace(workspace.project, pipeline=pipeline), label, merge=place is None)
     if place is not None:
-        workspace.show(step=place)
+        workspace.choose(StudioView, step=place)
 
 
 def selected_place(workspace: Workspace) -> int:
     """Of the step whose values are under the sliders: the detector, until another is picked."""
-    pipeline, place = workspace.project.pipeline, workspace.view.step
+    pipeline, place = workspace.project.pipeline, workspace.view.of(StudioView).step
     return place if place is not None and place < len(pipeline.steps) else pipeline.steps.index(pipeline.detector)
 
 
@@ -89,7 +90,7 @@ def set_thresholds(workspace: Workspace, low: float | None = None, high: float |
     pipeline, canny = workspace.project.pipeline, workspace.project.pipeline.canny
     if canny is None:
         return
-    if (low is None) != (high is None) and workspace.view.lock_ratio and canny.ratio:
+    if (low is None) != (high is None) and workspace.view.of(StudioView).lock_ratio and canny.ratio:
         high = round(min((low or 0) / canny.ratio, MAX_MAGNITUDE), 6) if high is None else high
         set_pipeline(workspace, pipeline.with_detector(replace(canny, high=high)))
         return
@@ -104,7 +105,7 @@ def start_from(workspace: Workspace, method: str) -> None:
     """Canny's thresholds by `median` or `otsu`, on the photo on screen."""
 
     def start() -> None:
-        if workspace.inspection and (strengths := workspace.inspection.strengths) is not None:
+        if workspace.inspection and (strengths := workspace.inspection.of(Strengths).values) is not None:
             high = min(automatic_high(strengths, method), MAX_MAGNITUDE)
             set_thresholds(workspace, round(high / 2, 1), round(high, 1))
 
@@ -135,12 +136,12 @@ def toggle_pin(workspace: Workspace, image: str | None) -> None:
         workspace.edit(replace(project, pinned=kept), "Unpin")
     elif len(pinned) >= MOST_PINNED:
         workspace.said.emit(f"The contact sheet holds {MOST_PINNED} photos. Unpin one first.")
-    elif image in workspace.evaluation.dataset.photos:
+    elif image in workspace.dataset.photos:
         workspace.edit(replace(project, pinned=(*project.pinned, attachment.images[image].key())), "Pin")
 
 
 def pin_several(workspace: Workspace) -> None:
-    if photos := sorted(workspace.evaluation.dataset.photos):
+    if photos := sorted(workspace.dataset.photos):
         keys = tuple(workspace.attachment.images[image].key() for image in spread(photos, 4))
         workspace.edit(replace(workspace.project, pinned=keys), "Pin")
 
@@ -151,6 +152,6 @@ def is_deep(workspace: Workspace) -> bool:
 
 
 def pinned_photos(workspace: Workspace) -> dict[str, Photo]:
-    photos = workspace.evaluation.dataset.photos
+    photos = workspace.dataset.photos
     images = map(workspace.attachment.image_of, workspace.project.pinned)
     return {image: photos[image] for image in images if image in photos}

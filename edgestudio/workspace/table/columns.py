@@ -6,13 +6,12 @@ from functools import cached_property, partial
 
 import numpy as np
 
-from edgestudio.core.masks.overlap import OVERLAP_NAMES
 from edgestudio.core.memo import Identity, Memo
 from edgestudio.core.metrics.error_kinds import KINDS
 from edgestudio.core.metrics.scores import precision_recall_f
 from edgestudio.evaluation.edges.results import Agreement, RunResult
+from edgestudio.evaluation.measures import MEASURES
 
-SHORT_OVERLAP_NAMES = OVERLAP_NAMES | {"boundary_f": "Bd F", "boundary_iou": "Bd IoU", "roc_auc": "AUC"}
 RunAtThreshold = tuple[RunResult, int]  # the index of the threshold
 
 
@@ -33,7 +32,6 @@ class Columns:
     other: RunAtThreshold | None
     agreement: Agreement | None
     memo: Memo
-    of_boxes: list[Column]
 
     def f(self) -> list[Column]:
         return [Column("F", self._own_scores[2])] if self.own else []
@@ -70,7 +68,7 @@ class Columns:
             )
 
         inputs = Identity(overlap), Identity(self.places)
-        return [Column(SHORT_OVERLAP_NAMES[key], self.memo.get(key, inputs, partial(values, key))) for key in keys]
+        return [Column(column_title(key), self.memo.get(key, inputs, partial(values, key))) for key in keys]
 
     def annotators_agreement(self) -> list[Column]:
         if self.agreement is None:
@@ -113,3 +111,7 @@ class Columns:
         scores = np.full((3, len(self.places)), np.nan)
         scores[:, where] = precision_recall_f(counts[:, index], result.protocol.beta)
         return scores
+
+
+def column_title(key: str) -> str:
+    return MEASURES[key].short_title or MEASURES[key].title

@@ -7,7 +7,7 @@ import numpy as np
 from edgestudio.core.memo import Identity, Memo
 from edgestudio.core.metrics.curves import ap_bsds, best_blend
 from edgestudio.core.metrics.scores import counts_at_best, point_of, precision_recall_f
-from edgestudio.evaluation.edges.results import Evaluation, RunResult
+from edgestudio.evaluation.edges.results import EdgeEvaluation, RunResult
 from edgestudio.workspace.table.image_rows import ImageRows
 
 
@@ -24,7 +24,7 @@ class FilterScorer:
     def __init__(self) -> None:
         self._memo = Memo()
 
-    def scores(self, evaluation: Evaluation, rows: ImageRows) -> dict[str, FilteredScores]:
+    def scores(self, evaluation: EdgeEvaluation, rows: ImageRows) -> dict[str, FilteredScores]:
         passing = rows.passing
         if passing is None:
             return {}

@@ -5,17 +5,12 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from edgestudio.core.memo import Identity, Memo
-from edgestudio.evaluation.edges.results import Evaluation
 from edgestudio.project.data.dataset import Dataset
-from edgestudio.project.ids import is_added
-from edgestudio.project.model import Project
 from edgestudio.project.runs.run import Run
 from edgestudio.project.work.attachment import PlacedWork
 from edgestudio.project.work.verdicts import disagreements, holds_for
-from edgestudio.workspace.boxes.view import BoxView
-from edgestudio.workspace.mode import Mode
-from edgestudio.workspace.modes import MODES
-from edgestudio.workspace.table.columns import Column, Columns, RunAtThreshold
+from edgestudio.workspace.screen import Screen
+from edgestudio.workspace.table.columns import Column, Columns
 from edgestudio.workspace.view import DISAGREED, UNREVIEWED, ViewState
 
 NAME, MARK = "Image", "Mark"
@@ -58,30 +53,14 @@ class RowMaker:
     def release(self) -> None:
         self._sorted = {}
 
-    def rows(
-        self,
-        evaluation: Evaluation,
-        work: PlacedWork,
-        view: ViewState,
-        own: RunAtThreshold | None,
-        other: RunAtThreshold | None,
-        boxes: BoxView | None,
-    ) -> ImageRows:
-        dataset, mode = evaluation.dataset, MODES[view.mode]
+    def rows(self, screen: Screen) -> ImageRows:
+        dataset, mode, view, work, run = screen.dataset, screen.mode, screen.view, screen.work, screen.run
         names, places = self._memo.get("names", Identity(dataset), lambda: _numbered(list(dataset.truth)))
-        columns = Columns(
-            places,
-            own if dataset.scored else None,
-            other,
-            evaluation.agreement,
-            self._memo,
-            boxes.columns if boxes else [],
-        )
-        figures = {column.name: column for column in mode.columns(columns, view)}
-        run = own[0].run if own else boxes.run.run if boxes and boxes.run else None
-        annotator = view.annotator or _first_annotator(evaluation.project)
-        basis = Identity(work), run and run.key, annotator
-        marks = self._memo.get("marks", (basis, view.mode), lambda: _marks(mode, work, run, annotator))
+        selected, other = ((run, screen.threshold_index(run)) if run else None for run in (screen.result, screen.other))
+        columns = Columns(places, selected if dataset.scored else None, other, screen.evaluation.agreement, self._memo)
+        figures = {column.name: column for column in mode.columns(screen, columns)}
+        basis = Identity(work), run and run.key, view.mode, screen.editing, list(screen.project.annotators)
+        marks = self._memo.get("marks", basis, lambda: _marks(screen))
         passing = self._passing(names, dataset, work, run, view)
         if view.highest_f < 1 and "F" in figures:
             passing = passing & (figures["F"].values <= view.highest_f)
@@ -100,8 +79,7 @@ class RowMaker:
             self._sorted[view.mode] = wanted, fresh
         order = self._sorted[view.mode][1]
         is_sorted = np.array_equal(order, fresh)
-        is_imported = bool(evaluation.project.data.gt) and not (annotator and is_added(annotator))
-        summary = mode.progress.summary(marks, len(names), is_imported)
+        summary = mode.progress(screen, marks)
         shown = order[passing[order]]
         return ImageRows(names, places, figures, marks, summary, shown, columns.other_f, filtered, is_sorted)
 
@@ -140,14 +118,9 @@ class RowMaker:
         return self._memo.get("passing", (Identity(names), text, wanted, part, Identity(work), run and run.key), find)
 
 
-def _first_annotator(project: Project) -> str | None:
-    """None stands for those of the truth files."""
-    return None if project.data.gt else next(filter(is_added, project.annotators), None)
-
-
 def _numbered(names: list[str]) -> tuple[list[str], dict[str, int]]:
     return names, {name: place for place, name in enumerate(names)}
 
 
-def _marks(mode: Mode, work: PlacedWork, run: Run | None, annotator: str | None) -> dict[str, str]:
-    return {image: mark for image, one in work.by_image.items() if (mark := mode.progress.mark(one, run, annotator))}
+def _marks(screen: Screen) -> dict[str, str]:
+    return {image: mark for image, work in screen.work.by_image.items() if (mark := screen.mode.mark(screen, work))}

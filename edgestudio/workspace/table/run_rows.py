@@ -5,12 +5,12 @@ from dataclasses import dataclass
 from natsort import natsorted
 
 from edgestudio.core.messages import count_text
-from edgestudio.core.metrics.bootstrap import MEASURES
+from edgestudio.core.metrics.bootstrap import HEADLINE
 from edgestudio.evaluation.edges.families import groups_of
 from edgestudio.evaluation.edges.results import RunResult
 from edgestudio.files.formats.benchmark_text import ImportedCurve
 from edgestudio.render.colours import run_colour
-from edgestudio.report.tables.scores import nms_text, recall_range, score_of
+from edgestudio.report.tables.scores import nms_text, recall_range
 from edgestudio.report.tables.table import score_text
 from edgestudio.workspace.workspace import Workspace
 
@@ -37,17 +37,17 @@ class RunRow:
 
 def run_rows(workspace: Workspace, text: str, sort: str | None) -> list[RunRow]:
     """Those whose name holds the text. The groups come last, so that a score which arrives moves no row."""
-    evaluation = workspace.evaluation
+    evaluation = workspace.shown.evaluation
     rows = [_of_result(workspace, result) for result in evaluation.results]
-    for position, curve in enumerate(workspace.project.curves, len(workspace.runs)):
+    for position, curve in enumerate(workspace.project.curves, len(workspace.shown.results)):
         values = curve.ods, curve.ois, curve.ap
         rows.append(
             RunRow(curve.name, run_colour(position), values, "imported; its protocol is not known", curve=curve)
         )
     for group in groups_of(evaluation.results):
-        deviations = tuple("" if (std := group.std(measure)) is None else f"±{std:.3f}" for measure in MEASURES)
+        deviations = tuple("" if (std := group.std(measure)) is None else f"±{std:.3f}" for measure in HEADLINE)
         details = f"mean of {count_text(len(group.members), 'seed')}"
-        rows.append(RunRow(group.name, "", tuple(map(group.mean, MEASURES)), details, deviations))
+        rows.append(RunRow(group.name, "", tuple(map(group.mean, HEADLINE)), details, deviations))
     rows = [row for row in rows if text.strip().casefold() in row.name.casefold()]
     if sort in HEADER[1:]:
         place = HEADER.index(sort) - 1
@@ -56,10 +56,10 @@ def run_rows(workspace: Workspace, text: str, sort: str | None) -> list[RunRow]:
 
 
 def _of_result(workspace: Workspace, result: RunResult) -> RunRow:
-    colour, is_hidden = workspace.colour_of(result), workspace.is_hidden(result)
+    colour, is_hidden = workspace.shown.colour_of(result), workspace.shown.is_hidden(result)
     if result.run.error:
         return RunRow(result.name, colour, (), "cannot be scored; click for the reason", warns=True, result=result)
-    values = tuple(score_of(result, measure) for measure in MEASURES) if result.scores else ()
+    values = tuple(result.score(measure) for measure in HEADLINE) if result.scores else ()
     details, beneath = _second_line(workspace, result)
     if result.warnings:
         details.insert(0, count_text(len(result.warnings), "note"))
@@ -70,19 +70,19 @@ def _of_result(workspace: Workspace, result: RunResult) -> RunRow:
 
 
 def _second_line(workspace: Workspace, result: RunResult) -> tuple[list[str], tuple[str, ...]]:
-    scores, baseline = result.scores, workspace.evaluation.baseline
+    scores, baseline = result.scores, workspace.shown.evaluation.baseline
     if result.is_partial:
         return [f"{len(result.images):,} of {result.expected:,} so far"], ()
     if scores is None:
         return [] if result.failures else ["no ground truth to score against"], ()
-    has = [score_of(result, measure) is not None for measure in MEASURES]
+    has = [result.score(measure) is not None for measure in HEADLINE]
     if filtered := workspace.filtered.get(result.name):
         figures = (
-            score_text(getattr(filtered, measure) if own else None) for measure, own in zip(MEASURES, has, strict=True)
+            score_text(getattr(filtered, measure) if own else None) for measure, own in zip(HEADLINE, has, strict=True)
         )
         return [f"the {filtered.image_count:,} filtered"], tuple(figures)
     if baseline and baseline is not result and baseline.scores:
-        gaps = (getattr(scores, measure) - getattr(baseline.scores, measure) for measure in MEASURES)
+        gaps = (getattr(scores, measure) - getattr(baseline.scores, measure) for measure in HEADLINE)
         return ["to the baseline"], tuple(f"{gap:+z.3f}" if own else "" for gap, own in zip(gaps, has, strict=True))
     reach = "one point" if result.run.binary else f"R {recall_range(scores)}"
     lead = ["baseline"] if baseline is result else []

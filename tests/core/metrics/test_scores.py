@@ -77,8 +77,8 @@ def test_the_tolerance_in_pixels(settings, radius):
         ({"tolerance": "nan"}, "0 or more"),
         ({"tolerance": "0,0075"}, "not a number"),
         ({"thresholds": 10_001}, "10,000"),
-        ({"thresholds": 0}, "out of range"),
-        ({"beta": 0}, "above 0"),
+        ({"thresholds": 0}, "from 1 to"),
+        ({"beta": 0}, "beta cannot be 0"),
         ({"matcher": "greedy"}, "one-to-one"),
     ],
 )

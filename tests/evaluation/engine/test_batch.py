@@ -13,9 +13,9 @@ from edgestudio.core.edges.matching import Matcher
 from edgestudio.core.messages import Note
 from edgestudio.core.protocol import preset
 from edgestudio.core.stop import Cancelled
-from edgestudio.evaluation.edges.scoring import evaluate_project
 from edgestudio.evaluation.engine import batch
 from edgestudio.evaluation.engine.batch import Batch
+from edgestudio.evaluation.plan import evaluate_edges
 from edgestudio.evaluation.survey import effort
 from edgestudio.project.model import Project
 from edgestudio.project.options import DataSpec
@@ -118,7 +118,7 @@ def test_a_slow_image_is_announced_first_and_shows_progress_inside_it(cli, tmp_p
         preset("ceval").with_settings(tolerance="20px"),
     )
     with pytest.raises(Cancelled):
-        evaluate_project(project, batch)
+        evaluate_edges(project, batch)
     assert [type(one) for one in events] == [Note, float]
 
 

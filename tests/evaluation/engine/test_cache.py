@@ -6,10 +6,10 @@ import pytest
 
 import edgestudio
 from edgestudio.core.protocol import Protocol
-from edgestudio.evaluation.edges.scoring import evaluate_project
 from edgestudio.evaluation.engine.batch import Batch
 from edgestudio.evaluation.engine.cache import Cache, key_of
 from edgestudio.evaluation.engine.tasks import ImageCounts, ScoreTask
+from edgestudio.evaluation.plan import evaluate_edges
 from edgestudio.project.model import Project
 from edgestudio.project.options import DataSpec
 from edgestudio.project.runs.map_files import MapFiles
@@ -72,7 +72,7 @@ def test_a_file_that_vanishes_during_a_batch_is_named(sample):
 
     project = Project(DataSpec(str(sample.gt)), (RunSpec("good", MapFiles(str(sample.good))),))
     with pytest.raises(edgestudio.InputError, match=r"Cannot read .*d4\.png"):
-        evaluate_project(project, Batch(1, Cache(), progress=remove))
+        evaluate_edges(project, Batch(1, Cache(), progress=remove))
 
 
 def test_a_file_that_changes_while_it_is_scored_leaves_no_stale_entry(sample, monkeypatch):

@@ -15,7 +15,8 @@ from edgestudio.gui.dialogs.export.report_form import ReportForm
 from edgestudio.gui.dialogs.export.strip_form import StripForm
 from edgestudio.gui.dialogs.export.table_form import TableForm
 from edgestudio.gui.widgets.basic import Line, button, column, label, row
-from edgestudio.report.export import BOX_FORMS, FORMS, Target
+from edgestudio.report.export import Target
+from edgestudio.report.kinds import FORMS, kind_of
 from edgestudio.workspace.commands import exports
 from edgestudio.workspace.previews.export import ExportPreview, Preview
 from edgestudio.workspace.workspace import Workspace
@@ -28,7 +29,7 @@ _FORMS: dict[str, tuple[str, type[Form]]] = {
     "slices": ("Slices", PlotForm),
     "report": ("Report", ReportForm),
 }
-_SUFFIXES = {"table": FORMS["table"], "report": (".html", ".pdf")}  # figures offer PDF first, for LaTeX
+_SUFFIXES = {"table": FORMS["table"].suffixes, "report": (".html", ".pdf")}  # figures offer PDF first, for LaTeX
 
 
 class ExportDialog(Dialog):
@@ -119,8 +120,8 @@ def show_export_dialog(workspace: Workspace, parent: QWidget, form: str) -> None
 
 
 def _applies(workspace: Workspace, form: str) -> bool:
-    if workspace.project.boxes:
-        return form in BOX_FORMS
+    if form not in kind_of(workspace.project).forms:
+        return False
     if form == "series":
         return workspace.project.has_series
     return form in ("figure", "table") or bool(workspace.project.runs)

@@ -7,7 +7,7 @@ import numpy as np
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QColorDialog, QWidget
 
-from edgestudio.core.metrics.bootstrap import MEASURES
+from edgestudio.core.metrics.bootstrap import HEADLINE
 from edgestudio.gui.dialogs.export.entry_list import EntryList, ListLine, swapped
 from edgestudio.gui.dialogs.export.form import Form, SizeRow
 from edgestudio.gui.widgets.basic import Part, button, check_box, column, label, row
@@ -36,7 +36,7 @@ class PlotForm(Form):
         self.curves.ticked.connect(lambda place, shown: self.change_look(self._curves[place].key, shown=shown))
         self.curves.moved.connect(self._move)
         self.curves.chosen.connect(self._show_current)
-        self.measure = Choice(lambda measure: self.change(measure=measure), {one: one.upper() for one in MEASURES})
+        self.measure = Choice(lambda measure: self.change(measure=measure), {one: one.upper() for one in HEADLINE})
         self.attribute = Choice(lambda attribute: self.change(attribute=attribute)).narrow()
         self.edge_class = Choice(lambda number: self.change(edge_class=number)).narrow()
         x_name, y_name = ("Recall", "Precision") if is_pr else ("Score", "") if is_slices else ("Step", "Score")
@@ -48,7 +48,7 @@ class PlotForm(Form):
         switches = [self.switch("legend", "Legend"), self.switch("legend_scores", "with scores")]
         switches += [self.switch("human", "Human point")] if is_pr else []
         parts: list[Part] = [self.size_row, self.curves, row(*switches, self.switch("footer", "Footer"), None)]
-        parts += [self.edge_class] if is_pr and (workspace.project.has_classes or workspace.project.boxes) else []
+        parts += [self.edge_class] if is_pr and workspace.shown.scored.class_names else []
         parts += [] if is_pr else [row(self.measure, self.attribute) if is_slices else row(self.measure, None)]
         parts += [self.x_range] if is_slices else [self.x_range, self.y_range]
         parts += [self.inset, self.inset_x, self.inset_y] if is_pr else []
@@ -60,9 +60,8 @@ class PlotForm(Form):
         setup = self.setup
         self.size_row.present(setup)
         self.measure.choose(setup.measure)
-        classes = {number: f"The runs on {one.class_name}" for number, one in self.workspace.whole.classes.items()}
-        if boxes := self.workspace.whole.boxes:
-            classes = {number: f"The runs on {name}" for number, name in enumerate(boxes.class_names)}
+        names = self.workspace.shown.scored.class_names
+        classes = {number: f"The runs on {name}" for number, name in names.items()}
         self.edge_class.offer({None: "The classes of the best run"} | classes, setup.edge_class)
         self.inset.setChecked(setup.inset is not None)
         for limits, shown in zip((self.inset_x, self.inset_y), setup.inset or (None, None), strict=True):

@@ -43,7 +43,7 @@ class StripForm(Form):
         from edgestudio.report.figures.strip import SHOWS, column_name
 
         super().present(preview)
-        setup, evaluation = self._whole, self.workspace.whole
+        setup, evaluation = self._whole, self.workspace.shown.whole
         self.size_row.present(setup)
         self.rows.present(
             ["Image", "Inset"], [ListLine((one.image, box_text(one.inset) if one.inset else "")) for one in setup.rows]
@@ -59,7 +59,7 @@ class StripForm(Form):
     def _whole(self) -> StripSetup:
         from edgestudio.report.figures.strip import completed
 
-        evaluation = self.workspace.whole
+        evaluation = self.workspace.shown.whole
         return completed(self.setup, evaluation) if evaluation.ranked else self.setup
 
     def _remove(self, part: str) -> None:
@@ -74,7 +74,7 @@ class StripForm(Form):
 
     def _offer_images(self, menu: QMenu) -> None:
         workspace, view = self.workspace, self.workspace.view
-        scored = set(workspace.whole.ranked[0].images if workspace.whole.ranked else ())
+        scored = set(workspace.shown.whole.ranked[0].images if workspace.shown.whole.ranked else ())
         judged = [
             StripRow(image, one.region and _around(one.region))
             for image, work in sorted(workspace.work.by_image.items())
@@ -100,7 +100,7 @@ class StripForm(Form):
         of_image, of_run = list(SHOWS)[:2], list(SHOWS)[2:]
         for shows in of_image:
             menu.addAction(SHOWS[shows], partial(add, shows))
-        for result in self.workspace.whole.ranked:
+        for result in self.workspace.shown.whole.ranked:
             own = menu.addMenu(caption(result.name))
             for shows in of_run:
                 own.addAction(SHOWS[shows], partial(add, shows, result.run.variant_id))

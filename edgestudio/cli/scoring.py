@@ -1,0 +1,43 @@
+"""What `evaluate` and `boxes` do with a project: score it, print the results and write the reports."""
+
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import click
+
+from edgestudio.cli.terminal import batch_with_progress, tell, tell_note
+from edgestudio.core.messages import ADD_TRUTH, InputError, Remedy
+from edgestudio.evaluation.plan import evaluate
+from edgestudio.files.inputs import NO_INPUTS
+from edgestudio.project.inputs import inputs_of
+from edgestudio.project.model import Project
+from edgestudio.report.data.json_form import json_text
+from edgestudio.report.export import export, parse_target, require_target
+from edgestudio.report.kinds import FORMS, kind_of
+
+_ANALYSES = {"diagnose": ("diagnosis", "changes"), "slices": ("measured slices",), "sensitivity": ("sensitivity",)}
+
+
+def score(project: Project, project_file: Path | None, options: dict[str, Any]) -> None:
+    if not project.data.gt and not project.work and (project.runs or not project.curves):
+        raise InputError("There is no ground truth to score against.", ADD_TRUTH)
+    if not project.runs and not project.curves:
+        raise InputError("There is no run to score.", Remedy("Add predictions", "pred"))
+    targets = [
+        replace(parse_target(text, project), images=options.get("strip_image", ())) for text in options["report"]
+    ]
+    inputs = inputs_of(project, project_file) if targets else NO_INPUTS
+    for target in targets:
+        require_target(target, inputs)
+    wanted = [name for flag, names in _ANALYSES.items() if options.get(flag) for name in names]
+    with batch_with_progress(options) as batch:
+        evaluation = evaluate(project, batch, [*wanted, *FORMS["json"].analyses], options.get("at"))
+    kind = kind_of(project)
+    click.echo(json_text(kind.json(evaluation)) if options["as_json"] else kind.text(evaluation, wanted))
+    for names, note in evaluation.notes:
+        tell_note(note, names)
+    if targets:
+        with batch_with_progress(options) as batch:
+            export(evaluation, targets, inputs, batch, project_file)
+        tell(f"Wrote {', '.join(str(target.path) for target in targets)}")

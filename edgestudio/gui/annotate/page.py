@@ -1,0 +1,124 @@
+"""Annotate's part of the window."""
+
+from dataclasses import replace
+from functools import partial
+
+from PySide6.QtWidgets import QWidget
+
+from edgestudio.gui.annotate import area_tools, line_tools, picking_tools, whose_lines
+from edgestudio.gui.annotate.agreement import Agreement
+from edgestudio.gui.annotate.annotators import Annotators
+from edgestudio.gui.annotate.measure import Measure
+from edgestudio.gui.annotate.select_tool import Select
+from edgestudio.gui.annotate.selection import editing_marks, stroke_menu
+from edgestudio.gui.annotate.strokes_panel import BRUSH_RANGE, Strokes
+from edgestudio.gui.dialogs import file_flows as flows
+from edgestudio.gui.page import HAND, Action, Menu, Page, ToolEntry, actions_on
+from edgestudio.gui.panels.canvas_bars import ThresholdBar
+from edgestudio.gui.panels.classes import Classes
+from edgestudio.gui.panels.runs import Runs
+from edgestudio.project.options import TRUTH_FORMS
+from edgestudio.workspace.annotate import annotation, labelling, settling, strokes
+from edgestudio.workspace.annotate.mode import Annotate
+from edgestudio.workspace.annotate.view import AnnotateView, annotating
+from edgestudio.workspace.commands import viewing
+from edgestudio.workspace.screen import Mode
+from edgestudio.workspace.workspace import Workspace
+
+_Tool = partial(ToolEntry, tab="Strokes")
+_ENDING = "Double-click or right-click ends it."
+_TOOLS = {
+    "select": _Tool(
+        "Select", "Z", Select, "Click or box strokes, and drag them or their points. Right-click for more."
+    ),
+    "pen": _Tool("Pen", "P", line_tools.Pen, "Drag to draw. The right button pans."),
+    "polyline": _Tool("Polyline", "L", line_tools.Polyline, f"Click each corner. {_ENDING}"),
+    "scissors": _Tool("Intelligent scissors", "I", line_tools.Scissors, f"Click along the line. {_ENDING}"),
+    "redraw": _Tool(
+        "Redraw a stretch", "Shift+P", line_tools.Redraw, "Drag from a stroke back onto it. What turns red is replaced."
+    ),
+    "eraser": _Tool("Eraser", "E", area_tools.Eraser, "Drag over what is to go."),
+    "trim": _Tool("Delete a segment", "T", picking_tools.Trim, "Click a line to delete it as far as its junctions."),
+    "ignore": _Tool(
+        "Brush a region to ignore", "M", area_tools.IgnoreBrush, "Brush what is not to be scored. With Shift it clears."
+    ),
+    "ignore-polygon": _Tool(
+        "Outline a region to ignore", "Shift+M", line_tools.IgnorePolygon, f"Click each corner. {_ENDING}"
+    ),
+    "adopt": _Tool("Adopt", "A", picking_tools.Adopt, "Click a dashed line to adopt it, or drag a box around many."),
+    "ruler": ToolEntry("Ruler", "Shift+L", line_tools.Ruler, "Drag from one point to another.", "Measure"),
+}
+
+
+def _menus(workspace: Workspace, window: QWidget) -> dict[str, Menu]:
+    anywhere = partial(actions_on(workspace), enabled=lambda: workspace.dataset.truth)
+    here = partial(anywhere, enabled=lambda: workspace.mode.edits_truth and workspace.dataset.truth)
+    on_selection = partial(anywhere, enabled=lambda: workspace.mode.edits_truth and annotating(workspace).selection)
+    on_dispute = partial(anywhere, enabled=lambda: annotating(workspace).dispute)
+
+    def is_here(mode: Mode) -> bool:
+        return isinstance(mode, Annotate)
+
+    def tool(name: str, entry: ToolEntry, mode: str | None) -> Action:
+        action = anywhere(entry.title, viewing.take_tool, name, mode, key=entry.key, icon=name, in_toolbar=is_here)
+        return replace(action, checked=lambda: workspace.view.tool == name)
+
+    labels: Menu = [
+        here(f"Label {key}" if key else "No label", labelling.use_key, key, key=str(key), is_in_help=key < 2)
+        for key in range(labelling.LABEL_KEYS + 1)
+    ]
+    done = here("Done", annotation.toggle_done, key="D", icon="done", in_toolbar=is_here)
+    return {
+        "Import": [anywhere("A colleague's truth…", flows.import_annotators, window)],
+        "Export": [
+            *(
+                anywhere(f"Truth, as {title}…", whose_lines.export_truth, window, form)
+                for form, title in TRUTH_FORMS.items()
+            ),
+            anywhere("Length of each stroke, as CSV…", flows.export_lengths, window, True),
+            anywhere("Lengths by image and label, as CSV…", flows.export_lengths, window, False),
+            anywhere("Annotators' agreement, as CSV…", flows.export_agreement, window),
+        ],
+        "Annotate": [
+            tool("hand", HAND, None),
+            *(tool(name, entry, Annotate.name) for name, entry in _TOOLS.items()),
+            anywhere("Larger brush", _resize_brush, 1, key="."),
+            anywhere("Smaller brush", _resize_brush, -1, key=","),
+            None,
+            here("Select all strokes", strokes.select_all, key="Ctrl+A"),
+            ("Label", labels),
+            on_selection("Smooth", strokes.smooth),
+            on_selection("Snap to the photo", strokes.snap_to_photo),
+            on_selection("Join", strokes.join, key="Ctrl+J"),
+            on_selection("Delete", strokes.delete, key="Del"),
+            None,
+            on_dispute("The disputed line is an edge", settling.settle, True, key="Y"),
+            on_dispute("It is no edge", settling.settle, False, key="X"),
+            None,
+            replace(done, checked=partial(annotation.is_done, workspace)),
+            here("Teach a detector from what is done", whose_lines.teach, window, key="Ctrl+T"),
+            here("Revert this annotator here", annotation.revert),
+            here("Blind", _toggle_blind, key="Ctrl+B", checked=lambda: annotating(workspace).blind),
+        ],
+    }
+
+
+def _toggle_blind(workspace: Workspace) -> None:
+    workspace.choose(AnnotateView, blind=not annotating(workspace).blind)
+
+
+def _resize_brush(workspace: Workspace, by: int) -> None:
+    size = annotating(workspace).brush + by * 2 * (annotating(workspace).brush // 12 + 1)
+    workspace.choose(AnnotateView, brush=min(max(size, BRUSH_RANGE[0]), BRUSH_RANGE[1]))
+
+
+ANNOTATE_PAGE = Page(
+    Annotate(),
+    {"Strokes": Strokes, "Annotators": Annotators, "Agreement": Agreement, "Measure": Measure},
+    left=(Runs, Classes),
+    below=(ThresholdBar,),
+    menus=_menus,
+    tools=_TOOLS,
+    marks=editing_marks,
+    context_menu=stroke_menu,
+)

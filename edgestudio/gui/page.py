@@ -1,0 +1,105 @@
+"""What a mode adds to the window: its panels, its entries in the menus, and its tools."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
+from functools import partial
+from typing import Any
+
+import numpy as np
+from PySide6.QtWidgets import QMenu, QWidget
+
+from edgestudio.core.memo import Memo
+from edgestudio.gui.canvas.tool import Hand, Pointer, Tool
+from edgestudio.gui.widgets.panel import Panel
+from edgestudio.project.model import Project
+from edgestudio.render.layers import PixelLayer, ShapeLayer
+from edgestudio.workspace.commands import review, viewing
+from edgestudio.workspace.scenes.requests import run_request
+from edgestudio.workspace.scenes.thumbnails import Thumbnails
+from edgestudio.workspace.screen import Mode
+from edgestudio.workspace.workspace import Workspace
+
+
+@dataclass(frozen=True)
+class Action:
+    """An entry of the menus, the toolbar, the shortcuts and the help sheet."""
+
+    text: str
+    run: Callable[[], object]
+    keys: tuple[str, ...] = ()
+    icon: str | None = None
+    enabled: Callable[[], object] = lambda: True
+    checked: Callable[[], object] | None = None
+    in_toolbar: Callable[[Mode], bool] | None = None
+    is_in_help: bool = True
+    applies_to: Callable[[Project], bool] = lambda project: True
+
+
+Menu = list["Action | tuple[str, Menu] | None"]  # None is a separator
+Marks = tuple[tuple[PixelLayer, ...], tuple[ShapeLayer, ...]]
+
+
+@dataclass(frozen=True)
+class ToolEntry:
+    title: str
+    key: str
+    make: Callable[[Workspace], Tool]
+    hint: str = ""  # how to go on, and how to finish
+    tab: str | None = None  # that holds its options
+
+
+HAND = ToolEntry("Pan", "H", Hand)  # the tool that every mode has
+
+
+def _overlaid(workspace: Workspace, thumbnails: Thumbnails, image: str) -> np.ndarray | None:
+    run, version = run_request(workspace.shown, workspace.shown.result, image), workspace.scoreboard.files_version
+    return thumbnails.with_overlay(workspace.dataset, image, version, run, workspace.view.palette)
+
+
+def _leave_kind(workspace: Workspace) -> None:
+    if workspace.view.kind:
+        review.filter_kind(workspace, None)
+
+
+@dataclass(frozen=True)
+class Page:
+    """Pages that name the same panel share it."""
+
+    mode: Mode
+    tabs: Mapping[str, type[Panel]]
+    left: tuple[type[Panel], ...] = ()  # above the notes and the image table
+    below: tuple[type[Panel], ...] = ()  # the canvas
+    right: tuple[type[Panel], ...] = ()  # above the tabs
+    centres: Mapping[str, Callable[[Workspace], Panel]] = field(default_factory=dict)  # in the picture's place
+    # By the title of a menu or a submenu. The entries are there in every project that the mode applies to.
+    menus: Callable[[Workspace, QWidget], dict[str, Menu]] = lambda workspace, window: {}
+    tools: Mapping[str, ToolEntry] = field(default_factory=dict)  # each has an icon of its name
+    marks: Callable[[Workspace, Memo], Marks] = lambda workspace, memo: ((), ())  # over the scene
+    context_menu: Callable[[Workspace, Pointer, QWidget], QMenu | None] = lambda workspace, pointer, parent: None
+    grid_picture: Callable[[Workspace, Thumbnails, str], np.ndarray | None] = _overlaid
+    leave_filter: Callable[[Workspace], None] = _leave_kind  # the last thing that Esc does
+
+
+def only_for(mode: Mode, entries: Menu) -> Menu:
+    return [
+        replace(entry, applies_to=mode.applies_to)
+        if isinstance(entry, Action)
+        else entry and (entry[0], only_for(mode, entry[1]))
+        for entry in entries
+    ]
+
+
+def actions_on(workspace: Workspace) -> Callable[..., Action]:
+    """A short way to make actions of commands, whose first argument is the workspace."""
+
+    def action(text: str, command: Callable[..., object], *arguments: object, key: str = "", **details: Any) -> Action:
+        return Action(text, partial(command, workspace, *arguments), tuple(key.split()), **details)
+
+    return action
+
+
+def centre_action(workspace: Workspace, text: str, key: str, **details: Any) -> Action:
+    """It puts the panel of that name in the picture's place, or the picture back."""
+    name = text.lower()
+    toggle = partial(viewing.toggle_centre, workspace, name)
+    return Action(text, toggle, (key,), checked=lambda: workspace.view.centre == name, **details)

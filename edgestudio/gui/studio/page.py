@@ -1,0 +1,38 @@
+"""The studio's part of the window."""
+
+from PySide6.QtWidgets import QWidget
+
+from edgestudio.detectors.soft import Prewitt, Sobel
+from edgestudio.gui.page import Action, Menu, Page, actions_on
+from edgestudio.gui.panels.classes import Classes
+from edgestudio.gui.panels.pr_plot import Plots
+from edgestudio.gui.panels.runs import Runs
+from edgestudio.gui.studio.contact_sheet import ContactSheet
+from edgestudio.gui.studio.search import SearchPanel
+from edgestudio.gui.studio.setting import Setting
+from edgestudio.workspace.studio import tuning
+from edgestudio.workspace.studio.mode import Studio
+from edgestudio.workspace.workspace import Workspace
+
+
+def _menus(workspace: Workspace, window: QWidget) -> dict[str, Menu]:
+    action = actions_on(workspace)
+    return {
+        "View": [
+            Action("Pin to the contact sheet", lambda: tuning.toggle_pin(workspace, workspace.view.image), ("Q",))
+        ],
+        "Evaluate": [
+            action(f"Add {operator.title}", tuning.add_gradient_run, operator, enabled=lambda: workspace.dataset.photos)
+            for operator in (Sobel, Prewitt)
+        ],
+    }
+
+
+STUDIO_PAGE = Page(
+    Studio(),
+    {"Setting": Setting, "Search": SearchPanel},
+    left=(Runs, Classes),
+    below=(ContactSheet,),
+    right=(Plots,),
+    menus=_menus,
+)

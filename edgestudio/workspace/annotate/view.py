@@ -1,0 +1,86 @@
+"""The choices of Annotate, and what it finds out about the image on screen."""
+
+from dataclasses import dataclass, field, replace
+from typing import Self
+
+from edgestudio.core.geometry.lines import Position
+from edgestudio.core.geometry.scissors import FOLLOWS, Scissors
+from edgestudio.core.metrics.consensus import Dispute
+from edgestudio.core.metrics.regions import Box
+from edgestudio.project.ids import is_added
+from edgestudio.project.work.lengths import Totals
+from edgestudio.project.work.strokes import Stroke
+from edgestudio.workspace import preferences
+from edgestudio.workspace.annotate.candidates import Candidates
+from edgestudio.workspace.screen import Screen
+from edgestudio.workspace.view import ModeView
+from edgestudio.workspace.workspace import Workspace
+
+
+@dataclass(frozen=True)
+class Offer:
+    """Whose lines are offered for adopting."""
+
+    kind: str = "run"  # the one on screen, "studio" or "annotator"
+    annotator: str | None = None
+
+
+def _followed_last() -> str:
+    follows = preferences.recall("follows", "edge")
+    return follows if follows in FOLLOWS else "edge"
+
+
+@dataclass(frozen=True)
+class AnnotateView(ModeView):
+    annotator: str | None = None
+    every_annotator: bool = False
+    brush: int = 9
+    snap: bool = True
+    blind: bool = False
+    selection: tuple[Stroke, ...] = ()  # those of them count that the active annotator has here
+    label: str | None = None  # of the next stroke
+    width: int = 1
+    follows: str = field(default_factory=_followed_last)
+    offer: Offer = Offer()
+    adopt_box: Box | None = None
+    settling: bool = False  # the disputed places are looked for
+    dispute: Dispute | None = None
+    ruler: tuple[Position, Position] | None = None
+
+    @property
+    def focus(self) -> Dispute | None:
+        return self.dispute
+
+    def cleared(self) -> Self:
+        return replace(self.on_another_image(), adopt_box=None)
+
+    def on_another_image(self) -> Self:
+        return replace(self, dispute=None, ruler=None, selection=())
+
+    def in_another_mode(self) -> Self:
+        return replace(self.on_another_image(), settling=False)
+
+
+@dataclass(frozen=True, eq=False)
+class Aids:
+    """What the tools and the panels need of the image on screen."""
+
+    candidates: Candidates | None = None
+    scissors: Scissors | None = None  # they come last, after the rest is complete
+    totals: Totals | None = None  # of the active annotator's strokes
+    disputes: tuple[Dispute, ...] = ()
+
+
+def annotating(workspace: Workspace) -> AnnotateView:
+    return workspace.view.of(AnnotateView)
+
+
+def aids(workspace: Workspace) -> Aids:
+    return workspace.inspection.of(Aids) if workspace.inspection else Aids()
+
+
+def offer_of(screen: Screen) -> Offer:
+    """The studio's detector stands in for a source that is gone, or that blind mode hides."""
+    offer = screen.view.of(AnnotateView).offer
+    is_gone = offer.annotator and is_added(offer.annotator) and offer.annotator not in screen.project.annotators
+    return Offer("studio") if screen.is_blind or is_gone or (offer.kind == "run" and not screen.result) else offer

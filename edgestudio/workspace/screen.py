@@ -1,0 +1,206 @@
+"""What is on screen, as it follows from the project, its scores and the view; and the mode, which has a say in it."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from typing import ClassVar
+
+from edgestudio.core.memo import Identity, Memo
+from edgestudio.core.messages import Note
+from edgestudio.evaluation.edges.results import EdgeEvaluation, RunResult
+from edgestudio.evaluation.results import Evaluation
+from edgestudio.evaluation.survey.notes import work_notes
+from edgestudio.project.data.dataset import Dataset
+from edgestudio.project.ids import LIVE_RUN, RunKey
+from edgestudio.project.model import Project
+from edgestudio.project.runs.run import Run
+from edgestudio.project.work.attachment import PlacedWork
+from edgestudio.project.work.image_work import ImageWork
+from edgestudio.project.work.verdicts import holds_for
+from edgestudio.render.colours import LIVE_COLOUR, run_colour
+from edgestudio.workspace.scenes.builder import SceneBuilder
+from edgestudio.workspace.scenes.runs import run_scenes
+from edgestudio.workspace.scenes.scene import Editing, Inspection
+from edgestudio.workspace.table.columns import Column, Columns
+from edgestudio.workspace.view import MOST_PANES, ModeView, Pane, ViewState
+
+
+class Mode:
+    """Each mode is a subclass in a folder of its own, which overrides what it does differently."""
+
+    name: ClassVar[str]
+    title: ClassVar[str]
+    own_view: ClassVar[type[ModeView]] = ModeView
+    first_tool: ClassVar[str] = "hand"
+    judges_runs: ClassVar[bool] = False  # runs are compared and get verdicts, and the worst image comes first
+    has_panes: ClassVar[bool] = False
+    tunes_detector: ClassVar[bool] = False  # the run on screen is the setting under the sliders
+    edits_truth: ClassVar[bool] = False
+
+    def applies_to(self, project: Project) -> bool:
+        return not project.boxes
+
+    def opens(self, project: Project) -> bool:
+        """Whether such a project starts in this mode. Where several say so, the last in the list wins."""
+        return False
+
+    def views(self, project: Project) -> dict[str, str]:
+        """The title of each view that the canvas offers."""
+        return {"photo": "Photo"}
+
+    def first_view(self, project: Project, has_truth: bool, had_errors: bool) -> str:
+        """`had_errors` tells whether a run's errors were on screen before."""
+        return next(iter(self.views(project)))
+
+    def entered(self, screen: "Screen") -> ViewState:
+        """The view on entering the mode, or on turning to another class."""
+        return screen.view
+
+    def settled(self, screen: "Screen") -> ViewState:
+        """The view after any change."""
+        return screen.view
+
+    def scored_project(self, project: Project) -> Project:
+        return project
+
+    def runs_on_screen(self, screen: "Screen") -> tuple[Run | None, Run | None]:
+        """The selected run, and the one that it is compared with."""
+        return screen.result.run if screen.result else None, screen.other.run if screen.other else None
+
+    def editing(self, view: ViewState) -> Editing | None:
+        return None
+
+    def request(self, screen: "Screen", image: str) -> object:
+        """What `scenes` needs to know of the mode's own choices."""
+        return None
+
+    def scenes(self, builder: SceneBuilder) -> Iterator[Inspection]:
+        """It runs in the background. Each is fuller than the one before, and the last is complete."""
+        return run_scenes(builder)
+
+    def columns(self, screen: "Screen", columns: Columns) -> list[Column]:
+        return [*columns.f(), *columns.precision_and_recall()]
+
+    def mark(self, screen: "Screen", work: ImageWork) -> str | None:
+        """An image's badge: the latest verdict on the whole image, or else on a region, that holds for the run."""
+        given = (verdict for verdict in reversed(work.verdicts) if holds_for(verdict, screen.run))
+        ordered = sorted(given, key=lambda verdict: bool(verdict.region))
+        return next((given.verdict for given in ordered if given.verdict), "comment" if ordered else None)
+
+    def progress(self, screen: "Screen", marks: dict[str, str]) -> str:
+        reviewed = sum(mark != "comment" for mark in marks.values())
+        return f"{reviewed:,} reviewed ({reviewed / max(len(screen.dataset.truth), 1):.0%})"
+
+
+@dataclass(frozen=True, eq=False)
+class Screen:
+    """An action takes its run, class and threshold from here, and so works on what the user sees."""
+
+    project: Project
+    scored: Evaluation
+    view: ViewState
+    mode: Mode
+    memo: Memo  # outlives it
+
+    @cached_property
+    def whole(self) -> EdgeEvaluation:
+        """The evaluation of edges with all its classes. It has no results in a project of boxes."""
+        scored = self.scored
+        return scored if isinstance(scored, EdgeEvaluation) else EdgeEvaluation(scored.project, scored.dataset)
+
+    @cached_property
+    def evaluation(self) -> EdgeEvaluation:
+        """The evaluation of the picked class, or the whole one where there are no classes."""
+        whole = self.whole
+        if not whole.classes or self.view.edge_class in whole.classes:
+            return whole.classes.get(self.view.edge_class or 0, whole)
+        return next((part for part in whole.parts if any(result.has_truth for result in part.results)), whole.parts[0])
+
+    @property
+    def dataset(self) -> Dataset:
+        return self.evaluation.dataset
+
+    @property
+    def work(self) -> PlacedWork:
+        """The project's work, by the ids that the images have now."""
+        work, attachment = self.project.work, self.dataset.attachment
+        return self.memo.get("work", (Identity(work), Identity(attachment)), lambda: attachment.place(work))
+
+    @cached_property
+    def editing(self) -> Editing | None:
+        return self.mode.editing(self.view)
+
+    @property
+    def is_blind(self) -> bool:
+        return self.editing is not None and self.editing.is_blind
+
+    @cached_property
+    def results(self) -> list[RunResult]:
+        return [result for result in self.evaluation.results if not result.run.is_live]
+
+    @cached_property
+    def result(self) -> RunResult | None:
+        """The result of the selected run."""
+        if self.mode.tunes_detector:
+            return self.evaluation.result(RunKey(LIVE_RUN))
+        results = [] if self.is_blind else self.results
+        return next((result for result in results if result.run.answers_to(self.view.run)), next(iter(results), None))
+
+    @cached_property
+    def other(self) -> RunResult | None:
+        """The result that it is compared with."""
+        others = [result for result in self.results if result is not self.result and not result.run.error]
+        if not self.mode.judges_runs or not others:
+            return None
+        baseline = self.evaluation.baseline
+        usual = baseline if baseline and baseline in others else others[0]
+        return next((result for result in others if result.run.answers_to(self.view.other)), usual)
+
+    @cached_property
+    def run(self) -> Run | None:
+        return self.mode.runs_on_screen(self)[0]
+
+    @property
+    def other_run(self) -> Run | None:
+        return self.mode.runs_on_screen(self)[1]
+
+    @property
+    def visible_results(self) -> list[RunResult]:
+        """Those that are not hidden, and the selected one."""
+        return [result for result in self.results if result is self.result or not self.is_hidden(result)]
+
+    @property
+    def panes(self) -> list[Pane]:
+        """The panes beside the selected run and the one that it is compared with."""
+        panes = [pane for pane in self.view.panes if pane.run is None or self.evaluation.result(pane.run)]
+        return panes[: MOST_PANES - 1 - self.view.side_by_side] if self.mode.has_panes else []
+
+    @property
+    def notes(self) -> list[Note]:
+        """The notes on the selected run, or else on the ground truth."""
+        evaluation = self.evaluation
+        if self.result:
+            return self.result.warnings
+        if evaluation.agreement:
+            return list(evaluation.agreement.notes)
+        return [
+            *(self.run.notes if self.run else ()),
+            *self.dataset.notes,
+            *work_notes(evaluation.project, self.dataset),
+        ]
+
+    @property
+    def threshold(self) -> float | None:
+        """Where the selected run is cut."""
+        return float(self.result.protocol.grid[self.threshold_index(self.result)]) if self.result else None
+
+    def is_hidden(self, result: RunResult) -> bool:
+        return result.run.variant_id in self.project.hidden_runs
+
+    def colour_of(self, result: RunResult | None) -> str:
+        return run_colour(self.results.index(result)) if result and result in self.results else LIVE_COLOUR
+
+    def threshold_index(self, result: RunResult) -> int:
+        if result.run.is_live:
+            return result.protocol.nearest_index(self.project.pipeline.detector.level or 0)
+        return result.best_index if self.view.threshold is None else result.protocol.nearest_index(self.view.threshold)

@@ -1,0 +1,121 @@
+"""An action works on the run, the threshold and the annotator that the user sees, and on the files as they are now."""
+
+import json
+
+import numpy as np
+
+from edgestudio.evaluation import teaching
+from edgestudio.project.arguments import with_options
+from edgestudio.project.model import Project
+from edgestudio.project.options import DataSpec
+from tests.support.driving import project_of, wait_until
+from tests.support.models import save_edge_model
+from tests.support.samples import load, save
+
+EDGES = "The edges of the run on screen…"
+
+
+def test_a_taught_run_is_exported_at_the_threshold_on_screen(launch, answer, cli, sample):
+    user = launch(project_of(sample))
+    user.press("Ctrl+3", "Ctrl+T", "[", "[")
+    answer(sample.out)
+    user.choose(EDGES)
+    assert "the edges of Taught at threshold 0.78: 4 images" in user.workspace.notice.text
+    model = user.project.runs[0].source.file
+    cli.text("detect", "--images", sample.images, "--model", model, "--nms", "hed", "--at", 0.78, sample.root / "same")
+    for image in sample.scenes:
+        assert load(sample.out / f"{image}.png").any()
+        assert np.array_equal(load(sample.out / f"{image}.png"), load(sample.root / "same" / f"{image}.png"))
+
+
+def test_the_edges_of_the_selected_run_score_what_the_window_shows(launch, answer, cli, sample):
+    user = launch(project_of(sample, "good", "poor"))
+    user.press("R", "]", "]")
+    answer(sample.out)
+    user.choose(EDGES)
+    assert f"poor at threshold {user.workspace.shown.threshold:.3g}" in user.workspace.notice.text
+    exported, result = cli.run(sample.gt, sample.out)["images"], user.workspace.shown.result
+    for image, counts in exported.items():  # matched predictions are left out, since ties may fall either way
+        on_screen = result.by_image[image].counts[user.workspace.shown.threshold_index(result)]
+        assert np.array_equal(np.take(counts[0], [0, 1, 3]), on_screen[[0, 1, 3]])
+
+
+def with_a_rejected_line(launch, sample):
+    """Both annotators drew rows 30 and 90 of a1. The consensus keeps only row 30, and is marked as done."""
+    for annotator in ("ann", "bob"):
+        for image in sample.scenes:
+            lines = np.zeros((120, 160), np.uint8)
+            lines[[30, 90], 20:140] = 255
+            save(sample.root / "drawn" / annotator / f"{image}.png", lines)
+    user = launch(Project(DataSpec(str(sample.root / "drawn"), str(sample.images))))
+    user.press("Ctrl+3")
+    user.tab("Agreement")
+    user.push("Build a consensus")
+    user.press("T")
+    user.tap((80, 90))
+    user.press("D")
+    assert user.view.image == "a1"
+    return user
+
+
+def test_teach_asks_about_a_consensus_and_then_learns_only_its_finished_lines(launch, sample, monkeypatch):
+    user, learned = with_a_rejected_line(launch, sample), []
+    examples_of = teaching.examples_of
+    monkeypatch.setattr(teaching, "examples_of", lambda *given: learned.append(given[1]) or examples_of(*given))
+    user.press("Ctrl+T")
+    user.push("Use Consensus as the ground truth")
+    assert [set(np.nonzero(edges)[0]) for edges in learned] == [{30}]
+    assert any(
+        "the lines of Consensus on 1 image, and not those of ann, bob" in text for text in user.window.banner.texts
+    )
+
+
+def test_a_consensus_becomes_the_ground_truth_in_one_step_and_is_exported_alone(launch, answer, sample):
+    user = with_a_rejected_line(launch, sample)
+    before = user.project
+    user.tab("Agreement")
+    user.push("Use Consensus as the ground truth")
+    answer(sample.out)
+    user.choose("Truth, as PNG…")
+    assert [path.name for path in sample.out.iterdir()] == ["Consensus"]
+    assert set(np.nonzero(load(sample.out / "Consensus/a1.png"))[0]) == {30}
+    assert "the lines of Consensus on 4 images" in user.workspace.notice.text
+    user.press("Ctrl+Z")
+    assert user.project == before
+
+
+def test_an_export_without_the_consensus_says_so(launch, answer, sample):
+    user = with_a_rejected_line(launch, sample)
+    answer(sample.out)
+    user.choose("Truth, as PNG…")
+    user.push("Keep the scored annotators")
+    assert "the lines of ann, bob on 4 images, and not those of Consensus" in user.workspace.notice.text
+
+
+def with_a_model(launch, sample):
+    (sample.root / "models").mkdir()
+    model = save_edge_model(sample.root / "models/net.onnx", ("height", "width"))
+    options = {"gt": sample.gt, "images": sample.images, "model": [str(model)], "model_input": "bytes"}
+    return launch(with_options(Project(), options)), model
+
+
+def test_an_overwritten_model_is_scored_again_and_never_exported_with_its_old_score(launch, answer, cli, sample):
+    user, model = with_a_model(launch, sample)
+    old, picture = user.workspace.shown.result.scores.ods, user.workspace.inspection.own.raw
+    save_edge_model(model, (48, 64))
+    answer(sample.root / "at once.json")
+    user.choose("JSON…")
+    (fresh,) = cli.json("evaluate", user.workspace.document.path, "--no-cache")["runs"]
+    assert fresh["scores"]["ods"] != old
+    assert json.loads((sample.root / "at once.json").read_bytes())["runs"][0]["scores"] == fresh["scores"]
+    wait_until(lambda: getattr(user.workspace.shown.result.scores, "ods", None) == fresh["scores"]["ods"])
+    assert not np.array_equal(user.settle().workspace.inspection.own.raw, picture)
+
+
+def test_a_lost_model_can_be_located(launch, answer, sample):
+    user, model = with_a_model(launch, sample)
+    old = user.workspace.shown.result.scores
+    answer(model.rename(sample.root / "moved.onnx"))
+    wait_until(lambda: user.workspace.shown.result.run.error)
+    user.settle().push("Locate…")
+    assert user.workspace.shown.result.scores == old
