@@ -58,6 +58,6 @@ def disc_half_widths(radius: float) -> np.ndarray:
 
 def within(pixels: np.ndarray, targets: np.ndarray, radius: float) -> np.ndarray:
     """For each pixel, whether the mask `targets` has a pixel within the radius."""
-    from edgestudio.core.edges.kernels.nearness import any_within
+    from edgestudio.core.edges.kernels.distance import any_within
 
     return any_within(pixels.astype(np.int64), np.ascontiguousarray(targets, bool), disc_half_widths(radius))

@@ -1,6 +1,15 @@
-"""Cancelling work, from another thread and in the middle of a kernel."""
+"""Cancelling work, even in the middle of a kernel, and the cores that one task may use."""
+
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextvars import ContextVar
+from typing import TypeVar
 
 import numpy as np
+
+Result = TypeVar("Result")
+
+OWN_CORES = ContextVar("own cores", default=1)
 
 
 class Cancelled(Exception):
@@ -30,3 +39,11 @@ class Stop:
     def check(self) -> None:
         if self.is_set:
             raise Cancelled
+
+
+def side_by_side(works: Sequence[Callable[[], Result]]) -> list[Result]:
+    """The kernels release the interpreter. Each of the works has one core."""
+    if OWN_CORES.get() == 1 or len(works) == 1:
+        return [work() for work in works]
+    with ThreadPoolExecutor(OWN_CORES.get(), "edgestudio") as pool:
+        return list(pool.map(lambda work: work(), works))

@@ -4,8 +4,7 @@ from dataclasses import dataclass, replace
 
 from edgestudio.core.messages import InputError
 from edgestudio.detectors.canny import Canny
-from edgestudio.detectors.clean_up import CleanUp, MinArea
-from edgestudio.detectors.filters import Bilateral, Clahe, Filter, Flatten, Median, Resize
+from edgestudio.detectors.filters import Bilateral, Clahe, CleanUp, Filter, Flatten, Median, MinArea, Resize
 from edgestudio.detectors.soft import Prewitt, Ridge, Sobel
 from edgestudio.detectors.step import Detector, Step, values_in
 

@@ -8,9 +8,9 @@ from typing import TypeVar, cast
 from edgestudio.core.messages import InputError
 from edgestudio.evaluation.boxes.scoring import evaluate_boxes
 from edgestudio.evaluation.edges import analysis
+from edgestudio.evaluation.edges.analysis import with_points
 from edgestudio.evaluation.edges.comparison import with_changes
 from edgestudio.evaluation.edges.overlap import with_overlap
-from edgestudio.evaluation.edges.points import with_points
 from edgestudio.evaluation.edges.results import EdgeEvaluation
 from edgestudio.evaluation.edges.scoring import noting_unscored_runs, score_gradually, score_strictly
 from edgestudio.evaluation.edges.sensitivity import with_variations

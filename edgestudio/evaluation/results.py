@@ -9,7 +9,7 @@ from edgestudio.project.data.dataset import Dataset
 from edgestudio.project.ids import RunKey
 from edgestudio.project.model import Project
 from edgestudio.project.runs.run import Run
-from edgestudio.project.work.attachment import PlacedWork
+from edgestudio.project.work.attachment import AttachedWork
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,8 +59,8 @@ class Evaluation:
         raise NotImplementedError
 
     @cached_property
-    def work(self) -> PlacedWork:
-        return self.dataset.attachment.place(self.project.work)
+    def work(self) -> AttachedWork:
+        return self.dataset.attachment.attach(self.project.work)
 
     @property
     def baseline_run(self) -> Run | None:

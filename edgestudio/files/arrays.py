@@ -7,9 +7,9 @@ from typing import Any
 import numpy as np
 
 from edgestudio.core.messages import InputError
+from edgestudio.files.decoding import check_annotators
 from edgestudio.files.formats.containers import as_image
 from edgestudio.files.ink import ink_of
-from edgestudio.files.limits import check_annotators
 from edgestudio.files.origins import NamedArray
 
 CHANNEL_COUNTS = (1, 3, 4)

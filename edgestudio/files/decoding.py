@@ -1,7 +1,8 @@
-"""Turns whatever a decoder raises on a bad file into one message."""
+"""What every reader shares: the sizes that are refused, and one message for whatever a decoder raises."""
 
 import json
-from collections.abc import Iterator
+import math
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -10,6 +11,9 @@ from edgestudio.core.messages import InputError
 
 if TYPE_CHECKING:
     from pydantic import ValidationError
+MAX_PIXELS = 200_000_000
+MAX_ANNOTATORS = 64
+MAX_PAGES = 100_000
 
 
 @contextmanager
@@ -52,3 +56,23 @@ def read_json(path: Path) -> Any:
         raise InputError(f"{path} is damaged, or is not JSON: {error.msg} at line {error.lineno}.") from None
     except RecursionError:
         raise InputError(f"{path} is nested too deeply to be truth. Check that it is the right file.") from None
+
+
+def check_size(path: object, dimensions: Sequence[int]) -> None:
+    """An array may have a few channels, or annotators, beyond its two longest axes."""
+    longest = sorted(dimensions)[-2:]
+    if math.prod(longest) > MAX_PIXELS or math.prod(dimensions) > 4 * MAX_PIXELS:
+        raise InputError(
+            f"{path} is {'×'.join(map(str, dimensions))}, over the limit of {MAX_PIXELS // 10**6} megapixels. "
+            "Cut it into tiles."
+        )
+
+
+def check_annotators(name: Path | str, count: int) -> None:
+    if count > MAX_ANNOTATORS:
+        raise InputError(f"{name} has {count} annotators, over the limit of {MAX_ANNOTATORS}. Keep fewer.")
+
+
+def check_pages(path: Path, count: int) -> None:
+    if count > MAX_PAGES:
+        raise InputError(f"{path} has {count:,} pages, over the limit of {MAX_PAGES:,}. Split it.")

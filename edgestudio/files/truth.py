@@ -13,6 +13,7 @@ from edgestudio.core.geometry.shapes import DrawnShape, shapes_mask, widened
 from edgestudio.core.maps import Shape
 from edgestudio.core.masks.boundaries import corner_rule, outlines
 from edgestudio.core.messages import InputError, Remedy
+from edgestudio.files.decoding import check_annotators
 from edgestudio.files.formats.containers import CONTAINERS, as_image, image_arrays, read_container
 from edgestudio.files.formats.decoded import Decoded, has_label, has_number
 from edgestudio.files.formats.images import read_image
@@ -23,7 +24,6 @@ from edgestudio.files.formats.semantic import SBD_VARIABLES, class_boundary
 from edgestudio.files.formats.vector import IGNORE_LABEL, VectorImage
 from edgestudio.files.ink import ink_of
 from edgestudio.files.label_images import EdgeClass, labels_of, require_regions
-from edgestudio.files.limits import check_annotators
 from edgestudio.files.origins import NamedArray, Origin, Part, Stored, file_of
 from edgestudio.files.recent import Recent
 

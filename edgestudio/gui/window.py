@@ -21,7 +21,7 @@ from edgestudio.gui.panels.images import Images
 from edgestudio.gui.panels.notes import Notes
 from edgestudio.gui.panels.status import Status
 from edgestudio.gui.panels.welcome import Welcome
-from edgestudio.gui.place import Place
+from edgestudio.gui.resuming import Resumer
 from edgestudio.gui.theme import THEMES, apply_theme, icon
 from edgestudio.gui.widgets.basic import column, holder, scrolling
 from edgestudio.gui.widgets.panel import Panel
@@ -47,7 +47,7 @@ class Window(QMainWindow):
         self.setCentralWidget(central := holder(column(self._pages)))
         self.banner = Banner(workspace, central, self._centre)
         workspace.document.replaced.connect(self._size_panes)
-        self.place = Place(workspace, self.viewer, self.splitters)
+        self.place = Resumer(workspace, self.viewer, self.splitters)
         self.statusBar().addWidget(self.status, 1)
         self.statusBar().setSizeGripEnabled(False)
         parts = WindowParts(

@@ -8,12 +8,12 @@ import numpy as np
 from edgestudio.core.metrics.regions import Box
 from edgestudio.evaluation.boxes.review import SeenBox
 from edgestudio.render.colours import ANNOTATOR_COLOURS, LAYER_COLOURS, OVERLAY_PALETTES, rgb
-from edgestudio.render.layers import ObjectLayer
+from edgestudio.render.layers import BoxLayer
 
 MOST_CAPTIONS = 40  # in one picture
 
 
-def object_layers(boxes: Sequence[SeenBox], palette: str) -> tuple[ObjectLayer, ...]:
+def object_layers(boxes: Sequence[SeenBox], palette: str) -> tuple[BoxLayer, ...]:
     """Errors last, so that they lie on top."""
     own = OVERLAY_PALETTES[palette]
     colours = {"left out": LAYER_COLOURS["ignored"], "truth": ANNOTATOR_COLOURS[0], "right": own["hit"]} | own
@@ -22,13 +22,13 @@ def object_layers(boxes: Sequence[SeenBox], palette: str) -> tuple[ObjectLayer, 
         return "" if len(boxes) > MOST_CAPTIONS else ", ".join(filter(None, (box.caption, box.kind)))
 
     layers = (
-        ObjectLayer(outcome, colour, tuple((one.sides, caption(one)) for one in boxes if one.outcome == outcome))
+        BoxLayer(outcome, colour, tuple((one.sides, caption(one)) for one in boxes if one.outcome == outcome))
         for outcome, colour in colours.items()
     )
     return tuple(layer for layer in layers if layer.boxes)
 
 
-def boxed_picture(photo: np.ndarray | None, layers: Sequence[ObjectLayer], box: Box, longest: int) -> np.ndarray:
+def boxed_picture(photo: np.ndarray | None, layers: Sequence[BoxLayer], box: Box, longest: int) -> np.ndarray:
     """That part of an 8-bit photo, with `longest` pixels on its longer side, as BGR."""
     left, top, width, height = box
     scale = longest / max(width, height)

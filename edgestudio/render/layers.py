@@ -22,7 +22,7 @@ class PixelLayer:
     strength: np.ndarray | float = 1.0
 
     @cached_property
-    def places(self) -> tuple[np.ndarray, np.ndarray]:
+    def coordinates(self) -> tuple[np.ndarray, np.ndarray]:
         pixels = self.pixels.astype(np.uint32)
         ys = pixels // np.uint32(self.width)
         return ys, pixels - ys * np.uint32(self.width)
@@ -54,7 +54,7 @@ class PathLayer:
 
 
 @dataclass(frozen=True)
-class BoxLayer:
+class OutlineLayer:
     colour: str
     boxes: tuple[tuple[Box, str], ...]  # each with its caption
     margin: int = 5  # pixels of the screen
@@ -68,7 +68,7 @@ def dashed_layer(name: str, pixels: np.ndarray, shape: Shape) -> PixelLayer:
 
 
 @dataclass(frozen=True)
-class ObjectLayer:
+class BoxLayer:
     """The boxes of objects, with a caption on each. It is an entry of the legend."""
 
     name: str
@@ -84,4 +84,4 @@ class PointLayer:
     points: np.ndarray  # N × (x, y)
 
 
-ShapeLayer = PathLayer | BoxLayer | PointLayer
+ShapeLayer = PathLayer | OutlineLayer | PointLayer

@@ -1,6 +1,7 @@
-"""Coloured pixels over a picture. The window and the reports paint with the same code."""
+"""Coloured pixels over a picture, and the picture's tone. The window and the reports paint with the same code."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 import cv2
 import numpy as np
@@ -19,7 +20,7 @@ def paint(layers: Sequence[PixelLayer], box: Box, step: int = 1) -> np.ndarray:
     columns = -(-box[2] // step)
     words = np.zeros((-(-box[3] // step), columns), "<u4")
     for one in layers:
-        ys, xs = one.places[0] - top, one.places[1] - left  # those before the box wrap around, to beyond it
+        ys, xs = one.coordinates[0] - top, one.coordinates[1] - left  # those before the box wrap around, to beyond it
         inside = (ys < height) & (xs < width)
         targets = ys // np.uint32(step) * np.uint32(columns) + xs // np.uint32(step)
         if inside.all():
@@ -68,3 +69,16 @@ def reduced(picture: np.ndarray, layers: list[PixelLayer], side: int, brightness
     """The whole picture, with no side longer than `side`."""
     height, width = shape_of(picture)
     return compose(picture, layers, (0, 0, width, height), brightness, step=-(-max(height, width) // side))
+
+
+@dataclass(frozen=True)
+class Tone:
+    brightness: float = 0.0  # added, as a share of white
+    contrast: float = 1.0  # about middle grey
+    gamma: float = 1.0
+
+    def apply(self, picture: np.ndarray) -> np.ndarray:
+        if self == Tone():
+            return picture
+        values = (np.linspace(0, 1, 256) - 0.5) * self.contrast + 0.5 + self.brightness
+        return cv2.LUT(picture, as_bytes(values.clip(0, 1) ** (1 / self.gamma)))

@@ -14,7 +14,7 @@ from edgestudio.project.data.dataset import Dataset
 from edgestudio.project.ids import LIVE_RUN, RunKey
 from edgestudio.project.model import Project
 from edgestudio.project.runs.run import Run
-from edgestudio.project.work.attachment import PlacedWork
+from edgestudio.project.work.attachment import AttachedWork
 from edgestudio.project.work.image_work import ImageWork
 from edgestudio.project.work.verdicts import holds_for
 from edgestudio.render.colours import LIVE_COLOUR, run_colour
@@ -30,7 +30,7 @@ class Mode:
 
     name: ClassVar[str]
     title: ClassVar[str]
-    own_view: ClassVar[type[ModeView]] = ModeView
+    view_type: ClassVar[type[ModeView]] = ModeView
     first_tool: ClassVar[str] = "hand"
     judges_runs: ClassVar[bool] = False  # runs are compared and get verdicts, and the worst image comes first
     has_panes: ClassVar[bool] = False
@@ -121,10 +121,10 @@ class Screen:
         return self.evaluation.dataset
 
     @property
-    def work(self) -> PlacedWork:
+    def work(self) -> AttachedWork:
         """The project's work, by the ids that the images have now."""
         work, attachment = self.project.work, self.dataset.attachment
-        return self.memo.get("work", (Identity(work), Identity(attachment)), lambda: attachment.place(work))
+        return self.memo.get("work", (Identity(work), Identity(attachment)), lambda: attachment.attach(work))
 
     @cached_property
     def editing(self) -> Editing | None:

@@ -7,7 +7,7 @@ from typing import Any, Self, TypeVar
 from edgestudio.core.metrics.regions import Region
 from edgestudio.evaluation.edges.results import Slice
 from edgestudio.project.ids import RunKey
-from edgestudio.render.tone import Tone
+from edgestudio.render.overlay import Tone
 
 UNREVIEWED, DISAGREED = "not reviewed", "disagreed on"
 MOST_PANES = 6

@@ -21,7 +21,7 @@ from edgestudio.evaluation.live import LiveRequest
 from edgestudio.project.data.dataset import Dataset
 from edgestudio.project.ids import ImageKey
 from edgestudio.project.model import Project
-from edgestudio.project.work.attachment import Attachment, PlacedWork
+from edgestudio.project.work.attachment import AttachedWork, Attachment
 from edgestudio.project.work.image_work import NO_WORK, ImageWork
 from edgestudio.render.colours import OVERLAY_PALETTES
 from edgestudio.workspace import preferences
@@ -64,7 +64,7 @@ class Workspace(QObject):
         self.modes, palette = {mode.name: mode for mode in modes}, preferences.recall("palette", "safe")
         self.view = ViewState(
             modes[0].name,
-            tuple(mode.own_view() for mode in modes),
+            tuple(mode.view_type() for mode in modes),
             palette=palette if palette in OVERLAY_PALETTES else "safe",
             reviewer=preferences.recall("reviewer", "") or None,
         )
@@ -100,7 +100,7 @@ class Workspace(QObject):
         return self.dataset.attachment
 
     @property
-    def work(self) -> PlacedWork:
+    def work(self) -> AttachedWork:
         return self.shown.work
 
     @property
@@ -225,7 +225,7 @@ class Workspace(QObject):
         mode = next((mode for mode in reversed(modes) if mode.applies_to(project) and mode.opens(project)), modes[0])
         self.view = ViewState(
             mode.name,
-            tuple(mode.own_view() for mode in modes),
+            tuple(mode.view_type() for mode in modes),
             mode.first_view(project, bool(project.data.gt), False),
             theme=view.theme,
             dimmed=view.dimmed,
@@ -261,10 +261,10 @@ class Workspace(QObject):
         rows = self.rows
         if not rows.names:
             return
-        if self.view.image not in rows.places and self.inspection:  # it may be here under another id
+        if self.view.image not in rows.index_of and self.inspection:  # it may be here under another id
             self.view = replace(self.view, image=self.attachment.image_of(self.inspection.opened.key))
         worst_is_known = self._follows_worst and self.scoreboard.is_final and self.mode.judges_runs
-        if worst_is_known or self.view.image not in rows.places:
+        if worst_is_known or self.view.image not in rows.index_of:
             self.view = replace(self.view, image=rows.image(0) if len(rows.order) else rows.names[0], region=None)
             if worst_is_known and self.shown.scored.has_scores:
                 self.hold_image()

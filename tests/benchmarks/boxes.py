@@ -7,7 +7,7 @@ import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
-from edgestudio.gui.boxes.sliders import BoxSliders
+from edgestudio.gui.boxes.curves import BoxSliders
 from edgestudio.project.arguments import with_options
 from edgestudio.project.model import Project
 from tests.benchmarks.measuring import Figure, command

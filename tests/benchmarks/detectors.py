@@ -6,8 +6,8 @@ from functools import partial
 import numpy as np
 import onnxruntime
 
-from edgestudio.detectors.clean_up import MinArea
 from edgestudio.detectors.detection import detect
+from edgestudio.detectors.filters import MinArea
 from edgestudio.detectors.pipeline import Pipeline
 from tests.benchmarks.measuring import ALONE, PHOTOS, PIDINET, TRUTH, Figure, best_in_turns, command, seconds
 from tests.support.samples import DATA, load

@@ -13,7 +13,7 @@ from edgestudio.project.options import DataSpec
 from edgestudio.project.runs.map_files import MapFiles
 from edgestudio.project.runs.patterns import with_pattern
 from edgestudio.project.runs.run import RunSpec
-from edgestudio.workspace.commands.runs import set_baseline
+from edgestudio.workspace.commands.review import set_baseline
 from tests.benchmarks.measuring import ALONE, PHOTOS, TRUTH, Figure, checkpoints, command, ten_times
 from tests.benchmarks.window import in_a_window, latency, longest_stall
 from tests.support.driving import User, spin, wait_until

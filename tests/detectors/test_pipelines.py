@@ -6,10 +6,9 @@ from skimage.morphology import area_opening
 
 from edgestudio.core.maps import pixels_of, within
 from edgestudio.core.messages import InputError
-from edgestudio.detectors.clean_up import MinArea
 from edgestudio.detectors.code import python_code
 from edgestudio.detectors.detection import Detection, detect
-from edgestudio.detectors.filters import Flatten
+from edgestudio.detectors.filters import Flatten, MinArea
 from edgestudio.detectors.pipeline import STARTING_POINTS, STEPS, Pipeline
 from edgestudio.detectors.tiling import tiled
 from tests.support.samples import scene

@@ -4,9 +4,8 @@ import numpy as np
 import pytest
 from PySide6.QtCore import QPoint, Qt
 
-from edgestudio.gui.boxes.curves import BoxCurves
+from edgestudio.gui.boxes.curves import BoxCurves, BoxSliders
 from edgestudio.gui.boxes.lists import BoxLists
-from edgestudio.gui.boxes.sliders import BoxSliders
 from edgestudio.project.arguments import with_options
 from edgestudio.project.model import Project
 from tests.support.boxes import generated, write

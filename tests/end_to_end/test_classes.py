@@ -84,7 +84,7 @@ def test_a_note_leads_from_filled_masks_to_their_outlines_and_overlap(launch, tm
     user.workspace.show(shows="masks")
     user.settle()
     both, rest = len(user.marks("both")), len(user.marks("only the truth"))
-    assert rows.figures["Dice"].values[rows.places[user.view.image]] == pytest.approx(2 * both / (2 * both + rest))
+    assert rows.figures["Dice"].values[rows.index_of[user.view.image]] == pytest.approx(2 * both / (2 * both + rest))
 
 
 def test_a_preset_that_does_not_fit_the_files_is_undone_from_its_message(launch, sample):

@@ -44,7 +44,7 @@ def test_what_is_set_up_by_mouse_comes_out_the_same_from_the_command_line(launch
     user.pick(form.add_column, "poor", "errors")
     (row,) = form.setup.rows
     assert row.image == judged and row.inset
-    (_, (left, top, width, height), _), scale = user.dialog.preview.strip.places[0], picture.area.width() / 6.875
+    (_, (left, top, width, height), _), scale = user.dialog.preview.strip.cells[0], picture.area.width() / 6.875
     corners = [
         QPointF(left + share * width, top + share * height) * scale + picture.area.topLeft() for share in (0.25, 0.75)
     ]

@@ -42,7 +42,7 @@ def test_steps_are_added_moved_switched_off_searched_and_kept(launch, sample, mo
         float(panel.table.item(0, 3).text()), abs=0.001
     )
     rows = user.workspace.rows
-    assert user.workspace.inspection.own.point.f == approx(rows.figures["F"].values[rows.places[user.view.image]])
+    assert user.workspace.inspection.scene.point.f == approx(rows.figures["F"].values[rows.index_of[user.view.image]])
     pipeline = user.project.pipeline
     user.quit()
     assert launch(recent_projects()[0]).project.pipeline == pipeline and pipeline.off == (1,)
@@ -144,7 +144,7 @@ def test_handles_stages_contact_sheet_undo_and_export_need_no_truth(launch, samp
 def test_a_dragged_slider_queues_no_stale_work(launch, sample):
     user = launch(project_of(sample, truth=False))
     slider, titles = user.tab("Setting").values["canny"].dials["Sigma"].slider, set()
-    user.workspace.inspector.changed.connect(lambda: titles.add(user.workspace.inspection.own.title))
+    user.workspace.inspector.changed.connect(lambda: titles.add(user.workspace.inspection.scene.title))
     for _ in range(60):
         QTest.keyClick(slider, Qt.Key.Key_Right)
     assert user.settle().canvas.content.scene.title == user.project.pipeline.name
@@ -160,7 +160,7 @@ def test_the_search_sets_a_setting_that_is_kept_as_a_marked_run(launch, sample, 
     assert user.workspace.operating_point.f == approx(max(one.f for one in panel.search.trials.values()), abs=0.005)
     user.click(panel.heat_map, panel.heat_map.cell((1, 3)).center())
     assert (user.project.pipeline.canny.sigma, user.project.pipeline.canny.ratio) == (SIGMAS[1], RATIOS[3])
-    assert user.workspace.inspection.own.point.f == approx(user.workspace.rows.figures["F"].values[3])
+    assert user.workspace.inspection.scene.point.f == approx(user.workspace.rows.figures["F"].values[3])
     monkeypatch.setattr(QInputDialog, "getText", lambda *_, **__: ("Mine", True))
     user.click(user.tab("Setting").keep)
     user.press("Ctrl+1", "R")

@@ -101,15 +101,15 @@ def with_a_model(launch, sample):
 
 def test_an_overwritten_model_is_scored_again_and_never_exported_with_its_old_score(launch, answer, cli, sample):
     user, model = with_a_model(launch, sample)
-    old, picture = user.workspace.shown.result.scores.ods, user.workspace.inspection.own.raw
-    save_edge_model(model, (48, 64))
+    old, picture = user.workspace.shown.result.scores.ods, user.workspace.inspection.scene.raw
+    save_edge_model(model, bias=-9)
     answer(sample.root / "at once.json")
     user.choose("JSON…")
     (fresh,) = cli.json("evaluate", user.workspace.document.path, "--no-cache")["runs"]
     assert fresh["scores"]["ods"] != old
     assert json.loads((sample.root / "at once.json").read_bytes())["runs"][0]["scores"] == fresh["scores"]
     wait_until(lambda: getattr(user.workspace.shown.result.scores, "ods", None) == fresh["scores"]["ods"])
-    assert not np.array_equal(user.settle().workspace.inspection.own.raw, picture)
+    assert not np.array_equal(user.settle().workspace.inspection.scene.raw, picture)
 
 
 def test_a_lost_model_can_be_located(launch, answer, sample):

@@ -120,7 +120,7 @@ def test_the_strip_thins_every_run_by_default_and_shows_each_images_f(cli, sampl
     at_ods = [run["images"]["b2"][round(run["scores"]["ods_on_grid_threshold"] * 100) - 1] for run in runs]
     assert {f"F = {point_of(counts, 1).f:.3f}" for counts in at_ods} < set(texts_of(tmp_path / "s.svg"))
     paper = EdgePaper(evaluate_edges(read_project(project)[0], Batch()), Batch())
-    photo, _, *maps = (picture for _, _, picture in paper.strip().places)
+    photo, _, *maps = (picture for _, _, picture in paper.strip().cells)
     assert np.array_equal(photo.inset, sample.scenes["b2"].photo[20:50, 10:50])
     assert all(solid < 0.4 * on for solid, on in (solid_counts(one.pixels[..., 0] < 200) for one in maps))
 

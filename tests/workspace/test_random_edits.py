@@ -17,7 +17,7 @@ from edgestudio.project.runs.map_files import MapFiles
 from edgestudio.project.runs.run import RunSpec
 from edgestudio.project.storage.project_file import read_project
 from edgestudio.project.work.image_work import IMAGE_VERDICTS, VERDICTS
-from edgestudio.workspace.annotate import annotators, ignoring
+from edgestudio.workspace.annotate import annotation, annotators
 from edgestudio.workspace.commands import imports, review, verdicts
 from tests.support.samples import SHAPE, ink, save
 from tests.support.session import row_pixels
@@ -99,7 +99,7 @@ class Editor:
 
     def ignore(self, scene):
         pixel = 119 * 160 + next(self.numbers)
-        ignoring.ignore(self.workspace, self.user.open(self.image(scene), "annotate"), np.array([pixel]), True)
+        annotation.ignore(self.workspace, self.user.open(self.image(scene), "annotate"), np.array([pixel]), True)
         self.expected[scene].ignored.add(pixel)
 
     def verdict(self, scene):

@@ -1,19 +1,18 @@
 """One image at every threshold. The counts and the picture come from the same matching, so they cannot disagree."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 import numpy as np
 
-from edgestudio.core.cores import OWN_CORES, side_by_side
 from edgestudio.core.edges.annotators import truth_layers
 from edgestudio.core.edges.matching import Matcher, MatchHistory, crowding
 from edgestudio.core.edges.nms import apply_nms
 from edgestudio.core.edges.thinning import Flips, threshold_and_thin
 from edgestudio.core.maps import Shape, shape_of
 from edgestudio.core.protocol import Protocol
-from edgestudio.core.stop import Stop
+from edgestudio.core.stop import OWN_CORES, Stop, side_by_side
 
 MOST_WEIGHED = 200_000  # beyond this crowding, a layer that is judged by itself is matched without weights
 
@@ -179,3 +178,16 @@ def sweep_binary(
 def _near_truth(layers: Sequence[MatchHistory]) -> np.ndarray | None:
     flags = [layer.near_truth for layer in layers if layer.near_truth is not None]
     return np.logical_or.reduce(flags) if flags else None
+
+
+def agreement_counts(
+    annotators: Sequence[np.ndarray], protocol: Protocol, ignore: np.ndarray | None, stop: Stop
+) -> list[np.ndarray]:
+    """The counts of each annotator, as a thinned prediction, against the others. Empty with one annotator."""
+    if len(annotators) < 2:
+        return []
+    thinned = replace(protocol, thin=True)
+    return [
+        sweep_binary(own, [*annotators[:i], *annotators[i + 1 :]], thinned, ignore, stop).counts()[0]
+        for i, own in enumerate(annotators)
+    ]

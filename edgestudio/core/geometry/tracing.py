@@ -1,9 +1,10 @@
-"""From pixels to the lines and outlines that give the same pixels."""
+"""From pixels to the segments, lines and outlines that give the same pixels."""
 
 import cv2
 import numpy as np
 
-from edgestudio.core.geometry.lines import Line, chain_of, compacted, through, without_vertices
+from edgestudio.core.geometry.lines import Line, Position, chain_of, compacted, through, without_vertices
+from edgestudio.core.geometry.painting import nearest_place
 from edgestudio.core.maps import Shape
 
 THICK = 0.2  # the share of pixels that start a solid 2×2 block; thin truth stays under 0.04
@@ -106,3 +107,28 @@ def _neighbours(pixels: np.ndarray, shape: Shape) -> list[list[int]]:
     table = np.column_stack([*across.values(), *along.values(), *diagonal])
     flat, stops = table[table >= 0].tolist(), np.cumsum((table >= 0).sum(axis=1)).tolist()
     return [flat[start:stop] for start, stop in zip([0, *stops], stops, strict=False)]
+
+
+class Segments:
+    """A segment leaves out the junctions at its ends. `pixels` are sorted."""
+
+    def __init__(self, pixels: np.ndarray, shape: Shape) -> None:
+        self._pixels, self._shape = pixels, shape
+        self._paths = paths_of(pixels, shape)
+        self._owners = np.zeros(len(pixels), int)
+        for number, path in enumerate(self._paths):
+            self._owners[np.searchsorted(pixels, path)] = number
+
+    def at(self, point: Position, reach: float) -> np.ndarray:
+        place = nearest_place(self._pixels, point, reach, self._shape)
+        if place is None:
+            return self._pixels[:0]
+        path = self._paths[self._owners[place]]
+        own = np.setdiff1d(path, [end for end in (path[0], path[-1]) if self._goes_on(end, path)])
+        return own if len(own) else np.unique(path)
+
+    def _goes_on(self, end: int, path: np.ndarray) -> bool:
+        width = self._shape[1]
+        first, last = np.searchsorted(self._pixels, (end - width - 1, end + width + 2))
+        near = np.setdiff1d(self._pixels[first:last], path)
+        return bool(((np.abs(near % width - end % width) <= 1) & (np.abs(near // width - end // width) <= 1)).any())

@@ -42,12 +42,12 @@ class PairedBoxes:
         return list(self.classes.values())
 
     @cached_property
-    def places(self) -> dict[str, int]:
+    def index_of(self) -> dict[str, int]:
         return {image: place for place, image in enumerate(self.images)}
 
     @cached_property
     def in_text_order(self) -> np.ndarray:
-        return np.array([self.places[image] for image in sorted(self.images)], int)
+        return np.array([self.index_of[image] for image in sorted(self.images)], int)
 
     @cached_property
     def truth_counts(self) -> np.ndarray:

@@ -29,7 +29,7 @@ Picked = tuple[np.ndarray, np.ndarray]  # detections, and truth boxes that are m
 
 def boxes_in(result: BoxResult, image: str, score: float, number: int | None, kind: str | None = None) -> list[SeenBox]:
     """From that score up, of one class or of all, and of one kind of error if that is given."""
-    place, truth = result.paired.places[image], result.truth
+    place, truth = result.paired.index_of[image], result.truth
     found, objects = result.found.of_image(place), truth.of_image(place)
     found, objects = found[result.found.scores[found] >= score], objects[result.found_from[objects] < score]
     if number is not None:
@@ -42,7 +42,7 @@ def boxes_in(result: BoxResult, image: str, score: float, number: int | None, ki
 
 def truth_in(paired: PairedBoxes, image: str, number: int | None) -> list[SeenBox]:
     truth = paired.truth
-    own = [i for i in truth.of_image(paired.places[image]).tolist() if number in (None, truth.classes[i])]
+    own = [i for i in truth.of_image(paired.index_of[image]).tolist() if number in (None, truth.classes[i])]
     return [_of_truth(paired, i, "truth") for i in own]
 
 

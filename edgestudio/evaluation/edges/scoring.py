@@ -12,9 +12,8 @@ from edgestudio.evaluation.edges.class_means import over_classes
 from edgestudio.evaluation.edges.results import EdgeEvaluation, RunResult
 from edgestudio.evaluation.engine.batch import Batch, raise_first
 from edgestudio.evaluation.engine.tasks import CheckTask, ImageCounts, ScoreTask
-from edgestudio.evaluation.survey.effort import warn_if_slow
 from edgestudio.evaluation.survey.notes import result_notes
-from edgestudio.evaluation.survey.runs import ALIGNED, survey
+from edgestudio.evaluation.survey.runs import ALIGNED, survey, warn_if_slow
 from edgestudio.project.data.classes import classes_text
 from edgestudio.project.data.dataset import Dataset
 from edgestudio.project.model import Project

@@ -18,14 +18,14 @@ from edgestudio.evaluation.edges.results import EdgeEvaluation, RunResult, Slice
 from edgestudio.evaluation.engine.batch import Batch
 from edgestudio.evaluation.survey.tasks import DensityTask, LightTask
 from edgestudio.project.data.dataset import Dataset
-from edgestudio.project.work.attachment import PlacedWork
+from edgestudio.project.work.attachment import AttachedWork
 
 FEW_NUMBERS = 8  # a column with more different numbers is cut into quartiles
 MOST_VALUES = 100  # a column with more different words, such as remarks, makes no slices
 TagColumns = dict[str, dict[str, str]]  # by column, then image
 
 
-def tag_columns(dataset: Dataset, work: PlacedWork) -> TagColumns:
+def tag_columns(dataset: Dataset, work: AttachedWork) -> TagColumns:
     """A tag that was given by hand goes before the file's."""
     columns: TagColumns = {}
     for image, tags in (*dataset.tags.items(), *((image, one.tags) for image, one in work.by_image.items())):

@@ -8,9 +8,8 @@ from concurrent.futures import FIRST_COMPLETED, Executor, Future, ThreadPoolExec
 from dataclasses import dataclass, field
 from typing import Any, ClassVar, TypeVar
 
-from edgestudio.core.cores import OWN_CORES
 from edgestudio.core.messages import InputError, Note, count_text
-from edgestudio.core.stop import Stop
+from edgestudio.core.stop import OWN_CORES, Stop
 from edgestudio.evaluation.engine.cache import Cache, key_of
 from edgestudio.evaluation.engine.memory import available_memory, refusing_what_does_not_fit
 from edgestudio.files.fingerprints import signature

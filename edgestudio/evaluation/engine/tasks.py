@@ -5,9 +5,8 @@ from typing import Any, ClassVar
 
 import numpy as np
 
-from edgestudio.core.edges.agreement import agreement_counts
 from edgestudio.core.edges.nms import crispness
-from edgestudio.core.edges.sweep import Frame, prepare, sweep, sweep_counts
+from edgestudio.core.edges.sweep import Frame, agreement_counts, prepare, sweep, sweep_counts
 from edgestudio.core.metrics.difference import new_errors
 from edgestudio.core.metrics.error_kinds import Errors, classify, faint_pixels
 from edgestudio.core.metrics.regions import Region, error_regions
@@ -129,15 +128,15 @@ class ImageChanges:
 @dataclass(frozen=True)
 class ChangesTask:
     result: ClassVar[Any] = ImageChanges
-    own: DiagnoseTask
+    selected: DiagnoseTask
     baseline: DiagnoseTask
 
     @property
     def origins(self) -> tuple[Origin, ...]:
-        return (*self.own.origins, *self.baseline.source.origins)
+        return (*self.selected.origins, *self.baseline.source.origins)
 
     def run(self, stop: Stop) -> ImageChanges:
-        (own, own_errors), (other, other_errors) = self.own.judged(stop), self.baseline.judged(stop)
+        (own, own_errors), (other, other_errors) = self.selected.judged(stop), self.baseline.judged(stop)
         return ImageChanges(
             tuple(error_regions(own, new_errors(own, own_errors, other), REGIONS_KEPT)),
             tuple(error_regions(other, new_errors(other, other_errors, own), REGIONS_KEPT)),

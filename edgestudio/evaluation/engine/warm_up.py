@@ -20,7 +20,7 @@ from edgestudio.core.messages import InputError
 from edgestudio.core.protocol import Protocol
 from edgestudio.core.stop import Stop
 from edgestudio.detectors.canny import Canny
-from edgestudio.detectors.clean_up import MinArea
+from edgestudio.detectors.filters import MinArea
 from edgestudio.files.folders import user_folder
 from edgestudio.files.inputs import NO_INPUTS
 from edgestudio.files.writing import write_file

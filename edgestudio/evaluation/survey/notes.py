@@ -44,7 +44,7 @@ def unreadable_notes(failures: Mapping[str, InputError]) -> list[Note]:
 
 
 def work_notes(project: Project, dataset: Dataset) -> list[Note]:
-    work, notes = dataset.attachment.place(project.work), []
+    work, notes = dataset.attachment.attach(project.work), []
     if names := tuple(key.names[0] for key in work.unmatched):
         message = (
             f"The work on {count_text(len(names), 'image')} ({examples(names)}) belongs to no image here. It is kept, "

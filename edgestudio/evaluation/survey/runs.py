@@ -11,7 +11,7 @@ from edgestudio.evaluation.engine.batch import Batch
 from edgestudio.evaluation.survey.classes import survey_classes, survey_regions
 from edgestudio.evaluation.survey.detectors import survey_detector
 from edgestudio.evaluation.survey.findings import empty_notes
-from edgestudio.evaluation.survey.tasks import Probe, ProbeTask, SurveyTask
+from edgestudio.evaluation.survey.tasks import CrowdingTask, Probe, ProbeTask, SurveyTask
 from edgestudio.files.predictions import PRED_AS_REGIONS
 from edgestudio.files.reading import Reading, decide
 from edgestudio.project.data.dataset import Dataset
@@ -21,6 +21,9 @@ from edgestudio.project.runs.run import Run
 
 THICK, THIN = 0.7, 0.45  # the share of pixels that start a solid 2×2 block
 PROBED, ALIGNED = 15, 3  # how many images, evenly spread, are measured for thickness, and for an offset
+LONG_SECONDS = 60
+# For each unit of crowding, on the slow side of what cracks, filled masks and mosaics took.
+_SECONDS_WEIGHED, _SECONDS_COUNTED = 1e-6, 1e-7
 
 
 def survey(run: Run, dataset: Dataset, protocol: Protocol, batch: Batch) -> Run:
@@ -111,3 +114,22 @@ def shift_notes(offsets: list[tuple[int, int] | None]) -> list[Note]:
         "scored as they are. Crop the network's padding from its output."
     )
     return [Note("shifted", message)]
+
+
+def warn_if_slow(dataset: Dataset, protocol: Protocol, batch: Batch) -> None:
+    """It looks at the images that the survey has decoded."""
+    if protocol.matcher == "distance" or dataset.classes:
+        return
+    tasks = {image: CrowdingTask(dataset.truth[image], protocol) for image in spread(dataset.scored, ALIGNED)}
+    outcomes = batch.outcomes("Measuring the truth", tasks)
+    found = {image: one for image, one in outcomes.items() if isinstance(one, tuple)}
+    for image, (weighed, counted) in found.items():
+        if weighed * _SECONDS_WEIGHED + counted * _SECONDS_COUNTED > LONG_SECONDS:
+            message = (
+                f"An image such as {image} may take minutes, since its ground truth is thick or the tolerance wide. "
+                "Other settings would be quick, but give other scores."
+            )
+            quicker = [Remedy("Match by distance", "matcher", "distance"), Remedy("Lower the tolerance", "tolerance")]
+            quicker += [Remedy("Take the annotators' union", "annotators", "union")] if weighed else []
+            batch.warn(Note("slow", message, remedies=tuple(quicker)))
+            return

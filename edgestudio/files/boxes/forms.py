@@ -8,7 +8,7 @@ from pathlib import Path
 from edgestudio.core.messages import InputError
 from edgestudio.files.boxes.listed import ListedBoxes
 from edgestudio.files.boxes.text import NAME_FILES, read_text_boxes
-from edgestudio.files.boxes.xml_forms import read_cvat_boxes, read_voc
+from edgestudio.files.boxes.xml import read_cvat_boxes, read_voc
 from edgestudio.files.discovery import listing
 from edgestudio.files.formats.cvat import is_cvat
 from edgestudio.files.recent import Recent

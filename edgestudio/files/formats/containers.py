@@ -7,9 +7,8 @@ from typing import IO, Any
 import numpy as np
 
 from edgestudio.core.messages import InputError
-from edgestudio.files.decoding import decoding
+from edgestudio.files.decoding import check_size, decoding
 from edgestudio.files.formats.matlab import read_matlab
-from edgestudio.files.limits import check_size
 
 CONTAINERS = (".mat", ".npy", ".npz")
 

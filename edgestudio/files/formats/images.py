@@ -14,10 +14,9 @@ from PIL import WebPImagePlugin as WebP
 from edgestudio.core.maps import Shape
 from edgestudio.core.messages import InputError
 from edgestudio.core.orientation import TURNS, known_orientation
-from edgestudio.files.decoding import decoding
+from edgestudio.files.decoding import check_size, decoding
 from edgestudio.files.formats import tiff
 from edgestudio.files.formats.decoded import Decoded, stretched
-from edgestudio.files.limits import check_size
 from edgestudio.files.origins import Part, Stored
 
 _ORIENTATION_TAG = 0x0112

@@ -6,11 +6,11 @@ from functools import lru_cache
 from pathlib import Path
 
 from edgestudio.core.messages import InputError
+from edgestudio.files.decoding import MAX_ANNOTATORS
 from edgestudio.files.fingerprints import signature
 from edgestudio.files.formats.coco_shapes import is_coco, read_coco
 from edgestudio.files.formats.cvat import is_cvat, read_cvat
 from edgestudio.files.formats.vector import VectorImage
-from edgestudio.files.limits import MAX_ANNOTATORS
 from edgestudio.files.origins import Part
 
 

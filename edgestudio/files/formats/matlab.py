@@ -12,8 +12,7 @@ from typing import Any, BinaryIO
 import numpy as np
 
 from edgestudio.core.messages import InputError
-from edgestudio.files.decoding import decoding
-from edgestudio.files.limits import MAX_PIXELS, check_annotators, check_size
+from edgestudio.files.decoding import MAX_PIXELS, check_annotators, check_size, decoding
 
 TRUTH_VARIABLE = "groundTruth"
 _MATRIX, _COMPRESSED = 14, 15

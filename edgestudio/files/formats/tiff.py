@@ -11,10 +11,9 @@ import numpy as np
 
 from edgestudio.core.messages import InputError
 from edgestudio.core.orientation import known_orientation
-from edgestudio.files.decoding import decoding
+from edgestudio.files.decoding import check_pages, check_size, decoding
 from edgestudio.files.fingerprints import signature
 from edgestudio.files.formats.decoded import Decoded, stretched
-from edgestudio.files.limits import check_pages, check_size
 
 SUFFIXES = (".tif", ".tiff")
 SIGNATURES = (b"II*\0", b"MM\0*", b"II+\0", b"MM\0+")

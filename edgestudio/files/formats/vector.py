@@ -9,7 +9,7 @@ import numpy as np
 from edgestudio.core.geometry.shapes import DrawnShape, shapes_mask
 from edgestudio.core.maps import Shape
 from edgestudio.core.messages import InputError
-from edgestudio.files.limits import check_size
+from edgestudio.files.decoding import check_size
 
 IGNORE_LABEL = "__ignore__"
 FILLED = "filled"  # the flag or attribute that says a closed shape is an area, and not an outline

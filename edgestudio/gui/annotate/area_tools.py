@@ -7,7 +7,7 @@ from edgestudio.core.geometry.painting import brush_pixels
 from edgestudio.gui.canvas.tool import Pointer, WorkspaceTool
 from edgestudio.render.colours import LAYER_COLOURS, REMOVING
 from edgestudio.render.layers import PixelLayer
-from edgestudio.workspace.annotate import annotation, ignoring
+from edgestudio.workspace.annotate import annotation
 from edgestudio.workspace.annotate.view import annotating
 from edgestudio.workspace.scenes.open_image import OpenImage
 
@@ -63,4 +63,4 @@ class IgnoreBrush(Eraser):
     colour = LAYER_COLOURS["ignored"]
 
     def _apply(self, opened: OpenImage, pixels: np.ndarray) -> None:
-        ignoring.ignore(self._workspace, opened, pixels, not self._shift)
+        annotation.ignore(self._workspace, opened, pixels, not self._shift)

@@ -14,7 +14,7 @@ from edgestudio.project.work.stroke_index import StrokeIndex, index_of
 from edgestudio.project.work.strokes import Stroke
 from edgestudio.render.colours import LAYER_COLOURS, REMOVING
 from edgestudio.render.layers import PathLayer, PixelLayer, PointLayer, ShapeLayer
-from edgestudio.workspace.annotate import annotation, ignoring, strokes
+from edgestudio.workspace.annotate import annotation, strokes
 from edgestudio.workspace.annotate.annotators import active_annotator, annotators_here
 from edgestudio.workspace.annotate.view import Aids, AnnotateView, annotating
 from edgestudio.workspace.scenes.open_image import OpenImage
@@ -209,7 +209,7 @@ class IgnorePolygon(Polyline):
 
     def _apply(self, opened: OpenImage, points: list[Position]) -> None:
         if len(points) > 2:
-            ignoring.ignore(self._workspace, opened, filled_pixels(lines.through(points), opened.shape), True)
+            annotation.ignore(self._workspace, opened, filled_pixels(lines.through(points), opened.shape), True)
 
 
 class Scissors(Polyline):

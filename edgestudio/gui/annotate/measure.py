@@ -11,7 +11,7 @@ from edgestudio.gui.widgets.basic import Line, button, column, label, row
 from edgestudio.gui.widgets.fields import Number
 from edgestudio.gui.widgets.panel import Panel
 from edgestudio.gui.widgets.plot import Plot
-from edgestudio.project.work.lengths import length_text
+from edgestudio.project.work.strokes import length_text
 from edgestudio.workspace.annotate.view import annotating
 from edgestudio.workspace.commands import settings, viewing
 from edgestudio.workspace.workspace import Workspace

@@ -9,7 +9,7 @@ from edgestudio.gui.canvas.tool import Pointer, WorkspaceTool, box_between
 from edgestudio.project.work.stroke_index import index_of
 from edgestudio.project.work.strokes import Stroke
 from edgestudio.render.colours import REMOVING
-from edgestudio.render.layers import BoxLayer, PixelLayer, ShapeLayer
+from edgestudio.render.layers import OutlineLayer, PixelLayer, ShapeLayer
 from edgestudio.workspace.annotate import adopting, annotation
 from edgestudio.workspace.annotate.candidates import Candidates
 from edgestudio.workspace.annotate.view import AnnotateView, aids, annotating
@@ -91,4 +91,4 @@ class Adopt(WorkspaceTool):
 
     def shapes(self) -> list[ShapeLayer]:
         box = self._box or annotating(self._workspace).adopt_box
-        return [BoxLayer("#ffffff", ((box, ""),), margin=0)] if box else []
+        return [OutlineLayer("#ffffff", ((box, ""),), margin=0)] if box else []

@@ -12,7 +12,7 @@ from edgestudio.core.memo import Memo
 from edgestudio.gui.canvas.tool import Pointer, WorkspaceTool, box_between
 from edgestudio.project.work.stroke_index import StrokeIndex, index_of
 from edgestudio.project.work.strokes import Stroke
-from edgestudio.render.layers import BoxLayer, PathLayer, PointLayer, ShapeLayer
+from edgestudio.render.layers import OutlineLayer, PathLayer, PointLayer, ShapeLayer
 from edgestudio.workspace.annotate import annotation, strokes
 from edgestudio.workspace.annotate.view import AnnotateView
 from edgestudio.workspace.scenes.open_image import OpenImage
@@ -72,7 +72,7 @@ class _BoxDrag:
     kept: tuple[Stroke, ...]
 
     def shapes(self, spot: Position) -> list[ShapeLayer]:
-        return [BoxLayer(SELECTED, ((box_between(self.start, spot), ""),), margin=0)]
+        return [OutlineLayer(SELECTED, ((box_between(self.start, spot), ""),), margin=0)]
 
     def apply(self, workspace: Workspace, spot: Position) -> None:
         workspace.choose(

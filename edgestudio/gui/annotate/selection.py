@@ -15,9 +15,9 @@ from edgestudio.gui.canvas.tool import Pointer
 from edgestudio.gui.page import Marks
 from edgestudio.gui.theme import swatch_icon
 from edgestudio.gui.widgets.basic import caption
-from edgestudio.project.work.lengths import length_text
+from edgestudio.project.work.strokes import length_text
 from edgestudio.render.colours import REMOVING
-from edgestudio.render.layers import BoxLayer, PathLayer, PixelLayer, PointLayer
+from edgestudio.render.layers import OutlineLayer, PathLayer, PixelLayer, PointLayer
 from edgestudio.workspace.annotate import labelling, strokes
 from edgestudio.workspace.annotate.view import AnnotateView, annotating
 from edgestudio.workspace.workspace import Workspace
@@ -33,12 +33,12 @@ def editing_marks(workspace: Workspace, memo: Memo) -> Marks:
         marks = outlines([stroke.line for stroke in chosen])
         if view.ruler:
             ends, text = np.array(view.ruler), length_text(math.dist(*view.ruler), scale)
-            caption = BoxLayer(_UNSEEN, (((*view.ruler[1], 1, 1), text),))
+            caption = OutlineLayer(_UNSEEN, (((*view.ruler[1], 1, 1), text),))
             marks += [PathLayer(SELECTED, ends[None]), PointLayer(SELECTED, ends), caption]
         pixels = []
         if (dispute := view.dispute) and workspace.inspection:
             pixels.append(PixelLayer("disputed", REMOVING, dispute.pixels, workspace.inspection.opened.shape[1]))
-            marks.append(BoxLayer(REMOVING, ((dispute.box, f"{dispute.votes} of {dispute.voters} drew this"),)))
+            marks.append(OutlineLayer(REMOVING, ((dispute.box, f"{dispute.votes} of {dispute.voters} drew this"),)))
         return tuple(pixels), tuple(marks)
 
     return memo.get("marks", (chosen, view.ruler, scale, view.dispute), make)

@@ -16,9 +16,9 @@ from edgestudio.gui.widgets.panel import Panel
 from edgestudio.gui.widgets.table_view import TableView
 from edgestudio.project.options import MAX_LINE_WIDTH
 from edgestudio.project.work.drawing import Label
-from edgestudio.project.work.lengths import Totals, length_text, stroke_lengths
+from edgestudio.project.work.strokes import Totals, length_text, stroke_lengths
 from edgestudio.report.tables.table import Table
-from edgestudio.workspace.annotate import adopting, annotation, annotators, ignoring, labelling, strokes
+from edgestudio.workspace.annotate import adopting, annotation, annotators, labelling, strokes
 from edgestudio.workspace.annotate.view import AnnotateView, Offer, aids, annotating, offer_of
 from edgestudio.workspace.scenes.truth_layers import label_of
 from edgestudio.workspace.workspace import Workspace
@@ -184,7 +184,7 @@ class BrushOptions(Panel):
         super().__init__(workspace)
         self.brush = Number(lambda size: workspace.choose(AnnotateView, brush=size), BRUSH_RANGE, 2, prefix="brush ")
         tip = "Ignore this image's region on every image of its size"
-        self.everywhere = button("Ignore on all images", partial(ignoring.ignore_everywhere, workspace), tip)
+        self.everywhere = button("Ignore on all images", partial(annotation.ignore_everywhere, workspace), tip)
         self.setLayout(row(self.brush, self.everywhere, None))
 
     def refresh(self) -> None:

@@ -29,8 +29,8 @@ class Confusion(Panel):
 
     def refresh(self) -> None:
         boxes, room = box_view(self.workspace.shown), self._area.maximumViewportSize()
-        if boxes and boxes.own and self.is_new("matrix", boxes.own, boxes.threshold, room):
-            counts = confusion(boxes.own, boxes.score_of(boxes.own))
+        if boxes and boxes.result and self.is_new("matrix", boxes.result, boxes.threshold, room):
+            counts = confusion(boxes.result, boxes.score_of(boxes.result))
             self.matrix.present(counts, boxes.paired.class_names, min(room.width(), room.height()))
 
     def resizeEvent(self, event: QResizeEvent) -> None:

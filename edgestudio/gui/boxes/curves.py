@@ -1,18 +1,23 @@
-"""The precision–recall curve of the class on screen, with a marker that drags the score."""
+"""The precision–recall curve of the class on screen, and the sliders that move its marker."""
+
+from functools import partial
 
 import numpy as np
 
 from edgestudio.core.boxes.precision import BoxCurve
 from edgestudio.evaluation.boxes.results import BoxResult
-from edgestudio.gui.widgets.basic import Line, column, row
+from edgestudio.gui.widgets.basic import Line, button, column, label, row
+from edgestudio.gui.widgets.fields import Slider
 from edgestudio.gui.widgets.panel import Panel
 from edgestudio.gui.widgets.plot import PickablePlot
+from edgestudio.project.options import BoxSpec
 from edgestudio.render.colours import run_colour
-from edgestudio.workspace.boxes.picking import set_score
+from edgestudio.workspace.boxes.picking import change_settings, set_score
 from edgestudio.workspace.boxes.view import BoxView, box_view
 from edgestudio.workspace.workspace import Workspace
 
 _MOST_POINTS = 1500
+_STEPS = 200
 
 
 class BoxCurves(Panel):
@@ -31,12 +36,12 @@ class BoxCurves(Panel):
         boxes = box_view(self.workspace.shown)
         if self.is_new("theme"):
             self.plot.restyle(self.theme)
-        if boxes is None or boxes.own is None:
+        if boxes is None or boxes.result is None:
             return
-        if self.is_new("curves", boxes.own, boxes.other, boxes.number):
-            self._draw_curves(boxes, boxes.own)
+        if self.is_new("curves", boxes.result, boxes.other, boxes.number):
+            self._draw_curves(boxes, boxes.result)
         if self.is_new("marker", boxes):
-            point, colour = boxes.point, _colour(boxes, boxes.own)
+            point, colour = boxes.point, _colour(boxes, boxes.result)
             self.marker.setData(
                 [point.recall], [point.precision], size=12, brush=colour, pen=self.plot.pen(self.theme.text, 2)
             )
@@ -67,3 +72,49 @@ class BoxCurves(Panel):
 
 def _colour(boxes: BoxView, result: BoxResult) -> str:
     return run_colour([one.run.name for one in boxes.paired.runs].index(result.name))
+
+
+class BoxSliders(Panel):
+    delay_ms = 0
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace)
+        self._range = 0.0, 1.0
+        self.score = Slider(lambda step: set_score(workspace, self._score_at(step)), _STEPS)
+        self.iou = Slider(lambda step: change_settings(workspace, iou=(step + 1) / 20), 19)
+        self.score_value, self.iou_value = label(), label()
+        for value in (self.score_value, self.iou_value):
+            value.setFixedWidth(self.fontMetrics().horizontalAdvance("0.0000"))
+        self.best = button(
+            "Best F", partial(set_score, workspace, None), "The score that gives the best F of all classes"
+        )
+        self.best.setCheckable(True)
+        layout = row(
+            label("Score", "muted"),
+            self.score,
+            self.score_value,
+            self.best,
+            label("IoU", "muted"),
+            self.iou,
+            self.iou_value,
+        )
+        layout.setContentsMargins(8, 5, 6, 2)
+        layout.setStretch(1, 2)
+        layout.setStretch(5, 1)
+        self.setLayout(layout)
+
+    def refresh(self) -> None:
+        boxes, iou = box_view(self.workspace.shown), (self.workspace.project.boxes or BoxSpec()).iou
+        self.iou.present(round(iou * 20) - 1)
+        self.iou_value.setText(f"{iou:g}")
+        self.best.setChecked(self.workspace.view.threshold is None)
+        if boxes and boxes.result:
+            found, score = boxes.result.found, boxes.score_of(boxes.result)
+            highest, lowest = found.scores[found.by_score[[0, -1]]].tolist() if len(found) else (1, 0)
+            low, high = self._range = min(lowest, 0), max(highest, 1)
+            self.score.present(round((score - low) / (high - low) * _STEPS))
+            self.score_value.setText(f"{score:.3g}")
+
+    def _score_at(self, step: int) -> float:
+        low, high = self._range
+        return low + (high - low) * step / _STEPS

@@ -43,7 +43,7 @@ class BoxErrorsPanel(Panel):
 
     def refresh(self) -> None:
         workspace, view, cell = self.workspace, self.workspace.view, self.workspace.view.of(BoxChoices).cell
-        if (boxes := box_view(workspace.shown)) is None or (result := boxes.own) is None:
+        if (boxes := box_view(workspace.shown)) is None or (result := boxes.result) is None:
             return
         if self.is_new("costs", result):
             self._costs.request(partial(self._work_out, result))
@@ -95,7 +95,7 @@ class CocoPanel(Panel):
     def refresh(self) -> None:
         boxes, spec = box_view(self.workspace.shown), self.workspace.project.boxes
         self.switch.setChecked(bool(spec and spec.coco))
-        figures = {one.name: one.coco for one in (boxes.own, boxes.other) if one and one.coco} if boxes else {}
+        figures = {one.name: one.coco for one in (boxes.result, boxes.other) if one and one.coco} if boxes else {}
         if self.is_new("figures", figures):
             rows = [[name, *(score_text(own[key]) for own in figures.values())] for key, name in COCO_NAMES.items()]
             self.table.fill(Table(("COCO", *figures), rows if figures else []))

@@ -31,7 +31,7 @@ class BoxLists(Panel):
     def refresh(self) -> None:
         if (boxes := box_view(self.workspace.shown)) is None:
             return
-        if self.is_new("scores", boxes.run, boxes.own, boxes.other):
+        if self.is_new("scores", boxes.run, boxes.result, boxes.other):
             self._fill_runs(boxes)
             self._fill_classes(boxes)
         if boxes.run:
@@ -52,7 +52,7 @@ class BoxLists(Panel):
                 item.setIcon(swatch_icon(run_colour(place)))
 
     def _fill_classes(self, boxes: BoxView) -> None:
-        evaluation, results = boxes.paired, [one for one in (boxes.own, boxes.other) if one]
+        evaluation, results = boxes.paired, [one for one in (boxes.result, boxes.other) if one]
         rows = [
             ["All classes", f"{evaluation.truth_counts.sum():,}", *(score_text(one.scores.map_area) for one in results)]
         ]

@@ -4,10 +4,9 @@ import numpy as np
 from PySide6.QtWidgets import QWidget
 
 from edgestudio.gui.boxes.confusion import Confusion
-from edgestudio.gui.boxes.curves import BoxCurves
+from edgestudio.gui.boxes.curves import BoxCurves, BoxSliders
 from edgestudio.gui.boxes.errors import BoxErrorsPanel, CocoPanel
 from edgestudio.gui.boxes.lists import BoxLists
-from edgestudio.gui.boxes.sliders import BoxSliders
 from edgestudio.gui.page import Menu, Page, actions_on, centre_action
 from edgestudio.report.boxes.pictures import box_picture
 from edgestudio.workspace.boxes import picking
@@ -33,7 +32,7 @@ def _menus(workspace: Workspace, window: QWidget) -> dict[str, Menu]:
 def _grid_picture(workspace: Workspace, thumbnails: Thumbnails, image: str) -> np.ndarray | None:
     if (boxes := box_view(workspace.shown)) is None:
         return None
-    seen, palette = boxes.request(image, workspace.view).own[1], workspace.view.palette
+    seen, palette = boxes.request(image, workspace.view).selected[1], workspace.view.palette
     key = workspace.dataset.photos.get(image), image, seen, palette
     return thumbnails.made(key, lambda job: box_picture(boxes.evaluation, image, seen, GRID_SIDE, palette=palette))
 

@@ -23,8 +23,7 @@ from edgestudio.gui.canvas.camera import Camera, scale_of
 from edgestudio.gui.canvas.raster import Backdrop, draw_pixels
 from edgestudio.gui.canvas.tool import DRAG, Pointer, Tool
 from edgestudio.render.layers import PixelLayer, ShapeLayer
-from edgestudio.render.overlay import brightness_under
-from edgestudio.render.tone import Tone
+from edgestudio.render.overlay import Tone, brightness_under
 from edgestudio.workspace.scenes.scene import Scene
 
 _LEFT = Qt.MouseButton.LeftButton

@@ -7,7 +7,7 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QPainter, QPen, QTransform
 
 from edgestudio.gui.canvas.camera import scale_of
-from edgestudio.render.layers import BoxLayer, ObjectLayer, PathLayer, PointLayer, ShapeLayer
+from edgestudio.render.layers import BoxLayer, OutlineLayer, PathLayer, PointLayer, ShapeLayer
 
 _MOST_LINES, _MOST_POINTS = 8000, 1000
 
@@ -43,7 +43,7 @@ def draw_circle(painter: QPainter, x: int, y: int, radius: float, transform: QTr
 
 
 def draw_shapes(painter: QPainter, layer: ShapeLayer, transform: QTransform, area: QRectF) -> None:
-    if isinstance(layer, BoxLayer):
+    if isinstance(layer, OutlineLayer):
         _draw_boxes(painter, layer, transform)
     elif isinstance(layer, PointLayer):
         _draw_points(painter, layer, transform, area)
@@ -51,7 +51,7 @@ def draw_shapes(painter: QPainter, layer: ShapeLayer, transform: QTransform, are
         _draw_paths(painter, layer, transform, area)
 
 
-def _draw_boxes(painter: QPainter, layer: BoxLayer, transform: QTransform) -> None:
+def _draw_boxes(painter: QPainter, layer: OutlineLayer, transform: QTransform) -> None:
     for box, caption in layer.boxes:
         outline = transform.mapRect(QRectF(*box)).adjusted(-layer.margin, -layer.margin, layer.margin, layer.margin)
         painter.setBrush(Qt.BrushStyle.NoBrush)
@@ -83,7 +83,7 @@ def _on_screen(pixels: np.ndarray, transform: QTransform) -> np.ndarray:
     return (pixels + 0.5) @ turn + (transform.dx(), transform.dy())
 
 
-def draw_objects(painter: QPainter, layers: Sequence[ObjectLayer], transform: QTransform, area: QRectF) -> None:
+def draw_objects(painter: QPainter, layers: Sequence[BoxLayer], transform: QTransform, area: QRectF) -> None:
     """Each caption takes the first place at its box that no other has."""
     painter.save()
     small = QFont(painter.font())

@@ -13,8 +13,7 @@ from edgestudio.core.metrics.regions import Box
 from edgestudio.gui.canvas.camera import scale_of
 from edgestudio.gui.widgets.painting import to_qimage
 from edgestudio.render.layers import PixelLayer
-from edgestudio.render.overlay import paint
-from edgestudio.render.tone import Tone
+from edgestudio.render.overlay import Tone, paint
 
 
 def visible_box(transform: QTransform, area: QRectF, shape: Shape, step: int) -> Box | None:

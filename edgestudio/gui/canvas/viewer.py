@@ -20,11 +20,11 @@ from edgestudio.gui.theme import MARK_COLOURS
 from edgestudio.gui.widgets.panel import Panel
 from edgestudio.project.runs.run import Run
 from edgestudio.project.work.verdicts import holds_for
-from edgestudio.render.layers import BoxLayer
+from edgestudio.render.layers import OutlineLayer
 from edgestudio.report.tables.scores import verdict_text
 from edgestudio.workspace.commands import review
 from edgestudio.workspace.commands.verdicts import current_verdicts
-from edgestudio.workspace.scenes.readout import describe
+from edgestudio.workspace.scenes.inspector import describe
 from edgestudio.workspace.scenes.scene import Inspection, Scene
 from edgestudio.workspace.view import MOST_PANES
 from edgestudio.workspace.workspace import Workspace
@@ -108,7 +108,10 @@ class Viewer(Panel):
             return
         self._aim_camera(inspection)
         workspace = self.workspace
-        pair = [(inspection.own, workspace.shown.run), (inspection.other or inspection.own, workspace.shown.other_run)]
+        pair = [
+            (inspection.scene, workspace.shown.run),
+            (inspection.other or inspection.scene, workspace.shown.other_run),
+        ]
         shown = (pair[::-1] if view.flipped else pair)[: 2 if view.side_by_side and workspace.shown.other_run else 1]
         waiting = [Scene(inspection.opened.picture)] * len(workspace.shown.panes)
         scenes = inspection.panes if len(inspection.panes) == len(waiting) else waiting
@@ -165,7 +168,7 @@ class Viewer(Panel):
         if self._first_pose and self._first_pose[0] == opened.name:
             self.camera.take_pose(*self._first_pose[1])
             self._first_pose = None
-        place = view.of(self.page.mode.own_view).focus or view.region
+        place = view.of(self.page.mode.view_type).focus or view.region
         if opened.name == view.image and self._framed != place:
             had_focus, self._framed = not isinstance(self._framed, Region | None), place
             if place or had_focus:
@@ -186,8 +189,8 @@ class Viewer(Panel):
             dimmed=view.dimmed,
             tone=view.tone,
             has_legend=is_one_of_several,
-            remarks=self._remarks(opened.name) if scene is inspection.own else (),
-            shapes=(*self._boxes(opened.name, run, is_first=scene is inspection.own), *shapes),
+            remarks=self._remarks(opened.name) if scene is inspection.scene else (),
+            shapes=(*self._boxes(opened.name, run, is_first=scene is inspection.scene), *shapes),
             pixels=pixels,
             circle=workspace.project.protocol.radius(opened.shape) if view.tolerance_circle else None,
         )
@@ -200,7 +203,7 @@ class Viewer(Panel):
         inspection = self.workspace.inspection
         self.workspace.pointed.emit(describe(inspection, canvas.content.scene, x, y) if inspection else "")
 
-    def _boxes(self, image: str, run: Run | None, is_first: bool) -> tuple[BoxLayer, ...]:
+    def _boxes(self, image: str, run: Run | None, is_first: bool) -> tuple[OutlineLayer, ...]:
         """The regions that have a verdict, and the one that is selected."""
         workspace, region = self.workspace, self.workspace.view.region
         boxes = {}
@@ -212,7 +215,7 @@ class Viewer(Panel):
             colour, given = boxes.get(region.box, ("#ffffff", ""))
             error = f"{region.side}, {region.kind}, {region.size:.0f} px" if region.size else "no error now"
             boxes[region.box] = colour, ": ".join(filter(None, (error if is_first else "", given)))
-        return tuple(BoxLayer(colour, ((box, caption),)) for box, (colour, caption) in boxes.items())
+        return tuple(OutlineLayer(colour, ((box, caption),)) for box, (colour, caption) in boxes.items())
 
     def _finish_stroke(self) -> None:
         self.tool.finish()

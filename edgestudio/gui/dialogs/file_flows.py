@@ -16,7 +16,7 @@ from edgestudio.gui.dialogs import choosers
 from edgestudio.gui.dialogs.conflicts import Conflicts
 from edgestudio.gui.dialogs.data import DataDialog
 from edgestudio.gui.dialogs.export.dialog import show_export_dialog
-from edgestudio.gui.dialogs.model_input import ModelInputDialog
+from edgestudio.gui.dialogs.run_settings import ModelInputDialog
 from edgestudio.gui.widgets.painting import png_of, to_qimage
 from edgestudio.project.inputs import relocated
 from edgestudio.project.model import Project
@@ -24,7 +24,7 @@ from edgestudio.project.options import DataSpec
 from edgestudio.project.storage.project_file import EXTENSION
 from edgestudio.report.export import Target
 from edgestudio.report.kinds import FORMS
-from edgestudio.workspace.commands import exports, imports, models, tagging
+from edgestudio.workspace.commands import exports, imports, models, verdicts
 from edgestudio.workspace.commands.opening import open_file, start_project
 from edgestudio.workspace.workspace import Workspace
 
@@ -72,7 +72,7 @@ def open_written(workspace: Workspace, path: Path) -> None:
 
 def import_tags(workspace: Workspace, parent: QWidget) -> None:
     if path := choosers.file(parent, "Import tags", "CSV (*.csv *.tsv *.txt)"):
-        tagging.import_tags(workspace, path)
+        verdicts.import_tags(workspace, path)
 
 
 def take_dropped(workspace: Workspace, parent: QWidget, paths: list[Path]) -> None:
@@ -85,7 +85,7 @@ def take_dropped(workspace: Workspace, parent: QWidget, paths: list[Path]) -> No
     elif all(path.name.endswith(("_bdry.txt", "_thr.txt")) for path in paths):
         import_curves(workspace, parent, paths)
     elif paths[0].suffix.lower() == ".csv" and workspace.dataset.truth:
-        tagging.import_tags(workspace, paths[0])
+        verdicts.import_tags(workspace, paths[0])
     elif (roles := guess_roles(paths)) == [("images", str(paths[0]))] and paths[0].is_file():
         start_project(workspace, Project(DataSpec(images=absolute(paths[0]))))
     else:

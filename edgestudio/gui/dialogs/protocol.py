@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QGridLayout, QLineEdit, QWidget
 from edgestudio.core.messages import InputError
 from edgestudio.core.protocol import PRESETS, Protocol, preset
 from edgestudio.gui.dialogs.dialog import Dialog
-from edgestudio.gui.review.sensitivity import explain_difference
+from edgestudio.gui.review.scores import explain_difference
 from edgestudio.gui.widgets.basic import button, column, label, row
 from edgestudio.gui.widgets.fields import Choice
 from edgestudio.gui.widgets.option_controls import OptionControls

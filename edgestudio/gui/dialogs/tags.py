@@ -7,7 +7,7 @@ from edgestudio.core.messages import count_text
 from edgestudio.evaluation.edges.slices import MOST_VALUES, tag_columns
 from edgestudio.gui.dialogs.dialog import Dialog
 from edgestudio.gui.widgets.basic import column, label
-from edgestudio.workspace.commands.tagging import tag_images
+from edgestudio.workspace.commands.verdicts import tag_images
 from edgestudio.workspace.workspace import Workspace
 
 

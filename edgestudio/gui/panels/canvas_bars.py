@@ -1,20 +1,21 @@
-"""The strips around the canvas: the legend, the threshold and the verdict."""
+"""The strips around the canvas: the legend with the photo's display, the threshold and the verdict."""
 
+import math
 from dataclasses import replace
 from functools import partial
 
 from natsort import natsorted
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtWidgets import QLineEdit, QMenu, QSizePolicy, QToolBar
+from PySide6.QtWidgets import QFormLayout, QLineEdit, QMenu, QSizePolicy, QToolBar
 
 from edgestudio.gui.canvas.viewer import Viewer
-from edgestudio.gui.panels.display import Display
 from edgestudio.gui.theme import swatch_icon
 from edgestudio.gui.widgets.basic import (
     Line,
     add_switch,
     button,
     caption,
+    column,
     label,
     menu_button,
     popup_button,
@@ -24,11 +25,56 @@ from edgestudio.gui.widgets.basic import (
 from edgestudio.gui.widgets.fields import Slider
 from edgestudio.gui.widgets.panel import Panel
 from edgestudio.project.work.image_work import RUN_VERDICTS, VERDICTS
-from edgestudio.render.layers import ObjectLayer, PixelLayer
+from edgestudio.render.layers import BoxLayer, PixelLayer
+from edgestudio.render.overlay import DIMMED, Tone
 from edgestudio.workspace.commands import review, verdicts
-from edgestudio.workspace.commands.runs import toggle_pane
+from edgestudio.workspace.commands.review import toggle_pane
 from edgestudio.workspace.view import Pane
 from edgestudio.workspace.workspace import Workspace
+
+
+class Display(Panel):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace)
+        self.sliders = {
+            "Overlay": Slider(lambda value: workspace.show(opacity=value / 100), 100),
+            "Dimming": Slider(lambda value: workspace.show(dimmed=1 - value / 100), 100),
+            "Brightness": Slider(lambda value: self._tone(brightness=(value - 50) / 100), 100),
+            "Contrast": Slider(lambda value: self._tone(contrast=_factor(value)), 100),
+            "Gamma": Slider(lambda value: self._tone(gamma=_factor(value)), 100),
+        }
+        form = QFormLayout()
+        for title, slider in self.sliders.items():
+            slider.setMinimumWidth(170)
+            form.addRow(title, slider)
+        reset = button("Reset", lambda: workspace.show(opacity=1.0, dimmed=None, tone=Tone()))
+        self.setLayout(column(form, row(label("For display only", "muted"), None, reset), margin=8))
+
+    def refresh(self) -> None:
+        view, inspection = self.workspace.view, self.workspace.inspection
+        dimmed = view.dimmed if view.dimmed is not None else inspection.scene.dimmed if inspection else DIMMED
+        tone = view.tone
+        values = (
+            100 * view.opacity,
+            100 - 100 * dimmed,
+            50 + 100 * tone.brightness,
+            _place(tone.contrast),
+            _place(tone.gamma),
+        )
+        for slider, value in zip(self.sliders.values(), values, strict=True):
+            slider.present(round(value))
+
+    def _tone(self, **changes: float) -> None:
+        self.workspace.show(tone=replace(self.workspace.view.tone, **changes))
+
+
+def _factor(place: int) -> float:
+    """From a quarter to four, with 1 in the middle."""
+    return 2 ** ((place - 50) / 25)
+
+
+def _place(factor: float) -> float:
+    return 50 + 25 * math.log2(factor)
 
 
 class Legend(Panel):
@@ -56,8 +102,8 @@ class Legend(Panel):
     def refresh(self) -> None:
         inspection, view = self.workspace.inspection, self.workspace.view
         self.panes.setVisible(self.workspace.mode.has_panes)
-        layers: tuple[PixelLayer | ObjectLayer, ...] = (
-            (*inspection.own.layers, *inspection.own.objects) if inspection else ()
+        layers: tuple[PixelLayer | BoxLayer, ...] = (
+            (*inspection.scene.layers, *inspection.scene.objects) if inspection else ()
         )
         entries = {layer.name: layer.colour for layer in layers}
         names = natsorted(entries) if view.shows == "truth" else list(entries)

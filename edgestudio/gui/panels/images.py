@@ -132,7 +132,7 @@ class Images(Panel):
         view, selection, flag = self.workspace.view, self.table.selectionModel(), QItemSelectionModel.SelectionFlag
         current, chosen = (
             rows.row_of(view.image),
-            [rows.places.get(image or "", -1) for image in view.selected or (view.image,)],
+            [rows.index_of.get(image or "", -1) for image in view.selected or (view.image,)],
         )
         wanted = set(np.flatnonzero(np.isin(rows.order, chosen)).tolist())
         if {index.row() for index in selection.selectedRows()} != wanted:

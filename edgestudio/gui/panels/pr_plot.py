@@ -66,7 +66,7 @@ class PrPlot(Panel):
             counts = inspection.counts if inspection and inspection.counts is not None else np.zeros((0, 4))
             precision, recall, _ = precision_recall_f(counts[counts[:, 3] > 0], 1)
             self._own_curve.setData(recall, precision, pen=self.plot.pen(theme.text, 1, Qt.PenStyle.DotLine))
-            here = inspection.own.point if inspection else None
+            here = inspection.scene.point if inspection else None
             spots = ([here.recall], [here.precision]) if here else ([], [])
             self._own_dot.setData(*spots, size=7, brush=theme.text, pen=pg.mkPen(None))
 

@@ -13,7 +13,7 @@ from edgestudio.gui.dialogs.run_settings import RunSettings
 from edgestudio.gui.widgets.basic import button, column, row, tooltip
 from edgestudio.gui.widgets.painting import RIGHT, write
 from edgestudio.gui.widgets.panel import Panel
-from edgestudio.workspace.commands import review, runs
+from edgestudio.workspace.commands import review
 from edgestudio.workspace.table.run_rows import HEADER, RunRow, run_rows
 from edgestudio.workspace.view import Pane
 from edgestudio.workspace.workspace import Workspace
@@ -96,7 +96,7 @@ class Runs(Panel):
         if entry is None or event.type() == QEvent.Type.MouseButtonRelease:
             return False
         if entry.result and event.position().x() < _DOT:
-            runs.hide_runs(self.workspace, [entry.result], not entry.is_hidden)
+            review.hide_runs(self.workspace, [entry.result], not entry.is_hidden)
         elif event.type() == QEvent.Type.MouseButtonDblClick:
             self._configure(entry)
         elif entry.result:
@@ -119,7 +119,7 @@ class Runs(Panel):
         if entry.result:
             RunSettings(self.workspace, entry.result.run.spec, self).open()
         elif entry.curve:
-            rename = partial(runs.rename_curve, self.workspace, entry.curve)
+            rename = partial(review.rename_curve, self.workspace, entry.curve)
             TextDialog("Rename the curve", "Name", entry.name, rename, self).open()
 
     def _offer_menu(self, position: QPoint) -> None:
@@ -130,20 +130,20 @@ class Runs(Panel):
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         if result := entry.result:
             if workspace.shown.evaluation.baseline is result:
-                menu.addAction("No baseline", partial(runs.set_baseline, workspace, None))
+                menu.addAction("No baseline", partial(review.set_baseline, workspace, None))
             else:
-                menu.addAction("Make it the baseline", partial(runs.set_baseline, workspace, result))
-            menu.addAction("Show it in a pane", partial(runs.toggle_pane, workspace, Pane("run", result.run.key)))
+                menu.addAction("Make it the baseline", partial(review.set_baseline, workspace, result))
+            menu.addAction("Show it in a pane", partial(review.toggle_pane, workspace, Pane("run", result.run.key)))
             menu.addSeparator()
             others = [one for one in workspace.shown.results if one is not result]
-            menu.addAction("Hide the others", partial(runs.hide_runs, workspace, others, True))
-            menu.addAction("Show all", partial(runs.hide_runs, workspace, workspace.shown.results, False))
+            menu.addAction("Hide the others", partial(review.hide_runs, workspace, others, True))
+            menu.addAction("Show all", partial(review.hide_runs, workspace, workspace.shown.results, False))
             menu.addSeparator()
             menu.addAction("Name and settings…", partial(self._configure, entry))
-            menu.addAction("Remove", partial(runs.remove_run, workspace, result.run.spec))
+            menu.addAction("Remove", partial(review.remove_run, workspace, result.run.spec))
         elif entry.curve:
             menu.addAction("Rename…", partial(self._configure, entry))
-            menu.addAction("Remove", partial(runs.remove_curve, workspace, entry.curve))
+            menu.addAction("Remove", partial(review.remove_curve, workspace, entry.curve))
         menu.popup(self.list.mapToGlobal(position))
 
 

@@ -161,7 +161,7 @@ class Scatter(Panel):
         # Of very many, the dots farthest from the diagonal are the ones worth a click.
         xs, ys = known[:, np.argsort(-np.abs(known[0] - known[1]))[:MOST_DOTS]]
         plot.dots(xs, ys, colour, 5)
-        place = rows.places.get(workspace.view.image or "")
+        place = rows.index_of.get(workspace.view.image or "")
         if place is not None and known.size and np.isfinite(self._points[:, place]).all():
             plot.dots(self._points[0, [place]], self._points[1, [place]], colour, 9, outline=self.theme.text)
 

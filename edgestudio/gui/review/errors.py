@@ -29,7 +29,7 @@ class Errors(Panel):
         workspace, chart = self.workspace, self.chart
         result, inspection, view = workspace.shown.result, workspace.inspection, workspace.view
         if inspection is None or inspection.is_complete:
-            frame, errors = (inspection.own.frame, inspection.errors) if inspection else (None, None)
+            frame, errors = (inspection.scene.frame, inspection.errors) if inspection else (None, None)
             beta = workspace.project.protocol.beta
             chart.here = kind_costs(frame.counts, errors.tally(), beta) if frame and errors else {}
             regions = inspection.regions if inspection else ()

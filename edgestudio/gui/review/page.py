@@ -17,8 +17,7 @@ from edgestudio.gui.panels.series import SeriesPlot
 from edgestudio.gui.review.calibration import Calibration
 from edgestudio.gui.review.compare import Compare
 from edgestudio.gui.review.errors import Errors, Gallery
-from edgestudio.gui.review.scores import Scores
-from edgestudio.gui.review.sensitivity import explain_difference
+from edgestudio.gui.review.scores import Scores, explain_difference
 from edgestudio.gui.review.slices import Slices
 from edgestudio.workspace.commands import review, settings, viewing
 from edgestudio.workspace.review.mode import Review

@@ -92,7 +92,7 @@ class Setting(Panel):
         pipeline, inspection = self.workspace.project.pipeline, self.workspace.inspection
         if (canny := pipeline.canny) is None:
             return (pipeline.detector.level or 0,) * 2
-        stages = inspection.own.stages if inspection and inspection.is_complete else None
+        stages = inspection.scene.stages if inspection and inspection.is_complete else None
         return stages.thresholds(canny) if stages else (canny.low, canny.high or 0)
 
     def _refresh_histogram(self) -> None:

@@ -147,7 +147,7 @@ def revised_truth(source: TruthSource, work: ImageWork, project: Project) -> Tru
 def with_work(dataset: Dataset, project: Project) -> Dataset:
     """The same files, under the project's present drawings and annotators."""
     attachment = dataset.attachment.searched({*project.work, *project.pinned})
-    work = attachment.place(project.work)
+    work = attachment.attach(project.work)
     truth = {image: revised_truth(source, work.on(image), project) for image, source in dataset.truth.items()}
     return replace(dataset, truth=truth, attachment=attachment)
 

@@ -13,9 +13,9 @@ from edgestudio.core.maps import Shape, mask_of, pixels_of, shape_of, solid_coun
 from edgestudio.core.masks.framing import Framing, framed_labels, framing_of, is_unframed
 from edgestudio.core.messages import InputError, count_text, examples, size_text
 from edgestudio.core.protocol import Protocol
+from edgestudio.files.decoding import check_annotators
 from edgestudio.files.discovery.truth_layout import TruthFile
 from edgestudio.files.label_images import EdgeClass
-from edgestudio.files.limits import check_annotators
 from edgestudio.files.origins import Origin, Stored
 from edgestudio.files.recent import Recent
 from edgestudio.files.truth import AS_SAVED, Annotation, TruthReading, read_benchmark_truth, read_mask, read_truth

@@ -49,7 +49,7 @@ def write_bundle(project: Project, project_file: Path | None, path: Path, review
     runs = [] if shared else pair_runs(project, dataset)
     if failed := next((run for run in runs if run.error), None):
         raise InputError(f"The run {failed.name} cannot be bundled. {failed.error}")
-    images = sorted(dataset.attachment.place(project.work).by_image) if reviewed else list(dataset.truth)
+    images = sorted(dataset.attachment.attach(project.work).by_image) if reviewed else list(dataset.truth)
     if reviewed and not images:
         raise InputError("No image has a verdict, a drawing or a tag yet. Bundle all of them instead.")
     files = {*inputs_of(project).files, *_files_of(dataset, runs, dataset.truth)}

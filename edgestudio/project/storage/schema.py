@@ -7,7 +7,7 @@ from typing import Annotated, Any, Self
 
 from pydantic import BaseModel, ConfigDict, Field, FiniteFloat, NonNegativeInt, PositiveInt, model_validator
 
-from edgestudio.files.limits import MAX_PIXELS
+from edgestudio.files.decoding import MAX_PIXELS
 from edgestudio.project.work.strokes import unpack
 
 Name = Annotated[str, Field(min_length=1)]

@@ -56,7 +56,7 @@ class OwnFiles:
 
 
 @dataclass(frozen=True)
-class PlacedWork:
+class AttachedWork:
     by_image: dict[str, ImageWork] = field(default_factory=dict)
     keys: dict[str, list[ImageKey]] = field(default_factory=dict)  # that each image's work is stored under
     unmatched: tuple[ImageKey, ...] = ()
@@ -101,7 +101,7 @@ class Attachment:
                     replaced.add(key)
         return replace(self, found=self.found | found, replaced=self.replaced - set(keys) | replaced)
 
-    def place(self, work: Mapping[ImageKey, ImageWork]) -> PlacedWork:
+    def attach(self, work: Mapping[ImageKey, ImageWork]) -> AttachedWork:
         """Several pieces for one image are joined. One that conflicts with a likelier piece stays unmatched."""
         by_image: dict[str, ImageWork] = {}
         keys: dict[str, list[ImageKey]] = {}
@@ -119,7 +119,7 @@ class Attachment:
                 shared[key] = pieces
             if key in self.replaced and work[key].shapes:
                 doubtful.append(key)
-        return PlacedWork(by_image, keys, _in_order(unmatched), _in_order(doubtful), shared)
+        return AttachedWork(by_image, keys, _in_order(unmatched), _in_order(doubtful), shared)
 
     def _doubt(self, key: ImageKey) -> int:
         if key.photo or key.truth:

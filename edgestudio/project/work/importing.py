@@ -6,9 +6,9 @@ from dataclasses import dataclass, replace
 from edgestudio.core.edges.thinning import thin
 from edgestudio.core.maps import Shape, shape_of
 from edgestudio.core.messages import InputError, examples, size_text
+from edgestudio.files.decoding import check_annotators
 from edgestudio.files.discovery.pairing import variants
 from edgestudio.files.discovery.truth_layout import Partners, find_truth
-from edgestudio.files.limits import check_annotators
 from edgestudio.files.truth import Annotation
 from edgestudio.project.data.dataset import Dataset, truth_reading
 from edgestudio.project.data.truth import TruthSource
@@ -57,7 +57,7 @@ def with_colleague(project: Project, attachment: Attachment, imported: ImportedT
         wanted = imported.name if len(theirs) == 1 else f"{imported.name} {name}"
         ids[name] = new_annotator(annotators)
         annotators[ids[name]] = Annotator(unused_name(f"{wanted} (imported)" if wanted in taken else wanted, taken))
-    work, placed = dict(project.work), attachment.place(project.work)
+    work, placed = dict(project.work), attachment.attach(project.work)
     for key, drawings in imported.drawings.items():
         old = placed.take(work, key, attachment.image_of(key))
         work[key] = replace(old, drawings=old.drawings | {ids[name]: one for name, one in drawings.items()})

@@ -34,7 +34,7 @@ class Merge:
 def merged(own: Project, attachment: Attachment, other: Project, who: str) -> Merge:
     """`attachment` has searched for the keys of both. `who` stands for a reviewer who gave no name."""
     merger = _Merger(own, other, who)
-    mine, theirs, work = attachment.place(own.work), attachment.place(other.work), dict(own.work)
+    mine, theirs, work = attachment.attach(own.work), attachment.attach(other.work), dict(own.work)
     changed, homeless = 0, {key: other.work[key] for key in theirs.unmatched}
     for image, given in theirs.by_image.items():
         if len(mine.on(image).shapes | given.shapes) > 1:

@@ -6,7 +6,7 @@ import numpy as np
 
 from edgestudio.core.geometry.lines import Position, chains_of, pixels_along
 from edgestudio.core.geometry.painting import nearest_place
-from edgestudio.core.geometry.segments import Segments
+from edgestudio.core.geometry.tracing import Segments
 from edgestudio.core.metrics.regions import Box
 from edgestudio.project.work.drawing import Drawing
 from edgestudio.project.work.strokes import NO_PIXELS, Stroke

@@ -22,7 +22,7 @@ def box_photo(evaluation: BoxEvaluation, image: str) -> tuple[np.ndarray | None,
         pixels = displayable(photo.load(boxes.sizes.get(image)))
         return pixels, shape_of(pixels)
     sets = (boxes.truth, *(run.found for run in boxes.runs if run.found is not None))
-    sides = np.concatenate([[(0, 0, 64, 64)], *(one.sides[one.of_image(boxes.places[image])] for one in sets)])
+    sides = np.concatenate([[(0, 0, 64, 64)], *(one.sides[one.of_image(boxes.index_of[image])] for one in sets)])
     width, height = (sides[:, :2] + sides[:, 2:]).max(axis=0).clip(max=100_000).astype(int).tolist()
     return None, boxes.sizes.get(image, (height + 8, width + 8))
 

@@ -49,11 +49,11 @@ class StripPicture:
 class Strip:
     plot: Plot
     rows: tuple[StripRow, ...]
-    places: list[tuple[int, Area, StripPicture]]  # of each picture, with its row
+    cells: list[tuple[int, Area, StripPicture]]  # of each picture, with its row
 
     def box_between(self, start: tuple[float, float], end: tuple[float, float]) -> tuple[int, Box] | None:
-        """The row and the box of its image that a drag between two places, in inches, has marked."""
-        for row, (left, top, width, height), tile in self.places:
+        """The row and the box of its image that a drag between two cells, in inches, has marked."""
+        for row, (left, top, width, height), tile in self.cells:
             if left <= start[0] <= left + width and top <= start[1] <= top + height:
                 scale, shape = tile.upright_shape[1] / width, tile.upright_shape
                 xs = sorted(round(min(max(x - left, 0), width) * scale) for x in (start[0], end[0]))
@@ -107,12 +107,12 @@ def strip_figure(
         textwrap.wrap(short(column_name(one, setup.columns, evaluation), 2 * letters), letters) for one in setup.columns
     ]
     top = head = (max(map(len, names)) * 1.2 * size + 3) / 72
-    places = []
+    cells = []
     for number, own in enumerate(tiles):
         height = width * min(own[0].upright_shape[0] / own[0].upright_shape[1], 3)
         used = height * own[0].upright_shape[1] / own[0].upright_shape[0]
         lefts = (_GAP + place * (width + _GAP) + (width - used) / 2 for place in range(len(own)))
-        places += [(number, (left, top, used, height), tile) for left, tile in zip(lefts, own, strict=True)]
+        cells += [(number, (left, top, used, height), tile) for left, tile in zip(lefts, own, strict=True)]
         top += height + _GAP
 
     def draw(figure: Figure) -> None:
@@ -122,7 +122,7 @@ def strip_figure(
             axes.text(
                 _GAP + place * (width + _GAP) + width / 2, head - _GAP, "\n".join(lines), ha="center", va="bottom"
             )
-        for position, (number, area, tile) in enumerate(places):
+        for position, (number, area, tile) in enumerate(cells):
             row, column = setup.rows[number], setup.columns[position % len(setup.columns)]
             _draw_picture(axes, tile.pixels, area, "#999999", 0.3)
             is_on_top = _draw_inset(axes, tile, row.inset, area) if row.inset else False
@@ -133,7 +133,7 @@ def strip_figure(
                 axes.text(x, y, f"F = {f:.3f}", size=size - 1.5, va="bottom" if is_on_top else "top", bbox=plate)
 
     words = "".join(line for lines in names for line in lines)
-    return Strip(Plot((setup.width, top), draw, words, setup.font, size), setup.rows, places)
+    return Strip(Plot((setup.width, top), draw, words, setup.font, size), setup.rows, cells)
 
 
 def _draw_picture(axes: Axes, pixels: np.ndarray, area: Area, frame: str, line: float) -> None:

@@ -7,10 +7,12 @@ from typing import TypeVar
 import numpy as np
 
 from edgestudio.core.geometry.lines import Line
+from edgestudio.core.messages import InputError, count_text
 from edgestudio.project.ids import ImageKey
 from edgestudio.project.model import Project
 from edgestudio.project.work.drawing import Drawing
 from edgestudio.project.work.image_work import ImageWork
+from edgestudio.project.work.importing import image_size
 from edgestudio.project.work.stroke_index import index_of
 from edgestudio.project.work.strokes import Stroke
 from edgestudio.workspace.annotate.annotators import active_annotator, with_annotator
@@ -135,3 +137,36 @@ def edit_images(
         report(count)
 
     workspace.jobs.run(read, ends_with_project=True)
+
+
+def ignore(workspace: Workspace, opened: OpenImage, pixels: np.ndarray, ignored: bool) -> None:
+    work = workspace.work_at(opened.key)
+    old = work.ignored or Drawing(opened.shape)
+    new = old.with_pixels(pixels) if ignored else old.without_pixels(pixels)
+    project = workspace.with_work(opened.key, replace(work, ignored=None if new.is_blank else new))
+    workspace.hold_image()
+    workspace.edit(replace(project, use_revisions=True), "Ignore region", opened.key)
+
+
+def ignore_everywhere(workspace: Workspace) -> None:
+    """Adds this image's ignored region to that of every image of its size."""
+    opened, dataset = editable(workspace), workspace.dataset
+    region = workspace.work_at(opened.key).ignored if opened else None
+    if opened is None or region is None:
+        raise InputError("Mark a region to ignore on this image first.")
+    other_sizes = []
+
+    def fitting(image: str) -> Drawing | None:
+        if image_size(dataset, image) == region.shape:
+            return region
+        other_sizes.append(image)
+        return None
+
+    def add(work: ImageWork, region: Drawing) -> ImageWork:
+        return replace(work, ignored=work.ignored.with_pixels(region.pixel_array) if work.ignored else region)
+
+    def report(count: int) -> None:
+        left = f" It was not put on {count_text(len(other_sizes), 'image')} of another size." if other_sizes else ""
+        workspace.said.emit(f"The region is now ignored on {count_text(count, 'more image')}.{left}")
+
+    edit_images(workspace, "Ignore on all images", list(dataset.truth), fitting, add, report)

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from edgestudio.core.messages import InputError
-from edgestudio.files.limits import check_annotators
+from edgestudio.files.decoding import check_annotators
 from edgestudio.project.ids import is_added, new_annotator
 from edgestudio.project.model import Project
 from edgestudio.project.work.drawing import Annotator

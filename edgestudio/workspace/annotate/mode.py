@@ -11,8 +11,8 @@ from edgestudio.core.metrics.consensus import Dispute, disputes
 from edgestudio.project.ids import is_added
 from edgestudio.project.model import Project
 from edgestudio.project.work.image_work import ImageWork
-from edgestudio.project.work.lengths import stroke_lengths, totals_by_label
 from edgestudio.project.work.stroke_index import index_of
+from edgestudio.project.work.strokes import stroke_lengths, totals_by_label
 from edgestudio.render.layers import dashed_layer
 from edgestudio.workspace.annotate.candidates import Candidates
 from edgestudio.workspace.annotate.view import Aids, AnnotateView, Offer, offer_of
@@ -33,7 +33,7 @@ class _Request:
 
 
 class Annotate(Mode):
-    name, title, own_view, first_tool, edits_truth = "annotate", "Annotate", AnnotateView, "pen", True
+    name, title, view_type, first_tool, edits_truth = "annotate", "Annotate", AnnotateView, "pen", True
 
     def opens(self, project: Project) -> bool:
         return project.has_only_photos and any(work.drawings for work in project.work.values())
@@ -78,8 +78,8 @@ class Annotate(Mode):
         drawing, candidates = active_drawing(opened, builder.request), _candidates(builder)
         offered = np.setdiff1d(candidates.drawing.pixel_array, drawing.pixel_array) if candidates else None
         for plain in run_scenes(builder):
-            scene = plain.own if offered is None else _with_offered(plain.own, offered, builder)
-            inspection = replace(plain, own=scene, of_mode=Aids(candidates), is_complete=False)
+            scene = plain.scene if offered is None else _with_offered(plain.scene, offered, builder)
+            inspection = replace(plain, scene=scene, of_mode=Aids(candidates), is_complete=False)
             yield inspection
         strokes = index_of(drawing).strokes
         aids = Aids(
@@ -126,7 +126,7 @@ def _with_offered(scene: Scene, pixels: np.ndarray, builder: SceneBuilder) -> Sc
 
 
 def _candidates(builder: SceneBuilder) -> Candidates | None:
-    offer, run = builder.request.of_mode.offer, builder.request.own
+    offer, run = builder.request.of_mode.offer, builder.request.run
     if offer is None:
         return None
     if offer.annotator:

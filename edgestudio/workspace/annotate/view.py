@@ -8,8 +8,7 @@ from edgestudio.core.geometry.scissors import FOLLOWS, Scissors
 from edgestudio.core.metrics.consensus import Dispute
 from edgestudio.core.metrics.regions import Box
 from edgestudio.project.ids import is_added
-from edgestudio.project.work.lengths import Totals
-from edgestudio.project.work.strokes import Stroke
+from edgestudio.project.work.strokes import Stroke, Totals
 from edgestudio.workspace import preferences
 from edgestudio.workspace.annotate.candidates import Candidates
 from edgestudio.workspace.screen import Screen

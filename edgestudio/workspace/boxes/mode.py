@@ -39,10 +39,10 @@ def _scenes(builder: SceneBuilder) -> Iterator[Inspection]:
         title = "  ·  ".join(filter(None, (title, ", ".join(counts))))
         return Scene(opened.picture, title=title, objects=object_layers(boxes, builder.options.palette))
 
-    wrong = [one.region for one in request.own[1] if one.outcome in ("false", "missed")]
+    wrong = [one.region for one in request.selected[1] if one.outcome in ("false", "missed")]
     yield Inspection(
         opened,
-        scene(*request.own),
+        scene(*request.selected),
         scene(*request.other) if request.other else None,
         problem=opened.problem,
         is_complete=True,
@@ -51,7 +51,7 @@ def _scenes(builder: SceneBuilder) -> Iterator[Inspection]:
 
 
 class Boxes(Mode):
-    name, title, own_view, judges_runs = "boxes", "Boxes", BoxChoices, True
+    name, title, view_type, judges_runs = "boxes", "Boxes", BoxChoices, True
 
     def applies_to(self, project: Project) -> bool:
         return project.boxes is not None

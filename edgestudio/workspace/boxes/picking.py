@@ -23,8 +23,8 @@ def set_score(workspace: Workspace, score: float | None) -> None:
 
 
 def step_score(workspace: Workspace, by: int) -> None:
-    if (boxes := box_view(workspace.shown)) and boxes.own:
-        set_score(workspace, round(boxes.score_of(boxes.own) + by / 100, 2))
+    if (boxes := box_view(workspace.shown)) and boxes.result:
+        set_score(workspace, round(boxes.score_of(boxes.result) + by / 100, 2))
 
 
 def change_settings(workspace: Workspace, **changes: Any) -> None:
@@ -40,14 +40,14 @@ def pick_box_class(workspace: Workspace, number: int | None) -> None:
 def pick_box_kind(workspace: Workspace, kind: str | None) -> None:
     """Only that kind, on the images that have it."""
     view, boxes, only = replace(workspace.view, kind=kind, shows="errors"), box_view(workspace.shown), None
-    if kind and boxes and boxes.own:
-        only = Slice("Kind", kind, _images_of(boxes.own, of_kind(boxes.own, kind, boxes.number)))
+    if kind and boxes and boxes.result:
+        only = Slice("Kind", kind, _images_of(boxes.result, of_kind(boxes.result, kind, boxes.number)))
     _show_worst(workspace, replace(view, slice_filter=only))
 
 
 def pick_cell(workspace: Workspace, row: int, column: int) -> None:
-    if (boxes := box_view(workspace.shown)) and boxes.own:
-        images = _images_of(boxes.own, in_cell(boxes.own, boxes.score_of(boxes.own), row, column))
+    if (boxes := box_view(workspace.shown)) and boxes.result:
+        images = _images_of(boxes.result, in_cell(boxes.result, boxes.score_of(boxes.result), row, column))
         only = Slice("Confusion", cell_text(boxes.paired, row, column), images)
         view = replace(workspace.view, kind=None, edge_class=None, centre="picture", shows="errors")
         _show_worst(workspace, replace(view, slice_filter=only), (row, column))

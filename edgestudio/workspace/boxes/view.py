@@ -22,7 +22,7 @@ class BoxChoices(ModeView):
 class BoxRequest:
     paired: PairedBoxes
     evaluation: BoxEvaluation = field(compare=False)
-    own: tuple[str, tuple[SeenBox, ...]]  # a title, and the boxes
+    selected: tuple[str, tuple[SeenBox, ...]]  # a title, and the boxes
     other: tuple[str, tuple[SeenBox, ...]] | None
 
 
@@ -30,7 +30,7 @@ class BoxRequest:
 class BoxView:
     evaluation: BoxEvaluation
     run: BoxRun | None
-    own: BoxResult | None
+    result: BoxResult | None
     other: BoxResult | None
     threshold: float | None  # None follows each run's best score
     number: int | None  # of the class; None shows all
@@ -45,8 +45,8 @@ class BoxView:
     @cached_property
     def tally(self) -> np.ndarray:
         """Of the run on screen."""
-        assert self.own is not None
-        return self.own.tally(self.score_of(self.own), self.number)
+        assert self.result is not None
+        return self.result.tally(self.score_of(self.result), self.number)
 
     @property
     def point(self) -> Point:
@@ -56,7 +56,7 @@ class BoxView:
     @cached_property
     def columns(self) -> list[Column]:
         """In the order of the images' names."""
-        if self.own is None:
+        if self.result is None:
             return []
         order = self.paired.in_text_order
         tally = self.tally[:, order]
@@ -79,7 +79,7 @@ class BoxView:
             score = self.score_of(result)
             return f"{result.name} from {score:.3g}", tuple(boxes_in(result, image, score, self.number, view.kind))
 
-        return BoxRequest(self.paired, self.evaluation, pane(self.own), pane(self.other) if self.other else None)
+        return BoxRequest(self.paired, self.evaluation, pane(self.result), pane(self.other) if self.other else None)
 
 
 def box_view(screen: Screen) -> BoxView | None:

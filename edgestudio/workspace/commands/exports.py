@@ -27,7 +27,7 @@ from edgestudio.project.runs.maps import DetectedMap
 from edgestudio.project.runs.run import pair_runs
 from edgestudio.project.storage.bundle import write_bundle
 from edgestudio.render.overlay import brightness_under, compose
-from edgestudio.report.data import lengths_csv
+from edgestudio.report.data import csv_forms
 from edgestudio.report.data import truth as truth_export
 from edgestudio.report.data.csv_forms import agreement_csv
 from edgestudio.report.data.maps import export_maps
@@ -82,7 +82,7 @@ def export_truth(workspace: Workspace, folder: Path, form: str) -> None:
 
 
 def export_lengths(workspace: Workspace, path: Path, each_stroke: bool) -> None:
-    project, table = workspace.project, lengths_csv.strokes_csv if each_stroke else lengths_csv.totals_csv
+    project, table = workspace.project, csv_forms.strokes_csv if each_stroke else csv_forms.totals_csv
 
     def write(inputs: Inputs, batch: Batch) -> str:
         write_file(path, table(project, open_dataset(project), batch), inputs)
@@ -141,7 +141,9 @@ def view_pixels(workspace: Workspace) -> np.ndarray | None:
         return None
     height, width = inspection.opened.shape
     pictures = []
-    for scene in (inspection.own, inspection.other) if view.side_by_side and inspection.other else (inspection.own,):
+    for scene in (
+        (inspection.scene, inspection.other) if view.side_by_side and inspection.other else (inspection.scene,)
+    ):
         layers = [one for one in scene.layers if one.name not in view.hidden]
         brightness = brightness_under(layers, view.opacity, scene.dimmed)
         picture = compose(scene.base, layers, (0, 0, width, height), brightness, view.opacity)

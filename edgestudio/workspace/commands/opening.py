@@ -8,7 +8,7 @@ from edgestudio.project.model import Project
 from edgestudio.project.storage.bundle import unpack_bundle
 from edgestudio.workspace import preferences
 from edgestudio.workspace.jobs.queues import Job
-from edgestudio.workspace.places import earlier_work
+from edgestudio.workspace.resuming import earlier_work
 from edgestudio.workspace.workspace import Notice, Workspace
 
 

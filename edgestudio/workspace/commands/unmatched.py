@@ -17,7 +17,7 @@ def attach_work(workspace: Workspace, old: ImageKey, image: str) -> None:
         raise InputError(f"It was drawn at {size_text(wrong.pop())}, and {image} is {size_text(shape)}.")
     work = {key: one for key, one in project.work.items() if key != old}
     key = workspace.attachment.images[image].key()
-    present = workspace.attachment.place(work).take(work, key, image)
+    present = workspace.attachment.attach(work).take(work, key, image)
     annotators, drawings = dict(project.annotators), {}
     for annotator, drawing in moving.drawings.items():
         if present.drawings.get(annotator, drawing) != drawing:

@@ -1,9 +1,13 @@
-"""Giving verdicts and comments, on the selected region or else on the whole image."""
+"""Giving verdicts, comments and tags to images and their regions."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
+from pathlib import Path
 
-from edgestudio.project.work.image_work import ImageWork, Verdict
+from edgestudio.core.messages import InputError, count_text
+from edgestudio.core.options import absolute
+from edgestudio.files.formats.tags import read_tags
+from edgestudio.project.work.image_work import NO_WORK, ImageWork, Verdict
 from edgestudio.project.work.verdicts import Subject, verdicts_on, with_comment, with_verdict, without_verdict
 from edgestudio.workspace import preferences
 from edgestudio.workspace.workspace import Workspace
@@ -46,3 +50,29 @@ def _record(workspace: Workspace, label: str, change: Callable[[ImageWork], Imag
         key = files.key()
         workspace.hold_image()
         workspace.edit(workspace.with_work(key, change(workspace.work_at(key))), label, key, merge)
+
+
+def tag_images(workspace: Workspace, images: Sequence[str], column: str, value: str) -> None:
+    """An empty value takes the tag away, even one from the file."""
+    column, value, from_file = column.strip(), value.strip(), workspace.dataset.tags
+    if not column:
+        raise InputError("A tag needs a name, such as weather or camera.")
+    work = dict(workspace.project.work)
+    for image in images:
+        key = workspace.attachment.images[image].key()
+        old = workspace.work.take(work, key, image)
+        tags = {name: text for name, text in old.tags.items() if name != column}
+        if value or column in from_file.get(image, {}):
+            tags[column] = value
+        if (changed := replace(old, tags=tags)) != NO_WORK:
+            work[key] = changed
+    text = f"{'Tagged' if value else 'Took the tag from'} {count_text(len(images), 'image')}."
+    workspace.edit_and_say(replace(workspace.project, work=work), "Tag", text)
+
+
+def import_tags(workspace: Workspace, path: Path) -> None:
+    """The file stays where it is, and is read again whenever it changes."""
+    tags, _ = read_tags(path, {image: files.names for image, files in workspace.attachment.images.items()})
+    project = replace(workspace.project, data=replace(workspace.project.data, tags=absolute(path)))
+    workspace.edit_and_say(project, "Import tags", f"{path.name} tags {count_text(len(tags), 'image')}.")
+    workspace.show(centre="slices")

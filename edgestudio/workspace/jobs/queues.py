@@ -19,11 +19,11 @@ from edgestudio.workspace.jobs.priority import GivingWay, Priority, lower_this_t
 
 MOST_THREADS = 64  # more than there are ever queues, so that none waits for another
 
-Work = Callable[["Job"], object]
+JobFunction = Callable[["Job"], object]
 
 
 class Job:
-    def __init__(self, jobs: "Jobs", work: Work, failed: Callable[[InputError], None]) -> None:
+    def __init__(self, jobs: "Jobs", work: JobFunction, failed: Callable[[InputError], None]) -> None:
         self.work, self.failed = work, failed
         self.stop = Stop()
         self.is_dropped = False  # nothing more that it posts is delivered
@@ -70,7 +70,9 @@ class JobQueue:
         self.running: Job | None = None
         self._waiting: Job | None = None
 
-    def request(self, work: Work, failed: Callable[[InputError], None] | None = None, interrupt: bool = True) -> None:
+    def request(
+        self, work: JobFunction, failed: Callable[[InputError], None] | None = None, interrupt: bool = True
+    ) -> None:
         """Without `interrupt` the running job ends and is shown first, so a dragged slider's picture moves."""
         self._waiting = Job(self._jobs, work, failed or self._jobs.refused.emit)
         if self.running is None:
@@ -129,7 +131,7 @@ class Jobs(QObject):
     def warm_up(self) -> None:
         self._warming.request(self._load_kernels)
 
-    def run(self, work: Work, ends_with_project: bool = False) -> None:
+    def run(self, work: JobFunction, ends_with_project: bool = False) -> None:
         """For work that nothing supersedes, such as an export."""
         JobQueue(self, ends_with_project).request(work)
 

@@ -10,7 +10,7 @@ from edgestudio.evaluation.edges.results import EdgeEvaluation, RunResult, Slice
 from edgestudio.evaluation.edges.sensitivity import variations
 from edgestudio.evaluation.edges.slices import measured_columns, score_slices, slices_of, tag_columns
 from edgestudio.evaluation.engine.batch import RecentResults
-from edgestudio.project.work.attachment import PlacedWork
+from edgestudio.project.work.attachment import AttachedWork
 from edgestudio.workspace.jobs.queues import Job, JobQueue, Jobs
 from edgestudio.workspace.workspace import Workspace
 
@@ -47,7 +47,7 @@ class SliceTable(QObject):
         self.scores: dict[str, list[SliceScore]] = {}  # by run, as far as they are known
         self._queue, self._recent, self._memo = JobQueue(jobs), RecentResults(), Memo()
 
-    def request(self, evaluation: EdgeEvaluation, work: PlacedWork, results: Sequence[RunResult]) -> None:
+    def request(self, evaluation: EdgeEvaluation, work: AttachedWork, results: Sequence[RunResult]) -> None:
         def score(job: Job) -> None:
             measured = measured_columns(evaluation, job.batch(self._recent))
             self._recent.forget_unused()

@@ -1,19 +1,22 @@
-"""Keeps the picture of the image on screen in step with the project and the view."""
+"""Keeps the picture on screen in step with the project and the view, and says what lies under the cursor."""
 
 from collections import deque
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
 
+import numpy as np
 from PySide6.QtCore import QObject, Signal
 
+from edgestudio.core.maps import as_unit
 from edgestudio.core.memo import Memo
 from edgestudio.core.messages import InputError
+from edgestudio.core.metrics.error_kinds import KINDS
 from edgestudio.workspace.jobs.priority import PAINTING_SECONDS
 from edgestudio.workspace.jobs.queues import Job, JobQueue, Jobs
 from edgestudio.workspace.scenes.builder import SceneBuilder
 from edgestudio.workspace.scenes.open_image import open_image
-from edgestudio.workspace.scenes.scene import ImageRequest, Inspection
+from edgestudio.workspace.scenes.scene import ImageRequest, Inspection, Scene
 
 
 class Inspector(QObject):
@@ -62,7 +65,7 @@ class Inspector(QObject):
         if request.truth.thinned or request.truth.reading.regions or request.truth.reading.classes:
             job.wait_for_kernels()
         builder = SceneBuilder(request, open_image(request.truth, request.photo, request.files, memo), memo, job)
-        if (builder.opened.truth or request.own) and not self._jobs.kernels_ready.is_set():
+        if (builder.opened.truth or request.run) and not self._jobs.kernels_ready.is_set():
             job.post(self._show, request, builder.bare())
             job.wait_for_kernels()
         for inspection in _inspections(builder):
@@ -83,4 +86,25 @@ def _inspections(builder: SceneBuilder) -> Iterator[Inspection]:
         yield from builder.request.scenes(builder)
     except InputError as error:
         bare = builder.bare()
-        yield replace(bare, own=builder.truth_scene(), problem=bare.problem or str(error), is_complete=True)
+        yield replace(bare, scene=builder.truth_scene(), problem=bare.problem or str(error), is_complete=True)
+
+
+def describe(inspection: Inspection, scene: Scene, x: int, y: int) -> str:
+    height, width = inspection.opened.shape
+    if not (0 <= x < width and 0 <= y < height):
+        return ""
+    parts, pixel = [f"x {x} y {y}"], y * width + x
+    if scene.stages is not None:
+        dx, dy = (float(gradient[y, x]) / scene.stages.gain for gradient in scene.stages.gradients)
+        parts.append(f"magnitude {np.hypot(dx, dy):.1f}, {np.degrees(np.arctan2(dy, dx)):.0f}°")
+    elif scene.raw is not None and scene.prepared is not None:
+        raw, prepared = (float(as_unit(values[y, x : x + 1])[0]) for values in (scene.raw, scene.prepared))
+        parts.append(f"{raw:.2f}" if scene.raw is scene.prepared else f"{prepared:.2f} (raw {raw:.2f})")
+    names = {layer.name: None for layer in scene.layers if (layer.pixels == pixel).any()}
+    errors = inspection.errors if scene is inspection.scene else None
+    for name in names:
+        if errors and name in ("false", "missed"):
+            kinds = getattr(errors, f"{name}_kinds")[getattr(errors, name) == pixel]
+            name = ", ".join([name, *(KINDS[kind] for kind in kinds[:1])])
+        parts.append(name)
+    return " · ".join(parts)

@@ -25,7 +25,7 @@ def image_request(screen: Screen, files_version: int) -> ImageRequest | None:
         drawings=work.drawings,
         project=replace(project, work={}, pinned=(), figures={}, baseline=None, hidden_runs=()),
         options=SceneOptions(view.shows, view.palette, view.kind, view.match_lines, screen.editing),
-        own=own,
+        run=own,
         other=run_request(screen, screen.other, image),
         other_at_once=view.side_by_side or view.flipped,
         panes=tuple(_pane_request(screen, pane, image) for pane in screen.panes),

@@ -30,22 +30,22 @@ _OF_A_RUN = ("raw", "prepared", "errors", "masks")
 
 def run_scenes(builder: SceneBuilder) -> Iterator[Inspection]:
     """Each is fuller than the one before, and the last is complete."""
-    own, other = builder.request.own, builder.request.other
+    own, other = builder.request.run, builder.request.other
     if builder.is_large:  # each matching is as large as the image
         shown = {("run", one.name) for one in (own, other, *builder.request.panes) if isinstance(one, RunRequest)}
         builder.memo.drop(lambda name: isinstance(name, tuple) and name[0] == "run" and name not in shown)
     inspection = replace(builder.bare(), panes=tuple(_pane(builder, one) for one in builder.request.panes))
     if builder.request.classes:
-        yield replace(inspection, own=_classes_scene(builder, own), is_complete=True)
+        yield replace(inspection, scene=_classes_scene(builder, own), is_complete=True)
         return
     if own is None:
-        yield replace(inspection, own=builder.truth_scene(), is_complete=True)
+        yield replace(inspection, scene=builder.truth_scene(), is_complete=True)
         return
     if builder.is_large and not builder.memo.holds(("run", own.name), _key(builder, own)):
-        yield replace(inspection, own=replace(builder.truth_scene(), title=f"{own.name}: matching…"))
+        yield replace(inspection, scene=replace(builder.truth_scene(), title=f"{own.name}: matching…"))
     inspected = inspected_run(builder, own)
     scene, errors = _scene(builder, own)
-    inspection = replace(inspection, own=scene, counts=inspected.counts)
+    inspection = replace(inspection, scene=scene, counts=inspected.counts)
     if other and (builder.request.other_at_once or builder.options.shows == "difference"):
         inspection = _with_other(builder, inspection, other)
     yield inspection
@@ -81,12 +81,12 @@ def _classes_scene(builder: SceneBuilder, run: RunRequest | None) -> Scene:
 
 
 def _with_other(builder: SceneBuilder, inspection: Inspection, request: RunRequest) -> Inspection:
-    own, (other, _) = inspection.own, _scene(builder, request)
+    own, (other, _) = inspection.scene, _scene(builder, request)
     if builder.options.shows == "difference" and own.frame and other.frame:
-        names = builder.request.own.name if builder.request.own else "", request.name
+        names = builder.request.run.name if builder.request.run else "", request.name
         hits = layer("predicted", own.frame.judgements[0].predicted, own.frame.shape, 0.3)
         own = replace(own, layers=(hits, *difference_layers(own.frame, other.frame, names)))
-    return replace(inspection, own=own, other=other)
+    return replace(inspection, scene=own, other=other)
 
 
 def _scene(builder: SceneBuilder, run: RunRequest, shows: str | None = None) -> tuple[Scene, Errors | None]:

@@ -19,7 +19,7 @@ from edgestudio.project.model import Project
 from edgestudio.project.runs.maps import MapSource
 from edgestudio.project.work.attachment import OwnFiles
 from edgestudio.project.work.drawing import Drawing
-from edgestudio.render.layers import ObjectLayer, PixelLayer, ShapeLayer
+from edgestudio.render.layers import BoxLayer, PixelLayer, ShapeLayer
 from edgestudio.render.overlay import DIMMED
 from edgestudio.workspace.scenes.open_image import OpenImage
 
@@ -80,7 +80,7 @@ class ImageRequest:
     drawings: dict[str, Drawing]  # by annotator, whether they are scored or not
     project: Project  # its settings, without the work
     options: SceneOptions
-    own: RunRequest | None
+    run: RunRequest | None
     other: RunRequest | None
     other_at_once: bool
     panes: tuple[RunRequest | str, ...]  # a run, "photo", "truth", or what to say of a run that has no map here
@@ -100,7 +100,7 @@ class Scene:
     stages: CannyStages | None = None
     dimmed: float = DIMMED
     shapes: tuple[ShapeLayer, ...] = ()  # over the layers of pixels
-    objects: tuple[ObjectLayer, ...] = ()
+    objects: tuple[BoxLayer, ...] = ()
 
 
 @dataclass(frozen=True, eq=False)
@@ -108,7 +108,7 @@ class Inspection:
     """It arrives twice: first with what the canvas needs, and then complete."""
 
     opened: OpenImage
-    own: Scene
+    scene: Scene
     other: Scene | None = None
     panes: tuple[Scene, ...] = ()
     problem: str | None = None

@@ -52,7 +52,7 @@ class Strengths:
 
 
 class Studio(Mode):
-    name, title, own_view, tunes_detector = "canny", "Canny", StudioView, True
+    name, title, view_type, tunes_detector = "canny", "Canny", StudioView, True
 
     def opens(self, project: Project) -> bool:
         return project.has_only_photos
@@ -84,14 +84,14 @@ def _scenes(builder: SceneBuilder) -> Iterator[Inspection]:
     stages = detection.stages(pipeline)
     stages = stages if stages and shape_of(stages.smoothed) == builder.opened.shape else None  # not of a reduced photo
     scene = replace(_scene(builder, detection), title=pipeline.name, stages=stages)
-    inspection = replace(builder.bare(), own=scene, problem=builder.opened.problem or _dimness(builder))
+    inspection = replace(builder.bare(), scene=scene, problem=builder.opened.problem or _dimness(builder))
     if truth is None or builder.is_large:
         yield inspection
     if truth:
         frame = _frame(builder, detection, truth)
         if builder.options.shows == "errors":
             scene = replace(scene, layers=builder.error_scene(frame).layers)
-        inspection = replace(inspection, own=builder.with_matching(scene, frame))
+        inspection = replace(inspection, scene=builder.with_matching(scene, frame))
         yield inspection
         if not builder.is_large:  # there it would hold up the next move of a slider
             key = pipeline.curve, builder.opened, builder.project.protocol

@@ -27,7 +27,7 @@ class Column:
 class Columns:
     """The columns from which a mode chooses. Each method gives none where its figures do not exist."""
 
-    places: dict[str, int]  # of each image in a column
+    index_of: dict[str, int]  # of each image in a column
     own: RunAtThreshold | None
     other: RunAtThreshold | None
     agreement: Agreement | None
@@ -53,7 +53,7 @@ class Columns:
         images = diagnosis.images if diagnosis else {}
         values = self.memo.get(
             "kind",
-            (Identity(images), Identity(self.places), kind),
+            (Identity(images), Identity(self.index_of), kind),
             lambda: self.by_place({image: sum(one.tally[row]) for image, one in images.items()}),
         )
         return [Column(kind, values, ",.0f")]
@@ -67,7 +67,7 @@ class Columns:
                 {image: value for image, one in overlap.images.items() if (value := one[key]) is not None}
             )
 
-        inputs = Identity(overlap), Identity(self.places)
+        inputs = Identity(overlap), Identity(self.index_of)
         return [Column(column_title(key), self.memo.get(key, inputs, partial(values, key))) for key in keys]
 
     def annotators_agreement(self) -> list[Column]:
@@ -76,7 +76,7 @@ class Columns:
         images = self.agreement.images
         values = self.memo.get(
             "agreement",
-            (Identity(images), Identity(self.places)),
+            (Identity(images), Identity(self.index_of)),
             lambda: self.by_place({image: point.f for image, point in images.items()}),
         )
         return [Column("Agree", values)]
@@ -86,10 +86,10 @@ class Columns:
         return self._scores("other", *self.other)[2] if self.own and self.other else None
 
     def by_place(self, values: dict[str, float]) -> np.ndarray:
-        column = np.full(len(self.places), np.nan)
+        column = np.full(len(self.index_of), np.nan)
         for image, value in values.items():
-            if image in self.places:
-                column[self.places[image]] = value
+            if image in self.index_of:
+                column[self.index_of[image]] = value
         return column
 
     @cached_property
@@ -105,10 +105,10 @@ class Columns:
 
         def stacked() -> tuple[np.ndarray, np.ndarray]:
             counts = np.frombuffer(b"".join(one.packed for one in by_image.values()), "<i4")
-            return np.array([self.places[image] for image in by_image], int), counts.reshape(-1, thresholds, 4)
+            return np.array([self.index_of[image] for image in by_image], int), counts.reshape(-1, thresholds, 4)
 
-        where, counts = self.memo.get(role, (Identity(by_image), Identity(self.places)), stacked)
-        scores = np.full((3, len(self.places)), np.nan)
+        where, counts = self.memo.get(role, (Identity(by_image), Identity(self.index_of)), stacked)
+        scores = np.full((3, len(self.index_of)), np.nan)
         scores[:, where] = precision_recall_f(counts[:, index], result.protocol.beta)
         return scores
 

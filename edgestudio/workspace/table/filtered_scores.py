@@ -30,19 +30,19 @@ class FilterScorer:
             return {}
 
         def score_all() -> dict[str, FilteredScores]:
-            return {one.name: scores for one in evaluation.ranked if (scores := self._of(one, rows.places, passing))}
+            return {one.name: scores for one in evaluation.ranked if (scores := self._of(one, rows.index_of, passing))}
 
         return self._memo.get("all", (Identity(evaluation.results), passing.tobytes()), score_all)
 
-    def _of(self, result: RunResult, places: dict[str, int], passing: np.ndarray) -> FilteredScores | None:
+    def _of(self, result: RunResult, index_of: dict[str, int], passing: np.ndarray) -> FilteredScores | None:
         protocol = result.protocol
 
         def stacked() -> tuple[np.ndarray, np.ndarray, np.ndarray]:
             counts = result.counts
-            return np.array([places[image] for image in result.images]), counts, counts_at_best(counts, protocol.beta)
+            return np.array([index_of[image] for image in result.images]), counts, counts_at_best(counts, protocol.beta)
 
         where, counts, at_best = self._memo.get(
-            ("run", result.name), (Identity(result.by_image), result.images, Identity(places)), stacked
+            ("run", result.name), (Identity(result.by_image), result.images, Identity(index_of)), stacked
         )
         chosen = passing[where]
         if not chosen.any():

@@ -7,7 +7,7 @@ import numpy as np
 from edgestudio.core.memo import Identity, Memo
 from edgestudio.project.data.dataset import Dataset
 from edgestudio.project.runs.run import Run
-from edgestudio.project.work.attachment import PlacedWork
+from edgestudio.project.work.attachment import AttachedWork
 from edgestudio.project.work.verdicts import disagreements, holds_for
 from edgestudio.workspace.screen import Screen
 from edgestudio.workspace.table.columns import Column, Columns
@@ -19,7 +19,7 @@ NAME, MARK = "Image", "Mark"
 @dataclass(frozen=True, eq=False)
 class ImageRows:
     names: list[str] = field(default_factory=list)
-    places: dict[str, int] = field(default_factory=dict)  # into `names` and the figures
+    index_of: dict[str, int] = field(default_factory=dict)  # into `names` and the figures
     figures: dict[str, Column] = field(default_factory=dict)
     marks: dict[str, str] = field(default_factory=dict)
     summary: str = ""
@@ -36,7 +36,7 @@ class ImageRows:
         return self.names[self.order[row]]
 
     def row_of(self, image: str | None) -> int | None:
-        rows = np.flatnonzero(self.order == self.places.get(image or "", -1))
+        rows = np.flatnonzero(self.order == self.index_of.get(image or "", -1))
         return int(rows[0]) if len(rows) else None
 
 
@@ -55,9 +55,11 @@ class RowMaker:
 
     def rows(self, screen: Screen) -> ImageRows:
         dataset, mode, view, work, run = screen.dataset, screen.mode, screen.view, screen.work, screen.run
-        names, places = self._memo.get("names", Identity(dataset), lambda: _numbered(list(dataset.truth)))
+        names, index_of = self._memo.get("names", Identity(dataset), lambda: _numbered(list(dataset.truth)))
         selected, other = ((run, screen.threshold_index(run)) if run else None for run in (screen.result, screen.other))
-        columns = Columns(places, selected if dataset.scored else None, other, screen.evaluation.agreement, self._memo)
+        columns = Columns(
+            index_of, selected if dataset.scored else None, other, screen.evaluation.agreement, self._memo
+        )
         figures = {column.name: column for column in mode.columns(screen, columns)}
         basis = Identity(work), run and run.key, view.mode, screen.editing, list(screen.project.annotators)
         marks = self._memo.get("marks", basis, lambda: _marks(screen))
@@ -65,9 +67,9 @@ class RowMaker:
         if view.highest_f < 1 and "F" in figures:
             passing = passing & (figures["F"].values <= view.highest_f)
         filtered = None if passing.all() else passing
-        if view.image in places and (view.verdict_filter or view.highest_f < 1):
+        if view.image in index_of and (view.verdict_filter or view.highest_f < 1):
             # The image on screen stays while a verdict or the threshold moves it out, so that "next" has a place.
-            passing = passing | (np.arange(len(names)) == places[view.image])
+            passing = passing | (np.arange(len(names)) == index_of[view.image])
         if view.sort == MARK:
             ranks = sorted(set(marks.values()))
             key = columns.by_place({image: ranks.index(mark) for image, mark in marks.items()})
@@ -81,10 +83,10 @@ class RowMaker:
         is_sorted = np.array_equal(order, fresh)
         summary = mode.progress(screen, marks)
         shown = order[passing[order]]
-        return ImageRows(names, places, figures, marks, summary, shown, columns.other_f, filtered, is_sorted)
+        return ImageRows(names, index_of, figures, marks, summary, shown, columns.other_f, filtered, is_sorted)
 
     def _passing(
-        self, names: list[str], dataset: Dataset, work: PlacedWork, run: Run | None, view: ViewState
+        self, names: list[str], dataset: Dataset, work: AttachedWork, run: Run | None, view: ViewState
     ) -> np.ndarray:
         text, wanted, part = view.name_filter.strip().casefold(), view.verdict_filter, view.slice_filter
 

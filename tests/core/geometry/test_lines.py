@@ -8,8 +8,8 @@ from hypothesis import given, strategies
 from edgestudio.core.geometry import line_edits, lines
 from edgestudio.core.geometry.painting import brush_pixels
 from edgestudio.core.geometry.profile import grey_profile
-from edgestudio.core.geometry.segments import Segments
 from edgestudio.core.geometry.shapes import widened
+from edgestudio.core.geometry.tracing import Segments
 from edgestudio.core.maps import mask_of, pixels_of
 
 SHAPE = (60, 80)

@@ -16,7 +16,7 @@ from edgestudio.core.stop import Cancelled
 from edgestudio.evaluation.engine import batch
 from edgestudio.evaluation.engine.batch import Batch
 from edgestudio.evaluation.plan import evaluate_edges
-from edgestudio.evaluation.survey import effort
+from edgestudio.evaluation.survey import runs
 from edgestudio.project.model import Project
 from edgestudio.project.options import DataSpec
 from edgestudio.project.runs.map_files import MapFiles
@@ -101,7 +101,7 @@ def test_one_image_takes_two_cores_and_gives_the_same_counts(cli, tmp_path, monk
 def test_a_slow_image_is_announced_first_and_shows_progress_inside_it(cli, tmp_path, monkeypatch):
     command = filled_discs(tmp_path, 2)
     assert "minutes" not in cli(*command, "--thresholds", 1).err
-    monkeypatch.setattr(effort, "LONG_SECONDS", 0.5)
+    monkeypatch.setattr(runs, "LONG_SECONDS", 0.5)
     assert "--annotators union" in cli(*command, "--thresholds", 1).err
     monkeypatch.setattr("edgestudio.evaluation.engine.batch.SLOW_SECONDS", 0)
     events = []

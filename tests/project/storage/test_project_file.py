@@ -11,8 +11,7 @@ import pytest
 from edgestudio.core.messages import InputError
 from edgestudio.core.protocol import Protocol
 from edgestudio.detectors.canny import Canny
-from edgestudio.detectors.clean_up import MinArea
-from edgestudio.detectors.filters import Median
+from edgestudio.detectors.filters import Median, MinArea
 from edgestudio.detectors.pipeline import Pipeline
 from edgestudio.files.formats.benchmark_text import ImportedCurve
 from edgestudio.project.ids import ImageKey, RunKey

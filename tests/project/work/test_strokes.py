@@ -9,9 +9,8 @@ from edgestudio.core.geometry.painting import brush_pixels
 from edgestudio.core.maps import pixels_of
 from edgestudio.project.ids import RunKey
 from edgestudio.project.work.drawing import Drawing
-from edgestudio.project.work.lengths import stroke_lengths
 from edgestudio.project.work.stroke_index import StrokeIndex
-from edgestudio.project.work.strokes import Stroke, pack, pixels_under, traced, unpack
+from edgestudio.project.work.strokes import Stroke, pack, pixels_under, stroke_lengths, traced, unpack
 
 SHAPE = (40, 50)
 

@@ -11,9 +11,8 @@ from edgestudio.gui.dialogs.dialog import Dialog
 from edgestudio.gui.dialogs.export.form import Form
 from edgestudio.gui.dialogs.export.plot_form import PlotForm
 from edgestudio.gui.dialogs.export.preview_picture import PreviewPicture
-from edgestudio.gui.dialogs.export.report_form import ReportForm
 from edgestudio.gui.dialogs.export.strip_form import StripForm
-from edgestudio.gui.dialogs.export.table_form import TableForm
+from edgestudio.gui.dialogs.export.table_form import ReportForm, TableForm
 from edgestudio.gui.widgets.basic import Line, button, column, label, row
 from edgestudio.report.export import Target
 from edgestudio.report.kinds import FORMS, kind_of

@@ -38,14 +38,14 @@ _KEPT = (
 )
 
 
-def remember_place(project_file: Path, view: ViewState, layout: Mapping[str, object]) -> None:
+def remember_view(project_file: Path, view: ViewState, layout: Mapping[str, object]) -> None:
     values = asdict(replace(view, of_modes=(), slice_filter=None))
     place = {"format": FORMAT, "view": {key: values[key] for key in _KEPT}, "layout": layout}
     with suppress(InputError):
         write_file(_path(project_file), json.dumps(place).encode(), NO_INPUTS)
 
 
-def recall_place(
+def recall_view(
     project_file: Path, view: ViewState, modes: Mapping[str, Mode]
 ) -> tuple[ViewState, dict[str, Any]] | None:
     """A place that cannot be read is only a convenience lost."""

@@ -4,11 +4,11 @@ from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QSplitter
 
 from edgestudio.gui.canvas.viewer import Viewer
-from edgestudio.workspace.places import recall_place, remember_place
+from edgestudio.workspace.resuming import recall_view, remember_view
 from edgestudio.workspace.workspace import Workspace
 
 
-class Place(QObject):
+class Resumer(QObject):
     def __init__(self, workspace: Workspace, viewer: Viewer, splitters: dict[str, QSplitter]) -> None:
         super().__init__(viewer)
         self._workspace, self._viewer, self._splitters = workspace, viewer, splitters
@@ -19,12 +19,12 @@ class Place(QObject):
         document = self._workspace.document
         if document.path and document.autosaves and self._workspace.dataset.truth:
             sizes = {name: splitter.sizes() for name, splitter in self._splitters.items()}
-            remember_place(document.path, self._workspace.view, {"sizes": sizes, "pose": self._viewer.camera.pose})
+            remember_view(document.path, self._workspace.view, {"sizes": sizes, "pose": self._viewer.camera.pose})
 
     def _recall(self) -> None:
         workspace = self._workspace
         place = (
-            recall_place(workspace.document.path, workspace.view, workspace.modes) if workspace.document.path else None
+            recall_view(workspace.document.path, workspace.view, workspace.modes) if workspace.document.path else None
         )
         if place is None:
             return
