@@ -115,14 +115,13 @@ def _numbered(gt: Any, pred: Any, has_classes: bool) -> tuple[dict[str, Any], di
         gt = [gt]
     if len(gt) != len(pred):
         raise InputError(f"gt has {len(gt)} images and pred has {len(pred)}. Give one of each for every image.")
-    return {str(i): one for i, one in enumerate(gt)}, {str(i): one for i, one in enumerate(pred)}
+    return {str(i): truth for i, truth in enumerate(gt)}, {str(i): edge_map for i, edge_map in enumerate(pred)}
 
 
 def _array_dataset(gt: Any, project: Project) -> Dataset:
     arrays = _named_arrays("gt", gt, annotator_planes)
     files = {image: (TruthFile(arrays[image]),) for image in sorted(arrays)}
     reading, classes = class_reading(project, files)
-    truth = {image: TruthSource(image, own, reading, project.data.thin_gt) for image, own in files.items()}
-    return Dataset(
-        truth, classes=chosen_classes(project, classes) if project.has_classes else (), known_classes=classes
-    )
+    truth = {image: TruthSource(image, planes, reading, project.data.thin_gt) for image, planes in files.items()}
+    chosen = chosen_classes(project, classes) if project.has_classes else ()
+    return Dataset(truth, classes=chosen, known_classes=classes)

@@ -42,11 +42,10 @@ class Result:
         return self.scores.ap
 
     def to_dict(self) -> dict[str, float]:
-        """Flat, for a logger. A score that the run does not have is left out."""
-        values = asdict(self.scores) | {
-            f"at_{key}": value for key, value in (asdict(self.at) if self.at else {}).items()
-        }
-        values |= (self.overlap or {}) | {f"ods_{one.name}": one.ods for one in self.classes.values()}
+        """The scores as a flat dictionary, for a logger. A score that the run does not have is left out."""
+        at = asdict(self.at) if self.at else {}
+        values = asdict(self.scores) | {f"at_{key}": value for key, value in at.items()}
+        values |= (self.overlap or {}) | {f"ods_{result.name}": result.ods for result in self.classes.values()}
         return {key: value for key, value in values.items() if value is not None}
 
     def __repr__(self) -> str:
@@ -62,14 +61,12 @@ def compare(result: Result, baseline: Result) -> Difference:
         raise InputError("The two were scored under different protocols. Only their NMS may differ.")
     if result.classes.keys() != baseline.classes.keys():
         raise InputError("The two were scored on different classes. Score both on the same.")
-    own, other = map(_resampled, (result, baseline))
-    return Difference(
-        "result", "baseline", bootstrap.intervals(result.scores, own - other, baseline.scores), len(result.images)
-    )
+    intervals = bootstrap.intervals(result.scores, _resampled(result) - _resampled(baseline), baseline.scores)
+    return Difference("result", "baseline", intervals, len(result.images))
 
 
 def result_of(evaluation: EdgeEvaluation, wording: Wording) -> Result:
-    """Of an evaluation of one run."""
+    """The API's form of an evaluation that holds exactly one run."""
     (result,), overlap = evaluation.results, evaluation.results[0].overlap
     assert result.scores is not None
     return Result(
@@ -80,7 +77,7 @@ def result_of(evaluation: EdgeEvaluation, wording: Wording) -> Result:
         tuple(note.worded(wording) for note in result.notes),
         result.at,
         tuple(note.worded(wording) for note in result.flags),
-        {number: result_of(one, wording) for number, one in evaluation.classes.items() if one.results[0].has_truth},
+        {number: result_of(part, wording) for number, part in evaluation.classes.items() if part.results[0].has_truth},
         evaluation.class_name,
         overlap.means if overlap else None,
         overlap.images if overlap else None,
@@ -89,7 +86,6 @@ def result_of(evaluation: EdgeEvaluation, wording: Wording) -> Result:
 
 def _resampled(result: Result) -> np.ndarray:
     images, nothing = sorted(result.images), np.zeros((len(result.thresholds), 4))
-    counts = [
-        np.array([one.images.get(image, nothing) for image in images]) for one in result.classes.values() or [result]
-    ]
+    parts = result.classes.values() or [result]
+    counts = [np.array([part.images.get(image, nothing) for image in images]) for part in parts]
     return bootstrap.resampled_means(counts, result.protocol.beta, Stop())

@@ -45,7 +45,7 @@ class Evaluator:
 
     @property
     def protocol(self) -> Protocol:
-        """With the NMS that its maps have called for so far."""
+        """The protocol in use, with the NMS that the maps so far have called for."""
         return self._stream.protocol
 
     def update(
@@ -63,12 +63,11 @@ class Evaluator:
         if not by_image:
             raise InputError("There is nothing to score yet. Call update first.")
         totals, scores = aggregate(by_image, list(by_image), protocol)
-        images = {image: one.counts.astype(np.int64) for image, one in by_image.items()}
+        images = {image: scored.counts.astype(np.int64) for image, scored in by_image.items()}
         notes = tuple(note.worded(_WORDING) for note in self._stream.notes())
         flags = [] if any(note.code == "binary" for note in notes) else curve_flags(totals, scores)
-        return Result(
-            scores, protocol, protocol.grid, images, notes, curve_flags=tuple(note.worded(_WORDING) for note in flags)
-        )
+        worded_flags = tuple(note.worded(_WORDING) for note in flags)
+        return Result(scores, protocol, protocol.grid, images, notes, curve_flags=worded_flags)
 
     def update_batch(self, maps: Any, truths: Any, *, images: Any = None, ignore: Any = None) -> None:
         """Maps are N×H×W or N×1×H×W; truth is N×H×W, N×A×H×W or a list. A batch with a bad image adds nothing."""
@@ -78,7 +77,7 @@ class Evaluator:
         for name, side in (("truths", truths), ("images", images), ("ignore", ignore)):
             if len(side) != len(maps):
                 raise InputError(f"There are {len(maps)} maps, but {name} has {len(side)}. Give one for each map.")
-        checked = [_checked(*one) for one in zip(maps, truths, ignore, strict=True)]
+        checked = [_checked(*sample) for sample in zip(maps, truths, ignore, strict=True)]
         for image, arrays in zip(images, checked, strict=True):
             self._stream.add(_name(image), *arrays)
 
@@ -103,7 +102,7 @@ def overlay(
     ignore: ArrayLike | None = None,
     **settings: Any,
 ) -> np.ndarray:
-    """Hits in white, false pixels in orange and missed ones in blue, as H×W×3 RGB bytes.
+    """Draws true positives in white, false positives in orange and false negatives in blue, as H×W×3 RGB bytes.
 
     The photo is grey or RGB, with its colours first or last. NMS and `settings` are those of an `Evaluator`.
     """
@@ -123,7 +122,7 @@ def overlay(
 
 
 def _picture(photo: ArrayLike, shape: Shape) -> np.ndarray:
-    """As 8-bit BGR or grey. Floats beyond [0, 1], as after a network's normalisation, are stretched to fit."""
+    """The photo as 8-bit BGR or grey. Floats beyond [0, 1], as after a network's normalisation, are stretched."""
     pixels = picture_array("photo", photo)
     if pixels.ndim == 3 and pixels.shape[:2] != shape:
         pixels = np.moveaxis(pixels, 0, 2)
@@ -135,7 +134,7 @@ def _picture(photo: ArrayLike, shape: Shape) -> np.ndarray:
 
 
 def _name(image: Any) -> str | None:
-    """A data loader gives numbers as tensors."""
+    """An image's id as text. A data loader gives numeric ids as tensors."""
     return None if image is None else str(image.item() if hasattr(image, "item") else image)
 
 

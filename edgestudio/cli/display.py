@@ -36,7 +36,7 @@ def require_display(offscreen_will_do: bool) -> None:
                 "There is no display for the window. Use `edgestudio evaluate`, or `open --screenshot FILE`."
             )
         platform = os.environ["QT_QPA_PLATFORM"] = "offscreen"
-        os.environ.setdefault("QT_LOGGING_RULES", "default.warning=false")  # of what no screen can do
+        os.environ.setdefault("QT_LOGGING_RULES", "default.warning=false")  # hides warnings about having no screen
     needed = _ALWAYS | (_X11 if platform == "xcb" else {})
     if missing := [package for library, package in needed.items() if not _loads(library)]:
         raise InputError(

@@ -36,7 +36,7 @@ BAD_INPUT, INTERRUPTED = 2, 130
 
 class _Commands(click.Group):
     def resolve_command(self, context: click.Context, arguments: list[str]) -> Any:
-        """click would keep the last of two values in silence."""
+        """Refuses an option that is given twice, where click would silently keep the last value."""
         name, command, rest = super().resolve_command(context, arguments)
         if command and not context.resilient_parsing:
             given = Counter(command.make_parser(click.Context(command, context, name)).parse_args(list(rest))[2])
@@ -76,22 +76,8 @@ def commands(context: click.Context) -> None:
         open.open_window(None, None, None, {})
 
 
-for module in (
-    agreement,
-    boxes,
-    bundle,
-    cache,
-    convert,
-    demo,
-    detect,
-    evaluate,
-    nms,
-    open,
-    table,
-    teach,
-    tune,
-    warm_up,
-):
+_MODULES = agreement, boxes, bundle, cache, convert, demo, detect, evaluate, nms, open, table, teach, tune, warm_up
+for module in _MODULES:
     commands.add_command(module.command)
 
 

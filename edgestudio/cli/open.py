@@ -48,6 +48,5 @@ def open_window(
     require_display(screenshot is not None)
     from edgestudio.gui.app import run_window
 
-    run_window(
-        project, project_file, screenshot, options.get("workers"), not options.get("no_cache"), options.get("theme")
-    )
+    use_cache = not options.get("no_cache")
+    run_window(project, project_file, screenshot, options.get("workers"), use_cache, options.get("theme"))

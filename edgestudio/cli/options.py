@@ -29,26 +29,20 @@ def _together(*options: Decorator) -> Decorator:
 def declared(kind: type[Options], *names: str, without: tuple[str, ...] = ()) -> Decorator:
     """The flags of the options that a dataclass declares, or of those that are named."""
     options = options_of(kind)
-    return _together(
-        *(_flag(name, options[name], getattr(kind, name)) for name in names or options if name not in without)
-    )
+    wanted = [name for name in names or options if name not in without]
+    return _together(*(_flag(name, options[name], getattr(kind, name)) for name in wanted))
 
 
 def _flag(name: str, option: Option, default: object) -> Decorator:
     flag = flag_of(name)
     if option.read is bool:
-        return click.option(
-            f"{flag}/--no-{flag[2:]}" if default else flag, is_flag=True, default=None, help=option.help
-        )
-    kind = (
-        click.Choice(list(filter(None, option.choices)))
-        if option.is_choice
-        else option.read
-        if option.read in (int, float)
-        else str
-    )
-    metavar = option.metavar or ("N" if option.read in (int, float) else None)
-    return click.option(flag, type=kind, metavar=metavar, help=option.help)
+        spelling = f"{flag}/--no-{flag[2:]}" if default else flag
+        return click.option(spelling, is_flag=True, default=None, help=option.help)
+    is_number = option.read in (int, float)
+    kind: Any = option.read if is_number else str
+    if option.is_choice:
+        kind = click.Choice(list(filter(None, option.choices)))
+    return click.option(flag, type=kind, metavar=option.metavar or ("N" if is_number else None), help=option.help)
 
 
 def _unpacked(context: click.Context, argument: click.Parameter, path: Path | None) -> Path | None:

@@ -24,9 +24,8 @@ def score(project: Project, project_file: Path | None, options: dict[str, Any]) 
         raise InputError("There is no ground truth to score against.", ADD_TRUTH)
     if not project.runs and not project.curves:
         raise InputError("There is no run to score.", Remedy("Add predictions", "pred"))
-    targets = [
-        replace(parse_target(text, project), images=options.get("strip_image", ())) for text in options["report"]
-    ]
+    strip_images = options.get("strip_image", ())
+    targets = [replace(parse_target(text, project), images=strip_images) for text in options["report"]]
     inputs = inputs_of(project, project_file) if targets else NO_INPUTS
     for target in targets:
         require_target(target, inputs)

@@ -30,9 +30,8 @@ def batch_with_progress(options: dict[str, Any]) -> Iterator["Batch"]:
     from edgestudio.evaluation.engine.cache import Cache
 
     cv2.setNumThreads(1)  # the batch already spreads images over the cores
-    with tqdm(
-        total=1, leave=False, disable=None, bar_format="{desc}{bar} {percentage:3.0f}% of {total} {remaining}"
-    ) as bar:
+    bar_format = "{desc}{bar} {percentage:3.0f}% of {total} {remaining}"
+    with tqdm(total=1, leave=False, disable=None, bar_format=bar_format) as bar:
 
         def progress(activity: str, done: float, total: int) -> None:
             if not bar.disable and bar.desc != f"{activity}: ":
@@ -40,6 +39,5 @@ def batch_with_progress(options: dict[str, Any]) -> Iterator["Batch"]:
                 bar.set_description(activity)
             bar.update(done - bar.n)
 
-        yield Batch(
-            options.get("workers"), None if options.get("no_cache") else Cache(), progress=progress, warn=tell_note
-        )
+        cache = None if options.get("no_cache") else Cache()
+        yield Batch(options.get("workers"), cache, progress=progress, warn=tell_note)

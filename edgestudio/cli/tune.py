@@ -65,24 +65,20 @@ def command(
     for name, evaluation in evaluations.items():
         (result,) = evaluation.results
         assert result.setting is not None and result.scores is not None
-        flattering = evaluation.project.data == project.data
         document[name] = asdict(result.setting) | {"scores": asdict(result.scores), "notes": notes_json(result.notes)}
-        which = (
-            "the images that it was tuned on, which flatters it" if flattering else "the test images, at that setting"
-        )
+        if evaluation.project.data == project.data:
+            which = "the images that it was tuned on, which flatters it"
+        else:
+            which = "the test images, at that setting"
         lines.append(f"On {which}: {result.setting}  (ODS {result.scores.ods:.3f}; {evaluation.data_text})")
         for note in result.notes:
             tell_note(note)
-    click.echo(
-        json_text(document)
-        if options["as_json"]
-        else "\n".join([*lines, f"Protocol {evaluations['tuned'].protocol_text}"])
-    )
+    lines.append(f"Protocol {evaluations['tuned'].protocol_text}")
+    click.echo(json_text(document) if options["as_json"] else "\n".join(lines))
 
 
 def _setting_json(pipeline: Any) -> dict[str, object]:
-    canny = pipeline.canny if len(pipeline.steps) == 1 else None
-    own = (
-        {key: getattr(canny, key) for key in ("sigma", "ratio", "low", "high")} | {"canny": canny.text} if canny else {}
-    )
-    return own | {"detector": pipeline.text}
+    if len(pipeline.steps) == 1 and (canny := pipeline.canny):
+        numbers = {key: getattr(canny, key) for key in ("sigma", "ratio", "low", "high")}
+        return numbers | {"canny": canny.text, "detector": pipeline.text}
+    return {"detector": pipeline.text}

@@ -67,8 +67,8 @@ def write_demo(folder: Path) -> None:
         pictures |= {f"truth/{name}": _annotate(scene, habits, random) for name, habits in _ANNOTATORS.items()}
         pictures["runs/canny"] = as_bytes(Canny(sigma=1.4).apply(scene.photo))
         pictures["runs/colour"] = as_bytes(_colour_gradient(scene.photo))
-        for place, pixels in pictures.items():
-            write_file(folder / place / f"scene{number:02}.png", png_bytes(pixels), NO_INPUTS)
+        for subfolder, pixels in pictures.items():
+            write_file(folder / subfolder / f"scene{number:02}.png", png_bytes(pixels), NO_INPUTS)
     write_file(folder / "README.txt", _README.encode(), NO_INPUTS)
 
 

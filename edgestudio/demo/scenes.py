@@ -66,8 +66,8 @@ def draw_scene(random: np.random.Generator) -> Scene:
     painter.fill(painter.skyline(125, 24), (128, 146, 178), texture=5, grain=9)
     painter.fill(painter.skyline(178, 13), (92, 132, 96), texture=7, grain=5)
     painter.fill(painter.skyline(222, 7), (140, 166, 84), texture=random.uniform(7, 22), grain=3)
-    places = random.permutation([60, 150, 240, 330, 420]) + random.uniform(-18, 18, 5)
-    for number, (x, y) in enumerate(zip(places, np.sort(random.uniform(235, 305, 5)), strict=True)):
+    xs = random.permutation([60, 150, 240, 330, 420]) + random.uniform(-18, 18, 5)
+    for number, (x, y) in enumerate(zip(xs, np.sort(random.uniform(235, 305, 5)), strict=True)):
         (_tree, _house, _rock, _tree, _house if dusk > 0.5 else _rock)[number](painter, x, y, 0.7 + (y - 235) / 130)
     photo = cv2.GaussianBlur(painter.photo, (0, 0), 0.7) + random.normal(0, random.uniform(1.5, 5), painter.photo.shape)
     return Scene(np.ascontiguousarray(photo.clip(0, 255).astype(np.uint8)[..., ::-1]), painter.labels)

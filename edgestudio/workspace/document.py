@@ -22,7 +22,7 @@ RETRY_MS = 5000
 
 
 class _File:
-    """Written from the saving queue and, on quitting, from the main thread; an older revision never wins."""
+    """A project file that the saving queue writes, and on quitting the main thread. An older revision never wins."""
 
     def __init__(self, path: Path, digest: str | None = None, revision: int = -1) -> None:
         self.path, self.revision = path, revision
@@ -55,7 +55,7 @@ class Document(QObject):
         self.history = History()
         self.path: Path | None = None
         self.save_problem: str | None = None
-        self._autosave = autosave
+        self.autosaves = autosave
         self._file: _File | None = None
         self._revision = 0
         self._saving = JobQueue(jobs)
@@ -63,16 +63,12 @@ class Document(QObject):
         self._timer.timeout.connect(self._save_in_background)
 
     @property
-    def autosaves(self) -> bool:
-        return self._autosave
-
-    @property
     def is_named(self) -> bool:
         return self.path is not None and not preferences.is_unnamed(self.path)
 
     @property
     def is_saved(self) -> bool:
-        return self._file is None or self._file.revision == self._revision or not self._autosave
+        return self._file is None or self._file.revision == self._revision or not self.autosaves
 
     @property
     def title(self) -> str:
@@ -89,7 +85,7 @@ class Document(QObject):
         self.flush()  # it may be this very file
         project, digest = read_project(path)
         self._replace(project, _File(Path(absolute(path)), digest, self._revision))
-        if self._autosave:
+        if self.autosaves:
             preferences.note_recent(Path(absolute(path)))
 
     def edit(self, project: Project, label: str, image: ImageKey | None = None, merge: bool = False) -> None:
@@ -98,7 +94,7 @@ class Document(QObject):
             self._set(project)
 
     def amend(self, project: Project) -> None:
-        """A change that the user did not make, and so has no step to undo."""
+        """Applies a change that the user did not make, and that therefore cannot be undone."""
         if project != self.project:
             self._set(project)
 

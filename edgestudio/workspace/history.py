@@ -47,20 +47,18 @@ class History:
 
 def _patch(old: Project, new: Project) -> dict[str, Any]:
     patch = {}
-    for one in fields(Project):
-        was, now = getattr(old, one.name), getattr(new, one.name)
+    for field in fields(Project):
+        was, now = getattr(old, field.name), getattr(new, field.name)
         if was is not now and was != now:
             if isinstance(now, dict):
                 now = {key: now.get(key, _ABSENT) for key in was | now if was.get(key) is not now.get(key)}
-            patch[one.name] = now
+            patch[field.name] = now
     return patch
 
 
 def _patched(project: Project, patch: dict[str, Any]) -> Project:
-    values = {
-        name: {key: item for key, item in (getattr(project, name) | value).items() if item is not _ABSENT}
-        if isinstance(value, dict)
-        else value
-        for name, value in patch.items()
-    }
-    return replace(project, **values)  # type: ignore[arg-type]
+    values = dict(patch)
+    for name, value in patch.items():
+        if isinstance(value, dict):
+            values[name] = {key: item for key, item in (getattr(project, name) | value).items() if item is not _ABSENT}
+    return replace(project, **values)

@@ -40,34 +40,34 @@ _KEPT = (
 
 def remember_view(project_file: Path, view: ViewState, layout: Mapping[str, object]) -> None:
     values = asdict(replace(view, of_modes=(), slice_filter=None))
-    place = {"format": FORMAT, "view": {key: values[key] for key in _KEPT}, "layout": layout}
+    saved = {"format": FORMAT, "view": {key: values[key] for key in _KEPT}, "layout": layout}
     with suppress(InputError):
-        write_file(_path(project_file), json.dumps(place).encode(), NO_INPUTS)
+        write_file(_path(project_file), json.dumps(saved).encode(), NO_INPUTS)
 
 
 def recall_view(
     project_file: Path, view: ViewState, modes: Mapping[str, Mode]
 ) -> tuple[ViewState, dict[str, Any]] | None:
-    """A place that cannot be read is only a convenience lost."""
+    """The view and layout in which a project was left. If they cannot be read, only a convenience is lost."""
     with suppress(OSError, ValueError, KeyError, TypeError):
-        place = json.loads(_path(project_file).read_bytes())
-        values = {key: place["view"][key] for key in _KEPT}
+        saved = json.loads(_path(project_file).read_bytes())
+        values = {key: saved["view"][key] for key in _KEPT}
         values["run"] = values["run"] and RunKey(**values["run"])
-        values["panes"] = tuple(Pane(one["shows"], one["run"] and RunKey(**one["run"])) for one in values["panes"])
-        if place["format"] == FORMAT:
-            return replace(view, tool=modes[values["mode"]].first_tool, **values), dict(place["layout"])
+        values["panes"] = tuple(Pane(pane["shows"], pane["run"] and RunKey(**pane["run"])) for pane in values["panes"])
+        if saved["format"] == FORMAT:
+            return replace(view, tool=modes[values["mode"]].first_tool, **values), dict(saved["layout"])
     return None
 
 
-def earlier_work(project: Project, own_file: Path | None) -> Path | None:
+def earlier_work(project: Project, project_file: Path | None) -> Path | None:
     """A project with work on the same photos or truth: a recent one, or one that is saved in or beside them."""
     sources = _data_sources(project)
-    folders = {folder for source in sources if (own := nearest_folder(source)) for folder in (own, own.parent)}
+    folders = {folder for nearest in map(nearest_folder, sources) if nearest for folder in (nearest, nearest.parent)}
     beside = [file for folder in sorted(folders) for file in sorted(folder.glob(f"*{EXTENSION}"))]
     for path in dict.fromkeys([*preferences.recent_projects(), *beside]):
         with suppress(InputError):
             other = read_project(path)[0]
-            if path != own_file and other.work and sources & _data_sources(other):
+            if path != project_file and other.work and sources & _data_sources(other):
                 return path
     return None
 

@@ -75,7 +75,7 @@ class Mode:
         return None
 
     def scenes(self, builder: SceneBuilder) -> Iterator[Inspection]:
-        """It runs in the background. Each is fuller than the one before, and the last is complete."""
+        """Yields inspections in the background, each fuller than the one before. The last is complete."""
         return run_scenes(builder)
 
     def columns(self, screen: "Screen", columns: Columns) -> list[Column]:
@@ -100,7 +100,7 @@ class Screen:
     scored: Evaluation
     view: ViewState
     mode: Mode
-    memo: Memo  # outlives it
+    memo: Memo  # kept from one screen to the next
 
     @cached_property
     def whole(self) -> EdgeEvaluation:
@@ -148,7 +148,7 @@ class Screen:
 
     @cached_property
     def other(self) -> RunResult | None:
-        """The result that it is compared with."""
+        """The result that the selected run is compared with."""
         others = [result for result in self.results if result is not self.result and not result.run.error]
         if not self.mode.judges_runs or not others:
             return None
@@ -166,7 +166,7 @@ class Screen:
 
     @property
     def visible_results(self) -> list[RunResult]:
-        """Those that are not hidden, and the selected one."""
+        """The results that are not hidden, and the selected one even if it is."""
         return [result for result in self.results if result is self.result or not self.is_hidden(result)]
 
     @property
@@ -183,15 +183,12 @@ class Screen:
             return self.result.warnings
         if evaluation.agreement:
             return list(evaluation.agreement.notes)
-        return [
-            *(self.run.notes if self.run else ()),
-            *self.dataset.notes,
-            *work_notes(evaluation.project, self.dataset),
-        ]
+        run_notes = self.run.notes if self.run else ()
+        return [*run_notes, *self.dataset.notes, *work_notes(evaluation.project, self.dataset)]
 
     @property
     def threshold(self) -> float | None:
-        """Where the selected run is cut."""
+        """The threshold at which the selected run is shown."""
         return float(self.result.protocol.grid[self.threshold_index(self.result)]) if self.result else None
 
     def is_hidden(self, result: RunResult) -> bool:

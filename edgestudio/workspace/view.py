@@ -31,7 +31,7 @@ class ModeView:
         return None
 
     def cleared(self) -> Self:
-        """After Esc."""
+        """The choices that remain after the user presses Esc."""
         return self
 
     def on_another_image(self) -> Self:

@@ -126,7 +126,7 @@ class Workspace(QObject):
 
     @property
     def operating_point(self) -> Point | None:
-        """Of the run on screen over the whole data set, at the shared threshold."""
+        """The precision, recall and F of the run on screen over the whole data set, at the shared threshold."""
         result = self.shown.result
         if result is None or result.totals is None:
             return None
@@ -171,7 +171,7 @@ class Workspace(QObject):
 
     def show_region(self, region: Region | None) -> None:
         self.hold_image()
-        self.set_view(replace(self.view, region=region))
+        self.show(region=region)
 
     def set_view(self, view: ViewState) -> None:
         if view != self.view:
@@ -184,7 +184,7 @@ class Workspace(QObject):
         self._row_maker.hold()
 
     def resume(self, view: ViewState) -> None:
-        """At the start of a project. The image stays, and the order settles once the scores are in."""
+        """Restores a view as a project opens. The image stays, and the order settles once the scores are in."""
         self.view, self._follows_worst = view, view.image is None
 
     def sort_again(self) -> None:
@@ -199,7 +199,7 @@ class Workspace(QObject):
         self.changed.emit()
 
     def edit_and_say(self, project: Project, label: str, text: str) -> None:
-        """The message offers to undo it."""
+        """Makes an edit, and shows a message that offers to undo it."""
         if project != self.project:
             self.edit(project, label)
             self.notify(Notice(text, is_problem=False, undoes=self.document.history.done[-1]))
@@ -234,7 +234,7 @@ class Workspace(QObject):
         )
 
     def _follow(self) -> None:
-        """After a command."""
+        """After a command, fits the mode and the view to the project, and asks for the scores that are needed."""
         project = self.project
         if not self.mode.applies_to(project):
             mode = next(mode for mode in self.modes.values() if mode.applies_to(project))
@@ -246,12 +246,11 @@ class Workspace(QObject):
         self._derive()
 
     def _derive(self) -> None:
-        """After a command, or new scores."""
+        """After a command or new scores, brings the rows, the selected image and its picture up to date."""
         self.__dict__.pop("rows", None)
-        self.scoreboard.on_screen = tuple(one.run.key for one in (self.shown.result, self.shown.other) if one)
-        self.scoreboard.class_on_screen = (
-            self.shown.evaluation.edge_class.id if self.shown.evaluation.edge_class else None
-        )
+        self.scoreboard.on_screen = tuple(result.run.key for result in (self.shown.result, self.shown.other) if result)
+        edge_class = self.shown.evaluation.edge_class
+        self.scoreboard.class_on_screen = edge_class.id if edge_class else None
         self.view = self.mode.settled(self.shown)
         self._choose_image()
         self.inspector.follow(image_request(self.shown, self.scoreboard.files_version))

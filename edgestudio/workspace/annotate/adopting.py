@@ -24,7 +24,7 @@ def adopt(workspace: Workspace, opened: OpenImage, candidates: Candidates) -> No
 
 
 def adopt_here(workspace: Workspace) -> None:
-    """All that is offered, or all within the box if there is one."""
+    """Adopts all the lines offered on this image, or only those within the box if there is one."""
 
     def take() -> None:
         if (opened := editable(workspace)) and (candidates := aids(workspace).candidates):
@@ -34,7 +34,7 @@ def adopt_here(workspace: Workspace) -> None:
 
 
 def adopt_everywhere(workspace: Workspace) -> None:
-    """The same, on every image that the active annotator has not marked as done."""
+    """Adopts the offered lines, within the box if any, on each image that the active annotator has not marked done."""
     if (opened := editable(workspace)) is None:
         return
     annotator, view, offered_on = active_annotator(workspace, opened), annotating(workspace), _source(workspace)

@@ -45,7 +45,7 @@ def erase(workspace: Workspace, opened: OpenImage, pixels: np.ndarray) -> None:
 
 
 def erased(drawing: Drawing, pixels: np.ndarray) -> Drawing:
-    """It stays as it was stored if nothing is hit."""
+    """The drawing without these pixels. If they touch no stroke, it stays exactly as it was stored."""
     index = index_of(drawing)
     return index.without(pixels) if index.crossed_by(pixels) else drawing
 
@@ -76,26 +76,26 @@ def finish_and_go_on(workspace: Workspace) -> None:
 
 
 def revert(workspace: Workspace) -> None:
-    """Back to the imported truth of the active annotator, or to nothing drawn."""
+    """Restores the active annotator's imported ground truth, or clears the drawing if there is none."""
     if opened := editable(workspace):
-        revise(workspace, opened, "Revert", lambda one: None)
+        revise(workspace, opened, "Revert", lambda drawing: None)
 
 
 def revise(
     workspace: Workspace, opened: OpenImage, label: str, change: Callable[[Drawing], Drawing | None], every: bool = True
 ) -> None:
-    """`every` lets the change reach all annotators, if the user has asked for that."""
-    work, own = workspace.work_at(opened.key), active_annotator(workspace, opened)
+    """Changes the active annotator's drawing. With `every`, it changes all of them if the user has asked for that."""
+    work, active = workspace.work_at(opened.key), active_annotator(workspace, opened)
     drawings = dict(work.drawings)
     every = every and annotating(workspace).every_annotator and not workspace.shown.is_blind
-    for annotator in dict.fromkeys([*opened.originals, *drawings, own] if every else [own]):
+    for annotator in dict.fromkeys([*opened.originals, *drawings, active] if every else [active]):
         new = change(drawings.get(annotator) or opened.unedited(annotator))
         if new is None or new == opened.unedited(annotator):
             drawings.pop(annotator, None)
         else:
             drawings[annotator] = new
     if drawings != work.drawings:
-        project = with_annotator(workspace.with_work(opened.key, replace(work, drawings=drawings)), own)
+        project = with_annotator(workspace.with_work(opened.key, replace(work, drawings=drawings)), active)
         workspace.hold_image()
         workspace.edit(replace(project, use_revisions=True), label, opened.key)
 
@@ -116,12 +116,12 @@ def edit_images(
     report: Callable[[int], object],
     finish: Callable[[Project], Project] = lambda project: project,
 ) -> None:
-    """`change` meets each image's work as it is by then, so what is drawn meanwhile stays. `report` gets the count."""
-    own_files = workspace.attachment.images
+    """Applies `change` to each image's latest work, so what is drawn meanwhile stays. `report` gets the count."""
+    files = workspace.attachment.images
 
     def read(job: Job) -> None:
         job.wait_for_kernels()
-        found = [(own_files[image].key(), prepare(image)) for image in job.batch().in_order(label, images)]
+        found = [(files[image].key(), prepare(image)) for image in job.batch().in_order(label, images)]
         job.post(apply, {key: prepared for key, prepared in found if prepared is not None})
 
     def apply(found: dict[ImageKey, Prepared]) -> None:

@@ -15,14 +15,13 @@ from edgestudio.workspace.workspace import Workspace
 
 
 def annotators_here(workspace: Workspace, opened: OpenImage) -> dict[str, str]:
-    """The colour of each."""
+    """The colour of each annotator who has drawn on this image, or can."""
     return opened.annotators(workspace.project, workspace.work_at(opened.key).drawings)
 
 
 def active_annotator(workspace: Workspace, opened: OpenImage) -> str:
-    return opened.active_annotator(
-        workspace.project, workspace.work_at(opened.key).drawings, annotating(workspace).annotator
-    )
+    drawings = workspace.work_at(opened.key).drawings
+    return opened.active_annotator(workspace.project, drawings, annotating(workspace).annotator)
 
 
 def add_annotator(workspace: Workspace, name: str) -> None:
@@ -44,9 +43,9 @@ def change_annotator(workspace: Workspace, annotator: str, settings: Annotator) 
     workspace.edit(replace(project, annotators=project.annotators | {annotator: settings}), "Change annotator")
 
 
-def _checked_name(workspace: Workspace, name: str, own: str) -> str:
+def _checked_name(workspace: Workspace, name: str, annotator: str) -> str:
     project, name = workspace.project, name.strip()
-    others = {*project.annotators, *(workspace.inspection.opened.drawn if workspace.inspection else ())} - {own}
+    others = {*project.annotators, *(workspace.inspection.opened.drawn if workspace.inspection else ())} - {annotator}
     if not name:
         raise InputError("An annotator needs a name.")
     if name in project.annotator_names(others).values():
@@ -55,35 +54,35 @@ def _checked_name(workspace: Workspace, name: str, own: str) -> str:
 
 
 def with_annotator(project: Project, annotator: str, settings: Annotator | None = None) -> Project:
-    """The one that stood ready becomes real with its first use."""
+    """The project with an added annotator listed in it. The default annotator is listed only on first use."""
     if not is_added(annotator) or annotator in project.annotators:
         return project
     return with_colours(replace(project, annotators=project.annotators | {annotator: settings or Annotator()}))
 
 
 def with_colours(project: Project) -> Project:
-    """Each added annotator gets a colour for good. Those of truth files take theirs from the other end."""
+    """Gives each added annotator a lasting colour. Those of ground truth files use the palette's other end."""
     palette, annotators = ANNOTATOR_COLOURS[-2::-1] if project.data.gt else ANNOTATOR_COLOURS, dict(project.annotators)
     for annotator, settings in project.annotators.items():
         if is_added(annotator) and settings.colour is None:
-            taken = [one.colour for one in annotators.values() if one.colour]
+            taken = [other.colour for other in annotators.values() if other.colour]
             annotators[annotator] = replace(settings, colour=unused_colour(palette, taken))
     return replace(project, annotators=annotators)
 
 
 def remove_annotator(workspace: Workspace, annotator: str) -> None:
-    """With all that they drew, as one step that can be undone. One of the truth files can only be left out."""
+    """Removes an annotator and their drawings as one edit. An annotator of ground truth files is only left out."""
     project, name = workspace.project, workspace.project.annotator_names([annotator])[annotator]
     if not is_added(annotator):
         change_annotator(workspace, annotator, replace(project.annotator(annotator), hidden=True, scored=False))
         workspace.said.emit(f"{name} comes from the truth files, and is now hidden and left out of scores and exports.")
         return
-    work = {
-        key: replace(own, drawings={one: drawing for one, drawing in own.drawings.items() if one != annotator})
-        for key, own in project.work.items()
-    }
-    annotators = {one: settings for one, settings in project.annotators.items() if one != annotator}
-    kept = {key: own for key, own in work.items() if own != NO_WORK}
+    kept = {}
+    for key, work in project.work.items():
+        drawings = {other: drawing for other, drawing in work.drawings.items() if other != annotator}
+        if (rest := replace(work, drawings=drawings)) != NO_WORK:
+            kept[key] = rest
+    annotators = {other: settings for other, settings in project.annotators.items() if other != annotator}
     workspace.edit(replace(project, work=kept, annotators=annotators), "Remove annotator")
     workspace.choose(AnnotateView, annotator=None)
     workspace.said.emit(f"Removed {name} from every image. Undo brings them back.")

@@ -21,7 +21,7 @@ class Candidates:
 
     @staticmethod
     def of_run(run: RunKey, prepared: np.ndarray, protocol: Protocol, index: int) -> "Candidates":
-        """Thinned, unless the protocol scores thick masks."""
+        """A run's edges at the threshold with this index, thinned unless the protocol scores thick masks."""
         on = as_unit(prepared) >= protocol.grid[index]
         return Candidates(_drawing(thin(on) if protocol.thin else on), run)
 

@@ -6,7 +6,7 @@ from edgestudio.core.messages import InputError
 from edgestudio.files.formats.vector import IGNORE_LABEL
 from edgestudio.project.ids import unused_name
 from edgestudio.project.model import Project
-from edgestudio.project.work.drawing import Label
+from edgestudio.project.work.drawing import Drawing, Label
 from edgestudio.render.colours import LABEL_COLOURS, unused_colour
 from edgestudio.workspace.annotate.annotation import active_drawing, editable
 from edgestudio.workspace.annotate.strokes import change_selected
@@ -18,20 +18,20 @@ LABEL_KEYS = 9
 
 
 def labels_here(workspace: Workspace) -> list[Label]:
-    """In the order of their keys."""
+    """The labels on offer for this image, in the order of their number keys."""
     opened = editable(workspace)
     strokes = active_drawing(workspace, opened).strokes if opened else ()
     return labels_with(workspace.project, {annotating(workspace).label, *(stroke.label for stroke in strokes)})
 
 
 def use_label(workspace: Workspace, label: str | None) -> None:
-    """For the selected strokes, and for the next ones."""
+    """Gives the label to the selected strokes, and to those drawn next."""
     workspace.choose(AnnotateView, label=label)
     change_selected(workspace, "Label", lambda stroke: [replace(stroke, label=label)])
 
 
 def use_key(workspace: Workspace, key: int) -> None:
-    """0 is no label."""
+    """Uses the label of a number key. The key 0 stands for no label."""
     labels = [None, *(label.id for label in labels_here(workspace))]
     if key < len(labels):
         use_label(workspace, labels[key])
@@ -47,31 +47,30 @@ def add_label(workspace: Workspace, name: str) -> None:
 
 def change_label(workspace: Workspace, label: str, name: str | None = None, colour: str | None = None) -> None:
     old, labels = label_of(workspace.project, label), labels_here(workspace)
-    name = old.name if name is None else _checked_name(name, [one for one in labels if one != old])
-    changed = tuple(Label(label, name, colour or old.colour) if one == old else one for one in labels)
+    name = old.name if name is None else _checked_name(name, [other for other in labels if other != old])
+    changed = tuple(Label(label, name, colour or old.colour) if other == old else other for other in labels)
     workspace.edit(replace(workspace.project, labels=changed), "Change label")
 
 
 def remove_label(workspace: Workspace, label: str) -> None:
-    """Its strokes stay, with no label."""
+    """Removes a label from the project. Its strokes stay, with no label."""
     project = workspace.project
-    if all(one.id != label for one in project.labels):
+    if all(listed.id != label for listed in project.labels):
         raise InputError(f"The label {label} comes from the truth files. Give its strokes another one instead.")
     workspace.edit(_without_label(project, label), "Remove label")
     workspace.choose(AnnotateView, label=None)
 
 
 def _without_label(project: Project, label: str) -> Project:
-    work = {}
-    for key, own in project.work.items():
-        drawings = {
-            annotator: drawing.with_replaced(
-                {one: [replace(one, label=None)] for one in drawing.strokes if one.label == label}
-            )
-            for annotator, drawing in own.drawings.items()
-        }
-        work[key] = replace(own, drawings=drawings)
-    return replace(project, work=work, labels=tuple(one for one in project.labels if one.id != label))
+    def unlabelled(drawing: Drawing) -> Drawing:
+        strokes = [stroke for stroke in drawing.strokes if stroke.label == label]
+        return drawing.with_replaced({stroke: [replace(stroke, label=None)] for stroke in strokes})
+
+    changed = {
+        key: replace(work, drawings={annotator: unlabelled(drawing) for annotator, drawing in work.drawings.items()})
+        for key, work in project.work.items()
+    }
+    return replace(project, work=changed, labels=tuple(other for other in project.labels if other.id != label))
 
 
 def _checked_name(name: str, others: list[Label]) -> str:

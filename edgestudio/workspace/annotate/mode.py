@@ -28,7 +28,7 @@ from edgestudio.workspace.view import ViewState
 @dataclass(frozen=True)
 class _Request:
     offer: Offer | None  # while the tool for adopting is in hand
-    follows: str | None  # while the scissors are
+    follows: str | None  # while the scissors are in hand
     lists_disputes: bool
 
 
@@ -51,7 +51,7 @@ class Annotate(Mode):
         return "errors" if had_errors else "truth"
 
     def entered(self, screen: Screen) -> ViewState:
-        """A stroke without the label of the class would belong to no class."""
+        """New strokes take the label of the picked class, since without it they would belong to no class."""
         edge_class = screen.evaluation.edge_class
         return screen.view.with_choices(AnnotateView, label=edge_class.name) if edge_class else screen.view
 
@@ -82,17 +82,15 @@ class Annotate(Mode):
             inspection = replace(plain, scene=scene, of_mode=Aids(candidates), is_complete=False)
             yield inspection
         strokes = index_of(drawing).strokes
-        aids = Aids(
-            candidates, None, totals_by_label(strokes, stroke_lengths(strokes, opened.shape)), _disputes(builder)
-        )
+        totals = totals_by_label(strokes, stroke_lengths(strokes, opened.shape))
+        aids = Aids(candidates, None, totals, _disputes(builder))
         yield replace(inspection, of_mode=aids, is_complete=True)
         if candidates:
             index_of(candidates.drawing)
         if asked.follows and (photo := opened.photo) is not None:
             builder.job.wait_for_kernels()
-            scissors = builder.memo.get(
-                "scissors", (Identity(photo), asked.follows), lambda: Scissors(photo, asked.follows)
-            )
+            key = Identity(photo), asked.follows
+            scissors = builder.memo.get("scissors", key, lambda: Scissors(photo, asked.follows))
             yield replace(inspection, of_mode=replace(aids, scissors=scissors), is_complete=True)
 
     def columns(self, screen: Screen, columns: Columns) -> list[Column]:
@@ -115,14 +113,14 @@ class Annotate(Mode):
 
 
 def _marked_annotator(screen: Screen) -> str | None:
-    """None stands for those of the ground truth's files."""
+    """The annotator whose progress the image table shows. None stands for those of the ground truth files."""
     first = None if screen.project.data.gt else next(filter(is_added, screen.project.annotators), None)
     return screen.view.of(AnnotateView).annotator or first
 
 
 def _with_offered(scene: Scene, pixels: np.ndarray, builder: SceneBuilder) -> Scene:
     offered = dashed_layer("to adopt", pixels, builder.opened.shape)
-    return replace(scene, layers=(offered, *(one for one in scene.layers if one.name != offered.name)))
+    return replace(scene, layers=(offered, *(layer for layer in scene.layers if layer.name != offered.name)))
 
 
 def _candidates(builder: SceneBuilder) -> Candidates | None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 
 from edgestudio.core.maps import mask_of, pixels_of, within
 from edgestudio.core.messages import InputError, count_text
@@ -21,7 +22,7 @@ _CONSENSUS = added_annotator("consensus")
 
 
 def build_consensus(workspace: Workspace) -> None:
-    """A new annotator. It is not scored, since beside its makers it would count them twice."""
+    """Adds the consensus as a new annotator. It is not scored, since its makers would then count twice."""
     project, dataset = workspace.project, workspace.dataset
     annotator = unused_name(_CONSENSUS, project.annotators)
     settings = Annotator(unused_name("Consensus", project.annotator_names(project.annotators).values()), scored=False)
@@ -45,25 +46,16 @@ def build_consensus(workspace: Workspace) -> None:
     workspace.edit(project, "Add annotator")
     workspace.choose(AnnotateView, annotator=annotator, every_annotator=False)
     workspace.show(shows="truth")
-    edit_images(
-        workspace,
-        "Build the consensus",
-        dataset.scored,
-        agreed,
-        add,
-        report,
-        lambda now: with_annotator(now, annotator, settings),
-    )
+    finish = partial(with_annotator, annotator=annotator, settings=settings)
+    edit_images(workspace, "Build the consensus", dataset.scored, agreed, add, report, finish)
 
 
 def unused_annotator(workspace: Workspace) -> str | None:
     """The annotator whose lines the user may mean, although they are not scored: the active one, or a consensus."""
     project = workspace.project
     drawn = {annotator for work in project.work.values() for annotator in work.drawings}
-    meant = [
-        annotating(workspace).annotator,
-        *(key for key in reversed(project.annotators) if key.startswith(_CONSENSUS)),
-    ]
+    consensuses = [key for key in reversed(project.annotators) if key.startswith(_CONSENSUS)]
+    meant = [annotating(workspace).annotator, *consensuses]
     return next((key for key in meant if key and key in drawn and not project.annotator(key).scored), None)
 
 
@@ -72,10 +64,8 @@ def use_as_truth(workspace: Workspace, annotator: str, then: Callable[[], object
     sources = list(workspace.dataset.truth.values())
 
     def find(job: Job) -> None:
-        in_files = (
-            name for source in job.batch().in_order("Listing the annotators", sources) for name in source.imported()
-        )
-        job.post(apply, list(dict.fromkeys(in_files)))
+        in_order = job.batch().in_order("Listing the annotators", sources)
+        job.post(apply, list(dict.fromkeys(name for source in in_order for name in source.imported())))
 
     def apply(in_files: list[str]) -> None:
         project = workspace.project
@@ -96,16 +86,16 @@ def step_error_or_dispute(workspace: Workspace, by: int) -> None:
 
 
 def step_dispute(workspace: Workspace, by: int) -> None:
-    def step() -> None:
+    def advance() -> None:
         disputes, current = aids(workspace).disputes, annotating(workspace).dispute
-        ahead = [one for one in disputes[::by] if current is None or _comes_after(one, current, by)]
+        ahead = [dispute for dispute in disputes[::by] if current is None or _comes_after(dispute, current, by)]
         workspace.choose(AnnotateView, dispute=ahead[0] if ahead else None)
         if not ahead:
             workspace.said.emit("That was the last disputed place here." if current else "Nothing is disputed here.")
 
     workspace.hold_image()
     workspace.choose(AnnotateView, settling=True, blind=False)
-    workspace.inspector.in_turn(step, needs_picture=True)
+    workspace.inspector.in_turn(advance, needs_picture=True)
 
 
 def settle(workspace: Workspace, is_edge: bool) -> None:
@@ -115,15 +105,15 @@ def settle(workspace: Workspace, is_edge: bool) -> None:
         opened, dispute = editable(workspace), annotating(workspace).dispute
         if opened and dispute:
             radius = workspace.project.protocol.radius(opened.shape)
-            revise(workspace, opened, "Settle", lambda one: _settled(one, dispute, is_edge, radius, label), every=False)
+            revise(workspace, opened, "Settle", lambda old: _settled(old, dispute, is_edge, radius, label), every=False)
 
     label = annotating(workspace).label
     workspace.inspector.in_turn(decide, needs_picture=True)
     step_dispute(workspace, 1)
 
 
-def _comes_after(one: Dispute, other: Dispute, by: int) -> bool:
-    return one.rank > other.rank if by > 0 else one.rank < other.rank
+def _comes_after(dispute: Dispute, other: Dispute, by: int) -> bool:
+    return dispute.rank > other.rank if by > 0 else dispute.rank < other.rank
 
 
 def _settled(drawing: Drawing, dispute: Dispute, is_edge: bool, radius: float, label: str | None) -> Drawing:

@@ -38,7 +38,7 @@ def select_all(workspace: Workspace) -> None:
 def replace_strokes(
     workspace: Workspace, opened: OpenImage, label: str, changes: Mapping[Stroke, Sequence[Stroke]]
 ) -> None:
-    """What was selected stays so."""
+    """Replaces each stroke by its new ones. Those that replace a selected stroke are selected."""
     if all(list(new) == [old] for old, new in changes.items()):
         return
     selection = tuple(new for old in annotating(workspace).selection for new in changes.get(old, (old,)))
@@ -60,8 +60,8 @@ def add_vertex(workspace: Workspace, stroke: Stroke, spot: Position) -> None:
     _reshape(workspace, stroke, "Add a vertex", line_edits.with_vertex_near(stroke.line, spot))
 
 
-def remove_vertex(workspace: Workspace, stroke: Stroke, place: int) -> None:
-    _reshape(workspace, stroke, "Remove a vertex", line_edits.without_vertex(stroke.line, place))
+def remove_vertex(workspace: Workspace, stroke: Stroke, index: int) -> None:
+    _reshape(workspace, stroke, "Remove a vertex", line_edits.without_vertex(stroke.line, index))
 
 
 def delete(workspace: Workspace) -> None:
@@ -73,7 +73,7 @@ def smooth(workspace: Workspace) -> None:
 
 
 def set_width(workspace: Workspace, width: int) -> None:
-    """Of the selected strokes, and of the next ones."""
+    """Sets the width of the selected strokes, and of those drawn next."""
     workspace.choose(AnnotateView, width=width)
     change_selected(workspace, "Width", lambda stroke: [stroke if stroke.filled else replace(stroke, width=width)])
 
@@ -97,8 +97,8 @@ def split(workspace: Workspace, stroke: Stroke, spot: Position) -> None:
 
 
 def join(workspace: Workspace) -> None:
-    """The first one gives its label and width. One stroke alone is closed."""
-    opened, strokes = editable(workspace), [one for one in selected(workspace) if not is_closed(one.line)]
+    """Joins the selected open strokes, with the first one's label and width. A single stroke is closed."""
+    opened, strokes = editable(workspace), [stroke for stroke in selected(workspace) if not is_closed(stroke.line)]
     if opened is None or not strokes:
         raise InputError("Select the open strokes that are to be joined.")
     whole = strokes[0].along(line_edits.joined([stroke.line for stroke in strokes]))
@@ -106,7 +106,7 @@ def join(workspace: Workspace) -> None:
 
 
 def snap_to_photo(workspace: Workspace) -> None:
-    """To whatever the scissors follow."""
+    """Moves the selected strokes onto whatever the scissors follow in the photo."""
     opened, strokes = editable(workspace), selected(workspace)
     if opened is None or not strokes:
         return
@@ -114,8 +114,6 @@ def snap_to_photo(workspace: Workspace) -> None:
         raise InputError("This image has no photo to snap to. Add photos with Edit Data.")
     points = np.vstack([stroke.points for stroke in strokes])
     (left, top), (right, bottom) = np.maximum(points.min(axis=0) - _AROUND, 0), points.max(axis=0) + _AROUND
-    scissors, corner = (
-        Scissors(opened.photo[top:bottom, left:right], annotating(workspace).follows),
-        np.array([left, top, 0]),
-    )
+    scissors = Scissors(opened.photo[top:bottom, left:right], annotating(workspace).follows)
+    corner = np.array([left, top, 0])
     change_selected(workspace, "Snap", lambda stroke: [stroke.along(scissors.snapped(stroke.line - corner) + corner)])

@@ -36,7 +36,7 @@ class AnnotateView(ModeView):
     brush: int = 9
     snap: bool = True
     blind: bool = False
-    selection: tuple[Stroke, ...] = ()  # those of them count that the active annotator has here
+    selection: tuple[Stroke, ...] = ()  # only those that the active annotator has on this image count
     label: str | None = None  # of the next stroke
     width: int = 1
     follows: str = field(default_factory=_followed_last)

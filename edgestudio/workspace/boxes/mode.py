@@ -18,38 +18,6 @@ from edgestudio.workspace.screen import Mode, Screen
 from edgestudio.workspace.table.columns import Column, Columns
 
 
-def _scenes(builder: SceneBuilder) -> Iterator[Inspection]:
-    request, opened = builder.request.of_mode, builder.opened
-    if request is None:
-        yield replace(builder.bare(), is_complete=True)
-        return
-
-    def fitted() -> OpenImage:
-        try:
-            picture, shape = box_photo(request.evaluation, opened.name)
-        except InputError as error:
-            return replace(opened, problem=str(error))
-        return replace(opened, picture=picture, shape=shape, can_edit=False)
-
-    opened = builder.memo.get("fitted", (opened, request.paired), fitted)
-
-    def scene(title: str, boxes: Sequence[SeenBox]) -> Scene:
-        tally = Counter(one.outcome for one in boxes)
-        counts = [f"{tally[outcome]} {outcome}" for outcome in ("right", "false", "missed") if tally[outcome]]
-        title = "  ·  ".join(filter(None, (title, ", ".join(counts))))
-        return Scene(opened.picture, title=title, objects=object_layers(boxes, builder.options.palette))
-
-    wrong = [one.region for one in request.selected[1] if one.outcome in ("false", "missed")]
-    yield Inspection(
-        opened,
-        scene(*request.selected),
-        scene(*request.other) if request.other else None,
-        problem=opened.problem,
-        is_complete=True,
-        regions=tuple(sorted(wrong, key=lambda region: -region.size)),
-    )
-
-
 class Boxes(Mode):
     name, title, view_type, judges_runs = "boxes", "Boxes", BoxChoices, True
 
@@ -67,7 +35,35 @@ class Boxes(Mode):
         return boxes.request(image, screen.view) if (boxes := box_view(screen)) else None
 
     def scenes(self, builder: SceneBuilder) -> Iterator[Inspection]:
-        return _scenes(builder)
+        request, opened = builder.request.of_mode, builder.opened
+        if request is None:
+            yield replace(builder.bare(), is_complete=True)
+            return
+
+        def fitted() -> OpenImage:
+            try:
+                picture, shape = box_photo(request.evaluation, opened.name)
+            except InputError as error:
+                return replace(opened, problem=str(error))
+            return replace(opened, picture=picture, shape=shape, can_edit=False)
+
+        opened = builder.memo.get("fitted", (opened, request.paired), fitted)
+
+        def scene(title: str, boxes: Sequence[SeenBox]) -> Scene:
+            tally = Counter(box.outcome for box in boxes)
+            counts = [f"{tally[outcome]} {outcome}" for outcome in ("right", "false", "missed") if tally[outcome]]
+            title = "  ·  ".join(filter(None, (title, ", ".join(counts))))
+            return Scene(opened.picture, title=title, objects=object_layers(boxes, builder.options.palette))
+
+        wrong = [box.region for box in request.selected[1] if box.outcome in ("false", "missed")]
+        yield Inspection(
+            opened,
+            scene(*request.selected),
+            scene(*request.other) if request.other else None,
+            problem=opened.problem,
+            is_complete=True,
+            regions=tuple(sorted(wrong, key=lambda region: -region.size)),
+        )
 
     def columns(self, screen: Screen, columns: Columns) -> list[Column]:
         return boxes.columns if (boxes := box_view(screen)) else []

@@ -17,9 +17,9 @@ from edgestudio.workspace.workspace import Workspace
 
 
 def set_score(workspace: Workspace, score: float | None) -> None:
-    """None follows the score that gives the best F."""
+    """Sets the lowest score of the boxes shown. None follows the score that gives the best F."""
     workspace.hold_image()
-    workspace.set_view(replace(workspace.view, threshold=score))
+    workspace.show(threshold=score)
 
 
 def step_score(workspace: Workspace, by: int) -> None:
@@ -38,7 +38,7 @@ def pick_box_class(workspace: Workspace, number: int | None) -> None:
 
 
 def pick_box_kind(workspace: Workspace, kind: str | None) -> None:
-    """Only that kind, on the images that have it."""
+    """Shows only one kind of error, on the images that have it."""
     view, boxes, only = replace(workspace.view, kind=kind, shows="errors"), box_view(workspace.shown), None
     if kind and boxes and boxes.result:
         only = Slice("Kind", kind, _images_of(boxes.result, of_kind(boxes.result, kind, boxes.number)))
@@ -59,9 +59,7 @@ def step_box_run(workspace: Workspace) -> None:
 
 
 def pick_box_run(workspace: Workspace, key: RunKey) -> None:
-    workspace.set_view(
-        replace(workspace.view, run=key, other=workspace.shown.run.key if workspace.shown.run else None, region=None)
-    )
+    workspace.show(run=key, other=workspace.shown.run.key if workspace.shown.run else None, region=None)
     workspace.sort_again()
 
 
@@ -73,8 +71,8 @@ def cell_text(evaluation: PairedBoxes, row: int, column: int) -> str:
 
 
 def _images_of(result: BoxResult, picked: Picked) -> tuple[str, ...]:
-    places = np.union1d(result.found.images[picked[0]], result.truth.images[picked[1]])
-    return tuple(result.paired.images[place] for place in places.tolist())
+    indices = np.union1d(result.found.images[picked[0]], result.truth.images[picked[1]])
+    return tuple(result.paired.images[index] for index in indices.tolist())
 
 
 def _show_worst(workspace: Workspace, view: ViewState, cell: tuple[int, int] | None = None) -> None:

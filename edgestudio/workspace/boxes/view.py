@@ -44,7 +44,7 @@ class BoxView:
 
     @cached_property
     def tally(self) -> np.ndarray:
-        """Of the run on screen."""
+        """The true positives, false positives and false negatives of the run on screen, for each image."""
         assert self.result is not None
         return self.result.tally(self.score_of(self.result), self.number)
 
@@ -55,19 +55,16 @@ class BoxView:
 
     @cached_property
     def columns(self) -> list[Column]:
-        """In the order of the images' names."""
+        """The image table's columns, with values in the order of the images' names."""
         if self.result is None:
             return []
         order = self.paired.in_text_order
         tally = self.tally[:, order]
-        columns = [
-            Column("F", image_f(tally)),
-            Column("False", tally[1], ",.0f", True),
-            Column("Miss", tally[2], ",.0f", True),
-        ]
+        f = image_f(tally)
+        columns = [Column("F", f), Column("False", tally[1], ",.0f", True), Column("Miss", tally[2], ",.0f", True)]
         if self.other:
             theirs = image_f(self.other.tally(self.score_of(self.other), self.number)[:, order])
-            columns.append(Column("ΔF", columns[0].values - theirs, "+z.3f"))
+            columns.append(Column("ΔF", f - theirs, "+z.3f"))
         return columns
 
     def request(self, image: str, view: ViewState) -> BoxRequest:
@@ -83,7 +80,7 @@ class BoxView:
 
 
 def box_view(screen: Screen) -> BoxView | None:
-    """None until the boxes have been read."""
+    """The boxes on screen, or None until they have been read."""
     if not isinstance(evaluation := screen.scored, BoxEvaluation):
         return None
     view = screen.view
@@ -93,9 +90,9 @@ def box_view(screen: Screen) -> BoxView | None:
 
 def _box_view(evaluation: BoxEvaluation, view: ViewState) -> BoxView:
     boxes = evaluation.paired
-    run = next((one for one in boxes.runs if one.run.answers_to(view.run)), boxes.runs[0] if boxes.runs else None)
-    others = [one for one in boxes.runs if one is not run and one.found is not None]
-    second = next((one for one in others if one.run.answers_to(view.other)), others[0] if others else None)
-    own, other = (boxes.result(one, evaluation.iou) if one else None for one in (run, second))
+    first = next((run for run in boxes.runs if run.run.answers_to(view.run)), boxes.runs[0] if boxes.runs else None)
+    others = [run for run in boxes.runs if run is not first and run.found is not None]
+    second = next((run for run in others if run.run.answers_to(view.other)), others[0] if others else None)
+    result, other = (boxes.result(run, evaluation.iou) if run else None for run in (first, second))
     number = view.edge_class if view.edge_class is not None and view.edge_class < len(boxes.classes) else None
-    return BoxView(evaluation, run, own, other, view.threshold, number)
+    return BoxView(evaluation, first, result, other, view.threshold, number)

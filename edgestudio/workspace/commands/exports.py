@@ -29,7 +29,6 @@ from edgestudio.project.storage.bundle import write_bundle
 from edgestudio.render.overlay import brightness_under, compose
 from edgestudio.report.data import csv_forms
 from edgestudio.report.data import truth as truth_export
-from edgestudio.report.data.csv_forms import agreement_csv
 from edgestudio.report.data.maps import export_maps
 from edgestudio.report.export import Target, export, require_target
 from edgestudio.workspace.jobs.queues import Job
@@ -38,7 +37,7 @@ from edgestudio.workspace.workspace import Notice, Workspace
 
 
 def export_results(workspace: Workspace, target: Target) -> None:
-    """It looks at the files again, as the command line would, and takes over the counts that still hold."""
+    """Exports after looking at the files again, as the command line would. Counts that still hold are reused."""
     workspace.document.flush()  # a report names the file that repeats it
     project, project_file, recent = workspace.project, workspace.document.path, workspace.scoreboard.recent
 
@@ -62,11 +61,7 @@ def export_bundle(workspace: Workspace, path: Path, reviewed: bool) -> None:
 
 
 def export_picture(workspace: Workspace, path: Path, png: bytes) -> None:
-    def write(inputs: Inputs, batch: Batch) -> str:
-        write_file(path, png, inputs)
-        return f"Wrote {path}"
-
-    _in_background(workspace, path, write)
+    _file_in_background(workspace, path, lambda batch: png)
 
 
 def export_truth(workspace: Workspace, folder: Path, form: str) -> None:
@@ -83,25 +78,19 @@ def export_truth(workspace: Workspace, folder: Path, form: str) -> None:
 
 def export_lengths(workspace: Workspace, path: Path, each_stroke: bool) -> None:
     project, table = workspace.project, csv_forms.strokes_csv if each_stroke else csv_forms.totals_csv
-
-    def write(inputs: Inputs, batch: Batch) -> str:
-        write_file(path, table(project, open_dataset(project), batch), inputs)
-        return f"Wrote {path}"
-
-    _in_background(workspace, path, write)
+    _file_in_background(workspace, path, lambda batch: table(project, open_dataset(project), batch))
 
 
 def export_agreement(workspace: Workspace, path: Path) -> None:
     project = workspace.project
 
-    def write(inputs: Inputs, batch: Batch) -> str:
+    def content(batch: Batch) -> bytes:
         dataset = open_dataset(project)
         if (agreement := measure_agreement(project, dataset, batch)) is None:
             raise InputError(NO_AGREEMENT)
-        write_file(path, agreement_csv(EdgeEvaluation(project, dataset, (), agreement=agreement), agreement), inputs)
-        return f"Wrote {path}"
+        return csv_forms.agreement_csv(EdgeEvaluation(project, dataset, (), agreement=agreement), agreement)
 
-    _in_background(workspace, path, write)
+    _file_in_background(workspace, path, content)
 
 
 def edges_on_screen(shown: Screen) -> str:
@@ -113,7 +102,7 @@ def edges_on_screen(shown: Screen) -> str:
 
 
 def export_edges(workspace: Workspace, folder: Path) -> None:
-    """A run goes out as it is scored: after its NMS, and cut. The studio's setting goes out as its code gives it."""
+    """Writes a run as it is scored, after NMS and threshold, or the studio's detector as its code would give it."""
     shown, project = workspace.shown, workspace.project
 
     def write(inputs: Inputs, batch: Batch) -> str:
@@ -141,10 +130,9 @@ def view_pixels(workspace: Workspace) -> np.ndarray | None:
         return None
     height, width = inspection.opened.shape
     pictures = []
-    for scene in (
-        (inspection.scene, inspection.other) if view.side_by_side and inspection.other else (inspection.scene,)
-    ):
-        layers = [one for one in scene.layers if one.name not in view.hidden]
+    scenes = [inspection.scene, inspection.other] if view.side_by_side and inspection.other else [inspection.scene]
+    for scene in scenes:
+        layers = [layer for layer in scene.layers if layer.name not in view.hidden]
         brightness = brightness_under(layers, view.opacity, scene.dimmed)
         picture = compose(scene.base, layers, (0, 0, width, height), brightness, view.opacity)
         pictures.append(upright(picture, inspection.opened.orientation))
@@ -156,12 +144,20 @@ def export_view(workspace: Workspace, path: Path) -> None:
         export_picture(workspace, path, png_bytes(pixels))
 
 
-def _in_background(workspace: Workspace, written: Path, work: Callable[[Inputs, Batch], str]) -> None:
+def _file_in_background(workspace: Workspace, path: Path, content: Callable[[Batch], bytes]) -> None:
+    def write(inputs: Inputs, batch: Batch) -> str:
+        write_file(path, content(batch), inputs)
+        return f"Wrote {path}"
+
+    _in_background(workspace, path, write)
+
+
+def _in_background(workspace: Workspace, written: Path, write: Callable[[Inputs, Batch], str]) -> None:
     project, project_file = workspace.project, workspace.document.path
 
     def run(job: Job) -> None:
         job.progress("Exporting")
-        text = work(inputs_of(project, project_file), job.batch())
+        text = write(inputs_of(project, project_file), job.batch())
         job.post(workspace.notify, Notice(text, is_problem=False, file=written))
 
     workspace.jobs.run(run)

@@ -41,16 +41,16 @@ def import_annotators(workspace: Workspace, source: str) -> None:
 
 
 def import_review(workspace: Workspace, path: Path, show: Callable[[list[Conflict]], object]) -> None:
-    """From a project or a bundle."""
+    """Merges a colleague's work from a project or a bundle, and shows any conflicts."""
     attachment = workspace.attachment
 
     def add(other: Project, searched: Attachment) -> None:
-        reviewers = {one.reviewer for work in other.work.values() for one in work.verdicts} - {workspace.view.reviewer}
+        reviewers = {verdict.reviewer for work in other.work.values() for verdict in work.verdicts}
+        reviewers.discard(workspace.view.reviewer)
         who = min(filter(None, reviewers)) if len(reviewers) == 1 and None not in reviewers else path.stem
         merge = merged(workspace.project, searched.searched({*workspace.project.work, *other.work}), other, who)
-        text = (
-            f"Merged work on {count_text(merge.changed, 'image')}, with {count_text(len(merge.conflicts), 'conflict')}."
-        )
+        conflicts = count_text(len(merge.conflicts), "conflict")
+        text = f"Merged work on {count_text(merge.changed, 'image')}, with {conflicts}."
         text += f" The work on {merge.unmatched:,} more fits no image here, and is kept." if merge.unmatched else ""
         if merge.project == workspace.project:
             workspace.said.emit(f"{path.name} holds no work that is not here already.")

@@ -43,7 +43,7 @@ def add_model(workspace: Workspace, run: RunSpec) -> None:
 
 
 def teach_detector(workspace: Workspace) -> None:
-    """Its file goes into a folder beside the project. Each teaching writes a new one, so that Undo finds the last."""
+    """Teaches a detector into a folder beside the project. Each time writes a new file, so Undo finds the last."""
     project, beside = workspace.project, workspace.document.path
 
     def learn(job: Job) -> None:
@@ -57,11 +57,8 @@ def teach_detector(workspace: Workspace) -> None:
     def propose(path: Path, lines: str) -> None:
         now = workspace.project
         old = next((run for run in now.runs if isinstance(run.source, ModelFile) and run.id.startswith(TAUGHT)), None)
-        changed = (
-            now.with_run_changed(replace(old, source=model_file(str(path))))
-            if old
-            else now.with_runs(RunSpec(TAUGHT, model_file(str(path))))
-        )
+        source = model_file(str(path))
+        changed = now.with_run_changed(replace(old, source=source)) if old else now.with_runs(RunSpec(TAUGHT, source))
         workspace.edit(changed, "Teach")
         threshold = workspace.view.threshold if old else _FIRST_THRESHOLD
         workspace.choose(AnnotateView, offer=Offer(), blind=False)

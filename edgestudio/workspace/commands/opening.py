@@ -13,12 +13,12 @@ from edgestudio.workspace.workspace import Notice, Workspace
 
 
 def start_project(workspace: Workspace, project: Project) -> None:
-    """Where another project holds work on these files, it is offered."""
+    """Starts an unnamed project, and offers any other project that holds work on the same files."""
     workspace.document.start(project)
-    own_file = workspace.document.path
+    project_file = workspace.document.path
 
     def look(job: Job) -> None:
-        if path := earlier_work(project, own_file):
+        if path := earlier_work(project, project_file):
             text = f"There is earlier work on these images, in {preferences.title_of(path)}."
             job.post(workspace.notify, Notice(text, file=path))
 
@@ -26,7 +26,7 @@ def start_project(workspace: Workspace, project: Project) -> None:
 
 
 def open_file(workspace: Workspace, path: Path) -> None:
-    """A project or a bundle."""
+    """Opens a project file, or unpacks and opens a bundle."""
 
     def unpack(job: Job) -> None:
         job.progress(f"Unpacking {path.name}")

@@ -20,17 +20,17 @@ from edgestudio.workspace.workspace import Workspace
 
 
 def step_image(workspace: Workspace, by: int) -> None:
-    def step() -> None:
+    def advance() -> None:
         rows = workspace.rows
         row = rows.row_of(workspace.view.image)
         if len(rows.order):
             workspace.show_image(rows.image(0 if row is None else min(max(row + by, 0), len(rows.order) - 1)))
 
-    workspace.inspector.in_turn(step)
+    workspace.inspector.in_turn(advance)
 
 
 def step_region(workspace: Workspace, by: int) -> None:
-    def step() -> None:
+    def advance() -> None:
         regions, current = _regions(workspace), workspace.view.region
         if not regions:
             workspace.said.emit("There is no error to jump to here.")
@@ -40,7 +40,7 @@ def step_region(workspace: Workspace, by: int) -> None:
             workspace.show_region(regions[0 if by > 0 else -1])
 
     workspace.hold_image()
-    workspace.inspector.in_turn(step, needs_picture=True)
+    workspace.inspector.in_turn(advance, needs_picture=True)
 
 
 def pick_region(workspace: Workspace, x: int, y: int) -> None:
@@ -56,7 +56,9 @@ def pick_region(workspace: Workspace, x: int, y: int) -> None:
 def _regions(workspace: Workspace) -> list[Region]:
     """The errors, and then the places that were remarked on and are no errors any more."""
     errors, run = workspace.inspection.regions if workspace.inspection else (), workspace.shown.run
-    remarked = (one.region for one in workspace.work.on(workspace.view.image).verdicts if holds_for(one, run))
+    remarked = (
+        verdict.region for verdict in workspace.work.on(workspace.view.image).verdicts if holds_for(verdict, run)
+    )
     boxes = [box for box in dict.fromkeys(remarked) if box and all(box != error.box for error in errors)]
     return [*errors, *(Region(box, "", "", 0) for box in boxes)]
 
@@ -69,12 +71,12 @@ def step_run(workspace: Workspace) -> None:
 
 def choose_run(workspace: Workspace, key: RunKey) -> None:
     """Choosing the run that is compared with swaps the two."""
-    own, other = workspace.shown.result, workspace.shown.other
+    selected, other = workspace.shown.result, workspace.shown.other
     if workspace.mode.tunes_detector:
         enter_mode(workspace, Review.name)
     view = workspace.view
-    if own and other and other.run.answers_to(key):
-        view = replace(view, other=own.run.key)
+    if selected and other and other.run.answers_to(key):
+        view = replace(view, other=selected.run.key)
     elif workspace.project.baseline and other is not workspace.shown.evaluation.baseline and view.other != key:
         view = replace(view, other=None)
     if view.run != key:
@@ -105,7 +107,7 @@ def step_sort(workspace: Workspace) -> None:
 
 
 def sort_by(workspace: Workspace, column: str) -> None:
-    """Worst first; a second time, the other way round."""
+    """Sorts the images by a column, worst first. A second call reverses the order."""
     view = workspace.view
     if column == view.sort and not workspace.rows.is_sorted:
         workspace.sort_again()
@@ -116,14 +118,13 @@ def sort_by(workspace: Workspace, column: str) -> None:
 
 def filter_kind(workspace: Workspace, kind: str | None) -> None:
     """Shows only that kind, on the image that has most of it."""
-    view = replace(workspace.view, kind=kind, region=None, shows="errors")
-    workspace.set_view(replace(view, sort=kind or "F", descending=kind is not None))
+    workspace.show(kind=kind, region=None, shows="errors", sort=kind or "F", descending=kind is not None)
     if kind and workspace.shown.result and workspace.shown.result.diagnosis and len(workspace.rows.order):
         workspace.show_image(workspace.rows.image(0))
 
 
 def step_kind(workspace: Workspace) -> None:
-    """From the costliest kind to the cheapest, and then all of them again."""
+    """Shows the next kind of error, from the costliest to the cheapest, and then all kinds again."""
     diagnosis = workspace.shown.result.diagnosis if workspace.shown.result else None
     kinds = sorted(KINDS, key=lambda kind: -diagnosis.costs[kind].gain if diagnosis else 0)
     filter_kind(workspace, next_of([None, *kinds], workspace.view.kind))
@@ -166,11 +167,10 @@ def set_baseline(workspace: Workspace, result: RunResult | None) -> None:
 
 
 def hide_runs(workspace: Workspace, results: Iterable[RunResult], hidden: bool) -> None:
-    ids, project = [one.run.variant_id for one in results], workspace.project
-    kept = [one for one in project.hidden_runs if one not in ids]
-    workspace.edit(
-        replace(project, hidden_runs=(*kept, *(ids if hidden else ()))), "Hide runs" if hidden else "Show runs"
-    )
+    ids, project = [result.run.variant_id for result in results], workspace.project
+    kept = [run_id for run_id in project.hidden_runs if run_id not in ids]
+    hidden_runs = tuple(kept + ids if hidden else kept)
+    workspace.edit(replace(project, hidden_runs=hidden_runs), "Hide runs" if hidden else "Show runs")
 
 
 def remove_run(workspace: Workspace, run: RunSpec) -> None:
@@ -183,10 +183,9 @@ def remove_curve(workspace: Workspace, gone: ImportedCurve) -> None:
 
 
 def rename_curve(workspace: Workspace, old: ImportedCurve, name: str) -> None:
-    curves = tuple(
-        replace(one, name=name.strip() or one.name) if one is old else one for one in workspace.project.curves
-    )
-    project = with_key_renamed(workspace.project, curve_key(old.name), curve_key(name.strip() or old.name))
+    name = name.strip() or old.name
+    curves = tuple(replace(curve, name=name) if curve is old else curve for curve in workspace.project.curves)
+    project = with_key_renamed(workspace.project, curve_key(old.name), curve_key(name))
     workspace.edit(replace(project, curves=curves), "Rename curve")
 
 
@@ -195,5 +194,5 @@ def toggle_pane(workspace: Workspace, pane: Pane) -> None:
     if pane not in panes and 1 + view.side_by_side + len(panes) >= MOST_PANES:
         workspace.said.emit(f"There is room for {MOST_PANES} panes. Close one first.")
         return
-    changed = [one for one in panes if one != pane] if pane in panes else [*panes, pane]
-    workspace.set_view(replace(view, panes=tuple(changed), centre="picture"))
+    changed = [other for other in panes if other != pane] if pane in panes else [*panes, pane]
+    workspace.show(panes=tuple(changed), centre="picture")

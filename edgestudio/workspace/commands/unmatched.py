@@ -15,7 +15,7 @@ def attach_work(workspace: Workspace, old: ImageKey, image: str) -> None:
     moving, shape = project.work[old], image_size(dataset, image)
     if wrong := moving.shapes - {shape}:
         raise InputError(f"It was drawn at {size_text(wrong.pop())}, and {image} is {size_text(shape)}.")
-    work = {key: one for key, one in project.work.items() if key != old}
+    work = {key: image_work for key, image_work in project.work.items() if key != old}
     key = workspace.attachment.images[image].key()
     present = workspace.attachment.attach(work).take(work, key, image)
     annotators, drawings = dict(project.annotators), {}
@@ -30,5 +30,5 @@ def attach_work(workspace: Workspace, old: ImageKey, image: str) -> None:
 
 
 def delete_work(workspace: Workspace, old: ImageKey) -> None:
-    work = {key: one for key, one in workspace.project.work.items() if key != old}
+    work = {key: image_work for key, image_work in workspace.project.work.items() if key != old}
     workspace.edit(replace(workspace.project, work=work), "Delete work")

@@ -37,7 +37,7 @@ def comment(workspace: Workspace, text: str) -> None:
 
 def name_reviewer(workspace: Workspace, name: str) -> None:
     preferences.remember(reviewer=name.strip())
-    workspace.set_view(replace(workspace.view, reviewer=name.strip() or None))
+    workspace.show(reviewer=name.strip() or None)
 
 
 def _subject(workspace: Workspace) -> Subject:

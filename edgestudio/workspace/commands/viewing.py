@@ -48,14 +48,14 @@ def step_view(workspace: Workspace, by: int) -> None:
 
 
 def toggle_match_lines(workspace: Workspace) -> None:
-    """The lines end on the matched truth, so that comes and goes with them."""
+    """Toggles the match lines, together with the matched ground truth on which they end."""
     view, ends = workspace.view, {"matched truth"}
     hidden = view.hidden | ends if view.match_lines else view.hidden - ends
-    workspace.set_view(replace(view, match_lines=not view.match_lines, hidden=hidden))
+    workspace.show(match_lines=not view.match_lines, hidden=hidden)
 
 
 def prefer(workspace: Workspace, key: str, value: str) -> None:
-    """A choice of the view that is remembered between starts."""
+    """Changes a choice of the view, and remembers it between starts."""
     preferences.remember(**{key: value})
     workspace.show(**{key: value})
 

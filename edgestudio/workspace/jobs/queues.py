@@ -23,8 +23,8 @@ JobFunction = Callable[["Job"], object]
 
 
 class Job:
-    def __init__(self, jobs: "Jobs", work: JobFunction, failed: Callable[[InputError], None]) -> None:
-        self.work, self.failed = work, failed
+    def __init__(self, jobs: "Jobs", function: JobFunction, failed: Callable[[InputError], None]) -> None:
+        self.function, self.failed = function, failed
         self.stop = Stop()
         self.is_dropped = False  # nothing more that it posts is delivered
         self.superseded = threading.Event()  # a newer request waits
@@ -65,16 +65,16 @@ class JobQueue:
     """Runs one job at a time and keeps only the newest request waiting, so that stale work never queues."""
 
     def __init__(self, jobs: "Jobs", ends_with_project: bool = False) -> None:
-        """Work that would edit the project ends with it, so that it cannot land in the next."""
+        """A job that would edit the project ends with it, so that the edit cannot land in the next project."""
         self._jobs, self.ends_with_project = jobs, ends_with_project
         self.running: Job | None = None
         self._waiting: Job | None = None
 
     def request(
-        self, work: JobFunction, failed: Callable[[InputError], None] | None = None, interrupt: bool = True
+        self, function: JobFunction, failed: Callable[[InputError], None] | None = None, interrupt: bool = True
     ) -> None:
         """Without `interrupt` the running job ends and is shown first, so a dragged slider's picture moves."""
-        self._waiting = Job(self._jobs, work, failed or self._jobs.refused.emit)
+        self._waiting = Job(self._jobs, function, failed or self._jobs.refused.emit)
         if self.running is None:
             self._start_next()
         else:
@@ -97,7 +97,7 @@ class JobQueue:
     def _run(self, job: Job) -> None:
         try:
             with refusing_what_does_not_fit():
-                job.work(job)
+                job.function(job)
         except Cancelled:
             pass
         except InputError as error:
@@ -131,9 +131,9 @@ class Jobs(QObject):
     def warm_up(self) -> None:
         self._warming.request(self._load_kernels)
 
-    def run(self, work: JobFunction, ends_with_project: bool = False) -> None:
-        """For work that nothing supersedes, such as an export."""
-        JobQueue(self, ends_with_project).request(work)
+    def run(self, function: JobFunction, ends_with_project: bool = False) -> None:
+        """Runs a job that nothing supersedes, such as an export."""
+        JobQueue(self, ends_with_project).request(function)
 
     def leave_project(self) -> None:
         for queue in self.busy:
@@ -142,16 +142,14 @@ class Jobs(QObject):
 
     def reporting(self) -> list[JobQueue]:
         """The queues that have progress to show, the latest last."""
-        queues = [
-            queue for queue in self.busy if queue.running and queue.running.status and not queue.running.is_dropped
-        ]
+        queues = [queue for queue in self.busy if (job := queue.running) and job.status and not job.is_dropped]
         return [self._warming] if self._warming in queues else queues
 
     def can_cancel(self, queue: JobQueue) -> bool:
         return queue is not self._warming
 
     def start(self, queue: JobQueue, run: Callable[[], None]) -> None:
-        self._running = [*(one for one in self._running if not one.done()), self._threads.submit(run)]
+        self._running = [*(future for future in self._running if not future.done()), self._threads.submit(run)]
         if queue not in self.busy:
             self.busy.append(queue)
             self.activity.emit()

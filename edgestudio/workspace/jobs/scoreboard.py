@@ -74,7 +74,7 @@ class Scoreboard(QObject):
         self._listing: _Listing | None = None
 
     def follow(self, request: LiveRequest) -> None:
-        """It never emits `changed`, which comes only with new scores."""
+        """Scores again if the request makes the scores stale. `changed` is emitted only later, with the new scores."""
         old, self._request = self._request, request
         project = request.project
         if request.project is old.project and request.by_annotator == old.by_annotator:
@@ -104,7 +104,7 @@ class Scoreboard(QObject):
         self.changed.emit()
 
     def _unmatched(self, project: Project) -> tuple[ImageKey, ...]:
-        """The notes name these, although no score depends on them."""
+        """The keys of work that fits no image. The notes name them, although no score depends on them."""
         attachment = self.evaluation.dataset.attachment
         return attachment.attach(project.work).unmatched if attachment.images else ()
 
@@ -126,13 +126,8 @@ class Scoreboard(QObject):
         request, recent, known = self._request, self.recent, self._listing
         old = self.evaluation if isinstance(self.evaluation, EdgeEvaluation) else EdgeEvaluation()
         project = request.project
-        key = (
-            project.data,
-            project.runs,
-            project.protocol.benchmark,
-            project.has_classes and _stroke_labels(project),
-            self.files_version,
-        )
+        labels = project.has_classes and _stroke_labels(project)
+        key = project.data, project.runs, project.protocol.benchmark, labels, self.files_version
         if project.is_empty:
             self.reset()
             return
@@ -165,9 +160,8 @@ class Scoreboard(QObject):
         job.post(self._watcher.watch, snapshot)
         dataset = open_dataset(project)
         runs = pair_runs(project, dataset)
-        origins = dataset.files | files_of(
-            one for run in runs for part in run.parts for source in part.maps.values() for one in source.origins
-        )
+        sources = (source for run in runs for part in run.parts for source in part.maps.values())
+        origins = dataset.files | files_of(origin for source in sources for origin in source.origins)
         deeper = {file.parent for file in origins - set(snapshot)} - set(snapshot)
         job.post(self._watcher.watch, watching.snapshot(deeper) | snapshot)
         listing = _Listing(key, dataset, runs)
@@ -195,6 +189,6 @@ def _snapshot(project: Project) -> watching.Snapshot:
 
 
 def _stroke_labels(project: Project) -> object:
-    """They may be classes."""
-    strokes = (stroke for work in project.work.values() for one in work.drawings.values() for stroke in one.strokes)
-    return [label.id for label in project.labels], {stroke.label for stroke in strokes}
+    """The stroke labels in use. They can define classes, so a change relists the files."""
+    drawings = (drawing for work in project.work.values() for drawing in work.drawings.values())
+    return [label.id for label in project.labels], {stroke.label for drawing in drawings for stroke in drawing.strokes}

@@ -75,7 +75,7 @@ class NewRuns(QObject):
             self._queue.request(look)
 
     def _take(self, looked_at: Project, runs: list[RunSpec], seen: Snapshot) -> None:
-        """A folder that has changed since the last look is still being written."""
+        """Adds the new runs, except those whose folder changed since the last look and so is still being written."""
         last, self._last_seen, project = self._last_seen, seen, self._document.project
         ready = [run for run, (folder, state) in zip(runs, seen.items(), strict=True) if last.get(folder) == state]
         if ready and (project.runs, project.run_patterns) == (looked_at.runs, looked_at.run_patterns):

@@ -88,10 +88,8 @@ def _preview(paper: "EdgePaper", form: str, room: tuple[int, int], stop: Stop) -
         plot = strip.plot
     else:
         chart, setup = paper.chart(form), getattr(paper.setups, form)
-        attributes = list(dict.fromkeys(one.column for one in paper.slices())) if form == "slices" else []
-        preview, plot = (
-            replace(preview, curves=chart.arranged(setup), attributes=attributes),
-            chart_figure(chart, setup),
-        )
+        attributes = list(dict.fromkeys(part.column for part in paper.slices())) if form == "slices" else []
+        preview = replace(preview, curves=chart.arranged(setup), attributes=attributes)
+        plot = chart_figure(chart, setup)
     dpi = max(min(room[0] / plot.inches[0], room[1] / plot.inches[1]), 20)
     return replace(preview, pixels=plot.pixels(int(dpi)), inches=plot.inches)

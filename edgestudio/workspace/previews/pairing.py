@@ -43,9 +43,8 @@ class Pairing:
 def preview(project: Project, batch: Batch) -> Pairing:
     try:
         if project.boxes:
-            return _of_boxes(
-                evaluate_boxes(replace(project, boxes=replace(project.boxes, coco=False)), batch, strict=False)
-            )
+            without_coco = replace(project, boxes=replace(project.boxes, coco=False))
+            return _of_boxes(evaluate_boxes(without_coco, batch, strict=False))
         dataset = open_dataset(project)
     except InputError as error:
         return Pairing(problems=(Problem.of(error),))
@@ -67,16 +66,12 @@ def preview(project: Project, batch: Batch) -> Pairing:
 
 def _of_boxes(evaluation: BoxEvaluation) -> Pairing:
     boxes, photos = evaluation.paired, evaluation.dataset.photos
-    problems = [Problem.of(cause, one.run) for one in boxes.runs for cause in (one.run.error, *one.run.notes) if cause]
-    sets = {"Truth": boxes.truth} | {one.run.name: one.found for one in boxes.runs if one.found is not None}
-    rows = [
-        [
-            image,
-            _file(photos[image].origin) if image in photos else "–",
-            *(str(len(one.of_image(place))) for one in sets.values()),
-        ]
-        for place, image in enumerate(boxes.images[:ROWS_SHOWN])
-    ]
+    problems = [Problem.of(cause, run.run) for run in boxes.runs for cause in (run.run.error, *run.run.notes) if cause]
+    sets = {"Truth": boxes.truth} | {run.run.name: run.found for run in boxes.runs if run.found is not None}
+    rows = []
+    for index, image in enumerate(boxes.images[:ROWS_SHOWN]):
+        counts = [str(len(box_set.of_image(index))) for box_set in sets.values()]
+        rows.append([image, _file(photos[image].origin) if image in photos else "–", *counts])
     summary = f"{count_text(len(photos), 'photo')} · {evaluation.data_text}"
     return Pairing(summary, Table(("Image", "Photo", *sets), rows, (0, 1)), tuple(problems))
 

@@ -46,8 +46,9 @@ class ReadImage:
 def read_one(project: Project, dataset: Dataset, runs: tuple[Run, ...], image: str) -> ReadImage:
     reader = _Reader(project, dataset, image)
     truth = reader.attempt(reader.truth) if dataset.truth[image].is_annotated else None
-    photo = reader.attempt(lambda: reader.photo(truth.shape if truth else None)) if image in dataset.photos else None
+    photo = None
     if image in dataset.photos:
+        photo = reader.attempt(lambda: reader.photo(truth.shape if truth else None))
         reader.add("Photo", photo, [])
     if dataset.truth[image].is_annotated:
         reader.add_truth(truth, photo)
@@ -101,19 +102,15 @@ class _Reader:
             self.add("Truth", None, [])
             return
         layers = [
-            PixelLayer(annotator, ANNOTATOR_COLOURS[place % len(ANNOTATOR_COLOURS)], pixels_of(edges), truth.shape[1])
-            for place, (annotator, edges) in enumerate(truth.edges.items())
+            PixelLayer(annotator, ANNOTATOR_COLOURS[index % len(ANNOTATOR_COLOURS)], pixels_of(edges), truth.shape[1])
+            for index, (annotator, edges) in enumerate(truth.edges.items())
         ]
         base = np.zeros(truth.shape, np.uint8) if photo is None else photo
         if truth.ignore is None:
             self.add("Truth", base, layers, 0.45)
         else:
-            self.add(
-                "Truth; purple is ignored",
-                base,
-                [*layers, layer("ignored", pixels_of(truth.ignore), truth.shape, 0.5)],
-                0.45,
-            )
+            ignored = layer("ignored", pixels_of(truth.ignore), truth.shape, 0.5)
+            self.add("Truth; purple is ignored", base, [*layers, ignored], 0.45)
 
     def add_map(self, run: Run, shape: Shape | None) -> None:
         loaded = self.attempt(lambda: run.maps[self._image].load(shape), run)

@@ -55,9 +55,8 @@ class SliceTable(QObject):
             scores = {}
             for result in job.batch().in_order("Scoring the slices", results):
                 key = Identity(result.by_image), slices
-                scores[result.name] = self._memo.get(
-                    result.name, key, partial(score_slices, evaluation, result, slices, job.stop)
-                )
+                compute = partial(score_slices, evaluation, result, slices, job.stop)
+                scores[result.name] = self._memo.get(result.name, key, compute)
                 job.post(self._show, slices, dict(scores))
 
         if results:

@@ -62,9 +62,8 @@ class SceneBuilder:
 
     def detection(self) -> Detection:
         if (photo := self.opened.photo) is None:
-            raise InputError(
-                f"A detector runs on the photo, and {self.opened.name} has none. Add photos with Edit Data."
-            )
+            name = self.opened.name
+            raise InputError(f"A detector runs on the photo, and {name} has none. Add photos with Edit Data.")
         return self.memo.get("detection", Identity(photo), lambda: Detection(photo))
 
     def _votes(self) -> np.ndarray:

@@ -46,10 +46,7 @@ class Inspector(QObject):
             self._memo = Memo()
         self.is_current = False
         self._jobs.priority.await_picture()
-        is_same_truth = old is not None and (request.truth, request.project.protocol) == (
-            old.truth,
-            old.project.protocol,
-        )
+        is_same_truth = old and (request.truth, request.project.protocol) == (old.truth, old.project.protocol)
         self._queue.request(partial(self._build, request, self._memo), interrupt=not (is_same_image and is_same_truth))
 
     def in_turn(self, command: Callable[[], None], needs_picture: bool = False) -> None:

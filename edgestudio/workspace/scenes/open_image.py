@@ -46,7 +46,7 @@ class OpenImage:
     def annotators(self, project: Project, drawn_by: Iterable[str]) -> dict[str, str]:
         """The colour of each annotator who has drawn here, or can. Where there is none, a new one stands ready."""
         ids = dict.fromkeys([*self.originals, *filter(is_added, project.annotators), *drawn_by]) or [new_annotator(())]
-        colours, taken = {}, [one.colour for one in project.annotators.values() if one.colour]
+        colours, taken = {}, [settings.colour for settings in project.annotators.values() if settings.colour]
         for annotator in ids:
             colours[annotator] = project.annotator(annotator).colour or unused_colour(ANNOTATOR_COLOURS, taken)
             taken.append(colours[annotator])
@@ -61,14 +61,14 @@ class OpenImage:
         return wanted if wanted is not None and wanted in annotators else next(iter(annotators))
 
 
-def open_image(source: TruthSource, photo: Photo | None, own: OwnFiles, memo: Memo) -> OpenImage:
-    """Shows what can be read, and says what cannot."""
+def open_image(source: TruthSource, photo: Photo | None, image_files: OwnFiles, memo: Memo) -> OpenImage:
+    """Decodes what can be read of an image's photo and ground truth, and notes the problem with the rest."""
     files = source.files, source.reading, source.thinned, [signature(origin) for origin in source.origins]
 
     def read() -> OpenImage:
-        return replace(_with_photo(_with_truth(source, files, memo), source, photo, memo), key=own.key())
+        return replace(_with_photo(_with_truth(source, files, memo), source, photo, memo), key=image_files.key())
 
-    return memo.get("image", (source, files, photo, own, signature(own.photo)), read)
+    return memo.get("image", (source, files, photo, image_files, signature(image_files.photo)), read)
 
 
 def _with_truth(source: TruthSource, files: object, memo: Memo) -> OpenImage:
@@ -97,6 +97,5 @@ def _with_photo(opened: OpenImage, source: TruthSource, photo: Photo | None, mem
         ignore = opened.ignore if opened.truth else source.ignore_mask(shape_of(pixels))
     except InputError as error:
         return replace(opened, problem=opened.problem or str(error), can_edit=opened.truth is not None)
-    return replace(
-        opened, shape=shape_of(pixels), photo=pixels, picture=picture, ignore=ignore, orientation=orientation
-    )
+    shape = shape_of(pixels)
+    return replace(opened, shape=shape, photo=pixels, picture=picture, ignore=ignore, orientation=orientation)

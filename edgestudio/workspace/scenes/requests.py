@@ -15,7 +15,7 @@ def image_request(screen: Screen, files_version: int) -> ImageRequest | None:
     image = view.image
     if image is None or image not in dataset.truth:
         return None
-    own, work = run_request(screen, screen.result, image), screen.work.on(image)
+    work = screen.work.on(image)
     return ImageRequest(
         scenes=screen.mode.scenes,
         of_mode=screen.mode.request(screen, image),
@@ -25,7 +25,7 @@ def image_request(screen: Screen, files_version: int) -> ImageRequest | None:
         drawings=work.drawings,
         project=replace(project, work={}, pinned=(), figures={}, baseline=None, hidden_runs=()),
         options=SceneOptions(view.shows, view.palette, view.kind, view.match_lines, screen.editing),
-        run=own,
+        run=run_request(screen, screen.result, image),
         other=run_request(screen, screen.other, image),
         other_at_once=view.side_by_side or view.flipped,
         panes=tuple(_pane_request(screen, pane, image) for pane in screen.panes),
@@ -37,23 +37,18 @@ def image_request(screen: Screen, files_version: int) -> ImageRequest | None:
 def run_request(screen: Screen, result: RunResult | None, image: str) -> RunRequest | None:
     if result is None or result.run.error or image not in result.run.maps or screen.mode.tunes_detector:
         return None
-    return RunRequest(
-        result.run.key, result.name, result.run.maps[image], result.protocol, screen.threshold_index(result)
-    )
+    index = screen.threshold_index(result)
+    return RunRequest(result.run.key, result.name, result.run.maps[image], result.protocol, index)
 
 
 def _class_requests(screen: Screen, image: str) -> tuple[ClassRequest, ...]:
     """Each class is cut at its own ODS threshold, unless the user has set one."""
     key = screen.result.run.key if screen.result else None
-    return tuple(
-        ClassRequest(
-            part.class_name,
-            class_colour(number),
-            part.dataset.truth[image],
-            run_request(screen, part.result(key), image),
-        )
-        for number, part in screen.whole.classes.items()
-    )
+    requests = []
+    for number, part in screen.whole.classes.items():
+        run = run_request(screen, part.result(key), image)
+        requests.append(ClassRequest(part.class_name, class_colour(number), part.dataset.truth[image], run))
+    return tuple(requests)
 
 
 def _pane_request(screen: Screen, pane: Pane, image: str) -> RunRequest | str:

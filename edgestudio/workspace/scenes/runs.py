@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
@@ -29,28 +30,28 @@ _OF_A_RUN = ("raw", "prepared", "errors", "masks")
 
 
 def run_scenes(builder: SceneBuilder) -> Iterator[Inspection]:
-    """Each is fuller than the one before, and the last is complete."""
-    own, other = builder.request.run, builder.request.other
+    """Yields inspections of the selected run, each fuller than the one before. The last is complete."""
+    run, other = builder.request.run, builder.request.other
     if builder.is_large:  # each matching is as large as the image
-        shown = {("run", one.name) for one in (own, other, *builder.request.panes) if isinstance(one, RunRequest)}
+        shown = {("run", pane.name) for pane in (run, other, *builder.request.panes) if isinstance(pane, RunRequest)}
         builder.memo.drop(lambda name: isinstance(name, tuple) and name[0] == "run" and name not in shown)
-    inspection = replace(builder.bare(), panes=tuple(_pane(builder, one) for one in builder.request.panes))
+    inspection = replace(builder.bare(), panes=tuple(_pane(builder, pane) for pane in builder.request.panes))
     if builder.request.classes:
-        yield replace(inspection, scene=_classes_scene(builder, own), is_complete=True)
+        yield replace(inspection, scene=_classes_scene(builder, run), is_complete=True)
         return
-    if own is None:
+    if run is None:
         yield replace(inspection, scene=builder.truth_scene(), is_complete=True)
         return
-    if builder.is_large and not builder.memo.holds(("run", own.name), _key(builder, own)):
-        yield replace(inspection, scene=replace(builder.truth_scene(), title=f"{own.name}: matching…"))
-    inspected = inspected_run(builder, own)
-    scene, errors = _scene(builder, own)
+    if builder.is_large and not builder.memo.holds(("run", run.name), _key(builder, run)):
+        yield replace(inspection, scene=replace(builder.truth_scene(), title=f"{run.name}: matching…"))
+    inspected = inspected_run(builder, run)
+    scene, errors = _scene(builder, run)
     inspection = replace(inspection, scene=scene, counts=inspected.counts)
     if other and (builder.request.other_at_once or builder.options.shows == "difference"):
         inspection = _with_other(builder, inspection, other)
     yield inspection
     if scene.frame:
-        errors = errors or inspected.errors(scene.frame, own.index)
+        errors = errors or inspected.errors(scene.frame, run.index)
         regions = error_regions(scene.frame, errors.of_kind(builder.options.kind), REGIONS)
         inspection = replace(inspection, errors=errors, regions=tuple(regions))
     yield replace(inspection, is_complete=True)
@@ -75,18 +76,17 @@ def _pane(builder: SceneBuilder, pane: RunRequest | str) -> Scene:
 def _classes_scene(builder: SceneBuilder, run: RunRequest | None) -> Scene:
     of_truth = run is None or builder.options.shows == "class truth"
     layers = class_layers(builder.request.classes, builder.opened.shape, of_truth, builder.stop)
-    return Scene(
-        builder.opened.picture, layers, "Truth, all classes" if of_truth or not run else f"{run.name}, all classes"
-    )
+    title = "Truth, all classes" if of_truth or not run else f"{run.name}, all classes"
+    return Scene(builder.opened.picture, layers, title)
 
 
 def _with_other(builder: SceneBuilder, inspection: Inspection, request: RunRequest) -> Inspection:
-    own, (other, _) = inspection.scene, _scene(builder, request)
-    if builder.options.shows == "difference" and own.frame and other.frame:
+    scene, other = inspection.scene, _scene(builder, request)[0]
+    if builder.options.shows == "difference" and scene.frame and other.frame:
         names = builder.request.run.name if builder.request.run else "", request.name
-        hits = layer("predicted", own.frame.judgements[0].predicted, own.frame.shape, 0.3)
-        own = replace(own, layers=(hits, *difference_layers(own.frame, other.frame, names)))
-    return replace(inspection, scene=own, other=other)
+        hits = layer("predicted", scene.frame.judgements[0].predicted, scene.frame.shape, 0.3)
+        scene = replace(scene, layers=(hits, *difference_layers(scene.frame, other.frame, names)))
+    return replace(inspection, scene=scene, other=other)
 
 
 def _scene(builder: SceneBuilder, run: RunRequest, shows: str | None = None) -> tuple[Scene, Errors | None]:
@@ -105,18 +105,17 @@ def _scene(builder: SceneBuilder, run: RunRequest, shows: str | None = None) -> 
         scene = builder.error_scene(frame, errors and errors.of_kind(kind))
     else:
         on = pixels_of(thin(as_unit(inspected.prepared) >= run.protocol.grid[run.index]))
-        edges = (
-            dashed_layer("to adopt", on, inspected.shape)
-            if builder.options.editing
-            else layer("edges", on, inspected.shape)
-        )
+        if builder.options.editing:
+            edges = dashed_layer("to adopt", on, inspected.shape)
+        else:
+            edges = layer("edges", on, inspected.shape)
         scene = Scene(builder.opened.picture, (edges, *builder.active_layers()))
     if inspected.loaded.no_data is not None and shows == "errors":
         no_data = layer("no data", pixels_of(inspected.loaded.no_data), inspected.shape, 0.35)
         scene = replace(scene, layers=(no_data, *scene.layers))
     if inspected.truth and inspected.truth.ignore is not None and run.protocol.benchmark == "sbd" and shows == "errors":
         inside = layer("ignored", pixels_of(inspected.truth.ignore), inspected.shape, 0.2)
-        scene = replace(scene, layers=(inside, *(one for one in scene.layers if one.name != "ignored")))
+        scene = replace(scene, layers=(inside, *(kept for kept in scene.layers if kept.name != "ignored")))
     title = f"{run.name} at {run.protocol.grid[run.index]:.3g}"
     if edge_class := builder.request.truth.edge_class:
         title = f"{builder.project.label_name(edge_class.name)}  ·  {title}"
@@ -131,11 +130,8 @@ def _key(builder: SceneBuilder, run: RunRequest) -> object:
 def inspected_run(builder: SceneBuilder, run: RunRequest) -> RunInspection:
     opened = builder.opened
     shape = opened.shape if opened.truth or opened.photo is not None else None
-    return builder.memo.get(
-        ("run", run.name),
-        _key(builder, run),
-        lambda: inspect_run(run.source, opened.truth, run.protocol, builder.stop, shape),
-    )
+    inspect = partial(inspect_run, run.source, opened.truth, run.protocol, builder.stop, shape)
+    return builder.memo.get(("run", run.name), _key(builder, run), inspect)
 
 
 _FILL = 0.55
@@ -144,32 +140,26 @@ _FILL = 0.55
 def mask_layers(truth: Truth, loaded: LoadedMap, threshold: float, palette: str) -> tuple[PixelLayer, ...]:
     wanted, found = masks_as_read(truth, loaded, threshold)
     colours, is_scored = OVERLAY_PALETTES[palette], True if truth.ignore is None else ~truth.ignore
-    areas = {
-        "both": ("hit", wanted & found),
-        "only the run": ("false", found & ~wanted),
-        "only the truth": ("missed", wanted & ~found),
-    }
-    return tuple(
-        PixelLayer(
-            name, colours[kind], pixels_of(mask & is_scored), truth.shape[1], _FILL if kind != "hit" else _FILL / 2
-        )
-        for name, (kind, mask) in areas.items()
+    width = truth.shape[1]
+    return (
+        PixelLayer("both", colours["hit"], pixels_of(wanted & found & is_scored), width, _FILL / 2),
+        PixelLayer("only the run", colours["false"], pixels_of(found & ~wanted & is_scored), width, _FILL),
+        PixelLayer("only the truth", colours["missed"], pixels_of(wanted & ~found & is_scored), width, _FILL),
     )
 
 
 def class_layers(classes: Sequence[ClassRequest], shape: Shape, of_truth: bool, stop: Stop) -> tuple[PixelLayer, ...]:
-    """Only those that the image has, so that the legend is short."""
+    """A layer for each class that the image has. The others are left out, so that the legend is short."""
     layers = []
-    for one in classes:
+    for request in classes:
         stop.check()
-        if one.run and not of_truth:
-            protocol = one.run.protocol
-            edges = as_unit(prepare(one.run.source.load(shape).values, protocol)) >= protocol.grid[one.run.index]
+        if request.run and not of_truth:
+            run, protocol = request.run, request.run.protocol
+            edges = as_unit(prepare(run.source.load(shape).values, protocol)) >= protocol.grid[run.index]
             edges = thin(edges) if protocol.thin and edges.any() else edges
         else:
-            edges = np.logical_or.reduce(
-                [np.zeros(shape, bool), *(load_truth(one.truth).maps if one.truth.is_annotated else ())]
-            )
+            maps = load_truth(request.truth).maps if request.truth.is_annotated else ()
+            edges = np.logical_or.reduce([np.zeros(shape, bool), *maps])
         if edges.any():
-            layers.append(PixelLayer(one.name, one.colour, pixels_of(edges), shape[1]))
+            layers.append(PixelLayer(request.name, request.colour, pixels_of(edges), shape[1]))
     return tuple(layers)

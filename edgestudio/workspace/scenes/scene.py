@@ -85,7 +85,7 @@ class ImageRequest:
     other_at_once: bool
     panes: tuple[RunRequest | str, ...]  # a run, "photo", "truth", or what to say of a run that has no map here
     files_version: int
-    classes: tuple[ClassRequest, ...] = ()  # for the view of all
+    classes: tuple[ClassRequest, ...] = ()  # for the views of all classes
 
 
 @dataclass(frozen=True, eq=False)
@@ -105,7 +105,7 @@ class Scene:
 
 @dataclass(frozen=True, eq=False)
 class Inspection:
-    """It arrives twice: first with what the canvas needs, and then complete."""
+    """The answer to a request for one image. It arrives first with what the canvas needs, and then complete."""
 
     opened: OpenImage
     scene: Scene

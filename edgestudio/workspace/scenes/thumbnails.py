@@ -31,7 +31,7 @@ Make = Callable[[Job], np.ndarray]
 
 
 class Thumbnails(QObject):
-    """Made for the rows that are asked for, the latest first."""
+    """Makes thumbnails in the background for the rows that are asked for, the latest first."""
 
     arrived = Signal()
 
@@ -51,7 +51,7 @@ class Thumbnails(QObject):
     def with_overlay(
         self, dataset: Dataset, image: str, files_version: int, run: RunRequest | None, palette: str
     ) -> np.ndarray | None:
-        """With the errors of the run, or else with the truth."""
+        """An image's picture for the grid, with the run's errors or else the ground truth drawn on it."""
         key = self._key(dataset, image, files_version), files_version, dataset.truth[image], run, palette
         return self.made(key, partial(_overlay, dataset, image, run, palette))
 
@@ -96,8 +96,8 @@ def _thumbnail(dataset: Dataset, image: str) -> np.ndarray:
         pixels, orientation = photo.oriented()
         return upright(reduced(displayable(pixels), [], THUMBNAIL_SIDE, 1), orientation)
     edges = next(iter(dataset.truth[image].imported().values())).edges
-    ink = PixelLayer("truth", "#f4f4f4", pixels_of(edges), edges.shape[1], 0.8)
-    return reduced(np.zeros(edges.shape, np.uint8), [ink], THUMBNAIL_SIDE, 1)
+    foreground = PixelLayer("truth", "#f4f4f4", pixels_of(edges), edges.shape[1], 0.8)
+    return reduced(np.zeros(edges.shape, np.uint8), [foreground], THUMBNAIL_SIDE, 1)
 
 
 def _overlay(dataset: Dataset, image: str, run: RunRequest | None, palette: str, job: Job) -> np.ndarray:

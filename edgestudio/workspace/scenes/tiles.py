@@ -60,7 +60,7 @@ class Tiles(QObject):
         self._queue = JobQueue(jobs)
 
     def request(self, make: Callable[[Job], Iterator[Tile]], one_by_one: bool) -> None:
-        def work(job: Job) -> None:
+        def collect(job: Job) -> None:
             tiles = []
             for tile in make(job):
                 job.stop.check()
@@ -69,7 +69,7 @@ class Tiles(QObject):
                     job.post(self._show, list(tiles))
             job.post(self._show, tiles)
 
-        self._queue.request(work, interrupt=one_by_one)
+        self._queue.request(collect, interrupt=one_by_one)
 
     def clear(self) -> None:
         self._queue.cancel()
@@ -82,9 +82,9 @@ class Tiles(QObject):
 
 def contact_sheet(photos: list[tuple[TruthSource, Photo]], pipeline: Pipeline, memo: Memo, job: Job) -> Iterator[Tile]:
     """The pipeline runs at full size, as it would in use, and its edges are then reduced."""
-    for slot, (truth, own) in enumerate(photos):
+    for slot, (truth, file) in enumerate(photos):
         try:
-            photo, orientation = memo.get(("photo", slot), (own, signature(own.origin)), own.oriented)
+            photo, orientation = memo.get(("photo", slot), (file, signature(file.origin)), file.oriented)
             ignore = truth.ignore_mask(shape_of(photo))
         except InputError as error:
             yield Tile(truth.image, None, str(error))
@@ -109,7 +109,7 @@ def gallery(dataset: Dataset, result: RunResult | None, kind: str | None, palett
     """The largest regions of error in the whole data set."""
     if result is None or result.diagnosis is None:
         return
-    found = [(image, one) for image, diagnosis in result.diagnosis.images.items() for one in diagnosis.regions]
+    found = [(image, region) for image, diagnosis in result.diagnosis.images.items() for region in diagnosis.regions]
     found = [(image, region) for image, region in found if kind in (None, region.kind)]
     yield from _crops(dataset, result, sorted(found, key=lambda item: -item[1].size)[:GALLERY_SIZE], palette, job)
 
@@ -117,7 +117,7 @@ def gallery(dataset: Dataset, result: RunResult | None, kind: str | None, palett
 def changes_gallery(
     dataset: Dataset, result: RunResult, other: RunResult, worse: bool, palette: str, job: Job
 ) -> Iterator[Tile]:
-    """Where the run errs and the other does not, or the other way round. Each crop shows the one that errs."""
+    """Crops where the run errs and the other does not, or the reverse. Each shows the run that errs."""
     changes = changes_between(dataset, result, other, job.batch())
     yield from _crops(dataset, result if worse else other, changes.worse if worse else changes.better, palette, job)
 
@@ -128,11 +128,11 @@ def _crops(
     job.wait_for_kernels()
     for image, region in regions:
         with suppress(InputError):  # a file that has changed since; the scores are about to follow it
-            truth, own = load_truth(dataset.truth[image]), dataset.photos.get(image)
+            truth, photo_file = load_truth(dataset.truth[image]), dataset.photos.get(image)
             frame, _ = diagnose_task(dataset, result, image).judged(job.stop)
             layers = error_layers(frame, consensus_map(truth, result.protocol), len(truth.scored), palette)[1:]
             box = surroundings(region.box, truth.shape, 48)
-            photo = displayable(own.load(truth.shape)) if own else None
+            photo = displayable(photo_file.load(truth.shape)) if photo_file else None
             crop = compose(photo, layers, box, step=-(-max(box[2:]) // CROP_SIDE))
             yield Tile(image, crop, f"{region.kind} {region.size:.0f} px", region)
 

@@ -16,13 +16,13 @@ from edgestudio.workspace.scenes.scene import ImageRequest
 
 
 def label_of(project: Project, label: str) -> Label:
-    """One that only a file names has the same colour on every image."""
+    """The label with this id. One that only a file names gets the same colour on every image."""
     colour = LABEL_COLOURS[zlib.crc32(label.encode(errors="replace")) % len(LABEL_COLOURS)]
-    return next((one for one in project.labels if one.id == label), Label(label, label, colour))
+    return next((listed for listed in project.labels if listed.id == label), Label(label, label, colour))
 
 
 def labels_with(project: Project, used: Iterable[str | None]) -> list[Label]:
-    ids = dict.fromkeys([*(one.id for one in project.labels), *sorted(filter(None, set(used)))])
+    ids = dict.fromkeys([*(listed.id for listed in project.labels), *sorted(filter(None, set(used)))])
     return [label_of(project, label) for label in ids]
 
 
@@ -36,20 +36,18 @@ def annotator_layers(opened: OpenImage, request: ImageRequest, alone: bool = Fal
     active = opened.active_annotator(project, request.drawings, options.annotator) if options.editing else None
     colours = opened.annotators(project, request.drawings)
     names = project.annotator_names(colours)
-    strengths = {
-        annotator: 0.45 if active else 1.0
+    strength = 0.45 if active else 1.0
+    layers = [
+        PixelLayer(names[annotator], colours[annotator], opened.drawn[annotator], opened.shape[1], strength)
         for annotator in (() if alone else colours)
         if annotator != active and annotator in opened.drawn and not project.annotator(annotator).hidden
-    }
-    layers = [
-        PixelLayer(names[one], colours[one], opened.drawn[one], opened.shape[1], strengths[one]) for one in strengths
     ]
     if active is None:
         return layers
     labelled = _label_layers(active_drawing(opened, request), project)
     plain = opened.drawn.get(active, NO_PIXELS)
-    for one in labelled:
-        plain = plain[~np.isin(plain, one.pixels)]
+    for label_layer in labelled:
+        plain = plain[~np.isin(plain, label_layer.pixels)]
     return [*layers, PixelLayer(names[active], colours[active], plain, opened.shape[1]), *labelled]
 
 

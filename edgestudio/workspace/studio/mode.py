@@ -76,40 +76,34 @@ class Studio(Mode):
         return screen.view.of(StudioView).step if screen.view.shows == "step" else None
 
     def scenes(self, builder: SceneBuilder) -> Iterator[Inspection]:
-        return _scenes(builder)
-
-
-def _scenes(builder: SceneBuilder) -> Iterator[Inspection]:
-    pipeline, truth, detection = builder.project.pipeline, builder.truth, builder.detection()
-    stages = detection.stages(pipeline)
-    stages = stages if stages and shape_of(stages.smoothed) == builder.opened.shape else None  # not of a reduced photo
-    scene = replace(_scene(builder, detection), title=pipeline.name, stages=stages)
-    inspection = replace(builder.bare(), scene=scene, problem=builder.opened.problem or _dimness(builder))
-    if truth is None or builder.is_large:
-        yield inspection
-    if truth:
-        frame = _frame(builder, detection, truth)
-        if builder.options.shows == "errors":
-            scene = replace(scene, layers=builder.error_scene(frame).layers)
-        inspection = replace(inspection, scene=builder.with_matching(scene, frame))
-        yield inspection
-        if not builder.is_large:  # there it would hold up the next move of a slider
-            key = pipeline.curve, builder.opened, builder.project.protocol
-            inspection = replace(inspection, counts=builder.memo.get("curve", key, lambda: _counts(builder, truth)))
-    key_of_strengths = Identity(detection.stages(pipeline) or detection.response(pipeline)), builder.opened
-    strengths = builder.memo.get("histogram", key_of_strengths, lambda: _histogram(builder, detection))
-    yield replace(inspection, of_mode=strengths, is_complete=True)
+        pipeline, truth, detection = builder.project.pipeline, builder.truth, builder.detection()
+        stages = detection.stages(pipeline)
+        if stages and shape_of(stages.smoothed) != builder.opened.shape:  # they are of a reduced photo
+            stages = None
+        scene = replace(_scene(builder, detection), title=pipeline.name, stages=stages)
+        inspection = replace(builder.bare(), scene=scene, problem=builder.opened.problem or _dimness(builder))
+        if truth is None or builder.is_large:
+            yield inspection
+        if truth:
+            frame = _frame(builder, detection, truth)
+            if builder.options.shows == "errors":
+                scene = replace(scene, layers=builder.error_scene(frame).layers)
+            inspection = replace(inspection, scene=builder.with_matching(scene, frame))
+            yield inspection
+            if not builder.is_large:  # there it would hold up the next move of a slider
+                key = pipeline.curve, builder.opened, builder.project.protocol
+                inspection = replace(inspection, counts=builder.memo.get("curve", key, lambda: _counts(builder, truth)))
+        key_of_strengths = Identity(detection.stages(pipeline) or detection.response(pipeline)), builder.opened
+        strengths = builder.memo.get("histogram", key_of_strengths, lambda: _histogram(builder, detection))
+        yield replace(inspection, of_mode=strengths, is_complete=True)
 
 
 def _scene(builder: SceneBuilder, detection: Detection) -> Scene:
-    pipeline, shows, stages = (
-        builder.project.pipeline,
-        builder.options.shows,
-        detection.stages(builder.project.pipeline),
-    )
+    pipeline, shows = builder.project.pipeline, builder.options.shows
+    stages = detection.stages(pipeline)
     if shows == "step":
         return _step_scene(builder, detection)
-    if shows == "photo" or (shows == "errors" and builder.truth and not builder.is_large):  # they come at once
+    if shows == "photo" or (shows == "errors" and builder.truth and not builder.is_large):  # errors follow at once
         return Scene(_picture(builder))
     if shows in ("errors", "edges"):
         return _edges_scene(builder, detection.edges(pipeline))
@@ -123,31 +117,25 @@ def _scene(builder: SceneBuilder, detection: Detection) -> Scene:
 
 def _step_scene(builder: SceneBuilder, detection: Detection) -> Scene:
     """The picture after the selected step."""
-    pipeline, place = builder.project.pipeline, builder.request.of_mode
+    pipeline, index = builder.project.pipeline, builder.request.of_mode
     filters = len(pipeline.filters)
-    done = filters + 1 if place is None else sum(is_on for _, is_on in pipeline.switched[: place + 1])
+    done = filters + 1 if index is None else sum(is_on for _, is_on in pipeline.switched[: index + 1])
     if done <= filters:
         filtered = detection.filtered(pipeline, done)
-        return Scene(
-            builder.memo.get("filtered", Identity(filtered), lambda: _enlarged(builder, displayable(filtered, 65535)))
-        )
+        key = Identity(filtered)
+        return Scene(builder.memo.get("filtered", key, lambda: _enlarged(builder, displayable(filtered, 65535))))
     return _edges_scene(builder, detection.edges(pipeline, done - filters - 1))
 
 
 def _edges_scene(builder: SceneBuilder, edges: np.ndarray) -> Scene:
-    opened = builder.opened
-    return Scene(
-        _picture(builder), (*ignored_layers(opened), layer("edges", _heeded(builder, pixels_of(edges)), opened.shape))
-    )
-
-
-def _heeded(builder: SceneBuilder, pixels: np.ndarray) -> np.ndarray:
-    ignore = builder.opened.ignore
-    return pixels if ignore is None else pixels[~ignore.ravel()[pixels]]
+    opened, pixels = builder.opened, pixels_of(edges)
+    if opened.ignore is not None:
+        pixels = pixels[~opened.ignore.ravel()[pixels]]
+    return Scene(_picture(builder), (*ignored_layers(opened), layer("edges", pixels, opened.shape)))
 
 
 def _picture(builder: SceneBuilder) -> np.ndarray | None:
-    """With the detector's own white."""
+    """The photo in 8 bits, scaled to the detector's white level."""
     photo, white = builder.opened.photo, builder.project.pipeline.detector.white_level
     if photo is None or white == "auto":
         return builder.opened.picture
@@ -172,14 +160,13 @@ def _protocol(builder: SceneBuilder) -> Protocol:
 
 
 def _frame(builder: SceneBuilder, detection: Detection, truth: Truth) -> Frame:
-    """As the setting is scored: a wide map goes through NMS before it is cut."""
+    """Matches the detector's edges as they are scored: a thick map goes through NMS before the threshold."""
     pipeline, protocol = builder.project.pipeline, _protocol(builder)
     if pipeline.canny or (protocol.nms, protocol.normalize) == ("none", "none"):
         return sweep_binary(detection.edges(pipeline), truth.maps, protocol, truth.ignore, builder.stop).frame(0)
     at = np.array([pipeline.detector.level or 0.5])
-    return sweep(_prepared(builder), truth.maps, protocol, thresholds=at, ignore=truth.ignore, stop=builder.stop).frame(
-        0
-    )
+    swept = sweep(_prepared(builder), truth.maps, protocol, thresholds=at, ignore=truth.ignore, stop=builder.stop)
+    return swept.frame(0)
 
 
 def _prepared(builder: SceneBuilder) -> np.ndarray:

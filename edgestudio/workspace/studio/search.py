@@ -1,6 +1,7 @@
 """The search for the pipeline's best setting, and its score on other images."""
 
 from dataclasses import replace
+from functools import partial
 
 from PySide6.QtCore import QObject, Signal
 
@@ -34,9 +35,7 @@ class Search(QObject):
         project, axes = self._workspace.project, self.axes
 
         def search(job: Job) -> None:
-            trials = tuning.tune(
-                project, project.pipeline, axes, job.batch(), lambda so_far: job.post(self._show, so_far)
-            )
+            trials = tuning.tune(project, project.pipeline, axes, job.batch(), partial(job.post, self._show))
             job.post(self.take, tuning.best_trial(trials))
 
         self._show({})

@@ -18,26 +18,26 @@ MOST_PINNED = 8
 FIRST_LEVEL = 0.13
 
 
-def set_pipeline(workspace: Workspace, pipeline: Pipeline, label: str = "Setting", place: int | None = None) -> None:
-    """With `place`, the steps have changed, and that one is selected."""
+def set_pipeline(workspace: Workspace, pipeline: Pipeline, label: str = "Setting", index: int | None = None) -> None:
+    """Replaces the pipeline. An `index` means that the steps have changed, and selects that step."""
     workspace.hold_image()
-    workspace.edit(replace(workspace.project, pipeline=pipeline), label, merge=place is None)
-    if place is not None:
-        workspace.choose(StudioView, step=place)
+    workspace.edit(replace(workspace.project, pipeline=pipeline), label, merge=index is None)
+    if index is not None:
+        workspace.choose(StudioView, step=index)
 
 
 def selected_place(workspace: Workspace) -> int:
-    """Of the step whose values are under the sliders: the detector, until another is picked."""
-    pipeline, place = workspace.project.pipeline, workspace.view.of(StudioView).step
-    return place if place is not None and place < len(pipeline.steps) else pipeline.steps.index(pipeline.detector)
+    """The index of the step whose values are under the sliders: the detector, until another is picked."""
+    pipeline, index = workspace.project.pipeline, workspace.view.of(StudioView).step
+    return index if index is not None and index < len(pipeline.steps) else pipeline.steps.index(pipeline.detector)
 
 
 def set_value(workspace: Workspace, key: str, value: object) -> None:
-    pipeline, place = workspace.project.pipeline, selected_place(workspace)
-    step = pipeline.steps[place].with_values(**{key: value})
+    pipeline, index = workspace.project.pipeline, selected_place(workspace)
+    step = pipeline.steps[index].with_values(**{key: value})
     if isinstance(step, Detector) and step.level is None:  # automatic thresholds were switched off
         step = step.at_level(FIRST_LEVEL)
-    set_pipeline(workspace, pipeline.with_step(place, step))
+    set_pipeline(workspace, pipeline.with_step(index, step))
 
 
 def start_with(workspace: Workspace, name: str) -> None:
@@ -46,47 +46,47 @@ def start_with(workspace: Workspace, name: str) -> None:
 
 
 def add_step(workspace: Workspace, kind: type[Step]) -> None:
-    """As the last of its kind. A detector takes the place of the one that is there."""
+    """Adds a step as the last of its phase. A detector replaces the one that is there."""
     pipeline, step = workspace.project.pipeline, kind()
-    place = sum(phase_of(one) <= phase_of(kind) for one in pipeline.steps)
+    index = sum(phase_of(present) <= phase_of(kind) for present in pipeline.steps)
     if isinstance(step, Detector):
         step = step.with_values(precision="float") if isinstance(step, Canny) else step
         detector = step.with_values(white=pipeline.detector.white_level).at_level(FIRST_LEVEL)
-        set_pipeline(workspace, pipeline.with_detector(detector), "Detector", place - 1)
+        set_pipeline(workspace, pipeline.with_detector(detector), "Detector", index - 1)
     else:
         switched = pipeline.switched
-        set_pipeline(workspace, Pipeline.of([*switched[:place], (step, True), *switched[place:]]), "Add a step", place)
+        set_pipeline(workspace, Pipeline.of([*switched[:index], (step, True), *switched[index:]]), "Add a step", index)
 
 
 def remove_step(workspace: Workspace) -> None:
-    switched, place = workspace.project.pipeline.switched, selected_place(workspace)
-    del switched[place]
-    set_pipeline(workspace, Pipeline.of(switched), "Remove a step", min(place, len(switched) - 1))
+    switched, index = workspace.project.pipeline.switched, selected_place(workspace)
+    del switched[index]
+    set_pipeline(workspace, Pipeline.of(switched), "Remove a step", min(index, len(switched) - 1))
 
 
 def can_move(workspace: Workspace, by: int) -> bool:
-    steps, place = workspace.project.pipeline.steps, selected_place(workspace)
-    return 0 <= place + by < len(steps) and phase_of(steps[place]) == phase_of(steps[place + by])
+    steps, index = workspace.project.pipeline.steps, selected_place(workspace)
+    return 0 <= index + by < len(steps) and phase_of(steps[index]) == phase_of(steps[index + by])
 
 
 def move_step(workspace: Workspace, by: int) -> None:
-    switched, place = workspace.project.pipeline.switched, selected_place(workspace)
-    switched.insert(place + by, switched.pop(place))
-    set_pipeline(workspace, Pipeline.of(switched), "Move a step", place + by)
+    switched, index = workspace.project.pipeline.switched, selected_place(workspace)
+    switched.insert(index + by, switched.pop(index))
+    set_pipeline(workspace, Pipeline.of(switched), "Move a step", index + by)
 
 
-def switch_step(workspace: Workspace, place: int) -> None:
+def switch_step(workspace: Workspace, index: int) -> None:
     pipeline = workspace.project.pipeline
-    set_pipeline(workspace, replace(pipeline, off=tuple(sorted({*pipeline.off} ^ {place}))), "Switch a step", place)
+    set_pipeline(workspace, replace(pipeline, off=tuple(sorted({*pipeline.off} ^ {index}))), "Switch a step", index)
 
 
 def set_level(workspace: Workspace, level: float) -> None:
-    """From a threshold of the soft map."""
+    """Sets the detector's level from a threshold of its soft map."""
     set_pipeline(workspace, workspace.project.pipeline.at_level(min(max(round(level, 4), 0.001), 1)))
 
 
 def set_thresholds(workspace: Workspace, low: float | None = None, high: float | None = None) -> None:
-    """With one of the two, the other keeps the locked ratio, or else stays where it is until it is pushed."""
+    """Sets Canny's thresholds. If one is given, the other keeps the locked ratio, or else stays until pushed."""
     pipeline, canny = workspace.project.pipeline, workspace.project.pipeline.canny
     if canny is None:
         return
@@ -96,13 +96,12 @@ def set_thresholds(workspace: Workspace, low: float | None = None, high: float |
         return
     high = max(canny.high or 0, low or 0) if high is None else high
     low = min(canny.low if low is None else low, high)
-    set_pipeline(
-        workspace, pipeline.with_detector(replace(canny, high=high, ratio=low / high if high else canny.ratio))
-    )
+    ratio = low / high if high else canny.ratio
+    set_pipeline(workspace, pipeline.with_detector(replace(canny, high=high, ratio=ratio)))
 
 
 def start_from(workspace: Workspace, method: str) -> None:
-    """Canny's thresholds by `median` or `otsu`, on the photo on screen."""
+    """Sets Canny's thresholds by the method `median` or `otsu`, from the photo on screen."""
 
     def start() -> None:
         if workspace.inspection and (strengths := workspace.inspection.of(Strengths).values) is not None:
@@ -119,8 +118,8 @@ def keep_as_run(workspace: Workspace, name: str) -> None:
 
 
 def add_gradient_run(workspace: Workspace, operator: type[Gradient]) -> None:
-    own = workspace.project.pipeline.detector
-    detector = operator(channel=own.values["channel"], white=own.white_level)
+    current = workspace.project.pipeline.detector
+    detector = operator(channel=current.values["channel"], white=current.white_level)
     workspace.edit(workspace.project.with_runs(detector_run(Pipeline((detector,)))), "Add run")
 
 

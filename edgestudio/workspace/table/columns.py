@@ -28,44 +28,44 @@ class Columns:
     """The columns from which a mode chooses. Each method gives none where its figures do not exist."""
 
     index_of: dict[str, int]  # of each image in a column
-    own: RunAtThreshold | None
+    selected: RunAtThreshold | None
     other: RunAtThreshold | None
     agreement: Agreement | None
     memo: Memo
 
     def f(self) -> list[Column]:
-        return [Column("F", self._own_scores[2])] if self.own else []
+        return [Column("F", self._selected_scores[2])] if self.selected else []
 
     def precision_and_recall(self) -> list[Column]:
-        if self.own is None:
+        if self.selected is None:
             return []
-        return [Column("P", self._own_scores[0], is_minor=True), Column("R", self._own_scores[1], is_minor=True)]
+        precision, recall, _ = self._selected_scores
+        return [Column("P", precision, is_minor=True), Column("R", recall, is_minor=True)]
 
     def difference(self) -> list[Column]:
-        if self.own is None or self.other_f is None:
+        if self.selected is None or self.other_f is None:
             return []
-        return [Column("ΔF", self._own_scores[2] - self.other_f, "+z.3f")]
+        return [Column("ΔF", self._selected_scores[2] - self.other_f, "+z.3f")]
 
     def pixels_of_kind(self, kind: str) -> list[Column]:
-        if self.own is None:
+        if self.selected is None:
             return []
-        diagnosis, row = self.own[0].diagnosis, KINDS.index(kind)
+        diagnosis, row = self.selected[0].diagnosis, KINDS.index(kind)
         images = diagnosis.images if diagnosis else {}
         values = self.memo.get(
             "kind",
             (Identity(images), Identity(self.index_of), kind),
-            lambda: self.by_place({image: sum(one.tally[row]) for image, one in images.items()}),
+            lambda: self.as_column({image: sum(errors.tally[row]) for image, errors in images.items()}),
         )
         return [Column(kind, values, ",.0f")]
 
     def overlap(self, keys: Sequence[str]) -> list[Column]:
-        if self.own is None or (overlap := self.own[0].overlap) is None:
+        if self.selected is None or (overlap := self.selected[0].overlap) is None:
             return []
 
         def values(key: str) -> np.ndarray:
-            return self.by_place(
-                {image: value for image, one in overlap.images.items() if (value := one[key]) is not None}
-            )
+            by_image = {image: scores[key] for image, scores in overlap.images.items()}
+            return self.as_column({image: value for image, value in by_image.items() if value is not None})
 
         inputs = Identity(overlap), Identity(self.index_of)
         return [Column(column_title(key), self.memo.get(key, inputs, partial(values, key))) for key in keys]
@@ -77,15 +77,15 @@ class Columns:
         values = self.memo.get(
             "agreement",
             (Identity(images), Identity(self.index_of)),
-            lambda: self.by_place({image: point.f for image, point in images.items()}),
+            lambda: self.as_column({image: point.f for image, point in images.items()}),
         )
         return [Column("Agree", values)]
 
     @cached_property
     def other_f(self) -> np.ndarray | None:
-        return self._scores("other", *self.other)[2] if self.own and self.other else None
+        return self._scores("other", *self.other)[2] if self.selected and self.other else None
 
-    def by_place(self, values: dict[str, float]) -> np.ndarray:
+    def as_column(self, values: dict[str, float]) -> np.ndarray:
         column = np.full(len(self.index_of), np.nan)
         for image, value in values.items():
             if image in self.index_of:
@@ -93,9 +93,9 @@ class Columns:
         return column
 
     @cached_property
-    def _own_scores(self) -> np.ndarray:
-        assert self.own is not None
-        return self._scores("own", *self.own)
+    def _selected_scores(self) -> np.ndarray:
+        assert self.selected is not None
+        return self._scores("selected", *self.selected)
 
     def _scores(self, role: str, result: RunResult, index: int) -> np.ndarray:
         """A row each for precision, recall and F."""
@@ -104,7 +104,7 @@ class Columns:
             by_image, thresholds, index = result.at_setting, 1, 0
 
         def stacked() -> tuple[np.ndarray, np.ndarray]:
-            counts = np.frombuffer(b"".join(one.packed for one in by_image.values()), "<i4")
+            counts = np.frombuffer(b"".join(scored.packed for scored in by_image.values()), "<i4")
             return np.array([self.index_of[image] for image in by_image], int), counts.reshape(-1, thresholds, 4)
 
         where, counts = self.memo.get(role, (Identity(by_image), Identity(self.index_of)), stacked)

@@ -30,7 +30,7 @@ class FilterScorer:
             return {}
 
         def score_all() -> dict[str, FilteredScores]:
-            return {one.name: scores for one in evaluation.ranked if (scores := self._of(one, rows.index_of, passing))}
+            return {run.name: scores for run in evaluation.ranked if (scores := self._of(run, rows.index_of, passing))}
 
         return self._memo.get("all", (Identity(evaluation.results), passing.tobytes()), score_all)
 
@@ -41,9 +41,8 @@ class FilterScorer:
             counts = result.counts
             return np.array([index_of[image] for image in result.images]), counts, counts_at_best(counts, protocol.beta)
 
-        where, counts, at_best = self._memo.get(
-            ("run", result.name), (Identity(result.by_image), result.images, Identity(index_of)), stacked
-        )
+        key = Identity(result.by_image), result.images, Identity(index_of)
+        where, counts, at_best = self._memo.get(("run", result.name), key, stacked)
         chosen = passing[where]
         if not chosen.any():
             return None

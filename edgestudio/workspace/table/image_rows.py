@@ -25,7 +25,7 @@ class ImageRows:
     summary: str = ""
     order: np.ndarray = field(default_factory=lambda: np.empty(0, int))  # of those that pass the filter
     other_f: np.ndarray | None = None
-    passing: np.ndarray | None = None  # by place; None where every image passes the filter
+    passing: np.ndarray | None = None  # in the order of `names`; None where every image passes the filter
     is_sorted: bool = True  # the order is still that of the column
 
     @property
@@ -57,9 +57,8 @@ class RowMaker:
         dataset, mode, view, work, run = screen.dataset, screen.mode, screen.view, screen.work, screen.run
         names, index_of = self._memo.get("names", Identity(dataset), lambda: _numbered(list(dataset.truth)))
         selected, other = ((run, screen.threshold_index(run)) if run else None for run in (screen.result, screen.other))
-        columns = Columns(
-            index_of, selected if dataset.scored else None, other, screen.evaluation.agreement, self._memo
-        )
+        agreement = screen.evaluation.agreement
+        columns = Columns(index_of, selected if dataset.scored else None, other, agreement, self._memo)
         figures = {column.name: column for column in mode.columns(screen, columns)}
         basis = Identity(work), run and run.key, view.mode, screen.editing, list(screen.project.annotators)
         marks = self._memo.get("marks", basis, lambda: _marks(screen))
@@ -72,7 +71,7 @@ class RowMaker:
             passing = passing | (np.arange(len(names)) == index_of[view.image])
         if view.sort == MARK:
             ranks = sorted(set(marks.values()))
-            key = columns.by_place({image: ranks.index(mark) for image, mark in marks.items()})
+            key = columns.as_column({image: ranks.index(mark) for image, mark in marks.items()})
         else:
             key = figures[view.sort].values if view.sort in figures else np.arange(len(names))
         wanted = names, view.sort, view.descending
@@ -91,25 +90,23 @@ class RowMaker:
         text, wanted, part = view.name_filter.strip().casefold(), view.verdict_filter, view.slice_filter
 
         def words(image: str) -> str:
-            own = work.on(image)
-            tags = dataset.tags.get(image, {}) | own.tags
-            said = [
-                *(one.comment for one in own.verdicts),
-                *(f"{column}: {value}" for column, value in tags.items() if value),
-            ]
-            return "\n".join([image, *said]).casefold()
+            image_work = work.on(image)
+            tags = dataset.tags.get(image, {}) | image_work.tags
+            comments = [verdict.comment for verdict in image_work.verdicts]
+            tag_texts = [f"{column}: {value}" for column, value in tags.items() if value]
+            return "\n".join([image, *comments, *tag_texts]).casefold()
 
         def has_verdict(image: str) -> bool:
             if wanted == DISAGREED:
                 return bool(disagreements(work.on(image)))
-            given = [one.verdict for one in work.on(image).verdicts if one.verdict and holds_for(one, run)]
+            given = [entry.verdict for entry in work.on(image).verdicts if entry.verdict and holds_for(entry, run)]
             return not given if wanted == UNREVIEWED else wanted in given
 
         def find() -> np.ndarray:
             passing = np.ones(len(names), bool)
             if text:
                 searched = self._memo.get("words", (Identity(names), Identity(work)), lambda: list(map(words, names)))
-                passing &= np.array([text in one for one in searched], bool)
+                passing &= np.array([text in image_words for image_words in searched], bool)
             if wanted:
                 passing &= np.array(list(map(has_verdict, names)), bool)
             if part:
@@ -121,7 +118,7 @@ class RowMaker:
 
 
 def _numbered(names: list[str]) -> tuple[list[str], dict[str, int]]:
-    return names, {name: place for place, name in enumerate(names)}
+    return names, {name: index for index, name in enumerate(names)}
 
 
 def _marks(screen: Screen) -> dict[str, str]:

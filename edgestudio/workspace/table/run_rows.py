@@ -36,22 +36,20 @@ class RunRow:
 
 
 def run_rows(workspace: Workspace, text: str, sort: str | None) -> list[RunRow]:
-    """Those whose name holds the text. The groups come last, so that a score which arrives moves no row."""
+    """The rows whose name holds the text. The groups come last, so that a score which arrives moves no row."""
     evaluation = workspace.shown.evaluation
     rows = [_of_result(workspace, result) for result in evaluation.results]
     for position, curve in enumerate(workspace.project.curves, len(workspace.shown.results)):
-        values = curve.ods, curve.ois, curve.ap
-        rows.append(
-            RunRow(curve.name, run_colour(position), values, "imported; its protocol is not known", curve=curve)
-        )
+        colour, values = run_colour(position), (curve.ods, curve.ois, curve.ap)
+        rows.append(RunRow(curve.name, colour, values, "imported; its protocol is not known", curve=curve))
     for group in groups_of(evaluation.results):
         deviations = tuple("" if (std := group.std(measure)) is None else f"±{std:.3f}" for measure in HEADLINE)
         details = f"mean of {count_text(len(group.members), 'seed')}"
         rows.append(RunRow(group.name, "", tuple(map(group.mean, HEADLINE)), details, deviations))
     rows = [row for row in rows if text.strip().casefold() in row.name.casefold()]
     if sort in HEADER[1:]:
-        place = HEADER.index(sort) - 1
-        return sorted(rows, key=lambda row: -(row.values[place] or 0) if row.values else 1)
+        index = HEADER.index(sort) - 1
+        return sorted(rows, key=lambda row: -(row.values[index] or 0) if row.values else 1)
     return natsorted(rows, key=lambda row: row.name.casefold()) if sort else rows
 
 
@@ -75,15 +73,13 @@ def _second_line(workspace: Workspace, result: RunResult) -> tuple[list[str], tu
         return [f"{len(result.images):,} of {result.expected:,} so far"], ()
     if scores is None:
         return [] if result.failures else ["no ground truth to score against"], ()
-    has = [result.score(measure) is not None for measure in HEADLINE]
+    has = {measure: result.score(measure) is not None for measure in HEADLINE}
     if filtered := workspace.filtered.get(result.name):
-        figures = (
-            score_text(getattr(filtered, measure) if own else None) for measure, own in zip(HEADLINE, has, strict=True)
-        )
+        figures = (score_text(getattr(filtered, measure) if has[measure] else None) for measure in HEADLINE)
         return [f"the {filtered.image_count:,} filtered"], tuple(figures)
     if baseline and baseline is not result and baseline.scores:
-        gaps = (getattr(scores, measure) - getattr(baseline.scores, measure) for measure in HEADLINE)
-        return ["to the baseline"], tuple(f"{gap:+z.3f}" if own else "" for gap, own in zip(gaps, has, strict=True))
+        gaps = {measure: getattr(scores, measure) - getattr(baseline.scores, measure) for measure in HEADLINE}
+        return ["to the baseline"], tuple(f"{gap:+z.3f}" if has[measure] else "" for measure, gap in gaps.items())
     reach = "one point" if result.run.binary else f"R {recall_range(scores)}"
     lead = ["baseline"] if baseline is result else []
     return [*lead, count_text(len(result.images), "image"), nms_text(result), reach], ()
