@@ -50,7 +50,7 @@ def action_table(workspace: Workspace, parts: WindowParts) -> dict[str, Menu]:
 
 class _Table:
     def __init__(self, workspace: Workspace, parts: WindowParts, added: dict[str, Menu]) -> None:
-        """Each menu takes its entries out of `added`. What is left there are the pages' own menus."""
+        """Each menu takes its entries out of `added`, which leaves there only the menus that the pages bring."""
         self._workspace, self._parts, self._window, self._added = workspace, parts, parts.window, added
         self._action = actions_on(workspace)
 

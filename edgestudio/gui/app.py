@@ -42,7 +42,7 @@ def run_window(
     use_cache: bool,
     theme: str | None,
 ) -> None:
-    """With no project, opens the last one, or else the demo."""
+    """Runs the window until it closes. With no project, it opens the most recent one, or else the demo."""
     application = QApplication(["edgestudio"])
     application.setApplicationName("EdgeStudio")
     application.setDesktopFileName("edgestudio")
@@ -111,7 +111,7 @@ def _begin(workspace: Workspace, project: Project | None, project_file: Path | N
 
 
 def _exit_when_idle(application: QApplication, workspace: Workspace) -> None:
-    """Three quiet looks in a row, since panels ask for their pictures a moment after a change."""
+    """Exits after three idle checks in a row, since panels ask for their pictures a moment after a change."""
     looks: list[bool] = []
 
     def look() -> None:

@@ -20,7 +20,7 @@ class Menus(QObject):
     def __init__(self, workspace: Workspace, window: QMainWindow, table: dict[str, Menu]) -> None:
         super().__init__(window)
         self._workspace, self._window = workspace, window
-        self._made: list[tuple[Action, QAction]] = []
+        self._actions: list[tuple[Action, QAction]] = []
         self._states: dict[QAction, tuple[bool, bool]] = {}
         self._styled: object = None
         self.by_text: dict[str, QAction] = {}
@@ -29,7 +29,7 @@ class Menus(QObject):
         for title, entries in table.items():
             self.submenus[title] = window.menuBar().addMenu(title)
             self._fill(self.submenus[title], entries, title)
-        self._titles = list(table)
+        self._top_menus = [self.submenus[title] for title in table]
         self.submenus[RECENT].aboutToShow.connect(self._list_recent)
         self.views = Choice(lambda shows: workspace.show(shows=shows))
         self.views.setToolTip("View (V)")
@@ -44,31 +44,30 @@ class Menus(QObject):
 
     def refresh(self) -> None:
         view, project = self._workspace.view, self._workspace.project
-        for action, made in self._made:
+        for action, qt_action in self._actions:
             is_offered = action.applies_to(project)
             state = is_offered, is_offered and bool(action.enabled())
-            if self._states.get(made) != state:  # this runs several times for each step of a slider
-                made.setVisible(state[0])
-                made.setEnabled(state[1])
-                self._states[made] = state
+            if self._states.get(qt_action) != state:  # this runs several times for each step of a slider
+                qt_action.setVisible(state[0])
+                qt_action.setEnabled(state[1])
+                self._states[qt_action] = state
             if action.checked:
-                made.setChecked(bool(action.checked()))
+                qt_action.setChecked(bool(action.checked()))
         self._protocol.setVisible(self.by_text["Protocol…"].isVisible())
-        self.views.offer(self._workspace.mode.views(self._workspace.project), view.shows)
+        self.views.offer(self._workspace.mode.views(project), view.shows)
         if self._styled == (view.theme, view.mode):
             return
         self._styled = view.theme, view.mode
-        for menu in map(self.submenus.__getitem__, self._titles):
-            menu.menuAction().setVisible(any(made.isVisible() and made in self._states for made in menu.actions()))
-        for action, made in self._made:
-            if action.icon:
-                made.setIcon(icon(action.icon, THEMES[view.theme].text))
+        for menu in self._top_menus:
+            menu.menuAction().setVisible(any(entry.isVisible() and entry in self._states for entry in menu.actions()))
         self._export.setIcon(icon("export", THEMES[view.theme].text))
-        for action, made in self._made:
+        for action, qt_action in self._actions:
+            if action.icon:
+                qt_action.setIcon(icon(action.icon, THEMES[view.theme].text))
             if action.in_toolbar:
-                self.toolbar.removeAction(made)
+                self.toolbar.removeAction(qt_action)
             if action.in_toolbar and action.in_toolbar(self._workspace.mode):
-                self.toolbar.insertAction(self._gap, made)
+                self.toolbar.insertAction(self._gap, qt_action)
 
     def _fill(self, menu: QMenu, entries: Menu, section: str) -> None:
         for entry in entries:
@@ -81,19 +80,19 @@ class Menus(QObject):
                 self._fill(self.submenus[entry[0]], entry[1], section)
 
     def _make(self, action: Action, section: str) -> QAction:
-        made = QAction(action.text, self._window, checkable=action.checked is not None, iconVisibleInMenu=False)
-        made.setShortcuts([QKeySequence(key) for key in action.keys])
-        made.setAutoRepeat(action.checked is None)
-        made.triggered.connect(partial(self._run, action))
+        qt_action = QAction(action.text, self._window, checkable=action.checked is not None, iconVisibleInMenu=False)
+        qt_action.setShortcuts([QKeySequence(key) for key in action.keys])
+        qt_action.setAutoRepeat(action.checked is None)
+        qt_action.triggered.connect(partial(self._run, action))
         if action.keys:
-            keys = [shortcut.toString(QKeySequence.SequenceFormat.NativeText) for shortcut in made.shortcuts()]
-            made.setToolTip(f"{action.text.rstrip('…')} ({keys[0]})")
+            keys = [shortcut.toString(QKeySequence.SequenceFormat.NativeText) for shortcut in qt_action.shortcuts()]
+            qt_action.setToolTip(f"{action.text.rstrip('…')} ({keys[0]})")
             if action.is_in_help:
                 self.keys.setdefault(section, []).append((keys[0], action.text.rstrip("…")))
-        self._window.addAction(made)
-        self._made.append((action, made))
-        self.by_text[action.text] = made
-        return made
+        self._window.addAction(qt_action)
+        self._actions.append((action, qt_action))
+        self.by_text[action.text] = qt_action
+        return qt_action
 
     def _run(self, action: Action, *_: object) -> None:
         action.run()
@@ -102,7 +101,7 @@ class Menus(QObject):
 
     def _build_toolbar(self) -> None:
         toolbar = self.toolbar
-        by_icon = {action.icon: made for action, made in self._made}
+        by_icon = {action.icon: qt_action for action, qt_action in self._actions}
         toolbar.addActions([by_icon[name] for name in ("open", "undo", "redo")])
         toolbar.addSeparator()
         toolbar.addActions([self.by_text[mode.title] for mode in MODES])

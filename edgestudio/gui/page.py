@@ -44,8 +44,8 @@ class ToolEntry:
     title: str
     key: str
     make: Callable[[Workspace], Tool]
-    hint: str = ""  # how to go on, and how to finish
-    tab: str | None = None  # that holds its options
+    hint: str = ""  # tells the user how to use the tool and how to finish
+    tab: str | None = None  # the title of the tab that holds the tool's options
 
 
 HAND = ToolEntry("Pan", "H", Hand)  # the tool that every mode has
@@ -63,18 +63,18 @@ def _leave_kind(workspace: Workspace) -> None:
 
 @dataclass(frozen=True)
 class Page:
-    """Pages that name the same panel share it."""
+    """The panels, menus and tools of one mode. Pages that name the same panel share it."""
 
     mode: Mode
     tabs: Mapping[str, type[Panel]]
     left: tuple[type[Panel], ...] = ()  # above the notes and the image table
-    below: tuple[type[Panel], ...] = ()  # the canvas
+    below: tuple[type[Panel], ...] = ()  # under the canvas
     right: tuple[type[Panel], ...] = ()  # above the tabs
-    centres: Mapping[str, Callable[[Workspace], Panel]] = field(default_factory=dict)  # in the picture's place
-    # By the title of a menu or a submenu. The entries are there in every project that the mode applies to.
+    centres: Mapping[str, Callable[[Workspace], Panel]] = field(default_factory=dict)  # shown instead of the picture
+    # The entries to add, keyed by the title of a menu or submenu. They show in every project that the mode applies to.
     menus: Callable[[Workspace, QWidget], dict[str, Menu]] = lambda workspace, window: {}
-    tools: Mapping[str, ToolEntry] = field(default_factory=dict)  # each has an icon of its name
-    marks: Callable[[Workspace, Memo], Marks] = lambda workspace, memo: ((), ())  # over the scene
+    tools: Mapping[str, ToolEntry] = field(default_factory=dict)  # each key also names the tool's icon
+    marks: Callable[[Workspace, Memo], Marks] = lambda workspace, memo: ((), ())  # drawn over the scene
     context_menu: Callable[[Workspace, Pointer, QWidget], QMenu | None] = lambda workspace, pointer, parent: None
     grid_picture: Callable[[Workspace, Thumbnails, str], np.ndarray | None] = _overlaid
     leave_filter: Callable[[Workspace], None] = _leave_kind  # the last thing that Esc does
@@ -99,7 +99,7 @@ def actions_on(workspace: Workspace) -> Callable[..., Action]:
 
 
 def centre_action(workspace: Workspace, text: str, key: str, **details: Any) -> Action:
-    """It puts the panel of that name in the picture's place, or the picture back."""
+    """Makes an action that switches the centre of the window between the picture and the panel called `text`."""
     name = text.lower()
     toggle = partial(viewing.toggle_centre, workspace, name)
     return Action(text, toggle, (key,), checked=lambda: workspace.view.centre == name, **details)

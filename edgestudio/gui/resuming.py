@@ -23,12 +23,11 @@ class Resumer(QObject):
 
     def _recall(self) -> None:
         workspace = self._workspace
-        place = (
-            recall_view(workspace.document.path, workspace.view, workspace.modes) if workspace.document.path else None
-        )
-        if place is None:
+        path = workspace.document.path
+        saved = recall_view(path, workspace.view, workspace.modes) if path else None
+        if saved is None:
             return
-        view, layout = place
+        view, layout = saved
         workspace.resume(view)
         for name, sizes in layout.get("sizes", {}).items():
             if name in self._splitters and len(sizes) == self._splitters[name].count():

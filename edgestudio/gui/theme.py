@@ -84,15 +84,14 @@ def apply_theme(theme: Theme) -> None:
         (theme.accent, (role.Highlight, role.Link, role.Accent)),
         ("#ffffff", (role.HighlightedText,)),
     ):
-        for one in roles:
-            palette.setColor(one, QColor(colour))
-    for one in (role.WindowText, role.Text, role.ButtonText):
-        palette.setColor(QPalette.ColorGroup.Disabled, one, QColor(theme.faint))
+        for colour_role in roles:
+            palette.setColor(colour_role, QColor(colour))
+    for colour_role in (role.WindowText, role.Text, role.ButtonText):
+        palette.setColor(QPalette.ColorGroup.Disabled, colour_role, QColor(theme.faint))
     application = QApplication.instance()
     assert isinstance(application, QApplication)
-    sheet = Template(resource("theme.qss").read_text("utf-8")).substitute(
-        asdict(theme), icons=resource("icons").as_posix()
-    )
+    template = Template(resource("theme.qss").read_text("utf-8"))
+    sheet = template.substitute(asdict(theme), icons=resource("icons").as_posix())
     if application.styleSheet() != sheet:
         application.setStyleSheet("")  # widgets under a sheet keep the palette that they had
         application.setPalette(palette)
@@ -120,7 +119,7 @@ def swatch(colour: str, filled: bool = True) -> QPixmap:
 
 
 def swatch_icon(colour: str, filled: bool = True) -> QIcon:
-    """Qt would tint it in a selected row."""
-    made = QIcon(swatch(colour, filled))
-    made.addPixmap(swatch(colour, filled), QIcon.Mode.Selected)
-    return made
+    """Makes a swatch that keeps its colour in a selected row, where Qt would otherwise tint it."""
+    untinted = QIcon(swatch(colour, filled))
+    untinted.addPixmap(swatch(colour, filled), QIcon.Mode.Selected)
+    return untinted

@@ -92,11 +92,12 @@ class Window(QMainWindow):
         self.place.remember()
 
     def _assemble(self) -> QSplitter:
-        left = _splitter(Qt.Orientation.Vertical, dict.fromkeys([*self._made("left"), self.notes, self.images], 100))
+        on_left = [*self._panels_on("left"), self.notes, self.images]
+        left = _splitter(Qt.Orientation.Vertical, dict.fromkeys(on_left, 100))
         left.setStretchFactor(left.count() - 1, 1)
-        middle = column(self.legend, self._centre, *self._made("below"), self.verdict_bar, spacing=0)
+        middle = column(self.legend, self._centre, *self._panels_on("below"), self.verdict_bar, spacing=0)
         middle.setStretch(1, 1)
-        heights: dict[QWidget, int] = {panel: panel.first_height() for panel in self._made("right")}
+        heights: dict[QWidget, int] = {panel: panel.first_height() for panel in self._panels_on("right")}
         right = _splitter(Qt.Orientation.Vertical, heights | {self._modes: TABS_HEIGHT})
         right.setMinimumWidth(max(tabs.tabBar().sizeHint().width() for tabs in self.tabs.values()))
         whole = _splitter(Qt.Orientation.Horizontal, {left: 324, holder(middle): 690, right: 350})
@@ -104,15 +105,15 @@ class Window(QMainWindow):
         self.splitters = {"left": left, "right": right, "whole": whole}
         return whole
 
-    def _made(self, side: str) -> list[Panel]:
-        """The panels that any page has on that side."""
+    def _panels_on(self, side: str) -> list[Panel]:
+        """Returns the panels that any page has on that side, and creates those that do not exist yet."""
         kinds = dict.fromkeys(kind for page in PAGES.values() for kind in getattr(page, side))
         self.panels |= {kind: kind(self.workspace) for kind in kinds if kind not in self.panels}
         return [self.panels[kind] for kind in kinds]
 
     def _size_panes(self) -> None:
-        """Once for each project. From then on only the user changes them."""
-        panels, project = self._made("left"), self.workspace.project
+        """Sizes the left panes once for each project. From then on only the user resizes them."""
+        panels, project = self._panels_on("left"), self.workspace.project
         kinds = {kind for page in PAGES.values() if page.mode.applies_to(project) for kind in page.left}
         used = [panel for panel in panels if type(panel) in kinds and (panel.is_wanted() or panel is panels[0])]
         for panel in panels:
@@ -122,9 +123,8 @@ class Window(QMainWindow):
 
     def _show_centre(self) -> None:
         name = self.workspace.view.centre
-        makers = {key: make for page in PAGES.values() for key, make in page.centres.items()} | {
-            "grid": partial(Grid, pages=PAGES)
-        }
+        makers = {key: make for page in PAGES.values() for key, make in page.centres.items()}
+        makers["grid"] = partial(Grid, pages=PAGES)
         if name in makers and name not in self.centres:
             self.centres[name] = makers[name](self.workspace)
         wanted = (self.panels[kind].in_centre() for kind in self.viewer.page.below)

@@ -47,9 +47,8 @@ class Agreement(Panel):
         unused = settling.unused_annotator(workspace)
         self.adopt.setVisible(unused is not None)
         if unused:
-            self.adopt.setText(
-                caption(f"Use {workspace.project.annotator_names([unused])[unused]} as the ground truth")
-            )
+            name = workspace.project.annotator_names([unused])[unused]
+            self.adopt.setText(caption(f"Use {name} as the ground truth"))
         for side in self.sides:
             side.setEnabled(annotating(workspace).dispute is not None)
         self.run.setVisible(bool(result and result.against))

@@ -29,7 +29,7 @@ class Annotators(Panel):
         self.table = TableView(whole=True)
         self.table.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.table.cellClicked.connect(self._click)
-        self.table.cellDoubleClicked.connect(lambda _, place: self._rename() if place == 0 else None)
+        self.table.cellDoubleClicked.connect(lambda _, column_index: self._rename() if column_index == 0 else None)
         self.add = button("Add…", self._add, "A new annotator")
         self.revert = button("Revert", partial(annotation.revert, workspace), "Undo all edits of this annotator here")
         self.remove = button("Remove", self._remove, "From every image, with all that they drew")
@@ -51,26 +51,20 @@ class Annotators(Panel):
 
     def refresh(self) -> None:
         workspace = self.workspace
-        project, view, opened = (
-            workspace.project,
-            annotating(workspace),
-            workspace.inspection.opened if workspace.inspection else None,
-        )
+        project, view = workspace.project, annotating(workspace)
         for name, switch in self.switches.items():
             switch.setChecked(getattr(view, name))
         self.revised.setChecked(project.use_revisions)
         self.revised.setEnabled(bool(project.data.gt))
-        if opened and self.is_new(
-            "table", opened, project.annotators, workspace.work_at(opened.key).drawings, view.annotator
-        ):
-            self._fill(opened)
+        if workspace.inspection:
+            opened = workspace.inspection.opened
+            if self.is_new("table", opened, project.annotators, workspace.work_at(opened.key).drawings, view.annotator):
+                self._fill(opened)
 
     def _fill(self, opened: OpenImage) -> None:
         project = self.workspace.project
-        colours, drawings = (
-            annotators.annotators_here(self.workspace, opened),
-            self.workspace.work_at(opened.key).drawings,
-        )
+        colours = annotators.annotators_here(self.workspace, opened)
+        drawings = self.workspace.work_at(opened.key).drawings
         names = project.annotator_names(colours)
         self._names, self._shown_names = list(colours), names
 
@@ -81,31 +75,28 @@ class Annotators(Panel):
 
         rows = [[names[name], state(name), "", ""] for name in colours]
         self.table.fill(Table(("Annotator", "Here", "Show", "Score"), rows))
-        for place, (name, colour) in enumerate(colours.items()):
+        for row_index, (name, colour) in enumerate(colours.items()):
             settings = project.annotator(name)
-            self.table.setItem(place, 0, QTableWidgetItem(swatch_icon(colour), names[name]))
-            for across, is_on in ((_SHOWN, not settings.hidden), (_SCORED, settings.scored)):
+            self.table.setItem(row_index, 0, QTableWidgetItem(swatch_icon(colour), names[name]))
+            for column_index, is_on in ((_SHOWN, not settings.hidden), (_SCORED, settings.scored)):
                 box = QTableWidgetItem()
                 box.setFlags(Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable)
                 box.setCheckState(Qt.CheckState.Checked if is_on else Qt.CheckState.Unchecked)
-                self.table.setItem(place, across, box)
+                self.table.setItem(row_index, column_index, box)
         active = annotators.active_annotator(self.workspace, opened)
         self.table.selectRow(self._names.index(active))
         self.revert.setEnabled(active in drawings)
 
     def _active(self) -> str | None:
-        return (
-            annotators.active_annotator(self.workspace, self.workspace.inspection.opened)
-            if self.workspace.inspection
-            else None
-        )
+        inspection = self.workspace.inspection
+        return annotators.active_annotator(self.workspace, inspection.opened) if inspection else None
 
-    def _click(self, place: int, across: int) -> None:
-        name = self._names[place]
+    def _click(self, row_index: int, column_index: int) -> None:
+        name = self._names[row_index]
         settings = self.workspace.project.annotator(name)
-        if across == _SHOWN:
+        if column_index == _SHOWN:
             annotators.change_annotator(self.workspace, name, replace(settings, hidden=not settings.hidden))
-        elif across == _SCORED:
+        elif column_index == _SCORED:
             annotators.change_annotator(self.workspace, name, replace(settings, scored=not settings.scored))
         else:
             self.workspace.choose(AnnotateView, annotator=name)

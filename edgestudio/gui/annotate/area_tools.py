@@ -1,4 +1,4 @@
-"""The brushes, which erase and which mark what is ignored."""
+"""The two brushes: one erases strokes, and the other marks regions to ignore."""
 
 import numpy as np
 
@@ -32,8 +32,8 @@ class Eraser(WorkspaceTool):
 
     def move(self, pointer: Pointer) -> None:
         if self._opened:
-            path = [self._last, pointer.spot]
-            self._dabs.append(brush_pixels(through(path), annotating(self._workspace).brush, self._opened.shape))
+            path = through([self._last, pointer.spot])
+            self._dabs.append(brush_pixels(path, annotating(self._workspace).brush, self._opened.shape))
             self._last = pointer.spot
 
     def release(self, pointer: Pointer) -> None:
@@ -58,7 +58,7 @@ class Eraser(WorkspaceTool):
 
 
 class IgnoreBrush(Eraser):
-    """With Shift it clears."""
+    """Marks pixels as ignored or, while Shift is held, clears the mark."""
 
     colour = LAYER_COLOURS["ignored"]
 

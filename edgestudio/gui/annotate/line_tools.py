@@ -8,9 +8,9 @@ from edgestudio.core.geometry import lines, scissors
 from edgestudio.core.geometry.line_edits import redrawn
 from edgestudio.core.geometry.lines import Position
 from edgestudio.core.geometry.painting import brush_pixels, clamped, filled_pixels
-from edgestudio.core.memo import Identity, Memo
+from edgestudio.core.memo import Identity
+from edgestudio.gui.annotate.picking_tools import StrokeTool
 from edgestudio.gui.canvas.tool import Pointer, WorkspaceTool
-from edgestudio.project.work.stroke_index import StrokeIndex, index_of
 from edgestudio.project.work.strokes import Stroke
 from edgestudio.render.colours import LAYER_COLOURS, REMOVING
 from edgestudio.render.layers import PathLayer, PixelLayer, PointLayer, ShapeLayer
@@ -24,14 +24,13 @@ from edgestudio.workspace.workspace import Workspace
 _SNAP_COLOUR = "#5fe3a1"
 
 
-class LineTool(WorkspaceTool):
+class LineTool(StrokeTool):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
-        self._opened: OpenImage | None = None  # on which the stroke began
+        self._opened: OpenImage | None = None  # the image on which the stroke began
         self._points: list[Position] = []
         self._ahead: list[Position] = []  # what a click would add
         self._snapped: Position | None = None
-        self._memo = Memo()
 
     @property
     def is_drawing(self) -> bool:
@@ -83,12 +82,8 @@ class LineTool(WorkspaceTool):
             self._points = [self._aim(pointer)]
         return self._opened is not None
 
-    def _index(self, opened: OpenImage) -> StrokeIndex:
-        drawing = annotation.active_drawing(self._workspace, opened)
-        return self._memo.get("index", drawing, lambda: index_of(drawing))
-
     def _aim(self, pointer: Pointer) -> Position:
-        """The pointer's pixel or, near a line or this stroke's own start, that place. Shift never snaps."""
+        """Returns the pointer's pixel, snapped to a nearby line or to this stroke's start unless Shift is held."""
         opened, self._snapped = self._opened or annotation.editable(self._workspace), None
         if opened is None:
             return pointer.spot
@@ -118,7 +113,7 @@ class Pen(LineTool):
 
 
 class Redraw(LineTool):
-    """One drag takes the place of a stretch of a stroke, and leaves no gap."""
+    """Replaces a stretch of a stroke with the dragged line, and leaves no gap."""
 
     _stroke: Stroke | None = None
     _reach = 0.0
@@ -213,7 +208,7 @@ class IgnorePolygon(Polyline):
 
 
 class Scissors(Polyline):
-    """The photo is made ready in the background. Until then the line ahead is straight, and a click waits."""
+    """Traces the photo, which is prepared in the background. Until then the preview is straight, and a click waits."""
 
     def press(self, pointer: Pointer) -> None:
         opened = self._opened or annotation.editable(self._workspace)
@@ -228,10 +223,8 @@ class Scissors(Polyline):
         if photo is None or inspection is None:
             return None
         follows = annotating(self._workspace).follows
-        key, ready = (
-            (Identity(photo), follows),
-            inspection.of(Aids).scissors if inspection.opened.photo is photo else None,
-        )
+        key = Identity(photo), follows
+        ready = inspection.of(Aids).scissors if inspection.opened.photo is photo else None
         ready = ready if ready and ready.follows == follows else None
         if not (ready or may_wait or self._memo.holds("scissors", key)):
             return None

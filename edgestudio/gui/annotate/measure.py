@@ -30,17 +30,10 @@ class Measure(Panel):
             button(text, partial(file_flows.export_lengths, workspace, self, each_stroke))
             for text, each_stroke in (("Each stroke…", True), ("Totals…", False))
         ]
-        self.setLayout(
-            column(
-                row(self.length, button("Ruler", partial(viewing.take_tool, workspace, "ruler", None))),
-                self.plot,
-                row(label("mm per px", "muted"), self.scale, self.known),
-                row(label("Lengths as CSV", "muted"), *exports),
-                None,
-                margin=8,
-                spacing=8,
-            )
-        )
+        ruler_row = row(self.length, button("Ruler", partial(viewing.take_tool, workspace, "ruler", None)))
+        scale_row = row(label("mm per px", "muted"), self.scale, self.known)
+        export_row = row(label("Lengths as CSV", "muted"), *exports)
+        self.setLayout(column(ruler_row, self.plot, scale_row, export_row, None, margin=8, spacing=8))
 
     def refresh(self) -> None:
         workspace, ruler, scale = self.workspace, annotating(self.workspace).ruler, self.workspace.project.mm_per_pixel
@@ -59,8 +52,7 @@ class Measure(Panel):
             self.plot.setRange(xRange=(0, distances[-1]), yRange=(levels.min(), levels.max()), padding=0.04)
 
     def _ask_length(self) -> None:
-        length, accepted = QInputDialog.getDouble(
-            self, "Set the scale", "The ruler's true length, in mm", 100, 1e-6, 1e9, 3
-        )
+        prompt = "The ruler's true length, in mm"
+        length, accepted = QInputDialog.getDouble(self, "Set the scale", prompt, 100, 1e-6, 1e9, 3)
         if accepted:
             settings.set_scale_from_ruler(self.workspace, length)

@@ -1,4 +1,4 @@
-"""Annotate's part of the window."""
+"""The panels, menus and tools that Annotate mode adds to the window."""
 
 from dataclasses import replace
 from functools import partial

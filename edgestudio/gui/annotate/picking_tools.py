@@ -6,7 +6,7 @@ from edgestudio.core.geometry.lines import Position
 from edgestudio.core.memo import Memo
 from edgestudio.core.metrics.regions import Box
 from edgestudio.gui.canvas.tool import Pointer, WorkspaceTool, box_between
-from edgestudio.project.work.stroke_index import index_of
+from edgestudio.project.work.stroke_index import StrokeIndex, index_of
 from edgestudio.project.work.strokes import Stroke
 from edgestudio.render.colours import REMOVING
 from edgestudio.render.layers import OutlineLayer, PixelLayer, ShapeLayer
@@ -17,20 +17,27 @@ from edgestudio.workspace.scenes.open_image import OpenImage
 from edgestudio.workspace.workspace import Workspace
 
 
-class Trim(WorkspaceTool):
-    """Shows the segment under the cursor, and deletes it on a click."""
+class StrokeTool(WorkspaceTool):
+    """A tool that looks up the strokes near the pointer, in an index that it keeps until the drawing changes."""
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
         self._memo = Memo()
-        self._under: tuple[OpenImage, np.ndarray] | None = None
+
+    def _index(self, opened: OpenImage) -> StrokeIndex:
+        drawing = annotation.active_drawing(self._workspace, opened)
+        return self._memo.get("index", drawing, lambda: index_of(drawing))
+
+
+class Trim(StrokeTool):
+    """Shows the segment under the cursor, and deletes it on a click."""
+
+    _under: tuple[OpenImage, np.ndarray] | None = None
 
     def move(self, pointer: Pointer) -> None:
         self._under = None
         if opened := annotation.editable(self._workspace):
-            drawing = annotation.active_drawing(self._workspace, opened)
-            index = self._memo.get("index", drawing, lambda: index_of(drawing))
-            self._under = opened, index.segment_at(pointer.spot, pointer.reach)
+            self._under = opened, self._index(opened).segment_at(pointer.spot, pointer.reach)
 
     def press(self, pointer: Pointer) -> None:
         self.move(pointer)
@@ -42,15 +49,12 @@ class Trim(WorkspaceTool):
         return [PixelLayer("segment", REMOVING, self._under[1], self._under[0].shape[1])] if self._under else []
 
 
-class Adopt(WorkspaceTool):
-    """A click takes one line. A box takes all within it, and stays, so that it can be used on the other images."""
+class Adopt(StrokeTool):
+    """A click adopts one line. A box adopts all lines within it, and stays, so that it can be used on other images."""
 
-    def __init__(self, workspace: Workspace) -> None:
-        super().__init__(workspace)
-        self._memo = Memo()
-        self._under: tuple[OpenImage, Candidates, Stroke] | None = None
-        self._pressed: Position | None = None
-        self._box: Box | None = None
+    _under: tuple[OpenImage, Candidates, Stroke] | None = None
+    _pressed: Position | None = None
+    _box: Box | None = None
 
     @property
     def is_drawing(self) -> bool:

@@ -8,9 +8,9 @@ import numpy as np
 from edgestudio.core.geometry import line_edits
 from edgestudio.core.geometry.lines import Position, nearest_row
 from edgestudio.core.geometry.painting import clamped
-from edgestudio.core.memo import Memo
-from edgestudio.gui.canvas.tool import Pointer, WorkspaceTool, box_between
-from edgestudio.project.work.stroke_index import StrokeIndex, index_of
+from edgestudio.gui.annotate.picking_tools import StrokeTool
+from edgestudio.gui.canvas.tool import Pointer, box_between
+from edgestudio.project.work.stroke_index import StrokeIndex
 from edgestudio.project.work.strokes import Stroke
 from edgestudio.render.layers import OutlineLayer, PathLayer, PointLayer, ShapeLayer
 from edgestudio.workspace.annotate import annotation, strokes
@@ -31,7 +31,7 @@ class _Drag(Protocol):
 class _VertexDrag:
     opened: OpenImage
     stroke: Stroke
-    place: int
+    vertex: int
 
     def shapes(self, spot: Position) -> list[ShapeLayer]:
         return outlines([self._line(spot)])
@@ -42,7 +42,7 @@ class _VertexDrag:
 
     def _line(self, spot: Position) -> np.ndarray:
         shape = self.opened.shape
-        return line_edits.with_vertex_at(self.stroke.line, self.place, clamped(spot, shape), shape)
+        return line_edits.with_vertex_at(self.stroke.line, self.vertex, clamped(spot, shape), shape)
 
 
 class _StrokeDrag:
@@ -61,7 +61,7 @@ class _StrokeDrag:
         strokes.replace_strokes(workspace, self._opened, "Move", changes)
 
     def _offset(self, spot: Position) -> np.ndarray:
-        """It stops at the border, so that nothing is cut off."""
+        """Returns how far the strokes move. They stop at the image's border, so that nothing is cut off."""
         return np.subtract(spot, self._start).clip(self._least, self._most)
 
 
@@ -75,20 +75,15 @@ class _BoxDrag:
         return [OutlineLayer(SELECTED, ((box_between(self.start, spot), ""),), margin=0)]
 
     def apply(self, workspace: Workspace, spot: Position) -> None:
-        workspace.choose(
-            AnnotateView,
-            selection=tuple(dict.fromkeys((*self.kept, *self.index.touching(box_between(self.start, spot))))),
-        )
+        touched = self.index.touching(box_between(self.start, spot))
+        workspace.choose(AnnotateView, selection=tuple(dict.fromkeys((*self.kept, *touched))))
 
 
-class Select(WorkspaceTool):
-    def __init__(self, workspace: Workspace) -> None:
-        super().__init__(workspace)
-        self._memo = Memo()
-        self._hovered: Stroke | None = None
-        self._drag: _Drag | None = None
-        self._pressed: Position = (0, 0)
-        self._dragged_to: Position | None = None
+class Select(StrokeTool):
+    _hovered: Stroke | None = None
+    _drag: _Drag | None = None
+    _pressed: Position = (0, 0)
+    _dragged_to: Position | None = None
 
     @property
     def is_drawing(self) -> bool:
@@ -99,18 +94,18 @@ class Select(WorkspaceTool):
         if opened is None:
             return
         index, chosen, self._pressed = self._index(opened), strokes.selected(self._workspace), pointer.spot
-        stroke, place = stroke_under(index, chosen, pointer)
+        stroke, vertex = stroke_under(index, chosen, pointer)
         if stroke is None:
             chosen = chosen if pointer.shift else []
             self._drag = _BoxDrag(index, pointer.spot, tuple(chosen))
         elif pointer.shift:
-            chosen = [one for one in chosen if one != stroke] if stroke in chosen else [*chosen, stroke]
+            chosen = [other for other in chosen if other != stroke] if stroke in chosen else [*chosen, stroke]
         else:
             chosen = chosen if stroke in chosen else [stroke]
-            is_vertex = place is not None and len(chosen) == 1
-            self._drag = (
-                _VertexDrag(opened, stroke, place or 0) if is_vertex else _StrokeDrag(opened, chosen, pointer.spot)
-            )
+            if vertex is not None and len(chosen) == 1:
+                self._drag = _VertexDrag(opened, stroke, vertex)
+            else:
+                self._drag = _StrokeDrag(opened, chosen, pointer.spot)
         self._workspace.choose(AnnotateView, selection=tuple(chosen))
 
     def move(self, pointer: Pointer) -> None:
@@ -124,11 +119,11 @@ class Select(WorkspaceTool):
         self.finish()
 
     def double_click(self, pointer: Pointer) -> None:
-        """It adds a vertex, or takes away the one that is there."""
+        """A double click on a stroke adds a vertex, or removes the vertex that is there."""
         if opened := annotation.editable(self._workspace):
-            stroke, place = stroke_under(self._index(opened), strokes.selected(self._workspace), pointer)
-            if stroke and place is not None:
-                strokes.remove_vertex(self._workspace, stroke, place)
+            stroke, vertex = stroke_under(self._index(opened), strokes.selected(self._workspace), pointer)
+            if stroke and vertex is not None:
+                strokes.remove_vertex(self._workspace, stroke, vertex)
             elif stroke:
                 strokes.add_vertex(self._workspace, stroke, pointer.spot)
 
@@ -149,24 +144,20 @@ class Select(WorkspaceTool):
             return self._drag.shapes(self._dragged_to)
         return outlines([self._hovered.line], _HOVERED) if self._hovered else []
 
-    def _index(self, opened: OpenImage) -> StrokeIndex:
-        drawing = annotation.active_drawing(self._workspace, opened)
-        return self._memo.get("index", drawing, lambda: index_of(drawing))
-
 
 def stroke_under(index: StrokeIndex, chosen: list[Stroke], pointer: Pointer) -> tuple[Stroke | None, int | None]:
-    """The stroke, and the place of its vertex if one is within reach. At a junction, the selected stroke wins."""
+    """Finds the stroke at the pointer and the index of a vertex in reach. At a junction, the selected stroke wins."""
     nearest = index.at(pointer.spot, pointer.reach)
     for stroke in [*(chosen if len(chosen) == 1 else ()), *filter(None, [nearest])]:
         line = stroke.line
         vertices = np.flatnonzero(line[:, 2])
-        place, distance = nearest_row(line[vertices], pointer.spot)
+        closest, distance = nearest_row(line[vertices], pointer.spot)
         if distance <= pointer.reach * 2 / 3:  # so that a line with close vertices can still be grasped between them
-            return stroke, int(vertices[place])
+            return stroke, int(vertices[closest])
     return nearest, None
 
 
 def outlines(lines: list[np.ndarray], colour: str = SELECTED) -> list[ShapeLayer]:
-    """One line shows its vertices. Of several, which move only as a whole, the ends show."""
+    """Outlines a single line with its vertices, and several lines, which move only as a whole, with their ends."""
     points = [line[line[:, 2] != 0] if len(lines) == 1 else line[[0, -1]] for line in lines]
     return [PathLayer.along(colour, lines), PointLayer(colour, np.vstack(points)[:, :2])] if lines else []

@@ -26,7 +26,7 @@ _UNSEEN = "#00000000"
 
 
 def editing_marks(workspace: Workspace, memo: Memo) -> Marks:
-    """The same layers while nothing has changed, so that the canvas does not draw itself again."""
+    """Returns the same layer objects while nothing has changed, so that the canvas does not repaint."""
     chosen, view, scale = strokes.selected(workspace), annotating(workspace), workspace.project.mm_per_pixel
 
     def make() -> Marks:
@@ -45,9 +45,9 @@ def editing_marks(workspace: Workspace, memo: Memo) -> Marks:
 
 
 def stroke_menu(workspace: Workspace, pointer: Pointer, parent: QWidget) -> QMenu | None:
-    """It selects the stroke under the pointer, unless that is one of several selected ones."""
+    """Builds the context menu of the stroke under the pointer, and selects that stroke unless it is selected."""
     index, chosen = strokes.index_here(workspace), strokes.selected(workspace)
-    stroke, place = stroke_under(index, chosen, pointer) if index else (None, None)
+    stroke, vertex = stroke_under(index, chosen, pointer) if index else (None, None)
     if stroke is None:
         return None
     if stroke not in chosen:
@@ -63,15 +63,14 @@ def stroke_menu(workspace: Workspace, pointer: Pointer, parent: QWidget) -> QMen
         choices = menu.addMenu("Label")
         choices.addAction("No label", partial(labelling.use_label, workspace, None))
         for label in labels:
-            choices.addAction(
-                swatch_icon(label.colour), caption(label.name), partial(labelling.use_label, workspace, label.id)
-            )
-    if place is None:
+            use = partial(labelling.use_label, workspace, label.id)
+            choices.addAction(swatch_icon(label.colour), caption(label.name), use)
+    if vertex is None:
         add("Add a vertex here", strokes.add_vertex, stroke, pointer.spot)
     else:
-        add("Remove this vertex", strokes.remove_vertex, stroke, place)
+        add("Remove this vertex", strokes.remove_vertex, stroke, vertex)
     if not stroke.filled:
-        add("Split here", strokes.split, stroke, pointer.spot if place is None else stroke.points[place])
+        add("Split here", strokes.split, stroke, pointer.spot if vertex is None else stroke.points[vertex])
         add("Join" if len(chosen) > 1 else "Join its ends", strokes.join)
     add("Keep only the outline" if stroke.filled else "Fill", strokes.toggle_filled)
     menu.addSeparator()

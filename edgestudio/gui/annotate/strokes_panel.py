@@ -23,6 +23,9 @@ from edgestudio.workspace.annotate.view import AnnotateView, Offer, aids, annota
 from edgestudio.workspace.scenes.truth_layers import label_of
 from edgestudio.workspace.workspace import Workspace
 
+BRUSH_RANGE = (1, 301)
+_EDITS = {"Smooth": strokes.smooth, "Snap": strokes.snap_to_photo, "Join": strokes.join, "Delete": strokes.delete}
+
 
 class Strokes(Panel):
     def __init__(self, workspace: Workspace) -> None:
@@ -31,14 +34,10 @@ class Strokes(Panel):
         self._totals: Totals = {}
         self.table = TableView(whole=True)
         self.table.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        self.table.cellClicked.connect(lambda place, _: labelling.use_label(workspace, self._ids[place]))
+        self.table.cellClicked.connect(lambda index, _: labelling.use_label(workspace, self._ids[index]))
         self.table.cellDoubleClicked.connect(lambda *_: self._rename())
         self.add = button("Add…", self._add, "A new label")
-        self._of_label = [
-            button("Name…", self._rename),
-            button("Colour…", self._colour),
-            button("Remove", self._remove),
-        ]
+        self._of_label = button("Name…", self._rename), button("Colour…", self._colour), button("Remove", self._remove)
         self.width_field = Number(partial(strokes.set_width, workspace), (1, MAX_LINE_WIDTH), prefix="width ")
         self.follows = Choice(partial(strokes.use_follows, workspace), FOLLOWS).narrow()
         self.follows.setToolTip("What the scissors follow, and what strokes snap to")
@@ -48,20 +47,12 @@ class Strokes(Panel):
         following = row(self.width_field, label("Follow", "muted"), self.follows)
         following.setStretch(2, 1)
         self.chosen = Line()
-        commands = {
-            "Smooth": strokes.smooth,
-            "Snap": strokes.snap_to_photo,
-            "Join": strokes.join,
-            "Delete": strokes.delete,
-        }
-        self._editing = holder(
-            row(*(button(text, partial(run, workspace)) for text, run in commands.items()), spacing=4)
-        )
+        buttons = [button(text, partial(edit, workspace)) for text, edit in _EDITS.items()]
+        self._editing = holder(row(*buttons, spacing=4))
         self.adopting, self.brushing = AdoptOptions(workspace), BrushOptions(workspace)
         parts = Progress(workspace), self.table, row(self.add, *self._of_label, spacing=4), following, self.snap
-        self.setLayout(
-            column(*parts, self.chosen, self._editing, self.adopting, self.brushing, None, margin=8, spacing=8)
-        )
+        tool_options = self.adopting, self.brushing
+        self.setLayout(column(*parts, self.chosen, self._editing, *tool_options, None, margin=8, spacing=8))
 
     def refresh(self) -> None:
         workspace, view, inspection = self.workspace, annotating(self.workspace), self.workspace.inspection
@@ -72,16 +63,15 @@ class Strokes(Panel):
         self.adopting.setVisible(workspace.view.tool == "adopt")
         self.brushing.setVisible(workspace.view.tool in ("eraser", "ignore", "ignore-polygon"))
         self._editing.setEnabled(bool(chosen))
-        for one in self._of_label:
-            one.setEnabled(view.label is not None)
+        for label_button in self._of_label:
+            label_button.setEnabled(view.label is not None)
         if inspection is None:
             return
         opened, scale, labels = inspection.opened, workspace.project.mm_per_pixel, labelling.labels_here(workspace)
         if self.is_new("chosen", chosen, scale):
             length = length_text(sum(stroke_lengths(chosen, opened.shape)), scale)
-            self.chosen.setText(
-                f"{count_text(len(chosen), 'stroke')} selected: {length}" if chosen else "No stroke is selected"
-            )
+            count = count_text(len(chosen), "stroke")
+            self.chosen.setText(f"{count} selected: {length}" if chosen else "No stroke is selected")
         self._totals = self._totals if (totals := aids(workspace).totals) is None else totals
         plain = annotators.annotators_here(workspace, opened)[annotators.active_annotator(workspace, opened)]
         if self.is_new("table", labels, self._totals, scale, plain):
@@ -89,14 +79,14 @@ class Strokes(Panel):
         self.table.selectRow(self._ids.index(view.label))
 
     def _fill(self, labels: list[Label], scale: float | None) -> None:
-        self._ids, rows = [one.id or None for one in labels], []
-        for key, one in enumerate(labels):
-            count, length = self._totals.get(one.id or None, (0, 0))
+        self._ids, rows = [stroke_label.id or None for stroke_label in labels], []
+        for key, stroke_label in enumerate(labels):
+            count, length = self._totals.get(stroke_label.id or None, (0, 0))
             here = [f"{count:,}", length_text(length, scale)] if count else ["", ""]
-            rows.append([one.name, str(key) if key <= labelling.LABEL_KEYS else "", *here])
+            rows.append([stroke_label.name, str(key) if key <= labelling.LABEL_KEYS else "", *here])
         self.table.fill(Table(("Label", "Key", "Strokes", "Length"), rows))
-        for place, one in enumerate(labels):
-            self.table.setItem(place, 0, QTableWidgetItem(swatch_icon(one.colour), one.name))
+        for index, stroke_label in enumerate(labels):
+            self.table.setItem(index, 0, QTableWidgetItem(swatch_icon(stroke_label.colour), stroke_label.name))
 
     def _add(self) -> None:
         name, accepted = QInputDialog.getText(self, "Add a label", "Name")
@@ -105,9 +95,8 @@ class Strokes(Panel):
 
     def _rename(self) -> None:
         if current := annotating(self.workspace).label:
-            name, accepted = QInputDialog.getText(
-                self, "Rename", "Name", text=self.workspace.project.label_name(current)
-            )
+            old_name = self.workspace.project.label_name(current)
+            name, accepted = QInputDialog.getText(self, "Rename", "Name", text=old_name)
             if accepted:
                 labelling.change_label(self.workspace, current, name=name)
 
@@ -122,18 +111,12 @@ class Strokes(Panel):
             labelling.remove_label(self.workspace, current)
 
 
-BRUSH_RANGE = (1, 301)
-
-
 class Progress(Panel):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
         self.text, self.bar = Line(), QProgressBar(textVisible=False)
-        self.teach = button(
-            "Teach",
-            partial(whose_lines.teach, workspace, self),
-            "Learn from what is done, and propose edges for the rest",
-        )
+        tip = "Learn from what is done, and propose edges for the rest"
+        self.teach = button("Teach", partial(whose_lines.teach, workspace, self), tip)
         self.go_on = button("Done, next", partial(annotation.finish_and_go_on, workspace), "Mark this image as done")
         self.setLayout(column(self.text, row(self.bar, self.teach, self.go_on), spacing=4))
 
@@ -142,10 +125,8 @@ class Progress(Panel):
         if opened := annotation.editable(workspace):
             annotator, rows = annotators.active_annotator(workspace, opened), workspace.rows
             name = workspace.project.annotator_names(annotators.annotators_here(workspace, opened))[annotator]
-            done, word = (
-                sum(mark == "done" for mark in rows.marks.values()),
-                "revised" if annotator in opened.originals else "done",
-            )
+            done = sum(mark == "done" for mark in rows.marks.values())
+            word = "revised" if annotator in opened.originals else "done"
             self.text.setText(f"{name}: {done:,} of {len(rows.names):,} {word}")
             self.teach.setVisible(bool(done or workspace.project.data.gt))
             self.bar.setRange(0, len(rows.names))
@@ -155,10 +136,8 @@ class Progress(Panel):
 class AdoptOptions(Panel):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
-        self.source, self.scope = (
-            Choice(lambda offer: workspace.choose(AnnotateView, offer=offer)).narrow(),
-            label(role="muted"),
-        )
+        self.source = Choice(lambda offer: workspace.choose(AnnotateView, offer=offer)).narrow()
+        self.scope = label(role="muted")
         self.here = button("This image", partial(adopting.adopt_here, workspace))
         self.everywhere = button("All images not done", partial(adopting.adopt_everywhere, workspace))
         source = row(label("Adopt from", "muted"), self.source)
@@ -174,9 +153,8 @@ class AdoptOptions(Panel):
             del names[annotators.active_annotator(workspace, opened)]
             offers |= {Offer("annotator", annotator): name for annotator, name in names.items()}
         self.source.offer(offers, offer_of(workspace.shown))
-        self.scope.setText(
-            "Adopt all within the box, on" if annotating(workspace).adopt_box else "Adopt everything, on"
-        )
+        box = annotating(workspace).adopt_box
+        self.scope.setText("Adopt all within the box, on" if box else "Adopt everything, on")
 
 
 class BrushOptions(Panel):

@@ -22,7 +22,7 @@ class Camera(QObject):
         self._free: tuple[float, QPointF] | None = None  # the scale, and the image's point at the centre
 
     def see(self, shape: Shape, orientation: int = 1) -> None:
-        """Another image: all of it, upright."""
+        """Turns the camera to another image, and shows the whole of it upright."""
         transposes, mirrors, flips = TURNS[orientation]
         swap = QTransform(0, 1, 1, 0, 0, 0) if transposes else QTransform()
         self._turn = swap * QTransform.fromScale(-1 if mirrors else 1, -1 if flips else 1)
@@ -34,7 +34,7 @@ class Camera(QObject):
         self.moved.emit()
 
     def transform(self, size: QSize) -> QTransform:
-        """From the image to the canvas."""
+        """Returns the transform from image coordinates to those of a canvas of this size."""
         scale, centre = self._pose(size)
         to_centre = QTransform.fromTranslate(-centre.x(), -centre.y())
         return to_centre * self._turn * QTransform(scale, 0, 0, scale, size.width() / 2, size.height() / 2)
@@ -72,7 +72,7 @@ class Camera(QObject):
 
     @property
     def pose(self) -> tuple[float, float, float] | None:
-        """The scale and the centre, where the user has chosen them."""
+        """The scale and the centre that the user has chosen, or None until they zoom or pan."""
         return self._free and (self._free[0], self._free[1].x(), self._free[1].y())
 
     def take_pose(self, scale: float, x: float, y: float) -> None:
@@ -80,5 +80,5 @@ class Camera(QObject):
 
 
 def scale_of(transform: QTransform) -> float:
-    """It turns by right angles only."""
+    """Returns the scale of a transform that rotates only by right angles."""
     return abs(transform.m11() + transform.m12())

@@ -39,12 +39,12 @@ class CanvasContent:
     remarks: tuple[str, ...] = ()
     hidden: frozenset[str] = frozenset()
     opacity: float = 1.0
-    dimmed: float | None = None  # in place of the scene's
+    dimmed: float | None = None  # overrides the scene's dimming
     tone: Tone = field(default_factory=Tone)
     has_legend: bool = False
-    pixels: tuple[PixelLayer, ...] = ()  # over the scene's own, as the shapes are
+    pixels: tuple[PixelLayer, ...] = ()  # these and the shapes are drawn over the scene's layers
     shapes: tuple[ShapeLayer, ...] = ()
-    circle: float | None = None  # the radius of one that follows the cursor
+    circle: float | None = None  # the radius of a circle that follows the cursor
 
 
 class Canvas(QWidget):
@@ -52,7 +52,7 @@ class Canvas(QWidget):
     stepped = Signal(int)
     touched = Signal()
     resized = Signal()
-    menu_asked = Signal(Pointer, QPoint)  # and the place on the screen
+    menu_asked = Signal(Pointer, QPoint)  # the point is in screen coordinates
 
     def __init__(self, camera: Camera) -> None:
         super().__init__()
@@ -60,7 +60,7 @@ class Canvas(QWidget):
         self.tool = Tool()
         self._camera, self._backdrop = camera, Backdrop()
         self._rendered: tuple[object, QPixmap] | None = None
-        self._grounded: tuple[object, object, QPixmap] | None = None
+        self._cached_background: tuple[object, object, QPixmap] | None = None
         self._cursor: QPointF | None = None
         self._panned_from: QPointF | None = None
         self._travel = 0.0
@@ -174,11 +174,15 @@ class Canvas(QWidget):
         shift = event is not None and bool(event.modifiers() & Qt.KeyboardModifier.ShiftModifier)
         return Pointer((math.floor(point.x()), math.floor(point.y())), scale_of(transform), shift)
 
-    def _ground(self, transform: QTransform, brightness: float) -> QPixmap:
-        """What lies under the layers, which a step of the threshold leaves as it is."""
+    def _background(self, transform: QTransform, brightness: float) -> QPixmap:
+        """Returns the background under the layers. It is cached, since a change of threshold does not affect it."""
         content, base = self.content, self.content.scene.base
         key = content.shape, content.ground, content.tone, brightness, transform, self.size(), self.devicePixelRatioF()
-        if self._grounded is None or self._grounded[0] is not base or self._grounded[1] != key:
+        if (
+            self._cached_background is None
+            or self._cached_background[0] is not base
+            or self._cached_background[1] != key
+        ):
             pixmap = QPixmap(self.size() * self.devicePixelRatioF())
             pixmap.setDevicePixelRatio(self.devicePixelRatioF())
             pixmap.fill(QColor(content.ground))
@@ -187,14 +191,14 @@ class Canvas(QWidget):
                     self._backdrop.draw(painter, base, transform, QRectF(self.rect()), content.shape, content.tone)
                 shade = QColor.fromRgbF(0, 0, 0, 1 - brightness)
                 painter.fillRect(transform.mapRect(QRectF(0, 0, content.shape[1], content.shape[0])), shade)
-            self._grounded = base, key, pixmap
-        return self._grounded[2]
+            self._cached_background = base, key, pixmap
+        return self._cached_background[2]
 
     def _render(self, transform: QTransform) -> QPixmap:
         content, area = self.content, QRectF(self.rect())
-        layers = [one for one in (*content.scene.layers, *content.pixels) if one.name not in content.hidden]
+        layers = [layer for layer in (*content.scene.layers, *content.pixels) if layer.name not in content.hidden]
         dimmed = content.scene.dimmed if content.dimmed is None else content.dimmed
-        pixmap = self._ground(transform, brightness_under(layers, content.opacity, dimmed)).copy()
+        pixmap = self._background(transform, brightness_under(layers, content.opacity, dimmed)).copy()
         with QPainter(pixmap) as painter:
             painter.setFont(self.font())
             painter.setOpacity(content.opacity)
@@ -203,13 +207,13 @@ class Canvas(QWidget):
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             for shapes in (*content.scene.shapes, *content.shapes):
                 decorations.draw_shapes(painter, shapes, transform, area)
-            objects = [one for one in content.scene.objects if one.name not in content.hidden]
+            objects = [layer for layer in content.scene.objects if layer.name not in content.hidden]
             decorations.draw_objects(painter, objects, transform, area)
             if content.caption:
                 decorations.draw_caption(painter, content.caption, QPointF(8, 8), area.width() - 16)
             if content.problem:
                 decorations.draw_caption(painter, content.problem, QPointF(8, 34), area.width() - 16, "#f0b95a")
-            legend = {one.name: one.colour for one in layers} if content.has_legend else {}
+            legend = {layer.name: layer.colour for layer in layers} if content.has_legend else {}
             decorations.draw_legend(painter, legend, QPointF(8, area.height() - 30), area.width() - 16)
             for line, remark in enumerate(reversed(content.remarks), 2 if legend else 1):
                 decorations.draw_caption(painter, remark, QPointF(8, area.height() - 26 * line - 4), area.width() - 16)

@@ -24,7 +24,7 @@ def draw_caption(painter: QPainter, text: str, corner: QPointF, widest: float, c
 
 
 def draw_legend(painter: QPainter, colours: dict[str, str], corner: QPointF, widest: float) -> None:
-    """Each name in its own colour. Where they do not fit, annotators keep only their numbers."""
+    """Draws each name in its colour. Where the names do not fit, annotators keep only their numbers."""
     advance = painter.fontMetrics().horizontalAdvance
     if sum(advance(name) + 14 for name in colours) > widest:
         colours = {name.removeprefix("Annotator "): colour for name, colour in colours.items()}
@@ -78,13 +78,13 @@ def _draw_points(painter: QPainter, layer: PointLayer, transform: QTransform, ar
 
 
 def _on_screen(pixels: np.ndarray, transform: QTransform) -> np.ndarray:
-    """Of their centres."""
+    """Returns the canvas coordinates of the pixels' centres."""
     turn = np.array([(transform.m11(), transform.m12()), (transform.m21(), transform.m22())])
     return (pixels + 0.5) @ turn + (transform.dx(), transform.dy())
 
 
 def draw_objects(painter: QPainter, layers: Sequence[BoxLayer], transform: QTransform, area: QRectF) -> None:
-    """Each caption takes the first place at its box that no other has."""
+    """Draws boxes with their captions. Each caption takes the first position at its box that is still free."""
     painter.save()
     small = QFont(painter.font())
     small.setPointSizeF(small.pointSizeF() * 0.85)
@@ -102,8 +102,8 @@ def draw_objects(painter: QPainter, layers: Sequence[BoxLayer], transform: QTran
                 width = painter.fontMetrics().horizontalAdvance(caption) + 6
                 left = max(min(outline.left() - 1, area.right() - width), 0)
                 tops = (max(outline.top() - line, 0), outline.bottom(), *(outline.top() + i * line for i in range(4)))
-                places = [QRectF(left, top, width, line) for top in tops]
-                taken.append(next((one for one in places if not any(map(one.intersects, taken))), places[0]))
+                plates = [QRectF(left, top, width, line) for top in tops]
+                taken.append(next((plate for plate in plates if not any(map(plate.intersects, taken))), plates[0]))
                 painter.fillRect(taken[-1], QColor(layer.colour))
                 painter.drawText(taken[-1], Qt.AlignmentFlag.AlignCenter, caption)
     painter.restore()

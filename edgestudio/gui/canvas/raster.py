@@ -16,10 +16,10 @@ from edgestudio.render.layers import PixelLayer
 from edgestudio.render.overlay import Tone, paint
 
 
-def visible_box(transform: QTransform, area: QRectF, shape: Shape, step: int) -> Box | None:
-    """Its corner is a multiple of the step, so that reduced pixels do not shimmer while panning."""
+def visible_box(transform: QTransform, area: QRectF, shape: Shape, stride: int) -> Box | None:
+    """The visible box starts at a multiple of the stride, so that reduced pixels do not shimmer while panning."""
     seen = transform.inverted()[0].mapRect(area)
-    left, top = (max(math.floor(side / step) * step, 0) for side in (seen.left(), seen.top()))
+    left, top = (max(math.floor(side / stride) * stride, 0) for side in (seen.left(), seen.top()))
     right, bottom = min(math.ceil(seen.right()), shape[1]), min(math.ceil(seen.bottom()), shape[0])
     return (left, top, right - left, bottom - top) if right > left and bottom > top else None
 
@@ -27,10 +27,10 @@ def visible_box(transform: QTransform, area: QRectF, shape: Shape, step: int) ->
 def draw_pixels(
     painter: QPainter, layers: Sequence[PixelLayer], transform: QTransform, area: QRectF, shape: Shape
 ) -> None:
-    step = math.ceil(1 / (scale_of(transform) * painter.device().devicePixelRatioF()) - 1e-9)
-    if layers and (box := visible_box(transform, area, shape, step)):
-        overlay = paint(layers, box, step)
-        target = QRectF(box[0], box[1], overlay.shape[1] * step, overlay.shape[0] * step)
+    stride = math.ceil(1 / (scale_of(transform) * painter.device().devicePixelRatioF()) - 1e-9)
+    if layers and (box := visible_box(transform, area, shape, stride)):
+        overlay = paint(layers, box, stride)
+        target = QRectF(box[0], box[1], overlay.shape[1] * stride, overlay.shape[0] * stride)
         _draw(painter, overlay, target, transform)
 
 
@@ -55,11 +55,11 @@ class Backdrop:
             last = self._levels[-1]
             even = last[: len(last) // 2 * 2, : last.shape[1] // 2 * 2]
             self._levels.append(cv2.resize(even, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA))
-        step, reduced = 1 << level, self._levels[level]
-        if box := visible_box(transform, area, shape, step):
-            left, top, width, height = (-(-side // step) for side in box)
+        stride, reduced = 1 << level, self._levels[level]
+        if box := visible_box(transform, area, shape, stride):
+            left, top, width, height = (-(-side // stride) for side in box)
             crop = reduced[top : top + height, left : left + width]
-            target = QRectF(box[0], box[1], crop.shape[1] * step, crop.shape[0] * step)
+            target = QRectF(box[0], box[1], crop.shape[1] * stride, crop.shape[0] * stride)
             painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, magnified < 2)
             if crop.size:
                 _draw(painter, tone.apply(crop), target, transform)

@@ -1,4 +1,4 @@
-"""What the canvas asks of a tool. This one does nothing, and lets the left button pan."""
+"""The interface between the canvas and its tools. The base tool does nothing, and lets the left button pan."""
 
 import math
 from dataclasses import dataclass
@@ -32,7 +32,7 @@ class Tool:
 
     @property
     def radius(self) -> float | None:
-        """Of the outline that follows the cursor."""
+        """The radius of the circle that follows the cursor, or None for no circle."""
         return None
 
     @property
@@ -79,5 +79,5 @@ class Hand(WorkspaceTool):
             pick_region(self._workspace, *pointer.spot)
 
 
-def box_between(one: Position, other: Position) -> Box:
-    return min(one[0], other[0]), min(one[1], other[1]), abs(one[0] - other[0]) + 1, abs(one[1] - other[1]) + 1
+def box_between(start: Position, end: Position) -> Box:
+    return min(start[0], end[0]), min(start[1], end[1]), abs(start[0] - end[0]) + 1, abs(start[1] - end[1]) + 1

@@ -108,10 +108,8 @@ class Viewer(Panel):
             return
         self._aim_camera(inspection)
         workspace = self.workspace
-        pair = [
-            (inspection.scene, workspace.shown.run),
-            (inspection.other or inspection.scene, workspace.shown.other_run),
-        ]
+        other_scene = inspection.other or inspection.scene
+        pair = [(inspection.scene, workspace.shown.run), (other_scene, workspace.shown.other_run)]
         shown = (pair[::-1] if view.flipped else pair)[: 2 if view.side_by_side and workspace.shown.other_run else 1]
         waiting = [Scene(inspection.opened.picture)] * len(workspace.shown.panes)
         scenes = inspection.panes if len(inspection.panes) == len(waiting) else waiting
@@ -128,7 +126,7 @@ class Viewer(Panel):
         self.schedule()
 
     def actual_size(self) -> None:
-        """One pixel of the image on one of the screen."""
+        """Zooms so that one pixel of the image covers one pixel of the screen."""
         self.zoom(1 / self.magnification)
 
     @property
@@ -136,11 +134,11 @@ class Viewer(Panel):
         return scale_of(self.canvas.transform) * self.devicePixelRatioF()
 
     def open_at(self, image: str, pose: tuple[float, float, float]) -> None:
-        """For the image that is about to arrive."""
+        """Keeps a zoom and a centre, to apply once that image has loaded."""
         self._first_pose = image, pose
 
     def _arrange(self, count: int, shape: Shape) -> None:
-        """In as many columns as make the pictures largest."""
+        """Lays the canvases out in the number of columns that makes the pictures largest."""
 
         def scale(columns: int) -> float:
             return min(self.width() / columns / shape[1], self.height() / math.ceil(count / columns) / shape[0])
@@ -148,9 +146,9 @@ class Viewer(Panel):
         columns = max(range(1, count + 1), key=scale)
         if self._arranged != (count, columns):
             self._arranged = count, columns
-            for place, canvas in enumerate(self.canvases):
-                self._grid.addWidget(canvas, place // columns, place % columns)
-                canvas.setVisible(place < count)
+            for index, canvas in enumerate(self.canvases):
+                self._grid.addWidget(canvas, index // columns, index % columns)
+                canvas.setVisible(index < count)
 
     def _take_tool(self) -> None:
         """A stroke that is under way is kept when the tool or the image changes."""
@@ -168,11 +166,11 @@ class Viewer(Panel):
         if self._first_pose and self._first_pose[0] == opened.name:
             self.camera.take_pose(*self._first_pose[1])
             self._first_pose = None
-        place = view.of(self.page.mode.view_type).focus or view.region
-        if opened.name == view.image and self._framed != place:
-            had_focus, self._framed = not isinstance(self._framed, Region | None), place
-            if place or had_focus:
-                self.camera.frame(surroundings(place.box, opened.shape, REGION_CONTEXT) if place else None)
+        target = view.of(self.page.mode.view_type).focus or view.region
+        if opened.name == view.image and self._framed != target:
+            had_focus, self._framed = not isinstance(self._framed, Region | None), target
+            if target or had_focus:
+                self.camera.frame(surroundings(target.box, opened.shape, REGION_CONTEXT) if target else None)
 
     def _content(self, inspection: Inspection, scene: Scene, run: Run | None, is_one_of_several: bool) -> CanvasContent:
         workspace, view, opened = self.workspace, self.workspace.view, inspection.opened
@@ -183,7 +181,7 @@ class Viewer(Panel):
             opened.shape,
             ground=self.theme.canvas,
             caption="  ·  ".join(filter(None, ("" if is_one_of_several else opened.name, scene.title, score))),
-            problem=(inspection.problem or ""),
+            problem=inspection.problem or "",
             hidden=view.hidden,
             opacity=view.opacity,
             dimmed=view.dimmed,
@@ -195,22 +193,22 @@ class Viewer(Panel):
             circle=workspace.project.protocol.radius(opened.shape) if view.tolerance_circle else None,
         )
 
-    def _show_menu(self, pointer: Pointer, place: QPoint) -> None:
+    def _show_menu(self, pointer: Pointer, position: QPoint) -> None:
         if menu := self.page.context_menu(self.workspace, pointer, self):
-            menu.popup(place)
+            menu.popup(position)
 
     def _point(self, canvas: Canvas, x: int, y: int) -> None:
         inspection = self.workspace.inspection
         self.workspace.pointed.emit(describe(inspection, canvas.content.scene, x, y) if inspection else "")
 
     def _boxes(self, image: str, run: Run | None, is_first: bool) -> tuple[OutlineLayer, ...]:
-        """The regions that have a verdict, and the one that is selected."""
+        """Outlines the regions that have a verdict, and the selected region."""
         workspace, region = self.workspace, self.workspace.view.region
         boxes = {}
         if not workspace.mode.tunes_detector and not workspace.shown.is_blind:
-            for one in workspace.work.on(image).verdicts:
-                if one.region and holds_for(one, run):
-                    boxes[one.region] = MARK_COLOURS[one.verdict or "comment"], one.verdict or one.comment
+            for entry in workspace.work.on(image).verdicts:
+                if entry.region and holds_for(entry, run):
+                    boxes[entry.region] = MARK_COLOURS[entry.verdict or "comment"], entry.verdict or entry.comment
         if region and image == workspace.view.image:
             colour, given = boxes.get(region.box, ("#ffffff", ""))
             error = f"{region.side}, {region.kind}, {region.size:.0f} px" if region.size else "no error now"
@@ -221,11 +219,11 @@ class Viewer(Panel):
         self.tool.finish()
 
     def _remarks(self, image: str) -> tuple[str, ...]:
-        """What was said of the whole image that the bar under the canvas does not show; or how to use the tool."""
+        """Returns the whole-image verdicts that the verdict bar does not show or, in other modes, the tool's hint."""
         workspace = self.workspace
         if not workspace.mode.judges_runs:
             return tuple(filter(None, [self.tool_entry.hint]))
         in_bar = current_verdicts(workspace)
-        whole = [one for one in workspace.work.on(image).verdicts if one.region is None]
-        hidden = [one for one in whole if one not in in_bar or (one.comment and one is not in_bar[-1])]
-        return tuple(verdict_text(workspace.shown.scored, one) for one in hidden[-MOST_REMARKS:])
+        whole = [verdict for verdict in workspace.work.on(image).verdicts if verdict.region is None]
+        hidden = [given for given in whole if given not in in_bar or (given.comment and given is not in_bar[-1])]
+        return tuple(verdict_text(workspace.shown.scored, verdict) for verdict in hidden[-MOST_REMARKS:])

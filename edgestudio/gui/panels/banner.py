@@ -56,12 +56,13 @@ class Banner(QWidget):
         messages = self._messages()
         if messages == self._shown:
             return
-        self._shown, self.texts, self._news = messages, [one.text for one in messages], []
+        self._shown, self.texts, self._news = messages, [message.text for message in messages], []
         empty(self._cards)
         for message in messages:
             self._add_card(message)
         # News without a button must not swallow a stroke.
-        self.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents, not any(one.answers for one in messages))
+        has_buttons = any(message.answers for message in messages)
+        self.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents, not has_buttons)
         self.setVisible(bool(messages))
         self._float()
 
@@ -87,7 +88,7 @@ class Banner(QWidget):
             return
         over = self._canvas if self._canvas.isVisible() else parent
         advance = self.fontMetrics().horizontalAdvance
-        wanted = max(advance(one.text) + sum(advance(text) + 26 for text in one.answers) + 24 for one in self._shown)
+        wanted = max(advance(card.text) + sum(advance(text) + 26 for text in card.answers) + 24 for card in self._shown)
         width = min(wanted, WIDEST, over.width() - 16)
         corner = over.mapTo(parent, QPoint((over.width() - width) // 2, 36))
         self.setGeometry(QRect(corner, QSize(width, self._cards.heightForWidth(width))))
@@ -119,9 +120,8 @@ class Banner(QWidget):
         workspace, window = self.workspace, self.window()
         error, messages = workspace.scoreboard.error, []
         if problem := workspace.document.save_problem:
-            messages.append(
-                Message(problem, answers={"Save elsewhere…": partial(file_flows.save_as, workspace, window)})
-            )
+            save_as = partial(file_flows.save_as, workspace, window)
+            messages.append(Message(problem, answers={"Save elsewhere…": save_as}))
         remedies = buttons_of(error.remedies if error else ())
         answers: Answers = {remedy.label: partial(apply_remedy, workspace, None, remedy) for remedy in remedies}
         suspicious = error or any(result.run.error for result in workspace.shown.evaluation.results)

@@ -28,7 +28,6 @@ from edgestudio.project.work.image_work import RUN_VERDICTS, VERDICTS
 from edgestudio.render.layers import BoxLayer, PixelLayer
 from edgestudio.render.overlay import DIMMED, Tone
 from edgestudio.workspace.commands import review, verdicts
-from edgestudio.workspace.commands.review import toggle_pane
 from edgestudio.workspace.view import Pane
 from edgestudio.workspace.workspace import Workspace
 
@@ -54,13 +53,8 @@ class Display(Panel):
         view, inspection = self.workspace.view, self.workspace.inspection
         dimmed = view.dimmed if view.dimmed is not None else inspection.scene.dimmed if inspection else DIMMED
         tone = view.tone
-        values = (
-            100 * view.opacity,
-            100 - 100 * dimmed,
-            50 + 100 * tone.brightness,
-            _place(tone.contrast),
-            _place(tone.gamma),
-        )
+        contrast, gamma = _notch(tone.contrast), _notch(tone.gamma)
+        values = 100 * view.opacity, 100 - 100 * dimmed, 50 + 100 * tone.brightness, contrast, gamma
         for slider, value in zip(self.sliders.values(), values, strict=True):
             slider.present(round(value))
 
@@ -68,17 +62,17 @@ class Display(Panel):
         self.workspace.show(tone=replace(self.workspace.view.tone, **changes))
 
 
-def _factor(place: int) -> float:
-    """From a quarter to four, with 1 in the middle."""
-    return 2 ** ((place - 50) / 25)
+def _factor(notch: int) -> float:
+    """Converts a slider's position to a factor from a quarter to four, with 1 in the middle."""
+    return 2 ** ((notch - 50) / 25)
 
 
-def _place(factor: float) -> float:
+def _notch(factor: float) -> float:
     return 50 + 25 * math.log2(factor)
 
 
 class Legend(Panel):
-    """Each entry is a switch. Beside them: the further panes, the display and the zoom."""
+    """Each entry of the legend shows or hides a layer. Beside them are buttons for panes, display and zoom."""
 
     def __init__(self, workspace: Workspace, viewer: Viewer) -> None:
         super().__init__(workspace)
@@ -127,11 +121,10 @@ class Legend(Panel):
 
     def _list_panes(self, menu: QMenu) -> None:
         workspace = self.workspace
-        panes = {Pane("photo"): "Photo", Pane("truth"): "Truth"} | {
-            Pane("run", one.run.key): one.name for one in workspace.shown.results
-        }
+        panes = {Pane("photo"): "Photo", Pane("truth"): "Truth"}
+        panes |= {Pane("run", result.run.key): result.name for result in workspace.shown.results}
         for pane, name in panes.items():
-            add_switch(menu, name, pane in workspace.shown.panes, partial(toggle_pane, workspace, pane))
+            add_switch(menu, name, pane in workspace.shown.panes, partial(review.toggle_pane, workspace, pane))
         menu.addSeparator()
         menu.addAction(
             "One pane only", lambda: workspace.set_view(replace(workspace.view, panes=(), side_by_side=False))
@@ -183,8 +176,8 @@ class VerdictBar(Panel):
             verdict: button(f"{key} {verdict}", partial(self._toggle, verdict))
             for key, verdict in enumerate(VERDICTS, 1)
         }
-        for one in self.buttons.values():
-            one.setCheckable(True)
+        for switch in self.buttons.values():
+            switch.setCheckable(True)
         self.comment = QLineEdit(placeholderText="Comment (C)")
         self.comment.textEdited.connect(partial(verdicts.comment, workspace))
         layout = row(self.subject, *self.buttons.values(), self.comment, spacing=4)
@@ -194,11 +187,10 @@ class VerdictBar(Panel):
     def refresh(self) -> None:
         given, run = verdicts.current_verdicts(self.workspace), self.workspace.shown.run
         self.subject.setText("Region" if self.workspace.view.region else "Image")
-        for verdict, one in self.buttons.items():
-            one.setChecked(any(current.verdict == verdict for current in given))
-            one.setToolTip(
-                tooltip(f"About {run.name}" if run and verdict in RUN_VERDICTS else "About the image, in every run")
-            )
+        for verdict, switch in self.buttons.items():
+            switch.setChecked(any(current.verdict == verdict for current in given))
+            tip = f"About {run.name}" if run and verdict in RUN_VERDICTS else "About the image, in every run"
+            switch.setToolTip(tooltip(tip))
         comment = given[-1].comment if given else ""
         if self.comment.text() != comment:
             self.comment.setText(comment)

@@ -25,7 +25,7 @@ class Classes(Panel):
         self.table.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.table.setIconSize(QSize(10, 10))
         self.table.cellPressed.connect(
-            lambda place: review.pick_class(workspace, list(workspace.shown.whole.classes)[place])
+            lambda index: review.pick_class(workspace, list(workspace.shown.whole.classes)[index])
         )
         self.setLayout(column(row(label("Classes", "heading"), self.mean, margin=7, spacing=10), self.table, spacing=0))
         self.setMinimumHeight(100)
@@ -38,13 +38,13 @@ class Classes(Panel):
 
     def refresh(self) -> None:
         workspace, whole = self.workspace, self.workspace.shown.whole
-        names = [one.name for one in (workspace.shown.result, workspace.shown.other) if one]
+        names = [result.name for result in (workspace.shown.result, workspace.shown.other) if result]
         if self.is_new("scores", Identity(whole.results), names, workspace.project.labels):
             self._fill(names)
         if (picked := workspace.shown.evaluation.edge_class) and picked.id in whole.classes:
-            place = list(whole.classes).index(picked.id)
-            if self.table.currentRow() != place:
-                self.table.selectRow(place)
+            index = list(whole.classes).index(picked.id)
+            if self.table.currentRow() != index:
+                self.table.selectRow(index)
 
     def _fill(self, names: list[str]) -> None:
         """With a second run, its ODS and the difference take the place of OIS and AP."""
@@ -52,17 +52,16 @@ class Classes(Panel):
 
         def figures(evaluation: EdgeEvaluation) -> list[str]:
             if len(names) < 2:
-                return [
-                    score_text(class_score(evaluation.named(name), measure)) for name in names for measure in HEADLINE
-                ]
-            own, other = (class_score(evaluation.named(name)) for name in names)
-            return [score_text(own), score_text(other), "" if own is None or other is None else f"{own - other:+z.3f}"]
+                scores = [class_score(evaluation.named(name), measure) for name in names for measure in HEADLINE]
+                return [score_text(score) for score in scores]
+            first, second = (class_score(evaluation.named(name)) for name in names)
+            difference = "" if first is None or second is None else f"{first - second:+z.3f}"
+            return [score_text(first), score_text(second), difference]
 
         header = [*(name[:9] for name in names), "ΔODS"] if len(names) > 1 else ["ODS", "OIS", "AP"] * len(names)
-        self.table.fill(
-            Table(("Class", *header), [[part.class_name, *figures(part)] for part in whole.classes.values()])
-        )
-        for place, number in enumerate(whole.classes):
-            if item := self.table.item(place, 0):
+        rows = [[part.class_name, *figures(part)] for part in whole.classes.values()]
+        self.table.fill(Table(("Class", *header), rows))
+        for index, number in enumerate(whole.classes):
+            if item := self.table.item(index, 0):
                 item.setIcon(swatch_icon(class_colour(number)))
         self.mean.setText(f"Mean  {'   '.join(figures(whole))}" if names else "")

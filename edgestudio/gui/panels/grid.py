@@ -36,9 +36,9 @@ class Grid(Panel):
         QTimer.singleShot(0, self, self._scroll_to_image)  # once the panes beside it have gone
 
     def _scroll_to_image(self) -> None:
-        bar, place = self.area.verticalScrollBar(), self.workspace.rows.row_of(self.workspace.view.image) or 0
-        if not self.area.viewport().rect().contains(self.area.cell(place)):
-            bar.setValue(bar.value() + self.area.cell(place).top())
+        bar, index = self.area.verticalScrollBar(), self.workspace.rows.row_of(self.workspace.view.image) or 0
+        if not self.area.viewport().rect().contains(self.area.cell(index)):
+            bar.setValue(bar.value() + self.area.cell(index).top())
 
     def picture(self, image: str) -> np.ndarray | None:
         return self._pages[self.workspace.view.mode].grid_picture(self.workspace, self.thumbnails, image)
@@ -58,8 +58,8 @@ class _Area(QAbstractScrollArea):
     def columns(self) -> int:
         return max(self.viewport().width() // CELL.width(), 1)
 
-    def cell(self, place: int) -> QRect:
-        down, across = divmod(place, self.columns)
+    def cell(self, index: int) -> QRect:
+        down, across = divmod(index, self.columns)
         width = self.viewport().width() // self.columns
         return QRect(across * width, down * CELL.height() - self.verticalScrollBar().value(), width, CELL.height())
 
@@ -74,9 +74,9 @@ class _Area(QAbstractScrollArea):
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         workspace = self._grid.workspace
-        for place in self._seen():
-            if self.cell(place).contains(event.position().toPoint()):
-                workspace.show_image(workspace.rows.image(place))
+        for index in self._seen():
+            if self.cell(index).contains(event.position().toPoint()):
+                workspace.show_image(workspace.rows.image(index))
                 workspace.show(centre="picture")
                 return
 
@@ -87,12 +87,12 @@ class _Area(QAbstractScrollArea):
             painter.fillRect(event.rect(), QColor(theme.canvas))
             painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
             painter.setPen(QColor(theme.text))
-            for place in reversed(self._seen()):  # what is asked for last is made first
-                image, cell = rows.image(place), self.cell(place).adjusted(2, 2, -2, -2)
+            for index in reversed(self._seen()):  # what is asked for last is made first
+                image, cell = rows.image(index), self.cell(index).adjusted(2, 2, -2, -2)
                 painter.fillRect(cell, QColor(theme.selection if image == workspace.view.image else theme.base))
                 if (pixels := self._grid.picture(image)) is not None:
                     draw_fitted(painter, pixels, cell.adjusted(2, 2, -2, -line - 4))
-                f = rows.figures["F"].values[rows.order[place]] if "F" in rows.figures else math.nan
+                f = rows.figures["F"].values[rows.order[index]] if "F" in rows.figures else math.nan
                 words = [image, "" if math.isnan(f) else f"F {f:.3f}", rows.marks.get(image, "")]
                 write(painter, cell.adjusted(6, cell.height() - line - 3, -4, 0), "  ·  ".join(filter(None, words)))
 

@@ -72,13 +72,12 @@ class Images(Panel):
         self._is_following = True
         if self.model.show(rows):
             self._size_columns()
-        place = rows.columns.index(view.sort) if view.sort in rows.columns else 0
-        self.model.sorted_by = place, view.descending
+        column_index = rows.columns.index(view.sort) if view.sort in rows.columns else 0
+        self.model.sorted_by = column_index, view.descending
         self.overlap.setVisible(workspace.project.has_masks)
         self.slice.setVisible(view.slice_filter is not None)
-        self.slice.setToolTip(
-            tooltip(f"Only {view.slice_filter.title}. Click for all images." if view.slice_filter else "")
-        )
+        tip = f"Only {view.slice_filter.title}. Click for all images." if view.slice_filter else ""
+        self.slice.setToolTip(tooltip(tip))
         self.table.horizontalHeader().viewport().update()
         self._select(rows)
         self._is_following = False
@@ -87,18 +86,19 @@ class Images(Panel):
         self.verdict.choose(view.verdict_filter)
         self.highest.present(view.highest_f)
         self.highest.setEnabled("F" in rows.figures)
-        self.progress.setText(self._progress_text(rows))
+        total = len(rows.names)
+        count = f"{total:,}" if len(rows.order) == total else f"{len(rows.order):,} of {total:,}"
+        self.progress.setText(f"{count} · {rows.summary}")
         self.table.viewport().update()
 
     def _offer_columns(self, menu: QMenu) -> None:
-        """There is room for two. One that is added sorts the images, and the older one goes."""
+        """The table has room for two overlap columns. A newly added column sorts the images and displaces the older."""
         workspace, shown = self.workspace, self.workspace.view.overlap_columns
         for key, name in OVERLAP_NAMES.items():
-            keys = tuple(one for one in shown if one != key) if key in shown else (*shown[-1:], key)
+            keys = tuple(other for other in shown if other != key) if key in shown else (*shown[-1:], key)
             sort = "F" if key in shown else column_title(key)
-            add_switch(
-                menu, name, key in shown, partial(workspace.show, overlap_columns=keys, sort=sort, descending=False)
-            )
+            toggle = partial(workspace.show, overlap_columns=keys, sort=sort, descending=False)
+            add_switch(menu, name, key in shown, toggle)
 
     def _set_up_table(self) -> None:
         table = self.table
@@ -122,18 +122,14 @@ class Images(Panel):
         header, advance = self.table.horizontalHeader(), self.fontMetrics().horizontalAdvance
         header.setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
         header.setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
-        for place, name in enumerate(self.model.rows.columns[1:], 1):
-            widest = max(
-                advance(f"{name} ↻"), advance("0" if name == MARK else format(0, self.model.rows.figures[name].format))
-            )
-            header.resizeSection(place, 26 if name == MARK else widest + 8)
+        for column_index, name in enumerate(self.model.rows.columns[1:], 1):
+            sample = "0" if name == MARK else format(0, self.model.rows.figures[name].format)
+            header.resizeSection(column_index, 26 if name == MARK else max(advance(f"{name} ↻"), advance(sample)) + 8)
 
     def _select(self, rows: ImageRows) -> None:
         view, selection, flag = self.workspace.view, self.table.selectionModel(), QItemSelectionModel.SelectionFlag
-        current, chosen = (
-            rows.row_of(view.image),
-            [rows.index_of.get(image or "", -1) for image in view.selected or (view.image,)],
-        )
+        current = rows.row_of(view.image)
+        chosen = [rows.index_of.get(image or "", -1) for image in view.selected or (view.image,)]
         wanted = set(np.flatnonzero(np.isin(rows.order, chosen)).tolist())
         if {index.row() for index in selection.selectedRows()} != wanted:
             selection.clear()
@@ -143,13 +139,8 @@ class Images(Panel):
             self.table.setAutoScroll(False)
             selection.setCurrentIndex(self.model.index(current, 0), flag.NoUpdate)
             self.table.setAutoScroll(True)
-        if self.is_new("place", view.image, view.sort, view.descending, view.mode, current) and current is not None:
+        if self.is_new("scroll", view.image, view.sort, view.descending, view.mode, current) and current is not None:
             self.table.scrollTo(self.model.index(current, 0))
-
-    def _progress_text(self, rows: ImageRows) -> str:
-        total = len(rows.names)
-        count = f"{total:,}" if len(rows.order) == total else f"{len(rows.order):,} of {total:,}"
-        return f"{count} · {rows.summary}"
 
     def _choose(self) -> None:
         selection, rows = self.table.selectionModel(), self.model.rows
@@ -159,8 +150,8 @@ class Images(Panel):
             selected = tuple(map(rows.image, chosen)) if len(chosen) > 1 else ()
             self.workspace.show_image(rows.image(selection.currentIndex().row()), selected=selected)
 
-    def _sort(self, place: int) -> None:
-        review.sort_by(self.workspace, self.model.rows.columns[place])
+    def _sort(self, column_index: int) -> None:
+        review.sort_by(self.workspace, self.model.rows.columns[column_index])
 
     def _leave_filter(self) -> None:
         if len((rows := self.workspace.rows).order):
@@ -191,27 +182,25 @@ class _Model(QAbstractTableModel):
     def columnCount(self, parent: _Index = _ROOT) -> int:
         return len(self.rows.figures) + 2
 
-    def headerData(self, place: int, orientation: Qt.Orientation, role: int = 0) -> Any:
+    def headerData(self, column_index: int, orientation: Qt.Orientation, role: int = 0) -> Any:
         if orientation != Qt.Orientation.Horizontal:
             return None
         if role == Qt.ItemDataRole.TextAlignmentRole:
-            return RIGHT if place else LEFT
-        name, (sorted_place, descending) = self.rows.columns[place], self.sorted_by
-        arrow = "" if place != sorted_place else "↻" if not self.rows.is_sorted else "▾" if descending else "▴"
+            return RIGHT if column_index else LEFT
+        name, (sorted_index, descending) = self.rows.columns[column_index], self.sorted_by
+        arrow = "" if column_index != sorted_index else "↻" if not self.rows.is_sorted else "▾" if descending else "▴"
         if role == Qt.ItemDataRole.ToolTipRole:
             return "The scores have changed. Click to sort again." if arrow == "↻" else f"Sort by {name}"
-        return (
-            (arrow or "✓" if name == MARK else f"{name} {arrow}".strip())
-            if role == Qt.ItemDataRole.DisplayRole
-            else None
-        )
+        if role == Qt.ItemDataRole.DisplayRole:
+            return (arrow or "✓") if name == MARK else f"{name} {arrow}".strip()
+        return None
 
     def data(self, index: _Index, role: int = 0) -> Any:
         if role == Qt.ItemDataRole.DisplayRole:
             return self.text(index.row(), index.column())
         if role == Qt.ItemDataRole.ToolTipRole:
             image, workspace = self.rows.image(index.row()), self._workspace
-            given = [verdict_text(workspace.shown.evaluation, one) for one in workspace.work.on(image).verdicts]
+            given = [verdict_text(workspace.shown.evaluation, verdict) for verdict in workspace.work.on(image).verdicts]
             tags = workspace.dataset.tags.get(image, {}) | workspace.work.on(image).tags
             given += [f"{name}: {value}" for name, value in tags.items() if value]
             return tooltip("\n".join([image, *given, *filter(None, [self.failure(image)])]))
@@ -221,8 +210,8 @@ class _Model(QAbstractTableModel):
         result = self._workspace.shown.result
         return str(result.failures.get(image, "")) if result else ""
 
-    def text(self, position: int, place: int) -> str:
-        name, image = self.rows.columns[place], self.rows.image(position)
+    def text(self, position: int, column_index: int) -> str:
+        name, image = self.rows.columns[column_index], self.rows.image(position)
         if name == NAME:
             return image
         if name == MARK:

@@ -1,4 +1,4 @@
-"""The notes on the run on screen, each with its remedies as buttons. Their place is theirs even when empty."""
+"""The notes on the run on screen, each with its remedies as buttons. The panel keeps its space even when empty."""
 
 from functools import partial
 

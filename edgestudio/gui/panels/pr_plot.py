@@ -31,13 +31,12 @@ class PrPlot(Panel):
         self._curves: list[QGraphicsItem] = []
         self._named: list[tuple[str, np.ndarray, np.ndarray, np.ndarray | None]] = []
         self._iso_lines = [self.plot.line([], [], "k") for _ in range(9)]
-        self._own_curve = self.plot.line([], [], "k")
-        self._own_dot, self._marker = self.plot.dots([], [], "k"), self.plot.dots([], [], "k")
-        for z, item in enumerate((self._own_curve, self._own_dot, self._marker), 5):
+        self._image_curve = self.plot.line([], [], "k")
+        self._image_dot, self._marker = self.plot.dots([], [], "k"), self.plot.dots([], [], "k")
+        for z, item in enumerate((self._image_curve, self._image_dot, self._marker), 5):
             item.setZValue(z)
-        layout = column(
-            self.plot, row(self.readout, enlarging_button(workspace, "curves", is_in_centre), margin=3), spacing=0
-        )
+        footer = row(self.readout, enlarging_button(workspace, "curves", is_in_centre), margin=3)
+        layout = column(self.plot, footer, spacing=0)
         layout.setStretch(0, 1)
         self.setLayout(layout)
 
@@ -48,11 +47,10 @@ class PrPlot(Panel):
             self.plot.restyle(theme)
             for tenth, line in enumerate(self._iso_lines, 1):
                 line.setData(*iso_f_line(tenth / 10, evaluation.protocol.beta), pen=self.plot.pen(theme.line))
-        counted = [(one.name, Identity(one.totals), one.setting) for one in evaluation.results], evaluation.agreement
+        counted = [(run.name, Identity(run.totals), run.setting) for run in evaluation.results], evaluation.agreement
         project, is_stale = workspace.project, workspace.scoreboard.is_stale
-        if self.is_new(
-            "curves", counted, result and result.name, project.curves, project.hidden_runs, is_stale, workspace.filtered
-        ):
+        name = result and result.name
+        if self.is_new("curves", counted, name, project.curves, project.hidden_runs, is_stale, workspace.filtered):
             self._draw_curves()
         colour = workspace.shown.colour_of(result)
         index = workspace.shown.threshold_index(result) if result else 0
@@ -60,15 +58,14 @@ class PrPlot(Panel):
             point = workspace.operating_point
             spots = ([point.recall], [point.precision]) if point else ([], [])
             self._marker.setData(*spots, size=12, brush=colour, pen=self.plot.pen(theme.text, 2))
-        if (inspection is None or inspection.is_complete or inspection.counts is not None) and self.is_new(
-            "image", inspection, colour
-        ):
+        is_settled = inspection is None or inspection.is_complete or inspection.counts is not None
+        if is_settled and self.is_new("image", inspection, colour):
             counts = inspection.counts if inspection and inspection.counts is not None else np.zeros((0, 4))
             precision, recall, _ = precision_recall_f(counts[counts[:, 3] > 0], 1)
-            self._own_curve.setData(recall, precision, pen=self.plot.pen(theme.text, 1, Qt.PenStyle.DotLine))
+            self._image_curve.setData(recall, precision, pen=self.plot.pen(theme.text, 1, Qt.PenStyle.DotLine))
             here = inspection.scene.point if inspection else None
             spots = ([here.recall], [here.precision]) if here else ([], [])
-            self._own_dot.setData(*spots, size=7, brush=theme.text, pen=pg.mkPen(None))
+            self._image_dot.setData(*spots, size=7, brush=theme.text, pen=pg.mkPen(None))
 
     def _draw_curves(self) -> None:
         workspace, plot = self.workspace, self.plot
@@ -76,10 +73,9 @@ class PrPlot(Panel):
         for item in self._curves:
             plot.removeItem(item)
         self._curves, self._named, plot.legend = [], [], {}
-        shown = [
-            one for one in evaluation.ranked if one is workspace.shown.result or not workspace.shown.is_hidden(one)
-        ]
-        for result in sorted(shown, key=lambda one: one is not workspace.shown.result):
+        current = workspace.shown.result
+        shown = [result for result in evaluation.ranked if result is current or not workspace.shown.is_hidden(result)]
+        for result in sorted(shown, key=lambda result: result is not current):
             self._draw_run(result, is_one_of_many=len(shown) > FEW_RUNS)
         for position, curve in enumerate(workspace.project.curves, len(workspace.shown.results)):
             self._curves.append(plot.line(*curve.points(), run_colour(position), 1, Qt.PenStyle.DashDotLine))
@@ -95,7 +91,7 @@ class PrPlot(Panel):
                 item.setCacheMode(QGraphicsItem.CacheMode.DeviceCoordinateCache)
 
     def _draw_run(self, result: RunResult, is_one_of_many: bool) -> None:
-        """Under a filter, its curve is that of the filtered images, and the whole set's is faint beside it."""
+        """Under a filter, a run's curve is that of the filtered images, and the whole set's is faint beside it."""
         workspace, plot = self.workspace, self.plot
         assert result.totals is not None
         filtered, is_current = workspace.filtered.get(result.name), result is workspace.shown.result

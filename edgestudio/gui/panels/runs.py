@@ -30,7 +30,7 @@ class Runs(Panel):
         self.column_width = self.fontMetrics().horizontalAdvance("0.000") + 12
         self.row_height = 2 * self.fontMetrics().height() + 6
         self._sort: str | None = None
-        self._order: list[str] = []  # as it was when the user last sorted
+        self._order: list[str] = []  # the runs' names, in the order that the user's last sort gave
         self.list = QListWidget()
         self.list.setItemDelegate(_Painter(self))
         self.list.setFocusPolicy(Qt.FocusPolicy.NoFocus)
@@ -63,16 +63,11 @@ class Runs(Panel):
 
     def refresh(self) -> None:
         workspace, text = self.workspace, self.filter.text()
-        shown = (
-            workspace.shown.evaluation,
-            workspace.shown.result,
-            Identity(workspace.project),
-            workspace.scoreboard.is_stale,
-        )
-        if not self.is_new("runs", *shown, workspace.filtered, text, self._order):
+        shown = workspace.shown.evaluation, workspace.shown.result, Identity(workspace.project)
+        if not self.is_new("runs", *shown, workspace.scoreboard.is_stale, workspace.filtered, text, self._order):
             return
-        places = {name: place for place, name in enumerate(self._order)}
-        self.entries = sorted(run_rows(workspace, text, None), key=lambda one: places.get(one.name, len(places)))
+        ranks = {name: index for index, name in enumerate(self._order)}
+        self.entries = sorted(run_rows(workspace, text, None), key=lambda entry: ranks.get(entry.name, len(ranks)))
         self.filter.setVisible(bool(text) or len(workspace.project.runs) >= FILTER_FROM)
         for name, head in self.heads.items():
             head.setText(("Runs" if name == "Run" else name) + ("▾" if name == self._sort else ""))
@@ -84,7 +79,7 @@ class Runs(Panel):
             item = self.list.item(position)
             item.setText(" ".join([entry.name, *entry.figures]))
             item.setToolTip(tooltip(f"{entry.name}\n{entry.details}"))
-        current = [place for place, entry in enumerate(self.entries) if entry.result is workspace.shown.result]
+        current = [index for index, entry in enumerate(self.entries) if entry.result is workspace.shown.result]
         if current and self.is_new("current", workspace.view.run, workspace.view.mode):
             self.list.scrollToItem(self.list.item(current[0]))
         self.list.viewport().update()
@@ -109,8 +104,8 @@ class Runs(Panel):
         return None if entry and entry.result and entry.result.run.is_live else entry
 
     def _sort_by(self, name: str) -> None:
-        """The best first. Where that changes nothing, back to the project's order."""
-        order = [one.name for one in run_rows(self.workspace, "", name)]
+        """Sorts the runs with the best first or, where that changes nothing, goes back to the project's order."""
+        order = [entry.name for entry in run_rows(self.workspace, "", name)]
         self._sort, self._order = (None, []) if (name, order) == (self._sort, self._order) else (name, order)
         self.refresh()
         self.list.scrollToTop()
@@ -135,7 +130,7 @@ class Runs(Panel):
                 menu.addAction("Make it the baseline", partial(review.set_baseline, workspace, result))
             menu.addAction("Show it in a pane", partial(review.toggle_pane, workspace, Pane("run", result.run.key)))
             menu.addSeparator()
-            others = [one for one in workspace.shown.results if one is not result]
+            others = [other for other in workspace.shown.results if other is not result]
             menu.addAction("Hide the others", partial(review.hide_runs, workspace, others, True))
             menu.addAction("Show all", partial(review.hide_runs, workspace, workspace.shown.results, False))
             menu.addSeparator()
@@ -179,11 +174,10 @@ class _Painter(QStyledItemDelegate):
         painter.setPen(QColor(theme.muted))
         self._write_figures(painter, entry.beneath, QRect(left, top + line, panel.column_width, line))
         painter.setPen(QColor(theme.warning if entry.warns else theme.muted))
-        write(
-            painter, QRect(_DOT, top + line, (left if entry.beneath else area.width() - 3) - _DOT, line), entry.details
-        )
+        right = left if entry.beneath else area.width() - 3
+        write(painter, QRect(_DOT, top + line, right - _DOT, line), entry.details)
         painter.restore()
 
     def _write_figures(self, painter: QPainter, figures: tuple[str, ...], first: QRect) -> None:
-        for place, text in enumerate(figures):
-            painter.drawText(first.translated(place * first.width(), 0), RIGHT, text)
+        for index, text in enumerate(figures):
+            painter.drawText(first.translated(index * first.width(), 0), RIGHT, text)

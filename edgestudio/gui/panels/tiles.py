@@ -15,7 +15,7 @@ _GAP = 4
 
 
 class TileGrid(QWidget):
-    """Rows of squares; or, with no number of columns, one row that fills the width."""
+    """Shows tiles in rows of squares or, if `columns` is None, in one row that fills the width."""
 
     def __init__(self, panel: Panel, columns: int | None, picked: Callable[[Tile], object] | None = None) -> None:
         super().__init__()
@@ -26,25 +26,25 @@ class TileGrid(QWidget):
         panel.workspace.document.replaced.connect(self.source.clear)
         self.setCursor(Qt.CursorShape.PointingHandCursor)
 
-    def cell(self, place: int) -> QRect:
+    def cell(self, index: int) -> QRect:
         columns = self._columns or max(len(self.source.tiles), 3)
         width = (self.width() + _GAP) // columns
         height = width + self.fontMetrics().height() if self._columns else self.height() + _GAP
-        return QRect(place % columns * width, place // columns * height, width - _GAP, height - _GAP)
+        return QRect(index % columns * width, index // columns * height, width - _GAP, height - _GAP)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._fit()
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        for place, tile in enumerate(self.source.tiles):
-            if self.cell(place).contains(event.position().toPoint()):
+        for index, tile in enumerate(self.source.tiles):
+            if self.cell(index).contains(event.position().toPoint()):
                 self._picked(tile)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         line, theme, view = self.fontMetrics().height(), self._panel.theme, self._panel.workspace.view
         with QPainter(self) as painter:
-            for place, tile in enumerate(self.source.tiles):
-                cell = self.cell(place)
+            for index, tile in enumerate(self.source.tiles):
+                cell = self.cell(index)
                 if not cell.intersects(event.rect()):
                     continue
                 is_current = tile.image == view.image and tile.region in (None, view.region)

@@ -42,12 +42,8 @@ class Compare(Panel):
         self.worse, self.better = ChangedRegions(workspace, worse=True), ChangedRegions(workspace, worse=False)
         self.pages = QTabWidget(usesScrollButtons=False, documentMode=True)
         self.pages.tabBar().setDrawBase(False)
-        for title, page in {
-            "Images": self.scatter,
-            "Why": self.why,
-            "Worse": self.worse,
-            "Better": self.better,
-        }.items():
+        pages = {"Images": self.scatter, "Why": self.why, "Worse": self.worse, "Better": self.better}
+        for title, page in pages.items():
             self.pages.addTab(scrolling(page), title)
         self.pages.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         self.pages.setMinimumHeight(170)
@@ -60,8 +56,8 @@ class Compare(Panel):
     def refresh(self) -> None:
         workspace = self.workspace
         result, other = workspace.shown.result, workspace.shown.other
-        names = {one.run.key: one.name for one in workspace.shown.results if one is not result and not one.run.error}
-        self.other.offer(names, other.run.key if other else None)
+        rivals = [rival for rival in workspace.shown.results if rival is not result and not rival.run.error]
+        self.other.offer({rival.run.key: rival.name for rival in rivals}, other.run.key if other else None)
         self.split.setChecked(workspace.view.side_by_side)
         self.only.setChecked(workspace.view.shows == "difference")
         for control in (self.other, self.split, self.only):
@@ -98,9 +94,8 @@ class Why(Panel):
         parts = parts_between(result, other) if result and other else None
         if self.is_new("parts", parts, result and result.name, other and other.name):
             waiting = "The parts follow once both runs are diagnosed."
-            self.sentence.setText(
-                difference_sentence(result.name, other.name, parts) if result and other and parts else waiting
-            )
+            text = difference_sentence(result.name, other.name, parts) if result and other and parts else waiting
+            self.sentence.setText(text)
             self.table.fill(parts_table(parts) if parts else Table((), (), ()))
 
 
@@ -161,21 +156,21 @@ class Scatter(Panel):
         # Of very many, the dots farthest from the diagonal are the ones worth a click.
         xs, ys = known[:, np.argsort(-np.abs(known[0] - known[1]))[:MOST_DOTS]]
         plot.dots(xs, ys, colour, 5)
-        place = rows.index_of.get(workspace.view.image or "")
-        if place is not None and known.size and np.isfinite(self._points[:, place]).all():
-            plot.dots(self._points[0, [place]], self._points[1, [place]], colour, 9, outline=self.theme.text)
+        index = rows.index_of.get(workspace.view.image or "")
+        if index is not None and known.size and np.isfinite(self._points[:, index]).all():
+            plot.dots(self._points[0, [index]], self._points[1, [index]], colour, 9, outline=self.theme.text)
 
     def _nearest(self, x: float, y: float) -> int | None:
         distances = np.nan_to_num(np.hypot(self._points[0] - x, self._points[1] - y), nan=np.inf)
         return int(distances.argmin()) if distances.min(initial=np.inf) < 0.05 else None
 
     def _pick(self, x: float, y: float) -> None:
-        if (place := self._nearest(x, y)) is not None:
-            self.workspace.show_image(self.workspace.rows.names[place])
+        if (index := self._nearest(x, y)) is not None:
+            self.workspace.show_image(self.workspace.rows.names[index])
 
     def _hover(self, point: tuple[float, float] | None) -> None:
-        place, names = self._nearest(*point) if point else None, self.workspace.rows.names
-        if place is None or place >= len(names):
+        index, names = self._nearest(*point) if point else None, self.workspace.rows.names
+        if index is None or index >= len(names):
             self.readout.setText(_HINT)
         else:
-            self.readout.setText(f"{names[place]}: {self._points[1, place]:.3f} against {self._points[0, place]:.3f}")
+            self.readout.setText(f"{names[index]}: {self._points[1, index]:.3f} against {self._points[0, index]:.3f}")

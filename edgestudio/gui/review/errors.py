@@ -33,14 +33,13 @@ class Errors(Panel):
             beta = workspace.project.protocol.beta
             chart.here = kind_costs(frame.counts, errors.tally(), beta) if frame and errors else {}
             regions = inspection.regions if inspection else ()
-            place = regions.index(view.region) + 1 if view.region in regions else 0
-            self.regions.setText(f"Region {place} of the {len(regions)} largest" if place else "")
+            rank = regions.index(view.region) + 1 if view.region in regions else 0
+            self.regions.setText(f"Region {rank} of the {len(regions)} largest" if rank else "")
             self.next.setEnabled(bool(regions))
         diagnosis = result.diagnosis if result else None
         chart.overall = diagnosis.costs if diagnosis else {}
-        chart.title = (
-            f"All, at {result.protocol.grid[diagnosis.index]:.3g}" if result and diagnosis else "All (to come)"
-        )
+        threshold = result.protocol.grid[diagnosis.index] if result and diagnosis else None
+        chart.title = "All (to come)" if threshold is None else f"All, at {threshold:.3g}"
         chart.update()
         costs = chart.overall or chart.here
         kind = view.kind or max(costs, key=lambda kind: costs[kind].gain, default=None)
@@ -114,6 +113,5 @@ class Gallery(Panel):
         ready = f"The largest{kind} errors of all images, at the ODS threshold."
         self.heading.setText(ready if diagnosis else "The largest errors appear here once the run is diagnosed.")
         if self.is_new("tiles", diagnosis, view.kind, view.palette, workspace.scoreboard.files_version):
-            dataset = workspace.dataset
-            self.grid.source.request(partial(gallery, dataset, result, view.kind, view.palette), True)
+            self.grid.source.request(partial(gallery, workspace.dataset, result, view.kind, view.palette), True)
         self.grid.update()

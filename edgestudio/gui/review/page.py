@@ -1,4 +1,4 @@
-"""Review's part of the window."""
+"""The panels and menus that Review mode adds to the window."""
 
 from dataclasses import replace
 from functools import partial

@@ -30,14 +30,12 @@ class SensitivityDialog(Dialog):
         self.work = Sensitivity(workspace)
         self.table, self.progress = TableView(), label(role="muted")
         self.table.horizontalHeader().setMinimumSectionSize(self.fontMetrics().horizontalAdvance("+0.0000"))
-        heading = label(
-            f"{result.name}, with one setting changed at a time. Look for the row with your number.", wrap=True
-        )
+        advice = f"{result.name}, with one setting changed at a time. Look for the row with your number."
         as_scored = f"It was scored with NMS {result.run.nms}, under {workspace.shown.evaluation.protocol_text}."
         base = label(as_scored, "muted", wrap=True)
         copy = button("Copy", lambda: QGuiApplication.clipboard().setText(str(sensitivity_table(self.work.rows))))
         closing = row(self.progress, None, copy, button("Close", self.accept))
-        self.setLayout(column(heading, base, self.table, closing, margin=12))
+        self.setLayout(column(label(advice, wrap=True), base, self.table, closing, margin=12))
         self.resize(820, 520)
         self.work.changed.connect(self._refresh)
         workspace.document.replaced.connect(self.reject)

@@ -33,7 +33,7 @@ class Slices(Panel):
         self.table.cellClicked.connect(self._choose)
         self.weakest, hint = Line("heading"), Line("muted")
         hint.setText(_HINT)
-        self.measure = Choice(lambda measure: workspace.show(measure=measure), {one: one.upper() for one in HEADLINE})
+        self.measure = Choice(lambda measure: workspace.show(measure=measure), {key: key.upper() for key in HEADLINE})
         tagging = (
             button("Tag the selected…", lambda: TagDialog(workspace, self).open()),
             button("Import tags…", partial(file_flows.import_tags, workspace, self), "A CSV with a row for each image"),
@@ -44,16 +44,12 @@ class Slices(Panel):
     def refresh(self) -> None:
         workspace, evaluation = self.workspace, self.workspace.shown.evaluation
         self.measure.choose(workspace.view.measure)
-        results = [
-            one
-            for one in workspace.shown.results
-            if one.scores and (one is workspace.shown.result or not workspace.shown.is_hidden(one))
-        ]
-        results = (
-            sorted(results, key=lambda one: one is not workspace.shown.result) if workspace.scoreboard.is_final else []
-        )
-        tags = {image: one.tags for image, one in workspace.work.by_image.items() if one.tags}
-        if self.is_new("scores", [Identity(one.by_image) for one in results], [one.name for one in results], tags):
+        current = workspace.shown.result
+        scored = [result for result in workspace.shown.results if result.scores and workspace.scoreboard.is_final]
+        results = [result for result in scored if result is current or not workspace.shown.is_hidden(result)]
+        results.sort(key=lambda result: result is not current)
+        tags = {image: work.tags for image, work in workspace.work.by_image.items() if work.tags}
+        if self.is_new("scores", [(Identity(result.by_image), result.name) for result in results], tags):
             self._results = results
             self.source.request(evaluation, workspace.work, results)
         if self.is_new("shown", workspace.view.measure, workspace.view.slice_filter):
@@ -61,26 +57,26 @@ class Slices(Panel):
 
     def _fill(self) -> None:
         slices, measure = self.source.slices, self.workspace.view.measure
-        results = [one for one in self._results if one.name in self.source.scores]
-        columns = [self.source.scores[one.name] for one in results]
-        wholes = [getattr(one.scores, measure) for one in results]
+        results = [result for result in self._results if result.name in self.source.scores]
+        columns = [self.source.scores[result.name] for result in results]
+        wholes = [getattr(result.scores, measure) for result in results]
         rows = [["All images", f"{len(results[0].images):,}", *map(score_text, wholes)]] if results else []
-        for place, one in enumerate(slices):
-            rows.append([one.title, f"{len(one.images):,}", *(slice_text(own[place], measure) for own in columns)])
-        self.table.fill(Table(("Slice", "Images", *(one.name for one in results)), rows))
+        for index, subset in enumerate(slices):
+            cells = [slice_text(scores[index], measure) for scores in columns]
+            rows.append([subset.title, f"{len(subset.images):,}", *cells])
+        self.table.fill(Table(("Slice", "Images", *(result.name for result in results)), rows))
         self.table.horizontalHeader().setSectionResizeMode(0, QHeaderView.ResizeMode.Interactive)
         self.table.resizeColumnToContents(0)
         for across, (scored, whole) in enumerate(zip(columns, wholes, strict=True), 2):
-            for down, own in enumerate(scored, 1):
-                self._tint(down, across, "#e8702a", (whole - own.intervals[measure].value) / _STRONGEST_GAP)
+            for down, score in enumerate(scored, 1):
+                self._tint(down, across, "#e8702a", (whole - score.intervals[measure].value) / _STRONGEST_GAP)
         if results and self.workspace.view.slice_filter in slices:
             self._tint(slices.index(self.workspace.view.slice_filter) + 1, 0, self.theme.accent, 1)
         if not (results and slices):
-            self.weakest.setText(
-                "Slices need a scored run and several images." if self.workspace.is_idle else "Measuring…"
-            )
+            reason = "Slices need a scored run and several images." if self.workspace.is_idle else "Measuring…"
+            self.weakest.setText(reason)
             return
-        weakest = min(columns[0], key=lambda one: one.intervals[measure].value)
+        weakest = min(columns[0], key=lambda score: score.intervals[measure].value)
         gap = weakest.intervals[measure].value - wholes[0]
         self.weakest.setText(f"{results[0].name} is weakest on {weakest.slice.title} ({gap:+.3f})")
 

@@ -34,11 +34,11 @@ class SheetViewer(Panel):
         tiles, view = self._source.tiles, self.workspace.view
         shapes = [shape_of(tile.scene.base) if tile.scene and tile.scene.base is not None else (1, 1) for tile in tiles]
         turns = {tile.orientation for tile in tiles}
-        if self.is_new("places", shapes, turns):
+        if self.is_new("layout", shapes, turns):
             columns = max(math.ceil(math.sqrt(len(tiles))), 1)
-            for place, canvas in enumerate(self.canvases):
-                self._grid.addWidget(canvas, place // columns, place % columns)
-                canvas.setVisible(place < len(tiles))
+            for index, canvas in enumerate(self.canvases):
+                self._grid.addWidget(canvas, index // columns, index % columns)
+                canvas.setVisible(index < len(tiles))
             height, width = (max((shape[side] for shape in shapes), default=1) for side in (0, 1))
             self.camera.see((height, width), min(turns) if len(turns) == 1 else 1)
         for canvas, tile, shape in zip(self.canvases, tiles, shapes, strict=False):
@@ -61,11 +61,7 @@ class ContactSheet(Panel):
         self.grid, self.hint = TileGrid(self, None), Line("muted")
         self.pin = button("Pin this photo", lambda: tuning.toggle_pin(workspace, workspace.view.image), "Q")
         self.several = button("Pin four", partial(tuning.pin_several, workspace), "Spread over the folder")
-        self.centre = button(
-            "Enlarge",
-            lambda: workspace.choose(StudioView, sheet_in_centre=not workspace.view.of(StudioView).sheet_in_centre),
-            "They zoom together",
-        )
+        self.centre = button("Enlarge", self._toggle_enlarged, "They zoom together")
         self._memo = Memo()
         self.enlarged = SheetViewer(workspace, self.grid.source)
         self.enlarged.setParent(self)
@@ -90,3 +86,6 @@ class ContactSheet(Panel):
         if self.is_new("tiles", pinned, project.pipeline, workspace.scoreboard.files_version):
             self.grid.source.request(partial(contact_sheet, pinned, project.pipeline, self._memo), False)
         self.grid.update()
+
+    def _toggle_enlarged(self) -> None:
+        self.workspace.choose(StudioView, sheet_in_centre=not self.workspace.view.of(StudioView).sheet_in_centre)

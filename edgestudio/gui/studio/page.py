@@ -1,4 +1,4 @@
-"""The studio's part of the window."""
+"""The panels and menus that Studio mode adds to the window."""
 
 from PySide6.QtWidgets import QWidget
 
@@ -17,10 +17,9 @@ from edgestudio.workspace.workspace import Workspace
 
 def _menus(workspace: Workspace, window: QWidget) -> dict[str, Menu]:
     action = actions_on(workspace)
+    pin = Action("Pin to the contact sheet", lambda: tuning.toggle_pin(workspace, workspace.view.image), ("Q",))
     return {
-        "View": [
-            Action("Pin to the contact sheet", lambda: tuning.toggle_pin(workspace, workspace.view.image), ("Q",))
-        ],
+        "View": [pin],
         "Evaluate": [
             action(f"Add {operator.title}", tuning.add_gradient_run, operator, enabled=lambda: workspace.dataset.photos)
             for operator in (Sobel, Prewitt)

@@ -28,29 +28,20 @@ class SearchPanel(Panel):
         self.search = Search(workspace)
         self.search.changed.connect(self.schedule)
         workspace.jobs.activity.connect(self.schedule)
-        self.start = button(
-            "Search", self._start_or_cancel, "Try other values for the numbers of every step", "primary"
-        )
+        tip = "Try other values for the numbers of every step"
+        self.start = button("Search", self._start_or_cancel, tip, "primary")
         self.elsewhere = button("Score on other images…", self._score_elsewhere, "At this very threshold")
         self.heat_map, self.outcome = _HeatMap(self), label(wrap=True)
         self.table = TableView()
         self.table.cellClicked.connect(
-            lambda place, _: self.search.take(sorted(self.search.trials.values(), key=lambda trial: -trial.f)[place])
+            lambda index, _: self.search.take(sorted(self.search.trials.values(), key=lambda trial: -trial.f)[index])
         )
         adding = [
             button(f"Add {operator.title}", partial(tuning.add_gradient_run, workspace, operator))
             for operator in (Sobel, Prewitt)
         ]
-        layout = column(
-            row(self.start, self.elsewhere, None),
-            self.heat_map,
-            self.table,
-            self.outcome,
-            None,
-            row(*adding, None),
-            margin=8,
-        )
-        self.setLayout(layout)
+        starting = row(self.start, self.elsewhere, None)
+        self.setLayout(column(starting, self.heat_map, self.table, self.outcome, None, row(*adding, None), margin=8))
 
     def refresh(self) -> None:
         search, has_truth = self.search, bool(self.workspace.dataset.scored)
@@ -91,27 +82,24 @@ class _HeatMap(QWidget):
         self._panel = panel
         self.setFixedHeight((len(SIGMAS) + 1) * (self.fontMetrics().height() + 3))
 
-    def cell(self, place: Cell) -> QRect:
-        """Row and column −1 hold the heads."""
+    def cell(self, grid_cell: Cell) -> QRect:
+        """Returns a cell's rectangle. Row −1 and column −1 hold the headings."""
         width, height = self.width() // (len(RATIOS) + 1), self.height() // (len(SIGMAS) + 1)
-        return QRect((place[1] + 1) * width, (place[0] + 1) * height, width - 1, height - 1)
+        return QRect((grid_cell[1] + 1) * width, (grid_cell[0] + 1) * height, width - 1, height - 1)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         search = self._panel.search
-        for place in ((down, across) for down in range(len(SIGMAS)) for across in range(len(RATIOS))):
-            if self.cell(place).contains(event.position().toPoint()):
-                if place in search.trials:
-                    search.take(search.trials[place])
+        for grid_cell in ((down, across) for down in range(len(SIGMAS)) for across in range(len(RATIOS))):
+            if self.cell(grid_cell).contains(event.position().toPoint()):
+                if grid_cell in search.trials:
+                    search.take(search.trials[grid_cell])
                 else:
                     workspace = self._panel.workspace
-                    tuning.set_pipeline(workspace, at_cell(workspace.project.pipeline, search.axes, place))
+                    tuning.set_pipeline(workspace, at_cell(workspace.project.pipeline, search.axes, grid_cell))
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        theme, trials, canny = (
-            self._panel.theme,
-            self._panel.search.trials,
-            self._panel.workspace.project.pipeline.canny,
-        )
+        theme, trials = self._panel.theme, self._panel.search.trials
+        canny = self._panel.workspace.project.pipeline.canny
         scores = [trial.f for trial in trials.values()]
         small = QFont(self.font())
         small.setPointSizeF(small.pointSizeF() * 0.8)

@@ -1,4 +1,4 @@
-"""The pipeline's setting: its steps and their sliders, a histogram with handles, and the ways to take it away."""
+"""The pipeline's setting: its steps and their sliders, a histogram with handles, and buttons to keep or export it."""
 
 from functools import partial
 
@@ -40,9 +40,8 @@ class Setting(Panel):
         self._of_fixed_canny = holder(row(self.lock, None, *starts))
         self.histogram = PickablePlot("", "", self._drag, self._hover, height=60)
         self.histogram.hideAxis("left")
-        self.histogram.setToolTip(
-            "The strength of what the detector finds, with counts on a log scale. Drag a threshold."
-        )
+        tip = "The strength of what the detector finds, with counts on a log scale. Drag a threshold."
+        self.histogram.setToolTip(tip)
         self._handles = {
             name: pg.InfiniteLine(label=name, labelOpts={"position": at}) for name, at in (("low", 0.6), ("high", 0.85))
         }
@@ -56,16 +55,8 @@ class Setting(Panel):
         self.keep = button("Keep as run…", self._keep, "Compare this setting with others, and with models")
         export = button("Export maps…", partial(file_flows.export_edges, workspace, self), "The edges of every photo")
         taking = row(self.keep, self.copy, export, spacing=4)
-        layout = column(
-            self.steps,
-            *self.values.values(),
-            self._of_fixed_canny,
-            self.histogram,
-            self.overall,
-            taking,
-            margin=8,
-            spacing=5,
-        )
+        controls = self.steps, *self.values.values(), self._of_fixed_canny
+        layout = column(*controls, self.histogram, self.overall, taking, margin=8, spacing=5)
         layout.setStretchFactor(self.histogram, 1)
         self.histogram.setMaximumHeight(220)
         layout.addStretch(0)
@@ -88,7 +79,7 @@ class Setting(Panel):
         self.overall.setText(scored if workspace.dataset.scored else "With ground truth, scores follow the sliders.")
 
     def _thresholds(self) -> tuple[float, float]:
-        """On the histogram's scale. A detector with one threshold has it twice."""
+        """Returns the low and high thresholds on the histogram's scale. A detector with only one gives it twice."""
         pipeline, inspection = self.workspace.project.pipeline, self.workspace.inspection
         if (canny := pipeline.canny) is None:
             return (pipeline.detector.level or 0,) * 2
@@ -126,11 +117,8 @@ class Setting(Panel):
             self._grabbed = "low" if point[0] < sum(self._thresholds()) / 2 else "high"
 
     def _drag(self, strength: float, _: float) -> None:
-        workspace, detector, canny = (
-            self.workspace,
-            self.workspace.project.pipeline.detector,
-            self.workspace.project.pipeline.canny,
-        )
+        workspace, pipeline = self.workspace, self.workspace.project.pipeline
+        detector, canny = pipeline.detector, pipeline.canny
         if canny is None:
             tuning.set_level(workspace, strength)
         elif canny.auto == "off":

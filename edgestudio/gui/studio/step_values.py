@@ -26,13 +26,13 @@ class Dial:
     """A slider and a typed value. The slider is finer at its low end, where most settings lie."""
 
     def __init__(
-        self, least: float, most: float, step: float, decimals: int, changed: Callable[[float], object]
+        self, least: float, most: float, increment: float, decimals: int, changed: Callable[[float], object]
     ) -> None:
         def slid(notch: int) -> None:
             changed(round(least + (self._top - least) * (notch / _NOTCHES) ** 2, decimals))
 
         self._least, self._top = least, most
-        self.slider, self.number = Slider(slid, _NOTCHES), Number(changed, (least, most), step, decimals)
+        self.slider, self.number = Slider(slid, _NOTCHES), Number(changed, (least, most), increment, decimals)
         self.number.setToolTip(f"From {least:g} to {most:g}")
 
     def show(self, value: float, top: float) -> None:
@@ -42,7 +42,7 @@ class Dial:
 
 
 class StepValues(QWidget):
-    """Canny with fixed thresholds has low and high in place of its ratio and gain."""
+    """Shows a step's controls. Canny with fixed thresholds has low and high instead of its ratio and gain."""
 
     def __init__(self, workspace: Workspace, kind: type[Step]) -> None:
         super().__init__()
@@ -62,18 +62,17 @@ class StepValues(QWidget):
                     self.dials[name.title()] = Dial(0, MAX_MAGNITUDE, 1, 1, partial(_set_threshold, workspace, name))
             elif parameter.limits and key != "white":
                 decimals = 0 if parameter.kind is int else 3 if key == "threshold" else 2
-                step = 1 if parameter.kind is int else 0.01 if parameter.limits[1] <= 1 else 0.1
-                self.dials[key.title()] = Dial(
-                    *parameter.limits, step, decimals, partial(_set_number, change, parameter.kind)
-                )
+                increment = 1 if parameter.kind is int else 0.01 if parameter.limits[1] <= 1 else 0.1
+                set_number = partial(_set_number, change, parameter.kind)
+                self.dials[key.title()] = Dial(*parameter.limits, increment, decimals, set_number)
                 self.dials[key.title()].slider.setToolTip(tooltip(parameter.help))
         self.white.setToolTip("The white level of 16-bit photos: 1023 for 10 bits, 4095 for 12")
         grid.setContentsMargins(0, 0, 0, 0)
         grid.setVerticalSpacing(2)
-        for place, (name, dial) in enumerate(self.dials.items()):
+        for index, (name, dial) in enumerate(self.dials.items()):
             self._titles[name] = label(name, "muted")
             for across, widget in enumerate((self._titles[name], dial.slider, dial.number)):
-                grid.addWidget(widget, place, across)
+                grid.addWidget(widget, index, across)
         grid.addLayout(row(*self.choices.values(), spacing=4), len(self.dials), 0, 1, 3)
         grid.addWidget(self.white, len(self.dials) + 1, 0, 1, 3)
 
@@ -99,7 +98,7 @@ class StepValues(QWidget):
 
 
 def _top(step: Step, key: str) -> float:
-    """Of its slider. More can be typed."""
+    """Returns the upper end of a parameter's slider. A larger value can still be typed."""
     parameter = step.parameters()[key]
     most = parameter.limits[1] if parameter.limits else 1
     return min(1.15 * max(parameter.tried), most) if parameter.tried else most

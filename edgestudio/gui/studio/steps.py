@@ -39,33 +39,31 @@ class Steps(Panel):
             for by, sign, tip in ((-1, "▴", "Earlier"), (1, "▾", "Later"))
         }
         self.remove = button("✕", partial(tuning.remove_step, workspace), "Remove this step")
-        self.setLayout(
-            column(row(self.start, self.add, None, *self.moves.values(), self.remove, spacing=4), self.list, spacing=4)
-        )
+        buttons = row(self.start, self.add, None, *self.moves.values(), self.remove, spacing=4)
+        self.setLayout(column(buttons, self.list, spacing=4))
 
     def refresh(self) -> None:
-        pipeline, place = self.workspace.project.pipeline, tuning.selected_place(self.workspace)
+        pipeline, index = self.workspace.project.pipeline, tuning.selected_place(self.workspace)
         if self.is_new("steps", [(step.title, is_on) for step, is_on in pipeline.switched]):
             self.list.clear()
             for step, is_on in pipeline.switched:
                 self.list.addItem(item := QListWidgetItem(step.title))
                 if not isinstance(step, Detector):
                     item.setCheckState(Qt.CheckState.Checked if is_on else Qt.CheckState.Unchecked)
-            self.list.setFixedHeight(
-                sum(map(self.list.sizeHintForRow, range(self.list.count()))) + 2 * self.list.frameWidth()
-            )
-        self.list.setCurrentRow(place)
+            rows_height = sum(map(self.list.sizeHintForRow, range(self.list.count())))
+            self.list.setFixedHeight(rows_height + 2 * self.list.frameWidth())
+        self.list.setCurrentRow(index)
         self.list.setVisible(len(pipeline.steps) > 1 or pipeline.canny is None)
-        for one in (*self.moves.values(), self.remove):
-            one.setVisible(len(pipeline.steps) > 1)
-        for by, one in self.moves.items():
-            one.setEnabled(tuning.can_move(self.workspace, by))
-        self.remove.setEnabled(not isinstance(pipeline.steps[place], Detector))
+        for control in (*self.moves.values(), self.remove):
+            control.setVisible(len(pipeline.steps) > 1)
+        for by, control in self.moves.items():
+            control.setEnabled(tuning.can_move(self.workspace, by))
+        self.remove.setEnabled(not isinstance(pipeline.steps[index], Detector))
 
     def _click(self, item: QListWidgetItem) -> None:
-        place = self.list.row(item)
-        step, is_on = self.workspace.project.pipeline.switched[place]
+        index = self.list.row(item)
+        step, is_on = self.workspace.project.pipeline.switched[index]
         if not isinstance(step, Detector) and (item.checkState() == Qt.CheckState.Checked) != is_on:
-            tuning.switch_step(self.workspace, place)
+            tuning.switch_step(self.workspace, index)
         else:
-            self.workspace.choose(StudioView, step=place)
+            self.workspace.choose(StudioView, step=index)
