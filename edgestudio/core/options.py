@@ -45,11 +45,8 @@ class Options:
 
     def with_options(self, given: Mapping[str, Any]) -> Self:
         """Takes those of the given values that are its options, and not None."""
-        values = {}
-        for name, declared in options_of(type(self)).items():
-            if given.get(name) is not None:
-                values[name] = read_option(name, declared, given[name])
-        return replace(self, **values)
+        options = {name: declared for name, declared in options_of(type(self)).items() if given.get(name) is not None}
+        return replace(self, **{name: read_option(name, declared, given[name]) for name, declared in options.items()})
 
     def with_paths(self, move: Callable[[str], str]) -> Self:
         paths = [name for name, declared in options_of(type(self)).items() if declared.read is absolute]
@@ -101,7 +98,7 @@ def require_choice(setting: str, value: object, choices: Collection[str]) -> Non
 
 
 def absolute(path: str | os.PathLike[str]) -> str:
-    """Links are kept, because their names are the ones that the user knows."""
+    """Makes a path absolute. Links are kept, because their names are the ones that the user knows."""
     if not str(path).strip():
         raise InputError("A path is empty. Give a folder, a file or a pattern.")
     return os.path.abspath(os.path.expanduser(path))  # noqa: PTH100, PTH111

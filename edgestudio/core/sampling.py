@@ -7,5 +7,5 @@ Item = TypeVar("Item")
 
 
 def spread(items: Sequence[Item], count: int) -> list[Item]:
-    places = dict.fromkeys((2 * i + 1) * len(items) // (2 * count) for i in range(count))
-    return [items[place] for place in places] if items else []
+    indices = dict.fromkeys((2 * i + 1) * len(items) // (2 * count) for i in range(count))
+    return [items[index] for index in indices] if items else []

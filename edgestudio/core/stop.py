@@ -1,4 +1,4 @@
-"""Cancelling work, even in the middle of a kernel, and the cores that one task may use."""
+"""Cancelling a task, even in the middle of a kernel, and the cores that one task may use."""
 
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -13,7 +13,7 @@ OWN_CORES = ContextVar("own cores", default=1)
 
 
 class Cancelled(Exception):
-    """Raised inside work whose `Stop` was set."""
+    """Raised inside a task whose `Stop` was set."""
 
 
 class Stop:
@@ -33,7 +33,7 @@ class Stop:
 
     @property
     def share_done(self) -> float:
-        """Of the image that was last worked on."""
+        """How much of the latest image has been matched, from 0 to 1."""
         return (self.layers[0] + int(self.flag[1]) / 100) / self.layers[1]
 
     def check(self) -> None:
@@ -41,9 +41,9 @@ class Stop:
             raise Cancelled
 
 
-def side_by_side(works: Sequence[Callable[[], Result]]) -> list[Result]:
-    """The kernels release the interpreter. Each of the works has one core."""
-    if OWN_CORES.get() == 1 or len(works) == 1:
-        return [work() for work in works]
+def side_by_side(tasks: Sequence[Callable[[], Result]]) -> list[Result]:
+    """Runs the tasks in threads, with one core each. That helps because the kernels release the interpreter."""
+    if OWN_CORES.get() == 1 or len(tasks) == 1:
+        return [task() for task in tasks]
     with ThreadPoolExecutor(OWN_CORES.get(), "edgestudio") as pool:
-        return list(pool.map(lambda work: work(), works))
+        return list(pool.map(lambda task: task(), tasks))

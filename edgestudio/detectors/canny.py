@@ -93,15 +93,12 @@ class Canny(Detector):
         if self.auto != "off":
             lines.append(f"found = automatic_high(canny_ridge(dx, dy, gain)[1], {self.auto!r}) * {self.gain}")
             thresholds = f"found * {self.ratio}, found"
-        return [
-            *lines,
-            f"low, high = {thresholds}",
-            f"{target} = cv2.Canny(dx, dy, low * gain, high * gain, L2gradient=True)",
-        ]
+        lines.append(f"low, high = {thresholds}")
+        return [*lines, f"{target} = cv2.Canny(dx, dy, low * gain, high * gain, L2gradient=True)"]
 
     @property
     def smoothing(self) -> tuple[object, ...]:
-        """All that its stages depend on."""
+        """The parameters on which `CannyStages` depends."""
         return self.sigma, self.channel, self.white, self.precision
 
 
@@ -110,14 +107,13 @@ class CannyStages:
 
     def __init__(self, photo: np.ndarray, canny: Canny) -> None:
         self.sigma = canny.sigma
-        self.smoothed = operations.blurred(
-            operations.planes(photo, canny.channel, canny.white), canny.sigma, canny.precision
-        )
+        planes = operations.planes(photo, canny.channel, canny.white)
+        self.smoothed = operations.blurred(planes, canny.sigma, canny.precision)
         dx, dy, self.gain = operations.canny_gradients(self.smoothed)
         self.gradients = dx, dy  # as int16, times the gain
 
     def thresholds(self, canny: Canny) -> tuple[float, float]:
-        """Its low and high on this photo."""
+        """The detector's low and high thresholds on this photo."""
         if canny.auto == "off":
             return canny.low, canny.high or 0
         found = operations.automatic_high(self.ridge[1], canny.auto) * (canny.gain or 1)

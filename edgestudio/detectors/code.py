@@ -35,7 +35,7 @@ def python_code(pipeline: Pipeline) -> str:
 
 def _needed_by(code: str) -> list[str]:
     """The source of each operation that the code calls, and of those that they call."""
-    sources = {name: inspect.getsource(one) for name, one in vars(operations).items() if inspect.isfunction(one)}
+    sources = {name: inspect.getsource(value) for name, value in vars(operations).items() if inspect.isfunction(value)}
     needed, waiting = set[str](), [code]
     while waiting:
         called = (set(re.findall(r"(?<![.\w])(\w+)\(", waiting.pop())) & sources.keys()) - needed
@@ -83,10 +83,5 @@ def cpp_code(canny: Canny) -> str:
         f"cv::Canny(dx, dy, edges, {canny.low} * gain, {canny.high} * gain, true);",
         "return edges;",
     ]
-    head = [
-        "#include <opencv2/imgproc.hpp>",
-        "",
-        f"// The image is from cv::{_READ}.",
-        "cv::Mat detectEdges(const cv::Mat& image) {",
-    ]
-    return "\n".join([*head, indent("\n".join(body), "    "), "}", ""])
+    head = f"#include <opencv2/imgproc.hpp>\n\n// The image is from cv::{_READ}."
+    return "\n".join([head, "cv::Mat detectEdges(const cv::Mat& image) {", indent("\n".join(body), "    "), "}", ""])

@@ -15,15 +15,13 @@ class Detection:
         self._photo, self._memo = photo, Memo()
 
     def filtered(self, pipeline: Pipeline, count: int | None = None) -> np.ndarray:
-        """After that many filters, or after all."""
+        """The photo after the first `count` filters, or after all of them."""
         filters, white = pipeline.filters[:count], pipeline.detector.white_level
 
         def apply() -> np.ndarray:
-            return (
-                filters[-1].apply(self.filtered(pipeline, len(filters) - 1))
-                if filters
-                else operations.full_range(self._photo, white)
-            )
+            if not filters:
+                return operations.full_range(self._photo, white)
+            return filters[-1].apply(self.filtered(pipeline, len(filters) - 1))
 
         return self._memo.get(len(filters), (filters, white), apply) if pipeline.filters else self._photo
 
@@ -39,11 +37,8 @@ class Detection:
         detector, stages = after_filters(pipeline).detector.at_level(None), self.stages(pipeline)
 
         def find() -> np.ndarray:
-            soft = (
-                stages.soft_map(pipeline.canny)
-                if stages and pipeline.canny
-                else detector.apply(self.filtered(pipeline))
-            )
+            canny = pipeline.canny
+            soft = stages.soft_map(canny) if stages and canny else detector.apply(self.filtered(pipeline))
             return operations.at_size(soft, self._photo, detector.is_thin)
 
         return self._memo.get("response", (pipeline.filters, pipeline.detector.at_level(None)), find)
@@ -58,7 +53,7 @@ class Detection:
         return self._memo.get("soft", pipeline.curve, clean)
 
     def edges(self, pipeline: Pipeline, count: int | None = None) -> np.ndarray:
-        """0 and 255, at the detector's level, after that many steps of clean-up or after all."""
+        """Edges of 0 and 255 at the detector's level, after the first `count` clean-up steps or after all."""
 
         def find() -> np.ndarray:
             if (stages := self.stages(pipeline)) and pipeline.canny:

@@ -13,7 +13,7 @@ _SIGMAS, _COLOUR_SIGMAS = (0.7, 1.4, 2.8, 5.6), (1.4, 4.0)
 
 
 def features_of(photo: np.ndarray) -> np.ndarray:
-    """H × W × COUNT, of a photo at its full range."""
+    """The H × W × COUNT features of a photo, which must be at its full range."""
     lightness, *colours = cv2.split(planes(photo, "lab", 65535))
     found = [feature for sigma in _SIGMAS for feature in _of_lightness(lightness, sigma)]
     found += [length(*_slopes(blurred(colour, sigma))) for colour in colours for sigma in _COLOUR_SIGMAS]

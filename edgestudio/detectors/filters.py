@@ -11,7 +11,7 @@ from edgestudio.detectors.step import Step, number, whole_number
 
 @dataclass(frozen=True)
 class Filter(Step):
-    """From a photo to another."""
+    """A step before the detector, which turns a photo into another."""
 
 
 @dataclass(frozen=True)
@@ -65,7 +65,7 @@ class Resize(Filter):
 
 @dataclass(frozen=True)
 class CleanUp(Step):
-    """`apply` takes binary edges."""
+    """A step after the detector. Its `apply` takes binary edges."""
 
     def at_every_threshold(self, soft: np.ndarray) -> np.ndarray:
         raise NotImplementedError

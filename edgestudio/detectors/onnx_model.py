@@ -44,13 +44,11 @@ class OnnxModel:
 
     def apply(self, photo: np.ndarray) -> np.ndarray:
         network, photo = self._network(), full_range(photo, "auto")
-        is_small = network.size and all(side <= 2 * own for side, own in zip(photo.shape, network.size, strict=False))
-        if network.size and is_small:
+        if network.size and photo.shape[0] <= 2 * network.size[0] and photo.shape[1] <= 2 * network.size[1]:
             values = self._run(network, cv2.resize(photo, network.size[::-1], interpolation=cv2.INTER_LINEAR))
             return cv2.resize(_as_probabilities(values), photo.shape[1::-1], interpolation=cv2.INTER_LINEAR)
-        return _as_probabilities(
-            tiled(lambda tile: self._run_padded(network, tile), photo, network.size or _TILE, _MARGIN)
-        )
+        values = tiled(lambda tile: self._run_padded(network, tile), photo, network.size or _TILE, _MARGIN)
+        return _as_probabilities(values)
 
     def _network(self) -> "_Network":
         with _LOADING:
@@ -66,7 +64,7 @@ class OnnxModel:
         colour = photo if photo.ndim == 3 else cv2.cvtColor(photo, cv2.COLOR_GRAY2BGR)
         if network.channels == 1:
             colour = cv2.cvtColor(colour, cv2.COLOR_BGR2GRAY)[..., None]
-        offset, scale = (np.array(one, np.float32) for one in _SCALING[self.input])
+        offset, scale = (np.array(numbers, np.float32) for numbers in _SCALING[self.input])
         levels = (colour if self.input == "caffe" else colour[..., ::-1]) * np.float32(255 / full_scale(photo))
         values = (levels - offset.mean()) / scale.mean() if network.channels == 1 else (levels - offset) / scale
         return network.run(values, self.output)
@@ -90,18 +88,17 @@ class _Network:
         inputs = self._session.get_inputs()
         shape = inputs[0].shape if len(inputs) == 1 and inputs[0].type in _TYPES else []
         if len(shape) != 4 or not {shape[1], shape[3]} & {1, 3}:
-            takes = ", ".join(f"{one.name} {one.shape}" for one in inputs) or "nothing"
+            takes = ", ".join(f"{node.name} {node.shape}" for node in inputs) or "nothing"
             raise InputError(f"{path} does not take one image, as 1×3×H×W or 1×H×W×3. It takes {takes}.")
         self._input, self._is_planar = inputs[0], shape[1] in (1, 3)
         self.channels, *size = shape[1:] if self._is_planar else (shape[3], *shape[1:3])
         self.size = (size[0], size[1]) if all(isinstance(side, int) and side > 0 for side in size) else None
 
     def output_name(self, wanted: str | None) -> str:
-        outputs = {one.name: one.shape for one in self._session.get_outputs()}
+        outputs = {node.name: node.shape for node in self._session.get_outputs()}
         names = list(outputs)
-        name = ({str(place): name for place, name in enumerate(names)} | dict(zip(names, names, strict=True))).get(
-            wanted or names[-1]
-        )
+        known = {str(index): name for index, name in enumerate(names)} | {name: name for name in names}
+        name = known.get(wanted or names[-1])
         if name is None:
             raise InputError(f"{self._path} has no output {wanted}. It has, counted from 0: {', '.join(names)}.")
         if outputs[name] and sum(side != 1 for side in outputs[name]) < 2:
@@ -111,9 +108,8 @@ class _Network:
     def run(self, image: np.ndarray, output: str | None) -> np.ndarray:
         name, batch = self.output_name(output), (image.transpose(2, 0, 1) if self._is_planar else image)[None]
         try:
-            (result,) = self._session.run(
-                [name], {self._input.name: np.ascontiguousarray(batch, _TYPES[self._input.type])}
-            )
+            feed = {self._input.name: np.ascontiguousarray(batch, _TYPES[self._input.type])}
+            (result,) = self._session.run([name], feed)
             values = np.squeeze(np.asarray(result, np.float32))
         except Exception as error:
             raise InputError(
@@ -142,7 +138,7 @@ def _load(path: Path, _signature: object) -> _Network:
 
 
 def _as_probabilities(values: np.ndarray) -> np.ndarray:
-    """By the rule for maps in files: logits reach below −0.25, and bytes above 1.5."""
+    """Scales a network's output as maps in files are: logits reach below −0.25, and bytes above 1.5."""
     if values.min() < -0.25:
         return 1 / (1 + np.exp(-values.clip(-80, 80)))
     return (values / 255 if values.max() > 1.5 else values).clip(0, 1)

@@ -8,7 +8,7 @@ import numpy as np
 
 
 def white_of(image: np.ndarray, white: int | str) -> int:
-    """With auto, that of the fewest usual bits that hold the photo."""
+    """The white level. With auto, it is that of the fewest usual bits that hold the photo."""
     if image.dtype == np.uint8:
         return 255
     if isinstance(white, int):
@@ -95,7 +95,7 @@ def canny_gradients(smooth: np.ndarray) -> tuple[np.ndarray, np.ndarray, int]:
     dx = cv2.Sobel(smooth, depth, 1, 0, scale=gain, borderType=cv2.BORDER_REPLICATE)
     dy = cv2.Sobel(smooth, depth, 0, 1, scale=gain, borderType=cv2.BORDER_REPLICATE)
     if gain > 1:
-        dx, dy = (cv2.addWeighted(one, 1, one, 0, 0, dtype=cv2.CV_16S) for one in strongest(dx, dy))
+        dx, dy = (cv2.addWeighted(slope, 1, slope, 0, 0, dtype=cv2.CV_16S) for slope in strongest(dx, dy))
     return dx, dy, gain
 
 
@@ -118,10 +118,8 @@ def automatic_high(magnitudes: np.ndarray, method: str) -> float:
 
 def gradient(image: np.ndarray, middle: int, sigma: float, channel: str, white: int | str) -> np.ndarray:
     """`middle` weighs the middle row: 2 for Sobel, and 1 for Prewitt. A step from black to white gives 1."""
-    smooth, step = (
-        blurred(planes(image, channel, white), sigma, "float" if sigma else "rounded"),
-        np.repeat(np.array([[0, 1]], np.float32), 99, axis=1),
-    )
+    smooth = blurred(planes(image, channel, white), sigma, "float" if sigma else "rounded")
+    step = np.repeat(np.array([[0, 1]], np.float32), 99, axis=1)
     rise = blurred(step, sigma)[0, 99] - blurred(step, sigma)[0, 97]
     across = np.array([-1, 0, 1], np.float32) / 255 / rise
     along = np.array([1, middle, 1], np.float32) / (middle + 2)
@@ -131,7 +129,7 @@ def gradient(image: np.ndarray, middle: int, sigma: float, channel: str, white: 
 
 
 def hessian_eigenvalues(smooth: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """The larger first."""
+    """The two eigenvalues of the Hessian at each pixel, the larger first."""
     xx, yy, xy = (cv2.Sobel(smooth, -1, across, down, scale=0.125) for across, down in ((2, 0), (0, 2), (1, 1)))
     mean, spread = xx + yy, length(xx - yy, 2 * xy)
     return mean + spread, mean - spread

@@ -41,7 +41,7 @@ def phase_of(step: Step | type[Step]) -> int:
 @dataclass(frozen=True)
 class Pipeline:
     steps: tuple[Step, ...]
-    off: tuple[int, ...] = ()  # the places of the steps that are switched off
+    off: tuple[int, ...] = ()  # the indices of the steps that are switched off
 
     def __post_init__(self) -> None:
         phases = [phase_of(step) for step in self.steps]
@@ -59,25 +59,24 @@ class Pipeline:
 
     @staticmethod
     def of(switched: list[tuple[Step, bool]]) -> "Pipeline":
-        return Pipeline(
-            tuple(step for step, _ in switched), tuple(place for place, (_, on) in enumerate(switched) if not on)
-        )
+        off = tuple(index for index, (_, on) in enumerate(switched) if not on)
+        return Pipeline(tuple(step for step, _ in switched), off)
 
     @property
     def switched(self) -> list[tuple[Step, bool]]:
         """Each step, and whether it is on."""
-        return [(step, place not in self.off) for place, step in enumerate(self.steps)]
+        return [(step, index not in self.off) for index, step in enumerate(self.steps)]
 
     @property
     def text(self) -> str:
-        """With every value."""
+        """The active steps as text that `parse` reads, with every value, defaults included."""
         return " | ".join(
             f"{step.keyword}:{','.join(f'{k}={v}' for k, v in step.values.items())}" for step in self.active.steps
         )
 
     @property
     def active(self) -> "Pipeline":
-        return Pipeline(tuple(step for place, step in enumerate(self.steps) if place not in self.off))
+        return Pipeline(tuple(step for index, step in enumerate(self.steps) if index not in self.off))
 
     @property
     def detector(self) -> Detector:
@@ -117,5 +116,5 @@ class Pipeline:
     def with_detector(self, detector: Detector) -> "Pipeline":
         return replace(self, steps=tuple(detector if isinstance(step, Detector) else step for step in self.steps))
 
-    def with_step(self, place: int, step: Step) -> "Pipeline":
-        return replace(self, steps=(*self.steps[:place], step, *self.steps[place + 1 :]))
+    def with_step(self, index: int, step: Step) -> "Pipeline":
+        return replace(self, steps=(*self.steps[:index], step, *self.steps[index + 1 :]))

@@ -28,16 +28,14 @@ def whole_number(default: int, least: int, most: int, help: str, tried: tuple[in
 
 
 def choice(choices: tuple[str, ...], help: str) -> Any:
-    """The first is the default."""
+    """A parameter with a few choices, of which the first is the default."""
     return field(default=choices[0], metadata={Parameter: Parameter(str, help, choices=choices)})
 
 
 def white_level() -> Any:
     help = "The white level of 16-bit photos: 1023 for 10 bits, 4095 for 12, or auto."
-    return field(
-        default="auto",
-        metadata={Parameter: Parameter(lambda text: text if text == "auto" else int(text), help, (1, 65535))},
-    )
+    parameter = Parameter(lambda text: text if text == "auto" else int(text), help, (1, 65535))
+    return field(default="auto", metadata={Parameter: parameter})
 
 
 def channel_choice(*more: str) -> Any:
@@ -56,21 +54,18 @@ class Step:
             if parameter.choices and value not in parameter.choices:
                 choices = ", ".join(parameter.choices)
                 raise InputError(f"{self.title}'s {key} cannot be {value!r}. Choose one of: {choices}.")
-            if (
-                parameter.limits
-                and value not in (None, "auto")
-                and not parameter.limits[0] <= value <= parameter.limits[1]
-            ):
-                least, most = parameter.limits
+            limits = parameter.limits
+            if limits and value not in (None, "auto") and not limits[0] <= value <= limits[1]:
+                least, most = limits
                 raise InputError(f"{self.title}'s {key} cannot be {value:g}. Give a number from {least:g} to {most:g}.")
 
     @classmethod
     def parameters(cls) -> dict[str, Parameter]:
-        return {one.name: one.metadata[Parameter] for one in fields(cls)}
+        return {member.name: member.metadata[Parameter] for member in fields(cls)}
 
     @classmethod
     def from_values(cls, values: dict[str, Any]) -> Self:
-        """From text or from numbers, by key."""
+        """Makes the step from its values by key, which may be text or numbers."""
         parameters, read = cls.parameters(), {}
         for key, value in values.items():
             try:

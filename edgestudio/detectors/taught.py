@@ -42,7 +42,7 @@ class TaughtModel:
 
     @property
     def photos(self) -> Mapping[str, str]:
-        """The fingerprint of each one that taught it, by name."""
+        """The fingerprint of each photo that the model was taught from, by name."""
         return _load(self.file, signature(self.file))[1]
 
     def check(self) -> None:
@@ -62,18 +62,17 @@ def examples_of(photo: np.ndarray, edges: np.ndarray, ignore: np.ndarray | None)
     chance, shape, photo = np.random.default_rng(0), shape_of(edges), full_range(photo, "auto")
     kinds = (edges, _EDGE_PIXELS), (~widened(edges, 2 * _CLEARANCE + 1), _OTHER_PIXELS)
     pools = [(pixels_of(mask if ignore is None else mask & ~ignore), most) for mask, most in kinds]
-    chosen = mask_of(
-        np.concatenate([chance.choice(pool, min(most, len(pool)), replace=False) for pool, most in pools]), shape
-    )
+    samples = [chance.choice(pool, min(most, len(pool)), replace=False) for pool, most in pools]
+    chosen = mask_of(np.concatenate(samples), shape)
     rows, answers = [], []
-    for tile, own in tiles(shape, _TILE, features.REACH):
-        rows.append(features.features_of(photo[tile])[own][chosen[tile][own]])
-        answers.append(edges[tile][own][chosen[tile][own]])
+    for tile, inner in tiles(shape, _TILE, features.REACH):
+        rows.append(features.features_of(photo[tile])[inner][chosen[tile][inner]])
+        answers.append(edges[tile][inner][chosen[tile][inner]])
     return np.vstack(rows), np.concatenate(answers)
 
 
 def taught_bytes(examples: Sequence[Examples], photos: Mapping[str, str]) -> bytes:
-    rows, answers = np.vstack([one[0] for one in examples]), np.concatenate([one[1] for one in examples])
+    rows, answers = np.vstack([pair[0] for pair in examples]), np.concatenate([pair[1] for pair in examples])
     if answers.all() or not answers.any():
         raise InputError("There is nothing to learn: these images need pixels that are edges, and pixels that are not.")
     lightgbm, settings = _lightgbm(), _TRAINING | {"verbosity": -1, "num_threads": 1}

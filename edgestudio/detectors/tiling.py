@@ -1,7 +1,6 @@
 """A large photo in overlapping tiles."""
 
 from collections.abc import Callable, Iterator
-from itertools import product
 
 import numpy as np
 
@@ -12,16 +11,15 @@ Window = tuple[slice, slice]
 
 def tiles(shape: Shape, size: Shape, margin: int) -> Iterator[tuple[Window, Window]]:
     """Each tile, which is of that size unless the photo is smaller, and the part of it that counts."""
-    for (rows, own_rows), (columns, own_columns) in product(
-        *(_spans(*one, margin) for one in zip(shape, size, strict=True))
-    ):
-        yield (rows, columns), (own_rows, own_columns)
+    for rows, inner_rows in _spans(shape[0], size[0], margin):
+        for columns, inner_columns in _spans(shape[1], size[1], margin):
+            yield (rows, columns), (inner_rows, inner_columns)
 
 
 def tiled(apply: Callable[[np.ndarray], np.ndarray], photo: np.ndarray, size: Shape, margin: int) -> np.ndarray:
     whole = np.empty(shape_of(photo), np.float32)
-    for tile, own in tiles(shape_of(photo), size, margin):
-        whole[tile][own] = apply(photo[tile])[own]
+    for tile, inner in tiles(shape_of(photo), size, margin):
+        whole[tile][inner] = apply(photo[tile])[inner]
     return whole
 
 

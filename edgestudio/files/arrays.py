@@ -37,7 +37,7 @@ def picture_array(name: str, values: Any) -> np.ndarray:
 
 
 def annotator_planes(name: str, annotators: Any) -> np.ndarray:
-    """A×H×W, from that or from H×W, H×W×A or a colour picture."""
+    """The annotators as A×H×W, from that shape or from H×W, H×W×A or a colour picture."""
     array = picture_array(name, annotators)
     if array.ndim > 3 or not np.isfinite(array).all():
         raise InputError(f"{name} must be finite, and of the shape H×W or A×H×W, not {array.shape}.")

@@ -42,5 +42,5 @@ def _last_export(folder: Path) -> dict[Path, str]:
 
 
 def _record_of(folder: Path) -> Path:
-    """It lives with the user's files, so that the export holds only what was asked for."""
+    """An export's record lives with the user's files, so that the export holds only what was asked for."""
     return user_folder("data") / "exports" / hashlib.sha256(os.fsencode(os.path.realpath(folder))).hexdigest()

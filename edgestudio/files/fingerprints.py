@@ -25,7 +25,7 @@ def signature(origin: object) -> tuple[int, ...] | None:
 
 
 def content_digest(value: object) -> str | None:
-    """Of a value, with each path in it standing for its file's bytes. None where a file cannot be read."""
+    """Hashes a value, with each path in it standing for its file's bytes. None where a file cannot be read."""
     try:
         return hashlib.sha256(repr(_content(value)).encode()).hexdigest()[:40]
     except OSError:
@@ -40,7 +40,7 @@ def _content(value: object) -> object:
     if isinstance(value, Part):
         return _shared_file_digest(value.file, signature(value)), value.which
     if is_dataclass(value):
-        return type(value).__name__, [_content(getattr(value, one.name)) for one in fields(value) if one.compare]
+        return type(value).__name__, [_content(getattr(value, field.name)) for field in fields(value) if field.compare]
     return [_content(item) for item in value] if isinstance(value, tuple) else value
 
 

@@ -38,12 +38,12 @@ def ink_of(
 
 
 def strength_findings(values: np.ndarray) -> frozenset[str]:
-    """Of truth on a ground of 0."""
+    """What the strengths of the foreground suggest, in ground truth whose background is 0."""
     return _against(values, 0, None)[1]
 
 
 def _ground(origin: Origin, values: np.ndarray, lossy: bool) -> np.ndarray:
-    """One value, or one for each channel."""
+    """The background's colour: one value, or one for each channel."""
     if values.ndim == 2 and not lossy and (values.dtype == bool or 2 * np.count_nonzero(values) < values.size):
         return np.zeros((), values.dtype)
     sample = np.atleast_3d(values).reshape(-1, 1 if values.ndim == 2 else values.shape[2])
@@ -73,10 +73,8 @@ def _plain_ground(sample: np.ndarray) -> np.ndarray | None:
 def _plain_ground_of_jpeg(sample: np.ndarray) -> np.ndarray | None:
     ground = np.median(sample, axis=0)
     distance = np.abs(sample - ground).max(axis=1)
-    if (
-        np.mean(distance <= _JPEG_NOISE) < _PLAIN_SHARE
-        and np.mean(sample.min(axis=1) > 231) + np.mean(sample.max(axis=1) < 24) < 0.8
-    ):
+    black_or_white = np.mean(sample.min(axis=1) > 231) + np.mean(sample.max(axis=1) < 24)
+    if np.mean(distance <= _JPEG_NOISE) < _PLAIN_SHARE and black_or_white < 0.8:
         return None
     inks = sample[distance > 64]
     hues = (inks.astype(int) - inks.mean(axis=1, keepdims=True)) // 24

@@ -24,7 +24,7 @@ class Inputs:
             raise InputError(f"{path} would be taken for one of the inputs beside it. Choose another name.")
 
     def require_apart(self, folder: Path) -> None:
-        """For a folder that is about to be filled with pictures or truth."""
+        """Refuses to fill a folder with pictures or ground truth where they would be read as inputs."""
         if _identity(folder) in _identities([*self.folders, *self.trees]):
             raise InputError(f"{folder} holds inputs, which are never written to. Choose another folder.")
         if _identity(folder.parent) in _identities(self.trees):

@@ -26,7 +26,7 @@ def label_text(label: int) -> str:
 
 
 def labels_of(origin: Origin, decoded: Decoded) -> np.ndarray:
-    """Black and transparent are 0."""
+    """One number for each pixel's region. Black and transparent are 0."""
     values = decoded.numbers
     if values.ndim == 3 and values.shape[2] - decoded.has_alpha not in (1, 3):
         raise InputError(f"{origin} has {values.shape[2]} planes, and a label image has one. Save the class numbers.")
@@ -42,7 +42,7 @@ def labels_of(origin: Origin, decoded: Decoded) -> np.ndarray:
 
 
 def labels_in(labels: np.ndarray) -> tuple[int, ...]:
-    """Only where a row changes can a label be new."""
+    """The distinct labels, found quickly by looking only where a row starts or changes."""
     return tuple(np.union1d(labels[:, 0], labels[:, 1:][labels[:, 1:] != labels[:, :-1]]).tolist())
 
 

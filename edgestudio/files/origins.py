@@ -20,7 +20,7 @@ class Part:
 
 @dataclass(frozen=True, eq=False)
 class NamedArray:
-    """It stands where a file would, so that it gets the same checks."""
+    """An array that stands where a file would, so that it gets the same checks."""
 
     name: str
     values: np.ndarray

@@ -121,10 +121,7 @@ def fit_to(
         done.append("transposed")
     if shape_of(edge_map) != shape:
         if not resize:
-            raise InputError(
-                f"{sizes}. Save it at that size.",
-                Remedy("Resize it before NMS", "resize", True),
-            )
+            raise InputError(f"{sizes}. Save it at that size.", Remedy("Resize it before NMS", "resize", True))
         if are_labels:
             edge_map = cv2.resize(edge_map.astype(np.int32), shape[::-1], interpolation=cv2.INTER_NEAREST_EXACT)
         else:
@@ -134,7 +131,7 @@ def fit_to(
 
 
 def _is_swapped(found: Shape, wanted: Shape) -> bool:
-    """Also where a network's stride has changed the size a little: 320×480 for 481×321."""
+    """Whether width and height are swapped, even if a stride has changed them a little: 320×480 for 481×321."""
     aspect, wanted_aspect = np.log(found[0] / found[1]), np.log(wanted[0] / wanted[1])
     return found == wanted[::-1] or (abs(wanted_aspect) > 0.1 and abs(aspect + wanted_aspect) < 0.05)
 
@@ -173,14 +170,9 @@ def one_plane(origin: Origin, decoded: Decoded) -> np.ndarray:
     if count == 2:
         return values[..., 0]
     if is_colour(values) and decoded.labels is not None:
-        labels = [
-            Remedy(f"Score class {label}", "pred_label", label) for label in np.unique(decoded.labels)[1:7].tolist()
-        ]
-        raise InputError(
-            f"{origin} is in real colour, from a palette.",
-            PRED_AS_REGIONS,
-            *labels,
-        )
+        labels = np.unique(decoded.labels)[1:7].tolist()
+        remedies = [Remedy(f"Score class {label}", "pred_label", label) for label in labels]
+        raise InputError(f"{origin} is in real colour, from a palette.", PRED_AS_REGIONS, *remedies)
     if is_colour(values):
         raise InputError(
             f"{origin} is in real colour, so it is a photo, a colour-mapped figure or several maps. Save the edge "

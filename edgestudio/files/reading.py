@@ -74,14 +74,13 @@ def facts_of(prediction: Prediction) -> MapFacts:
 
 def decide(facts: Mapping[Origin, MapFacts], polarity: str) -> tuple[Reading, list[Note]]:
     reading, notes = _decide_range(facts)
-    medians = {path: reading.value(one.median, one) for path, one in facts.items()}
+    medians = {path: reading.value(fact.median, fact) for path, fact in facts.items()}
     if polarity == "dark" or (polarity == "auto" and np.median(list(medians.values())) > 0.5):
         reading = replace(reading, inverted=True)
         if polarity == "auto":
             message = "The maps show dark edges on white, so they were inverted."
-            notes.append(
-                Note("inverted", message, _names(facts), (Remedy("Keep them as saved", "polarity", "bright"),))
-            )
+            remedy = Remedy("Keep them as saved", "polarity", "bright")
+            notes.append(Note("inverted", message, _names(facts), (remedy,)))
     odd = [path for path, median in medians.items() if (1 - median if reading.inverted else median) > 0.9]
     if odd and len(odd) < len(facts):
         message = (
@@ -95,31 +94,31 @@ def decide(facts: Mapping[Origin, MapFacts], polarity: str) -> tuple[Reading, li
             "another scale. All were read on the scale of the others. Save all maps of a run alike."
         )
         notes.append(Note("mixed-range", message, _names(stray)))
-    if lossy := [path for path, one in facts.items() if one.lossy]:
+    if lossy := [path for path, fact in facts.items() if fact.lossy]:
         message = "Lossy compression (JPEG) has changed these maps; they were scored as they are. Save them as PNG."
         notes.append(Note("lossy", message, _names(lossy)))
-    if softmax := [path for path, one in facts.items() if one.is_softmax]:
+    if softmax := [path for path, fact in facts.items() if fact.is_softmax]:
         message = "The files hold two planes that add up to 1, and the second was scored."
         notes.append(Note("softmax", message, _names(softmax), (Remedy("Take the first plane", "pred_channel", 0),)))
     return reading, notes + _class_notes(facts)
 
 
 def highest_value(facts: Mapping[Origin, MapFacts], reading: Reading) -> float:
-    return max(reading.value(one.lowest if reading.inverted else one.highest, one) for one in facts.values())
+    return max(reading.value(fact.lowest if reading.inverted else fact.highest, fact) for fact in facts.values())
 
 
 def _on_another_scale(facts: Mapping[Origin, MapFacts], reading: Reading) -> list[Origin]:
     if reading.conversion == "binary":
         return []
     are_numbers_scaled = reading.conversion in ("logits", "rescaled")
-    scaled = {path: one for path, one in facts.items() if one.full_scale > 1 or are_numbers_scaled}
-    stray = [path for path, one in scaled.items() if 0 <= one.lowest < one.highest <= 1]
-    return stray if any(one.highest > 1 or one.lowest < 0 for one in scaled.values()) else []
+    scaled = {path: fact for path, fact in facts.items() if fact.full_scale > 1 or are_numbers_scaled}
+    stray = [path for path, fact in scaled.items() if 0 <= fact.lowest < fact.highest <= 1]
+    return stray if any(fact.highest > 1 or fact.lowest < 0 for fact in scaled.values()) else []
 
 
 def _class_notes(facts: Mapping[Origin, MapFacts]) -> list[Note]:
-    classes = sorted({number for one in facts.values() for number in one.classes})
-    if len(classes) < 3 or not all(one.classes for one in facts.values()):
+    classes = sorted({number for fact in facts.values() for number in fact.classes})
+    if len(classes) < 3 or not all(fact.classes for fact in facts.values()):
         return []
     message = (
         f"The maps hold only the numbers {examples(list(map(str, classes)), 6)}, like classes, and were scored as "
@@ -132,21 +131,18 @@ def _class_notes(facts: Mapping[Origin, MapFacts]) -> list[Note]:
 def _is_nearly_binary(values: np.ndarray) -> bool:
     """JPEG's ringing stays near black and white, where a soft map has every grey."""
     counts = np.bincount(values.ravel(), minlength=256)
-    return bool(
-        counts[80:176].sum() <= 0.05 * min(counts[176:].sum(), counts[:80].sum())
-        and (counts[200:].any() or not counts[32:].any())
-    )
+    has_few_greys = counts[80:176].sum() <= 0.05 * min(counts[176:].sum(), counts[:80].sum())
+    return bool(has_few_greys and (counts[200:].any() or not counts[32:].any()))
 
 
 def _classes(values: np.ndarray, sample: np.ndarray, highest: float) -> tuple[int, ...]:
     """A faint map has few levels too, but more than a few classes are told from it by their level regions."""
     if not 0 <= sample.min() <= highest < _MOST_CLASSES or (sample != np.round(sample)).any():
         return ()
-    numbers = (
-        np.flatnonzero(cv2.calcHist([values], [0], None, [256], [0, 256]))
-        if values.dtype == np.uint8
-        else np.unique(values)
-    )
+    if values.dtype == np.uint8:
+        numbers = np.flatnonzero(cv2.calcHist([values], [0], None, [256], [0, 256]))
+    else:
+        numbers = np.unique(values)
     if (numbers != np.round(numbers)).any():
         return ()
     inside = values[:, 1:] != 0
@@ -155,23 +151,23 @@ def _classes(values: np.ndarray, sample: np.ndarray, highest: float) -> tuple[in
 
 
 def _decide_range(facts: Mapping[Origin, MapFacts]) -> tuple[Reading, list[Note]]:
-    if all(one.nearly_binary for one in facts.values()) and any(one.highest > 127 for one in facts.values()):
+    if all(fact.nearly_binary for fact in facts.values()) and any(fact.highest > 127 for fact in facts.values()):
         message = (
             "The maps are masks that JPEG has blurred, and were cut at half their range. That is one point, not a "
             "curve: compare P, R and F, not AP."
         )
         return Reading("binary", 127), [Note("binary", message, _names(facts))]
-    if all(one.two_valued for one in facts.values()):
-        off, *on = sorted({value for one in facts.values() for value in (one.lowest, one.highest)})
+    if all(fact.two_valued for fact in facts.values()):
+        off, *on = sorted({value for fact in facts.values() for value in (fact.lowest, fact.highest)})
         if len(on) == 1 or (on and off == 0 and set(on) <= _USUAL_ON_VALUES):
             message = (
                 f"The maps hold only the values {off:g} and {on[-1]:g}, read as off and on. That is one point, not a "
                 "curve: compare P, R and F, not AP. For a curve, save the probabilities."
             )
             return Reading("binary", off), [Note("binary", message, _names(facts))]
-    numbers = {path: one for path, one in facts.items() if one.full_scale == 1}
-    lowest = min((one.lowest for one in numbers.values()), default=0)
-    highest = max((one.highest for one in numbers.values()), default=0)
+    numbers = {path: fact for path, fact in facts.items() if fact.full_scale == 1}
+    lowest = min((fact.lowest for fact in numbers.values()), default=0)
+    highest = max((fact.highest for fact in numbers.values()), default=0)
     if lowest >= 0 and highest <= 1:
         return Reading(), []
     seen = f"values run from {lowest:.4g} to {highest:.4g}"
@@ -182,7 +178,7 @@ def _decide_range(facts: Mapping[Origin, MapFacts]) -> tuple[Reading, list[Note]
     elif highest <= 255:
         conversion, done = "rescaled", "and were divided by 255"
     else:
-        path = next(path for path, one in numbers.items() if one.highest > 255)
+        path = next(path for path, fact in numbers.items() if fact.highest > 255)
         raise InputError(f"{path}: this run's {seen}, which is no known range. Save probabilities in [0, 1].")
     message = f"The {seen}, {done}. To have them read otherwise, save probabilities in [0, 1]."
     return Reading(conversion), [Note(conversion, message, _names(numbers))]

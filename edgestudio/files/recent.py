@@ -21,7 +21,7 @@ class _Entry:
 
 
 class Recent(Generic[Value]):
-    """Its values are shared, and must not be changed."""
+    """A cache of the values that were read last. They are shared, and must not be changed."""
 
     def __init__(self, size_of: Callable[[Value], int], most_bytes: int) -> None:
         self._size_of, self._most_bytes = size_of, most_bytes
@@ -34,7 +34,7 @@ class Recent(Generic[Value]):
             entry = entries.setdefault(key, _Entry())
             entries.move_to_end(key)
             while len(entries) > KEPT + threading.active_count() or (
-                len(entries) > 1 and sum(one.size for one in entries.values()) > self._most_bytes
+                len(entries) > 1 and sum(kept.size for kept in entries.values()) > self._most_bytes
             ):
                 entries.popitem(last=False)
         with entry.lock:

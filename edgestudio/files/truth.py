@@ -56,7 +56,7 @@ class Annotation:
 
 AS_SAVED = TruthReading()
 AS_SBD = Remedy("Score it as SBD does", "protocol", "sbd")
-_recent_labels = Recent[list[np.ndarray]](lambda planes: sum(one.nbytes for one in planes), 100_000_000)
+_recent_labels = Recent[list[np.ndarray]](lambda planes: sum(plane.nbytes for plane in planes), 100_000_000)
 
 
 def read_truth(origin: Origin, reading: TruthReading = AS_SAVED, shape: Shape | None = None) -> list[Annotation]:
@@ -69,7 +69,8 @@ def read_truth(origin: Origin, reading: TruthReading = AS_SAVED, shape: Shape | 
 
 
 def read_benchmark_truth(path: Path, instances: Path | None, reading: TruthReading) -> Annotation:
-    found = [class_boundary(path, instances, reading.benchmark or "", one.label or 0) for one in reading.classes]
+    labels = [edge_class.label or 0 for edge_class in reading.classes]
+    found = [class_boundary(path, instances, reading.benchmark or "", label) for label in labels]
     edges, region = (reduce(np.logical_or, masks) for masks in zip(*found, strict=True))
     return Annotation(edges, region=region)
 
@@ -78,7 +79,8 @@ def truth_labels(origin: Origin) -> list[np.ndarray]:
     """Each annotator's label image."""
 
     def read() -> list[np.ndarray]:
-        planes = (Decoded(own) if own is not None else plane for plane, own in truth_planes(origin, as_labels=True))
+        saved = truth_planes(origin, as_labels=True)
+        planes = (plane if segmentation is None else Decoded(segmentation) for plane, segmentation in saved)
         return [require_regions(origin, labels_of(origin, plane)) for plane in planes if plane is not None]
 
     if not (labels := _recent_labels.get(origin, [origin], read)):
@@ -116,11 +118,8 @@ def truth_planes(origin: Origin, as_labels: bool = False) -> Iterator[tuple[Deco
         check_annotators(origin, len(records))
         for record in records:
             boundaries = as_image(record.get("Boundaries"))
-            is_plane = boundaries is not None and boundaries.ndim == 2
-            yield (
-                Decoded(boundaries) if boundaries is not None and is_plane else None,
-                as_image(record.get("Segmentation")),
-            )
+            decoded = Decoded(boundaries) if boundaries is not None and boundaries.ndim == 2 else None
+            yield decoded, as_image(record.get("Segmentation"))
     else:
         yield read_image(origin), None
 
@@ -142,7 +141,7 @@ def _from_shapes(image: VectorImage, reading: TruthReading) -> Annotation:
     shapes = tuple(shape for shape in image.shapes if shape.label != IGNORE_LABEL)
     ignored = [shape for shape in image.shapes if shape.label == IGNORE_LABEL]
     if reading.classes:
-        shapes = tuple(shape for shape in shapes if shape.label in {one.name for one in reading.classes})
+        shapes = tuple(shape for shape in shapes if shape.label in {edge_class.name for edge_class in reading.classes})
     ignore = shapes_mask(ignored, image.size, filled=True) if ignored else None
     if reading.regions:
         region = shapes_mask(shapes, image.size, filled=True)
@@ -152,17 +151,14 @@ def _from_shapes(image: VectorImage, reading: TruthReading) -> Annotation:
             edges |= corner_rule(mask) if shape.is_filled(True) else mask
         return Annotation(widened(thin(edges), reading.width), ignore=ignore, region=region)
     is_outlined = any(shape.is_closed and not shape.is_filled(reading.fills_shapes) for shape in shapes)
-    return Annotation(
-        shapes_mask(shapes, image.size, reading.fills_shapes, reading.width),
-        findings=frozenset({"outlined-polygons"} if is_outlined else ()),
-        ignore=ignore,
-        shapes=shapes,
-    )
+    edges = shapes_mask(shapes, image.size, reading.fills_shapes, reading.width)
+    findings = frozenset({"outlined-polygons"} if is_outlined else ())
+    return Annotation(edges, findings=findings, ignore=ignore, shapes=shapes)
 
 
 def _from_labels(labels: np.ndarray, reading: TruthReading) -> Annotation:
     void = labels == reading.void if reading.void is not None and (labels == reading.void).any() else None
-    wanted = [one.label for one in reading.classes] or ([] if reading.label is None else [reading.label])
+    wanted = [edge_class.label for edge_class in reading.classes] or ([] if reading.label is None else [reading.label])
     if wanted:
         region = reduce(np.logical_or, (labels == label for label in wanted))
         edges = outlines(region if len(wanted) == 1 else labels * region)
@@ -178,10 +174,8 @@ def _from_plane(
     if reading.label is not None and segmentation is not None and segmentation.ndim == 2:
         decoded, segmentation = Decoded(segmentation), None
     if decoded is None:
-        raise InputError(
-            f"{origin} has no 2-D Boundaries. Add them, or pick a label of Segmentation.",
-            Remedy("Pick one", "gt_label"),
-        )
+        message = f"{origin} has no 2-D Boundaries. Add them, or pick a label of Segmentation."
+        raise InputError(message, Remedy("Pick one", "gt_label"))
     if decoded.pixels.ndim == 3 and decoded.pixels.shape[2] - decoded.has_alpha not in (1, 3):
         raise InputError(f"{origin} has {decoded.pixels.shape[2]} bands. Save each annotator as a picture of one.")
     findings = {"rotated-truth"} if decoded.orientation != 1 else set()

@@ -19,13 +19,12 @@ MOST_FILES, MOST_PIXELS = 64, 30_000_000  # that are looked at
 
 def guess_void(origins: Sequence[Origin]) -> int | None:
     """255 where the set has only 0, 1 and 255. Thin lines of 255 in files without a 1 are another way to say 1."""
-    origins = [one for one in origins if not is_vector(one) and not _is_matlab(one)]
+    origins = [origin for origin in origins if not is_vector(origin) and not _is_matlab(origin)]
     seen, pixels = set[str](), 0
     for origin in spread(origins, MOST_FILES):
         with suppress(InputError):  # reported when it is scored
-            kinds, size = (
-                _kinds(origin) if isinstance(origin, NamedArray) else _remembered_kinds(origin, signature(origin))
-            )
+            is_array = isinstance(origin, NamedArray)
+            kinds, size = _kinds(origin) if is_array else _remembered_kinds(origin, signature(origin))
             seen, pixels = seen | kinds, pixels + size
         if "others" in seen or pixels > MOST_PIXELS:
             break
@@ -35,7 +34,7 @@ def guess_void(origins: Sequence[Origin]) -> int | None:
 
 
 def _is_matlab(origin: Origin) -> bool:
-    """Its reader is slow to import, and its truth is nearly always BSDS500's."""
+    """MATLAB files are skipped: their reader is slow to import, and they are nearly always BSDS500's."""
     return not isinstance(origin, NamedArray) and file_of(origin).suffix.lower() == ".mat"
 
 

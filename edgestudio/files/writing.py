@@ -44,7 +44,7 @@ def writing(path: Path, inputs: Inputs, like: Path | None = None) -> Iterator[Bi
 
 
 def require_writable(paths: Collection[Path], inputs: Inputs) -> None:
-    """Refuses files before the work that would fill them, and leaves nothing behind."""
+    """Refuses files before the computation that would fill them, and leaves nothing behind."""
     for path in paths:
         inputs.require_not_input(path)
         with _refusing(path):

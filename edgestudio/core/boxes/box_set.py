@@ -20,10 +20,10 @@ class BoxSet:
         return len(self.images)
 
     def taken(self, which: np.ndarray) -> "BoxSet":
-        return BoxSet(*(getattr(self, one.name)[which] for one in fields(self)))
+        return BoxSet(*(getattr(self, field.name)[which] for field in fields(self)))
 
     def ranked(self) -> "BoxSet":
-        """By class, and then by falling score. Ties keep the order of the file."""
+        """Sorts the boxes by class, and then by falling score. Ties keep the order of the file."""
         return self.taken(np.lexsort((-self.scores, self.classes)))
 
     def of_image(self, image: int) -> np.ndarray:
@@ -32,7 +32,7 @@ class BoxSet:
 
     @cached_property
     def by_image(self) -> tuple[np.ndarray, np.ndarray]:
-        """The order that sorts them by image, and their images in that order."""
+        """The order that sorts the boxes by image, and their images in that order."""
         order = np.argsort(self.images, kind="stable")
         return order, self.images[order]
 

@@ -49,10 +49,8 @@ def classify_boxes(truth: BoxSet, neighbours: Neighbours, matching: Matching) ->
         kinds += fits * np.int8(kind + 1)  # far quicker than assigning through the mask
         undecided ^= fits
     kinds += undecided * np.int8(BACKGROUND + 1)
-    is_about_same, is_about_other = (
-        (kinds == DUPLICATE) | (kinds == BADLY_PLACED),
-        (kinds == WRONG_CLASS) | (kinds == BOTH),
-    )
+    is_about_same = (kinds == DUPLICATE) | (kinds == BADLY_PLACED)
+    is_about_other = (kinds == WRONG_CLASS) | (kinds == BOTH)
     targets = is_about_same * (same.truth + 1) + is_about_other * (other.truth + 1) - 1
     missed = truth.counted & (matching.finders < 0)
     missed[targets[(kinds == WRONG_CLASS) | (kinds == BADLY_PLACED)]] = False
@@ -62,20 +60,20 @@ def classify_boxes(truth: BoxSet, neighbours: Neighbours, matching: Matching) ->
 def box_costs(
     truth: BoxSet, found: BoxSet, matching: Matching, errors: BoxErrors, counts: np.ndarray
 ) -> dict[str, BoxCost]:
-    """Mended, a misnamed or misplaced box finds its object if that is still free. Any other false box is gone, and a
+    """Once fixed, a misnamed or misplaced box finds its object if that is free. Any other false box is gone, and a
     missed object is not asked for."""
     before, costs = score_boxes(found.classes, matching.right, matching.false, counts).map_area, {}
     for kind in range(MISSED):
-        own, right, classes = np.flatnonzero(errors.kinds == kind), matching.right.copy(), found.classes.copy()
+        of_kind, right, classes = np.flatnonzero(errors.kinds == kind), matching.right.copy(), found.classes.copy()
         order: np.ndarray | slice = slice(None)
         if kind in (WRONG_CLASS, BADLY_PLACED):
-            free = own[(truth.counted & (matching.finders < 0))[errors.targets[own]]]
+            free = of_kind[(truth.counted & (matching.finders < 0))[errors.targets[of_kind]]]
             free = free[np.argsort(-found.scores[free], kind="stable")]
-            mended = free[np.unique(errors.targets[free], return_index=True)[1]]
-            right[mended], classes[mended] = True, truth.classes[errors.targets[mended]]
+            fixed = free[np.unique(errors.targets[free], return_index=True)[1]]
+            right[fixed], classes[fixed] = True, truth.classes[errors.targets[fixed]]
             order = np.lexsort((-found.scores, classes)) if kind == WRONG_CLASS else order
         after = score_boxes(classes[order], right[order], (matching.false & (errors.kinds != kind))[order], counts)
-        costs[BOX_KINDS[kind]] = BoxCost(len(own), after.map_area - before)
+        costs[BOX_KINDS[kind]] = BoxCost(len(of_kind), after.map_area - before)
     fewer = counts - np.bincount(truth.classes[errors.missed], minlength=len(counts))
     after = score_boxes(found.classes, matching.right, matching.false, fewer)
     return costs | {"missed": BoxCost(int(errors.missed.sum()), after.map_area - before)}

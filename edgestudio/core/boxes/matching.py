@@ -38,20 +38,20 @@ class Matching:
 
 def neighbours_of(truth: BoxSet, found: BoxSet, stop: Stop) -> Neighbours:
     nearest = [Nearest(np.full(len(found), -1), np.zeros(len(found))) for _ in range(3)]
-    for own, theirs in _pairs(truth, found):
+    for detections, targets in _pairs(truth, found):
         stop.check()
-        a, b = found.sides[own].T, truth.sides[theirs].T
+        a, b = found.sides[detections].T, truth.sides[targets].T
         across, down = (np.minimum(a[i] + a[i + 2], b[i] + b[i + 2]) - np.maximum(a[i], b[i]) for i in (0, 1))
         meets = np.flatnonzero((across > 0) & (down > 0))
-        own, theirs, shared = own[meets], theirs[meets], (across * down)[meets]
-        own_area, their_area = (a[2] * a[3])[meets], (b[2] * b[3])[meets]
-        is_crowd, is_same = truth.crowds[theirs], truth.classes[theirs] == found.classes[own]
-        overlap = shared / np.where(is_crowd, own_area, own_area + their_area - shared)
+        detections, targets, shared = detections[meets], targets[meets], (across * down)[meets]
+        box_area, truth_area = (a[2] * a[3])[meets], (b[2] * b[3])[meets]
+        is_crowd, is_same = truth.crowds[targets], truth.classes[targets] == found.classes[detections]
+        overlap = shared / np.where(is_crowd, box_area, box_area + truth_area - shared)
         for best, wanted in zip(nearest, (is_same & ~is_crowd, ~is_same & ~is_crowd, is_same & is_crowd), strict=True):
             # Of repeated indices numpy keeps the last: so the largest overlap, and in a tie the first box.
             order = np.flatnonzero(wanted)[::-1]
             order = order[np.argsort(overlap[order], kind="stable")]
-            best.truth[own[order]], best.overlap[own[order]] = theirs[order], overlap[order]
+            best.truth[detections[order]], best.overlap[detections[order]] = targets[order], overlap[order]
     return Neighbours(*nearest)
 
 
@@ -79,6 +79,7 @@ def _pairs(truth: BoxSet, found: BoxSet) -> Iterator[tuple[np.ndarray, np.ndarra
     firsts = np.searchsorted(images, found.images)
     counts = np.searchsorted(images, found.images, "right") - firsts
     cuts = np.searchsorted(np.cumsum(counts), np.arange(_PAIRS_AT_ONCE, counts.sum(), _PAIRS_AT_ONCE))
-    for own in np.split(np.arange(len(found)), cuts):
-        starts = np.cumsum(counts[own]) - counts[own]
-        yield own.repeat(counts[own]), order[np.arange(counts[own].sum()) + (firsts[own] - starts).repeat(counts[own])]
+    for part in np.split(np.arange(len(found)), cuts):
+        starts = np.cumsum(counts[part]) - counts[part]
+        rows = np.arange(counts[part].sum()) + (firsts[part] - starts).repeat(counts[part])
+        yield part.repeat(counts[part]), order[rows]

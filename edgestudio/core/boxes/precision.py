@@ -9,7 +9,7 @@ from edgestudio.core.metrics import curves
 
 @dataclass(frozen=True, eq=False)
 class BoxScores:
-    """By class. One without truth has no AP, which is NaN here."""
+    """The counts and the AP of each class. A class without ground truth has no AP, which is NaN here."""
 
     truth: np.ndarray
     detections: np.ndarray
@@ -53,9 +53,9 @@ def score_boxes(classes: np.ndarray, right: np.ndarray, false: np.ndarray, truth
     first_hits = np.searchsorted(hits, starts)
     ap = np.full((2, len(truth)), np.nan)
     for number in np.flatnonzero(truth):
-        own = hits[first_hits[number] : first_hits[number + 1]]
-        found = np.arange(1, len(own) + 1)
-        precision = found / (found + false_before[own] - false_before[starts[number]])
+        class_hits = hits[first_hits[number] : first_hits[number + 1]]
+        found = np.arange(1, len(class_hits) + 1)
+        precision = found / (found + false_before[class_hits] - false_before[starts[number]])
         envelope = np.append(np.maximum.accumulate(precision[::-1])[::-1], 0)
         ap[0, number] = envelope.sum() / truth[number]
         ap[1, number] = envelope[np.searchsorted(found / truth[number], np.arange(11) / 10)].mean()
@@ -63,7 +63,7 @@ def score_boxes(classes: np.ndarray, right: np.ndarray, false: np.ndarray, truth
 
 
 def box_curve(scores: np.ndarray, right: np.ndarray, false: np.ndarray, truth: int) -> BoxCurve:
-    """Of detections in falling order of score."""
+    """The detections must be in falling order of score."""
     counts = slice(None) if (right | false).all() else right | false
     found = np.cumsum(right[counts], dtype=np.int32)
     return BoxCurve(scores[counts], found / np.arange(1, len(found) + 1), found / max(truth, 1))

@@ -49,17 +49,17 @@ class Matcher:
         self._disc, self._spans = _neighbourhood(radius)
         pixels, ranks, self._cells = self._sorted(flips.pixels, flips.shape)
         self.flips = Flips(flips.shape, pixels, renumbered(flips.changes, ranks), flips.starts, flips.steps)
-        self._places = _padded_places(pixels, flips.shape[1])
+        self._coordinates = _padded_coordinates(pixels, flips.shape[1])
 
     def match(self, truth: np.ndarray, stop: Stop, only_counts: bool = False) -> MatchHistory:
-        """With `only_counts`, it is any largest matching, and not the one with the shortest pairs."""
+        """With `only_counts`, the result is any largest matching, and not the one with the shortest pairs."""
         from edgestudio.core.edges.kernels.counting import sweep_largest
         from edgestudio.core.edges.kernels.distance import sweep_distance
         from edgestudio.core.edges.kernels.one_to_one import sweep_one_to_one
 
-        flips, first_truth = self.flips, self._places.shape[1]
+        flips, first_truth = self.flips, self._coordinates.shape[1]
         truth, _, truth_cells = self._sorted(truth, flips.shape)
-        ys, xs = np.concatenate((self._places, _padded_places(truth, flips.shape[1])), axis=1)
+        ys, xs = np.concatenate((self._coordinates, _padded_coordinates(truth, flips.shape[1])), axis=1)
         cells = np.stack((self._cells, truth_cells + first_truth))
         problem = ys, xs, first_truth, cells, flips.shape, tuple(self._disc), self._spans, flips.changes, flips.starts
         duals = near_truth = None
@@ -91,18 +91,18 @@ def crowding(truth: np.ndarray, shape: tuple[int, int], radius: float) -> int:
     return int(counts @ counts)
 
 
-def _padded_places(pixels: np.ndarray, width: int) -> np.ndarray:
+def _padded_coordinates(pixels: np.ndarray, width: int) -> np.ndarray:
     from edgestudio.core.edges.kernels.lanes import LANES
     from edgestudio.core.edges.kernels.strips import FAR
 
-    places = np.full((2, -(-len(pixels) // LANES) * LANES), -FAR, np.int32)
-    np.divmod(pixels.astype(np.int32), np.int32(width), out=tuple(places[:, : len(pixels)]))
-    return places
+    coordinates = np.full((2, -(-len(pixels) // LANES) * LANES), -FAR, np.int32)
+    np.divmod(pixels.astype(np.int32), np.int32(width), out=tuple(coordinates[:, : len(pixels)]))
+    return coordinates
 
 
 @lru_cache(maxsize=16)
 def _neighbourhood(radius: float) -> tuple[Disc, np.ndarray]:
-    """The disc, and its half width in a strip of rows, for each place of the strip's last row from the disc's top."""
+    """The disc, and its half width in a strip of rows, for each offset of the strip's last row from the disc's top."""
     if radius > MAX_RADIUS:
         raise InputError(
             f"The tolerance is {radius:.0f} px here, over the limit of {MAX_RADIUS:,}. Give a smaller one."

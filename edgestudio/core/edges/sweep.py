@@ -81,11 +81,12 @@ class Sweep:
     def _count(self, layers: Sequence[MatchHistory]) -> np.ndarray:
         from edgestudio.core.edges.kernels.mate_log import count_matches
 
-        first_truths, first_entries = np.cumsum([(0, 0), *((len(one.truth), len(one.log)) for one in layers)], axis=0).T
+        first_truths = np.cumsum([0, *(len(layer.truth) for layer in layers)])
+        first_entries = np.cumsum([0, *(len(layer.log) for layer in layers)])
         matched_truth, hits = count_matches(
             np.concatenate([layer.log for layer in layers]),
             np.array([layer.log_starts for layer in layers]) + first_entries[:-1, None],
-            np.ascontiguousarray(first_truths),
+            first_truths,
             len(self.flips.pixels),
         )
         near_truth = _near_truth(layers)
@@ -154,11 +155,11 @@ def _swept(
     radius = protocol.radius(shape_of(prepared))
     matcher = Matcher(threshold_and_thin(prepared, grid, protocol.thin, ignore, stop), radius, protocol.matcher)
 
-    def match(place: int) -> MatchHistory:
-        stop.layers = place, len(layers)
-        return matcher.match(layers[place].pixels, stop, only_counts=not layers[place].is_weighed)
+    def match(index: int) -> MatchHistory:
+        stop.layers = index, len(layers)
+        return matcher.match(layers[index].pixels, stop, only_counts=not layers[index].is_weighed)
 
-    histories = side_by_side([partial(match, place) for place in range(len(layers))])
+    histories = side_by_side([partial(match, index) for index in range(len(layers))])
     juries = tuple((history,) for history in histories) if protocol.annotators == "each" else (tuple(histories),)
     return Sweep(matcher.flips, radius, juries)
 
@@ -188,6 +189,6 @@ def agreement_counts(
         return []
     thinned = replace(protocol, thin=True)
     return [
-        sweep_binary(own, [*annotators[:i], *annotators[i + 1 :]], thinned, ignore, stop).counts()[0]
-        for i, own in enumerate(annotators)
+        sweep_binary(edges, [*annotators[:i], *annotators[i + 1 :]], thinned, ignore, stop).counts()[0]
+        for i, edges in enumerate(annotators)
     ]

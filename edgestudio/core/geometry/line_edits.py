@@ -39,7 +39,7 @@ def with_vertex_near(line: Line, spot: Position) -> Line:
 
 
 def without_vertex(line: Line, index: int) -> Line:
-    """The way between its neighbours becomes straight. A line keeps two vertices, and a ring three."""
+    """Joins the vertex's neighbours by a straight line. A line keeps two vertices, and a ring three."""
     vertices = np.flatnonzero(line[:, 2])
     if len(vertices) <= (4 if is_closed(line) else 2):
         return line
@@ -51,8 +51,8 @@ def without_vertex(line: Line, index: int) -> Line:
 
 def split_near(line: Line, spot: Position) -> list[Line]:
     chain = chain_of(line)
-    place = nearest_row(chain, spot)[0]
-    return compacted([chain[: place + 1], chain[place:]]) if 0 < place < len(chain) - 1 else [line]
+    index = nearest_row(chain, spot)[0]
+    return compacted([chain[: index + 1], chain[index:]]) if 0 < index < len(chain) - 1 else [line]
 
 
 def remnants(chain: Line, is_removed: np.ndarray) -> list[Line]:
@@ -64,21 +64,21 @@ def remnants(chain: Line, is_removed: np.ndarray) -> list[Line]:
 
 
 def joined(lines: Sequence[Line]) -> Line:
-    """Each next one is that with the nearest end. A single line is closed."""
+    """Joins the lines into one, always taking the one with the nearest end next. A single line is closed."""
     whole, rest = lines[0], list(lines[1:])
     if not rest:
         return whole if is_closed(whole) else np.vstack((whole, whole[:1]))
     while rest:
         ends = np.array([(line[0, :2], line[-1, :2]) for line in rest])
         gaps = np.linalg.norm(ends[None] - whole[[-1, 0], None, None, :2], axis=3)
-        at_start, number, at_its_end = np.unravel_index(gaps.argmin(), gaps.shape)
+        at_start, number, at_end = np.unravel_index(gaps.argmin(), gaps.shape)
         following = rest.pop(number)
-        whole = np.vstack((whole[:: -1 if at_start else 1], following[:: -1 if at_its_end else 1]))
+        whole = np.vstack((whole[:: -1 if at_start else 1], following[:: -1 if at_end else 1]))
     return compact(chain_of(whole))
 
 
 def smoothed(line: Line) -> Line:
-    """Its ends stay where they are."""
+    """Smooths the line, and leaves its ends where they are."""
     points, reach = chain_of(line)[:, :2].astype(np.float64), round(3 * _SMOOTHING)
     if len(points) < 3:
         return line

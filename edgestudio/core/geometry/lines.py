@@ -48,12 +48,12 @@ def pixels_along(chain: np.ndarray, shape: Shape) -> np.ndarray:
 
 
 def compact(chain: Line) -> Line:
-    """Its vertices, its ends, and as few other points as give the same pixels."""
+    """Reduces a chain to its vertices, its ends, and as few other points as give the same pixels."""
     return compacted([chain])[0]
 
 
 def compacted(chains: Sequence[Line], find_vertices: bool = False) -> list[Line]:
-    """Many at once, which is far quicker."""
+    """Compacts many chains at once, which is far quicker than one by one."""
     if not chains:
         return []
     rows, lasts = np.concatenate(chains), np.cumsum([len(chain) for chain in chains]) - 1
@@ -85,7 +85,7 @@ def travelled(points: np.ndarray) -> np.ndarray:
 
 
 def nearest_row(points: np.ndarray, spot: Position | np.ndarray) -> tuple[int, float]:
-    """Its index and its distance."""
+    """The index of the point nearest to the spot, and its distance."""
     distances = np.hypot(points[:, 0] - spot[0], points[:, 1] - spot[1])
     return int(distances.argmin()), float(distances.min())
 
@@ -128,7 +128,7 @@ def _distance_to_pieces(points: np.ndarray, starts: np.ndarray, ends: np.ndarray
 
 
 def lengths_of(lines: Sequence[Line]) -> np.ndarray:
-    """From the centre of the first pixel to that of the last. The stairs of a line's pixels do not count."""
+    """Measures each line between the centres of its end pixels. The stairs of its pixels do not count."""
     if not lines:
         return np.zeros(0)
     chains, owners = chains_of(lines)

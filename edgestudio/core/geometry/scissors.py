@@ -28,7 +28,7 @@ class Scissors:
             strength = _halved(strength)
 
     def path(self, start: Position, end: Position) -> np.ndarray:
-        """Rows of (x, y), however far apart the two are."""
+        """The cheapest path between two points, however far apart, as rows of (x, y)."""
         ends = np.array([start, end], np.int64)
         margin = max(_LEAST_MARGIN, round(math.dist(start, end) / 2))
         area = np.minimum(np.ptp(ends, axis=0) + 2 * margin, self._levels[0].shape[::-1]).prod()
@@ -65,7 +65,7 @@ class Scissors:
         return _search(costs, everywhere, 3, ends - corner) + corner
 
     def _beside(self, coarse: np.ndarray, bits: int, level: int, ends: np.ndarray) -> np.ndarray:
-        """Within a coarse pixel of the coarse path, or two where they are small."""
+        """Refines a coarse path, staying within one coarse pixel of it, or two where they are small."""
         reach = 1 if bits > 1 else 2
         corner = np.maximum(coarse.min(axis=0) - reach, 0)
         (left, top), (right, bottom) = corner << bits, (coarse.max(axis=0) + reach + 1) << bits
@@ -79,8 +79,8 @@ class Scissors:
 def _search(costs: np.ndarray, allowed: np.ndarray, bits: int, ends: np.ndarray) -> np.ndarray:
     from edgestudio.core.edges.kernels.paths import cheapest_path
 
-    blocks, places = np.full(allowed.shape, -1, np.int32), np.flatnonzero(allowed.view(bool))
-    blocks.ravel()[places] = np.arange(len(places))
+    blocks, indices = np.full(allowed.shape, -1, np.int32), np.flatnonzero(allowed.view(bool))
+    blocks.ravel()[indices] = np.arange(len(indices))
     return cheapest_path(costs, blocks, bits, np.ascontiguousarray(ends))[::-1]
 
 
@@ -89,7 +89,7 @@ def _every(points: np.ndarray, start: int) -> np.ndarray:
 
 
 def _edge_strength(photo: np.ndarray) -> np.ndarray:
-    """In the channel where it is greatest."""
+    """The gradient magnitude at each pixel, in the channel where it is greatest."""
     strength = np.zeros(shape_of(photo), np.float32)
     for channel in cv2.split(photo):
         smooth = cv2.GaussianBlur(channel.astype(np.float32), (0, 0), 1)
@@ -120,7 +120,7 @@ def _costs(strength: np.ndarray) -> np.ndarray:
 
 
 def _halved(strength: np.ndarray) -> np.ndarray:
-    """Between the mean, in which a thin line fades, and the maximum, in which every speck grows."""
+    """Halves by the root mean square: in a mean a thin line fades, and in a maximum every speck grows."""
     even = np.pad(strength, [(0, side % 2) for side in strength.shape], "edge")
     return cv2.sqrt(cv2.resize(even * even, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA))
 

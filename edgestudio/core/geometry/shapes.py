@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from edgestudio.core.maps import Shape
+from edgestudio.core.maps import Shape, shape_of
 
 _FAR = 1 << 24  # OpenCV's drawing overflows beyond it
 _CROSS = cv2.getStructuringElement(cv2.MORPH_CROSS, (3, 3))
@@ -29,7 +29,7 @@ class DrawnShape:
         return self.is_closed and (by_default or self.is_area)
 
     def vertices(self, shape: Shape) -> np.ndarray:
-        """As pixels. A point on the far border lies at the image's size, one past its last pixel."""
+        """The points as pixels. A point on the far border lies at the image's size, one past its last pixel."""
         return np.floor(self.points - (self.points == shape[::-1])).clip(-_FAR, _FAR).astype(np.int32)
 
 
@@ -54,7 +54,7 @@ def disc(diameter: int) -> np.ndarray:
 
 
 def rim(mask: np.ndarray) -> np.ndarray:
-    """Its pixels that have one of their four neighbours outside it."""
+    """The pixels of the mask that have one of their four neighbours outside it."""
     inner = cv2.erode(mask.view(np.uint8), _CROSS, borderType=cv2.BORDER_CONSTANT, borderValue=[0])
     return mask & ~inner.view(bool)
 
@@ -64,7 +64,7 @@ def box_corners(left: float, top: float, right: float, bottom: float) -> np.ndar
 
 
 def _fill(canvas: np.ndarray, shape: DrawnShape) -> None:
-    vertices = shape.vertices((canvas.shape[0], canvas.shape[1]))
+    vertices = shape.vertices(shape_of(canvas))
     if shape.area:
         canvas |= shape.area()
     elif shape.kind == "circle":
@@ -74,7 +74,7 @@ def _fill(canvas: np.ndarray, shape: DrawnShape) -> None:
 
 
 def _outline(canvas: np.ndarray, shape: DrawnShape) -> None:
-    vertices = shape.vertices((canvas.shape[0], canvas.shape[1]))
+    vertices = shape.vertices(shape_of(canvas))
     if shape.kind == "mask" and shape.area:
         canvas |= rim(shape.area())
     elif shape.kind == "circle":

@@ -17,25 +17,25 @@ def trace_lines(pixels: np.ndarray, shape: Shape) -> list[Line]:
 
 
 def paths_of(pixels: np.ndarray, shape: Shape) -> list[np.ndarray]:
-    """The pixels of those lines, in order. A junction is in each path that ends on it. `pixels` are sorted."""
+    """Splits sorted pixels into paths between ends and junctions. A junction is in each path that ends on it."""
     neighbours = _neighbours(pixels, shape)
     is_end = [len(around) != 2 for around in neighbours]
     seen, paths = [False] * len(pixels), []
 
-    def walk(start: int, step: int) -> None:
-        path = [start, step]
+    def walk(start: int, neighbour: int) -> None:
+        path = [start, neighbour]
         while not is_end[path[-1]] and path[-1] != start:
-            one, other = neighbours[path[-1]]
-            path.append(other if one == path[-2] else one)
-        for place in path:
-            seen[place] = True
+            first, second = neighbours[path[-1]]
+            path.append(second if first == path[-2] else first)
+        for index in path:
+            seen[index] = True
         paths.append(path)
 
     ends = np.flatnonzero(is_end).tolist()
     for start in ends:
-        for step in neighbours[start]:
-            if not is_end[step] and not seen[step]:
-                walk(start, step)
+        for neighbour in neighbours[start]:
+            if not is_end[neighbour] and not seen[neighbour]:
+                walk(start, neighbour)
     for start in range(len(pixels)):  # what is left are rings, and the knots of junctions
         if not seen[start] and neighbours[start]:
             walk(start, min(neighbours[start], key=seen.__getitem__))
@@ -80,7 +80,7 @@ def outline_of(area: np.ndarray, shape: Shape) -> Line:
 
 
 def patch_of(pixels: np.ndarray, shape: Shape) -> tuple[np.ndarray, np.ndarray]:
-    """The mask of their box, in bytes, and its corner as (x, y)."""
+    """The pixels as a mask of bytes within their bounding box, and the box's corner as (x, y)."""
     points = _points(pixels, shape)
     corner = points.min(axis=0)
     xs, ys = (points - corner).T
@@ -94,16 +94,16 @@ def _points(pixels: np.ndarray, shape: Shape) -> np.ndarray:
 
 
 def _neighbours(pixels: np.ndarray, shape: Shape) -> list[list[int]]:
-    """As places in `pixels`. A diagonal counts only where no way leads round its corner: a stair is one line."""
+    """Each pixel's neighbours, as indices. A diagonal counts only where no way leads round it: a stair is one line."""
     xs = pixels % shape[1]
 
-    def places(right: int, down: int) -> np.ndarray:
+    def indices(right: int, down: int) -> np.ndarray:
         wanted = pixels + down * shape[1] + right
         found = np.searchsorted(pixels, wanted).clip(max=len(pixels) - 1)
         return np.where((pixels[found] == wanted) & (xs + right >= 0) & (xs + right < shape[1]), found, -1)
 
-    across, along = {right: places(right, 0) for right in (-1, 1)}, {down: places(0, down) for down in (-1, 1)}
-    diagonal = [np.where((across[x] < 0) & (along[y] < 0), places(x, y), -1) for x in (-1, 1) for y in (-1, 1)]
+    across, along = {right: indices(right, 0) for right in (-1, 1)}, {down: indices(0, down) for down in (-1, 1)}
+    diagonal = [np.where((across[x] < 0) & (along[y] < 0), indices(x, y), -1) for x in (-1, 1) for y in (-1, 1)]
     table = np.column_stack([*across.values(), *along.values(), *diagonal])
     flat, stops = table[table >= 0].tolist(), np.cumsum((table >= 0).sum(axis=1)).tolist()
     return [flat[start:stop] for start, stop in zip([0, *stops], stops, strict=False)]
@@ -120,12 +120,12 @@ class Segments:
             self._owners[np.searchsorted(pixels, path)] = number
 
     def at(self, point: Position, reach: float) -> np.ndarray:
-        place = nearest_place(self._pixels, point, reach, self._shape)
-        if place is None:
+        index = nearest_place(self._pixels, point, reach, self._shape)
+        if index is None:
             return self._pixels[:0]
-        path = self._paths[self._owners[place]]
-        own = np.setdiff1d(path, [end for end in (path[0], path[-1]) if self._goes_on(end, path)])
-        return own if len(own) else np.unique(path)
+        path = self._paths[self._owners[index]]
+        segment = np.setdiff1d(path, [end for end in (path[0], path[-1]) if self._goes_on(end, path)])
+        return segment if len(segment) else np.unique(path)
 
     def _goes_on(self, end: int, path: np.ndarray) -> bool:
         width = self._shape[1]

@@ -28,14 +28,14 @@ def rim_rule(mask: np.ndarray) -> np.ndarray:
 
 
 def eroded(mask: np.ndarray, footprint: np.ndarray) -> np.ndarray:
-    """The frame counts as outside."""
+    """Erodes the mask, with all that is beyond the image counted as outside it."""
     return cv2.erode(mask.astype(np.uint8), footprint, borderType=cv2.BORDER_CONSTANT, borderValue=(0,)).view(bool)
 
 
 def disc_rule(
     labels: np.ndarray, instances: np.ndarray, ignored: Collection[int], radius: int
 ) -> tuple[np.ndarray, np.ndarray]:
-    """Of all classes at once: pixels, and beside each a label whose boundary it is on. Pairs repeat.
+    """The boundary pixels of all classes, and for each a label whose boundary it is on. Pairs repeat.
 
     Two pixels within the radius that differ in label or instance are both on the boundaries of both their labels.
     """
@@ -49,9 +49,9 @@ def disc_rule(
         differs = np.zeros((height, width), bool)
         here = np.s_[: max(height - down, 0), max(-right, 0) : max(width - max(right, 0), 0)]
         differs[here] = keys[here] != keys[down:, max(right, 0) : max(width + min(right, 0), 0)]
-        one = np.flatnonzero(differs)
-        one = one[~(is_ignored[flat[one]] | is_ignored[flat[one + down * width + right]])]
-        other = one + down * width + right
-        pixels += [one, other, one, other]
-        owners += [flat[one], flat[one], flat[other], flat[other]]
+        first = np.flatnonzero(differs)
+        first = first[~(is_ignored[flat[first]] | is_ignored[flat[first + down * width + right]])]
+        second = first + down * width + right
+        pixels += [first, second, first, second]
+        owners += [flat[first], flat[first], flat[second], flat[second]]
     return np.concatenate(pixels).astype(np.int32), np.concatenate(owners)

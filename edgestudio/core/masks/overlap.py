@@ -64,24 +64,25 @@ def roc_auc(of_images: Iterable[np.ndarray]) -> float | None:
     return float(inside @ (np.cumsum(outside) - outside / 2) / pairs) if pairs else None
 
 
-def _iou(one: np.ndarray, other: np.ndarray) -> float:
-    union = int(np.count_nonzero(one | other))
-    return int(np.count_nonzero(one & other)) / union if union else 1.0
+def _iou(first: np.ndarray, second: np.ndarray) -> float:
+    union = int(np.count_nonzero(first | second))
+    return int(np.count_nonzero(first & second)) / union if union else 1.0
 
 
 def _share(part: np.ndarray, mask: np.ndarray) -> float:
     return int(np.count_nonzero(part & mask)) / max(int(np.count_nonzero(part)), 1)
 
 
-def _harmonic_mean(one: float, other: float) -> float:
-    return 2 * one * other / (one + other) if one + other else 0.0
+def _harmonic_mean(first: float, second: float) -> float:
+    return 2 * first * second / (first + second) if first + second else 0.0
 
 
 def _boundary_f(boundaries: list[np.ndarray], radius: float | None) -> float:
-    one, other = boundaries
-    if radius is None or not (one.any() and other.any()):
-        return float(not (one.any() or other.any()))
-    return _harmonic_mean(*(float(within(pixels_of(a), b, radius).mean()) for a, b in ((one, other), (other, one))))
+    truth, predicted = boundaries
+    if radius is None or not (truth.any() and predicted.any()):
+        return float(not (truth.any() or predicted.any()))
+    recall = within(pixels_of(truth), predicted, radius).mean()
+    return _harmonic_mean(float(recall), float(within(pixels_of(predicted), truth, radius).mean()))
 
 
 def _just_under(radius: float) -> float | None:

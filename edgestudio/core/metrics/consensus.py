@@ -27,7 +27,7 @@ class Dispute:
 
     @property
     def rank(self) -> tuple[int, Box]:
-        """The longest first."""
+        """The sort key that puts the longest dispute first."""
         return -len(self.pixels), self.box
 
 
@@ -51,14 +51,14 @@ def disputes(annotators: Sequence[np.ndarray], radius: float) -> list[Dispute]:
     listed = np.zeros(shape, bool)
     for edges in annotators:
         pixels = pixels_of(edges)
-        pixels = pixels[(support(pixels, list(annotators), radius) < len(annotators)) & ~within(pixels, listed, radius)]
+        pixels = pixels[(support(pixels, annotators, radius) < len(annotators)) & ~within(pixels, listed, radius)]
         lines = [line for line in components(pixels, shape) if len(line) >= max(SHORTEST_DISPUTE, radius)]
         if lines:
             together = np.concatenate(lines)
             listed |= mask_of(together, shape)
-            votes = np.split(support(together, list(annotators), radius), np.cumsum([len(line) for line in lines]))
-            for line, own_votes in zip(lines, votes, strict=False):
+            votes = np.split(support(together, annotators, radius), np.cumsum([len(line) for line in lines]))
+            for line, line_votes in zip(lines, votes, strict=False):
                 patch, (left, top) = patch_of(line, shape)
                 box = int(left), int(top), patch.shape[1], patch.shape[0]
-                found.append(Dispute(line, box, int(np.median(own_votes)), len(annotators)))
+                found.append(Dispute(line, box, int(np.median(line_votes)), len(annotators)))
     return sorted(found, key=lambda dispute: dispute.rank)

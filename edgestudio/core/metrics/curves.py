@@ -7,7 +7,7 @@ BLENDS = np.linspace(0, 1, 100)
 
 
 def ratio(part: ArrayLike, whole: ArrayLike) -> np.ndarray:
-    """0/0 is 0."""
+    """Divides, with 0/0 taken as 0."""
     part, whole = np.asarray(part, float), np.asarray(whole, float)
     return part / np.where(whole == 0, 1, whole)
 
@@ -77,7 +77,7 @@ def ap_steps(precision: np.ndarray, recall: np.ndarray) -> float:
 
 
 def recall_at_half_precision(precision: np.ndarray, recall: np.ndarray) -> float | None:
-    """At the lowest precision reached if that is above a half; None if precision never reaches a half."""
+    """Recall at a precision of 0.5, or at the lowest precision if all are higher. None if none reaches 0.5."""
     precisions, first = np.unique(precision, return_index=True)
     if not len(precisions) or precisions[-1] < 0.5:
         return None

@@ -44,7 +44,7 @@ class Errors:
 class KindCost:
     false: int
     missed: int
-    gain: float  # the rise in F if this kind alone were mended
+    gain: float  # the rise in F if this kind alone were fixed
 
 
 def faint_pixels(prepared: np.ndarray, lowest: float, threshold: float, ignore: np.ndarray | None) -> np.ndarray:
@@ -72,9 +72,9 @@ def classify(frame: Frame, faint: np.ndarray) -> Errors:
 
 
 def kind_costs(counts: np.ndarray, tally: np.ndarray, beta: float) -> dict[str, KindCost]:
-    """Mending counts a kind's missed pixels as matched, and removes its false ones or, if displaced, matches them."""
+    """A fix counts a kind's missed pixels as matched, and removes its false ones or, if displaced, matches them."""
     costs = {}
     for kind, (false, missed) in zip(KINDS, tally.tolist(), strict=True):
-        mending = np.array([missed, 0, false, 0] if kind == "displaced" else [missed, 0, 0, -false])
-        costs[kind] = KindCost(false, missed, point_of(counts + mending, beta).f - point_of(counts, beta).f)
+        change = np.array([missed, 0, false, 0] if kind == "displaced" else [missed, 0, 0, -false])
+        costs[kind] = KindCost(false, missed, point_of(counts + change, beta).f - point_of(counts, beta).f)
     return costs

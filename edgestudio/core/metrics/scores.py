@@ -101,6 +101,6 @@ def score(counts: np.ndarray, thresholds: np.ndarray, beta: float, crispness: Se
 
 
 def mean_scores(scores: Sequence[Scores]) -> Scores:
-    """A score that one of them lacks has no mean."""
+    """Averages each score. A score that any of the runs lacks has no mean."""
     columns = zip(*map(astuple, scores), strict=True)
     return Scores(*(None if None in values else statistics.fmean(values) for values in columns))  # type: ignore[arg-type]

@@ -8,7 +8,6 @@ import numpy as np
 from pydantic import BaseModel, Field, FiniteFloat, TypeAdapter, ValidationError
 from typing_extensions import TypedDict
 
-from edgestudio.core.maps import Shape
 from edgestudio.core.messages import InputError
 from edgestudio.files.boxes.listed import ListedBoxes, ListedImage, image_name
 from edgestudio.files.decoding import first_problem, read_text
@@ -17,7 +16,7 @@ Length = Annotated[FiniteFloat, Field(ge=0)]
 
 
 class _Box(TypedDict):
-    """No model, since half a million of those take seconds."""
+    """A box is a dictionary and not a pydantic model, since half a million models take seconds."""
 
     image_id: int | str
     category_id: int | str
@@ -69,9 +68,8 @@ def read_coco_boxes(path: Path, is_truth: bool) -> ListedBoxes:
             f"{path} is not valid COCO JSON: {first_problem(error)}. Mend it, or export it again."
         ) from None
     for kind, table in (("image", whole.images), ("category", whole.categories)):
-        if repeated := [
-            key for key, own in Counter(key for key, _ in {(one.id, repr(one)) for one in table}).items() if own > 1
-        ]:
+        counts = Counter(key for key, _ in {(entry.id, repr(entry)) for entry in table})
+        if repeated := [key for key, count in counts.items() if count > 1]:
             raise InputError(f"{path} gives the {kind} id {repeated[0]!r} to two different entries. Export it again.")
     boxes = whole.annotations
     values = np.zeros((len(boxes), 8))
@@ -82,15 +80,12 @@ def read_coco_boxes(path: Path, is_truth: bool) -> ListedBoxes:
         values[:, 7] = [box.get("area") for box in boxes]
     else:
         values[:, 4] = [box["score"] for box in boxes]
-    return ListedBoxes(
-        path,
-        [box["image_id"] for box in boxes],
-        [box["category_id"] for box in boxes],
-        values,
-        {one.id: ListedImage(one.file_name and image_name(one.file_name), _size(one)) for one in whole.images},
-        {one.id: one.name or "" for one in whole.categories},
-    )
+    images = {image.id: _listed(image) for image in whole.images}
+    classes = {category.id: category.name or "" for category in whole.categories}
+    image_keys, class_keys = [box["image_id"] for box in boxes], [box["category_id"] for box in boxes]
+    return ListedBoxes(path, image_keys, class_keys, values, images, classes)
 
 
-def _size(image: _Image) -> Shape | None:
-    return (round(image.height), round(image.width)) if image.height and image.width else None
+def _listed(image: _Image) -> ListedImage:
+    size = (round(image.height), round(image.width)) if image.height and image.width else None
+    return ListedImage(image.file_name and image_name(image.file_name), size)

@@ -57,12 +57,11 @@ class Lister:
 
     def listed(self, is_relative: bool = False) -> ListedBoxes:
         images, keys, rows = map(list, zip(*self._boxes, strict=True)) if self._boxes else ([], [], [])
-        return ListedBoxes(
-            self._source, images, keys, np.array(rows, float).reshape(-1, 8), self._images, {}, is_relative
-        )
+        values = np.array(rows, float).reshape(-1, 8)
+        return ListedBoxes(self._source, images, keys, values, self._images, {}, is_relative)
 
 
 def image_name(path: str) -> str:
-    """With its folders, and without its extension."""
+    """The name of the image at a path, with its folders and without its extension."""
     *folders, name = path.strip().replace("\\", "/").split("/")
     return "/".join([*folders, listing.name_of(Path(name))])

@@ -42,11 +42,9 @@ def read_text_boxes(source: Path, files: Sequence[Path], is_truth: bool) -> List
 
 
 def names_beside(folder: Path) -> Path | None:
-    """Ultralytics keeps them two folders above `labels/val`."""
-    return next(
-        (path for place in (folder, *folder.parents[:2]) for name in NAME_FILES if (path := place / name).is_file()),
-        None,
-    )
+    """Finds the file of class names in or above the folder. Ultralytics keeps it two folders above `labels/val`."""
+    paths = (parent / name for parent in (folder, *folder.parents[:2]) for name in NAME_FILES)
+    return next(filter(Path.is_file, paths), None)
 
 
 def read_class_names(path: Path) -> dict[BoxKey, str]:
@@ -62,23 +60,17 @@ def read_class_names(path: Path) -> dict[BoxKey, str]:
 
 
 def _row(place: str, line: str, count: int) -> tuple[str, list[float], bool]:
-    """A class's name may hold spaces."""
+    """Reads a line as a class name, which may hold spaces, its numbers, and whether the box is difficult."""
     words = [word.strip(",;") for word in line.split()] if " " in line.strip() or "\t" in line else []
-    words = (
-        [word for word in words if word]
-        if len(words) > count
-        else re.split(r"\s*;\s*" if ";" in line else r"\s*,\s*", line.strip())
-    )
+    separator = r"\s*;\s*" if ";" in line else r"\s*,\s*"
+    words = [word for word in words if word] if len(words) > count else re.split(separator, line.strip())
     is_difficult = words[-1].lower() == "difficult"
     words = words[: len(words) - is_difficult]
     name, numbers = " ".join(words[:-count]), list(map(_number, words[-count:]))
     has_more = len(words) > count + 1 and _number(words[-count - 1]) is not None
     if not name or None in numbers or (has_more and ("." in words[-count - 1] or _number(words[0]) is not None)):
-        wanted = (
-            "`class x1 y1 x2 y2`, or YOLO's `class cx cy w h`"
-            if count == 4
-            else "`class score x1 y1 x2 y2`, or YOLO's `class cx cy w h score`"
-        )
+        score = "" if count == 4 else " score"
+        wanted = f"`class{score} x1 y1 x2 y2`, or YOLO's `class cx cy w h{score}`"
         raise InputError(f"{place}: {line.strip()[:60]!r} is not {wanted}.")
     return re.sub(r"^(\d+)\.0+(e\+00)?$", r"\1", name), cast(list[float], numbers), is_difficult
 
@@ -91,5 +83,5 @@ def _number(word: str) -> float | None:
 
 
 def _are_shares(rows: list[list[float]]) -> bool:
-    """A box may reach a little beyond its image."""
+    """Whether the numbers are fractions of the image's size. A box may reach a little beyond its image."""
     return bool(np.mean(np.max(rows, axis=1) <= _LARGEST_SHARE) > 0.5 and np.max(rows) < 2)

@@ -23,14 +23,13 @@ def read_voc(source: Path, files: Sequence[Path], is_truth: bool) -> ListedBoxes
             if root.tag != "annotation":
                 raise ValueError
             lister.add_image(image, _size(root.findtext("size/height"), root.findtext("size/width")))
-            for one in root.iterfind("object"):
-                left, top, right, bottom = (
-                    _number(one.findtext(f"bndbox/{key}")) for key in ("xmin", "ymin", "xmax", "ymax")
-                )
-                score = 0 if is_truth else _score(path, (one.findtext(name) for name in _SCORE_NAMES))
-                is_difficult = (one.findtext("difficult") or "").strip().lower() in ("1", "true")
+            for box in root.iterfind("object"):
+                corners = (box.findtext(f"bndbox/{key}") for key in ("xmin", "ymin", "xmax", "ymax"))
+                left, top, right, bottom = map(_number, corners)
+                score = 0 if is_truth else _score(path, (box.findtext(name) for name in _SCORE_NAMES))
+                is_difficult = (box.findtext("difficult") or "").strip().lower() in ("1", "true")
                 sides = left, top, right - left + 1, bottom - top + 1
-                lister.add_box(str(path), image, _name(one.findtext("name")), sides, score, is_difficult and is_truth)
+                lister.add_box(str(path), image, _name(box.findtext("name")), sides, score, is_difficult and is_truth)
     return lister.listed()
 
 

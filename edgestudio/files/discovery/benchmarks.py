@@ -1,12 +1,11 @@
 """SBD and Cityscapes, in the folders that they are downloaded in."""
 
 import re
-from collections.abc import Iterator
 from contextlib import suppress
 from itertools import product
 from pathlib import Path
 
-from edgestudio.core.messages import InputError, Remedy, examples
+from edgestudio.core.messages import InputError, examples
 from edgestudio.files.decoding import read_text
 from edgestudio.files.discovery import listing
 from edgestudio.files.discovery.pairing import found_among
@@ -21,7 +20,7 @@ def benchmark_in(source: str) -> str | None:
     """The protocol whose data set this folder, or SBD's list of ids, is."""
     if _sbd_root(Path(source)):
         return "sbd"
-    return "cityscapes" if Path(source).is_dir() and any(_cityscapes_files(Path(source))) else None
+    return "cityscapes" if Path(source).is_dir() and _cityscapes_files(Path(source)) else None
 
 
 def benchmark_truth(source: str, benchmark: str, partners: Partners) -> TruthLayout:
@@ -54,34 +53,29 @@ def _sbd(source: str, benchmark: str) -> TruthLayout:
             raise InputError(f"{path} names images that {root / kind} does not hold: {examples(lost)}.")
     else:
         files = listing.list_files(str(root / kind), (".mat",))
-    layout = TruthLayout(
-        {listing.name_of(file): [TruthFile(file, name=listing.name_of(file))] for file in sorted(files)}
-    )
+    by_image = {listing.name_of(file): file for file in sorted(files)}
+    layout = TruthLayout({image: [TruthFile(file, name=image)] for image, file in by_image.items()})
     photos = {listing.name_of(file): file.parent.with_name("img") / f"{file.stem}.jpg" for file in files}
     layout.photos = {image: photo for image, photo in photos.items() if photo.is_file()}
     layout.list_file = path if path.suffix == ".txt" and path.is_file() else None
     return layout
 
 
-def _cityscapes_files(folder: Path) -> Iterator[Path]:
+def _cityscapes_files(folder: Path) -> list[Path]:
     for depth in ("", "*/", "*/*/", "gtFine/*/*/", "gtFine*/gtFine/*/*/"):
         if files := sorted(folder.glob(f"{depth}[!.]*{_LABELS}")):
-            yield from files
-            return
+            return files
+    return []
 
 
 def _cityscapes(source: str, partners: Partners) -> TruthLayout:
-    files = list(_cityscapes_files(Path(source))) if Path(source).is_dir() else listing.list_files(source, (".png",))
+    files = _cityscapes_files(Path(source)) if Path(source).is_dir() else listing.list_files(source, (".png",))
     by_image = {file.name.removesuffix(_LABELS): file for file in files if file.name.endswith(_LABELS)}
     splits = sorted({file.parent.parent for file in by_image.values()})
     if len(splits) > 1:
         named = {by_image[image].parent.parent for image in found_among(by_image, partners.names)}
         if len(named) != 1:
-            raise InputError(
-                f"{source} holds the splits {', '.join(split.name for split in splits)}. Which is meant? "
-                f"Give its folder, such as {splits[-1]}.",
-                *(Remedy(f"Open {split.name}", "gt", str(split)) for split in splits),
-            )
+            raise listing.ambiguous_split(source, splits, splits[-1])
         by_image = {image: file for image, file in by_image.items() if file.parent.parent in named}
     layout = TruthLayout()
     for image, file in sorted(by_image.items()):

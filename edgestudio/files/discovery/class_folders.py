@@ -12,12 +12,12 @@ _NUMBERED = re.compile(r"class[-_ ]?(\d+)", re.IGNORECASE)
 
 
 def has_class_folders(folder: Path) -> bool:
-    return any(_NUMBERED.fullmatch(one.name) for one in listing.subfolders(folder))
+    return any(_NUMBERED.fullmatch(subfolder.name) for subfolder in listing.subfolders(folder))
 
 
 def class_folders(source: str, classes: Sequence[EdgeClass]) -> dict[int, Path]:
-    """By class number: `class_007`, `class_7`, or the class's name."""
-    named = {_plain(one.name): one.id for one in classes}
+    """The folder of each class, by number. It is called `class_007`, `class_7`, or by the class's name."""
+    named = {_plain(edge_class.name): edge_class.id for edge_class in classes}
     found: dict[int, Path] = {}
     for folder in [Path(source)] if _NUMBERED.fullmatch(Path(source).name) else listing.subfolders(Path(source)):
         number = int(match[1]) if (match := _NUMBERED.fullmatch(folder.name)) else named.get(_plain(folder.name))

@@ -16,7 +16,7 @@ _PLAIN: Affix = "", ""
 
 
 def map_entries(source: str) -> list[Entry]:
-    """Those in subfolders, where the folder itself has none."""
+    """The maps in a source, or those in its subfolders where the folder itself has none."""
     files = listing.list_files(source, listing.MAPS) or listing.files_below(Path(source), listing.MAPS)
     if not files:
         raise InputError(f"{source} holds no edge maps. Use {', '.join(listing.MAPS)} files.")
@@ -44,7 +44,8 @@ def pair_photos(
     source: str, entries: list[Entry], truth: TruthLayout, is_among_maps: bool, must_pair: bool
 ) -> tuple[dict[str, Stored], dict[str, int]]:
     """The photo of each image, those without truth too, and the page count of each stack among the latter."""
-    truth_folders = {file.parent.name for file in files_of(one.path for own in truth.files.values() for one in own)}
+    origins = (file.path for files in truth.files.values() for file in files)
+    truth_folders = {file.parent.name for file in files_of(origins)}
 
     def best(alike: list[Entry]) -> Entry:
         """Where a photo and a map share a name and a folder, the photo is the JPEG."""
@@ -61,9 +62,9 @@ def pair_photos(
     photos = {image: best(alike).origin for image, alike in paired.get(affix, {}).items()}
     claimed = {entry.file for group in paired.values() for alike in group.values() for entry in alike}
     unclaimed: dict[str, list[Entry]] = {}
-    for entry, own in zip(entries, own_ids(entries), strict=True):
+    for entry, entry_id in zip(entries, own_ids(entries), strict=True):
         if entry.file not in claimed and entry.name.startswith(prefix) and entry.name.endswith(suffix):
-            image = own.removesuffix(entry.name) + entry.name.removeprefix(prefix).removesuffix(suffix)
+            image = entry_id.removesuffix(entry.name) + entry.name.removeprefix(prefix).removesuffix(suffix)
             unclaimed.setdefault(image, []).append(entry)
     chosen = {image: best(alike) for image, alike in unclaimed.items()}
     pages = {page: origin for image, entry in chosen.items() for page, origin in entry.by_page(image).items()}
@@ -82,7 +83,7 @@ def pair_masks(source: str, images: Collection[str], stacks: Mapping[str, int]) 
             f"{examples(list(by_name(entries))) or 'none'}. Rename them, or pick them with a pattern."
         )
     return {
-        image: min(alike, key=lambda one: listing.preference(one.file)).origin for image, alike in groups[0].items()
+        image: min(alike, key=lambda entry: listing.preference(entry.file)).origin for image, alike in groups[0].items()
     }
 
 

@@ -29,7 +29,7 @@ class Entry:
         return tiff.page_count(self.file) if is_tiff else 1
 
     def by_page(self, image: str) -> dict[str, Stored]:
-        """Itself under the id or, if it is a stack, each page under an id of its own."""
+        """The entry's origin under the image's id or, for a stack, each page under an id of its own."""
         if (pages := self.pages) == 1:
             return {image: self.origin}
         return {f"{image}/{page:04}": Part(self.file, page) for page in range(1, pages + 1)}
@@ -45,7 +45,7 @@ def entries_of(files: Iterable[Path], source: str) -> list[Entry]:
 
 
 def named_entry(origin: Stored, path: str) -> Entry:
-    """For a path that a list or an annotation file gives."""
+    """Makes an entry from a path that a list or an annotation file gives."""
     *folders, name = PurePath(path.replace("\\", "/")).parts or ("",)
     return Entry(origin, tuple(folders), listing.name_of(Path(name)))
 
@@ -69,7 +69,7 @@ def telling_folders(entries: Collection[Entry]) -> dict[tuple[str, ...], tuple[s
 
 
 def own_ids(entries: Sequence[Entry]) -> list[str]:
-    """The id that each has by itself: its name, after its folders if names repeat."""
+    """The id of each entry before pairing: its name, after its folders if names repeat."""
     folders = telling_folders(entries) if repeats_names(entries) else {}
     return ["/".join((*folders.get(entry.folders, ()), entry.name)) for entry in entries]
 
@@ -87,7 +87,7 @@ def pair(images: Collection[str], entries: Sequence[Entry], stacks: Mapping[str,
 
 
 def with_affix(image: str, affix: Affix, named: Mapping[str, list[Entry]]) -> list[Entry]:
-    """The entries that are named exactly so."""
+    """The entries whose name is exactly the image's, with the prefix and suffix added."""
     return _inside(image, named.get(affix[0] + image.rpartition("/")[2] + affix[1], []))
 
 
@@ -96,7 +96,7 @@ def _pair_names(images: Collection[str], entries: Sequence[Entry]) -> Paired:
     for affix, names in variants({image.rpartition("/")[2] for image in images}, named).items():
         found = {image: _inside(image, named.get(names.get(image.rpartition("/")[2], ""), [])) for image in images}
         if any(found.values()):
-            paired[affix] = {image: own for image, own in found.items() if own}
+            paired[affix] = {image: alike for image, alike in found.items() if alike}
     return paired
 
 
@@ -127,6 +127,4 @@ def _page_by_page(group: dict[str, list[Entry]], stacks: Mapping[str, int]) -> d
 
 
 def _below(folder: Path, root: Path) -> tuple[str, ...]:
-    return (
-        tuple(listing.composed(name) for name in folder.relative_to(root).parts) if folder.is_relative_to(root) else ()
-    )
+    return tuple(map(listing.composed, folder.relative_to(root).parts)) if folder.is_relative_to(root) else ()

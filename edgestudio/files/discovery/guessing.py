@@ -45,9 +45,8 @@ def guess_roles(paths: Sequence[Path]) -> list[tuple[str, str]]:
 def run_source(folder: Path) -> tuple[str, str]:
     """The role and the source of a folder that is known to hold one run, or many."""
     is_parent = not listing.list_files(str(folder), listing.MAPS) and listing.files_below(folder, listing.MAPS)
-    return (
-        ("runs", str(_pattern_of_runs(folder))) if is_parent and not has_class_folders(folder) else ("run", str(folder))
-    )
+    holds_many = is_parent and not has_class_folders(folder)
+    return ("runs", str(_pattern_of_runs(folder))) if holds_many else ("run", str(folder))
 
 
 def _roles(path: Path) -> list[tuple[str, Path]]:
@@ -81,15 +80,15 @@ def _roles(path: Path) -> list[tuple[str, Path]]:
 
 
 def _box_roles(path: Path) -> list[tuple[str, Path]]:
-    """Of boxes, or of a folder that holds folders of boxes and photos."""
-    inside = [(role, folder) for folder in listing.subfolders(path) if (role := box_role(folder))]
-    if inside:
-        return [*inside, *(("images", one) for one in listing.subfolders(path) if _role_by_name(one) == "images")]
+    """The roles in a source of boxes, or in a folder that holds folders of boxes and photos."""
+    folders = listing.subfolders(path)
+    if inside := [(role, folder) for folder in folders if (role := box_role(folder))]:
+        return [*inside, *(("images", folder) for folder in folders if _role_by_name(folder) == "images")]
     return [(role, path)] if (role := box_role(path)) else []
 
 
 def _pattern_of_runs(parent: Path) -> Path:
-    """For the folders of maps below it, with a field wherever their names differ."""
+    """A pattern that matches the folders of maps below the parent, with a field wherever their names differ."""
     leaves = {file.parent.relative_to(parent).parts for file in listing.files_below(parent, listing.MAPS)}
     leaves = {parts[:-1] if has_class_folders(parent.joinpath(*parts[:-1])) else parts for parts in leaves}
     levels = [set(names) for names in zip(*leaves, strict=False)]
@@ -97,7 +96,7 @@ def _pattern_of_runs(parent: Path) -> Path:
     for names in levels:
         is_open = len(names) > 1 or (not pieces and all(len(other) == 1 for other in levels))
         piece = _field_for(names) if is_open else min(names)
-        pieces.append("*" if piece.endswith("{step}") and any("{step}" in one for one in pieces) else piece)
+        pieces.append("*" if piece.endswith("{step}") and any("{step}" in earlier for earlier in pieces) else piece)
     return parent.joinpath(*pieces or ["*"])
 
 

@@ -28,12 +28,12 @@ def name_of(path: Path) -> str:
 
 
 def composed(name: str) -> str:
-    """macOS stores accents decomposed."""
+    """The name with its accents composed, since macOS stores them decomposed."""
     return unicodedata.normalize("NFC", name)
 
 
 def preference(path: Path) -> int:
-    """Lower for a format that keeps more of a map."""
+    """A sort key that is lower for a format that keeps more of a map."""
     return MAPS.index(path.suffix.lower())
 
 
@@ -68,7 +68,7 @@ def matches_of(pattern: str) -> list[Path]:
 
 
 def files_below(folder: Path, extensions: tuple[str, ...]) -> list[Path]:
-    """Those of the first level of subfolders that has any."""
+    """The files in the first level of subfolders that has any."""
     level = [folder]
     for _ in range(MOST_LEVELS):
         level = [inner for outer in level for inner in subfolders(outer)]
@@ -101,15 +101,17 @@ def split_folders(source: str, inner: str) -> list[Path]:
 
 
 def one_split(source: str, inner: str) -> str:
-    """The folder of truth that is meant, where the source is a tree."""
+    """The folder of ground truth that is meant, where the source is a tree."""
     splits = split_folders(source, inner)
     if len(splits) > 1:
-        raise InputError(
-            f"{source} holds the splits {', '.join(split.name for split in splits)}. Which is meant? "
-            f"Give its folder, such as {splits[0]}.",
-            *(Remedy(f"Open {split.name}", "gt", str(split)) for split in splits),
-        )
+        raise ambiguous_split(source, splits, splits[0])
     return str(splits[0]) if splits else source
+
+
+def ambiguous_split(source: str, splits: list[Path], example: Path) -> InputError:
+    names = ", ".join(split.name for split in splits)
+    message = f"{source} holds the splits {names}. Which is meant? Give its folder, such as {example}."
+    return InputError(message, *(Remedy(f"Open {split.name}", "gt", str(split)) for split in splits))
 
 
 def _entries(folder: Path) -> list[os.DirEntry[str]]:

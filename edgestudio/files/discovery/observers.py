@@ -9,15 +9,10 @@ from edgestudio.files.discovery.pairing import found_among
 
 Observed = dict[str, tuple[str, str]]  # the image and the annotator of each name
 _NUMBERED = re.compile(r"(.+)[-_.](\d+)")
-_WORDED = tuple(
-    map(
-        re.compile,
-        (
-            r"(?P<image>.+)[-_. ](?P<observer>[^-_. ]+)",
-            r"(?P<image>.+)[-_. ](?P<observer>[^-_. ]+[-_. ][^-_. ]+)",
-            r"(?P<observer>[^-_. ]+)[-_. ](?P<image>.+)",
-        ),
-    )
+_WORDED = (
+    re.compile(r"(?P<image>.+)[-_. ](?P<observer>[^-_. ]+)"),
+    re.compile(r"(?P<image>.+)[-_. ](?P<observer>[^-_. ]+[-_. ][^-_. ]+)"),
+    re.compile(r"(?P<observer>[^-_. ]+)[-_. ](?P<image>.+)"),
 )
 _NO_PERSON = re.compile(
     r"colou?r|viz|vis|mask|fov|ignore|ima?ge?|photo|rgb|pred|fused?|overlay|seg|edges?|depth|labelids|instanceids"
@@ -30,8 +25,7 @@ def observers_in(
     """A part of a name is an annotator only where the partners have the name without it, or the layout says so."""
     if layout == "images":
         return {}
-    numbered = _by_number(source, named, partners, layout)
-    return numbered or _by_word(source, named, partners, layout)
+    return _by_number(source, named, partners, layout) or _by_word(source, named, partners, layout)
 
 
 def _by_number(
@@ -49,10 +43,8 @@ def _by_number(
         if bases and whole.isdisjoint(numbered):
             return numbered
         return {name: (base, annotator) for name, (base, annotator) in numbered.items() if base in bases}
-    is_plain = all(
-        entry.file.suffix.lower() == ".mat" or entry.origin != entry.file for name in numbered for entry in named[name]
-    )
-    if is_plain:
+    entries = (entry for name in numbered for entry in named[name])
+    if all(entry.file.suffix.lower() == ".mat" or entry.origin != entry.file for entry in entries):
         return {}
     raise InputError(
         f"In {source}, names such as {examples(list(numbered), 2)} end in a number, and there are no photos or "
@@ -74,9 +66,8 @@ def _by_word(source: str, names: Collection[str], partners: Collection[str], lay
         is_paired = images <= set(partners) if len(images) == 1 else bool(found_among(images, partners))
         if not (is_paired or (not partners and len(images) < len(names))):
             continue
-        if not layout and any(
-            _NO_PERSON.fullmatch(word) for one in observers for word in re.split(r"[-_. ]", one.lower())
-        ):
+        words = (word for observer in observers for word in re.split(r"[-_. ]", observer.lower()))
+        if not layout and any(map(_NO_PERSON.fullmatch, words)):
             raise InputError(
                 f"{source} holds several files for each image: {examples(observers, 5)}. Pick the truth with a pattern "
                 f"such as '*{observers[0]}.*'.",

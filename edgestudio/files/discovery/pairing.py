@@ -39,10 +39,8 @@ def _best_pairing(ids: Collection[str], names: Collection[str]) -> tuple[dict[st
         groups = _groups(cores, names, trimmed=bool(prefix or suffix))
         if groups and len(next(iter(groups.values()))) > most:
             most = len(next(iter(groups.values())))
-            best = (
-                cores,
-                {affix: {cores[core]: name for core, name in group.items()} for affix, group in groups.items()},
-            )
+            by_id = {affix: {cores[core]: name for core, name in group.items()} for affix, group in groups.items()}
+            best = cores, by_id
         if most == min(len(ids), len(names)):
             break
     return best

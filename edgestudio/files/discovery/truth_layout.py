@@ -1,7 +1,7 @@
 """Which files hold the truth of which image, and for which annotator."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable
+from collections.abc import Collection
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -40,7 +40,7 @@ class TruthFile:
 
 @dataclass(frozen=True)
 class Partners:
-    """The names of the photos and the maps, and of the folders that they lie in. They tell what the truth's mean."""
+    """The names of the photos, the maps and their folders, which tell what the ground truth's names mean."""
 
     names: frozenset[str] = frozenset()
     folders: frozenset[str] = frozenset()
@@ -77,12 +77,12 @@ def find_truth(source: str, partners: Partners, layout: str | None, taken: Colle
     else:
         source, entries, found.photos_beside = truth_entries(source, taken)
         placed = _from_folders(source, entries, partners, layout, found)
-    for one in placed:
-        image, own = ("/".join((*one.sequence, name)) for name in (one.image, one.entry.name))
-        for page_id, origin in one.entry.by_page(image).items():
-            found.files[page_id].append(TruthFile(origin, one.annotator, own + page_id.removeprefix(image)))
-        if one.entry.pages > 1:
-            found.stacks[image] = one.entry.pages
+    for item in placed:
+        image, unpaired_id = ("/".join((*item.sequence, name)) for name in (item.image, item.entry.name))
+        for page_id, origin in item.entry.by_page(image).items():
+            found.files[page_id].append(TruthFile(origin, item.annotator, unpaired_id + page_id.removeprefix(image)))
+        if item.entry.pages > 1:
+            found.stacks[image] = item.entry.pages
     if not found.files:
         raise InputError(f"{source} holds no ground truth. It is read from {', '.join(listing.TRUTHS)} files.")
     for image, files in found.files.items():
@@ -93,9 +93,8 @@ def find_truth(source: str, partners: Partners, layout: str | None, taken: Colle
 
 def _from_list(path: Path, partners: Partners, layout: str | None, found: TruthLayout) -> list[_Placed]:
     rows = read_list(path)
-    naming = [
-        Entry(photo or truth, (photo or truth).parent.parts, listing.name_of(photo or truth)) for photo, truth in rows
-    ]
+    files = [photo or truth for photo, truth in rows]
+    naming = [Entry(file, file.parent.parts, listing.name_of(file)) for file in files]
     has_photos = any(photo for photo, _ in rows)
     sequences = _sequences(naming, partners, layout)
     ids = own_ids(naming) if has_photos else ["/".join((*sequences[entry.folders], entry.name)) for entry in naming]
@@ -128,8 +127,8 @@ def _from_folders(
             sequence, annotator = (*sequences[folders], *inner), " ".join(filter(None, (owners[folders], observer)))
             placed.append(_Placed(replace(best, name=name.rpartition("/")[2]), sequence, image, annotator or None))
     placed = _without_folders_suffixes(placed, partners)
-    ids = trimmed_ids({one.image for one in placed}, partners.names)
-    return [replace(one, image=ids[one.image]) for one in placed]
+    ids = trimmed_ids({item.image for item in placed}, partners.names)
+    return [replace(item, image=ids[item.image]) for item in placed]
 
 
 def _sequences(entries: list[Entry], partners: Partners, layout: str | None) -> dict[tuple[str, ...], tuple[str, ...]]:
@@ -154,28 +153,24 @@ def _folder_annotators(
     if len(distinct) == 1 and not (Path(source).is_dir() and len(next(iter(distinct))) == 1):
         return dict.fromkeys(rest)
     is_told_by_last = len({path[-1:] for path in distinct}) == len(distinct)
-    return {path: " ".join(own[-1:] if is_told_by_last else own) or Path(source).name for path, own in rest.items()}
+    start = -1 if is_told_by_last else 0
+    return {path: " ".join(names[start:]) or Path(source).name for path, names in rest.items()}
 
 
 def _without_folders_suffixes(placed: list[_Placed], partners: Partners) -> list[_Placed]:
-    """As in `1st_manual/01_manual1` and `2nd_manual/01_manual2`, which are one image."""
+    """Trims each annotator's suffix, so that `1st_manual/01_manual1` and `2nd_manual/01_manual2` are one image."""
     names = defaultdict(set)
-    for one in placed:
-        names[one.annotator].add(one.image)
+    for item in placed:
+        names[item.annotator].add(item.image)
     everyones = set().union(*names.values())
     if len(names) < 2 or len(everyones) < sum(map(len, names.values())):
         return placed
-    ids = {annotator: trimmed_ids(own, partners.names or everyones - own) for annotator, own in names.items()}
-    if not _are_joined(ids.values()) or (
-        partners.names and len(found_among(everyones, partners.names)) == len(everyones)
-    ):
+    ids = {annotator: trimmed_ids(images, partners.names or everyones - images) for annotator, images in names.items()}
+    trimmed = [image for by_image in ids.values() for image in by_image.values()]
+    are_joined = len(set(trimmed)) < len(trimmed)
+    if not are_joined or (partners.names and len(found_among(everyones, partners.names)) == len(everyones)):
         return placed
-    return [replace(one, image=ids[one.annotator][one.image]) for one in placed]
-
-
-def _are_joined(ids: Iterable[dict[str, str]]) -> bool:
-    images = [image for own in ids for image in own.values()]
-    return len(set(images)) < len(images)
+    return [replace(item, image=ids[item.annotator][item.image]) for item in placed]
 
 
 def truth_entries(source: str, taken: Collection[Path]) -> tuple[str, list[Entry], list[Entry]]:

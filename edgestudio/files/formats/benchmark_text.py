@@ -14,7 +14,7 @@ from edgestudio.files.discovery.listing import is_pattern, matches_of
 
 @dataclass(frozen=True)
 class ImportedCurve:
-    """Scored elsewhere, under a protocol that is not known here."""
+    """A curve that was scored elsewhere, under a protocol that is not known here."""
 
     name: str
     recall: tuple[float, ...]
@@ -64,16 +64,8 @@ def read_curve(path: Path, name: str | None = None) -> ImportedCurve:
     label = path.stem.removesuffix("_thr").removesuffix("_bdry")
     name = name or (path.absolute().parent.name if label == "eval" else label)
     thresholds = tuple(rows[:, 0].tolist()) if rows.shape[1] == 4 else None
-    return ImportedCurve(
-        name,
-        tuple(recall.tolist()),
-        tuple(precision.tolist()),
-        thresholds,
-        ods,
-        ois,
-        ap,
-        tuple(str(file.absolute()) for file in files),
-    )
+    paths = tuple(str(file.absolute()) for file in files)
+    return ImportedCurve(name, tuple(recall.tolist()), tuple(precision.tolist()), thresholds, ods, ois, ap, paths)
 
 
 def _table(path: Path, widths: tuple[int, ...], expected: str) -> np.ndarray:

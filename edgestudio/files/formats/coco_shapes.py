@@ -32,7 +32,7 @@ def read_coco(path: Path) -> list[tuple[str, Callable[[], VectorImage]]]:
     """Each image's name, and how to read its shapes."""
     document = read_json(path)
     with decoding(path, "COCO JSON with images and annotations"):
-        labels = {str(one["id"]): str(one.get("name", one["id"])) for one in document.get("categories") or ()}
+        labels = {str(entry["id"]): str(entry.get("name", entry["id"])) for entry in document.get("categories") or ()}
         by_image = defaultdict(list)
         for annotation in document["annotations"]:
             by_image[str(annotation["image_id"])].append(annotation)
@@ -52,11 +52,9 @@ def _image(path: Path, image: dict[str, Any], annotations: list[dict[str, Any]],
     with decoding(path, "COCO JSON with images and annotations"):
         for annotation in annotations:
             label = labels.get(str(annotation.get("category_id")), "")
-            is_area = isinstance(own := annotation.get("attributes"), dict) and own.get(FILLED) is True
-            shapes += [
-                replace(one, is_area=is_area)
-                for one in _shapes(place, annotation.get("segmentation") or [], label, size)
-            ]
+            is_area = isinstance(attributes := annotation.get("attributes"), dict) and attributes.get(FILLED) is True
+            drawn = _shapes(place, annotation.get("segmentation") or [], label, size)
+            shapes += [replace(shape, is_area=is_area) for shape in drawn]
     return VectorImage(size, tuple(shapes))
 
 
@@ -77,7 +75,7 @@ def _shapes(place: str, segmentation: Any, label: str, size: Shape) -> Iterator[
 
 
 def _area(place: str, segmentation: Any, size: Shape) -> np.ndarray:
-    """By COCO's own code, whose polygons cover other pixels than OpenCV's."""
+    """Fills a segmentation with COCO's own code, whose polygons cover other pixels than OpenCV's."""
     from pycocotools import mask
 
     try:
@@ -104,7 +102,7 @@ def _fits_in(counts: str, pixels: int) -> bool:
 
 
 def coco_bytes(images: Mapping[str, VectorImage]) -> bytes:
-    """By the name of each photo."""
+    """Writes COCO JSON for images that are keyed by their photos' names."""
     labels = sorted({shape.label for image in images.values() for shape in image.shapes})
     annotations = [
         _written(shapes, image.size) | {"image_id": number, "category_id": labels.index(shapes[0].label) + 1}
@@ -119,7 +117,7 @@ def coco_bytes(images: Mapping[str, VectorImage]) -> bytes:
             for number, (name, image) in enumerate(images.items(), 1)
         ],
         "categories": [{"id": number, "name": name, "supercategory": ""} for number, name in enumerate(labels, 1)],
-        "annotations": [{"id": number} | one for number, one in enumerate(annotations, 1)],
+        "annotations": [{"id": number} | annotation for number, annotation in enumerate(annotations, 1)],
     }
     return json.dumps(document).encode()
 
@@ -134,15 +132,14 @@ def _instances(image: VectorImage) -> list[list[DrawnShape]]:
 
 
 def _written(shapes: list[DrawnShape], size: Shape) -> dict[str, Any]:
-    """As runs, since COCO would fill another tool's polygon with other pixels."""
+    """Writes shapes as run lengths, since COCO would fill another tool's polygon with other pixels."""
     from pycocotools import mask
 
     first, runs = shapes[0], mask.encode(np.asfortranarray(shapes_mask(shapes, size, filled=True), np.uint8))
-    is_cocos_own = first.kind == "polygon" and first.area is not None
+    is_coco_polygon = first.kind == "polygon" and first.area is not None
+    encoded = {"size": list(size), "counts": runs["counts"].decode()}
     return {
-        "segmentation": [first.points.ravel().tolist()]
-        if is_cocos_own
-        else {"size": list(size), "counts": runs["counts"].decode()},
+        "segmentation": [first.points.ravel().tolist()] if is_coco_polygon else encoded,
         "area": int(mask.area(runs)),
         "bbox": mask.toBbox(runs).tolist(),
         "iscrowd": 0,

@@ -69,8 +69,9 @@ def _image(path: Path, image: Element) -> VectorImage:
     place = f"{path} ({image.get('name')})"
     size = checked_size(place, image.get("height"), image.get("width"))
     with decoding(path, "CVAT's XML"):
-        elements = [one for one in image if one.tag not in _WITHOUT_EDGES]
-        return VectorImage(size, tuple(replace(_shape(place, one, size), is_area=_is_area(one)) for one in elements))
+        elements = [element for element in image if element.tag not in _WITHOUT_EDGES]
+        shapes = tuple(replace(_shape(place, element, size), is_area=_is_area(element)) for element in elements)
+    return VectorImage(size, shapes)
 
 
 def _is_area(element: Element) -> bool:
@@ -112,7 +113,7 @@ def _mask(runs: list[int], patch_size: Shape, corner: np.ndarray, size: Shape) -
 
 
 def _rotated(points: np.ndarray, degrees: float) -> np.ndarray:
-    """Clockwise, about the centre."""
+    """Rotates the points clockwise about their centre."""
     if not degrees:
         return points
     cosine, sine, centre = math.cos(math.radians(degrees)), math.sin(math.radians(degrees)), points.mean(axis=0)
@@ -120,7 +121,7 @@ def _rotated(points: np.ndarray, degrees: float) -> np.ndarray:
 
 
 def cvat_bytes(images: Mapping[str, VectorImage]) -> bytes:
-    """By the name of each photo."""
+    """Writes CVAT's XML for images that are keyed by their photos' names."""
     root = Element("annotations")
     SubElement(root, "version").text = "1.1"
     labels = SubElement(SubElement(SubElement(root, "meta"), "task"), "labels")
@@ -131,9 +132,8 @@ def cvat_bytes(images: Mapping[str, VectorImage]) -> bytes:
         for key, text in _FILLED_ATTRIBUTE.items():
             SubElement(attribute, key).text = text
     for number, (name, image) in enumerate(images.items()):
-        element = SubElement(
-            root, "image", id=str(number), name=name, width=str(image.size[1]), height=str(image.size[0])
-        )
+        height, width = map(str, image.size)
+        element = SubElement(root, "image", id=str(number), name=name, width=width, height=height)
         element.extend(_written(shape, image.size) for shape in image.shapes)
     indent(root)
     return tostring(root, "utf-8", xml_declaration=True)

@@ -23,7 +23,7 @@ class Decoded:
         return self.pixels if self.labels is None else self.labels
 
     def turned(self) -> "Decoded":
-        """As viewers show it."""
+        """The picture turned upright, as viewers show it."""
 
         def turn(plane: np.ndarray | None) -> np.ndarray | None:
             return None if plane is None else upright(plane, self.orientation)
@@ -32,7 +32,7 @@ class Decoded:
         return replace(self, pixels=pixels, labels=turn(self.labels), no_data=turn(self.no_data), orientation=1)
 
     def fitted(self, shape: Shape | None) -> "Decoded":
-        """It keeps its stored order, unless only the turned picture has the shape."""
+        """The picture in its stored order, or turned upright if only then it has the shape."""
         if shape is None or self.orientation == 1 or shape_of(self.pixels) == shape:
             return self
         turned = self.turned()
@@ -40,7 +40,7 @@ class Decoded:
 
 
 def stretched(values: np.ndarray, white: int) -> np.ndarray:
-    """From a white level of the file's own to that of its type."""
+    """Scales values from the file's own white level to that of an 8-bit or 16-bit type."""
     dtype = np.uint8 if white <= 255 else np.uint16
     return np.rint(np.minimum(values, white) * (np.iinfo(dtype).max / white)).astype(dtype)
 

@@ -20,7 +20,7 @@ from edgestudio.files.formats.decoded import Decoded, stretched
 from edgestudio.files.origins import Part, Stored
 
 _ORIENTATION_TAG = 0x0112
-_PNG_DEPTH = 24  # its place in the file
+_PNG_DEPTH = 24  # its offset in the file
 _HEADER_READERS = (
     PngImagePlugin.PngImageFile,
     JpegImagePlugin.JpegImageFile,
@@ -34,7 +34,7 @@ logging.getLogger("imagecodecs").setLevel(logging.CRITICAL)
 
 
 def read_image(origin: Stored) -> Decoded:
-    """In its stored pixel order. The content tells the format, whatever the extension."""
+    """Reads a picture in its stored pixel order. The content tells the format, whatever the extension."""
     if isinstance(origin, Part):
         return tiff.read_page(origin.file, int(origin.which))
     with decoding(origin, "an image"), origin.open("rb") as file:
@@ -60,14 +60,14 @@ def decode_image(name: object, content: bytes) -> Decoded:
 
 
 def orientation_of(path: Path) -> int:
-    """From the header. A file that cannot be read is reported when its pixels are needed."""
+    """Reads the orientation from the header. An unreadable file is reported when its pixels are needed."""
     with suppress(Exception), path.open("rb") as file:
         return tiff.orientation_of(path) if file.read(4) in tiff.SIGNATURES else _orientation(_header(file))
     return 1
 
 
 def upright_size(path: Path) -> Shape:
-    """From the header."""
+    """The picture's height and width when upright, from its header."""
     with decoding(path, "an image"), path.open("rb") as file:
         if file.read(4) in tiff.SIGNATURES:
             return upright_shape(read_image(path))
@@ -81,7 +81,7 @@ def upright_shape(decoded: Decoded) -> Shape:
 
 
 def png_bytes(image: np.ndarray) -> bytes:
-    """Grey or BGR."""
+    """Encodes a grey or BGR image."""
     return cv2.imencode(".png", image)[1].tobytes()
 
 

@@ -29,13 +29,13 @@ def read_labelme(path: Path) -> VectorImage:
     with decoding(path, "LabelMe's JSON"):
         size = _size(path, document)
         shapes = [_shape(f"{path}, shape {number},", item, size) for number, item in enumerate(document["shapes"], 1)]
-        flags = [item.get("flags") or {} for item in document["shapes"]]
-        marked = [replace(one, is_area=own.get(FILLED) is True) for one, own in zip(shapes, flags, strict=True) if one]
+        pairs = zip(shapes, (item.get("flags") or {} for item in document["shapes"]), strict=True)
+        marked = [replace(shape, is_area=flags.get(FILLED) is True) for shape, flags in pairs if shape]
     return VectorImage(size, tuple(marked))
 
 
 def labelme_bytes(image: VectorImage, photo: str) -> bytes:
-    """`photo` is the path to it from the JSON's folder."""
+    """Writes one image's shapes. `photo` is the photo's path from the JSON's folder."""
     document: dict[str, Any] = {
         "version": "5.5.0",
         "flags": {},

@@ -23,7 +23,9 @@ warnings.filterwarnings("ignore", module="pymatreader")
 
 def read_matlab(path: Path) -> dict[str, Any]:
     with decoding(path, "a MATLAB file"):
-        _require_matlabs_own(path)
+        with path.open("rb") as file:
+            if file.read(32).startswith(_OCTAVES_OWN):
+                raise InputError(f"{path} is in a format of Octave's own, or plain HDF5. Save it with `save -v7`.")
         for name, dimensions in _declared_arrays(path):
             check_size(path, dimensions)
             if name == TRUTH_VARIABLE and min(dimensions, default=0) == 1:
@@ -66,12 +68,6 @@ def _inflated(content: bytes) -> bytes:
             variable = bytes(deflate_decode(variable[8:], out=8 + size))
         parts.append(variable)
     return b"".join(parts)
-
-
-def _require_matlabs_own(path: Path) -> None:
-    with path.open("rb") as file:
-        if file.read(32).startswith(_OCTAVES_OWN):
-            raise InputError(f"{path} is in a format of Octave's own, or plain HDF5. Save it with `save -v7`.")
 
 
 def _declared_arrays(path: Path) -> Iterator[tuple[str, tuple[int, ...]]]:
@@ -156,7 +152,7 @@ def bsds_truth_bytes(records: Sequence[Mapping[str, Any]], variables: Mapping[st
 
 
 def stored_contents(path: Path) -> tuple[list[dict[str, Any]], dict[str, Any]]:
-    """Each annotator's fields and the other variables, in the form that can be saved again. Of v7.3, nothing."""
+    """Each annotator's fields and the other variables, in the form that can be saved again. Both are empty for v7.3."""
     from scipy.io import loadmat
     from scipy.io.matlab import MatlabFunction, MatlabOpaque, matfile_version
 

@@ -94,7 +94,7 @@ def _read_sbd(path: Path, variable: str) -> ClassTruth:
             owners = np.ravel(record["Categories"]).astype(int)
             labels = np.append(0, owners)[labels]
         _require_known(path, np.append(labels_in(labels), owners).astype(int)[None], "sbd")
-        pixels = [np.ravel_multi_index(one.nonzero(), labels.shape) for one in planes[: len(owners)]]
+        pixels = [np.ravel_multi_index(plane.nonzero(), labels.shape) for plane in planes[: len(owners)]]
         flat = np.concatenate([np.empty(0, np.int64), *pixels])
         return ClassTruth(labels.astype(np.uint8), flat, np.repeat(owners, list(map(len, pixels))))
 

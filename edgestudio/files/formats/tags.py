@@ -24,7 +24,7 @@ def read_tags(path: Path, names: Mapping[str, Sequence[str]]) -> tuple[Tags, lis
     tags: Tags = {}
     unknown = []
     for row in rows:
-        if any(cell for place, cell in enumerate(row) if place and place not in columns):
+        if any(cell for index, cell in enumerate(row) if index and index not in columns):
             raise InputError(f"{path}: the row of {row[0]} has a value in a column without a name. Name it.")
         images = finder.images_of(row[0])
         if len(images) > 1:
@@ -32,9 +32,9 @@ def read_tags(path: Path, names: Mapping[str, Sequence[str]]) -> tuple[Tags, lis
         if not images:
             unknown.append(row[0])
             continue
-        own = tags.setdefault(images[0], {})
-        for place, column in columns.items():
-            if place < len(row) and row[place] and own.setdefault(column, row[place]) != row[place]:
+        values = tags.setdefault(images[0], {})
+        for index, column in columns.items():
+            if index < len(row) and row[index] and values.setdefault(column, row[index]) != row[index]:
                 raise InputError(f"{path} gives {images[0]} two values of {column}. Keep one row for each image.")
     if not tags:
         raise InputError(
@@ -61,7 +61,7 @@ def _rows(path: Path) -> list[list[str]]:
 
 
 def _columns(path: Path, header: list[str]) -> dict[int, str]:
-    columns = {place: name for place, name in enumerate(header) if place and name}
+    columns = {index: name for index, name in enumerate(header) if index and name}
     if not 1 <= len(columns) <= MOST_COLUMNS:
         raise InputError(f"{path} has {len(columns)} columns beside the image. Give from 1 to {MOST_COLUMNS}.")
     if repeated := [name for name, count in Counter(columns.values()).items() if count > 1]:
@@ -75,8 +75,8 @@ class _Finder:
     def __init__(self, names: Mapping[str, Sequence[str]]) -> None:
         self._ids = set(names)
         self._by_form: list[dict[str, dict[str, None]]] = [{}, {}, {}]
-        for image, own in names.items():
-            for name in (image, *own):
+        for image, file_names in names.items():
+            for name in (image, *file_names):
                 for known, form in zip(self._by_form, _forms(name), strict=True):
                     known.setdefault(form, {})[image] = None
 
@@ -93,6 +93,6 @@ class _Finder:
 
 
 def _forms(name: str) -> tuple[str, str, str]:
-    """Whole, without its folders, and without case or the zeros that a number loses."""
+    """The name whole, without its folders, and without case or the zeros that a spreadsheet drops."""
     last = name.rpartition("/")[2]
     return name, last, re.sub(r"^0*(\d+)([.,]0+)?$", r"\1", last).casefold()

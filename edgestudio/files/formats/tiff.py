@@ -63,7 +63,7 @@ def orientation_of(path: Path) -> int:
 
 @lru_cache(maxsize=100_000)
 def _pages(path: Path, _signature: object) -> tuple[_Page, ...]:
-    """Overviews and masks are no pages. Their places are kept, since finding page n means walking all before it."""
+    """Overviews and masks are no pages. Offsets are kept, since finding page n means walking all before it."""
     import tifffile
 
     with decoding(path, "a TIFF image"), tifffile.TiffFile(path) as file:
@@ -130,10 +130,7 @@ def _no_data(tag: str | None, values: np.ndarray) -> np.ndarray | None:
         return None
     with np.errstate(over="ignore"):
         # The tag is decimal text, which may stop short of the digits of the lowest float.
-        found = (
-            np.isnan(values)
-            if math.isnan(value)
-            else np.isclose(values, np.float64(value), rtol=1e-5 if abs(value) > 1e30 else 1e-7, atol=0)
-        )
+        rtol = 1e-5 if abs(value) > 1e30 else 1e-7
+        found = np.isnan(values) if math.isnan(value) else np.isclose(values, np.float64(value), rtol=rtol, atol=0)
     found = np.atleast_3d(found).all(axis=2)
     return np.asarray(found) if found.any() else None

@@ -60,5 +60,5 @@ def patch_and_corner(shape: DrawnShape, size: Shape) -> tuple[np.ndarray, int, i
 
 
 def run_lengths(flat: np.ndarray) -> list[int]:
-    """They start with the background."""
+    """The lengths of a flat mask's runs, starting with the background."""
     return np.diff([0, *np.flatnonzero(np.diff(flat, prepend=False)), len(flat)]).tolist()

@@ -131,12 +131,12 @@ def sweep_largest(
         y, x, lowest, best = ys[U(u)], xs[U(u)], FREE, FAR
         for strip in range(*strips_near(y, shape, disc)):
             for block in range(*blocks_near(y, x, U(1), strip, cells, shape, disc, spans)):
-                own = load(labels, block)
-                if bits(own < best):
-                    own = where(_squared(load(xs, block) - x, load(ys, block) - y) < limit + 1, own, FAR)
-                    if bits(own < best):
-                        best = max(least(own), enough)
-                        lowest = block * LANES + trailing_zeros(bits(own < best + 1))
+                heights = load(labels, block)
+                if bits(heights < best):
+                    heights = where(_squared(load(xs, block) - x, load(ys, block) - y) < limit + 1, heights, FAR)
+                    if bits(heights < best):
+                        best = max(least(heights), enough)
+                        lowest = block * LANES + trailing_zeros(bits(heights < best + 1))
                         if best == enough:
                             return lowest
         return lowest
