@@ -19,22 +19,18 @@ class Basis:
 
     @property
     def of_reading(self) -> "Basis":
-        """What decides how the maps are read."""
-        project = self.project
-        return Basis(
-            Project(
-                project.data,
-                tuple(run for run in project.runs if run.source.listed_path or run.source.files),
-                project.protocol,
-            )
-        )
+        """The part of the basis that decides how the maps are read."""
+        runs = tuple(run for run in self.project.runs if run.source.listed_path or run.source.files)
+        return Basis(Project(self.project.data, runs, self.project.protocol))
 
 
 def basis_of(project: Project) -> Basis:
-    """It names what does not count, so a new setting counts without a word here."""
-    excluded = {key: Annotator(one.name, scored=False) for key, one in project.annotators.items() if not one.scored}
+    """The project less the settings that do not affect scores, so that a new setting counts by default."""
+    excluded = {key: Annotator(who.name, scored=False) for key, who in project.annotators.items() if not who.scored}
     drawn = {
-        key: ImageWork(drawings=one.drawings, ignored=one.ignored) for key, one in project.work.items() if one.shapes
+        key: ImageWork(drawings=work.drawings, ignored=work.ignored)
+        for key, work in project.work.items()
+        if work.shapes
     }
     return Basis(
         replace(

@@ -37,7 +37,7 @@ def evaluate_live(
     """`show` gets each fuller evaluation, and whether all images are scored. What is on screen is analysed first."""
     project = request.project
     is_read_alike = basis_of(project).of_reading == basis_of(old.project).of_reading
-    if not is_read_alike or not any(one.run.maps for one in old.results):
+    if not is_read_alike or not any(result.run.maps for result in old.results):
         show(unscored(project, dataset, [glance(run, dataset, project.protocol, batch) for run in runs]), False)
 
     def publish(evaluation: EdgeEvaluation, is_scored: bool = True) -> EdgeEvaluation:
@@ -52,12 +52,8 @@ def evaluate_live(
     first = [*ALWAYS, "intervals", *(["agreement"] if request.by_annotator else [])]
     evaluation = complete(publish(evaluation), first, batch, publish)
     of_each_run = ["against each annotator" if request.by_annotator else "diagnosis"]
-    waiting = [
-        (index, result)
-        for index, part in enumerate(evaluation.parts)
-        for result in part.ranked
-        if not result.run.is_live
-    ]
+    waiting = [(index, result) for index, part in enumerate(evaluation.parts) for result in part.ranked]
+    waiting = [(index, result) for index, result in waiting if not result.run.is_live]
     while waiting:
         index, result = min(waiting, key=partial(_urgency, evaluation, on_screen()))
         waiting.remove((index, result))

@@ -10,7 +10,7 @@ from edgestudio.core.masks.overlap import MaskPair, roc_auc
 
 @dataclass(frozen=True)
 class Measure:
-    """Without a function, it is a field of `Scores`, which are made from the counts of the matching."""
+    """One kind of score. Without a function, it is a field of `Scores`, which come from the matching's counts."""
 
     title: str
     meaning: str

@@ -23,7 +23,7 @@ from edgestudio.project.runs.run import Run, pair_runs
 
 AnyEvaluation = TypeVar("AnyEvaluation", bound=Evaluation)
 
-# In the order in which they are made.
+# The analyses are run in this order.
 ANALYSES: dict[str, Callable[[EdgeEvaluation, Batch], EdgeEvaluation]] = {
     "points": with_points,
     "overlap": with_overlap,
@@ -58,7 +58,7 @@ def evaluate_edges(
     strict: bool = True,
     paired: tuple[Dataset, Sequence[Run]] | None = None,
 ) -> EdgeEvaluation:
-    """`paired` stands in for the project's files."""
+    """Scores a project of edges. If `paired` is given, its data set and runs stand in for the project's files."""
     if at is not None and not 0 < at <= 1:
         raise InputError(f"A threshold of {at:g} is out of range. Give a number above 0, up to 1, such as 0.5.")
     if project.curves and not project.runs:
@@ -77,7 +77,7 @@ def complete(
     batch: Batch,
     after_each: Callable[[EdgeEvaluation], EdgeEvaluation] = lambda evaluation: evaluation,
 ) -> AnyEvaluation:
-    """With the analyses that are wanted. Boxes need none, since their results work out each part on first use."""
+    """Adds the analyses that are wanted. Boxes need none, since their results work out each part on first use."""
     if not isinstance(evaluation, EdgeEvaluation):
         return evaluation
     edges: EdgeEvaluation = evaluation

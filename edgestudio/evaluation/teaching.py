@@ -15,7 +15,7 @@ MOST_PHOTOS = 60
 
 
 def teach(dataset: Dataset, batch: Batch) -> tuple[bytes, TruthUsed]:
-    """The detector's file, and what taught it. What any scored annotator has finished is an edge."""
+    """Returns a taught detector's file and the truth used. What any scored annotator has finished is an edge."""
     finished = {}
     for image in dataset.photos:
         source = dataset.truth[image]

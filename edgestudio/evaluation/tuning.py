@@ -26,7 +26,7 @@ _COARSE_CANNY = [[(sigma, ratio) for ratio in (1, 3, 6)] for sigma in (3, 5, 7, 
 
 @dataclass(frozen=True)
 class Axis:
-    place: int  # of the step
+    place: int  # the index of the pipeline's step
     key: str
     values: tuple[float, ...]
 
@@ -42,14 +42,14 @@ def best_trial(trials: dict[Cell, Trial]) -> Trial:
 
 
 def axes_of(pipeline: Pipeline, text: str | None = None) -> list[Axis]:
-    """The numbers of the steps that are on, less those that the pipeline's text gives."""
+    """The numeric parameters to search: those of the steps that are on, less those that the pipeline's text gives."""
     given = [values for _, values in steps_in(text)] if text else [{}] * len(pipeline.steps)
     return [
-        Axis(place, key, parameter.tried)
-        for place, step in enumerate(pipeline.steps)
+        Axis(index, key, parameter.tried)
+        for index, step in enumerate(pipeline.steps)
         for key, parameter in step.parameters().items()
-        if parameter.tried and place not in pipeline.off and key not in given[place]
-        if not (key == "ratio" and "low" in given[place])
+        if parameter.tried and index not in pipeline.off and key not in given[index]
+        if not (key == "ratio" and "low" in given[index])
     ]
 
 
@@ -84,9 +84,8 @@ def tune(
 ) -> dict[Cell, Trial]:
     """Tries the neighbours of the best cell until none is better. Plain Canny begins with a coarse grid."""
     dataset, run = open_for_search(project, start)
-    protocol = replace(
-        project.protocol, nms=survey_detector(run, dataset, project.protocol, batch).nms, normalize="none"
-    )
+    nms = survey_detector(run, dataset, project.protocol, batch).nms
+    protocol = replace(project.protocol, nms=nms, normalize="none")
     trials = dict[Cell, Trial]()
     rounds: list[Sequence[Cell]] = list(_COARSE_CANNY) if is_plain_canny(axes) else [[_nearest_cell(start, axes)]]
     while rounds:
@@ -111,20 +110,19 @@ def tune(
 
 
 def score_setting(project: Project, data: DataSpec, pipeline: Pipeline, batch: Batch) -> EdgeEvaluation:
-    """Scores a setting that was tuned on the project's images on these, at its own level."""
+    """Scores a pipeline that was tuned on the project's images on `data`, at the pipeline's own level."""
     run = detector_run(pipeline.active, tuned_on=project.data.gt or project.data.images)
     base = project if data == project.data else Project(data, protocol=project.protocol)
     return evaluate_edges(replace(base, runs=(run,)), batch)
 
 
 def _nearest_cell(pipeline: Pipeline, axes: Sequence[Axis]) -> Cell:
-    return tuple(
-        int(np.abs(np.subtract(one.values, pipeline.steps[one.place].values[one.key])).argmin()) for one in axes
-    )
+    gaps = (np.subtract(axis.values, pipeline.steps[axis.place].values[axis.key]) for axis in axes)
+    return tuple(int(np.abs(gap).argmin()) for gap in gaps)
 
 
 def _neighbours(cell: Cell, axes: Sequence[Axis]) -> Iterable[Cell]:
-    for place, axis in enumerate(axes):
-        for index in (cell[place] - 1, cell[place] + 1):
+    for dimension, axis in enumerate(axes):
+        for index in (cell[dimension] - 1, cell[dimension] + 1):
             if 0 <= index < len(axis.values):
-                yield (*cell[:place], index, *cell[place + 1 :])
+                yield (*cell[:dimension], index, *cell[dimension + 1 :])

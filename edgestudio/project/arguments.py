@@ -21,7 +21,7 @@ from edgestudio.project.runs.run import RunSpec, pair_runs
 
 
 def with_options(project: Project, options: Mapping[str, Any]) -> Project:
-    """Options add runs to a project, and override its settings. Those of runs hold for all its runs."""
+    """Options add runs to a project and override its settings. An option of runs applies to all its runs."""
     project = project.with_runs(*new_runs(project))
     project = project.with_runs(*(RunSpec(name, MapFiles(path)) for name, path in _named_paths(options, "pred")))
     for pattern in options.get("runs", ()):
@@ -67,7 +67,7 @@ def with_remedy(project: Project, remedy: Remedy, run_id: str | None) -> Project
 
 
 def detector_text(keyword: str, values: str) -> str:
-    """What a flag such as `--canny` is a spelling of."""
+    """The pipeline text that a flag such as `--canny` stands for."""
     if "|" in values:
         raise InputError(f"{values!r} is a pipeline, not a setting of {keyword}.", Remedy("Run it", "detector"))
     return f"{keyword}:{values}"
@@ -75,11 +75,8 @@ def detector_text(keyword: str, values: str) -> str:
 
 def _detector_texts(options: Mapping[str, Any]) -> list[str]:
     canny = [detector_text("canny", values) for values in options.get("canny", ())]
-    return [
-        *canny,
-        *(keyword for keyword in ("sobel", "prewitt") if options.get(keyword)),
-        *options.get("detector", ()),
-    ]
+    gradients = [keyword for keyword in ("sobel", "prewitt") if options.get(keyword)]
+    return [*canny, *gradients, *options.get("detector", ())]
 
 
 def _detector_run(argument: str) -> RunSpec:
@@ -100,7 +97,7 @@ def _box_spec(project: Project, options: Mapping[str, Any]) -> BoxSpec | None:
 
 
 def _run_id(project: Project, name: str) -> str:
-    """A variant is called by its folder's name and its own."""
+    """The id of the run with that name. A variant's name is its folder's name followed by its own."""
     ids = {run.name: run.id for run in project.runs}
     if name not in ids:
         ids = {run.name: run.variant_id for run in pair_runs(project, open_dataset(project))}

@@ -25,7 +25,7 @@ class RunKey:
 
 
 def is_added(annotator: str) -> bool:
-    """An annotator of the truth files has the id that the files give it."""
+    """Whether the annotator was added in the project. One from the truth files has the id that the files give."""
     return annotator.startswith(_ADDED)
 
 
@@ -38,7 +38,7 @@ def new_annotator(taken: Collection[str]) -> str:
 
 
 def unused_name(name: str, taken: Collection[str], any_case: bool = False) -> str:
-    """`any_case` is for the names of files."""
+    """The name, with a number after it if it is taken. `any_case` ignores case, as file names need."""
     fold = str.casefold if any_case else str
     folded = set(map(fold, taken))
     return next(text for n in count(1) if fold(text := name if n == 1 else f"{name} {n}") not in folded)

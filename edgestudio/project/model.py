@@ -37,7 +37,7 @@ class Project:
     pipeline_tuned_on: str | None = None
     pinned: tuple[ImageKey, ...] = ()
     former_runs: tuple[RunSpec, ...] = ()  # removed, while work refers to them or a pattern would bring them back
-    run_patterns: tuple[str, ...] = ()  # whose folders are runs
+    run_patterns: tuple[str, ...] = ()  # each folder that one of them matches is a run
     baseline: str | None = None  # the id of the run that the others are measured against
     hidden_runs: tuple[str, ...] = ()  # ids
     figures: dict[str, dict[str, Any]] = field(default_factory=dict)  # the set-up of each export
@@ -98,11 +98,11 @@ class Project:
         """Adds runs. One that was here before takes its id, and so its verdicts, back."""
         present, former = list(self.runs), list(self.former_runs)
         for run in runs:
-            before = next((one for one in former if one.source.text == run.source.text), None)
-            run_id = before.id if before else unused_name(run.name, {LIVE_RUN, *(one.id for one in present + former)})
-            name = unused_name(run.name, {LIVE_RUN, *(one.name for one in present)})
+            before = next((old for old in former if old.source.text == run.source.text), None)
+            run_id = before.id if before else unused_name(run.name, {LIVE_RUN, *(old.id for old in present + former)})
+            name = unused_name(run.name, {LIVE_RUN, *(old.name for old in present)})
             present.append(replace(run, id=run_id, name=name))
-            former = [one for one in former if one is not before]
+            former = [old for old in former if old is not before]
         return replace(self, runs=tuple(present), former_runs=tuple(former))
 
     def with_run_changed(self, changed: RunSpec) -> "Project":
@@ -113,13 +113,12 @@ class Project:
     def without_run(self, run_id: str) -> "Project":
         referred = {key.id for work in self.work.values() for key in work.runs}
         gone = tuple(run for run in self.runs if run.id == run_id and (run_id in referred or run.family is not None))
-        runs = tuple(run for run in self.runs if run.id != run_id)
         return replace(
             self,
-            runs=runs,
+            runs=tuple(run for run in self.runs if run.id != run_id),
             former_runs=(*self.former_runs, *gone),
             baseline=None if self.baseline == run_id else self.baseline,
-            hidden_runs=tuple(one for one in self.hidden_runs if one != run_id),
+            hidden_runs=tuple(hidden for hidden in self.hidden_runs if hidden != run_id),
         )
 
     def with_paths(self, move: Callable[[str], str]) -> "Project":
@@ -144,7 +143,7 @@ class Project:
         return next((run.name for run in (*self.runs, *self.former_runs) if run.id == key.id), key.id)
 
     def label_name(self, label: str | None) -> str:
-        return next((one.name for one in self.labels if one.id == label), label or "")
+        return next((known.name for known in self.labels if known.id == label), label or "")
 
     def annotator(self, annotator: str) -> Annotator:
         return self.annotators.get(annotator, Annotator())

@@ -171,7 +171,7 @@ def with_setup(project: Project, form: str, setup: Setup) -> Project:
 
 
 def with_key_renamed(project: Project, old: str, new: str) -> Project:
-    """An imported curve's key is its name."""
+    """Renames a key in the figure's and the table's set-ups, since an imported curve is keyed on its name."""
 
     def renamed(key: str) -> str:
         return new if key == old else key
@@ -199,10 +199,10 @@ def run_key(run_id: str) -> str:
 
 
 def _as_stored(value: Any) -> Any:
-    """As it comes back from JSON, so that a saved project equals the open one."""
+    """Turns tuples into lists, as JSON does, so that a saved project equals the open one."""
     if isinstance(value, dict):
-        return {key: _as_stored(one) for key, one in value.items()}
-    return [_as_stored(one) for one in value] if isinstance(value, tuple) else value
+        return {key: _as_stored(item) for key, item in value.items()}
+    return [_as_stored(item) for item in value] if isinstance(value, tuple) else value
 
 
 def _require_size(*sides: float) -> None:

@@ -43,7 +43,7 @@ class PairedBoxes:
 
     @cached_property
     def index_of(self) -> dict[str, int]:
-        return {image: place for place, image in enumerate(self.images)}
+        return {image: index for index, image in enumerate(self.images)}
 
     @cached_property
     def in_text_order(self) -> np.ndarray:
@@ -91,10 +91,9 @@ class BoxEvaluation(Evaluation):
 
     @property
     def data_text(self) -> str:
-        counts, images = self.paired.truth_counts, count_text(len(self.paired.images), "image")
-        return (
-            f"{images}, {count_text(int(counts.sum()), 'box')} of {count_text(int(np.count_nonzero(counts)), 'class')}"
-        )
+        counts = self.paired.truth_counts
+        boxes, classes = count_text(int(counts.sum()), "box"), count_text(int(np.count_nonzero(counts)), "class")
+        return f"{count_text(len(self.paired.images), 'image')}, {boxes} of {classes}"
 
     @property
     def protocol_text(self) -> str:
@@ -111,13 +110,8 @@ class BoxResult:
     def __init__(self, paired: PairedBoxes, run: BoxRun, iou: float) -> None:
         assert run.found is not None and run.neighbours is not None
         self.paired, self.truth, self.iou = paired, paired.truth, iou
-        self.run, self.name, self.found, self.neighbours, self.coco = (
-            run.run,
-            run.run.name,
-            run.found,
-            run.neighbours,
-            run.coco,
-        )
+        self.run, self.name, self.coco = run.run, run.run.name, run.coco
+        self.found, self.neighbours = run.found, run.neighbours
         self.matching = match_boxes(self.truth, self.neighbours, iou)
 
     @cached_property
@@ -150,11 +144,11 @@ class BoxResult:
         return float(hits[(right / (right + false + self.paired.truth_counts.sum())).argmax()])
 
     def curve(self, number: int | None) -> BoxCurve:
-        """Of one class, or of all together."""
+        """The precision-recall curve of one class, or of all classes together."""
         if number is None:
             return self._pooled
-        own, truth = self._span(number), int(self.paired.truth_counts[number])
-        return box_curve(self.found.scores[own], self.matching.right[own], self.matching.false[own], truth)
+        span, truth = self._span(number), int(self.paired.truth_counts[number])
+        return box_curve(self.found.scores[span], self.matching.right[span], self.matching.false[span], truth)
 
     @cached_property
     def _pooled(self) -> BoxCurve:
@@ -162,28 +156,20 @@ class BoxResult:
         return box_curve(self.found.sorted_scores[::-1], right, false, int(self.paired.truth_counts.sum()))
 
     def tally(self, score: float, number: int | None) -> np.ndarray:
-        """Right, false and missed boxes from that score up: a row for each, and a column for each image."""
+        """Counts the right, false and missed boxes from that score up: a row for each, a column for each image."""
         span, truth, count = self._span(number), self.truth, len(self.paired.images)
-        is_kept, wanted = (
-            self.found.scores[span] >= score,
-            truth.counted & (True if number is None else truth.classes == number),
-        )
-        right, asked = (
-            np.bincount(truth.images[own], minlength=count) for own in (wanted & (self.found_from >= score), wanted)
-        )
-        return np.array(
-            [
-                right,
-                np.bincount(self.found.images[span][is_kept & self.matching.false[span]], minlength=count),
-                asked - right,
-            ]
-        )
+        is_wanted = truth.counted & (True if number is None else truth.classes == number)
+        is_false = (self.found.scores[span] >= score) & self.matching.false[span]
+        right = np.bincount(truth.images[is_wanted & (self.found_from >= score)], minlength=count)
+        false = np.bincount(self.found.images[span][is_false], minlength=count)
+        missed = np.bincount(truth.images[is_wanted], minlength=count) - right
+        return np.array([right, false, missed])
 
     def _span(self, number: int | None) -> slice:
         return slice(None) if number is None else slice(*np.searchsorted(self.found.classes, [number, number + 1]))
 
 
 def image_f(tally: np.ndarray) -> np.ndarray:
-    """NaN where an image has no box of either side."""
+    """The F of each image, or NaN where it has neither a ground truth box nor a detection."""
     right, false, missed = tally
     return np.where(tally.any(axis=0), ratio(2 * right, 2 * right + false + missed), np.nan)

@@ -28,9 +28,9 @@ Picked = tuple[np.ndarray, np.ndarray]  # detections, and truth boxes that are m
 
 
 def boxes_in(result: BoxResult, image: str, score: float, number: int | None, kind: str | None = None) -> list[SeenBox]:
-    """From that score up, of one class or of all, and of one kind of error if that is given."""
-    place, truth = result.paired.index_of[image], result.truth
-    found, objects = result.found.of_image(place), truth.of_image(place)
+    """An image's boxes from that score up, of one class or of all, and of one kind of error if that is given."""
+    index, truth = result.paired.index_of[image], result.truth
+    found, objects = result.found.of_image(index), truth.of_image(index)
     found, objects = found[result.found.scores[found] >= score], objects[result.found_from[objects] < score]
     if number is not None:
         found, objects = found[result.found.classes[found] == number], objects[truth.classes[objects] == number]
@@ -42,17 +42,17 @@ def boxes_in(result: BoxResult, image: str, score: float, number: int | None, ki
 
 def truth_in(paired: PairedBoxes, image: str, number: int | None) -> list[SeenBox]:
     truth = paired.truth
-    own = [i for i in truth.of_image(paired.index_of[image]).tolist() if number in (None, truth.classes[i])]
-    return [_of_truth(paired, i, "truth") for i in own]
+    indices = [i for i in truth.of_image(paired.index_of[image]).tolist() if number in (None, truth.classes[i])]
+    return [_of_truth(paired, i, "truth") for i in indices]
 
 
 def seen_boxes(result: BoxResult, picked: Picked) -> list[SeenBox]:
-    found, objects = (own.tolist() for own in picked)
+    found, objects = (indices.tolist() for indices in picked)
     return [*(_of_truth(result.paired, i, "missed") for i in objects), *(_of_detection(result, i) for i in found)]
 
 
 def of_kind(result: BoxResult, kind: str | None, number: int | None) -> Picked:
-    """At any score: false detections with the highest score first, and missed objects with the largest first."""
+    """The errors of a kind at any score: false positives by falling score, and false negatives by falling area."""
     kinds, found, truth = result.errors.kinds, result.found, result.truth
     is_wanted = kinds >= 0 if kind is None else kinds == BOX_KINDS.index(kind)
     is_missed = result.errors.missed & (kind == "missed")
@@ -62,7 +62,7 @@ def of_kind(result: BoxResult, kind: str | None, number: int | None) -> Picked:
 
 
 def confusion(result: BoxResult, score: float) -> np.ndarray:
-    """A row for each class of the truth and a last for none; a column for each detected class and a last for none."""
+    """The confusion matrix, with true classes as rows and detected ones as columns. The last of each is "none"."""
     side = len(result.paired.classes) + 1
     (_, rows, columns), missed = _confused(result, score), _unnamed(result, score)
     cells = np.concatenate((rows * side + columns, result.truth.classes[missed] * side + side - 1))
@@ -76,7 +76,7 @@ def in_cell(result: BoxResult, score: float, row: int, column: int) -> Picked:
 
 
 def _confused(result: BoxResult, score: float) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """The detections that count, each with the class of its object and its own."""
+    """The detections that count, each with its true class and its detected class."""
     found = np.flatnonzero((result.found.scores >= score) & (result.matching.right | result.matching.false))
     columns, is_misnamed = result.found.classes[found], result.errors.kinds[found] == WRONG_CLASS
     rows = np.where(result.matching.right[found], columns, len(result.paired.classes))
@@ -96,21 +96,21 @@ def _worst_first(result: BoxResult, found: np.ndarray, objects: np.ndarray) -> P
     return found[np.argsort(by_score, kind="stable")], objects[np.argsort(by_area, kind="stable")]
 
 
-def _of_truth(paired: PairedBoxes, place: int, outcome: str) -> SeenBox:
+def _of_truth(paired: PairedBoxes, index: int, outcome: str) -> SeenBox:
     truth = paired.truth
-    image, sides = paired.images[truth.images[place]], tuple(truth.sides[place].tolist())
-    name = paired.class_names[truth.classes[place]]
-    if truth.counted[place]:
+    image, sides = paired.images[truth.images[index]], tuple(truth.sides[index].tolist())
+    name = paired.class_names[truth.classes[index]]
+    if truth.counted[index]:
         return SeenBox(image, sides, outcome, name)
-    return SeenBox(image, sides, "left out", f"{name}, {'crowd' if truth.crowds[place] else 'difficult'}")
+    return SeenBox(image, sides, "left out", f"{name}, {'crowd' if truth.crowds[index] else 'difficult'}")
 
 
-def _of_detection(result: BoxResult, place: int) -> SeenBox:
-    found, names, kind = result.found, result.paired.class_names, int(result.errors.kinds[place])
-    outcome = "right" if result.matching.right[place] else "false" if kind >= 0 else "left out"
+def _of_detection(result: BoxResult, index: int) -> SeenBox:
+    found, names, kind = result.found, result.paired.class_names, int(result.errors.kinds[index])
+    outcome = "right" if result.matching.right[index] else "false" if kind >= 0 else "left out"
     nearest = result.neighbours.other_class if kind in (WRONG_CLASS, BOTH) else result.neighbours.same_class
-    caption = f"{names[found.classes[place]]} {found.scores[place]:.2f}, IoU {nearest.overlap[place]:.2f}"
+    caption = f"{names[found.classes[index]]} {found.scores[index]:.2f}, IoU {nearest.overlap[index]:.2f}"
     if kind in (WRONG_CLASS, BOTH):
-        caption += f" on {names[result.truth.classes[nearest.truth[place]]]}"
-    image, sides = result.paired.images[found.images[place]], tuple(found.sides[place].tolist())
+        caption += f" on {names[result.truth.classes[nearest.truth[index]]]}"
+    image, sides = result.paired.images[found.images[index]], tuple(found.sides[index].tolist())
     return SeenBox(image, sides, outcome, caption, BOX_KINDS[kind] if kind >= 0 else "")

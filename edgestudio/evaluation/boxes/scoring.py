@@ -33,12 +33,11 @@ def evaluate_boxes(project: Project, batch: Batch, strict: bool = True) -> BoxEv
     pairer = BoxPairer(project, truth, listed.values())
     if not pairer.truth.counted.any():
         raise InputError("The ground truth holds no box that counts, so there is no mAP.")
-    for spec, own in listed.items():
+    for spec, detections in listed.items():
         with _failing(spec, runs, strict):
-            found, notes = pairer.paired(spec, own)
-            runs[spec] = BoxRun(
-                Run(spec.name, spec, notes=tuple(notes)), found, neighbours_of(pairer.truth, found, batch.stop)
-            )
+            found, notes = pairer.paired(spec, detections)
+            run = Run(spec.name, spec, notes=tuple(notes))
+            runs[spec] = BoxRun(run, found, neighbours_of(pairer.truth, found, batch.stop))
             found.by_image, found.by_score  # noqa: B018 (sorted here, and not under a slider)
     sizes = dict.fromkeys(pairer.images, UNKNOWN_SIZE) | pairer.sizes if truth.listed.is_relative else pairer.sizes
     boxes = PairedBoxes(pairer.images, pairer.classes, pairer.truth, sizes, tuple(runs[spec] for spec in project.runs))
@@ -61,13 +60,11 @@ def _failing(spec: RunSpec, runs: dict[RunSpec, BoxRun], strict: bool) -> Iterat
 
 
 def _with_coco(boxes: PairedBoxes, keys: list[BoxKey], batch: Batch) -> PairedBoxes:
-    ranks = np.argsort(sorted(range(len(keys)), key=lambda place: (isinstance(keys[place], str), keys[place])))
+    ranks = np.argsort(sorted(range(len(keys)), key=lambda index: (isinstance(keys[index], str), keys[index])))
     runs = []
     batch.progress("Working out COCO's figures", 0, len(boxes.runs))
     for run in batch.in_order("Working out COCO's figures", boxes.runs):
-        runs.append(
-            run
-            if run.found is None
-            else replace(run, coco=coco_figures(boxes.truth, run.found, ranks, len(boxes.classes)))
-        )
+        if run.found is not None:
+            run = replace(run, coco=coco_figures(boxes.truth, run.found, ranks, len(boxes.classes)))
+        runs.append(run)
     return replace(boxes, runs=tuple(runs))

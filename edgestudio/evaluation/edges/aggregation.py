@@ -10,7 +10,7 @@ from edgestudio.evaluation.engine.tasks import ImageCounts
 
 
 def stacked_counts(by_image: Mapping[str, ImageCounts], images: Sequence[str], protocol: Protocol) -> np.ndarray:
-    """Images × thresholds × 4."""
+    """The counts of those images, as an array of images × thresholds × 4."""
     packed = b"".join(by_image[image].packed for image in images)
     return np.frombuffer(packed, "<i4").reshape(-1, protocol.thresholds, 4)
 

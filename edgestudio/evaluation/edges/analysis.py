@@ -23,20 +23,20 @@ NO_AGREEMENT = "Agreement scores each annotator against the others, and no image
 
 
 def _diagnosed(dataset: Dataset, results: Sequence[RunResult], batch: Batch) -> list[RunResult]:
-    """At the threshold of `ods_on_grid`, image by image."""
-    wanted = {one.name: one for one in results if one.totals is not None and not one.diagnosis}
+    """Sorts each run's errors into kinds, image by image, at the threshold of `ods_on_grid`."""
+    wanted = {result.name: result for result in results if result.totals is not None and not result.diagnosis}
     images = next(iter(wanted.values())).images if wanted else ()
-    tasks = {(name, image): diagnose_task(dataset, one, image) for image in images for name, one in wanted.items()}
+    tasks = {(name, image): diagnose_task(dataset, wanted[name], image) for image in images for name in wanted}
     found = batch.all(f"Diagnosing {examples(list(wanted), 1)}", tasks)
 
     def with_diagnosis(result: RunResult) -> RunResult:
         assert result.totals is not None
-        own = {image: found[result.name, image] for image in images}
-        tally = np.sum([one.tally for one in own.values()], axis=0)
+        by_image = {image: found[result.name, image] for image in images}
+        tally = np.sum([diagnosis.tally for diagnosis in by_image.values()], axis=0)
         costs = kind_costs(result.totals[result.best_index], tally, result.protocol.beta)
-        return replace(result, diagnosis=Diagnosis(result.best_index, costs, own))
+        return replace(result, diagnosis=Diagnosis(result.best_index, costs, by_image))
 
-    return [with_diagnosis(one) if one.name in wanted else one for one in results]
+    return [with_diagnosis(result) if result.name in wanted else result for result in results]
 
 
 def with_diagnoses(evaluation: EdgeEvaluation, batch: Batch, only_detailed: bool = False) -> EdgeEvaluation:
@@ -49,7 +49,7 @@ def with_diagnoses(evaluation: EdgeEvaluation, batch: Batch, only_detailed: bool
 
 
 def with_agreement(evaluation: EdgeEvaluation, batch: Batch) -> EdgeEvaluation:
-    """A benchmark of classes has one annotator."""
+    """Adds the annotators' agreement, except on a benchmark of classes, which has one annotator."""
     is_wanted = evaluation.dataset.scored and not evaluation.protocol.benchmark
     for part in evaluation.parts if is_wanted else ():
         agreement = measure_agreement(evaluation.project, part.dataset, batch, strict=False)
@@ -62,9 +62,8 @@ def with_intervals(evaluation: EdgeEvaluation, batch: Batch) -> EdgeEvaluation:
         evaluation = evaluation.with_class(with_intervals(part, batch))
     for result in evaluation.results:
         if result.scores and not result.is_partial and result.resampled is None:
-            own = evaluation.class_results(result.name) if result.is_mean else []
-            if own:
-                resampled = resampled_mean(own, result.images, batch.stop)
+            if result.is_mean and (by_class := evaluation.class_results(result.name)):
+                resampled = resampled_mean(by_class, result.images, batch.stop)
             else:
                 resampled = bootstrap.resampled_scores(result.counts, result.protocol.beta, batch.stop)
             evaluation = evaluation.with_result(replace(result, resampled=resampled))
@@ -77,15 +76,13 @@ def with_differences(evaluation: EdgeEvaluation, batch: Batch) -> EdgeEvaluation
 
 
 def measure_agreement(project: Project, dataset: Dataset, batch: Batch, strict: bool = True) -> Agreement | None:
-    """None where no image has two annotators. Unless `strict`, images with a bad file are left out."""
+    """The agreement, or None if no image has two annotators. Unless `strict`, images with a bad file are left out."""
     # The settings that concern only maps are fixed, so that changing them does not make this stale.
     protocol = replace(project.protocol, nms="none", thresholds=1, normalize="none", thin=True)
     tasks = {image: AgreementTask(dataset.truth[image], protocol) for image in sorted(dataset.scored)}
     outcomes = (batch.all if strict else batch.outcomes)("Comparing annotators", tasks)
-    failures = {image: one for image, one in outcomes.items() if isinstance(one, InputError)}
-    results: dict[str, ImageCounts] = {
-        image: one for image, one in outcomes.items() if image not in failures and one.packed
-    }
+    failures = {image: outcome for image, outcome in outcomes.items() if isinstance(outcome, InputError)}
+    results = {image: counts for image, counts in outcomes.items() if image not in failures and counts.packed}
     if not results:
         return None
     return Agreement(
@@ -98,7 +95,7 @@ def measure_agreement(project: Project, dataset: Dataset, batch: Batch, strict: 
 
 
 def against_each_annotator(evaluation: EdgeEvaluation, batch: Batch) -> EdgeEvaluation:
-    """Each run at its ODS threshold."""
+    """Scores each run against each annotator alone, at the run's ODS threshold."""
     truth = evaluation.dataset.truth
     for result in evaluation.ranked:
         if result.scores and not result.against:
@@ -117,7 +114,7 @@ def _by_annotator(results: Iterable[ImageCounts], beta: float) -> dict[str, Poin
     for result in results:
         for name, row in zip(result.annotators, result.counts, strict=True):
             rows[name].append(row)
-    return {name: _summed(own, beta) for name, own in rows.items()}
+    return {name: _summed(counts, beta) for name, counts in rows.items()}
 
 
 def _summed(rows: list[np.ndarray] | np.ndarray, beta: float) -> Point:
@@ -145,7 +142,7 @@ def _with_mean_points(evaluation: EdgeEvaluation, batch: Batch) -> EdgeEvaluatio
     for part in evaluation.parts:
         evaluation = evaluation.with_class(with_points(replace(part, at=evaluation.at), batch))
     for result in evaluation.ranked:
-        if points := [astuple(one.at) for one in evaluation.class_results(result.name) if one.at]:
+        if points := [astuple(part.at) for part in evaluation.class_results(result.name) if part.at]:
             evaluation = evaluation.with_result(replace(result, at=Point(*np.mean(points, axis=0).tolist())))
     return evaluation
 

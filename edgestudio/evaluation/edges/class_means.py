@@ -22,55 +22,52 @@ from edgestudio.project.runs.run import Run
 def over_classes(
     project: Project, dataset: Dataset, runs: Sequence[Run], classes: dict[int, EdgeEvaluation]
 ) -> EdgeEvaluation:
-    """Each class gets the notes of the whole run."""
+    """The evaluation of the means over the classes. Each class gets the notes of the whole run."""
     results = tuple(_mean_result(project, dataset, run, classes) for run in runs)
-    noted = {
-        number: replace(
-            one, results=tuple(replace(own, notes=mean.notes) for own, mean in zip(one.results, results, strict=True))
-        )
-        for number, one in classes.items()
-    }
+    noted = {}
+    for number, part in classes.items():
+        pairs = zip(part.results, results, strict=True)
+        noted[number] = replace(part, results=tuple(replace(result, notes=mean.notes) for result, mean in pairs))
     return EdgeEvaluation(project, dataset, results, classes=noted)
 
 
 def mean_on(results: Sequence[RunResult], images: Sequence[str]) -> Scores | None:
-    """Over those classes that have truth on these images."""
+    """The mean scores on these images, over the classes that have ground truth in them."""
     scores = []
     for result in results:
-        if own := [image for image in images if image in result.by_image]:
-            totals, one = aggregate(result.by_image, own, result.protocol)
-            scores += [one] if totals[0, 1] else []
+        if present := [image for image in images if image in result.by_image]:
+            totals, class_scores = aggregate(result.by_image, present, result.protocol)
+            scores += [class_scores] if totals[0, 1] else []
     return mean_scores(scores) if scores else None
 
 
 def resampled_mean(results: Sequence[RunResult], images: Sequence[str], stop: Stop) -> np.ndarray:
-    """An image that a class leaves out has no counts in it."""
+    """Bootstraps the mean over the classes. An image that a class leaves out has counts of zero in that class."""
     protocol = results[0].protocol
     nothing = ImageCounts(ImageCounts.pack(np.zeros((protocol.thresholds, 4))))
-    counts = [stacked_counts(dict.fromkeys(images, nothing) | one.by_image, images, protocol) for one in results]
+    counts = [stacked_counts(dict.fromkeys(images, nothing) | result.by_image, images, protocol) for result in results]
     return bootstrap.resampled_means(counts, protocol.beta, stop)
 
 
 def _mean_result(project: Project, dataset: Dataset, run: Run, classes: dict[int, EdgeEvaluation]) -> RunResult:
-    own = [one.named(run.name) for one in classes.values()]
-    by_image = {image: _summed(own, image) for image in sorted({image for one in own for image in one.images})}
-    scored = [one.scores for one in own if one.scores and one.has_truth] or [one.scores for one in own if one.scores]
+    parts = [part.named(run.name) for part in classes.values()]
+    by_image = {image: _summed(parts, image) for image in sorted({image for part in parts for image in part.images})}
+    scored = [part.scores for part in parts if part.scores and part.has_truth]
+    scored = scored or [part.scores for part in parts if part.scores]
     result = RunResult(
         run,
-        own[0].protocol,
+        parts[0].protocol,
         by_image,
-        failures={image: error for one in own for image, error in one.failures.items()},
+        failures={image: error for part in parts for image, error in part.failures.items()},
         images=tuple(by_image),
-        expected=max(len(by_image) + any(one.is_partial for one in own), *(one.expected for one in own)),
-        totals=np.sum([one.totals for one in own if one.totals is not None], axis=0) if scored else None,
+        expected=max(len(by_image) + any(part.is_partial for part in parts), *(part.expected for part in parts)),
+        totals=np.sum([part.totals for part in parts if part.totals is not None], axis=0) if scored else None,
         scores=mean_scores(scored) if scored else None,
         is_mean=True,
     )
     notes = result_notes(project, dataset, result, 0)
-    notes += tuple(dict.fromkeys(note for one in own for note in one.notes if note.code == "common-images"))[:1]
-    bare = [
-        one.edge_class for one, its in zip(classes.values(), own, strict=True) if one.edge_class and not its.has_truth
-    ]
+    notes += tuple(dict.fromkeys(note for part in parts for note in part.notes if note.code == "common-images"))[:1]
+    bare = [part.edge_class for part in classes.values() if part.edge_class and not part.named(run.name).has_truth]
     if bare and result.has_truth and not result.is_partial:
         message = (
             f"These images hold no truth of {classes_text(bare, 24)}. The means leave "
@@ -81,6 +78,7 @@ def _mean_result(project: Project, dataset: Dataset, run: Run, classes: dict[int
 
 
 def _summed(results: Sequence[RunResult], image: str) -> ImageCounts:
-    own = [one.by_image[image] for one in results if image in one.by_image]
-    findings = tuple(dict.fromkeys(finding for one in own for finding in one.findings))
-    return replace(own[0], packed=ImageCounts.pack(np.sum([one.counts for one in own], axis=0)), findings=findings)
+    parts = [result.by_image[image] for result in results if image in result.by_image]
+    findings = tuple(dict.fromkeys(finding for part in parts for finding in part.findings))
+    packed = ImageCounts.pack(np.sum([part.counts for part in parts], axis=0))
+    return replace(parts[0], packed=packed, findings=findings)

@@ -14,12 +14,12 @@ REGIONS_LISTED = 24
 
 
 def parts_between(result: RunResult, baseline: RunResult) -> dict[str, float] | None:
-    """Of the difference in F, each run at its own ODS threshold. None until both are diagnosed."""
-    own, other = result.diagnosis, baseline.diagnosis
-    if own is None or other is None or result.totals is None or baseline.totals is None:
+    """Splits the difference in F by kind of error, each run at its ODS threshold. None until both are diagnosed."""
+    diagnosis, other = result.diagnosis, baseline.diagnosis
+    if diagnosis is None or other is None or result.totals is None or baseline.totals is None:
         return None
     return difference_parts(
-        result.totals[own.index], own.tally, baseline.totals[other.index], other.tally, result.protocol.beta
+        result.totals[diagnosis.index], diagnosis.tally, baseline.totals[other.index], other.tally, result.protocol.beta
     )
 
 
@@ -29,16 +29,15 @@ def changes_between(dataset: Dataset, result: RunResult, baseline: RunResult, ba
         for image in result.images
     }
     found = batch.all(f"Comparing {result.name} with {baseline.name}", tasks)
-    worse = [(image, region) for image, one in found.items() for region in one.worse]
-    better = [(image, region) for image, one in found.items() for region in one.better]
+    worse = [(image, region) for image, changes in found.items() for region in changes.worse]
+    better = [(image, region) for image, changes in found.items() for region in changes.better]
     return Changes(_largest(worse), _largest(better))
 
 
 def with_changes(evaluation: EdgeEvaluation, batch: Batch) -> EdgeEvaluation:
     if evaluation.classes:
-        return replace(
-            evaluation, classes={number: with_changes(one, batch) for number, one in evaluation.classes.items()}
-        )
+        classes = {number: with_changes(part, batch) for number, part in evaluation.classes.items()}
+        return replace(evaluation, classes=classes)
     changes = {
         (result.name, baseline.name): changes_between(evaluation.dataset, result, baseline, batch)
         for result, baseline in evaluation.main_pairs

@@ -1,4 +1,4 @@
-"""Runs that belong together: the seeds of a group, and the steps of a series."""
+"""Runs that belong together: the seeds of a group, and the training steps of a series."""
 
 import math
 import statistics
@@ -18,7 +18,7 @@ class Group:
         return statistics.fmean(self._values(measure))
 
     def std(self, measure: str) -> float | None:
-        """Of a sample, which one seed does not make."""
+        """The sample standard deviation over the seeds, or None where there is only one."""
         return statistics.stdev(self._values(measure)) if len(self.members) > 1 else None
 
     def text(self, measure: str) -> str:
@@ -26,25 +26,24 @@ class Group:
         return f"{self.mean(measure):.3f}" + ("" if std is None else f" ± {std:.3f}")
 
     def _values(self, measure: str) -> list[float]:
-        return [getattr(one.scores, measure) for one in self.members]
+        return [getattr(result.scores, measure) for result in self.members]
 
 
 @dataclass(frozen=True)
 class Series:
     name: str
-    members: tuple[RunResult, ...]  # by step
+    members: tuple[RunResult, ...]  # by training step
 
     @property
     def steps(self) -> list[float]:
-        return [one.run.spec.training_step or 0.0 for one in self.members]
+        return [result.run.spec.training_step or 0.0 for result in self.members]
 
     def values(self, measure: str) -> list[float]:
-        return [getattr(one.scores, measure, math.nan) for one in self.members]
+        return [getattr(result.scores, measure, math.nan) for result in self.members]
 
     def best(self, measure: str = "ods") -> RunResult | None:
-        return max(
-            (one for one in self.members if one.scores), key=lambda one: getattr(one.scores, measure), default=None
-        )
+        scored = (result for result in self.members if result.scores)
+        return max(scored, key=lambda result: getattr(result.scores, measure), default=None)
 
 
 def groups_of(results: Sequence[RunResult]) -> list[Group]:
@@ -52,10 +51,9 @@ def groups_of(results: Sequence[RunResult]) -> list[Group]:
     for result in results:
         spec = result.run.spec
         if spec.seed is not None and result.scores:
-            members[_name(result, "" if spec.training_step is None else f"step {spec.training_step:.12g}")].append(
-                result
-            )
-    return [Group(name, tuple(own)) for name, own in members.items()]
+            detail = "" if spec.training_step is None else f"step {spec.training_step:.12g}"
+            members[_name(result, detail)].append(result)
+    return [Group(name, tuple(group)) for name, group in members.items()]
 
 
 def series_of(results: Sequence[RunResult]) -> list[Series]:
@@ -65,8 +63,8 @@ def series_of(results: Sequence[RunResult]) -> list[Series]:
         if spec.training_step is not None:
             members[_name(result, "" if spec.seed is None else f"seed {spec.seed}")].append(result)
     return [
-        Series(name, tuple(sorted(own, key=lambda one: one.run.spec.training_step or 0)))
-        for name, own in members.items()
+        Series(name, tuple(sorted(series, key=lambda result: result.run.spec.training_step or 0)))
+        for name, series in members.items()
     ]
 
 

@@ -32,7 +32,7 @@ class ImageOverlap:
 
 @dataclass(frozen=True)
 class OverlapTask(JudgingTask):
-    """The protocol gives only BF's tolerance."""
+    """Measures the overlap of one image's masks. The protocol gives only BF's tolerance."""
 
     result: ClassVar[Any] = ImageOverlap
     threshold: float
@@ -54,7 +54,7 @@ class OverlapTask(JudgingTask):
 
 
 def masks_as_read(truth: Truth, loaded: LoadedMap, threshold: float) -> tuple[np.ndarray, np.ndarray]:
-    """The truth's and the run's. Of several annotators, what anyone marked."""
+    """The ground truth mask and the predicted mask. With several annotators, the first is what anyone marked."""
     wanted = np.logical_or.reduce(truth.maps) if truth.region is None else truth.region
     return wanted, as_unit(loaded.values) >= threshold if loaded.region is None else loaded.region
 
@@ -64,25 +64,26 @@ def with_overlap(evaluation: EdgeEvaluation, batch: Batch) -> EdgeEvaluation:
     if not evaluation.project.has_masks:
         return evaluation
     tasks = {
-        (place, result.name, image): _task(part, result, image, evaluation.at)
+        (index, result.name, image): _task(part, result, image, evaluation.at)
         for image in evaluation.dataset.scored
-        for place, part in enumerate(evaluation.parts)
+        for index, part in enumerate(evaluation.parts)
         for result in part.results
         if result.overlap is None and image in result.by_image and image in evaluation.named(result.name).by_image
     }
     found: dict[tuple[int, str], dict[str, ImageOverlap]] = {}
-    for (place, name, image), one in batch.all("Comparing the masks", tasks).items():
-        found.setdefault((place, name), {})[image] = one
-    for (place, name), by_image in found.items():
-        part = evaluation.parts[place]
+    for (index, name, image), outcome in batch.all("Comparing the masks", tasks).items():
+        found.setdefault((index, name), {})[image] = outcome
+    for (index, name), by_image in found.items():
+        part = evaluation.parts[index]
         overlap = _overlap({image: by_image[image] for image in part.named(name).images})
         evaluation = evaluation.with_class(part.with_result(replace(part.named(name), overlap=overlap)))
     for result in evaluation.ranked if evaluation.classes else ():
-        own = [one.overlap for one in evaluation.class_results(result.name) if one.overlap]
-        images = {image: _means([one.images[image] for one in own if image in one.images]) for image in result.images}
-        evaluation = evaluation.with_result(
-            replace(result, overlap=Overlap(_means([one.means for one in own]), images))
-        )
+        parts = [part.overlap for part in evaluation.class_results(result.name) if part.overlap]
+        images = {
+            image: _means([part.images[image] for part in parts if image in part.images]) for image in result.images
+        }
+        means = _means([part.means for part in parts])
+        evaluation = evaluation.with_result(replace(result, overlap=Overlap(means, images)))
     return evaluation
 
 
@@ -101,7 +102,7 @@ def _for_bf(protocol: Protocol) -> Protocol:
 
 
 def _overlap(by_image: dict[str, ImageOverlap]) -> Overlap:
-    images = {image: one.scores for image, one in by_image.items()}
+    images = {image: overlap.scores for image, overlap in by_image.items()}
     means = _means(list(images.values()))
     for key, measure in MEASURES.items():
         if measure.of_levels:
@@ -110,5 +111,5 @@ def _overlap(by_image: dict[str, ImageOverlap]) -> Overlap:
 
 
 def _means(scores: Sequence[dict[str, float | None]]) -> dict[str, float | None]:
-    values = {key: [value for one in scores if (value := one[key]) is not None] for key in OVERLAP_NAMES}
-    return {key: statistics.fmean(own) if own else None for key, own in values.items()}
+    values = {key: [value for row in scores if (value := row[key]) is not None] for key in OVERLAP_NAMES}
+    return {key: statistics.fmean(column) if column else None for key, column in values.items()}

@@ -88,7 +88,7 @@ class RunResult:
     protocol: Protocol  # with this run's NMS
     by_image: dict[str, ImageCounts] = field(default_factory=dict)  # every image that has been scored
     failures: dict[str, InputError] = field(default_factory=dict)
-    images: tuple[str, ...] = ()  # those behind the scores: all runs have them
+    images: tuple[str, ...] = ()  # the images that the scores are computed on, which all runs have
     expected: int = 0
     totals: np.ndarray | None = None
     scores: Scores | None = None
@@ -116,7 +116,7 @@ class RunResult:
 
     @property
     def counts(self) -> np.ndarray:
-        """Images × thresholds × 4, of `images`."""
+        """The counts of `images`, as an array of images × thresholds × 4."""
         return stacked_counts(self.by_image, self.images, self.protocol)
 
     @cached_property
@@ -124,7 +124,7 @@ class RunResult:
         return bootstrap.intervals(self.scores, self.resampled) if self.scores and self.resampled is not None else None
 
     def score(self, key: str) -> float | None:
-        """By its key in the table of measures. None where the run has no such score."""
+        """The score with that key in the table of measures, or None where the run has no such score."""
         if MEASURES[key].needs_curve and self.run.binary:
             return None
         if MEASURES[key].is_of_masks:
@@ -132,7 +132,7 @@ class RunResult:
         return getattr(self.scores, key, None)
 
     def minus(self, baseline: "RunResult") -> Difference | None:
-        """None until both have been resampled."""
+        """The difference from the baseline with its intervals, or None until both runs have been resampled."""
         if self.resampled is None or baseline.resampled is None or not (self.scores and baseline.scores):
             return None
         spans = bootstrap.intervals(self.scores, self.resampled - baseline.resampled, baseline.scores)
@@ -173,7 +173,7 @@ class Agreement:
 
     @property
     def is_simulated(self) -> bool:
-        """As the demo's annotators are, who must not pass for people."""
+        """Whether an annotator is simulated, as the demo's are. They must not pass for people."""
         return any(name.startswith("simulated") for name in self.annotators)
 
 
@@ -184,7 +184,7 @@ class EdgeEvaluation(Evaluation):
     changes: dict[tuple[str, str], Changes] = field(default_factory=dict)  # by the names of a run and its baseline
     slices: dict[str, list[SliceScore]] = field(default_factory=dict)  # by run
     classes: dict[int, "EdgeEvaluation"] = field(default_factory=dict)  # `results` then hold the means over them
-    edge_class: EdgeClass | None = None  # where it is one of those
+    edge_class: EdgeClass | None = None  # set where this is the evaluation of one class
 
     @property
     def runs(self) -> list[Run]:
@@ -207,18 +207,18 @@ class EdgeEvaluation(Evaluation):
         return bool(self.ranked)
 
     def with_project(self, project: Project) -> Self:
-        classes = {number: replace(one, project=project) for number, one in self.classes.items()}
+        classes = {number: replace(part, project=project) for number, part in self.classes.items()}
         return replace(self, project=project, classes=classes)
 
     def with_class(self, changed: "EdgeEvaluation") -> "EdgeEvaluation":
-        """An evaluation without classes, or of one class, is its own only part."""
+        """Replaces the evaluation of one class. An evaluation without classes is replaced as a whole."""
         if self.classes and changed.edge_class:
             return replace(self, classes=self.classes | {changed.edge_class.id: changed})
         return changed
 
     @property
     def parts(self) -> list["EdgeEvaluation"]:
-        """Those that are matched: its classes, or else itself."""
+        """The evaluation of each class, or this one alone where there are no classes."""
         return list(self.classes.values()) or [self]
 
     @property
@@ -233,9 +233,9 @@ class EdgeEvaluation(Evaluation):
         return [result for part in self.parts if (result := part.named(name)).has_truth]
 
     def image_f(self, result: RunResult, image: str) -> float | None:
-        """At the ODS threshold, which each class has for itself."""
-        own = self.class_results(result.name) if result.is_mean else [result]
-        counts = [one.by_image[image].counts[one.best_index] for one in own if image in one.by_image]
+        """An image's F at the ODS threshold. Each class has its own such threshold."""
+        parts = self.class_results(result.name) if result.is_mean else [result]
+        counts = [part.by_image[image].counts[part.best_index] for part in parts if image in part.by_image]
         return point_of(np.sum(counts, axis=0), result.protocol.beta).f if counts else None
 
     @property
@@ -250,23 +250,23 @@ class EdgeEvaluation(Evaluation):
     @cached_property
     def pairs(self) -> list[tuple[RunResult, RunResult]]:
         """Each run with the baseline or, where there is none, with each run before it."""
-        scored, baseline = [one for one in self.results if one.scores], self.baseline
+        scored, baseline = [result for result in self.results if result.scores], self.baseline
         if baseline:
-            return [(one, baseline) for one in scored if one is not baseline]
+            return [(result, baseline) for result in scored if result is not baseline]
         return [(later, earlier) for earlier, later in combinations(scored, 2)]
 
     @property
     def main_pairs(self) -> list[tuple[RunResult, RunResult]]:
-        """As many as a reader can take in: of many runs with no baseline, each against the best."""
+        """The pairs worth showing. With many runs and no baseline, each run is compared only with the best."""
         if self.baseline or len(self.ranked) <= FEW_RUNS:
             return self.pairs
-        return [(one, self.ranked[0]) for one in self.ranked[1:]]
+        return [(result, self.ranked[0]) for result in self.ranked[1:]]
 
     def result(self, key: RunKey | None) -> RunResult | None:
         return next((result for result in self.results if result.run.answers_to(key)), None)
 
     def with_result(self, changed: RunResult) -> "EdgeEvaluation":
-        return replace(self, results=tuple(changed if one.name == changed.name else one for one in self.results))
+        return replace(self, results=tuple(changed if old.name == changed.name else old for old in self.results))
 
     @property
     def ranked(self) -> list[RunResult]:
@@ -275,10 +275,10 @@ class EdgeEvaluation(Evaluation):
 
     @property
     def detailed(self) -> list[RunResult]:
-        """Those that a report has room to look into: the best that are not hidden, and the baseline."""
-        shown = [one for one in self.ranked if one.run.variant_id not in self.project.hidden_runs]
+        """The runs that a report has room to look into: the best that are not hidden, and the baseline."""
+        shown = [result for result in self.ranked if result.run.variant_id not in self.project.hidden_runs]
         wanted = [*self.ranked[:1], *shown[:DETAILED_RUNS], self.baseline]
-        return [one for one in self.ranked if one in wanted]
+        return [result for result in self.ranked if result in wanted]
 
     @property
     def notes(self) -> list[tuple[str, Note]]:
@@ -300,7 +300,7 @@ class EdgeEvaluation(Evaluation):
 
     @cached_property
     def annotator_range(self) -> tuple[int, int] | None:
-        counts = {len(one.annotators) for one in self._seen}
+        counts = {len(seen.annotators) for seen in self._seen}
         return (min(counts), max(counts)) if counts else None
 
     @property
@@ -326,9 +326,9 @@ class EdgeEvaluation(Evaluation):
 
 
 def summed_point(results: Iterable[ImageCounts], beta: float) -> Point:
-    return point_of(np.sum([one.counts[0] for one in results], axis=0, dtype=np.int64), beta)
+    return point_of(np.sum([result.counts[0] for result in results], axis=0, dtype=np.int64), beta)
 
 
 def radius_range(results: list[ImageCounts]) -> tuple[float, float] | None:
-    radii = {one.radius for one in results}
+    radii = {counts.radius for counts in results}
     return (min(radii), max(radii)) if radii else None

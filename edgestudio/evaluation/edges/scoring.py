@@ -22,11 +22,11 @@ from edgestudio.project.runs.run import Run
 
 UPDATE_SECONDS = 0.25
 Outcomes = dict[str, dict[str, ImageCounts | InputError]]  # by run, then image
-TaskKey = tuple[str, int, str]  # the image, the place of the class, and the run
+TaskKey = tuple[str, int, str]  # the image, the index of the class, and the run
 
 
 def score_strictly(project: Project, dataset: Dataset, runs: Sequence[Run], batch: Batch) -> EdgeEvaluation:
-    """Raises on the first bad file."""
+    """Scores every run, and raises on the first bad file."""
     if not dataset.scored:
         raise InputError("No image has ground truth, so there is nothing to score.", ADD_TRUTH)
     _raise_run_error(runs)
@@ -38,7 +38,7 @@ def score_strictly(project: Project, dataset: Dataset, runs: Sequence[Run], batc
     waiting = scoring.tasks()
     for key, outcome in batch.each("Scoring", dict(waiting)):
         if isinstance(outcome, InputError):
-            checks = {key: CheckTask(one.source, one.truth, one.protocol) for key, one in sorted(waiting.items())}
+            checks = {key: CheckTask(task.source, task.truth, task.protocol) for key, task in sorted(waiting.items())}
             batch.all("Checking", checks)
             raise outcome
         scoring.record(key, outcome)
@@ -46,9 +46,8 @@ def score_strictly(project: Project, dataset: Dataset, runs: Sequence[Run], batc
     evaluation = scoring.evaluation()
     if any(result.scores is None for result in evaluation.results):
         if dataset.classes and project.protocol.benchmark == "sbd":
-            raise InputError(
-                f"No image has truth of {classes_text(dataset.classes)}.", Remedy("Choose others", "classes")
-            )
+            message = f"No image has truth of {classes_text(dataset.classes)}."
+            raise InputError(message, Remedy("Choose others", "classes"))
         raise InputError("No image has both a scored annotator and a map in every run. Score the runs apart.")
     return evaluation
 
@@ -62,9 +61,8 @@ def score_gradually(
     first: str | None = None,
 ) -> EdgeEvaluation:
     """Shows partial results on the way, beginning with the image `first`. Bad files are recorded, not raised."""
-    scoring = _Scoring(
-        project, dataset, [run if run.error else survey(run, dataset, project.protocol, batch) for run in runs]
-    )
+    runs = [run if run.error else survey(run, dataset, project.protocol, batch) for run in runs]
+    scoring = _Scoring(project, dataset, runs)
     if runs:
         warn_if_slow(dataset, project.protocol, batch)
     due = time.monotonic() + UPDATE_SECONDS / 2
@@ -77,15 +75,14 @@ def score_gradually(
 
 
 def noting_unscored_runs(evaluation: EdgeEvaluation) -> EdgeEvaluation:
-    """A table must not drop a run that cannot be read in silence."""
+    """Adds a note for each run that cannot be read, so that no table drops it silently."""
     notes = [
         Note("run-left-out", f"The run {result.name} has no score. {problem}")
         for result in evaluation.results
         if result.scores is None and (problem := result.run.error or next(iter(result.failures.values()), None))
     ]
-    return replace(
-        evaluation, results=tuple(replace(result, notes=(*result.notes, *notes)) for result in evaluation.results)
-    )
+    results = tuple(replace(result, notes=(*result.notes, *notes)) for result in evaluation.results)
+    return replace(evaluation, results=results)
 
 
 def _raise_run_error(runs: Sequence[Run]) -> None:
@@ -110,14 +107,14 @@ def _is_usable(outcome: ImageCounts | InputError | None) -> bool:
 
 def _result(run: Run, protocol: Protocol, outcomes: dict[str, ImageCounts | InputError], common: set[str]) -> RunResult:
     arrived = sorted(outcomes.items())
-    by_image = {image: one for image, one in arrived if isinstance(one, ImageCounts) and one.packed}
+    by_image = {image: counts for image, counts in arrived if isinstance(counts, ImageCounts) and counts.packed}
     images = tuple(image for image in by_image if image in common)
     totals, scores = aggregate(by_image, images, protocol) if images else (None, None)
     return RunResult(
         run,
         replace(protocol, nms=run.nms),
         by_image,
-        failures={image: one for image, one in arrived if isinstance(one, InputError)},
+        failures={image: error for image, error in arrived if isinstance(error, InputError)},
         images=images,
         expected=len(common),
         totals=totals,
@@ -126,7 +123,7 @@ def _result(run: Run, protocol: Protocol, outcomes: dict[str, ImageCounts | Inpu
 
 
 def _usable_images(dataset: Dataset, run: Run, outcomes: dict[str, ImageCounts | InputError]) -> set[str]:
-    """Those that have been scored, or still can be."""
+    """The images on which the run has been scored, or still can be."""
     if run.error:
         return set()
     return {image for image in dataset.scored if image in run.maps and _is_usable(outcomes.get(image))}
@@ -141,31 +138,31 @@ class _Scoring:
 
     def __init__(self, project: Project, dataset: Dataset, runs: Sequence[Run]) -> None:
         self._project, self._dataset, self._runs = project, dataset, runs
-        by_class = [(dataset.of_class(one), [class_run(run, one.id) for run in runs]) for one in dataset.classes]
+        by_class = [(dataset.of_class(label), [class_run(run, label.id) for run in runs]) for label in dataset.classes]
         self._parts = by_class or [(dataset, list(runs))]
         self._outcomes: list[Outcomes] = [{run.name: {} for run in runs} for _ in self._parts]
 
     def tasks(self, first: str | None = None) -> dict[TaskKey, ScoreTask]:
-        """Image by image, so that its truth is decoded once, and the runs' partial scores stay comparable."""
+        """The tasks go image by image, so that ground truth is decoded once and partial scores stay comparable."""
         scored = self._dataset.scored
         protocols = {run.name: replace(self._project.protocol, nms=run.nms) for run in self._runs}
         still_decoded = spread(scored, ALIGNED)  # by the survey
         return {
-            (image, place, run.name): ScoreTask(run.maps[image], dataset.truth[image], protocols[run.name])
+            (image, index, run.name): ScoreTask(run.maps[image], dataset.truth[image], protocols[run.name])
             for image in dict.fromkeys([*([first] if first in scored else []), *still_decoded, *scored])
-            for place, (dataset, runs) in enumerate(self._parts)
+            for index, (dataset, runs) in enumerate(self._parts)
             for run in runs
             if image in run.maps and not run.error
         }
 
     def record(self, key: TaskKey, outcome: ImageCounts | InputError) -> None:
-        image, place, name = key
-        self._outcomes[place][name][image] = outcome
+        image, index, name = key
+        self._outcomes[index][name][image] = outcome
 
     def evaluation(self) -> EdgeEvaluation:
         project, classes = self._project, self._dataset.classes
-        parts = [_assemble(project, *part, own) for part, own in zip(self._parts, self._outcomes, strict=True)]
+        parts = [_assemble(project, *part, found) for part, found in zip(self._parts, self._outcomes, strict=True)]
         if not classes:
             return parts[0]
-        by_class = {one.id: replace(part, edge_class=one) for one, part in zip(classes, parts, strict=True)}
+        by_class = {label.id: replace(part, edge_class=label) for label, part in zip(classes, parts, strict=True)}
         return over_classes(project, self._dataset, self._runs, by_class)

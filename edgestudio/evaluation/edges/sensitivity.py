@@ -17,7 +17,7 @@ COLUMNS = ("ods", "ois", "ois_mean", "ap", "ap_voc11", "ap_area", "ap_steps")
 
 
 def changes(result: RunResult) -> list[tuple[str, Protocol]]:
-    """The quick ones first: thinning a thick map that had no NMS takes longest."""
+    """The protocols to try, quickest first: thinning a thick map that had no NMS takes longest."""
     base = result.protocol
     declared, recipes = options_of(Protocol), () if result.run.spec.source.is_thin else NMS_CHOICES[:0:-1]
     options: list[tuple[str, dict[str, Any]]] = [
@@ -35,7 +35,7 @@ def changes(result: RunResult) -> list[tuple[str, Protocol]]:
 
 
 def variations(dataset: Dataset, result: RunResult, batch: Batch) -> Iterator[Variation]:
-    """The first is the run as it was scored."""
+    """Yields the run's scores as they were, and then under each changed protocol."""
     assert result.scores is not None
     yield Variation("as scored", result.protocol, result.scores)
     options = changes(result)
@@ -49,7 +49,7 @@ def variations(dataset: Dataset, result: RunResult, batch: Batch) -> Iterator[Va
 
 
 def with_variations(evaluation: EdgeEvaluation, batch: Batch) -> EdgeEvaluation:
-    """With classes, each row is the mean over them."""
+    """Adds each run's scores under changed protocols. With classes, each row is the mean over them."""
     for result in evaluation.ranked:
         parts = [(part.dataset, scored) for part in evaluation.parts if (scored := part.named(result.name)).has_truth]
         rows = zip(*(variations(*part, batch) for part in parts or [(evaluation.dataset, result)]), strict=True)

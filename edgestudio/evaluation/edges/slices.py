@@ -26,9 +26,9 @@ TagColumns = dict[str, dict[str, str]]  # by column, then image
 
 
 def tag_columns(dataset: Dataset, work: AttachedWork) -> TagColumns:
-    """A tag that was given by hand goes before the file's."""
+    """The tags of all images. A tag that was given by hand overrides the one in the file."""
     columns: TagColumns = {}
-    for image, tags in (*dataset.tags.items(), *((image, one.tags) for image, one in work.by_image.items())):
+    for image, tags in (*dataset.tags.items(), *((image, done.tags) for image, done in work.by_image.items())):
         for column, value in tags.items():
             columns.setdefault(column, {})[image] = value
     return columns
@@ -62,31 +62,30 @@ def score_slices(
     evaluation: EdgeEvaluation, result: RunResult, slices: Sequence[Slice], stop: Stop
 ) -> list[SliceScore]:
     scored, classes = [], evaluation.class_results(result.name) if result.is_mean else []
-    for one in slices:
-        if classes and (scores := mean_on(classes, one.images)):
-            resampled = resampled_mean(classes, one.images, stop)
+    for subset in slices:
+        if classes and (scores := mean_on(classes, subset.images)):
+            resampled = resampled_mean(classes, subset.images, stop)
         else:
-            scores = aggregate(result.by_image, one.images, result.protocol)[1]
-            counts = stacked_counts(result.by_image, one.images, result.protocol)
+            scores = aggregate(result.by_image, subset.images, result.protocol)[1]
+            counts = stacked_counts(result.by_image, subset.images, result.protocol)
             resampled = bootstrap.resampled_scores(counts, result.protocol.beta, stop)
-        scored.append(SliceScore(one, scores, bootstrap.intervals(scores, resampled)))
+        scored.append(SliceScore(subset, scores, bootstrap.intervals(scores, resampled)))
     return scored
 
 
 def with_slices(evaluation: EdgeEvaluation, batch: Batch, measures: bool = False) -> EdgeEvaluation:
-    """By the tags and, if it `measures`, by brightness, contrast, density of truth and agreement."""
+    """Scores the slices by tag and, with `measures`, by brightness, contrast, density of truth and agreement."""
     if evaluation.slices or not evaluation.ranked:
         return evaluation
     measured = measured_columns(evaluation, batch) if measures else {}
     slices = slices_of(tag_columns(evaluation.dataset, evaluation.work), measured, evaluation.ranked[0].images)
-    scored = (
-        {one.name: score_slices(evaluation, one, slices, batch.stop) for one in evaluation.ranked} if slices else {}
-    )
+    results = evaluation.ranked if slices else []
+    scored = {result.name: score_slices(evaluation, result, slices, batch.stop) for result in results}
     return replace(evaluation, slices=scored)
 
 
 def _of_tag(column: str, values: dict[str, str]) -> list[Slice]:
-    """Values that differ only in case, or in how a number is written, are one."""
+    """The slices of one tag. Values that differ only in case, or in how a number is written, are one slice."""
     numbers = {image: _number(value) for image, value in values.items()}
     known = {image: number for image, number in numbers.items() if number is not None}
     members: dict[object, list[str]] = {}
@@ -95,7 +94,7 @@ def _of_tag(column: str, values: dict[str, str]) -> list[Slice]:
         if not (is_cut and image in known):
             members.setdefault(known.get(image, value.casefold()), []).append(image)
     named = [Slice(column, values[images[0]], tuple(images)) for images in members.values()]
-    named = natsorted(named, key=lambda one: one.value.casefold()) if len(named) <= MOST_VALUES else []
+    named = natsorted(named, key=lambda subset: subset.value.casefold()) if len(named) <= MOST_VALUES else []
     return [*(_quartiles(column, known) if is_cut else []), *named]
 
 
@@ -109,16 +108,12 @@ def _quartiles(column: str, numbers: dict[str, float]) -> list[Slice]:
     ends = sorted({end for part in parts for end in (values[part].min(), values[part].max())})
     digits = next((n for n in range(3, 17) if len({f"{end:.{n}g}" for end in ends}) == len(ends)), 17)
     digits = max(digits, len(f"{np.abs(values).max():.0f}"))
-    return [
-        Slice(
-            column, f"{values[part].min():.{digits}g} to {values[part].max():.{digits}g}", tuple(images[part].tolist())
-        )
-        for part in parts
-    ]
+    titles = [f"{values[part].min():.{digits}g} to {values[part].max():.{digits}g}" for part in parts]
+    return [Slice(column, title, tuple(images[part].tolist())) for title, part in zip(titles, parts, strict=True)]
 
 
 def _number(text: str) -> float | None:
-    """With a decimal point or comma, and perhaps a percent sign or marks between the thousands."""
+    """Reads a number with a decimal point or comma, and perhaps a percent sign or thousands separators."""
     text = text.removesuffix("%").strip().replace("−", "-")
     if re.fullmatch(r"-?[1-9]\d{0,2}(,\d{3})+(\.\d+)?", text) and (text.count(",") > 1 or "." in text):
         text = text.replace(",", "")
@@ -127,4 +122,4 @@ def _number(text: str) -> float | None:
 
 
 def _readable(outcomes: Mapping[str, Any]) -> dict[str, Any]:
-    return {image: one for image, one in outcomes.items() if not isinstance(one, InputError)}
+    return {image: outcome for image, outcome in outcomes.items() if not isinstance(outcome, InputError)}

@@ -36,7 +36,7 @@ class Scored:
     """What is kept of one image."""
 
     name: str | None
-    counts: dict[str, ImageCounts]  # by NMS; under both that can be chosen, as long as that is open
+    counts: dict[str, ImageCounts]  # by NMS; both candidates are kept until one is chosen
     facts: MapFacts
     probe: Probe | None
 
@@ -87,12 +87,12 @@ class Stream:
     def by_image(self) -> dict[str, Scored]:
         """Images without a name are numbered from 0, past the names that are taken."""
         free = (str(number) for number in count() if str(number) not in self._scored)
-        return {next(free) if one.name is None else one.name: one for one in self._scored.values()}
+        return {next(free) if scored.name is None else scored.name: scored for scored in self._scored.values()}
 
     def notes(self) -> tuple[Note, ...]:
         scored = self.by_image()
-        probes = [one.probe for one in scored.values() if one.probe]
-        facts: dict[Origin, MapFacts] = {NamedArray(image, np.empty(0)): one.facts for image, one in scored.items()}
+        probes = [kept.probe for kept in scored.values() if kept.probe]
+        facts: dict[Origin, MapFacts] = {NamedArray(image, np.empty(0)): kept.facts for image, kept in scored.items()}
         reading, notes = decide(facts, "bright")
         if decide(facts, "auto")[0].inverted:
             notes.append(_INVERTED)
@@ -101,9 +101,8 @@ class Stream:
         notes += runs.shift_notes([probe.offset for probe in probes[: runs.ALIGNED]])
         notes += empty
         findings = {image: counts.findings for image, counts in self.counts().items()}
-        notes += truth_finding_notes(
-            Project(DataSpec(gt_void=self.void), protocol=self.protocol), findings, lambda image: [image]
-        )
+        project = Project(DataSpec(gt_void=self.void), protocol=self.protocol)
+        notes += truth_finding_notes(project, findings, lambda image: [image])
         if not any(counts.counts[0, 1] for counts in self.counts().values()):
             notes.append(EMPTY_TRUTH)
         return tuple(notes)

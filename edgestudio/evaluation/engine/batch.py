@@ -73,7 +73,7 @@ class Batch:
     memory: RecentResults | None = None
     stop: Stop = field(default_factory=Stop)
     progress: Progress = lambda activity, done, total: None
-    warn: Callable[[Note], None] = lambda note: None  # of work that will take long
+    warn: Callable[[Note], None] = lambda note: None  # is told of a job that will take long
     largest_image: int = 0  # in pixels
     start_thread: Callable[[], None] | None = None  # runs first in each of its own threads
     spares_a_core: Callable[[], bool] = lambda: False  # asked before each task
@@ -114,18 +114,18 @@ class Batch:
             yield key, result
 
     def outcomes(self, activity: str, tasks: Mapping[Key, Task]) -> dict[Key, Any]:
-        """In the order of the tasks, so that no note or message depends on which worker was quicker."""
+        """The results in the order of the tasks, so that no note or message depends on which worker was quicker."""
         arrived = dict(self.each(activity, tasks))
         return {key: arrived[key] for key in tasks}
 
     def all(self, activity: str, tasks: Mapping[Key, Task]) -> dict[Key, Any]:
-        """Raises if any file is bad."""
+        """The results in the order of the tasks. It raises if any file is bad."""
         outcomes = self.outcomes(activity, tasks)
         raise_first(list(outcomes.values()))
         return outcomes
 
     def in_order(self, activity: str, items: Sequence[Key]) -> Iterator[Key]:
-        """For work that is done here, item by item, with progress and cancel."""
+        """Yields the items to a loop on the calling thread, with progress and cancel."""
         for done, item in enumerate(items, 1):
             self.stop.check()
             yield item

@@ -57,7 +57,7 @@ class JudgingTask:
         return (*self.source.origins, *self.truth.origins)
 
     def load(self) -> tuple[Truth, LoadedMap]:
-        """The truth also ignores where the map has no data."""
+        """Loads the ground truth and the map. Pixels where the map has no data are ignored too."""
         truth = load_truth(self.truth).under(self.protocol)
         edge_map = self.source.load(truth.shape)
         return truth.ignoring(edge_map.no_data), edge_map
@@ -78,13 +78,8 @@ class ScoreTask(JudgingTask):
         prepared = prepare(edge_map.values, self.protocol)
         counts = sweep_counts(prepared, truth.maps, self.protocol, thresholds, truth.ignore, stop)
         crisp = crispness(edge_map.values) if self.threshold is None and self.truth.edge_class is None else None
-        return ImageCounts(
-            ImageCounts.pack(counts),
-            truth.scored,
-            self.protocol.radius(truth.shape),
-            crisp,
-            (*truth.findings, *edge_map.findings),
-        )
+        findings = (*truth.findings, *edge_map.findings)
+        return ImageCounts(ImageCounts.pack(counts), truth.scored, self.protocol.radius(truth.shape), crisp, findings)
 
 
 @dataclass(frozen=True)
@@ -112,10 +107,8 @@ class DiagnoseTask(JudgingTask):
         (truth, edge_map), grid = self.load(), self.protocol.grid
         prepared = prepare(edge_map.values, self.protocol)
         # The sweep goes downward, so stopping here leaves the very matching that the counts came from.
-        swept = sweep(
-            prepared, truth.maps, self.protocol, thresholds=grid[self.index :], ignore=truth.ignore, stop=stop
-        )
-        frame = swept.frame(0)
+        levels = grid[self.index :]
+        frame = sweep(prepared, truth.maps, self.protocol, thresholds=levels, ignore=truth.ignore, stop=stop).frame(0)
         return frame, classify(frame, faint_pixels(prepared, grid[0], grid[self.index], truth.ignore))
 
 
@@ -136,10 +129,10 @@ class ChangesTask:
         return (*self.selected.origins, *self.baseline.source.origins)
 
     def run(self, stop: Stop) -> ImageChanges:
-        (own, own_errors), (other, other_errors) = self.selected.judged(stop), self.baseline.judged(stop)
+        (frame, errors), (other, other_errors) = self.selected.judged(stop), self.baseline.judged(stop)
         return ImageChanges(
-            tuple(error_regions(own, new_errors(own, own_errors, other), REGIONS_KEPT)),
-            tuple(error_regions(other, new_errors(other, other_errors, own), REGIONS_KEPT)),
+            tuple(error_regions(frame, new_errors(frame, errors, other), REGIONS_KEPT)),
+            tuple(error_regions(other, new_errors(other, other_errors, frame), REGIONS_KEPT)),
         )
 
 
@@ -189,6 +182,5 @@ class AgreementTask:
     def run(self, stop: Stop) -> ImageCounts:
         truth = load_truth(self.truth)
         rows = agreement_counts(truth.maps, self.protocol, truth.ignore, stop)
-        return ImageCounts(
-            ImageCounts.pack(rows), truth.scored, self.protocol.radius(truth.shape), None, truth.findings
-        )
+        radius = self.protocol.radius(truth.shape)
+        return ImageCounts(ImageCounts.pack(rows), truth.scored, radius, None, truth.findings)

@@ -56,7 +56,7 @@ def compile_in_subprocess(stop: Stop) -> None:
 
 
 def _stamp() -> Path:
-    """Its name changes with whatever invalidates numba's cache."""
+    """The file that marks the kernels as compiled. Its name changes with whatever invalidates numba's cache."""
     sources = [(str(path), path.stat().st_mtime) for path in sorted(Path(kernels.__file__).parent.glob("*.py"))]
     digest = hashlib.sha256(repr((sys.version, version("numba"), sources)).encode()).hexdigest()
     return user_folder("cache") / "compiled" / digest[:16]

@@ -24,19 +24,19 @@ _TRAIN_IDS = {*range(19), 255}
 
 
 def survey_classes(run: Run, options: MapOptions, protocol: Protocol, batch: Batch) -> Run:
-    """Image by image, so that an array of all classes is read once."""
+    """Settles how a run's class maps are read. It goes image by image, so an array of all classes is read once."""
     sources = {
         (image, number): source
         for image in run.maps
-        for number, own in run.by_class.items()
-        if isinstance(source := own.maps[image], StoredMap)
+        for number, part in run.by_class.items()
+        if isinstance(source := part.maps[image], StoredMap)
     }
-    tasks = {key: SurveyTask(one.origin, one.selection) for key, one in sources.items()}
+    tasks = {key: SurveyTask(source.origin, source.selection) for key, source in sources.items()}
     outcomes = batch.outcomes(f"Checking {run.name}", tasks)
-    facts = {_place(sources[key], key[1]): one for key, one in outcomes.items() if isinstance(one, MapFacts)}
+    facts = {_origin_of(sources[key], key[1]): found for key, found in outcomes.items() if isinstance(found, MapFacts)}
     if not facts:
         return run
-    batch.largest_image = max(batch.largest_image, *(one.shape[0] * one.shape[1] for one in facts.values()))
+    batch.largest_image = max(batch.largest_image, *(found.shape[0] * found.shape[1] for found in facts.values()))
     try:
         reading, notes = decide(facts, options.polarity)
     except InputError as error:
@@ -44,13 +44,11 @@ def survey_classes(run: Run, options: MapOptions, protocol: Protocol, batch: Bat
     # A class that is all but absent from an image stays within [0, 1] on any scale.
     notes = [note for note in (*notes, *empty_notes(facts, reading, protocol)) if note.code != "mixed-range"]
     by_class = {
-        number: replace(own, maps={image: replace(sources[image, number], reading=reading) for image in run.maps})
-        for number, own in run.by_class.items()
+        number: replace(part, maps={image: replace(sources[image, number], reading=reading) for image in run.maps})
+        for number, part in run.by_class.items()
     }
-    nms = (run.spec.nms or protocol.nms).replace("auto", "none")
-    return replace(
-        joined(by_class), name=run.name, notes=(*run.notes, *notes), nms=nms, binary=reading.conversion == "binary"
-    )
+    nms, binary = (run.spec.nms or protocol.nms).replace("auto", "none"), reading.conversion == "binary"
+    return replace(joined(by_class), name=run.name, notes=(*run.notes, *notes), nms=nms, binary=binary)
 
 
 def survey_regions(run: Run, options: MapOptions, dataset: Dataset, protocol: Protocol, batch: Batch) -> Run:
@@ -59,43 +57,32 @@ def survey_regions(run: Run, options: MapOptions, dataset: Dataset, protocol: Pr
         return run  # each class has its own mask, if there are any
     tasks = {image: LabelsTask(source.origin, options.pred_key) for image, source in run.maps.items()}
     outcomes = batch.outcomes(f"Checking {run.name}", tasks)
-    found = {image: set(one) for image, one in outcomes.items() if isinstance(one, tuple)}
-    labels, numbering, notes = (
-        set[int]().union(*found.values()),
-        {one.id: one.label or one.id for one in dataset.classes},
-        [],
-    )
-    benchmark = protocol.benchmark
-    known = (
-        known_labels(benchmark)
-        if benchmark
-        else {0, VOID, *(one.label or one.id for one in (*dataset.known_classes, *dataset.classes))}
-    )
+    found = {image: set(outcome) for image, outcome in outcomes.items() if isinstance(outcome, tuple)}
+    labels = set[int]().union(*found.values())
+    numbering = {edge_class.id: edge_class.label or edge_class.id for edge_class in dataset.classes}
+    benchmark, notes = protocol.benchmark, []
+    of_truth = (edge_class.label or edge_class.id for edge_class in (*dataset.known_classes, *dataset.classes))
+    known = known_labels(benchmark) if benchmark else {0, VOID, *of_truth}
     if benchmark and benchmark.startswith("cityscapes") and labels <= _TRAIN_IDS:
         numbering = {number: number - 1 for number in numbering}
-        notes.append(
-            Note("train-ids", "No label of this run is above 18, so they were read as trainIds, not labelIds.")
-        )
+        message = "No label of this run is above 18, so they were read as trainIds, not labelIds."
+        notes.append(Note("train-ids", message))
     elif len(dataset.known_classes) == 1 and len(labels - {0}) == 1:  # masks, saved as 1 or as 255
         numbering = dict.fromkeys(numbering, max(labels))
     elif unknown := sorted(labels - known):
-        files = tuple(str(run.maps[image].origin) for image, own in sorted(found.items()) if own - known)
+        files = tuple(str(run.maps[image].origin) for image, held in sorted(found.items()) if held - known)
         seen = f"{files[0]} holds labels that are no class of the truth: {examples(list(map(label_text, unknown)), 8)}."
         if benchmark or labels.isdisjoint(known - {0, VOID}):
             return replace(run, error=InputError(f"{seen} The classes are {classes_text(dataset.known_classes, 8)}."))
         notes.append(Note("unknown-labels", f"{seen} They were not scored.", files))
-    numbered = with_selections(
-        run, {number: Selection(options.pred_key, label=own) for number, own in numbering.items()}
-    )
-    return replace(numbered, notes=(*run.notes, *notes))
+    selections = {number: Selection(options.pred_key, label=label) for number, label in numbering.items()}
+    return replace(with_selections(run, selections), notes=(*run.notes, *notes))
 
 
-def _place(source: StoredMap, number: int) -> Origin:
+def _origin_of(source: StoredMap, number: int) -> Origin:
     origin = source.origin
     if source.selection.plane is None:
         return origin
-    return (
-        NamedArray(f"{origin} (class {number})", origin.values)
-        if isinstance(origin, NamedArray)
-        else Part(file_of(origin), f"class {number}")
-    )
+    if isinstance(origin, NamedArray):
+        return NamedArray(f"{origin} (class {number})", origin.values)
+    return Part(file_of(origin), f"class {number}")

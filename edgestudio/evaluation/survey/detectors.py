@@ -61,10 +61,9 @@ def _with_best_input(
             f"There is no truth to tell how {model.file.name} wants its input, and a wrong scale ruins the map.",
             *INPUT_REMEDIES,
         )
+    models = {name: replace(model, input=name) for name in MODEL_INPUTS}
     tasks = {
-        (name, image): ScoreTask(
-            replace(sources[image], detector=replace(model, input=name)), dataset.truth[image], protocol
-        )
+        (name, image): ScoreTask(replace(sources[image], detector=models[name]), dataset.truth[image], protocol)
         for name in MODEL_INPUTS
         for image in images
     }
@@ -79,5 +78,5 @@ def _with_best_input(
         f"The model's input was scaled as {best} ({MODEL_INPUTS[best]}), which scored best on "
         f"{count_text(len(images), 'image')}: {figures}. If it was trained on another, choose that."
     )
-    chosen = {image: replace(source, detector=replace(model, input=best)) for image, source in sources.items()}
+    chosen = {image: replace(source, detector=models[best]) for image, source in sources.items()}
     return replace(run, maps=dict(chosen), notes=(*run.notes, Note("model-input", message, remedies=INPUT_REMEDIES)))

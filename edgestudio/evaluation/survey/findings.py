@@ -48,9 +48,7 @@ _OF_TRUTH = {
         remedies=(Remedy("Ignore 255", "gt_void", VOID),),
     ),
     "no-data-truth": Note(
-        "no-data",
-        "The truth of {} marks pixels as having no data, and they were ignored.",
-        remedies=(_NOTHING_VOID,),
+        "no-data", "The truth of {} marks pixels as having no data, and they were ignored.", remedies=(_NOTHING_VOID,)
     ),
     "lossy": Note("lossy", "The truth of {} is JPEG, and was cut at half its range. Save it as PNG."),
     "duplicate-annotators": Note(
@@ -122,7 +120,8 @@ def _found(results: Findings, files_of: FilesOf) -> dict[str, tuple[int, tuple[s
         for finding in findings:
             images[finding].append(image)
     return {
-        finding: (len(own), tuple(file for image in own for file in files_of(image))) for finding, own in images.items()
+        finding: (len(names), tuple(file for image in names for file in files_of(image)))
+        for finding, names in images.items()
     }
 
 

@@ -9,7 +9,6 @@ from edgestudio.evaluation.engine.tasks import ImageCounts
 from edgestudio.evaluation.survey.findings import Findings, map_finding_notes, truth_finding_notes
 from edgestudio.project.data.dataset import Dataset
 from edgestudio.project.model import Project
-from edgestudio.project.runs.run import Run
 from edgestudio.project.work.strokes import unpack
 
 EMPTY_TRUTH = Note(
@@ -22,7 +21,8 @@ SORT_OUT_WORK = Remedy("Sort it out…", "work", True)  # no setting answers it:
 
 def result_notes(project: Project, dataset: Dataset, result: RunResult, usable: int) -> tuple[Note, ...]:
     """`usable` is the number of images that the run could be scored on by itself."""
-    notes = [*unreadable_notes(result.failures), *_run_notes(project, result.run, result.by_image)]
+    notes = [*unreadable_notes(result.failures), *result.run.notes]
+    notes += map_finding_notes(_findings(result.by_image), lambda image: [str(result.run.maps[image].origin)])
     notes += truth_notes(project, dataset, result.by_image)
     if usable > result.expected:
         message = (
@@ -66,7 +66,7 @@ def truth_notes(project: Project, dataset: Dataset, results: Mapping[str, ImageC
 
 
 def reading_notes(project: Project, dataset: Dataset, findings: Findings) -> list[Note]:
-    """On truth that is read and not scored."""
+    """The notes on ground truth that is read but not scored."""
     found = [note for note in _truth_finding_notes(project, dataset, findings) if note.code != "thick-truth"]
     return [*dataset.notes, *found, *work_notes(project, dataset)]
 
@@ -77,10 +77,6 @@ def _truth_finding_notes(project: Project, dataset: Dataset, findings: Findings)
 
 def _findings(results: Mapping[str, ImageCounts]) -> Findings:
     return {image: counts.findings for image, counts in results.items()}
-
-
-def _run_notes(project: Project, run: Run, results: Mapping[str, ImageCounts]) -> list[Note]:
-    return [*run.notes, *map_finding_notes(_findings(results), lambda image: [str(run.maps[image].origin)])]
 
 
 def _revision_notes(project: Project, dataset: Dataset) -> list[Note]:
@@ -100,9 +96,8 @@ def _revision_notes(project: Project, dataset: Dataset) -> list[Note]:
             f"These scores are on revised truth: {count_text(len(revised), 'image')} changed in this project "
             f"({examples(revised)}). They cannot stand beside published ones."
         )
-        notes.append(
-            Note("revised-truth", message, tuple(revised), (Remedy("Score the original", "original_truth", True),))
-        )
+        remedy = Remedy("Score the original", "original_truth", True)
+        notes.append(Note("revised-truth", message, tuple(revised), (remedy,)))
     if unfinished:
         message = f"{count_text(len(unfinished), 'image')} scored on a drawing that is not marked as done yet."
         notes.append(Note("unfinished-truth", message, tuple(unfinished)))

@@ -27,7 +27,7 @@ _SECONDS_WEIGHED, _SECONDS_COUNTED = 1e-6, 1e-7
 
 
 def survey(run: Run, dataset: Dataset, protocol: Protocol, batch: Batch) -> Run:
-    """A file that cannot be read has no say here. It is reported when it is scored."""
+    """Settles how a run is read and its NMS. An unreadable file is skipped here, and reported when it is scored."""
     if not isinstance(options := run.spec.source.options, MapOptions):
         return survey_detector(run, dataset, protocol, batch)
     if options.pred_regions:
@@ -43,7 +43,7 @@ def survey(run: Run, dataset: Dataset, protocol: Protocol, batch: Batch) -> Run:
     if not images:
         return run
     facts = {stored[image].origin: results[image] for image in images}
-    batch.largest_image = max(batch.largest_image, *(one.shape[0] * one.shape[1] for one in facts.values()))
+    batch.largest_image = max(batch.largest_image, *(found.shape[0] * found.shape[1] for found in facts.values()))
     try:
         reading, notes = decide(facts, options.polarity)
     except InputError as error:
@@ -55,16 +55,12 @@ def survey(run: Run, dataset: Dataset, protocol: Protocol, batch: Batch) -> Run:
         for image in (*spread(images, PROBED), *aligned)
     }
     outcomes = batch.outcomes(f"Checking {run.name}", probes)
-    probed = {image: one for image, one in outcomes.items() if isinstance(one, Probe)}
-    binary = reading.conversion == "binary"
-    is_thin = nms == "auto" and solid_share(list(probed.values())) < THIN
+    probed = {image: probe for image, probe in outcomes.items() if isinstance(probe, Probe)}
+    binary, share = reading.conversion == "binary", solid_share(list(probed.values()))
+    is_thin = nms == "auto" and share < THIN
     nms, unsure = choose_nms(nms, binary, list(probed.values()))
     notes += unsure
-    if (
-        binary
-        and any(source.reading.regions for source in aligned.values())
-        and solid_share(list(probed.values())) > THICK
-    ):
+    if binary and any(source.reading.regions for source in aligned.values()) and share > THICK:
         message = "The maps are filled masks, and were scored against the truth's outlines."
         notes.append(Note("regions-map", message, remedies=(PRED_AS_REGIONS,)))
     notes += shift_notes([probed[image].offset for image in aligned if image in probed])
@@ -80,8 +76,8 @@ def glance(run: Run, dataset: Dataset, protocol: Protocol, batch: Batch) -> Run:
         return run
     few = {image: run.maps[image] for image in spread(list(run.maps), ALIGNED)}
     seen = survey(replace(run, maps=few), dataset, protocol, batch)
-    reading = next((one.reading for one in seen.maps.values() if isinstance(one, StoredMap)), Reading())
-    stored = {image: replace(one, reading=reading) for image, one in run.maps.items() if isinstance(one, StoredMap)}
+    reading = next((source.reading for source in seen.maps.values() if isinstance(source, StoredMap)), Reading())
+    stored = {image: replace(old, reading=reading) for image, old in run.maps.items() if isinstance(old, StoredMap)}
     return replace(run, maps=dict(stored), nms=seen.nms, notes=seen.notes)
 
 
@@ -117,12 +113,12 @@ def shift_notes(offsets: list[tuple[int, int] | None]) -> list[Note]:
 
 
 def warn_if_slow(dataset: Dataset, protocol: Protocol, batch: Batch) -> None:
-    """It looks at the images that the survey has decoded."""
+    """Warns if matching may take minutes, judging by the images that the survey has already decoded."""
     if protocol.matcher == "distance" or dataset.classes:
         return
     tasks = {image: CrowdingTask(dataset.truth[image], protocol) for image in spread(dataset.scored, ALIGNED)}
     outcomes = batch.outcomes("Measuring the truth", tasks)
-    found = {image: one for image, one in outcomes.items() if isinstance(one, tuple)}
+    found = {image: outcome for image, outcome in outcomes.items() if isinstance(outcome, tuple)}
     for image, (weighed, counted) in found.items():
         if weighed * _SECONDS_WEIGHED + counted * _SECONDS_COUNTED > LONG_SECONDS:
             message = (

@@ -119,7 +119,7 @@ class LightTask:
 
 @dataclass(frozen=True)
 class CrowdingTask:
-    """Of the layers that are matched with weights, and of the others."""
+    """Estimates the cost of matching: the crowding of the layers that are matched with weights, and of the rest."""
 
     result: ClassVar[Any] = tuple[int, int]
     truth: TruthSource

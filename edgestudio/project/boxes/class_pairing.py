@@ -10,7 +10,7 @@ from edgestudio.project.boxes.truth import BoxTruth, class_names, plain_name
 from edgestudio.project.model import Project
 
 _NAME_CLASSES = Remedy("Name numbered classes", "class_names")
-Sighting = tuple[BoxKey, int]  # the class of a detection that lies on an object, and the place of that object's class
+Sighting = tuple[BoxKey, int]  # the class of a detection that lies on an object, and the index of that object's class
 
 
 class ClassPairer:
@@ -21,33 +21,33 @@ class ClassPairer:
     def paired(
         self, listed: ListedBoxes, offset: int, sightings: list[Sighting], notes: list[Note]
     ) -> dict[BoxKey, int]:
-        """The place in `classes` of each of the run's keys."""
+        """Maps each of the run's class keys to its index in `classes`."""
         truth = self._truth
         moved = {key: key + offset if isinstance(key, int) else key for key in dict.fromkeys(listed.class_keys)}
         names = {key: name for key, name in listed.classes.items() if name} or class_names(self._project, listed)
         is_truth_named = any(name != str(key) or isinstance(key, str) for key, name in truth.classes.items())
         are_both_named, are_numbers = bool(names) and is_truth_named, all(isinstance(key, int) for key in moved)
-        places = {str(key): place for place, key in enumerate(self.classes)}
-        unknown = [key for key in moved.values() if str(key) not in places]
+        indices = {str(key): index for index, key in enumerate(self.classes)}
+        unknown = [key for key in moved.values() if str(key) not in indices]
         if not are_both_named and not unknown:
-            pairing = {key: places[str(own)] for key, own in moved.items()}
+            pairing = {key: indices[str(new)] for key, new in moved.items()}
         elif not are_both_named and are_numbers and (truth.has_ids or is_truth_named):
             raise self._unknown_number(listed, unknown[0], sightings)
         elif names and (nameless := [key for key in moved.values() if key not in names]):
             raise InputError(f"{listed.source} has the category_id {nameless[0]!r}, for which there is no name.")
         else:
-            named = {key: names.get(own, str(own)) if is_truth_named else str(own) for key, own in moved.items()}
+            named = {key: names.get(new, str(new)) if is_truth_named else str(new) for key, new in moved.items()}
             pairing = self._by_name(listed, named, notes)
         keys = list(self.classes)
-        if gap := self._usual_gap(listed, [(keys[pairing[own]], place) for own, place in sightings]):
+        if gap := self._usual_gap(listed, [(keys[pairing[key]], index) for key, index in sightings]):
             advice, remedy = _offset_advice(offset + gap)
             message = f"Almost no box of {listed.source} has its object's class. {advice}"
             notes.append(Note("class-offset", message, remedies=(remedy,)))
         return pairing
 
     def _by_name(self, listed: ListedBoxes, names: dict[BoxKey, str], notes: list[Note]) -> dict[BoxKey, int]:
-        known = {plain_name(name): place for place, name in enumerate(self.classes.values())}
-        known |= {name: place for place, name in enumerate(self.classes.values())}
+        known = {plain_name(name): index for index, name in enumerate(self.classes.values())}
+        known |= {name: index for index, name in enumerate(self.classes.values())}
         of_truth = set(map(plain_name, self._truth.classes.values()))
         foreign = natsorted({name for name in names.values() if plain_name(name) not in of_truth})
         if names and len(foreign) == len(set(names.values())):
@@ -73,12 +73,12 @@ class ClassPairer:
         return InputError(f"{seen} Use the same ids in both.", _NAME_CLASSES)
 
     def _usual_gap(self, listed: ListedBoxes, sightings: list[Sighting]) -> int:
-        """From a detection's number to its object's, where one gap is clearly the rule. Named classes have none."""
+        """The offset from detected to true class numbers, where one is clearly the rule. Named classes have none."""
         if listed.classes or not isinstance(next(iter(listed.class_keys), ""), int):
             return 0
         keys = list(self.classes)
-        pairs = ((own, keys[place]) for own, place in sightings)
-        gaps = Counter(theirs - own for own, theirs in pairs if isinstance(own, int) and isinstance(theirs, int))
+        pairs = ((found, keys[index]) for found, index in sightings)
+        gaps = Counter(true - found for found, true in pairs if isinstance(found, int) and isinstance(true, int))
         gap, count = next(iter(gaps.most_common(1)), (0, 0))
         return gap if count >= 3 and count > 4 * gaps[0] and count > len(sightings) / 3 else 0
 

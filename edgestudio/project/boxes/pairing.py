@@ -26,16 +26,12 @@ class BoxPairer:
     def __init__(self, project: Project, truth: BoxTruth, runs: Iterable[ListedBoxes]) -> None:
         self._truth, self._class_pairer = truth, ClassPairer(project, truth)
         self.images, self.classes = list(truth.images.values()), self._class_pairer.classes
-        self._by_name = {image: place for place, image in enumerate(self.images)}
-        own = {
-            one.name.rpartition("/")[2]: one.size
-            for run in runs
-            for one in run.images.values()
-            if one.name and one.size
-        }
-        self.sizes = {image: size for image in self.images if (size := truth.sizes.get(image) or own.get(image))}
+        self._by_name = {image: index for index, image in enumerate(self.images)}
+        of_runs = (image for run in runs for image in run.images.values())
+        sizes = {image.name.rpartition("/")[2]: image.size for image in of_runs if image.name and image.size}
+        self.sizes = {image: size for image in self.images if (size := truth.sizes.get(image) or sizes.get(image))}
         listed = truth.listed
-        images, classes = ({key: place for place, key in enumerate(keys)} for keys in (truth.images, self.classes))
+        images, classes = ({key: index for index, key in enumerate(keys)} for keys in (truth.images, self.classes))
         self.truth = self._box_set(listed, _numbered(listed.image_keys, images), _numbered(listed.class_keys, classes))
 
     def paired(self, spec: RunSpec, listed: ListedBoxes) -> tuple[BoxSet, list[Note]]:
@@ -49,8 +45,8 @@ class BoxPairer:
             if len(self._on_objects(rival)[0]) > 2 * len(self._on_objects(found)[0]):
                 message = f"The image ids of {listed.source} were read as the names of files: as ids, they fit nothing."
                 found, notes = rival, [*notes, Note("stems-as-ids", message)]
-        own, objects = self._on_objects(found)
-        sightings = [(listed.class_keys[i], int(self.truth.classes[k])) for i, k in zip(own, objects, strict=True)]
+        hits, objects = self._on_objects(found)
+        sightings = [(listed.class_keys[i], int(self.truth.classes[k])) for i, k in zip(hits, objects, strict=True)]
         classes = self._class_pairer.paired(listed, spec.class_offset, sightings, notes)
         if len(set(listed.image_keys) | listed.images.keys()) < len(self.images) / 2:
             message = f"{listed.source} says nothing of most images. Their objects count as missed."
@@ -58,12 +54,12 @@ class BoxPairer:
         return replace(found, classes=_numbered(listed.class_keys, classes)).ranked(), notes
 
     def _image_pairings(self, listed: ListedBoxes, notes: list[Note]) -> list[dict[BoxKey, int]]:
-        """One; or two, where numbers could be the truth's ids as well as the names of its files."""
+        """The ways to pair the images: one, or two where numbers could be the truth's ids or its files' names."""
         truth, keys = self._truth, list(dict.fromkeys(listed.image_keys))
         ways = [self._by_file_name(listed, keys)]
         if not (_has_names(listed) and _has_names(truth.listed)):
-            places = {str(key): place for place, key in enumerate(truth.images)} if truth.has_ids else {}
-            ways.insert(0, {key: places[str(key)] for key in keys if str(key) in places})
+            indices = {str(key): index for index, key in enumerate(truth.images)} if truth.has_ids else {}
+            ways.insert(0, {key: indices[str(key)] for key in keys if str(key) in indices})
         if whole := [way for way in ways if len(way) == len(keys)]:
             return whole
         best = max(ways, key=len)
@@ -83,21 +79,20 @@ class BoxPairer:
         return [best]
 
     def _by_file_name(self, listed: ListedBoxes, keys: list[BoxKey]) -> dict[BoxKey, int]:
-        """A name that is a number may have lost its zeros."""
-        places = {str(int(name)): place for name, place in self._by_name.items() if name.isdecimal()} | self._by_name
+        """Pairs the images by file name, allowing for a number that has lost its leading zeros."""
+        indices = {str(int(name)): index for name, index in self._by_name.items() if name.isdecimal()} | self._by_name
         found = {}
         for key in keys:
             endings = _endings(_name_in(listed, key) or image_name(str(key)))
-            if ending := next((one for one in endings if one in places), None):
-                found[key] = places[ending]
+            if ending := next((name for name in endings if name in indices), None):
+                found[key] = indices[ending]
         return found
 
     def _on_objects(self, found: BoxSet) -> tuple[np.ndarray, np.ndarray]:
         """Well-scored detections that lie on a truth box of any class, and those boxes."""
         best = np.argsort(-found.scores, kind="stable")[:SAMPLED]
-        nearest = neighbours_of(
-            self.truth, replace(found.taken(best), classes=np.full(len(best), -1)), Stop()
-        ).other_class
+        classless = replace(found.taken(best), classes=np.full(len(best), -1))
+        nearest = neighbours_of(self.truth, classless, Stop()).other_class
         return best[reaches(nearest, _SEEN)], nearest.truth[reaches(nearest, _SEEN)]
 
     def _require_sizes(self, listed: ListedBoxes) -> None:
@@ -120,12 +115,12 @@ class BoxPairer:
         return BoxSet(images, classes, np.ascontiguousarray(sides), scores.copy(), crowds > 0, difficult > 0, areas)
 
 
-def _numbered(keys: list[BoxKey], places: dict[BoxKey, int]) -> np.ndarray:
-    return np.fromiter(map(places.__getitem__, keys), np.int64, len(keys))
+def _numbered(keys: list[BoxKey], indices: dict[BoxKey, int]) -> np.ndarray:
+    return np.fromiter(map(indices.__getitem__, keys), np.int64, len(keys))
 
 
 def _endings(name: str) -> list[str]:
-    """`a/b/c`, `b/c` and `c`."""
+    """The endings of a path: for `a/b/c`, they are `a/b/c`, `b/c` and `c`."""
     parts = name.split("/")
     return ["/".join(parts[start:]) for start in range(len(parts))]
 

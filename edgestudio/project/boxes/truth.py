@@ -45,13 +45,12 @@ def read_box_truth(project: Project) -> BoxTruth:
     images = _ids(listed)
     for number, (image, key) in enumerate(zip(listed.image_keys, listed.class_keys, strict=True), 1):
         if has_ids and (image not in images or key not in listed.classes):
-            what, listing = (
-                (f"image_id {image!r}", "images") if image not in images else (f"category_id {key!r}", "categories")
-            )
-            raise InputError(f"{listed.source}: box {number} has the unknown {what}, which is not among its {listing}.")
+            what = f"category_id {key!r}" if image in images else f"image_id {image!r}"
+            section = "categories" if image in images else "images"
+            raise InputError(f"{listed.source}: box {number} has the unknown {what}, which is not among its {section}.")
     photos = _photos(project.data.images, set(images.values()), takes_all=listed.is_relative)
     images |= {image: image for image in photos.keys() - images.values()}  # YOLO has no file for an empty image
-    sizes = {images[key]: one.size for key, one in listed.images.items() if one.size}
+    sizes = {images[key]: image.size for key, image in listed.images.items() if image.size}
     if listed.is_relative:
         sizes |= {image: upright_size(path) for image, path in photos.items()}
     names = listed.classes or class_names(project, listed)
@@ -60,7 +59,7 @@ def read_box_truth(project: Project) -> BoxTruth:
 
 
 def class_names(project: Project, listed: ListedBoxes) -> dict[BoxKey, str]:
-    """For classes that are only numbers."""
+    """Reads the names of classes that the boxes give only as numbers."""
     if not listed.class_keys or isinstance(listed.class_keys[0], str):
         return {}
     path = names_file(project, listed.source)
@@ -74,18 +73,16 @@ def names_file(project: Project, source: Path) -> Path | None:
 
 
 def box_dataset(project: Project, truth: BoxTruth) -> Dataset:
-    """No image has truth of edges. Work finds an image by its photo, or else by its name."""
+    """The data set of a box project, with no edge ground truth. Work finds its image by photo, or else by name."""
     images = sorted(truth.images.values())
-    own = {
+    files = {
         image: OwnFiles(image, truth.photos.get(image), (TruthFile(Part(truth.listed.source, image), name=image),))
         for image in images
     }
     photos = {image: Photo(path, project.data.bands, is_turned=True) for image, path in truth.photos.items()}
-    tags, notes = file_tags(project.data.tags, own)
-    return with_work(
-        Dataset({image: TruthSource(image) for image in images}, photos, tuple(notes), Attachment(own), tags=tags),
-        project,
-    )
+    tags, notes = file_tags(project.data.tags, files)
+    sources = {image: TruthSource(image) for image in images}
+    return with_work(Dataset(sources, photos, tuple(notes), Attachment(files), tags=tags), project)
 
 
 def box_inputs(project: Project) -> set[Path]:
@@ -102,8 +99,8 @@ def plain_name(name: str) -> str:
 
 
 def _ids(listed: ListedBoxes) -> dict[BoxKey, str]:
-    """The name of its file, after its folders where names repeat."""
-    whole = {key: one.name or str(key) for key, one in listed.images.items()}
+    """Each image's id is the name of its file, preceded by its folders where names repeat."""
+    whole = {key: image.name or str(key) for key, image in listed.images.items()}
     for ids in ({key: name.rpartition("/")[2] for key, name in whole.items()}, whole):
         if len(set(ids.values())) == len(ids):
             return ids

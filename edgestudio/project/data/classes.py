@@ -23,26 +23,24 @@ _VOID_BEYOND = 100  # labels that stay below it are class numbers, and 255 besid
 
 
 def known_classes(project: Project, files: Iterable[TruthFile], void: int | None) -> tuple[EdgeClass, ...]:
-    """Those of the benchmark; or else the labels in the truth's files, or on its strokes."""
+    """The classes of the benchmark, or else the labels in the ground truth's files or on its strokes."""
     if project.protocol.benchmark:
         return benchmark_classes(project.protocol.benchmark)
     found = labels_found(files)
     numbers = sorted({label for label in found if isinstance(label, int)} - {0, void})
     names = [label for label in found if isinstance(label, str)]
-    if len(numbers) + len(names) > MOST_CLASSES:
-        raise InputError(
-            f"The truth has {len(numbers) + len(names):,} labels, over the limit of {MOST_CLASSES} classes."
-        )
+    if (count := len(numbers) + len(names)) > MOST_CLASSES:
+        raise InputError(f"The truth has {count:,} labels, over the limit of {MOST_CLASSES} classes.")
     if numbers:
         are_colours = numbers[-1] >= COLOURED
-        return tuple(
-            EdgeClass(place if are_colours else one, label_text(one), one) for place, one in enumerate(numbers, 1)
-        )
-    strokes = (stroke for work in project.work.values() for one in work.drawings.values() for stroke in one.strokes)
-    drawn = [label.id for label in project.labels] + natsorted({one.label for one in strokes if one.label})
+        numbered = enumerate(numbers, 1)
+        return tuple(EdgeClass(index if are_colours else label, label_text(label), label) for index, label in numbered)
+    drawings = (drawing for work in project.work.values() for drawing in work.drawings.values())
+    used = {stroke.label for drawing in drawings for stroke in drawing.strokes if stroke.label}
+    drawn = [label.id for label in project.labels] + natsorted(used)
     names = list(dict.fromkeys([*natsorted(names), *drawn]))
     are_numbers = all(name.isdecimal() and int(name) for name in names)
-    return tuple(EdgeClass(int(name) if are_numbers else place, name) for place, name in enumerate(names, 1))
+    return tuple(EdgeClass(int(name) if are_numbers else index, name) for index, name in enumerate(names, 1))
 
 
 def labels_found(files: Iterable[TruthFile]) -> set[int | str]:
@@ -60,14 +58,14 @@ def void_among(labels: set[int | str]) -> int | None:
 
 
 def chosen_classes(project: Project, known: tuple[EdgeClass, ...]) -> tuple[EdgeClass, ...]:
-    """A number that the truth does not hold is a class without truth."""
+    """The classes that the project scores. A number that the ground truth lacks is a class without ground truth."""
     words = [word.strip() for word in (project.data.classes or "all").split(",") if word.strip()]
     if not known:
         raise InputError("The truth has no classes: no label but 0, and no labelled stroke.", WITHOUT_CLASSES)
     if [word.casefold() for word in words] in ([], ["all"]):
         return known
-    named = {name.casefold(): one for one in known for name in (one.name, project.label_name(one.name), str(one.id))}
-    is_open = not project.protocol.benchmark and all(one.label == one.id for one in known)
+    named = {name.casefold(): cls for cls in known for name in (cls.name, project.label_name(cls.name), str(cls.id))}
+    is_open = not project.protocol.benchmark and all(edge_class.label == edge_class.id for edge_class in known)
     chosen = set()
     for word in words:
         if word.isdecimal() and is_open and 0 < int(word) < 65536:
@@ -76,11 +74,11 @@ def chosen_classes(project: Project, known: tuple[EdgeClass, ...]) -> tuple[Edge
             chosen.add(named[key])
         else:
             raise InputError(f"There is no class {word}. The classes are {classes_text(known, 24)}.", ALL_CLASSES)
-    return tuple(sorted(chosen, key=lambda one: one.id))
+    return tuple(sorted(chosen, key=lambda edge_class: edge_class.id))
 
 
 def classes_text(classes: Iterable[EdgeClass], most: int = 6) -> str:
-    return examples([one.name if one.name == str(one.id) else f"{one.id} {one.name}" for one in classes], most)
+    return examples([cls.name if cls.name == str(cls.id) else f"{cls.id} {cls.name}" for cls in classes], most)
 
 
 @lru_cache(maxsize=100_000)

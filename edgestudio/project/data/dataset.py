@@ -38,14 +38,13 @@ class Dataset:
     attachment: Attachment = field(default_factory=Attachment)
     stacks: dict[str, int] = field(default_factory=dict)  # the number of pages of each
     tags: Tags = field(default_factory=dict)  # from the file; those given by hand are in the project's work
-    classes: tuple[EdgeClass, ...] = ()  # that are scored
+    classes: tuple[EdgeClass, ...] = ()  # the classes that are scored
     known_classes: tuple[EdgeClass, ...] = ()
     list_file: Path | None = None
 
     def of_class(self, edge_class: EdgeClass) -> "Dataset":
-        return replace(
-            self, truth={image: replace(source, edge_class=edge_class) for image, source in self.truth.items()}
-        )
+        truth = {image: replace(source, edge_class=edge_class) for image, source in self.truth.items()}
+        return replace(self, truth=truth)
 
     @cached_property
     def scored(self) -> list[str]:
@@ -58,7 +57,7 @@ class Dataset:
 
 
 def open_dataset(project: Project, known_ids: Collection[str] = ()) -> Dataset:
-    """`known_ids` are those of predictions that are not files."""
+    """Finds and pairs the project's files. `known_ids` are the image ids of predictions that are not files."""
     data = project.data
     if project.boxes:
         raise InputError("This project holds boxes, not edges. Score it with `edgestudio boxes`.")
@@ -75,9 +74,8 @@ def open_dataset(project: Project, known_ids: Collection[str] = ()) -> Dataset:
         files = tuple(layout.files.get(image, ()))
         truth[image] = TruthSource(image, files, reading, data.thin_gt, masks.get(image), keeps.get(image))
         if image in origins:
-            photos[image] = Photo(
-                origins[image], data.bands, any(is_drawn_upright(file.path) for file in files), framing
-            )
+            is_turned = any(is_drawn_upright(file.path) for file in files)
+            photos[image] = Photo(origins[image], data.bands, is_turned, framing)
         own_files[image] = OwnFiles(image, origins.get(image), files)
     tags, tag_notes = file_tags(data.tags, own_files)
     notes = (
@@ -87,20 +85,9 @@ def open_dataset(project: Project, known_ids: Collection[str] = ()) -> Dataset:
         *_ignored_notes(project, layout),
         *_rotation_notes(origins.values()),
     )
-    return with_work(
-        Dataset(
-            truth,
-            photos,
-            notes,
-            Attachment(own_files),
-            stacks,
-            tags,
-            chosen_classes(project, classes) if project.has_classes else (),
-            classes,
-            layout.list_file,
-        ),
-        project,
-    )
+    chosen = chosen_classes(project, classes) if project.has_classes else ()
+    dataset = Dataset(truth, photos, notes, Attachment(own_files), stacks, tags, chosen, classes, layout.list_file)
+    return with_work(dataset, project)
 
 
 def class_reading(
@@ -110,7 +97,7 @@ def class_reading(
     data, benchmark = project.data, project.protocol.benchmark
     if not (project.has_classes or data.gt_regions):
         return truth_reading(data, files), ()
-    all_files = [file for own in files.values() for file in own]
+    all_files = [file for of_image in files.values() for file in of_image]
     reading = replace(truth_reading(data, {}), regions=data.gt_regions, benchmark=benchmark)
     if data.gt_void is None and data.gt_label != VOID and not benchmark:
         looked_at = all_files if project.has_classes else spread(all_files, MOST_FILES)
@@ -122,7 +109,7 @@ def class_reading(
 def truth_reading(data: DataSpec, files: Mapping[str, Collection[TruthFile]]) -> TruthReading:
     void = data.gt_void if isinstance(data.gt_void, int) else None
     if data.gt_void is None and data.gt_label != VOID and data.gt_level is None:
-        void = guess_void([file.path for own in files.values() for file in own])
+        void = guess_void([file.path for of_image in files.values() for file in of_image])
     return TruthReading(
         label=data.gt_label,
         level=data.gt_level,
@@ -162,8 +149,8 @@ def _find_truth(project: Project, photos: list[Entry], known_ids: Collection[str
                 listed[path] = map_entries(path)
     elsewhere = [entries for source, entries in listed.items() if not Path(gt).is_relative_to(source or gt)]
     taken = {entry.file for entries in elsewhere for entry in entries} if Path(gt).is_dir() else set()
-    own = set() if Path(gt).is_dir() or Path(gt).is_file() else set(listing.list_files(gt, listing.TRUTHS))
-    partners = [entry for entries in listed.values() for entry in entries if entry.file not in own]
+    truth_files = set() if Path(gt).is_dir() or Path(gt).is_file() else set(listing.list_files(gt, listing.TRUTHS))
+    partners = [entry for entries in listed.values() for entry in entries if entry.file not in truth_files]
     benchmark, wants_labels = project.protocol.benchmark, project.has_classes or project.data.gt_regions
     if benchmark is None and (benchmark := benchmark_in(gt)) and not wants_labels:
         message = f"{gt} is {'SBD' if benchmark == 'sbd' else 'Cityscapes'}, which has classes."

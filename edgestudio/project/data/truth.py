@@ -114,17 +114,19 @@ class TruthSource:
         masked = self._masked(shape)
         if masked is not None and _hides_most(masked, list(edges.values())):
             findings = (*findings, "mask-hides-truth")
-        ignore = _united([masked, self._otherwise_ignored(shape), *(one.ignore for one in imported.values())])
-        region = _united([one.region for name, one in imported.items() if name in scored])
+        voids = [annotation.ignore for annotation in imported.values()]
+        ignore = _united([masked, self._otherwise_ignored(shape), *voids])
+        region = _united([annotation.region for name, annotation in imported.items() if name in scored])
         return Truth(shape, edges, scored, ignore, tuple(dict.fromkeys(findings)), region)
 
     def _pixels_of(self, drawing: Drawing) -> np.ndarray:
         if self.edge_class is None:
             return drawing.pixel_array
-        return pixels_under([one for one in drawing.strokes if one.label == self.edge_class.name], drawing.shape)
+        strokes = [stroke for stroke in drawing.strokes if stroke.label == self.edge_class.name]
+        return pixels_under(strokes, drawing.shape)
 
     def ignore_mask(self, shape: Shape) -> np.ndarray | None:
-        """Of an image that has no truth yet."""
+        """The ignored pixels of an image that has no ground truth yet."""
         return _united([self._masked(shape), self._otherwise_ignored(shape)])
 
     def _masked(self, shape: Shape) -> np.ndarray | None:
@@ -158,7 +160,7 @@ class TruthUsed:
 
 
 def load_truth(source: TruthSource) -> Truth:
-    """Its arrays are shared, and must not be changed."""
+    """Loads the ground truth through a cache, so its arrays are shared and must not be changed."""
     return _recent.get(source, source.origins, source.load)
 
 
@@ -167,9 +169,8 @@ _recent = Recent[Truth](lambda truth: sum(edges.size for edges in truth.edges.va
 
 def _require_size(what: object, found: tuple[int, ...], wanted: tuple[int, ...]) -> None:
     if found != wanted:
-        raise InputError(
-            f"{what} is {size_text(found)}, but the image's truth is {size_text(wanted)}. Make them alike."
-        )
+        message = f"{what} is {size_text(found)}, but the image's truth is {size_text(wanted)}. Make them alike."
+        raise InputError(message)
 
 
 def truth_findings(annotations: list[Annotation]) -> tuple[str, ...]:
@@ -181,8 +182,8 @@ def truth_findings(annotations: list[Annotation]) -> tuple[str, ...]:
         codes.add("thick-truth")
     if any(solid > AREAS * drawn for solid, drawn in counts):
         codes.add("regions-truth")
-    for (one, one_counts), (other, other_counts) in combinations(zip(annotations, counts, strict=True), 2):
-        if one_counts[1] and one_counts == other_counts and np.array_equal(one.edges, other.edges):
+    for (first, first_counts), (second, second_counts) in combinations(zip(annotations, counts, strict=True), 2):
+        if first_counts[1] and first_counts == second_counts and np.array_equal(first.edges, second.edges):
             codes.add("duplicate-annotators")
     return tuple(sorted(codes))
 

@@ -43,17 +43,16 @@ class MapFiles(RunSource):
         return replace(self, path=move(self.path))
 
     def paired(self, spec: RunSpec, dataset: Dataset, project: Project) -> list[Run]:
+        def runs_in(path: str) -> list[Run]:
+            return _stored_runs(spec, replace(self, path=path), dataset, project)
+
         if not dataset.classes:
             if has_class_folders(Path(self.path)):
                 raise InputError(f"{self.path} has a folder for each class.", ALL_CLASSES)
-            return _stored_runs(spec, self, dataset, project)
+            return runs_in(self.path)
         if folders := class_folders(self.path, dataset.known_classes):
-            return [
-                run_of_folders(
-                    spec, dataset, folders, lambda path: _stored_runs(spec, replace(self, path=path), dataset, project)
-                )
-            ]
-        return [run_of_planes(run, self.options, dataset) for run in _stored_runs(spec, self, dataset, project)]
+            return [run_of_folders(spec, dataset, folders, runs_in)]
+        return [run_of_planes(run, self.options, dataset) for run in runs_in(self.path)]
 
 
 def stored_maps(origins: Mapping[str, Origin], options: MapOptions, dataset: Dataset) -> dict[str, MapSource]:
@@ -81,15 +80,15 @@ def _stored_runs(spec: RunSpec, files: MapFiles, dataset: Dataset, project: Proj
         groups = {affix: groups[affix] for affix in sorted(groups) if affix not in photos} or groups
     runs, named = [], by_name(entries)
     for affix, group in (groups or {("", ""): {}}).items():
-        unscored = {image: own for image in dataset.truth if (own := with_affix(image, affix, named))}
+        unscored = {image: found for image in dataset.truth if (found := with_affix(image, affix, named))}
         chosen = {image: _choose(alike, image, dataset, selection) for image, alike in (unscored | group).items()}
         variant, has_siblings = "".join(affix).strip("-_. "), len(groups) > 1
         name = f"{spec.name} {variant}".strip() if has_siblings else spec.name
         origins = {image: entry.origin for image, entry in chosen.items()}
         run = Run(name, spec, stored_maps(origins, files.options, dataset))
         run = checked_for_missing(run, dataset, "prediction", source, list(dict.fromkeys(own_ids(entries))))
-        own_notes = (*notes, *run.notes, *_ignored_notes(group, chosen))
-        runs.append(replace(run, notes=own_notes, variant=variant, has_siblings=has_siblings))
+        run_notes = (*notes, *run.notes, *_ignored_notes(group, chosen))
+        runs.append(replace(run, notes=run_notes, variant=variant, has_siblings=has_siblings))
     return runs
 
 
@@ -99,7 +98,7 @@ def _choose(candidates: list[Entry], image: str, dataset: Dataset, selection: Se
         return ranked[0]
     try:
         shape = dataset.truth[image].load().shape
-        fitting = (one for one in ranked if read_prediction(one.origin, selection, shape).values.shape == shape)
+        fitting = (entry for entry in ranked if read_prediction(entry.origin, selection, shape).values.shape == shape)
         return next(fitting, ranked[0])
     except InputError:  # reported when the image is scored
         return ranked[0]
@@ -110,21 +109,18 @@ def _require_one_run(source: str, entries: list[Entry], groups: Paired, dataset:
     folders = {name for entry in entries for name in entry.folders} if Path(source).is_dir() else set()
     if not folders:
         return
-    of_truth = {file.parent.name for file in dataset.files} | {
-        name for image in dataset.truth for name in image.split("/")[:-1]
-    }
+    of_truth = {file.parent.name for file in dataset.files}
+    of_truth |= {name for image in dataset.truth for name in image.split("/")[:-1]}
     is_mixed = any(len({entry.folders for entry in alike}) > 1 for group in groups.values() for alike in group.values())
     if is_mixed or folders.isdisjoint(of_truth):
-        inside = sorted({entry.folders[0] for entry in entries})
-        raise InputError(
-            f"{source} holds no edge maps itself. Give one of its folders ({examples(inside, 6)}).", _AS_RUNS
-        )
+        inside = examples(sorted({entry.folders[0] for entry in entries}), 6)
+        raise InputError(f"{source} holds no edge maps itself. Give one of its folders ({inside}).", _AS_RUNS)
 
 
 def _ignored_notes(group: dict[str, list[Entry]], chosen: dict[str, Entry]) -> list[Note]:
-    passed_over = [(chosen[image], one) for image, alike in group.items() for one in alike if one != chosen[image]]
+    passed_over = [(chosen[image], entry) for image in group for entry in group[image] if entry != chosen[image]]
     ignored = tuple(str(entry.origin) for _, entry in passed_over)
-    if taken := [str(own.file.parent) for own, other in passed_over if own.folders != other.folders]:
+    if taken := [str(scored.file.parent) for scored, other in passed_over if scored.folders != other.folders]:
         message = (
             f"The pattern matches the same images in several folders. Those in {examples(list(dict.fromkeys(taken)))} "
             f"were scored, and {count_text(len(ignored), 'file')}  ignored."

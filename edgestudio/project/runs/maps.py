@@ -43,16 +43,14 @@ class StoredMap:
         return (self.origin,)
 
     def load(self, shape: Shape | None) -> LoadedMap:
-        """At the shape, if one is given."""
+        """Reads the map, and fits it to `shape` if one is given."""
         if self.options.pred_regions:
             return self._outlined(shape)
         prediction = read_prediction(self.origin, self.selection, shape)
         values, no_data = self.reading.apply(prediction.values), prediction.no_data
         if shape and is_unframed(shape_of(values), shape, self.framing):
-            values, no_data = (
-                framed_map(values, self.framing),
-                None if no_data is None else framed_labels(no_data, self.framing),
-            )
+            values = framed_map(values, self.framing)
+            no_data = None if no_data is None else framed_labels(no_data, self.framing)
         elif shape and self.framing == "cropped" and shape_of(values) != shape:
             whole = replace(self, framing="whole").load((shape[0] + 2 * CROPPED, shape[1] + 2 * CROPPED))
             return LoadedMap(framed_map(whole.values, self.framing), whole.findings)
@@ -69,7 +67,7 @@ class StoredMap:
         return fit_to(shape, values, self.origin, options.resize, options.transpose, are_labels=options.pred_regions)
 
     def _outlined(self, shape: Shape | None) -> LoadedMap:
-        """Of a label image: the outlines of the selection's label, or else of all."""
+        """Reads a label image, and outlines the selected label, or else all labels."""
         labels, label = read_labels(self.origin, self.selection.key, shape), self.selection.label
         if shape and is_unframed(shape_of(labels), shape, self.framing):
             labels = framed_labels(labels, self.framing)
@@ -103,7 +101,7 @@ MapSource = StoredMap | DetectedMap
 
 
 def is_dimmed_by(pipeline: Pipeline, photo: np.ndarray) -> bool:
-    """As a photo of 12 bits is, under the white of 16."""
+    """Whether the photo is far darker than the detector's white, as one of 12 bits is under the white of 16."""
     return white_of(photo, pipeline.detector.white_level) > 4 * white_of(photo, "auto")
 
 

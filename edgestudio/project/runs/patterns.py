@@ -39,7 +39,7 @@ def runs_matching(pattern: str) -> list[RunSpec]:
             MapFiles(str(folder)),
             family="/".join(values["name"]) or root.name,
             seed="/".join(values["seed"]) or None,
-            training_step=_step("".join(values["step"][:1])),
+            training_step=_training_step("".join(values["step"][:1])),
         )
         for name, (folder, values) in zip(names, found.items(), strict=True)
     ]
@@ -60,14 +60,14 @@ def with_only_patterns(project: Project, patterns: list[str]) -> Project:
         for run in project.runs:
             if run.family is not None and run.source.text not in matched:
                 project = project.without_run(run.id)
-    project = replace(project, run_patterns=tuple(one for one in project.run_patterns if one in patterns))
+    project = replace(project, run_patterns=tuple(pattern for pattern in project.run_patterns if pattern in patterns))
     for pattern in added:
         project = with_pattern(project, pattern)
     return project
 
 
 def new_runs(project: Project) -> list[RunSpec]:
-    """Those that the project's patterns match by now, and that hold something."""
+    """The runs that the project's patterns have come to match, and whose folders are not empty."""
     known, found = {run.source.text for run in (*project.runs, *project.former_runs)}, {}
     for pattern in project.run_patterns:
         with suppress(InputError, OSError):
@@ -78,7 +78,7 @@ def new_runs(project: Project) -> list[RunSpec]:
 
 
 def telling_names(paths: list[Path]) -> list[str]:
-    """Of each path, the parts that not all of them share."""
+    """Names each path by the parts that not all the paths share."""
     from_front = set.intersection(*(set(enumerate(path.parts)) for path in paths))
     from_back = set.intersection(*(set(enumerate(reversed(path.parts))) for path in paths))
     return [
@@ -93,7 +93,7 @@ def telling_names(paths: list[Path]) -> list[str]:
 
 
 def default_names(sources: list[str]) -> list[str]:
-    """For runs that were given one by one: the telling parts, but no more of them than is needed."""
+    """Names runs that were given one by one, by no more of their differing parts than is needed."""
     if len(set(sources)) < 2:
         return [default_name(source) for source in sources]
     paths = [Path(source).with_name(default_name(source)) for source in sources]
@@ -129,8 +129,8 @@ def _wild_parts(pattern: str, root: Path, folder: Path) -> str:
     return "/".join(name for piece, name in parts if _WILDCARD.search(piece)) or folder.name
 
 
-def _step(text: str) -> float | None:
-    """`epoch_best` is a run, but has no place in the series."""
+def _training_step(text: str) -> float | None:
+    """Reads a training step. Without a number, as in `epoch_best`, the run is in no series."""
     number, factor = (text[:-1], 1000) if text.lower().endswith("k") else (text, 1)
     value = float(number) * factor if _NUMBER.fullmatch(number) else math.nan
     return value if math.isfinite(value) else None

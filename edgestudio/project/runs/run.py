@@ -53,7 +53,7 @@ class RunSource:
         raise NotImplementedError
 
     def paired(self, spec: "RunSpec", dataset: "Dataset", project: "Project") -> list["Run"]:
-        """Its run on these images, or several where its files hold variants."""
+        """Pairs the source with the images. That gives one run, or several where its files hold variants."""
         raise NotImplementedError
 
     def own_setting(self, maps: Mapping[str, MapSource]) -> tuple[Mapping[str, MapSource], float] | None:
@@ -92,7 +92,7 @@ class Run:
     notes: tuple[Note, ...] = ()
     error: InputError | None = None
     nms: str = "none"  # settled by the survey
-    is_thin: bool = False  # and so was found to need no NMS
+    is_thin: bool = False  # its maps were found to be thin, and so to need no NMS
     binary: bool = False
     variant: str = ""
     has_siblings: bool = False
@@ -154,8 +154,6 @@ def run_on_photos(spec: RunSpec, dataset: "Dataset", detector: Pipeline | OnnxMo
     """A detector knows no classes, so its one map is scored against each."""
     if not dataset.photos:
         raise InputError(f"{spec.name} runs on the photos, and there are none.", ADD_PHOTOS)
-    maps: dict[str, MapSource] = {
-        image: DetectedMap(photo, detector) for image, photo in sorted(dataset.photos.items())
-    }
+    maps = {image: DetectedMap(photo, detector) for image, photo in sorted(dataset.photos.items())}
     folder = file_of(next(iter(dataset.photos.values())).origin).parent
-    return checked_for_missing(Run(spec.name, spec, maps), dataset, "photo", str(folder), list(dataset.photos))
+    return checked_for_missing(Run(spec.name, spec, dict(maps)), dataset, "photo", str(folder), list(dataset.photos))

@@ -43,7 +43,8 @@ def write_bundle(project: Project, project_file: Path | None, path: Path, review
     inputs = inputs_of(project, project_file)
     require_writable([path], inputs)
     left_out = [name for name, other in project.other_results if other.endswith(EXTENSION)]
-    project = replace(project, other_results=tuple(one for one in project.other_results if one[0] not in left_out))
+    kept = tuple((name, other) for name, other in project.other_results if name not in left_out)
+    project = replace(project, other_results=kept)
     project = project.with_runs(*new_runs(project))
     dataset, shared = opened_files(project)
     runs = [] if shared else pair_runs(project, dataset)
@@ -79,14 +80,14 @@ def write_bundle(project: Project, project_file: Path | None, path: Path, review
 
 
 def unpack_bundle(path: Path) -> Path:
-    """Into a folder of the user's own, once, so that the same bundle leads back to the work done on it."""
+    """Unpacks a bundle into the user's data folder, only once, so that it leads back to the work done on it."""
     with _opened(path) as (zipped, name):
         members = zipped.infolist()
-        digest = hashlib.sha256(repr([(one.filename, one.CRC) for one in members]).encode()).hexdigest()[:12]
+        digest = hashlib.sha256(repr([(member.filename, member.CRC) for member in members]).encode()).hexdigest()[:12]
         folder = user_folder("data") / "bundles" / digest
         if not (folder / name).exists():
             folder.parent.mkdir(parents=True, exist_ok=True)
-            if (size := sum(one.file_size for one in members)) > shutil.disk_usage(folder.parent).free:
+            if (size := sum(member.file_size for member in members)) > shutil.disk_usage(folder.parent).free:
                 raise InputError(f"{path} holds {size / 1e9:.1f} GB, more than is free in {folder.parent}.")
             with tempfile.TemporaryDirectory(dir=folder.parent) as draft:
                 zipped.extractall(Path(draft) / "bundle")
@@ -96,7 +97,7 @@ def unpack_bundle(path: Path) -> Path:
 
 
 def read_bundled_project(path: Path) -> Project:
-    """Without its data."""
+    """Reads the project in a bundle without unpacking its data."""
     with _opened(path) as (zipped, name), tempfile.TemporaryDirectory() as folder:
         return read_project(Path(zipped.extract(name, folder)))[0]
 
@@ -126,7 +127,7 @@ def _files_of(dataset: Dataset, runs: Sequence[Run], images: Collection[str]) ->
 
 
 def _allowing_missing(project: Project, dataset: Dataset, images: Collection[str], files: set[Path]) -> Project:
-    """One file may hold the truth of images that are left out."""
+    """Lets the runs lack maps where a bundled file also holds the ground truth of images that are left out."""
     others = (source for image, source in dataset.truth.items() if image not in images and source.files)
     if not any(files_of(file.path for file in source.files) <= files for source in others):
         return project
@@ -134,7 +135,7 @@ def _allowing_missing(project: Project, dataset: Dataset, images: Collection[str
 
 
 def _inner_names(paths: list[str]) -> Callable[[str], str]:
-    """Below the folder that all of them share. What was left behind keeps only its name."""
+    """Names paths in the zip from the folder that all of them share. A path outside it keeps only its name."""
     levels = zip(*(Path(path).parent.parts for path in paths), strict=False)
     root = tuple(names[0] for names in takewhile(lambda names: len(set(names)) == 1, levels))
 

@@ -19,7 +19,7 @@ from edgestudio.project.work.strokes import Stroke
 
 
 def document_of(project: Project) -> dict[str, Any]:
-    """Plain values, without checks: a save must be quick, and must not fail on what is in memory."""
+    """The project as plain values, unchecked: a save must be quick, and must not fail on what is in memory."""
     return {
         "data": _stored(project.data, schema.Data),
         "protocol": _stored(project.protocol, schema.Protocol),
@@ -75,10 +75,14 @@ def _stored(value: object, record: type[schema.Record], **converted: object) -> 
     return {key: converted[key] if key in converted else getattr(value, key) for key in record.model_fields}
 
 
+def _stored_with_run(value: Verdict | Adoption, record: type[schema.Record]) -> dict[str, Any]:
+    return _stored(value, record, run=value.run and _stored(value.run, schema.RunKey))
+
+
 def _stored_pipeline(pipeline: Pipeline) -> list[dict[str, Any]]:
     return [
-        {"step": step.keyword, "values": step.values, "off": place in pipeline.off}
-        for place, step in enumerate(pipeline.steps)
+        {"step": step.keyword, "values": step.values, "off": index in pipeline.off}
+        for index, step in enumerate(pipeline.steps)
     ]
 
 
@@ -97,9 +101,7 @@ def _stored_run(run: RunSpec) -> dict[str, Any]:
 def _stored_work(key: ImageKey, work: ImageWork) -> dict[str, Any]:
     return {
         "image": _stored(key, schema.ImageKey),
-        "verdicts": [
-            _stored(one, schema.Verdict, run=one.run and _stored(one.run, schema.RunKey)) for one in work.verdicts
-        ],
+        "verdicts": [_stored_with_run(verdict, schema.Verdict) for verdict in work.verdicts],
         "drawings": {annotator: _stored_drawing(drawing) for annotator, drawing in work.drawings.items()},
         "ignored": work.ignored and _stored_drawing(work.ignored),
         "tags": work.tags,
@@ -108,14 +110,14 @@ def _stored_work(key: ImageKey, work: ImageWork) -> dict[str, Any]:
 
 def _stored_drawing(drawing: Drawing) -> dict[str, Any]:
     strokes = [_stored(stroke, schema.Stroke) for stroke in drawing.strokes]
-    adopted = [_stored(one, schema.Adoption, run=_stored(one.run, schema.RunKey)) for one in drawing.adopted]
+    adopted = [_stored_with_run(adoption, schema.Adoption) for adoption in drawing.adopted]
     return _stored(drawing, schema.Drawing, strokes=strokes, adopted=adopted)
 
 
 def _pipeline(steps: list[schema.Step]) -> Pipeline:
     return Pipeline(
         tuple(step_named(step.step).from_values(step.values) for step in steps),
-        tuple(place for place, step in enumerate(steps) if step.off),
+        tuple(index for index, step in enumerate(steps) if step.off),
     )
 
 
@@ -148,6 +150,6 @@ def _drawing(drawing: schema.Drawing) -> Drawing:
         shape=drawing.shape,
         pixels=drawing.pixels,
         strokes=tuple(Stroke(**dict(stroke)) for stroke in drawing.strokes),
-        adopted=tuple(Adoption(RunKey(**dict(one.run)), one.pixels) for one in drawing.adopted),
+        adopted=tuple(Adoption(RunKey(**dict(adoption.run)), adoption.pixels) for adoption in drawing.adopted),
         done=drawing.done,
     )

@@ -116,7 +116,7 @@ def with_variants_apart(document: schema.Document) -> schema.Document:
 
 
 def _resolved(record: dict[str, Any], keys: tuple[str, ...], project_file: Path) -> dict[str, Any]:
-    """Its paths start from the project's folder by the name that it was reached under, whatever links that has."""
+    """Resolves paths as format 1 did: from the project's folder as it was reached, without following links."""
     paths = {key: absolute(project_file.parent / record[key]) for key in keys if isinstance(record.get(key), str)}
     return record | {key: path for key, path in paths.items() if source_exists(path)}
 
@@ -149,13 +149,15 @@ def _annotators(old: _Document, ids: dict[str, str]) -> dict[str, Any]:
 
 
 def _work(old: _Document, image: str, ids: dict[str, str]) -> dict[str, Any]:
+    verdicts = old.verdicts.get(image, [])
     return {
         "image": {"names": [image]},
-        "verdicts": [dict(one) | {"run": {"id": one.run} if one.run else None} for one in old.verdicts.get(image, [])],
+        "verdicts": [dict(verdict) | {"run": {"id": verdict.run} if verdict.run else None} for verdict in verdicts],
         "drawings": {ids[name]: _drawing(drawing) for name, drawing in old.drawings.get(image, {}).items()},
         "ignored": _drawing(old.ignored[image]) if image in old.ignored else None,
     }
 
 
 def _drawing(drawing: _Drawing) -> dict[str, Any]:
-    return dict(drawing) | {"adopted": [{"run": {"id": one.run}, "pixels": one.pixels} for one in drawing.adopted]}
+    adopted = [{"run": {"id": adoption.run}, "pixels": adoption.pixels} for adoption in drawing.adopted]
+    return dict(drawing) | {"adopted": adopted}

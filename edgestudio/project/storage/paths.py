@@ -8,7 +8,7 @@ from edgestudio.files.discovery.listing import source_exists
 
 
 def stored_path(source: str, project_file: Path) -> str:
-    """It holds from the file's real folder, and so by whichever link the project is reached."""
+    """The path to store. It is valid from the project file's real folder, so through any link to the project."""
     named, real = _folders(project_file)
     if _is_foreign(source):
         return source
@@ -37,8 +37,8 @@ def _folders(project_file: Path) -> tuple[Path, Path]:
     return Path(absolute(project_file)).parent, Path(os.path.realpath(project_file)).parent
 
 
-def _same_place(one: str, other: str) -> bool:
-    return os.path.realpath(one) == os.path.realpath(other)
+def _same_place(path: str, other: str) -> bool:
+    return os.path.realpath(path) == os.path.realpath(other)
 
 
 def _is_foreign(path: str) -> bool:

@@ -31,9 +31,8 @@ class ChangedElsewhere(InputError):
 def read_project(path: Path) -> tuple[Project, str]:
     """The project, and a digest by which `write_project` can tell whether someone else has written since."""
     if path.is_dir():
-        raise InputError(
-            f"{path} is a folder, not a project file.", ADD_TRUTH, Remedy("Add predictions", "pred"), ADD_PHOTOS
-        )
+        remedies = ADD_TRUTH, Remedy("Add predictions", "pred"), ADD_PHOTOS
+        raise InputError(f"{path} is a folder, not a project file.", *remedies)
     with decoding(path, "an EdgeStudio project"):
         content = path.read_bytes()
         try:
@@ -74,13 +73,11 @@ def write_project(project: Project, path: Path, expected: str | None = None, lik
 
 
 def project_bytes(project: Project) -> bytes:
-    """With its paths as they are."""
+    """The content of the project's file, with its paths left as they are."""
     from edgestudio.project.storage.conversion import document_of
 
-    text = json.dumps(
-        {"application": APPLICATION, "format": FORMAT, **document_of(project)}, indent=1, ensure_ascii=False
-    )
-    return (text + "\n").encode(errors="backslashreplace")
+    document = {"application": APPLICATION, "format": FORMAT, **document_of(project)}
+    return (json.dumps(document, indent=1, ensure_ascii=False) + "\n").encode(errors="backslashreplace")
 
 
 def _validated(path: Path, document: dict[str, Any], version: int) -> Project:
@@ -125,7 +122,7 @@ def _locked(path: Path) -> Iterator[None]:
 
 
 def _keep_older_format(path: Path, content: bytes) -> None:
-    """Older releases cannot open what is about to replace it."""
+    """Keeps a copy of a file in an older format, since older releases cannot open what replaces it."""
     try:
         version = int(json.loads(content)["format"])
     except (ValueError, KeyError, TypeError):

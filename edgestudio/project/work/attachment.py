@@ -23,7 +23,7 @@ class OwnFiles:
 
     @property
     def names(self) -> list[str]:
-        """Of its photo, and then of each truth file."""
+        """The name of the image's photo, and then that of each truth file."""
         return [*([self._photo_name(self.photo)] if self.photo else []), *(file.name for file in self.truth)]
 
     def key(self) -> ImageKey:
@@ -31,7 +31,7 @@ class OwnFiles:
         return ImageKey(tuple(names), fingerprint(self.photo), fingerprint(next(iter(self._stored_truth), None)))
 
     def is_same(self, key: ImageKey) -> bool | None:
-        """By content: the photo decides, or else the truth. None where there is nothing to compare."""
+        """Whether the key has this photo's content, or else this truth's. None where there is nothing to compare."""
         if key.photo and self.photo:
             return has_fingerprint(self.photo, key.photo)
         if key.truth and self.truth:
@@ -70,11 +70,10 @@ class AttachedWork:
         """Takes the image's work out of `work`, under whichever keys it is, so that it can go back under `key`."""
         for old in self.keys.get(image or "", ()):
             if work.pop(old, None):
-                work |= {
-                    ImageKey((other,)): piece for other, piece in self.shared.get(old, {}).items() if other != image
-                }
-        own = work.pop(key, None)  # where its image has gone meanwhile
-        return self.on(image).joined(own) if own else self.on(image)
+                pieces = self.shared.get(old, {})
+                work |= {ImageKey((other,)): piece for other, piece in pieces.items() if other != image}
+        orphaned = work.pop(key, None)  # there is some if its image has gone meanwhile
+        return self.on(image).joined(orphaned) if orphaned else self.on(image)
 
 
 @dataclass(frozen=True, eq=False)
@@ -84,7 +83,7 @@ class Attachment:
     replaced: frozenset[ImageKey] = frozenset()
 
     def image_of(self, key: ImageKey) -> str | None:
-        """It reads no file. A key that was made after the last search is one of the present names."""
+        """Finds a key's image without reading a file. A key made since the last search has a present name."""
         return self.found[key] if key in self.found else self._named(key)
 
     def searched(self, keys: Collection[ImageKey]) -> "Attachment":
@@ -109,7 +108,7 @@ class Attachment:
         newest_first = list(work)[::-1]
         for key in sorted(newest_first, key=self._doubt):
             pieces = self._pieces(key, work[key])
-            if not pieces or any(by_image.get(image, NO_WORK).conflicts_with(one) for image, one in pieces.items()):
+            if not pieces or any(by_image.get(image, NO_WORK).conflicts_with(pieces[image]) for image in pieces):
                 unmatched.append(key)
                 continue
             for image, piece in pieces.items():

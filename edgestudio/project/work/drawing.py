@@ -67,11 +67,8 @@ class Drawing:
         taken = replace(offered, pixels=pack(np.setdiff1d(loose, drawn)))
         taken = taken.traced() if label else taken
         is_drawn = mask_of(drawn, self.shape).ravel()
-        strokes = [
-            replace(one, label=one.label or label)
-            for one in taken.strokes
-            if not is_drawn[one.pixels(self.shape)].all()
-        ]
+        undrawn = [stroke for stroke in taken.strokes if not is_drawn[stroke.pixels(self.shape)].all()]
+        strokes = [replace(stroke, label=stroke.label or label) for stroke in undrawn]
         drawing = self.with_pixels(unpack(taken.pixels)).with_strokes(strokes)
         if run is None:
             return drawing
@@ -84,7 +81,7 @@ class Drawing:
         return replace(self, strokes=tuple(strokes))._still_adopted()
 
     def without_pixels(self, removed: np.ndarray, touched: Iterable[Stroke] | None = None) -> "Drawing":
-        """`touched` spares looking at the other strokes."""
+        """Erases those pixels. If `touched` is given, only those strokes are checked, which is quicker."""
         cut = {stroke: stroke.cut(removed, self.shape) for stroke in (self.strokes if touched is None else touched)}
         return replace(self, pixels=pack(np.setdiff1d(unpack(self.pixels), removed))).with_replaced(cut)
 
@@ -92,7 +89,7 @@ class Drawing:
         if not self.adopted:
             return self
         drawn = self.pixel_array
-        return self._adopting({one.run: np.intersect1d(unpack(one.pixels), drawn) for one in self.adopted})
+        return self._adopting({taken.run: np.intersect1d(unpack(taken.pixels), drawn) for taken in self.adopted})
 
     def _adopting(self, adopted: dict[RunKey, np.ndarray]) -> "Drawing":
         return replace(self, adopted=tuple(Adoption(run, pack(taken)) for run, taken in adopted.items() if len(taken)))
@@ -101,11 +98,9 @@ class Drawing:
 def imported_drawing(annotation: Annotation, edges: np.ndarray, reading: TruthReading) -> Drawing:
     """An annotator of the truth files, whose `edges` may have been thinned. Shapes keep their vertices and labels."""
     shape, pixels = shape_of(edges), pixels_of(edges)
-    strokes = [
-        stroke
-        for drawn in annotation.shapes or ()
-        for stroke in strokes_of(drawn, shape, reading.fills_shapes, reading.width)
-    ]
+    strokes: list[Stroke] = []
+    for drawn in annotation.shapes or ():
+        strokes += strokes_of(drawn, shape, reading.fills_shapes, reading.width)
     if strokes and np.array_equal(pixels_under(strokes, shape), pixels):
         return Drawing(shape, done=True).with_strokes(strokes)
     return Drawing(shape, pack(pixels), done=True)

@@ -13,11 +13,11 @@ VERDICTS = (*RUN_VERDICTS, *IMAGE_VERDICTS)
 
 @dataclass(frozen=True)
 class Verdict:
-    """On a whole image, or on one region of it. Without a verdict, it is only a comment."""
+    """A judgement of a whole image, or of one region of it. Without a verdict, it is only a comment."""
 
     verdict: str | None
     comment: str = ""
-    run: RunKey | None = None  # that was on screen
+    run: RunKey | None = None  # the run that was on screen
     region: Box | None = None
     reviewer: str | None = None
 
@@ -54,7 +54,7 @@ class ImageWork:
         )
 
     def joined(self, other: "ImageWork") -> "ImageWork":
-        """Where both say something of one subject, this one counts."""
+        """Joins two pieces of work on an image. Where both speak of the same subject, this one wins."""
         ignored = self.ignored or other.ignored
         if self.ignored and other.ignored:
             ignored = self.ignored.with_pixels(other.ignored.pixel_array)

@@ -38,10 +38,10 @@ def read_colleague(
     drawings, present, reading = {}, set[str](), truth_reading(DataSpec(), files)
     for image in in_order(list(paired)):
         theirs = drawings_of(TruthSource(image, tuple(files[paired[image]]), reading))
-        shape, own = image_size(dataset, image), dataset.truth[image]
+        shape, truth = image_size(dataset, image), dataset.truth[image]
         if (size := next(iter(theirs.values())).shape) != shape:
             raise InputError(f"{files[paired[image]][0].path} is {size_text(size)}, not {size_text(shape)}.")
-        annotators = {*own.imported(), *dict(own.drawings)}
+        annotators = {*truth.imported(), *dict(truth.drawings)}
         check_annotators(f"With these, the image {image}", len(annotators) + len(theirs))
         present |= annotators
         drawings[dataset.attachment.images[image].key()] = theirs
@@ -60,21 +60,21 @@ def with_colleague(project: Project, attachment: Attachment, imported: ImportedT
     work, placed = dict(project.work), attachment.attach(project.work)
     for key, drawings in imported.drawings.items():
         old = placed.take(work, key, attachment.image_of(key))
-        work[key] = replace(old, drawings=old.drawings | {ids[name]: one for name, one in drawings.items()})
+        work[key] = replace(old, drawings=old.drawings | {ids[name]: drawing for name, drawing in drawings.items()})
     return replace(project, work=work, annotators=annotators, use_revisions=True)
 
 
 def image_size(dataset: Dataset, image: str) -> Shape:
-    """From the image's own files, whatever was drawn on it."""
+    """The size of an image according to its own files, whatever was drawn on it."""
     imported = dataset.truth[image].imported()
-    return shape_of(
-        next(iter(imported.values())).edges if imported else dataset.photos[image].load(_drawn_shape(dataset, image))
-    )
+    if imported:
+        return shape_of(next(iter(imported.values())).edges)
+    drawn_shape = next((drawing.shape for _, drawing in dataset.truth[image].drawings), None)
+    return shape_of(dataset.photos[image].load(drawn_shape))  # a photo with an orientation tag is turned to fit it
 
 
-def _drawn_shape(dataset: Dataset, image: str) -> Shape | None:
-    """A photo with an orientation tag is turned to fit it."""
-    return next((drawing.shape for _, drawing in dataset.truth[image].drawings), None)
+def _drawing_of(annotation: Annotation, source: TruthSource) -> Drawing:
+    return imported_drawing(annotation, thin(annotation.edges) if source.thinned else annotation.edges, source.reading)
 
 
 def drawings_of(source: TruthSource, imported: dict[str, Annotation] | None = None) -> dict[str, Drawing]:
@@ -82,19 +82,15 @@ def drawings_of(source: TruthSource, imported: dict[str, Annotation] | None = No
     if source.reading.classes:
         return _labelled_drawings(source) | dict(source.drawings)
     imported, revised = source.imported() if imported is None else imported, dict(source.drawings)
-    return {
-        name: revised.get(name)
-        or imported_drawing(one, thin(one.edges) if source.thinned else one.edges, source.reading)
-        for name, one in imported.items()
-    } | revised
+    return {name: revised.get(name) or _drawing_of(imported[name], source) for name in imported} | revised
 
 
 def _labelled_drawings(source: TruthSource) -> dict[str, Drawing]:
-    """Of every class, whichever is looked at: a drawing replaces all of its annotator's truth."""
+    """The drawings with every class in them, since a drawing replaces all of its annotator's ground truth."""
     drawings: dict[str, Drawing] = {}
     for edge_class in source.reading.classes:
-        for name, one in replace(source, edge_class=edge_class).imported().items():
-            own = imported_drawing(one, thin(one.edges) if source.thinned else one.edges, source.reading).traced()
-            strokes = (replace(stroke, label=edge_class.name) for stroke in own.strokes)
-            drawings[name] = drawings.get(name, Drawing(own.shape, done=True)).with_strokes(strokes)
+        for name, annotation in replace(source, edge_class=edge_class).imported().items():
+            drawing = _drawing_of(annotation, source).traced()
+            strokes = (replace(stroke, label=edge_class.name) for stroke in drawing.strokes)
+            drawings[name] = drawings.get(name, Drawing(drawing.shape, done=True)).with_strokes(strokes)
     return drawings

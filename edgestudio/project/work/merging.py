@@ -31,10 +31,10 @@ class Merge:
     unmatched: int
 
 
-def merged(own: Project, attachment: Attachment, other: Project, who: str) -> Merge:
+def merged(base: Project, attachment: Attachment, other: Project, who: str) -> Merge:
     """`attachment` has searched for the keys of both. `who` stands for a reviewer who gave no name."""
-    merger = _Merger(own, other, who)
-    mine, theirs, work = attachment.attach(own.work), attachment.attach(other.work), dict(own.work)
+    merger = _Merger(base, other, who)
+    mine, theirs, work = attachment.attach(base.work), attachment.attach(other.work), dict(base.work)
     changed, homeless = 0, {key: other.work[key] for key in theirs.unmatched}
     for image, given in theirs.by_image.items():
         if len(mine.on(image).shapes | given.shapes) > 1:
@@ -45,64 +45,63 @@ def merged(own: Project, attachment: Attachment, other: Project, who: str) -> Me
             work[key], changed = joined, changed + 1
     for key, given in homeless.items():
         if len(work.get(key, NO_WORK).shapes | given.shapes) > 1:
-            key = ImageKey((unused_name(key.names[0], [one.names[0] for one in work]),))
+            key = ImageKey((unused_name(key.names[0], [taken.names[0] for taken in work]),))
         work[key] = merger.joined(key.names[0], work.get(key, NO_WORK), given)
-    labels = {label.id: label for label in other.labels} | {label.id: label for label in own.labels}
-    ordered = [labels[key] for key in dict.fromkeys(label.id for label in (*own.labels, *other.labels))]
-    project = replace(
-        merger.project, work=work, labels=tuple(ordered), mm_per_pixel=own.mm_per_pixel or other.mm_per_pixel
-    )
+    labels = {label.id: label for label in other.labels} | {label.id: label for label in base.labels}
+    ordered = [labels[key] for key in dict.fromkeys(label.id for label in (*base.labels, *other.labels))]
+    scale = base.mm_per_pixel or other.mm_per_pixel
+    project = replace(merger.project, work=work, labels=tuple(ordered), mm_per_pixel=scale)
     return Merge(project, merger.conflicts, changed, len(homeless))
 
 
 class _Merger:
-    def __init__(self, own: Project, other: Project, who: str) -> None:
-        self.project, self._other, self._who = own, other, who
+    def __init__(self, project: Project, other: Project, who: str) -> None:
+        self.project, self._other, self._who = project, other, who
         self.conflicts: list[Conflict] = []
         self._run_ids: dict[str, str] = {}
 
-    def joined(self, image: str, own: ImageWork, other: ImageWork) -> ImageWork:
-        ignored = own.ignored or other.ignored
-        if own.ignored and other.ignored and np.setdiff1d(other.ignored.pixel_array, own.ignored.pixel_array).size:
-            ignored = own.ignored.with_pixels(other.ignored.pixel_array)
+    def joined(self, image: str, work: ImageWork, other: ImageWork) -> ImageWork:
+        ignored = work.ignored or other.ignored
+        if work.ignored and other.ignored and np.setdiff1d(other.ignored.pixel_array, work.ignored.pixel_array).size:
+            ignored = work.ignored.with_pixels(other.ignored.pixel_array)
             self.conflicts.append(Conflict(image, "ignored region", "kept", "added to it"))
-        return ImageWork(
-            self._verdicts(image, own, other), self._drawings(image, own, other), ignored, self._tags(image, own, other)
-        )
+        verdicts, drawings = self._verdicts(image, work, other), self._drawings(image, work, other)
+        return ImageWork(verdicts, drawings, ignored, self._tags(image, work, other))
 
-    def _verdicts(self, image: str, own: ImageWork, other: ImageWork) -> tuple[Verdict, ...]:
-        given = [replace(one, run=one.run and self._run(one.run)) for one in other.verdicts]
-        named = [replace(one, reviewer=one.reviewer or self._who) for one in given if one not in own.verdicts]
-        new = [one for one in dict.fromkeys(named) if one not in own.verdicts]
+    def _verdicts(self, image: str, work: ImageWork, other: ImageWork) -> tuple[Verdict, ...]:
+        given = [replace(verdict, run=verdict.run and self._run(verdict.run)) for verdict in other.verdicts]
+        unknown = [verdict for verdict in given if verdict not in work.verdicts]
+        named = [replace(verdict, reviewer=verdict.reviewer or self._who) for verdict in unknown]
+        new = [verdict for verdict in dict.fromkeys(named) if verdict not in work.verdicts]
         for theirs in new:  # an older verdict of the user's own may come back in a copy
-            for mine in own.verdicts:
+            for mine in work.verdicts:
                 if (mine.reviewer, mine.region, mine.about) == (theirs.reviewer, theirs.region, theirs.about):
                     self._differ(image, mine, theirs)
-        for theirs, mine in disagreements(ImageWork((*new, *own.verdicts))):
+        for theirs, mine in disagreements(ImageWork((*new, *work.verdicts))):
             if theirs in new and mine not in new:
                 self._differ(image, mine, theirs)
-        return *new, *own.verdicts
+        return *new, *work.verdicts
 
     def _differ(self, image: str, mine: Verdict, theirs: Verdict) -> None:
         about = mine.about or theirs.about
         subject = ("a region" if mine.region else "the image") + (f", {self.project.run_name(about)}" if about else "")
-        own, other = (": ".join(filter(None, (one.verdict, one.comment))) for one in (mine, theirs))
-        self.conflicts.append(Conflict(image, f"verdict on {subject}", own, other))
+        texts = (": ".join(filter(None, (verdict.verdict, verdict.comment))) for verdict in (mine, theirs))
+        self.conflicts.append(Conflict(image, f"verdict on {subject}", *texts))
 
-    def _tags(self, image: str, own: ImageWork, other: ImageWork) -> dict[str, str]:
-        tags = dict(own.tags)
+    def _tags(self, image: str, work: ImageWork, other: ImageWork) -> dict[str, str]:
+        tags = dict(work.tags)
         for column, value in other.tags.items():
             columns = (column if n == 0 else f"{column} ({self._who}{f' {n}' * (n > 1)})" for n in count())
-            free = next(one for one in columns if tags.get(one, value) == value)
+            free = next(name for name in columns if tags.get(name, value) == value)
             if free != column and free not in tags:
-                self.conflicts.append(Conflict(image, f"tag {column}", own.tags[column], f"{value}, kept as {free}"))
+                self.conflicts.append(Conflict(image, f"tag {column}", work.tags[column], f"{value}, kept as {free}"))
             tags[free] = value
         return tags
 
-    def _drawings(self, image: str, own: ImageWork, other: ImageWork) -> dict[str, Drawing]:
-        drawings = dict(own.drawings)
+    def _drawings(self, image: str, work: ImageWork, other: ImageWork) -> dict[str, Drawing]:
+        drawings = dict(work.drawings)
         for annotator, given in other.drawings.items():
-            drawing = replace(given, adopted=tuple(replace(one, run=self._run(one.run)) for one in given.adopted))
+            drawing = replace(given, adopted=tuple(replace(taken, run=self._run(taken.run)) for taken in given.adopted))
             name = self._other.annotator_names([annotator])[annotator]
             target = self._annotator(name, self._other.annotator(annotator)) if is_added(annotator) else annotator
             if drawings.setdefault(target, drawing) == drawing:
@@ -111,9 +110,8 @@ class _Merger:
                 beside = f"{name} ({self._who}{f' {number}' * (number > 1)})"
                 target = self._annotator(beside, Annotator(scored=False))
                 if target not in drawings:
-                    self.conflicts.append(
-                        Conflict(image, f"drawing of {name}", "kept", f"kept as {beside}, not scored")
-                    )
+                    outcome = f"kept as {beside}, not scored"
+                    self.conflicts.append(Conflict(image, f"drawing of {name}", "kept", outcome))
                 if drawings.setdefault(target, drawing) == drawing:
                     break
         return drawings
@@ -123,7 +121,7 @@ class _Merger:
         project = self.project
         used = [*project.annotators, *(key for work in project.work.values() for key in work.drawings)]
         names = project.annotator_names(filter(is_added, used))
-        annotator = next((key for key, own in names.items() if own == name), new_annotator(used))
+        annotator = next((key for key, shown in names.items() if shown == name), new_annotator(used))
         if annotator not in names:
             self.project = replace(project, annotators=project.annotators | {annotator: replace(settings, name=name)})
         return annotator
@@ -145,5 +143,5 @@ class _Merger:
 
 
 def _origin(run: RunSpec) -> object:
-    """What stays the same of it on another computer."""
+    """The run's source without its folders, which stays the same on another computer."""
     return run.source.with_paths(lambda path: Path(path).name).text

@@ -28,17 +28,19 @@ class StrokeIndex:
         return stroke in self._known
 
     def at(self, spot: Position, reach: float) -> Stroke | None:
-        if (place := nearest_place(self._centres, spot, reach, self.shape)) is not None:
-            return self.strokes[self._owners[place]]
-        under = (one for one, pixels in self._areas.items() if nearest_place(pixels, spot, 0, self.shape) is not None)
-        return next(under, None)
+        if (index := nearest_place(self._centres, spot, reach, self.shape)) is not None:
+            return self.strokes[self._owners[index]]
+        for stroke, pixels in self._areas.items():
+            if nearest_place(pixels, spot, 0, self.shape) is not None:
+                return stroke
+        return None
 
     def touching(self, box: Box) -> list[Stroke]:
         return [self.strokes[owner] for owner in np.unique(self._owners[in_box(self._centres, box, self.shape[1])])]
 
     def crossed_by(self, pixels: np.ndarray) -> list[Stroke]:
         owners = np.unique(self._owners[np.isin(self._centres, pixels)])
-        areas = [stroke for stroke, own in self._areas.items() if np.isin(own, pixels).any()]
+        areas = [stroke for stroke, area in self._areas.items() if np.isin(area, pixels).any()]
         return [*(self.strokes[owner] for owner in owners), *areas]
 
     def segment_at(self, spot: Position, reach: float) -> np.ndarray:
@@ -48,7 +50,7 @@ class StrokeIndex:
 
     @cached_property
     def _ends(self) -> np.ndarray:
-        ends = [end for one in self.strokes if not one.filled for end in (one.points[0], one.points[-1])]
+        ends = [end for stroke in self.strokes if not stroke.filled for end in (stroke.points[0], stroke.points[-1])]
         return np.unique(pixels_along(np.array(ends, np.int64).reshape(-1, 2), self.shape))
 
     @cached_property
@@ -61,17 +63,17 @@ class StrokeIndex:
         return self.drawing.without_pixels(removed, self.crossed_by(removed))
 
     def snapped(self, spot: Position, reach: float) -> Position | None:
-        """The end of a line or, from half as far, its middle, so that a branch leaves no gap."""
+        """Snaps to a line's end or, from half as far, to any point on it, so that a branch leaves no gap."""
         for pixels, distance in ((self._ends, reach), (self._centres, reach / 2)):
-            if (place := nearest_place(pixels, spot, distance, self.shape)) is not None:
-                y, x = divmod(int(pixels[place]), self.shape[1])
+            if (index := nearest_place(pixels, spot, distance, self.shape)) is not None:
+                y, x = divmod(int(pixels[index]), self.shape[1])
                 return x, y
         return None
 
 
 @lru_cache(maxsize=3)
 def index_of(drawing: Drawing) -> StrokeIndex:
-    """It is made in the background with the picture, and the tools find it here."""
+    """A drawing's index is built in the background with the picture, and cached here for the tools."""
     return StrokeIndex(drawing)
 
 

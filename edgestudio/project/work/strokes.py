@@ -40,7 +40,7 @@ class Stroke:
     points: tuple[Position, ...]
     label: str | None = None  # an id
     width: int = 1
-    vertices: tuple[int, ...] = ()  # the places of the points that can be grasped; none means all
+    vertices: tuple[int, ...] = ()  # the indices of the points that can be grasped; none means all
     filled: bool = False
     holes: str = ""  # the packed pixels that a wide or filled one leaves out
 
@@ -58,7 +58,7 @@ class Stroke:
         return self.width == 1 and not self.filled
 
     def along(self, line: Line) -> "Stroke":
-        """Its ends are always vertices."""
+        """The same stroke along another line, whose ends always become vertices."""
         vertices = sorted({0, *np.flatnonzero(line[:, 2]).tolist(), len(line) - 1})
         points = tuple(map(tuple, line[:, :2].tolist()))
         return replace(self, points=points, vertices=() if len(vertices) == len(line) else tuple(vertices))
@@ -90,7 +90,7 @@ class Stroke:
 
 
 def pixels_under(strokes: Sequence[Stroke], shape: Shape) -> np.ndarray:
-    """Sorted."""
+    """The pixels that the strokes cover, in sorted order."""
     parts = [stroke.pixels(shape) for stroke in strokes if not stroke.is_thin]
     if thin := [stroke.line for stroke in strokes if stroke.is_thin]:
         parts.append(lines.pixels_along(lines.chains_of(thin)[0], shape))
@@ -123,7 +123,7 @@ def strokes_of(drawn: DrawnShape, shape: Shape, filled: bool, width: int) -> lis
 
 
 def stroke_lengths(strokes: Sequence[Stroke], shape: Shape) -> list[float]:
-    """In pixels, along the middle of each. That of a filled one is its skeleton's."""
+    """The length of each stroke's centre line, in pixels. A filled stroke has the length of its skeleton."""
     along = iter(lengths_of([stroke.line for stroke in strokes if not stroke.filled]).tolist())
     return [_skeleton_length(stroke, shape) if stroke.filled else next(along) for stroke in strokes]
 
@@ -132,7 +132,7 @@ def totals_by_label(strokes: Sequence[Stroke], lengths: Sequence[float]) -> Tota
     by_label = defaultdict(list)
     for stroke, length in zip(strokes, lengths, strict=True):
         by_label[stroke.label].append(length)
-    return {label: (len(own), sum(own)) for label, own in by_label.items()}
+    return {label: (len(measured), sum(measured)) for label, measured in by_label.items()}
 
 
 def length_text(pixels: float, mm_per_pixel: float | None) -> str:

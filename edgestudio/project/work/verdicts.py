@@ -23,25 +23,22 @@ def holds_for(verdict: Verdict, run: Run | None) -> bool:
 
 
 def verdicts_on(work: ImageWork, subject: Subject) -> list[Verdict]:
-    """The latest last. A comment that is typed goes to that one."""
-    return [
-        one
-        for one in work.verdicts
-        if one.region == subject.region and holds_for(one, subject.run) and one.reviewer in (None, subject.reviewer)
-    ]
+    """The verdicts on a subject, with the latest last. A comment that is typed goes to the latest."""
+    here = [given for given in work.verdicts if given.region == subject.region and holds_for(given, subject.run)]
+    return [given for given in here if given.reviewer in (None, subject.reviewer)]
 
 
 def with_verdict(work: ImageWork, subject: Subject, verdict: str) -> ImageWork:
     """It replaces only a verdict about the same thing, and keeps that one's comment or a comment that has none."""
     given = verdicts_on(work, subject)
     is_about_image = subject.run is None or verdict in IMAGE_VERDICTS
-    alike = [one for one in given if (one.about is None) == is_about_image]
-    old = next(reversed(alike or [one for one in given if one.verdict is None and one.about]), None)
+    alike = [earlier for earlier in given if (earlier.about is None) == is_about_image]
+    old = next(reversed(alike or [earlier for earlier in given if earlier.verdict is None and earlier.about]), None)
     return _replacing(work, old, subject.verdict(verdict, old.comment if old else ""))
 
 
 def without_verdict(work: ImageWork, subject: Subject, verdict: str | None) -> ImageWork:
-    """None takes back all. Comments stay."""
+    """Takes back that verdict on the subject, or all of them if it is None. Comments stay."""
     for old in verdicts_on(work, subject):
         if old.verdict and verdict in (None, old.verdict):
             work = _replacing(work, old, replace(old, verdict=None, run=old.about))
@@ -55,19 +52,19 @@ def with_comment(work: ImageWork, subject: Subject, text: str) -> ImageWork:
 
 def disagreements(work: ImageWork) -> list[tuple[Verdict, Verdict]]:
     """Two reviewers who looked at the same place, and did not share a verdict on it."""
-    given = [one for one in work.verdicts if one.verdict]
-    said = {(one.reviewer, one.region, one.about, one.verdict) for one in given}
+    given = [verdict for verdict in work.verdicts if verdict.verdict]
+    said = {(verdict.reviewer, verdict.region, verdict.about, verdict.verdict) for verdict in given}
     return [
-        (one, other)
-        for one, other in combinations(given, 2)
-        if one.reviewer != other.reviewer
-        and one.region == other.region
-        and (one.about == other.about or None in (one.about, other.about))
-        and (one.reviewer, other.region, other.about, other.verdict) not in said
-        and (other.reviewer, one.region, one.about, one.verdict) not in said
+        (first, second)
+        for first, second in combinations(given, 2)
+        if first.reviewer != second.reviewer
+        and first.region == second.region
+        and (first.about == second.about or None in (first.about, second.about))
+        and (first.reviewer, second.region, second.about, second.verdict) not in said
+        and (second.reviewer, first.region, first.about, first.verdict) not in said
     ]
 
 
 def _replacing(work: ImageWork, old: Verdict | None, new: Verdict) -> ImageWork:
-    kept = tuple(one for one in work.verdicts if one is not old)
+    kept = tuple(verdict for verdict in work.verdicts if verdict is not old)
     return replace(work, verdicts=(*kept, new) if new.verdict or new.comment else kept)
