@@ -14,22 +14,22 @@ MOST_CAPTIONS = 40  # in one picture
 
 
 def object_layers(boxes: Sequence[SeenBox], palette: str) -> tuple[BoxLayer, ...]:
-    """Errors last, so that they lie on top."""
-    own = OVERLAY_PALETTES[palette]
-    colours = {"left out": LAYER_COLOURS["ignored"], "truth": ANNOTATOR_COLOURS[0], "right": own["hit"]} | own
+    """Makes a layer for each outcome, with the errors last so that they lie on top."""
+    outcomes = OVERLAY_PALETTES[palette]
+    colours = {"left out": LAYER_COLOURS["ignored"], "truth": ANNOTATOR_COLOURS[0], "right": outcomes["hit"]} | outcomes
 
     def caption(box: SeenBox) -> str:
         return "" if len(boxes) > MOST_CAPTIONS else ", ".join(filter(None, (box.caption, box.kind)))
 
     layers = (
-        BoxLayer(outcome, colour, tuple((one.sides, caption(one)) for one in boxes if one.outcome == outcome))
+        BoxLayer(outcome, colour, tuple((box.sides, caption(box)) for box in boxes if box.outcome == outcome))
         for outcome, colour in colours.items()
     )
     return tuple(layer for layer in layers if layer.boxes)
 
 
 def boxed_picture(photo: np.ndarray | None, layers: Sequence[BoxLayer], box: Box, longest: int) -> np.ndarray:
-    """That part of an 8-bit photo, with `longest` pixels on its longer side, as BGR."""
+    """Draws the layers on the `box` of an 8-bit photo, with `longest` pixels on its longer side, as BGR."""
     left, top, width, height = box
     scale = longest / max(width, height)
     size = max(round(width * scale), 1), max(round(height * scale), 1)
@@ -38,9 +38,8 @@ def boxed_picture(photo: np.ndarray | None, layers: Sequence[BoxLayer], box: Box
         picture[:] = np.atleast_3d(cv2.resize(part, size, interpolation=cv2.INTER_AREA))
     for layer in layers:
         for (x, y, across, down), _ in layer.boxes:
-            corners = (
-                np.clip(np.array([x - left, y - top, across, down]) * scale, -1e6, 1e6).round().astype(int).tolist()
-            )
+            scaled = np.array([x - left, y - top, across, down]) * scale
+            corners = scaled.clip(-1e6, 1e6).round().astype(int).tolist()
             cv2.rectangle(picture, corners, (20, 20, 20), 5)
             cv2.rectangle(picture, corners, rgb(layer.colour)[::-1], 2)
     return picture

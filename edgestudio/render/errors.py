@@ -19,24 +19,23 @@ def vote_strength(votes: np.ndarray, annotators: int) -> np.ndarray:
 def error_layers(
     frame: Frame, votes: np.ndarray, annotators: int, palette: str, only: Errors | None = None
 ) -> list[PixelLayer]:
-    """Hits first, so that errors win where pixels share a place. `votes` weakens what few annotators drew."""
+    """True positives come first, so that errors are drawn over them. `votes` fades what few annotators drew."""
     colours, width = OVERLAY_PALETTES[palette], frame.shape[1]
-    predicted, truth = frame.judgements[0].predicted, np.concatenate([one.truth for one in frame.judgements])
-    found = np.concatenate([one.mates >= 0 for one in frame.judgements])
-    refusals = np.sum([~one.hit for one in frame.judgements], axis=0)
+    predicted, truth = frame.judgements[0].predicted, np.concatenate([judged.truth for judged in frame.judgements])
+    found = np.concatenate([judged.mates >= 0 for judged in frame.judgements])
+    refusals = np.sum([~judged.hit for judged in frame.judgements], axis=0)
     shown = refusals > 0 if only is None else mask_of(only.false, frame.shape).ravel()[predicted]
     missed = truth[~found] if only is None else only.missed
+    false_strength = vote_strength(refusals[shown], len(frame.judgements))
     return [
         layer("matched truth", truth[found], frame.shape, 0.55),
         PixelLayer("hit", colours["hit"], predicted[refusals == 0], width, 1.0 if only is None else 0.3),
         PixelLayer("missed", colours["missed"], missed, width, vote_strength(votes.ravel()[missed], annotators)),
-        PixelLayer(
-            "false", colours["false"], predicted[shown], width, vote_strength(refusals[shown], len(frame.judgements))
-        ),
+        PixelLayer("false", colours["false"], predicted[shown], width, false_strength),
     ]
 
 
-def difference_layers(own: Frame, other: Frame, names: tuple[str, str]) -> list[PixelLayer]:
+def difference_layers(frame: Frame, other: Frame, names: tuple[str, str]) -> list[PixelLayer]:
     """What only one run got right: truth that it alone found, and false edges that the other alone drew."""
 
     def only_right(right: Frame, wrong: Frame) -> np.ndarray:
@@ -47,13 +46,15 @@ def difference_layers(own: Frame, other: Frame, names: tuple[str, str]) -> list[
             parts += [good.truth[(good.mates >= 0) & (bad.mates < 0)], false[~shared]]
         return np.concatenate(parts)
 
+    colours, width = OVERLAY_PALETTES["safe"], frame.shape[1]
     return [
-        PixelLayer(f"only {names[1]} right", OVERLAY_PALETTES["safe"]["false"], only_right(other, own), own.shape[1]),
-        PixelLayer(f"only {names[0]} right", OVERLAY_PALETTES["safe"]["missed"], only_right(own, other), own.shape[1]),
+        PixelLayer(f"only {names[1]} right", colours["false"], only_right(other, frame), width),
+        PixelLayer(f"only {names[0]} right", colours["missed"], only_right(frame, other), width),
     ]
 
 
 def match_lines(frame: Frame) -> PathLayer:
-    pairs = np.concatenate([np.column_stack((one.truth, one.mates))[one.mates >= 0] for one in frame.judgements])
+    matched = [np.column_stack((judged.truth, judged.mates))[judged.mates >= 0] for judged in frame.judgements]
+    pairs = np.concatenate(matched)
     ys, xs = np.divmod(pairs[pairs[:, 0] != pairs[:, 1]], frame.shape[1])
     return PathLayer(LAYER_COLOURS["matched truth"], np.dstack((xs, ys)), MATCH_LINES_FROM_SCALE)

@@ -13,7 +13,7 @@ from edgestudio.render.colours import LAYER_COLOURS, rgb
 
 @dataclass(frozen=True, eq=False)
 class PixelLayer:
-    """One entry of the legend."""
+    """Pixels of one colour, which make one entry of the legend."""
 
     name: str
     colour: str
@@ -61,7 +61,7 @@ class OutlineLayer:
 
 
 def dashed_layer(name: str, pixels: np.ndarray, shape: Shape) -> PixelLayer:
-    """For what is only proposed, which must not pass for a drawing in any colour."""
+    """Dashes the pixels of a proposal, so that it is not mistaken for a drawing of any colour."""
     ys, xs = np.divmod(pixels, shape[1])
     dash = max(3, max(shape) // 300)
     return layer(name, pixels, shape, np.where((xs // dash + ys // dash) % 2, 0.35, 1.0))
@@ -78,7 +78,7 @@ class BoxLayer:
 
 @dataclass(frozen=True, eq=False)
 class PointLayer:
-    """Handles, of one size at any zoom."""
+    """Points that are drawn as handles, which keep their size at any zoom."""
 
     colour: str
     points: np.ndarray  # N × (x, y)

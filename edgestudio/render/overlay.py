@@ -19,14 +19,14 @@ def paint(layers: Sequence[PixelLayer], box: Box, step: int = 1) -> np.ndarray:
     left, top, width, height = map(np.uint32, box)
     columns = -(-box[2] // step)
     words = np.zeros((-(-box[3] // step), columns), "<u4")
-    for one in layers:
-        ys, xs = one.coordinates[0] - top, one.coordinates[1] - left  # those before the box wrap around, to beyond it
+    for layer in layers:
+        ys, xs = layer.coordinates[0] - top, layer.coordinates[1] - left  # pixels before the box wrap to beyond it
         inside = (ys < height) & (xs < width)
         targets = ys // np.uint32(step) * np.uint32(columns) + xs // np.uint32(step)
         if inside.all():
-            words.ravel()[targets] = one.words
+            words.ravel()[targets] = layer.words
         else:
-            words.ravel()[targets[inside]] = one.words[inside]
+            words.ravel()[targets[inside]] = layer.words[inside]
     return words.view(np.uint8).reshape(*words.shape, 4)
 
 
@@ -36,7 +36,7 @@ def brightness_under(layers: Sequence[PixelLayer], opacity: float, dimmed: float
 
 
 def displayable(image: np.ndarray, white: int | str = "auto") -> np.ndarray:
-    """8-bit BGR or grey. A 16-bit photo has the white of its own depth, as it has for a detector."""
+    """Converts to 8-bit BGR or grey. A 16-bit photo is scaled by the same white level as for a detector."""
     if image.dtype == np.uint16:
         return cv2.convertScaleAbs(image, alpha=255 / white_of(image, white))
     return as_bytes(image)
@@ -55,9 +55,8 @@ def compose(
     overlay = paint(layers, box, step)
     picture = np.zeros((*overlay.shape[:2], 3), np.uint8)
     if base is not None:
-        crop = cv2.resize(
-            base[top : top + height, left : left + width], picture.shape[1::-1], interpolation=cv2.INTER_AREA
-        )
+        crop = base[top : top + height, left : left + width]
+        crop = cv2.resize(crop, picture.shape[1::-1], interpolation=cv2.INTER_AREA)
         picture[:] = np.atleast_3d(cv2.convertScaleAbs(crop, alpha=brightness))
     marked = overlay[..., 3] > 0
     alpha = overlay[marked][:, 3:] * (opacity / 255)

@@ -46,9 +46,8 @@ def parse_target(text: str, project: Project, default_form: str | None = None) -
     suffix = path.suffix.lower()
     if form is None and (path.is_dir() or text.endswith(("/", "\\")) or not suffix[1:].isalpha()):
         form = "benchmark"
-    form = (
-        form or kind.usual_forms.get(suffix) or next((name for name in FORMS if suffix in FORMS[name].suffixes), None)
-    )
+    by_suffix = next((name for name in FORMS if suffix in FORMS[name].suffixes), None)
+    form = form or kind.usual_forms.get(suffix) or by_suffix
     if form is None:
         raise InputError(
             f"{path}: no report is written as {suffix}. Use .html, .pdf, .svg, .png, .csv, .tex, .md or .json."
@@ -62,7 +61,7 @@ def parse_target(text: str, project: Project, default_form: str | None = None) -
 
 
 def require_target(target: Target, inputs: Inputs) -> None:
-    """Refuses it before any scoring."""
+    """Refuses a target that cannot be written, so that this is known before any scoring."""
     if target.form == "benchmark":
         require_writable_folder(target.path)
         require_writable([target.path / name for name in SUMMARY_FILES], inputs)
@@ -109,11 +108,11 @@ def _write_benchmark_files(evaluation: EdgeEvaluation, folder: Path, inputs: Inp
     files: dict[Path, bytes] = {}
     for result in evaluation.ranked:
         names.append(unused_name(file_name(result.name), names, any_case=True))
-        own = folder / names[-1] if len(evaluation.ranked) > 1 else folder
+        run_folder = folder / names[-1] if len(evaluation.ranked) > 1 else folder
         for part in evaluation.parts:
-            inner = own / f"class_{part.edge_class.id:03}" if part.edge_class else own
-            if (its := part.named(result.name)).scores:
-                files |= {inner / name: content for name, content in benchmark_files(its).items()}
+            inner = run_folder / f"class_{part.edge_class.id:03}" if part.edge_class else run_folder
+            if (of_class := part.named(result.name)).scores:
+                files |= {inner / name: content for name, content in benchmark_files(of_class).items()}
     require_writable(files, inputs)
     for path, content in files.items():
         write_file(path, content, inputs)

@@ -43,8 +43,8 @@ class Paper(Generic[AnyEvaluation]):
     def sheets(self) -> list[Sheet]:
         evaluation, project, name = self.evaluation, self.evaluation.project, self.setups.table.data_name
         key = evaluation.scores_key, project.curves, project.hidden_runs
-        own = self._memo.get("sheet", key, lambda: sheet_of("", evaluation))
-        sheets = [replace(own, name=name or (data_name(project) if project.other_results else ""))]
+        sheet = self._memo.get("sheet", key, lambda: sheet_of("", evaluation))
+        sheets = [replace(sheet, name=name or (data_name(project) if project.other_results else ""))]
         for title, path in project.other_results:
             read = partial(read_sheet, "", Path(path), self._batch)
             sheets.append(replace(self._memo.get(("sheet", path), signature(Path(path)), read), name=title))
@@ -69,14 +69,13 @@ class EdgePaper(Paper[EdgeEvaluation]):
         if form == "figure":
             return pr_chart(self.evaluation, self.setups.figure.edge_class)
         setup, slices = self.setups.slices, self.slices()
-        columns = {setup.attribute} if setup.attribute else set(self._tags) or {one.column for one in slices}
-        chosen = [one for one in slices if one.column in columns]
+        columns = {setup.attribute} if setup.attribute else set(self._tags) or {subset.column for subset in slices}
+        chosen = [subset for subset in slices if subset.column in columns]
 
         def scored(result: RunResult) -> list[SliceScore]:
             key = Identity(result.by_image), chosen
-            return self._memo.get(
-                ("slices", result.name), key, lambda: score_slices(self.evaluation, result, chosen, self._batch.stop)
-            )
+            score = partial(score_slices, self.evaluation, result, chosen, self._batch.stop)
+            return self._memo.get(("slices", result.name), key, score)
 
         return slices_chart(self.evaluation, setup, chosen, scored)
 
@@ -97,12 +96,8 @@ class EdgePaper(Paper[EdgeEvaluation]):
         setup = completed(setup, evaluation)
         if unknown := [row.image for row in setup.rows if row.image not in evaluation.ranked[0].images]:
             raise InputError(f"The image {unknown[0]} is not among those that every run is scored on. Choose another.")
-        used = {
-            _picture_name(row.image, one, box)
-            for row in setup.rows
-            for one in setup.columns
-            for box in (None, row.inset)
-        }
+        crops = [(row.image, box) for row in setup.rows for box in (None, row.inset)]
+        used = {_picture_name(image, column, box) for image, box in crops for column in setup.columns}
         self._memo.drop(lambda name: isinstance(name, tuple) and name[0] == "picture" and name not in used)
         return strip_figure(evaluation, setup, self._tile)
 
@@ -116,13 +111,11 @@ class EdgePaper(Paper[EdgeEvaluation]):
         key = of_image, result and (Identity(result.by_image), result.best_index)
 
         def made(box: Box | None) -> StripPicture:
-            opened = self._memo.get(
-                "image", (of_image, Identity(evaluation.results)), lambda: ImagePictures(evaluation, row.image, Stop())
-            )
+            read = partial(ImagePictures, evaluation, row.image, Stop())
+            opened = self._memo.get("image", (of_image, Identity(evaluation.results)), read)
             opened.stop = self._batch.stop
-            return StripPicture(
-                opened.pixels(column.shows, result, LONGEST, box), None, opened.shape, opened.orientation
-            )
+            pixels = opened.pixels(column.shows, result, LONGEST, box)
+            return StripPicture(pixels, None, opened.shape, opened.orientation)
 
         whole, *zoomed = (
             self._memo.get(_picture_name(row.image, column, box), key, partial(made, box))

@@ -38,7 +38,7 @@ class Confusion(Panel):
 
 
 class _Matrix(QWidget):
-    """Only the classes that have a box."""
+    """The grid of counts, with a row and a column for each class that has a box."""
 
     def __init__(self, panel: Confusion) -> None:
         super().__init__()
@@ -55,7 +55,7 @@ class _Matrix(QWidget):
         self.update()
 
     def cell(self, row: int, column: int) -> QRect:
-        down, across = (_NAMES + self._shown.index(one) * self._side for one in (row, column))
+        down, across = (_NAMES + self._shown.index(number) * self._side for number in (row, column))
         return QRect(across, down, self._side - 1, self._side - 1)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
@@ -76,26 +76,24 @@ class _Matrix(QWidget):
             painter.setFont(small)
             painter.setPen(QColor(theme.text))
             painter.fillRect(_NAMES, _NAMES, side * len(shown), side * len(shown), QColor(theme.base))
-            for place, number in enumerate(shown):
+            for index, number in enumerate(shown):
                 name = painter.fontMetrics().elidedText(self._names[number], Qt.TextElideMode.ElideRight, _NAMES - 6)
-                painter.drawText(QRect(0, _NAMES + place * side, _NAMES - 4, side), RIGHT, name)
+                painter.drawText(QRect(0, _NAMES + index * side, _NAMES - 4, side), RIGHT, name)
                 painter.rotate(-90)
-                painter.drawText(QRect(4 - _NAMES, _NAMES + place * side, _NAMES - 4, side), LEFT, name)
+                painter.drawText(QRect(4 - _NAMES, _NAMES + index * side, _NAMES - 4, side), LEFT, name)
                 painter.rotate(90)
             most = np.log1p(self.counts.max(initial=1))
             for cell in map(tuple, np.argwhere(self.counts).tolist()):
-                colour, count = (
-                    QColor(MARK_COLOURS["fine" if cell[0] == cell[1] else "model wrong"]),
-                    self.counts[cell],
-                )
+                colour = QColor(MARK_COLOURS["fine" if cell[0] == cell[1] else "model wrong"])
+                count = self.counts[cell]
                 colour.setAlphaF(0.25 + 0.65 * np.log1p(count) / most)
                 painter.fillRect(self.cell(*cell), colour)
                 if painter.fontMetrics().horizontalAdvance(str(count)) < side:
                     painter.drawText(self.cell(*cell), Qt.AlignmentFlag.AlignCenter, str(count))
 
     def _cell_at(self, event: QMouseEvent) -> tuple[int, int] | None:
-        places = [int((one - _NAMES) // self._side) for one in (event.position().y(), event.position().x())]
-        if not all(0 <= place < len(self._shown) for place in places):
+        indices = [int((offset - _NAMES) // self._side) for offset in (event.position().y(), event.position().x())]
+        if not all(0 <= index < len(self._shown) for index in indices):
             return None
-        cell = self._shown[places[0]], self._shown[places[1]]
+        cell = self._shown[indices[0]], self._shown[indices[1]]
         return cell if self.counts[cell] else None

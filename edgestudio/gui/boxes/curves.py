@@ -48,20 +48,19 @@ class BoxCurves(Panel):
             name = "All classes" if boxes.number is None else boxes.paired.class_names[boxes.number]
             self.readout.setText(f"{name}: {point}")
 
-    def _draw_curves(self, boxes: BoxView, own: BoxResult) -> None:
+    def _draw_curves(self, boxes: BoxView, picked: BoxResult) -> None:
         self.plot.legend = {}
-        for line, result in zip(self._lines, (boxes.other, own), strict=True):
+        for line, result in zip(self._lines, (boxes.other, picked), strict=True):
             line.setVisible(result is not None)
             if result:
                 self._curve = result.curve(boxes.number)
                 recall, precision = self._curve.outline()
-                step, colour = len(recall) // _MOST_POINTS + 1, _colour(boxes, result)
-                line.setData(recall[::step], precision[::step], pen=self.plot.pen(colour))  # wider is far slower
+                stride, colour = len(recall) // _MOST_POINTS + 1, _colour(boxes, result)
+                line.setData(recall[::stride], precision[::stride], pen=self.plot.pen(colour))  # wider is far slower
                 self.plot.legend[result.name] = colour
         even = self._curve.break_even if self._curve else None
-        self.break_even.setData(
-            *([[]] * 2 if even is None else [[even]] * 2), symbol="d", size=10, brush=self.theme.text
-        )
+        points = [] if even is None else [even]
+        self.break_even.setData(points, points, symbol="d", size=10, brush=self.theme.text)
         if even is not None:
             self.plot.legend[f"◆ break-even {even:.3f}"] = ""
 
@@ -71,7 +70,7 @@ class BoxCurves(Panel):
 
 
 def _colour(boxes: BoxView, result: BoxResult) -> str:
-    return run_colour([one.run.name for one in boxes.paired.runs].index(result.name))
+    return run_colour([listed.run.name for listed in boxes.paired.runs].index(result.name))
 
 
 class BoxSliders(Panel):
@@ -80,24 +79,16 @@ class BoxSliders(Panel):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
         self._range = 0.0, 1.0
-        self.score = Slider(lambda step: set_score(workspace, self._score_at(step)), _STEPS)
-        self.iou = Slider(lambda step: change_settings(workspace, iou=(step + 1) / 20), 19)
+        self.score = Slider(lambda tick: set_score(workspace, self._score_at(tick)), _STEPS)
+        self.iou = Slider(lambda tick: change_settings(workspace, iou=(tick + 1) / 20), 19)
         self.score_value, self.iou_value = label(), label()
         for value in (self.score_value, self.iou_value):
             value.setFixedWidth(self.fontMetrics().horizontalAdvance("0.0000"))
-        self.best = button(
-            "Best F", partial(set_score, workspace, None), "The score that gives the best F of all classes"
-        )
+        tip = "The score that gives the best F of all classes"
+        self.best = button("Best F", partial(set_score, workspace, None), tip)
         self.best.setCheckable(True)
-        layout = row(
-            label("Score", "muted"),
-            self.score,
-            self.score_value,
-            self.best,
-            label("IoU", "muted"),
-            self.iou,
-            self.iou_value,
-        )
+        score_title, iou_title = label("Score", "muted"), label("IoU", "muted")
+        layout = row(score_title, self.score, self.score_value, self.best, iou_title, self.iou, self.iou_value)
         layout.setContentsMargins(8, 5, 6, 2)
         layout.setStretch(1, 2)
         layout.setStretch(5, 1)
@@ -115,6 +106,6 @@ class BoxSliders(Panel):
             self.score.present(round((score - low) / (high - low) * _STEPS))
             self.score_value.setText(f"{score:.3g}")
 
-    def _score_at(self, step: int) -> float:
+    def _score_at(self, tick: int) -> float:
         low, high = self._range
-        return low + (high - low) * step / _STEPS
+        return low + (high - low) * tick / _STEPS

@@ -30,11 +30,8 @@ PAUSE_MS = 150  # the costs wait for a slider to rest
 class BoxErrorsPanel(Panel):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
-        self.table, self.heading, self.grid = (
-            TableView(whole=True),
-            label(role="muted", wrap=True),
-            TileGrid(self, 3),
-        )
+        self.table, self.heading = TableView(whole=True), label(role="muted", wrap=True)
+        self.grid = TileGrid(self, 3)
         self.table.setSelectionMode(QAbstractItemView.SelectionMode.SingleSelection)
         self.table.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.table.cellPressed.connect(self._toggle)
@@ -52,9 +49,8 @@ class BoxErrorsPanel(Panel):
             self.heading.setText(f"Confusion: {cell_text(boxes.paired, *cell)}.")
             pick = partial(in_cell, result, boxes.score_of(result), *cell)
         else:
-            self.heading.setText(
-                BOX_ADVICE.get(view.kind or "", "The false boxes with the highest scores. Click a kind to see only it.")
-            )
+            usual = "The false boxes with the highest scores. Click a kind to see only it."
+            self.heading.setText(BOX_ADVICE.get(view.kind or "", usual))
             pick = partial(of_kind, result, view.kind, boxes.number)
         if self.is_new("tiles", pick.args, view.palette):
             self.grid.source.request(
@@ -81,8 +77,8 @@ class BoxErrorsPanel(Panel):
         else:
             self.table.clearSelection()
 
-    def _toggle(self, place: int) -> None:
-        pick_box_kind(self.workspace, None if self.workspace.view.kind == BOX_KINDS[place] else BOX_KINDS[place])
+    def _toggle(self, index: int) -> None:
+        pick_box_kind(self.workspace, None if self.workspace.view.kind == BOX_KINDS[index] else BOX_KINDS[index])
 
 
 class CocoPanel(Panel):
@@ -95,7 +91,8 @@ class CocoPanel(Panel):
     def refresh(self) -> None:
         boxes, spec = box_view(self.workspace.shown), self.workspace.project.boxes
         self.switch.setChecked(bool(spec and spec.coco))
-        figures = {one.name: one.coco for one in (boxes.result, boxes.other) if one and one.coco} if boxes else {}
+        results = (boxes.result, boxes.other) if boxes else ()
+        figures = {result.name: result.coco for result in results if result and result.coco}
         if self.is_new("figures", figures):
-            rows = [[name, *(score_text(own[key]) for own in figures.values())] for key, name in COCO_NAMES.items()]
+            rows = [[name, *(score_text(coco[key]) for coco in figures.values())] for key, name in COCO_NAMES.items()]
             self.table.fill(Table(("COCO", *figures), rows if figures else []))

@@ -24,7 +24,7 @@ class BoxLists(Panel):
             table.setFocusPolicy(Qt.FocusPolicy.NoFocus)
             table.setIconSize(QSize(10, 10))
         self.runs.cellPressed.connect(self._pick_run)
-        self.classes.cellPressed.connect(lambda place: pick_box_class(workspace, place - 1 if place else None))
+        self.classes.cellPressed.connect(lambda index: pick_box_class(workspace, index - 1 if index else None))
         self.setLayout(column(self.runs, self.classes, spacing=2))
         self.setMinimumHeight(140)
 
@@ -36,34 +36,28 @@ class BoxLists(Panel):
             self._fill_classes(boxes)
         if boxes.run:
             self.runs.selectRow(boxes.paired.runs.index(boxes.run))
-        if self.classes.currentRow() != (place := 0 if boxes.number is None else boxes.number + 1):
-            self.classes.selectRow(place)
+        if self.classes.currentRow() != (index := 0 if boxes.number is None else boxes.number + 1):
+            self.classes.selectRow(index)
 
     def _fill_runs(self, boxes: BoxView) -> None:
         rows, iou = [], boxes.evaluation.iou
         for run in boxes.paired.runs:
             scores = result.scores if (result := boxes.paired.result(run, iou)) else None
-            rows.append(
-                [run.run.name, *map(score_text, (scores.map_area, scores.map_voc11) if scores else (None, None))]
-            )
+            figures = (scores.map_area, scores.map_voc11) if scores else (None, None)
+            rows.append([run.run.name, *map(score_text, figures)])
         self.runs.fill(Table(("Run", "VOC mAP", "11-point"), rows))
-        for place in range(len(rows)):
-            if item := self.runs.item(place, 0):
-                item.setIcon(swatch_icon(run_colour(place)))
+        for index in range(len(rows)):
+            if item := self.runs.item(index, 0):
+                item.setIcon(swatch_icon(run_colour(index)))
 
     def _fill_classes(self, boxes: BoxView) -> None:
-        evaluation, results = boxes.paired, [one for one in (boxes.result, boxes.other) if one]
-        rows = [
-            ["All classes", f"{evaluation.truth_counts.sum():,}", *(score_text(one.scores.map_area) for one in results)]
-        ]
-        for number, name in enumerate(evaluation.class_names):
-            rows.append(
-                [name, f"{evaluation.truth_counts[number]:,}", *(score_text(class_ap(one, number)) for one in results)]
-            )
-        self.classes.fill(
-            Table(("Class", "Truth", *(["AP"] if len(results) == 1 else (one.name[:9] for one in results))), rows)
-        )
+        counts, results = boxes.paired.truth_counts, [result for result in (boxes.result, boxes.other) if result]
+        rows = [["All classes", f"{counts.sum():,}", *(score_text(result.scores.map_area) for result in results)]]
+        for number, name in enumerate(boxes.paired.class_names):
+            rows.append([name, f"{counts[number]:,}", *(score_text(class_ap(result, number)) for result in results)])
+        titles = ["AP"] if len(results) == 1 else [result.name[:9] for result in results]
+        self.classes.fill(Table(("Class", "Truth", *titles), rows))
 
-    def _pick_run(self, place: int) -> None:
+    def _pick_run(self, index: int) -> None:
         if boxes := box_view(self.workspace.shown):
-            pick_box_run(self.workspace, boxes.paired.runs[place].run.key)
+            pick_box_run(self.workspace, boxes.paired.runs[index].run.key)

@@ -28,19 +28,17 @@ def files(parent: QWidget, title: str, kinds: str) -> list[Path]:
 
 def new_file(parent: QWidget, title: str, stem: str, suffixes: tuple[str, ...]) -> Path | None:
     kinds = {f"{suffix[1:].upper()} (*{suffix})": suffix for suffix in suffixes}
-    name, kind = QFileDialog.getSaveFileName(
-        parent, title, str(Path(_start(_WRITTEN)) / f"{stem}{suffixes[0]}"), ";;".join(kinds)
-    )
+    suggested = Path(_start(_WRITTEN)) / f"{stem}{suffixes[0]}"
+    name, kind = QFileDialog.getSaveFileName(parent, title, str(suggested), ";;".join(kinds))
     path = _noted(name, _WRITTEN)
     if path is None or path.suffix.lower() in suffixes:
         return path
     path = path.with_name(path.name + kinds.get(kind, suffixes[0]))
     # The dialog asked about the name without the suffix, if at all.
-    declined = (
-        path.exists()
-        and QMessageBox.question(parent, title, "That file exists. Replace it?") != QMessageBox.StandardButton.Yes
-    )
-    return None if declined else path
+    if not path.exists():
+        return path
+    answer = QMessageBox.question(parent, title, "That file exists. Replace it?")
+    return path if answer == QMessageBox.StandardButton.Yes else None
 
 
 def _start(kind: str = _READ) -> str:

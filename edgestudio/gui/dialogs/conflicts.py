@@ -23,12 +23,11 @@ class Conflicts(Dialog):
         self.table = TableView()
         self.table.fill(Table(("Image", "What", "Yours", "Theirs"), list(map(astuple, conflicts)), range(4)))
         self.table.cellClicked.connect(self._show)
-        self.setLayout(
-            column(label(_ADVICE, wrap=True), self.table, row(None, button("Close", self.accept)), margin=12)
-        )
+        closing = row(None, button("Close", self.accept))
+        self.setLayout(column(label(_ADVICE, wrap=True), self.table, closing, margin=12))
         self.resize(780, 320)
         workspace.document.replaced.connect(self.reject)
 
-    def _show(self, place: int) -> None:
-        if (image := self._conflicts[place].image) in self._workspace.dataset.truth:
+    def _show(self, index: int) -> None:
+        if (image := self._conflicts[index].image) in self._workspace.dataset.truth:
             self._workspace.show_image(image)

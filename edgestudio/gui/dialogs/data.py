@@ -56,27 +56,13 @@ class DataDialog(Dialog):
         self.go = button(verb, self.accept, role="primary")
         self.go.setDefault(True)
         self.are_boxes = check_box("These are boxes, not edges", self._use_boxes)
-        more = row(
-            button("Add a row", lambda: self.sources.add("run")),
-            button("All choices", self.choices.offer_all),
-            self.are_boxes,
-            None,
-        )
-        body = column(
-            self.sources,
-            more,
-            self.choices,
-            self.summary,
-            self.pictures,
-            self._problems,
-            self.table,
-            margin=12,
-            spacing=8,
-        )
+        add_row = button("Add a row", lambda: self.sources.add("run"))
+        more = row(add_row, button("All choices", self.choices.offer_all), self.are_boxes, None)
+        parts = self.sources, more, self.choices, self.summary, self.pictures, self._problems, self.table
+        body = column(*parts, margin=12, spacing=8)
         body.setStretch(6, 1)
-        self.setLayout(
-            column(scrolling(holder(body)), row(None, button("Cancel", self.reject), self.go, margin=12), spacing=0)
-        )
+        closing = row(None, button("Cancel", self.reject), self.go, margin=12)
+        self.setLayout(column(scrolling(holder(body)), closing, spacing=0))
         self.resize(940, 680)
         self.setAcceptDrops(True)
         self._show_project(project)
@@ -139,11 +125,8 @@ class DataDialog(Dialog):
             self._show(Pairing(_INVITATION))
         else:
             self.summary.setText("Pairing…")
-            self._queue.request(
-                lambda job: job.post(
-                    self._show, preview(project, job.batch(needs_kernels=project.has_classes or project.has_masks))
-                )
-            )
+            kernels = project.has_classes or project.has_masks
+            self._queue.request(lambda job: job.post(self._show, preview(project, job.batch(needs_kernels=kernels))))
 
     def _show(self, pairing: Pairing) -> None:
         self._pairing = pairing
@@ -201,8 +184,8 @@ class PictureRow(QWidget):
     def paintEvent(self, event: QPaintEvent) -> None:
         line, width = self.fontMetrics().height() + 4, (self.width() + _GAP) // max(len(self.pictures), 3)
         with QPainter(self) as painter:
-            for place, (caption, pixels) in enumerate(self.pictures):
-                area = QRect(place * width, line, width - _GAP, self.height() - line)
+            for index, (caption, pixels) in enumerate(self.pictures):
+                area = QRect(index * width, line, width - _GAP, self.height() - line)
                 write(painter, QRect(area.left(), 0, area.width(), line), caption)
                 painter.fillRect(area, self.palette().base())
                 if pixels is None:
@@ -234,7 +217,7 @@ class ReadingChoices(QWidget):
         self.offer([name for name in self.controls.widgets if getattr(data, name) != getattr(DataSpec, name)])
 
     def offer(self, names: Collection[str]) -> None:
-        """A choice that has appeared stays, and where it is."""
+        """Shows the named choices. A choice that has appeared stays visible and does not move."""
         for name, widget in self.controls.widgets.items():
             if name in names and name not in self._offered:
                 down, across = divmod(len(self._offered), 2)

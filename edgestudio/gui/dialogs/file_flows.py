@@ -58,7 +58,7 @@ def edit_data(workspace: Workspace, parent: QWidget) -> DataDialog:
 
 
 def add_runs(workspace: Workspace, parent: QWidget) -> None:
-    """From a folder of maps, or a folder of such folders."""
+    """Adds runs from a folder of edge maps, or from a folder of such folders."""
     if folder := choosers.folder(parent, "A folder of maps, or of runs"):
         edit_data(workspace, parent).take([run_source(folder)])
 
@@ -110,9 +110,8 @@ def save(workspace: Workspace, parent: QWidget) -> None:
 
 def save_as(workspace: Workspace, parent: QWidget) -> None:
     document = workspace.document
-    if path := choosers.new_file(
-        parent, "Save the project", document.title if document.is_named else "project", (EXTENSION,)
-    ):
+    stem = document.title if document.is_named else "project"
+    if path := choosers.new_file(parent, "Save the project", stem, (EXTENSION,)):
         document.save_as(path)
         workspace.said.emit(f"Saved {path}")
 
@@ -161,9 +160,8 @@ def export_edges(workspace: Workspace, parent: QWidget) -> None:
 
 
 def export_view(workspace: Workspace, parent: QWidget) -> None:
-    if path := choosers.new_file(
-        parent, "Export the view", f"{workspace.view.image}-{workspace.view.shows}", (".png",)
-    ):
+    stem = f"{workspace.view.image}-{workspace.view.shows}"
+    if path := choosers.new_file(parent, "Export the view", stem, (".png",)):
         exports.export_view(workspace, path)
 
 
@@ -174,10 +172,8 @@ def export_screen(workspace: Workspace, centre: QWidget) -> None:
 
 
 def export_bundle(workspace: Workspace, parent: QWidget, reviewed: bool) -> None:
-    document = workspace.document
-    if path := choosers.new_file(
-        parent, "Export a bundle", document.title if document.is_named else "bundle", (".zip",)
-    ):
+    stem = workspace.document.title if workspace.document.is_named else "bundle"
+    if path := choosers.new_file(parent, "Export a bundle", stem, (".zip",)):
         exports.export_bundle(workspace, path, reviewed)
 
 
@@ -202,7 +198,7 @@ def add_model(workspace: Workspace, parent: QWidget, path: Path | None = None) -
 
 
 def import_curves(workspace: Workspace, parent: QWidget, paths: list[Path] | None = None) -> None:
-    """With no data, the figure is all that there is to see."""
+    """A project with no data has only the figure to show, so its export dialog opens after the import."""
     if paths := paths or choosers.files(parent, "Import published curves", "Benchmark files (*.txt)"):
         imports.import_curves(workspace, paths)
         if workspace.project.is_empty:

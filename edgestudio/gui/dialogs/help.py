@@ -29,8 +29,7 @@ _MOUSE = (
 class HelpSheet(Dialog):
     def __init__(self, sections: dict[str, Sequence[tuple[str, str]]], parent: QWidget) -> None:
         super().__init__("Keys", parent)
-        columns = ["", "", ""]
-        lengths = [0, 0, 0]
+        columns, lengths = ["", "", ""], [0, 0, 0]
         for title, keys in sorted((sections | {"On the canvas": _MOUSE}).items(), key=lambda item: -len(item[1])):
             shortest = lengths.index(min(lengths))
             lengths[shortest] += len(keys) + 2
@@ -40,7 +39,7 @@ class HelpSheet(Dialog):
             )
             columns[shortest] += f"<h3>{title}</h3><table>{lines}</table>"
         self.text = QTextBrowser()
-        cells = "".join(f"<td width='33%'>{one}</td>" for one in columns)
+        cells = "".join(f"<td width='33%'>{content}</td>" for content in columns)
         self.text.setHtml(f"<table width='100%' cellpadding='6'><tr>{cells}</tr></table>")
         closing = row(label(f"EdgeStudio {__version__}", "muted"), None, button("Close", self.accept))
         self.setLayout(column(self.text, closing, margin=10))

@@ -38,20 +38,16 @@ class ProtocolDialog(Dialog):
             for across, widget in enumerate((label(title), control, label(explanation, "muted"))):
                 grid.addWidget(widget, down, across)
         why = button("Why does my number differ?", partial(explain_difference, workspace, parent))
-        self.setLayout(
-            column(grid, self.problem, self.outcome, row(why, None, button("Close", self.accept)), margin=14)
-        )
+        closing = row(why, None, button("Close", self.accept))
+        self.setLayout(column(grid, self.problem, self.outcome, closing, margin=14))
         workspace.changed.connect(self._refresh)
         self._refresh()
 
     def _refresh(self) -> None:
         workspace, protocol = self._workspace, self._workspace.project.protocol
-        result, radii = workspace.shown.result, workspace.shown.evaluation.radii
-        is_final = result and result.scores and workspace.scoreboard.is_final
+        result, evaluation, is_final = workspace.shown.result, workspace.shown.evaluation, workspace.scoreboard.is_final
         score = f"\n{result.name}: ODS {result.scores.ods:.3f}" if is_final and result and result.scores else "\n"
-        self.outcome.setText(
-            protocol.describe(radii if workspace.shown.evaluation.protocol == protocol else None) + score
-        )
+        self.outcome.setText(protocol.describe(evaluation.radii if evaluation.protocol == protocol else None) + score)
         if protocol == self._shown:
             return
         self._shown = protocol

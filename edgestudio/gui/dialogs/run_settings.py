@@ -58,10 +58,8 @@ class ModelInputDialog(Dialog):
         self._workspace, self._run, maps = workspace, run, _Maps(workspace)
         self.grid, photos = TileGrid(maps, 3, self._pick), workspace.dataset.photos
         maps.setLayout(column(self.grid))
-        question = label(
-            "Click the map that shows the edges best. Each gives the model its input on another scale.", wrap=True
-        )
-        self.setLayout(column(question, maps, None, row(None, button("Cancel", self.reject)), margin=12))
+        hint = "Click the map that shows the edges best. Each gives the model its input on another scale."
+        self.setLayout(column(label(hint, wrap=True), maps, None, row(None, button("Cancel", self.reject)), margin=12))
         self.resize(780, 640)
         photo = photos.get(workspace.view.image or "") or next(iter(photos.values()))
         self.grid.source.request(partial(model_inputs, photo, OnnxModel(Path(run.source.text))), True)

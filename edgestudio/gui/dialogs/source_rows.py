@@ -21,10 +21,8 @@ from edgestudio.project.runs.patterns import default_names, with_only_patterns
 from edgestudio.project.runs.run import RunSpec
 
 _TITLES = {name: declared.title for name, declared in options_of(DataSpec).items()}
-ROLES = {role: _TITLES[role] for role in ("images", "gt", "mask", "keep")} | {
-    "run": "Model output",
-    "runs": "Many runs",
-}
+_DATA_ROLES = ("images", "gt", "mask", "keep")
+ROLES = {role: _TITLES[role] for role in _DATA_ROLES} | {"run": "Model output", "runs": "Many runs"}
 
 
 class SourceRow(QWidget):
@@ -78,7 +76,7 @@ class SourceRows(QWidget):
             old.hide()
             old.deleteLater()
         self.rows = []
-        for role in ("images", "gt", "mask", "keep"):
+        for role in _DATA_ROLES:
             if role in ("images", "gt") or getattr(project.data, role):
                 self.add(role, getattr(project.data, role) or "")
         for run in project.runs:
@@ -95,9 +93,9 @@ class SourceRows(QWidget):
 
     def take(self, role: str, path: str) -> None:
         """Fills the role's empty row, or else adds one."""
-        if any(one.source == absolute(path) and one.role.value == role for one in self.rows):
+        if any(line.source == absolute(path) and line.role.value == role for line in self.rows):
             return
-        vacant = next((one for one in self.rows if one.role.value == role and not one.source), None)
+        vacant = next((line for line in self.rows if line.role.value == role and not line.source), None)
         if vacant:
             vacant.path.setText(path)
         else:
@@ -105,28 +103,27 @@ class SourceRows(QWidget):
             self.changed.emit()
 
     def applied_to(self, project: Project) -> Project:
-        paths = {role: [one.source for one in self.rows if one.role.value == role and one.source] for role in ROLES}
+        filled = [line for line in self.rows if line.source]
+        paths = {role: [line.source for line in filled if line.role.value == role] for role in ROLES}
         if repeated := [ROLES[role] for role, given in paths.items() if len(given) > 1 and role not in ("run", "runs")]:
             raise InputError(f"Two rows are marked as {repeated[0]}. Give one another role, or clear it.")
-        images, gt, mask, keep = (next(iter(paths[role]), None) for role in ("images", "gt", "mask", "keep"))
+        images, gt, mask, keep = (next(iter(paths[role]), None) for role in _DATA_ROLES)
         project = replace(project, data=replace(project.data, images=images, gt=gt, mask=mask, keep=keep))
-        rows = [one for one in self.rows if one.role.value == "run" and one.source]
+        rows = [line for line in filled if line.role.value == "run"]
         for run in project.runs:
-            if run.source.listed_path and run.family is None and all(one.run is not run for one in rows):
+            if run.source.listed_path and run.family is None and all(line.run is not run for line in rows):
                 project = project.without_run(run.id)
         project = with_only_patterns(project, list(map(_as_pattern, paths["runs"])))
-        own_names = Counter(default_name(one.source) for one in rows)
-        for one, telling in zip(rows, default_names([one.source for one in rows]), strict=True):
-            name = one.name.text().strip()
-            is_unclear = (
-                one.run is not None and name == one.run.name == default_name(one.source) and own_names[name] > 1
-            )
+        usual_names = Counter(default_name(line.source) for line in rows)
+        for line, telling in zip(rows, default_names([line.source for line in rows]), strict=True):
+            name = line.name.text().strip()
+            is_unclear = line.run and name == line.run.name == default_name(line.source) and usual_names[name] > 1
             name = telling if is_unclear or not name else name
-            if one.run and isinstance(one.run.source, MapFiles):
-                source = replace(one.run.source, path=one.source)
-                project = project.with_run_changed(replace(one.run, name=name, source=source))
+            if line.run and isinstance(line.run.source, MapFiles):
+                source = replace(line.run.source, path=line.source)
+                project = project.with_run_changed(replace(line.run, name=name, source=source))
             else:
-                project = project.with_runs(RunSpec(name, MapFiles(one.source)))
+                project = project.with_runs(RunSpec(name, MapFiles(line.source)))
         return project
 
 

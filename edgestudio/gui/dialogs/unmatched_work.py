@@ -51,7 +51,8 @@ class UnmatchedWork(Dialog):
         parts = [count_text(len(work.drawings), "drawing")] if work.drawings else []
         parts += ["an ignored region"] if work.ignored else []
         parts += [size_text(shape) for shape in work.shapes]
-        return "; ".join([*parts, *(verdict_text(self._workspace.shown.evaluation, one) for one in work.verdicts)])
+        parts += [verdict_text(self._workspace.shown.evaluation, verdict) for verdict in work.verdicts]
+        return "; ".join(parts)
 
     def _attach(self) -> None:
         self.problem.clear()

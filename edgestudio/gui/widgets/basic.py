@@ -30,10 +30,8 @@ Part = QWidget | QLayout | None  # None is stretch
 
 
 def label(text: str = "", role: str = "", wrap: bool = False) -> QLabel:
-    made = QLabel(text)
-    made.setTextFormat(Qt.TextFormat.PlainText)
+    made = QLabel(text, textFormat=Qt.TextFormat.PlainText, wordWrap=wrap)
     made.setProperty("role", role)
-    made.setWordWrap(wrap)
     if wrap:
         made.setMinimumWidth(40)
     return made
@@ -44,7 +42,7 @@ def tooltip(text: str) -> str:
 
 
 def caption(text: str) -> str:
-    """For a button or a menu, where `&` marks a shortcut."""
+    """Escapes text for a button or a menu, where `&` would mark a shortcut."""
     return text.replace("&", "&&")
 
 
@@ -64,7 +62,7 @@ def button(text: str, pressed: Callable[[], object], tip: str = "", role: str = 
 
 
 def menu_button(text: str, fill: Callable[[QMenu], object], tip: str = "") -> QPushButton:
-    """Its menu is filled each time that it opens."""
+    """Makes a button whose menu is filled anew each time that it opens."""
     made = button(text, lambda: None, tip, "small")
     menu = QMenu(made)
     menu.aboutToShow.connect(menu.clear)
@@ -119,8 +117,7 @@ def note_card(text: str, remedies: Sequence[Remedy], apply: Callable[[Remedy], o
 
 
 def scrolling(widget: QWidget) -> QScrollArea:
-    area = QScrollArea()
-    area.setWidgetResizable(True)
+    area = QScrollArea(widgetResizable=True)
     area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
     area.setWidget(widget)
     return area

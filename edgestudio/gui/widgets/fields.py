@@ -65,7 +65,7 @@ class Number(QDoubleSpinBox):
 
 
 class OptionalNumber(Number):
-    """A whole number or, one step below the least, none."""
+    """A field for a whole number, in which the value just below the least stands for None."""
 
     def __init__(
         self, entered: Callable[[Any], object], most: int, unset: str, prefix: str = "", least: int = 0

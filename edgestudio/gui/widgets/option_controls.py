@@ -26,7 +26,7 @@ class OptionControls:
             widget.setToolTip(tooltip(self.options[name].help))
 
     def title(self, name: str) -> str:
-        """A check box carries its own."""
+        """The text for the label beside a control. It is empty for a check box, which shows its title itself."""
         return "" if self.options[name].read is bool else self.options[name].title
 
     def present(self, options: Options) -> None:

@@ -9,14 +9,14 @@ RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 
 
 def to_qimage(pixels: np.ndarray) -> QImage:
-    """Grey, BGR or RGBA. The image shares the array's memory."""
+    """Wraps a grey, BGR or RGBA array as an image that shares the array's memory."""
     formats = {1: QImage.Format.Format_Grayscale8, 3: QImage.Format.Format_BGR888, 4: QImage.Format.Format_RGBA8888}
     pixels = np.ascontiguousarray(np.atleast_3d(pixels))
     return QImage(pixels.data, pixels.shape[1], pixels.shape[0], pixels.strides[0], formats[pixels.shape[2]])
 
 
 def draw_fitted(painter: QPainter, pixels: np.ndarray, area: QRect) -> None:
-    """Centred and as large as fits. Pixels stay square where they are much enlarged."""
+    """Draws a picture centred and as large as fits. Pixels stay square where they are much enlarged."""
     picture = to_qimage(pixels)
     size = picture.size().scaled(area.size(), Qt.AspectRatioMode.KeepAspectRatio).expandedTo(QSize(1, 1))
     target = QRect(area.topLeft(), size)

@@ -31,15 +31,15 @@ class Panel(QWidget):
         return THEMES[self.workspace.view.theme]
 
     def is_wanted(self) -> bool:
-        """Whether it has anything to show, in a mode that lists it."""
+        """Whether the panel has anything to show, in a mode that lists it."""
         return True
 
     def first_height(self) -> int:
-        """Its height in a new project, where it shares a side of the window with others."""
+        """The panel's height in a new project, where it shares a side of the window with others."""
         return 250
 
     def in_centre(self) -> QWidget | None:
-        """A widget of its own that it wants in the picture's place."""
+        """The widget, if any, that the panel wants shown in the centre instead of the picture."""
         return None
 
     def refresh(self) -> None:

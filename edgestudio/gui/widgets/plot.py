@@ -38,11 +38,11 @@ class Plot(pg.PlotWidget):
         self.setMinimumSize(100, height)
 
     def name_axes(self, x_label: str, y_label: str) -> None:
-        """They show at the next `restyle`. pyqtgraph reads them as HTML."""
+        """Sets the axis labels, which appear at the next `restyle`. They are escaped, since pyqtgraph reads HTML."""
         self._labels = {"bottom": html.escape(x_label), "left": html.escape(y_label)}
 
     def set_whole(self, xs: tuple[float, float], ys: tuple[float, float]) -> None:
-        """The range that is seen, unless the user has zoomed in."""
+        """Sets the full range of the axes, which is shown unless the user has zoomed in."""
         self._whole = xs, ys
         if not self.is_zoomed:
             self.setRange(xRange=xs, yRange=ys, padding=0.02)
@@ -70,7 +70,7 @@ class Plot(pg.PlotWidget):
                 self._draw_legend(painter)
 
     def _draw_legend(self, painter: QPainter) -> None:
-        """At the lower left, where curves are rare. It takes half of the height at most."""
+        """Draws the legend at the lower left, where curves are rare, in half of the height at most."""
         area = self.mapFromScene(self.box.sceneBoundingRect()).boundingRect()
         painter.setFont(self._small_font())
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
@@ -79,8 +79,8 @@ class Plot(pg.PlotWidget):
         entries = list(self.legend.items())
         if len(entries) > room:
             entries[room - 1 :] = [(f"and {len(entries) - room + 1} more", "")]
-        for place, (name, colour) in enumerate(reversed(entries), 1):
-            top = area.bottom() - 4 - place * line
+        for index, (name, colour) in enumerate(reversed(entries), 1):
+            top = area.bottom() - 4 - index * line
             if name == self.legend_dot:
                 painter.setPen(QColor(colour))
                 painter.setBrush(QColor(colour))

@@ -8,7 +8,7 @@ from edgestudio.report.tables.table import Table
 
 
 class TableView(QTableWidget):
-    """With `whole`, it is as tall as its rows and never scrolls."""
+    """A read-only table. With `whole`, it is as tall as its rows and never scrolls."""
 
     def __init__(self, whole: bool = False) -> None:
         super().__init__()
@@ -28,17 +28,17 @@ class TableView(QTableWidget):
     def fill(self, table: Table) -> None:
         self.setRowCount(len(table.rows))
         self.setColumnCount(len(table.header))
-        for position, line in enumerate([table.header, *table.rows], -1):
-            for place, text in enumerate(line):
+        for row, line in enumerate([table.header, *table.rows], -1):
+            for column, text in enumerate(line):
                 item = QTableWidgetItem(text)
-                item.setTextAlignment(LEFT if place in table.text_columns else RIGHT)
-                if position < 0:
-                    self.setHorizontalHeaderItem(place, item)
+                item.setTextAlignment(LEFT if column in table.text_columns else RIGHT)
+                if row < 0:
+                    self.setHorizontalHeaderItem(column, item)
                 else:
-                    self.setItem(position, place, item)
+                    self.setItem(row, column, item)
         self.resizeColumnsToContents()
-        for place in table.text_columns:
-            self.horizontalHeader().setSectionResizeMode(place, QHeaderView.ResizeMode.Stretch)
+        for column in table.text_columns:
+            self.horizontalHeader().setSectionResizeMode(column, QHeaderView.ResizeMode.Stretch)
         self.updateGeometry()
 
     def sizeHint(self) -> QSize:

@@ -16,13 +16,13 @@ CONTEXT = 48  # the least side of a crop
 
 
 def box_photo(evaluation: BoxEvaluation, image: str) -> tuple[np.ndarray | None, Shape]:
-    """In 8 bits, and turned as the boxes need it. Without a photo, the shape has room for the boxes."""
+    """Loads the photo in 8 bits, turned to fit its boxes. Without a photo, the shape has room for the boxes."""
     boxes, photo = evaluation.paired, evaluation.dataset.photos.get(image)
     if photo:
         pixels = displayable(photo.load(boxes.sizes.get(image)))
         return pixels, shape_of(pixels)
     sets = (boxes.truth, *(run.found for run in boxes.runs if run.found is not None))
-    sides = np.concatenate([[(0, 0, 64, 64)], *(one.sides[one.of_image(boxes.index_of[image])] for one in sets)])
+    sides = np.concatenate([[(0, 0, 64, 64)], *(group.sides[group.of_image(boxes.index_of[image])] for group in sets)])
     width, height = (sides[:, :2] + sides[:, 2:]).max(axis=0).clip(max=100_000).astype(int).tolist()
     return None, boxes.sizes.get(image, (height + 8, width + 8))
 

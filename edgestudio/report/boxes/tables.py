@@ -19,7 +19,7 @@ def boxes_json(evaluation: BoxEvaluation, only_scores: bool = False) -> dict[str
 
 
 def boxes_text(evaluation: BoxEvaluation, wanted: Collection[str]) -> str:
-    """What the command prints."""
+    """The tables that `edgestudio boxes` prints."""
     results, parts = evaluation.results, list[object]()
     for result in results:
         parts.append(f"{result.name}\n" * (len(results) > 1) + str(classes_ap_table(result)))
@@ -34,22 +34,21 @@ def classes_ap_table(result: BoxResult) -> Table:
     for number, name in enumerate(result.paired.class_names):
         figures = _known(scores.ap_area[number]), _known(scores.ap_voc11[number]), result.curve(number).break_even
         rows.append([name, *map(score_text, figures), str(scores.truth[number]), str(scores.detections[number])])
-    rows.append(
-        [f"mAP (VOC, IoU {result.iou:g})", score_text(scores.map_area), score_text(scores.map_voc11), "", "", ""]
-    )
+    means = score_text(scores.map_area), score_text(scores.map_voc11)
+    rows.append([f"mAP (VOC, IoU {result.iou:g})", *means, "", "", ""])
     return Table(("Class", "AP area", "AP 11-point", "Break-even", "Truth", "Detections"), rows)
 
 
 def map_table(results: Sequence[BoxResult]) -> Table:
     rows = [
-        [one.name, score_text(one.scores.map_area), score_text(one.scores.map_voc11), f"{len(one.found):,}"]
-        for one in results
+        [result.name, score_text(result.scores.map_area), score_text(result.scores.map_voc11), f"{len(result.found):,}"]
+        for result in results
     ]
     return Table((f"VOC mAP at IoU {results[0].iou:g}", "Area", "11-point", "Detections"), rows)
 
 
 def coco_table(results: Sequence[BoxResult]) -> Table:
-    rows = [[one.name, *map(score_text, one.coco.values())] for one in results if one.coco]
+    rows = [[result.name, *map(score_text, result.coco.values())] for result in results if result.coco]
     return Table(("COCO", *COCO_NAMES.values()), rows)
 
 
@@ -69,20 +68,13 @@ def _known(value: float) -> float | None:
 def _run_json(result: BoxResult, only_scores: bool) -> dict[str, Any]:
     scores, classes = result.scores, []
     for number, (key, name) in enumerate(result.paired.classes.items()):
-        own = {
-            "id": key,
-            "name": name,
-            "truth": int(scores.truth[number]),
-            "detections": int(scores.detections[number]),
-        }
-        classes.append(own | {"ap_area": _known(scores.ap_area[number]), "ap_voc11": _known(scores.ap_voc11[number])})
+        entry: dict[str, Any] = {"id": key, "name": name}
+        entry |= {"truth": int(scores.truth[number]), "detections": int(scores.detections[number])}
+        entry |= {"ap_area": _known(scores.ap_area[number]), "ap_voc11": _known(scores.ap_voc11[number])}
         if not only_scores:
             curve = result.curve(number)
-            classes[-1] |= {
-                "bep": curve.break_even,
-                "precision": curve.precision.tolist(),
-                "recall": curve.recall.tolist(),
-            }
+            entry |= {"bep": curve.break_even, "precision": curve.precision.tolist(), "recall": curve.recall.tolist()}
+        classes.append(entry)
     content = {"name": result.name, "map_area": scores.map_area, "map_voc11": scores.map_voc11, "classes": classes}
     content |= {"notes": notes_json(result.run.notes)} | ({"coco": result.coco} if result.coco else {})
     return content | ({} if only_scores else {"errors": {kind: asdict(cost) for kind, cost in result.costs.items()}})

@@ -22,9 +22,8 @@ def benchmark_files(result: RunResult) -> dict[str, bytes]:
     for number, (image, counts) in enumerate(zip(result.images, result.counts, strict=True), 1):
         best = best_blend(grid, *precision_recall_f(counts, beta)[:2], beta)
         per_image.append((number, best[0], best[2], best[1], best[3]))
-        files[f"{image}_ev1.txt"] = _lines(
-            (round(t, 12), *row) for t, row in zip(grid.tolist(), counts.tolist(), strict=True)
-        )
+        rows = zip(grid.tolist(), counts.tolist(), strict=True)
+        files[f"{image}_ev1.txt"] = _lines((round(threshold, 12), *row) for threshold, row in rows)
     return files | {"eval_bdry_img.txt": _lines(per_image)}
 
 

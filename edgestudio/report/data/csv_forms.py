@@ -23,27 +23,27 @@ _LENGTHS = ("length_px", "length_mm")
 
 
 def summary_csv(evaluation: EdgeEvaluation) -> bytes:
-    header = ("run", *(one.name for one in fields(Scores)), "images")
+    header = ("run", *(field.name for field in fields(Scores)), "images")
     rows = (
-        (one, (*astuple(one.scores), len(one.images)), one.overlap.means if one.overlap else None)
-        for one in dict.fromkeys([*evaluation.ranked, *_by_class(evaluation)])
-        if one.scores
+        (result, (*astuple(result.scores), len(result.images)), result.overlap.means if result.overlap else None)
+        for result in dict.fromkeys([*evaluation.ranked, *_by_class(evaluation)])
+        if result.scores
     )
     return _csv(evaluation, header, rows, _overlap_keys(evaluation))
 
 
 def images_csv(evaluation: EdgeEvaluation) -> bytes:
-    """Each image at the run's ODS threshold, and at its own best."""
+    """Lists each image's scores at the run's ODS threshold, and at the image's own best threshold."""
     grid, beta, rows = evaluation.protocol.grid.tolist(), evaluation.protocol.beta, []
     for result in _by_class(evaluation):
         for image, counts in zip(result.images, result.counts, strict=True):
             f, row = precision_recall_f(counts, beta)[2], counts[result.best_index].tolist()
-            given = [one for one in evaluation.work.on(image).verdicts if not one.region and holds_for(one, result.run)]
-            verdict = [
-                ", ".join(filter(None, texts)) for texts in ([v.verdict for v in given], [v.comment for v in given])
-            ]
+            verdicts = evaluation.work.on(image).verdicts
+            given = [verdict for verdict in verdicts if not verdict.region and holds_for(verdict, result.run)]
+            words = ", ".join(verdict.verdict for verdict in given if verdict.verdict)
+            comments = ", ".join(verdict.comment for verdict in given if verdict.comment)
             best = grid[f.argmax()], float(f.max())
-            cells = image, grid[result.best_index], *astuple(point_of(row, beta)), *row, *best, *verdict
+            cells = image, grid[result.best_index], *astuple(point_of(row, beta)), *row, *best, words, comments
             rows.append((result, cells, result.overlap.images[image] if result.overlap else None))
     header = ("run", "image", "threshold", *_POINT, *_COUNTS, "best_threshold", "best_f", "verdict", "comment")
     return _csv(evaluation, header, rows, _overlap_keys(evaluation))
@@ -77,18 +77,18 @@ def _overlap_keys(evaluation: EdgeEvaluation) -> list[str]:
 def _by_class(evaluation: EdgeEvaluation) -> list[RunResult]:
     if not evaluation.classes:
         return evaluation.ranked
-    return [one for result in evaluation.ranked for one in evaluation.class_results(result.name)]
+    return [of_class for result in evaluation.ranked for of_class in evaluation.class_results(result.name)]
 
 
 def agreement_csv(evaluation: EdgeEvaluation, agreement: Agreement) -> bytes:
-    """Each annotator against the others. An empty image or annotator stands for all of them."""
+    """Scores each annotator against the others. An empty image or annotator stands for all of them."""
     names, beta = evaluation.project.annotator_names(agreement.annotators), evaluation.protocol.beta
-    points = [("", "", agreement.overall), *(("", names[one], point) for one, point in agreement.annotators.items())]
+    points = [("", "", agreement.overall)]
+    points += [("", names[annotator], point) for annotator, point in agreement.annotators.items()]
     for image, counts in agreement.by_image.items():
         points.append((image, "", agreement.images[image]))
-        points += [
-            (image, names[one], point_of(row, beta)) for one, row in zip(counts.annotators, counts.counts, strict=True)
-        ]
+        for annotator, row in zip(counts.annotators, counts.counts, strict=True):
+            points.append((image, names[annotator], point_of(row, beta)))
     ending = evaluation.protocol_text, " ".join(note.code for note in agreement.notes)
     rows = ((image, annotator, *astuple(point), *ending) for image, annotator, point in points)
     return csv_bytes(("image", "annotator", *_POINT, "protocol", "notes"), rows)
@@ -108,17 +108,17 @@ def _inert(cell: object) -> object:
 
 def strokes_csv(project: Project, dataset: Dataset, batch: Batch) -> bytes:
     rows = [
-        (*place, *stroke.points[0], "" if stroke.filled else stroke.width, *_in_both_units(project, length))
-        for place, stroke, length in _measured(project, dataset, batch)
+        (*owner, *stroke.points[0], "" if stroke.filled else stroke.width, *_in_both_units(project, length))
+        for owner, stroke, length in _measured(project, dataset, batch)
     ]
     return csv_bytes(("image", "annotator", "label", "start_x", "start_y", "width_px", *_LENGTHS), rows)
 
 
 def totals_csv(project: Project, dataset: Dataset, batch: Batch) -> bytes:
-    """By image and label. The rows with no image are the totals over all of them."""
+    """Sums the strokes' lengths by image and label. The rows with no image are the totals over all images."""
     counts, lengths = Counter[tuple[str, str, str]](), dict[tuple[str, str, str], float]()
-    for place, _, length in _measured(project, dataset, batch):
-        for key in (place, ("", *place[1:])):
+    for owner, _, length in _measured(project, dataset, batch):
+        for key in (owner, ("", *owner[1:])):
             counts[key] += 1
             lengths[key] = lengths.get(key, 0) + length
     rows = [(*key, counts[key], *_in_both_units(project, lengths[key])) for key in sorted(counts)]

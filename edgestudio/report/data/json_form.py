@@ -26,18 +26,18 @@ def json_text(content: Mapping[str, Any]) -> str:
 
 def evaluation_json(evaluation: EdgeEvaluation) -> dict[str, Any]:
     content = scores_json(evaluation)
-    for run, result in zip(content["runs"], (one for one in evaluation.results if one.scores), strict=True):
+    for run, result in zip(content["runs"], (result for result in evaluation.results if result.scores), strict=True):
         run["images"] = _counts_json(result)
-        for own, part in zip(run.get("classes", ()), evaluation.classes.values(), strict=True):
-            own["images"] = _counts_json(part.named(result.name))
+        for of_class, part in zip(run.get("classes", ()), evaluation.classes.values(), strict=True):
+            of_class["images"] = _counts_json(part.named(result.name))
         if result.variations:
             run["sensitivity"] = [asdict(variation) for variation in result.variations]
-    differences = [one for pair in evaluation.pairs if (one := _difference_json(evaluation, *pair))]
+    differences = [difference for pair in evaluation.pairs if (difference := _difference_json(evaluation, *pair))]
     return content | {"thresholds": evaluation.protocol.grid.tolist(), "differences": differences}
 
 
 def scores_json(evaluation: EdgeEvaluation) -> dict[str, Any]:
-    """The part that a table is made from."""
+    """The part of an evaluation's JSON from which a paper's table is made."""
     return {
         "protocol": protocol_json(evaluation),
         "description": f"{evaluation.data_text}. Protocol {evaluation.protocol_text}." if evaluation.ranked else "",
@@ -50,16 +50,11 @@ def scores_json(evaluation: EdgeEvaluation) -> dict[str, Any]:
 def agreement_json(evaluation: EdgeEvaluation, agreement: Agreement) -> dict[str, Any]:
     against = [annotator for result in evaluation.results for annotator in result.against or ()]
     names, beta = evaluation.project.annotator_names([*agreement.annotators, *against]), evaluation.protocol.beta
-    images = {
-        image: asdict(agreement.images[image])
-        | {
-            "annotators": {
-                names[name]: asdict(point_of(row, beta)) | {"counts": row.tolist()}
-                for name, row in zip(counts.annotators, counts.counts, strict=True)
-            }
-        }
-        for image, counts in agreement.by_image.items()
-    }
+    images = {}
+    for image, counts in agreement.by_image.items():
+        rows = zip(counts.annotators, counts.counts, strict=True)
+        annotators = {names[name]: asdict(point_of(row, beta)) | {"counts": row.tolist()} for name, row in rows}
+        images[image] = asdict(agreement.images[image]) | {"annotators": annotators}
     return asdict(agreement.overall) | {
         "protocol": protocol_json(evaluation),
         "notes": notes_json(agreement.notes),
@@ -99,7 +94,7 @@ def _run_json(evaluation: EdgeEvaluation, result: RunResult) -> dict[str, Any]:
     if (seed := result.run.spec.seed) is not None:
         run["seed"] = int(seed) if seed.isdecimal() else seed
     if evaluation.slices:
-        run["slices"] = [_slice_json(one) for one in evaluation.slices[result.name]]
+        run["slices"] = [_slice_json(scored) for scored in evaluation.slices[result.name]]
     if evaluation.classes:
         run["classes"] = [_class_json(part, part.named(result.name)) for part in evaluation.classes.values()]
     if result.setting:
@@ -143,7 +138,7 @@ def _group_json(group: Group) -> dict[str, Any]:
     return {
         "name": group.name,
         "count": len(group.members),
-        "runs": [one.name for one in group.members],
+        "runs": [member.name for member in group.members],
         "mean": {measure: group.mean(measure) for measure in HEADLINE},
         "std": {measure: group.std(measure) for measure in HEADLINE},
     }
@@ -167,16 +162,13 @@ def _difference_json(evaluation: EdgeEvaluation, result: RunResult, baseline: Ru
     content["significant"] = {measure: difference.is_significant(measure) for measure in HEADLINE}
     if evaluation.classes:
         content["classes"] = [
-            {"id": number, **own}
+            {"id": number, **of_class}
             for number, part in evaluation.classes.items()
-            if (own := _difference_json(part, part.named(result.name), part.named(baseline.name)))
+            if (of_class := _difference_json(part, part.named(result.name), part.named(baseline.name)))
         ]
     if parts := parts_between(result, baseline):
-        content |= {
-            "f": sum(parts.values()),
-            "parts": parts,
-            "summary": difference_sentence(result.name, baseline.name, parts),
-        }
+        summary = difference_sentence(result.name, baseline.name, parts)
+        content |= {"f": sum(parts.values()), "parts": parts, "summary": summary}
     if changes := evaluation.changes.get((result.name, baseline.name)):
         for key, regions in (("worse", changes.worse), ("better", changes.better)):
             content[key] = [{"image": image, **asdict(region)} for image, region in regions]

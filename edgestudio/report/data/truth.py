@@ -29,7 +29,7 @@ from edgestudio.report.data.truth_shapes import truth_shapes, turned_upright
 def export_truth(
     project: Project, dataset: Dataset, folder: Path, form: str, inputs: Inputs, batch: Batch
 ) -> TruthUsed:
-    """A folder for each annotator, but for `mat`. A refusal writes nothing.
+    """Writes a folder for each annotator, except in the `mat` form. A refused export writes nothing.
 
     Forms that cannot hold ignored regions put them into `…-ignore`.
     """
@@ -52,8 +52,8 @@ def export_truth(
                 pictures[annotator][image] = _mask_png(truth.edges[annotator])
         elif form != "mat":
             orientation = 1 if form == "coco" else _orientation(dataset, image, truth.shape)
-            for annotator, own in truth_shapes(project, source, truth, imported).items():
-                shapes[annotator][image] = turned_upright(own, orientation)
+            for annotator, vector in truth_shapes(project, source, truth, imported).items():
+                shapes[annotator][image] = turned_upright(vector, orientation)
         else:
             files[folder / f"{image}.mat"] = truth_mat(source, truth, imported)
         if truth.ignore is not None and form in ("png", "mat"):
@@ -72,7 +72,7 @@ def export_truth(
 
 def _vector_files(dataset: Dataset, folder: Path, form: str, images: dict[str, VectorImage]) -> dict[Path, bytes]:
     photos = {image: file_of(dataset.photos[image].origin) for image in images if image in dataset.photos}
-    named = {f"{image}{photos[image].suffix if image in photos else '.png'}": own for image, own in images.items()}
+    named = {f"{image}{photos[image].suffix if image in photos else '.png'}": images[image] for image in images}
     if form == "cvat":
         return {folder / "annotations.xml": cvat_bytes(named)}
     if form == "coco":
@@ -85,7 +85,7 @@ def _vector_files(dataset: Dataset, folder: Path, form: str, images: dict[str, V
 
 
 def _way_to(photo: Path, folder: Path) -> str:
-    """No relative path leads to another drive."""
+    """The photo's path relative to the folder, or its absolute path if it is on another drive."""
     return Path(os.path.relpath(photo, folder) if photo.anchor == folder.absolute().anchor else photo).as_posix()
 
 

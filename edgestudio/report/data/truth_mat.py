@@ -14,7 +14,7 @@ from edgestudio.project.data.truth import Truth, TruthSource
 def truth_mat(source: TruthSource, truth: Truth, imported: dict[str, Annotation]) -> bytes:
     """Pictures, such as a Segmentation, are kept only beside the boundaries that they came with."""
     records, variables = _originals(source, imported)
-    edited = {name for name, one in imported.items() if not np.array_equal(one.edges, truth.edges[name])}
+    edited = {name for name, original in imported.items() if not np.array_equal(original.edges, truth.edges[name])}
     written = []
     for annotator in truth.scored:
         record, edges = records.get(annotator, {}), truth.edges[annotator]
@@ -30,9 +30,10 @@ def _originals(
 ) -> tuple[dict[str, dict[str, Any]], dict[str, Any]]:
     paths = [file.path for file in source.files if isinstance(file.path, Path) and file.path.suffix.lower() == ".mat"]
     contents = [stored_contents(path) for path in paths]
-    records = [record for own, _ in contents for record in own]
+    records = [record for of_file, _ in contents for record in of_file]
     if len(records) != len(imported):
-        records = [{} if one.segmentation is None else {"Segmentation": one.segmentation} for one in imported.values()]
+        segmentations = (annotation.segmentation for annotation in imported.values())
+        records = [{} if segments is None else {"Segmentation": segments} for segments in segmentations]
     return dict(zip(imported, records, strict=True)), contents[0][1] if len(contents) == 1 else {}
 
 
@@ -41,7 +42,7 @@ def _without_pictures(values: dict[str, Any], shape: Shape) -> dict[str, Any]:
 
 
 def _relabelled(record: dict[str, Any], edges: np.ndarray, label: int | None) -> dict[str, Any]:
-    """Where the truth is one of a segmentation's two labels, the edit says what that is now."""
+    """If the ground truth is one of a segmentation's two labels, rebuilds the segmentation from the edited mask."""
     segmentation = record.get("Segmentation")
     if label is None or segmentation is None or len(others := np.setdiff1d(segmentation, [label])) != 1:
         return {}

@@ -21,14 +21,12 @@ UNLABELLED = "edge"
 def truth_shapes(
     project: Project, source: TruthSource, truth: Truth, imported: dict[str, Annotation]
 ) -> dict[str, VectorImage]:
-    """Of each scored annotator. Shapes that were imported and not edited go out as they came."""
+    """Gives each scored annotator's shapes. Those that were imported and not edited go out as they came."""
     drawings, revised = drawings_of(source, imported), dict(source.drawings)
     is_as_saved = source.reading.width == 1 and not source.thinned
-    ignored = (
-        []
-        if truth.ignore is None or not truth.ignore.any()
-        else [_mask(IGNORE_LABEL, pixels_of(truth.ignore), truth.shape)]
-    )
+    ignored = []
+    if truth.ignore is not None and truth.ignore.any():
+        ignored.append(_mask(IGNORE_LABEL, pixels_of(truth.ignore), truth.shape))
     images = {}
     for annotator in truth.scored:
         given = imported[annotator].shapes if annotator not in revised and is_as_saved else None

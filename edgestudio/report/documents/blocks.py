@@ -44,7 +44,7 @@ class Card:
 
 @dataclass(frozen=True)
 class Contents:
-    """It lists the sections."""
+    """Marks where the table of contents goes."""
 
 
 Block = Heading | Text | Table | Plot | Gallery | Card | Contents
@@ -57,7 +57,7 @@ class Report:
 
     @property
     def sections(self) -> list[Heading]:
-        """Those after the contents."""
+        """The headings of the sections that follow the table of contents."""
         after = self.blocks[self.blocks.index(Contents()) :]
         return [block for block in after if isinstance(block, Heading) and block.level == 2]
 
@@ -78,9 +78,9 @@ def opening(setup: ReportSetup, subject: str, conclusions: list[str]) -> list[Bl
 def sectioned(
     sections: Mapping[str, Callable[[], list[Block]] | None], setup: ReportSetup, is_sketch: bool
 ) -> list[Block]:
-    """Without those that the user left out, or that have nothing to say. A sketch has only their headings."""
+    """Builds the sections, except those that are empty or that the user left out. A sketch has only headings."""
     blocks: list[Block] = []
     for title, make in sections.items():
-        if make and title not in setup.left_out and (own := [Text("…", "aside")] if is_sketch else make()):
-            blocks += [Heading(title), *own]
+        if make and title not in setup.left_out and (content := [Text("…", "aside")] if is_sketch else make()):
+            blocks += [Heading(title), *content]
     return blocks

@@ -18,17 +18,15 @@ def conclusions(evaluation: EdgeEvaluation) -> list[str]:
     interval = f" (95% interval {span.low:.3f} to {span.high:.3f})" if span else ""
     sentences = [f"{best.name} {verb} ODS {best.scores.ods:.3f}{interval}.", *_against_the_next(evaluation)]
     classes = {
-        one.class_name: own.scores.ods
-        for one in evaluation.classes.values()
-        if (own := one.named(best.name)).scores and own.has_truth
+        part.class_name: result.scores.ods
+        for part in evaluation.classes.values()
+        if (result := part.named(best.name)).scores and result.has_truth
     }
     if len(classes) > 1:
         low, high = min(classes, key=classes.__getitem__), max(classes, key=classes.__getitem__)
-        sentences.append(
-            f"That is the mean of {len(classes)} classes, "
-            f"from {low} ({classes[low]:.3f}) to {high} ({classes[high]:.3f})."
-        )
-    if curve := max(evaluation.project.curves, key=lambda one: one.ods, default=None):
+        extremes = f"from {low} ({classes[low]:.3f}) to {high} ({classes[high]:.3f})"
+        sentences.append(f"That is the mean of {len(classes)} classes, {extremes}.")
+    if curve := max(evaluation.project.curves, key=lambda imported: imported.ods, default=None):
         sentences.append(
             f"The best imported curve, {curve.name}, has {curve.ods:.3f}, under a protocol that is not known."
         )
@@ -40,7 +38,7 @@ def conclusions(evaluation: EdgeEvaluation) -> list[str]:
         if cost.gain >= 0.0005:
             sentences.append(f"{best.name} loses most to {kind} pixels: mending them would add {cost.gain:.3f} to F.")
     if slices := evaluation.slices.get(best.name):
-        weakest = min(slices, key=lambda one: one.scores.ods)
+        weakest = min(slices, key=lambda scored: scored.scores.ods)
         size = count_text(len(weakest.slice.images), "image")
         sentences.append(f"Its weakest slice is {weakest.slice.title}, with ODS {weakest.scores.ods:.3f} on {size}.")
     sentences += review_conclusions(evaluation.project)
@@ -50,13 +48,13 @@ def conclusions(evaluation: EdgeEvaluation) -> list[str]:
 
 
 def review_conclusions(project: Project) -> list[str]:
-    tally = Counter(one.verdict for work in project.work.values() for one in work.verdicts if one.verdict)
+    tally = Counter(given.verdict for work in project.work.values() for given in work.verdicts if given.verdict)
     listed = ", ".join(f"{count} {verdict}" for verdict, count in tally.most_common())
     return [f"The review gave {count_text(tally.total(), 'verdict')}: {listed}."] if tally else []
 
 
 def _against_the_next(evaluation: EdgeEvaluation) -> list[str]:
-    """Or against the baseline."""
+    """Compares the best run with the baseline, or with the second best where no other run is the baseline."""
     best, *others = evaluation.ranked
     other = evaluation.baseline if evaluation.baseline in others else next(iter(others), None)
     if other is None or (difference := best.minus(other)) is None:

@@ -65,7 +65,7 @@ def edge_report(paper: EdgePaper, project_file: Path | None, stop: Stop, is_sket
         "Appendix: all images": partial(_all_images, evaluation),
     }
     where = f" of {name}" if (name := paper.setups.table.data_name or data_name(evaluation.project)) else ""
-    runs = examples([one.name for one in evaluation.ranked], 4)
+    runs = examples([result.name for result in evaluation.ranked], 4)
     subject = f"How well the edges of {runs} match the truth{where}: {evaluation.data_text}."
     blocks = [*opening(setup, subject, conclusions(evaluation)), *sectioned(sections, setup, is_sketch)]
     return Report(setup.title or TITLE, blocks)
@@ -90,14 +90,9 @@ def _results(paper: EdgePaper) -> list[Block]:
         blocks += [plain_table(set_up := paper.table()), Text(set_up.caption, "aside")]
     if (differences := experiments.differences_table(evaluation)).rows:
         blocks += [differences, Text(experiments.differences_legend(evaluation), "aside")]
-    further = (
-        scores.classes_table,
-        scores.overlap_table,
-        experiments.groups_table,
-        scores.other_scores_table,
-        scores.points_table,
-    )
-    return [*blocks, *(table for make in further if (table := make(evaluation)).rows)]
+    further = [scores.classes_table(evaluation), scores.overlap_table(evaluation), experiments.groups_table(evaluation)]
+    further += [scores.other_scores_table(evaluation), scores.points_table(evaluation)]
+    return [*blocks, *(table for table in further if table.rows)]
 
 
 def _training(paper: EdgePaper) -> list[Block]:
@@ -105,16 +100,16 @@ def _training(paper: EdgePaper) -> list[Block]:
 
 
 def _slices(evaluation: EdgeEvaluation) -> list[Block]:
-    scored = {one.name: evaluation.slices[one.name] for one in evaluation.detailed if evaluation.slices}
+    scored = {result.name: evaluation.slices[result.name] for result in evaluation.detailed if evaluation.slices}
     legend = Text("Each slice is scored as if its images stood alone. Brackets hold 95% intervals.", "aside")
     return [legend, experiments.slices_table(scored)] if scored else []
 
 
 def _error_kinds(evaluation: EdgeEvaluation) -> list[Block]:
-    costs = {one.name: one.diagnosis.costs for one in evaluation.detailed if one.diagnosis}
+    costs = {result.name: result.diagnosis.costs for result in evaluation.detailed if result.diagnosis}
     rows = [
-        [name, *(f"{own[kind].gain:+.3f} ({own[kind].false + own[kind].missed:,})" for kind in KINDS)]
-        for name, own in costs.items()
+        [name, *(f"{cost[kind].gain:+.3f} ({cost[kind].false + cost[kind].missed:,})" for kind in KINDS)]
+        for name, cost in costs.items()
     ]
     legend = (
         "At each run's ODS threshold. The gain is the rise in F if that kind alone were mended, so gains do not add "
@@ -140,14 +135,15 @@ def _calibration(evaluation: EdgeEvaluation) -> list[Block]:
 
 def _worst_images(evaluation: EdgeEvaluation, count: int, stop: Stop) -> list[Block]:
     results = evaluation.detailed
-    f = np.array([[evaluation.image_f(one, image) or 0 for image in results[0].images] for one in results])
+    f = np.array([[evaluation.image_f(result, image) or 0 for image in results[0].images] for result in results])
     legend = f"Those with the lowest mean F, at each run's ODS threshold. {ERROR_LEGEND}"
     blocks: list[Block] = [Text(legend, "aside")]
-    for place in np.argsort(f.mean(axis=0), kind="stable")[:count]:
-        opened = ImagePictures(evaluation, results[0].images[place], stop)
+    for index in np.argsort(f.mean(axis=0), kind="stable")[:count]:
+        opened = ImagePictures(evaluation, results[0].images[index], stop)
         shown: list[tuple[str, str, RunResult | None]] = [("Photo", "photo", None), ("Truth", "truth", None)]
-        shown += [(f"{one.name}: F {own[place]:.3f}", "errors", one) for one, own in zip(results, f, strict=True)]
-        pictures = [Picture(name, opened.pixels(shows, one, PICTURE_SIDE)) for name, shows, one in shown]
+        for result, score in zip(results, f[:, index], strict=True):
+            shown.append((f"{result.name}: F {score:.3f}", "errors", result))
+        pictures = [Picture(name, opened.pixels(shows, result, PICTURE_SIDE)) for name, shows, result in shown]
         blocks.append(Gallery(opened.image, pictures[opened.photo is None :]))
     return blocks
 
@@ -157,18 +153,15 @@ def _review(evaluation: EdgeEvaluation, stop: Stop) -> list[Block]:
         opened = ImagePictures(evaluation, image, stop)
         for verdict in verdicts:
             result = evaluation.result(verdict.run) or (None if verdict.about else evaluation.ranked[0])
-            box = (
-                surroundings(inside(verdict.region, opened.shape), opened.shape, CARD_CONTEXT)
-                if verdict.region
-                else None
-            )
+            region, shape = verdict.region, opened.shape
+            box = surroundings(inside(region, shape), shape, CARD_CONTEXT) if region else None
             shown = [("Photo", "photo")] * (opened.photo is not None)
             shown.append((result.name, "errors") if result and result.scores else ("Truth", "truth"))
-            own = {
+            crops = {
                 name: opened.pixels(shows, result if shows == "errors" else None, CARD_SIDE, box)
                 for name, shows in shown
             }
-            yield [Picture(name, framed(one, verdict.region, box, opened.orientation)) for name, one in own.items()]
+            yield [Picture(name, framed(crop, region, box, opened.orientation)) for name, crop in crops.items()]
 
     return [Text(ERROR_LEGEND, "aside"), *verdict_cards(evaluation, pictures)]
 

@@ -6,8 +6,6 @@ import jinja2
 
 from edgestudio.files.folders import resource
 from edgestudio.report.documents.blocks import Report
-from edgestudio.report.figures.pictures import Picture
-from edgestudio.report.figures.plot import Plot
 
 
 def html_report(report: Report) -> bytes:
@@ -17,18 +15,10 @@ def html_report(report: Report) -> bytes:
         title=report.title,
         sections=report.sections,
         blocks=[(type(block).__name__, block) for block in report.blocks],
-        plot_url=_plot_url,
-        picture_url=_picture_url,
+        plot_url=lambda plot: _data_url("image/svg+xml", plot.rendered("svg")),
+        picture_url=lambda picture: _data_url("image/jpeg", picture.jpeg()),
     )
     return page.encode(errors="replace")
-
-
-def _plot_url(plot: Plot) -> str:
-    return _data_url("image/svg+xml", plot.rendered("svg"))
-
-
-def _picture_url(picture: Picture) -> str:
-    return _data_url("image/jpeg", picture.jpeg())
 
 
 def _data_url(kind: str, content: bytes) -> str:

@@ -69,7 +69,7 @@ class _Pages(FPDF):
             self.add_font(family, "", path)
         self.set_fallback_fonts(list(fallbacks), exact_match=False)
         self.add_page()
-        self._line(title, 18, bold=True)
+        self._bold_line(title, 18)
 
     def footer(self) -> None:
         self.set_y(-12)
@@ -99,7 +99,7 @@ class _Pages(FPDF):
             self._sections.append((heading.text, self.page, self.get_y()))
             self.start_section(heading.text)
         self.ln(5 if heading.level == 2 else 2)
-        self._line(heading.text, 13 if heading.level == 2 else 9.5, bold=True)
+        self._bold_line(heading.text, 13 if heading.level == 2 else 9.5)
         self.ln(1)
 
     def paragraph(self, text: Text) -> None:
@@ -152,14 +152,14 @@ class _Pages(FPDF):
         page, top, width = self.page, self.get_y() + 1, 1.5 * _CARD_HEIGHT
         self.set_font("text", "", 6.5)
         self.set_text_color(_GREY)
-        for place, picture in enumerate(card.pictures):
-            left = MARGIN + place * (width + 2)
+        for index, picture in enumerate(card.pictures):
+            left = MARGIN + index * (width + 2)
             self.image(io.BytesIO(picture.jpeg()), left, top, width, _CARD_HEIGHT, keep_aspect_ratio=True)
             self.set_xy(left, top + _CARD_HEIGHT + 0.5)
             self.cell(width, 3, short(picture.caption, 34), align="C")
         self.set_left_margin(MARGIN + len(card.pictures) * (width + 2))
         self.set_y(top)
-        self._line(card.title, 8, bold=True)
+        self._bold_line(card.title, 8)
         self.paragraph(Text(card.text))
         self.set_left_margin(MARGIN)
         self.set_y(max(self.get_y(), top + _CARD_HEIGHT + 4 if card.pictures and self.page == page else 0))
@@ -169,12 +169,12 @@ class _Pages(FPDF):
         self.ln(-(-count // 2) * _CONTENTS_LINE)
 
     def fill_contents(self) -> None:
-        """In two columns, now that the pages are known."""
+        """Writes the table of contents in two columns, once the page numbers are known."""
         last, (self.page, top) = self.page, self._contents
         lines, width = -(-len(self._sections) // 2), self.epw / 2 - 8
         with self.local_context(font_family="text", font_style="", font_size_pt=8.01, text_color=_INK):
-            for place, (title, page, height) in enumerate(self._sections):
-                self.set_xy(MARGIN + place // lines * self.epw / 2, top + place % lines * _CONTENTS_LINE)
+            for index, (title, page, height) in enumerate(self._sections):
+                self.set_xy(MARGIN + index // lines * self.epw / 2, top + index % lines * _CONTENTS_LINE)
                 link = self.add_link(page=page, y=height)
                 self.cell(width - 10, _CONTENTS_LINE, title, link=link)
                 self.cell(10, _CONTENTS_LINE, str(page), align="R", link=link)
@@ -209,8 +209,8 @@ class _Pages(FPDF):
         width = self.epw / columns - 2
         return columns, width, min(width * rows / across, 70)
 
-    def _line(self, text: str, size: float, bold: bool) -> None:
-        self.set_font("text", "B" if bold else "", size)
+    def _bold_line(self, text: str, size: float) -> None:
+        self.set_font("text", "B", size)
         self.set_text_color(_INK)
         self.multi_cell(0, size * 0.5, text, align="L", new_x="LMARGIN")
 

@@ -30,17 +30,14 @@ def fingerprints(evaluation: EdgeEvaluation) -> list[tuple[str, str]]:
 
     images = evaluation.ranked[0].images
     found = [("the truth", digest([evaluation.dataset.truth[image] for image in images]))]
-    return found + [
-        (
-            one.name,
-            digest([own.maps[image].origins for own in one.run.parts for image in images if image in own.maps]),
-        )
-        for one in evaluation.ranked
-    ]
+    for result in evaluation.ranked:
+        maps = [part.maps[image] for part in result.run.parts for image in images if image in part.maps]
+        found.append((result.name, digest([source.origins for source in maps])))
+    return found
 
 
 def command_line(evaluation: Evaluation, project_file: Path | None) -> str | None:
-    """It is tried out here: the options are applied, and must give a project that scores as this one does."""
+    """Finds a command that repeats the evaluation. Its options are tried out, and must give the same scoring."""
     command = "boxes" if evaluation.project.boxes else "evaluate"
     starts: list[tuple[list[str], Project]] = [([], Project())]
     if project_file:
@@ -50,9 +47,8 @@ def command_line(evaluation: Evaluation, project_file: Path | None) -> str | Non
         options = _options_between(start, evaluation)
         with suppress(InputError):
             if _what_scores(with_options(start, options)) == _what_scores(evaluation.project):
-                return shlex.join(
-                    ["edgestudio", command, *words, *flags_of(options | {"at": evaluation.at, "boxes": None})]
-                )
+                flags = flags_of(options | {"at": evaluation.at, "boxes": None})
+                return shlex.join(["edgestudio", command, *words, *flags])
     return None
 
 
@@ -65,15 +61,10 @@ def _what_scores(project: Project) -> object:
     curves = [replace(curve, files=()) for curve in project.curves]
     baseline = ids.index(project.baseline) if project.baseline in ids else project.baseline
     use_revisions = project.use_revisions or not basis.work
-    return (
-        replace(
-            basis, overlap=project.has_masks, boxes=project.boxes, runs=(), run_patterns=(), use_revisions=use_revisions
-        ),
-        runs,
-        tags,
-        curves,
-        baseline,
+    basis = replace(
+        basis, overlap=project.has_masks, boxes=project.boxes, runs=(), run_patterns=(), use_revisions=use_revisions
     )
+    return basis, runs, tags, curves, baseline
 
 
 def _options_between(start: Project, evaluation: Evaluation) -> dict[str, Any]:
@@ -98,11 +89,8 @@ def _options_between(start: Project, evaluation: Evaluation) -> dict[str, Any]:
 
 
 def _changed(options: Options, usual: Options) -> dict[str, Any]:
-    values = {
-        name: getattr(options, name)
-        for name in options_of(type(options))
-        if getattr(options, name) != getattr(usual, name)
-    }
+    names = options_of(type(options))
+    values = {name: value for name in names if (value := getattr(options, name)) != getattr(usual, name)}
     return {name: option_text(value) if isinstance(value, tuple) else value for name, value in values.items()}
 
 

@@ -42,23 +42,23 @@ def has_verdicts(project: Project) -> bool:
 
 
 def verdict_cards(evaluation: Evaluation, pictures: Pictures) -> list[Card]:
-    """A verdict whose image is gone, or cannot be read, stands without one."""
+    """Makes a card for each verdict. The card has no pictures if its image is gone or cannot be read."""
     cards = []
     for image, work in sorted(evaluation.work.by_image.items()):
         try:
             shown = list(pictures(image, work.verdicts)) if work.verdicts else []
         except InputError:
             shown = [[] for _ in work.verdicts]
-        cards += [_card(evaluation, image, one, own) for one, own in zip(work.verdicts, shown, strict=True)]
+        for verdict, crops in zip(work.verdicts, shown, strict=True):
+            cards.append(_card(evaluation, image, verdict, crops))
     for key in evaluation.work.unmatched:
-        cards += [
-            _card(evaluation, f"{key.names[0]} (not found)", one, []) for one in evaluation.project.work[key].verdicts
-        ]
+        for verdict in evaluation.project.work[key].verdicts:
+            cards.append(_card(evaluation, f"{key.names[0]} (not found)", verdict, []))
     return cards
 
 
 def framed(pixels: np.ndarray, region: Box | None, around: Box | None, orientation: int) -> np.ndarray:
-    """`pixels` show the box `around` the region."""
+    """Enlarges a crop and outlines the region in it. `around` is the box of the image that the crop shows."""
     pixels = enlarged(pixels)
     if region and around:
         within = region[0] - around[0], region[1] - around[1], region[2], region[3]

@@ -33,10 +33,8 @@ def chart_figure(chart: Chart, setup: PlotSetup) -> Plot:
         figure.text(0.5, 0.005, "\n".join(footer), size=_FOOTER_SIZE, color="#666666", ha="center", va="bottom")
         widest = max(text_inches(name, size) for name in categories or ["0.000"[: 4 if chart.beta else 5]])
         left, bottom = widest + (1.9 if chart.y_title else 0.5) * size / 72, (3.2 * size + 7 * len(footer)) / 72
-        above = 0.08 + legend.inches_above
-        figure.subplots_adjust(
-            left / setup.width, bottom / setup.height, 1 - 0.13 / setup.width, 1 - above / setup.height
-        )
+        top = 1 - (0.08 + legend.inches_above) / setup.height
+        figure.subplots_adjust(left / setup.width, bottom / setup.height, 1 - 0.13 / setup.width, top)
         axes = figure.subplots()
         axes.set(xlabel=chart.x_title, ylabel=short(chart.y_title))
         axes.grid(axis="x" if categories else "both")
@@ -53,7 +51,7 @@ def chart_figure(chart: Chart, setup: PlotSetup) -> Plot:
 
 
 def _short_slice(name: str, most: int) -> str:
-    """The attribute gives way first, since a number with its middle cut out reads as another."""
+    """Shortens a slice's attribute before its value, since a number with its middle cut out reads as another."""
     attribute, colon, value = name.partition(": ")
     return short(short(attribute, max(most - len(colon + value), 7)) + colon + value, most)
 
@@ -61,21 +59,17 @@ def _short_slice(name: str, most: int) -> str:
 def _draw_curves(axes: Axes, chart: Chart, curves: list[Curve], setup: PlotSetup) -> list[Artist]:
     """Returns a handle for each curve, and then one for the human point."""
     if chart.beta:
-        lines = [
-            np.pad(iso_f_line(tenth / 10, chart.beta), ((0, 0), (0, 1)), constant_values=np.nan)
-            for tenth in range(1, 10)
-        ]
+        iso_lines = (iso_f_line(tenth / 10, chart.beta) for tenth in range(1, 10))
+        lines = [np.pad(line, ((0, 0), (0, 1)), constant_values=np.nan) for line in iso_lines]
         axes.plot(*np.hstack(lines), color="#b9e0c4", linewidth=0.6, zorder=1)
     thin = 1.0 if min(setup.width, setup.height) <= 3.6 else 1.5
     handles: list[Artist] = []
-    for place, curve in enumerate(curves):
+    for index, curve in enumerate(curves):
         is_ours = curve.key == setup.ours
-        look: dict[str, Any] = {"color": curve.colour, "zorder": 4 if is_ours else 3 - place / len(curves)}
+        look: dict[str, Any] = {"color": curve.colour, "zorder": 4 if is_ours else 3 - index / len(curves)}
         marker = "o" if curve.has_markers else ""
         width = thin * (2 if is_ours else 1)
-        handles += axes.plot(
-            curve.x, curve.y, linestyle=curve.style, linewidth=width, marker=marker, ms=3 * thin, **look
-        )
+        handles += axes.plot(curve.x, curve.y, ls=curve.style, lw=width, marker=marker, ms=3 * thin, **look)
         if curve.spread is not None:
             axes.fill_between(curve.x, *curve.spread, color=curve.colour, alpha=0.18, linewidth=0)
         if curve.best is not None:
@@ -88,9 +82,9 @@ def _draw_curves(axes: Axes, chart: Chart, curves: list[Curve], setup: PlotSetup
 
 def _draw_slices(axes: Axes, curves: list[Curve], categories: list[str]) -> list[Artist]:
     handles: list[Artist] = []
-    for place, curve in enumerate(curves):
+    for index, curve in enumerate(curves):
         assert curve.spread is not None
-        y = curve.y + 0.7 * ((place + 0.5) / len(curves) - 0.5)
+        y = curve.y + 0.7 * ((index + 0.5) / len(curves) - 0.5)
         axes.hlines(y, curve.spread[0], curve.spread[1], color=curve.colour, linewidth=0.9, linestyles=curve.style)
         handles += axes.plot(curve.x, y, "o", color=curve.colour, markersize=3)
     axes.set_yticks(range(len(categories)), categories)

@@ -48,7 +48,7 @@ class Chart:
         return any(curve.key.startswith("class:") for curve in self.curves)
 
     def arranged(self, setup: PlotSetup) -> list[Curve]:
-        """All of them, shown or not."""
+        """All curves, hidden ones too, in the order and with the looks that the set-up gives them."""
         curves = {curve.key: curve for curve in self.curves}
         return [_with_look(curves[key], setup.looks.get(key, Look())) for key in in_order(list(curves), setup.order)]
 
@@ -65,9 +65,9 @@ def pr_chart(evaluation: EdgeEvaluation, edge_class: int | None = None) -> Chart
         if result.scores:
             curve = _of_run(evaluation, position, *result.curve(), result.scores.ods)
             curves.append(replace(curve, name=curve.name + " *" * bool(result.notes), has_markers=result.run.binary))
-    for position, one in enumerate(evaluation.project.curves, len(evaluation.results)):
-        name, style = (f"{one.name} (imported)", "dashed") if evaluation.ranked else (one.name, "solid")
-        curve = Curve(curve_key(one.name), name, run_colour(position), *one.points(), one.ods)
+    for position, imported in enumerate(evaluation.project.curves, len(evaluation.results)):
+        name, style = (f"{imported.name} (imported)", "dashed") if evaluation.ranked else (imported.name, "solid")
+        curve = Curve(curve_key(imported.name), name, run_colour(position), *imported.points(), imported.ods)
         curves.append(replace(curve, style=cast(LineStyle, style)))
     human = None
     if agreement := evaluation.agreement:
@@ -79,12 +79,11 @@ def pr_chart(evaluation: EdgeEvaluation, edge_class: int | None = None) -> Chart
 def _classes_chart(evaluation: EdgeEvaluation) -> Chart:
     best, curves = evaluation.ranked[0], []
     for number, part in evaluation.classes.items():
-        if (own := part.named(best.name)).scores and own.has_truth:
-            curve = Curve(f"class:{number}", part.class_name, class_colour(number), *own.curve(), own.scores.ods)
-            curves.append(replace(curve, has_markers=own.run.binary))
-    return Chart(
-        _best_first(curves), "Recall", "Precision", f"{best.name}. {_footer(evaluation)}", "F", evaluation.protocol.beta
-    )
+        if (result := part.named(best.name)).scores and result.has_truth:
+            curve = Curve(f"class:{number}", part.class_name, class_colour(number), *result.curve(), result.scores.ods)
+            curves.append(replace(curve, has_markers=result.run.binary))
+    footer = f"{best.name}. {_footer(evaluation)}"
+    return Chart(_best_first(curves), "Recall", "Precision", footer, "F", evaluation.protocol.beta)
 
 
 def series_chart(evaluation: EdgeEvaluation, measure: str) -> Chart:
@@ -103,8 +102,9 @@ def series_chart(evaluation: EdgeEvaluation, measure: str) -> Chart:
     curves = []
     for position, (name, by_step) in enumerate(values.items()):
         steps = sorted(by_step)
-        mean = np.array([statistics.fmean(by_step[step]) for step in steps])
-        std = np.array([statistics.stdev(by_step[step]) if len(by_step[step]) > 1 else 0 for step in steps])
+        samples = [by_step[training_step] for training_step in steps]
+        mean = np.array([statistics.fmean(scores) for scores in samples])
+        std = np.array([statistics.stdev(scores) if len(scores) > 1 else 0 for scores in samples])
         curve = Curve(f"series:{name}", name, run_colour(position), np.array(steps), mean, float(mean.max()))
         spread = np.array([mean - std, mean + std]) if std.any() else None
         curves.append(replace(curve, has_markers=len(steps) < 30, spread=spread, best=int(mean.argmax())))
@@ -120,34 +120,34 @@ def slices_chart(
     """Only the runs that are shown are `scored`, since each slice takes a bootstrap."""
     if not slices:
         raise InputError("These images make no slices. Tag them, or import tags from a CSV.")
-    curves, places, best = [], np.arange(len(slices)), evaluation.ranked[:FEW_RUNS]
+    curves, indices, best = [], np.arange(len(slices)), evaluation.ranked[:FEW_RUNS]
     for position, result in enumerate(evaluation.results):
         if result.scores:
-            curve = _of_run(evaluation, position, places * np.nan, places, getattr(result.scores, setup.measure))
+            curve = _of_run(evaluation, position, indices * np.nan, indices, getattr(result.scores, setup.measure))
             curve = replace(curve, shown=curve.shown and result in best)
             if _with_look(curve, setup.looks.get(curve.key, Look())).shown:
-                spans = np.array([astuple(one.intervals[setup.measure]) for one in scored(result)]).T
+                spans = np.array([astuple(score.intervals[setup.measure]) for score in scored(result)]).T
                 curve = replace(curve, x=spans[0], spread=spans[1:])
             curves.append(curve)
-    names = tuple(f"{one.value if setup.attribute else one.title} ({len(one.images):,})" for one in slices)
+    names = tuple(f"{subset.value if setup.attribute else subset.title} ({len(subset.images):,})" for subset in slices)
     title, footer = setup.measure.upper(), f"{_footer(evaluation)} Bars are 95% intervals."
     return Chart(_best_first(curves), title, setup.attribute or "", footer, title, categories=names)
 
 
 def box_chart(evaluation: BoxEvaluation, number: int | None) -> Chart:
-    """The runs on one class; or else the classes of the best run."""
+    """Charts every run on the class `number`, or, with no such class, every class of the best run."""
     names, ranked = evaluation.paired.class_names, evaluation.ranked
     if number is not None and number < len(names):
         runs = enumerate(evaluation.results)
-        shown = [(run_key(one.run.spec.id), one.name, place, one, number) for place, one in runs]
+        shown = [(run_key(result.run.spec.id), result.name, index, result, number) for index, result in runs]
         footer = f"VOC AP of {names[number]} at IoU {evaluation.iou:g}."
     else:
-        shown = [(f"class:{name}", name, place, ranked[0], place) for place, name in enumerate(names)]
+        shown = [(f"class:{name}", name, index, ranked[0], index) for index, name in enumerate(names)]
         footer = f"{ranked[0].name}: VOC mAP {ranked[0].scores.map_area:.3f} at IoU {evaluation.iou:g}."
     curves = [
-        Curve(key, name, run_colour(place), *result.curve(own).outline(), ap)
-        for key, name, place, result, own in shown
-        if (ap := class_ap(result, own)) is not None
+        Curve(key, name, run_colour(index), *result.curve(class_number).outline(), ap)
+        for key, name, index, result, class_number in shown
+        if (ap := class_ap(result, class_number)) is not None
     ]
     return Chart(_best_first(curves), "Recall", "Precision", footer, "AP", 1)
 
@@ -164,7 +164,7 @@ def _with_look(curve: Curve, look: Look) -> Curve:
 
 
 def _best_first(curves: list[Curve]) -> list[Curve]:
-    """Two imported curves may have one name."""
+    """Sorts curves by score and makes their keys unique, since two imported curves may have one name."""
     keyed: dict[str, Curve] = {}
     for curve in curves:
         key = unused_name(curve.key, keyed)

@@ -16,16 +16,15 @@ def kinds_figure(evaluation: EdgeEvaluation, names: list[str]) -> Plot:
         figure.set_layout_engine("constrained")
         axes = figure.subplots()
         diagnosed = [
-            (i, one.name, one.diagnosis)
-            for i, one in enumerate(evaluation.results)
-            if one.diagnosis and one.name in names
+            (i, result.name, result.diagnosis)
+            for i, result in enumerate(evaluation.results)
+            if result.diagnosis and result.name in names
         ]
         width, bars = 0.8 / len(diagnosed), []
         for slot, (position, _, diagnosis) in enumerate(diagnosed):
-            places = np.arange(len(KINDS)) + (slot + 0.5) * width - 0.4
-            bars.append(
-                axes.bar(places, [cost.gain for cost in diagnosis.costs.values()], width, color=run_colour(position))
-            )
+            xs = np.arange(len(KINDS)) + (slot + 0.5) * width - 0.4
+            gains = [cost.gain for cost in diagnosis.costs.values()]
+            bars.append(axes.bar(xs, gains, width, color=run_colour(position)))
         axes.set_xticks(range(len(KINDS)), KINDS)
         axes.set_ylabel("Gain in F if mended")
         axes.grid(axis="y")
@@ -42,9 +41,8 @@ def calibration_figure(result: RunResult, position: int) -> Plot:
         figure.set_layout_engine("constrained")
         by_threshold, best, by_value = figure.subplots(1, 3)
         drawn = result.totals[:, 3] > 0
-        for values, style, name in zip(
-            precision_recall_f(result.totals[drawn], beta), ("--", ":", "-"), "PRF", strict=True
-        ):
+        curves = precision_recall_f(result.totals[drawn], beta)
+        for values, style, name in zip(curves, ("--", ":", "-"), "PRF", strict=True):
             by_threshold.plot(grid[drawn], values, style, color=colour, label=name)
         by_threshold.legend(frameon=False, ncols=3, loc="best", columnspacing=0.8, handlelength=1.4, fontsize=8)
         by_threshold.set(xlabel="Threshold", ylim=(0, 1), title="P, R and F")

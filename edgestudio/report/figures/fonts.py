@@ -32,7 +32,7 @@ def fallback_fonts(text: str) -> list[Path]:
 
 
 def fonts_for(text: str, font: str) -> list[Path]:
-    """The first that has a character sets it."""
+    """Lists the fonts that the text needs. Each character is set in the first font that has it."""
     fallbacks = fallback_fonts(text)
     for path in fallbacks:
         _make_known(path)
@@ -40,7 +40,7 @@ def fonts_for(text: str, font: str) -> list[Path]:
 
 
 def with_fonts(svg: bytes, fonts: list[Path]) -> bytes:
-    """Embeds the characters that it uses, so that its text stays text and looks the same anywhere."""
+    """Embeds the glyphs that an SVG uses, so that its text stays text and looks the same anywhere."""
     from fontTools import subset
 
     logging.getLogger("fontTools").setLevel(logging.ERROR)
@@ -69,7 +69,7 @@ def _make_known(path: Path) -> None:
 
 @cache
 def _installed() -> list[Path]:
-    """Large fonts first, because they cover whole scripts; and plain weights before bold."""
+    """Lists the system's fonts: plain before bold, and large ones first because they cover whole scripts."""
     paths = [path for path in map(Path, font_manager.findSystemFonts()) if path.is_file()]
     return sorted(paths, key=lambda path: ("bold" in path.name.lower(), -path.stat().st_size))
 

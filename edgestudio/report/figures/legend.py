@@ -32,7 +32,7 @@ class Legend:
         return (self._lines + 1) * self._line_inches if self.setup.legend and not self._is_above else 0
 
     def draw(self, axes: Axes, handles: list[Artist]) -> None:
-        """It takes a handle for each curve, and then one for the human point."""
+        """`handles` has one entry for each curve, and then one for the human point."""
         chart, setup, count = self.chart, self.setup, len(self.curves)
         named = count if count <= self._room else self._room - 1
         entries = [
@@ -79,7 +79,8 @@ class Legend:
     def _columns(self) -> int:
         if not self._is_above:
             return 1
-        longest = max((text_inches(self._label(one.score, one.name), self.size - 1) for one in self.curves), default=1)
+        labels = (self._label(curve.score, curve.name) for curve in self.curves)
+        longest = max((text_inches(label, self.size - 1) for label in labels), default=1)
         return max(int(self.setup.width / (longest + 0.3)), 1)
 
     @property
@@ -88,7 +89,7 @@ class Legend:
 
     @property
     def _room(self) -> int:
-        """For how many curves."""
+        """The number of curves that the legend has room for."""
         if not self._is_above:
             return _MOST_LINES_INSIDE
         return self._columns * int(_SHARE_ABOVE * self.setup.height / self._line_inches)

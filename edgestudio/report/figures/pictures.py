@@ -36,17 +36,12 @@ class Picture:
 
     def jpeg(self) -> bytes:
         """Full chroma resolution keeps the colour of a one-pixel line."""
-        settings = [
-            cv2.IMWRITE_JPEG_QUALITY,
-            93,
-            cv2.IMWRITE_JPEG_SAMPLING_FACTOR,
-            cv2.IMWRITE_JPEG_SAMPLING_FACTOR_444,
-        ]
-        return cv2.imencode(".jpg", self.pixels, settings)[1].tobytes()
+        sampling = cv2.IMWRITE_JPEG_SAMPLING_FACTOR, cv2.IMWRITE_JPEG_SAMPLING_FACTOR_444
+        return cv2.imencode(".jpg", self.pixels, [cv2.IMWRITE_JPEG_QUALITY, 93, *sampling])[1].tobytes()
 
 
 class ImagePictures:
-    """It reads and matches only what is asked for."""
+    """Makes the pictures of one image. A run is read and matched only when its picture is asked for."""
 
     def __init__(self, evaluation: EdgeEvaluation, image: str, stop: Stop) -> None:
         self.image, self.stop, self._evaluation = image, stop, evaluation
@@ -58,25 +53,22 @@ class ImagePictures:
         self._memo = Memo()
 
     def pixels(self, shows: str, result: RunResult | None, longest: int, box: Box | None = None) -> np.ndarray:
-        """Upright, as BGR, with no side over `longest`. A run is cut at its ODS threshold."""
+        """Draws an upright BGR picture with no side over `longest`. A run is cut at its ODS threshold."""
         box = inside(box, self.shape) if box else (0, 0, self.shape[1], self.shape[0])
         step = -(-max(box[2:]) // longest)
-        base = (
-            self._pale
-            if shows == "errors"
-            else self.photo
-            if shows == "photo" and self.photo is not None
-            else self._white
-        )
+        if shows == "photo" and self.photo is not None:
+            base = self.photo
+        else:
+            base = self._pale if shows == "errors" else self._white
         parts = self._evaluation.parts if shows != "photo" else []
-        layers = [one for part in parts for one in self._layers(part, shows, result and part.named(result.name))]
-        layers.sort(key=lambda one: one.name != "hit")
+        layers = [layer for part in parts for layer in self._layers(part, shows, result and part.named(result.name))]
+        layers.sort(key=lambda layer: layer.name != "hit")
         if (shows == "errors" or self._evaluation.classes) and max(box[2:]) // step > _THICKENED_FROM:
-            layers = [one if one.name == "hit" else _thickened(one, step) for one in layers]
+            layers = [layer if layer.name == "hit" else _thickened(layer, step) for layer in layers]
         return upright(compose(base, layers, box, 1, step=step), self.orientation)
 
     def _layers(self, part: EdgeEvaluation, shows: str, result: RunResult | None) -> list[PixelLayer]:
-        """Of one class, in its colour; or of all edges, in black."""
+        """Makes the layers of one class in the class's colour, or in black where there are no classes."""
         colour = class_colour(part.edge_class.id) if part.edge_class else "#000000"
         truth = load_truth(part.dataset.truth[self.image]) if self._truth else None
         votes = consensus_map(truth, part.protocol) if truth and shows in ("truth", "errors") else None
@@ -87,13 +79,12 @@ class ImagePictures:
         source, protocol = result.run.maps[self.image], result.protocol
         if shows == "errors" and truth and votes is not None:
             seen = self._memo.get("run", (result.name, colour), lambda: inspect_run(source, truth, protocol, self.stop))
-            layers = (
-                error_layers(seen.sweep.frame(result.best_index), votes, len(truth.scored), "safe")[1:]
-                if seen.sweep
-                else []
-            )
+            if not seen.sweep:
+                return []
+            layers = error_layers(seen.sweep.frame(result.best_index), votes, len(truth.scored), "safe")[1:]
             return [
-                replace(one, colour=_ON_PAPER[one.name], strength=np.maximum(one.strength, _WEAKEST)) for one in layers
+                replace(layer, colour=_ON_PAPER[layer.name], strength=np.maximum(layer.strength, _WEAKEST))
+                for layer in layers
             ]
         values = source.load(self.shape).values
         values = as_unit(values if shows == "raw" else prepare(values, protocol))
@@ -128,7 +119,7 @@ def inside(box: Box, shape: Shape) -> Box:
 
 
 def _ink(strengths: np.ndarray, colour: str) -> PixelLayer:
-    """The strongest last, so that it wins where a picture is reduced."""
+    """Makes a layer with the strongest pixels last, so that they win where a picture is reduced."""
     pixels = np.flatnonzero(strengths)
     pixels = pixels[np.argsort(strengths.ravel()[pixels], kind="stable")]
     return PixelLayer("ink", colour, pixels, strengths.shape[1], strengths.ravel()[pixels])

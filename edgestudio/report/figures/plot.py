@@ -64,12 +64,12 @@ class Plot:
         return content.getvalue()
 
     def file(self, suffix: str) -> bytes:
-        """With its fonts in it."""
+        """Renders the figure as a file's content, with its fonts embedded."""
         content = self.rendered(suffix[1:], 300)
         return with_fonts(content, fonts_for(self.text, self.font)) if suffix == ".svg" else content
 
     def pixels(self, dpi: float) -> np.ndarray:
-        """As RGBA."""
+        """Renders the figure as an RGBA array."""
         content = np.frombuffer(self.rendered("rgba", dpi), np.uint8)
         return content.reshape(-1, int(self.inches[0] * dpi), 4)
 
@@ -80,5 +80,5 @@ def short(name: str, most: int = 44) -> str:
 
 
 def text_inches(text: str, size: float) -> float:
-    """An estimate, which spares a first drawing to measure it."""
+    """Estimates a text's width, which spares drawing it once only to measure it."""
     return 0.6 * size * display_width(text) / 72

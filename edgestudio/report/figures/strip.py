@@ -64,34 +64,31 @@ class Strip:
 
 
 def completed(setup: StripSetup, evaluation: EdgeEvaluation) -> StripSetup:
-    """With the usual rows and columns where none were chosen, and without the columns of runs that are gone."""
+    """Fills in the usual rows and columns where none were chosen, and drops the columns of runs that are gone."""
     if not evaluation.ranked:
         raise InputError("The qualitative figure needs a run with a score.")
-    runs = {one.run.variant_id for one in evaluation.ranked}
-    shown = [one.run for one in evaluation.ranked if one.run.variant_id not in evaluation.project.hidden_runs]
+    runs = {result.run.variant_id for result in evaluation.ranked}
+    shown = [result.run for result in evaluation.ranked if result.run.variant_id not in evaluation.project.hidden_runs]
     usual = [StripColumn("photo")] * bool(evaluation.dataset.photos) + [StripColumn("truth")]
     # A detector's values are no probabilities, and would print too faint.
-    usual += [
-        StripColumn(
-            "prepared" if run.spec.source.gives_probabilities and not run.by_class else "binary", run.variant_id
-        )
-        for run in shown[:6]
-    ]
+    for run in shown[:6]:
+        is_soft = run.spec.source.gives_probabilities and not run.by_class
+        usual.append(StripColumn("prepared" if is_soft else "binary", run.variant_id))
     columns = [column for column in setup.columns if column.run is None or column.run in runs] or usual
     rows = setup.rows or tuple(map(StripRow, evaluation.ranked[0].images[:4]))
     return replace(setup, rows=rows, columns=tuple(columns))
 
 
 def result_of(column: StripColumn, evaluation: EdgeEvaluation) -> RunResult | None:
-    return next((one for one in evaluation.results if one.run.variant_id == column.run), None)
+    return next((result for result in evaluation.results if result.run.variant_id == column.run), None)
 
 
 def column_name(column: StripColumn, columns: Sequence[StripColumn], evaluation: EdgeEvaluation) -> str:
-    """It says what is shown only where the runs' columns differ in that."""
+    """A run's column is headed by its name, and also by what it shows if the runs' columns differ in that."""
     result = result_of(column, evaluation)
     if column.name is not None or result is None:
         return SHOWS[column.shows] if column.name is None else column.name
-    shown, runs = {one.shows for one in columns if one.run}, [one.run for one in columns if one.run]
+    shown, runs = {other.shows for other in columns if other.run}, [other.run for other in columns if other.run]
     are_alike = len(shown) == 1 or (shown == {"prepared", "binary"} and len(set(runs)) == len(runs))
     return result.name if are_alike else f"{result.name}, {SHOWS[column.shows]}"
 
@@ -103,25 +100,24 @@ def strip_figure(
     width = (setup.width - _GAP * (len(setup.columns) + 1)) / len(setup.columns)
     size = (8 if width > 0.95 else 6.5) + (setup.font == "serif")
     letters = max(int(width / text_inches("n", size - (setup.font == "serif"))), 4)
-    names = [
-        textwrap.wrap(short(column_name(one, setup.columns, evaluation), 2 * letters), letters) for one in setup.columns
-    ]
+    titles = (column_name(column, setup.columns, evaluation) for column in setup.columns)
+    names = [textwrap.wrap(short(title, 2 * letters), letters) for title in titles]
     top = head = (max(map(len, names)) * 1.2 * size + 3) / 72
     cells = []
-    for number, own in enumerate(tiles):
-        height = width * min(own[0].upright_shape[0] / own[0].upright_shape[1], 3)
-        used = height * own[0].upright_shape[1] / own[0].upright_shape[0]
-        lefts = (_GAP + place * (width + _GAP) + (width - used) / 2 for place in range(len(own)))
-        cells += [(number, (left, top, used, height), tile) for left, tile in zip(lefts, own, strict=True)]
+    for number, row_tiles in enumerate(tiles):
+        down, across = row_tiles[0].upright_shape
+        height = width * min(down / across, 3)
+        used = height * across / down
+        lefts = (_GAP + index * (width + _GAP) + (width - used) / 2 for index in range(len(row_tiles)))
+        cells += [(number, (left, top, used, height), tile) for left, tile in zip(lefts, row_tiles, strict=True)]
         top += height + _GAP
 
     def draw(figure: Figure) -> None:
         axes = figure.add_axes((0, 0, 1, 1), xlim=(0, setup.width), ylim=(top, 0), autoscale_on=False)
         axes.set_axis_off()
-        for place, lines in enumerate(names):
-            axes.text(
-                _GAP + place * (width + _GAP) + width / 2, head - _GAP, "\n".join(lines), ha="center", va="bottom"
-            )
+        for index, lines in enumerate(names):
+            middle = _GAP + index * (width + _GAP) + width / 2
+            axes.text(middle, head - _GAP, "\n".join(lines), ha="center", va="bottom")
         for position, (number, area, tile) in enumerate(cells):
             row, column = setup.rows[number], setup.columns[position % len(setup.columns)]
             _draw_picture(axes, tile.pixels, area, "#999999", 0.3)
@@ -141,22 +137,19 @@ def _draw_picture(axes: Axes, pixels: np.ndarray, area: Area, frame: str, line: 
     left, top, width, height = area
     shown = round(width * axes.figure.dpi)
     if axes.figure.get_label() in RASTER_FORMS and shown < pixels.shape[1]:
-        pixels = cv2.resize(
-            pixels, (max(shown, 1), max(round(height * axes.figure.dpi), 1)), interpolation=cv2.INTER_AREA
-        )
+        size = max(shown, 1), max(round(height * axes.figure.dpi), 1)
+        pixels = cv2.resize(pixels, size, interpolation=cv2.INTER_AREA)
     extent = left, left + width, top + height, top
     axes.imshow(pixels[..., ::-1], extent=extent, interpolation="none", aspect="auto", zorder=len(axes.images) / 1e4)
     axes.add_artist(Rectangle((left, top), width, height, fill=False, color=frame, linewidth=line, clip_on=False))
 
 
 def _draw_inset(axes: Axes, tile: StripPicture, box: Box, area: Area) -> bool:
-    """In the corner farthest from the box. Returns whether that is at the top."""
+    """Draws the inset in the corner farthest from its box, and returns whether that corner is at the top."""
     assert tile.inset is not None
     left, top, width, height = area
-    x, y, across, down = (
-        side * width / tile.upright_shape[1]
-        for side in upright_box(inside(box, tile.shape), tile.shape, tile.orientation)
-    )
+    turned = upright_box(inside(box, tile.shape), tile.shape, tile.orientation)
+    x, y, across, down = (side * width / tile.upright_shape[1] for side in turned)
     axes.add_artist(Rectangle((left + x, top + y), across, down, fill=False, color=_FRAME, linewidth=0.6))
     zoom = _INSET * min(width / across, 1.1 * height / down)
     is_left, is_top = x + across / 2 > width / 2, y + down / 2 > height / 2

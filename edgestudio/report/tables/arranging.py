@@ -46,11 +46,11 @@ class PaperTable:
     def spans(self, start: int = 0, end: int | None = None) -> list[tuple[str, int]]:
         """The data sets above those columns, each with its number of columns; none where there is only one."""
         names = [column.data_set for column in self.columns[start:end]]
-        return [(name, len(list(own))) for name, own in groupby(names)] if any(names) else []
+        return [(name, len(list(group))) for name, group in groupby(names)] if any(names) else []
 
 
 def arranged_rows(sheets: Sequence[Sheet], setup: TableSetup) -> list[Row]:
-    """All of them, shown or not, under their own names. A row of a further data set joins the one of its name."""
+    """Lists all rows, hidden ones too, under their original names. Rows of one name in several data sets join."""
     by_name: dict[str, Row] = {}
     for sheet in sheets:
         for row in _rows_by_name(sheet, setup).values():
@@ -65,7 +65,7 @@ def arranged_rows(sheets: Sequence[Sheet], setup: TableSetup) -> list[Row]:
 
 def shown_name(row: Row, rows: Sequence[Row], setup: TableSetup) -> str:
     name = setup.looks.get(row.key, Look()).name
-    is_marked = row.kind == "imported" and any(one.kind in ("run", "seed", "group") for one in rows)
+    is_marked = row.kind == "imported" and any(other.kind in ("run", "seed", "group") for other in rows)
     return name if name is not None else row.name.strip() + " (imported)" * is_marked
 
 
@@ -79,23 +79,18 @@ def paper_table(sheets: Sequence[Sheet], setup: TableSetup) -> PaperTable:
     looks, is_several = [setup.looks.get(row.key, Look()) for row in rows], len(sheets) > 1
     columns, cells = [], []
     for sheet in sheets:
-        own = _rows_by_name(sheet, setup)
+        by_name = _rows_by_name(sheet, setup)
         for key in chosen_columns(sheet, setup, is_several):
             columns.append(TableColumn(sheet.titles[key], sheet.name if is_several else ""))
-            cells.append(_column([own.get(row.name) for row in rows], key, setup))
+            cells.append(_column([by_name.get(row.name) for row in rows], key, setup))
     for title in setup.free_columns:
         columns.append(TableColumn(title))
         cells.append([TableCell(look.cells.get(title) or MISSING) for look in looks])
     sections = [row.kind if row.kind == "human" or (row.kind == "imported" and not setup.order) else "" for row in rows]
-    lines = [
-        TableLine(
-            shown_name(row, rows, setup),
-            looks[place].citation,
-            [column[place] for column in cells],
-            place > 0 and sections[place] != sections[place - 1],
-        )
-        for place, row in enumerate(rows)
-    ]
+    lines = []
+    for index, row in enumerate(rows):
+        name, starts_section = shown_name(row, rows, setup), index > 0 and sections[index] != sections[index - 1]
+        lines.append(TableLine(name, looks[index].citation, [column[index] for column in cells], starts_section))
     remarks = _remarks(sheets, rows, setup)
     return PaperTable(columns, lines, setup.caption or remarks, setup.label, remarks if setup.caption else "")
 
@@ -113,27 +108,23 @@ def _rows_by_name(sheet: Sheet, setup: TableSetup) -> dict[str, Row]:
 
 
 def _column(rows: list[Row | None], key: str, setup: TableSetup) -> list[TableCell]:
-    """The best is chosen as it is printed, so that equal figures are equally bold. People do not compete."""
+    """Scores are compared as printed, so that equal figures are equally bold. The human row is never the best."""
 
     def number(value: float) -> str:
         return f"{100 * value:.1f}" if setup.percent else f"{value:.3f}"
 
     given = [row.cells.get(key, MISSING) if row else MISSING for row in rows]
-    competing = [
-        isinstance(one, Score) and bool(row and row.kind != "human") for row, one in zip(rows, given, strict=True)
-    ]
-    best = max(
-        (one.value for one, own in zip(given, competing, strict=True) if own and isinstance(one, Score)), default=0
-    )
+    entries = [(score, bool(row and row.kind != "human")) for row, score in zip(rows, given, strict=True)]
+    best = max((score.value for score, competes in entries if competes and isinstance(score, Score)), default=0)
     cells = []
-    for one, competes in zip(given, competing, strict=True):
-        if isinstance(one, str):
-            cells.append(TableCell(one))
+    for score, competes in entries:
+        if isinstance(score, str):
+            cells.append(TableCell(score))
             continue
-        spread = "" if one.std is None else f"± {number(one.std)}"
-        if setup.intervals and one.interval:
-            spread = f"[{number(one.interval[0])}, {number(one.interval[1])}]"
-        cells.append(TableCell(number(one.value), spread, competes and number(one.value) == number(best)))
+        spread = "" if score.std is None else f"± {number(score.std)}"
+        if setup.intervals and score.interval:
+            spread = f"[{number(score.interval[0])}, {number(score.interval[1])}]"
+        cells.append(TableCell(number(score.value), spread, competes and number(score.value) == number(best)))
     return cells
 
 

@@ -11,22 +11,23 @@ CHANGES_LISTED = 5
 
 
 def groups_table(evaluation: EdgeEvaluation) -> Table:
-    rows = [[one.name, str(len(one.members)), *map(one.text, HEADLINE)] for one in groups_of(evaluation.results)]
+    groups = groups_of(evaluation.results)
+    rows = [[group.name, str(len(group.members)), *map(group.text, HEADLINE)] for group in groups]
     return Table(("Group", "Seeds", "ODS", "OIS", "AP"), rows)
 
 
 def series_table(evaluation: EdgeEvaluation) -> Table:
     rows = [
-        [one.name, str(len(one.members)), f"{best.run.spec.training_step:.12g}", score_text(best.score("ods"))]
-        for one in series_of(evaluation.results)
-        if (best := one.best())
+        [series.name, str(len(series.members)), f"{best.run.spec.training_step:.12g}", score_text(best.score("ods"))]
+        for series in series_of(evaluation.results)
+        if (best := series.best())
     ]
     return Table(("Series", "Steps", "Best step", "ODS"), rows)
 
 
 def differences_table(evaluation: EdgeEvaluation) -> Table:
     differences = filter(None, (result.minus(baseline) for result, baseline in evaluation.main_pairs))
-    rows = [[f"{one.run} − {one.baseline}", *map(one.text, HEADLINE)] for one in differences]
+    rows = [[f"{change.run} − {change.baseline}", *map(change.text, HEADLINE)] for change in differences]
     return Table(("Difference", "ΔODS", "ΔOIS", "ΔAP"), rows, range(4))
 
 
@@ -38,10 +39,8 @@ def differences_legend(evaluation: EdgeEvaluation) -> str:
 
 
 def parts_table(parts: dict[str, float]) -> Table:
-    ranked = sorted(parts.items(), key=lambda item: -abs(item[1]))
-    return Table(
-        ("Part", "ΔF"), [[name, f"{value:+z.4f}"] for name, value in (*ranked, ("in all", sum(parts.values())))]
-    )
+    ranked = [*sorted(parts.items(), key=lambda item: -abs(item[1])), ("in all", sum(parts.values()))]
+    return Table(("Part", "ΔF"), [[name, f"{value:+z.4f}"] for name, value in ranked])
 
 
 def changes_table(changes: Changes) -> Table:
@@ -54,12 +53,12 @@ def changes_table(changes: Changes) -> Table:
 
 
 def slices_table(by_run: Mapping[str, Sequence[SliceScore]]) -> Table:
-    """ODS and its interval: a column for each run, or a row where they are many."""
+    """Lists each slice's ODS and interval, with a column for each run, or a row for each where runs are many."""
     if len(by_run) > FEW_RUNS:
         rows = [
-            [one.slice.title, name, f"{len(one.slice.images):,}", slice_text(one)]
+            [score.slice.title, name, f"{len(score.slice.images):,}", slice_text(score)]
             for scored in zip(*by_run.values(), strict=True)
-            for name, one in zip(by_run, scored, strict=True)
+            for name, score in zip(by_run, scored, strict=True)
         ]
         return Table(("Slice", "Run", "Images", "ODS"), rows, (0, 1))
     rows = [

@@ -23,7 +23,7 @@ def plain_table(table: PaperTable) -> Table:
 
 
 def html_page(table: PaperTable) -> str:
-    """In the plain HTML that a word processor, and Qt, can take."""
+    """Writes the table in HTML that is plain enough for a word processor and for Qt."""
 
     def cell(tag: str, content: str, rule: str = "", align: str = "center", span: int = 1) -> str:
         style = f' style="border-{rule}: 1px solid black"' if rule else ""
@@ -36,7 +36,7 @@ def html_page(table: PaperTable) -> str:
     rows.append([cell("th", "Method", "bottom", "left"), *titles])
     for line in table.lines:
         rule, name = "top" if line.starts_section else "", line.name + f" [{line.citation}]" * bool(line.citation)
-        texts = [_marked(one, html.escape, "<b>", "</b>") for one in line.cells]
+        texts = [_marked(entry, html.escape, "<b>", "</b>") for entry in line.cells]
         rows.append([cell("td", html.escape(name), rule, "left"), *(cell("td", text, rule) for text in texts)])
     body = "\n".join(f"<tr>{''.join(row)}</tr>" for row in rows)
     return (
@@ -61,7 +61,7 @@ def _markdown(table: PaperTable) -> str:
     for line in table.lines:
         keys = "; ".join(f"@{key.strip()}" for key in line.citation.split(","))
         name = _escaped(line.name) + f" [{keys}]" * bool(line.citation)
-        rows.append([name, *(_marked(one, _escaped, "**", "**") for one in line.cells)])
+        rows.append([name, *(_marked(cell, _escaped, "**", "**") for cell in line.cells)])
     caption = _escaped(f"{table.caption} {table.remarks}".strip())
     return "".join(f"| {' | '.join(row)} |\n" for row in rows) + f"\nTable: {caption}\n"
 

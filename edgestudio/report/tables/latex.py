@@ -31,12 +31,11 @@ _SIZES = (("", 5.2, 12), (r"\small", 4.7, 8), (r"\footnotesize", 4.3, 6))  # a l
 
 
 def latex_table(table: PaperTable) -> str:
-    """It takes the largest type that fits one column, or else both. Columns that still do not fit go beneath."""
+    """Uses the largest type that fits one column of the page, or else both. Columns that do not fit go beneath."""
     letters = [max(display_width(text) for text in column) for column in _texts(table)]
     choices = [(room, *size) for room in (_ONE_COLUMN, _TWO_COLUMNS) for size in _SIZES]
-    room, size, letter, gap = next(
-        (one for one in choices if sum(letters) * one[2] + len(letters) * one[3] <= one[0]), choices[-1]
-    )
+    fitting = (choice for choice in choices if sum(letters) * choice[2] + len(letters) * choice[3] <= choice[0])
+    room, size, letter, gap = next(fitting, choices[-1])
     environment = "table" if room == _ONE_COLUMN else "table*"
     blocks = _blocks([count * letter + gap for count in letters], room)
     body = [
@@ -58,17 +57,17 @@ def latex_table(table: PaperTable) -> str:
 
 
 def _texts(table: PaperTable) -> list[list[str]]:
-    """By column. A citation prints as a short number."""
+    """Lists each column's texts, for measuring its width. A citation counts as a short number."""
     names = ["Method", *(line.name + " [00]" * bool(line.citation) for line in table.lines)]
     share = {name: -(-len(name) // count) for name, count in table.spans()}
     return [names] + [
-        [column.title + " ", "n" * share.get(column.data_set, 0), *(str(line.cells[place]) for line in table.lines)]
-        for place, column in enumerate(table.columns)
+        [column.title + " ", "n" * share.get(column.data_set, 0), *(str(line.cells[index]) for line in table.lines)]
+        for index, column in enumerate(table.columns)
     ]
 
 
 def _blocks(widths: list[float], room: float) -> list[tuple[int, int]]:
-    """As few as fit, each with about as many columns as the others."""
+    """Splits the columns into the fewest blocks that fit, each with about as many columns as the others."""
     names, *columns = widths
     for count in range(1, len(columns) + 1):
         ends = [round(len(columns) * part / count) for part in range(count + 1)]

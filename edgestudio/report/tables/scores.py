@@ -1,4 +1,4 @@
-"""The tables that the terminal, the window and the documents share."""
+"""The tables of scores, errors and agreement in an evaluation of edges."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
@@ -30,25 +30,15 @@ def summary_table(evaluation: EdgeEvaluation) -> Table:
         assert result.scores is not None
         scores = [score_text(result.scores.ods), score_text(result.scores.ois), score_text(result.score("ap"))]
         if result.intervals:
-            spans = [f" [{one.low:.3f}, {one.high:.3f}]" for one in result.intervals.values()]
+            spans = [f" [{span.low:.3f}, {span.high:.3f}]" for span in result.intervals.values()]
             scores = [
                 text if text == score_text(None) else text + span for text, span in zip(scores, spans, strict=True)
             ]
         threshold = "by class" if result.is_mean else f"{result.scores.ods_on_grid_threshold:.3g}"
-        rows.append(
-            [
-                result.name,
-                *scores,
-                recall_range(result.scores),
-                threshold,
-                "already thin" if result.run.is_thin else result.run.nms,
-                f"{len(result.images)}",
-            ]
-        )
+        nms = "already thin" if result.run.is_thin else result.run.nms
+        rows.append([result.name, *scores, recall_range(result.scores), threshold, nms, f"{len(result.images)}"])
     for curve in evaluation.project.curves:
-        rows.append(
-            [f"{curve.name} (imported)", score_text(curve.ods), score_text(curve.ois), score_text(curve.ap), *"––––"]
-        )
+        rows.append([f"{curve.name} (imported)", *map(score_text, (curve.ods, curve.ois, curve.ap)), *"––––"])
     return Table(("Run", "ODS", "OIS", "AP", "Recall", "Threshold", "NMS", "Images"), rows)
 
 
@@ -83,10 +73,10 @@ def kinds_table(costs: dict[str, KindCost]) -> Table:
 
 def sensitivity_table(variations: Iterable[Variation]) -> Table:
     rows, base = [], None
-    for one in variations:
-        change = "" if base is None else f"{one.scores.ods - base:+.3f}"
-        base = one.scores.ods if base is None else base
-        rows.append([one.label, change, *(score_text(getattr(one.scores, key)) for key in sensitivity.COLUMNS)])
+    for varied in variations:
+        change = "" if base is None else f"{varied.scores.ods - base:+.3f}"
+        base = varied.scores.ods if base is None else base
+        rows.append([varied.label, change, *(score_text(getattr(varied.scores, key)) for key in sensitivity.COLUMNS)])
     return Table(("Setting", "ΔODS", *(SCORE_NAMES[key] for key in sensitivity.COLUMNS)), rows)
 
 
@@ -102,9 +92,9 @@ def images_table(evaluation: EdgeEvaluation, results: Sequence[RunResult]) -> Ta
     """Each image's F at each run's ODS threshold."""
     rows = []
     for image in results[0].images:
-        scores = [evaluation.image_f(one, image) for one in results]
-        whole = [one for one in evaluation.work.on(image).verdicts if one.verdict and one.region is None]
-        verdicts = [verdict_text(evaluation, replace(one, comment="")) for one in whole]
+        scores = [evaluation.image_f(result, image) for result in results]
+        whole = [given for given in evaluation.work.on(image).verdicts if given.verdict and given.region is None]
+        verdicts = [verdict_text(evaluation, replace(given, comment="")) for given in whole]
         rows.append([image, *map(score_text, scores), "; ".join(verdicts)])
     header = "Image", *(f"F, {result.name}" for result in results)
     if any(row[-1] for row in rows):
@@ -118,7 +108,7 @@ def _f_table(title: str, points: list[tuple[str, Point]]) -> Table:
 
 
 def verdict_text(evaluation: Evaluation, verdict: Verdict) -> str:
-    """With the run that it is about, and who gave it."""
+    """Words a verdict with its comment, the run that it is about and who gave it."""
     text = ": ".join(filter(None, (verdict.verdict, verdict.comment)))
     text += f" ({verdict.reviewer})" if verdict.reviewer else ""
     return f"{evaluation.run_name(verdict.about)}, {text}" if verdict.about else text
@@ -130,7 +120,7 @@ def _named(evaluation: EdgeEvaluation, by_annotator: dict[str, Point]) -> list[t
 
 
 def trials_table(pipeline: Pipeline, axes: list[Axis], trials: dict[Cell, Trial]) -> Table:
-    """The best first."""
+    """Lists the trials of a parameter search, with the best F first."""
     keys = [axis.key for axis in axes]
     header = [
         f"{pipeline.steps[axis.place].keyword} {axis.key}" if keys.count(axis.key) > 1 else axis.key for axis in axes
@@ -143,9 +133,10 @@ def trials_table(pipeline: Pipeline, axes: list[Axis], trials: dict[Cell, Trial]
 
 
 def classes_table(evaluation: EdgeEvaluation) -> Table:
-    """Each run's ODS; and all three scores where there is one run."""
+    """Lists each class with every run's ODS, or with ODS, OIS and AP where there is only one run."""
     results = evaluation.detailed if evaluation.classes else []
-    columns = [(one.name, measure) for one in results for measure in (HEADLINE if len(results) == 1 else ("ods",))]
+    measures = HEADLINE if len(results) == 1 else ("ods",)
+    columns = [(result.name, measure) for result in results for measure in measures]
     rows = [
         [part.class_name or "Mean", *(score_text(class_score(part.named(name), measure)) for name, measure in columns)]
         for part in (*evaluation.classes.values(), evaluation)
@@ -159,20 +150,19 @@ def class_score(result: RunResult, measure: str = "ods") -> float | None:
 
 
 def overlap_table(evaluation: EdgeEvaluation) -> Table:
-    """With one run, each class has a row."""
-    named = [(one.name, one) for one in evaluation.ranked]
+    """Lists each run's overlap scores. Where there is only one run, each class has a row too."""
+    named = [(result.name, result) for result in evaluation.ranked]
     if len(named) == 1:
         named += [(f"  {part.class_name}", part.named(named[0][0])) for part in evaluation.classes.values()]
-    rows = [
-        [name, *(score_text(one.overlap.means[key]) for key in OVERLAP_NAMES)] for name, one in named if one.overlap
-    ]
+    overlaps = [(name, result.overlap.means) for name, result in named if result.overlap]
+    rows = [[name, *(score_text(means[key]) for key in OVERLAP_NAMES)] for name, means in overlaps]
     return Table(("Overlap", *OVERLAP_NAMES.values()), rows)
 
 
 def class_kinds_table(evaluation: EdgeEvaluation, result: RunResult) -> Table:
     rows = [
-        [part.class_name, *(f"{own.diagnosis.costs[kind].gain:+.3f}" for kind in KINDS)]
+        [part.class_name, *(f"{of_class.diagnosis.costs[kind].gain:+.3f}" for kind in KINDS)]
         for part in evaluation.classes.values()
-        if (own := part.named(result.name)).diagnosis and own.has_truth
+        if (of_class := part.named(result.name)).diagnosis and of_class.has_truth
     ]
     return Table(("Class", *KINDS), rows)

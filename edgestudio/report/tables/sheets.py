@@ -73,7 +73,7 @@ def sheet_of(name: str, evaluation: Evaluation) -> Sheet:
 
 
 def read_sheet(name: str, path: Path, batch: Batch) -> Sheet:
-    """From a project, or from the JSON of `evaluate`."""
+    """Reads a data set's scores from a project file, or from the JSON that `evaluate` writes."""
     with decoding(path, "a project or the JSON of `edgestudio evaluate`"):
         content = json.loads(read_text(path))
         if "application" not in content:
@@ -110,7 +110,7 @@ def sheet_from_json(name: str, content: dict[str, Any]) -> Sheet:
     usual: tuple[str, ...] = ("nms", *HEADLINE) if runs else HEADLINE
     subject = "Edge detection"
     if "classes" in first:
-        of_classes = {f"class:{one['id']}": str(one["name"]) for one in first["classes"] if one["scores"]}
+        of_classes = {f"class:{entry['id']}": str(entry["name"]) for entry in first["classes"] if entry["scores"]}
         titles = of_classes | titles | {"ods": "Mean"}
         usual, subject = (*of_classes, "ods"), "ODS of each class, and the mean"
     return Sheet(name, rows, titles, usual, subject, description, " ".join(notes))
@@ -120,15 +120,13 @@ def _sheet_of_boxes(name: str, content: dict[str, Any]) -> Sheet:
     limit, rows, notes = f"IoU {content['iou']:g}", [], []
     titles = {"map_area": f"VOC mAP, {limit}", "map_voc11": f"VOC 11-point mAP, {limit}"}
     for run in content.get("runs", [content]):
-        of_classes = {f"class:{one['name']}": one["ap_area"] for one in run["classes"] if one["truth"]}
+        of_classes = {f"class:{entry['name']}": entry["ap_area"] for entry in run["classes"] if entry["truth"]}
         of_coco = {f"coco:{key}": value for key, value in run.get("coco", {}).items()}
         titles |= {key: f"COCO {COCO_NAMES[key[5:]]}" for key in of_coco} | {key: key[6:] for key in of_classes}
-        values, own = (
-            {key: run[key] for key in ("map_area", "map_voc11")} | of_coco | of_classes,
-            run.get("name", "boxes"),
-        )
-        rows.append(Row(run_key(own), own, _scores(values, values)))
-        notes += [f"Note on {own}: {note['code']}." for note in run.get("notes", ())]
+        values = {key: run[key] for key in ("map_area", "map_voc11")} | of_coco | of_classes
+        run_name = run.get("name", "boxes")
+        rows.append(Row(run_key(run_name), run_name, _scores(values, values)))
+        notes += [f"Note on {run_name}: {note['code']}." for note in run.get("notes", ())]
     usual = tuple(key for key in ("map_area", "coco:ap", "coco:ap50", "coco:ap75") if key in titles)
     description = str(content.get("description", ""))
     return Sheet(name, _best_first(rows), titles, usual, "Object detection", description, " ".join(notes))
@@ -141,9 +139,8 @@ def _run_row(run: dict[str, Any]) -> Row:
         if key in cells:
             cells[key] = Score(float(span["value"]), interval=(float(span["low"]), float(span["high"])))
     cells |= _scores(run["overlap"], OVERLAP_NAMES) if "overlap" in run else {}
-    cells |= {
-        f"class:{one['id']}": Score(float(one["scores"]["ods"])) for one in run.get("classes", ()) if one["scores"]
-    }
+    classes = [entry for entry in run.get("classes", ()) if entry["scores"]]
+    cells |= {f"class:{entry['id']}": Score(float(entry["scores"]["ods"])) for entry in classes}
     nms = "already thin" if run.get("already_thin") else str(run["nms"])
     return Row(run_key(run["name"]), str(run["name"]), cells | {"nms": nms})
 
@@ -164,4 +161,4 @@ def _scores(values: dict[str, Any], keys: Iterable[str]) -> dict[str, Score | st
 
 
 def _best_first(rows: list[Row]) -> list[Row]:
-    return sorted(rows, key=lambda row: -next(one.value for one in row.cells.values() if isinstance(one, Score)))
+    return sorted(rows, key=lambda row: -next(cell.value for cell in row.cells.values() if isinstance(cell, Score)))

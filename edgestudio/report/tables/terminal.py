@@ -12,11 +12,9 @@ def evaluation_text(evaluation: EdgeEvaluation, wanted: Collection[str]) -> str:
     if not evaluation.ranked:
         return str(scores.summary_table(evaluation))
     parts: list[object] = [scores.summary_table(evaluation), scores.other_scores_table(evaluation)]
-    if (points := scores.points_table(evaluation)).rows:
-        parts.append(points)
-    parts += [table for make in (scores.classes_table, scores.overlap_table) if (table := make(evaluation)).rows]
-    families = experiments.groups_table(evaluation), experiments.series_table(evaluation)
-    parts += [table for table in families if table.rows]
+    further = [scores.points_table(evaluation), scores.classes_table(evaluation), scores.overlap_table(evaluation)]
+    further += [experiments.groups_table(evaluation), experiments.series_table(evaluation)]
+    parts += [table for table in further if table.rows]
     if (differences := experiments.differences_table(evaluation)).rows:
         parts.append(f"{differences}\n{experiments.differences_legend(evaluation)}")
     for result, baseline in evaluation.main_pairs:
@@ -32,11 +30,10 @@ def evaluation_text(evaluation: EdgeEvaluation, wanted: Collection[str]) -> str:
             title = f"Errors of {result.name}, at threshold {result.protocol.grid[result.diagnosis.index]:.3g}"
             parts.append(f"{title}\n{scores.kinds_table(result.diagnosis.costs)}")
         if result.variations:
-            parts.append(
-                f"{result.name}, with one setting changed at a time\n{scores.sensitivity_table(result.variations)}"
-            )
+            title = f"{result.name}, with one setting changed at a time"
+            parts.append(f"{title}\n{scores.sensitivity_table(result.variations)}")
     footer = [f"Data: {evaluation.data_text}", f"Protocol {evaluation.protocol_text}"]
-    footer += [
-        f"Notes on {one.name}: {', '.join(note.code for note in one.notes)}" for one in evaluation.ranked if one.notes
-    ]
+    for result in evaluation.ranked:
+        if result.notes:
+            footer.append(f"Notes on {result.name}: {', '.join(note.code for note in result.notes)}")
     return "\n\n".join(map(str, [*parts, "\n".join(footer)]))

@@ -32,7 +32,7 @@ _SUFFIXES = {"table": FORMS["table"].suffixes, "report": (".html", ".pdf")}  # f
 
 
 class ExportDialog(Dialog):
-    """It leaves the window usable, so that images can be picked there."""
+    """The export dialog is not modal, so that images can be picked in the window while it is open."""
 
     def __init__(self, workspace: Workspace, parent: QWidget, form: str) -> None:
         super().__init__("Export", parent)
@@ -40,9 +40,9 @@ class ExportDialog(Dialog):
         self.previews = ExportPreview(workspace, self)
         self.forms = {name: kind(workspace, name) for name, (_, kind) in _FORMS.items() if _applies(workspace, name)}
         self.tabs = QTabWidget(usesScrollButtons=False)
-        for name, one in self.forms.items():
-            self.tabs.addTab(one, _FORMS[name][0])
-            one.refused.connect(self._show_refusal)
+        for name, tab in self.forms.items():
+            self.tabs.addTab(tab, _FORMS[name][0])
+            tab.refused.connect(self._show_refusal)
         self.tabs.setFixedWidth(440)
         self.tabs.setCurrentWidget(self.forms.get(form, next(iter(self.forms.values()))))
         self.picture, self.page = PreviewPicture(), QTextBrowser(openLinks=False)
@@ -88,9 +88,8 @@ class ExportDialog(Dialog):
         self.go.setEnabled(preview is None or not preview.problem)
         self.picture.present(preview.pixels if preview else None, can_drag=bool(preview and preview.strip))
         width, height = preview.inches if preview else (0, 0)
-        self.measures.setText(
-            f"{width:g} × {height:.2f} in, {width * 2.54:.1f} × {height * 2.54:.1f} cm" if width else ""
-        )
+        size = f"{width:g} × {height:.2f} in, {width * 2.54:.1f} × {height * 2.54:.1f} cm"
+        self.measures.setText(size if width else "")
         self._shown.setCurrentWidget(self.page if preview and preview.html else self.picture)
         if preview and preview.html != self.page.property("source_html"):
             self.page.setProperty("source_html", preview.html)
@@ -102,7 +101,7 @@ class ExportDialog(Dialog):
         preview, form = self.preview, self.form
         if preview and preview.strip and isinstance(form, StripForm):
             width, height = preview.inches
-            found = preview.strip.box_between(*((one.x() * width, one.y() * height) for one in (start, end)))
+            found = preview.strip.box_between(*((point.x() * width, point.y() * height) for point in (start, end)))
             if found and min(found[1][2:]) > 3:
                 form.set_inset(*found)
 

@@ -23,7 +23,7 @@ class ListLine:
 
 
 class EntryList(QWidget):
-    """It reports only what the user does, by the line's place."""
+    """The list's signals report only what the user does, and give the index of the line."""
 
     edited = Signal(int, int, str)
     ticked = Signal(int, bool)
@@ -50,8 +50,8 @@ class EntryList(QWidget):
 
     @property
     def current(self) -> int | None:
-        place = self.table.currentRow()
-        return place if 0 <= place < len(self._entries) else None
+        index = self.table.currentRow()
+        return index if 0 <= index < len(self._entries) else None
 
     def present(self, header: Sequence[str], entries: Sequence[ListLine]) -> None:
         if (header, entries) == self._shown:
@@ -62,27 +62,27 @@ class EntryList(QWidget):
             table.setColumnCount(len(header))
             table.setRowCount(len(entries))
             table.setHorizontalHeaderLabels(header)
-            for place, entry in enumerate(entries):
-                for position in range(len(header)):
-                    self._fill(place, position, entry)
+            for index, entry in enumerate(entries):
+                for column_index in range(len(header)):
+                    self._fill(index, column_index, entry)
             table.setCurrentCell(min(max(current[0], 0), len(entries) - 1), max(current[1], 0))
         table.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
 
     def forget(self) -> None:
-        """After an edit that was refused, so that the old text comes back."""
+        """Makes the next `present` refill the list, so that the old text comes back after a refused edit."""
         self._shown = None
 
-    def _fill(self, place: int, position: int, entry: ListLine) -> None:
-        """An item stays, so that one that is being edited is not disturbed."""
-        if (item := self.table.item(place, position)) is None:
-            self.table.setItem(place, position, item := QTableWidgetItem())
-        if item.text() != entry.cells[position]:
-            item.setText(entry.cells[position])
-        if position in self._fixed:
+    def _fill(self, index: int, column_index: int, entry: ListLine) -> None:
+        """Reuses the cell's item, so that a cell that is being edited is not disturbed."""
+        if (item := self.table.item(index, column_index)) is None:
+            self.table.setItem(index, column_index, item := QTableWidgetItem())
+        if item.text() != entry.cells[column_index]:
+            item.setText(entry.cells[column_index])
+        if column_index in self._fixed:
             item.setFlags(item.flags() & ~Qt.ItemFlag.ItemIsEditable)
-        if position == 0 and entry.ticked is not None:
+        if column_index == 0 and entry.ticked is not None:
             item.setCheckState(Qt.CheckState.Checked if entry.ticked else Qt.CheckState.Unchecked)
-        if position == 0 and entry.colour:
+        if column_index == 0 and entry.colour:
             item.setIcon(swatch_icon(entry.colour))
 
     def _report(self, item: QTableWidgetItem) -> None:
@@ -94,12 +94,12 @@ class EntryList(QWidget):
             self.ticked.emit(item.row(), item.checkState() == Qt.CheckState.Checked)
 
     def _move(self, by: int) -> None:
-        if (place := self.current) is not None and 0 <= place + by < len(self._entries):
-            self.table.selectRow(place + by)
-            self.moved.emit(place, place + by)
+        if (index := self.current) is not None and 0 <= index + by < len(self._entries):
+            self.table.selectRow(index + by)
+            self.moved.emit(index, index + by)
 
 
-def swapped(items: Sequence[Item], one: int, other: int) -> tuple[Item, ...]:
+def swapped(items: Sequence[Item], first: int, second: int) -> tuple[Item, ...]:
     changed = list(items)
-    changed[one], changed[other] = changed[other], changed[one]
+    changed[first], changed[second] = changed[second], changed[first]
     return tuple(changed)

@@ -44,9 +44,8 @@ class Form(QWidget):
 
     def change_look(self, key: str, **changes: Any) -> None:
         setup = self.setup
-        self._attempt(
-            lambda: replace(setup, looks=setup.looks | {key: replace(setup.looks.get(key, Look()), **changes)})
-        )
+        look = setup.looks.get(key, Look())
+        self._attempt(lambda: replace(setup, looks=setup.looks | {key: replace(look, **changes)}))
 
     def switch(self, name: str, text: str, tip: str = "") -> QCheckBox:
         self.switches[name] = check_box(text, lambda on: self.change(**{name: on}), tip)
@@ -68,18 +67,16 @@ class Form(QWidget):
 
 
 class SizeRow(QWidget):
-    """The width in print, and the font."""
+    """The controls for a figure's size in print and its font."""
 
     def __init__(self, form: Form, shape_at: Callable[[float], float] | None) -> None:
         """`shape_at` gives the height that suits a width, where the height is free."""
         super().__init__()
         self._form, self._shape_at = form, shape_at
-        self.preset = Choice(
-            self._take_preset, {width: name for name, width in WIDTHS.items()} | {_OTHER_WIDTH: "Own size"}
-        )
-        self.font_choice = Choice(
-            lambda font: form.change(font=font), {"sans": "Sans serif", "serif": "Serif, like Times"}
-        )
+        widths = {width: name for name, width in WIDTHS.items()} | {_OTHER_WIDTH: "Own size"}
+        fonts = {"sans": "Sans serif", "serif": "Serif, like Times"}
+        self.preset = Choice(self._take_preset, widths)
+        self.font_choice = Choice(lambda font: form.change(font=font), fonts)
         self.across = Number(lambda width: form.change(width=width), (SMALLEST, LARGEST), 0.25, 3, "Width ")
         self.down = Number(lambda height: form.change(height=height), (SMALLEST, LARGEST), 0.25, 2, "Height ")
         sides = [self.across, self.down] if shape_at else [self.across]

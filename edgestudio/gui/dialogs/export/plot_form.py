@@ -32,11 +32,11 @@ class PlotForm(Form):
         self.style_choice = Choice(lambda style: self._change_current(style=style), _STYLES)
         self.ours = check_box("Ours", self._make_ours, "Thicker, on top, and bold in the legend")
         self.curves = EntryList(self.colour, self.style_choice, self.ours)
-        self.curves.edited.connect(lambda place, _, name: self.change_look(self._curves[place].key, name=name or None))
-        self.curves.ticked.connect(lambda place, shown: self.change_look(self._curves[place].key, shown=shown))
+        self.curves.edited.connect(lambda index, _, name: self.change_look(self._curves[index].key, name=name or None))
+        self.curves.ticked.connect(lambda index, shown: self.change_look(self._curves[index].key, shown=shown))
         self.curves.moved.connect(self._move)
         self.curves.chosen.connect(self._show_current)
-        self.measure = Choice(lambda measure: self.change(measure=measure), {one: one.upper() for one in HEADLINE})
+        self.measure = Choice(lambda measure: self.change(measure=measure), {key: key.upper() for key in HEADLINE})
         self.attribute = Choice(lambda attribute: self.change(attribute=attribute)).narrow()
         self.edge_class = Choice(lambda number: self.change(edge_class=number)).narrow()
         x_name, y_name = ("Recall", "Precision") if is_pr else ("Score", "") if is_slices else ("Step", "Score")
@@ -70,8 +70,10 @@ class PlotForm(Form):
         self.y_range.present(setup.y_range)
         if preview and preview.project is self.workspace.project:
             self._curves = preview.curves
-            self.curves.present(["Curve"], [ListLine((one.name,), one.shown, one.colour) for one in self._curves])
-            self.attribute.offer({None: "All attributes"} | {one: one for one in preview.attributes}, setup.attribute)
+            lines = [ListLine((curve.name,), curve.shown, curve.colour) for curve in self._curves]
+            self.curves.present(["Curve"], lines)
+            attributes = {name: name for name in preview.attributes}
+            self.attribute.offer({None: "All attributes"} | attributes, setup.attribute)
         self._show_current()
 
     @property
@@ -87,8 +89,8 @@ class PlotForm(Form):
         if curve := self._current:
             self.change_look(curve.key, **changes)
 
-    def _move(self, one: int, other: int) -> None:
-        self._curves = swapped(self._curves, one, other)
+    def _move(self, first: int, second: int) -> None:
+        self._curves = swapped(self._curves, first, second)
         self.change(order=tuple(curve.key for curve in self._curves))
 
     def _make_ours(self, is_ours: bool) -> None:
@@ -99,12 +101,12 @@ class PlotForm(Form):
             self.change_look(curve.key, colour=colour.name())
 
     def _toggle_inset(self, is_on: bool) -> None:
-        """It starts around the best point of the first curve."""
+        """A new inset is centred on the best point of the first curve that is shown."""
         x = y = 0.75
-        if curve := next((one for one in self._curves if one.shown and len(one.x)), None):
+        if curve := next((curve for curve in self._curves if curve.shown and len(curve.x)), None):
             best = np.argmax(curve.x * curve.y / (curve.x + curve.y + 1e-9))
             x, y = (min(max(round(float(values[best]) * 20) / 20, 0.1), 0.9) for values in (curve.x, curve.y))
-        self.change(inset=tuple((round(one - 0.1, 2), round(one + 0.1, 2)) for one in (x, y)) if is_on else None)
+        self.change(inset=tuple((round(mid - 0.1, 2), round(mid + 0.1, 2)) for mid in (x, y)) if is_on else None)
 
     def _change_inset(self, axis: int, limits: Range | None) -> None:
         if (inset := self.setup.inset) and limits:
@@ -127,10 +129,10 @@ class RangeRow(QWidget):
 
     def present(self, limits: Range | None) -> None:
         self.switch.setChecked(limits is not None)
-        for place, number in enumerate((self.low, self.high)):
+        for index, number in enumerate((self.low, self.high)):
             number.setEnabled(limits is not None)
             if limits:
-                number.present(limits[place])
+                number.present(limits[index])
 
     def _toggle(self, is_on: bool) -> None:
         self._entered((self.low.value(), self.high.value()) if is_on else None)

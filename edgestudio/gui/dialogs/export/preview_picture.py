@@ -23,9 +23,8 @@ class PreviewPicture(QWidget):
     def area(self) -> QRectF:
         if self.pixels is None:
             return QRectF()
-        size = QSizeF(self.pixels.shape[1], self.pixels.shape[0]).scaled(
-            self.size(), Qt.AspectRatioMode.KeepAspectRatio
-        )
+        height, width = self.pixels.shape[:2]
+        size = QSizeF(width, height).scaled(self.size(), Qt.AspectRatioMode.KeepAspectRatio)
         return QRectF(QPointF((self.width() - size.width()) // 2, (self.height() - size.height()) // 2), size)
 
     def present(self, pixels: np.ndarray | None, can_drag: bool) -> None:
@@ -59,4 +58,4 @@ class PreviewPicture(QWidget):
         self.update()
         if drag and not area.isEmpty():
             ends = (drag[0] - area.topLeft(), event.position() - area.topLeft())
-            self.dragged.emit(*(QPointF(one.x() / area.width(), one.y() / area.height()) for one in ends))
+            self.dragged.emit(*(QPointF(end.x() / area.width(), end.y() / area.height()) for end in ends))

@@ -29,11 +29,10 @@ class StripForm(Form):
             fixed=(0, 1),
         )
         self.add_column = menu_button("Add", self._offer_columns)
-        self.columns = EntryList(
-            self.add_column, button("Remove", partial(self._remove, "columns"), role="small"), fixed=(1,)
-        )
-        self.rows.moved.connect(lambda *places: self.change(rows=swapped(self._whole.rows, *places)))
-        self.columns.moved.connect(lambda *places: self.change(columns=swapped(self._whole.columns, *places)))
+        remove_column = button("Remove", partial(self._remove, "columns"), role="small")
+        self.columns = EntryList(self.add_column, remove_column, fixed=(1,))
+        self.rows.moved.connect(lambda *indices: self.change(rows=swapped(self._whole.rows, *indices)))
+        self.columns.moved.connect(lambda *indices: self.change(columns=swapped(self._whole.columns, *indices)))
         self.columns.edited.connect(self._rename)
         hint = label("Drag over a picture to place its row's inset.", "muted")
         scores = self.switch("scores", "Each image's F")
@@ -45,15 +44,15 @@ class StripForm(Form):
         super().present(preview)
         setup, evaluation = self._whole, self.workspace.shown.whole
         self.size_row.present(setup)
-        self.rows.present(
-            ["Image", "Inset"], [ListLine((one.image, box_text(one.inset) if one.inset else "")) for one in setup.rows]
-        )
-        names = [ListLine((column_name(one, setup.columns, evaluation), SHOWS[one.shows])) for one in setup.columns]
+        images = [ListLine((row.image, box_text(row.inset) if row.inset else "")) for row in setup.rows]
+        self.rows.present(["Image", "Inset"], images)
+        columns = setup.columns
+        names = [ListLine((column_name(shown, columns, evaluation), SHOWS[shown.shows])) for shown in columns]
         self.columns.present(["Column", "Shows"], names)
 
-    def set_inset(self, place: int | None, box: Box | None) -> None:
+    def set_inset(self, index: int | None, box: Box | None) -> None:
         rows = self._whole.rows
-        self.change(rows=tuple(replace(one, inset=box) if i == place else one for i, one in enumerate(rows)))
+        self.change(rows=tuple(replace(row, inset=box) if i == index else row for i, row in enumerate(rows)))
 
     @property
     def _whole(self) -> StripSetup:
@@ -63,31 +62,29 @@ class StripForm(Form):
         return completed(self.setup, evaluation) if evaluation.ranked else self.setup
 
     def _remove(self, part: str) -> None:
-        place = getattr(self, part).current
-        self.change(**{part: tuple(one for i, one in enumerate(getattr(self._whole, part)) if i != place)})
+        index = getattr(self, part).current
+        self.change(**{part: tuple(entry for i, entry in enumerate(getattr(self._whole, part)) if i != index)})
 
-    def _rename(self, place: int, _: int, name: str) -> None:
-        columns = self._whole.columns
-        self.change(
-            columns=tuple(replace(one, name=name or None) if i == place else one for i, one in enumerate(columns))
-        )
+    def _rename(self, index: int, _: int, name: str) -> None:
+        columns = enumerate(self._whole.columns)
+        self.change(columns=tuple(replace(old, name=name or None) if i == index else old for i, old in columns))
 
     def _offer_images(self, menu: QMenu) -> None:
         workspace, view = self.workspace, self.workspace.view
         scored = set(workspace.shown.whole.ranked[0].images if workspace.shown.whole.ranked else ())
         judged = [
-            StripRow(image, one.region and _around(one.region))
+            StripRow(image, verdict.region and _around(verdict.region))
             for image, work in sorted(workspace.work.by_image.items())
-            for one in work.verdicts
+            for verdict in work.verdicts
         ]
         offers = {
             "The image on screen": [StripRow(view.image or "", _around(view.region.box) if view.region else None)],
             "The images selected in the table": list(map(StripRow, view.selected)),
-            "The regions with a verdict": [one for one in judged if one.inset],
-            "The images with a verdict": [one for one in judged if not one.inset],
+            "The regions with a verdict": [row for row in judged if row.inset],
+            "The images with a verdict": [row for row in judged if not row.inset],
         }
         for text, rows in offers.items():
-            rows = [one for one in rows if one.image in scored]
+            rows = [row for row in rows if row.image in scored]
             add = partial(self.change, rows=tuple(dict.fromkeys((*self.setup.rows, *rows))))
             menu.addAction(text, add).setEnabled(bool(rows))
 
@@ -101,9 +98,9 @@ class StripForm(Form):
         for shows in of_image:
             menu.addAction(SHOWS[shows], partial(add, shows))
         for result in self.workspace.shown.whole.ranked:
-            own = menu.addMenu(caption(result.name))
+            submenu = menu.addMenu(caption(result.name))
             for shows in of_run:
-                own.addAction(SHOWS[shows], partial(add, shows, result.run.variant_id))
+                submenu.addAction(SHOWS[shows], partial(add, shows, result.run.variant_id))
 
 
 def _around(box: Box) -> Box:

@@ -31,14 +31,10 @@ class TableForm(Form):
         self.choose_sets = menu_button("Data sets", self._offer_sets, "Other projects or results, side by side")
         self.rows = EntryList(self.choose_columns, self.choose_sets)
         self.rows.edited.connect(self._edit)
-        self.rows.ticked.connect(lambda place, shown: self.change_look(self._rows[place].key, shown=shown))
+        self.rows.ticked.connect(lambda index, shown: self.change_look(self._rows[index].key, shown=shown))
         self.rows.moved.connect(self._move)
-        switches = row(
-            self.switch("groups", "Seeds as mean ± std"),
-            self.switch("intervals", "Intervals"),
-            self.switch("percent", "Percent"),
-            None,
-        )
+        titles = {"groups": "Seeds as mean ± std", "intervals": "Intervals", "percent": "Percent"}
+        switches = row(*(self.switch(name, title) for name, title in titles.items()), None)
         texts = (
             self.field("data_name", "This data set's name"),
             self.field("caption", "Caption; the protocol and the notes by default"),
@@ -53,33 +49,34 @@ class TableForm(Form):
         self._sheets = preview.sheets if preview and preview.sheets else self._sheets
         self._rows = arranged_rows(self._sheets, setup)
         lines = []
-        for one in self._rows:
-            look = setup.looks.get(one.key, Look())
+        for table_row in self._rows:
+            look = setup.looks.get(table_row.key, Look())
             free = (look.cells.get(title, "") for title in setup.free_columns)
-            lines.append(ListLine((shown_name(one, self._rows, setup), look.citation, *free), one.shown))
+            lines.append(ListLine((shown_name(table_row, self._rows, setup), look.citation, *free), table_row.shown))
         self.rows.present(["Row", "Citation key", *setup.free_columns], lines)
 
-    def _edit(self, place: int, position: int, text: str) -> None:
-        key, setup = self._rows[place].key, self.setup
-        if position == 0:
+    def _edit(self, index: int, column_index: int, text: str) -> None:
+        key, setup = self._rows[index].key, self.setup
+        if column_index == 0:
             self.change_look(key, name=text or None)
-        elif position == 1:
+        elif column_index == 1:
             self.change_look(key, citation=text)
         else:
-            self.change_look(key, cells=setup.looks.get(key, Look()).cells | {setup.free_columns[position - 2]: text})
+            title = setup.free_columns[column_index - 2]
+            self.change_look(key, cells=setup.looks.get(key, Look()).cells | {title: text})
 
-    def _move(self, one: int, other: int) -> None:
-        self.change(order=swapped([own.key for own in self._rows], one, other))
+    def _move(self, first: int, second: int) -> None:
+        self.change(order=swapped([table_row.key for table_row in self._rows], first, second))
 
     def _offer_columns(self, menu: QMenu) -> None:
         setup, sheets = self.setup, self._sheets
         chosen = [key for sheet in sheets for key in chosen_columns(sheet, setup, len(sheets) > 1)]
         for key, title in {key: title for sheet in sheets for key, title in sheet.titles.items()}.items():
-            toggled = tuple(dict.fromkeys(one for one in chosen if one != key)) if key in chosen else (*chosen, key)
+            toggled = tuple(old for old in dict.fromkeys(chosen) if old != key) if key in chosen else (*chosen, key)
             add_switch(menu, title, key in chosen, partial(self.change, columns=toggled))
         menu.addSeparator()
         for title in setup.free_columns:
-            rest = tuple(one for one in setup.free_columns if one != title)
+            rest = tuple(other for other in setup.free_columns if other != title)
             add_switch(menu, title, True, partial(self.change, free_columns=rest))
         menu.addAction("A column of your own…", self._ask_column)
 
@@ -92,13 +89,13 @@ class TableForm(Form):
     def _offer_sets(self, menu: QMenu) -> None:
         others = self.workspace.project.other_results
         for other in others:
-            add_switch(menu, other[0], True, partial(self._use_sets, tuple(one for one in others if one != other)))
+            add_switch(menu, other[0], True, partial(self._use_sets, tuple(kept for kept in others if kept != other)))
         menu.addAction("Add a project or a result…", self._ask_set)
 
     def _ask_set(self) -> None:
         def add(name: str) -> None:
             others = self.workspace.project.other_results
-            name = unused_name(name.strip() or path.stem, [self.setup.data_name, *(one[0] for one in others)])
+            name = unused_name(name.strip() or path.stem, [self.setup.data_name, *(other[0] for other in others)])
             self._use_sets((*others, (name, absolute(path))))
 
         if chosen := choosers.file(self, "Another data set", f"Projects and results (*{EXTENSION} *.json)"):
@@ -117,11 +114,10 @@ class ReportForm(Form):
         self.worst = Number(lambda count: self.change(worst_images=count), (0, 50), prefix="Worst images: ")
         self.sections = {title: check_box(title, partial(self._toggle, title)) for title in REPORT_SECTIONS}
         grid = QGridLayout()
-        for place, switch in enumerate(self.sections.values()):
-            grid.addWidget(switch, place // 2, place % 2)
-        hint = label(
-            "A section appears where there is something to put in it. The preview shows the opening.", "muted", True
-        )
+        for index, switch in enumerate(self.sections.values()):
+            grid.addWidget(switch, index // 2, index % 2)
+        advice = "A section appears where there is something to put in it. The preview shows the opening."
+        hint = label(advice, "muted", wrap=True)
         self.setLayout(column(self.field("title", "Title"), self.about, grid, row(self.worst, None), hint, margin=8))
 
     def present(self, preview: Preview | None) -> None:
@@ -138,5 +134,5 @@ class ReportForm(Form):
             self.change(about=self.about.toPlainText())
 
     def _toggle(self, title: str, is_on: bool) -> None:
-        others = [one for one in self.setup.left_out if one != title]
+        others = [other for other in self.setup.left_out if other != title]
         self.change(left_out=tuple(others if is_on else [*others, title]))
