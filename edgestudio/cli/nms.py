@@ -22,7 +22,7 @@ def command(source: str, target: Path, **options: Any) -> None:
     from edgestudio.evaluation.survey.runs import survey
     from edgestudio.evaluation.survey.tasks import SurveyTask
     from edgestudio.files.discovery.companions import map_entries
-    from edgestudio.files.discovery.entries import own_ids
+    from edgestudio.files.discovery.entries import unpaired_ids
     from edgestudio.project.arguments import with_options
     from edgestudio.project.data.dataset import Dataset
     from edgestudio.project.data.truth import TruthSource
@@ -35,7 +35,7 @@ def command(source: str, target: Path, **options: Any) -> None:
     source = absolute(source)
     project = with_options(Project(runs=(RunSpec("maps", MapFiles(source)),)), options)
     entries = map_entries(source)
-    named = dict(zip(own_ids(entries), entries, strict=True))
+    named = dict(zip(unpaired_ids(entries), entries, strict=True))
     images = sorted(page for image, entry in named.items() for page in entry.by_page(image))
     stacks = {image: entry.pages for image, entry in named.items() if entry.pages > 1}
     dataset = Dataset({image: TruthSource(image) for image in images}, stacks=stacks)

@@ -71,7 +71,7 @@ def run_window(
     status = application.exec()
     window.viewer.tool.finish()
     workspace.document.flush()
-    window.place.remember()
+    window.resumer.remember()
     picture = png_of(window.grab()) if screenshot and not status else None
     window.hide()
     ended = workspace.jobs.close(QUIT_SECONDS)

@@ -47,7 +47,7 @@ class Window(QMainWindow):
         self.setCentralWidget(central := holder(column(self._pages)))
         self.banner = Banner(workspace, central, self._centre)
         workspace.document.replaced.connect(self._size_panes)
-        self.place = Resumer(workspace, self.viewer, self.splitters)
+        self.resumer = Resumer(workspace, self.viewer, self.splitters)
         self.statusBar().addWidget(self.status, 1)
         self.statusBar().setSizeGripEnabled(False)
         parts = WindowParts(
@@ -89,7 +89,7 @@ class Window(QMainWindow):
         event.ignore()
         self.viewer.tool.finish()
         event.setAccepted(file_flows.may_close(self.workspace, self))
-        self.place.remember()
+        self.resumer.remember()
 
     def _assemble(self) -> QSplitter:
         on_left = [*self._panels_on("left"), self.notes, self.images]

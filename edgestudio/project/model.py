@@ -113,12 +113,18 @@ class Project:
     def without_run(self, run_id: str) -> "Project":
         referred = {key.id for work in self.work.values() for key in work.runs}
         gone = tuple(run for run in self.runs if run.id == run_id and (run_id in referred or run.family is not None))
+        runs = tuple(run for run in self.runs if run.id != run_id)
+
+        def remains(chosen: str) -> bool:
+            """The id of a variant is that of its run, a space and its name."""
+            return any(chosen == run.id for run in runs) or not f"{chosen} ".startswith(f"{run_id} ")
+
         return replace(
             self,
-            runs=tuple(run for run in self.runs if run.id != run_id),
+            runs=runs,
             former_runs=(*self.former_runs, *gone),
-            baseline=None if self.baseline == run_id else self.baseline,
-            hidden_runs=tuple(hidden for hidden in self.hidden_runs if hidden != run_id),
+            baseline=self.baseline if self.baseline and remains(self.baseline) else None,
+            hidden_runs=tuple(filter(remains, self.hidden_runs)),
         )
 
     def with_paths(self, move: Callable[[str], str]) -> "Project":

@@ -30,7 +30,7 @@ def filled_pixels(line: Line, shape: Shape) -> np.ndarray:
     return (ys + corner[1]) * shape[1] + xs + corner[0]
 
 
-def nearest_place(pixels: np.ndarray, point: Position, reach: float, shape: Shape) -> int | None:
+def nearest_index(pixels: np.ndarray, point: Position, reach: float, shape: Shape) -> int | None:
     """The index in `pixels`, which are sorted, of the nearest one within reach."""
     rows = np.array([point[1] - int(reach), point[1] + int(reach) + 1])
     first, last = np.searchsorted(pixels, rows * shape[1])

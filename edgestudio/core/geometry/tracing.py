@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 
 from edgestudio.core.geometry.lines import Line, Position, chain_of, compacted, through, without_vertices
-from edgestudio.core.geometry.painting import nearest_place
+from edgestudio.core.geometry.painting import nearest_index
 from edgestudio.core.maps import Shape
 
 THICK = 0.2  # the share of pixels that start a solid 2×2 block; thin truth stays under 0.04
@@ -120,7 +120,7 @@ class Segments:
             self._owners[np.searchsorted(pixels, path)] = number
 
     def at(self, point: Position, reach: float) -> np.ndarray:
-        index = nearest_place(self._pixels, point, reach, self._shape)
+        index = nearest_index(self._pixels, point, reach, self._shape)
         if index is None:
             return self._pixels[:0]
         path = self._paths[self._owners[index]]

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from edgestudio.core.messages import InputError, examples
 from edgestudio.files.discovery import listing
-from edgestudio.files.discovery.entries import Entry, Paired, by_name, entries_of, own_ids, pair
+from edgestudio.files.discovery.entries import Entry, Paired, by_name, entries_of, pair, unpaired_ids
 from edgestudio.files.discovery.pairing import Affix
 from edgestudio.files.discovery.truth_layout import TruthLayout
 from edgestudio.files.formats.images import read_image
@@ -62,7 +62,7 @@ def pair_photos(
     photos = {image: best(alike).origin for image, alike in paired.get(affix, {}).items()}
     claimed = {entry.file for group in paired.values() for alike in group.values() for entry in alike}
     unclaimed: dict[str, list[Entry]] = {}
-    for entry, entry_id in zip(entries, own_ids(entries), strict=True):
+    for entry, entry_id in zip(entries, unpaired_ids(entries), strict=True):
         if entry.file not in claimed and entry.name.startswith(prefix) and entry.name.endswith(suffix):
             image = entry_id.removesuffix(entry.name) + entry.name.removeprefix(prefix).removesuffix(suffix)
             unclaimed.setdefault(image, []).append(entry)

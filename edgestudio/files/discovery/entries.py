@@ -68,7 +68,7 @@ def telling_folders(entries: Collection[Entry]) -> dict[tuple[str, ...], tuple[s
     return {path: tuple(name for level, name in enumerate(path) if (level, name) not in shared) for path in paths}
 
 
-def own_ids(entries: Sequence[Entry]) -> list[str]:
+def unpaired_ids(entries: Sequence[Entry]) -> list[str]:
     """The id of each entry before pairing: its name, after its folders if names repeat."""
     folders = telling_folders(entries) if repeats_names(entries) else {}
     return ["/".join((*folders.get(entry.folders, ()), entry.name)) for entry in entries]

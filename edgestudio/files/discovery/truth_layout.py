@@ -15,9 +15,9 @@ from edgestudio.files.discovery.entries import (
     by_name,
     entries_of,
     named_entry,
-    own_ids,
     repeats_names,
     telling_folders,
+    unpaired_ids,
 )
 from edgestudio.files.discovery.lists import is_list, read_list
 from edgestudio.files.discovery.observers import observers_in
@@ -97,7 +97,9 @@ def _from_list(path: Path, partners: Partners, layout: str | None, found: TruthL
     naming = [Entry(file, file.parent.parts, listing.name_of(file)) for file in files]
     has_photos = any(photo for photo, _ in rows)
     sequences = _sequences(naming, partners, layout)
-    ids = own_ids(naming) if has_photos else ["/".join((*sequences[entry.folders], entry.name)) for entry in naming]
+    ids = (
+        unpaired_ids(naming) if has_photos else ["/".join((*sequences[entry.folders], entry.name)) for entry in naming]
+    )
     placed = []
     for (photo, truth), image in zip(rows, ids, strict=True):
         if photo and found.photos.setdefault(image, photo) != photo:
@@ -216,4 +218,4 @@ def _parts(whole: Entry, collections: list[Path]) -> list[Entry]:
     has_neighbours = sum(other.parent == whole.file.parent for other in collections) > 1
     folders = (*whole.folders, whole.name) if has_neighbours else whole.folders
     parts = [named_entry(Part(whole.file, name), name) for name in image_names(whole.file)]
-    return [replace(part, folders=folders, name=image) for part, image in zip(parts, own_ids(parts), strict=True)]
+    return [replace(part, folders=folders, name=image) for part, image in zip(parts, unpaired_ids(parts), strict=True)]

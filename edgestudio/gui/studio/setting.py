@@ -65,7 +65,7 @@ class Setting(Panel):
 
     def refresh(self) -> None:
         workspace, pipeline, result = self.workspace, self.workspace.project.pipeline, self.workspace.shown.result
-        step, canny = pipeline.steps[tuning.selected_place(workspace)], pipeline.canny
+        step, canny = pipeline.steps[tuning.selected_index(workspace)], pipeline.canny
         for keyword, values in self.values.items():
             values.setVisible(keyword == step.keyword)
         self.values[step.keyword].present(step, tuning.is_deep(workspace))

@@ -43,7 +43,7 @@ class Steps(Panel):
         self.setLayout(column(buttons, self.list, spacing=4))
 
     def refresh(self) -> None:
-        pipeline, index = self.workspace.project.pipeline, tuning.selected_place(self.workspace)
+        pipeline, index = self.workspace.project.pipeline, tuning.selected_index(self.workspace)
         if self.is_new("steps", [(step.title, is_on) for step, is_on in pipeline.switched]):
             self.list.clear()
             for step, is_on in pipeline.switched:

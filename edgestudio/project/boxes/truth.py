@@ -22,7 +22,7 @@ from edgestudio.files.photos import Photo
 from edgestudio.project.data.dataset import Dataset, file_tags, with_work
 from edgestudio.project.data.truth import TruthSource
 from edgestudio.project.model import Project
-from edgestudio.project.work.attachment import Attachment, OwnFiles
+from edgestudio.project.work.attachment import Attachment, ImageFiles
 
 UNKNOWN_SIZE = 1000, 1000  # for shares of an image, whose overlaps do not depend on its size
 
@@ -76,7 +76,7 @@ def box_dataset(project: Project, truth: BoxTruth) -> Dataset:
     """The data set of a box project, with no edge ground truth. Work finds its image by photo, or else by name."""
     images = sorted(truth.images.values())
     files = {
-        image: OwnFiles(image, truth.photos.get(image), (TruthFile(Part(truth.listed.source, image), name=image),))
+        image: ImageFiles(image, truth.photos.get(image), (TruthFile(Part(truth.listed.source, image), name=image),))
         for image in images
     }
     photos = {image: Photo(path, project.data.bands, is_turned=True) for image, path in truth.photos.items()}

@@ -26,7 +26,7 @@ from edgestudio.project.data.classes import chosen_classes, known_classes, label
 from edgestudio.project.data.truth import TruthSource
 from edgestudio.project.model import WITHOUT_TAGS, Project
 from edgestudio.project.options import DataSpec
-from edgestudio.project.work.attachment import Attachment, OwnFiles
+from edgestudio.project.work.attachment import Attachment, ImageFiles
 from edgestudio.project.work.image_work import ImageWork
 
 
@@ -69,15 +69,15 @@ def open_dataset(project: Project, known_ids: Collection[str] = ()) -> Dataset:
     masks, keeps = (pair_masks(source, masked, stacks) if source else {} for source in (data.mask, data.keep))
     reading, classes = class_reading(project, layout.files)
     framing = framing_of(project.protocol.benchmark)
-    truth, photos, own_files = {}, {}, {}
+    truth, photos, image_files = {}, {}, {}
     for image in images:
         files = tuple(layout.files.get(image, ()))
         truth[image] = TruthSource(image, files, reading, data.thin_gt, masks.get(image), keeps.get(image))
         if image in origins:
             is_turned = any(is_drawn_upright(file.path) for file in files)
             photos[image] = Photo(origins[image], data.bands, is_turned, framing)
-        own_files[image] = OwnFiles(image, origins.get(image), files)
-    tags, tag_notes = file_tags(data.tags, own_files)
+        image_files[image] = ImageFiles(image, origins.get(image), files)
+    tags, tag_notes = file_tags(data.tags, image_files)
     notes = (
         *tag_notes,
         *_missing_mask_notes(data.mask, masks, masked),
@@ -86,7 +86,7 @@ def open_dataset(project: Project, known_ids: Collection[str] = ()) -> Dataset:
         *_rotation_notes(origins.values()),
     )
     chosen = chosen_classes(project, classes) if project.has_classes else ()
-    dataset = Dataset(truth, photos, notes, Attachment(own_files), stacks, tags, chosen, classes, layout.list_file)
+    dataset = Dataset(truth, photos, notes, Attachment(image_files), stacks, tags, chosen, classes, layout.list_file)
     return with_work(dataset, project)
 
 
@@ -204,7 +204,7 @@ def _is_rotated(path: Path, _signature: object) -> bool:
     return orientation_of(path) != 1
 
 
-def file_tags(source: str | None, images: Mapping[str, OwnFiles]) -> tuple[Tags, list[Note]]:
+def file_tags(source: str | None, images: Mapping[str, ImageFiles]) -> tuple[Tags, list[Note]]:
     if source is None:
         return {}, []
     try:

@@ -10,7 +10,7 @@ from edgestudio.core.messages import InputError, Note, Remedy, count_text, examp
 from edgestudio.files.discovery import listing
 from edgestudio.files.discovery.class_folders import class_folders, has_class_folders
 from edgestudio.files.discovery.companions import is_photo, map_entries
-from edgestudio.files.discovery.entries import Entry, Paired, by_name, own_ids, pair, with_affix
+from edgestudio.files.discovery.entries import Entry, Paired, by_name, pair, unpaired_ids, with_affix
 from edgestudio.files.origins import Origin
 from edgestudio.files.predictions import Selection, read_prediction
 from edgestudio.project.data.classes import ALL_CLASSES
@@ -86,7 +86,7 @@ def _stored_runs(spec: RunSpec, files: MapFiles, dataset: Dataset, project: Proj
         name = f"{spec.name} {variant}".strip() if has_siblings else spec.name
         origins = {image: entry.origin for image, entry in chosen.items()}
         run = Run(name, spec, stored_maps(origins, files.options, dataset))
-        run = checked_for_missing(run, dataset, "prediction", source, list(dict.fromkeys(own_ids(entries))))
+        run = checked_for_missing(run, dataset, "prediction", source, list(dict.fromkeys(unpaired_ids(entries))))
         run_notes = (*notes, *run.notes, *_ignored_notes(group, chosen))
         runs.append(replace(run, notes=run_notes, variant=variant, has_siblings=has_siblings))
     return runs

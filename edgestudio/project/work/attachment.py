@@ -14,7 +14,7 @@ from edgestudio.project.work.image_work import NO_WORK, ImageWork
 
 
 @dataclass(frozen=True)
-class OwnFiles:
+class ImageFiles:
     """What an image's key is made from. No run has a say in it."""
 
     image: str
@@ -78,7 +78,7 @@ class AttachedWork:
 
 @dataclass(frozen=True, eq=False)
 class Attachment:
-    images: dict[str, OwnFiles] = field(default_factory=dict)
+    images: dict[str, ImageFiles] = field(default_factory=dict)
     found: dict[ImageKey, str | None] = field(default_factory=dict)
     replaced: frozenset[ImageKey] = frozenset()
 

@@ -5,7 +5,7 @@ from functools import cached_property, lru_cache
 import numpy as np
 
 from edgestudio.core.geometry.lines import Position, chains_of, pixels_along
-from edgestudio.core.geometry.painting import nearest_place
+from edgestudio.core.geometry.painting import nearest_index
 from edgestudio.core.geometry.tracing import Segments
 from edgestudio.core.metrics.regions import Box
 from edgestudio.project.work.drawing import Drawing
@@ -28,10 +28,10 @@ class StrokeIndex:
         return stroke in self._known
 
     def at(self, spot: Position, reach: float) -> Stroke | None:
-        if (index := nearest_place(self._centres, spot, reach, self.shape)) is not None:
+        if (index := nearest_index(self._centres, spot, reach, self.shape)) is not None:
             return self.strokes[self._owners[index]]
         for stroke, pixels in self._areas.items():
-            if nearest_place(pixels, spot, 0, self.shape) is not None:
+            if nearest_index(pixels, spot, 0, self.shape) is not None:
                 return stroke
         return None
 
@@ -65,7 +65,7 @@ class StrokeIndex:
     def snapped(self, spot: Position, reach: float) -> Position | None:
         """Snaps to a line's end or, from half as far, to any point on it, so that a branch leaves no gap."""
         for pixels, distance in ((self._ends, reach), (self._centres, reach / 2)):
-            if (index := nearest_place(pixels, spot, distance, self.shape)) is not None:
+            if (index := nearest_index(pixels, spot, distance, self.shape)) is not None:
                 y, x = divmod(int(pixels[index]), self.shape[1])
                 return x, y
         return None

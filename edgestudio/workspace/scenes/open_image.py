@@ -14,7 +14,7 @@ from edgestudio.files.photos import Photo
 from edgestudio.project.data.truth import Truth, TruthSource
 from edgestudio.project.ids import ImageKey, is_added, new_annotator
 from edgestudio.project.model import Project
-from edgestudio.project.work.attachment import OwnFiles
+from edgestudio.project.work.attachment import ImageFiles
 from edgestudio.project.work.drawing import Drawing
 from edgestudio.project.work.importing import drawings_of
 from edgestudio.render.colours import ANNOTATOR_COLOURS, unused_colour
@@ -61,7 +61,7 @@ class OpenImage:
         return wanted if wanted is not None and wanted in annotators else next(iter(annotators))
 
 
-def open_image(source: TruthSource, photo: Photo | None, image_files: OwnFiles, memo: Memo) -> OpenImage:
+def open_image(source: TruthSource, photo: Photo | None, image_files: ImageFiles, memo: Memo) -> OpenImage:
     """Decodes what can be read of an image's photo and ground truth, and notes the problem with the rest."""
     files = source.files, source.reading, source.thinned, [signature(origin) for origin in source.origins]
 

@@ -17,7 +17,7 @@ from edgestudio.project.data.truth import TruthSource
 from edgestudio.project.ids import RunKey
 from edgestudio.project.model import Project
 from edgestudio.project.runs.maps import MapSource
-from edgestudio.project.work.attachment import OwnFiles
+from edgestudio.project.work.attachment import ImageFiles
 from edgestudio.project.work.drawing import Drawing
 from edgestudio.render.layers import BoxLayer, PixelLayer, ShapeLayer
 from edgestudio.render.overlay import DIMMED
@@ -76,7 +76,7 @@ class ImageRequest:
     of_mode: Any  # what the mode has asked for
     truth: TruthSource
     photo: Photo | None
-    files: OwnFiles
+    files: ImageFiles
     drawings: dict[str, Drawing]  # by annotator, whether they are scored or not
     project: Project  # its settings, without the work
     options: SceneOptions

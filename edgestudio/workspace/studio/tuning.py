@@ -26,14 +26,14 @@ def set_pipeline(workspace: Workspace, pipeline: Pipeline, label: str = "Setting
         workspace.choose(StudioView, step=index)
 
 
-def selected_place(workspace: Workspace) -> int:
+def selected_index(workspace: Workspace) -> int:
     """The index of the step whose values are under the sliders: the detector, until another is picked."""
     pipeline, index = workspace.project.pipeline, workspace.view.of(StudioView).step
     return index if index is not None and index < len(pipeline.steps) else pipeline.steps.index(pipeline.detector)
 
 
 def set_value(workspace: Workspace, key: str, value: object) -> None:
-    pipeline, index = workspace.project.pipeline, selected_place(workspace)
+    pipeline, index = workspace.project.pipeline, selected_index(workspace)
     step = pipeline.steps[index].with_values(**{key: value})
     if isinstance(step, Detector) and step.level is None:  # automatic thresholds were switched off
         step = step.at_level(FIRST_LEVEL)
@@ -59,18 +59,18 @@ def add_step(workspace: Workspace, kind: type[Step]) -> None:
 
 
 def remove_step(workspace: Workspace) -> None:
-    switched, index = workspace.project.pipeline.switched, selected_place(workspace)
+    switched, index = workspace.project.pipeline.switched, selected_index(workspace)
     del switched[index]
     set_pipeline(workspace, Pipeline.of(switched), "Remove a step", min(index, len(switched) - 1))
 
 
 def can_move(workspace: Workspace, by: int) -> bool:
-    steps, index = workspace.project.pipeline.steps, selected_place(workspace)
+    steps, index = workspace.project.pipeline.steps, selected_index(workspace)
     return 0 <= index + by < len(steps) and phase_of(steps[index]) == phase_of(steps[index + by])
 
 
 def move_step(workspace: Workspace, by: int) -> None:
-    switched, index = workspace.project.pipeline.switched, selected_place(workspace)
+    switched, index = workspace.project.pipeline.switched, selected_index(workspace)
     switched.insert(index + by, switched.pop(index))
     set_pipeline(workspace, Pipeline.of(switched), "Move a step", index + by)
 
