@@ -26,9 +26,9 @@ from edgestudio.cli import (
     table,
     teach,
     tune,
-    warm_up,
 )
 from edgestudio.core.messages import OUT_OF_MEMORY, InputError, with_remedies
+from edgestudio.evaluation.engine import warm_up
 from edgestudio.project.flags import as_flag
 
 BAD_INPUT, INTERRUPTED = 2, 130
@@ -79,6 +79,14 @@ def commands(context: click.Context) -> None:
 _MODULES = agreement, boxes, bundle, cache, convert, demo, detect, evaluate, nms, open, table, teach, tune, warm_up
 for module in _MODULES:
     commands.add_command(module.command)
+
+
+@commands.command("warm-up", hidden=True)
+def warm_up() -> None:
+    """Compile the kernels."""
+    from edgestudio.evaluation.engine.warm_up import load_kernels
+
+    load_kernels()
 
 
 def main() -> None:

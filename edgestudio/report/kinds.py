@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, Any
 from edgestudio.project.model import Project
 from edgestudio.report.boxes.tables import boxes_json, boxes_text
 from edgestudio.report.data.json_form import evaluation_json
+from edgestudio.report.tables.scores import evaluation_text
 from edgestudio.report.tables.sheets import TABLE_ANALYSES
-from edgestudio.report.tables.terminal import evaluation_text
 
 if TYPE_CHECKING:
     from edgestudio.report.documents.blocks import Report

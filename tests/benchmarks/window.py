@@ -22,8 +22,10 @@ from edgestudio.project.runs.run import RunSpec
 from edgestudio.project.work.attachment import Attachment
 from edgestudio.project.work.strokes import Stroke
 from edgestudio.workspace.annotate import annotation
+from edgestudio.workspace.annotate.view import AnnotateView
 from edgestudio.workspace.preferences import recent_projects
 from edgestudio.workspace.studio import tuning
+from edgestudio.workspace.studio.mode import StudioView
 from tests.benchmarks.measuring import HED, PHOTOS, PIDINET, TRUTH, Figure, mosaic, seconds
 from tests.support.driving import LEFT, PLAIN, User, spin, wait_until
 from tests.support.samples import load, save
@@ -113,7 +115,7 @@ def canny_latency(user):
 
 def last_step_latency(user):
     tuning.start_with(user.workspace, "Dark lines")
-    user.workspace.show(step=2)
+    user.workspace.choose(StudioView, step=2)
     slider = user.settle().window.tabs["canny"].widget(0).widget().values["min-area"].dials["Pixels"].slider
     step = partial(QTest.keyClick, slider, Qt.Key.Key_Right)
     return latency(step, lambda: user.canvas.content.scene, 10, 0.4)
@@ -122,7 +124,7 @@ def last_step_latency(user):
 def scissors_latency(user, stride=1):
     """The cursor ends 100 strides to the right of the click."""
     user.press("I")
-    user.workspace.show(snap=False)  # or the line would rest on a stroke while the cursor moves on
+    user.workspace.choose(AnnotateView, snap=False)  # or the line would rest on a stroke while the cursor moves on
     user.tap((200, 160))
     spots = iter([(200 + 5 * stride * step, 160 + 3 * stride * step) for step in range(1, 21)])
     taken = latency(lambda: user.hover(next(spots)), lambda: user.window.viewer.tool.preview()[0].pixels.tolist())

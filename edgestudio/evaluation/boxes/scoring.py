@@ -6,8 +6,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from edgestudio.core.boxes.coco import coco_figures
 from edgestudio.core.boxes.matching import neighbours_of
+from edgestudio.core.boxes.precision import coco_figures
 from edgestudio.core.messages import ADD_PHOTOS, InputError
 from edgestudio.evaluation.boxes.results import BoxEvaluation, BoxRun, PairedBoxes
 from edgestudio.evaluation.engine.batch import Batch

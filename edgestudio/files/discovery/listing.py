@@ -1,13 +1,16 @@
-"""Finds the files behind a path that the user gave: a folder, one file or a pattern."""
+"""Finds the files behind a path that the user gave, and notices when they change on disk."""
 
 import glob
 import os
 import unicodedata
+from collections.abc import Iterable
+from contextlib import suppress
 from pathlib import Path, PureWindowsPath
 
 from natsort import natsorted
 
 from edgestudio.core.messages import InputError, Remedy
+from edgestudio.files.fingerprints import signature
 
 LOSSY = (".webp", ".jpg", ".jpeg")
 IMAGES = (".png", ".tif", ".tiff", ".bmp", ".pgm", ".ppm", ".pbm", ".gif", *LOSSY)
@@ -17,6 +20,8 @@ SPLITS = ("test", "val", "train")
 _LITTER = (".", "~$", "__MACOSX", "__pycache__", "@eaDir", "$RECYCLE.BIN")
 
 MOST_LEVELS = 3  # of subfolders that are searched
+Snapshot = dict[Path, int]
+_WATCHED = (*TRUTHS, ".lst", ".txt")
 
 
 def name_of(path: Path) -> str:
@@ -119,3 +124,23 @@ def _entries(folder: Path) -> list[os.DirEntry[str]]:
         return [entry for entry in os.scandir(folder) if not entry.name.startswith(_LITTER)]
     except OSError as error:
         raise InputError(f"Cannot read the folder {folder}: {error.strerror}. Check its permissions.") from error
+
+
+def snapshot(folders: Iterable[Path]) -> Snapshot:
+    """A single file may stand among the folders."""
+    return {folder: _state(folder) for folder in folders}
+
+
+def _state(folder: Path) -> int:
+    if folder.is_file():
+        return hash(signature(folder))
+    state = 0
+    with suppress(OSError), os.scandir(folder) as entries:
+        for entry in entries:
+            with suppress(OSError):
+                if entry.name.lower().endswith(_WATCHED):
+                    status = entry.stat()
+                    state ^= hash((entry.name, status.st_size, status.st_mtime_ns, status.st_ctime_ns))
+                elif entry.is_dir():
+                    state ^= hash(entry.name)
+    return state

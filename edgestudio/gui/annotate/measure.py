@@ -5,7 +5,7 @@ from functools import partial
 
 from PySide6.QtWidgets import QInputDialog, QSizePolicy
 
-from edgestudio.core.geometry.profile import grey_profile
+from edgestudio.core.geometry.lines import grey_profile
 from edgestudio.gui.dialogs import file_flows
 from edgestudio.gui.widgets.basic import Line, button, column, label, row
 from edgestudio.gui.widgets.fields import Number

@@ -5,7 +5,7 @@ from functools import partial
 
 from PySide6.QtWidgets import QWidget
 
-from edgestudio.gui.annotate import area_tools, line_tools, picking_tools, whose_lines
+from edgestudio.gui.annotate import line_tools, picking_tools, whose_lines
 from edgestudio.gui.annotate.agreement import Agreement
 from edgestudio.gui.annotate.annotators import Annotators
 from edgestudio.gui.annotate.measure import Measure
@@ -37,10 +37,13 @@ _TOOLS = {
     "redraw": _Tool(
         "Redraw a stretch", "Shift+P", line_tools.Redraw, "Drag from a stroke back onto it. What turns red is replaced."
     ),
-    "eraser": _Tool("Eraser", "E", area_tools.Eraser, "Drag over what is to go."),
+    "eraser": _Tool("Eraser", "E", picking_tools.Eraser, "Drag over what is to go."),
     "trim": _Tool("Delete a segment", "T", picking_tools.Trim, "Click a line to delete it as far as its junctions."),
     "ignore": _Tool(
-        "Brush a region to ignore", "M", area_tools.IgnoreBrush, "Brush what is not to be scored. With Shift it clears."
+        "Brush a region to ignore",
+        "M",
+        picking_tools.IgnoreBrush,
+        "Brush what is not to be scored. With Shift it clears.",
     ),
     "ignore-polygon": _Tool(
         "Outline a region to ignore", "Shift+M", line_tools.IgnorePolygon, f"Click each corner. {_ENDING}"

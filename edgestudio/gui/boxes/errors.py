@@ -6,8 +6,8 @@ from functools import partial
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QAbstractItemView
 
-from edgestudio.core.boxes.coco import COCO_NAMES
 from edgestudio.core.boxes.kinds import BOX_ADVICE, BOX_KINDS
+from edgestudio.core.boxes.precision import COCO_NAMES
 from edgestudio.core.options import options_of
 from edgestudio.evaluation.boxes.results import BoxResult
 from edgestudio.evaluation.boxes.review import in_cell, of_kind

@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import asdict
 from typing import Any
 
-from edgestudio.core.boxes.coco import COCO_NAMES
+from edgestudio.core.boxes.precision import COCO_NAMES
 from edgestudio.evaluation.boxes.results import BoxEvaluation, BoxResult
 from edgestudio.report.data.json_form import notes_json
 from edgestudio.report.tables.table import Table, score_text

@@ -22,8 +22,7 @@ from edgestudio.project.data.dataset import Dataset
 from edgestudio.project.data.truth import TruthUsed
 from edgestudio.project.ids import unused_name
 from edgestudio.project.model import Project
-from edgestudio.report.data.truth_mat import truth_mat
-from edgestudio.report.data.truth_shapes import truth_shapes, turned_upright
+from edgestudio.report.data.truth_forms import truth_mat, truth_shapes, turned_upright
 
 
 def export_truth(

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, cast
 
-from edgestudio.core.boxes.coco import COCO_NAMES
+from edgestudio.core.boxes.precision import COCO_NAMES
 from edgestudio.core.messages import InputError
 from edgestudio.core.metrics.bootstrap import HEADLINE
 from edgestudio.evaluation.boxes.results import BoxEvaluation

@@ -14,8 +14,7 @@ from edgestudio.evaluation.edges.scoring import unscored
 from edgestudio.evaluation.engine.batch import RecentResults
 from edgestudio.evaluation.live import LiveRequest, evaluate_live
 from edgestudio.evaluation.results import Evaluation
-from edgestudio.files.discovery import watching
-from edgestudio.files.discovery.listing import nearest_folder
+from edgestudio.files.discovery.listing import Snapshot, nearest_folder, snapshot
 from edgestudio.files.origins import files_of
 from edgestudio.project.data.dataset import Dataset, open_dataset, with_work
 from edgestudio.project.ids import ImageKey, RunKey
@@ -156,14 +155,14 @@ class Scoreboard(QObject):
             job.post(self._keep, listing)
             return listing
         job.post(self._keep, None)  # the watcher is about to look elsewhere
-        snapshot = _snapshot(project)
-        job.post(self._watcher.watch, snapshot)
+        before = _snapshot(project)
+        job.post(self._watcher.watch, before)
         dataset = open_dataset(project)
         runs = pair_runs(project, dataset)
         sources = (source for run in runs for part in run.parts for source in part.maps.values())
         origins = dataset.files | files_of(origin for source in sources for origin in source.origins)
-        deeper = {file.parent for file in origins - set(snapshot)} - set(snapshot)
-        job.post(self._watcher.watch, watching.snapshot(deeper) | snapshot)
+        deeper = {file.parent for file in origins - set(before)} - set(before)
+        job.post(self._watcher.watch, snapshot(deeper) | before)
         listing = _Listing(key, dataset, runs)
         job.post(self._keep, listing)
         return listing
@@ -183,9 +182,9 @@ class Scoreboard(QObject):
         self.changed.emit()
 
 
-def _snapshot(project: Project) -> watching.Snapshot:
+def _snapshot(project: Project) -> Snapshot:
     folders = {folder for source in project.listed_paths if (folder := nearest_folder(source))}
-    return watching.snapshot(folders | set(map(Path, project.single_files)))
+    return snapshot(folders | set(map(Path, project.single_files)))
 
 
 def _stroke_labels(project: Project) -> object:

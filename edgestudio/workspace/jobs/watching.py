@@ -7,7 +7,7 @@ from pathlib import Path
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from edgestudio.core.messages import examples
-from edgestudio.files.discovery.watching import Snapshot, snapshot
+from edgestudio.files.discovery.listing import Snapshot, snapshot
 from edgestudio.project.model import Project
 from edgestudio.project.runs.patterns import new_runs
 from edgestudio.project.runs.run import RunSpec

@@ -6,8 +6,8 @@ import pytest
 from hypothesis import given, strategies
 
 from edgestudio.core.geometry import line_edits, lines
+from edgestudio.core.geometry.lines import grey_profile
 from edgestudio.core.geometry.painting import brush_pixels
-from edgestudio.core.geometry.profile import grey_profile
 from edgestudio.core.geometry.shapes import widened
 from edgestudio.core.geometry.tracing import Segments
 from edgestudio.core.maps import mask_of, pixels_of
