@@ -12,23 +12,8 @@ from typing import Any
 import click
 
 from edgestudio import __version__
-from edgestudio.cli import (
-    agreement,
-    boxes,
-    bundle,
-    cache,
-    convert,
-    demo,
-    detect,
-    evaluate,
-    nms,
-    open,
-    table,
-    teach,
-    tune,
-)
+from edgestudio.cli import agreement, boxes, bundle, convert, demo, detect, evaluate, nms, open, table, teach, tune
 from edgestudio.core.messages import OUT_OF_MEMORY, InputError, with_remedies
-from edgestudio.evaluation.engine import warm_up
 from edgestudio.project.flags import as_flag
 
 BAD_INPUT, INTERRUPTED = 2, 130
@@ -76,9 +61,20 @@ def commands(context: click.Context) -> None:
         open.open_window(None, None, None, {})
 
 
-_MODULES = agreement, boxes, bundle, cache, convert, demo, detect, evaluate, nms, open, table, teach, tune, warm_up
-for module in _MODULES:
+for module in (agreement, boxes, bundle, convert, demo, detect, evaluate, nms, open, table, teach, tune):
     commands.add_command(module.command)
+
+
+@commands.command("cache")
+@click.option("--clear", is_flag=True, help="Remove every cached result.")
+def show_cache(clear: bool) -> None:
+    """Show where results are cached, and how much room they take."""
+    from edgestudio.evaluation.engine.cache import Cache
+
+    cache = Cache()
+    if clear:
+        cache.clear()
+    click.echo(f"{cache.folder}: {cache.size() / 2**20:.1f} MB of at most {cache.limit >> 20} MB")
 
 
 @commands.command("warm-up", hidden=True)
