@@ -13,7 +13,7 @@ import click
 
 from edgestudio import __version__
 from edgestudio.cli import agreement, boxes, bundle, convert, demo, detect, evaluate, nms, open, table, teach, tune
-from edgestudio.core.messages import OUT_OF_MEMORY, InputError, with_remedies
+from edgestudio.core.messages import OUT_OF_MEMORY, InputError, error_text
 from edgestudio.project.flags import as_flag
 
 BAD_INPUT, INTERRUPTED = 2, 130
@@ -34,7 +34,7 @@ class _Commands(click.Group):
         try:
             return super().invoke(context)
         except InputError as error:
-            click.echo(f"Error: {with_remedies(str(error), error.remedies, as_flag)}", err=True)
+            click.echo(f"Error: {error_text(error, as_flag)}", err=True)
             context.exit(BAD_INPUT)
         except MemoryError:
             click.echo(f"Error: This {OUT_OF_MEMORY}", err=True)

@@ -1,10 +1,11 @@
 """What the user is told about their input: refusals, notes, and the settings that answer them."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
 from itertools import groupby
 from pathlib import PurePath
 
+ALL_ANSWERED = "all"  # stands for the code of every question
 OUT_OF_MEMORY = "needs more memory than is free. Close other programs, or use fewer workers or smaller images."
 
 
@@ -44,6 +45,47 @@ class InputError(ValueError):
     def __init__(self, message: str, *remedies: Remedy) -> None:
         super().__init__(message)
         self.remedies = remedies
+
+
+@dataclass(frozen=True)
+class Question(Note):
+    """Files that have several readings with different scores. Its remedies are the answers, and one must be chosen."""
+
+    run: str | None = None  # the id of the run that it concerns; None for the ground truth
+
+
+class Unanswered(InputError):
+    """There is no score while questions are open. Its text lists them without their answers."""
+
+    def __init__(self, *questions: Question) -> None:
+        super().__init__("\n".join(question.message for question in questions), *questions[0].remedies)
+        self.questions = questions
+
+    def __reduce__(self) -> tuple[type, tuple[Question, ...]]:
+        return Unanswered, self.questions
+
+
+def as_is(code: str, label: str) -> Remedy:
+    """The answer that changes no setting, for a question where no other option says so."""
+    return Remedy(label, "as_is", code)
+
+
+def open_questions(notes: Iterable[Note], answered: Collection[str]) -> list[Question]:
+    """The questions among the notes whose codes are not among those answered."""
+    if ALL_ANSWERED in answered:
+        return []
+    return [note for note in notes if isinstance(note, Question) and note.code not in answered]
+
+
+def error_text(error: InputError, wording: Wording) -> str:
+    """The message with its remedies. Questions get a paragraph each, with a line for each answer."""
+    if not isinstance(error, Unanswered):
+        return with_remedies(str(error), error.remedies, wording)
+    paragraphs = [f"Nothing was done, since the files raise {count_text(len(error.questions), 'question')}."]
+    for question in error.questions:
+        answers = (f"  {with_remedies('', [answer], wording).strip()}" for answer in question.remedies)
+        paragraphs.append("\n".join([str(question), *filter(str.strip, answers)]))
+    return "\n\n".join(paragraphs)
 
 
 def with_remedies(message: str, remedies: Sequence[Remedy], wording: Wording) -> str:
