@@ -47,6 +47,11 @@ class Protocol(Options):
         1.0, "Beta", "The weight of recall in F. Above 1, recall counts more.", float, limits=(0.001, 1000)
     )
     normalize: str = choice_option("Normalize", "max makes thresholds shares of each map's maximum.", ("none", "max"))
+    ap_form: str = choice_option(
+        "Form of AP",
+        "bsds counts recall that is never reached as precision 0; area is the area under the envelope.",
+        ("bsds", "area"),
+    )
     benchmark: str | None = None
 
     def __post_init__(self) -> None:
@@ -123,16 +128,19 @@ class Protocol(Options):
             "thinning" if self.thin else "no thinning",
             *([f"beta {self.beta:g}"] if self.beta != 1 else []),
             *(["normalized by the maximum"] if self.normalize == "max" else []),
+            *(["AP as the area under the envelope"] if self.ap_form == "area" else []),
             *([f"truth as in {self.benchmark}"] if self.benchmark not in (None, self.name) else []),
         ]
         return f"{self.name}: {', '.join(parts)}"
 
 
+_CRACK = Protocol(nms="none", thin=False, matcher="distance", tolerance=2.0, tolerance_base="pixels", ap_form="area")
 PRESETS = {
     "bsds": Protocol(),
     "nyud": Protocol(tolerance=0.011),
     "ceval": Protocol(nms="none", thin=False),
-    "crack": Protocol(nms="none", thin=False, matcher="distance", tolerance=2.0, tolerance_base="pixels"),
+    "crack": _CRACK,
+    "pixel": replace(_CRACK, tolerance=0.0, thresholds=255),
     "sbd": Protocol(nms="none", tolerance=0.02, benchmark="sbd"),
     "seal-sbd": Protocol(nms="none", tolerance=0.02, benchmark="seal-sbd"),
     "cityscapes": Protocol(nms="none", tolerance=0.0035, benchmark="cityscapes"),
