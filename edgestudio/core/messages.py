@@ -49,16 +49,21 @@ class InputError(ValueError):
 
 @dataclass(frozen=True)
 class Question(Note):
-    """Files that have several readings with different scores. Its remedies are the answers, and one must be chosen."""
+    """Files that have several readings with different scores. Once it is answered, it is a note."""
 
-    run: str | None = None  # the id of the run that it concerns; None for the ground truth
+    keep: Remedy | None = None  # the answer that changes nothing; it is not offered once the question is answered
+    runs: tuple[str, ...] = ()  # the ids of the runs that it concerns, which the survey fills in
+
+    @property
+    def answers(self) -> tuple[Remedy, ...]:
+        return (*self.remedies, self.keep) if self.keep else self.remedies
 
 
 class Unanswered(InputError):
     """There is no score while questions are open. Its text lists them without their answers."""
 
     def __init__(self, *questions: Question) -> None:
-        super().__init__("\n".join(question.message for question in questions), *questions[0].remedies)
+        super().__init__("\n".join(question.message for question in questions), *questions[0].answers)
         self.questions = questions
 
     def __reduce__(self) -> tuple[type, tuple[Question, ...]]:
@@ -66,7 +71,7 @@ class Unanswered(InputError):
 
 
 def as_is(code: str, label: str) -> Remedy:
-    """The answer that changes no setting, for a question where no other option says so."""
+    """The answer that changes no setting."""
     return Remedy(label, "as_is", code)
 
 
@@ -83,7 +88,7 @@ def error_text(error: InputError, wording: Wording) -> str:
         return with_remedies(str(error), error.remedies, wording)
     paragraphs = [f"Nothing was done, since the files raise {count_text(len(error.questions), 'question')}."]
     for question in error.questions:
-        answers = (f"  {with_remedies('', [answer], wording).strip()}" for answer in question.remedies)
+        answers = (f"  {with_remedies('', [answer], wording).strip()}" for answer in question.answers)
         paragraphs.append("\n".join([str(question), *filter(str.strip, answers)]))
     return "\n\n".join(paragraphs)
 
