@@ -179,7 +179,7 @@ def run_task(task: Task, cache: Cache | None, stop: Stop, cores: int = 1) -> Any
         return InputError(str(error), *error.remedies)  # without the traceback, which holds the arrays
     # A file that changed meanwhile may have given a result that does not belong to the key.
     if cache and key and before == [signature(origin) for origin in task.origins]:
-        cache.write(key, result, task.result)
+        cache.write(key, result)
     return result
 
 

@@ -1,16 +1,21 @@
 """Results on disk, keyed on the content of the files and on the settings, never on names or times.
 
-The cache is only ever a shortcut: an entry that cannot be read or written is computed.
+The cache is only ever a shortcut: an entry that cannot be read or written, or that does not fit its task, is computed.
+Installations share one cache, so an entry is plain JSON whose form depends on no library's version.
 """
 
+import base64
+import json
 import os
 import shutil
 import zlib
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields, is_dataclass
 from functools import cache
 from pathlib import Path
 from typing import Any
+
+import numpy as np
 
 from edgestudio.core.messages import InputError
 from edgestudio.files.fingerprints import content_digest
@@ -19,9 +24,11 @@ from edgestudio.files.inputs import NO_INPUTS
 from edgestudio.files.writing import write_file
 
 ENGINE_VERSION = 2  # raise it with any change that can alter a task's result
+FORMAT = 2  # of an entry
 DEFAULT_LIMIT_MB = 1024
 _SHARDS = 256
 _BLOCK = 4096
+_BYTES = "$base64"
 
 
 def _limit_from_environment() -> int:
@@ -37,17 +44,20 @@ class Cache:
     limit: int = field(default_factory=_limit_from_environment)
 
     def read(self, key: str, kind: type) -> Any:
-        with suppress(OSError, ValueError, zlib.error):
+        with suppress(OSError, ValueError, TypeError, KeyError, zlib.error):
             path = self._path(key)
-            result = _adapter(kind).validate_json(zlib.decompress(path.read_bytes()))
+            entry = _decoded(zlib.decompress(path.read_bytes()))
+            result = _adapter(kind).validate_python(entry["result"])
+            if _decoded(_encoded(key, result)) != entry:  # validation converts values, and fills in missing fields
+                return None
             with suppress(OSError):
                 os.utime(path)
             return result
         return None
 
-    def write(self, key: str, result: Any, kind: type) -> None:
+    def write(self, key: str, result: Any) -> None:
         with suppress(InputError, OSError, ValueError):
-            write_file(self._path(key), zlib.compress(_adapter(kind).dump_json(result)), NO_INPUTS)
+            write_file(self._path(key), zlib.compress(_encoded(key, result)), NO_INPUTS)
             if key[2] == "0" or self.limit < _SHARDS * _BLOCK * 64:  # now and then is enough for a large one
                 self._trim(self._path(key).parent)
 
@@ -70,7 +80,27 @@ class Cache:
 
 
 def key_of(task: object) -> str | None:
-    return content_digest((ENGINE_VERSION, task))
+    return content_digest((FORMAT, ENGINE_VERSION, task))
+
+
+def _encoded(key: str, result: Any) -> bytes:
+    return json.dumps({"key": key, "result": result}, default=_plain).encode()
+
+
+def _plain(value: Any) -> Any:
+    if isinstance(value, bytes):
+        return {_BYTES: base64.b64encode(value).decode()}
+    if is_dataclass(value):
+        return {member.name: getattr(value, member.name) for member in fields(value)}
+    if isinstance(value, np.generic):
+        return value.item()
+    if isinstance(value, frozenset):
+        return sorted(value)
+    raise TypeError(f"The cache cannot store a {type(value).__name__}.")
+
+
+def _decoded(text: bytes) -> Any:
+    return json.loads(text, object_hook=lambda items: base64.b64decode(items[_BYTES]) if _BYTES in items else items)
 
 
 def _entries(shard: Path) -> list[tuple[float, int, Path]]:
@@ -84,6 +114,6 @@ def _entries(shard: Path) -> list[tuple[float, int, Path]]:
 
 @cache
 def _adapter(kind: Any) -> Any:
-    from pydantic import ConfigDict, TypeAdapter
+    from pydantic import TypeAdapter
 
-    return TypeAdapter(kind | None, config=ConfigDict(ser_json_bytes="base64", val_json_bytes="base64"))
+    return TypeAdapter(kind)

@@ -60,7 +60,7 @@ def test_a_damaged_or_unwritable_cache_is_only_slower(sample, scored):
 def test_the_cache_keeps_to_its_limit():
     cache, result = Cache(limit=2 << 20), ImageCounts(b"1234")
     for number in range(1500):
-        cache.write(key_of(number), result, type(result))
+        cache.write(key_of(number), result)
     assert cache.limit // 2 < cache.size() <= cache.limit
     assert cache.read(key_of(1499), ImageCounts) == result
 
@@ -88,5 +88,6 @@ def test_a_file_that_changes_while_it_is_scored_leaves_no_stale_entry(sample, mo
 def test_every_setting_of_the_protocol_is_in_the_key():
     changes = {"nms": "rcf", "tolerance": 0.01, "tolerance_base": "pixels", "matcher": "distance", "beta": 2.0}
     changes |= {"annotators": "each", "thresholds": 9, "thin": False, "normalize": "max", "benchmark": "sbd"}
+    changes |= {"ap_form": "area"}
     assert set(changes) == set(vars(Protocol()))
     assert len({key_of(replace(Protocol(), **{name: value})) for name, value in changes.items()}) == len(changes)
