@@ -19,6 +19,7 @@ from edgestudio.evaluation.edges.stream import Stream
 from edgestudio.files.arrays import annotator_planes, is_one_picture, picture_array
 from edgestudio.files.origins import NamedArray
 from edgestudio.files.predictions import read_prediction
+from edgestudio.files.white import white_in
 from edgestudio.project.data.truth import Truth
 from edgestudio.render.errors import error_layers
 from edgestudio.render.overlay import compose, displayable
@@ -130,7 +131,8 @@ def _picture(photo: ArrayLike, shape: Shape) -> np.ndarray:
         raise InputError(f"photo has the shape {np.shape(photo)}. Give H×W or H×W×3, of {size_text(shape)} pixels.")
     if pixels.dtype not in (np.uint8, np.uint16) and not 0 <= pixels.min() <= pixels.max() <= 1:
         pixels = (pixels - pixels.min()) / max(np.ptp(pixels), 1e-12)
-    return displayable(np.ascontiguousarray(pixels[..., 2::-1] if pixels.ndim == 3 else pixels))
+    pixels = np.ascontiguousarray(pixels[..., 2::-1] if pixels.ndim == 3 else pixels)
+    return displayable(pixels, int(white_in(pixels)) if pixels.dtype == np.uint16 else "auto")
 
 
 def _name(image: Any) -> str | None:

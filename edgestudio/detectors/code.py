@@ -50,15 +50,9 @@ def has_cpp_code(pipeline: Pipeline) -> bool:
 
 
 def cpp_code(canny: Canny) -> str:
-    grey, white = "cv::cvtColor(image, gray, cv::COLOR_BGR2GRAY)", [f"double white = {canny.white};"]
+    grey = "cv::cvtColor(image, gray, cv::COLOR_BGR2GRAY)"
     if canny.channel != "grey":
         grey = f"cv::extractChannel(image, gray, {('blue', 'green', 'red').index(canny.channel)})"
-    if canny.white == "auto":
-        white = [
-            "double white = 255, brightest;",
-            "cv::minMaxIdx(image.reshape(1), nullptr, &brightest);",
-            "while (white < brightest) white = 4 * white + 3;",
-        ]
     rounded = [
         "if (gray.depth() == CV_8U) {",
         f"    cv::GaussianBlur(gray, smoothed, cv::Size(), {canny.sigma});",
@@ -71,8 +65,7 @@ def cpp_code(canny: Canny) -> str:
         "if (image.channels() == 1) gray = image;",
         f"else {grey};",
         *(rounded if canny.precision == "rounded" else ()),
-        *white,
-        "if (gray.depth() == CV_8U) white = 255;",
+        f"const double white = gray.depth() == CV_8U ? 255 : {65535 if canny.white == 'auto' else canny.white};",
         "cv::Mat(cv::min(gray, white)).convertTo(smoothed, CV_32F, 255 / white);",
         f"cv::GaussianBlur(smoothed, smoothed, cv::Size(), {canny.sigma});",
         "const double gain = 16;  // keeps fine steps in the int16 gradients that Canny takes",

@@ -6,17 +6,18 @@ from edgestudio.core.memo import Memo
 from edgestudio.detectors import operations
 from edgestudio.detectors.canny import CannyStages
 from edgestudio.detectors.pipeline import Pipeline
+from edgestudio.files.photos import Exposure
 
 
 class Detection:
     """One photo under pipelines that change. A step is run again only if it, or one before it, has changed."""
 
-    def __init__(self, photo: np.ndarray) -> None:
-        self._photo, self._memo = photo, Memo()
+    def __init__(self, exposure: Exposure) -> None:
+        self._photo, self._white, self._memo = exposure.values, exposure.white, Memo()
 
     def filtered(self, pipeline: Pipeline, count: int | None = None) -> np.ndarray:
         """The photo after the first `count` filters, or after all of them."""
-        filters, white = pipeline.filters[:count], pipeline.detector.white_level
+        filters, white = pipeline.filters[:count], pipeline.for_white(self._white).detector.white_level
 
         def apply() -> np.ndarray:
             if not filters:
@@ -26,7 +27,7 @@ class Detection:
         return self._memo.get(len(filters), (filters, white), apply) if pipeline.filters else self._photo
 
     def stages(self, pipeline: Pipeline) -> CannyStages | None:
-        canny = after_filters(pipeline).canny
+        canny = after_filters(pipeline.for_white(self._white)).canny
         if canny is None:
             return None
         key = pipeline.filters, pipeline.detector.white_level, canny.smoothing
@@ -34,7 +35,8 @@ class Detection:
 
     def response(self, pipeline: Pipeline) -> np.ndarray:
         """The detector's soft map, at the photo's size."""
-        detector, stages = after_filters(pipeline).detector.at_level(None), self.stages(pipeline)
+        detector = after_filters(pipeline.for_white(self._white)).detector.at_level(None)
+        stages = self.stages(pipeline)
 
         def find() -> np.ndarray:
             canny = pipeline.canny
@@ -71,7 +73,7 @@ def after_filters(pipeline: Pipeline) -> Pipeline:
     return pipeline.with_detector(pipeline.detector.with_values(white=65535)) if pipeline.filters else pipeline
 
 
-def detect(pipeline: Pipeline, photo: np.ndarray) -> np.ndarray:
+def detect(pipeline: Pipeline, exposure: Exposure) -> np.ndarray:
     """Binary edges if the detector has a level, and else the soft map."""
-    detection = Detection(photo)
+    detection = Detection(exposure)
     return detection.soft_map(pipeline) if pipeline.detector.level is None else detection.edges(pipeline)

@@ -8,13 +8,10 @@ import numpy as np
 
 
 def white_of(image: np.ndarray, white: int | str) -> int:
-    """The white level. With auto, it is that of the fewest usual bits that hold the photo."""
+    """The value that is white. Auto is the top of the range."""
     if image.dtype == np.uint8:
         return 255
-    if isinstance(white, int):
-        return white
-    brightest = int(image.max())
-    return next(level for level in (255, 1023, 4095, 16383, 65535) if brightest <= level)
+    return white if isinstance(white, int) else 65535
 
 
 def full_range(image: np.ndarray, white: int | str) -> np.ndarray:

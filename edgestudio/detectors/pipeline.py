@@ -113,6 +113,11 @@ class Pipeline:
     def with_own_white(self) -> "Pipeline":
         return self.with_detector(self.detector.with_values(white="auto"))
 
+    def for_white(self, white: int) -> "Pipeline":
+        """The pipeline for photos of that white level, unless it has a level itself."""
+        is_auto = self.detector.white_level == "auto"
+        return self.with_detector(self.detector.with_values(white=white)) if is_auto else self
+
     def with_detector(self, detector: Detector) -> "Pipeline":
         return replace(self, steps=tuple(detector if isinstance(step, Detector) else step for step in self.steps))
 

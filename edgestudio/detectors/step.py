@@ -33,7 +33,7 @@ def choice(choices: tuple[str, ...], help: str) -> Any:
 
 
 def white_level() -> Any:
-    help = "The white level of 16-bit photos: 1023 for 10 bits, 4095 for 12, or auto."
+    help = "The white level of 16-bit photos: 1023 for 10 bits, 4095 for 12, or auto for that of the set."
     parameter = Parameter(lambda text: text if text == "auto" else int(text), help, (1, 65535))
     return field(default="auto", metadata={Parameter: parameter})
 

@@ -15,7 +15,7 @@ from edgestudio.project.runs.run import RunSpec
 from edgestudio.project.work.drawing import Annotator, Label
 from edgestudio.project.work.image_work import ImageWork
 
-OWN_WHITE = Remedy("Use each photo's own depth", "white", "auto")
+OWN_WHITE = Remedy("Use the photos' own white level", "white", "auto")
 FIRST_PIPELINE = Pipeline((Canny(high=50.0, precision="float"),))
 WITHOUT_TAGS = Remedy("Go on without these tags", "tags", False)
 MASK_AS_KEEP = Remedy("Score what is white in the mask", "keep", True)

@@ -36,7 +36,7 @@ def brightness_under(layers: Sequence[PixelLayer], opacity: float, dimmed: float
 
 
 def displayable(image: np.ndarray, white: int | str = "auto") -> np.ndarray:
-    """Converts to 8-bit BGR or grey. A 16-bit photo is scaled by the same white level as for a detector."""
+    """Converts to 8-bit BGR or grey."""
     if image.dtype == np.uint16:
         return cv2.convertScaleAbs(image, alpha=255 / white_of(image, white))
     return as_bytes(image)

@@ -10,13 +10,13 @@ from edgestudio.detectors.detection import detect
 from edgestudio.detectors.filters import MinArea
 from edgestudio.detectors.pipeline import Pipeline
 from tests.benchmarks.measuring import ALONE, PHOTOS, PIDINET, TRUTH, Figure, best_in_turns, command, seconds
-from tests.support.samples import DATA, load
+from tests.support.samples import DATA, exposed, load
 
 CRACKS, MODEL = DATA / "cracks", DATA / "models/LDC_640x360.onnx"
 
 
 def measure(scratch):
-    soft = detect(Pipeline.parse("flatten | ridge"), load(CRACKS / "images/001.jpg"))
+    soft = detect(Pipeline.parse("flatten | ridge"), exposed(load(CRACKS / "images/001.jpg")))
     opening = [seconds(partial(MinArea(200).at_every_threshold, soft)) for _ in range(21)]
     yield Figure("min-area on a crack photo", 1000 * np.median(opening), "ms", 30)
 

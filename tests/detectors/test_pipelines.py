@@ -11,7 +11,7 @@ from edgestudio.detectors.detection import Detection, detect
 from edgestudio.detectors.filters import Flatten, MinArea
 from edgestudio.detectors.pipeline import STARTING_POINTS, STEPS, Pipeline
 from edgestudio.detectors.tiling import tiled
-from tests.support.samples import scene
+from tests.support.samples import exposed, scene
 
 PHOTO = scene(1).photo
 FORMS = PHOTO, PHOTO[..., 1].copy(), PHOTO * np.uint16(257), PHOTO * np.uint16(16), PHOTO[..., 2] * np.uint16(4)
@@ -32,12 +32,12 @@ def test_the_texts_below_use_every_step():
 @pytest.mark.parametrize("text", TEXTS)
 def test_the_copied_code_and_the_cut_curve_give_the_previews_pixels_at_any_depth(text):
     pipeline, copied = Pipeline.parse(text), {}
-    exec(python_code(pipeline), copied)
     assert Pipeline.parse(pipeline.text) == pipeline
     for photo in FORMS:
-        edges = Detection(photo).edges(pipeline)
+        exec(python_code(pipeline.for_white(exposed(photo).white)), copied)
+        edges = Detection(exposed(photo)).edges(pipeline)
         assert edges.any() and np.array_equal(copied["detect_edges"](photo), edges)
-        cut = detect(pipeline.curve, photo) >= pipeline.detector.level
+        cut = detect(pipeline.curve, exposed(photo)) >= pipeline.detector.level
         assert np.count_nonzero(cut != (edges > 0)) <= 0.01 * cut.sum()
 
 
@@ -45,7 +45,7 @@ def test_the_copied_code_and_the_cut_curve_give_the_previews_pixels_at_any_depth
     "text", [STARTING_POINTS["Dark lines"], "flatten | canny:high=40", "canny:auto=otsu,precision=float"]
 )
 def test_one_setting_holds_at_a_quarter_of_the_exposure_and_at_12_bits(text):
-    usual, *others = (detect(Pipeline.parse(text), photo) > 0 for photo in (PHOTO, PHOTO // 4, FORMS[3]))
+    usual, *others = (detect(Pipeline.parse(text), exposed(photo)) > 0 for photo in (PHOTO, PHOTO // 4, FORMS[3]))
     for other in others:
         assert min(within(pixels_of(usual), other, 1.5).mean(), within(pixels_of(other), usual, 1.5).mean()) > 0.95
 
@@ -60,21 +60,21 @@ def test_min_area_is_an_area_opening(seed, pixels, levels):
 
 def test_a_ridge_is_strongest_in_the_middle_of_a_line_of_its_kind():
     photo = cv2.line(np.full((40, 41), 200, np.uint8), (20, 0), (20, 39), 170, 4)
-    dark, bright = (detect(Pipeline.parse(f"ridge:lines={lines}"), photo)[20] for lines in ("dark", "bright"))
+    dark, bright = (detect(Pipeline.parse(f"ridge:lines={lines}"), exposed(photo))[20] for lines in ("dark", "bright"))
     assert dark.argmax() == 20 and dark[20] > 0.4 and bright[20] == 0
 
 
 def test_a_later_step_does_not_run_the_earlier_ones_again(monkeypatch):
     calls, apply = [], Flatten.apply
     monkeypatch.setattr(Flatten, "apply", lambda self, image: calls.append(self.sigma) or apply(self, image))
-    detection = Detection(PHOTO)
+    detection = Detection(exposed(PHOTO))
     for text in (
         "flatten | ridge | min-area",
         "flatten | ridge:sigma=2 | min-area:pixels=5",
         "flatten:sigma=9 | ridge",
     ):
         pipeline = Pipeline.parse(text)
-        assert np.array_equal(detection.soft_map(pipeline), detect(pipeline, PHOTO))
+        assert np.array_equal(detection.soft_map(pipeline), detect(pipeline, exposed(PHOTO)))
     assert calls == [25, 25, 25, 9, 9]
 
 

@@ -10,6 +10,9 @@ import numpy as np
 from hypothesis import strategies
 from scipy.io import savemat
 
+from edgestudio.files.photos import Exposure
+from edgestudio.files.white import white_in
+
 DATA = Path(os.environ.get("EDGESTUDIO_TEST_DATA") or Path(__file__).parents[3] / "shared" / "data")
 COMMAND = [sys.executable, "-m", "edgestudio"]
 SHAPE = (120, 160)
@@ -24,6 +27,10 @@ def save(path, pixels, *settings):
 
 def load(path):
     return cv2.imdecode(np.fromfile(path, np.uint8), cv2.IMREAD_UNCHANGED)
+
+
+def exposed(photo):
+    return Exposure(photo, 255 if photo.dtype == np.uint8 else white_in(photo))
 
 
 def ink(mask):

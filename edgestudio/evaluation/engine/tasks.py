@@ -160,7 +160,7 @@ class TuneTask(JudgingTask):
 
     def run(self, stop: Stop) -> ImageCounts:
         truth = load_truth(self.truth)
-        detection, protocol, blocks = Detection(self.source.photo.load(truth.shape)), self.protocol, []
+        detection, protocol, blocks = Detection(self.source.photo.read(truth.shape)), self.protocol, []
         for setting in self.settings if truth.scored else ():
             soft = prepare(detection.soft_map(setting), protocol)
             blocks.append(sweep(soft, truth.maps, protocol, ignore=truth.ignore, stop=stop).counts())

@@ -21,7 +21,7 @@ _OF_MAPS = {  # in a message, {} is how many
     "dim-photo": Note(
         "dim-photo",
         "For {}, the photo fills only a small part of the range up to the detector's white, as one of 12 bits does, so "
-        "its edges are faint or none. white=auto uses each photo's own depth.",
+        "its edges are faint or none. white=auto uses the photos' own level.",
         remedies=(OWN_WHITE,),
     ),
     "no-data": Note(

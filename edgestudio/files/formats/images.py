@@ -21,6 +21,7 @@ from edgestudio.files.origins import Part, Stored
 
 _ORIENTATION_TAG = 0x0112
 _PNG_DEPTH = 24  # its offset in the file
+_OF_8_BITS = (b"\xff\xd8", b"BM", b"GIF", b"RIFF")  # how JPEG, BMP, GIF and WebP begin
 _HEADER_READERS = (
     PngImagePlugin.PngImageFile,
     JpegImagePlugin.JpegImageFile,
@@ -64,6 +65,15 @@ def orientation_of(path: Path) -> int:
     with suppress(Exception), path.open("rb") as file:
         return tiff.orientation_of(path) if file.read(4) in tiff.SIGNATURES else _orientation(_header(file))
     return 1
+
+
+def may_be_deep(path: Path) -> bool:
+    """Whether the header allows more than 8 bits."""
+    with decoding(path, "an image"), path.open("rb") as file:
+        start = file.read(_PNG_DEPTH + 1)
+    if start[:4] in tiff.SIGNATURES:
+        return tiff.is_deep(path)
+    return start[_PNG_DEPTH:] == b"\x10" if start.startswith(b"\x89PNG") else not start.startswith(_OF_8_BITS)
 
 
 def upright_size(path: Path) -> Shape:

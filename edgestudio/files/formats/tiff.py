@@ -61,6 +61,13 @@ def orientation_of(path: Path) -> int:
         return known_orientation(file.pages.first.tags.valueof(_ORIENTATION))
 
 
+def is_deep(path: Path) -> bool:
+    import tifffile
+
+    with decoding(path, "a TIFF image"), tifffile.TiffFile(path) as file:
+        return bool(file.pages.first.dtype != np.uint8)
+
+
 @lru_cache(maxsize=100_000)
 def _pages(path: Path, _signature: object) -> tuple[_Page, ...]:
     """Overviews and masks are no pages. Offsets are kept, since finding page n means walking all before it."""

@@ -19,7 +19,7 @@ from edgestudio.files.formats.images import orientation_of
 from edgestudio.files.formats.tags import Tags, read_tags
 from edgestudio.files.label_images import EdgeClass
 from edgestudio.files.origins import Stored, files_of
-from edgestudio.files.photos import Photo
+from edgestudio.files.photos import Photo, with_shared_white
 from edgestudio.files.truth import TruthReading, is_drawn_upright
 from edgestudio.files.void import MOST_FILES, VOID, guess_void
 from edgestudio.project.data.classes import chosen_classes, known_classes, labels_found, void_among
@@ -77,6 +77,7 @@ def open_dataset(project: Project, known_ids: Collection[str] = ()) -> Dataset:
             is_turned = any(is_drawn_upright(file.path) for file in files)
             photos[image] = Photo(origins[image], data.bands, is_turned, framing)
         image_files[image] = ImageFiles(image, origins.get(image), files)
+    photos = with_shared_white(photos)
     tags, tag_notes = file_tags(data.tags, image_files)
     notes = (
         *tag_notes,

@@ -11,12 +11,11 @@ from edgestudio.core.masks.boundaries import outlines
 from edgestudio.core.masks.framing import CROPPED, Framing, framed_labels, framed_map, is_unframed
 from edgestudio.detectors.detection import detect
 from edgestudio.detectors.onnx_model import OnnxModel
-from edgestudio.detectors.operations import white_of
 from edgestudio.detectors.pipeline import Pipeline
 from edgestudio.detectors.taught import TaughtModel
 from edgestudio.files.fingerprints import signature
 from edgestudio.files.origins import Origin, Stored
-from edgestudio.files.photos import Photo
+from edgestudio.files.photos import Exposure, Photo
 from edgestudio.files.predictions import WHOLE_FILE, Selection, fit_to, read_labels, read_prediction
 from edgestudio.files.reading import Reading
 from edgestudio.project.options import MapOptions
@@ -93,16 +92,17 @@ class DetectedMap:
     def load(self, shape: Shape | None) -> LoadedMap:
         if not isinstance(self.detector, Pipeline):
             return LoadedMap(_modelled(self.photo, self.detector, shape, tuple(map(signature, self.origins))))
-        photo = self.photo.load(shape)
+        photo = self.photo.read(shape)
         return LoadedMap(detect(self.detector, photo), ("dim-photo",) if is_dimmed_by(self.detector, photo) else ())
 
 
 MapSource = StoredMap | DetectedMap
 
 
-def is_dimmed_by(pipeline: Pipeline, photo: np.ndarray) -> bool:
+def is_dimmed_by(pipeline: Pipeline, exposure: Exposure) -> bool:
     """Whether the photo is far darker than the detector's white, as one of 12 bits is under the white of 16."""
-    return white_of(photo, pipeline.detector.white_level) > 4 * white_of(photo, "auto")
+    white = pipeline.detector.white_level
+    return exposure.values.dtype != np.uint8 and isinstance(white, int) and white > 4 * exposure.white
 
 
 @lru_cache(maxsize=4)

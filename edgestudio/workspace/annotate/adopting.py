@@ -75,7 +75,7 @@ def _source(workspace: Workspace) -> Callable[[str], Candidates | None]:
     def of_studio(image: str) -> Candidates | None:
         if image not in dataset.photos:
             return None
-        detection = Detection(dataset.photos[image].load(image_size(dataset, image)))
+        detection = Detection(dataset.photos[image].read(image_size(dataset, image)))
         return Candidates.of_studio(detection.edges(project.pipeline), project.protocol)
 
     def of_run(image: str) -> Candidates | None:

@@ -61,10 +61,10 @@ class SceneBuilder:
         return truth_layers.annotator_layers(self.opened, self.request, alone=True)
 
     def detection(self) -> Detection:
-        if (photo := self.opened.photo) is None:
+        if (exposure := self.opened.exposure) is None:
             name = self.opened.name
             raise InputError(f"A detector runs on the photo, and {name} has none. Add photos with Edit Data.")
-        return self.memo.get("detection", Identity(photo), lambda: Detection(photo))
+        return self.memo.get("detection", Identity(exposure), lambda: Detection(exposure))
 
     def _votes(self) -> np.ndarray:
         truth, protocol = self.truth, self.project.protocol

@@ -10,7 +10,7 @@ from edgestudio.core.maps import Shape, pixels_of, shape_of
 from edgestudio.core.memo import Identity, Memo
 from edgestudio.core.messages import InputError
 from edgestudio.files.fingerprints import signature
-from edgestudio.files.photos import Photo
+from edgestudio.files.photos import Exposure, Photo
 from edgestudio.project.data.truth import Truth, TruthSource
 from edgestudio.project.ids import ImageKey, is_added, new_annotator
 from edgestudio.project.model import Project
@@ -25,7 +25,7 @@ from edgestudio.render.overlay import displayable
 class OpenImage:
     name: str
     shape: Shape = (1, 1)
-    photo: np.ndarray | None = None
+    exposure: Exposure | None = None
     picture: np.ndarray | None = None  # the photo in 8 bits
     truth: Truth | None = None
     originals: dict[str, Drawing] = field(default_factory=dict)  # of each imported annotator
@@ -34,6 +34,10 @@ class OpenImage:
     orientation: int = 1  # the turn that makes it upright on the canvas
     can_edit: bool = False
     key: ImageKey = field(default_factory=lambda: ImageKey(()))
+
+    @property
+    def photo(self) -> np.ndarray | None:
+        return self.exposure.pixels if self.exposure else None
 
     @cached_property
     def drawn(self) -> dict[str, np.ndarray]:
@@ -90,12 +94,15 @@ def _with_photo(opened: OpenImage, source: TruthSource, photo: Photo | None, mem
     shape = opened.truth.shape if opened.truth else source.ignored.shape if source.ignored else None
     key = photo, signature(photo.origin)
     try:
-        pixels, orientation = memo.get("photo", key, lambda: photo.oriented(shape))
-        if shape not in (None, shape_of(pixels)):
-            pixels, orientation = photo.oriented(shape)
+        exposure = memo.get("photo", key, lambda: photo.read(shape))
+        if shape not in (None, shape_of(exposure.values)):
+            exposure = photo.read(shape)
+        pixels = exposure.pixels
         picture = memo.get("picture", Identity(pixels), lambda: displayable(pixels))
         ignore = opened.ignore if opened.truth else source.ignore_mask(shape_of(pixels))
     except InputError as error:
         return replace(opened, problem=opened.problem or str(error), can_edit=opened.truth is not None)
     shape = shape_of(pixels)
-    return replace(opened, shape=shape, photo=pixels, picture=picture, ignore=ignore, orientation=orientation)
+    return replace(
+        opened, shape=shape, exposure=exposure, picture=picture, ignore=ignore, orientation=exposure.orientation
+    )

@@ -84,15 +84,16 @@ def contact_sheet(photos: list[tuple[TruthSource, Photo]], pipeline: Pipeline, m
     """The pipeline runs at full size, as it would in use, and its edges are then reduced."""
     for slot, (truth, file) in enumerate(photos):
         try:
-            photo, orientation = memo.get(("photo", slot), (file, signature(file.origin)), file.oriented)
+            exposure = memo.get(("photo", slot), (file, signature(file.origin)), file.read)
+            photo, orientation = exposure.values, exposure.orientation
             ignore = truth.ignore_mask(shape_of(photo))
         except InputError as error:
             yield Tile(truth.image, None, str(error))
             continue
-        on = memo.get(("detection", slot), Identity(photo), partial(Detection, photo)).edges(pipeline) != 0
+        on = memo.get(("detection", slot), Identity(photo), partial(Detection, exposure)).edges(pipeline) != 0
         layers = [layer("edges", pixels_of(on if ignore is None else on & ~ignore), shape_of(photo))]
         layers += [] if ignore is None else [layer("ignored", pixels_of(ignore), shape_of(photo), 0.35)]
-        picture = displayable(photo, pipeline.detector.white_level)
+        picture = displayable(photo, pipeline.for_white(exposure.white).detector.white_level)
         small = upright(reduced(picture, layers, SHEET_SIDE, 0.5), orientation)
         yield Tile(truth.image, small, truth.image, scene=Scene(picture, tuple(layers)), orientation=orientation)
 

@@ -136,10 +136,10 @@ def _edges_scene(builder: SceneBuilder, edges: np.ndarray) -> Scene:
 
 def _picture(builder: SceneBuilder) -> np.ndarray | None:
     """The photo in 8 bits, scaled to the detector's white level."""
-    photo, white = builder.opened.photo, builder.project.pipeline.detector.white_level
-    if photo is None or white == "auto":
+    exposure, white = builder.opened.exposure, builder.project.pipeline.detector.white_level
+    if exposure is None or white == "auto":
         return builder.opened.picture
-    return builder.memo.get("whitened", (Identity(photo), white), lambda: displayable(photo, white))
+    return builder.memo.get("whitened", (Identity(exposure), white), lambda: displayable(exposure.values, white))
 
 
 def _enlarged(builder: SceneBuilder, picture: np.ndarray) -> np.ndarray:
@@ -148,10 +148,12 @@ def _enlarged(builder: SceneBuilder, picture: np.ndarray) -> np.ndarray:
 
 
 def _dimness(builder: SceneBuilder) -> str | None:
-    photo, pipeline = builder.opened.photo, builder.project.pipeline
-    if photo is None or pipeline.detector.white_level == "auto" or not is_dimmed_by(pipeline, photo):
+    exposure, pipeline = builder.opened.exposure, builder.project.pipeline
+    if exposure is None or not is_dimmed_by(pipeline, exposure):
         return None
-    return f"White is {pipeline.detector.white_level:,}, and this photo reaches only {photo.max():,}. Set it to auto."
+    return (
+        f"White is {pipeline.detector.white_level:,}, and this photo reaches only {exposure.white:,}. Set it to auto."
+    )
 
 
 def _protocol(builder: SceneBuilder) -> Protocol:

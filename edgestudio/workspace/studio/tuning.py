@@ -124,7 +124,10 @@ def add_gradient_run(workspace: Workspace, operator: type[Gradient]) -> None:
 
 
 def code(workspace: Workspace, language: str) -> str:
-    pipeline = workspace.project.pipeline
+    """The code has the white level of the photo on screen, if that has more than 8 bits."""
+    pipeline, exposure = workspace.project.pipeline, workspace.inspection and workspace.inspection.opened.exposure
+    if exposure and exposure.values.itemsize > 1:
+        pipeline = pipeline.for_white(exposure.white)
     return cpp_code(pipeline.canny) if language == "C++" and pipeline.canny else python_code(pipeline)
 
 
