@@ -38,7 +38,7 @@ class Result:
         return self.scores.ois
 
     @property
-    def ap(self) -> float:
+    def ap(self) -> float | None:
         return self.scores.ap
 
     def to_dict(self) -> dict[str, float]:
@@ -50,7 +50,8 @@ class Result:
 
     def __repr__(self) -> str:
         codes = f", notes={[note.code for note in self.notes]}" if self.notes else ""
-        return f"Result(ods={self.ods:.4f}, ois={self.ois:.4f}, ap={self.ap:.4f}, images={len(self.images)}{codes})"
+        ap = None if self.ap is None else f"{self.ap:.4f}"
+        return f"Result(ods={self.ods:.4f}, ois={self.ois:.4f}, ap={ap}, images={len(self.images)}{codes})"
 
 
 def compare(result: Result, baseline: Result) -> Difference:
@@ -88,4 +89,4 @@ def _resampled(result: Result) -> np.ndarray:
     images, nothing = sorted(result.images), np.zeros((len(result.thresholds), 4))
     parts = result.classes.values() or [result]
     counts = [np.array([part.images.get(image, nothing) for image in images]) for part in parts]
-    return bootstrap.resampled_means(counts, result.protocol.beta, Stop())
+    return bootstrap.resampled_means(counts, result.protocol, Stop())

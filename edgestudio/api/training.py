@@ -63,11 +63,10 @@ class Evaluator:
         by_image, protocol = self._stream.counts(), self.protocol
         if not by_image:
             raise InputError("There is nothing to score yet. Call update first.")
-        totals, scores = aggregate(by_image, list(by_image), protocol)
         images = {image: scored.counts.astype(np.int64) for image, scored in by_image.items()}
         notes = tuple(note.worded(_WORDING) for note in self._stream.notes())
-        flags = [] if any(note.code == "binary" for note in notes) else curve_flags(totals, scores)
-        worded_flags = tuple(note.worded(_WORDING) for note in flags)
+        totals, scores = aggregate(by_image, list(by_image), protocol, any(note.code == "binary" for note in notes))
+        worded_flags = tuple(note.worded(_WORDING) for note in curve_flags(totals, scores, protocol))
         return Result(scores, protocol, protocol.grid, images, notes, curve_flags=worded_flags)
 
     def update_batch(self, maps: Any, truths: Any, *, images: Any = None, ignore: Any = None) -> None:

@@ -26,6 +26,7 @@ class Measure:
 
 MEASURES = {
     "ods": Measure("ODS", "F at the one threshold that is best for the whole data set."),
+    "ods_mean": Measure("ODS mean", "The images' mean F, at the one threshold where it is highest."),
     "ois": Measure("OIS", "F when each image has its own best threshold."),
     "ois_mean": Measure("OIS mean", "The mean of the images' best F."),
     "ap": Measure("AP", "The area under the curve of precision against recall.", needs_curve=True),

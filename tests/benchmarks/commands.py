@@ -8,6 +8,7 @@ from scipy.io import loadmat
 
 import edgestudio
 from edgestudio.core.metrics import bootstrap
+from edgestudio.core.protocol import Protocol
 from edgestudio.core.stop import Stop
 from edgestudio.evaluation.engine.batch import Batch
 from edgestudio.evaluation.survey.runs import survey
@@ -74,7 +75,7 @@ def measure(scratch):
     yield Figure("tune on the val set, against a Canny run on it", tuning / best["canny on val"].seconds, "×", 20)
 
     counts = np.array(list(edgestudio.evaluate(TRUTH, HED, cache=False).images.values()))
-    resampling = seconds(lambda: [bootstrap.resampled_scores(counts, 1, Stop()) for _ in range(2)])
+    resampling = seconds(lambda: [bootstrap.resampled_scores(counts, Protocol(), Stop()) for _ in range(2)])
     yield Figure("The bootstrap of two runs", resampling, "s", 1)
 
     report = partial(hed, "--pred", PIDINET, *CANNY, "--report", scratch / "report.html")

@@ -20,13 +20,15 @@ def prepare(folder):
 
 
 def assert_still_holds(old, new, place):
-    """Keys and notes may be added, and messages reworded."""
+    """Keys, notes and last columns may be added, and messages reworded."""
     if isinstance(old, dict):
         assert set(old) <= set(new), place
         for key in set(old).difference(FREE_TEXT):
             assert_still_holds(old[key], new[key], f"{place}.{key}")
     elif place.endswith(".notes"):
         assert {note["code"] for note in old} <= {note["code"] for note in new}, place
+    elif ".columns." in place:
+        assert f"{new},".startswith(f"{old},"), place
     elif isinstance(old, list):
         assert len(old) == len(new), place
         for position, (one, other) in enumerate(zip(old, new, strict=True)):

@@ -7,6 +7,7 @@ import numpy as np
 
 from edgestudio.core.metrics import curves
 from edgestudio.core.metrics.scores import Scores, counts_at_best, precision_recall_f
+from edgestudio.core.protocol import Protocol
 from edgestudio.core.stop import Stop
 
 RESAMPLES = 1000
@@ -31,29 +32,32 @@ class Interval:
         return f"{self.value:+.3f} [{self.low:+.3f}, {self.high:+.3f}]"
 
 
-def resampled_scores(counts: np.ndarray, beta: float, stop: Stop) -> np.ndarray:
+def resampled_scores(counts: np.ndarray, protocol: Protocol, stop: Stop) -> np.ndarray:
     """ODS, OIS and AP of each resample of the images, with the threshold chosen anew in each.
 
     The resamples depend on the number of images alone, so those of two runs on the same images are paired.
     """
+    beta, ap_of = protocol.beta, curves.AP_FORMS[protocol.ap_form]
     flat, at_best = counts.reshape(len(counts), -1).astype(float), counts_at_best(counts, beta)
     blocks = []
     for weights in _resamples(len(counts)):
         stop.check()
         precisions, recalls, _ = precision_recall_f((weights @ flat).reshape(100, -1, 4), beta)
         ois = precision_recall_f(weights @ at_best, beta)[2]
-        ap = [curves.ap_bsds(precision, recall) for precision, recall in zip(precisions, recalls, strict=True)]
+        ap = [ap_of(precision, recall) for precision, recall in zip(precisions, recalls, strict=True)]
         blocks.append(np.column_stack((curves.best_blended_f(precisions, recalls, beta), ois, ap)))
     return np.concatenate(blocks)
 
 
 def intervals(scores: Scores, resampled: np.ndarray, baseline: Scores | None = None) -> dict[str, Interval]:
-    """With a baseline, `resampled` holds differences, and so does the result."""
+    """With a baseline, `resampled` holds differences, and so does the result. A score that a run lacks has none."""
     lows, highs = np.percentile(resampled, [2.5, 97.5], axis=0).tolist()
-    return {
-        measure: Interval(getattr(scores, measure) - (getattr(baseline, measure) if baseline else 0), low, high)
-        for measure, low, high in zip(HEADLINE, lows, highs, strict=True)
-    }
+    spans = {}
+    for measure, low, high in zip(HEADLINE, lows, highs, strict=True):
+        value, subtracted = getattr(scores, measure), getattr(baseline, measure) if baseline else 0
+        if value is not None and subtracted is not None:
+            spans[measure] = Interval(value - subtracted, low, high)
+    return spans
 
 
 @dataclass(frozen=True)
@@ -74,24 +78,25 @@ class Difference:
         return self.intervals["ois"]
 
     @property
-    def ap(self) -> Interval:
-        return self.intervals["ap"]
+    def ap(self) -> Interval | None:
+        return self.intervals.get("ap")
 
     def is_significant(self, measure: str = "ods") -> bool:
-        return self.image_count >= LEAST_IMAGES and self.intervals[measure].excludes_zero
+        span = self.intervals.get(measure) if measure == "ap" else self.intervals[measure]
+        return self.image_count >= LEAST_IMAGES and span is not None and span.excludes_zero
 
     def text(self, measure: str) -> str:
-        return f"{self.intervals[measure]}{' *' if self.is_significant(measure) else ''}"
+        return f"{self.intervals.get(measure, '–')}{' *' if self.is_significant(measure) else ''}"
 
     def __repr__(self) -> str:
         return f"Difference({', '.join(f'{measure}={self.text(measure)}' for measure in HEADLINE)})"
 
 
-def resampled_means(counts_by_class: Sequence[np.ndarray], beta: float, stop: Stop) -> np.ndarray:
+def resampled_means(counts_by_class: Sequence[np.ndarray], protocol: Protocol, stop: Stop) -> np.ndarray:
     """The means over those classes that a resample has truth of. Each class has counts for the same images."""
     sums, classes = np.zeros((RESAMPLES, len(HEADLINE))), np.zeros((RESAMPLES, 1))
     for counts in counts_by_class:
-        sums += resampled_scores(counts, beta, stop)
+        sums += resampled_scores(counts, protocol, stop)
         classes += np.concatenate([weights @ counts[:, 0, 1:2] > 0 for weights in _resamples(len(counts))])
     return sums / np.maximum(classes, 1)
 

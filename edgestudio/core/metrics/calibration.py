@@ -4,6 +4,7 @@ import numpy as np
 
 from edgestudio.core.messages import Note, Remedy
 from edgestudio.core.metrics.scores import Scores
+from edgestudio.core.protocol import Protocol
 
 SHORT_CURVE = 0.5  # of recall
 FEW_THRESHOLDS = 0.15  # of all
@@ -19,18 +20,18 @@ def precision_by_value(totals: np.ndarray, thresholds: np.ndarray) -> tuple[np.n
     return ((edges[:-1] + edges[1:]) / 2)[some], (added[some, 0] / added[some, 1]).clip(0, 1)
 
 
-def curve_flags(totals: np.ndarray, scores: Scores) -> list[Note]:
+def curve_flags(totals: np.ndarray, scores: Scores, protocol: Protocol) -> list[Note]:
     """Warnings about the shape of the curve, which can lower AP or ODS with no fault in the edges."""
-    if scores.recall_min is None or scores.recall_max is None:
+    if scores.ap is None or scores.recall_min is None or scores.recall_max is None:
         return []
     flags = []
-    if scores.recall_max - scores.recall_min < SHORT_CURVE:
+    if protocol.ap_form == "bsds" and scores.recall_max - scores.recall_min < SHORT_CURVE:
         message = (
             f"The curve is short: it covers recall {scores.recall_min:.2f} to {scores.recall_max:.2f} only. AP counts "
             f"precision as 0 outside that range, which is why it is low ({scores.ap:.3f}). The area AP, which starts "
             f"at recall 0, is {scores.ap_area:.3f}."
         )
-        flags.append(Note("short-curve", message))
+        flags.append(Note("short-curve", message, remedies=(Remedy("Use that form of AP", "ap_form", "area"),)))
     active = int(np.count_nonzero(np.diff(totals[:, 3], append=0)))
     if active < FEW_THRESHOLDS * min(len(totals), GREY_LEVELS):
         message = (

@@ -76,6 +76,9 @@ def ap_steps(precision: np.ndarray, recall: np.ndarray) -> float:
     return float(widths @ heights)
 
 
+AP_FORMS = {"bsds": ap_bsds, "area": ap_area}  # by the protocol's `ap_form`
+
+
 def recall_at_half_precision(precision: np.ndarray, recall: np.ndarray) -> float | None:
     """Recall at a precision of 0.5, or at the lowest precision if all are higher. None if none reaches 0.5."""
     precisions, first = np.unique(precision, return_index=True)

@@ -16,9 +16,9 @@ def stacked_counts(by_image: Mapping[str, ImageCounts], images: Sequence[str], p
 
 
 def aggregate(
-    by_image: Mapping[str, ImageCounts], images: Sequence[str], protocol: Protocol
+    by_image: Mapping[str, ImageCounts], images: Sequence[str], protocol: Protocol, binary: bool = False
 ) -> tuple[np.ndarray, Scores]:
     """The summed counts and the scores of those images, as if they had been scored alone."""
     counts = stacked_counts(by_image, images, protocol)
     crispness = [by_image[image].crispness for image in images]
-    return counts.sum(axis=0, dtype=np.int64), score(counts, protocol.grid, protocol.beta, crispness)
+    return counts.sum(axis=0, dtype=np.int64), score(counts, protocol, crispness, binary)

@@ -65,7 +65,7 @@ def with_intervals(evaluation: EdgeEvaluation, batch: Batch) -> EdgeEvaluation:
             if result.is_mean and (by_class := evaluation.class_results(result.name)):
                 resampled = resampled_mean(by_class, result.images, batch.stop)
             else:
-                resampled = bootstrap.resampled_scores(result.counts, result.protocol.beta, batch.stop)
+                resampled = bootstrap.resampled_scores(result.counts, result.protocol, batch.stop)
             evaluation = evaluation.with_result(replace(result, resampled=resampled))
     return evaluation
 

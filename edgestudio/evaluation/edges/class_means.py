@@ -36,7 +36,7 @@ def mean_on(results: Sequence[RunResult], images: Sequence[str]) -> Scores | Non
     scores = []
     for result in results:
         if present := [image for image in images if image in result.by_image]:
-            totals, class_scores = aggregate(result.by_image, present, result.protocol)
+            totals, class_scores = aggregate(result.by_image, present, result.protocol, result.run.binary)
             scores += [class_scores] if totals[0, 1] else []
     return mean_scores(scores) if scores else None
 
@@ -46,7 +46,7 @@ def resampled_mean(results: Sequence[RunResult], images: Sequence[str], stop: St
     protocol = results[0].protocol
     nothing = ImageCounts(ImageCounts.pack(np.zeros((protocol.thresholds, 4))))
     counts = [stacked_counts(dict.fromkeys(images, nothing) | result.by_image, images, protocol) for result in results]
-    return bootstrap.resampled_means(counts, protocol.beta, stop)
+    return bootstrap.resampled_means(counts, protocol, stop)
 
 
 def _mean_result(project: Project, dataset: Dataset, run: Run, classes: dict[int, EdgeEvaluation]) -> RunResult:

@@ -14,19 +14,21 @@ class Group:
     name: str
     members: tuple[RunResult, ...]
 
-    def mean(self, measure: str) -> float:
-        return statistics.fmean(self._values(measure))
+    def mean(self, measure: str) -> float | None:
+        return statistics.fmean(values) if (values := self._values(measure)) else None
 
     def std(self, measure: str) -> float | None:
         """The sample standard deviation over the seeds, or None where there is only one."""
-        return statistics.stdev(self._values(measure)) if len(self.members) > 1 else None
+        return statistics.stdev(values) if len(values := self._values(measure)) > 1 else None
 
     def text(self, measure: str) -> str:
-        std = self.std(measure)
-        return f"{self.mean(measure):.3f}" + ("" if std is None else f" ± {std:.3f}")
+        mean, std = self.mean(measure), self.std(measure)
+        return "–" if mean is None else f"{mean:.3f}" + ("" if std is None else f" ± {std:.3f}")
 
     def _values(self, measure: str) -> list[float]:
-        return [getattr(result.scores, measure) for result in self.members]
+        """A score that any of the seeds lacks has no values."""
+        values = [getattr(result.scores, measure) for result in self.members]
+        return [] if None in values else values
 
 
 @dataclass(frozen=True)
@@ -39,10 +41,10 @@ class Series:
         return [result.run.spec.training_step or 0.0 for result in self.members]
 
     def values(self, measure: str) -> list[float]:
-        return [getattr(result.scores, measure, math.nan) for result in self.members]
+        return [math.nan if (value := result.score(measure)) is None else value for result in self.members]
 
     def best(self, measure: str = "ods") -> RunResult | None:
-        scored = (result for result in self.members if result.scores)
+        scored = (result for result in self.members if result.score(measure) is not None)
         return max(scored, key=lambda result: getattr(result.scores, measure), default=None)
 
 

@@ -125,8 +125,6 @@ class RunResult:
 
     def score(self, key: str) -> float | None:
         """The score with that key in the table of measures, or None where the run has no such score."""
-        if MEASURES[key].needs_curve and self.run.binary:
-            return None
         if MEASURES[key].is_of_masks:
             return self.overlap.means[key] if self.overlap else None
         return getattr(self.scores, key, None)
@@ -148,9 +146,9 @@ class RunResult:
 
     @cached_property
     def flags(self) -> list[Note]:
-        if self.totals is None or self.scores is None or self.run.binary or self.is_partial or self.is_mean:
+        if self.totals is None or self.scores is None or self.is_partial or self.is_mean:
             return []
-        return curve_flags(self.totals, self.scores)
+        return curve_flags(self.totals, self.scores, self.protocol)
 
     @property
     def warnings(self) -> list[Note]:

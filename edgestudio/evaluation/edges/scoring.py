@@ -109,7 +109,7 @@ def _result(run: Run, protocol: Protocol, outcomes: dict[str, ImageCounts | Inpu
     arrived = sorted(outcomes.items())
     by_image = {image: counts for image, counts in arrived if isinstance(counts, ImageCounts) and counts.packed}
     images = tuple(image for image in by_image if image in common)
-    totals, scores = aggregate(by_image, images, protocol) if images else (None, None)
+    totals, scores = aggregate(by_image, images, protocol, run.binary) if images else (None, None)
     return RunResult(
         run,
         replace(protocol, nms=run.nms),

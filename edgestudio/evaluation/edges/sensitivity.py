@@ -13,7 +13,7 @@ from edgestudio.evaluation.engine.batch import Batch
 from edgestudio.evaluation.engine.tasks import ScoreTask
 from edgestudio.project.data.dataset import Dataset
 
-COLUMNS = ("ods", "ois", "ois_mean", "ap", "ap_voc11", "ap_area", "ap_steps")
+COLUMNS = ("ods", "ods_mean", "ois", "ois_mean", "ap", "ap_voc11", "ap_area", "ap_steps")
 
 
 def changes(result: RunResult) -> list[tuple[str, Protocol]]:
@@ -44,7 +44,7 @@ def variations(dataset: Dataset, result: RunResult, batch: Batch) -> Iterator[Va
         by_image = batch.all(f"{number}/{len(options)}: {label}", tasks)
         if label.startswith("tolerance") and protocol.tolerance_base != "pixels":
             label += f" ({protocol.pixels_text(radius_range(list(by_image.values())))})"
-        _, scores = aggregate(by_image, result.images, protocol)
+        _, scores = aggregate(by_image, result.images, protocol, result.run.binary)
         yield Variation(label, protocol, replace(scores, crispness=result.scores.crispness))
 
 

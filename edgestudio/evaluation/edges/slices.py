@@ -10,6 +10,7 @@ from natsort import natsorted
 
 from edgestudio.core.messages import InputError
 from edgestudio.core.metrics import bootstrap
+from edgestudio.core.metrics.scores import point_of
 from edgestudio.core.stop import Stop
 from edgestudio.evaluation.edges.aggregation import aggregate, stacked_counts
 from edgestudio.evaluation.edges.analysis import with_agreement
@@ -39,13 +40,23 @@ def measured_columns(evaluation: EdgeEvaluation, batch: Batch) -> dict[str, dict
     photos = {image: LightTask(dataset.photos[image]) for image in dataset.scored if image in dataset.photos}
     light = _readable(batch.outcomes("Measuring the photos", photos))
     truth = {image: DensityTask(dataset.truth[image]) for image in dataset.scored}
-    agreement = evaluation.agreement or with_agreement(evaluation, batch).agreement
     return {
         "brightness": {image: values[0] for image, values in light.items()},
         "contrast": {image: values[1] for image, values in light.items()},
         "density of truth": _readable(batch.outcomes("Measuring the truth", truth)),
-        "agreement": {image: point.f for image, point in agreement.images.items()} if agreement else {},
+        "agreement": _agreement_by_image(evaluation, batch),
     }
+
+
+def _agreement_by_image(evaluation: EdgeEvaluation, batch: Batch) -> dict[str, float]:
+    """The annotators' F on each image. With classes, the counts of all classes are added."""
+    if not any(part.agreement for part in evaluation.parts):
+        evaluation = with_agreement(evaluation, batch)
+    totals: dict[str, np.ndarray] = {}
+    for agreement in filter(None, (part.agreement for part in evaluation.parts)):
+        for image, counted in agreement.by_image.items():
+            totals[image] = totals.get(image, 0) + counted.counts.sum(axis=0, dtype=np.int64)
+    return {image: point_of(counts, evaluation.protocol.beta).f for image, counts in totals.items()}
 
 
 def slices_of(tags: TagColumns, measured: Mapping[str, Mapping[str, float]], images: Collection[str]) -> list[Slice]:
@@ -66,9 +77,9 @@ def score_slices(
         if classes and (scores := mean_on(classes, subset.images)):
             resampled = resampled_mean(classes, subset.images, stop)
         else:
-            scores = aggregate(result.by_image, subset.images, result.protocol)[1]
+            scores = aggregate(result.by_image, subset.images, result.protocol, result.run.binary)[1]
             counts = stacked_counts(result.by_image, subset.images, result.protocol)
-            resampled = bootstrap.resampled_scores(counts, result.protocol.beta, stop)
+            resampled = bootstrap.resampled_scores(counts, result.protocol, stop)
         scored.append(SliceScore(subset, scores, bootstrap.intervals(scores, resampled)))
     return scored
 

@@ -25,6 +25,10 @@ class ImportedCurve:
     ap: float
     files: tuple[str, ...] = ()  # that it was read from
 
+    def ap_in(self, form: str) -> float:
+        """The AP in a protocol's form. The benchmark's files state it in BSDS500's."""
+        return self.ap if form == "bsds" else curves.AP_FORMS[form](np.array(self.precision), np.array(self.recall))
+
     def points(self) -> tuple[np.ndarray, np.ndarray]:
         """Recall and precision, without the rows of thresholds that have no pixel."""
         recall, precision = np.array(self.recall), np.array(self.precision)

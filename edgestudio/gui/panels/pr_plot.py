@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QGraphicsItem, QTabWidget
 
 from edgestudio.core.memo import Identity
 from edgestudio.core.metrics.curves import f_measure, iso_f_line
-from edgestudio.core.metrics.scores import precision_recall_f
+from edgestudio.core.metrics.scores import point_of, precision_recall_f
 from edgestudio.evaluation.edges.results import FEW_RUNS, RunResult
 from edgestudio.gui.panels.series import SeriesPlot
 from edgestudio.gui.widgets.basic import Line, column, row
@@ -105,7 +105,8 @@ class PrPlot(Panel):
         self._curves.append(plot.line(recall, precision, colour, width, style))
         self._curves[-1].setZValue(int(is_current))
         if result.run.binary:
-            self._curves.append(plot.dots(recall[:1], precision[:1], colour))
+            point = point_of(totals[result.best_index], 1)
+            self._curves.append(plot.dots([point.recall], [point.precision], colour))
         if result.setting:
             self._curves.append(plot.dots([result.setting.recall], [result.setting.precision], colour, 9, "d"))
         if filtered and (is_current or not is_one_of_many):

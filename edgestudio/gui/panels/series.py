@@ -90,7 +90,8 @@ class SeriesPlot(Panel):
             position = self.plot.position_of(result.run.spec.training_step or 0, getattr(result.scores, measure))
             return (position - clicked).manhattanLength()
 
-        if scored := [member for series in self._all_series() for member in series.members if member.scores]:
+        members = (member for series in self._all_series() for member in series.members)
+        if scored := [member for member in members if member.score(measure) is not None]:
             self._turn_to(min(scored, key=distance))
 
     def _turn_to(self, result: RunResult) -> None:

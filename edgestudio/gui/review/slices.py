@@ -68,13 +68,16 @@ class Slices(Panel):
         self.table.horizontalHeader().setSectionResizeMode(0, QHeaderView.ResizeMode.Interactive)
         self.table.resizeColumnToContents(0)
         for across, (scored, whole) in enumerate(zip(columns, wholes, strict=True), 2):
-            for down, score in enumerate(scored, 1):
+            for down, score in enumerate([] if whole is None else scored, 1):
                 self._tint(down, across, "#e8702a", (whole - score.intervals[measure].value) / _STRONGEST_GAP)
         if results and self.workspace.view.slice_filter in slices:
             self._tint(slices.index(self.workspace.view.slice_filter) + 1, 0, self.theme.accent, 1)
         if not (results and slices):
             reason = "Slices need a scored run and several images." if self.workspace.is_idle else "Measuring…"
             self.weakest.setText(reason)
+            return
+        if wholes[0] is None:
+            self.weakest.setText(f"{results[0].name} is binary, so it has no AP.")
             return
         weakest = min(columns[0], key=lambda score: score.intervals[measure].value)
         gap = weakest.intervals[measure].value - wholes[0]

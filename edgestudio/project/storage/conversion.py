@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from edgestudio.core.protocol import Protocol
+from edgestudio.core.protocol import PRESETS, Protocol
 from edgestudio.detectors.pipeline import Pipeline, step_named
 from edgestudio.files.formats.benchmark_text import ImportedCurve
 from edgestudio.project.ids import ImageKey, RunKey
@@ -49,7 +49,7 @@ def document_of(project: Project) -> dict[str, Any]:
 def project_of(document: schema.Document) -> Project:
     return Project(
         data=DataSpec(**dict(document.data)),
-        protocol=Protocol(**dict(document.protocol)),
+        protocol=_protocol(document.protocol),
         boxes=BoxSpec(**dict(document.boxes)) if document.boxes else None,
         runs=tuple(map(_run, document.runs)),
         former_runs=tuple(map(_run, document.former_runs)),
@@ -112,6 +112,15 @@ def _stored_drawing(drawing: Drawing) -> dict[str, Any]:
     strokes = [_stored(stroke, schema.Stroke) for stroke in drawing.strokes]
     adopted = [_stored_with_run(adoption, schema.Adoption) for adoption in drawing.adopted]
     return _stored(drawing, schema.Drawing, strokes=strokes, adopted=adopted)
+
+
+def _protocol(stored: schema.Protocol) -> Protocol:
+    """Settings that were stored as the crack protocol, before it had its own form of AP, are still that protocol."""
+    settings = dict(stored)
+    if stored.ap_form is None:
+        is_crack = Protocol(**settings | {"ap_form": "area"}) == PRESETS["crack"]
+        settings["ap_form"] = "area" if is_crack else "bsds"
+    return Protocol(**settings)
 
 
 def _pipeline(steps: list[schema.Step]) -> Pipeline:

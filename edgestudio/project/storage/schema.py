@@ -47,6 +47,7 @@ class Protocol(Record):
     thin: bool = True
     beta: float = 1.0
     normalize: str = "none"
+    ap_form: str | None = None  # formats 1 and 2 have none
     benchmark: str | None = None
 
 

@@ -14,8 +14,9 @@ def benchmark_files(result: RunResult) -> dict[str, bytes]:
     scores, grid, beta = result.scores, result.protocol.grid, result.protocol.beta
     precision, recall, f = precision_recall_f(result.totals, beta)
     ods = scores.ods_threshold, scores.ods_recall, scores.ods_precision, scores.ods
+    ap = scores.ap or 0.0  # the format has no blank, and the benchmark itself writes 0 for a binary run
     files = {
-        "eval_bdry.txt": _lines([(*ods, scores.ois_recall, scores.ois_precision, scores.ois, scores.ap)]),
+        "eval_bdry.txt": _lines([(*ods, scores.ois_recall, scores.ois_precision, scores.ois, ap)]),
         "eval_bdry_thr.txt": _lines(zip(grid.tolist(), recall.tolist(), precision.tolist(), f.tolist(), strict=True)),
     }
     per_image = []

@@ -5,6 +5,7 @@ import io
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import astuple, fields
+from operator import attrgetter
 
 from edgestudio.core.metrics.scores import Scores, point_of, precision_recall_f
 from edgestudio.evaluation.edges.results import Agreement, EdgeEvaluation, RunResult
@@ -18,18 +19,20 @@ from edgestudio.project.work.verdicts import holds_for
 
 _COUNTS = ("matched_truth", "truth", "matched_predicted", "predicted")
 _POINT = ("precision", "recall", "f")
-_Row = tuple[RunResult, Sequence[object], Mapping[str, float | None] | None]  # the run, its cells, its overlap scores
+_Row = tuple[RunResult, Sequence[object], Mapping[str, float | None] | None]  # the run, its cells, its last scores
 _LENGTHS = ("length_px", "length_mm")
 
 
 def summary_csv(evaluation: EdgeEvaluation) -> bytes:
-    header = ("run", *(field.name for field in fields(Scores)), "images")
+    # A score that came later than the first release stands last, so that no column moves.
+    keys = [field.name for field in fields(Scores) if field.name != "ods_mean"]
+    last = [*_overlap_keys(evaluation), "ods_mean"]
     rows = (
-        (result, (*astuple(result.scores), len(result.images)), result.overlap.means if result.overlap else None)
+        (result, (*attrgetter(*keys)(result.scores), len(result.images)), {key: result.score(key) for key in last})
         for result in dict.fromkeys([*evaluation.ranked, *_by_class(evaluation)])
         if result.scores
     )
-    return _csv(evaluation, header, rows, _overlap_keys(evaluation))
+    return _csv(evaluation, ("run", *keys, "images"), rows, last)
 
 
 def images_csv(evaluation: EdgeEvaluation) -> bytes:
@@ -59,15 +62,15 @@ def thresholds_csv(evaluation: EdgeEvaluation) -> bytes:
     return _csv(evaluation, ("run", "threshold", *_POINT, *_COUNTS), rows)
 
 
-def _csv(evaluation: EdgeEvaluation, header: Sequence[str], rows: Iterable[_Row], overlap: Sequence[str] = ()) -> bytes:
+def _csv(evaluation: EdgeEvaluation, header: Sequence[str], rows: Iterable[_Row], last: Sequence[str] = ()) -> bytes:
     """Every row has its protocol and its notes, so that they survive filtering and pasting."""
     protocol, lines = evaluation.protocol_text, []
     classes = {result: [part.class_name] for part in evaluation.classes.values() for result in part.results}
     classes |= {result: ["mean"] for result in evaluation.results if result.is_mean}
     for result, cells, scores in rows:
         ending = result.run.nms, protocol, " ".join(note.code for note in result.warnings), *classes.get(result, ())
-        lines.append((result.name, *cells, *ending, *map((scores or {}).get, overlap)))
-    return csv_bytes((*header, "nms", "protocol", "notes", *["class"] * bool(classes), *overlap), lines)
+        lines.append((result.name, *cells, *ending, *map((scores or {}).get, last)))
+    return csv_bytes((*header, "nms", "protocol", "notes", *["class"] * bool(classes), *last), lines)
 
 
 def _overlap_keys(evaluation: EdgeEvaluation) -> list[str]:

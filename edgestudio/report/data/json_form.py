@@ -17,7 +17,7 @@ from edgestudio.project.flags import as_flag
 from edgestudio.project.runs.detector import DetectorSource
 
 FORMAT = 1
-_CURVE_KEYS = ("name", "recall", "precision", "thresholds", "ods", "ois", "ap")
+_CURVE_KEYS = ("name", "recall", "precision", "thresholds", "ods", "ois")
 
 
 def json_text(content: Mapping[str, Any]) -> str:
@@ -43,7 +43,10 @@ def scores_json(evaluation: EdgeEvaluation) -> dict[str, Any]:
         "description": f"{evaluation.data_text}. Protocol {evaluation.protocol_text}." if evaluation.ranked else "",
         "runs": [_run_json(evaluation, result) for result in evaluation.results if result.scores],
         "groups": [_group_json(group) for group in groups_of(evaluation.results)],
-        "imported": [{key: getattr(curve, key) for key in _CURVE_KEYS} for curve in evaluation.project.curves],
+        "imported": [
+            {key: getattr(curve, key) for key in _CURVE_KEYS} | {"ap": curve.ap_in(evaluation.protocol.ap_form)}
+            for curve in evaluation.project.curves
+        ],
     }
 
 
@@ -131,7 +134,7 @@ def _counts_json(result: RunResult) -> dict[str, Any]:
 
 
 def _intervals_json(intervals: dict[str, Interval]) -> dict[str, Any]:
-    return {measure: asdict(interval) for measure, interval in intervals.items()}
+    return dict.fromkeys(HEADLINE) | {measure: asdict(interval) for measure, interval in intervals.items()}
 
 
 def _group_json(group: Group) -> dict[str, Any]:

@@ -16,6 +16,8 @@ from edgestudio.project.setups import LineStyle, Look, PlotSetup, curve_key, in_
 from edgestudio.render.colours import class_colour, run_colour
 from edgestudio.report.boxes.tables import class_ap
 
+_NO_AP = "Binary runs have no AP. Choose ODS or OIS."
+
 
 @dataclass(frozen=True, eq=False)
 class Curve:
@@ -91,9 +93,11 @@ def series_chart(evaluation: EdgeEvaluation, measure: str) -> Chart:
     values: dict[str, dict[float, list[float]]] = {}
     for result in evaluation.results:
         spec, run = result.run.spec, result.run
-        if spec.training_step is not None and result.scores:
+        if spec.training_step is not None and (value := result.score(measure)) is not None:
             name = " ".join(filter(None, (spec.family, run.variant if run.has_siblings else "")))
-            values.setdefault(name, {}).setdefault(spec.training_step, []).append(getattr(result.scores, measure))
+            values.setdefault(name, {}).setdefault(spec.training_step, []).append(value)
+    if not values and any(result.run.spec.training_step is not None for result in evaluation.ranked):
+        raise InputError(_NO_AP)
     if not values:
         raise InputError(
             "No run has a step, so there is no series. Its pattern needs one, as in 'epoch_{step}'.",
@@ -120,10 +124,12 @@ def slices_chart(
     """Only the runs that are shown are `scored`, since each slice takes a bootstrap."""
     if not slices:
         raise InputError("These images make no slices. Tag them, or import tags from a CSV.")
+    if all(result.score(setup.measure) is None for result in evaluation.ranked):
+        raise InputError(_NO_AP)
     curves, indices, best = [], np.arange(len(slices)), evaluation.ranked[:FEW_RUNS]
     for position, result in enumerate(evaluation.results):
-        if result.scores:
-            curve = _of_run(evaluation, position, indices * np.nan, indices, getattr(result.scores, setup.measure))
+        if (whole := result.score(setup.measure)) is not None:
+            curve = _of_run(evaluation, position, indices * np.nan, indices, whole)
             curve = replace(curve, shown=curve.shown and result in best)
             if _with_look(curve, setup.looks.get(curve.key, Look())).shown:
                 spans = np.array([astuple(score.intervals[setup.measure]) for score in scored(result)]).T

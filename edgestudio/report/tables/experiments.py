@@ -69,5 +69,5 @@ def slices_table(by_run: Mapping[str, Sequence[SliceScore]]) -> Table:
 
 
 def slice_text(scored: SliceScore, measure: str = "ods") -> str:
-    span = scored.intervals[measure]
-    return f"{span.value:.3f} [{span.low:.3f}, {span.high:.3f}]"
+    span = scored.intervals.get(measure)
+    return f"{span.value:.3f} [{span.low:.3f}, {span.high:.3f}]" if span else score_text(None)

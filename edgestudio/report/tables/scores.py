@@ -31,17 +31,14 @@ def summary_table(evaluation: EdgeEvaluation) -> Table:
     rows = []
     for result in evaluation.ranked:
         assert result.scores is not None
-        scores = [score_text(result.scores.ods), score_text(result.scores.ois), score_text(result.score("ap"))]
-        if result.intervals:
-            spans = [f" [{span.low:.3f}, {span.high:.3f}]" for span in result.intervals.values()]
-            scores = [
-                text if text == score_text(None) else text + span for text, span in zip(scores, spans, strict=True)
-            ]
+        spans = {key: f" [{span.low:.3f}, {span.high:.3f}]" for key, span in (result.intervals or {}).items()}
+        scores = [score_text(result.score(key)) + spans.get(key, "") for key in HEADLINE]
         threshold = "by class" if result.is_mean else f"{result.scores.ods_on_grid_threshold:.3g}"
         nms = "already thin" if result.run.is_thin else result.run.nms
         rows.append([result.name, *scores, recall_range(result.scores), threshold, nms, f"{len(result.images)}"])
     for curve in evaluation.project.curves:
-        rows.append([f"{curve.name} (imported)", *map(score_text, (curve.ods, curve.ois, curve.ap)), *"––––"])
+        figures = curve.ods, curve.ois, curve.ap_in(evaluation.protocol.ap_form)
+        rows.append([f"{curve.name} (imported)", *map(score_text, figures), *"––––"])
     return Table(("Run", "ODS", "OIS", "AP", "Recall", "Threshold", "NMS", "Images"), rows)
 
 
@@ -63,7 +60,8 @@ def points_table(evaluation: EdgeEvaluation) -> Table:
     for result in evaluation.ranked:
         points = [(f"threshold {evaluation.at}", result.at), ("its own low and high", result.setting)]
         if result.run.binary and result.totals is not None and not result.is_mean:
-            points.append(("binary: one point, not a curve", point_of(result.totals[0], result.protocol.beta)))
+            counts = result.totals[result.best_index]
+            points.append(("binary: one point, not a curve", point_of(counts, result.protocol.beta)))
         rows += [[result.name, where, *map(score_text, (p.precision, p.recall, p.f))] for where, p in points if p]
     return Table(("Run", "Operating point", "P", "R", "F"), rows, (0, 1))
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from edgestudio.core.memo import Identity, Memo
-from edgestudio.core.metrics.curves import ap_bsds, best_blend
+from edgestudio.core.metrics.curves import AP_FORMS, best_blend
 from edgestudio.core.metrics.scores import counts_at_best, point_of, precision_recall_f
 from edgestudio.evaluation.edges.results import EdgeEvaluation, RunResult
 from edgestudio.workspace.table.image_rows import ImageRows
@@ -17,7 +17,7 @@ class FilteredScores:
     totals: np.ndarray
     ods: float
     ois: float
-    ap: float
+    ap: float | None
 
 
 class FilterScorer:
@@ -53,5 +53,5 @@ class FilterScorer:
             totals,
             ods=best_blend(protocol.grid, precision, recall, protocol.beta)[3],
             ois=point_of(at_best[chosen].sum(axis=0, dtype=np.int64), protocol.beta).f,
-            ap=ap_bsds(precision, recall),
+            ap=None if result.run.binary else AP_FORMS[protocol.ap_form](precision, recall),
         )

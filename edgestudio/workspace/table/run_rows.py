@@ -40,7 +40,7 @@ def run_rows(workspace: Workspace, text: str, sort: str | None) -> list[RunRow]:
     evaluation = workspace.shown.evaluation
     rows = [_of_result(workspace, result) for result in evaluation.results]
     for position, curve in enumerate(workspace.project.curves, len(workspace.shown.results)):
-        colour, values = run_colour(position), (curve.ods, curve.ois, curve.ap)
+        colour, values = run_colour(position), (curve.ods, curve.ois, curve.ap_in(evaluation.protocol.ap_form))
         rows.append(RunRow(curve.name, colour, values, "imported; its protocol is not known", curve=curve))
     for group in groups_of(evaluation.results):
         deviations = tuple("" if (std := group.std(measure)) is None else f"±{std:.3f}" for measure in HEADLINE)
@@ -73,13 +73,14 @@ def _second_line(workspace: Workspace, result: RunResult) -> tuple[list[str], tu
         return [f"{len(result.images):,} of {result.expected:,} so far"], ()
     if scores is None:
         return [] if result.failures else ["no ground truth to score against"], ()
-    has = {measure: result.score(measure) is not None for measure in HEADLINE}
     if filtered := workspace.filtered.get(result.name):
-        figures = (score_text(getattr(filtered, measure) if has[measure] else None) for measure in HEADLINE)
+        figures = (score_text(getattr(filtered, measure)) for measure in HEADLINE)
         return [f"the {filtered.image_count:,} filtered"], tuple(figures)
     if baseline and baseline is not result and baseline.scores:
-        gaps = {measure: getattr(scores, measure) - getattr(baseline.scores, measure) for measure in HEADLINE}
-        return ["to the baseline"], tuple(f"{gap:+z.3f}" if has[measure] else "" for measure, gap in gaps.items())
+        pairs = ((result.score(measure), baseline.score(measure)) for measure in HEADLINE)
+        return ["to the baseline"], tuple(
+            "" if new is None or old is None else f"{new - old:+z.3f}" for new, old in pairs
+        )
     reach = "one point" if result.run.binary else f"R {recall_range(scores)}"
     lead = ["baseline"] if baseline is result else []
     return [*lead, count_text(len(result.images), "image"), nms_text(result), reach], ()

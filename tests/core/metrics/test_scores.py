@@ -13,7 +13,7 @@ from edgestudio.core.stop import Stop
 def scored(images, beta=1.0):
     """From each image's (precision, recall) in hundredths at each threshold."""
     counts = np.array([[[recall, 100, precision, 100] for precision, recall in rows] for rows in images])
-    return score(counts, Protocol(thresholds=counts.shape[1]).grid, beta)
+    return score(counts, Protocol(thresholds=counts.shape[1], beta=beta))
 
 
 def test_ods_on_grid_is_the_best_f_at_a_threshold():
@@ -26,6 +26,10 @@ def test_ois_mean_is_the_mean_of_the_images_best_f():
     assert scored([[(f, f) for f in image] for image in ((58, 64, 60), (72, 63, 55))]).ois_mean == approx(0.68)
 
 
+def test_ods_mean_is_the_mean_f_at_the_best_common_threshold():
+    assert scored([[(f, f) for f in image] for image in ((58, 64, 60), (72, 63, 55))]).ods_mean == approx(0.65)
+
+
 def test_ods_blends_between_thresholds():
     scores = scored([[(20, 80), (80, 20)]])
     assert (scores.ods, scores.ods_on_grid, scores.bep) == approx((0.5, 0.32, 0.5), abs=1e-3)
@@ -36,14 +40,14 @@ def test_beta_weighs_recall():
 
 
 def test_nothing_predicted_and_nothing_drawn_scores_zero():
-    scores = score(np.zeros((2, 5, 4), int), Protocol(thresholds=5).grid, 1)
+    scores = score(np.zeros((2, 5, 4), int), Protocol(thresholds=5))
     assert (scores.ods, scores.ois, scores.ap, scores.r50, scores.bep, scores.recall_max) == (0, 0, 0, None, None, None)
 
 
 def test_a_short_curve_and_a_squeezed_one_are_flagged():
     totals = np.tile([0, 100, 0, 0], (99, 1))
     totals[:2] = [[90, 100, 90, 120], [80, 100, 80, 90]]
-    flags = curve_flags(totals, score(totals[None], Protocol().grid, 1))
+    flags = curve_flags(totals, score(totals[None], Protocol()), Protocol())
     assert [flag.code for flag in flags] == ["short-curve", "squeezed-curve"]
 
 
@@ -54,9 +58,9 @@ def test_precision_by_value_is_that_of_the_pixels_added():
 
 def test_the_bootstrap_is_seeded_and_spreads_with_the_images():
     counts = np.random.default_rng(0).integers(20, 100, (30, 5, 4)) * [1, 0, 1, 0] + [0, 100, 0, 100]
-    grid = Protocol(thresholds=5).grid
-    first, second = (bootstrap.resampled_scores(counts, 1, Stop()) for _ in range(2))
-    ois = bootstrap.intervals(score(counts, grid, 1), first)["ois"]
+    protocol = Protocol(thresholds=5)
+    first, second = (bootstrap.resampled_scores(counts, protocol, Stop()) for _ in range(2))
+    ois = bootstrap.intervals(score(counts, protocol), first)["ois"]
     assert np.array_equal(first, second)
     assert ois.low < ois.value < ois.high
 
