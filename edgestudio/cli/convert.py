@@ -13,7 +13,8 @@ from edgestudio.project.options import TRUTH_FORMS
 @click.argument("paths", metavar="[PROJECT] DST", nargs=-1, required=True, type=click.Path(path_type=Path))
 @click.option("--to", "form", required=True, type=click.Choice(list(TRUTH_FORMS)), help="The form to write.")
 @shared.data_options
-def command(paths: tuple[Path, ...], form: str, **options: Any) -> None:
+@shared.overwrite_option
+def command(paths: tuple[Path, ...], form: str, overwrite: bool, **options: Any) -> None:
     """Write the truth of --gt, or of a project, into the folder DST in another form."""
     from edgestudio.evaluation.survey.notes import reading_notes
     from edgestudio.project.data.dataset import open_dataset
@@ -26,9 +27,9 @@ def command(paths: tuple[Path, ...], form: str, **options: Any) -> None:
     project = shared.project_from(project_file, options)
     if not project.data.gt and not project.work:
         raise InputError("There is no ground truth. Give it with --gt, or give a project file.")
-    dataset = open_dataset(project)
+    dataset, inputs = open_dataset(project), inputs_of(project, project_file).overwriting(overwrite)
     with batch_with_progress({"workers": 1, "no_cache": True}) as batch:
-        used = export_truth(project, dataset, folder, form, inputs_of(project, project_file), batch)
-    for note in reading_notes(project, dataset, used.findings):
+        used, notes = export_truth(project, dataset, folder, form, inputs, batch)
+    for note in (*reading_notes(project, dataset, used.findings), *notes):
         tell_note(note)
     click.echo(f"Wrote {TRUTH_FORMS[form]} to {folder}: {used.text(project)}.")

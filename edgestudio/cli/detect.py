@@ -16,8 +16,9 @@ from edgestudio.core.protocol import Protocol
 @shared.detector_options
 @shared.nms_option
 @click.option("--at", type=click.FloatRange(0, 1, min_open=True), metavar="T", help="Write binary maps, cut here.")
+@shared.overwrite_option
 @shared.work_options
-def command(target: Path, **options: Any) -> None:
+def command(target: Path, overwrite: bool, **options: Any) -> None:
     """Write the map of --detector or --model for each photo, as DST/<id>.png. There is no NMS unless --nms asks."""
     from edgestudio.evaluation.survey.detectors import survey_detector
     from edgestudio.evaluation.survey.findings import map_finding_notes
@@ -41,7 +42,8 @@ def command(target: Path, **options: Any) -> None:
         if isinstance(run.spec.source, DetectorSource) and options["at"] is None:
             run = replace(run, maps=run.spec.source.edges(run.maps))
         nms = run.nms if options["nms"] else "none"
-        findings = export_maps(run.maps, Protocol(nms), target, inputs_of(project), batch, options["at"], dataset)
+        inputs = inputs_of(project).overwriting(overwrite)
+        findings = export_maps(run.maps, Protocol(nms), target, inputs, batch, options["at"], dataset)
     for note in (*run.notes, *map_finding_notes(findings, lambda image: [image])):
         tell_note(note)
     click.echo(f"Wrote {count_text(len(findings), 'map')} to {target}.")

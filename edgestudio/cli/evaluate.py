@@ -24,6 +24,7 @@ from edgestudio.cli import options as shared
     "prefix: figure:x.pdf, strip:x.png, table:x.csv, series:x.svg, slices:x.svg, images:x.csv, thresholds:x.csv.",
 )
 @click.option("--strip-image", multiple=True, metavar="ID", help="An image for the strip. Repeat it for more.")
+@shared.overwrite_option
 @shared.work_options
 @shared.json_option
 def command(project_file: Path | None, **options: Any) -> None:

@@ -15,8 +15,9 @@ from edgestudio.project.options import MapOptions
 @click.argument("target", metavar="DST", type=click.Path(path_type=Path))
 @shared.nms_option
 @shared.declared(MapOptions, without=("resize", "transpose"))
+@shared.overwrite_option
 @shared.work_options
-def command(source: str, target: Path, **options: Any) -> None:
+def command(source: str, target: Path, overwrite: bool, **options: Any) -> None:
     """Write each map of SRC after NMS, as DST/<id>.png."""
     from edgestudio.core.options import absolute
     from edgestudio.evaluation.survey.runs import survey
@@ -46,7 +47,7 @@ def command(source: str, target: Path, **options: Any) -> None:
         run = survey(run, dataset, project.protocol, batch)
         if run.error:
             raise run.error
-        written = export_maps(run.maps, Protocol(run.nms), target, inputs_of(project), batch)
+        written = export_maps(run.maps, Protocol(run.nms), target, inputs_of(project).overwriting(overwrite), batch)
     for note in run.notes:
         tell_note(note)
     click.echo(f"Wrote {count_text(len(written), 'map')} to {target}, with NMS {run.nms}.")

@@ -57,6 +57,9 @@ project_argument = click.argument(
     "project_file", metavar="[PROJECT]", required=False, type=click.Path(path_type=Path), callback=_unpacked
 )
 json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON document and nothing else.")
+overwrite_option = click.option(
+    "--overwrite", is_flag=True, help="In the folder, also replace files that were edited or that come from elsewhere."
+)
 nms_option = declared(Protocol, "nms")
 
 data_options = _together(

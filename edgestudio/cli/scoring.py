@@ -26,7 +26,7 @@ def score(project: Project, project_file: Path | None, options: dict[str, Any]) 
         raise InputError("There is no run to score.", Remedy("Add predictions", "pred"))
     strip_images = options.get("strip_image", ())
     targets = [replace(parse_target(text, project), images=strip_images) for text in options["report"]]
-    inputs = inputs_of(project, project_file) if targets else NO_INPUTS
+    inputs = inputs_of(project, project_file).overwriting(options.get("overwrite", False)) if targets else NO_INPUTS
     for target in targets:
         require_target(target, inputs)
     wanted = [name for flag, names in _ANALYSES.items() if options.get(flag) for name in names]

@@ -11,9 +11,9 @@ from edgestudio.core.maps import as_bytes
 from edgestudio.core.options import absolute
 from edgestudio.demo.scenes import Scene, draw_scene, smooth_noise
 from edgestudio.detectors.canny import Canny
+from edgestudio.files.exported import ExportFile, FolderExport
 from edgestudio.files.formats.images import png_bytes
 from edgestudio.files.inputs import NO_INPUTS
-from edgestudio.files.writing import require_writable_folder, write_file
 from edgestudio.project.model import Project
 from edgestudio.project.options import DataSpec
 from edgestudio.project.runs.map_files import MapFiles
@@ -58,8 +58,8 @@ def is_written(folder: Path) -> bool:
     return readme.is_file() and readme.read_bytes()[:18] == _README.encode()[:18]
 
 
-def write_demo(folder: Path) -> None:
-    require_writable_folder(folder)
+def write_demo(folder: Path, overwrite: bool) -> None:
+    files = {}
     for number in range(1, SCENES + 1):
         random = np.random.default_rng(number)
         scene = draw_scene(random)
@@ -68,8 +68,9 @@ def write_demo(folder: Path) -> None:
         pictures["runs/canny"] = as_bytes(Canny(sigma=1.4).apply(scene.photo))
         pictures["runs/colour"] = as_bytes(_colour_gradient(scene.photo))
         for subfolder, pixels in pictures.items():
-            write_file(folder / subfolder / f"scene{number:02}.png", png_bytes(pixels), NO_INPUTS)
-    write_file(folder / "README.txt", _README.encode(), NO_INPUTS)
+            files[folder / subfolder / f"scene{number:02}.png"] = ExportFile(png_bytes(pixels))
+    files[folder / "README.txt"] = ExportFile(_README.encode())  # last, since it marks the demo as whole
+    FolderExport(folder, files, "demo", NO_INPUTS.overwriting(overwrite)).write()
 
 
 def _annotate(scene: Scene, habits: _Habits, random: np.random.Generator) -> np.ndarray:

@@ -1,7 +1,7 @@
 """The files that a project reads. No write may replace one, or put a file where it would be taken for one."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 
@@ -16,6 +16,10 @@ class Inputs:
     files: frozenset[Path] = frozenset()
     folders: frozenset[Path] = frozenset()  # whose files are listed
     trees: frozenset[Path] = frozenset()  # whose subfolders are listed
+    overwrite: bool = False  # the user lets a folder's export replace any file but these
+
+    def overwriting(self, overwrite: bool = True) -> "Inputs":
+        return replace(self, overwrite=overwrite)
 
     def require_not_input(self, path: Path) -> None:
         if (identity := _identity(path)) and identity in self._file_identities:

@@ -11,6 +11,7 @@ from edgestudio.evaluation.edges.results import EdgeEvaluation
 from edgestudio.evaluation.engine.batch import Batch
 from edgestudio.evaluation.plan import complete
 from edgestudio.evaluation.results import Evaluation
+from edgestudio.files.exported import ExportFile, FolderExport
 from edgestudio.files.inputs import Inputs
 from edgestudio.files.writing import file_name, require_writable, require_writable_folder, write_file
 from edgestudio.project.ids import unused_name
@@ -76,11 +77,16 @@ def export(
     only_curves = evaluation.project.curves and {target.form for target in targets} <= {"figure", "table", "json"}
     if not evaluation.has_scores and not only_curves:
         raise InputError("No run has a score yet, so there is nothing to export.")
-    for done, target in enumerate(targets):
+    folders = {  # first, so that a refusal comes before any file is written
+        target.path: _benchmark_export(cast(EdgeEvaluation, evaluation), target.path, inputs)
+        for target in targets
+        if target.form == "benchmark"
+    }
+    for done, target in enumerate(dict.fromkeys(targets)):
         completed = complete(evaluation, FORMS[target.form].analyses, batch)
         batch.progress(f"Writing {target.path.name}", done, len(targets))
         if target.form == "benchmark":
-            _write_benchmark_files(cast(EdgeEvaluation, completed), target.path, inputs)
+            folders[target.path].write()
         else:
             content = _content(completed, target, batch, project_file)
             batch.stop.check()
@@ -102,20 +108,18 @@ def _content(evaluation: Any, target: Target, batch: Batch, project_file: Path |
     return paper.figure(target.form, target.images).file(target.suffix)
 
 
-def _write_benchmark_files(evaluation: EdgeEvaluation, folder: Path, inputs: Inputs) -> None:
+def _benchmark_export(evaluation: EdgeEvaluation, folder: Path, inputs: Inputs) -> FolderExport:
     """Several runs get a folder each, and so do classes."""
     names: list[str] = []
-    files: dict[Path, bytes] = {}
+    files: dict[Path, ExportFile] = {}
     for result in evaluation.ranked:
         names.append(unused_name(file_name(result.name), names, any_case=True))
         run_folder = folder / names[-1] if len(evaluation.ranked) > 1 else folder
         for part in evaluation.parts:
             inner = run_folder / f"class_{part.edge_class.id:03}" if part.edge_class else run_folder
             if (of_class := part.named(result.name)).scores:
-                files |= {inner / name: content for name, content in benchmark_files(of_class).items()}
-    require_writable(files, inputs)
-    for path, content in files.items():
-        write_file(path, content, inputs)
+                files |= {inner / name: ExportFile(text) for name, text in benchmark_files(of_class).items()}
+    return FolderExport(folder, files, "benchmark files", inputs)
 
 
 def report_file(report: "Report", suffix: str) -> bytes:

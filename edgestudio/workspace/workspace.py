@@ -3,7 +3,7 @@
 A command changes the document or the view; the scores, the rows and the picture follow; and the panels draw them.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from operator import methodcaller
@@ -46,6 +46,7 @@ class Notice:
     is_problem: bool = True
     file: Path | None = None  # that can be opened
     undoes: Edit | None = None
+    offer: tuple[str, Callable[[], object]] | None = None  # a button's text, and what it does
 
 
 class Workspace(QObject):

@@ -90,10 +90,10 @@ def test_a_second_export_leaves_nothing_of_the_first_and_all_that_the_user_added
     assert files_under(out.parent) == expected | {"out/notes.txt", "out/Annotator 2/b2.png"}
 
 
-def test_a_stale_mask_goes_even_where_the_first_export_is_not_remembered(revised, tmp_path):
-    stale = save(tmp_path / "out-ignore/a1.png", ink(np.eye(9)))
+def test_the_users_own_folder_of_masks_stays(revised, tmp_path):
+    mask = save(tmp_path / "out-ignore/a1.png", ink(np.eye(9)))
     exported(revised, tmp_path / "out", "mat")
-    assert not stale.exists()
+    assert mask.exists()
 
 
 def test_annotators_whose_names_differ_only_in_case_get_folders_that_do_not(revised, tmp_path):

@@ -22,6 +22,7 @@ from edgestudio.files.discovery.entries import (
 from edgestudio.files.discovery.lists import is_list, read_list
 from edgestudio.files.discovery.observers import observers_in
 from edgestudio.files.discovery.pairing import found_among, trimmed_ids
+from edgestudio.files.formats.coco_shapes import COCO_FOLDER
 from edgestudio.files.formats.images import read_image
 from edgestudio.files.formats.labelme import is_labelme
 from edgestudio.files.formats.many_images import image_names, is_collection
@@ -216,6 +217,7 @@ def _has_no_ground(file: Path) -> bool:
 def _parts(whole: Entry, collections: list[Path]) -> list[Entry]:
     """A file that has others of its kind beside it stands for a folder: an annotator's, or a task's."""
     has_neighbours = sum(other.parent == whole.file.parent for other in collections) > 1
-    folders = (*whole.folders, whole.name) if has_neighbours else whole.folders
+    folders = whole.folders[:-1] if whole.folders[-1:] == (COCO_FOLDER,) else whole.folders
+    folders = (*folders, whole.name) if has_neighbours else folders
     parts = [named_entry(Part(whole.file, name), name) for name in image_names(whole.file)]
     return [replace(part, folders=folders, name=image) for part, image in zip(parts, unpaired_ids(parts), strict=True)]

@@ -17,6 +17,7 @@ from edgestudio.core.messages import InputError, size_text
 from edgestudio.files.decoding import decoding, read_json
 from edgestudio.files.formats.vector import FILLED, VectorImage, checked_points, checked_size
 
+COCO_FOLDER = "annotations"  # where tools look for a data set's JSON
 _MARGIN = 4  # times the image's size; pycocotools walks each side of a polygon, however long
 warnings.filterwarnings("ignore", module="pycocotools")
 

@@ -34,14 +34,24 @@ def read_labelme(path: Path) -> VectorImage:
     return VectorImage(size, tuple(marked))
 
 
-def labelme_bytes(image: VectorImage, photo: str) -> bytes:
+def labelme_photo(path: Path) -> tuple[Path, str | None] | None:
+    """The photo that a readable LabelMe file names, and the copy of it that the file may hold."""
+    document = read_json(path)
+    return (_photo_path(path, document), document.get("imageData")) if document.get("imagePath") else None
+
+
+def _photo_path(path: Path, document: dict[str, Any]) -> Path:
+    return path.parent / str(document.get("imagePath")).replace("\\", "/")
+
+
+def labelme_bytes(image: VectorImage, photo: str, photo_data: str | None) -> bytes:
     """Writes one image's shapes. `photo` is the photo's path from the JSON's folder."""
     document: dict[str, Any] = {
         "version": "5.5.0",
         "flags": {},
         "shapes": [_written(shape, image.size) for shape in image.shapes],
         "imagePath": photo,
-        "imageData": None,
+        "imageData": photo_data,
         "imageHeight": image.size[0],
         "imageWidth": image.size[1],
     }
@@ -64,7 +74,7 @@ def _size(path: Path, document: dict[str, Any]) -> Shape:
         return checked_size(path, height, width)
     if document.get("imageData"):
         return upright_shape(decode_image(path, base64.b64decode(document["imageData"])))
-    photo = path.parent / str(document.get("imagePath")).replace("\\", "/")
+    photo = _photo_path(path, document)
     if not photo.is_file():
         raise InputError(f"{path} has no imageHeight and imageWidth, and its photo {photo} is not there to tell them.")
     return upright_shape(read_image(photo))

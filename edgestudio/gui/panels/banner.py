@@ -144,6 +144,8 @@ class Banner(QWidget):
             answers["Open"] = partial(self._answer, partial(file_flows.open_written, workspace, notice.file))
         if notice.undoes and workspace.document.history.done[-1:] == [notice.undoes]:
             answers["Undo"] = partial(self._answer, workspace.document.undo)
+        if notice.offer:
+            answers[notice.offer[0]] = partial(self._answer, notice.offer[1])
         if notice.is_problem:
             answers["Close" if answers else "OK"] = partial(workspace.notify, None)
         return Message(notice.text, "note" if notice.is_problem else "news", answers)

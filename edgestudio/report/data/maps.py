@@ -1,6 +1,7 @@
 """A run's or a detector's maps, as a folder of pictures."""
 
 from collections.abc import Mapping
+from functools import partial
 from pathlib import Path
 
 from edgestudio.core.edges.sweep import prepare
@@ -8,9 +9,9 @@ from edgestudio.core.maps import as_bytes, as_unit, shape_of
 from edgestudio.core.protocol import Protocol
 from edgestudio.detectors.operations import binary
 from edgestudio.evaluation.engine.batch import Batch
+from edgestudio.files.exported import ExportFile, FolderExport
 from edgestudio.files.formats.images import png_bytes
 from edgestudio.files.inputs import Inputs
-from edgestudio.files.writing import require_writable, require_writable_folder, write_file
 from edgestudio.project.data.dataset import Dataset
 from edgestudio.project.runs.maps import MapSource
 from edgestudio.project.work.importing import image_size
@@ -29,14 +30,16 @@ def export_maps(
     paths = {image: folder / f"{image}.png" for image in sources}
     for parent in {path.parent for path in paths.values()}:
         inputs.require_apart(parent)
-    require_writable_folder(folder)
-    require_writable(paths.values(), inputs)
     findings = {}
-    for image in batch.in_order("Writing maps", list(sources)):
+
+    def png_of(image: str) -> bytes:
         loaded = sources[image].load(image_size(dataset, image) if dataset else None)
         values, findings[image] = prepare(loaded.values, protocol), loaded.findings
         picture = as_bytes(values) if at is None else binary(as_unit(values), at)
         if dataset and (ignore := dataset.truth[image].ignore_mask(shape_of(picture))) is not None:
             picture = picture * ~ignore
-        write_file(paths[image], png_bytes(picture), inputs)
+        return png_bytes(picture)
+
+    files = {path: ExportFile(partial(png_of, image), (image,)) for image, path in paths.items()}
+    FolderExport(folder, files, "maps", inputs, partial(batch.in_order, "Writing maps")).write()
     return findings

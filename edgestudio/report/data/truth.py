@@ -1,16 +1,19 @@
 """The truth of the scored annotators, in the field's formats."""
 
-import os
 from collections import defaultdict
+from collections.abc import Collection
+from contextlib import suppress
+from functools import partial
 from pathlib import Path
 
 import numpy as np
 
 from edgestudio.core.maps import Shape
-from edgestudio.core.messages import InputError
+from edgestudio.core.messages import InputError, Note, count_text
 from edgestudio.evaluation.engine.batch import Batch
-from edgestudio.files.exported import replace_export
-from edgestudio.files.formats.coco_shapes import coco_bytes
+from edgestudio.files.discovery import listing
+from edgestudio.files.exported import ExportFile, FolderExport
+from edgestudio.files.formats.coco_shapes import COCO_FOLDER, coco_bytes
 from edgestudio.files.formats.cvat import cvat_bytes
 from edgestudio.files.formats.images import orientation_of, png_bytes
 from edgestudio.files.formats.labelme import labelme_bytes
@@ -22,12 +25,13 @@ from edgestudio.project.data.dataset import Dataset
 from edgestudio.project.data.truth import TruthUsed
 from edgestudio.project.ids import unused_name
 from edgestudio.project.model import Project
+from edgestudio.report.data.photo_names import NamedPhoto, named_photos, photo_notes
 from edgestudio.report.data.truth_forms import truth_mat, truth_shapes, turned_upright
 
 
 def export_truth(
     project: Project, dataset: Dataset, folder: Path, form: str, inputs: Inputs, batch: Batch
-) -> TruthUsed:
+) -> tuple[TruthUsed, list[Note]]:
     """Writes a folder for each annotator, except in the `mat` form. A refused export writes nothing.
 
     Forms that cannot hold ignored regions put them into `…-ignore`.
@@ -36,9 +40,8 @@ def export_truth(
         raise InputError("No image has been annotated yet, so there is nothing to export.")
     inputs.require_apart(folder)
     require_writable_folder(folder)
-    files, used = dict[Path, bytes](), TruthUsed()
+    files, used = dict[Path, ExportFile](), TruthUsed()
     pictures, shapes = defaultdict[str, dict[str, bytes]](dict), defaultdict[str, dict[str, VectorImage]](dict)
-    masks = {image: folder.with_name(f"{folder.name}-ignore") / f"{image}.png" for image in dataset.scored}
     for image in batch.in_order("Exporting the truth", dataset.scored):
         source = dataset.truth[image]
         imported = source.imported()
@@ -54,38 +57,52 @@ def export_truth(
             for annotator, vector in truth_shapes(project, source, truth, imported).items():
                 shapes[annotator][image] = turned_upright(vector, orientation)
         else:
-            files[folder / f"{image}.mat"] = truth_mat(source, truth, imported)
+            files[folder / f"{image}.mat"] = ExportFile(truth_mat(source, truth, imported), (image,))
         if truth.ignore is not None and form in ("png", "mat"):
-            files[masks[image]] = _mask_png(truth.ignore)
+            files[folder.parent / f"{folder.name}-ignore/{image}.png"] = ExportFile(_mask_png(truth.ignore), (image,))
     if not used.findings:
         raise InputError("Every annotator is left out, so there is nothing to export. Tick Score for one of them.")
+    photos = named_photos(dataset, list(used.findings) if shapes else [], with_data=form == "labelme")
     for annotator, name in _folder_names(project, [*pictures, *shapes]).items():
-        files |= {folder / name / f"{image}.png": content for image, content in pictures[annotator].items()}
-        files |= _vector_files(dataset, folder / name, form, shapes[annotator])
-    outdated = [path for path in masks.values() if path not in files and path.is_file()]
-    for parent in {path.parent for path in (*files, *outdated)}:
+        if form == "png":
+            pngs = pictures[annotator].items()
+            files |= {folder / name / f"{image}.png": ExportFile(png, (image,)) for image, png in pngs}
+        else:
+            files |= _vector_files(folder / name, form, shapes[annotator], photos)
+    for parent in {path.parent for path in files}:
         inputs.require_apart(parent)
-    replace_export(folder, files, outdated, inputs)
-    return used
+    source_name = f"ground truth of {project.data.gt or project.data.images}"
+    FolderExport(folder, files, source_name, inputs, partial(batch.in_order, "Writing the files")).write()
+    return used, [*photo_notes(photos, needs_files=form == "labelme"), *_other_files_notes(folder, files)]
 
 
-def _vector_files(dataset: Dataset, folder: Path, form: str, images: dict[str, VectorImage]) -> dict[Path, bytes]:
-    photos = {image: file_of(dataset.photos[image].origin) for image in images if image in dataset.photos}
-    named = {f"{image}{photos[image].suffix if image in photos else '.png'}": images[image] for image in images}
+def _vector_files(
+    folder: Path, form: str, images: dict[str, VectorImage], photos: dict[str, NamedPhoto]
+) -> dict[Path, ExportFile]:
+    named = {photos[image].name: shapes for image, shapes in images.items()}
     if form == "cvat":
-        return {folder / "annotations.xml": cvat_bytes(named)}
+        return {folder / "annotations.xml": ExportFile(cvat_bytes(named), tuple(images))}
     if form == "coco":
-        return {folder / "annotations.json": coco_bytes(named)}
+        return {folder / COCO_FOLDER / "instances_default.json": ExportFile(coco_bytes(named), tuple(images))}
     files = {}
-    for image, name in zip(images, named, strict=True):
-        path = folder / f"{image}.json"
-        files[path] = labelme_bytes(images[image], _way_to(photos.get(image, folder / name), path.parent))
+    for image, shapes in images.items():
+        path, photo = folder / f"{image}.json", photos[image]
+        files[path] = ExportFile(labelme_bytes(shapes, photo.path_from(path.parent), photo.data), (image,))
     return files
 
 
-def _way_to(photo: Path, folder: Path) -> str:
-    """The photo's path relative to the folder, or its absolute path if it is on another drive."""
-    return Path(os.path.relpath(photo, folder) if photo.anchor == folder.absolute().anchor else photo).as_posix()
+def _other_files_notes(folder: Path, exported: Collection[Path]) -> list[Note]:
+    """Warns of files that would be read with the export, or in its place, if the folder were given as ground truth."""
+    found = []
+    with suppress(InputError):
+        found = listing.list_files(str(folder), listing.TRUTHS) or listing.files_below(folder, listing.TRUTHS)
+    if not (others := tuple(str(path) for path in found if path not in exported)):
+        return []
+    message = (
+        f"{folder} also holds {count_text(len(others), 'other file')}. They were kept, and may be read as a part of "
+        "this ground truth."
+    )
+    return [Note("other-files", message, others)]
 
 
 def _orientation(dataset: Dataset, image: str, shape: Shape) -> int:

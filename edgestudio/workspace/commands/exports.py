@@ -16,6 +16,7 @@ from edgestudio.evaluation.engine.batch import Batch
 from edgestudio.evaluation.plan import evaluate
 from edgestudio.evaluation.survey.notes import work_notes
 from edgestudio.evaluation.survey.runs import survey
+from edgestudio.files.exported import WouldOverwrite
 from edgestudio.files.formats.images import png_bytes
 from edgestudio.files.inputs import Inputs
 from edgestudio.files.writing import write_file
@@ -33,6 +34,7 @@ from edgestudio.report.data.maps import export_maps
 from edgestudio.report.export import Target, export, require_target
 from edgestudio.workspace.jobs.queues import Job
 from edgestudio.workspace.screen import Screen
+from edgestudio.workspace.wording import shown_text
 from edgestudio.workspace.workspace import Notice, Workspace
 
 
@@ -67,11 +69,12 @@ def export_picture(workspace: Workspace, path: Path, png: bytes) -> None:
 def export_truth(workspace: Workspace, folder: Path, form: str) -> None:
     project = workspace.project
 
-    def write(inputs: Inputs, batch: Batch) -> str:
+    def write(inputs: Inputs, batch: Batch) -> Notice:
         dataset = open_dataset(project)
-        used = truth_export.export_truth(project, dataset, folder, form, inputs, batch)
-        warnings = [note.message for note in work_notes(project, dataset)]
-        return " ".join([f"Wrote {TRUTH_FORMS[form]} to {folder}: {used.text(project)}.", *warnings])
+        used, notes = truth_export.export_truth(project, dataset, folder, form, inputs, batch)
+        warnings = [note.message for note in work_notes(project, dataset)] + list(map(shown_text, notes))
+        text = " ".join([f"Wrote {TRUTH_FORMS[form]} to {folder}: {used.text(project)}.", *warnings])
+        return Notice(text, is_problem=bool(notes), file=folder)
 
     _in_background(workspace, folder, write)
 
@@ -152,12 +155,17 @@ def _file_in_background(workspace: Workspace, path: Path, content: Callable[[Bat
     _in_background(workspace, path, write)
 
 
-def _in_background(workspace: Workspace, written: Path, write: Callable[[Inputs, Batch], str]) -> None:
+def _in_background(workspace: Workspace, written: Path, write: Callable[[Inputs, Batch], str | Notice]) -> None:
+    """Where the export would replace the user's files, a message asks, and its button repeats the export."""
     project, project_file = workspace.project, workspace.document.path
 
-    def run(job: Job) -> None:
+    def run(job: Job, overwrite: bool = False) -> None:
         job.progress("Exporting")
-        text = write(inputs_of(project, project_file), job.batch())
-        job.post(workspace.notify, Notice(text, is_problem=False, file=written))
+        try:
+            said = write(inputs_of(project, project_file).overwriting(overwrite), job.batch())
+        except WouldOverwrite as refusal:
+            again = partial(workspace.jobs.run, partial(run, overwrite=True))
+            said = Notice(str(refusal), offer=(refusal.remedies[0].label, again))
+        job.post(workspace.notify, Notice(said, is_problem=False, file=written) if isinstance(said, str) else said)
 
     workspace.jobs.run(run)

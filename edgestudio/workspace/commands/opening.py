@@ -50,7 +50,7 @@ def open_demo(workspace: Workspace) -> None:
     def write(job: Job) -> None:
         job.progress("Drawing the demo")
         job.wait_for_kernels()
-        write_demo(folder)
+        write_demo(folder, overwrite=True)  # the folder is EdgeStudio's
         job.post(begin)
 
     if is_written(folder):
