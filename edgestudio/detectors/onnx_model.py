@@ -1,5 +1,6 @@
 """A network in an ONNX file, run with onnxruntime."""
 
+import re
 import threading
 from dataclasses import dataclass
 from functools import lru_cache
@@ -9,12 +10,12 @@ from typing import Any
 import cv2
 import numpy as np
 
-from edgestudio.core.maps import full_scale, shape_of
+from edgestudio.core.maps import Shape, full_scale, shape_of
 from edgestudio.core.messages import InputError, Remedy
-from edgestudio.detectors.operations import full_range
+from edgestudio.detectors.output_scale import OutputScale, scale_for, span_of
 from edgestudio.detectors.tiling import tiled
-from edgestudio.files.decoding import decoding
-from edgestudio.files.fingerprints import signature
+from edgestudio.files.fingerprints import model_files, signature
+from edgestudio.files.formats.onnx_files import whole_model
 
 _SCALING = {  # what is subtracted from each channel, from 0 to 255, and what it is then divided by
     "bytes": (0, 1),
@@ -30,6 +31,7 @@ _TYPES = {
     "tensor(uint8)": np.uint8,
 }
 _STRIDE, _TILE, _MARGIN = 32, (1024, 1024), 64
+_FUSED = re.compile("fus|final|(?<![a-z])cat", re.IGNORECASE)
 _LOADING = threading.Lock()
 
 
@@ -38,21 +40,32 @@ class OnnxModel:
     file: Path
     input: str = "auto"
     output: str | None = None  # a name, or a number from 0
+    scale: OutputScale | None = None  # settled by the survey; without it, the one photo decides
 
     def check(self) -> None:
         self._network().output_name(self.output)
 
+    def map_outputs(self) -> list[str]:
+        """The outputs that may be maps, the likeliest to be the final one first."""
+        return self._network().map_outputs
+
     def apply(self, photo: np.ndarray) -> np.ndarray:
-        network, photo = self._network(), full_range(photo, "auto")
+        return self.as_map(self.raw_output(photo), shape_of(photo))
+
+    def raw_output(self, photo: np.ndarray) -> np.ndarray:
+        """The network's numbers, at the photo's size or at its own."""
+        network = self._network()
         if network.size and photo.shape[0] <= 2 * network.size[0] and photo.shape[1] <= 2 * network.size[1]:
-            values = self._run(network, cv2.resize(photo, network.size[::-1], interpolation=cv2.INTER_LINEAR))
-            return cv2.resize(_as_probabilities(values), photo.shape[1::-1], interpolation=cv2.INTER_LINEAR)
-        values = tiled(lambda tile: self._run_padded(network, tile), photo, network.size or _TILE, _MARGIN)
-        return _as_probabilities(values)
+            return self._run(network, cv2.resize(photo, network.size[::-1], interpolation=cv2.INTER_LINEAR))
+        return tiled(lambda tile: self._run_padded(network, tile), photo, network.size or _TILE, _MARGIN)
+
+    def as_map(self, values: np.ndarray, shape: Shape) -> np.ndarray:
+        scale = self.scale or scale_for([span_of(values)])
+        return cv2.resize(scale.apply(values), shape[::-1], interpolation=cv2.INTER_LINEAR)
 
     def _network(self) -> "_Network":
         with _LOADING:
-            return _load(self.file, signature(self.file))
+            return _load(self.file, tuple(map(signature, model_files(self.file))))
 
     def _run_padded(self, network: "_Network", tile: np.ndarray) -> np.ndarray:
         height, width = shape_of(tile)
@@ -77,14 +90,11 @@ class _Network:
         options, self._path = onnxruntime.SessionOptions(), path
         options.log_severity_level = 4
         options.add_session_config_entry("session.intra_op.allow_spinning", "0")  # the other workers need the cores
-        with decoding(path, "an ONNX model"):
-            content = path.read_bytes()  # so that it cannot draw on other files, which the cache would not know
+        content = whole_model(path)
         try:
             self._session = onnxruntime.InferenceSession(content, options, providers=["CPUExecutionProvider"])
         except Exception as error:  # its errors share no other base
-            raise InputError(
-                f"{path} is no ONNX model in one file that onnxruntime can load: {_cause(error)}"
-            ) from None
+            raise InputError(f"{path} is no ONNX model that onnxruntime can load: {_cause(error)}") from None
         inputs = self._session.get_inputs()
         shape = inputs[0].shape if len(inputs) == 1 and inputs[0].type in _TYPES else []
         if len(shape) != 4 or not {shape[1], shape[3]} & {1, 3}:
@@ -93,15 +103,18 @@ class _Network:
         self._input, self._is_planar = inputs[0], shape[1] in (1, 3)
         self.channels, *size = shape[1:] if self._is_planar else (shape[3], *shape[1:3])
         self.size = (size[0], size[1]) if all(isinstance(side, int) and side > 0 for side in size) else None
+        outputs = self._session.get_outputs()
+        maps = [node.name for node in reversed(outputs) if _may_be_map(node.shape)] or [outputs[-1].name]
+        self.map_outputs = sorted(maps, key=lambda name: not _FUSED.search(name))
 
     def output_name(self, wanted: str | None) -> str:
         outputs = {node.name: node.shape for node in self._session.get_outputs()}
         names = list(outputs)
         known = {str(index): name for index, name in enumerate(names)} | {name: name for name in names}
-        name = known.get(wanted or names[-1])
+        name = known.get(wanted or self.map_outputs[0])
         if name is None:
             raise InputError(f"{self._path} has no output {wanted}. It has, counted from 0: {', '.join(names)}.")
-        if outputs[name] and sum(side != 1 for side in outputs[name]) < 2:
+        if not _may_be_map(outputs[name]):
             raise self._no_map(name, outputs[name])
         return name
 
@@ -137,11 +150,8 @@ def _load(path: Path, _signature: object) -> _Network:
     return _Network(path)
 
 
-def _as_probabilities(values: np.ndarray) -> np.ndarray:
-    """Scales a network's output as maps in files are: logits reach below −0.25, and bytes above 1.5."""
-    if values.min() < -0.25:
-        return 1 / (1 + np.exp(-values.clip(-80, 80)))
-    return (values / 255 if values.max() > 1.5 else values).clip(0, 1)
+def _may_be_map(shape: list[Any]) -> bool:
+    return not shape or sum(side != 1 for side in shape) >= 2
 
 
 def _cause(error: Exception) -> str:

@@ -5,6 +5,7 @@ from dataclasses import fields, is_dataclass
 from functools import lru_cache
 from pathlib import Path
 
+from edgestudio.files.formats.onnx_files import weight_files
 from edgestudio.files.origins import Part, Stored
 
 MODEL_SUFFIXES = (".onnx", ".edgemodel")
@@ -24,6 +25,16 @@ def signature(origin: object) -> tuple[int, ...] | None:
     return status.st_size, status.st_mtime_ns, status.st_ctime_ns, status.st_ino
 
 
+def model_files(path: Path) -> tuple[Path, ...]:
+    """The model's file, and those that hold its weights."""
+    return _model_files(path, signature(path))
+
+
+@lru_cache(maxsize=256)
+def _model_files(path: Path, _signature: object) -> tuple[Path, ...]:
+    return (path, *weight_files(path)) if path.suffix.lower() == ".onnx" else (path,)
+
+
 def content_digest(value: object) -> str | None:
     """Hashes a value, with each path in it standing for its file's bytes. None where a file cannot be read."""
     try:
@@ -34,7 +45,7 @@ def content_digest(value: object) -> str | None:
 
 def _content(value: object) -> object:
     if isinstance(value, Path) and value.suffix.lower() in MODEL_SUFFIXES:  # large, and in every image's task
-        return _shared_file_digest(value, signature(value))
+        return [_shared_file_digest(file, signature(file)) for file in model_files(value)]
     if isinstance(value, Path):
         return _file_digest(value), value.suffix.lower()
     if isinstance(value, Part):

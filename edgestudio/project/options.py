@@ -118,7 +118,9 @@ class ModelOptions(Options):
     model_input: str = choice_option(
         "Input", "How an ONNX model's input is scaled.", {"auto": "whichever scores best"} | MODEL_INPUTS
     )
-    model_output: str | None = option(None, "Output", "The name or number of the output that counts.", unset="the last")
+    model_output: str | None = option(
+        None, "Output", "The name or number of the output that counts.", unset="whichever scores best"
+    )
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -59,7 +59,8 @@ def test_a_model_gives_its_own_map_padded_whole_or_in_tiles(cli, sample, tmp_pat
 
 def test_a_models_input_is_found_and_its_bytes_are_the_cache_key(cli, sample, tmp_path):
     model = save_edge_model(tmp_path / "m.onnx")
-    found, wrong = scored(cli, sample, "--model", model), scored(cli, sample, "--model", model, "--model-input", "unit")
+    found = scored(cli, sample, "--model", model)
+    wrong = scored(cli, sample, "--model", model, "--model-input", "unit", "--model-output", "fused")
     assert "model-input" in found["codes"] and found["scores"]["ods"] > wrong["scores"]["ods"] + 0.2
     save_edge_model(model, bias=-2)
     assert scored(cli, sample, "--model", model)["images"] != found["images"]
@@ -75,7 +76,7 @@ def test_what_is_no_model_of_images_is_refused(cli, sample, tmp_path):
         [helper.make_node("GlobalMaxPool", ["image"], ["out"])],
     )
     (tmp_path / "text.onnx").write_text("weights")
-    assert "no ONNX model" in refusal(tmp_path / "text.onnx")
+    assert "not an ONNX model" in refusal(tmp_path / "text.onnx")
     assert "does not take one image" in refusal(save_model(tmp_path / "a.onnx", same, (1, 9), {"out": (1, 9)}))
     assert "not one map" in refusal(save_model(tmp_path / "b.onnx", pool, (1, 3, 8, 8), {"out": (1, 3, 1, 1)}))
     assert "not one map" in refusal(save_model(tmp_path / "c.onnx", same, (1, 3, "h", "w"), {"out": (1, 3, "h", "w")}))

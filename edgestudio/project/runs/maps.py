@@ -13,7 +13,7 @@ from edgestudio.detectors.detection import detect
 from edgestudio.detectors.onnx_model import OnnxModel
 from edgestudio.detectors.pipeline import Pipeline
 from edgestudio.detectors.taught import TaughtModel
-from edgestudio.files.fingerprints import signature
+from edgestudio.files.fingerprints import model_files, signature
 from edgestudio.files.origins import Origin, Stored
 from edgestudio.files.photos import Exposure, Photo
 from edgestudio.files.predictions import WHOLE_FILE, Selection, fit_to, read_labels, read_prediction
@@ -87,13 +87,21 @@ class DetectedMap:
 
     @property
     def origins(self) -> tuple[Origin, ...]:
-        return (self.origin,) if isinstance(self.detector, Pipeline) else (self.origin, self.detector.file)
+        return (
+            (self.origin,) if isinstance(self.detector, Pipeline) else (self.origin, *model_files(self.detector.file))
+        )
 
     def load(self, shape: Shape | None) -> LoadedMap:
         if not isinstance(self.detector, Pipeline):
-            return LoadedMap(_modelled(self.photo, self.detector, shape, tuple(map(signature, self.origins))))
+            values, size = self.model_output(shape)
+            return LoadedMap(self.detector.as_map(values, size) if isinstance(self.detector, OnnxModel) else values)
         photo = self.photo.read(shape)
         return LoadedMap(detect(self.detector, photo), ("dim-photo",) if is_dimmed_by(self.detector, photo) else ())
+
+    def model_output(self, shape: Shape | None) -> tuple[np.ndarray, Shape]:
+        """What a model gives before it is scaled, and the photo's size."""
+        model = replace(self.detector, scale=None) if isinstance(self.detector, OnnxModel) else self.detector
+        return _modelled(self.photo, model, shape, tuple(map(signature, self.origins)))
 
 
 MapSource = StoredMap | DetectedMap
@@ -106,6 +114,9 @@ def is_dimmed_by(pipeline: Pipeline, exposure: Exposure) -> bool:
 
 
 @lru_cache(maxsize=4)
-def _modelled(photo: Photo, model: OnnxModel | TaughtModel, shape: Shape | None, _signatures: object) -> np.ndarray:
+def _modelled(
+    photo: Photo, model: OnnxModel | TaughtModel, shape: Shape | None, _signatures: object
+) -> tuple[np.ndarray, Shape]:
     """A model is slow, and the image on screen is asked for again after every stroke."""
-    return model.apply(photo.load(shape))
+    pixels = photo.load(shape)
+    return model.raw_output(pixels) if isinstance(model, OnnxModel) else model.apply(pixels), shape_of(pixels)

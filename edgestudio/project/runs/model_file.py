@@ -9,6 +9,7 @@ from edgestudio.core.options import Options
 from edgestudio.detectors import taught
 from edgestudio.detectors.onnx_model import OnnxModel
 from edgestudio.detectors.taught import TaughtModel
+from edgestudio.files.fingerprints import model_files
 from edgestudio.project.data.dataset import Dataset
 from edgestudio.project.model import Project
 from edgestudio.project.options import ModelOptions
@@ -27,7 +28,8 @@ class ModelFile(RunSource):
 
     @property
     def files(self) -> tuple[str, ...]:
-        return (self.file,)
+        _, *weights = model_files(Path(self.file))
+        return (self.file, *(str(file) for file in weights if file.exists()))
 
     @property
     def model(self) -> OnnxModel | TaughtModel:
