@@ -3,14 +3,14 @@
 from collections.abc import Collection
 from dataclasses import dataclass
 from itertools import count
+from typing import NamedTuple
 
 LIVE_RUN = "Canny (live)"  # the id of the setting under the sliders
 FIRST_ANNOTATOR = "Annotator 1"  # the id of a truth file's only annotator, and the name of the first one added
 _ADDED = "added/"  # no file or folder can give an annotator such a name
 
 
-@dataclass(frozen=True)
-class ImageKey:
+class ImageKey(NamedTuple):
     """The image's own files as they were when the work was done: their names, and fingerprints of their content."""
 
     names: tuple[str, ...]

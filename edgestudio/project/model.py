@@ -28,6 +28,7 @@ class Project:
     protocol: Protocol = field(default_factory=Protocol)
     curves: tuple[ImportedCurve, ...] = ()
     work: dict[ImageKey, ImageWork] = field(default_factory=dict)
+    past: dict[ImageKey | None, dict[str, int]] = field(default_factory=dict, compare=False)  # see `work/past.py`
     annotators: dict[str, Annotator] = field(default_factory=dict)  # by id
     labels: tuple[Label, ...] = ()
     mm_per_pixel: float | None = None

@@ -12,7 +12,7 @@ from edgestudio.core.options import absolute
 from edgestudio.project.ids import ImageKey
 from edgestudio.project.inputs import inputs_of
 from edgestudio.project.model import Project
-from edgestudio.project.storage.project_file import ChangedElsewhere, read_project, write_project
+from edgestudio.project.storage.project_file import ChangedElsewhere, Saved, read_project, write_project
 from edgestudio.workspace import preferences
 from edgestudio.workspace.history import History
 from edgestudio.workspace.jobs.queues import Job, JobQueue, Jobs
@@ -24,9 +24,9 @@ RETRY_MS = 5000
 class _File:
     """A project file that the saving queue writes, and on quitting the main thread. An older revision never wins."""
 
-    def __init__(self, path: Path, digest: str | None = None, revision: int = -1) -> None:
+    def __init__(self, path: Path, saved: Saved | None = None, revision: int = -1) -> None:
         self.path, self.revision = path, revision
-        self._digest = digest
+        self._saved = saved
         self._lock = threading.Lock()
 
     def write(self, project: Project, revision: int, like: Path | None = None) -> None:
@@ -34,11 +34,11 @@ class _File:
             if revision <= self.revision:
                 return
             try:
-                self._digest = write_project(project, self.path, self._digest, like)
+                self._saved = write_project(project, self.path, self._saved, like)
             except ChangedElsewhere:
                 copies = (self.path.with_stem(f"{self.path.stem} (copy {number})") for number in count(1))
                 copy = next(path for path in copies if not path.exists())
-                self._digest, self.path = write_project(project, copy, like=self.path), copy
+                self._saved, self.path = write_project(project, copy, like=self.path), copy
             self.revision = revision
 
 
@@ -83,8 +83,8 @@ class Document(QObject):
     def open(self, path: Path) -> None:
         self.closing.emit()
         self.flush()  # it may be this very file
-        project, digest = read_project(path)
-        self._replace(project, _File(Path(absolute(path)), digest, self._revision))
+        project, saved = read_project(path)
+        self._replace(project, _File(Path(absolute(path)), saved, self._revision))
         if self.autosaves:
             preferences.note_recent(Path(absolute(path)))
 

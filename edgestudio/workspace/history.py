@@ -4,6 +4,7 @@ import time
 from dataclasses import dataclass, fields, replace
 from typing import Any
 
+from edgestudio.core.patches import changed_keys
 from edgestudio.project.ids import ImageKey
 from edgestudio.project.model import Project
 
@@ -49,9 +50,10 @@ def _patch(old: Project, new: Project) -> dict[str, Any]:
     patch = {}
     for field in fields(Project):
         was, now = getattr(old, field.name), getattr(new, field.name)
-        if was is not now and was != now:
-            if isinstance(now, dict):
-                now = {key: now.get(key, _ABSENT) for key in was | now if was.get(key) is not now.get(key)}
+        if isinstance(now, dict):
+            if entries := {key: now.get(key, _ABSENT) for key in changed_keys(was, now)}:
+                patch[field.name] = entries
+        elif was is not now and was != now:
             patch[field.name] = now
     return patch
 

@@ -29,7 +29,7 @@ def draw_until_killed(path, share):
         if event == "line" and next(lines) == last:
             print("saving", flush=True)
             sys.stdin.read()
-        is_saving = frame.f_code.co_name == "write_project" or frame.f_code.co_filename.endswith("writing.py")
+        is_saving = frame.f_code.co_name in ("_write_changes", "write_changes", "write", "connected")
         return trace if is_saving else None
 
     def traced(*arguments):
@@ -67,4 +67,4 @@ def test_a_process_killed_while_saving_leaves_every_earlier_stroke(launch, sampl
     user.press("P")
     user.stroke((10, 90), (60, 90))
     wait_until(lambda: len(strokes_in(path)) == len(after) + 1)
-    assert not list(tmp_path.glob(".*.part"))
+    assert not [*tmp_path.glob(".*.part"), *tmp_path.glob("*-journal")]

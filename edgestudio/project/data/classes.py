@@ -36,7 +36,7 @@ def known_classes(project: Project, files: Iterable[TruthFile], void: int | None
         numbered = enumerate(numbers, 1)
         return tuple(EdgeClass(index if are_colours else label, label_text(label), label) for index, label in numbered)
     drawings = (drawing for work in project.work.values() for drawing in work.drawings.values())
-    used = {stroke.label for drawing in drawings for stroke in drawing.strokes if stroke.label}
+    used = {label for drawing in drawings for label in drawing.stroke_list.labels if label}
     drawn = [label.id for label in project.labels] + natsorted(used)
     names = list(dict.fromkeys([*natsorted(names), *drawn]))
     are_numbers = all(name.isdecimal() and int(name) for name in names)

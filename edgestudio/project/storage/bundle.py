@@ -26,9 +26,9 @@ from edgestudio.project.inputs import inputs_of, opened_files
 from edgestudio.project.model import Project
 from edgestudio.project.runs.patterns import new_runs
 from edgestudio.project.runs.run import Run, pair_runs
-from edgestudio.project.storage.project_file import APPLICATION, EXTENSION, project_bytes, read_project
+from edgestudio.project.storage.project_file import EXTENSION, project_bytes, read_project
 
-BUNDLE_FORMAT = 1
+BUNDLE_FORMAT = 2  # the same as 1, with a project of format 3
 MANIFEST = "bundle.json"
 MOST_FILES = 1_000_000
 _DATA = "data"
@@ -65,7 +65,7 @@ def write_bundle(project: Project, project_file: Path | None, path: Path, review
         writing(path, inputs) as content,
         zipfile.ZipFile(content, "w", zipfile.ZIP_DEFLATED, strict_timestamps=False) as zipped,
     ):
-        zipped.writestr(MANIFEST, json.dumps({"application": APPLICATION, "format": BUNDLE_FORMAT, "project": name}))
+        zipped.writestr(MANIFEST, json.dumps({"application": "EdgeStudio", "format": BUNDLE_FORMAT, "project": name}))
         zipped.writestr(name, project_bytes(project.with_paths(inner)))
         for file in in_order(sorted(files)):
             if file == dataset.list_file:

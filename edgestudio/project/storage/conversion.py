@@ -1,7 +1,11 @@
 """From the model to the stored form and back."""
 
+from collections.abc import Mapping
+from functools import partial
+from pathlib import PurePath
 from typing import Any
 
+from edgestudio.core.messages import InputError
 from edgestudio.core.protocol import PRESETS, Protocol
 from edgestudio.detectors.pipeline import Pipeline, step_named
 from edgestudio.files.formats.benchmark_text import ImportedCurve
@@ -12,14 +16,15 @@ from edgestudio.project.runs.detector import DetectorSource
 from edgestudio.project.runs.map_files import MapFiles
 from edgestudio.project.runs.model_file import ModelFile, model_file
 from edgestudio.project.runs.run import RunSource, RunSpec
+from edgestudio.project.runs.stored_model import StoredModel
 from edgestudio.project.storage import schema
 from edgestudio.project.work.drawing import Adoption, Annotator, Drawing, Label
 from edgestudio.project.work.image_work import ImageWork, Verdict
-from edgestudio.project.work.strokes import Stroke
+from edgestudio.project.work.stroke_list import StrokeList
 
 
-def document_of(project: Project) -> dict[str, Any]:
-    """The project as plain values, unchecked: a save must be quick, and must not fail on what is in memory."""
+def stored_settings(project: Project) -> dict[str, Any]:
+    """All but the work as plain values, unchecked: a save must be quick, and must not fail on what is in memory."""
     return {
         "data": _stored(project.data, schema.Data),
         "protocol": _stored(project.protocol, schema.Protocol),
@@ -33,7 +38,7 @@ def document_of(project: Project) -> dict[str, Any]:
         "studio": {
             "pipeline": _stored_pipeline(project.pipeline),
             "tuned_on": project.pipeline_tuned_on,
-            "pinned": [_stored(key, schema.ImageKey) for key in project.pinned],
+            "pinned": [stored_key(key) for key in project.pinned],
         },
         "annotators": {key: _stored(annotator, schema.Annotator) for key, annotator in project.annotators.items()},
         "labels": [_stored(label, schema.Label) for label in project.labels],
@@ -42,24 +47,42 @@ def document_of(project: Project) -> dict[str, Any]:
         "overlap": project.overlap,
         "figures": project.figures,
         "other_results": project.other_results,
-        "work": [_stored_work(key, work) for key, work in project.work.items()],
     }
 
 
-def project_of(document: schema.Document) -> Project:
+def stored_models(project: Project) -> dict[str, bytes]:
+    sources = (run.source for run in (*project.runs, *project.former_runs))
+    return {source.text: source.content for source in sources if isinstance(source, StoredModel)}
+
+
+def stored_key(key: ImageKey) -> dict[str, Any]:
+    return _stored(key, schema.ImageKey)
+
+
+def key_of(key: schema.ImageKey) -> ImageKey:
+    return ImageKey(key.names, key.photo, key.truth)
+
+
+def project_of(
+    document: schema.Settings,
+    work: dict[ImageKey, ImageWork],
+    past: dict[ImageKey | None, dict[str, int]],
+    models: Mapping[str, bytes],
+) -> Project:
+    run_of = partial(_run, models=models)
     return Project(
         data=DataSpec(**dict(document.data)),
         protocol=_protocol(document.protocol),
         boxes=BoxSpec(**dict(document.boxes)) if document.boxes else None,
-        runs=tuple(map(_run, document.runs)),
-        former_runs=tuple(map(_run, document.former_runs)),
+        runs=tuple(map(run_of, document.runs)),
+        former_runs=tuple(map(run_of, document.former_runs)),
         run_patterns=document.run_patterns,
         baseline=document.baseline,
         hidden_runs=document.hidden_runs,
         curves=tuple(ImportedCurve(**dict(curve)) for curve in document.curves),
         pipeline=_pipeline(document.studio.pipeline),
         pipeline_tuned_on=document.studio.tuned_on,
-        pinned=tuple(ImageKey(**dict(key)) for key in document.studio.pinned),
+        pinned=tuple(map(key_of, document.studio.pinned)),
         annotators={key: Annotator(**dict(annotator)) for key, annotator in document.annotators.items()},
         labels=tuple(Label(**dict(label)) for label in document.labels),
         mm_per_pixel=document.mm_per_pixel,
@@ -67,7 +90,8 @@ def project_of(document: schema.Document) -> Project:
         overlap=document.overlap,
         figures=document.figures,
         other_results=document.other_results,
-        work={ImageKey(**dict(work.image)): _work(work) for work in document.work},
+        work=work,
+        past=past,
     )
 
 
@@ -92,15 +116,16 @@ def _stored_run(run: RunSpec) -> dict[str, Any]:
             source: dict[str, Any] = {"detector": _stored_pipeline(pipeline), "tuned_on": tuned_on}
         case ModelFile(file):
             source = {"model": file}
+        case StoredModel():
+            source = {"taught": run.source.text}
         case _:
             source = {"path": run.source.text}
     values = vars(run) | vars(run.source.options) | source | {"step": run.training_step}
     return {key: values.get(key, declared.default) for key, declared in schema.Run.model_fields.items()}
 
 
-def _stored_work(key: ImageKey, work: ImageWork) -> dict[str, Any]:
+def stored_work(work: ImageWork) -> dict[str, Any]:
     return {
-        "image": _stored(key, schema.ImageKey),
         "verdicts": [_stored_with_run(verdict, schema.Verdict) for verdict in work.verdicts],
         "drawings": {annotator: _stored_drawing(drawing) for annotator, drawing in work.drawings.items()},
         "ignored": work.ignored and _stored_drawing(work.ignored),
@@ -109,9 +134,8 @@ def _stored_work(key: ImageKey, work: ImageWork) -> dict[str, Any]:
 
 
 def _stored_drawing(drawing: Drawing) -> dict[str, Any]:
-    strokes = [_stored(stroke, schema.Stroke) for stroke in drawing.strokes]
     adopted = [_stored_with_run(adoption, schema.Adoption) for adoption in drawing.adopted]
-    return _stored(drawing, schema.Drawing, strokes=strokes, adopted=adopted)
+    return _stored(drawing, schema.Drawing, strokes=drawing.stroke_list.text, adopted=adopted)
 
 
 def _protocol(stored: schema.Protocol) -> Protocol:
@@ -130,18 +154,22 @@ def _pipeline(steps: list[schema.Step]) -> Pipeline:
     )
 
 
-def _run(run: schema.Run) -> RunSpec:
+def _run(run: schema.Run, models: Mapping[str, bytes]) -> RunSpec:
     source: RunSource
     if run.path:
         source = MapFiles(run.path)
     elif run.detector:
         source = DetectorSource(_pipeline(run.detector), run.tuned_on)
+    elif run.taught:
+        if run.taught not in models:
+            raise InputError(f"the model of the run {run.name} is missing")
+        source = StoredModel(models[run.taught], PurePath(run.taught).suffix)
     else:
         source = model_file(run.model or "")
     return RunSpec(run.name, source, run.nms, run.family, run.seed, run.step, run.id).with_options(dict(run))
 
 
-def _work(work: schema.Work) -> ImageWork:
+def work_of(work: schema.Work) -> ImageWork:
     return ImageWork(
         verdicts=tuple(map(_verdict, work.verdicts)),
         drawings={annotator: _drawing(drawing) for annotator, drawing in work.drawings.items()},
@@ -158,7 +186,7 @@ def _drawing(drawing: schema.Drawing) -> Drawing:
     return Drawing(
         shape=drawing.shape,
         pixels=drawing.pixels,
-        strokes=tuple(Stroke(**dict(stroke)) for stroke in drawing.strokes),
+        strokes=StrokeList.from_text(drawing.strokes),
         adopted=tuple(Adoption(RunKey(**dict(adoption.run)), adoption.pixels) for adoption in drawing.adopted),
         done=drawing.done,
     )

@@ -104,15 +104,13 @@ def migrated(document: dict[str, Any], project_file: Path) -> dict[str, Any]:
     }
 
 
-def with_variants_apart(document: schema.Document) -> schema.Document:
+def set_variants_apart(work: schema.Work, settings: schema.Settings) -> None:
     """Format 1 called a variant by its run's name and its own. Projects that were once saved in it still do."""
-    ids = sorted((run.id for run in (*document.runs, *document.former_runs)), key=len, reverse=True)
-    for work in document.work:
-        adopted = (adoption.run for drawing in work.drawings.values() for adoption in drawing.adopted)
-        for key in filter(None, (*adopted, *(verdict.run for verdict in work.verdicts))):
-            if key.id not in ids and (run := next((run for run in ids if key.id.startswith(f"{run} ")), None)):
-                key.id, key.variant = run, key.id.removeprefix(f"{run} ")
-    return document
+    ids = sorted((run.id for run in (*settings.runs, *settings.former_runs)), key=len, reverse=True)
+    adopted = (adoption.run for drawing in work.drawings.values() for adoption in drawing.adopted)
+    for key in filter(None, (*adopted, *(verdict.run for verdict in work.verdicts))):
+        if key.id not in ids and (run := next((run for run in ids if key.id.startswith(f"{run} ")), None)):
+            key.id, key.variant = run, key.id.removeprefix(f"{run} ")
 
 
 def _resolved(record: dict[str, Any], keys: tuple[str, ...], project_file: Path) -> dict[str, Any]:

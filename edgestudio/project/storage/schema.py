@@ -5,9 +5,21 @@ import zlib
 from collections import Counter
 from typing import Annotated, Any, Self
 
-from pydantic import BaseModel, ConfigDict, Field, FiniteFloat, NonNegativeInt, PositiveInt, model_validator
+from pydantic import (
+    BaseModel,
+    ConfigDict,
+    Field,
+    FiniteFloat,
+    NonNegativeInt,
+    PositiveInt,
+    TypeAdapter,
+    model_validator,
+)
 
+from edgestudio.core.messages import InputError
 from edgestudio.files.decoding import MAX_PIXELS
+from edgestudio.project.work import strokes
+from edgestudio.project.work.stroke_list import StrokeList
 from edgestudio.project.work.strokes import unpack
 
 Name = Annotated[str, Field(min_length=1)]
@@ -75,6 +87,7 @@ class Run(Record):
     pred_regions: bool = False
     class_offset: int = 0
     model: str | None = None
+    taught: str | None = None  # the name of a model inside the project
     model_input: str = "auto"
     model_output: str | None = None
     family: str | None = None
@@ -83,7 +96,7 @@ class Run(Record):
 
     @model_validator(mode="after")
     def _has_a_source(self) -> Self:
-        if not (self.path or self.detector or self.model):
+        if not (self.path or self.detector or self.model or self.taught):
             raise ValueError("a run needs a path, a detector or a model")
         return self
 
@@ -122,6 +135,7 @@ class Verdict(Record):
     run: RunKey | None = None
     region: Box | None = None
     reviewer: str | None = None
+    id: str = ""
 
 
 class Stroke(Record):
@@ -141,7 +155,7 @@ class Adoption(Record):
 class Drawing(Record):
     shape: tuple[PositiveInt, PositiveInt]
     pixels: str = ""
-    strokes: list[Stroke] = []
+    strokes: str = "[]"  # JSON text, which is read only when it is needed
     adopted: list[Adoption] = []
     done: bool = False
 
@@ -150,29 +164,46 @@ class Drawing(Record):
         size = self.shape[0] * self.shape[1]
         if size > MAX_PIXELS:
             raise ValueError(f"a drawing's shape is over the limit of {MAX_PIXELS // 10**6} megapixels")
-        for stroke in self.strokes:
-            if any(x >= self.shape[1] or y >= self.shape[0] for x, y in stroke.points):
-                raise ValueError("a stroke lies outside its image")
-            if stroke.vertices and (min(stroke.vertices), max(stroke.vertices)) != (0, len(stroke.points) - 1):
-                raise ValueError("a stroke's vertices do not run from its first point to its last")
-        holes = (stroke.holes for stroke in self.strokes if stroke.holes)
-        for pixels in (self.pixels, *holes, *(adoption.pixels for adoption in self.adopted)):
-            try:
-                unpacked_bytes = len(zlib.decompressobj().decompress(base64.b64decode(pixels), 4 * size + 1))
-                is_inside = unpacked_bytes <= 4 * size and unpack(pixels).max(initial=0) < size
-            except (zlib.error, ValueError):
-                raise ValueError("a drawing's pixels cannot be unpacked") from None
-            if not is_inside:
-                raise ValueError("a drawing lies outside its image")
+        for pixels in (self.pixels, *(adoption.pixels for adoption in self.adopted)):
+            _check_pixels(pixels, self.shape)
         return self
 
 
+def _check_pixels(pixels: str, shape: tuple[int, int]) -> None:
+    if not pixels:
+        return
+    size = shape[0] * shape[1]
+    try:
+        unpacked_bytes = len(zlib.decompressobj().decompress(base64.b64decode(pixels), 4 * size + 1))
+        is_inside = unpacked_bytes <= 4 * size and unpack(pixels).max(initial=0) < size
+    except (zlib.error, ValueError):
+        raise InputError("a drawing's pixels cannot be unpacked") from None
+    if not is_inside:
+        raise InputError("a drawing lies outside its image")
+
+
 class Work(Record):
-    image: ImageKey
     verdicts: list[Verdict] = []
     drawings: dict[str, Drawing] = {}
     ignored: Drawing | None = None
     tags: dict[str, str] = {}
+
+
+PAST = TypeAdapter(dict[str, NonNegativeInt])
+_STROKES = TypeAdapter(list[Stroke])
+
+
+def check_strokes(work: Work) -> None:
+    """Checks strokes that were written elsewhere, and gives them the text that they would have here."""
+    for drawing in filter(None, (*work.drawings.values(), work.ignored)):
+        checked = _STROKES.validate_json(drawing.strokes)
+        for stroke in checked:
+            if any(x >= drawing.shape[1] or y >= drawing.shape[0] for x, y in stroke.points):
+                raise InputError("a stroke lies outside its image")
+            if stroke.vertices and (min(stroke.vertices), max(stroke.vertices)) != (0, len(stroke.points) - 1):
+                raise InputError("a stroke's vertices do not run from its first point to its last")
+            _check_pixels(stroke.holes, drawing.shape)
+        drawing.strokes = StrokeList(strokes.Stroke(**dict(stroke)) for stroke in checked).text
 
 
 class Annotator(Record):
@@ -200,7 +231,7 @@ class Boxes(Record):
     coco: bool = False
 
 
-class Document(Record):
+class Settings(Record):
     data: Data = Data()
     protocol: Protocol = Protocol()
     boxes: Boxes | None = None
@@ -218,13 +249,11 @@ class Document(Record):
     overlap: bool = False
     figures: dict[str, dict[str, Any]] = {}
     other_results: tuple[tuple[str, str], ...] = ()
-    work: list[Work] = []
 
     @model_validator(mode="after")
     def _has_no_id_twice(self) -> Self:
         ids = Counter(f"the run {run.id}" for run in (*self.runs, *self.former_runs))
         ids.update(f"the label {label.id}" for label in self.labels)
-        ids.update(f"the image with {work.image}" for work in self.work)
         if repeated := [what for what, count in ids.items() if count > 1]:
             raise ValueError(f"{repeated[0]} is given twice")
         return self

@@ -8,6 +8,7 @@ import numpy as np
 from edgestudio.core.maps import Shape, mask_of, pixels_of, shape_of
 from edgestudio.files.truth import Annotation, TruthReading
 from edgestudio.project.ids import RunKey
+from edgestudio.project.work.stroke_list import StrokeList
 from edgestudio.project.work.strokes import Stroke, pack, pixels_under, strokes_of, traced, unpack
 
 
@@ -40,7 +41,14 @@ class Drawing:
     pixels: str = ""  # those that belong to no stroke yet
     adopted: tuple[Adoption, ...] = ()
     done: bool = False
-    strokes: tuple[Stroke, ...] = ()
+    strokes: Sequence[Stroke] = ()
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "strokes", self.stroke_list)
+
+    @property
+    def stroke_list(self) -> StrokeList:
+        return self.strokes if isinstance(self.strokes, StrokeList) else StrokeList(self.strokes)
 
     @property
     def is_blank(self) -> bool:

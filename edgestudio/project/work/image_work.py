@@ -1,5 +1,6 @@
 """What the user has done on one image."""
 
+import hashlib
 from dataclasses import dataclass, field
 
 from edgestudio.core.metrics.regions import Box
@@ -20,8 +21,12 @@ class Verdict:
     run: RunKey | None = None  # the run that was on screen
     region: Box | None = None
     reviewer: str | None = None
+    id: str = field(default="", compare=False)  # the same in every copy of the project
 
     def __post_init__(self) -> None:
+        if not self.id:
+            said = self.verdict, self.comment, self.run and self.run.id, self.region, self.reviewer
+            object.__setattr__(self, "id", hashlib.sha256(ascii(said).encode()).hexdigest()[:12])
         require_choice("verdict", self.verdict or VERDICTS[0], VERDICTS)
 
     @property

@@ -15,7 +15,7 @@ from edgestudio.project.work.strokes import NO_PIXELS, Stroke
 class StrokeIndex:
     def __init__(self, drawing: Drawing) -> None:
         self.drawing, self.shape = drawing.traced(), drawing.shape
-        self.strokes = self.drawing.strokes
+        self.strokes = tuple(self.drawing.strokes)
         self._known = set(self.strokes)
         self._centres = self._owners = NO_PIXELS
         if self.strokes:

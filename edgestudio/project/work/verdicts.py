@@ -1,5 +1,6 @@
 """One reviewer's verdicts on one place of an image: that on the run on screen, and that on the image itself."""
 
+import secrets
 from dataclasses import dataclass, replace
 from itertools import combinations
 
@@ -15,7 +16,8 @@ class Subject:
     reviewer: str | None = None  # verdicts without a name are theirs too
 
     def verdict(self, verdict: str | None, comment: str) -> Verdict:
-        return Verdict(verdict, comment, self.run.key if self.run else None, self.region, self.reviewer)
+        run = self.run.key if self.run else None
+        return Verdict(verdict, comment, run, self.region, self.reviewer, secrets.token_hex(6))
 
 
 def holds_for(verdict: Verdict, run: Run | None) -> bool:

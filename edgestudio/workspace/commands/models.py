@@ -1,19 +1,16 @@
 """Models as runs: an ONNX file that is brought in, and a detector that is taught here."""
 
-import zlib
 from dataclasses import replace
 from pathlib import Path
 
 from edgestudio.core.messages import InputError
 from edgestudio.core.options import absolute
-from edgestudio.detectors.taught import EXTENSION
 from edgestudio.evaluation.teaching import teach
-from edgestudio.files.writing import write_file
 from edgestudio.project.data.dataset import open_dataset
 from edgestudio.project.ids import RunKey
-from edgestudio.project.inputs import inputs_of
-from edgestudio.project.runs.model_file import ModelFile, model_file
+from edgestudio.project.runs.model_file import model_file
 from edgestudio.project.runs.run import RunSpec
+from edgestudio.project.runs.stored_model import StoredModel
 from edgestudio.workspace.annotate.mode import Annotate
 from edgestudio.workspace.annotate.view import AnnotateView, Offer
 from edgestudio.workspace.commands.viewing import enter_mode, take_tool
@@ -43,21 +40,15 @@ def add_model(workspace: Workspace, run: RunSpec) -> None:
 
 
 def teach_detector(workspace: Workspace) -> None:
-    """Teaches a detector into a folder beside the project. Each time writes a new file, so Undo finds the last."""
-    project, beside = workspace.project, workspace.document.path
+    project = workspace.project
 
     def learn(job: Job) -> None:
-        assert beside is not None
         content, used = teach(open_dataset(project), job.batch())
-        path = beside.with_name(f"{beside.stem} taught") / f"{zlib.crc32(content):08x}{EXTENSION}"
-        if not path.exists():
-            write_file(path, content, inputs_of(project, beside), durable=True)
-        job.post(propose, path, used.text(project))
+        job.post(propose, StoredModel(content), used.text(project))
 
-    def propose(path: Path, lines: str) -> None:
+    def propose(source: StoredModel, lines: str) -> None:
         now = workspace.project
-        old = next((run for run in now.runs if isinstance(run.source, ModelFile) and run.id.startswith(TAUGHT)), None)
-        source = model_file(str(path))
+        old = next((run for run in now.runs if isinstance(run.source, StoredModel)), None)
         changed = now.with_run_changed(replace(old, source=source)) if old else now.with_runs(RunSpec(TAUGHT, source))
         workspace.edit(changed, "Teach")
         threshold = workspace.view.threshold if old else _FIRST_THRESHOLD
@@ -66,5 +57,4 @@ def teach_detector(workspace: Workspace) -> None:
         take_tool(workspace, "adopt", Annotate.name)
         workspace.said.emit(f"Taught on {lines}. Its proposals are dashed: adopt, correct, and teach again.")
 
-    workspace.document.flush()
     workspace.jobs.run(learn, ends_with_project=True)

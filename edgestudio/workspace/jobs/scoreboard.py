@@ -190,4 +190,5 @@ def _snapshot(project: Project) -> Snapshot:
 def _stroke_labels(project: Project) -> object:
     """The stroke labels in use. They can define classes, so a change relists the files."""
     drawings = (drawing for work in project.work.values() for drawing in work.drawings.values())
-    return [label.id for label in project.labels], {stroke.label for drawing in drawings for stroke in drawing.strokes}
+    used = {label for drawing in drawings for label in drawing.stroke_list.labels}
+    return [label.id for label in project.labels], used

@@ -157,7 +157,7 @@ def test_format_1_is_kept_beside_its_first_save_and_only_then(tmp_path):
     write_project(project, path, write_project(project, path, digest))
     assert {one.name for one in tmp_path.iterdir()} == {"p.edgestudio", "p (format 1).edgestudio"}
     assert (tmp_path / "p (format 1).edgestudio").read_bytes() == FORMAT_1.read_bytes()
-    assert (json.loads(path.read_bytes())["format"], read_project(path)[0]) == (2, project)
+    assert (path.read_bytes()[:6], read_project(path)[0]) == (b"SQLite", project)
 
 
 def test_a_project_that_an_editor_saved_again_opens(tmp_path):

@@ -76,7 +76,7 @@ def test_a_bundle_cannot_write_outside_its_folder(cli, sample, tmp_path, home, n
 def test_a_zip_that_is_no_bundle_or_a_newer_one_is_refused(cli, tmp_path):
     for manifest, cause in (("other.json", "not a bundle"), ("bundle.json", "newer")):
         with zipfile.ZipFile(tmp_path / "b.zip", "w") as zipped:
-            zipped.writestr(manifest, json.dumps({"format": 2}))
+            zipped.writestr(manifest, json.dumps({"format": 3}))
         assert cause in cli.refusal("evaluate", tmp_path / "b.zip")
 
 
