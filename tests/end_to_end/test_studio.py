@@ -86,15 +86,15 @@ def test_a_detector_is_taught_from_what_is_done_and_taught_again(launch, sample)
     user.push("This image")
     user.push("Done, next")
     user.push("Teach")
-    first, truth = user.project.runs[0].source.file, sample.scenes[user.view.image].annotators[0]
+    first, truth = user.project.runs[0].source, sample.scenes[user.view.image].annotators[0]
     assert within(pixels_of(truth), mask_of(list(user.marks("to adopt")), truth.shape), 2).mean() > 0.8
     assert [note.files for note in user.workspace.shown.result.notes if note.code == "tuned-here"] == [("a1",)]
     user.push("This image")
     user.push("Done, next")
     user.push("Teach")
-    assert [run.source.file != first for run in user.project.runs] == [True]
+    assert [run.source != first for run in user.project.runs] == [True]
     user.press("Ctrl+Z")
-    assert user.project.runs[0].source.file == first and not user.workspace.shown.result.run.error
+    assert user.project.runs[0].source == first and not user.workspace.shown.result.run.error
 
 
 def test_one_dropped_photo_is_tuned_and_the_copied_code_gives_the_preview(launch, sample):

@@ -21,7 +21,7 @@ def test_a_taught_run_is_exported_at_the_threshold_on_screen(launch, answer, cli
     answer(sample.out)
     user.choose(EDGES)
     assert "the edges of Taught at threshold 0.78: 4 images" in user.workspace.notice.text
-    model = user.project.runs[0].source.file
+    model = user.project.runs[0].source.as_file.file
     cli.text("detect", "--images", sample.images, "--model", model, "--nms", "hed", "--at", 0.78, sample.root / "same")
     for image in sample.scenes:
         assert load(sample.out / f"{image}.png").any()
