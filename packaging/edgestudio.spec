@@ -12,7 +12,7 @@ import edgestudio
 ROOT = Path(SPECPATH).parent
 ICON = os.environ["EDGESTUDIO_ICON"]
 UNUSED_MODULES = [
-    *("Cython", "IPython", "dask", "distributed", "hypothesis", "mypy", "onnx", "pytest", "tkinter"),
+    *("Cython", "IPython", "dask", "distributed", "hypothesis", "mypy", "pytest", "tkinter"),
     "setuptools",
     *(f"PySide6.Qt{name}" for name in ("DBus", "Network", "Qml", "Quick", "Sql")),
     *(f"scipy.{name}" for name in ("fft", "integrate", "interpolate", "optimize", "signal")),

@@ -4,6 +4,7 @@ import json
 
 import numpy as np
 
+from edgestudio.detectors.taught.examples import Example
 from edgestudio.evaluation import teaching
 from edgestudio.project.arguments import with_options
 from edgestudio.project.model import Project
@@ -17,12 +18,15 @@ EDGES = "The edges of the run on screen…"
 
 def test_a_taught_run_is_exported_at_the_threshold_on_screen(launch, answer, cli, sample):
     user = launch(project_of(sample))
-    user.press("Ctrl+3", "Ctrl+T", "[", "[")
+    user.press("Ctrl+3", "Ctrl+T")
+    threshold = f"{user.view.threshold - 0.02:.3g}"
+    user.press("[", "[")
     answer(sample.out)
     user.choose(EDGES)
-    assert "the edges of Taught at threshold 0.78: 4 images" in user.workspace.notice.text
-    model = user.project.runs[0].source.as_file.file
-    cli.text("detect", "--images", sample.images, "--model", model, "--nms", "hed", "--at", 0.78, sample.root / "same")
+    assert f"the edges of Taught at threshold {threshold}: 4 images" in user.workspace.notice.text
+    model, same = sample.root / "taught.edgemodel", sample.root / "same"
+    model.write_bytes(user.project.runs[0].source.content)
+    cli.text("detect", "--images", sample.images, "--model", model, "--nms", "hed", "--at", threshold, same)
     for image in sample.scenes:
         assert load(sample.out / f"{image}.png").any()
         assert np.array_equal(load(sample.out / f"{image}.png"), load(sample.root / "same" / f"{image}.png"))
@@ -60,8 +64,7 @@ def with_a_rejected_line(launch, sample):
 
 def test_teach_asks_about_a_consensus_and_then_learns_only_its_finished_lines(launch, sample, monkeypatch):
     user, learned = with_a_rejected_line(launch, sample), []
-    examples_of = teaching.examples_of
-    monkeypatch.setattr(teaching, "examples_of", lambda *given: learned.append(given[1]) or examples_of(*given))
+    monkeypatch.setattr(teaching, "Example", lambda *given: learned.extend(given[1]) or Example(*given))
     user.press("Ctrl+T")
     user.push("Use Consensus as the ground truth")
     assert [set(np.nonzero(edges)[0]) for edges in learned] == [{30}]

@@ -2,10 +2,9 @@
 
 from dataclasses import replace
 
-from edgestudio.core.messages import InputError, Note, count_text
+from edgestudio.core.messages import InputError
 from edgestudio.core.protocol import Protocol
 from edgestudio.detectors.onnx_model import OnnxModel
-from edgestudio.detectors.taught import TaughtModel
 from edgestudio.evaluation.engine.batch import Batch
 from edgestudio.evaluation.survey.models import survey_model
 from edgestudio.evaluation.survey.tasks import SizeTask
@@ -29,18 +28,9 @@ def survey_detector(run: Run, dataset: Dataset, protocol: Protocol, batch: Batch
     sizes = batch.outcomes(f"Checking {run.name}", {image: SizeTask(sources[image].photo) for image in heaviest})
     batch.largest_image = max([batch.largest_image, *(size for size in sizes.values() if isinstance(size, int))])
     model = next((source.detector for source in sources.values()), None)
-    if isinstance(model, TaughtModel):
-        return replace(run, notes=(*run.notes, *_taught_here(model, dataset)))
     if isinstance(model, OnnxModel):
         try:
             return survey_model(run, sources, model, dataset, replace(protocol, nms=run.nms), batch)
         except InputError as error:
             return replace(run, error=error)
     return run
-
-
-def _taught_here(model: TaughtModel, dataset: Dataset) -> list[Note]:
-    known = set(model.photos.values())
-    images = tuple(image for image in dataset.scored if dataset.attachment.images[image].key().photo in known)
-    message = f"This detector was taught on {count_text(len(images), 'image')} of these, so its scores flatter it."
-    return [Note("tuned-here", message, images)] if images else []

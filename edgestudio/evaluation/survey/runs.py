@@ -12,6 +12,7 @@ from edgestudio.evaluation.survey.classes import survey_classes, survey_regions
 from edgestudio.evaluation.survey.detectors import survey_detector
 from edgestudio.evaluation.survey.findings import empty_notes
 from edgestudio.evaluation.survey.tasks import CrowdingTask, Probe, ProbeTask, SurveyTask
+from edgestudio.evaluation.survey.taught import held_out
 from edgestudio.files.predictions import PRED_AS_REGIONS
 from edgestudio.files.reading import Reading, decide
 from edgestudio.project.data.dataset import Dataset
@@ -29,7 +30,7 @@ _SECONDS_WEIGHED, _SECONDS_COUNTED = 1e-6, 1e-7
 def survey(run: Run, dataset: Dataset, protocol: Protocol, batch: Batch) -> Run:
     """Settles how a run is read and its NMS. An unreadable file is skipped here, and reported when it is scored."""
     if not isinstance(options := run.spec.source.options, MapOptions):
-        return survey_detector(run, dataset, protocol, batch)
+        return held_out(survey_detector(run, dataset, protocol, batch), dataset)
     if options.pred_regions:
         return survey_regions(run, options, dataset, protocol, batch)
     if run.by_class:

@@ -1,6 +1,6 @@
 """Picklable recipes for loading one run's map of one image."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
 
@@ -12,7 +12,7 @@ from edgestudio.core.masks.framing import CROPPED, Framing, framed_labels, frame
 from edgestudio.detectors.detection import detect
 from edgestudio.detectors.onnx_model import OnnxModel
 from edgestudio.detectors.pipeline import Pipeline
-from edgestudio.detectors.taught import TaughtModel
+from edgestudio.detectors.taught.model import TaughtModel
 from edgestudio.files.fingerprints import model_files, signature
 from edgestudio.files.origins import Origin, Stored
 from edgestudio.files.photos import Exposure, Photo
@@ -87,9 +87,7 @@ class DetectedMap:
 
     @property
     def origins(self) -> tuple[Origin, ...]:
-        return (
-            (self.origin,) if isinstance(self.detector, Pipeline) else (self.origin, *model_files(self.detector.file))
-        )
+        return (self.origin, *(model_files(self.detector.file) if isinstance(self.detector, OnnxModel) else ()))
 
     def load(self, shape: Shape | None) -> LoadedMap:
         if not isinstance(self.detector, Pipeline):
@@ -105,6 +103,26 @@ class DetectedMap:
 
 
 MapSource = StoredMap | DetectedMap
+
+
+def taught_model_of(maps: Mapping[str, MapSource]) -> TaughtModel | None:
+    """Gives the whole detector that makes the maps, if it is a taught one."""
+    source = next(iter(maps.values()), None)
+    if isinstance(source, DetectedMap) and isinstance(source.detector, TaughtModel):
+        return source.detector.without(None)
+    return None
+
+
+def taught_setting(maps: Mapping[str, MapSource]) -> tuple[Mapping[str, MapSource], float] | None:
+    model = taught_model_of(maps)
+    return (maps, model.record.threshold) if model and model.record.threshold else None
+
+
+def as_shipped(source: MapSource) -> MapSource:
+    """A photo that taught a detector is scored with a fold. What is written or measured uses the whole detector."""
+    if isinstance(source, DetectedMap) and isinstance(source.detector, TaughtModel):
+        return replace(source, detector=source.detector.without(None))
+    return source
 
 
 def is_dimmed_by(pipeline: Pipeline, exposure: Exposure) -> bool:

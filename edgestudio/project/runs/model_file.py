@@ -1,18 +1,19 @@
 """A run that a model makes from the photos: an ONNX network, or a taught detector."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import ClassVar, Self
 
 from edgestudio.core.options import Options
-from edgestudio.detectors import taught
 from edgestudio.detectors.onnx_model import OnnxModel
-from edgestudio.detectors.taught import TaughtModel
+from edgestudio.detectors.taught import trees
+from edgestudio.detectors.taught.model import TaughtModel, read_taught
 from edgestudio.files.fingerprints import model_files
 from edgestudio.project.data.dataset import Dataset
 from edgestudio.project.model import Project
 from edgestudio.project.options import ModelOptions
+from edgestudio.project.runs.maps import MapSource, taught_setting
 from edgestudio.project.runs.run import Run, RunSource, RunSpec, run_on_photos
 
 
@@ -33,9 +34,10 @@ class ModelFile(RunSource):
 
     @property
     def model(self) -> OnnxModel | TaughtModel:
-        if isinstance(self.options, ModelOptions):
-            return OnnxModel(Path(self.file), self.options.model_input, self.options.model_output)
-        return TaughtModel(Path(self.file))
+        if taught := read_taught(Path(self.file)):
+            return taught
+        assert isinstance(self.options, ModelOptions)
+        return OnnxModel(Path(self.file), self.options.model_input, self.options.model_output)
 
     def with_paths(self, move: Callable[[str], str]) -> Self:
         return replace(self, file=move(self.file))
@@ -45,7 +47,10 @@ class ModelFile(RunSource):
             self.model.check()
         return [run_on_photos(spec, dataset, self.model)]
 
+    def own_setting(self, maps: Mapping[str, MapSource]) -> tuple[Mapping[str, MapSource], float] | None:
+        return taught_setting(maps)
+
 
 def model_file(file: str) -> ModelFile:
-    """A taught detector has no options."""
-    return ModelFile(file, options=Options() if file.lower().endswith(taught.EXTENSION) else ModelOptions())
+    """Boosted trees have no options."""
+    return ModelFile(file, options=Options() if file.lower().endswith(trees.SUFFIX) else ModelOptions())

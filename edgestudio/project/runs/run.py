@@ -9,7 +9,7 @@ from edgestudio.core.options import Options, require_choice
 from edgestudio.core.protocol import NMS_CHOICES
 from edgestudio.detectors.onnx_model import OnnxModel
 from edgestudio.detectors.pipeline import Pipeline
-from edgestudio.detectors.taught import TaughtModel
+from edgestudio.detectors.taught.model import TaughtModel
 from edgestudio.files.origins import file_of
 from edgestudio.project.ids import LIVE_RUN, RunKey, unused_name
 from edgestudio.project.options import RunOptions

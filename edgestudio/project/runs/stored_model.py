@@ -1,20 +1,16 @@
 """A run whose detector was taught in the project, and is kept inside the project's file."""
 
 import hashlib
-import tempfile
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from functools import cache, cached_property
-from pathlib import Path
+from functools import cached_property
 from typing import ClassVar, Self
 
-from edgestudio.detectors.taught import EXTENSION
-from edgestudio.files.inputs import NO_INPUTS
-from edgestudio.files.writing import write_file
+from edgestudio.detectors.taught.model import TaughtModel
 from edgestudio.project.data.dataset import Dataset
 from edgestudio.project.model import Project
-from edgestudio.project.runs.model_file import ModelFile, model_file
-from edgestudio.project.runs.run import Run, RunSource, RunSpec
+from edgestudio.project.runs.maps import MapSource, taught_setting
+from edgestudio.project.runs.run import Run, RunSource, RunSpec, run_on_photos
 
 
 @dataclass(frozen=True)
@@ -22,7 +18,7 @@ class StoredModel(RunSource):
     argument: ClassVar[str] = "model"
 
     content: bytes = field(repr=False)
-    suffix: str = EXTENSION
+    suffix: str
 
     @cached_property
     def text(self) -> str:
@@ -30,20 +26,15 @@ class StoredModel(RunSource):
         return hashlib.sha256(self.content).hexdigest()[:16] + self.suffix
 
     @property
-    def as_file(self) -> ModelFile:
-        """The model in a file that lasts as long as this process, since detectors are loaded and cached by file."""
-        path = Path(_scratch_folder().name) / self.text
-        if not path.exists():
-            write_file(path, self.content, NO_INPUTS)
-        return model_file(str(path))
+    def model(self) -> TaughtModel:
+        return TaughtModel(self.content)
 
     def with_paths(self, move: Callable[[str], str]) -> Self:
         return self
 
     def paired(self, spec: RunSpec, dataset: Dataset, project: Project) -> list[Run]:
-        return self.as_file.paired(spec, dataset, project)
+        self.model.check()
+        return [run_on_photos(spec, dataset, self.model)]
 
-
-@cache
-def _scratch_folder() -> tempfile.TemporaryDirectory[str]:
-    return tempfile.TemporaryDirectory(prefix="edgestudio-", ignore_cleanup_errors=True)
+    def own_setting(self, maps: Mapping[str, MapSource]) -> tuple[Mapping[str, MapSource], float] | None:
+        return taught_setting(maps)

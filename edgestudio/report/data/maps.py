@@ -13,7 +13,7 @@ from edgestudio.files.exported import ExportFile, FolderExport
 from edgestudio.files.formats.images import png_bytes
 from edgestudio.files.inputs import Inputs
 from edgestudio.project.data.dataset import Dataset
-from edgestudio.project.runs.maps import MapSource
+from edgestudio.project.runs.maps import MapSource, as_shipped
 from edgestudio.project.work.importing import image_size
 
 
@@ -33,7 +33,7 @@ def export_maps(
     findings = {}
 
     def png_of(image: str) -> bytes:
-        loaded = sources[image].load(image_size(dataset, image) if dataset else None)
+        loaded = as_shipped(sources[image]).load(image_size(dataset, image) if dataset else None)
         values, findings[image] = prepare(loaded.values, protocol), loaded.findings
         picture = as_bytes(values) if at is None else binary(as_unit(values), at)
         if dataset and (ignore := dataset.truth[image].ignore_mask(shape_of(picture))) is not None:

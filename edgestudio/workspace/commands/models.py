@@ -5,6 +5,7 @@ from pathlib import Path
 
 from edgestudio.core.messages import InputError
 from edgestudio.core.options import absolute
+from edgestudio.detectors.taught.trees import TreeLearner
 from edgestudio.evaluation.teaching import teach
 from edgestudio.project.data.dataset import open_dataset
 from edgestudio.project.ids import RunKey
@@ -19,7 +20,6 @@ from edgestudio.workspace.review.mode import Review
 from edgestudio.workspace.workspace import Workspace
 
 TAUGHT = "Taught"
-_FIRST_THRESHOLD = 0.8  # edges are far commoner among its examples than in a photo
 
 
 def checked_model(workspace: Workspace, path: Path) -> RunSpec:
@@ -43,17 +43,16 @@ def teach_detector(workspace: Workspace) -> None:
     project = workspace.project
 
     def learn(job: Job) -> None:
-        content, used = teach(open_dataset(project), job.batch())
-        job.post(propose, StoredModel(content), used.text(project))
+        model, used = teach(open_dataset(project), project.protocol, TreeLearner(), job.batch())
+        job.post(propose, StoredModel(model.content, model.suffix), used.text(project))
 
     def propose(source: StoredModel, lines: str) -> None:
         now = workspace.project
         old = next((run for run in now.runs if isinstance(run.source, StoredModel)), None)
         changed = now.with_run_changed(replace(old, source=source)) if old else now.with_runs(RunSpec(TAUGHT, source))
         workspace.edit(changed, "Teach")
-        threshold = workspace.view.threshold if old else _FIRST_THRESHOLD
         workspace.choose(AnnotateView, offer=Offer(), blind=False)
-        workspace.show(run=RunKey((old or changed.runs[-1]).id), threshold=threshold)
+        workspace.show(run=RunKey((old or changed.runs[-1]).id), threshold=source.model.record.threshold)
         take_tool(workspace, "adopt", Annotate.name)
         workspace.said.emit(f"Taught on {lines}. Its proposals are dashed: adopt, correct, and teach again.")
 

@@ -1,4 +1,4 @@
-"""What the taught detector knows of each pixel. A change here needs a new format of its file."""
+"""What the boosted trees know of each pixel. A change here needs a new format of their file."""
 
 from collections.abc import Iterator
 
