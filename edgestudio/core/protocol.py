@@ -105,6 +105,11 @@ class Protocol(Options):
         return next((name for name, preset in PRESETS.items() if preset == self), "custom")
 
     @property
+    def scores_areas(self) -> bool:
+        """Whether thick lines and masks are compared as they are, as under `crack` and `pixel`."""
+        return not self.thin and self.matcher == "distance"
+
+    @property
     def tolerance_text(self) -> str:
         return f"{self.tolerance:.10g}{'px' if self.tolerance_base == 'pixels' else ''}"
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from edgestudio.core.masks.overlap import MaskPair, roc_auc
+from edgestudio.core.masks.overlap import MaskPair, mask_ious, mean_ious, roc_auc
 
 
 @dataclass(frozen=True)
@@ -16,12 +16,15 @@ class Measure:
     meaning: str
     of_masks: Callable[[MaskPair], float | None] | None = None  # of one image; a run has the mean
     of_levels: Callable[[Iterable[np.ndarray]], float | None] | None = None  # of the `level_counts` of any images
+    of_cuts: Callable[[np.ndarray], np.ndarray] | None = None  # of one image's `cut_counts`, for each threshold
+    at_best_cut: bool = False  # a run has it at its best threshold, and not as the mean over thresholds
+    in_pixels: bool = False  # a distance: lower is better, and it is never a percentage
     short_title: str = ""  # for a narrow column
     needs_curve: bool = False  # a binary run is one point, and so does not have it
 
     @property
     def is_of_masks(self) -> bool:
-        return bool(self.of_masks or self.of_levels)
+        return bool(self.of_masks or self.of_levels or self.of_cuts)
 
 
 MEASURES = {
@@ -44,6 +47,16 @@ MEASURES = {
     "boundary_iou": Measure("Boundary IoU", "IoU near the outlines.", MaskPair.boundary_iou, short_title="Bd IoU"),
     "cl_dice": Measure("clDice", "How far each mask holds the other's skeleton.", MaskPair.cl_dice),
     "roc_auc": Measure("ROC AUC", "How well the values rank the pixels.", of_levels=roc_auc, short_title="AUC"),
+    "miou": Measure("mIoU", "The mean IoU of the mask and the background.", of_cuts=mean_ious, at_best_cut=True),
+    "aiu": Measure("AIU", "The mask's IoU, averaged over all thresholds.", of_cuts=mask_ious),
+    "distance": Measure(
+        "Distance",
+        "The mean distance in pixels from each mask to the other.",
+        MaskPair.distance,
+        in_pixels=True,
+        short_title="Dist",
+    ),
+    "hd95": Measure("HD95", "The 95th percentile of those distances, in pixels.", MaskPair.hd95, in_pixels=True),
 }
 SCORE_NAMES = {key: measure.title for key, measure in MEASURES.items() if not measure.is_of_masks}
 OVERLAP_NAMES = {key: measure.title for key, measure in MEASURES.items() if measure.is_of_masks}

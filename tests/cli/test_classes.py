@@ -17,6 +17,7 @@ from PIL import Image
 import edgestudio
 from edgestudio.core.edges.thinning import thin
 from edgestudio.core.masks.boundaries import outlines
+from edgestudio.core.masks.framing import framed_map
 from edgestudio.core.protocol import preset
 from edgestudio.files.formats import semantic
 from edgestudio.files.formats.images import read_image
@@ -178,7 +179,10 @@ def test_every_layout_of_class_maps_gives_the_same_counts(cli, city):
             np.save(city / folder / path.stem, planes)
         for number, one in enumerate(maps, 1):
             save(city / f"full/class_{number}" / path.name, one.repeat(2, 0).repeat(2, 1))
-    assert counts("pred") == counts("first") == counts("last", city / "gtFine") == counts("full", city)
+        (city / "halved").mkdir(exist_ok=True)
+        np.save(city / "halved" / path.stem, [framed_map(plane, "halved") for plane in maps.repeat(2, 1).repeat(2, 2)])
+    assert counts("pred") == counts("first") == counts("last", city / "gtFine")
+    assert counts("full", city) == counts("halved")
     command = ["evaluate", "--gt", city, "--protocol", "cityscapes", "--pred"]
     assert "20 planes, and the truth has 19 classes" in cli.refusal(*command, city / "twenty")
     (city / "full/class_7").rename(city / "full/class_0")

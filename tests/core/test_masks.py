@@ -6,11 +6,13 @@ from itertools import product
 import numpy as np
 import pytest
 from hypothesis import given, strategies
+from PIL import Image
 from skimage.morphology import skeletonize
 
 from edgestudio.core.maps import mask_of
 from edgestudio.core.masks.boundaries import corner_rule, disc_rule, rim_rule
-from edgestudio.core.masks.overlap import MaskPair, level_counts, roc_auc
+from edgestudio.core.masks.framing import framed_map
+from edgestudio.core.masks.overlap import MaskPair, cut_counts, level_counts, mask_ious, mean_ious, roc_auc
 from edgestudio.evaluation.measures import MEASURES
 
 
@@ -77,12 +79,17 @@ def test_the_overlap_scores(images, radius):
     shares = [
         len(places(skeletonize(mask)) & on) / max(skeletonize(mask).sum(), 1) for mask, on in ((truth, b), (found, a))
     ]
+    distances = [
+        min((math.dist(p, q) for q in other), default=diagonal) for on, other in ((a, b), (b, a)) for p in on
+    ] or [0]
     assert overlap_scores(truth, found, None, radius) == pytest.approx(
         {
             "iou": len(a & b) / len(a | b) if a | b else 1,
             "dice": 2 * len(a & b) / (len(a) + len(b)) if a | b else 1,
             "boundary_f": matched_f(*map(corners, masks), lambda d: d <= math.ceil(0.008 * diagonal)),
-            "bf": matched_f(*map(rim, masks), lambda d: d < radius),
+            "bf": matched_f(*map(rim, masks), lambda d: d < radius or d == 0),
+            "distance": np.mean(distances),
+            "hd95": np.percentile(distances, 95),
             "boundary_iou": len(bands[0] & bands[1]) / len(bands[0] | bands[1]) if a | b else 1,
             "cl_dice": 2 * math.prod(shares) / sum(shares) if sum(shares) else float(not a | b),
         }
@@ -101,3 +108,23 @@ def test_roc_auc_is_the_share_of_pairs_in_the_right_order(images, scale):
     pairs = list(product(values[truth & ~ignore].tolist(), values[~truth & ~ignore].tolist()))
     expected = np.mean([(a > b) + (a == b) / 2 for a, b in pairs]) if pairs else None
     assert roc_auc([level_counts(values, truth, ignore)]) == pytest.approx(expected)
+
+
+@given(label_images(3, labels=256), strategies.booleans())
+def test_the_ious_at_each_threshold_are_those_of_the_cut_masks(images, as_floats):
+    truth, ignore, thresholds = images[1] > 128, images[2] > 200, np.array([0.2, 0.6, 0.99])
+    cuts = cut_counts(images[0] / 255 if as_floats else images[0], truth, ignore, thresholds)
+    masks = [images[0] / 255 >= threshold for threshold in thresholds]
+    of_mask = np.array([MaskPair(truth, found, ignore, 0).iou() for found in masks])
+    of_background = np.array([MaskPair(~truth, ~found, ignore, 0).iou() for found in masks])
+    assert mask_ious(cuts) == pytest.approx(of_mask)
+    assert mean_ious(cuts) == pytest.approx((of_mask + of_background) / 2)
+
+
+def test_halving_is_antialiased_bicubic_and_mirrors_at_the_frame():
+    """Pillow has the kernel of MATLAB's `imresize`, but does not mirror."""
+    values = np.random.default_rng(0).integers(0, 256, (20, 32), np.uint8)
+    mirrored = Image.fromarray(np.pad(values, 4, "symmetric").astype(np.float32) / 255)
+    expected = np.array(mirrored.resize((20, 14), Image.Resampling.BICUBIC))[2:-2, 2:-2].clip(0, 1)
+    assert framed_map(values, "halved") == pytest.approx(expected, abs=1e-6)
+    assert framed_map(values / 255, "halved") == pytest.approx(expected, abs=1e-6)

@@ -2,12 +2,14 @@
 
 from typing import Literal
 
+import cv2
 import numpy as np
 
 from edgestudio.core.maps import Shape, full_scale
 
 Framing = Literal["whole", "halved", "cropped"]
 CROPPED = 5  # pixels, at each side
+_HALVING = np.array([-3, -9, 29, 111, 111, 29, -9, -3], float)  # Keys' cubic, twice as wide, in 256ths
 _FRAMINGS: dict[str | None, Framing] = {"seal-sbd": "cropped", "cityscapes": "halved", "cityscapes-raw": "halved"}
 
 
@@ -22,11 +24,20 @@ def framed_labels(labels: np.ndarray, framing: Framing) -> np.ndarray:
 
 
 def framed_map(values: np.ndarray, framing: Framing) -> np.ndarray:
-    """Halving averages blocks of 2×2, and rounds nothing."""
+    """Halving is MATLAB's `imresize`, which SEAL's benchmark uses: bicubic, antialiased, mirrored at the frame."""
     if framing != "halved":
         return framed_labels(values, framing)
-    rows = values[0 : len(values) - 1 : 2].astype(np.uint16 if values.dtype == np.uint8 else np.float64) + values[1::2]
-    return (rows[:, 0 : rows.shape[1] - 1 : 2] + rows[:, 1::2]) / (4.0 * full_scale(values))
+    height, width = values.shape
+    source = values if values.dtype in (np.uint8, np.uint16) else values.astype(np.float64)
+    # Whole weights keep 8-bit sums exact, so a flat area does not slip under a threshold.
+    smooth = cv2.sepFilter2D(source, cv2.CV_64F, _HALVING, _HALVING, anchor=(3, 3), borderType=cv2.BORDER_REFLECT)
+    return (smooth[: height - 1 : 2, : width - 1 : 2] / (256**2 * full_scale(values))).clip(0, 1)
+
+
+def binary_again(resized: np.ndarray, is_shrunk: bool) -> np.ndarray:
+    """Cuts a resized mask at half its height. A thin line that was shrunk is lower, and is cut lower."""
+    height = cv2.dilate(resized, np.ones((3, 3), np.uint8)) if is_shrunk else 1
+    return np.multiply((resized > 0) & (2 * resized >= height), 255, dtype=np.uint8)
 
 
 def is_unframed(found: Shape, framed: Shape, framing: Framing) -> bool:

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterable
+from functools import cached_property
 
 import cv2
 import numpy as np
@@ -29,6 +30,20 @@ class MaskPair:
     def dice(self) -> float:
         return 2 * (iou := self.iou()) / (1 + iou)
 
+    def distance(self) -> float:
+        return float(self._distances.mean())
+
+    def hd95(self) -> float:
+        return float(np.percentile(self._distances, 95))
+
+    @cached_property
+    def _distances(self) -> np.ndarray:
+        """From each pixel of either mask to the other mask. Where only one is empty, they are a diagonal apart."""
+        if not (self.truth.any() and self.predicted.any()):
+            return np.array([self._diagonal if self.truth.any() or self.predicted.any() else 0.0])
+        ways = (self._masks, self._masks[::-1])
+        return np.concatenate([_distances_to(other)[mask] for mask, other in ways], dtype=np.float64)
+
     def boundary_f(self) -> float:
         return _boundary_f([corner_rule(mask) & self._clear for mask in self._masks], math.ceil(0.008 * self._diagonal))
 
@@ -44,6 +59,30 @@ class MaskPair:
 
         inside = (_share(skeletonize(mask), other) for mask, other in (self._masks, self._masks[::-1]))
         return _harmonic_mean(*inside) if self.truth.any() or self.predicted.any() else 1.0
+
+
+def cut_counts(values: np.ndarray, truth: np.ndarray, ignore: np.ndarray | None, thresholds: np.ndarray) -> np.ndarray:
+    """Four rows, with a column for each threshold: true positives, false positives, false negatives, true negatives."""
+    if values.dtype == np.uint8:
+        passed = np.searchsorted(thresholds, np.arange(256) / 255, "right")[values]
+    else:
+        passed = np.searchsorted(thresholds, as_unit(values), "right")
+    bins = len(thresholds) + 1
+    passed += truth * bins
+    counts = np.bincount(passed.ravel() if ignore is None else passed[~ignore], minlength=2 * bins).reshape(2, bins)
+    outside, inside = counts.cumsum(axis=1)
+    return np.array([inside[-1] - inside[:-1], outside[-1] - outside[:-1], inside[:-1], outside[:-1]])
+
+
+def mask_ious(cuts: np.ndarray) -> np.ndarray:
+    """The mask's IoU at each threshold of `cut_counts`."""
+    union = cuts[:3].sum(axis=0)
+    return np.where(union, cuts[0] / np.maximum(union, 1), 1.0)
+
+
+def mean_ious(cuts: np.ndarray) -> np.ndarray:
+    """The mean of the mask's and the background's IoU at each threshold of `cut_counts`."""
+    return (mask_ious(cuts) + mask_ious(cuts[::-1])) / 2
 
 
 def level_counts(values: np.ndarray, truth: np.ndarray, ignore: np.ndarray | None) -> np.ndarray:
@@ -69,6 +108,10 @@ def _iou(first: np.ndarray, second: np.ndarray) -> float:
     return int(np.count_nonzero(first & second)) / union if union else 1.0
 
 
+def _distances_to(mask: np.ndarray) -> np.ndarray:
+    return cv2.distanceTransform((~mask).view(np.uint8), cv2.DIST_L2, cv2.DIST_MASK_PRECISE)
+
+
 def _share(part: np.ndarray, mask: np.ndarray) -> float:
     return int(np.count_nonzero(part & mask)) / max(int(np.count_nonzero(part)), 1)
 
@@ -77,15 +120,14 @@ def _harmonic_mean(first: float, second: float) -> float:
     return 2 * first * second / (first + second) if first + second else 0.0
 
 
-def _boundary_f(boundaries: list[np.ndarray], radius: float | None) -> float:
+def _boundary_f(boundaries: list[np.ndarray], radius: float) -> float:
     truth, predicted = boundaries
-    if radius is None or not (truth.any() and predicted.any()):
+    if not (truth.any() and predicted.any()):
         return float(not (truth.any() or predicted.any()))
     recall = within(pixels_of(truth), predicted, radius).mean()
     return _harmonic_mean(float(recall), float(within(pixels_of(predicted), truth, radius).mean()))
 
 
-def _just_under(radius: float) -> float | None:
-    """The longest distance between pixels that is strictly less."""
-    squared = math.ceil(radius * radius - 1e-9) - 1
-    return math.sqrt(squared) if squared >= 0 else None
+def _just_under(radius: float) -> float:
+    """The longest distance between pixels that is strictly less. A tolerance of 0 still lets a pixel match itself."""
+    return math.sqrt(max(math.ceil(radius * radius - 1e-9) - 1, 0))

@@ -16,6 +16,10 @@ ADVICE = {
     "crowded": "Close boundaries share one predicted line. Try a finer resolution, or a smaller NMS radius.",
     "absent": "The model does not respond here at all. It needs more context, or training data like this.",
 }
+THICK_ADVICE = ADVICE | {  # NMS is no remedy where the ground truth is itself thick
+    "doubled": "The prediction is wider than the ground truth. Try a higher threshold, or the crack protocol.",
+    "crowded": "A thin line cannot cover a thick one. Use the crack or pixel protocol, or thin the ground truth.",
+}
 KINDS = tuple(ADVICE)
 DOUBLED, DISPLACED, SPURIOUS, WEAK, CROWDED, ABSENT = range(len(KINDS))
 

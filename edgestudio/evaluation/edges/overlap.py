@@ -3,13 +3,13 @@
 import statistics
 import zlib
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any, ClassVar
 
 import numpy as np
 
 from edgestudio.core.maps import as_unit
-from edgestudio.core.masks.overlap import MaskPair, level_counts
+from edgestudio.core.masks.overlap import MaskPair, cut_counts, level_counts
 from edgestudio.core.protocol import PRESETS, Protocol
 from edgestudio.core.stop import Stop
 from edgestudio.evaluation.edges.results import EdgeEvaluation, Overlap, RunResult
@@ -24,6 +24,7 @@ from edgestudio.project.runs.maps import LoadedMap
 class ImageOverlap:
     scores: dict[str, float | None]
     levels: bytes = b""  # of a soft map: its `level_counts`, compressed
+    by_threshold: dict[str, list[float]] = field(default_factory=dict)  # scores whose threshold is still to be chosen
 
     @property
     def level_counts(self) -> np.ndarray:
@@ -32,11 +33,12 @@ class ImageOverlap:
 
 @dataclass(frozen=True)
 class OverlapTask(JudgingTask):
-    """Measures the overlap of one image's masks. The protocol gives only BF's tolerance."""
+    """Measures the overlap of one image's masks. The protocol gives only BF's tolerance and the thresholds."""
 
     result: ClassVar[Any] = ImageOverlap
     threshold: float
     is_soft: bool
+    is_fixed: bool  # the threshold was asked for, so no score may choose another
     measures: tuple[str, ...] = tuple(OVERLAP_NAMES)  # a field, so that the cache knows when the table has grown
 
     def run(self, stop: Stop) -> ImageOverlap:
@@ -46,11 +48,21 @@ class OverlapTask(JudgingTask):
         ignore = truth.ignoring(loaded.no_data).ignore
         pair = MaskPair(wanted, found, ignore, self.protocol.radius(truth.shape))
         counts = [level_counts(loaded.values, wanted, ignore)] if self.is_soft else []
-        scores = {}
+        at_threshold = cut_counts(found, wanted, ignore, np.array([0.5]))
+        swept = cut_counts(loaded.values, wanted, ignore, self.protocol.grid) if self.is_soft else at_threshold
+        scores, by_threshold = {}, {}
         for key in self.measures:
-            of_masks, of_levels = MEASURES[key].of_masks, MEASURES[key].of_levels
-            scores[key] = of_masks(pair) if of_masks else of_levels(counts) if of_levels else None
-        return ImageOverlap(scores, zlib.compress(counts[0].astype("<i4").tobytes(), 1) if counts else b"")
+            measure = MEASURES[key]
+            if measure.of_masks:
+                scores[key] = measure.of_masks(pair)
+            elif measure.of_levels:
+                scores[key] = measure.of_levels(counts)
+            elif measure.of_cuts and measure.at_best_cut:
+                by_threshold[key] = measure.of_cuts(at_threshold if self.is_fixed else swept).tolist()
+            elif measure.of_cuts:
+                scores[key] = float(measure.of_cuts(swept).mean())
+        levels = zlib.compress(counts[0].astype("<i4").tobytes(), 1) if counts else b""
+        return ImageOverlap(scores, levels, by_threshold)
 
 
 def masks_as_read(truth: Truth, loaded: LoadedMap, threshold: float) -> tuple[np.ndarray, np.ndarray]:
@@ -90,19 +102,27 @@ def with_overlap(evaluation: EdgeEvaluation, batch: Batch) -> EdgeEvaluation:
 def _task(evaluation: EdgeEvaluation, result: RunResult, image: str, at: float | None) -> OverlapTask:
     threshold = 0.5 if result.run.binary else at or float(result.protocol.grid[result.best_index])
     source, truth = result.run.maps[image], evaluation.dataset.truth[image]
-    return OverlapTask(source, truth, _for_bf(result.protocol), threshold, not result.run.binary)
+    protocol = replace(_for_bf(result.protocol), thresholds=result.protocol.thresholds)
+    return OverlapTask(source, truth, protocol, threshold, not result.run.binary, at is not None)
 
 
 def _for_bf(protocol: Protocol) -> Protocol:
-    """A tolerance that came with a benchmark, or with the crack protocol, is not meant for BF."""
-    usual = PRESETS[protocol.benchmark or ("crack" if protocol.matcher == "distance" and not protocol.thin else "bsds")]
-    if (protocol.tolerance, protocol.tolerance_base) == (usual.tolerance, usual.tolerance_base):
+    """A tolerance that came with a benchmark, or with a protocol for masks, is not meant for BF."""
+    names = [protocol.benchmark] if protocol.benchmark else ["crack", "pixel"] if protocol.scores_areas else ["bsds"]
+    if any(
+        (protocol.tolerance, protocol.tolerance_base) == (PRESETS[name].tolerance, PRESETS[name].tolerance_base)
+        for name in names
+    ):
         return Protocol()
     return Protocol(tolerance=protocol.tolerance, tolerance_base=protocol.tolerance_base)
 
 
 def _overlap(by_image: dict[str, ImageOverlap]) -> Overlap:
-    images = {image: overlap.scores for image, overlap in by_image.items()}
+    images = {image: dict.fromkeys(OVERLAP_NAMES) | overlap.scores for image, overlap in by_image.items()}
+    for key in (key for key in OVERLAP_NAMES if MEASURES[key].at_best_cut and by_image):
+        best = np.sum([overlap.by_threshold[key] for overlap in by_image.values()], axis=0).argmax()
+        for image, overlap in by_image.items():
+            images[image][key] = overlap.by_threshold[key][best]
     means = _means(list(images.values()))
     for key, measure in MEASURES.items():
         if measure.of_levels:

@@ -13,7 +13,7 @@ from edgestudio.core.messages import InputError, Note, count_text
 from edgestudio.core.metrics import bootstrap
 from edgestudio.core.metrics.bootstrap import Difference, Interval
 from edgestudio.core.metrics.calibration import curve_flags
-from edgestudio.core.metrics.error_kinds import KINDS, KindCost
+from edgestudio.core.metrics.error_kinds import ADVICE, KINDS, THICK_ADVICE, KindCost
 from edgestudio.core.metrics.regions import Region
 from edgestudio.core.metrics.scores import Point, Scores, point_of, precision_recall_f
 from edgestudio.core.protocol import Protocol
@@ -109,6 +109,12 @@ class RunResult:
     @property
     def has_truth(self) -> bool:
         return self.totals is not None and bool(self.totals[0, 1])
+
+    @cached_property
+    def has_thick_truth(self) -> bool:
+        """Whether most of the ground truth was drawn as thick lines or masks."""
+        drawn = [counts for counts in self.by_image.values() if counts.counts[0, 1]]
+        return 2 * sum("thick-truth" in counts.findings for counts in drawn) > len(drawn)
 
     @property
     def is_partial(self) -> bool:
@@ -235,6 +241,12 @@ class EdgeEvaluation(Evaluation):
         parts = self.class_results(result.name) if result.is_mean else [result]
         counts = [part.by_image[image].counts[part.best_index] for part in parts if image in part.by_image]
         return point_of(np.sum(counts, axis=0), result.protocol.beta).f if counts else None
+
+    @property
+    def advice(self) -> dict[str, str]:
+        """What to try against each kind of error."""
+        is_thick = not self.project.data.thin_gt and any(result.has_thick_truth for result in self.ranked[:1])
+        return THICK_ADVICE if is_thick else ADVICE
 
     @property
     def protocol(self) -> Protocol:

@@ -6,7 +6,7 @@ from typing import Any
 
 from edgestudio.core.metrics.scores import mean_scores
 from edgestudio.core.options import options_of
-from edgestudio.core.protocol import NMS_CHOICES, Protocol
+from edgestudio.core.protocol import NMS_CHOICES, PRESETS, Protocol
 from edgestudio.evaluation.edges.aggregation import aggregate
 from edgestudio.evaluation.edges.results import EdgeEvaluation, RunResult, Variation, radius_range
 from edgestudio.evaluation.engine.batch import Batch
@@ -29,8 +29,11 @@ def changes(result: RunResult) -> list[tuple[str, Protocol]]:
         ("tolerance 2px", {"tolerance": "2px"}),
         ("no thinning" if base.thin else "thinning", {"thin": not base.thin}),
         *((f"NMS {recipe}", {"nms": recipe}) for recipe in recipes),
+        *([("AP as in BSDS500", {"ap_form": "bsds"})] if base.ap_form != "bsds" else []),
     ]
     changed = [(label, base.with_settings(**settings)) for label, settings in options]
+    if (result.has_thick_truth or base.scores_areas) and not base.benchmark:
+        changed += [(f"protocol {name}", PRESETS[name]) for name in ("crack", "pixel")]
     return [(label, protocol) for label, protocol in changed if protocol != base]
 
 

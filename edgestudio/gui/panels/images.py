@@ -18,7 +18,7 @@ from PySide6.QtWidgets import (
     QTableView,
 )
 
-from edgestudio.evaluation.measures import OVERLAP_NAMES
+from edgestudio.evaluation.measures import MEASURES, OVERLAP_NAMES
 from edgestudio.gui.dialogs.tags import TagDialog
 from edgestudio.gui.theme import MARK_COLOURS
 from edgestudio.gui.widgets.basic import Line, add_switch, button, column, label, menu_button, row, tooltip
@@ -97,7 +97,8 @@ class Images(Panel):
         for key, name in OVERLAP_NAMES.items():
             keys = tuple(other for other in shown if other != key) if key in shown else (*shown[-1:], key)
             sort = "F" if key in shown else column_title(key)
-            toggle = partial(workspace.show, overlap_columns=keys, sort=sort, descending=False)
+            is_distance = key not in shown and MEASURES[key].in_pixels  # the worst images come first
+            toggle = partial(workspace.show, overlap_columns=keys, sort=sort, descending=is_distance)
             add_switch(menu, name, key in shown, toggle)
 
     def _set_up_table(self) -> None:

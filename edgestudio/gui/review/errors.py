@@ -6,7 +6,7 @@ from PySide6.QtCore import QRect, QSize, Qt
 from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
-from edgestudio.core.metrics.error_kinds import ADVICE, KINDS, KindCost, kind_costs
+from edgestudio.core.metrics.error_kinds import KINDS, KindCost, kind_costs
 from edgestudio.gui.panels.tiles import TileGrid
 from edgestudio.gui.widgets.basic import Line, button, column, label, row
 from edgestudio.gui.widgets.painting import LEFT
@@ -44,7 +44,8 @@ class Errors(Panel):
         costs = chart.overall or chart.here
         kind = view.kind or max(costs, key=lambda kind: costs[kind].gain, default=None)
         lead = "" if view.kind else "The costliest is "
-        self.advice.setText(f"{lead}{kind}: {ADVICE[kind]}" if kind else "A run and ground truth are needed for this.")
+        advice = workspace.shown.evaluation.advice
+        self.advice.setText(f"{lead}{kind}: {advice[kind]}" if kind else "A run and ground truth are needed for this.")
 
 
 class _Chart(QWidget):

@@ -8,7 +8,7 @@ import numpy as np
 
 from edgestudio.core.maps import Shape, shape_of
 from edgestudio.core.masks.boundaries import outlines
-from edgestudio.core.masks.framing import CROPPED, Framing, framed_labels, framed_map, is_unframed
+from edgestudio.core.masks.framing import CROPPED, Framing, binary_again, framed_labels, framed_map, is_unframed
 from edgestudio.detectors.detection import detect
 from edgestudio.detectors.onnx_model import OnnxModel
 from edgestudio.detectors.pipeline import Pipeline
@@ -58,7 +58,10 @@ class StoredMap:
             values = np.where(no_data, values.dtype.type(0), values)
             no_data = self._fitted(no_data.view(np.uint8), shape)[0] > 0
             findings.append("no-data")
+        is_shrunk = values.size > shape[0] * shape[1]
         values, done = self._fitted(values, shape)
+        if "resized" in done and self.reading.conversion == "binary":
+            values = binary_again(values, is_shrunk)
         return LoadedMap(values, (*findings, *done), no_data)
 
     def _fitted(self, values: np.ndarray, shape: Shape) -> tuple[np.ndarray, Sequence[str]]:

@@ -10,7 +10,7 @@ import numpy as np
 from edgestudio import __version__
 from edgestudio.core.messages import examples
 from edgestudio.core.metrics.bootstrap import RESAMPLES
-from edgestudio.core.metrics.error_kinds import ADVICE, KINDS
+from edgestudio.core.metrics.error_kinds import KINDS
 from edgestudio.core.metrics.regions import surroundings
 from edgestudio.core.stop import Stop
 from edgestudio.evaluation.edges.results import EdgeEvaluation, RunResult
@@ -115,7 +115,7 @@ def _error_kinds(evaluation: EdgeEvaluation) -> list[Block]:
         "At each run's ODS threshold. The gain is the rise in F if that kind alone were mended, so gains do not add "
         "up. The number of pixels stands beside it."
     )
-    advice = Table(("Kind", "What it is, and what to try"), list(ADVICE.items()), (0, 1))
+    advice = Table(("Kind", "What it is, and what to try"), list(evaluation.advice.items()), (0, 1))
     if evaluation.classes:
         best = evaluation.ranked[0]
         legend = f"The rise in {best.name}'s F on each class, if that kind alone were mended. Gains do not add up."

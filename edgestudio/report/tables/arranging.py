@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import groupby
 
+from edgestudio.evaluation.measures import MEASURES
 from edgestudio.project.ids import unused_name
 from edgestudio.project.setups import Look, TableSetup, in_order
 from edgestudio.report.tables.sheets import Row, Score, Sheet
@@ -110,12 +111,17 @@ def _rows_by_name(sheet: Sheet, setup: TableSetup) -> dict[str, Row]:
 def _column(rows: list[Row | None], key: str, setup: TableSetup) -> list[TableCell]:
     """Scores are compared as printed, so that equal figures are equally bold. The human row is never the best."""
 
+    in_pixels = key in MEASURES and MEASURES[key].in_pixels
+
     def number(value: float) -> str:
+        if in_pixels:
+            return f"{value:.2f}"
         return f"{100 * value:.1f}" if setup.percent else f"{value:.3f}"
 
     given = [row.cells.get(key, MISSING) if row else MISSING for row in rows]
     entries = [(score, bool(row and row.kind != "human")) for row, score in zip(rows, given, strict=True)]
-    best = max((score.value for score, competes in entries if competes and isinstance(score, Score)), default=0)
+    competing = [score.value for score, competes in entries if competes and isinstance(score, Score)]
+    best = min(competing, default=0) if in_pixels else max(competing, default=0)
     cells = []
     for score, competes in entries:
         if isinstance(score, str):

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from edgestudio.core.metrics.bootstrap import HEADLINE
 from edgestudio.core.metrics.difference import difference_sentence
-from edgestudio.core.metrics.error_kinds import ADVICE, KINDS, KindCost
+from edgestudio.core.metrics.error_kinds import KINDS, KindCost
 from edgestudio.core.metrics.scores import Point, Scores, point_of
 from edgestudio.detectors.pipeline import Pipeline
 from edgestudio.evaluation.edges import sensitivity
@@ -66,9 +66,9 @@ def points_table(evaluation: EdgeEvaluation) -> Table:
     return Table(("Run", "Operating point", "P", "R", "F"), rows, (0, 1))
 
 
-def kinds_table(costs: dict[str, KindCost]) -> Table:
+def kinds_table(costs: dict[str, KindCost], advice: dict[str, str]) -> Table:
     ranked = sorted(costs.items(), key=lambda item: -item[1].gain)
-    rows = [[kind, f"{cost.false:,}", f"{cost.missed:,}", f"{cost.gain:+.3f}", ADVICE[kind]] for kind, cost in ranked]
+    rows = [[kind, f"{cost.false:,}", f"{cost.missed:,}", f"{cost.gain:+.3f}", advice[kind]] for kind, cost in ranked]
     return Table(("Kind", "False", "Missed", "Gain", "What to try"), rows, (0, 4))
 
 
@@ -189,7 +189,7 @@ def evaluation_text(evaluation: EdgeEvaluation, wanted: Collection[str]) -> str:
             parts.append(f"Errors of {result.name}: the gain in F if a kind were mended\n{kinds}")
         if result.diagnosis and "diagnosis" in wanted:
             title = f"Errors of {result.name}, at threshold {result.protocol.grid[result.diagnosis.index]:.3g}"
-            parts.append(f"{title}\n{scores.kinds_table(result.diagnosis.costs)}")
+            parts.append(f"{title}\n{scores.kinds_table(result.diagnosis.costs, evaluation.advice)}")
         if result.variations:
             title = f"{result.name}, with one setting changed at a time"
             parts.append(f"{title}\n{scores.sensitivity_table(result.variations)}")

@@ -68,7 +68,10 @@ class Columns:
             return self.as_column({image: value for image, value in by_image.items() if value is not None})
 
         inputs = Identity(overlap), Identity(self.index_of)
-        return [Column(column_title(key), self.memo.get(key, inputs, partial(values, key))) for key in keys]
+        formats = {key: ".1f" if MEASURES[key].in_pixels else ".3f" for key in keys}
+        return [
+            Column(column_title(key), self.memo.get(key, inputs, partial(values, key)), formats[key]) for key in keys
+        ]
 
     def annotators_agreement(self) -> list[Column]:
         if self.agreement is None:
