@@ -1,6 +1,7 @@
 import gc
 import json
 import os
+import re
 import sys
 import threading
 from dataclasses import dataclass
@@ -80,6 +81,10 @@ class CommandLine:
     def run(self, gt: Path, pred: Path, *options):
         (run,) = self.json("evaluate", "--gt", gt, "--pred", pred, *options)["runs"]
         return run | {"codes": [note["code"] for note in run["notes"]]}
+
+    def questions(self, gt: Path, pred: Path, *options):
+        """The codes of the questions that stop the score."""
+        return re.findall(r"\[([a-z-]+)\] ", self.refusal("evaluate", "--gt", gt, "--pred", pred, *options))
 
     def refusal(self, *arguments):
         outcome = self(*arguments)

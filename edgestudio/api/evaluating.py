@@ -33,7 +33,7 @@ from edgestudio.project.runs.run import Run, RunSource, RunSpec, checked_for_mis
 
 PathLike = str | os.PathLike[str]
 _DECLARED = options_of(DataSpec) | options_of(MapOptions) | options_of(Protocol)
-_KEYWORDS = {*_DECLARED, "allow_missing", "overlap"} - {"gt", "images", "bands", "tags"}
+_KEYWORDS = {*_DECLARED, "allow_missing", "as_is", "overlap"} - {"gt", "images", "bands", "tags"}
 
 
 _WORDING = Keywords({*_KEYWORDS, "gt", "protocol"})
@@ -43,7 +43,7 @@ _WORDING = Keywords({*_KEYWORDS, "gt", "protocol"})
 def evaluate(
     gt: PathLike | ArrayLike | Mapping[str, ArrayLike],
     pred: PathLike | ArrayLike | Mapping[str, ArrayLike],
-    protocol: str = "bsds",
+    protocol: str | None = None,
     *,
     at: float | None = None,
     workers: int | None = None,
@@ -55,7 +55,8 @@ def evaluate(
 
     `gt` and `pred` are each a path or a mapping from image id to array; or both are sequences of arrays, or one
     image's arrays. `options` are the command's options for the protocol and for reading files, as in `gt_label=2` or
-    `tolerance="2px"`. Raises `InputError` on input that cannot be used.
+    `tolerance="2px"`. The protocol is `bsds` unless another is given. Raises `InputError` on input that cannot be
+    used, and where the files have several readings: its message names the keyword for each.
     """
     if unknown := options.keys() - _KEYWORDS:
         raise TypeError(f"evaluate() got an unexpected keyword argument {min(unknown)!r}")

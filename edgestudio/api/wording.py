@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 
-from edgestudio.core.messages import InputError, Remedy, with_remedies
+from edgestudio.core.messages import InputError, Remedy, error_text
 from edgestudio.project.model import MASK_AS_KEEP
 
 
@@ -27,4 +27,4 @@ class Keywords:
         try:
             yield
         except InputError as error:
-            raise InputError(with_remedies(str(error), error.remedies, self), *error.remedies) from None
+            raise InputError(error_text(error, self), *error.remedies) from None

@@ -13,6 +13,7 @@ from edgestudio.cli import options as shared
 @click.option("--images", metavar="PATH", help="Photos, for YOLO's sizes and for a report.")
 @click.option("--tags", metavar="PATH", help="A CSV: the image, then a column for each attribute.")
 @shared.box_options
+@shared.as_is_option
 @click.option("--diagnose", is_flag=True, help="Add the kinds of error, and the mAP that each costs.")
 @click.option(
     "--report",

@@ -16,10 +16,12 @@ from edgestudio.project.options import MapOptions
 @shared.nms_option
 @shared.declared(MapOptions, without=("resize", "transpose"))
 @shared.overwrite_option
+@shared.as_is_option
 @shared.work_options
 def command(source: str, target: Path, overwrite: bool, **options: Any) -> None:
     """Write each map of SRC after NMS, as DST/<id>.png."""
     from edgestudio.core.options import absolute
+    from edgestudio.evaluation.survey.questions import require_answers, with_questions
     from edgestudio.evaluation.survey.runs import survey
     from edgestudio.evaluation.survey.tasks import SurveyTask
     from edgestudio.files.discovery.companions import map_entries
@@ -44,9 +46,8 @@ def command(source: str, target: Path, overwrite: bool, **options: Any) -> None:
     with batch_with_progress(options) as batch:
         selection = selection_of(MapOptions().with_options(options))
         batch.all("Checking", {image: SurveyTask(stored.origin, selection) for image, stored in run.maps.items()})
-        run = survey(run, dataset, project.protocol, batch)
-        if run.error:
-            raise run.error
+        run = with_questions(survey(run, dataset, project.protocol, batch))
+        require_answers([run])
         written = export_maps(run.maps, Protocol(run.nms), target, inputs_of(project).overwriting(overwrite), batch)
     for note in run.notes:
         tell_note(note)

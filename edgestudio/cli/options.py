@@ -60,11 +60,15 @@ json_option = click.option("--json", "as_json", is_flag=True, help="Print one JS
 overwrite_option = click.option(
     "--overwrite", is_flag=True, help="In the folder, also replace files that were edited or that come from elsewhere."
 )
+as_is_option = click.option(
+    "--as-is", multiple=True, metavar="CODE", help="Answer the question with this code: take the files as they are."
+)
 nms_option = declared(Protocol, "nms")
 
 data_options = _together(
     declared(DataSpec, without=("classes",)),
     click.option("--original-truth", is_flag=True, help="Leave out the project's revisions of the ground truth."),
+    as_is_option,
 )
 detector_options = _together(
     click.option(

@@ -55,6 +55,11 @@ class Question(Note):
     runs: tuple[str, ...] = ()  # the ids of the runs that it concerns, which the survey fills in
 
     @property
+    def kept(self) -> "Question":
+        """The note that follows a score, where no reading was changed."""
+        return replace(self, message=f"{self.message} The files were taken as they are.")
+
+    @property
     def answers(self) -> tuple[Remedy, ...]:
         return (*self.remedies, self.keep) if self.keep else self.remedies
 
@@ -82,6 +87,14 @@ def open_questions(notes: Iterable[Note], answered: Collection[str]) -> list[Que
     return [note for note in notes if isinstance(note, Question) and note.code not in answered]
 
 
+def merged(questions: Iterable[Question]) -> list[Question]:
+    """Each question once, with all the runs that it concerns."""
+    runs: dict[Question, dict[str, None]] = {}
+    for question in questions:
+        runs.setdefault(replace(question, runs=()), {}).update(dict.fromkeys(question.runs))
+    return [replace(question, runs=tuple(ids)) for question, ids in runs.items()]
+
+
 def error_text(error: InputError, wording: Wording) -> str:
     """The message with its remedies. Questions get a paragraph each, with a line for each answer."""
     if not isinstance(error, Unanswered):
@@ -89,7 +102,8 @@ def error_text(error: InputError, wording: Wording) -> str:
     paragraphs = [f"Nothing was done, since the files raise {count_text(len(error.questions), 'question')}."]
     for question in error.questions:
         answers = (f"  {with_remedies('', [answer], wording).strip()}" for answer in question.answers)
-        paragraphs.append("\n".join([str(question), *filter(str.strip, answers)]))
+        about = f"About {examples(question.runs)}: " if question.runs else ""
+        paragraphs.append("\n".join([f"{about}{question}", *filter(str.strip, answers)]))
     return "\n\n".join(paragraphs)
 
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import partial
 from typing import TypeVar, cast
 
-from edgestudio.core.messages import InputError
+from edgestudio.core.messages import InputError, Unanswered
 from edgestudio.evaluation.boxes.scoring import evaluate_boxes
 from edgestudio.evaluation.edges import analysis
 from edgestudio.evaluation.edges.analysis import with_points
@@ -46,7 +46,7 @@ def evaluate(
 ) -> Evaluation:
     """Unless `strict`, files that cannot be read are left out with a note, as the window does."""
     if project.boxes:
-        return evaluate_boxes(project, batch, strict)
+        return _answered(evaluate_boxes(project, batch, strict))
     return evaluate_edges(project, batch, wanted, at, strict)
 
 
@@ -68,7 +68,7 @@ def evaluate_edges(
         evaluation = score_strictly(project, dataset, runs, batch)
     else:
         evaluation = noting_unscored_runs(score_gradually(project, dataset, runs, batch, lambda _: None))
-    return complete(replace(evaluation, at=at), {*ALWAYS, *wanted}, batch)
+    return complete(replace(_answered(evaluation), at=at), {*ALWAYS, *wanted}, batch)
 
 
 def complete(
@@ -84,3 +84,9 @@ def complete(
     for name in sorted(wanted, key=list(ANALYSES).index):
         edges = after_each(ANALYSES[name](edges, batch))
     return cast(AnyEvaluation, edges)
+
+
+def _answered(evaluation: AnyEvaluation) -> AnyEvaluation:
+    if evaluation.questions:
+        raise Unanswered(*evaluation.questions)
+    return evaluation

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Self
 
-from edgestudio.core.messages import Note
+from edgestudio.core.messages import Note, Question, merged
 from edgestudio.project.data.dataset import Dataset
 from edgestudio.project.ids import RunKey
 from edgestudio.project.model import Project
@@ -30,6 +30,12 @@ class Evaluation:
     def is_whole(self) -> bool:
         """Whether every file could be read."""
         return not any(run.error for run in self.runs)
+
+    @property
+    def questions(self) -> list[Question]:
+        """The open questions, those on the ground truth first."""
+        questions = merged(question for run in self.runs for question in run.questions)
+        return sorted(questions, key=lambda question: bool(question.runs))
 
     @property
     def class_names(self) -> dict[int, str]:

@@ -13,6 +13,7 @@ from edgestudio.evaluation.engine.batch import Batch
 from edgestudio.evaluation.engine.tasks import TuneTask
 from edgestudio.evaluation.plan import evaluate_edges
 from edgestudio.evaluation.survey.detectors import survey_detector
+from edgestudio.evaluation.survey.questions import open_truth_questions, require_answers
 from edgestudio.project.data.dataset import Dataset, open_dataset
 from edgestudio.project.model import Project
 from edgestudio.project.options import DataSpec
@@ -84,6 +85,7 @@ def tune(
 ) -> dict[Cell, Trial]:
     """Tries the neighbours of the best cell until none is better. Plain Canny begins with a coarse grid."""
     dataset, run = open_for_search(project, start)
+    require_answers([], open_truth_questions(project, dataset, batch))
     nms = survey_detector(run, dataset, project.protocol, batch).nms
     protocol = replace(project.protocol, nms=nms, normalize="none")
     trials = dict[Cell, Trial]()
@@ -112,7 +114,7 @@ def tune(
 def score_setting(project: Project, data: DataSpec, pipeline: Pipeline, batch: Batch) -> EdgeEvaluation:
     """Scores a pipeline that was tuned on the project's images on `data`, at the pipeline's own level."""
     run = detector_run(pipeline.active, tuned_on=project.data.gt or project.data.images)
-    base = project if data == project.data else Project(data, protocol=project.protocol)
+    base = project if data == project.data else Project(data, protocol=project.protocol, answered=project.answered)
     return evaluate_edges(replace(base, runs=(run,)), batch)
 
 

@@ -10,6 +10,7 @@ AS_REGIONS = Remedy("Score the regions' outlines", "gt_regions", True)
 _JPEG_NOISE = 3  # grey levels, on a plain ground
 _PLAIN_SHARE = 0.4  # of a JPEG that is a drawing; a photo has far less of any one colour
 _MOST_INKS = 12
+_HALF = 128
 
 
 def ink_of(
@@ -97,6 +98,13 @@ def _against(values: np.ndarray, ground: float, level: float | None) -> tuple[np
         return ink, frozenset()
     if ground == 0 and ((strengths == 1) | (strengths == 255)).all():
         return ink, frozenset({"maybe-void"})
-    is_strong, is_faint = strengths > 191, strengths < 64
-    is_residue = strengths.max() <= 255 and is_strong.any() and is_faint.any() and (is_strong | is_faint).mean() > 0.9
-    return ink, frozenset({"faint-residue" if is_residue else "soft-truth"})
+    if _is_residue(strengths):
+        return _against(values, ground, _HALF)[0], frozenset({"faint-residue"})
+    return ink, frozenset({"soft-truth"})
+
+
+def _is_residue(strengths: np.ndarray) -> bool:
+    """Whether a mask was once saved as JPEG. That blurs the strong values too, which small labels beside 255 do not."""
+    strong, faint = strengths[strengths > 191], strengths[strengths < 64]
+    is_split = len(strong) and len(faint) and len(strong) + len(faint) > 0.9 * len(strengths)
+    return bool(is_split and strong.min() < strong.max() <= 255)

@@ -4,11 +4,12 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
-from edgestudio.core.messages import InputError, Remedy, examples
+from edgestudio.core.messages import InputError, Question, Remedy, examples
 from edgestudio.core.options import options_of
 from edgestudio.core.protocol import preset
 from edgestudio.detectors.pipeline import Pipeline
 from edgestudio.files.formats.benchmark_text import read_curves
+from edgestudio.project.answers import with_answers, with_given_answers, with_run_answers
 from edgestudio.project.data.dataset import open_dataset
 from edgestudio.project.given_paths import named_path
 from edgestudio.project.model import MASK_AS_KEEP, OWN_WHITE, Project
@@ -33,8 +34,7 @@ def with_options(project: Project, options: Mapping[str, Any]) -> Project:
         name, path = named_path(text)
         curves += read_curves(path, name if text.startswith(f"{name}=") else None)
     project = replace(
-        project,
-        data=project.data.with_options(options),
+        project.with_data(project.data.with_options(options)),
         runs=tuple(run.with_options(options) for run in project.runs),
         protocol=(preset(options["protocol"]) if options.get("protocol") else project.protocol).with_options(options),
         curves=tuple(curves),
@@ -42,7 +42,19 @@ def with_options(project: Project, options: Mapping[str, Any]) -> Project:
         overlap=project.overlap or bool(options.get("overlap")),
         use_revisions=project.use_revisions and not options.get("original_truth"),
     )
+    project = with_given_answers(project, options)
     return replace(project, baseline=_run_id(project, options["baseline"])) if options.get("baseline") else project
+
+
+def with_answer(project: Project, question: Question, answer: Remedy) -> Project:
+    """The answer changes only the runs that the question concerns."""
+    if answer.setting != "as_is":
+        for run_id in question.runs or (None,):
+            project = with_remedy(project, answer, run_id)
+        return project
+    if question.runs:
+        return with_run_answers(project, [question.code], question.runs)
+    return with_answers(project, [question.code])
 
 
 def with_remedy(project: Project, remedy: Remedy, run_id: str | None) -> Project:

@@ -44,6 +44,7 @@ class Project:
     figures: dict[str, dict[str, Any]] = field(default_factory=dict)  # the set-up of each export
     other_results: tuple[tuple[str, str], ...] = ()  # the name and path of each further data set of the table
     boxes: BoxSpec | None = None
+    answered: tuple[str, ...] = ()  # the codes of the questions on the ground truth that the user has answered
 
     @property
     def is_empty(self) -> bool:
@@ -57,7 +58,9 @@ class Project:
     def holds_work(self) -> bool:
         """Whether there is more in it than a choice of files."""
         stored_runs = tuple(run for run in self.runs if run.source.listed_path)
-        return self != Project(self.data, stored_runs, self.protocol, run_patterns=self.run_patterns)
+        return self != Project(
+            self.data, stored_runs, self.protocol, run_patterns=self.run_patterns, answered=self.answered
+        )
 
     @property
     def has_classes(self) -> bool:
@@ -94,6 +97,10 @@ class Project:
     def quoted_files(self) -> list[str]:
         """The files of other people's curves, and of the table's other data sets."""
         return [*(file for curve in self.curves for file in curve.files), *(path for _, path in self.other_results)]
+
+    def with_data(self, data: DataSpec) -> "Project":
+        """The answers about one ground truth do not hold for another."""
+        return replace(self, data=data, answered=self.answered if data.gt == self.data.gt else ())
 
     def with_runs(self, *runs: RunSpec) -> "Project":
         """Adds runs. One that was here before takes its id, and so its verdicts, back."""

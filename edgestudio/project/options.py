@@ -69,8 +69,12 @@ class DataSpec(Options):
     )
     gt_shapes: str = choice_option(
         "Of a closed shape,",
-        "Whether closed shapes are outlined or filled.",
-        {"outline": "its outline is the edge", "fill": "all inside it is the edge"},
+        "Whether closed shapes are outlined or filled. auto fills them under crack and pixel.",
+        {
+            "auto": "whatever suits the protocol",
+            "outline": "its outline is the edge",
+            "fill": "all inside it is the edge",
+        },
     )
     gt_width: int = option(
         1, "Width of lines", "Widen the ground truth's lines to this many pixels.", int, limits=(1, MAX_LINE_WIDTH)

@@ -142,10 +142,10 @@ def test_each_door_gives_the_same_warnings(cli, sample, truth, edge_map, code):
         meter.update(maps[image] / 255, truths[image])
         np.save(sample.truth / image, truths[image])
         save(sample.maps / f"{image}.png", maps[image])
-    run = cli.run(sample.truth, sample.maps, "--nms", "none")
+    run = cli.run(sample.truth, sample.maps, "--nms", "none", "--as-is", "all")
     codes = {note["code"] for note in (*run["notes"], *run["curve_flags"])}
     assert code in codes
-    for result in (meter.compute(), edgestudio.evaluate(truths, maps, nms="none")):
+    for result in (meter.compute(), edgestudio.evaluate(truths, maps, nms="none", as_is="all")):
         assert {note.code for note in (*result.notes, *result.curve_flags)} == codes
 
 

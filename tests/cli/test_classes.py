@@ -114,8 +114,8 @@ def test_davis_gives_the_official_overlap_scores(cli, data):
     assert run["overlap"]["iou"] == pytest.approx(fmean(one["iou"] for one in run["overlap"]["images"].values()))
     as_class = cli.run(folder / "truth", folder / "osvos", "--classes", "all", "--pred-regions")
     assert as_class["scores"]["ods"] == run["scores"]["ods"]
-    assert "regions-truth" in cli.run(folder / "truth", folder / "truth")["codes"]
-    assert "regions-map" in cli.run(folder / "truth", folder / "truth", "--gt-regions")["codes"]
+    assert "regions-truth" in cli.questions(folder / "truth", folder / "truth")
+    assert cli.questions(folder / "truth", folder / "truth", "--gt-regions") == ["regions-map"]
 
 
 @pytest.mark.parametrize(

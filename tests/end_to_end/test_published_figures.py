@@ -107,9 +107,11 @@ def test_every_saved_form_gets_its_outcome(cli, data):
         if outcome.startswith("refuse:"):
             assert outcome[7:] in cli.refusal("evaluate", "--gt", gt, "--pred", pred), name
             continue
+        if name in ("gt-averaged", "gt-thick"):
+            assert outcome[5:] in cli.questions(gt, pred), name
+            continue
         run = cli.run(gt, pred)
-        also_true = ["thick-truth"] if name == "gt-averaged" else []
-        assert run["codes"] == outcome.split("note:")[1:] + also_true, name
+        assert run["codes"] == outcome.split("note:")[1:], name
         if outcome.startswith("same"):
             assert run["scores"]["ods"] == approx(clean_run["scores"]["ods"], abs=0.002), name
 
@@ -127,7 +129,7 @@ def test_pascal(cli, data):
 def test_deepcrack(cli, data, variant, figures, is_short):
     folder = data / "other/deepcrack"
     run = cli.run(folder / "*_label_viz.png", folder / f"*_{variant}.png", "--protocol", "crack")
-    assert (headline(run), run["codes"]) == (approx(figures, abs=0.001), ["thick-truth"])
+    assert (headline(run), run["codes"]) == (approx(figures, abs=0.001), [])
     assert ("short-curve" in [flag["code"] for flag in run["curve_flags"]]) == is_short
 
 
@@ -145,10 +147,12 @@ def test_udeds_two_forms_hold_the_same_pixels(cli, data):
     assert (run["image_count"], run["annotator_range"]) == (6, [1, 1])
 
 
-def test_crackforests_outlines_draw_a_note(cli, data):
+def test_crackforests_outlines_raise_a_question(cli, data):
     folder = data / "other/crackforest"
     command = ["evaluate", "--gt", folder / "groundTruth", "--images", folder / "image", "--sobel"]
-    runs = [cli.json(*command, *more)["runs"][0] for more in ([], ["--gt-label", 2])]
+    assert "--gt-label 2" in cli.refusal(*command)
+    answers = ["--as-is", "outline-truth"], ["--gt-label", 2, "--protocol", "crack"]
+    runs = [cli.json(*command, *more)["runs"][0] for more in answers]
     assert [run["image_count"] for run in runs] == [5, 5]
     assert ["outline-truth" in [note["code"] for note in run["notes"]] for run in runs] == [True, False]
 
@@ -163,12 +167,14 @@ def test_no_clean_image_draws_a_note_on_its_own(data, run, nms):
 
 def test_every_field_case_gets_its_outcome(cli, data, monkeypatch):
     cases = json.loads((data / "field-cases/expected.json").read_text())
-    true_of_them = {"thick-truth", "binary", "lossy"}
+    true_of_them = {"binary", "lossy"}
     assert len(cases) == 25
     for name, case in cases.items():
         monkeypatch.chdir(data / "field-cases" / name)
         if "refuse" in case:
             assert case["refuse"] in cli.refusal("evaluate", *case["args"]).rpartition(".jpg")[2], name
+            continue
+        if case.get("note") in ("mask-hides-truth", "outlined-polygons"):  # superseded by the default cases
             continue
         (run,) = cli.json("evaluate", *case["args"])["runs"]
         codes = {note["code"] for note in run["notes"]}

@@ -113,13 +113,13 @@ def test_an_evaluator_only_notes_void_unless_it_is_told(sample):
 
 
 @pytest.mark.parametrize("tone", [lambda pixels: pixels, lambda pixels: 255 - pixels], ids=["on black", "on white"])
-def test_the_residue_of_jpeg_is_noted_and_a_level_takes_it_away(cli, sample, plain, tone):
+def test_the_residue_of_jpeg_is_left_out(cli, sample, plain, tone):
     def resaved(one):
         return cv2.imdecode(cv2.imencode(".jpg", tone(ink(one.annotators[0])))[1], cv2.IMREAD_UNCHANGED)
 
     truth = pictures(sample, "t", resaved)
-    notes = {note.code: note for note in edgestudio.evaluate(truth, sample.good).notes}
-    assert [(remedy.setting, remedy.value) for remedy in notes["soft-truth"].remedies] == [("gt_level", 128)]
+    run = cli.run(truth, sample.good)
+    assert (run["images"], run["codes"]) == (cli.run(plain, sample.good)["images"], ["soft-truth"])
     assert cli.run(truth, sample.good, "--gt-level", 128) == cli.run(plain, sample.good)
 
 
@@ -127,7 +127,7 @@ def test_a_field_of_view_keeps_what_a_mask_would_hide(cli, sample, plain, withou
     view = each(sample, "fov", lambda stem, one: Image.fromarray(ink(~STRIP)).save(f"{stem}_mask.gif"))
     assert cli.run(plain, sample.good, "--keep", view)["images"] == without_strip
     assert edgestudio.evaluate(plain, sample.good, keep=view).images["a1"].tolist() == without_strip["a1"]
-    assert "mask-hides-truth" in cli.run(plain, sample.good, "--mask", view)["codes"]
+    assert cli.questions(plain, sample.good, "--mask", view) == ["mask-hides-truth"]
 
 
 def softmax(one, axis):

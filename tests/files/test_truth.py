@@ -135,7 +135,8 @@ def test_a_label_that_no_image_has_draws_a_note(cli, sample):
 def test_thin_gt_mends_thick_truth(cli, sample):
     for image, one in sample.scenes.items():
         save(sample.thick / f"{image}.png", cv2.dilate(ink(one.annotators[0]), np.ones((3, 3))))
-    thick, thinned = (cli.run(sample.thick, sample.good, *more)["scores"]["ods"] for more in ([], ["--thin-gt"]))
+    answers = ["--protocol", "bsds"], ["--thin-gt"]
+    thick, thinned = (cli.run(sample.thick, sample.good, *more)["scores"]["ods"] for more in answers)
     assert thick < 0.5 < 0.8 < thinned
 
 

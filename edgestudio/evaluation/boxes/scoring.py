@@ -8,9 +8,10 @@ import numpy as np
 
 from edgestudio.core.boxes.matching import neighbours_of
 from edgestudio.core.boxes.precision import coco_figures
-from edgestudio.core.messages import ADD_PHOTOS, InputError
+from edgestudio.core.messages import ADD_PHOTOS, InputError, Unanswered
 from edgestudio.evaluation.boxes.results import BoxEvaluation, BoxRun, PairedBoxes
 from edgestudio.evaluation.engine.batch import Batch
+from edgestudio.evaluation.survey.questions import require_answers, with_questions
 from edgestudio.files.boxes.forms import read_boxes
 from edgestudio.files.boxes.listed import BoxKey
 from edgestudio.project.boxes.pairing import BoxPairer
@@ -36,9 +37,14 @@ def evaluate_boxes(project: Project, batch: Batch, strict: bool = True) -> BoxEv
     for spec, detections in listed.items():
         with _failing(spec, runs, strict):
             found, notes = pairer.paired(spec, detections)
-            run = Run(spec.name, spec, notes=tuple(notes))
+            run = with_questions(Run(spec.name, spec, notes=tuple(notes)))
+            if run.questions:
+                runs[spec] = BoxRun(run)
+                continue
             runs[spec] = BoxRun(run, found, neighbours_of(pairer.truth, found, batch.stop))
             found.by_image, found.by_score  # noqa: B018 (sorted here, and not under a slider)
+    if strict:
+        require_answers([box_run.run for box_run in runs.values()])
     sizes = dict.fromkeys(pairer.images, UNKNOWN_SIZE) | pairer.sizes if truth.listed.is_relative else pairer.sizes
     boxes = PairedBoxes(pairer.images, pairer.classes, pairer.truth, sizes, tuple(runs[spec] for spec in project.runs))
     whole = replace(truth, images=truth.images | {image: image for image in pairer.images[len(truth.images) :]})
@@ -54,9 +60,9 @@ def _failing(spec: RunSpec, runs: dict[RunSpec, BoxRun], strict: bool) -> Iterat
     try:
         yield
     except InputError as error:
-        if strict:
+        if strict and not isinstance(error, Unanswered):
             raise
-        runs[spec] = BoxRun(Run(spec.name, spec, error=error))
+        runs[spec] = BoxRun(with_questions(Run(spec.name, spec, error=error)))
 
 
 def _with_coco(boxes: PairedBoxes, keys: list[BoxKey], batch: Batch) -> PairedBoxes:

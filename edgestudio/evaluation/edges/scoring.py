@@ -10,9 +10,10 @@ from edgestudio.core.sampling import spread
 from edgestudio.evaluation.edges.aggregation import aggregate
 from edgestudio.evaluation.edges.class_means import over_classes
 from edgestudio.evaluation.edges.results import EdgeEvaluation, RunResult
-from edgestudio.evaluation.engine.batch import Batch, raise_first
+from edgestudio.evaluation.engine.batch import Batch
 from edgestudio.evaluation.engine.tasks import CheckTask, ImageCounts, ScoreTask
 from edgestudio.evaluation.survey.notes import result_notes
+from edgestudio.evaluation.survey.questions import open_truth_questions, require_answers, with_questions
 from edgestudio.evaluation.survey.runs import ALIGNED, survey, warn_if_slow
 from edgestudio.project.data.classes import classes_text
 from edgestudio.project.data.dataset import Dataset
@@ -29,9 +30,9 @@ def score_strictly(project: Project, dataset: Dataset, runs: Sequence[Run], batc
     """Scores every run, and raises on the first bad file."""
     if not dataset.scored:
         raise InputError("No image has ground truth, so there is nothing to score.", ADD_TRUTH)
-    _raise_run_error(runs)
-    runs = [survey(run, dataset, project.protocol, batch) for run in runs]
-    _raise_run_error(runs)
+    require_answers(runs)
+    runs = _surveyed(project, dataset, runs, batch)
+    require_answers(runs)
 
     warn_if_slow(dataset, project.protocol, batch)
     scoring = _Scoring(project, dataset, runs)
@@ -61,9 +62,9 @@ def score_gradually(
     first: str | None = None,
 ) -> EdgeEvaluation:
     """Shows partial results on the way, beginning with the image `first`. Bad files are recorded, not raised."""
-    runs = [run if run.error else survey(run, dataset, project.protocol, batch) for run in runs]
+    runs = _surveyed(project, dataset, runs, batch)
     scoring = _Scoring(project, dataset, runs)
-    if runs:
+    if any(not run.questions for run in runs):
         warn_if_slow(dataset, project.protocol, batch)
     due = time.monotonic() + UPDATE_SECONDS / 2
     for key, outcome in batch.each("Scoring", scoring.tasks(first)):
@@ -85,8 +86,10 @@ def noting_unscored_runs(evaluation: EdgeEvaluation) -> EdgeEvaluation:
     return replace(evaluation, results=results)
 
 
-def _raise_run_error(runs: Sequence[Run]) -> None:
-    raise_first([run.error for run in runs if run.error][:1])
+def _surveyed(project: Project, dataset: Dataset, runs: Sequence[Run], batch: Batch) -> list[Run]:
+    of_truth = open_truth_questions(project, dataset, batch) if runs else []
+    surveyed = (run if run.error else survey(run, dataset, project.protocol, batch) for run in runs)
+    return [with_questions(run, of_truth) for run in surveyed]
 
 
 def _assemble(project: Project, dataset: Dataset, runs: Sequence[Run], outcomes: Outcomes) -> EdgeEvaluation:
@@ -124,7 +127,7 @@ def _result(run: Run, protocol: Protocol, outcomes: dict[str, ImageCounts | Inpu
 
 def _usable_images(dataset: Dataset, run: Run, outcomes: dict[str, ImageCounts | InputError]) -> set[str]:
     """The images on which the run has been scored, or still can be."""
-    if run.error:
+    if run.error or run.questions:
         return set()
     return {image for image in dataset.scored if image in run.maps and _is_usable(outcomes.get(image))}
 
@@ -146,13 +149,14 @@ class _Scoring:
         """The tasks go image by image, so that ground truth is decoded once and partial scores stay comparable."""
         scored = self._dataset.scored
         protocols = {run.name: replace(self._project.protocol, nms=run.nms) for run in self._runs}
+        ready = {run.name for run in self._runs if not (run.error or run.questions)}
         still_decoded = spread(scored, ALIGNED)  # by the survey
         return {
             (image, index, run.name): ScoreTask(run.maps[image], dataset.truth[image], protocols[run.name])
             for image in dict.fromkeys([*([first] if first in scored else []), *still_decoded, *scored])
             for index, (dataset, runs) in enumerate(self._parts)
             for run in runs
-            if image in run.maps and not run.error
+            if image in run.maps and run.name in ready and not run.error
         }
 
     def record(self, key: TaskKey, outcome: ImageCounts | InputError) -> None:

@@ -2,8 +2,10 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping
+from dataclasses import replace
+from typing import TypeVar
 
-from edgestudio.core.messages import Note, Remedy, count_text
+from edgestudio.core.messages import Note, Question, Remedy, as_is, count_text
 from edgestudio.core.protocol import Protocol
 from edgestudio.files.ink import AS_REGIONS
 from edgestudio.files.origins import Origin
@@ -31,16 +33,10 @@ _OF_MAPS = {  # in a message, {} is how many
     ),
 }
 _OF_TRUTH = {
-    "soft-truth": Note(
-        "soft-truth",
-        "The truth of {} has many grey levels, as when annotators are averaged or a mask is resized. Any ink counted "
-        "as an edge. Published scores need the separate annotators.",
-        remedies=(Remedy("Take values from a level up", "gt_level"), Remedy("Take one value", "gt_label")),
-    ),
     "faint-residue": Note(
         "soft-truth",
-        "The truth of {} has faint ink around the strong, as JPEG leaves it, and all of it counted as an edge.",
-        remedies=(Remedy("Take only the strong ink", "gt_level", 128),),
+        "The ground truth of {} has faint specks around its lines, as JPEG leaves them. They were left out.",
+        remedies=(Remedy("Count the specks too", "gt_level", 1),),
     ),
     "maybe-void": Note(
         "void-truth",
@@ -54,34 +50,61 @@ _OF_TRUTH = {
     "duplicate-annotators": Note(
         "duplicate-annotators", "Some annotators of {} are identical, and each was scored. Remove unintended copies."
     ),
-    "outline-truth": Note(
-        "outline-truth",
-        "In {}, Boundaries only outlines a thin region, and the outline was scored. The region itself, such as a "
-        "crack, is label 2.",
-        remedies=(Remedy("Score label 2", "gt_label", 2),),
-    ),
-    "outlined-polygons": Note(
-        "outlined-polygons",
-        "The truth of {} has closed shapes, and only their outlines were scored. Shapes around cracks or vessels need "
-        "filling.",
-        remedies=(Remedy("Fill the shapes", "gt_shapes", "fill"),),
-    ),
-    "regions-truth": Note(
-        "regions-truth",
-        "The truth of {} looks like filled regions, and every pixel in them counted as an edge.",
-        remedies=(AS_REGIONS,),
-    ),
     "unlabelled-strokes": Note(
         "unlabelled-strokes", "In {}, some strokes have no label. They belong to no class, and were not scored."
     ),
-    "mask-hides-truth": Note(
+    "band-hides-truth": Note(
         "mask-hides-truth",
-        "The mask hides most of the truth of {}, since its white is ignored. In a field of view, white is what is "
-        "scored.",
+        "The mask hides most of the ground truth of {}, since its white is ignored.",
         remedies=(MASK_AS_KEEP,),
     ),
 }
+_AS_AREAS = (
+    Remedy("Compare whole areas, within 2 px", "protocol", "crack"),
+    Remedy("Compare whole areas, pixel for pixel", "protocol", "pixel"),
+)
+_QUESTIONS = {  # in a message, {} is the ground truth
+    "regions-truth": Question(
+        "regions-truth",
+        "{} is filled regions, not lines. Either their outlines or their whole areas can be scored.",
+        remedies=(AS_REGIONS, *_AS_AREAS),
+        keep=as_is("regions-truth", "Count every pixel inside as an edge"),
+    ),
+    "thick-truth": Question(
+        "thick-truth",
+        "{} has thick lines, but this protocol thins the predictions to one pixel, so that they miss most of it.",
+        remedies=(*_AS_AREAS, Remedy("Thin the ground truth too", "thin_gt", True)),
+        keep=as_is("thick-truth", "Thin only the predictions"),
+    ),
+    "soft-truth": Question(
+        "soft-truth",
+        "{} has several grey levels, as when annotators are averaged or a mask is resized. The score depends on which "
+        "levels count as an edge. Published scores need the separate annotators.",
+        remedies=(Remedy("Take the values from a level up", "gt_level"), Remedy("Take one value", "gt_label")),
+        keep=as_is("soft-truth", "Count every level, however faint"),
+    ),
+    "outline-truth": Question(
+        "outline-truth",
+        "{} holds both a thin region, such as a crack, and the outline around it. Either can be scored.",
+        remedies=(Remedy("Score the region itself", "gt_label", 2),),
+        keep=as_is("outline-truth", "Score its outline"),
+    ),
+    "outlined-polygons": Question(
+        "outlined-polygons",
+        "{} has closed shapes. Shapes around cracks or vessels need filling, and those around objects do not.",
+        remedies=(Remedy("Fill the shapes", "gt_shapes", "fill"),),
+        keep=Remedy("Score their outlines", "gt_shapes", "outline"),
+    ),
+    "mask-hides-truth": Question(
+        "mask-hides-truth",
+        "{} lies mostly under the white of the mask, which is ignored. In a field of view, white is what is scored.",
+        remedies=(MASK_AS_KEEP,),
+        keep=as_is("mask-hides-truth", "Ignore what is white in the mask"),
+    ),
+}
+_OF_MOST = ("mask-hides-truth", "band-hides-truth", "regions-truth")  # these are usual in a few images of a set
 Findings = Mapping[str, tuple[str, ...]]  # by image
+AnyNote = TypeVar("AnyNote", bound=Note)
 FilesOf = Callable[[str], Iterable[str]]
 
 
@@ -95,22 +118,50 @@ def map_finding_notes(results: Findings, files_of: FilesOf) -> list[Note]:
     return notes
 
 
+def truth_questions(project: Project, sample: Findings, files_of: FilesOf) -> list[Question]:
+    """The questions that a sample of the images raises."""
+    found = {
+        finding: files
+        for finding, (count, files) in _found(sample, files_of).items()
+        if _is_ambiguous(finding, project) and _is_common(finding, count, len(sample))
+    }
+    if "regions-truth" in found:  # its answers settle these too
+        found = {finding: files for finding, files in found.items() if finding not in ("thick-truth", "soft-truth")}
+    return [_filled(_QUESTIONS[code], "The ground truth", found[code]) for code in _QUESTIONS if code in found]
+
+
 def truth_finding_notes(project: Project, results: Findings, files_of: FilesOf) -> list[Note]:
-    notes = []
+    notes: list[Note] = []
     for finding, (count, files) in _found(results, files_of).items():
         images = count_text(count, "image")
-        is_usual = finding == "outlined-polygons" and project.protocol.thin
-        is_usual |= finding == "regions-truth" and not project.protocol.thin
-        is_rare = finding in ("mask-hides-truth", "regions-truth") and 2 * count <= len(results)
-        if finding == "thick-truth":
-            notes.append(_thick_truth(project, images, files))
+        if finding in _OF_MOST and 2 * count <= len(results):
+            continue
+        if _is_ambiguous(finding, project):
+            notes.append(_filled(_QUESTIONS[finding], f"The ground truth of {images}", files).kept)
+        elif finding == "thick-truth" and project.data.thin_gt:
+            notes.append(_thinned_truth(project, images, files))
         elif finding == "void-truth":
             notes.append(_void_truth(project, images, files))
         elif finding == "rotated-truth":
             notes.append(rotation_note(f"the truth of {images}", files))
-        elif finding in _OF_TRUTH and not (is_usual or is_rare):
+        elif finding in _OF_TRUTH:
             notes.append(_filled(_OF_TRUTH[finding], images, files))
     return notes
+
+
+def _is_common(finding: str, count: int, total: int) -> bool:
+    """A quarter of the images decide, but never one among several."""
+    return 2 * count > total or (finding not in _OF_MOST and count > 1 and 4 * count >= total)
+
+
+def _is_ambiguous(finding: str, project: Project) -> bool:
+    """Whether the finding has several readings that the settings leave open."""
+    data, protocol = project.data, project.protocol
+    if finding in ("thick-truth", "regions-truth"):
+        return protocol.thin and not data.thin_gt
+    if finding == "outlined-polygons":
+        return not protocol.thin and data.gt_shapes == "auto"
+    return finding in _QUESTIONS
 
 
 def _found(results: Findings, files_of: FilesOf) -> dict[str, tuple[int, tuple[str, ...]]]:
@@ -125,8 +176,8 @@ def _found(results: Findings, files_of: FilesOf) -> dict[str, tuple[int, tuple[s
     }
 
 
-def _filled(note: Note, how_many: str, files: tuple[str, ...]) -> Note:
-    return Note(note.code, note.message.format(how_many), files, note.remedies)
+def _filled(note: AnyNote, subject: str, files: tuple[str, ...]) -> AnyNote:
+    return replace(note, message=note.message.format(subject), files=files)
 
 
 def _void_truth(project: Project, images: str, files: tuple[str, ...]) -> Note:
@@ -136,18 +187,12 @@ def _void_truth(project: Project, images: str, files: tuple[str, ...]) -> Note:
     return Note("void-truth", message, files, (_NOTHING_VOID,))
 
 
-def _thick_truth(project: Project, images: str, files: tuple[str, ...]) -> Note:
-    seen = f"The truth of {images} is thick strokes or masks"
-    if project.data.thin_gt and not project.protocol.thin:
-        message = f"{seen}. It was thinned and the predictions were not, which reads far too low."
-        return Note("thick-truth", message, files, (Remedy("Keep the truth thick", "thin_gt", False),))
-    if project.data.thin_gt:
-        return Note("thick-truth", f"{seen}, and was thinned, as you asked.", files)
-    if project.protocol.matcher == "distance" and not project.protocol.thin:
-        return Note("thick-truth", f"{seen}, and was scored as it is, which suits this protocol.", files)
-    message = f"{seen}, and was scored as it is, which lowers recall. Choose one remedy, not both."
-    remedies = Remedy("Score it as cracks are", "protocol", "crack"), Remedy("Thin the truth", "thin_gt", True)
-    return Note("thick-truth", message, files, remedies)
+def _thinned_truth(project: Project, images: str, files: tuple[str, ...]) -> Note:
+    seen = f"The ground truth of {images} is thick, and was thinned, as you asked."
+    if project.protocol.thin:
+        return Note("thick-truth", seen, files)
+    message = f"{seen} This protocol does not thin the predictions, so thick ones score low."
+    return Note("thick-truth", message, files, (Remedy("Keep the ground truth thick", "thin_gt", False),))
 
 
 def empty_notes(facts: Mapping[Origin, MapFacts], reading: Reading, protocol: Protocol) -> list[Note]:

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from edgestudio.core.messages import InputError, Note, Remedy, count_text, examples
 from edgestudio.evaluation.edges.results import RunResult
 from edgestudio.evaluation.engine.tasks import ImageCounts
-from edgestudio.evaluation.survey.findings import Findings, map_finding_notes, truth_finding_notes
+from edgestudio.evaluation.survey.findings import FilesOf, Findings, map_finding_notes, truth_finding_notes
 from edgestudio.project.data.dataset import Dataset
 from edgestudio.project.model import Project
 from edgestudio.project.work.strokes import unpack
@@ -72,7 +72,11 @@ def reading_notes(project: Project, dataset: Dataset, findings: Findings) -> lis
 
 
 def _truth_finding_notes(project: Project, dataset: Dataset, findings: Findings) -> list[Note]:
-    return truth_finding_notes(project, findings, lambda image: (str(file.path) for file in dataset.truth[image].files))
+    return truth_finding_notes(project, findings, truth_files(dataset))
+
+
+def truth_files(dataset: Dataset) -> FilesOf:
+    return lambda image: (str(file.path) for file in dataset.truth[image].files)
 
 
 def _findings(results: Mapping[str, ImageCounts]) -> Findings:

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from edgestudio.core.messages import InputError, Note, Remedy
+from edgestudio.core.messages import InputError, Note, Question, Remedy, as_is
 from edgestudio.core.protocol import Protocol
 from edgestudio.core.sampling import spread
 from edgestudio.evaluation.engine.batch import Batch
@@ -25,6 +25,19 @@ PROBED, ALIGNED = 15, 3  # how many images, evenly spread, are measured for thic
 LONG_SECONDS = 60
 # For each unit of crowding, on the slow side of what cracks, filled masks and mosaics took.
 _SECONDS_WEIGHED, _SECONDS_COUNTED = 1e-6, 1e-7
+_REGIONS_MAP = Question(
+    "regions-map",
+    "The predictions are filled masks, but the ground truth is read as outlines.",
+    remedies=(PRED_AS_REGIONS,),
+    keep=as_is("regions-map", "Count every pixel inside as an edge"),
+)
+_NMS_UNSURE = Question(
+    "nms-unsure",
+    "The predictions are neither clearly thin nor clearly thick. A network's raw output needs non-maximum suppression "
+    "(NMS), which thins it to its ridges. Maps that have had NMS must not get it again.",
+    remedies=(Remedy("Apply NMS", "nms", "hed"),),
+    keep=Remedy("Take them as thin", "nms", "none"),
+)
 
 
 def survey(run: Run, dataset: Dataset, protocol: Protocol, batch: Batch) -> Run:
@@ -62,8 +75,7 @@ def survey(run: Run, dataset: Dataset, protocol: Protocol, batch: Batch) -> Run:
     nms, unsure = choose_nms(nms, binary, list(probed.values()))
     notes += unsure
     if binary and any(source.reading.regions for source in aligned.values()) and share > THICK:
-        message = "The maps are filled masks, and were scored against the truth's outlines."
-        notes.append(Note("regions-map", message, remedies=(PRED_AS_REGIONS,)))
+        notes.append(_REGIONS_MAP)
     notes += shift_notes([probed[image].offset for image in aligned if image in probed])
     notes += empty_notes(facts, reading, protocol)
     return replace(run, maps=dict(stored), notes=(*run.notes, *notes), nms=nms, is_thin=is_thin, binary=binary)
@@ -92,12 +104,7 @@ def choose_nms(wanted: str, binary: bool, probes: list[Probe]) -> tuple[str, lis
     share = solid_share(probes)
     if not THIN <= share <= THICK:
         return "hed" if share > THICK else "none", []
-    message = (
-        f"The maps are neither clearly thin nor clearly thick ({share:.0%} of their pixels start a solid block). They "
-        "were taken as thin, with no NMS. A network's raw output needs it."
-    )
-    remedies = Remedy("Apply hed NMS", "nms", "hed"), Remedy("Take them as thin", "nms", "none")
-    return "none", [Note("nms-unsure", message, remedies=remedies)]
+    return "none", [_NMS_UNSURE]
 
 
 def shift_notes(offsets: list[tuple[int, int] | None]) -> list[Note]:

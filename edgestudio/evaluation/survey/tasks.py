@@ -48,6 +48,28 @@ class SurveyTask:
 
 
 @dataclass(frozen=True)
+class TruthFacts:
+    findings: tuple[str, ...]
+    has_edges: bool
+
+
+@dataclass(frozen=True)
+class TruthTask:
+    """What reading one image's ground truth notices."""
+
+    result: ClassVar[Any] = TruthFacts
+    truth: TruthSource
+
+    @property
+    def origins(self) -> tuple[Origin, ...]:
+        return self.truth.origins
+
+    def run(self, stop: Stop) -> TruthFacts:
+        truth = load_truth(self.truth)
+        return TruthFacts(truth.findings, any(edges.any() for edges in truth.maps))
+
+
+@dataclass(frozen=True)
 class LabelsTask:
     """The labels in a prediction that is a label image."""
 

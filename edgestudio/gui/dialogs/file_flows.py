@@ -40,8 +40,7 @@ def open_data(workspace: Workspace, parent: QWidget) -> DataDialog:
 def edit_data(workspace: Workspace, parent: QWidget) -> DataDialog:
     def apply(chosen: Project) -> None:
         project = replace(
-            workspace.project,
-            data=chosen.data,
+            workspace.project.with_data(chosen.data),
             runs=chosen.runs,
             former_runs=chosen.former_runs,
             run_patterns=chosen.run_patterns,

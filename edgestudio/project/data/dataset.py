@@ -96,6 +96,8 @@ def class_reading(
 ) -> tuple[TruthReading, tuple[EdgeClass, ...]]:
     """How the truth is read, and all its classes if it is scored by class."""
     data, benchmark = project.data, project.protocol.benchmark
+    if data.gt_shapes == "auto" and project.protocol.scores_areas:
+        data = replace(data, gt_shapes="fill")
     if not (project.has_classes or data.gt_regions):
         return truth_reading(data, files), ()
     all_files = [file for of_image in files.values() for file in of_image]

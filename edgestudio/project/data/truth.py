@@ -5,6 +5,7 @@ from functools import reduce
 from itertools import combinations
 from pathlib import Path
 
+import cv2
 import numpy as np
 
 from edgestudio.core.edges.thinning import thin
@@ -113,7 +114,7 @@ class TruthSource:
         scored = tuple(name for name in edges if name not in self.excluded)
         masked = self._masked(shape)
         if masked is not None and _hides_most(masked, list(edges.values())):
-            findings = (*findings, "mask-hides-truth")
+            findings = (*findings, "mask-hides-truth" if _is_wide(masked) else "band-hides-truth")
         voids = [annotation.ignore for annotation in imported.values()]
         ignore = _united([masked, self._otherwise_ignored(shape), *voids])
         region = _united([annotation.region for name, annotation in imported.items() if name in scored])
@@ -203,3 +204,8 @@ def _united(masks: list[np.ndarray | None]) -> np.ndarray | None:
 def _hides_most(mask: np.ndarray, annotators: list[np.ndarray]) -> bool:
     hidden = sum(np.count_nonzero(edges & mask) for edges in annotators)
     return bool(2 * hidden > sum(map(np.count_nonzero, annotators)))
+
+
+def _is_wide(mask: np.ndarray) -> bool:
+    """Whether the mask could be a field of view: somewhere it is a fifth as wide as the image."""
+    return bool(cv2.distanceTransform(mask.astype(np.uint8), cv2.DIST_L2, 3).max() > min(mask.shape) / 10)

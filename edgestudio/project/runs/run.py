@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any, ClassVar, Self
 
-from edgestudio.core.messages import ADD_PHOTOS, InputError, Note, Remedy, count_text, examples
+from edgestudio.core.messages import ADD_PHOTOS, InputError, Note, Question, Remedy, count_text, examples
 from edgestudio.core.options import Options, require_choice
 from edgestudio.core.protocol import NMS_CHOICES
 from edgestudio.detectors.onnx_model import OnnxModel
@@ -72,6 +72,7 @@ class RunSpec(RunOptions):
     seed: str | None = None  # the seeds of one family and step are a group
     training_step: float | None = None
     id: str = ""  # its first name, unless that was taken
+    answered: tuple[str, ...] = ()  # the codes of the questions on this run that the user has answered
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "id", self.id or self.name)
@@ -91,6 +92,7 @@ class Run:
     maps: dict[str, MapSource] = field(default_factory=dict)  # by image
     notes: tuple[Note, ...] = ()
     error: InputError | None = None
+    questions: tuple[Question, ...] = ()  # it has no score until these are answered
     nms: str = "none"  # settled by the survey
     is_thin: bool = False  # its maps were found to be thin, and so to need no NMS
     binary: bool = False

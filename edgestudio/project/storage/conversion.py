@@ -47,6 +47,7 @@ def stored_settings(project: Project) -> dict[str, Any]:
         "overlap": project.overlap,
         "figures": project.figures,
         "other_results": project.other_results,
+        "answered": project.answered,
     }
 
 
@@ -92,6 +93,7 @@ def project_of(
         other_results=document.other_results,
         work=work,
         past=past,
+        answered=document.answered,
     )
 
 
@@ -166,7 +168,8 @@ def _run(run: schema.Run, models: Mapping[str, bytes]) -> RunSpec:
         source = StoredModel(models[run.taught], PurePath(run.taught).suffix)
     else:
         source = model_file(run.model or "")
-    return RunSpec(run.name, source, run.nms, run.family, run.seed, run.step, run.id).with_options(dict(run))
+    spec = RunSpec(run.name, source, run.nms, run.family, run.seed, run.step, run.id, run.answered)
+    return spec.with_options(dict(run))
 
 
 def work_of(work: schema.Work) -> ImageWork:

@@ -16,7 +16,7 @@ from pydantic import (
     model_validator,
 )
 
-from edgestudio.core.messages import InputError
+from edgestudio.core.messages import ALL_ANSWERED, InputError
 from edgestudio.files.decoding import MAX_PIXELS
 from edgestudio.project.work import strokes
 from edgestudio.project.work.stroke_list import StrokeList
@@ -93,6 +93,7 @@ class Run(Record):
     family: str | None = None
     seed: str | None = None
     step: FiniteFloat | None = None
+    answered: tuple[str, ...] = (ALL_ANSWERED,)  # earlier releases asked nothing
 
     @model_validator(mode="after")
     def _has_a_source(self) -> Self:
@@ -249,6 +250,7 @@ class Settings(Record):
     overlap: bool = False
     figures: dict[str, dict[str, Any]] = {}
     other_results: tuple[tuple[str, str], ...] = ()
+    answered: tuple[str, ...] = (ALL_ANSWERED,)  # earlier releases asked nothing
 
     @model_validator(mode="after")
     def _has_no_id_twice(self) -> Self:

@@ -7,7 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from edgestudio.core.messages import InputError
+from edgestudio.core.messages import InputError, Question
 from edgestudio.core.options import Options, option_text, options_of
 from edgestudio.core.protocol import PRESETS, Protocol
 from edgestudio.evaluation.basis import basis_of
@@ -55,7 +55,8 @@ def command_line(evaluation: Evaluation, project_file: Path | None) -> str | Non
 def _what_scores(project: Project) -> object:
     basis, ids = basis_of(project).project, [run.id for run in project.runs]
     runs = [
-        (replace(run, id="-", source=RunSource(options=run.source.options)), run.source.text) for run in project.runs
+        (replace(run, id="-", answered=(), source=RunSource(options=run.source.options)), run.source.text)
+        for run in project.runs
     ]
     tags = {key: work.tags for key, work in project.work.items() if work.tags}
     curves = [replace(curve, files=()) for curve in project.curves]
@@ -64,7 +65,7 @@ def _what_scores(project: Project) -> object:
     basis = replace(
         basis, overlap=project.has_masks, boxes=project.boxes, runs=(), run_patterns=(), use_revisions=use_revisions
     )
-    return basis, runs, tags, curves, baseline
+    return replace(basis, answered=()), runs, tags, curves, baseline
 
 
 def _options_between(start: Project, evaluation: Evaluation) -> dict[str, Any]:
@@ -82,6 +83,8 @@ def _options_between(start: Project, evaluation: Evaluation) -> dict[str, Any]:
         "overlap": project.has_masks and not start.overlap,
         "original_truth": not project.use_revisions and start.use_revisions and bool(start.work),
     }
+    kept = (note.keep for _, note in evaluation.notes if isinstance(note, Question) and note.keep)
+    options["as_is"] = sorted({str(answer.value) for answer in kept if answer.setting == "as_is"} - {"thick-truth"})
     options |= _shared([*project.runs, *(run.source.options for run in project.runs)])
     if project.boxes:
         return options | _changed(project.boxes, start.boxes or BoxSpec()) | {"boxes": True}

@@ -3,10 +3,10 @@
 import math
 from dataclasses import replace
 
-from edgestudio.core.messages import InputError, Remedy
+from edgestudio.core.messages import InputError, Question, Remedy
 from edgestudio.core.protocol import Protocol
 from edgestudio.evaluation.engine.cache import Cache
-from edgestudio.project.arguments import with_remedy
+from edgestudio.project.arguments import with_answer, with_remedy
 from edgestudio.workspace.annotate.view import annotating
 from edgestudio.workspace.jobs.queues import Job
 from edgestudio.workspace.workspace import Workspace
@@ -22,6 +22,10 @@ def clear_cache(workspace: Workspace) -> None:
 
 def apply_remedy(workspace: Workspace, run: str | None, remedy: Remedy) -> None:
     workspace.edit(with_remedy(workspace.project, remedy, run), remedy.label)
+
+
+def answer_question(workspace: Workspace, question: Question, answer: Remedy) -> None:
+    workspace.edit(with_answer(workspace.project, question, answer), answer.label)
 
 
 def set_protocol(workspace: Workspace, protocol: Protocol) -> None:

@@ -126,7 +126,14 @@ class Scoreboard(QObject):
         old = self.evaluation if isinstance(self.evaluation, EdgeEvaluation) else EdgeEvaluation()
         project = request.project
         labels = project.has_classes and _stroke_labels(project)
-        key = project.data, project.runs, project.protocol.benchmark, labels, self.files_version
+        key = (
+            project.data,
+            project.runs,
+            project.protocol.benchmark,
+            project.protocol.scores_areas,
+            labels,
+            self.files_version,
+        )
         if project.is_empty:
             self.reset()
             return

@@ -121,9 +121,18 @@ def format_2_project(folder):
     )
 
 
+def answered(project):
+    """The settings of an earlier release count as answers."""
+    runs, former = (
+        tuple(replace(run, answered=("all",)) for run in runs) for runs in (project.runs, project.former_runs)
+    )
+    data = replace(project.data, gt_shapes=project.data.gt_shapes.replace("auto", "outline"))
+    return replace(project, data=data, runs=runs, former_runs=former, answered=("all",))
+
+
 def test_each_format_opens_whole():
-    assert read_project(FORMAT_1)[0] == format_1_project(FORMAT_1.parent)
-    assert read_project(FORMAT_2)[0] == format_2_project(FORMAT_2.parent)
+    assert read_project(FORMAT_1)[0] == answered(format_1_project(FORMAT_1.parent))
+    assert read_project(FORMAT_2)[0] == answered(format_2_project(FORMAT_2.parent))
 
 
 def test_the_newest_fixture_sets_every_field_of_the_model():
@@ -163,7 +172,7 @@ def test_format_1_is_kept_beside_its_first_save_and_only_then(tmp_path):
 def test_a_project_that_an_editor_saved_again_opens(tmp_path):
     text = json.dumps(json.loads(FORMAT_1.read_bytes()), indent="\t", ensure_ascii=False).replace("\n", "\r\n")
     (tmp_path / "p.edgestudio").write_bytes(text.replace("runs/hed", "runs\\\\hed").encode("utf-8-sig"))
-    assert read_project(tmp_path / "p.edgestudio")[0] == format_1_project(tmp_path)
+    assert read_project(tmp_path / "p.edgestudio")[0] == answered(format_1_project(tmp_path))
 
 
 @pytest.mark.parametrize("stored", [FORMAT_1, FORMAT_2], ids=["format 1", "format 2"])

@@ -1,0 +1,39 @@
+"""A project remembers which questions were answered. An option that the user gave is an answer too."""
+
+from collections.abc import Collection, Mapping
+from dataclasses import replace
+from typing import Any
+
+from edgestudio.project.model import Project
+
+# These options may be given with their default values, so the settings alone do not show that the user has chosen.
+_ANSWERED_BY = {
+    "protocol": "thick-truth",
+    "thin": "thick-truth",
+    "matcher": "thick-truth",
+    "class_offset": "class-offset",
+}
+_OF_RUNS = {"class-offset"}
+
+
+def with_given_answers(project: Project, options: Mapping[str, Any]) -> Project:
+    """Like any option of runs, an answer applies to all the project's runs."""
+    as_is = options.get("as_is") or ()
+    codes = [as_is] if isinstance(as_is, str) else list(as_is)
+    implied = [code for name, code in _ANSWERED_BY.items() if options.get(name) is not None]
+    project = with_answers(project, [*codes, *(code for code in implied if code not in _OF_RUNS)])
+    of_runs = [*codes, *(code for code in implied if code in _OF_RUNS)]
+    return with_run_answers(project, of_runs, [run.id for run in project.runs])
+
+
+def with_answers(project: Project, codes: Collection[str]) -> Project:
+    return replace(project, answered=_joined(project.answered, codes))
+
+
+def with_run_answers(project: Project, codes: Collection[str], run_ids: Collection[str]) -> Project:
+    runs = (replace(run, answered=_joined(run.answered, codes)) if run.id in run_ids else run for run in project.runs)
+    return replace(project, runs=tuple(runs))
+
+
+def _joined(answered: tuple[str, ...], codes: Collection[str]) -> tuple[str, ...]:
+    return tuple(sorted({*answered, *codes}))
