@@ -65,8 +65,8 @@ def evaluate(
         raise InputError("Images are paired by name, never by position. Give the arrays as a mapping from image id.")
     if _is_unnamed(pred):
         gt, pred = _numbered(gt, pred, options.get("classes") is not None)
-    if gt_path is None and any(options.get(name) is not None for name in ("mask", "keep")):
-        raise InputError("mask= and keep= are paired with truth files. For arrays, use Evaluator.update(..., ignore=).")
+    if gt_path is None and any(options.get(name) is not None for name in ("mask", "keep", "roi")):
+        raise InputError("mask=, keep= and roi= go with truth files. For arrays, use Evaluator.update(..., ignore=).")
     arrays = _named_arrays("pred", pred, picture_array)
     source = MapFiles(pred_path) if pred_path else _MapArrays(arrays)
     project = Project(DataSpec(gt_path), (RunSpec(default_name(pred_path) if pred_path else "pred", source),))

@@ -28,9 +28,9 @@ def basis_of(project: Project) -> Basis:
     """The project less the settings that do not affect scores, so that a new setting counts by default."""
     excluded = {key: Annotator(who.name, scored=False) for key, who in project.annotators.items() if not who.scored}
     drawn = {
-        key: ImageWork(drawings=work.drawings, ignored=work.ignored)
+        key: ImageWork(drawings=work.drawings, ignored=work.ignored, roi=work.roi)
         for key, work in project.work.items()
-        if work.shapes
+        if work.shapes or work.roi
     }
     return Basis(
         replace(
@@ -41,6 +41,7 @@ def basis_of(project: Project) -> Basis:
             pipeline=Project().pipeline,
             labels=(),
             mm_per_pixel=None,
+            measuring=Project().measuring,
             pipeline_tuned_on=None,
             pinned=(),
             former_runs=(),

@@ -10,6 +10,7 @@ from edgestudio.detectors.canny import Canny
 from edgestudio.detectors.pipeline import Pipeline
 from edgestudio.files.formats.benchmark_text import ImportedCurve
 from edgestudio.project.ids import FIRST_ANNOTATOR, LIVE_RUN, ImageKey, RunKey, is_added, unused_name
+from edgestudio.project.measuring import MeasureSpec
 from edgestudio.project.options import BoxSpec, DataSpec, MapOptions
 from edgestudio.project.runs.run import RunSpec
 from edgestudio.project.work.drawing import Annotator, Label
@@ -32,6 +33,7 @@ class Project:
     annotators: dict[str, Annotator] = field(default_factory=dict)  # by id
     labels: tuple[Label, ...] = ()
     mm_per_pixel: float | None = None
+    measuring: MeasureSpec = field(default_factory=MeasureSpec)
     use_revisions: bool = True
     overlap: bool = False  # the overlap scores are wanted
     pipeline: Pipeline = FIRST_PIPELINE  # under the sliders

@@ -24,6 +24,16 @@ def _bands(text: str) -> tuple[int, ...]:
     return tuple(map(int, words))
 
 
+def _box(value: Any) -> tuple[int, ...]:
+    words = value.replace(",", " ").split() if isinstance(value, str) else list(map(str, value))
+    if len(words) != 4 or not all(word.isdecimal() and len(word) < 10 for word in words) or 0 in map(int, words[2:]):
+        raise InputError(
+            f"The region of interest cannot be {value!r}. Give its left, top, width and height in pixels, such as "
+            "20,10,400,300."
+        )
+    return tuple(map(int, words))
+
+
 def _void(value: object) -> int | str:
     text = str(value).strip().lower()
     return int(text) if text.removeprefix("-").isdecimal() else text
@@ -85,6 +95,14 @@ class DataSpec(Options):
         "What the ground truth's subfolders and name endings tell apart.",
         {None: "whatever the names suggest", "images": "different images", "annotators": "different annotators"},
     )
+    roi: tuple[int, ...] = option(
+        (),
+        "Region of interest",
+        "Ignore all outside this rectangle: left,top,width,height in pixels.",
+        _box,
+        metavar="BOX",
+        unset="left,top,width,height",
+    )
     bands: tuple[int, ...] = option(
         (), "Bands of the photos", "One band or R,G,B, counted from 1.", _bands, unset="such as 4,3,2"
     )
@@ -95,6 +113,8 @@ class DataSpec(Options):
             raise InputError(f"The void value cannot be {self.gt_void!r}. Give a whole number, or none.")
         if self.gt_level is not None and not self.gt_level > 0:
             raise InputError(f"The truth's level cannot be {self.gt_level:g}. Give a number above 0, such as 128.")
+        if self.roi:
+            _box(self.roi)
         if self.bands:
             _bands(",".join(map(str, self.bands)))
 

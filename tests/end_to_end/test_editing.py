@@ -6,6 +6,7 @@ import pytest
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QInputDialog
 
+from edgestudio.project.measuring import MeasureSpec
 from edgestudio.workspace.annotate.view import AnnotateView
 from edgestudio.workspace.preferences import recent_projects
 from tests.support.driving import LEFT, PLAIN, project_of
@@ -95,6 +96,7 @@ def test_one_drag_mends_a_detour_of_imported_truth_and_the_rest_keeps_its_pixels
 
 def test_prelabelling_spares_what_is_done_and_keeps_its_threshold(launch, sample):
     user = launch(project_of(sample, "good", truth=False))
+    user.workspace.edit(replace(user.project, measuring=MeasureSpec(min_length=20)), "Shortest line")
     user.press("A")
     threshold, offered = user.view.threshold, user.marks("to adopt")
     user.stroke((5, 104), (40, 110), (59, 112))

@@ -1,7 +1,5 @@
 """Changes to a line. What a change does not reach keeps its very pixels."""
 
-from collections.abc import Sequence
-
 import cv2
 import numpy as np
 
@@ -63,18 +61,8 @@ def remnants(chain: Line, is_removed: np.ndarray) -> list[Line]:
     return compacted(pieces)
 
 
-def joined(lines: Sequence[Line]) -> Line:
-    """Joins the lines into one, always taking the one with the nearest end next. A single line is closed."""
-    whole, rest = lines[0], list(lines[1:])
-    if not rest:
-        return whole if is_closed(whole) else np.vstack((whole, whole[:1]))
-    while rest:
-        ends = np.array([(line[0, :2], line[-1, :2]) for line in rest])
-        gaps = np.linalg.norm(ends[None] - whole[[-1, 0], None, None, :2], axis=3)
-        at_start, number, at_end = np.unravel_index(gaps.argmin(), gaps.shape)
-        following = rest.pop(number)
-        whole = np.vstack((whole[:: -1 if at_start else 1], following[:: -1 if at_end else 1]))
-    return compact(chain_of(whole))
+def closed(line: Line) -> Line:
+    return line if is_closed(line) else np.vstack((line, line[:1]))
 
 
 def smoothed(line: Line) -> Line:

@@ -57,6 +57,12 @@ def work_notes(project: Project, dataset: Dataset) -> list[Note]:
             "drawing still counts: check that it fits."
         )
         notes.append(Note("replaced-image", message, names, (SORT_OUT_WORK,)))
+    if names := tuple(image for image, found in work.by_image.items() if found.has_untouched_proposals):
+        message = (
+            f"The proposals on {count_text(len(names), 'image')} ({examples(names)}) are untouched, so they are not "
+            "ground truth yet. Correct them, or mark the image as done."
+        )
+        notes.append(Note("untouched-proposals", message, names))
     return notes
 
 
@@ -88,6 +94,7 @@ def _revision_notes(project: Project, dataset: Dataset) -> list[Note]:
     for image in dataset.scored:
         source = dataset.truth[image]
         drawings = [drawing for name, drawing in source.drawings if name not in source.excluded]
+        drawings = [drawing for drawing in drawings if not drawing.is_untouched]
         if project.data.gt and (drawings or source.ignored):
             revised.append(image)
         if not source.files and any(not (drawing.is_blank or drawing.done) for drawing in drawings):
@@ -108,6 +115,9 @@ def _revision_notes(project: Project, dataset: Dataset) -> list[Note]:
     for run, pixels in adopted.items():
         message = f"{count_text(pixels, 'pixel')} of the truth came from the run {run}, which favours it and its like."
         notes.append(Note("adopted-truth", message))
+    if cropped := tuple(image for image in dataset.scored if dataset.truth[image].roi):
+        message = f"Only the region of interest is scored on {count_text(len(cropped), 'image')}."
+        notes.append(Note("region-of-interest", message, cropped))
     if excluded := [annotator for annotator, settings in project.annotators.items() if not settings.scored]:
         names = ", ".join(project.annotator_names(excluded).values())
         notes.append(Note("annotators-excluded", f"Left out of the scores: {names}."))

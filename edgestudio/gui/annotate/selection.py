@@ -71,7 +71,7 @@ def stroke_menu(workspace: Workspace, pointer: Pointer, parent: QWidget) -> QMen
         add("Remove this vertex", strokes.remove_vertex, stroke, vertex)
     if not stroke.filled:
         add("Split here", strokes.split, stroke, pointer.spot if vertex is None else stroke.points[vertex])
-        add("Join" if len(chosen) > 1 else "Join its ends", strokes.join)
+        add(*(("Join", strokes.join) if len(chosen) > 1 else ("Join its ends", strokes.close)))
     add("Keep only the outline" if stroke.filled else "Fill", strokes.toggle_filled)
     menu.addSeparator()
     add("Smooth", strokes.smooth)

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QColorDialog, QInputDialog, QProgressBar, QTableWi
 from edgestudio.core.geometry.scissors import FOLLOWS
 from edgestudio.core.messages import count_text
 from edgestudio.gui.annotate import whose_lines
+from edgestudio.gui.panels.line_sliders import LineSliders
 from edgestudio.gui.theme import swatch_icon
 from edgestudio.gui.widgets.basic import Line, button, check_box, column, holder, label, row
 from edgestudio.gui.widgets.fields import Choice, Number
@@ -139,10 +140,12 @@ class AdoptOptions(Panel):
         self.source = Choice(lambda offer: workspace.choose(AnnotateView, offer=offer)).narrow()
         self.scope = label(role="muted")
         self.here = button("This image", partial(adopting.adopt_here, workspace))
-        self.everywhere = button("All images not done", partial(adopting.adopt_everywhere, workspace))
+        tip = "Images that you have edited or marked as done are left alone."
+        self.everywhere = button("All images not done", partial(adopting.adopt_everywhere, workspace), tip)
+        self.lines = LineSliders(workspace)
         source = row(label("Adopt from", "muted"), self.source)
         source.setStretch(1, 1)
-        self.setLayout(column(source, self.scope, row(self.here, self.everywhere, spacing=4)))
+        self.setLayout(column(source, self.lines, self.scope, row(self.here, self.everywhere, spacing=4)))
 
     def refresh(self) -> None:
         workspace, offers = self.workspace, {Offer("studio"): self.workspace.project.pipeline.name}
@@ -153,6 +156,7 @@ class AdoptOptions(Panel):
             del names[annotators.active_annotator(workspace, opened)]
             offers |= {Offer("annotator", annotator): name for annotator, name in names.items()}
         self.source.offer(offers, offer_of(workspace.shown))
+        self.lines.setVisible(offer_of(workspace.shown).kind != "annotator" and workspace.project.protocol.thin)
         box = annotating(workspace).adopt_box
         self.scope.setText("Adopt all within the box, on" if box else "Adopt everything, on")
 

@@ -130,6 +130,7 @@ def revised_truth(source: TruthSource, work: ImageWork, project: Project) -> Tru
         source,
         drawings=tuple(work.drawings.items()) if is_revised else (),
         ignored=work.ignored if is_revised else None,
+        roi=work.roi or project.data.roi,
         excluded=tuple(sorted(annotator for annotator, settings in project.annotators.items() if not settings.scored)),
     )
 

@@ -63,6 +63,7 @@ class TruthSource:
     keep: Stored | None = None
     drawings: tuple[tuple[str, Drawing], ...] = ()
     ignored: Drawing | None = None
+    roi: tuple[int, ...] = ()  # left, top, width and height; all outside it is ignored
     excluded: tuple[str, ...] = ()
     edge_class: EdgeClass | None = None  # the only one of the reading's classes that counts
 
@@ -75,7 +76,7 @@ class TruthSource:
     def is_annotated(self) -> bool:
         """An image that nobody has drawn on, or marked as done, is not an image without edges."""
         return bool(self.files) or any(
-            (drawing.done or not drawing.is_blank) and name not in self.excluded for name, drawing in self.drawings
+            drawing.is_ground_truth and name not in self.excluded for name, drawing in self.drawings
         )
 
     def imported(self) -> dict[str, Annotation]:
@@ -111,7 +112,8 @@ class TruthSource:
             if self.edge_class and (drawing.pixels or any(stroke.label is None for stroke in drawing.strokes)):
                 findings = (*findings, "unlabelled-strokes")
         check_annotators(f"The image {self.image}", len(edges))
-        scored = tuple(name for name in edges if name not in self.excluded)
+        unscored = {*self.excluded, *(name for name, drawing in self.drawings if drawing.is_untouched)}
+        scored = tuple(name for name in edges if name not in unscored)
         masked = self._masked(shape)
         if masked is not None and _hides_most(masked, list(edges.values())):
             findings = (*findings, "mask-hides-truth" if _is_wide(masked) else "band-hides-truth")
@@ -135,6 +137,8 @@ class TruthSource:
 
     def _otherwise_ignored(self, shape: Shape) -> np.ndarray | None:
         outside = ~_mask_at(self.keep, shape, framing_of(self.reading.benchmark)) if self.keep else None
+        if self.roi:
+            outside = _united([outside, _outside(self.roi, shape)])
         if self.ignored is None or self.ignored.is_blank:
             return outside
         _require_size(f"The ignored region of {self.image}", self.ignored.shape, shape)
@@ -194,6 +198,13 @@ def _mask_at(origin: Stored, shape: Shape, framing: Framing) -> np.ndarray:
     mask = framed_labels(mask, framing) if is_unframed(shape_of(mask), shape, framing) else mask
     _require_size(origin, mask.shape, shape)
     return mask
+
+
+def _outside(box: tuple[int, ...], shape: Shape) -> np.ndarray:
+    left, top, width, height = box
+    outside = np.ones(shape, bool)
+    outside[top : top + height, left : left + width] = False
+    return outside
 
 
 def _united(masks: list[np.ndarray | None]) -> np.ndarray | None:

@@ -10,6 +10,7 @@ from edgestudio.core.protocol import PRESETS, Protocol
 from edgestudio.detectors.pipeline import Pipeline, step_named
 from edgestudio.files.formats.benchmark_text import ImportedCurve
 from edgestudio.project.ids import ImageKey, RunKey
+from edgestudio.project.measuring import Limit, MeasureSpec
 from edgestudio.project.model import Project
 from edgestudio.project.options import BoxSpec, DataSpec
 from edgestudio.project.runs.detector import DetectorSource
@@ -43,6 +44,7 @@ def stored_settings(project: Project) -> dict[str, Any]:
         "annotators": {key: _stored(annotator, schema.Annotator) for key, annotator in project.annotators.items()},
         "labels": [_stored(label, schema.Label) for label in project.labels],
         "mm_per_pixel": project.mm_per_pixel,
+        "measuring": _stored_measuring(project.measuring),
         "use_revisions": project.use_revisions,
         "overlap": project.overlap,
         "figures": project.figures,
@@ -87,6 +89,7 @@ def project_of(
         annotators={key: Annotator(**dict(annotator)) for key, annotator in document.annotators.items()},
         labels=tuple(Label(**dict(label)) for label in document.labels),
         mm_per_pixel=document.mm_per_pixel,
+        measuring=_measuring(document.measuring),
         use_revisions=document.use_revisions,
         overlap=document.overlap,
         figures=document.figures,
@@ -103,6 +106,17 @@ def _stored(value: object, record: type[schema.Record], **converted: object) -> 
 
 def _stored_with_run(value: Verdict | Adoption, record: type[schema.Record]) -> dict[str, Any]:
     return _stored(value, record, run=value.run and _stored(value.run, schema.RunKey))
+
+
+def _stored_measuring(spec: MeasureSpec) -> dict[str, Any]:
+    run = spec.run and _stored(spec.run, schema.RunKey)
+    return _stored(spec, schema.Measuring, run=run, limits=[limit.text for limit in spec.limits])
+
+
+def _measuring(stored: schema.Measuring) -> MeasureSpec:
+    run = RunKey(**dict(stored.run)) if stored.run else None
+    limits = tuple(Limit.parse(text, "px") for text in stored.limits)
+    return MeasureSpec(run, stored.annotator, stored.at, stored.bridge, stored.min_length, limits)
 
 
 def _stored_pipeline(pipeline: Pipeline) -> list[dict[str, Any]]:
@@ -131,6 +145,7 @@ def stored_work(work: ImageWork) -> dict[str, Any]:
         "verdicts": [_stored_with_run(verdict, schema.Verdict) for verdict in work.verdicts],
         "drawings": {annotator: _stored_drawing(drawing) for annotator, drawing in work.drawings.items()},
         "ignored": work.ignored and _stored_drawing(work.ignored),
+        "roi": work.roi,
         "tags": work.tags,
     }
 
@@ -177,6 +192,7 @@ def work_of(work: schema.Work) -> ImageWork:
         verdicts=tuple(map(_verdict, work.verdicts)),
         drawings={annotator: _drawing(drawing) for annotator, drawing in work.drawings.items()},
         ignored=_drawing(work.ignored) if work.ignored else None,
+        roi=work.roi,
         tags=work.tags,
     )
 
@@ -192,4 +208,5 @@ def _drawing(drawing: schema.Drawing) -> Drawing:
         strokes=StrokeList.from_text(drawing.strokes),
         adopted=tuple(Adoption(RunKey(**dict(adoption.run)), adoption.pixels) for adoption in drawing.adopted),
         done=drawing.done,
+        proposals=drawing.proposals,
     )

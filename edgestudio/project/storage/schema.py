@@ -3,7 +3,7 @@
 import base64
 import zlib
 from collections import Counter
-from typing import Annotated, Any, Self
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import (
     BaseModel,
@@ -44,6 +44,7 @@ class Data(Record):
     gt_shapes: str = "outline"
     gt_width: int = 1
     bands: tuple[int, ...] = ()
+    roi: tuple[int, ...] = ()
     tags: str | None = None
     gt_regions: bool = False
     classes: str | None = None
@@ -159,6 +160,7 @@ class Drawing(Record):
     strokes: str = "[]"  # JSON text, which is read only when it is needed
     adopted: list[Adoption] = []
     done: bool = False
+    proposals: Literal["untouched", "edited"] | None = None
 
     @model_validator(mode="after")
     def _fits_its_image(self) -> Self:
@@ -187,6 +189,7 @@ class Work(Record):
     verdicts: list[Verdict] = []
     drawings: dict[str, Drawing] = {}
     ignored: Drawing | None = None
+    roi: Box | None = None
     tags: dict[str, str] = {}
 
 
@@ -232,6 +235,15 @@ class Boxes(Record):
     coco: bool = False
 
 
+class Measuring(Record):
+    run: RunKey | None = None
+    annotator: str | None = None
+    at: FiniteFloat | None = None
+    bridge: FiniteFloat = 20.0
+    min_length: FiniteFloat = 40.0
+    limits: tuple[str, ...] = ()
+
+
 class Settings(Record):
     data: Data = Data()
     protocol: Protocol = Protocol()
@@ -246,6 +258,7 @@ class Settings(Record):
     annotators: dict[str, Annotator] = {}
     labels: list[Label] = []
     mm_per_pixel: Annotated[FiniteFloat, Field(gt=0)] | None = None
+    measuring: Measuring = Measuring()
     use_revisions: bool = True
     overlap: bool = False
     figures: dict[str, dict[str, Any]] = {}

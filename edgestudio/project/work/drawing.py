@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from typing import Literal
 
 import numpy as np
 
@@ -42,6 +43,7 @@ class Drawing:
     adopted: tuple[Adoption, ...] = ()
     done: bool = False
     strokes: Sequence[Stroke] = ()
+    proposals: Literal["untouched", "edited"] | None = None  # set where it began by adopting all that was offered
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "strokes", self.stroke_list)
@@ -49,6 +51,15 @@ class Drawing:
     @property
     def stroke_list(self) -> StrokeList:
         return self.strokes if isinstance(self.strokes, StrokeList) else StrokeList(self.strokes)
+
+    @property
+    def is_untouched(self) -> bool:
+        """Whether it holds only proposals that nobody has corrected or accepted."""
+        return self.proposals == "untouched" and not self.done
+
+    @property
+    def is_ground_truth(self) -> bool:
+        return self.done or not (self.is_blank or self.is_untouched)
 
     @property
     def is_blank(self) -> bool:

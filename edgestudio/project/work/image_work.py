@@ -41,10 +41,15 @@ class ImageWork:
     drawings: dict[str, Drawing] = field(default_factory=dict)  # by annotator
     ignored: Drawing | None = None
     tags: dict[str, str] = field(default_factory=dict)
+    roi: Box | None = None  # its region of interest, in place of the one that all images share
 
     @property
     def shapes(self) -> set[tuple[int, int]]:
         return {drawing.shape for drawing in (*self.drawings.values(), self.ignored) if drawing}
+
+    @property
+    def has_untouched_proposals(self) -> bool:
+        return any(drawing.is_untouched and not drawing.is_blank for drawing in self.drawings.values())
 
     @property
     def runs(self) -> set[RunKey]:
@@ -64,7 +69,9 @@ class ImageWork:
         if self.ignored and other.ignored:
             ignored = self.ignored.with_pixels(other.ignored.pixel_array)
         verdicts = tuple(dict.fromkeys((*other.verdicts, *self.verdicts)))
-        return ImageWork(verdicts, other.drawings | self.drawings, ignored, other.tags | self.tags)
+        return ImageWork(
+            verdicts, other.drawings | self.drawings, ignored, other.tags | self.tags, self.roi or other.roi
+        )
 
 
 NO_WORK = ImageWork()

@@ -82,14 +82,25 @@ def revert(workspace: Workspace) -> None:
 
 
 def revise(
-    workspace: Workspace, opened: OpenImage, label: str, change: Callable[[Drawing], Drawing | None], every: bool = True
+    workspace: Workspace,
+    opened: OpenImage,
+    label: str,
+    change: Callable[[Drawing], Drawing | None],
+    every: bool = True,
+    is_correction: bool = True,
 ) -> None:
-    """Changes the active annotator's drawing. With `every`, it changes all of them if the user has asked for that."""
+    """Changes the active annotator's drawing. With `every`, it changes all of them if the user has asked for that.
+
+    A correction marks proposals as edited, and so keeps the drawing even when the last of them is deleted.
+    """
     work, active = workspace.work_at(opened.key), active_annotator(workspace, opened)
     drawings = dict(work.drawings)
     every = every and annotating(workspace).every_annotator and not workspace.shown.is_blind
     for annotator in dict.fromkeys([*opened.originals, *drawings, active] if every else [active]):
-        new = change(drawings.get(annotator) or opened.unedited(annotator))
+        old = drawings.get(annotator) or opened.unedited(annotator)
+        new = change(old)
+        if new and new != old and is_correction and (old.is_untouched or (old.adopted and new.is_blank)):
+            new = replace(new, proposals="edited")
         if new is None or new == opened.unedited(annotator):
             drawings.pop(annotator, None)
         else:

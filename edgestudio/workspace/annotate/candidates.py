@@ -4,30 +4,26 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from edgestudio.core.edges.thinning import thin
-from edgestudio.core.maps import as_unit, pixels_of, shape_of
+from edgestudio.core.edges.sweep import prepare
+from edgestudio.core.geometry.line_edits import remnants
+from edgestudio.core.geometry.lines import chain_of, pixels_along
+from edgestudio.core.lines.finding import find_lines
+from edgestudio.core.maps import as_unit, mask_of, pixels_of, shape_of, within
 from edgestudio.core.metrics.regions import Box
 from edgestudio.core.protocol import Protocol
-from edgestudio.project.ids import LIVE_RUN, RunKey
+from edgestudio.project.ids import RunKey
 from edgestudio.project.work.drawing import Drawing
 from edgestudio.project.work.stroke_index import in_box
 from edgestudio.project.work.strokes import Stroke, pack
+
+_BESIDE = 2.5  # pixels; a proposal this near to a drawn line is that line
+_CROSSING = 8  # pixels for which a line may stay near another that it only meets
 
 
 @dataclass(frozen=True)
 class Candidates:
     drawing: Drawing
     run: RunKey | None = None  # None for an annotator's
-
-    @staticmethod
-    def of_run(run: RunKey, prepared: np.ndarray, protocol: Protocol, index: int) -> "Candidates":
-        """A run's edges at the threshold with this index, thinned unless the protocol scores thick masks."""
-        on = as_unit(prepared) >= protocol.grid[index]
-        return Candidates(_drawing(thin(on) if protocol.thin else on), run)
-
-    @staticmethod
-    def of_studio(edges: np.ndarray, protocol: Protocol) -> "Candidates":
-        return Candidates(_drawing(thin(edges != 0) if protocol.thin else edges != 0), RunKey(LIVE_RUN))
 
     def only(self, stroke: Stroke) -> "Candidates":
         return replace(self, drawing=Drawing(self.drawing.shape, strokes=(stroke,)))
@@ -38,6 +34,51 @@ class Candidates:
         pixels = self.drawing.pixel_array
         return replace(self, drawing=self.drawing.without_pixels(pixels[~in_box(pixels, box, self.drawing.shape[1])]))
 
+    def beside(self, drawing: Drawing) -> "Candidates":
+        """Leaves out the stretches of a detector's lines that run along what is drawn, so that none is doubled."""
+        if self.run is None or drawing.is_blank:
+            return self
+        drawn = mask_of(drawing.pixel_array, drawing.shape)
+        strokes = tuple(piece for stroke in self.drawing.strokes for piece in _undrawn(stroke, drawn))
+        return replace(self, drawing=replace(self.drawing, strokes=strokes))
 
-def _drawing(mask: np.ndarray) -> Drawing:
-    return Drawing(shape_of(mask), pack(pixels_of(mask)))
+
+@dataclass(frozen=True)
+class Proposer:
+    """The settings that turn a map into candidates."""
+
+    run: RunKey
+    protocol: Protocol
+    threshold: float
+    bridge: float
+    min_length: float
+    follows_lines: bool  # the two edges of a dark or bright line then give its middle
+
+    def candidates(self, raw: np.ndarray, photo: np.ndarray | None, ignore: np.ndarray | None) -> Candidates:
+        """Offers whole lines or, where the protocol scores thick masks, the pixels themselves."""
+        shape, values = shape_of(raw), prepare(raw, self.protocol)
+        region = None if ignore is None else ~ignore
+        if not self.protocol.thin:
+            is_on = as_unit(values) >= self.threshold
+            return Candidates(Drawing(shape, pack(pixels_of(is_on if region is None else is_on & region))), self.run)
+        objects = find_lines(
+            values,
+            self.threshold,
+            photo,
+            bridge=self.bridge,
+            min_length=self.min_length,
+            region=region,
+            pair_edges=self.follows_lines,
+        )
+        strokes = (Stroke(()).along(line) for found in objects for line in found.pixel_lines())
+        return Candidates(Drawing(shape).with_strokes(strokes), self.run)
+
+
+def _undrawn(stroke: Stroke, drawn: np.ndarray) -> list[Stroke]:
+    chain = chain_of(stroke.line)
+    is_near = within(pixels_along(chain, shape_of(drawn)), drawn, _BESIDE)
+    stretches = np.cumsum(np.diff(is_near, prepend=is_near[0]))
+    is_drawn = is_near & (np.bincount(stretches)[stretches] >= min(_CROSSING, len(chain)))
+    if not is_drawn.any():
+        return [stroke]
+    return [stroke.along(line) for line in remnants(chain, is_drawn) if len(chain_of(line)) >= _CROSSING]

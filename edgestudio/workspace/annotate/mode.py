@@ -14,8 +14,8 @@ from edgestudio.project.work.image_work import ImageWork
 from edgestudio.project.work.stroke_index import index_of
 from edgestudio.project.work.strokes import stroke_lengths, totals_by_label
 from edgestudio.render.layers import dashed_layer
-from edgestudio.workspace.annotate.candidates import Candidates
-from edgestudio.workspace.annotate.view import Aids, AnnotateView, Offer, offer_of
+from edgestudio.workspace.annotate.candidates import Candidates, Proposer
+from edgestudio.workspace.annotate.view import Aids, AnnotateView, Offer, offer_of, proposer_of
 from edgestudio.workspace.scenes.builder import SceneBuilder
 from edgestudio.workspace.scenes.runs import inspected_run, run_scenes
 from edgestudio.workspace.scenes.scene import Editing, Inspection, Scene
@@ -28,6 +28,7 @@ from edgestudio.workspace.view import ViewState
 @dataclass(frozen=True)
 class _Request:
     offer: Offer | None  # while the tool for adopting is in hand
+    proposer: Proposer | None
     follows: str | None  # while the scissors are in hand
     lists_disputes: bool
 
@@ -68,7 +69,9 @@ class Annotate(Mode):
     def request(self, screen: Screen, image: str) -> _Request:
         tool, choices = screen.view.tool, screen.view.of(AnnotateView)
         offer = offer_of(screen) if tool == "adopt" else None
-        return _Request(offer, choices.follows if tool == "scissors" else None, choices.settling)
+        return _Request(
+            offer, offer and proposer_of(screen), choices.follows if tool == "scissors" else None, choices.settling
+        )
 
     def scenes(self, builder: SceneBuilder) -> Iterator[Inspection]:
         """The picture comes first, and then what the tools and the panels need."""
@@ -76,6 +79,7 @@ class Annotate(Mode):
         if asked.offer:
             builder.job.wait_for_kernels()
         drawing, candidates = active_drawing(opened, builder.request), _candidates(builder)
+        candidates = candidates and candidates.beside(drawing)
         offered = np.setdiff1d(candidates.drawing.pixel_array, drawing.pixel_array) if candidates else None
         for plain in run_scenes(builder):
             scene = plain.scene if offered is None else _with_offered(plain.scene, offered, builder)
@@ -130,8 +134,14 @@ def _candidates(builder: SceneBuilder) -> Candidates | None:
     if offer.annotator:
         return Candidates(builder.request.drawings.get(offer.annotator) or builder.opened.unedited(offer.annotator))
     if offer.kind == "studio":
-        return Candidates.of_studio(builder.detection().edges(builder.project.pipeline), builder.project.protocol)
-    return Candidates.of_run(run.key, inspected_run(builder, run).prepared, run.protocol, run.index) if run else None
+        raw = builder.detection().edges(builder.project.pipeline)
+    elif run:
+        raw = inspected_run(builder, run).raw
+    else:
+        return None
+    opened, proposer = builder.opened, builder.request.of_mode.proposer
+    key = Identity(raw), Identity(opened.ignore), proposer
+    return builder.memo.get("candidates", key, lambda: proposer.candidates(raw, opened.photo, opened.ignore))
 
 
 def _disputes(builder: SceneBuilder) -> tuple[Dispute, ...]:

@@ -6,8 +6,9 @@ from dataclasses import replace
 import numpy as np
 
 from edgestudio.core.geometry import line_edits
-from edgestudio.core.geometry.lines import Line, Position, is_closed
+from edgestudio.core.geometry.lines import Line, Position, chain_of, compact, is_closed
 from edgestudio.core.geometry.scissors import Scissors
+from edgestudio.core.lines.linking import join_near_ends
 from edgestudio.core.messages import InputError
 from edgestudio.project.work.stroke_index import StrokeIndex, index_of
 from edgestudio.project.work.strokes import Stroke
@@ -18,6 +19,7 @@ from edgestudio.workspace.scenes.open_image import OpenImage
 from edgestudio.workspace.workspace import Workspace
 
 _AROUND = 64  # pixels of the photo around the strokes that snap
+_JOIN_REACH = 20  # pixels
 
 
 def index_here(workspace: Workspace) -> StrokeIndex | None:
@@ -85,7 +87,7 @@ def use_follows(workspace: Workspace, follows: str) -> None:
 
 def toggle_filled(workspace: Workspace) -> None:
     def toggled(stroke: Stroke) -> list[Stroke]:
-        closed = stroke.along(line_edits.joined([stroke.line]))
+        closed = stroke.along(line_edits.closed(stroke.line))
         return [replace(closed, filled=not stroke.filled, width=1, holes="")]
 
     change_selected(workspace, "Fill", toggled)
@@ -96,13 +98,26 @@ def split(workspace: Workspace, stroke: Stroke, spot: Position) -> None:
     workspace.choose(AnnotateView, selection=())
 
 
+def close(workspace: Workspace) -> None:
+    change_selected(workspace, "Close", lambda stroke: [stroke.along(line_edits.closed(stroke.line))])
+
+
 def join(workspace: Workspace) -> None:
-    """Joins the selected open strokes, with the first one's label and width. A single stroke is closed."""
+    """Joins those ends of the selected strokes that are near each other.
+
+    A joined line takes the label and the width of the first of its strokes.
+    """
     opened, strokes = editable(workspace), [stroke for stroke in selected(workspace) if not is_closed(stroke.line)]
     if opened is None or not strokes:
         raise InputError("Select the open strokes that are to be joined.")
-    whole = strokes[0].along(line_edits.joined([stroke.line for stroke in strokes]))
-    replace_strokes(workspace, opened, "Join", {stroke: [] for stroke in strokes} | {strokes[0]: [whole]})
+    numbered = [np.insert(stroke.line, 3, number, axis=1) for number, stroke in enumerate(strokes)]
+    changes: dict[Stroke, list[Stroke]] = {stroke: [] for stroke in strokes}
+    for line in join_near_ends(numbered, _JOIN_REACH):
+        first = strokes[line[:, 3].min()]
+        changes[first].append(first.along(compact(chain_of(line[:, :3]))))
+    if all(len(new) == 1 and not is_closed(new[0].line) for new in changes.values()):
+        raise InputError(f"No two ends lie within {_JOIN_REACH} px of each other. Draw the piece between them.")
+    replace_strokes(workspace, opened, "Join", changes)
 
 
 def snap_to_photo(workspace: Workspace) -> None:

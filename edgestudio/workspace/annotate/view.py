@@ -7,10 +7,10 @@ from edgestudio.core.geometry.lines import Position
 from edgestudio.core.geometry.scissors import FOLLOWS, Scissors
 from edgestudio.core.metrics.consensus import Dispute
 from edgestudio.core.metrics.regions import Box
-from edgestudio.project.ids import is_added
+from edgestudio.project.ids import LIVE_RUN, RunKey, is_added
 from edgestudio.project.work.strokes import Stroke, Totals
 from edgestudio.workspace import preferences
-from edgestudio.workspace.annotate.candidates import Candidates
+from edgestudio.workspace.annotate.candidates import Candidates, Proposer
 from edgestudio.workspace.screen import Screen
 from edgestudio.workspace.view import ModeView
 from edgestudio.workspace.workspace import Workspace
@@ -83,3 +83,14 @@ def offer_of(screen: Screen) -> Offer:
     offer = screen.view.of(AnnotateView).offer
     is_gone = offer.annotator and is_added(offer.annotator) and offer.annotator not in screen.project.annotators
     return Offer("studio") if screen.is_blind or is_gone or (offer.kind == "run" and not screen.result) else offer
+
+
+def proposer_of(screen: Screen) -> Proposer:
+    """The settings for the run or the detector whose lines are offered."""
+    project, result = screen.project, screen.result
+    if offer_of(screen).kind == "run" and result:
+        run, protocol, threshold = result.run.key, result.protocol, screen.threshold or 0.5
+    else:
+        run, protocol, threshold = RunKey(LIVE_RUN), replace(project.protocol, nms="none", normalize="none"), 0.5
+    follows_lines = screen.view.of(AnnotateView).follows != "edge"
+    return Proposer(run, protocol, threshold, project.measuring.bridge, project.measuring.min_length, follows_lines)

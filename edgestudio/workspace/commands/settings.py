@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import replace
+from typing import Any
 
 from edgestudio.core.messages import InputError, Question, Remedy
 from edgestudio.core.protocol import Protocol
@@ -34,6 +35,11 @@ def set_protocol(workspace: Workspace, protocol: Protocol) -> None:
 
 def use_revisions(workspace: Workspace, are_used: bool) -> None:
     workspace.edit(replace(workspace.project, use_revisions=are_used), "Switch truth")
+
+
+def set_measuring(workspace: Workspace, label: str, **changes: Any) -> None:
+    project = workspace.project
+    workspace.edit(replace(project, measuring=replace(project.measuring, **changes)), label, merge=True)
 
 
 def set_scale(workspace: Workspace, mm_per_pixel: float | None) -> None:

@@ -45,7 +45,6 @@ def test_adding_a_vertex_and_splitting_move_no_pixel(points, spot):
     assert on(line_edits.with_vertex_near(line, spot)) == on(line)
     halves = line_edits.split_near(line, spot)
     assert set().union(*map(on, halves)) == on(line)
-    assert len(halves) == 1 or on(line_edits.joined(halves)) == on(line)
 
 
 def test_a_dragged_vertex_takes_along_only_the_stretch_to_its_neighbours():

@@ -1,0 +1,1 @@
+"""Whole lines from a map or a drawing, and their sizes in pixels."""

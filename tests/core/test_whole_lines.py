@@ -1,0 +1,75 @@
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from edgestudio.core.lines.finding import find_lines
+from edgestudio.core.lines.linking import join_near_ends
+from edgestudio.core.lines.measuring import measure
+from edgestudio.core.lines.polylines import length_of
+from edgestudio.core.lines.ruler import edges_along
+from edgestudio.detectors.detection import detect
+from edgestudio.detectors.pipeline import Pipeline
+from edgestudio.files.photos import Exposure
+from tests.support.shapes import bar, disc, photo_of
+
+centres = st.tuples(st.floats(115, 125), st.floats(115, 125))
+few = settings(max_examples=25, derandomize=True, deadline=None)
+
+
+def measured(photo, detector="canny:high=50"):
+    edges = detect(Pipeline.parse(detector), Exposure(photo, 255))
+    return [measure(found, photo) for found in find_lines(edges, 0.5, photo, bridge=20, min_length=40)]
+
+
+@few
+@given(st.floats(70, 200), st.floats(3, 16), st.floats(0, 180), centres, st.booleans())
+def test_a_line_has_its_length_and_width_at_any_angle(length, width, degrees, centre, is_bright):
+    photo = photo_of(bar(length, width, degrees, centre))
+    (found,) = measured(255 - photo if is_bright else photo)
+    assert not found.closed and found.length == pytest.approx(length, rel=0.03)
+    assert (found.width_mean, found.width_max) == pytest.approx((width, width), abs=0.4)
+
+
+@few
+@given(st.floats(30, 200), centres, st.sampled_from(["canny:high=50", "ridge"]))
+def test_a_disc_has_its_diameter_and_no_width(diameter, centre, detector):
+    (found,) = measured(photo_of(disc(diameter, centre)), detector)
+    assert found.circle.diameter == pytest.approx(diameter, abs=0.1)
+    assert found.circle.centre == pytest.approx(centre, abs=0.1)
+    assert found.width_max is None and found.area == pytest.approx(np.pi * diameter**2 / 4, rel=0.01)
+
+
+def test_the_widest_place_is_the_bulge():
+    (found,) = measured(photo_of(np.minimum(bar(180, 4), bar(24, 9, centre=(160, 120)))))
+    assert found.width_max == pytest.approx(9, abs=0.4) and found.width_mean < 5
+    assert np.mean(found.widest, axis=0) == pytest.approx((160, 120), abs=12)
+
+
+def test_crossing_lines_are_one_object_of_two_straight_strokes():
+    edge_map = (np.minimum(bar(180, 3, 20), bar(120, 3, 95)) < 0).astype(float)
+    (found,) = find_lines(edge_map, 0.5, bridge=20, min_length=40)
+    assert list(map(length_of, found.strokes)) == pytest.approx([180, 120], abs=5)
+
+
+def test_weak_pixels_count_only_where_they_touch_strong_ones():
+    edge_map = np.zeros((60, 200))
+    edge_map[10, 10:190] = edge_map[50, 10:190] = 0.45
+    edge_map[10, 10:100] = 0.9
+    (found,) = find_lines(edge_map, 0.5, bridge=0, min_length=40)
+    assert found.length == pytest.approx(179)
+
+
+def test_joining_a_branched_line_adds_no_chord():
+    trunk, rest = np.array([(0, 50), (100, 50)]), np.array([(200, 50), (105, 50)])
+    branches = [np.array([(50, 50), (50, 120)]), np.array([(150, 50), (170, 0)])]
+    joined = join_near_ends([trunk, *branches, rest], 20)
+    assert sorted(map(length_of, joined)) == pytest.approx([np.hypot(20, 50), 70, 200])
+
+
+@few
+@given(st.floats(4, 60), st.floats(-20, 20), centres)
+def test_the_ruler_finds_both_sides_between_the_pixels(width, degrees, centre):
+    first, second = edges_along(photo_of(bar(200, width, degrees, centre)), (120, 60), (120, 180))
+    assert second.distance - first.distance == pytest.approx(width / np.cos(np.radians(degrees)), abs=0.2)
+    assert first.slope < 0 < second.slope
