@@ -5,7 +5,7 @@ import math
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TextIO
 
 from edgestudio.core.messages import InputError
 
@@ -36,11 +36,17 @@ def decoding(path: Path, form: str) -> Iterator[None]:
 
 
 def read_text(path: Path) -> str:
-    with decoding(path, "text"):
-        try:
-            return path.read_text("utf-8-sig")
-        except UnicodeDecodeError:
-            raise InputError(f"{path} is not UTF-8 text. Save it with the encoding UTF-8.") from None
+    with decoding(path, "text"), opened_text(path) as file:
+        return file.read()
+
+
+@contextmanager
+def opened_text(path: Path) -> Iterator[TextIO]:
+    try:
+        with path.open(encoding="utf-8-sig") as file:
+            yield file
+    except UnicodeDecodeError:
+        raise InputError(f"{path} is not UTF-8 text. Save it with the encoding UTF-8.") from None
 
 
 def first_problem(error: "ValidationError") -> str:

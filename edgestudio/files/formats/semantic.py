@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -91,12 +92,23 @@ def _read_sbd(path: Path, variable: str) -> ClassTruth:
         labels = np.ascontiguousarray(record["Segmentation"])
         owners = np.arange(1, len(planes) + 1)
         if variable == "GTinst":
-            owners = np.ravel(record["Categories"]).astype(int)
-            labels = np.append(0, owners)[labels]
+            categories = np.ravel(record["Categories"]).astype(int)
+            labels = np.append(0, categories)[labels]
+            owners = owners if _is_by_class(planes, categories) else categories
+            if len(planes) != len(owners) and len(owners):
+                raise InputError(f"{path} has {len(planes)} boundaries for {len(owners)} instances. Save it again.")
         _require_known(path, np.append(labels_in(labels), owners).astype(int)[None], "sbd")
         pixels = [np.ravel_multi_index(plane.nonzero(), labels.shape) for plane in planes[: len(owners)]]
         flat = np.concatenate([np.empty(0, np.int64), *pixels])
         return ClassTruth(labels.astype(np.uint8), flat, np.repeat(owners, list(map(len, pixels))))
+
+
+def _is_by_class(planes: list[Any], categories: np.ndarray) -> bool:
+    """SBD has boundaries for each instance, and SEAL for each class. Twenty instances leave none of theirs empty."""
+    if len(planes) != len(SBD_CLASSES):
+        return False
+    filled = {number for number, plane in enumerate(planes, 1) if len(plane.nonzero()[0])}
+    return len(categories) != len(planes) or filled <= set(categories.tolist())
 
 
 def _require_known(path: Path, labels: np.ndarray, benchmark: str) -> None:

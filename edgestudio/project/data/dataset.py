@@ -215,5 +215,8 @@ def file_tags(source: str | None, images: Mapping[str, ImageFiles]) -> tuple[Tag
         tags, unknown = read_tags(Path(source), {image: files.names for image, files in images.items()})
     except InputError as error:
         raise InputError(str(error), WITHOUT_TAGS) from None
-    message = f"{count_text(len(unknown), 'row')} of {source} named no image here: {examples(unknown)}."
-    return tags, [Note("tags-unmatched", message, tuple(unknown))] if unknown else []
+    if not unknown.count:
+        return tags, []
+    listed = unknown.first if len(unknown.first) == unknown.count else unknown.first[:3]
+    message = f"{count_text(unknown.count, 'row')} of {source} named no image here, such as {examples(listed)}."
+    return tags, [Note("tags-unmatched", message, tuple(listed))]
