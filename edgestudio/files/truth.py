@@ -149,10 +149,10 @@ def _from_shapes(image: VectorImage, reading: TruthReading) -> Annotation:
         for shape in shapes:
             mask = shapes_mask([shape], image.size, filled=True)
             edges |= corner_rule(mask) if shape.is_filled(True) else mask
-        return Annotation(widened(thin(edges), reading.width), ignore=ignore, region=region)
+        return Annotation(widened(thin(edges), reading.width), findings=image.findings, ignore=ignore, region=region)
     is_outlined = any(shape.is_closed and not shape.is_filled(reading.fills_shapes) for shape in shapes)
     edges = shapes_mask(shapes, image.size, reading.fills_shapes, reading.width)
-    findings = frozenset({"outlined-polygons"} if is_outlined else ())
+    findings = image.findings | ({"outlined-polygons"} if is_outlined else set())
     return Annotation(edges, findings=findings, ignore=ignore, shapes=shapes)
 
 

@@ -21,7 +21,7 @@ def labelme(folder, name, photo, **more):
 def converted(cli, gt, form, out, *options):
     """The file that was written, the photos that it names, and whether there was a warning about them."""
     outcome = cli("convert", "--gt", gt, "--to", form, out, *options)
-    (file,) = out.rglob("*.*")
+    (file,) = [*out.rglob("*.json"), *out.rglob("*.xml")]
     names = re.findall(r'(?:"file_name": |"imagePath": |<image id="\d+" name=)"(.*?)"', file.read_text())
     return file, names, "[unknown-photos]" in outcome.err
 
@@ -37,6 +37,7 @@ def test_a_listed_name_is_kept_whole(cli, tmp_path, form):
 def test_coco_lies_where_other_tools_look_and_takes_labelmes_name(cli, tmp_path):
     file, names, warned = converted(cli, labelme(tmp_path / "gt", "a", "..\\x\\a.jpeg"), "coco", tmp_path / "out")
     assert (file, names, warned) == (tmp_path / "out/Annotator 1/annotations/instances_default.json", ["a.jpeg"], False)
+    assert (tmp_path / "out/Annotator 1/images").is_dir()
 
 
 def test_files_that_name_one_photo_stay_two_images(cli, tmp_path):

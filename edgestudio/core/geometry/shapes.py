@@ -63,6 +63,14 @@ def box_corners(left: float, top: float, right: float, bottom: float) -> np.ndar
     return np.array([(left, top), (right, top), (right, bottom), (left, bottom)], float)
 
 
+def rotated(points: np.ndarray, degrees: float) -> np.ndarray:
+    """Rotates the points clockwise about their centre."""
+    if not degrees:
+        return points
+    cosine, sine, centre = math.cos(math.radians(degrees)), math.sin(math.radians(degrees)), points.mean(axis=0)
+    return np.round(centre + (points - centre) @ np.array([(cosine, sine), (-sine, cosine)]), 6)
+
+
 def _fill(canvas: np.ndarray, shape: DrawnShape) -> None:
     vertices = shape.vertices(shape_of(canvas))
     if shape.area:

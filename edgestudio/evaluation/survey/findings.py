@@ -46,6 +46,12 @@ _OF_TRUTH = {
     "no-data-truth": Note(
         "no-data", "The truth of {} marks pixels as having no data, and they were ignored.", remedies=(_NOTHING_VOID,)
     ),
+    "box-outlines": Note(
+        "box-outlines", "In {}, some objects have a box and no polygon or mask. Each was read as a rectangle."
+    ),
+    "skipped-shapes": Note(
+        "skipped-shapes", "In {}, some annotations are points or have no shape. They have no edge, and were left out."
+    ),
     "lossy": Note("lossy", "The truth of {} is JPEG, and was cut at half its range. Save it as PNG."),
     "duplicate-annotators": Note(
         "duplicate-annotators", "Some annotators of {} are identical, and each was scored. Remove unintended copies."

@@ -11,6 +11,7 @@ from typing_extensions import TypedDict
 from edgestudio.core.messages import InputError
 from edgestudio.files.boxes.listed import ListedBoxes, ListedImage, image_name
 from edgestudio.files.decoding import first_problem, read_text
+from edgestudio.files.formats.label_studio import refuse_label_studio
 
 Length = Annotated[FiniteFloat, Field(ge=0)]
 
@@ -64,6 +65,7 @@ def read_coco_boxes(path: Path, is_truth: bool) -> ListedBoxes:
         else:
             whole = _Results.model_construct(annotations=TypeAdapter(list[_Detection]).validate_json(text))
     except ValidationError as error:
+        refuse_label_studio(path)
         raise InputError(
             f"{path} is not valid COCO JSON: {first_problem(error)}. Mend it, or export it again."
         ) from None

@@ -31,6 +31,7 @@ class ListedBoxes:
     images: dict[BoxKey, ListedImage] = field(default_factory=dict)
     classes: dict[BoxKey, str] = field(default_factory=dict)  # the file's own table of names
     is_relative: bool = False  # its sides are shares of the image, as YOLO's are
+    other_shapes: tuple[str, ...] = ()  # the kind of each shape that is no box, and was left out
 
 
 class Lister:

@@ -1,6 +1,7 @@
 """Boxes from PASCAL VOC's XML, whose corners are inclusive, and from CVAT's, whose corners are not."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from pathlib import Path
 from xml.etree.ElementTree import Element
 
@@ -34,8 +35,9 @@ def read_voc(source: Path, files: Sequence[Path], is_truth: bool) -> ListedBoxes
 
 
 def read_cvat_boxes(path: Path, is_truth: bool) -> ListedBoxes:
-    lister = Lister(path)
+    lister, other_shapes = Lister(path), []
     for element in cvat_images(path):
+        other_shapes += [shape.tag for shape in element if shape.tag not in ("box", "tag")]
         with decoding(path, "CVAT's XML"):
             image = image_name(element.attrib["name"])
             lister.add_image(image, _size(element.get("height"), element.get("width")))
@@ -47,7 +49,7 @@ def read_cvat_boxes(path: Path, is_truth: bool) -> ListedBoxes:
                 is_difficult = is_truth and _attribute(box, "difficult") == "true"
                 sides = left, top, right - left, bottom - top
                 lister.add_box(f"{path} ({image})", image, _name(box.get("label")), sides, score, is_difficult)
-    return lister.listed()
+    return replace(lister.listed(), other_shapes=tuple(other_shapes))
 
 
 def _attribute(box: Element, name: str) -> str:

@@ -7,6 +7,7 @@ from pathlib import Path
 from edgestudio.core.messages import InputError
 from edgestudio.files.decoding import decoding, read_text
 from edgestudio.files.discovery.listing import TRUTHS
+from edgestudio.files.formats.label_studio import refuse_label_studio
 
 _EXTENSIONS = "|".join(extension[1:] for extension in TRUTHS)
 # Paths may hold spaces, so a path ends at the extension that a separator follows.
@@ -23,6 +24,7 @@ def read_list(path: Path) -> list[tuple[Path | None, Path]]:
     """The photo, if there is one, and a truth file, for each truth file that the list names."""
     text = read_text(path)
     if re.match(r"""\s*\[\s*[\["\]{]""", text):
+        refuse_label_studio(path)
         with decoding(path, "a JSON list of [photo, truth] pairs"):
             rows = [[row] if isinstance(row, str) else [name.strip() for name in row[:]] for row in json.loads(text)]
         numbered = list(enumerate(rows, 1))

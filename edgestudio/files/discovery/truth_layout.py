@@ -24,6 +24,7 @@ from edgestudio.files.discovery.observers import observers_in
 from edgestudio.files.discovery.pairing import found_among, trimmed_ids
 from edgestudio.files.formats.coco_shapes import COCO_FOLDER
 from edgestudio.files.formats.images import read_image
+from edgestudio.files.formats.label_studio import refuse_label_studio
 from edgestudio.files.formats.labelme import is_labelme
 from edgestudio.files.formats.many_images import image_names, is_collection
 from edgestudio.files.ink import ink_of
@@ -189,6 +190,8 @@ def truth_entries(source: str, taken: Collection[Path]) -> tuple[str, list[Entry
         file for file in documents if is_collection(file) or (len(files) == 1 and file.suffix.lower() == ".xml")
     ]
     singles = [file for file in documents if file.suffix.lower() == ".json" and file not in collections]
+    if singles and not collections and not is_labelme(singles[0]) and len(_photos_among(pictures)) == len(pictures):
+        refuse_label_studio(singles[0])
     if pictures or collections:  # a manifest or a log beside the truth
         singles = list(filter(is_labelme, singles))
     photos = _photos_among(pictures) if singles or collections else set()

@@ -11,7 +11,7 @@ from typing import Any
 
 import numpy as np
 
-from edgestudio.core.geometry.shapes import DrawnShape, shapes_mask
+from edgestudio.core.geometry.shapes import DrawnShape, box_corners, rotated, shapes_mask
 from edgestudio.core.maps import Shape
 from edgestudio.core.messages import InputError, size_text
 from edgestudio.files.decoding import decoding, read_json
@@ -50,13 +50,26 @@ def read_coco(path: Path) -> list[tuple[str, Callable[[], VectorImage]]]:
 def _image(path: Path, image: dict[str, Any], annotations: list[dict[str, Any]], labels: dict[str, str]) -> VectorImage:
     place = f"{path} ({image['file_name']})"
     size, shapes = checked_size(place, image.get("height"), image.get("width")), list[DrawnShape]()
+    findings = set()
     with decoding(path, "COCO JSON with images and annotations"):
         for annotation in annotations:
             label = labels.get(str(annotation.get("category_id")), "")
-            is_area = isinstance(attributes := annotation.get("attributes"), dict) and attributes.get(FILLED) is True
-            drawn = _shapes(place, annotation.get("segmentation") or [], label, size)
-            shapes += [replace(shape, is_area=is_area) for shape in drawn]
-    return VectorImage(size, tuple(shapes))
+            attributes = given if isinstance(given := annotation.get("attributes"), dict) else {}
+            drawn = list(_shapes(place, annotation.get("segmentation") or [], label, size))
+            if not drawn:
+                drawn = list(_shapes(place, _box_outline(place, annotation.get("bbox"), attributes), label, size))
+                findings.add("box-outlines" if drawn else "skipped-shapes")
+            shapes += [replace(shape, is_area=attributes.get(FILLED) is True) for shape in drawn]
+    return VectorImage(size, tuple(shapes), frozenset(findings))
+
+
+def _box_outline(place: str, box: Any, attributes: dict[str, Any]) -> list[float]:
+    """A box as a flat polygon, which is empty if the box has no size. CVAT gives its rotation as an attribute."""
+    if not box:
+        return []
+    corner, sides = checked_points(place, [box[:2], box[2:]])
+    corners = rotated(box_corners(*corner, *(corner + sides)), float(attributes.get("rotation") or 0))
+    return list(corners.ravel()) if sides.any() else []
 
 
 def _shapes(place: str, segmentation: Any, label: str, size: Shape) -> Iterator[DrawnShape]:
@@ -65,7 +78,7 @@ def _shapes(place: str, segmentation: Any, label: str, size: Shape) -> Iterator[
             raise InputError(f"{place} is {size_text(size)}, and has a mask of {size_text(segmentation['size'])}.")
         yield DrawnShape("mask", label, np.zeros((1, 2)), partial(_area, place, segmentation, size))
         return
-    for flat in segmentation if segmentation and isinstance(segmentation[0], list) else filter(None, [segmentation]):
+    for flat in filter(None, segmentation if segmentation and isinstance(segmentation[0], list) else [segmentation]):
         points = checked_points(place, [flat[start : start + 2] for start in range(0, len(flat), 2)])
         if np.abs(points).max() > _MARGIN * max(size):
             raise InputError(f"{place} has a polygon that reaches far outside it. Check its size.")

@@ -10,7 +10,7 @@ from xml.etree.ElementTree import Element, ParseError, SubElement, indent, tostr
 
 import numpy as np
 
-from edgestudio.core.geometry.shapes import DrawnShape, box_corners
+from edgestudio.core.geometry.shapes import DrawnShape, box_corners, rotated
 from edgestudio.core.maps import Shape
 from edgestudio.core.messages import InputError
 from edgestudio.files.decoding import decoding
@@ -24,7 +24,7 @@ from edgestudio.files.formats.vector import (
     run_lengths,
 )
 
-_WITHOUT_EDGES = ("points", "tag", "skeleton")
+_POINTS = ("points", "skeleton")
 _FILLED_ATTRIBUTE = {
     "name": FILLED,
     "mutable": "False",
@@ -69,9 +69,9 @@ def _image(path: Path, image: Element) -> VectorImage:
     place = f"{path} ({image.get('name')})"
     size = checked_size(place, image.get("height"), image.get("width"))
     with decoding(path, "CVAT's XML"):
-        elements = [element for element in image if element.tag not in _WITHOUT_EDGES]
+        elements = [element for element in image if element.tag not in (*_POINTS, "tag")]
         shapes = tuple(replace(_shape(place, element, size), is_area=_is_area(element)) for element in elements)
-    return VectorImage(size, shapes)
+    return VectorImage(size, shapes, frozenset("skipped-shapes" for element in image if element.tag in _POINTS))
 
 
 def _is_area(element: Element) -> bool:
@@ -102,7 +102,7 @@ def _shape(place: str, element: Element, size: Shape) -> DrawnShape:
         points = centre + radii * np.column_stack((np.cos(angles), np.sin(angles)))
     else:
         raise InputError(f"{place} has a {element.tag}, which is not read. Use polylines, polygons or masks.")
-    return DrawnShape("polygon", label, _rotated(points, float(element.get("rotation", 0))))
+    return DrawnShape("polygon", label, rotated(points, float(element.get("rotation", 0))))
 
 
 def _mask(runs: list[int], patch_size: Shape, corner: np.ndarray, size: Shape) -> np.ndarray:
@@ -110,14 +110,6 @@ def _mask(runs: list[int], patch_size: Shape, corner: np.ndarray, size: Shape) -
     values = np.repeat(np.arange(len(runs)) % 2 == 1, runs)
     patch = np.pad(values, (0, math.prod(patch_size) - len(values))).reshape(patch_size)
     return pasted(patch, int(corner[0]), int(corner[1]), size)
-
-
-def _rotated(points: np.ndarray, degrees: float) -> np.ndarray:
-    """Rotates the points clockwise about their centre."""
-    if not degrees:
-        return points
-    cosine, sine, centre = math.cos(math.radians(degrees)), math.sin(math.radians(degrees)), points.mean(axis=0)
-    return np.round(centre + (points - centre) @ np.array([(cosine, sine), (-sine, cosine)]), 6)
 
 
 def cvat_bytes(images: Mapping[str, VectorImage]) -> bytes:

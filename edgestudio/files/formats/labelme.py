@@ -15,7 +15,8 @@ from edgestudio.files.decoding import decoding, read_json
 from edgestudio.files.formats.images import decode_image, png_bytes, read_image, upright_shape
 from edgestudio.files.formats.vector import FILLED, VectorImage, checked_points, checked_size, pasted, patch_and_corner
 
-_KINDS = {"line": "line", "linestrip": "line", "polygon": "polygon", "oriented_rectangle": "polygon"}
+_FOUR_CORNERS = ("oriented_rectangle", "rotation", "quadrilateral")  # the last two are X-AnyLabeling's
+_KINDS = {"line": "line", "linestrip": "line", "polygon": "polygon"} | dict.fromkeys(_FOUR_CORNERS, "polygon")
 
 
 def is_labelme(path: Path) -> bool:
@@ -31,7 +32,7 @@ def read_labelme(path: Path) -> VectorImage:
         shapes = [_shape(f"{path}, shape {number},", item, size) for number, item in enumerate(document["shapes"], 1)]
         pairs = zip(shapes, (item.get("flags") or {} for item in document["shapes"]), strict=True)
         marked = [replace(shape, is_area=flags.get(FILLED) is True) for shape, flags in pairs if shape]
-    return VectorImage(size, tuple(marked))
+    return VectorImage(size, tuple(marked), frozenset({"skipped-shapes"} if None in shapes else ()))
 
 
 def labelme_photo(path: Path) -> tuple[Path, str | None] | None:
@@ -85,7 +86,9 @@ def _shape(place: str, item: dict[str, Any], size: Shape) -> DrawnShape | None:
     if kind in ("point", "points"):
         return None
     if kind in _KINDS:
-        return DrawnShape(_KINDS[kind], label, checked_points(place, item.get("points")))
+        return DrawnShape(
+            _KINDS[kind], label, checked_points(place, item.get("points"), 4 if kind in _FOUR_CORNERS else 1)
+        )
     if kind not in ("rectangle", "circle", "mask"):
         raise InputError(f"{place} is of the type {kind!r}. Use lines, line strips, polygons or masks.")
     points = checked_points(place, item.get("points"), least=2)

@@ -19,6 +19,7 @@ FILLED = "filled"  # the flag or attribute that says a closed shape is an area, 
 class VectorImage:
     size: Shape
     shapes: tuple[DrawnShape, ...]
+    findings: frozenset[str] = frozenset()  # of what the file holds beside its shapes, or in their place
 
 
 def checked_size(place: object, height: Any, width: Any) -> Shape:

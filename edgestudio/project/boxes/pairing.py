@@ -7,7 +7,7 @@ import numpy as np
 
 from edgestudio.core.boxes.box_set import BoxSet
 from edgestudio.core.boxes.matching import neighbours_of, reaches
-from edgestudio.core.messages import ADD_PHOTOS, InputError, Note, examples
+from edgestudio.core.messages import ADD_PHOTOS, InputError, Note, count_text, examples
 from edgestudio.core.stop import Stop
 from edgestudio.files.boxes.listed import BoxKey, ListedBoxes, image_name
 from edgestudio.files.formats.images import upright_size
@@ -35,7 +35,7 @@ class BoxPairer:
         self.truth = self._box_set(listed, _numbered(listed.image_keys, images), _numbered(listed.class_keys, classes))
 
     def paired(self, spec: RunSpec, listed: ListedBoxes) -> tuple[BoxSet, list[Note]]:
-        notes: list[Note] = []
+        notes = [_other_shapes_note(file) for file in (self._truth.listed, listed) if file.other_shapes]
         if listed.is_relative != self._truth.listed.is_relative and len(listed.image_keys):
             self._require_sizes(listed)
         first, *others = self._image_pairings(listed, notes)
@@ -113,6 +113,14 @@ class BoxPairer:
             sides = sides * sizes[images][:, [1, 0, 1, 0]]
         areas = np.where(np.isnan(areas), sides[:, 2] * sides[:, 3], areas)
         return BoxSet(images, classes, np.ascontiguousarray(sides), scores.copy(), crowds > 0, difficult > 0, areas)
+
+
+def _other_shapes_note(listed: ListedBoxes) -> Note:
+    message = (
+        f"Only boxes were scored, without {count_text(len(listed.other_shapes), 'other shape')} in {listed.source} "
+        f"({', '.join(sorted(set(listed.other_shapes)))}). CVAT's COCO export gives polygons and masks a box."
+    )
+    return Note("skipped-shapes", message)
 
 
 def _numbered(keys: list[BoxKey], indices: dict[BoxKey, int]) -> np.ndarray:

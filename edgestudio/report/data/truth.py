@@ -28,6 +28,8 @@ from edgestudio.project.model import Project
 from edgestudio.report.data.photo_names import NamedPhoto, named_photos, photo_notes
 from edgestudio.report.data.truth_forms import truth_mat, truth_shapes, turned_upright
 
+_IMAGES_README = b"Copy the photos here. Datumaro opens a COCO data set only if it has this folder.\n"
+
 
 def export_truth(
     project: Project, dataset: Dataset, folder: Path, form: str, inputs: Inputs, batch: Batch
@@ -83,7 +85,8 @@ def _vector_files(
     if form == "cvat":
         return {folder / "annotations.xml": ExportFile(cvat_bytes(named), tuple(images))}
     if form == "coco":
-        return {folder / COCO_FOLDER / "instances_default.json": ExportFile(coco_bytes(named), tuple(images))}
+        contents = {f"{COCO_FOLDER}/instances_default.json": coco_bytes(named), "images/README.txt": _IMAGES_README}
+        return {folder / name: ExportFile(content, tuple(images)) for name, content in contents.items()}
     files = {}
     for image, shapes in images.items():
         path, photo = folder / f"{image}.json", photos[image]
