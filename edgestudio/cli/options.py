@@ -107,7 +107,7 @@ mask_options = _together(
     declared(DataSpec, "classes"),
     click.option("--overlap", is_flag=True, help="Add IoU, Dice, boundary F and other scores of the masks as areas."),
 )
-box_options = _together(declared(BoxSpec), declared(RunOptions, "class_offset"))
+box_options = _together(declared(BoxSpec), declared(RunOptions, "class_offset", "box_layout"))
 work_options = _together(
     click.option("--workers", type=click.IntRange(min=1), metavar="N", help="How many cores to use; all by default."),
     click.option("--no-cache", is_flag=True, help="Neither read nor write cached results."),

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
+from edgestudio.core.boxes.layouts import LAYOUTS
 from edgestudio.core.messages import InputError
 from edgestudio.core.options import Options, choice_option, option, path_option, switch_option
 
@@ -153,6 +154,11 @@ class RunOptions(Options):
 
     allow_missing: bool = switch_option("Score the rest where maps are missing", "Score the rest if maps are missing.")
     class_offset: int = option(0, "Class offset", "Add this to the class numbers of detected boxes.", int)
+    box_layout: str = choice_option(
+        "Rows of text are",
+        "The order of the numbers in text files of detected boxes.",
+        {"auto": "whatever fits the ground truth"} | {name: layout.text for name, layout in LAYOUTS.items()},
+    )
 
 
 @dataclass(frozen=True)

@@ -58,8 +58,13 @@ def test_a_class_offset_is_named_and_can_be_applied(cli, score):
     right, from_zero = (coco(generated()[1], first, has_tables=False) for first in (1, 0))
     assert "--class-offset 1" in score(from_zero, run=cli.refusal)
     assert score(from_zero, "--class-offset", 1)["map_area"] == score(right)["map_area"]
-    (note,) = score([row for row in from_zero if row["category_id"]])["notes"]
-    assert note["code"] == "class-offset" and "--class-offset 1" in note["message"]
+
+
+def test_an_offset_among_known_classes_is_asked_about(cli, score):
+    from_zero = [row for row in coco(generated()[1], 0, has_tables=False) if row["category_id"]]
+    assert "--class-offset 1" in score(from_zero, run=cli.refusal)
+    for answer in (("--as-is", "class-offset"), ("--class-offset", 0)):
+        assert [note["code"] for note in score(from_zero, *answer)["notes"]] == ["class-offset"]
 
 
 @pytest.mark.parametrize(

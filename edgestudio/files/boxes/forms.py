@@ -7,7 +7,7 @@ from pathlib import Path
 
 from edgestudio.core.messages import InputError
 from edgestudio.files.boxes.listed import ListedBoxes
-from edgestudio.files.boxes.text import NAME_FILES, read_text_boxes
+from edgestudio.files.boxes.text import NAME_FILES, is_row, read_text_boxes
 from edgestudio.files.boxes.xml import read_cvat_boxes, read_voc
 from edgestudio.files.discovery import listing
 from edgestudio.files.formats.cvat import is_cvat
@@ -47,7 +47,8 @@ def box_role(path: Path) -> str | None:
             if '"bbox"' in start:
                 has_shapes = re.search(r'"segmentation":\s*(\[\s*\[|\{)', start)
                 return "run" if '"score"' in start else None if has_shapes else "gt"
-            if row := re.match(r"\s*\S.*?((?:[ \t]+-?[\d.e-]+){4,5})\s*?(difficult)?\r?$", start, re.MULTILINE):
+            first = next(filter(is_row, start.splitlines()), "").strip()
+            if row := re.fullmatch(r".+?((?:[ \t]+-?[\d.e-]+){4,5})\s*(difficult)?", first[:1000]):
                 return None if path.is_file() else "run" if len(row[1].split()) == 5 else "gt"
     return None
 
@@ -65,4 +66,4 @@ def _read(source: Path, files: list[Path], is_truth: bool) -> ListedBoxes:
     return read_voc(source, files, is_truth)
 
 
-_recent = Recent[ListedBoxes](lambda listed: 2 * listed.values.nbytes, 200_000_000)
+_recent = Recent[ListedBoxes](lambda listed: 3 * listed.values.nbytes, 200_000_000)

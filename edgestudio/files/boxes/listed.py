@@ -23,11 +23,22 @@ class ListedImage:
 
 
 @dataclass(frozen=True, eq=False)
+class TextRows:
+    numbers: np.ndarray  # five for each detection, as they were written
+    places: np.ndarray  # for each: the index of its file, and its line
+    files: Sequence[Path]
+
+    def place(self, index: int) -> str:
+        return f"{self.files[self.places[index, 0]]}, line {self.places[index, 1]}"
+
+
+@dataclass(frozen=True, eq=False)
 class ListedBoxes:
     source: Path
     image_keys: list[BoxKey]  # for each box
     class_keys: list[BoxKey]  # a number, or a name
     values: np.ndarray  # for each: left, top, width, height, score, is crowd, is difficult, area (NaN if not given)
+    rows: TextRows | None = field(default=None, kw_only=True)  # of detections in text, whose layout is not stated
     images: dict[BoxKey, ListedImage] = field(default_factory=dict)
     classes: dict[BoxKey, str] = field(default_factory=dict)  # the file's own table of names
     is_relative: bool = False  # its sides are shares of the image, as YOLO's are

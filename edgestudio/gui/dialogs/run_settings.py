@@ -28,7 +28,8 @@ class RunSettings(Dialog):
         self.nms = Choice(lambda _: None, {None: "as the protocol says"} | {nms: nms for nms in NMS_CHOICES})
         self.nms.choose(run.nms)
         self.of_source = OptionControls(type(run.source.options), lambda _: None)
-        self.of_run = OptionControls(RunSpec, lambda _: None, ["allow_missing"])
+        offered = ["class_offset", "box_layout"] if workspace.project.boxes else ["allow_missing"]
+        self.of_run = OptionControls(RunSpec, lambda _: None, offered)
         form = QFormLayout()
         form.addRow("Name", self.name)
         form.addRow("From", label(breakable(run.source.text), "muted", wrap=True))

@@ -4,7 +4,7 @@ from collections import Counter
 
 from natsort import natsorted
 
-from edgestudio.core.messages import InputError, Note, Remedy, examples
+from edgestudio.core.messages import InputError, Note, Question, Remedy, as_is, examples
 from edgestudio.files.boxes.listed import BoxKey, ListedBoxes
 from edgestudio.project.boxes.truth import BoxTruth, class_names, plain_name
 from edgestudio.project.model import Project
@@ -42,7 +42,8 @@ class ClassPairer:
         if gap := self._usual_gap(listed, [(keys[pairing[key]], index) for key, index in sightings]):
             advice, remedy = _offset_advice(offset + gap)
             message = f"Almost no box of {listed.source} has its object's class. {advice}"
-            notes.append(Note("class-offset", message, remedies=(remedy,)))
+            keep = as_is("class-offset", "Keep the class numbers")
+            notes.append(Question("class-offset", message, remedies=(remedy,), keep=keep))
         return pairing
 
     def _by_name(self, listed: ListedBoxes, names: dict[BoxKey, str], notes: list[Note]) -> dict[BoxKey, int]:

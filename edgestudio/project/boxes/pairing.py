@@ -6,12 +6,15 @@ from dataclasses import replace
 import numpy as np
 
 from edgestudio.core.boxes.box_set import BoxSet
+from edgestudio.core.boxes.layouts import LAYOUTS, Layout
 from edgestudio.core.boxes.matching import neighbours_of, reaches
-from edgestudio.core.messages import ADD_PHOTOS, InputError, Note, count_text, examples
+from edgestudio.core.messages import ADD_PHOTOS, InputError, Note, Question, Unanswered, count_text, examples
 from edgestudio.core.stop import Stop
 from edgestudio.files.boxes.listed import BoxKey, ListedBoxes, image_name
+from edgestudio.files.boxes.rows import laid_out, possible_layouts, require_sound
 from edgestudio.files.formats.images import upright_size
 from edgestudio.project.boxes.class_pairing import ClassPairer
+from edgestudio.project.boxes.layout_choice import LEAST_SHARE, chosen_layout
 from edgestudio.project.boxes.truth import UNKNOWN_SIZE, BoxTruth
 from edgestudio.project.model import Project
 from edgestudio.project.runs.run import RunSpec
@@ -36,9 +39,10 @@ class BoxPairer:
 
     def paired(self, spec: RunSpec, listed: ListedBoxes) -> tuple[BoxSet, list[Note]]:
         notes = [_other_shapes_note(file) for file in (self._truth.listed, listed) if file.other_shapes]
-        if listed.is_relative != self._truth.listed.is_relative and len(listed.image_keys):
-            self._require_sizes(listed)
         first, *others = self._image_pairings(listed, notes)
+        if listed.rows:
+            listed = self._laid_out(listed, spec.box_layout, [first, *others], notes)
+        self._require_sizes(listed)
         found = self._box_set(listed, _numbered(listed.image_keys, first), np.zeros(len(listed.values), int))
         for other in others:
             rival = self._box_set(listed, _numbered(listed.image_keys, other), found.classes)
@@ -52,6 +56,49 @@ class BoxPairer:
             message = f"{listed.source} says nothing of most images. Their objects count as missed."
             notes.append(Note("few-images", message))
         return replace(found, classes=_numbered(listed.class_keys, classes)).ranked(), notes
+
+    def _laid_out(
+        self, listed: ListedBoxes, asked: str, pairings: list[dict[BoxKey, int]], notes: list[Note]
+    ) -> ListedBoxes:
+        """Rows of text in the layout that was asked for, or else in the one that fits the ground truth."""
+        layout = LAYOUTS.get(asked)
+        if layout is None:
+            hits = self._hits_by_layout(listed, pairings)
+            layout, of_layout = chosen_layout(listed.source, hits, self._most_hits(listed))
+            if questions := [note for note in of_layout if isinstance(note, Question)]:
+                raise Unanswered(*questions)
+            notes += of_layout
+        listed = laid_out(listed, layout)
+        require_sound(listed, layout)
+        return listed
+
+    def _hits_by_layout(self, listed: ListedBoxes, pairings: list[dict[BoxKey, int]]) -> dict[Layout, int]:
+        """A layout that needs the images' sizes is left out without them, unless no other layout has a hit."""
+        assert listed.rows is not None
+        self._require_sizes(listed)
+        numbered = [_numbered(listed.image_keys, pairing) for pairing in pairings]
+        hits, lacking, classes = {}, False, np.zeros(len(listed.values), int)
+        for layout in possible_layouts(listed.rows.numbers):
+            read = laid_out(listed, layout)
+            try:
+                self._require_sizes(read)
+            except InputError:
+                lacking = True
+            else:
+                hits[layout] = max(
+                    len(self._on_objects(self._box_set(read, images, classes))[0]) for images in numbered
+                )
+        is_truth_larger = (self.truth.sides[:, :2] + self.truth.sides[:, 2:]).max() > 150
+        if lacking and is_truth_larger and max(hits.values()) < LEAST_SHARE * self._most_hits(listed):
+            raise InputError(
+                f"The boxes of {listed.source} fit nothing as pixels. They may be in percent of the image, whose size "
+                "is not known.",
+                ADD_PHOTOS,
+            )
+        return hits
+
+    def _most_hits(self, listed: ListedBoxes) -> int:
+        return min(SAMPLED, len(listed.values), len(self.truth))
 
     def _image_pairings(self, listed: ListedBoxes, notes: list[Note]) -> list[dict[BoxKey, int]]:
         """The ways to pair the images: one, or two where numbers could be the truth's ids or its files' names."""
@@ -96,6 +143,8 @@ class BoxPairer:
         return best[reaches(nearest, _SEEN)], nearest.truth[reaches(nearest, _SEEN)]
 
     def _require_sizes(self, listed: ListedBoxes) -> None:
+        if listed.is_relative == self._truth.listed.is_relative or not listed.image_keys:
+            return
         for image, path in self._truth.photos.items():
             self.sizes[image] = self.sizes.get(image) or upright_size(path)
         if unknown := [image for image in self.images if image not in self.sizes]:

@@ -6,7 +6,7 @@ from pathlib import PurePath
 from typing import Any
 
 from edgestudio.core.messages import InputError
-from edgestudio.core.protocol import PRESETS, Protocol
+from edgestudio.core.protocol import Protocol
 from edgestudio.detectors.pipeline import Pipeline, step_named
 from edgestudio.files.formats.benchmark_text import ImportedCurve
 from edgestudio.project.ids import ImageKey, RunKey
@@ -75,7 +75,7 @@ def project_of(
     run_of = partial(_run, models=models)
     return Project(
         data=DataSpec(**dict(document.data)),
-        protocol=_protocol(document.protocol),
+        protocol=Protocol(**dict(document.protocol)),
         boxes=BoxSpec(**dict(document.boxes)) if document.boxes else None,
         runs=tuple(map(run_of, document.runs)),
         former_runs=tuple(map(run_of, document.former_runs)),
@@ -153,15 +153,6 @@ def stored_work(work: ImageWork) -> dict[str, Any]:
 def _stored_drawing(drawing: Drawing) -> dict[str, Any]:
     adopted = [_stored_with_run(adoption, schema.Adoption) for adoption in drawing.adopted]
     return _stored(drawing, schema.Drawing, strokes=drawing.stroke_list.text, adopted=adopted)
-
-
-def _protocol(stored: schema.Protocol) -> Protocol:
-    """Settings that were stored as the crack protocol, before it had its own form of AP, are still that protocol."""
-    settings = dict(stored)
-    if stored.ap_form is None:
-        is_crack = Protocol(**settings | {"ap_form": "area"}) == PRESETS["crack"]
-        settings["ap_form"] = "area" if is_crack else "bsds"
-    return Protocol(**settings)
 
 
 def _pipeline(steps: list[schema.Step]) -> Pipeline:

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from edgestudio.core.messages import InputError
+from edgestudio.core.protocol import PRESETS
 from edgestudio.project.model import Project
 from edgestudio.project.runs.model_file import ModelFile
 from edgestudio.project.runs.run import RunSpec
@@ -45,7 +46,10 @@ def migrated(document: dict[str, Any]) -> Project:
         if (key := conversion.key_of(stored.image)) in work:
             raise InputError(f"the image with {stored.image} is given twice")
         work[key] = conversion.work_of(stored)
-    return conversion.project_of(settings, work, {}, {})
+    project = conversion.project_of(settings, work, {}, {})
+    # The crack protocol had no form of AP of its own yet. Its settings are still that protocol.
+    is_crack = replace(project.protocol, ap_form="area") == PRESETS["crack"]
+    return replace(project, protocol=PRESETS["crack"]) if is_crack else project
 
 
 def with_models_inside(project: Project) -> Project:

@@ -60,7 +60,7 @@ class Protocol(Record):
     thin: bool = True
     beta: float = 1.0
     normalize: str = "none"
-    ap_form: str | None = None  # formats 1 and 2 have none
+    ap_form: str = "bsds"
     benchmark: str | None = None
 
 
@@ -87,6 +87,7 @@ class Run(Record):
     score_no_data: bool = False
     pred_regions: bool = False
     class_offset: int = 0
+    box_layout: str = "auto"
     model: str | None = None
     taught: str | None = None  # the name of a model inside the project
     model_input: str = "auto"
