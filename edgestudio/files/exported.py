@@ -94,10 +94,11 @@ class FolderExport:
         return _is_unchanged(path, earlier)
 
     def _remove_outdated(self) -> None:
-        sources = {self._source, *(self._record[path].source for path in self._files if path in self._record)}
         exported = Inputs(frozenset(self._files))  # where case is ignored, an old name may be a new file's
         for path, earlier in self._record.items():
-            is_superseded = earlier.source in sources and earlier.images and self._images.issuperset(earlier.images)
+            is_superseded = (
+                earlier.source == self._source and earlier.images and self._images.issuperset(earlier.images)
+            )
             if is_superseded and path not in self._files and _is_unchanged(path, earlier):
                 with suppress(InputError, OSError):
                     exported.require_not_input(path)

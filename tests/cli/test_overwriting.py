@@ -76,6 +76,12 @@ def test_a_second_data_set_joins_the_first_with_a_warning(cli, sample, tmp_path)
     assert first.items() < contents(tmp_path / "out").items() and "[other-files]" in outcome.err
 
 
+def test_a_mask_from_elsewhere_for_an_exported_image_gives_a_warning(cli, sample, tmp_path):
+    shutil.copytree(sample.poor, tmp_path / "out-ignore")
+    outcome = cli("convert", "--gt", sample.gt, "--to", "png", tmp_path / "out")
+    assert outcome.status == 0 and "kept 4 other files" in outcome.err
+
+
 def test_a_refused_folder_stops_the_other_reports_too(cli, commands, tmp_path):
     (tmp_path / "out").mkdir()
     (tmp_path / "out/eval_bdry.txt").write_text("from the paper")

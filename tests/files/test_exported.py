@@ -38,6 +38,12 @@ def test_only_files_for_the_images_of_the_same_source_are_removed(tmp_path):
     assert sorted(tmp_path.glob("*/*")) == [tmp_path / name for name in ("new/a", "old/b", "second/a")]
 
 
+def test_another_source_that_replaces_one_file_does_not_remove_the_rest(tmp_path):
+    export(tmp_path, {"ada/a": b"1", "bob/a": b"1"})
+    export(tmp_path, {"ada/a": b"2"}, "second")
+    assert (tmp_path / "bob/a").exists()
+
+
 def test_a_file_that_holds_the_images_of_another_data_set_is_not_replaced(tmp_path):
     FolderExport(tmp_path, {tmp_path / "all": ExportFile(b"1", ("a",))}, "first", NO_INPUTS).write()
     with pytest.raises(WouldOverwrite):

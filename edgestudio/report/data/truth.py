@@ -61,7 +61,7 @@ def export_truth(
         else:
             files[folder / f"{image}.mat"] = ExportFile(truth_mat(source, truth, imported), (image,))
         if truth.ignore is not None and form in ("png", "mat"):
-            files[folder.parent / f"{folder.name}-ignore/{image}.png"] = ExportFile(_mask_png(truth.ignore), (image,))
+            files[_mask_path(folder, image)] = ExportFile(_mask_png(truth.ignore), (image,))
     if not used.findings:
         raise InputError("Every annotator is left out, so there is nothing to export. Tick Score for one of them.")
     photos = named_photos(dataset, list(used.findings) if shapes else [], with_data=form == "labelme")
@@ -75,7 +75,10 @@ def export_truth(
         inputs.require_apart(parent)
     source_name = f"ground truth of {project.data.gt or project.data.images}"
     FolderExport(folder, files, source_name, inputs, partial(batch.in_order, "Writing the files")).write()
-    return used, [*photo_notes(photos, needs_files=form == "labelme"), *_other_files_notes(folder, files)]
+    return used, [
+        *photo_notes(photos, needs_files=form == "labelme"),
+        *_other_files_notes(folder, files, used.findings),
+    ]
 
 
 def _vector_files(
@@ -94,16 +97,21 @@ def _vector_files(
     return files
 
 
-def _other_files_notes(folder: Path, exported: Collection[Path]) -> list[Note]:
+def _mask_path(folder: Path, image: str) -> Path:
+    return folder.parent / f"{folder.name}-ignore" / f"{image}.png"
+
+
+def _other_files_notes(folder: Path, exported: Collection[Path], images: Collection[str]) -> list[Note]:
     """Warns of files that would be read with the export, or in its place, if the folder were given as ground truth."""
     found = []
     with suppress(InputError):
         found = listing.list_files(str(folder), listing.TRUTHS) or listing.files_below(folder, listing.TRUTHS)
+    found += filter(Path.exists, (_mask_path(folder, image) for image in images))
     if not (others := tuple(str(path) for path in found if path not in exported)):
         return []
     message = (
-        f"{folder} also holds {count_text(len(others), 'other file')}. They were kept, and may be read as a part of "
-        "this ground truth."
+        f"The export has kept {count_text(len(others), 'other file')} in or beside {folder}. Such files may be read "
+        "as a part of this ground truth."
     )
     return [Note("other-files", message, others)]
 
