@@ -9,6 +9,7 @@ if TYPE_CHECKING:
         Evaluator,
         InputError,
         Interval,
+        Measurements,
         Note,
         Point,
         Protocol,
@@ -16,6 +17,7 @@ if TYPE_CHECKING:
         Scores,
         compare,
         evaluate,
+        measure,
         overlay,
     )
 
@@ -24,6 +26,7 @@ __all__ = [
     "Evaluator",
     "InputError",
     "Interval",
+    "Measurements",
     "Note",
     "Point",
     "Protocol",
@@ -31,6 +34,7 @@ __all__ = [
     "Scores",
     "compare",
     "evaluate",
+    "measure",
     "overlay",
 ]
 __version__ = "0.1.0"

@@ -1,6 +1,7 @@
 """The Python API. docs/python.md documents it, and every name here keeps working in later releases."""
 
 from edgestudio.api.evaluating import evaluate
+from edgestudio.api.measuring import Measurements, measure
 from edgestudio.api.result import Result, compare
 from edgestudio.api.training import Evaluator, overlay
 from edgestudio.core.messages import InputError, Note
@@ -13,6 +14,7 @@ __all__ = [
     "Evaluator",
     "InputError",
     "Interval",
+    "Measurements",
     "Note",
     "Point",
     "Protocol",
@@ -20,5 +22,6 @@ __all__ = [
     "Scores",
     "compare",
     "evaluate",
+    "measure",
     "overlay",
 ]

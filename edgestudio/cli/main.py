@@ -12,7 +12,21 @@ from typing import Any
 import click
 
 from edgestudio import __version__
-from edgestudio.cli import agreement, boxes, bundle, convert, demo, detect, evaluate, nms, open, table, teach, tune
+from edgestudio.cli import (
+    agreement,
+    boxes,
+    bundle,
+    convert,
+    demo,
+    detect,
+    evaluate,
+    measure,
+    nms,
+    open,
+    table,
+    teach,
+    tune,
+)
 from edgestudio.core.messages import OUT_OF_MEMORY, InputError, error_text
 from edgestudio.project.flags import as_flag
 
@@ -61,7 +75,7 @@ def commands(context: click.Context) -> None:
         open.open_window(None, None, None, {})
 
 
-for module in (agreement, boxes, bundle, convert, demo, detect, evaluate, nms, open, table, teach, tune):
+for module in (agreement, boxes, bundle, convert, demo, detect, evaluate, measure, nms, open, table, teach, tune):
     commands.add_command(module.command)
 
 

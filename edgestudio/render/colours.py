@@ -11,6 +11,7 @@ OVERLAY_PALETTES = {
     "safe": {"hit": "#f4f4f4", "false": "#ff8a1e", "missed": "#35a7ff"},
     "classic": {"hit": "#2fd14a", "false": "#ff3b30", "missed": "#3b6bff"},
 }
+MEASURED, WIDEST, PASSED, FAILED = "#19d3f0", "#ffe14d", "#2ca25f", "#e0452f"
 LAYER_COLOURS = {
     "matched truth": "#8fd6b4",
     "ignored": "#b48cff",

@@ -3,6 +3,8 @@
 import cv2
 import numpy as np
 
+from tests.support.samples import save
+
 SIDE = 240
 
 
@@ -26,3 +28,10 @@ def disc(diameter, centre=(120, 120)):
 
 
 NOTHING = np.full((SIDE, SIDE), 9.0)
+SHAPES = {"disc": disc(100), "empty": NOTHING, "thin": bar(160, 4), "wide": bar(120, 8, 30)}
+
+
+def write_parts(folder):
+    for name, distances in SHAPES.items():
+        save(folder / f"{name}.png", photo_of(distances))
+    return folder

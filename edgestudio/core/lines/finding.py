@@ -34,11 +34,13 @@ def find_lines(
     """
     region = None if region is None else region.astype(bool, copy=False)
     pinhole = min(_PINHOLE, min_length)
-    mask = without_pinholes(hysteresis(edge_map, threshold, region), pinhole)
+    mask = without_pinholes(hysteresis(edge_map, threshold), pinhole)
     skeleton = thin(mask)
     if photo is not None and pair_edges and (bands := between_paired_edges(skeleton, photo)).any():
         mask = without_pinholes(mask | bands, _PINHOLE)
         skeleton = thin(mask)
+    if region is not None:  # only now, since thinning would shorten a line that had been cut
+        skeleton = skeleton & region
     radii = cv2.distanceTransform(mask.view(np.uint8), cv2.DIST_L2, 3)
     paths = pruned(skeleton_paths(skeleton), min(_TWIG, min_length), radii)
     paths = bridged(with_whole_crossings(paths, radii), bridge, region)

@@ -67,7 +67,7 @@ def from_end(paths: Sequence[Polyline], end: int) -> Polyline:
 
 def cheapest_links(candidates: Iterable[tuple[float, int, int]]) -> list[tuple[int, int]]:
     """Picks from (cost, end, end), the cheapest first, so that no end is linked twice."""
-    links, taken = [], set()
+    links, taken = [], set[int]()
     for _, first, second in sorted(candidates):
         if first not in taken and second not in taken:
             links.append((first, second))

@@ -8,12 +8,10 @@ from edgestudio.core.maps import full_scale, pixels_of
 _WEAK = 0.6  # as a share of the threshold
 
 
-def hysteresis(edge_map: np.ndarray, threshold: float, region: np.ndarray | None) -> np.ndarray:
+def hysteresis(edge_map: np.ndarray, threshold: float) -> np.ndarray:
     """Returns the mask of the pixels that reach the threshold, and of the weaker ones that connect to them."""
     level = threshold * full_scale(edge_map)
     weak = (edge_map >= _WEAK * level) & (edge_map > 0)
-    if region is not None:
-        weak &= region
     count, labels = cv2.connectedComponents(weak.view(np.uint8), connectivity=8)
     pixels = pixels_of(weak)
     owners = labels.ravel()[pixels]

@@ -58,7 +58,7 @@ class Report:
     @property
     def sections(self) -> list[Heading]:
         """The headings of the sections that follow the table of contents."""
-        after = self.blocks[self.blocks.index(Contents()) :]
+        after = self.blocks[self.blocks.index(Contents()) :] if Contents() in self.blocks else []
         return [block for block in after if isinstance(block, Heading) and block.level == 2]
 
 

@@ -70,7 +70,7 @@ def _what_scores(project: Project) -> object:
 
 def _options_between(start: Project, evaluation: Evaluation) -> dict[str, Any]:
     project, known = evaluation.project, {run.id for run in start.runs}
-    options = _changed(project.data, start.data)
+    options = changed_options(project.data, start.data)
     for run in project.runs:
         if run.id not in known and run.family is None:
             options.setdefault(run.source.argument, []).append(_named(run.name, run.source.text))
@@ -87,11 +87,11 @@ def _options_between(start: Project, evaluation: Evaluation) -> dict[str, Any]:
     options["as_is"] = sorted({str(answer.value) for answer in kept if answer.setting == "as_is"} - {"thick-truth"})
     options |= _shared([*project.runs, *(run.source.options for run in project.runs)])
     if project.boxes:
-        return options | _changed(project.boxes, start.boxes or BoxSpec()) | {"boxes": True}
+        return options | changed_options(project.boxes, start.boxes or BoxSpec()) | {"boxes": True}
     return options | _protocol_options(project.protocol)
 
 
-def _changed(options: Options, usual: Options) -> dict[str, Any]:
+def changed_options(options: Options, usual: Options) -> dict[str, Any]:
     names = options_of(type(options))
     values = {name: value for name in names if (value := getattr(options, name)) != getattr(usual, name)}
     return {name: option_text(value) if isinstance(value, tuple) else value for name, value in values.items()}
@@ -115,7 +115,7 @@ def _protocol_options(protocol: Protocol) -> dict[str, Any]:
     if protocol.name in PRESETS:
         return {"protocol": protocol.name}
     nearest = protocol.benchmark or "bsds"
-    options = {"protocol": nearest} | _changed(protocol, PRESETS[nearest])
+    options = {"protocol": nearest} | changed_options(protocol, PRESETS[nearest])
     if protocol.tolerance_base == "pixels":
         options.pop("tolerance_base")
         options["tolerance"] = f"{protocol.tolerance!r}".removesuffix(".0") + "px"

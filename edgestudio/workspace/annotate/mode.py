@@ -70,7 +70,10 @@ class Annotate(Mode):
         tool, choices = screen.view.tool, screen.view.of(AnnotateView)
         offer = offer_of(screen) if tool == "adopt" else None
         return _Request(
-            offer, offer and proposer_of(screen), choices.follows if tool == "scissors" else None, choices.settling
+            offer,
+            proposer_of(screen) if offer else None,
+            choices.follows if tool == "scissors" else None,
+            choices.settling,
         )
 
     def scenes(self, builder: SceneBuilder) -> Iterator[Inspection]:

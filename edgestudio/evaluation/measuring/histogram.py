@@ -1,0 +1,36 @@
+"""How a figure is spread over the images, for the window and the report."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from edgestudio.evaluation.measuring.results import Measurements
+
+_BINS = 20
+
+
+@dataclass(frozen=True, eq=False)
+class Histogram:
+    counts: np.ndarray
+    edges: np.ndarray
+    is_allowed: np.ndarray  # for each bin
+    limits: list[float]  # where they are drawn
+
+
+def histogram_of(measurements: Measurements, figure: str) -> Histogram:
+    """Every limit lies on the edge of a bin, so that no bar mixes values that pass with values that fail."""
+    values, limits = measurements.values(figure), [limit for limit in measurements.limits if limit.figure == figure]
+    # A value on a limit keeps to it. Whole counts have their limit drawn between two bars.
+    if figure == "count":
+        places = [np.floor(limit.value) + 0.5 if limit.is_upper else np.ceil(limit.value) - 0.5 for limit in limits]
+    else:
+        places = [np.nextafter(limit.value, np.inf) if limit.is_upper else limit.value for limit in limits]
+    spanned = np.append(values, places) if len(values) or places else np.zeros(1)
+    step = (np.ptp(spanned) if np.ptp(spanned) > 1e-9 * spanned.max() else spanned.max() / 10 or 1) / _BINS
+    step, anchor = (np.ceil(step), [*places, 0.5][0]) if figure == "count" else (step, [*places, spanned.min()][0])
+    first, last = np.floor((np.array([spanned.min(), spanned.max()]) - anchor) / step)
+    edges = np.union1d(anchor + step * np.arange(first - 1, last + 3), places)
+    is_allowed = np.ones(len(edges) - 1, bool)
+    for limit, place in zip(limits, places, strict=True):
+        is_allowed &= edges[1:] <= place if limit.is_upper else edges[:-1] >= place
+    return Histogram(np.histogram(values, edges)[0], edges, is_allowed, [float(place) for place in places])

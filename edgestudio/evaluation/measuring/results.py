@@ -1,0 +1,255 @@
+"""The sizes on each image in the project's unit, and the verdict of the limits."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+
+import numpy as np
+
+from edgestudio.core.messages import InputError, Note, count_text
+from edgestudio.evaluation.measuring.subject import Subject
+from edgestudio.evaluation.measuring.tasks import ImageObjects, MeasuredObject
+from edgestudio.evaluation.survey.findings import map_finding_notes
+from edgestudio.project.measuring import FIGURES, Limit, unit_of
+from edgestudio.project.model import Project
+
+Outcome = ImageObjects | InputError
+
+
+@dataclass(frozen=True, slots=True)
+class MeasuredLine:
+    """One object. Its sizes are in the unit of the results, and its positions in pixels."""
+
+    length: float
+    width_mean: float | None
+    width_max: float | None
+    closed: bool
+    area: float | None
+    diameter: float | None
+    centre: tuple[float, float] | None
+    roundness: float | None
+    widest: tuple[tuple[float, float], tuple[float, float]] | None
+    label: str | None
+    _found: MeasuredObject = field(repr=False)
+
+    @property
+    def points(self) -> np.ndarray:
+        """The rows (x, y) of its longest stroke."""
+        return self._found.strokes[0]
+
+    @property
+    def branches(self) -> list[np.ndarray]:
+        return self._found.strokes[1:]
+
+
+@dataclass(frozen=True, slots=True)
+class MeasuredImage:
+    """An image that could not be measured has an `error`, and no figures."""
+
+    lines: tuple[MeasuredLine, ...] = ()
+    error: str | None = None
+    limits: tuple[Limit, ...] = field(default=(), repr=False)
+    true_length: float | None = None
+
+    @property
+    def count(self) -> int | None:
+        return None if self.error else len(self.lines)
+
+    @property
+    def length(self) -> float | None:
+        return None if self.error else _rounded(sum(line.length for line in self.lines))
+
+    @property
+    def width_mean(self) -> float | None:
+        """The mean over the objects that have a width, each weighted by its length."""
+        widths = [(line.width_mean, line.length) for line in self.lines if line.width_mean is not None]
+        if not widths:
+            return self._without_width
+        return _rounded(sum(width * length for width, length in widths) / sum(length for _, length in widths))
+
+    @property
+    def width_max(self) -> float | None:
+        return max((line.width_max for line in self.lines if line.width_max is not None), default=self._without_width)
+
+    @property
+    def diameter(self) -> float | None:
+        """That of the largest closed object."""
+        return max(self.values("diameter"), default=None)
+
+    @property
+    def passed(self) -> bool:
+        return not self.reasons
+
+    @property
+    def reasons(self) -> list[str]:
+        """A sentence for each limit that the image breaks, or for why it has no figures."""
+        if self.error:
+            return [self.error]
+        found = (_breach(limit, self.values(limit.figure)) for limit in self.limits)
+        return list(dict.fromkeys(filter(None, found)))
+
+    def values(self, figure: str) -> list[float]:
+        """What a limit on that figure judges. There is a diameter for each closed object."""
+        values = [line.diameter for line in self.lines] if figure == "diameter" else [getattr(self, figure)]
+        return [value for value in values if value is not None]
+
+    @property
+    def _without_width(self) -> float | None:
+        return None if self.error or self.lines else 0.0
+
+
+@dataclass(frozen=True, eq=False)
+class Accuracy:
+    """The measured against the true total length, on the images that have ground truth."""
+
+    images: tuple[str, ...]
+    true: np.ndarray
+    measured: np.ndarray
+
+    @property
+    def bias(self) -> float:
+        """By how much all measured lengths together exceed the true ones, as a share of those."""
+        return float(self.measured.sum() / self.true.sum() - 1)
+
+    @property
+    def median_error(self) -> float:
+        """The median size of an image's error as a share of its true length, where that is not 0."""
+        has_lines = self.true > 0
+        return float(np.median(np.abs(self.measured[has_lines] / self.true[has_lines] - 1)))
+
+    @property
+    def text(self) -> str:
+        return (
+            f"On {count_text(len(self.images), 'image')} with ground truth, the measured lengths are in all "
+            f"{abs(self.bias):.1%} too {'long' if self.bias > 0 else 'short'}. Half of the images are within "
+            f"{self.median_error:.1%} of their true length."
+        )
+
+
+@dataclass(frozen=True, eq=False)
+class Measurements:
+    project: Project
+    subject: Subject
+    outcomes: Mapping[str, Outcome]  # of the images that have had their turn
+
+    @property
+    def unit(self) -> str:
+        return unit_of(self.project.mm_per_pixel)
+
+    @cached_property
+    def limits(self) -> tuple[Limit, ...]:
+        return limits_of(self.project)
+
+    @cached_property
+    def images(self) -> dict[str, MeasuredImage]:
+        arrived = (image for image in self.subject.dataset.truth if image in self.outcomes)
+        return {image: judged(self.outcomes[image], self.project) for image in arrived}
+
+    @cached_property
+    def failed(self) -> list[str]:
+        return [image for image, measured in self.images.items() if not measured.passed]
+
+    @property
+    def is_complete(self) -> bool:
+        return len(self.outcomes) == len(self.subject.dataset.truth)
+
+    @property
+    def summary(self) -> str:
+        total, unmeasured = len(self.images), sum(bool(measured.error) for measured in self.images.values())
+        rest = f" {unmeasured:,} could not be measured." if unmeasured else ""
+        if not self.limits:
+            return f"Measured {count_text(total - unmeasured, 'image')}.{rest}"
+        return f"{total - len(self.failed):,} of {count_text(total, 'image')} passed.{rest}"
+
+    @cached_property
+    def accuracy(self) -> Accuracy | None:
+        outcomes = ((image, self.outcomes[image]) for image in self.images)
+        pairs = {image: found.lengths for image, found in outcomes if isinstance(found, ImageObjects) and found.lengths}
+        true, measured = np.array(list(pairs.values())).reshape(-1, 2).T * (self.project.mm_per_pixel or 1)
+        return Accuracy(tuple(pairs), true, measured) if true.any() else None
+
+    @property
+    def notes(self) -> list[Note]:
+        findings = {image: found.findings for image, found in self.outcomes.items() if isinstance(found, ImageObjects)}
+        return [*self.subject.dataset.notes, *self.subject.notes, *map_finding_notes(findings, lambda image: [image])]
+
+    @cached_property
+    def main_figures(self) -> list[str]:
+        """The figures that have a limit or, with none, the one that says most about such objects."""
+        if self.limits:
+            return list(dict.fromkeys(limit.figure for limit in self.limits))
+        return ["diameter" if self.are_outlines else "length"]
+
+    @cached_property
+    def are_outlines(self) -> bool:
+        """Whether most of what was found is the outline of parts, and not lines such as cracks."""
+        lines = [line for measured in self.images.values() for line in measured.lines]
+        return 2 * sum(line.length for line in lines if line.closed) > sum(line.length for line in lines)
+
+    def values(self, figure: str) -> np.ndarray:
+        return np.array([value for measured in self.images.values() for value in measured.values(figure)], float)
+
+    def title(self, figure: str) -> str:
+        return FIGURES[figure] if figure == "count" else f"{FIGURES[figure]} ({self.unit})"
+
+
+def limits_of(project: Project) -> tuple[Limit, ...]:
+    return tuple(limit.under(project.mm_per_pixel) for limit in project.measuring.limits)
+
+
+def judged(outcome: Outcome, project: Project) -> MeasuredImage:
+    if isinstance(outcome, InputError):
+        return MeasuredImage(error=str(outcome))
+    lines = tuple(_in_unit(found, project) for found in outcome.objects)
+    true_length = _rounded(outcome.lengths[0] * (project.mm_per_pixel or 1)) if outcome.lengths else None
+    return MeasuredImage(lines, None, limits_of(project), true_length)
+
+
+def size_text(value: float | None, unit: str = "") -> str:
+    """Four digits, which are about what a photo can tell."""
+    if value is None:
+        return "–"
+    return f"{value:,.0f} {unit}".strip() if value >= 1000 else f"{value:.4g} {unit}".strip()
+
+
+def limit_text(limit: Limit) -> str:
+    return f"{FIGURES[limit.figure]} {'≤' if limit.is_upper else '≥'} {limit.value:,.12g} {limit.unit}".strip()
+
+
+def _in_unit(found: MeasuredObject, project: Project) -> MeasuredLine:
+    sizes, circle, scale = found.sizes, found.sizes.circle, project.mm_per_pixel or 1
+
+    def scaled(pixels: float | None, power: int = 1) -> float | None:
+        return None if pixels is None else _rounded(pixels * scale**power)
+
+    return MeasuredLine(
+        length=_rounded(sizes.length * scale),
+        width_mean=scaled(sizes.width_mean),
+        width_max=scaled(sizes.width_max),
+        closed=sizes.closed,
+        area=scaled(sizes.area, 2),
+        diameter=scaled(circle.diameter if circle else None),
+        centre=circle.centre if circle else None,
+        roundness=_rounded(circle.roundness) if circle else None,
+        widest=sizes.widest,
+        label=project.label_name(found.label) or None,
+        _found=found,
+    )
+
+
+def _rounded(value: float) -> float:
+    """A figure is judged as it is written."""
+    return float(f"{value:.7g}")
+
+
+def _breach(limit: Limit, values: Sequence[float]) -> str | None:
+    name = FIGURES[limit.figure].lower()
+    if not values:
+        return f"Nothing here has a {'diameter' if limit.figure == 'diameter' else 'width'}."
+    worst = max(values) if limit.is_upper else min(values)
+    if limit.allows(worst):
+        return None
+    shown = size_text(worst)
+    shown = f"{worst:,}" if limit.allows(float(shown.replace(",", ""))) else shown
+    found, bound = (f"{number} {limit.unit}".strip() for number in (shown, f"{limit.value:,.12g}"))
+    return f"The {name} is {found}, {'over' if limit.is_upper else 'under'} the limit of {bound}."
