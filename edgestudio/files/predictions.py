@@ -1,18 +1,17 @@
 """A prediction file as one plane of numbers, and that plane at the size of its truth."""
 
 from dataclasses import dataclass, replace
-from pathlib import Path
 
 import cv2
 import numpy as np
 
 from edgestudio.core.maps import Shape, as_unit, full_scale, shape_of
 from edgestudio.core.messages import ADD_TRUTH, InputError, Remedy, count_text, size_text
-from edgestudio.files.formats.containers import CONTAINERS, image_arrays, read_container
+from edgestudio.files.formats.containers import array_picture, image_arrays, is_container, read_container
 from edgestudio.files.formats.decoded import Decoded, has_label
 from edgestudio.files.formats.images import read_image
 from edgestudio.files.label_images import labels_of, require_regions
-from edgestudio.files.origins import NamedArray, Origin
+from edgestudio.files.origins import NamedArray, Origin, Stored, file_of
 from edgestudio.files.recent import Recent
 
 NEARLY_GREY = 0.04  # the spread between channels, as a share of the range, that compression and colour profiles add
@@ -136,14 +135,14 @@ def _is_swapped(found: Shape, wanted: Shape) -> bool:
     return found == wanted[::-1] or (abs(wanted_aspect) > 0.1 and abs(aspect + wanted_aspect) < 0.05)
 
 
-def _from_container(path: Path, key: str | None) -> np.ndarray:
+def _from_container(path: Stored, key: str | None) -> np.ndarray:
     contents = read_container(path)
     arrays = image_arrays(contents)
     if "groundTruth" in contents and key is None and all(name.startswith("groundTruth.") for name in arrays):
         raise InputError(f"{path} holds ground truth, not a prediction.", ADD_TRUTH)
     if not arrays:
         raise InputError(f"{path} holds no 2-D array of numbers. Save one edge map in each file.")
-    if key is None or path.suffix.lower() == ".npy":
+    if key is None or file_of(path).suffix.lower() == ".npy":
         planes = [name for name, array in arrays.items() if array.ndim == 2] or list(arrays)
         key = planes[0] if len(planes) == 1 else None
     if key not in arrays:
@@ -160,7 +159,8 @@ def one_plane(origin: Origin, decoded: Decoded) -> np.ndarray:
     values, count = decoded.pixels, decoded.pixels.shape[2]
     planes = [Remedy(f"Take plane {plane}", "pred_channel", plane) for plane in range(min(count, 6))]
     if count - decoded.has_alpha not in (1, 3):
-        raise InputError(f"{origin} holds {count} planes, not one map.", *planes)
+        as_stack = [Remedy("Score them as slices, against as many", "gt_layout", "images")] * is_container(origin)
+        raise InputError(f"{origin} holds {count} planes, not one map.", *planes, *as_stack)
     if decoded.has_alpha and values[..., -1].min() < max(values.max(), 1):
         raise InputError(
             f"{origin} has transparency, so its values are ambiguous. Save the map as plain grey, or take one of its "
@@ -185,16 +185,8 @@ def one_plane(origin: Origin, decoded: Decoded) -> np.ndarray:
 
 def _as_saved(origin: Origin, key: str | None) -> Decoded:
     if isinstance(origin, NamedArray):
-        values = origin.values
-    elif isinstance(origin, Path) and origin.suffix.lower() in CONTAINERS:
-        values = _from_container(origin, key)
-    else:
-        return read_image(origin)
-    if values.ndim > 3:
-        raise InputError(f"{origin} holds an array of shape {values.shape}, not one map. Save each map by itself.")
-    if values.ndim == 3 and values.shape[0] < values.shape[2]:  # planes first
-        values = np.moveaxis(values, 0, 2)
-    return Decoded(values, has_alpha=values.ndim == 3 and values.shape[2] == 4)
+        return array_picture(origin, origin.values)
+    return array_picture(origin, _from_container(origin, key)) if is_container(origin) else read_image(origin)
 
 
 def _channel(origin: Origin, values: np.ndarray, channel: int) -> np.ndarray:

@@ -14,7 +14,7 @@ from edgestudio.core.maps import Shape
 from edgestudio.core.masks.boundaries import corner_rule, outlines
 from edgestudio.core.messages import InputError, Remedy
 from edgestudio.files.decoding import check_annotators
-from edgestudio.files.formats.containers import CONTAINERS, as_image, image_arrays, read_container
+from edgestudio.files.formats.containers import as_image, image_arrays, is_container, read_container
 from edgestudio.files.formats.decoded import Decoded, has_label, has_number
 from edgestudio.files.formats.images import read_image
 from edgestudio.files.formats.labelme import read_labelme
@@ -108,7 +108,7 @@ def truth_planes(origin: Origin, as_labels: bool = False) -> Iterator[tuple[Deco
     """Each annotator's boundaries and segmentation, as they were saved."""
     if isinstance(origin, NamedArray):
         yield from ((Decoded(plane), None) for plane in origin.values)
-    elif isinstance(origin, Path) and origin.suffix.lower() in CONTAINERS:
+    elif is_container(origin):
         contents = read_container(origin)
         if as_labels and isinstance(contents.get("GTcls"), dict):
             contents = {"Boundaries": None, "Segmentation": contents["GTcls"].get("Segmentation")}
@@ -126,7 +126,7 @@ def truth_planes(origin: Origin, as_labels: bool = False) -> Iterator[tuple[Deco
 
 def read_mask(origin: Stored, shape: Shape | None = None) -> np.ndarray:
     """A mask can cover most of an image, so it has no ground: whatever is not black or transparent counts."""
-    if isinstance(origin, Path) and origin.suffix.lower() in CONTAINERS:
+    if is_container(origin):
         return np.ascontiguousarray(_only_array(origin, read_container(origin)) != 0)
     decoded = read_image(origin).fitted(shape)
     values = np.atleast_3d(decoded.pixels)
@@ -214,7 +214,7 @@ def _without_void(decoded: Decoded, void: np.ndarray | None) -> np.ndarray:
     return values
 
 
-def _records(path: Path, contents: dict[str, Any]) -> list[dict[str, Any]]:
+def _records(path: Stored, contents: dict[str, Any]) -> list[dict[str, Any]]:
     truth = contents.get(TRUTH_VARIABLE, contents if "Boundaries" in contents else None)
     if truth is None or (isinstance(truth, np.ndarray) and truth.dtype != object):
         array = _only_array(path, contents if truth is None else {TRUTH_VARIABLE: truth})
@@ -231,7 +231,7 @@ def _records(path: Path, contents: dict[str, Any]) -> list[dict[str, Any]]:
     return records
 
 
-def _only_array(path: Path, contents: dict[str, Any]) -> np.ndarray:
+def _only_array(path: Stored, contents: dict[str, Any]) -> np.ndarray:
     arrays = image_arrays(contents)
     if len(arrays) != 1:
         raise InputError(

@@ -28,6 +28,9 @@ def with_questions(run: Run, of_truth: Iterable[Question] = ()) -> Run:
     raised = run.error.questions if isinstance(run.error, Unanswered) else ()
     unanswered = open_questions(run.notes, run.spec.answered)
     notes = (note.kept if isinstance(note, Question) else note for note in run.notes if note not in unanswered)
+    # While predictions are taken for ground truth, every other question is on the wrong files.
+    if first := [question for question in unanswered if question.code == "one-folder"]:
+        of_truth, raised, unanswered = (), (), first
     of_run = (replace(question, runs=(run.spec.id,)) for question in (*raised, *unanswered))
     return replace(run, notes=tuple(notes), questions=(*of_truth, *of_run))
 

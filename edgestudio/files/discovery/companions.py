@@ -5,11 +5,21 @@ from pathlib import Path
 
 from edgestudio.core.messages import InputError, examples
 from edgestudio.files.discovery import listing
-from edgestudio.files.discovery.entries import Entry, Paired, by_name, entries_of, pair, unpaired_ids
+from edgestudio.files.discovery.entries import (
+    Entry,
+    Paired,
+    as_volumes,
+    by_name,
+    entries_of,
+    pair,
+    unpacked,
+    unpaired_ids,
+)
 from edgestudio.files.discovery.pairing import Affix
 from edgestudio.files.discovery.truth_layout import TruthLayout
+from edgestudio.files.formats.containers import CONTAINERS, is_container
 from edgestudio.files.formats.images import read_image
-from edgestudio.files.origins import Stored, files_of
+from edgestudio.files.origins import Part, Stored, files_of
 from edgestudio.files.predictions import is_colour
 
 _PLAIN: Affix = "", ""
@@ -19,18 +29,23 @@ def map_entries(source: str) -> list[Entry]:
     """The maps in a source, or those in its subfolders where the folder itself has none."""
     files = listing.list_files(source, listing.MAPS) or listing.files_below(Path(source), listing.MAPS)
     if not files:
+        listing.refuse_tensors(source)
         raise InputError(f"{source} holds no edge maps. Use {', '.join(listing.MAPS)} files.")
     return entries_of(files, source)
 
 
 def photo_entries(source: str) -> list[Entry]:
-    files = listing.list_files(source, listing.IMAGES)
+    """Arrays are photos only where there are no pictures."""
+    given = listing.list_files(source, listing.MAPS)
+    files = [file for file in given if not is_container(file)]
     if not files:
         splits = listing.split_folders(source, "images")
         files = [file for split in splits for file in listing.list_files(str(split), listing.IMAGES)]
     files = files or listing.files_below(Path(source), listing.IMAGES)
+    files = files or given or listing.files_below(Path(source), CONTAINERS)
     if not files:
-        raise InputError(f"{source} holds no photos. They are read from {', '.join(listing.IMAGES)} files.")
+        listing.refuse_tensors(source)
+        raise InputError(f"{source} holds no photos. They are read from {', '.join(listing.MAPS)} files.")
     return entries_of(files, source)
 
 
@@ -50,8 +65,9 @@ def pair_photos(
     def best(alike: list[Entry]) -> Entry:
         """Where a photo and a map share a name and a folder, the photo is the JPEG."""
         near = [entry for entry in alike if entry.file.parent.name in truth_folders] or alike
-        return (max if is_among_maps else min)(near, key=lambda entry: listing.IMAGES.index(entry.file.suffix.lower()))
+        return (max if is_among_maps else min)(near, key=lambda entry: listing.preference(entry.file))
 
+    entries = unpacked(entries, truth.files)
     paired = pair(truth.files, entries, truth.stacks)
     if must_pair and entries and truth.files and not paired:
         raise InputError(
@@ -60,10 +76,11 @@ def pair_photos(
         )
     prefix, suffix = affix = _photos_variant(source, paired)
     photos = {image: best(alike).origin for image, alike in paired.get(affix, {}).items()}
-    claimed = {entry.file for group in paired.values() for alike in group.values() for entry in alike}
+    claimed = {entry.origin for group in paired.values() for alike in group.values() for entry in alike}
+    claimed |= {part.file for part in claimed if isinstance(part, Part) and isinstance(part.which, int)}
     unclaimed: dict[str, list[Entry]] = {}
     for entry, entry_id in zip(entries, unpaired_ids(entries), strict=True):
-        if entry.file not in claimed and entry.name.startswith(prefix) and entry.name.endswith(suffix):
+        if entry.origin not in claimed and entry.name.startswith(prefix) and entry.name.endswith(suffix):
             image = entry_id.removesuffix(entry.name) + entry.name.removeprefix(prefix).removesuffix(suffix)
             unclaimed.setdefault(image, []).append(entry)
     chosen = {image: best(alike) for image, alike in unclaimed.items()}
@@ -73,8 +90,8 @@ def pair_photos(
 
 def pair_masks(source: str, images: Collection[str], stacks: Mapping[str, int]) -> dict[str, Stored]:
     files = listing.list_files(source, listing.MAPS) or listing.files_below(Path(source), listing.MAPS)
-    entries = entries_of(files, source)
-    if Path(source).is_file() and entries[0].pages == 1:
+    entries = unpacked(entries_of(files, source), images)
+    if Path(source).is_file() and len(entries) == as_volumes(entries)[0].pages == 1:
         return dict.fromkeys(images, files[0])
     groups = list(pair(images, entries, stacks).values())
     if len(groups) != 1:

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path, PurePath
 
@@ -10,6 +10,8 @@ from edgestudio.core.messages import InputError
 from edgestudio.files.discovery import listing
 from edgestudio.files.discovery.pairing import Affix, variants
 from edgestudio.files.formats import tiff
+from edgestudio.files.formats.containers import array_names, is_container, read_container, slice_count
+from edgestudio.files.formats.images import read_image
 from edgestudio.files.origins import Part, Stored, file_of
 
 
@@ -18,6 +20,7 @@ class Entry:
     origin: Stored
     folders: tuple[str, ...]
     name: str
+    is_volume: bool = False  # an array in it is a stack, and not the planes of one image
 
     @property
     def file(self) -> Path:
@@ -25,8 +28,11 @@ class Entry:
 
     @property
     def pages(self) -> int:
-        is_tiff = isinstance(self.origin, Path) and self.origin.suffix.lower() in tiff.SUFFIXES
-        return tiff.page_count(self.file) if is_tiff else 1
+        if isinstance(self.origin, Part):
+            return 1
+        if self.is_volume:
+            return slice_count(self.file)
+        return tiff.page_count(self.file) if self.file.suffix.lower() in tiff.SUFFIXES else 1
 
     def by_page(self, image: str) -> dict[str, Stored]:
         """The entry's origin under the image's id or, for a stack, each page under an id of its own."""
@@ -48,6 +54,24 @@ def named_entry(origin: Stored, path: str) -> Entry:
     """Makes an entry from a path that a list or an annotation file gives."""
     *folders, name = PurePath(path.replace("\\", "/")).parts or ("",)
     return Entry(origin, tuple(folders), listing.name_of(Path(name)))
+
+
+def as_volumes(entries: Iterable[Entry]) -> list[Entry]:
+    return [replace(entry, is_volume=True) if is_container(entry.origin) else entry for entry in entries]
+
+
+def members_of(entries: Sequence[Entry]) -> list[Entry]:
+    """The arrays of a lone file that holds several. Those that NumPy has only numbered name no image."""
+    if len(entries) != 1 or not is_container(entries[0].origin):
+        return []
+    names = [name for name in array_names(entries[0].file) if not name.startswith("arr_")]
+    return [named_entry(Part(entries[0].file, name), name) for name in names] if len(names) > 1 else []
+
+
+def unpacked(entries: list[Entry], images: Collection[str]) -> list[Entry]:
+    """The entries or, where they are one archive whose arrays are named after the images, those arrays."""
+    members = members_of(entries)
+    return members if members and (not images or _pair_names(images, members)) else entries
 
 
 def by_name(entries: Iterable[Entry]) -> dict[str, list[Entry]]:
@@ -76,7 +100,10 @@ def unpaired_ids(entries: Sequence[Entry]) -> list[str]:
 
 def pair(images: Collection[str], entries: Sequence[Entry], stacks: Mapping[str, int]) -> Paired:
     """The entries of each image. `stacks` has the page count of each stack among the images."""
+    entries = as_volumes(entries) if stacks else entries
     given_stacks = [entry for entry in entries if stacks and entry.pages > 1]
+    if stacks:
+        _check_stacks(entries, stacks)
     if not given_stacks:
         return _pair_names(images, entries)
     wholes = dict.fromkeys(stack if (stack := image.rpartition("/")[0]) in stacks else image for image in images)
@@ -89,6 +116,15 @@ def pair(images: Collection[str], entries: Sequence[Entry], stacks: Mapping[str,
 def with_affix(image: str, affix: Affix, named: Mapping[str, list[Entry]]) -> list[Entry]:
     """The entries whose name is exactly the image's, with the prefix and suffix added."""
     return _inside(image, named.get(affix[0] + image.rpartition("/")[2] + affix[1], []))
+
+
+def _check_stacks(entries: Sequence[Entry], stacks: Collection[str]) -> None:
+    """A stack that cannot be read has no pages to pair, and its name would get the blame."""
+    named = (entry for group in _pair_names(stacks, entries).values() for alike in group.values() for entry in alike)
+    for entry in entries if len(entries) == 1 else named:
+        if entry.pages == 1 and isinstance(entry.origin, Path):
+            read = read_container if is_container(entry.file) else read_image
+            read(entry.file)
 
 
 def _pair_names(images: Collection[str], entries: Sequence[Entry]) -> Paired:

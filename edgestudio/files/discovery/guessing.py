@@ -119,7 +119,7 @@ def _role_by_content(file: Path, named: str | None) -> str:
     if file.suffix.lower() in VECTOR_SUFFIXES:
         return "gt"
     if file.suffix.lower() in CONTAINERS:
-        return "gt" if named == "gt" or TRUTH_VARIABLE in read_container(file) else "run"
+        return "gt" if named == "gt" or TRUTH_VARIABLE in read_container(file) else named or "run"
     first_page = next(iter(Entry(file, (), "").by_page("").values()))
     pixels = np.nan_to_num(read_image(first_page).pixels)
     sample = as_unit(pixels[::3, ::3])

@@ -17,6 +17,7 @@ IMAGES = (".png", ".tif", ".tiff", ".bmp", ".pgm", ".ppm", ".pbm", ".gif", *LOSS
 MAPS = (".npy", ".npz", ".mat", *IMAGES)
 TRUTHS = (".mat", ".json", ".xml", ".npy", ".npz", *IMAGES)
 SPLITS = ("test", "val", "train")
+_PICKLED = (".pt", ".pth", ".ckpt", ".pkl", ".pickle")
 _LITTER = (".", "~$", "__MACOSX", "__pycache__", "@eaDir", "$RECYCLE.BIN")
 
 MOST_LEVELS = 3  # of subfolders that are searched
@@ -57,11 +58,22 @@ def list_files(source: str, extensions: tuple[str, ...]) -> list[Path]:
         found = [path / entry.name for entry in _entries(path) if not entry.is_dir()]
     elif os.path.exists(path):  # noqa: PTH110
         if path.suffix.lower() not in extensions:
+            refuse_tensors(source)
             raise InputError(f"{path} is not in a format that is read here: {', '.join(extensions)}.")
         return [path]
     else:
         found = matches_of(source)
     return sorted((file for file in found if file.suffix.lower() in extensions), key=str)
+
+
+def refuse_tensors(source: str) -> None:
+    """Says what to save instead, where a source holds PyTorch's files or pickles."""
+    files = [Path(source)] if Path(source).is_file() else list_files(source, _PICKLED)
+    if file := next((file for file in files if file.suffix.lower() in _PICKLED), None):
+        raise InputError(
+            f"{file} is a pickle, which can run code and is never loaded. Save a map with numpy.save(name, "
+            "tensor.detach().float().cpu().numpy()), and a network with torch.onnx.export."
+        )
 
 
 def matches_of(pattern: str) -> list[Path]:

@@ -8,12 +8,14 @@ from pathlib import Path
 from natsort import natsorted
 
 from edgestudio.core.messages import InputError
-from edgestudio.files.decoding import check_annotators
+from edgestudio.files.decoding import MAX_ANNOTATORS, check_annotators
 from edgestudio.files.discovery import listing
 from edgestudio.files.discovery.entries import (
     Entry,
+    as_volumes,
     by_name,
     entries_of,
+    members_of,
     named_entry,
     repeats_names,
     telling_folders,
@@ -23,6 +25,7 @@ from edgestudio.files.discovery.lists import is_list, read_list
 from edgestudio.files.discovery.observers import observers_in
 from edgestudio.files.discovery.pairing import found_among, trimmed_ids
 from edgestudio.files.formats.coco_shapes import COCO_FOLDER
+from edgestudio.files.formats.containers import is_container, slice_count
 from edgestudio.files.formats.images import read_image
 from edgestudio.files.formats.label_studio import refuse_label_studio
 from edgestudio.files.formats.labelme import is_labelme
@@ -30,6 +33,8 @@ from edgestudio.files.formats.many_images import image_names, is_collection
 from edgestudio.files.ink import ink_of
 from edgestudio.files.origins import Origin, Part
 from edgestudio.files.truth import VECTOR_SUFFIXES
+
+FEWEST_SLICES = 8  # fewer planes are more likely annotators, or a network's side outputs
 
 
 @dataclass(frozen=True)
@@ -46,6 +51,7 @@ class Partners:
 
     names: frozenset[str] = frozenset()
     folders: frozenset[str] = frozenset()
+    depths: frozenset[int] = frozenset()  # the numbers of pages or slices of the stacks among them
 
     @staticmethod
     def of(entries: Collection[Entry] = (), ids: Collection[str] = ()) -> "Partners":
@@ -78,6 +84,7 @@ def find_truth(source: str, partners: Partners, layout: str | None, taken: Colle
         placed = _from_list(Path(source), partners, layout, found)
     else:
         source, entries, found.photos_beside = truth_entries(source, taken)
+        entries = _with_arrays_opened(entries, partners, layout)
         placed = _from_folders(source, entries, partners, layout, found)
     for item in placed:
         image, unpaired_id = ("/".join((*item.sequence, name)) for name in (item.image, item.entry.name))
@@ -86,11 +93,25 @@ def find_truth(source: str, partners: Partners, layout: str | None, taken: Colle
         if item.entry.pages > 1:
             found.stacks[image] = item.entry.pages
     if not found.files:
+        listing.refuse_tensors(source)
         raise InputError(f"{source} holds no ground truth. It is read from {', '.join(listing.TRUTHS)} files.")
     for image, files in found.files.items():
         check_annotators(f"The image {image} in {source}", len(files))
     found.files = dict(sorted(found.files.items()))
     return found
+
+
+def _with_arrays_opened(entries: list[Entry], partners: Partners, layout: str | None) -> list[Entry]:
+    """An array's planes are annotators, unless there are too many, or the maps or photos have as many."""
+    if not entries or not is_container(entries[0].origin):
+        return entries
+    members = members_of(entries)
+    names = {member.name for member in members}
+    if members and "Boundaries" not in names and (not partners.names or found_among(names, partners.names)):
+        return members
+    depth = slice_count(entries[0].file)
+    is_alike = depth in partners.depths and (depth >= FEWEST_SLICES or layout == "images")
+    return as_volumes(entries) if layout != "annotators" and (is_alike or depth > MAX_ANNOTATORS) else entries
 
 
 def _from_list(path: Path, partners: Partners, layout: str | None, found: TruthLayout) -> list[_Placed]:

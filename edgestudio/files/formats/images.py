@@ -16,6 +16,7 @@ from edgestudio.core.messages import InputError
 from edgestudio.core.orientation import TURNS, known_orientation
 from edgestudio.files.decoding import check_size, decoding
 from edgestudio.files.formats import tiff
+from edgestudio.files.formats.containers import is_container, read_picture
 from edgestudio.files.formats.decoded import Decoded, stretched
 from edgestudio.files.origins import Part, Stored
 
@@ -36,6 +37,8 @@ logging.getLogger("imagecodecs").setLevel(logging.CRITICAL)
 
 def read_image(origin: Stored) -> Decoded:
     """Reads a picture in its stored pixel order. The content tells the format, whatever the extension."""
+    if is_container(origin):
+        return read_picture(origin)
     if isinstance(origin, Part):
         return tiff.read_page(origin.file, int(origin.which))
     with decoding(origin, "an image"), origin.open("rb") as file:
@@ -79,7 +82,7 @@ def may_be_deep(path: Path) -> bool:
 def upright_size(path: Path) -> Shape:
     """The picture's height and width when upright, from its header."""
     with decoding(path, "an image"), path.open("rb") as file:
-        if file.read(4) in tiff.SIGNATURES:
+        if is_container(path) or file.read(4) in tiff.SIGNATURES:
             return upright_shape(read_image(path))
         header = _header(file)
         return header.size if TURNS[_orientation(header)][0] else (header.height, header.width)

@@ -1,7 +1,10 @@
 """TIFF: the values that the writer stored, in any layout, a page at a time."""
 
+import json
 import logging
 import math
+import struct
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
@@ -75,15 +78,37 @@ def _pages(path: Path, _signature: object) -> tuple[_Page, ...]:
 
     with decoding(path, "a TIFF image"), tifffile.TiffFile(path) as file:
         check_pages(path, len(file.pages))
+        if not file.pages:
+            raise InputError(f"{path} holds no image: it is an empty stack, or was cut short. Save or copy it again.")
         first, pages = file.pages.first, []
         for directory in file.pages:
             if not directory.aspage().subfiletype & _REDUCED_OR_MASK:
                 pages.append(_Page(directory.offset))
-        frames = (file.imagej_metadata or {}).get("images", 1)
+        if not first.size:
+            raise InputError(f"{path} is an empty stack. Save it again with its images.")
+        frames = _declared_frames(file)
         if len(pages) == 1 and frames > 1 and first.is_final:
             check_pages(path, frames)
+            if first.dataoffsets[0] + frames * first.nbytes > file.filehandle.size:
+                raise EOFError
             return tuple(_Page(first.offset, frame) for frame in range(frames))
+        if _ends_early(file):
+            raise EOFError
         return tuple(pages) or (_Page(first.offset),)
+
+
+def _declared_frames(file: Any) -> int:
+    """ImageJ and tifffile say how many frames follow the first directory."""
+    if file.is_shaped and not file.is_imagej:
+        with suppress(ValueError, KeyError):
+            return int(math.prod(json.loads(file.pages.first.description)["shape"]) // file.pages.first.size)
+    return int((file.imagej_metadata or {}).get("images", 1))
+
+
+def _ends_early(file: Any) -> bool:
+    """Whether the last directory that was found points to another. tifffile only logs that."""
+    file.filehandle.seek(file.pages.next_page_offset)
+    return bool(struct.unpack(file.tiff.offsetformat, file.filehandle.read(file.tiff.offsetsize))[0])
 
 
 def _directory(file: Any, page: _Page) -> Any:

@@ -1,6 +1,6 @@
 """The images of a project: which photo, truth and masks belong to each, and the work that was done on it."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
@@ -12,9 +12,10 @@ from edgestudio.core.sampling import spread
 from edgestudio.files.discovery import listing
 from edgestudio.files.discovery.benchmarks import benchmark_in, benchmark_truth
 from edgestudio.files.discovery.companions import map_entries, pair_masks, pair_photos, photo_entries
-from edgestudio.files.discovery.entries import Entry
-from edgestudio.files.discovery.truth_layout import Partners, TruthFile, TruthLayout, find_truth
+from edgestudio.files.discovery.entries import Entry, as_volumes, members_of
+from edgestudio.files.discovery.truth_layout import FEWEST_SLICES, Partners, TruthFile, TruthLayout, find_truth
 from edgestudio.files.fingerprints import signature
+from edgestudio.files.formats.containers import is_container
 from edgestudio.files.formats.images import orientation_of
 from edgestudio.files.formats.tags import Tags, read_tags
 from edgestudio.files.label_images import EdgeClass
@@ -84,6 +85,7 @@ def open_dataset(project: Project, known_ids: Collection[str] = ()) -> Dataset:
         *_missing_mask_notes(data.mask, masks, masked),
         *_missing_mask_notes(data.keep, keeps, masked),
         *_ignored_notes(project, layout),
+        *_volume_notes(layout),
         *_rotation_notes(origins.values()),
     )
     chosen = chosen_classes(project, classes) if project.has_classes else ()
@@ -161,7 +163,16 @@ def _find_truth(project: Project, photos: list[Entry], known_ids: Collection[str
         raise InputError(message, Remedy("Score it as its benchmark does", "protocol", benchmark))
     if benchmark:
         return benchmark_truth(gt, benchmark, Partners.of(partners, known_ids))
-    return find_truth(gt, Partners.of(partners, known_ids), project.data.gt_layout, taken)
+    members = [member for entries in listed.values() for member in members_of(entries)]
+    known = replace(Partners.of([*partners, *members], known_ids), depths=_depths(project, listed.values()))
+    return find_truth(gt, known, project.data.gt_layout, taken)
+
+
+def _depths(project: Project, sources: Iterable[list[Entry]]) -> frozenset[int]:
+    """How many slices the first file of each source has. Planes that the user picks from are none."""
+    if project.data.bands or any(getattr(run.source.options, "pred_channel", None) is not None for run in project.runs):
+        return frozenset()
+    return frozenset(first.pages for entries in sources for first in as_volumes(entries[:1])) - {1}
 
 
 def _photos(project: Project, layout: TruthLayout, given: list[Entry]) -> tuple[dict[str, Stored], dict[str, int]]:
@@ -169,6 +180,8 @@ def _photos(project: Project, layout: TruthLayout, given: list[Entry]) -> tuple[
     source = project.data.images or project.data.gt or ""
     truth_files = files_of(file.path for files in layout.files.values() for file in files)
     entries = [entry for entry in given or layout.photos_beside if entry.file not in truth_files]
+    volumes = [] if layout.files or project.data.bands else as_volumes(entries)
+    entries = volumes if volumes and volumes[0].pages >= FEWEST_SLICES else entries
     is_among_maps = any(source in (path, str(Path(path).parent)) for path in project.map_paths)
     paired, stacks = pair_photos(source, entries, layout, is_among_maps, must_pair=bool(given))
     return {**layout.photos, **paired}, stacks
@@ -188,6 +201,14 @@ def _ignored_notes(project: Project, layout: TruthLayout) -> list[Note]:
         f"{count_text(len(ignored), 'file')} ignored; a pattern such as 'folder/*.png' picks the other."
     )
     return [Note("ignored", message, ignored)] if ignored else []
+
+
+def _volume_notes(layout: TruthLayout) -> list[Note]:
+    pages = (files[0].path for image, files in layout.files.items() if image.rpartition("/")[0] in layout.stacks)
+    volumes = tuple(str(file) for file in sorted(files_of(pages)) if is_container(file))
+    message = "The arrays of the ground truth were read as stacks: each slice is an image, and not an annotator."
+    as_annotators = Remedy("Take the slices as annotators", "gt_layout", "annotators")
+    return [Note("volume", message, volumes, (as_annotators,))] if volumes else []
 
 
 def _rotation_notes(photos: Collection[Stored]) -> list[Note]:

@@ -6,12 +6,13 @@ from pathlib import Path
 from typing import ClassVar, Self
 
 from edgestudio.core.masks.framing import framing_of
-from edgestudio.core.messages import InputError, Note, Remedy, count_text, examples
+from edgestudio.core.messages import InputError, Note, Question, Remedy, as_is, count_text, examples
 from edgestudio.files.discovery import listing
 from edgestudio.files.discovery.class_folders import class_folders, has_class_folders
 from edgestudio.files.discovery.companions import is_photo, map_entries
-from edgestudio.files.discovery.entries import Entry, Paired, by_name, pair, unpaired_ids, with_affix
-from edgestudio.files.origins import Origin
+from edgestudio.files.discovery.entries import Entry, Paired, by_name, pair, unpacked, unpaired_ids, with_affix
+from edgestudio.files.discovery.roles import kinds_among
+from edgestudio.files.origins import Origin, files_of
 from edgestudio.files.predictions import Selection, read_prediction
 from edgestudio.project.data.classes import ALL_CLASSES
 from edgestudio.project.data.dataset import Dataset
@@ -68,8 +69,10 @@ def selection_of(options: MapOptions) -> Selection:
 def _stored_runs(spec: RunSpec, files: MapFiles, dataset: Dataset, project: Project) -> list[Run]:
     source, selection = files.path, selection_of(files.options)
     entries = map_entries(source)
-    entries = [entry for entry in entries if entry.file not in dataset.files] or entries
-    groups, notes = pair(dataset.scored or list(dataset.truth), entries, dataset.stacks), []
+    apart = [entry for entry in entries if entry.file not in dataset.files]
+    notes = _one_folder(source, entries, apart, dataset, project)
+    entries = (apart or entries) if selection.key else unpacked(apart or entries, dataset.truth)
+    groups = pair(dataset.scored or list(dataset.truth), entries, dataset.stacks)
     _require_one_run(source, entries, groups, dataset)
     if not groups and Path(source).is_file() and Path(project.data.gt or "").is_file() and len(dataset.truth) == 1:
         groups = {("", ""): dict.fromkeys(dataset.truth, entries)}
@@ -90,6 +93,35 @@ def _stored_runs(spec: RunSpec, files: MapFiles, dataset: Dataset, project: Proj
         run_notes = (*notes, *run.notes, *_ignored_notes(group, chosen))
         runs.append(replace(run, notes=run_notes, variant=variant, has_siblings=has_siblings))
     return runs
+
+
+def _one_folder(
+    source: str, entries: list[Entry], apart: list[Entry], dataset: Dataset, project: Project
+) -> list[Note]:
+    """Asks where nothing but a guess tells the ground truth from the predictions beside it."""
+    gt = project.data.gt or ""
+    of_truth = files_of(file.path for truth in dataset.truth.values() for file in truth.files)
+    shared = [entry.file for entry in entries if entry.file in of_truth]
+    # Of two formats of one name, the ground truth takes the fuller. That is a guess, unless the other is a JPEG.
+    is_plain = any(file.suffix.lower() == ".mat" for file in shared) or all(
+        entry.file.suffix.lower() in listing.LOSSY for entry in apart
+    )
+    if not shared or (apart and (is_plain or not Path(gt).is_dir())):
+        return []
+    if not (kinds := kinds_among([entry.file for entry in entries])):
+        return []
+    message = (
+        f"{Path(source).name} is given as both ground truth and predictions, and holds several files for each image. "
+        + (
+            f"The {shared[0].suffix} files count as the ground truth."
+            if apart
+            else "Each file is scored against itself."
+        )
+    )
+    folder = Path(gt) if Path(gt).is_dir() else Path(gt).parent
+    answers = tuple(Remedy(f"Take {kind} as the ground truth", "gt", str(folder / kind)) for kind in kinds)
+    keep = as_is("one-folder", "Keep that" if apart else "Score the files against themselves")
+    return [Question("one-folder", message, tuple(map(str, shared)), answers, keep)]
 
 
 def _choose(candidates: list[Entry], image: str, dataset: Dataset, selection: Selection) -> Entry:

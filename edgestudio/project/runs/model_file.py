@@ -9,6 +9,7 @@ from edgestudio.core.options import Options
 from edgestudio.detectors.onnx_model import OnnxModel
 from edgestudio.detectors.taught import trees
 from edgestudio.detectors.taught.model import TaughtModel, read_taught
+from edgestudio.files.discovery.listing import refuse_tensors
 from edgestudio.files.fingerprints import model_files
 from edgestudio.project.data.dataset import Dataset
 from edgestudio.project.model import Project
@@ -43,6 +44,8 @@ class ModelFile(RunSource):
         return replace(self, file=move(self.file))
 
     def paired(self, spec: RunSpec, dataset: Dataset, project: Project) -> list[Run]:
+        if Path(self.file).is_file():
+            refuse_tensors(self.file)
         if dataset.photos:
             self.model.check()
         return [run_on_photos(spec, dataset, self.model)]

@@ -51,7 +51,7 @@ class ImageFiles:
 
     def _photo_name(self, photo: Stored) -> str:
         if isinstance(photo, Part):
-            return f"{name_of(photo.file)}/{photo.which:04}"
+            return f"{name_of(photo.file)}/{photo.which:04}" if isinstance(photo.which, int) else self.image
         return "/".join((*self.image.split("/")[:-1], name_of(photo)))
 
 
