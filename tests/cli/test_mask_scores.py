@@ -83,6 +83,9 @@ def test_in_python_a_binary_run_has_no_ap(masks):
     sure, hard = (edgestudio.evaluate(masks / "gt", masks / run, "pixel", thresholds=5) for run in ("sure", "hard"))
     assert hard.ap is edgestudio.compare(sure, hard).ap is None
     assert "ap" not in hard.to_dict() and "ap=None" in repr(hard)
+    meter = edgestudio.Evaluator("pixel", thresholds=5)
+    meter.update(load(masks / "hard/0.png") / 255, load(masks / "gt/0.png"))
+    assert meter.compute().ap is None
 
 
 def test_seeds_of_binary_runs_have_no_mean_ap(cli, masks):
@@ -132,14 +135,21 @@ def test_a_resized_binary_mask_stays_one_point(cli, masks, size):
     assert run["scores"]["ods"] > 0.7
 
 
+def test_a_thin_binary_line_survives_shrinking():
+    truth, edges = np.zeros((40, 40), np.uint8), np.zeros((80, 80), np.uint8)
+    cv2.line(truth, (3, 5), (35, 28), 255)
+    cv2.line(edges, (6, 10), (70, 56), 255)
+    assert edgestudio.evaluate(truth, edges, tolerance="1.5px", resize=True).scores.ods_recall > 0.9
+
+
 def test_thick_ground_truth_gets_a_row_for_the_pixel_protocol(cli, masks):
-    options = "--protocol", "bsds", "--thresholds", 3, "--sensitivity"
+    options = "--protocol", "bsds", "--nms", "hed", "--thresholds", 3, "--sensitivity"
     rows = {row["label"]: row["scores"] for row in cli.run(masks / "gt", masks / "sure", *options)["sensitivity"]}
     assert rows["protocol pixel"] == cli.run(masks / "gt", masks / "sure", "--protocol", "pixel")["scores"]
 
 
 def test_the_advice_for_thick_ground_truth_is_a_protocol_and_not_nms(cli, masks):
-    command = *arguments(masks, "sure", protocol="bsds"), "--diagnose"
+    command = *arguments(masks, "sure", protocol="bsds"), "--nms", "hed", "--diagnose"
     assert "NMS radius" not in (text := cli.text(*command)) and "crack or pixel protocol" in text
     assert "NMS radius" in cli.text(*command, "--thin-gt")
 
