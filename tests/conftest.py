@@ -18,7 +18,7 @@ os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None, max_examples=60)
 settings.load_profile("seeded")
 
-pytest_plugins = ["tests.support.driving"]
+pytest_plugins = ["tests.support.driving", "tests.support.networks"]
 
 
 @pytest.fixture(scope="session", autouse=True)

@@ -31,7 +31,7 @@ NETWORK = "resnet18"
 def command(target: Path, network: str | None, **options: Any) -> None:
     """Teach a detector from annotated photos, and estimate its score. `--model FILE` runs it."""
     from edgestudio.evaluation.survey.notes import reading_notes
-    from edgestudio.evaluation.teaching import estimate_text, teach
+    from edgestudio.evaluation.teaching.learning import estimate_text, teach
     from edgestudio.files.writing import require_writable, write_file
     from edgestudio.project.data.dataset import open_dataset
     from edgestudio.project.inputs import inputs_of

@@ -44,9 +44,15 @@ def _needed_by(code: str) -> list[str]:
     return [source for name, source in sources.items() if name in needed]
 
 
-def has_cpp_code(pipeline: Pipeline) -> bool:
+def why_no_cpp_code(pipeline: Pipeline) -> str | None:
     canny = pipeline.canny
-    return canny is not None and len(pipeline.active.steps) == 1 and canny.channel != "lab" and canny.auto == "off"
+    if canny is None or len(pipeline.active.steps) > 1:
+        return "C++ is offered for Canny alone, which is a few calls of OpenCV. The other steps are written in Python."
+    if canny.auto != "off":
+        return "C++ is not offered for automatic thresholds, which are found with NumPy. Set auto to off."
+    if canny.channel == "lab":
+        return "C++ is not offered for the channel lab, whose planes are combined with NumPy. Choose another channel."
+    return None
 
 
 def cpp_code(canny: Canny) -> str:

@@ -86,6 +86,8 @@ def test_a_detector_is_taught_from_what_is_done_and_taught_again(launch, sample)
     user.push("This image")
     user.push("Done, next")
     user.push("Teach")
+    user.push("Teach without it")
+    user.return_to_window()
     first, truth = user.project.runs[0].source, sample.scenes[user.view.image].annotators[0]
     assert within(pixels_of(truth), mask_of(list(user.marks("to adopt")), truth.shape), 2).mean() > 0.8
     assert [note.files for note in user.workspace.shown.result.notes if note.code == "tuned-here"] == [("a1",)]
@@ -108,7 +110,8 @@ def test_one_dropped_photo_is_tuned_and_the_copied_code_gives_the_preview(launch
     user.type("1.2", setting.values["canny"].dials["Sigma"].number)
     user.type("22", setting.values["canny"].dials["High"].number)
     assert user.project.pipeline.canny.low == approx(8.8)
-    pick(user, setting.copy, "Python")
+    user.push("Export detector…")
+    user.push("Copy code")
     copied = {}
     exec(QApplication.clipboard().text(), copied)
     assert user.marks("edges") == set(np.flatnonzero(copied["detect_edges"](load(path)))) != set()

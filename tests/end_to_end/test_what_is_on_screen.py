@@ -5,7 +5,7 @@ import json
 import numpy as np
 
 from edgestudio.detectors.taught.examples import Example
-from edgestudio.evaluation import teaching
+from edgestudio.evaluation.teaching import learning
 from edgestudio.project.arguments import with_options
 from edgestudio.project.model import Project
 from edgestudio.project.options import DataSpec
@@ -19,6 +19,8 @@ EDGES = "The edges of the run on screen…"
 def test_a_taught_run_is_exported_at_the_threshold_on_screen(launch, answer, cli, sample):
     user = launch(project_of(sample))
     user.press("Ctrl+3", "Ctrl+T")
+    user.push("Teach without it")
+    user.return_to_window()
     threshold = f"{user.view.threshold - 0.02:.3g}"
     user.press("[", "[")
     answer(sample.out)
@@ -64,9 +66,10 @@ def with_a_rejected_line(launch, sample):
 
 def test_teach_asks_about_a_consensus_and_then_learns_only_its_finished_lines(launch, sample, monkeypatch):
     user, learned = with_a_rejected_line(launch, sample), []
-    monkeypatch.setattr(teaching, "Example", lambda *given: learned.extend(given[1]) or Example(*given))
+    monkeypatch.setattr(learning, "Example", lambda *given: learned.extend(given[1]) or Example(*given))
     user.press("Ctrl+T")
     user.push("Use Consensus as the ground truth")
+    user.push("Teach without it")
     assert [set(np.nonzero(edges)[0]) for edges in learned] == [{30}]
     assert any(
         "the lines of Consensus on 1 image, and not those of ann, bob" in text for text in user.window.banner.texts

@@ -24,6 +24,11 @@ class Dispute:
     box: Box
     votes: int
     voters: int
+    remark: str = ""
+
+    @property
+    def caption(self) -> str:
+        return self.remark or f"{self.votes} of {self.voters} drew this"
 
     @property
     def rank(self) -> tuple[int, Box]:

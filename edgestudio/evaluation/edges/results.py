@@ -24,6 +24,7 @@ from edgestudio.evaluation.results import Evaluation
 from edgestudio.files.label_images import EdgeClass
 from edgestudio.project.ids import RunKey
 from edgestudio.project.model import Project
+from edgestudio.project.runs.maps import taught_model_of
 from edgestudio.project.runs.run import Run
 
 FEW_RUNS = 4
@@ -148,7 +149,13 @@ class RunResult:
 
     @property
     def best_index(self) -> int:
-        return self.protocol.nearest_index(self.scores.ods_on_grid_threshold if self.scores else 0.5)
+        threshold = self.scores.ods_on_grid_threshold if self.scores else self.taught_threshold
+        return self.protocol.nearest_index(threshold or 0.5)
+
+    @property
+    def taught_threshold(self) -> float | None:
+        model = taught_model_of(self.run.maps)
+        return model.record.threshold if model else None
 
     @cached_property
     def flags(self) -> list[Note]:

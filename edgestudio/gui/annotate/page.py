@@ -5,7 +5,7 @@ from functools import partial
 
 from PySide6.QtWidgets import QWidget
 
-from edgestudio.gui.annotate import line_tools, picking_tools, whose_lines
+from edgestudio.gui.annotate import line_tools, picking_tools, teaching, whose_lines
 from edgestudio.gui.annotate.agreement import Agreement
 from edgestudio.gui.annotate.annotators import Annotators
 from edgestudio.gui.annotate.measure import Measure
@@ -99,7 +99,7 @@ def _menus(workspace: Workspace, window: QWidget) -> dict[str, Menu]:
             on_dispute("It is no edge", settling.settle, False, key="X"),
             None,
             replace(done, checked=partial(annotation.is_done, workspace)),
-            here("Teach a detector from what is done", whose_lines.teach, window, key="Ctrl+T"),
+            here("Teach a detector from what is done", teaching.teach, window, key="Ctrl+T"),
             here("Revert this annotator here", annotation.revert),
             here("Blind", _toggle_blind, key="Ctrl+B", checked=lambda: annotating(workspace).blind),
         ],
@@ -117,7 +117,13 @@ def _resize_brush(workspace: Workspace, by: int) -> None:
 
 ANNOTATE_PAGE = Page(
     Annotate(),
-    {"Strokes": Strokes, "Annotators": Annotators, "Agreement": Agreement, "Measure": Measure},
+    {
+        "Strokes": Strokes,
+        "Teaching": teaching.Teaching,
+        "Annotators": Annotators,
+        "Agreement": Agreement,
+        "Measure": Measure,
+    },
     left=(Runs, Classes),
     below=(ThresholdBar,),
     menus=_menus,

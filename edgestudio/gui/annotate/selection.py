@@ -38,7 +38,7 @@ def editing_marks(workspace: Workspace, memo: Memo) -> Marks:
         pixels = []
         if (dispute := view.dispute) and workspace.inspection:
             pixels.append(PixelLayer("disputed", REMOVING, dispute.pixels, workspace.inspection.opened.shape[1]))
-            marks.append(OutlineLayer(REMOVING, ((dispute.box, f"{dispute.votes} of {dispute.voters} drew this"),)))
+            marks.append(OutlineLayer(REMOVING, ((dispute.box, dispute.caption),)))
         return tuple(pixels), tuple(marks)
 
     return memo.get("marks", (chosen, view.ruler, scale, view.dispute), make)

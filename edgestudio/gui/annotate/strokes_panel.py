@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QColorDialog, QInputDialog, QProgressBar, QTableWi
 
 from edgestudio.core.geometry.scissors import FOLLOWS
 from edgestudio.core.messages import count_text
-from edgestudio.gui.annotate import whose_lines
+from edgestudio.gui.annotate import teaching
 from edgestudio.gui.panels.line_sliders import LineSliders
 from edgestudio.gui.theme import swatch_icon
 from edgestudio.gui.widgets.basic import Line, button, check_box, column, holder, label, row
@@ -117,7 +117,7 @@ class Progress(Panel):
         super().__init__(workspace)
         self.text, self.bar = Line(), QProgressBar(textVisible=False)
         tip = "Learn from what is done, and propose edges for the rest"
-        self.teach = button("Teach", partial(whose_lines.teach, workspace, self), tip)
+        self.teach = button("Teach", partial(teaching.teach, workspace, self), tip)
         self.go_on = button("Done, next", partial(annotation.finish_and_go_on, workspace), "Mark this image as done")
         self.setLayout(column(self.text, row(self.bar, self.teach, self.go_on), spacing=4))
 

@@ -8,12 +8,8 @@ from PySide6.QtWidgets import QWidget
 from edgestudio.gui.dialogs import choosers
 from edgestudio.gui.dialogs.dialog import Question
 from edgestudio.workspace.annotate import settling
-from edgestudio.workspace.commands import exports, models
+from edgestudio.workspace.commands import exports
 from edgestudio.workspace.workspace import Workspace
-
-
-def teach(workspace: Workspace, parent: QWidget) -> None:
-    _after_asking(workspace, parent, "Teach", partial(models.teach_detector, workspace))
 
 
 def export_truth(workspace: Workspace, parent: QWidget, form: str) -> None:
@@ -21,10 +17,10 @@ def export_truth(workspace: Workspace, parent: QWidget, form: str) -> None:
         if folder := choosers.new_folder(parent, "Export the ground truth into"):
             exports.export_truth(workspace, folder, form)
 
-    _after_asking(workspace, parent, "Export", export)
+    after_asking(workspace, parent, "Export", export)
 
 
-def _after_asking(workspace: Workspace, parent: QWidget, verb: str, act: Callable[[], object]) -> None:
+def after_asking(workspace: Workspace, parent: QWidget, verb: str, act: Callable[[], object]) -> None:
     if (annotator := settling.unused_annotator(workspace)) is None:
         act()
         return

@@ -190,7 +190,7 @@ def copy_view(workspace: Workspace) -> None:
 def add_model(workspace: Workspace, parent: QWidget, path: Path | None = None) -> None:
     if path := path or choosers.file(parent, "Add a model", f"Models (*{' *'.join(MODEL_SUFFIXES)})"):
         run = models.checked_model(workspace, path)
-        if path.suffix.lower() == ".onnx" and not workspace.project.data.gt:
+        if not (models.taught_model(run) or workspace.project.data.gt):
             ModelInputDialog(workspace, run, parent).open()
         else:
             models.add_model(workspace, run)

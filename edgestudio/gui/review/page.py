@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QWidget
 
 from edgestudio.gui.dialogs import file_flows as flows
 from edgestudio.gui.dialogs.export.dialog import show_export_dialog
+from edgestudio.gui.dialogs.export_detector import export_detector
 from edgestudio.gui.dialogs.protocol import ProtocolDialog
 from edgestudio.gui.page import Action, Menu, Page, actions_on, centre_action
 from edgestudio.gui.panels.canvas_bars import ThresholdBar
@@ -53,6 +54,7 @@ def _menus(workspace: Workspace, window: QWidget) -> dict[str, Menu]:
             action(
                 "The edges of the run on screen…", flows.export_edges, window, enabled=lambda: workspace.shown.result
             ),
+            action("The detector on screen…", export_detector, window, enabled=lambda: workspace.dataset.photos),
             None,
             results("Summary, as CSV", "summary"),
             results("Scores of each image, as CSV", "images"),

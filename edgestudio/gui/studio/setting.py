@@ -5,13 +5,13 @@ from functools import partial
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtGui import QGuiApplication
-from PySide6.QtWidgets import QInputDialog, QMenu
+from PySide6.QtWidgets import QInputDialog
 
 from edgestudio.core.memo import Identity
 from edgestudio.detectors.canny import MAX_MAGNITUDE
-from edgestudio.detectors.code import has_cpp_code
 from edgestudio.detectors.pipeline import STEPS
 from edgestudio.gui.dialogs import file_flows
+from edgestudio.gui.dialogs.export_detector import export_detector
 from edgestudio.gui.studio.step_values import StepValues
 from edgestudio.gui.studio.steps import Steps
 from edgestudio.gui.widgets.basic import button, check_box, column, holder, label, row
@@ -47,14 +47,11 @@ class Setting(Panel):
         }
         self._grabbed = "high"
         self.overall = label(role="muted", wrap=True)
-        self.copy = button("Copy code", lambda: None, "OpenCV code that gives these very edges, on photos of any depth")
-        self.copy.setMenu(menu := QMenu(self))
-        self._languages = {
-            language: menu.addAction(language, partial(self._copy, language)) for language in ("Python", "C++")
-        }
+        tip = "OpenCV code that gives these very edges, on photos of any depth"
+        code = button("Export detector…", partial(export_detector, workspace, self), tip)
         self.keep = button("Keep as run…", self._keep, "Compare this setting with others, and with models")
         export = button("Export maps…", partial(file_flows.export_edges, workspace, self), "The edges of every photo")
-        taking = row(self.keep, self.copy, export, spacing=4)
+        taking = row(self.keep, code, export, spacing=4)
         controls = self.steps, *self.values.values(), self._of_fixed_canny
         layout = column(*controls, self.histogram, self.overall, taking, margin=8, spacing=5)
         layout.setStretchFactor(self.histogram, 1)
@@ -72,7 +69,6 @@ class Setting(Panel):
         self._of_fixed_canny.setVisible(canny is not None and step is canny and canny.auto == "off")
         self.lock.setChecked(workspace.view.of(StudioView).lock_ratio)
         self.lock.setText(f"Lock ratio at {canny.ratio:.2f}" if canny else "")
-        self._languages["C++"].setEnabled(has_cpp_code(pipeline))
         self._refresh_histogram()
         is_ready = result and result.setting and not workspace.scoreboard.is_stale
         scored = f"All images: {result.setting}" if result and is_ready else "All images: scoring…"
@@ -125,10 +121,6 @@ class Setting(Panel):
             tuning.set_thresholds(workspace, **{self._grabbed: round(min(max(strength, 0), MAX_MAGNITUDE), 1)})
         elif workspace.inspector.is_current and (found := self._handles[self._grabbed].value()):
             tuning.set_level(workspace, (detector.level or 0) * strength / found)
-
-    def _copy(self, language: str) -> None:
-        QGuiApplication.clipboard().setText(tuning.code(self.workspace, language))
-        self.workspace.said.emit(f"The {language} code is on the clipboard.")
 
     def _keep(self) -> None:
         name, accepted = QInputDialog.getText(self, "Keep as a run", "Name", text=self.workspace.project.pipeline.name)

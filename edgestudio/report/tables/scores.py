@@ -58,7 +58,8 @@ def other_scores_table(evaluation: EdgeEvaluation) -> Table:
 def points_table(evaluation: EdgeEvaluation) -> Table:
     rows = []
     for result in evaluation.ranked:
-        points = [(f"threshold {evaluation.at}", result.at), ("its own low and high", result.setting)]
+        setting = f"its own threshold {result.taught_threshold}" if result.taught_threshold else "its own low and high"
+        points = [(f"threshold {evaluation.at}", result.at), (setting, result.setting)]
         if result.run.binary and result.totals is not None and not result.is_mean:
             counts = result.totals[result.best_index]
             points.append(("binary: one point, not a curve", point_of(counts, result.protocol.beta)))

@@ -15,7 +15,7 @@ from edgestudio.project.work.stroke_index import index_of
 from edgestudio.project.work.strokes import stroke_lengths, totals_by_label
 from edgestudio.render.layers import dashed_layer
 from edgestudio.workspace.annotate.candidates import Candidates, Proposer
-from edgestudio.workspace.annotate.view import Aids, AnnotateView, Offer, offer_of, proposer_of
+from edgestudio.workspace.annotate.view import NEEDED, Aids, AnnotateView, Offer, offer_of, proposer_of
 from edgestudio.workspace.scenes.builder import SceneBuilder
 from edgestudio.workspace.scenes.runs import inspected_run, run_scenes
 from edgestudio.workspace.scenes.scene import Editing, Inspection, Scene
@@ -60,7 +60,7 @@ class Annotate(Mode):
         """The best threshold for ground truth that is half drawn means nothing, so proposals do not follow it."""
         view, result = screen.view, screen.result
         if result and view.threshold is None and (view.tool == "adopt" or not screen.project.data.gt):
-            return replace(view, threshold=screen.threshold)
+            return replace(view, threshold=result.taught_threshold or screen.threshold)
         return view
 
     def editing(self, view: ViewState) -> Editing:
@@ -101,7 +101,11 @@ class Annotate(Mode):
             yield replace(inspection, of_mode=replace(aids, scissors=scissors), is_complete=True)
 
     def columns(self, screen: Screen, columns: Columns) -> list[Column]:
-        return [] if screen.is_blind else [*columns.f(), *columns.annotators_agreement()]
+        if screen.is_blind:
+            return []
+        ranks = {image: float(rank) for rank, image in enumerate(screen.view.of(AnnotateView).needed, 1)}
+        needed = [Column(NEEDED, columns.as_column(ranks), ".0f")] if ranks else []
+        return [*columns.f(), *columns.annotators_agreement(), *needed]
 
     def mark(self, screen: Screen, work: ImageWork) -> str | None:
         """Each annotator has their own progress."""

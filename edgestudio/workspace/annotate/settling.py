@@ -100,7 +100,11 @@ def step_dispute(workspace: Workspace, by: int) -> None:
 
 def settle(workspace: Workspace, is_edge: bool) -> None:
     """The active annotator takes one side, and the next place is shown."""
+    take_side(workspace, is_edge)
+    step_dispute(workspace, 1)
 
+
+def take_side(workspace: Workspace, is_edge: bool) -> None:
     def decide() -> None:
         opened, dispute = editable(workspace), annotating(workspace).dispute
         if opened and dispute:
@@ -109,7 +113,6 @@ def settle(workspace: Workspace, is_edge: bool) -> None:
 
     label = annotating(workspace).label
     workspace.inspector.in_turn(decide, needs_picture=True)
-    step_dispute(workspace, 1)
 
 
 def _comes_after(dispute: Dispute, other: Dispute, by: int) -> bool:

@@ -15,6 +15,8 @@ from edgestudio.workspace.screen import Screen
 from edgestudio.workspace.view import ModeView
 from edgestudio.workspace.workspace import Workspace
 
+NEEDED = "Needed"  # the column of the order in which a taught detector needs the photos
+
 
 @dataclass(frozen=True)
 class Offer:
@@ -42,6 +44,7 @@ class AnnotateView(ModeView):
     follows: str = field(default_factory=_followed_last)
     offer: Offer = Offer()
     adopt_box: Box | None = None
+    needed: tuple[str, ...] = ()
     settling: bool = False  # the disputed places are looked for
     dispute: Dispute | None = None
     ruler: tuple[Position, Position] | None = None

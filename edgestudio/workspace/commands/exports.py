@@ -50,7 +50,7 @@ def export_results(workspace: Workspace, target: Target) -> None:
         export(evaluation, [target], inputs, batch, project_file)
         return f"Wrote {target.path}" + ("" if evaluation.is_whole else ", without the files that cannot be read.")
 
-    _in_background(workspace, target.path, write)
+    in_background(workspace, target.path, write)
 
 
 def export_bundle(workspace: Workspace, path: Path, reviewed: bool) -> None:
@@ -59,7 +59,7 @@ def export_bundle(workspace: Workspace, path: Path, reviewed: bool) -> None:
     def write(inputs: Inputs, batch: Batch) -> str:
         return write_bundle(project, project_file, path, reviewed, partial(batch.in_order, "Packing"))
 
-    _in_background(workspace, path.parent, write)
+    in_background(workspace, path.parent, write)
 
 
 def export_picture(workspace: Workspace, path: Path, png: bytes) -> None:
@@ -76,7 +76,7 @@ def export_truth(workspace: Workspace, folder: Path, form: str) -> None:
         text = " ".join([f"Wrote {TRUTH_FORMS[form]} to {folder}: {used.text(project)}.", *warnings])
         return Notice(text, is_problem=bool(notes), file=folder)
 
-    _in_background(workspace, folder, write)
+    in_background(workspace, folder, write)
 
 
 def export_lengths(workspace: Workspace, path: Path, each_stroke: bool) -> None:
@@ -123,7 +123,7 @@ def export_edges(workspace: Workspace, folder: Path) -> None:
             written = export_maps(run.maps, protocol, folder, inputs, batch, shown.threshold, dataset)
         return f"Wrote the edges of {edges_on_screen(shown)}: {count_text(len(written), 'image')} in {folder}"
 
-    _in_background(workspace, folder, write)
+    in_background(workspace, folder, write)
 
 
 def view_pixels(workspace: Workspace) -> np.ndarray | None:
@@ -152,10 +152,10 @@ def _file_in_background(workspace: Workspace, path: Path, content: Callable[[Bat
         write_file(path, content(batch), inputs)
         return f"Wrote {path}"
 
-    _in_background(workspace, path, write)
+    in_background(workspace, path, write)
 
 
-def _in_background(workspace: Workspace, written: Path, write: Callable[[Inputs, Batch], str | Notice]) -> None:
+def in_background(workspace: Workspace, written: Path, write: Callable[[Inputs, Batch], str | Notice]) -> None:
     """Where the export would replace the user's files, a message asks, and its button repeats the export."""
     project, project_file = workspace.project, workspace.document.path
 

@@ -4,7 +4,6 @@ from dataclasses import replace
 
 from edgestudio.core.sampling import spread
 from edgestudio.detectors.canny import MAX_MAGNITUDE, Canny
-from edgestudio.detectors.code import cpp_code, python_code
 from edgestudio.detectors.operations import automatic_high
 from edgestudio.detectors.pipeline import STARTING_POINTS, Pipeline, phase_of
 from edgestudio.detectors.soft import Gradient
@@ -121,14 +120,6 @@ def add_gradient_run(workspace: Workspace, operator: type[Gradient]) -> None:
     current = workspace.project.pipeline.detector
     detector = operator(channel=current.values["channel"], white=current.white_level)
     workspace.edit(workspace.project.with_runs(detector_run(Pipeline((detector,)))), "Add run")
-
-
-def code(workspace: Workspace, language: str) -> str:
-    """The code has the white level of the photo on screen, if that has more than 8 bits."""
-    pipeline, exposure = workspace.project.pipeline, workspace.inspection and workspace.inspection.opened.exposure
-    if exposure and exposure.values.itemsize > 1:
-        pipeline = pipeline.for_white(exposure.white)
-    return cpp_code(pipeline.canny) if language == "C++" and pipeline.canny else python_code(pipeline)
 
 
 def toggle_pin(workspace: Workspace, image: str | None) -> None:

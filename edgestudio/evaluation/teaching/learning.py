@@ -33,7 +33,9 @@ def teach(
     dataset: Dataset, protocol: Protocol, learner: Learner, batch: Batch, earlier: Sequence[Teaching] = ()
 ) -> tuple[TaughtModel, TruthUsed]:
     """What any scored annotator has finished is an edge. `earlier` is the history of the detector that is replaced."""
-    truths = _finished_truth(dataset)
+    truths = finished_truth(dataset)
+    if not truths:
+        raise InputError("Teaching needs photos with finished ground truth. Draw on a few, and mark them as done.")
     photos = {image: fingerprint_of(dataset, image) or image for image in truths}
     threads, context = batch.thread_count(), copy_context()
     context.run(OWN_CORES.set, threads)
@@ -54,19 +56,18 @@ def teach(
 
 def estimate_text(record: Record) -> str:
     if record.held_out is None:
-        return "There is no estimate of its score yet: that needs two photos with edges."
+        return "There is no estimate of its score yet: that takes a teaching on two or more photos with edges."
     return f"On photos that it did not learn from, it scores {record.held_out}."
 
 
-def _finished_truth(dataset: Dataset) -> dict[str, TruthSource]:
+def finished_truth(dataset: Dataset) -> dict[str, TruthSource]:
+    """Gives the ground truth that a teaching would use: that of up to `MOST_PHOTOS` images, evenly spread."""
     finished = {}
     for image in dataset.photos:
         source = dataset.truth[image]
         source = replace(source, drawings=tuple((name, drawing) for name, drawing in source.drawings if drawing.done))
         if source.is_annotated and (not source.excluded or source.load().scored):
             finished[image] = source
-    if not finished:
-        raise InputError("Teaching needs photos with finished truth. Draw on a few, and mark them as done.")
     return {image: finished[image] for image in spread(list(finished), MOST_PHOTOS)}
 
 
