@@ -14,7 +14,7 @@ from edgestudio.project.options import MapOptions
 @click.argument("source", metavar="SRC")
 @click.argument("target", metavar="DST", type=click.Path(path_type=Path))
 @shared.nms_option
-@shared.declared(MapOptions, without=("resize", "transpose"))
+@shared.declared(MapOptions, without=("resize", "crop", "transpose"))
 @shared.overwrite_option
 @shared.as_is_option
 @shared.work_options

@@ -1,5 +1,7 @@
 """The edge in a truth image is its ink, whatever its value, colour or depth."""
 
+from collections.abc import Iterable
+
 import cv2
 import numpy as np
 
@@ -38,9 +40,19 @@ def ink_of(
     return _against(distance, 0, level)
 
 
-def strength_findings(values: np.ndarray) -> frozenset[str]:
-    """What the strengths of the foreground suggest, in ground truth whose background is 0."""
-    return _against(values, 0, None)[1]
+def strong_values(values: np.ndarray, level: float | None) -> tuple[np.ndarray, frozenset[str]]:
+    """The foreground of ground truth whose background is 0, and what its strengths suggest."""
+    return _against(values, 0, level)
+
+
+def levels_in(planes: Iterable[np.ndarray]) -> tuple[float, ...]:
+    """The values above 0 if there are few, as of labels; or else just the highest."""
+    levels = sorted({float(level) for plane in planes for level in _few_or_highest(np.unique(plane)) if level > 0})
+    return tuple(_few_or_highest(np.array(levels)).tolist())
+
+
+def _few_or_highest(levels: np.ndarray) -> np.ndarray:
+    return levels if len(levels) <= _MOST_INKS else levels[-1:]
 
 
 def _ground(origin: Origin, values: np.ndarray, lossy: bool) -> np.ndarray:

@@ -39,6 +39,12 @@ class Prediction:
 
 WHOLE_FILE = Selection()
 PRED_AS_REGIONS = Remedy("Score the regions' outlines", "pred_regions", True)
+CROPS = (
+    Remedy("Cut padding from the right and the bottom", "crop", "top-left"),
+    Remedy("Cut padding from all four sides", "crop", "centre"),
+)
+_RESIZE = Remedy("Resize it before NMS", "resize", True)
+_MOST_PADDING = 256  # pixels, on the side that has less
 _recent = Recent[Decoded](lambda decoded: decoded.pixels.nbytes, 200_000_000)
 
 
@@ -102,7 +108,14 @@ def is_colour(values: np.ndarray) -> bool:
 
 
 def fit_to(
-    shape: Shape, edge_map: np.ndarray, path: Origin, resize: bool, transpose: bool, are_labels: bool = False
+    shape: Shape,
+    edge_map: np.ndarray,
+    path: Origin,
+    *,
+    crop: str | None,
+    resize: bool,
+    transpose: bool,
+    are_labels: bool,
 ) -> tuple[np.ndarray, list[str]]:
     """The map at the truth's size, and the note codes of what was done to it."""
     if shape_of(edge_map) == shape:
@@ -118,15 +131,28 @@ def fit_to(
             )
         edge_map = np.ascontiguousarray(edge_map.T)
         done.append("transposed")
+    margin = min(np.subtract(edge_map.shape, shape))
+    if shape_of(edge_map) != shape and crop and margin >= 0:
+        return cropped(edge_map, shape, crop), [*done, "cropped"]
     if shape_of(edge_map) != shape:
+        if not resize and 0 <= margin < _MOST_PADDING:
+            raise InputError(f"{sizes}. It was either padded or stretched.", *CROPS, _RESIZE)
         if not resize:
-            raise InputError(f"{sizes}. Save it at that size.", Remedy("Resize it before NMS", "resize", True))
+            raise InputError(f"{sizes}. Save it at that size.", _RESIZE)
         if are_labels:
             edge_map = cv2.resize(edge_map.astype(np.int32), shape[::-1], interpolation=cv2.INTER_NEAREST_EXACT)
         else:
             edge_map = cv2.resize(as_unit(edge_map, np.float32), shape[::-1], interpolation=cv2.INTER_LINEAR)
         done.append("resized")
     return edge_map, done
+
+
+def cropped(edge_map: np.ndarray, shape: Shape, part: str) -> np.ndarray:
+    """Cuts the padding away. Of an odd margin, the centre leaves the larger half at the bottom and the right."""
+    top, left = (
+        (size - wanted) // 2 if part == "centre" else 0 for size, wanted in zip(edge_map.shape, shape, strict=True)
+    )
+    return np.ascontiguousarray(edge_map[top : top + shape[0], left : left + shape[1]])
 
 
 def _is_swapped(found: Shape, wanted: Shape) -> bool:

@@ -1,48 +1,45 @@
-"""How a run's numbers become probabilities. It is decided once for the run, from a few facts about each file."""
+"""How a run's numbers become probabilities. It is decided once for the run, and no blank map has a say in it."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, field, replace
 
-import cv2
 import numpy as np
 
-from edgestudio.core.maps import full_scale
-from edgestudio.core.messages import InputError, Note, Remedy, count_text, examples
+from edgestudio.core.maps import as_unit, full_scale
+from edgestudio.core.messages import InputError, Note, Question, Remedy, as_is, count_text, examples
+from edgestudio.files.map_facts import MapFacts
 from edgestudio.files.origins import Origin
-from edgestudio.files.predictions import PRED_AS_REGIONS, Prediction
+from edgestudio.files.predictions import PRED_AS_REGIONS
+
+Facts = Mapping[Origin, MapFacts]
 
 _USUAL_ON_VALUES = {1, 255, 65535}
-_MOST_CLASSES = 64
-
-
-@dataclass(frozen=True)
-class MapFacts:
-    shape: tuple[int, int]
-    full_scale: int  # 1 unless the file is 8-bit or 16-bit unsigned
-    lowest: float
-    median: float
-    highest: float
-    two_valued: bool
-    lossy: bool
-    nearly_binary: bool = False  # as a mask is after JPEG
-    classes: tuple[int, ...] = ()  # where it looks like a map of class numbers
-    is_softmax: bool = False
+_UNDERSHOOT, _OVERSHOOT = -0.25, 1.5  # a bicubic resize stays within these shares of the range
+_LEAST_OF_BYTES = 16  # a run that stays below this may be on any scale
+_SQUEEZED = 0.495, 0.735  # what a sigmoid makes of 0 and of 1, with room for rounding to 8 bits
+_CONVERSIONS = {"unit": "none", "bytes": "rescaled", "logits": "logits"}
+_AS_SAVED = Remedy("Take the values as they are", "pred_range", "unit")
+_BY_PEAK = Remedy("Divide them by the run's highest value", "pred_range", "peak")
 
 
 @dataclass(frozen=True)
 class Reading:
-    conversion: str = "none"  # or binary, clipped, logits, rescaled
-    off: float = 0.0  # a binary run's lower value
+    conversion: str = "none"  # or binary, logits, rescaled, peak, sigmoid-twice
+    level: float = 0.0  # a binary run's lower value, or the peak
     inverted: bool = False
 
     def apply(self, values: np.ndarray) -> np.ndarray:
         if self.conversion == "binary":
-            values = np.multiply(values > self.off, 255, dtype=np.uint8)
-        elif full_scale(values) == 1:
-            if self.conversion == "logits":
-                values = 0.5 + 0.5 * np.tanh(values / 2)
-            elif self.conversion == "rescaled":
-                values = values / np.float64(255)
+            values = np.multiply(values > self.level, 255, dtype=np.uint8)
+        elif self.conversion == "peak":
+            values = values / np.float64(self.level)
+        elif self.conversion == "sigmoid-twice":
+            values = 2 * np.arctanh(2 * as_unit(values).clip(*_SQUEEZED) - 1)
+        elif self.conversion == "logits" and full_scale(values) == 1:
+            values = 0.5 + 0.5 * np.tanh(values / 2)
+        elif self.conversion == "rescaled" and full_scale(values) == 1:
+            values = values / np.float64(255)
+        if full_scale(values) == 1:
             values = values.clip(0, 1)
         return full_scale(values) - values if self.inverted else values
 
@@ -53,136 +50,192 @@ class Reading:
         return float(read[0]) / full_scale(read)
 
 
-def facts_of(prediction: Prediction) -> MapFacts:
-    whole, no_data = prediction.values, prediction.no_data
-    values = whole if no_data is None or no_data.all() else whole[~no_data][None]
-    lowest, highest = values.min(), values.max()
-    sample = values.ravel()[:: values.size // 8000 * 2 + 1]
-    return MapFacts(
-        shape=(whole.shape[0], whole.shape[1]),
-        full_scale=full_scale(values),
-        lowest=float(lowest),
-        median=float(np.sort(sample, kind="stable")[(len(sample) - 1) // 2]),
-        highest=float(highest),
-        two_valued=all(((part == lowest) | (part == highest)).all() for part in (sample, values)),
-        lossy=prediction.lossy,
-        nearly_binary=prediction.lossy and values.dtype == np.uint8 and _is_nearly_binary(values),
-        classes=_classes(values, sample, float(highest)),
-        is_softmax=prediction.is_softmax,
-    )
+@dataclass(frozen=True)
+class RunReading:
+    """The reading of a run, and the user's choices that let a map depart from it."""
+
+    usual: Reading = field(default_factory=Reading)
+    polarity: str = "auto"
+    pred_range: str = "auto"
+
+    @property
+    def is_binary(self) -> bool:
+        return self.usual.conversion == "binary"
+
+    def of(self, facts: MapFacts) -> Reading:
+        reading = self.usual
+        if facts.lowest == facts.highest == 0 and self.polarity != "dark":
+            return Reading("binary" if self.is_binary else "none")  # zeros stand for "nothing found" in any run
+        if self.pred_range == "each" and not facts.is_blank:
+            reading = replace(_range_of([facts]), inverted=reading.inverted)
+        if self.polarity == "each":
+            reading = replace(reading, inverted=_is_dark(facts, replace(reading, inverted=False)))
+        return reading
 
 
-def decide(facts: Mapping[Origin, MapFacts], polarity: str) -> tuple[Reading, list[Note]]:
-    reading, notes = _decide_range(facts)
-    medians = {path: reading.value(fact.median, fact) for path, fact in facts.items()}
-    if polarity == "dark" or (polarity == "auto" and np.median(list(medians.values())) > 0.5):
-        reading = replace(reading, inverted=True)
-        if polarity == "auto":
-            message = "The maps show dark edges on white, so they were inverted."
-            remedy = Remedy("Keep them as saved", "polarity", "bright")
-            notes.append(Note("inverted", message, _names(facts), (remedy,)))
-    odd = [path for path, median in medians.items() if (1 - median if reading.inverted else median) > 0.9]
-    if odd and len(odd) < len(facts):
-        message = (
-            f"{count_text(len(odd), 'map')} of this run would be edges nearly everywhere, as if saved with the other "
-            "polarity, and were scored that way. Save all maps of a run alike."
-        )
-        notes.append(Note("mixed-polarity", message, _names(odd)))
-    if stray := _on_another_scale(facts, reading):
-        message = (
-            f"{count_text(len(stray), 'map')} of this run stay within [0, 1] while the others do not, as if saved on "
-            "another scale. All were read on the scale of the others. Save all maps of a run alike."
-        )
-        notes.append(Note("mixed-range", message, _names(stray)))
+def decide(facts: Facts, polarity: str = "auto", pred_range: str = "auto") -> tuple[RunReading, list[Note]]:
+    marked = {path: fact for path, fact in facts.items() if not fact.is_blank} or {
+        path: replace(fact, low=fact.lowest, high=fact.highest) for path, fact in facts.items()
+    }
+    usual = _range_of(marked.values(), pred_range)
+    notes = _range_notes(marked, usual, pred_range)
+    reading = RunReading(usual, "bright", pred_range)
+    are_dark = [_is_dark(fact, reading.of(fact)) for fact in marked.values()]
+    is_inverted = polarity == "dark" or (polarity != "bright" and 2 * sum(are_dark) > len(are_dark))
+    reading = RunReading(replace(usual, inverted=is_inverted), polarity, pred_range)
+    if is_inverted and polarity == "auto":
+        message = "The maps show dark edges on white, so they were inverted."
+        notes.append(Note("inverted", message, _names(facts), (Remedy("Keep them as saved", "polarity", "bright"),)))
+    notes += _polarity_notes(facts, reading)
+    if classes := _class_question(marked):  # its answers settle all other questions on the values
+        notes = [*(note for note in notes if not isinstance(note, Question)), classes]
     if lossy := [path for path, fact in facts.items() if fact.lossy]:
         message = "Lossy compression (JPEG) has changed these maps; they were scored as they are. Save them as PNG."
         notes.append(Note("lossy", message, _names(lossy)))
     if softmax := [path for path, fact in facts.items() if fact.is_softmax]:
         message = "The files hold two planes that add up to 1, and the second was scored."
         notes.append(Note("softmax", message, _names(softmax), (Remedy("Take the first plane", "pred_channel", 0),)))
-    return reading, notes + _class_notes(facts)
+    return reading, notes
 
 
-def highest_value(facts: Mapping[Origin, MapFacts], reading: Reading) -> float:
-    return max(reading.value(fact.lowest if reading.inverted else fact.highest, fact) for fact in facts.values())
+def highest_value(facts: Facts, reading: RunReading) -> float:
+    return max(reading.of(fact).value(end, fact) for fact in facts.values() for end in (fact.lowest, fact.highest))
 
 
-def _on_another_scale(facts: Mapping[Origin, MapFacts], reading: Reading) -> list[Origin]:
+def _range_of(facts: Collection[MapFacts], pred_range: str = "auto") -> Reading:
+    ends = sorted({value for fact in facts for value in (fact.low, fact.high)})
+    if all(fact.nearly_binary for fact in facts) and ends[-1] > 127:
+        return Reading("binary", 127)
+    off, *on = ends
+    if all(fact.two_valued for fact in facts) and (len(on) == 1 or (on and off == 0 and set(on) <= _USUAL_ON_VALUES)):
+        return Reading("binary", off)
+    if pred_range == "peak" and ends[-1] > 0:
+        return Reading("peak", ends[-1])
+    if pred_range in _CONVERSIONS:
+        return Reading(_CONVERSIONS[pred_range])
+    if _is_squeezed(facts):
+        return Reading("sigmoid-twice")
+    scales = {_scale_of(fact) for fact in facts if fact.full_scale == 1}
+    return Reading(next((_CONVERSIONS[scale] for scale in ("logits", "bytes") if scale in scales), "none"))
+
+
+def _scale_of(facts: MapFacts) -> str:
+    if facts.low >= _UNDERSHOOT:
+        return "unit" if facts.high <= _OVERSHOOT else "bytes"
+    has_rung = facts.high > 64 and facts.median > -1 and facts.low >= _UNDERSHOOT * facts.high
+    return "bytes" if has_rung else "logits"
+
+
+def _is_squeezed(facts: Collection[MapFacts]) -> bool:
+    """Whether the values lie where a second sigmoid puts them, with the background at one end."""
+    low = min(fact.low / fact.full_scale for fact in facts)
+    high = max(fact.high / fact.full_scale for fact in facts)
+    background = np.median([fact.median / fact.full_scale for fact in facts])
+    return _SQUEEZED[0] <= low < high - 0.1 and high <= _SQUEEZED[1] and not 0.56 < background < 0.69
+
+
+def _is_dark(facts: MapFacts, reading: Reading) -> bool:
+    """Whether the background is at the bright end. A young network's even grey is at neither."""
+    low, median, high = (reading.value(number, facts) for number in (facts.low, facts.median, facts.high))
+    return median > 0.9 or (median > 0.5 and high - low > 0.25 and high - median < median - low)
+
+
+def _range_notes(facts: Facts, reading: Reading, pred_range: str) -> list[Note]:
     if reading.conversion == "binary":
+        return [_binary_note(facts, reading)]
+    if pred_range != "auto":
         return []
-    are_numbers_scaled = reading.conversion in ("logits", "rescaled")
-    scaled = {path: fact for path, fact in facts.items() if fact.full_scale > 1 or are_numbers_scaled}
-    stray = [path for path, fact in scaled.items() if 0 <= fact.lowest < fact.highest <= 1]
-    return stray if any(fact.highest > 1 or fact.lowest < 0 for fact in scaled.values()) else []
-
-
-def _class_notes(facts: Mapping[Origin, MapFacts]) -> list[Note]:
-    classes = sorted({number for fact in facts.values() for number in fact.classes})
-    if len(classes) < 3 or not all(fact.classes for fact in facts.values()):
-        return []
-    message = (
-        f"The maps hold only the numbers {examples(list(map(str, classes)), 6)}, like classes, and were scored as "
-        "probabilities."
-    )
-    remedies = tuple(Remedy(f"Score class {number}", "pred_label", number) for number in classes[1:7])
-    return [Note("class-numbers", message, _names(facts), (PRED_AS_REGIONS, *remedies))]
-
-
-def _is_nearly_binary(values: np.ndarray) -> bool:
-    """JPEG's ringing stays near black and white, where a soft map has every grey."""
-    counts = np.bincount(values.ravel(), minlength=256)
-    has_few_greys = counts[80:176].sum() <= 0.05 * min(counts[176:].sum(), counts[:80].sum())
-    return bool(has_few_greys and (counts[200:].any() or not counts[32:].any()))
-
-
-def _classes(values: np.ndarray, sample: np.ndarray, highest: float) -> tuple[int, ...]:
-    """A faint map has few levels too, but more than a few classes are told from it by their level regions."""
-    if not 0 <= sample.min() <= highest < _MOST_CLASSES or (sample != np.round(sample)).any():
-        return ()
-    if values.dtype == np.uint8:
-        numbers = np.flatnonzero(cv2.calcHist([values], [0], None, [256], [0, 256]))
-    else:
-        numbers = np.unique(values)
-    if (numbers != np.round(numbers)).any():
-        return ()
-    inside = values[:, 1:] != 0
-    is_level = inside.any() and (values[:, 1:] == values[:, :-1])[inside].mean() > 0.9
-    return tuple(numbers.astype(int).tolist()) if highest <= 5 or is_level else ()
-
-
-def _decide_range(facts: Mapping[Origin, MapFacts]) -> tuple[Reading, list[Note]]:
-    if all(fact.nearly_binary for fact in facts.values()) and any(fact.highest > 127 for fact in facts.values()):
+    if reading.conversion == "sigmoid-twice":
         message = (
-            "The maps are masks that JPEG has blurred, and were cut at half their range. That is one point, not a "
-            "curve: compare P, R and F, not AP."
+            "All values lie between 0.5 and 0.73, as when probabilities go through a second sigmoid. That sigmoid was "
+            "undone."
         )
-        return Reading("binary", 127), [Note("binary", message, _names(facts))]
-    if all(fact.two_valued for fact in facts.values()):
-        off, *on = sorted({value for fact in facts.values() for value in (fact.lowest, fact.highest)})
-        if len(on) == 1 or (on and off == 0 and set(on) <= _USUAL_ON_VALUES):
-            message = (
-                f"The maps hold only the values {off:g} and {on[-1]:g}, read as off and on. That is one point, not a "
-                "curve: compare P, R and F, not AP. For a curve, save the probabilities."
-            )
-            return Reading("binary", off), [Note("binary", message, _names(facts))]
+        return [Note("sigmoid-twice", message, _names(facts), (_AS_SAVED,))]
+    return [*_number_notes(facts, reading), *_mixed_range(facts)]
+
+
+def _binary_note(facts: Facts, reading: Reading) -> Note:
+    if all(fact.nearly_binary for fact in facts.values()):
+        seen = "The maps are masks that JPEG has blurred, and were cut at half their range."
+    else:
+        on = max(fact.high for fact in facts.values())
+        seen = f"The maps hold only the values {reading.level:g} and {on:g}, read as off and on."
+    message = f"{seen} That is one point, so there are P, R and F, and no AP. For a curve, save the probabilities."
+    return Note("binary", message, _names(facts))
+
+
+def _number_notes(facts: Facts, reading: Reading) -> list[Note]:
+    """The notes on files of floats or signed integers, whose range no format states."""
     numbers = {path: fact for path, fact in facts.items() if fact.full_scale == 1}
     lowest = min((fact.lowest for fact in numbers.values()), default=0)
     highest = max((fact.highest for fact in numbers.values()), default=0)
     if lowest >= 0 and highest <= 1:
-        return Reading(), []
-    seen = f"values run from {lowest:.4g} to {highest:.4g}"
-    if lowest >= -0.25 and highest <= 1.5:
-        conversion, done = "clipped", "as after a bicubic resize, and were clipped to [0, 1]"
-    elif lowest < -0.25:
-        conversion, done = "logits", "like logits, and went through a sigmoid"
-    elif highest <= 255:
-        conversion, done = "rescaled", "and were divided by 255"
-    else:
-        path = next(path for path, fact in numbers.items() if fact.highest > 255)
-        raise InputError(f"{path}: this run's {seen}, which is no known range. Save probabilities in [0, 1].")
-    message = f"The {seen}, {done}. To have them read otherwise, save probabilities in [0, 1]."
-    return Reading(conversion), [Note(conversion, message, _names(numbers))]
+        return []
+    seen, files = f"The values run from {lowest:.4g} to {highest:.4g}", _names(numbers)
+    if reading.conversion == "none":
+        return [Note("clipped", f"{seen}. Those that stray from [0, 1] were clipped.", files)]
+    if reading.conversion == "logits":
+        return [Note("logits", f"{seen}, like logits, and went through a sigmoid.", files)]
+    high = max(fact.high for fact in numbers.values())
+    if high > 255 * _OVERSHOOT:
+        first = next(path for path, fact in numbers.items() if fact.high > 255)
+        raise InputError(f"{first}: this run's values reach {highest:.4g}, which is no known range.", _BY_PEAK)
+    if high >= _LEAST_OF_BYTES:
+        return [Note("rescaled", f"{seen}, and were divided by 255.", files)]
+    answers = _BY_PEAK, Remedy("Clip them to 0 to 1", "pred_range", "unit")
+    keep = Remedy("Divide them by 255", "pred_range", "bytes")
+    return [Question("unknown-range", f"{seen}, which is neither 0 to 1 nor 0 to 255.", files, answers, keep)]
 
 
-def _names(paths: Mapping[Origin, MapFacts] | list[Origin]) -> tuple[str, ...]:
+def _mixed_range(facts: Facts) -> list[Note]:
+    scales = {path: _scale_of(fact) for path, fact in facts.items()}
+    # A file of 8 or 16 bits states its range, so only one that holds just 0 and 1 can be at odds with it.
+    stated = {path for path, fact in facts.items() if fact.full_scale > 1}
+    for paths in (stated, scales.keys() - stated):
+        groups = [[path for path in facts if path in paths and scales[path] == scale] for scale in _CONVERSIONS]
+        if len(groups := sorted(filter(None, groups), key=len)) > 1:
+            odd = [path for group in groups[:-1] for path in group]
+            message = (
+                f"The maps of this run are not on one scale. The values of {count_text(len(odd), 'map')} run from "
+                f"{_range_text(facts, odd)}, and those of the others from {_range_text(facts, groups[-1])}."
+            )
+            each = Remedy("Read each map on its own scale", "pred_range", "each")
+            keep = as_is("mixed-range", "Read all on the wider scale")
+            return [Question("mixed-range", message, _names(odd), (each,), keep)]
+    return []
+
+
+def _range_text(facts: Facts, paths: list[Origin]) -> str:
+    return f"{min(facts[path].low for path in paths):.3g} to {max(facts[path].high for path in paths):.3g}"
+
+
+def _polarity_notes(facts: Facts, reading: RunReading) -> list[Note]:
+    full = [path for path, fact in facts.items() if reading.of(fact).value(fact.median, fact) > 0.75]
+    if not full or len(full) == len(facts):
+        return []
+    odd = [path for path in full if not facts[path].is_blank]
+    if not odd or reading.polarity != "auto":
+        message = f"{count_text(len(full), 'map')} of this run marked nearly every pixel as an edge."
+        return [Note("full-map", message, _names(full))]
+    usual, other = "bright edges on black", "dark edges on white"
+    if reading.usual.inverted:
+        usual, other = other, usual
+    message = f"Most maps of this run show {usual}, but {len(odd):,} of {len(facts):,} seem to show {other}."
+    keep = Remedy(f"Read all as {usual}", "polarity", "dark" if reading.usual.inverted else "bright")
+    each = Remedy("Read each map by its own background", "polarity", "each")
+    return [Question("mixed-polarity", message, _names(odd), (each,), keep)]
+
+
+def _class_question(facts: Facts) -> Question | None:
+    labelled = [fact.classes for fact in facts.values() if fact.classes]
+    classes = sorted({number for numbers in labelled for number in numbers})
+    if len(classes) < 3 or len(labelled) < 0.75 * len(facts):
+        return None
+    message = f"The maps hold only the numbers {examples(list(map(str, classes)), 6)}, which look like classes."
+    answers = (*(Remedy(f"Score class {number}", "pred_label", number) for number in classes[1:7]), PRED_AS_REGIONS)
+    keep = as_is("class-numbers", "Take the numbers as probabilities")
+    return Question("class-numbers", message, _names(facts), answers, keep)
+
+
+def _names(paths: Collection[Origin]) -> tuple[str, ...]:
     return tuple(map(str, paths))

@@ -28,6 +28,7 @@ from edgestudio.files.origins import NamedArray, Origin, Part, Stored, file_of
 from edgestudio.files.recent import Recent
 
 OUTLINED_HALF_WIDTH = 4  # a region with less area than this for each boundary pixel is a crack, not an object
+VOID = 255
 VECTOR_SUFFIXES = (".json", ".xml")
 
 
@@ -186,7 +187,10 @@ def _from_plane(
         edges = has_label(decoded, reading.label)
     else:
         edges, of_ink = ink_of(origin, _without_void(decoded, void), decoded.lossy, reading.level)
-        findings |= of_ink - {"maybe-void"} if reading.takes_all else of_ink
+        if "maybe-void" in of_ink and void is None and not reading.takes_all:
+            void = has_number(decoded, VOID)
+            edges, of_ink = edges & ~void, frozenset({"void-truth"})
+        findings |= of_ink - {"maybe-void"}
         if decoded.lossy:
             findings.add("lossy")
         if segmentation is not None and _outlines_thin_region(edges, segmentation):

@@ -11,30 +11,37 @@ from edgestudio.core.messages import InputError
 from edgestudio.core.sampling import spread
 from edgestudio.files.fingerprints import signature
 from edgestudio.files.origins import NamedArray, Origin, file_of
-from edgestudio.files.truth import is_vector, truth_planes
+from edgestudio.files.truth import VOID, is_vector, truth_planes
 
-VOID = 255
 MOST_FILES, MOST_PIXELS = 64, 30_000_000  # that are looked at
+_MOST_MATLAB_FILES = 4
 
 
 def guess_void(origins: Sequence[Origin]) -> int | None:
     """255 where the set has only 0, 1 and 255. Thin lines of 255 in files without a 1 are another way to say 1."""
-    origins = [origin for origin in origins if not is_vector(origin) and not _is_matlab(origin)]
+    origins = [origin for origin in origins if not is_vector(origin)]
+    if all(map(_is_matlab, origins)):  # they are slow to read, and nearly always BSDS500's
+        kinds = _kinds_among(spread(origins, _MOST_MATLAB_FILES))
+        return VOID if "both" in kinds and "others" not in kinds else None
+    seen = _kinds_among(spread(origins, MOST_FILES))
+    if "others" in seen or ("lines of 255" in seen and "both" not in seen):
+        return None
+    return VOID if seen & {"ones", "both"} else None
+
+
+def _kinds_among(origins: Sequence[Origin]) -> set[str]:
     seen, pixels = set[str](), 0
-    for origin in spread(origins, MOST_FILES):
+    for origin in origins:
         with suppress(InputError):  # reported when it is scored
             is_array = isinstance(origin, NamedArray)
             kinds, size = _kinds(origin) if is_array else _remembered_kinds(origin, signature(origin))
             seen, pixels = seen | kinds, pixels + size
         if "others" in seen or pixels > MOST_PIXELS:
             break
-    if "others" in seen or ("lines of 255" in seen and "both" not in seen):
-        return None
-    return VOID if seen & {"ones", "both"} else None
+    return seen
 
 
 def _is_matlab(origin: Origin) -> bool:
-    """MATLAB files are skipped: their reader is slow to import, and they are nearly always BSDS500's."""
     return not isinstance(origin, NamedArray) and file_of(origin).suffix.lower() == ".mat"
 
 

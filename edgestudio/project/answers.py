@@ -12,18 +12,22 @@ _ANSWERED_BY = {
     "thin": "thick-truth",
     "matcher": "thick-truth",
     "class_offset": "class-offset",
+    "normalize": "unknown-range",
 }
-_OF_RUNS = {"class-offset"}
+
+
+def given_answers(options: Mapping[str, Any]) -> list[str]:
+    """The codes of the questions that these options answer."""
+    as_is = options.get("as_is") or ()
+    implied = [code for name, code in _ANSWERED_BY.items() if options.get(name) is not None]
+    return [*([as_is] if isinstance(as_is, str) else as_is), *implied]
 
 
 def with_given_answers(project: Project, options: Mapping[str, Any]) -> Project:
     """Like any option of runs, an answer applies to all the project's runs."""
-    as_is = options.get("as_is") or ()
-    codes = [as_is] if isinstance(as_is, str) else list(as_is)
-    implied = [code for name, code in _ANSWERED_BY.items() if options.get(name) is not None]
-    project = with_answers(project, [*codes, *(code for code in implied if code not in _OF_RUNS)])
-    of_runs = [*codes, *(code for code in implied if code in _OF_RUNS)]
-    return with_run_answers(project, of_runs, [run.id for run in project.runs])
+    codes = given_answers(options)
+    of_runs = [code for code in codes if code != "thick-truth"]  # or every choice of a protocol would change the runs
+    return with_run_answers(with_answers(project, codes), of_runs, [run.id for run in project.runs])
 
 
 def with_answers(project: Project, codes: Collection[str]) -> Project:

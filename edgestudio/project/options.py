@@ -124,7 +124,23 @@ class DataSpec(Options):
 class MapOptions(Options):
     """How the files of a run are read."""
 
-    polarity: str = choice_option("Edges are", "Whether edges are bright or dark.", ("auto", "bright", "dark"))
+    polarity: str = choice_option(
+        "Edges are",
+        "Whether edges are bright or dark. each decides it map by map.",
+        {"auto": "whatever most maps show", "bright": "bright", "dark": "dark", "each": "whatever each map shows"},
+    )
+    pred_range: str = choice_option(
+        "Values run",
+        "The range of the values: 0 to 1, 0 to 255, logits, up to the run's peak, or decided map by map.",
+        {
+            "auto": "as the run suggests",
+            "unit": "from 0 to 1",
+            "bytes": "from 0 to 255",
+            "logits": "as logits do",
+            "peak": "up to the run's highest",
+            "each": "as each map suggests",
+        },
+    )
     pred_key: str | None = option(None, "Array", "The array to take from a file of several.", unset="the only one")
     pred_channel: int | None = _label_option("Plane or colour", "The plane to take, counted from 0.", "the only one")
     pred_label: int | None = _label_option("Class", "Take this class number as the edge.", "none: probabilities")
@@ -132,6 +148,11 @@ class MapOptions(Options):
         "Score the outlines of regions", "The predictions are label images or masks: take their outlines."
     )
     resize: bool = switch_option("Resize maps of another size", "Resize maps of another size, bilinearly, before NMS.")
+    crop: str | None = choice_option(
+        "Of a padded map, keep",
+        "Cut padded maps to the ground truth's size, keeping this part.",
+        {None: "all", "top-left": "the top left", "centre": "the centre"},
+    )
     transpose: bool = switch_option("Transpose swapped maps", "Transpose maps whose width and height are swapped.")
     score_no_data: bool = switch_option("Score no-data pixels", "Score pixels that a TIFF marks as having no data.")
 

@@ -33,9 +33,14 @@ def test_paths_arrays_and_the_evaluator_give_the_command_lines_scores(cli, sampl
 
 @pytest.mark.parametrize(
     ("probabilities", "cause"),
-    [(np.full((4, 4), 255), "divide"), (np.full((4, 4), np.nan), "within"), (np.zeros((4, 5)), "5×4"), ("x", "array")],
+    [
+        (np.eye(4) * [600, 700, 800, 900], "no known range"),
+        (np.full((4, 4), np.nan), "NaN"),
+        (np.zeros((4, 5)), "5×4"),
+        ("x", "array"),
+    ],
 )
-def test_the_evaluator_never_guesses(probabilities, cause):
+def test_the_evaluator_adds_no_map_that_it_refuses(probabilities, cause):
     meter = edgestudio.Evaluator()
     with pytest.raises(edgestudio.InputError, match=cause):
         meter.update(probabilities, np.eye(4))
@@ -134,7 +139,7 @@ def test_annotators_on_the_last_axis_are_read_as_such_or_refused_where_they_coul
     ],
 )
 def test_each_door_gives_the_same_warnings(cli, sample, truth, edge_map, code):
-    meter = edgestudio.Evaluator(nms="none")
+    meter = edgestudio.Evaluator(nms="none", as_is="all")
     truths = {image: truth(scene) for image, scene in sample.scenes.items()}
     maps = {image: edge_map(scene) for image, scene in sample.scenes.items()}
     sample.truth.mkdir()
@@ -149,7 +154,8 @@ def test_each_door_gives_the_same_warnings(cli, sample, truth, edge_map, code):
         assert {note.code for note in (*result.notes, *result.curve_flags)} == codes
 
 
-def test_the_evaluator_warns_of_inverted_maps(sample):
+def test_the_evaluator_inverts_dark_maps(sample):
     meter, scene = edgestudio.Evaluator(), sample.scenes["a1"]
     meter.update((255 - scene.poor) / 255, scene.annotators)
     assert "inverted" in [note.code for note in meter.compute().notes]
+    assert meter.compute().scores == edgestudio.evaluate(scene.annotators, scene.poor).scores

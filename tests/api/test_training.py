@@ -46,7 +46,7 @@ def test_a_batch_is_its_images_one_by_one_or_nothing(with_channel):
     meter = edgestudio.Evaluator(nms="none")
     meter.update_batch(maps[:, None] if with_channel else maps, truths, images=list(SCENES))
     maps[-1] *= 2
-    with pytest.raises(edgestudio.InputError, match="sigmoid"):
+    with pytest.raises(edgestudio.InputError, match="pred_range='each'"):
         meter.update_batch(maps, truths)
     assert meter.compute().scores == meter_of(SCENES).compute().scores
     assert len(repr(meter.compute())) < 100

@@ -88,7 +88,7 @@ def test_255_beside_0_and_1_is_void(cli, sample, without_strip, write):
     truth = each(sample, "t", lambda stem, one: write(stem, np.where(STRIP, 255, one.annotators[0]).astype(np.uint8)))
     run = cli.run(truth, sample.good)
     assert (run["images"], run["codes"]) == (without_strip, ["void-truth"])
-    counted = cli.run(truth, sample.good, "--gt-void", "none")
+    counted = cli.run(truth, sample.good, "--gt-void", "none", "--as-is", "all")
     assert counted["images"]["a1"][0][1] == EDGES.sum() + STRIP.sum() and "void-truth" not in counted["codes"]
 
 
@@ -101,14 +101,14 @@ def test_void_is_decided_for_the_whole_set_and_can_be_named(cli, sample, plain, 
     assert "whole number, or none" in cli.refusal("evaluate", *sample.options, "--gt-void", "grey")
 
 
-def test_an_evaluator_only_notes_void_unless_it_is_told(sample):
+def test_an_evaluator_ignores_void_unless_it_is_told(sample):
     truth, good = np.where(STRIP, 255, EDGES), sample.scenes["a1"].good
     results = []
-    for options in ({}, {"gt_void": 255}):
+    for options in ({"gt_void": "none", "as_is": "all"}, {}):
         meter = edgestudio.Evaluator(nms="none", **options)
         meter.update(good / 255, truth)
         results.append(meter.compute())
-    assert ["void-truth" in [note.code for note in result.notes] for result in results] == [True, True]
+    assert ["void-truth" in [note.code for note in result.notes] for result in results] == [False, True]
     assert results[0].ods < 0.3 < results[1].ods == edgestudio.evaluate(truth, good).ods
 
 
@@ -161,11 +161,9 @@ def test_a_form_of_map_gives_the_clean_counts(cli, sample, write, options, codes
 @pytest.mark.parametrize(
     "write", [lambda stem, n: save(stem.with_suffix(".png"), n), lambda stem, n: np.save(stem, n.astype(int))]
 )
-def test_a_map_of_classes_is_noted_and_one_class_can_be_scored(cli, sample, write):
+def test_a_map_of_classes_raises_a_question_and_one_class_can_be_scored(cli, sample, write):
     maps = each(sample, "p", lambda stem, one: write(stem, np.where(one.good > 60, 2, STRIP).astype(np.uint8)))
-    assert (
-        "--pred-label" in {note["code"]: note["message"] for note in cli.run(sample.gt, maps)["notes"]}["class-numbers"]
-    )
+    assert cli.questions(sample.gt, maps) == ["class-numbers"]
     binary = pictures(sample, "b", lambda one: ink(one.good > 60))
     assert cli.run(sample.gt, maps, "--pred-label", 2)["images"] == cli.run(sample.gt, binary)["images"]
 

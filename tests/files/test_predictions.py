@@ -155,7 +155,7 @@ def test_the_remedies_give_the_clean_result(cli, sample):
 
 def test_polarity_is_decided_once_for_the_run_and_can_be_forced(cli, sample):
     save(sample.good / "a1.png", 255 - sample.scenes["a1"].good)
-    assert cli.run(sample.gt, sample.good)["codes"][0] == "mixed-polarity"
+    assert cli.questions(sample.gt, sample.good) == ["mixed-polarity"]
     inverted = saved(sample, SAME["inverted"][0])
     dark, bright = (cli.run(sample.gt, inverted, "--polarity", way) for way in ("dark", "bright"))
     assert dark["scores"]["ods"] > 0.8 > 0.5 > bright["scores"]["ods"]
@@ -165,7 +165,7 @@ def test_polarity_is_decided_once_for_the_run_and_can_be_forced(cli, sample):
 def test_a_map_on_another_scale_than_its_run_is_named(cli, sample, convert):
     folder, good = saved(sample, npy(convert)), sample.scenes["b2"].good
     np.save(folder / "b2", good // 128 if convert(good).dtype == np.uint8 else good / 255)
-    notes = {note["code"]: note["files"] for note in cli.run(sample.gt, folder)["notes"]}
+    notes = {note["code"]: note["files"] for note in cli.run(sample.gt, folder, "--as-is", "all")["notes"]}
     assert notes["mixed-range"] == [str(folder / "b2.npy")]
 
 

@@ -9,15 +9,16 @@ from edgestudio.evaluation.survey.findings import empty_notes
 from edgestudio.evaluation.survey.tasks import LabelsTask, SurveyTask
 from edgestudio.files.formats.semantic import known_labels
 from edgestudio.files.label_images import label_text
+from edgestudio.files.map_facts import MapFacts
 from edgestudio.files.origins import NamedArray, Origin, Part, file_of
 from edgestudio.files.predictions import Selection
-from edgestudio.files.reading import MapFacts, decide
-from edgestudio.files.void import VOID
+from edgestudio.files.reading import decide
+from edgestudio.files.truth import VOID
 from edgestudio.project.data.classes import classes_text
 from edgestudio.project.data.dataset import Dataset
 from edgestudio.project.options import MapOptions
 from edgestudio.project.runs.classes import joined, with_selections
-from edgestudio.project.runs.maps import StoredMap
+from edgestudio.project.runs.maps import StoredMap, with_reading
 from edgestudio.project.runs.run import Run
 
 _TRAIN_IDS = {*range(19), 255}
@@ -38,16 +39,17 @@ def survey_classes(run: Run, options: MapOptions, protocol: Protocol, batch: Bat
         return run
     batch.largest_image = max(batch.largest_image, *(found.shape[0] * found.shape[1] for found in facts.values()))
     try:
-        reading, notes = decide(facts, options.polarity)
+        reading, notes = decide(facts, options.polarity, options.pred_range)
     except InputError as error:
         return replace(run, error=error)
     # A class that is all but absent from an image stays within [0, 1] on any scale.
     notes = [note for note in (*notes, *empty_notes(facts, reading, protocol)) if note.code != "mixed-range"]
+    read = {key: with_reading(source, reading, outcomes[key]) for key, source in sources.items()}
     by_class = {
-        number: replace(part, maps={image: replace(sources[image, number], reading=reading) for image in run.maps})
+        number: replace(part, maps={image: read[image, number] for image in run.maps})
         for number, part in run.by_class.items()
     }
-    nms, binary = (run.spec.nms or protocol.nms).replace("auto", "none"), reading.conversion == "binary"
+    nms, binary = (run.spec.nms or protocol.nms).replace("auto", "none"), reading.is_binary
     return replace(joined(by_class), name=run.name, notes=(*run.notes, *notes), nms=nms, binary=binary)
 
 

@@ -1,5 +1,6 @@
 """Notes on what reading the truth and the maps of single images has found."""
 
+import math
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
@@ -7,18 +8,19 @@ from typing import TypeVar
 
 from edgestudio.core.messages import Note, Question, Remedy, as_is, count_text
 from edgestudio.core.protocol import Protocol
+from edgestudio.evaluation.survey.tasks import TruthFacts
 from edgestudio.files.ink import AS_REGIONS
-from edgestudio.files.origins import Origin
-from edgestudio.files.reading import MapFacts, Reading, highest_value
-from edgestudio.files.void import VOID
+from edgestudio.files.reading import Facts, RunReading, highest_value
 from edgestudio.project.data.dataset import rotation_note
 from edgestudio.project.model import MASK_AS_KEEP, OWN_WHITE, Project
 
+_MOST_LABELS = 4
 _NOTHING_VOID = Remedy("Score every pixel", "gt_void", "none")
 _OF_MAPS = {  # in a message, {} is how many
     "resized": Note(
         "resized", "{} had another size than the truth, and were resized bilinearly before NMS, as you asked."
     ),
+    "cropped": Note("cropped", "{} were cut to the size of the ground truth, as you asked."),
     "transposed": Note("transposed", "{} had width and height swapped, and were transposed, as you asked."),
     "dim-photo": Note(
         "dim-photo",
@@ -37,11 +39,6 @@ _OF_TRUTH = {
         "soft-truth",
         "The ground truth of {} has faint specks around its lines, as JPEG leaves them. They were left out.",
         remedies=(Remedy("Count the specks too", "gt_level", 1),),
-    ),
-    "maybe-void": Note(
-        "void-truth",
-        "The truth of {} holds 0, 1 and 255, and 255 counted as an edge. It may mark void pixels.",
-        remedies=(Remedy("Ignore 255", "gt_void", VOID),),
     ),
     "no-data-truth": Note(
         "no-data", "The truth of {} marks pixels as having no data, and they were ignored.", remedies=(_NOTHING_VOID,)
@@ -86,7 +83,7 @@ _QUESTIONS = {  # in a message, {} is the ground truth
         "soft-truth",
         "{} has several grey levels, as when annotators are averaged or a mask is resized. The score depends on which "
         "levels count as an edge. Published scores need the separate annotators.",
-        remedies=(Remedy("Take the values from a level up", "gt_level"), Remedy("Take one value", "gt_label")),
+        remedies=(Remedy("Take the values from a level up", "gt_level"),),
         keep=as_is("soft-truth", "Count every level, however faint"),
     ),
     "outline-truth": Question(
@@ -124,16 +121,31 @@ def map_finding_notes(results: Findings, files_of: FilesOf) -> list[Note]:
     return notes
 
 
-def truth_questions(project: Project, sample: Findings, files_of: FilesOf) -> list[Question]:
-    """The questions that a sample of the images raises."""
-    found = {
-        finding: files
-        for finding, (count, files) in _found(sample, files_of).items()
-        if _is_ambiguous(finding, project) and _is_common(finding, count, len(sample))
+def truth_questions(project: Project, sample: Mapping[str, TruthFacts], files_of: FilesOf) -> list[Question]:
+    """The questions that a sample of the images raises. Blank ground truth has no say."""
+    findings = {image: facts.findings for image, facts in sample.items() if facts.has_edges}
+    questions = {
+        finding: _filled(_QUESTIONS[finding], "The ground truth", files)
+        for finding, (count, files) in sorted(_found(findings, files_of).items())
+        if _is_ambiguous(finding, project) and _is_common(finding, count, len(findings))
     }
-    if "regions-truth" in found:  # its answers settle these too
-        found = {finding: files for finding, files in found.items() if finding not in ("thick-truth", "soft-truth")}
-    return [_filled(_QUESTIONS[code], "The ground truth", found[code]) for code in _QUESTIONS if code in found]
+    if "regions-truth" in questions:  # its answers settle these too
+        questions = {code: questions[code] for code in questions if code not in ("thick-truth", "soft-truth")}
+    levels = sorted({level for facts in sample.values() for level in facts.levels})
+    if levels and "soft-truth" in questions:
+        questions["soft-truth"] = replace(questions["soft-truth"], remedies=_level_answers(levels))
+    return list(questions.values())
+
+
+def _level_answers(levels: list[float]) -> tuple[Remedy, ...]:
+    if len(levels) > 1 and levels[-1] <= _MOST_LABELS and all(level.is_integer() for level in levels):
+        labels = [Remedy(f"Take only the value {level:g}", "gt_label", int(level)) for level in levels]
+        return Remedy(f"Take the values from {levels[1]:g} up", "gt_level", int(levels[1])), *labels
+    answers = []
+    for share, words in ((0.5, "half"), (0.25, "a quarter of")):
+        level = math.ceil(levels[-1] * share) if levels[-1] > _MOST_LABELS else round(levels[-1] * share, 3)
+        answers.append(Remedy(f"Take what is at least {words} the strongest", "gt_level", level))
+    return tuple(answers)
 
 
 def truth_finding_notes(project: Project, results: Findings, files_of: FilesOf) -> list[Note]:
@@ -201,7 +213,7 @@ def _thinned_truth(project: Project, images: str, files: tuple[str, ...]) -> Not
     return Note("thick-truth", message, files, (Remedy("Keep the ground truth thick", "thin_gt", False),))
 
 
-def empty_notes(facts: Mapping[Origin, MapFacts], reading: Reading, protocol: Protocol) -> list[Note]:
+def empty_notes(facts: Facts, reading: RunReading, protocol: Protocol) -> list[Note]:
     highest = highest_value(facts, reading)
     if highest >= protocol.grid[0] or (protocol.normalize != "none" and highest > 0):
         return []

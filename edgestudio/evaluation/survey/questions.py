@@ -18,8 +18,7 @@ SAMPLED, ENOUGH = 12, 4  # images of the ground truth that are looked at, and ho
 
 def open_truth_questions(project: Project, dataset: Dataset, batch: Batch) -> list[Question]:
     """The open questions on the ground truth and on the work that was done on it."""
-    findings = {image: facts.findings for image, facts in _sample(dataset, batch).items() if facts.has_edges}
-    of_files = truth_questions(project, findings, truth_files(dataset))
+    of_files = truth_questions(project, _sample(dataset, batch), truth_files(dataset))
     return open_questions([*of_files, *dataset.notes, *work_notes(project, dataset)], project.answered)
 
 

@@ -1,5 +1,6 @@
 """Looks at a run's files before they are scored, and settles how they are read and which NMS they need."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 
 import numpy as np
@@ -13,11 +14,12 @@ from edgestudio.evaluation.survey.detectors import survey_detector
 from edgestudio.evaluation.survey.findings import empty_notes
 from edgestudio.evaluation.survey.tasks import CrowdingTask, Probe, ProbeTask, SurveyTask
 from edgestudio.evaluation.survey.taught import held_out
-from edgestudio.files.predictions import PRED_AS_REGIONS
+from edgestudio.files.predictions import CROPS, PRED_AS_REGIONS
 from edgestudio.files.reading import Reading, decide
 from edgestudio.project.data.dataset import Dataset
+from edgestudio.project.data.truth import AREAS, TruthSource
 from edgestudio.project.options import MapOptions
-from edgestudio.project.runs.maps import StoredMap
+from edgestudio.project.runs.maps import StoredMap, with_reading
 from edgestudio.project.runs.run import Run
 
 THICK, THIN = 0.7, 0.45  # the share of pixels that start a solid 2×2 block
@@ -27,7 +29,7 @@ LONG_SECONDS = 60
 _SECONDS_WEIGHED, _SECONDS_COUNTED = 1e-6, 1e-7
 _REGIONS_MAP = Question(
     "regions-map",
-    "The predictions are filled masks, but the ground truth is read as outlines.",
+    "The predictions are filled masks, but this protocol compares lines.",
     remedies=(PRED_AS_REGIONS,),
     keep=as_is("regions-map", "Count every pixel inside as an edge"),
 )
@@ -59,10 +61,10 @@ def survey(run: Run, dataset: Dataset, protocol: Protocol, batch: Batch) -> Run:
     facts = {stored[image].origin: results[image] for image in images}
     batch.largest_image = max(batch.largest_image, *(found.shape[0] * found.shape[1] for found in facts.values()))
     try:
-        reading, notes = decide(facts, options.polarity)
+        reading, notes = decide(facts, options.polarity, options.pred_range)
     except InputError as error:
         return replace(run, error=error)
-    stored = {image: replace(source, reading=reading) for image, source in stored.items()}
+    stored = {image: with_reading(source, reading, results.get(image)) for image, source in stored.items()}
     aligned = {image: dataset.truth[image] for image in spread(images, ALIGNED) if dataset.truth[image].is_annotated}
     probes = {
         image: ProbeTask(stored[image], aligned.get(image), not protocol.thin)
@@ -70,12 +72,14 @@ def survey(run: Run, dataset: Dataset, protocol: Protocol, batch: Batch) -> Run:
     }
     outcomes = batch.outcomes(f"Checking {run.name}", probes)
     probed = {image: probe for image, probe in outcomes.items() if isinstance(probe, Probe)}
-    binary, share = reading.conversion == "binary", solid_share(list(probed.values()))
+    binary, share = reading.is_binary, solid_share(list(probed.values()))
     is_thin = nms == "auto" and share < THIN
     nms, unsure = choose_nms(nms, binary, list(probed.values()))
-    notes += unsure
-    if binary and any(source.reading.regions for source in aligned.values()) and share > THICK:
+    if not any(isinstance(note, Question) for note in notes):  # the thickness depends on the answer
+        notes += unsure
+    if binary and _are_regions(share, list(aligned.values()), protocol):
         notes.append(_REGIONS_MAP)
+    notes += _padding_questions(outcomes.values())
     notes += shift_notes([probed[image].offset for image in aligned if image in probed])
     notes += empty_notes(facts, reading, protocol)
     return replace(run, maps=dict(stored), notes=(*run.notes, *notes), nms=nms, is_thin=is_thin, binary=binary)
@@ -94,8 +98,23 @@ def glance(run: Run, dataset: Dataset, protocol: Protocol, batch: Batch) -> Run:
     return replace(run, maps=dict(stored), nms=seen.nms, notes=seen.notes)
 
 
+def _are_regions(share: float, truth: list[TruthSource], protocol: Protocol) -> bool:
+    """Whether binary maps with this solid share are filled masks, and are about to be compared as lines."""
+    if any(source.reading.regions for source in truth):
+        return share > THICK
+    return share > AREAS and protocol.thin and any(not source.thinned for source in truth)
+
+
+def _padding_questions(outcomes: Iterable[object]) -> list[Note]:
+    """No answer keeps the maps as they are, since they do not fit the ground truth."""
+    errors = [error for error in outcomes if isinstance(error, InputError) and CROPS[0] in error.remedies]
+    return [Question("padded", str(error), remedies=error.remedies) for error in errors[:1]]
+
+
 def solid_share(probes: list[Probe]) -> float:
-    return sum(probe.solid for probe in probes) / max(sum(probe.on for probe in probes), 1)
+    """The median over the maps that are not blank."""
+    marked = [probe for probe in probes if probe.on > 1] or probes
+    return float(np.median([probe.solid / max(probe.on, 1) for probe in marked])) if marked else 0.0
 
 
 def choose_nms(wanted: str, binary: bool, probes: list[Probe]) -> tuple[str, list[Note]]:

@@ -12,11 +12,13 @@ from edgestudio.core.edges.sweep import layers_of
 from edgestudio.core.maps import full_scale, solid_counts
 from edgestudio.core.protocol import Protocol
 from edgestudio.core.stop import Stop
+from edgestudio.files.ink import levels_in
 from edgestudio.files.label_images import labels_in
+from edgestudio.files.map_facts import MapFacts, facts_of
 from edgestudio.files.origins import Origin
 from edgestudio.files.photos import Photo
 from edgestudio.files.predictions import Selection, read_labels, read_prediction
-from edgestudio.files.reading import MapFacts, facts_of
+from edgestudio.files.truth import truth_planes
 from edgestudio.project.data.truth import TruthSource, load_truth
 from edgestudio.project.runs.maps import StoredMap
 
@@ -51,6 +53,7 @@ class SurveyTask:
 class TruthFacts:
     findings: tuple[str, ...]
     has_edges: bool
+    levels: tuple[float, ...] = ()  # where the foreground has several
 
 
 @dataclass(frozen=True)
@@ -66,7 +69,11 @@ class TruthTask:
 
     def run(self, stop: Stop) -> TruthFacts:
         truth = load_truth(self.truth)
-        return TruthFacts(truth.findings, any(edges.any() for edges in truth.maps))
+        levels: tuple[float, ...] = ()
+        if "soft-truth" in truth.findings:
+            planes = (plane for file in self.truth.files for plane, _ in truth_planes(file.path))
+            levels = levels_in(plane.numbers for plane in planes if plane)
+        return TruthFacts(truth.findings, any(edges.any() for edges in truth.maps), levels)
 
 
 @dataclass(frozen=True)

@@ -13,8 +13,7 @@ from edgestudio.files.formats.semantic import benchmark_classes
 from edgestudio.files.formats.vector import IGNORE_LABEL
 from edgestudio.files.label_images import COLOURED, MOST_CLASSES, EdgeClass, label_text, labels_in
 from edgestudio.files.origins import NamedArray, Origin
-from edgestudio.files.truth import is_vector, read_shapes, truth_labels
-from edgestudio.files.void import VOID
+from edgestudio.files.truth import VOID, is_vector, read_shapes, truth_labels
 from edgestudio.project.model import Project
 
 ALL_CLASSES = Remedy("Score all classes", "classes", "all")

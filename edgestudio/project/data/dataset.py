@@ -21,8 +21,8 @@ from edgestudio.files.formats.tags import Tags, read_tags
 from edgestudio.files.label_images import EdgeClass
 from edgestudio.files.origins import Stored, files_of
 from edgestudio.files.photos import Photo, with_shared_white
-from edgestudio.files.truth import TruthReading, is_drawn_upright
-from edgestudio.files.void import MOST_FILES, VOID, guess_void
+from edgestudio.files.truth import VOID, TruthReading, is_drawn_upright
+from edgestudio.files.void import MOST_FILES, guess_void
 from edgestudio.project.data.classes import chosen_classes, known_classes, labels_found, void_among
 from edgestudio.project.data.truth import TruthSource
 from edgestudio.project.model import WITHOUT_TAGS, Project

@@ -14,10 +14,11 @@ from edgestudio.detectors.onnx_model import OnnxModel
 from edgestudio.detectors.pipeline import Pipeline
 from edgestudio.detectors.taught.model import TaughtModel
 from edgestudio.files.fingerprints import model_files, signature
+from edgestudio.files.map_facts import MapFacts
 from edgestudio.files.origins import Origin, Stored
 from edgestudio.files.photos import Exposure, Photo
 from edgestudio.files.predictions import WHOLE_FILE, Selection, fit_to, read_labels, read_prediction
-from edgestudio.files.reading import Reading
+from edgestudio.files.reading import Reading, RunReading
 from edgestudio.project.options import MapOptions
 
 
@@ -66,7 +67,15 @@ class StoredMap:
 
     def _fitted(self, values: np.ndarray, shape: Shape) -> tuple[np.ndarray, Sequence[str]]:
         options = self.options
-        return fit_to(shape, values, self.origin, options.resize, options.transpose, are_labels=options.pred_regions)
+        return fit_to(
+            shape,
+            values,
+            self.origin,
+            crop=options.crop,
+            resize=options.resize,
+            transpose=options.transpose,
+            are_labels=options.pred_regions,
+        )
 
     def _outlined(self, shape: Shape | None) -> LoadedMap:
         """Reads a label image, and outlines the selected label, or else all labels."""
@@ -106,6 +115,11 @@ class DetectedMap:
 
 
 MapSource = StoredMap | DetectedMap
+
+
+def with_reading(source: StoredMap, reading: RunReading, surveyed: object) -> StoredMap:
+    """A map that was not surveyed, or could not be, gets its run's usual reading."""
+    return replace(source, reading=reading.of(surveyed) if isinstance(surveyed, MapFacts) else reading.usual)
 
 
 def taught_model_of(maps: Mapping[str, MapSource]) -> TaughtModel | None:

@@ -77,7 +77,9 @@ class Run(Record):
     detector: list[Step] | None = None
     nms: str | None = None
     polarity: str = "auto"
+    pred_range: str = "auto"
     resize: bool = False
+    crop: str | None = None
     transpose: bool = False
     allow_missing: bool = False
     pred_key: str | None = None

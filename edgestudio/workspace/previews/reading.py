@@ -27,7 +27,6 @@ _CALLS_FOR = {  # the settings that a finding makes worth showing
     "faint-residue": {"gt_level"},
     "lossy": {"gt_level"},
     "outline-truth": {"gt_label"},
-    "maybe-void": {"gt_void"},
     "void-truth": {"gt_void"},
     "no-data-truth": {"gt_void"},
     "outlined-polygons": {"gt_shapes"},
