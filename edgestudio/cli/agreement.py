@@ -20,7 +20,6 @@ def command(project_file: Path | None, **options: Any) -> None:
     from edgestudio.evaluation.edges.analysis import NO_AGREEMENT, measure_agreement
     from edgestudio.evaluation.edges.results import EdgeEvaluation
     from edgestudio.evaluation.plan import evaluate_edges
-    from edgestudio.evaluation.survey.questions import open_truth_questions, require_answers
     from edgestudio.project.data.dataset import open_dataset
     from edgestudio.report.data.json_form import agreement_json, json_text
     from edgestudio.report.tables.scores import against_each_table, agreement_table
@@ -36,7 +35,6 @@ def command(project_file: Path | None, **options: Any) -> None:
         if agreement is None:
             raise InputError(f"{project.data.gt or project_file}: {NO_AGREEMENT} Give truth with two or more.")
         results = evaluate_edges(project, batch, ["against each annotator"]).results if project.runs else ()
-        require_answers([], open_truth_questions(project, dataset, batch))
     evaluation = EdgeEvaluation(project, dataset, results, agreement=agreement)
     if options["as_json"]:
         click.echo(json_text(agreement_json(evaluation, agreement)))

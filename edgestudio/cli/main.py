@@ -33,6 +33,11 @@ from edgestudio.project.flags import as_flag
 BAD_INPUT, INTERRUPTED = 2, 130
 
 
+def _is_switch(option: click.Option) -> bool:
+    """Whether it can only be turned on, so that a second mention cannot contradict the first."""
+    return option.is_flag and not option.secondary_opts
+
+
 class _Commands(click.Group):
     def resolve_command(self, context: click.Context, arguments: list[str]) -> Any:
         """Refuses an option that is given twice, where click would silently keep the last value."""
@@ -40,7 +45,7 @@ class _Commands(click.Group):
         if command and not context.resilient_parsing:
             given = Counter(command.make_parser(click.Context(command, context, name)).parse_args(list(rest))[2])
             for option, times in given.items():
-                if times > 1 and isinstance(option, click.Option) and not (option.multiple or option.is_flag):
+                if times > 1 and isinstance(option, click.Option) and not (option.multiple or _is_switch(option)):
                     raise InputError(f"{option.opts[0]} takes one value, and was given {times} times. Give it once.")
         return name, command, rest
 

@@ -17,6 +17,7 @@ class Evaluation:
     project: Project = field(default_factory=Project)
     dataset: Dataset = field(default_factory=Dataset)
     at: float | None = field(default=None, kw_only=True)  # the threshold that was asked for
+    truth_questions: tuple[Question, ...] = field(default=(), kw_only=True)  # the annotators' agreement waits for these
 
     @property
     def runs(self) -> list[Run]:
@@ -34,7 +35,7 @@ class Evaluation:
     @property
     def questions(self) -> list[Question]:
         """The open questions, those on the ground truth first."""
-        questions = merged(question for run in self.runs for question in run.questions)
+        questions = merged([*self.truth_questions, *(question for run in self.runs for question in run.questions)])
         return sorted(questions, key=lambda question: bool(question.runs))
 
     @property

@@ -14,7 +14,7 @@ from edgestudio.evaluation.engine.tasks import TuneTask
 from edgestudio.evaluation.plan import evaluate_edges
 from edgestudio.evaluation.survey.detectors import survey_detector
 from edgestudio.evaluation.survey.questions import open_truth_questions, require_answers
-from edgestudio.project.data.dataset import Dataset, open_dataset
+from edgestudio.project.data.dataset import Dataset, open_dataset, require_finished
 from edgestudio.project.model import Project
 from edgestudio.project.options import DataSpec
 from edgestudio.project.runs.detector import detector_run
@@ -73,6 +73,7 @@ def open_for_search(project: Project, pipeline: Pipeline) -> tuple[Dataset, Run]
     (run,) = pair_runs(project, dataset)
     if run.error or not dataset.scored:
         raise run.error or InputError("A search needs ground truth to score against.", ADD_TRUTH)
+    require_finished(dataset)
     return dataset, run
 
 
@@ -96,7 +97,7 @@ def tune(
         curves = tuple(setting.curve for setting in settings)
         tasks = {
             image: TuneTask(DetectedMap(dataset.photos[image], curves[0]), dataset.truth[image], protocol, curves)
-            for image in dataset.scored
+            for image in dataset.finished
         }
         totals = np.zeros((len(cells) * protocol.thresholds, 4), np.int64)
         for result in batch.all(f"Trying settings {len(trials) + 1}–{len(trials) + len(cells)}", tasks).values():

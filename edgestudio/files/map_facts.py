@@ -1,6 +1,6 @@
 """The few facts about a map that decide how its run is read. A few stray pixels change none that decides."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
@@ -30,6 +30,11 @@ class MapFacts:
     @property
     def is_blank(self) -> bool:
         return self.low == self.high
+
+    @property
+    def on_black(self) -> "MapFacts":
+        """The facts of a map whose background is known to be its dark part, however small."""
+        return replace(self, median=self.low)
 
 
 def facts_of(prediction: Prediction) -> MapFacts:

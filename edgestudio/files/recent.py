@@ -8,7 +8,7 @@ from typing import Any, Generic, TypeVar, cast
 
 from edgestudio.files.fingerprints import signature
 
-KEPT = 8  # beyond those that workers are on
+KEPT = 12  # beyond those that workers are on; it has room for the survey's sample
 
 Value = TypeVar("Value")
 

@@ -19,6 +19,7 @@ from edgestudio.gui.panels.canvas_bars import Legend, VerdictBar
 from edgestudio.gui.panels.grid import Grid
 from edgestudio.gui.panels.images import Images
 from edgestudio.gui.panels.notes import Notes
+from edgestudio.gui.panels.question import QuestionCard
 from edgestudio.gui.panels.status import Status
 from edgestudio.gui.panels.welcome import Welcome
 from edgestudio.gui.resuming import Resumer
@@ -122,9 +123,10 @@ class Window(QMainWindow):
         self.splitters["left"].setSizes([*(panel.first_height() for panel in panels), NOTES_HEIGHT, max(rest, 1)])
 
     def _show_centre(self) -> None:
-        name = self.workspace.view.centre
+        name = "question" if self.workspace.shown.question else self.workspace.view.centre
         makers = {key: make for page in PAGES.values() for key, make in page.centres.items()}
         makers["grid"] = partial(Grid, pages=PAGES)
+        makers["question"] = QuestionCard
         if name in makers and name not in self.centres:
             self.centres[name] = makers[name](self.workspace)
         wanted = (self.panels[kind].in_centre() for kind in self.viewer.page.below)
@@ -133,8 +135,8 @@ class Window(QMainWindow):
             self._centre.addWidget(widget)
         self._centre.setCurrentWidget(widget)
         self.legend.setVisible(name not in makers)
-        for side in (self.splitters["left"], self.splitters["right"]):
-            side.setVisible(name != "grid")
+        self.splitters["left"].setVisible(name != "grid")
+        self.splitters["right"].setVisible(name not in ("grid", "question"))
 
     def _arrange(self) -> None:
         workspace, view = self.workspace, self.workspace.view
@@ -142,9 +144,12 @@ class Window(QMainWindow):
             self._theme = view.theme
             apply_theme(THEMES[view.theme])
         page, was_empty = self.viewer.page, self._pages.currentIndex() == 0
+        is_asking = workspace.shown.question is not None
         for kind, panel in self.panels.items():
-            panel.setVisible(kind in (*page.left, *page.below, *page.right) and panel.is_wanted())
-        self.verdict_bar.setVisible(workspace.mode.judges_runs and view.centre == "picture")
+            panel.setVisible(
+                kind in (*page.left, *(() if is_asking else page.below), *page.right) and panel.is_wanted()
+            )
+        self.verdict_bar.setVisible(workspace.mode.judges_runs and view.centre == "picture" and not is_asking)
         self._show_centre()
         self._show_tab_of_tool()
         self._modes.setCurrentWidget(self.tabs[view.mode])

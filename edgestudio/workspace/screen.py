@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import ClassVar
 
 from edgestudio.core.memo import Identity, Memo
-from edgestudio.core.messages import Note
+from edgestudio.core.messages import Note, Question
 from edgestudio.evaluation.edges.results import EdgeEvaluation, RunResult
 from edgestudio.evaluation.results import Evaluation
 from edgestudio.evaluation.survey.notes import work_notes
@@ -185,6 +185,16 @@ class Screen:
             return list(evaluation.agreement.notes)
         run_notes = self.run.notes if self.run else ()
         return [*run_notes, *self.dataset.notes, *work_notes(evaluation.project, self.dataset)]
+
+    @cached_property
+    def question(self) -> Question | None:
+        """The open question that takes the picture's place. None comes unasked between a user and their drawing."""
+        questions = self.scored.questions
+        held_up = self.run.spec.id if self.run else None
+        in_the_way = [question for question in questions if not question.runs or held_up in question.runs]
+        if self.view.asks is None:
+            return None if self.mode.edits_truth else next(iter(in_the_way), None)
+        return next(iter(in_the_way or questions), None) if self.view.asks else None
 
     @property
     def threshold(self) -> float | None:

@@ -79,6 +79,7 @@ class ViewState:
 
     tool: str = "hand"
     centre: str = "picture"  # or the name of a panel that takes its place
+    asks: bool | None = None  # whether an open question is shown; None shows one that holds up the run on screen
     panes: tuple[Pane, ...] = ()
     slice_filter: Slice | None = None
     measure: str = "ods"  # of the series and the slices

@@ -6,7 +6,7 @@ from dataclasses import astuple, replace
 
 import numpy as np
 
-from edgestudio.core.messages import InputError, examples
+from edgestudio.core.messages import InputError, Unanswered, examples
 from edgestudio.core.metrics import bootstrap
 from edgestudio.core.metrics.error_kinds import kind_costs
 from edgestudio.core.metrics.scores import Point, point_of
@@ -15,6 +15,7 @@ from edgestudio.evaluation.edges.results import Agreement, Diagnosis, EdgeEvalua
 from edgestudio.evaluation.engine.batch import Batch
 from edgestudio.evaluation.engine.tasks import AgainstEachTask, AgreementTask, DiagnoseTask, ImageCounts, ScoreTask
 from edgestudio.evaluation.survey.notes import truth_notes, unreadable_notes
+from edgestudio.evaluation.survey.questions import open_truth_questions, require_answers
 from edgestudio.project.data.dataset import Dataset
 from edgestudio.project.model import Project
 from edgestudio.project.runs.maps import MapSource
@@ -52,7 +53,10 @@ def with_agreement(evaluation: EdgeEvaluation, batch: Batch) -> EdgeEvaluation:
     """Adds the annotators' agreement, except on a benchmark of classes, which has one annotator."""
     is_wanted = evaluation.dataset.scored and not evaluation.protocol.benchmark
     for part in evaluation.parts if is_wanted else ():
-        agreement = measure_agreement(evaluation.project, part.dataset, batch, strict=False)
+        try:
+            agreement = measure_agreement(evaluation.project, part.dataset, batch, strict=False)
+        except Unanswered as error:
+            return replace(evaluation, truth_questions=error.questions)
         evaluation = evaluation.with_class(replace(part, agreement=agreement))
     return evaluation
 
@@ -85,12 +89,18 @@ def measure_agreement(project: Project, dataset: Dataset, batch: Batch, strict: 
     results = {image: counts for image, counts in outcomes.items() if image not in failures and counts.packed}
     if not results:
         return None
+    require_answers([], open_truth_questions(project, dataset, batch))
+    finished = [counts for image, counts in results.items() if dataset.truth[image].is_finished]
+    if strict and not finished:
+        raise InputError("No image with two annotators is marked as done by both, so there is no agreement yet.")
+    counted = finished or list(results.values())
     return Agreement(
-        _summed([row for result in results.values() for row in result.counts], protocol.beta),
-        _by_annotator(results.values(), protocol.beta),
+        _summed([row for result in counted for row in result.counts], protocol.beta),
+        _by_annotator(counted, protocol.beta),
         {image: _summed(result.counts, protocol.beta) for image, result in results.items()},
         results,
         (*unreadable_notes(failures), *truth_notes(project, dataset, results)),
+        is_provisional=not finished,
     )
 
 
@@ -133,7 +143,9 @@ def with_points(evaluation: EdgeEvaluation, batch: Batch) -> EdgeEvaluation:
         if evaluation.at is not None:
             result = replace(result, at=_point_at(evaluation.dataset, result, evaluation.at, batch))
         if setting := result.run.spec.source.own_setting(result.run.maps):
-            result = replace(result, at_setting=_counted_at(evaluation.dataset, result, *setting, batch))
+            unfinished = [image for image in result.by_image if not evaluation.dataset.truth[image].is_finished]
+            shown = replace(result, images=(*result.images, *unfinished))
+            result = replace(result, at_setting=_counted_at(evaluation.dataset, shown, *setting, batch))
         evaluation = evaluation.with_result(result)
     return evaluation
 

@@ -145,7 +145,8 @@ class RunResult:
 
     @cached_property
     def setting(self) -> Point | None:
-        return summed_point(self.at_setting.values(), self.protocol.beta) if self.at_setting else None
+        counts = [self.at_setting[image] for image in self.images] if self.at_setting else []
+        return summed_point(counts, self.protocol.beta) if counts else None
 
     @property
     def best_index(self) -> int:
@@ -181,6 +182,7 @@ class Agreement:
     images: dict[str, Point]
     by_image: dict[str, ImageCounts]
     notes: tuple[Note, ...]
+    is_provisional: bool = False  # no image is marked as done yet, so only the images' own figures may be shown
 
     @property
     def is_simulated(self) -> bool:

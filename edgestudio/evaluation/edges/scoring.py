@@ -13,10 +13,10 @@ from edgestudio.evaluation.edges.results import EdgeEvaluation, RunResult
 from edgestudio.evaluation.engine.batch import Batch
 from edgestudio.evaluation.engine.tasks import CheckTask, ImageCounts, ScoreTask
 from edgestudio.evaluation.survey.notes import result_notes
-from edgestudio.evaluation.survey.questions import open_truth_questions, require_answers, with_questions
+from edgestudio.evaluation.survey.questions import SAMPLED, open_truth_questions, require_answers, with_questions
 from edgestudio.evaluation.survey.runs import ALIGNED, survey, warn_if_slow
 from edgestudio.project.data.classes import classes_text
-from edgestudio.project.data.dataset import Dataset
+from edgestudio.project.data.dataset import Dataset, require_finished
 from edgestudio.project.model import Project
 from edgestudio.project.runs.classes import class_run
 from edgestudio.project.runs.run import Run
@@ -30,6 +30,7 @@ def score_strictly(project: Project, dataset: Dataset, runs: Sequence[Run], batc
     """Scores every run, and raises on the first bad file."""
     if not dataset.scored:
         raise InputError("No image has ground truth, so there is nothing to score.", ADD_TRUTH)
+    require_finished(dataset)
     require_answers(runs)
     runs = _surveyed(project, dataset, runs, batch)
     require_answers(runs)
@@ -100,7 +101,8 @@ def _assemble(project: Project, dataset: Dataset, runs: Sequence[Run], outcomes:
     results = []
     for run in runs:
         result = _result(run, project.protocol, outcomes[run.name], common if usable[run.name] else set())
-        results.append(replace(result, notes=result_notes(project, dataset, result, len(usable[run.name]))))
+        notes = () if run.questions else result_notes(project, dataset, result, len(usable[run.name]))
+        results.append(replace(result, notes=notes))
     return EdgeEvaluation(project, dataset, tuple(results))
 
 
@@ -129,7 +131,7 @@ def _usable_images(dataset: Dataset, run: Run, outcomes: dict[str, ImageCounts |
     """The images on which the run has been scored, or still can be."""
     if run.error or run.questions:
         return set()
-    return {image for image in dataset.scored if image in run.maps and _is_usable(outcomes.get(image))}
+    return {image for image in dataset.finished if image in run.maps and _is_usable(outcomes.get(image))}
 
 
 def unscored(project: Project, dataset: Dataset, runs: Sequence[Run]) -> EdgeEvaluation:
@@ -150,7 +152,7 @@ class _Scoring:
         scored = self._dataset.scored
         protocols = {run.name: replace(self._project.protocol, nms=run.nms) for run in self._runs}
         ready = {run.name for run in self._runs if not (run.error or run.questions)}
-        still_decoded = spread(scored, ALIGNED)  # by the survey
+        still_decoded = [*spread(scored, ALIGNED), *spread(scored, SAMPLED)]  # by the survey
         return {
             (image, index, run.name): ScoreTask(run.maps[image], dataset.truth[image], protocols[run.name])
             for image in dict.fromkeys([*([first] if first in scored else []), *still_decoded, *scored])

@@ -88,8 +88,8 @@ class Stream:
     def add(self, name: str | None, edge_map: np.ndarray, planes: np.ndarray, ignore: np.ndarray | None) -> None:
         truth, ignore, of_truth = read_planes(planes, ignore, self._project.data)
         facts = facts_of(Prediction(edge_map))
-        if 3 * np.count_nonzero(truth[0]) > edge_map.size:  # a large object makes its map bright, and is no background
-            facts = replace(facts, median=facts.low)
+        if truth[0].mean() > runs.LARGE_OBJECT:
+            facts = facts.on_black
         self._add(_Image(name, facts, of_truth, _Arrays(edge_map.copy(), truth, ignore)))
 
     def merged(self, other: "Stream") -> "Stream":

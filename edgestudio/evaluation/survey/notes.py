@@ -90,15 +90,13 @@ def _findings(results: Mapping[str, ImageCounts]) -> Findings:
 
 
 def _revision_notes(project: Project, dataset: Dataset) -> list[Note]:
-    revised, unfinished, adopted = [], [], Counter[str]()
-    for image in dataset.scored:
+    revised, adopted = [], Counter[str]()
+    for image in dataset.finished:
         source = dataset.truth[image]
         drawings = [drawing for name, drawing in source.drawings if name not in source.excluded]
         drawings = [drawing for drawing in drawings if not drawing.is_untouched]
         if project.data.gt and (drawings or source.ignored):
             revised.append(image)
-        if not source.files and any(not (drawing.is_blank or drawing.done) for drawing in drawings):
-            unfinished.append(image)
         for adoption in (adoption for drawing in drawings for adoption in drawing.adopted):
             adopted[project.run_name(adoption.run)] += len(unpack(adoption.pixels))
     notes = []
@@ -109,9 +107,9 @@ def _revision_notes(project: Project, dataset: Dataset) -> list[Note]:
         )
         remedy = Remedy("Score the original", "original_truth", True)
         notes.append(Note("revised-truth", message, tuple(revised), (remedy,)))
-    if unfinished:
-        message = f"{count_text(len(unfinished), 'image')} scored on a drawing that is not marked as done yet."
-        notes.append(Note("unfinished-truth", message, tuple(unfinished)))
+    if unfinished := tuple(image for image in dataset.scored if not dataset.truth[image].is_finished):
+        message = f"These scores leave out {count_text(len(unfinished), 'image')} whose drawing is not marked as done."
+        notes.append(Note("not-done", message, unfinished))
     for run, pixels in adopted.items():
         message = f"{count_text(pixels, 'pixel')} of the truth came from the run {run}, which favours it and its like."
         notes.append(Note("adopted-truth", message))

@@ -13,7 +13,7 @@ from edgestudio.project.data.dataset import Dataset
 from edgestudio.project.model import Project
 from edgestudio.project.runs.run import Run
 
-SAMPLED, ENOUGH = 12, 4  # images of the ground truth that are looked at, and how many of them must have edges
+SAMPLED, ENOUGH = 9, 4  # images of the ground truth that are looked at, and how many of them must have edges
 
 
 def open_truth_questions(project: Project, dataset: Dataset, batch: Batch) -> list[Question]:

@@ -12,7 +12,7 @@ from edgestudio.evaluation.engine.batch import Batch
 from edgestudio.evaluation.survey.classes import survey_classes, survey_regions
 from edgestudio.evaluation.survey.detectors import survey_detector
 from edgestudio.evaluation.survey.findings import empty_notes
-from edgestudio.evaluation.survey.tasks import CrowdingTask, Probe, ProbeTask, SurveyTask
+from edgestudio.evaluation.survey.tasks import CrowdingTask, DensityTask, Probe, ProbeTask, SurveyTask
 from edgestudio.evaluation.survey.taught import held_out
 from edgestudio.files.predictions import CROPS, PRED_AS_REGIONS
 from edgestudio.files.reading import Reading, decide
@@ -24,6 +24,7 @@ from edgestudio.project.runs.run import Run
 
 THICK, THIN = 0.7, 0.45  # the share of pixels that start a solid 2×2 block
 PROBED, ALIGNED = 15, 3  # how many images, evenly spread, are measured for thickness, and for an offset
+LARGE_OBJECT = 1 / 3  # of the image
 LONG_SECONDS = 60
 # For each unit of crowding, on the slow side of what cracks, filled masks and mosaics took.
 _SECONDS_WEIGHED, _SECONDS_COUNTED = 1e-6, 1e-7
@@ -57,11 +58,15 @@ def survey(run: Run, dataset: Dataset, protocol: Protocol, batch: Batch) -> Run:
     results = batch.outcomes(f"Checking {run.name}", tasks)
     images = [image for image in images if not isinstance(results[image], InputError)]
     if not images:
-        return run
+        return replace(run, notes=(*run.notes, *_palette_questions(results.values(), protocol)))
     facts = {stored[image].origin: results[image] for image in images}
     batch.largest_image = max(batch.largest_image, *(found.shape[0] * found.shape[1] for found in facts.values()))
     try:
         reading, notes = decide(facts, options.polarity, options.pred_range)
+        odd = {file for note in notes if note.code == "mixed-polarity" for file in note.files}
+        if large := _of_large_objects([image for image in images if str(stored[image].origin) in odd], dataset, batch):
+            facts |= {stored[image].origin: results[image].on_black for image in large}
+            reading, notes = decide(facts, options.polarity, options.pred_range)
     except InputError as error:
         return replace(run, error=error)
     stored = {image: with_reading(source, reading, results.get(image)) for image, source in stored.items()}
@@ -103,6 +108,22 @@ def _are_regions(share: float, truth: list[TruthSource], protocol: Protocol) -> 
     if any(source.reading.regions for source in truth):
         return share > THICK
     return share > AREAS and protocol.thin and any(not source.thinned for source in truth)
+
+
+def _of_large_objects(images: list[str], dataset: Dataset, batch: Batch) -> list[str]:
+    """The images whose ground truth covers so much that a bright map is no sign of a white background."""
+    tasks = {image: DensityTask(dataset.truth[image]) for image in images if dataset.truth[image].is_annotated}
+    shares = batch.outcomes("Measuring the truth", tasks)
+    return [image for image, share in shares.items() if isinstance(share, float) and share > LARGE_OBJECT]
+
+
+def _palette_questions(outcomes: Iterable[object], protocol: Protocol) -> list[Note]:
+    """Label images in colour cannot be taken as they are. The answer that suits the protocol comes first."""
+    errors = [error for error in outcomes if isinstance(error, InputError) and PRED_AS_REGIONS in error.remedies]
+    if not errors:
+        return []
+    answers = sorted(errors[0].remedies, key=lambda answer: (answer == PRED_AS_REGIONS) == protocol.scores_areas)
+    return [Question("class-numbers", f"{errors[0]} Its colours look like classes.", remedies=tuple(answers))]
 
 
 def _padding_questions(outcomes: Iterable[object]) -> list[Note]:

@@ -41,8 +41,13 @@ class Agreement(Panel):
         evaluation, result = workspace.shown.evaluation, workspace.shown.result
         agreement = None if annotating(workspace).blind else evaluation.agreement
         reason = "Comparing the annotators…" if workspace.scoreboard.queue.running else NO_AGREEMENT
+        if workspace.shown.scored.questions:
+            reason = "The agreement waits for the answer to a question. Choose Show the question, on the left."
+        if agreement and agreement.is_provisional:
+            reason = "An image counts in the overall agreement once its annotators have marked it as done."
         self.reason.setText("Blind mode hides these figures." if annotating(workspace).blind else reason)
-        self.reason.setVisible(agreement is None)
+        self.reason.setVisible(agreement is None or agreement.is_provisional)
+        self.annotators.setVisible(agreement is not None and not agreement.is_provisional)
         self._compared.setVisible(agreement is not None)
         unused = settling.unused_annotator(workspace)
         self.adopt.setVisible(unused is not None)

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QGraphicsOpacityEffect, QWidget
 from edgestudio.gui.dialogs import file_flows
 from edgestudio.gui.widgets.basic import breakable, button, column, empty, holder, label, row
 from edgestudio.project.inputs import lost_sources
-from edgestudio.workspace.commands.settings import answer_question, apply_remedy
+from edgestudio.workspace.commands.settings import apply_remedy
 from edgestudio.workspace.wording import buttons_of, shown_text
 from edgestudio.workspace.workspace import Notice, Workspace
 
@@ -134,10 +134,6 @@ class Banner(QWidget):
                 answers["Undo the change"] = workspace.document.undo
             answers["Edit data…"] = partial(file_flows.edit_data, workspace, window)
             messages.append(Message(shown_text(error), answers=answers))
-        for question in workspace.scoreboard.evaluation.questions[:1]:
-            choices = buttons_of(question.answers)
-            answers = {choice.label: partial(answer_question, workspace, question, choice) for choice in choices}
-            messages.append(Message(shown_text(question), answers=answers))
         if workspace.notice:
             messages.append(self._of_notice(workspace.notice))
         return [*messages, Message(self._said, "news")] if self._said else messages

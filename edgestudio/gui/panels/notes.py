@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from edgestudio.core.messages import Remedy
+from edgestudio.core.messages import Remedy, count_text
 from edgestudio.evaluation.survey.notes import SORT_OUT_WORK
 from edgestudio.gui.dialogs.unmatched_work import UnmatchedWork
 from edgestudio.gui.widgets.basic import column, empty, holder, label, note_card, scrolling
@@ -10,6 +10,8 @@ from edgestudio.gui.widgets.panel import Panel
 from edgestudio.workspace.commands.settings import apply_remedy
 from edgestudio.workspace.wording import shown_text
 from edgestudio.workspace.workspace import Workspace
+
+_SHOW_QUESTION = Remedy("Show the question", "asks", True)
 
 
 class Notes(Panel):
@@ -23,8 +25,11 @@ class Notes(Panel):
     def refresh(self) -> None:
         run = self.workspace.shown.run
         cards = [(shown_text(note), note.remedies) for note in self.workspace.shown.notes]
-        if run and run.error:
+        if run and run.error and not run.questions:
             cards.insert(0, (shown_text(run.error), run.error.remedies))
+        if waiting := len(self.workspace.shown.scored.questions):
+            text = f"Scores wait for your answer to {count_text(waiting, 'question')}."
+            cards.insert(0, (text, () if self.workspace.shown.question else (_SHOW_QUESTION,)))
         run_id = run.spec.id if run else None
         if self.is_new("notes", cards, run_id, run and run.name):
             empty(self._cards)
@@ -37,7 +42,9 @@ class Notes(Panel):
             self._cards.addStretch(1)
 
     def _apply(self, run: str | None, remedy: Remedy) -> None:
-        if remedy == SORT_OUT_WORK:
+        if remedy == _SHOW_QUESTION:
+            self.workspace.show(asks=True, centre="picture")
+        elif remedy == SORT_OUT_WORK:
             UnmatchedWork(self.workspace, self).show()
         else:
             apply_remedy(self.workspace, run, remedy)

@@ -81,7 +81,7 @@ class PrPlot(Panel):
             self._curves.append(plot.line(*curve.points(), run_colour(position), 1, Qt.PenStyle.DashDotLine))
             self._named.append((f"{curve.name} (imported)", *curve.points(), None))
             plot.legend[curve.name] = run_colour(position)
-        if evaluation.agreement:
+        if evaluation.agreement and not evaluation.agreement.is_provisional:
             human = evaluation.agreement.overall
             self._curves.append(plot.dots([human.recall], [human.precision], HUMAN, 9))
             plot.legend, plot.legend_dot = {"Annotators": HUMAN} | plot.legend, "Annotators"

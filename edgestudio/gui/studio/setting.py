@@ -72,7 +72,11 @@ class Setting(Panel):
         self._refresh_histogram()
         is_ready = result and result.setting and not workspace.scoreboard.is_stale
         scored = f"All images: {result.setting}" if result and is_ready else "All images: scoring…"
-        self.overall.setText(scored if workspace.dataset.scored else "With ground truth, scores follow the sliders.")
+        if result and result.run.questions:
+            scored = "All images: no score until the question is answered."
+        elif not workspace.dataset.finished:
+            scored = "With finished ground truth, scores follow the sliders."
+        self.overall.setText(scored)
 
     def _thresholds(self) -> tuple[float, float]:
         """Returns the low and high thresholds on the histogram's scale. A detector with only one gives it twice."""

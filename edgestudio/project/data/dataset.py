@@ -52,9 +52,19 @@ class Dataset:
         return [image for image, source in self.truth.items() if source.is_annotated]
 
     @cached_property
+    def finished(self) -> list[str]:
+        """The images that count in the data set's score. The other scored ones have only a score of their own."""
+        return [image for image in self.scored if self.truth[image].is_finished]
+
+    @cached_property
     def files(self) -> set[Path]:
         of_truth = (origin for source in self.truth.values() for origin in source.origins)
         return files_of([*(photo.origin for photo in self.photos.values()), *of_truth, *filter(None, [self.list_file])])
+
+
+def require_finished(dataset: Dataset) -> None:
+    if dataset.scored and not dataset.finished:
+        raise InputError("No drawing is marked as done, so there is no score yet. Mark the finished ones in Annotate.")
 
 
 def open_dataset(project: Project, known_ids: Collection[str] = ()) -> Dataset:

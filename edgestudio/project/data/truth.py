@@ -79,6 +79,12 @@ class TruthSource:
             drawing.is_ground_truth and name not in self.excluded for name, drawing in self.drawings
         )
 
+    @property
+    def is_finished(self) -> bool:
+        """Ground truth that was drawn from nothing is whole once each annotator who began it has marked it as done."""
+        begun = (drawing for name, drawing in self.drawings if drawing.is_ground_truth and name not in self.excluded)
+        return bool(self.files) or all(drawing.done for drawing in begun)
+
     def imported(self) -> dict[str, Annotation]:
         annotations: dict[str, Annotation] = {}
         reading = replace(self.reading, classes=(self.edge_class,)) if self.edge_class else self.reading

@@ -153,11 +153,11 @@ def _ignored_notes(group: dict[str, list[Entry]], chosen: dict[str, Entry]) -> l
     passed_over = [(chosen[image], entry) for image in group for entry in group[image] if entry != chosen[image]]
     ignored = tuple(str(entry.origin) for _, entry in passed_over)
     if taken := [str(scored.file.parent) for scored, other in passed_over if scored.folders != other.folders]:
-        message = (
-            f"The pattern matches the same images in several folders. Those in {examples(list(dict.fromkeys(taken)))} "
-            f"were scored, and {count_text(len(ignored), 'file')}  ignored."
-        )
-        return [Note("ignored", message, ignored, (_AS_RUNS,))]
+        folders = examples(list(dict.fromkeys(taken)))
+        message = f"The pattern matches the same images in several folders. One run can hold only those of {folders}."
+        return [
+            Question("several-folders", message, ignored, (_AS_RUNS,), as_is("several-folders", "Score only those"))
+        ]
     message = (
         f"Some images have several files. The lossless one of the right size was scored, and "
         f"{count_text(len(ignored), 'file')} ignored; a pattern such as 'folder/*.jpg' picks the others."

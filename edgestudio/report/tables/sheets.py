@@ -66,7 +66,7 @@ def sheet_of(name: str, evaluation: Evaluation) -> Sheet:
         else row
         for row in sheet.rows
     ]
-    if agreement := evaluation.agreement:
+    if (agreement := evaluation.agreement) and not agreement.is_provisional:
         who, f = "Simulated annotators" if agreement.is_simulated else "Human", Score(agreement.overall.f)
         rows.insert(0, Row(HUMAN_ROW, who, {"ods": f, "ois": f}, "human", shown=False))
     return replace(sheet, rows=rows)

@@ -27,6 +27,8 @@ def apply_remedy(workspace: Workspace, run: str | None, remedy: Remedy) -> None:
 
 def answer_question(workspace: Workspace, question: Question, answer: Remedy) -> None:
     workspace.edit(with_answer(workspace.project, question, answer), answer.label)
+    if len(workspace.shown.scored.questions) <= 1:
+        workspace.show(asks=None)
 
 
 def set_protocol(workspace: Workspace, protocol: Protocol) -> None:

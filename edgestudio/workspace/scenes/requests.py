@@ -37,6 +37,8 @@ def image_request(screen: Screen, files_version: int) -> ImageRequest | None:
 def run_request(screen: Screen, result: RunResult | None, image: str) -> RunRequest | None:
     if result is None or result.run.error or image not in result.run.maps or screen.mode.tunes_detector:
         return None
+    if result.run.questions:  # its errors and its F would be those of one unchosen answer
+        return None
     index = screen.threshold_index(result)
     return RunRequest(result.run.key, result.name, result.run.maps[image], result.protocol, index)
 

@@ -55,6 +55,8 @@ def run_rows(workspace: Workspace, text: str, sort: str | None) -> list[RunRow]:
 
 def _of_result(workspace: Workspace, result: RunResult) -> RunRow:
     colour, is_hidden = workspace.shown.colour_of(result), workspace.shown.is_hidden(result)
+    if result.run.questions:
+        return RunRow(result.name, colour, (), "no score until a question is answered", warns=True, result=result)
     if result.run.error:
         return RunRow(result.name, colour, (), "cannot be scored; click for the reason", warns=True, result=result)
     values = tuple(result.score(measure) for measure in HEADLINE) if result.scores else ()
@@ -72,7 +74,8 @@ def _second_line(workspace: Workspace, result: RunResult) -> tuple[list[str], tu
     if result.is_partial:
         return [f"{len(result.images):,} of {result.expected:,} so far"], ()
     if scores is None:
-        return [] if result.failures else ["no ground truth to score against"], ()
+        missing = "no drawing is marked as done" if result.by_image else "no ground truth to score against"
+        return [] if result.failures else [missing], ()
     if filtered := workspace.filtered.get(result.name):
         figures = (score_text(getattr(filtered, measure)) for measure in HEADLINE)
         return [f"the {filtered.image_count:,} filtered"], tuple(figures)
