@@ -26,14 +26,15 @@ from edgestudio.project.data.dataset import Dataset, class_reading, open_dataset
 from edgestudio.project.data.truth import TruthSource
 from edgestudio.project.given_paths import default_name
 from edgestudio.project.model import Project
-from edgestudio.project.options import DataSpec, MapOptions
+from edgestudio.project.options import DataSpec, MapOptions, ModelOptions
 from edgestudio.project.runs.classes import run_of_planes
-from edgestudio.project.runs.map_files import MapFiles, stored_maps
+from edgestudio.project.runs.map_files import stored_maps
+from edgestudio.project.runs.model_file import source_at
 from edgestudio.project.runs.run import Run, RunSource, RunSpec, checked_for_missing, pair_runs
 
 PathLike = str | os.PathLike[str]
-_DECLARED = options_of(DataSpec) | options_of(MapOptions) | options_of(Protocol)
-_KEYWORDS = {*_DECLARED, "allow_missing", "as_is", "overlap"} - {"gt", "images", "bands", "tags"}
+_DECLARED = options_of(DataSpec) | options_of(MapOptions) | options_of(ModelOptions) | options_of(Protocol)
+_KEYWORDS = {*_DECLARED, "allow_missing", "as_is", "overlap"} - {"gt", "tags"}
 
 
 _WORDING = Keywords({*_KEYWORDS, "gt", "protocol"})
@@ -54,7 +55,8 @@ def evaluate(
     """Scores one run, with the checks and the notes of `edgestudio evaluate`.
 
     `gt` and `pred` are each a path or a mapping from image id to array; or both are sequences of arrays, or one
-    image's arrays. `options` are the command's options for the protocol and for reading files, as in `gt_label=2` or
+    image's arrays. `pred` may be a model's file, which runs on the photos in `images=`.
+    `options` are the command's options for the protocol and for reading files, as in `gt_label=2` or
     `tolerance="2px"`. The protocol is `bsds` unless another is given. Raises `InputError` on input that cannot be
     used, and where the files have several readings: its message names the keyword for each.
     """
@@ -67,8 +69,10 @@ def evaluate(
         gt, pred = _numbered(gt, pred, options.get("classes") is not None)
     if gt_path is None and any(options.get(name) is not None for name in ("mask", "keep", "roi")):
         raise InputError("mask=, keep= and roi= go with truth files. For arrays, use Evaluator.update(..., ignore=).")
+    if gt_path is None and options.get("images") is not None:
+        raise InputError("images= goes with ground truth in files. For arrays, run the model and give its maps.")
     arrays = _named_arrays("pred", pred, picture_array)
-    source = MapFiles(pred_path) if pred_path else _MapArrays(arrays)
+    source = source_at(pred_path) if pred_path else _MapArrays(arrays)
     project = Project(DataSpec(gt_path), (RunSpec(default_name(pred_path) if pred_path else "pred", source),))
     project = with_options(project, options | {"protocol": protocol})
     if project.protocol.benchmark and gt_path is None:

@@ -5,7 +5,7 @@ import click
 
 from edgestudio.cli import options as shared
 from edgestudio.cli.terminal import batch_with_progress, tell_note
-from edgestudio.core.messages import count_text
+from edgestudio.core.messages import InputError, count_text
 from edgestudio.core.protocol import Protocol
 from edgestudio.project.options import MapOptions
 
@@ -26,6 +26,7 @@ def command(source: str, target: Path, overwrite: bool, **options: Any) -> None:
     from edgestudio.evaluation.survey.tasks import SurveyTask
     from edgestudio.files.discovery.companions import map_entries
     from edgestudio.files.discovery.entries import unpaired_ids
+    from edgestudio.files.fingerprints import is_model_file
     from edgestudio.project.arguments import with_options
     from edgestudio.project.data.dataset import Dataset
     from edgestudio.project.data.truth import TruthSource
@@ -36,6 +37,10 @@ def command(source: str, target: Path, overwrite: bool, **options: Any) -> None:
     from edgestudio.report.data.maps import export_maps
 
     source = absolute(source)
+    if is_model_file(Path(source)):
+        raise InputError(
+            f"{source} is a model, and needs photos. Use: edgestudio detect --images … --model … --nms hed"
+        )
     project = with_options(Project(runs=(RunSpec("maps", MapFiles(source)),)), options)
     entries = map_entries(source)
     named = dict(zip(unpaired_ids(entries), entries, strict=True))

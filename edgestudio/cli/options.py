@@ -78,7 +78,9 @@ detector_options = _together(
     declared(ModelOptions),
 )
 run_options = _together(
-    click.option("--pred", multiple=True, metavar="[NAME=]PATH", help="A run's edge maps. Repeat it for more runs."),
+    click.option(
+        "--pred", multiple=True, metavar="[NAME=]PATH", help="A run's maps or model. Repeat it for more runs."
+    ),
     click.option(
         "--runs",
         multiple=True,

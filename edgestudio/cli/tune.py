@@ -48,7 +48,7 @@ def command(
         sets["test"] = replace(project.data, gt=absolute(test_gt), images=photos)
         open_for_search(Project(sets["test"]), start)  # refused now, not after the search
     with batch_with_progress(options) as batch:
-        trials = tune(project, start, axes, batch)
+        trials = tune(project, start, axes, batch, tries_automatic="auto=" not in text.replace(" ", ""))
         best = best_trial(trials).pipeline
         evaluations = {name: score_setting(project, data, best, batch) for name, data in sets.items()}
     document: dict[str, Any] = _setting_json(best) | {

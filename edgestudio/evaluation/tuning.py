@@ -7,6 +7,7 @@ import numpy as np
 
 from edgestudio.core.messages import ADD_TRUTH, InputError
 from edgestudio.core.metrics.scores import precision_recall_f
+from edgestudio.core.sampling import spread
 from edgestudio.detectors.pipeline import Pipeline, steps_in
 from edgestudio.evaluation.edges.results import EdgeEvaluation
 from edgestudio.evaluation.engine.batch import Batch
@@ -14,6 +15,7 @@ from edgestudio.evaluation.engine.tasks import TuneTask
 from edgestudio.evaluation.plan import evaluate_edges
 from edgestudio.evaluation.survey.detectors import survey_detector
 from edgestudio.evaluation.survey.questions import open_truth_questions, require_answers
+from edgestudio.evaluation.survey.tasks import BrightnessTask
 from edgestudio.project.data.dataset import Dataset, open_dataset, require_finished
 from edgestudio.project.model import Project
 from edgestudio.project.options import DataSpec
@@ -23,6 +25,7 @@ from edgestudio.project.runs.run import Run, pair_runs
 
 Cell = tuple[int, ...]  # an index into the values of each axis
 _COARSE_CANNY = [[(sigma, ratio) for ratio in (1, 3, 6)] for sigma in (3, 5, 7, 1)]
+_EXPOSURES_MEASURED, _UNLIKE_EXPOSURE = 40, 1.7  # the bright photos' level over the dark ones'
 
 
 @dataclass(frozen=True)
@@ -83,28 +86,35 @@ def tune(
     axes: Sequence[Axis],
     batch: Batch,
     show: Callable[[dict[Cell, Trial]], None] = lambda trials: None,
+    tries_automatic: bool = True,
 ) -> dict[Cell, Trial]:
-    """Tries the neighbours of the best cell until none is better. Plain Canny begins with a coarse grid."""
+    """Tries the neighbours of the best cell until none is better. Plain Canny begins with a coarse grid.
+
+    Where exposures differ widely, each cell keeps the best of Canny's fixed and automatic thresholds.
+    """
     dataset, run = open_for_search(project, start)
     require_answers([], open_truth_questions(project, dataset, batch))
     nms = survey_detector(run, dataset, project.protocol, batch).nms
     protocol = replace(project.protocol, nms=nms, normalize="none")
-    trials = dict[Cell, Trial]()
+    trials, starts = dict[Cell, Trial](), [start]
+    if tries_automatic and (canny := start.canny) and canny.auto == "off" and _exposures_differ(dataset, batch):
+        starts += [start.with_detector(canny.with_values(auto=method, high=None)) for method in ("median", "otsu")]
     rounds: list[Sequence[Cell]] = list(_COARSE_CANNY) if is_plain_canny(axes) else [[_nearest_cell(start, axes)]]
     while rounds:
         cells = rounds.pop(0)
-        settings = [at_cell(start, axes, cell) for cell in cells]
-        curves = tuple(setting.curve for setting in settings)
+        settings = [(cell, at_cell(variant, axes, cell)) for cell in cells for variant in starts]
+        curves = tuple(setting.curve for _, setting in settings)
         tasks = {
             image: TuneTask(DetectedMap(dataset.photos[image], curves[0]), dataset.truth[image], protocol, curves)
             for image in dataset.finished
         }
-        totals = np.zeros((len(cells) * protocol.thresholds, 4), np.int64)
+        totals = np.zeros((len(settings) * protocol.thresholds, 4), np.int64)
         for result in batch.all(f"Trying settings {len(trials) + 1}–{len(trials) + len(cells)}", tasks).values():
             totals += result.counts if result.packed else 0
-        for cell, setting, counts in zip(cells, settings, np.split(totals, len(cells)), strict=True):
+        for (cell, setting), counts in zip(settings, np.split(totals, len(settings)), strict=True):
             f = precision_recall_f(counts, protocol.beta)[2]
-            trials[cell] = Trial(setting.at_level(float(protocol.grid[f.argmax()])), float(f.max()))
+            if cell not in trials or f.max() > trials[cell].f:
+                trials[cell] = Trial(setting.at_level(float(protocol.grid[f.argmax()])), float(f.max()))
         show(dict(trials))
         best = max(trials, key=lambda cell: trials[cell].f)
         if not rounds and (untried := sorted(set(_neighbours(best, axes)) - trials.keys())):
@@ -117,6 +127,12 @@ def score_setting(project: Project, data: DataSpec, pipeline: Pipeline, batch: B
     run = detector_run(pipeline.active, tuned_on=project.data.gt or project.data.images)
     base = project if data == project.data else Project(data, protocol=project.protocol, answered=project.answered)
     return evaluate_edges(replace(base, runs=(run,)), batch)
+
+
+def _exposures_differ(dataset: Dataset, batch: Batch) -> bool:
+    tasks = {image: BrightnessTask(dataset.photos[image]) for image in spread(dataset.finished, _EXPOSURES_MEASURED)}
+    dark, bright = np.percentile(list(batch.all("Measuring the exposures", tasks).values()), (10, 90))
+    return bool(bright > _UNLIKE_EXPOSURE * dark)
 
 
 def _nearest_cell(pipeline: Pipeline, axes: Sequence[Axis]) -> Cell:

@@ -12,6 +12,10 @@ MODEL_SUFFIXES = (".onnx", ".edgemodel")
 _SAMPLE = 1 << 18
 
 
+def is_model_file(path: Path) -> bool:
+    return path.suffix.lower() in MODEL_SUFFIXES and not path.is_dir()
+
+
 def signature(origin: object) -> tuple[int, ...] | None:
     """Changes whenever the file is written. It tells when to look again, and is never a key on disk."""
     if isinstance(origin, Part):

@@ -15,8 +15,7 @@ from edgestudio.project.given_paths import named_path
 from edgestudio.project.model import MASK_AS_KEEP, OWN_WHITE, Project
 from edgestudio.project.options import BoxSpec, DataSpec
 from edgestudio.project.runs.detector import DetectorSource, detector_run
-from edgestudio.project.runs.map_files import MapFiles
-from edgestudio.project.runs.model_file import model_file
+from edgestudio.project.runs.model_file import model_file, source_at
 from edgestudio.project.runs.patterns import new_runs, with_pattern
 from edgestudio.project.runs.run import RunSpec, pair_runs
 
@@ -24,7 +23,7 @@ from edgestudio.project.runs.run import RunSpec, pair_runs
 def with_options(project: Project, options: Mapping[str, Any]) -> Project:
     """Options add runs to a project and override its settings. An option of runs applies to all its runs."""
     project = project.with_runs(*new_runs(project))
-    project = project.with_runs(*(RunSpec(name, MapFiles(path)) for name, path in _named_paths(options, "pred")))
+    project = project.with_runs(*(RunSpec(name, source_at(path)) for name, path in _named_paths(options, "pred")))
     for pattern in options.get("runs", ()):
         project = with_pattern(project, pattern)
     project = project.with_runs(*map(_detector_run, _detector_texts(options)))

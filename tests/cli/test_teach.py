@@ -4,6 +4,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+import edgestudio
 from tests.support.samples import load, save
 
 RELEASED = Path(__file__).parents[1] / "released"
@@ -65,3 +66,15 @@ def test_three_real_cracks_teach_the_real_network(cli, data, real_network, tmp_p
     (run,) = cli.json("evaluate", *reading, "--gt", data / "cracks/test", "--model", taught["file"])["runs"]
     assert run["image_count"] == 39 and run["scores"]["ods"] >= 0.86
     assert run["setting"]["f"] == pytest.approx(taught["held_out"]["f"], abs=0.05)
+
+
+def test_a_model_is_taken_as_a_prediction_and_in_a_pattern(cli, sample):
+    for step in (1, 2):
+        shutil.copy(RELEASED / "taught.edgemodel", sample.root / f"epoch_{step}.edgemodel")
+    data = "--images", sample.images, "--gt", sample.gt / "b2.mat"
+    (named,) = cli.json("evaluate", *data, "--model", RELEASED / "taught.edgemodel")["runs"]
+    given = "--pred", RELEASED / "taught.edgemodel", "--runs", sample.root / "epoch_{step}.edgemodel"
+    scores = {run["name"]: run["scores"]["ods"] for run in cli.json("evaluate", *data, *given)["runs"]}
+    assert scores == dict.fromkeys(("taught", "epoch_1", "epoch_2"), named["scores"]["ods"])
+    result = edgestudio.evaluate(sample.gt / "b2.mat", RELEASED / "taught.edgemodel", images=sample.images)
+    assert result.scores.ods == named["scores"]["ods"]

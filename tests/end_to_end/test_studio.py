@@ -176,3 +176,15 @@ def test_the_search_sets_a_setting_that_is_kept_as_a_marked_run(launch, sample, 
 def test_a_photo_that_cannot_be_read_says_so(launch, sample):
     (sample.images / "a1.png").write_text("damaged")
     assert "a1.png is damaged" in launch(project_of(sample, truth=False)).canvas.content.problem
+
+
+def test_search_finds_automatic_thresholds_for_photos_of_unlike_exposure(launch, sample):
+    random = np.random.default_rng(0)
+    for (image, scene), gain in zip(sample.scenes.items(), (1, 0.08, 1, 0.08), strict=True):
+        noisy = (scene.photo + random.normal(0, 25, scene.photo.shape[:2])[..., None]).clip(0, 255)
+        save(sample.images / f"{image}.png", np.rint(noisy * gain).astype(np.uint8))
+    user = launch(project_of(sample))
+    user.press("Ctrl+2")
+    panel = user.tab("Search")
+    user.click(panel.start)
+    assert user.project.pipeline.canny.auto != "off" and user.project.pipeline.name in panel.outcome.text()

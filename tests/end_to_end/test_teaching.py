@@ -1,5 +1,6 @@
 import runpy
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 from PySide6.QtWidgets import QApplication
@@ -8,7 +9,7 @@ from edgestudio.core.maps import mask_of
 from edgestudio.detectors.pipeline import Pipeline
 from edgestudio.detectors.taught.network.weights import has_weights
 from edgestudio.workspace.annotate.view import annotating
-from tests.support.driving import cell, project_of
+from tests.support.driving import cell, project_of, wait_until
 from tests.support.samples import SHAPE, load
 
 
@@ -105,3 +106,11 @@ def test_a_pipeline_is_exported_as_code_and_says_why_not_as_cpp(launch, answer, 
     user.push("Export…")
     edges = runpy.run_path(path)["detect_edges"](load(sample.images / f"{user.view.image}.png"))
     assert user.marks("edges") == set(np.flatnonzero(edges)) != set()
+
+
+def test_a_model_that_is_dropped_with_the_data_becomes_a_run(launch, sample):
+    user = launch()
+    user.drop(sample.images, sample.gt, Path(__file__).parents[1] / "released/taught.edgemodel")
+    wait_until(user.dialog.go.isEnabled)
+    user.push("Open")
+    assert user.workspace.shown.result.name == "taught" and user.workspace.shown.result.scores.ods > 0.8

@@ -109,6 +109,14 @@ class SizeTask:
 
 
 @dataclass(frozen=True)
+class BrightnessTask(SizeTask):
+    """The level that all but the brightest hundredth of a photo stays under. It tells how the photo was exposed."""
+
+    def run(self, stop: Stop) -> int:
+        return int(np.percentile(self.photo.load()[::4, ::4], 99))
+
+
+@dataclass(frozen=True)
 class ProbeTask:
     """Whether a map is thick and, if the truth is given, whether it is offset from it."""
 

@@ -15,6 +15,7 @@ from edgestudio.files.discovery.benchmarks import benchmark_in
 from edgestudio.files.discovery.class_folders import has_class_folders
 from edgestudio.files.discovery.entries import Entry
 from edgestudio.files.discovery.lists import is_list
+from edgestudio.files.fingerprints import is_model_file
 from edgestudio.files.formats.containers import CONTAINERS, read_container
 from edgestudio.files.formats.images import read_image
 from edgestudio.files.formats.labelme import is_labelme
@@ -36,10 +37,12 @@ _STEP_WORDS = r"(.*(epoch|ep|step|iter|iteration|ckpt|checkpoint)|e|it)?[-_= ]?"
 
 def guess_roles(paths: Sequence[Path]) -> list[tuple[str, str]]:
     """A role (`images`, `gt`, `mask`, `keep`, `run` or `runs`) for each source. Loose files stand for their folder."""
+    models = [("run", str(path)) for path in paths if is_model_file(path)]
+    paths = [path for path in paths if not is_model_file(path)]
     files = [path for path in paths if not path.is_dir()]
     if len(files) > 1 and len({file.parent for file in files}) == 1 and len({*map(listing.name_of, files)}) > 1:
         paths = [*(path for path in paths if path.is_dir()), files[0].parent]
-    return [(role, str(source)) for path in paths for role, source in _roles(path)]
+    return [(role, str(source)) for path in paths for role, source in _roles(path)] + models
 
 
 def run_source(folder: Path) -> tuple[str, str]:

@@ -17,12 +17,13 @@ from edgestudio.project.given_paths import default_name
 from edgestudio.project.model import Project
 from edgestudio.project.options import DataSpec
 from edgestudio.project.runs.map_files import MapFiles
+from edgestudio.project.runs.model_file import ModelFile, source_at
 from edgestudio.project.runs.patterns import default_names, with_only_patterns
 from edgestudio.project.runs.run import RunSpec
 
 _TITLES = {name: declared.title for name, declared in options_of(DataSpec).items()}
 _DATA_ROLES = ("images", "gt", "mask", "keep")
-ROLES = {role: _TITLES[role] for role in _DATA_ROLES} | {"run": "Model output", "runs": "Many runs"}
+ROLES = {role: _TITLES[role] for role in _DATA_ROLES} | {"run": "Model or its output", "runs": "Many runs"}
 
 
 class SourceRow(QWidget):
@@ -80,8 +81,8 @@ class SourceRows(QWidget):
             if role in ("images", "gt") or getattr(project.data, role):
                 self.add(role, getattr(project.data, role) or "")
         for run in project.runs:
-            if run.source.listed_path and run.family is None:
-                self.add("run", run.source.listed_path, run)
+            if _has_row(run):
+                self.add("run", run.source.text, run)
         for pattern in project.run_patterns:
             self.add("runs", pattern)
         self.add("run")
@@ -111,7 +112,7 @@ class SourceRows(QWidget):
         project = replace(project, data=replace(project.data, images=images, gt=gt, mask=mask, keep=keep))
         rows = [line for line in filled if line.role.value == "run"]
         for run in project.runs:
-            if run.source.listed_path and run.family is None and all(line.run is not run for line in rows):
+            if _has_row(run) and all(line.run is not run for line in rows):
                 project = project.without_run(run.id)
         project = with_only_patterns(project, list(map(_as_pattern, paths["runs"])))
         usual_names = Counter(default_name(line.source) for line in rows)
@@ -119,12 +120,18 @@ class SourceRows(QWidget):
             name = line.name.text().strip()
             is_unclear = line.run and name == line.run.name == default_name(line.source) and usual_names[name] > 1
             name = telling if is_unclear or not name else name
-            if line.run and isinstance(line.run.source, MapFiles):
-                source = replace(line.run.source, path=line.source)
+            source = source_at(line.source)
+            if line.run:
+                is_alike = type(source.options) is type(line.run.source.options)
+                source = replace(source, options=line.run.source.options) if is_alike else source
                 project = project.with_run_changed(replace(line.run, name=name, source=source))
             else:
-                project = project.with_runs(RunSpec(name, MapFiles(line.source)))
+                project = project.with_runs(RunSpec(name, source))
         return project
+
+
+def _has_row(run: RunSpec) -> bool:
+    return isinstance(run.source, MapFiles | ModelFile) and run.family is None
 
 
 def _as_pattern(source: str) -> str:

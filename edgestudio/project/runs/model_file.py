@@ -10,10 +10,11 @@ from edgestudio.detectors.onnx_model import OnnxModel
 from edgestudio.detectors.taught import trees
 from edgestudio.detectors.taught.model import TaughtModel, read_taught
 from edgestudio.files.discovery.listing import refuse_tensors
-from edgestudio.files.fingerprints import model_files
+from edgestudio.files.fingerprints import is_model_file, model_files
 from edgestudio.project.data.dataset import Dataset
 from edgestudio.project.model import Project
 from edgestudio.project.options import ModelOptions
+from edgestudio.project.runs.map_files import MapFiles
 from edgestudio.project.runs.maps import MapSource, taught_setting
 from edgestudio.project.runs.run import Run, RunSource, RunSpec, run_on_photos
 
@@ -57,3 +58,8 @@ class ModelFile(RunSource):
 def model_file(file: str) -> ModelFile:
     """Boosted trees have no options."""
     return ModelFile(file, options=Options() if file.lower().endswith(trees.SUFFIX) else ModelOptions())
+
+
+def source_at(path: str) -> MapFiles | ModelFile:
+    """Wherever a run is given by its path, that may be a model's file."""
+    return model_file(path) if is_model_file(Path(path)) else MapFiles(path)

@@ -9,9 +9,10 @@ from pathlib import Path
 from edgestudio.core.messages import InputError
 from edgestudio.core.options import absolute
 from edgestudio.files.discovery.listing import matches_of, nearest_folder
+from edgestudio.files.fingerprints import is_model_file
 from edgestudio.project.given_paths import default_name
 from edgestudio.project.model import Project
-from edgestudio.project.runs.map_files import MapFiles
+from edgestudio.project.runs.model_file import source_at
 from edgestudio.project.runs.run import RunSpec
 
 FIELDS = ("name", "seed", "step")
@@ -21,22 +22,23 @@ _NUMBER = re.compile(r"-?\d+(\.\d+)?(e[-+]?\d+)?")
 
 
 def runs_matching(pattern: str) -> list[RunSpec]:
-    """Each folder is a run, named by the parts of the paths that differ, in natural order."""
+    """Each folder or model file is a run, named by the parts of the paths that differ, in natural order."""
     root = nearest_folder(absolute(pattern)) or Path(absolute(pattern))
     below = Path(absolute(pattern)).relative_to(root).as_posix()
     if unknown := [name for name in _FIELD.findall(below) if name not in FIELDS]:
         raise InputError(f"{pattern} has the field {{{unknown[0]}}}. The fields are {{name}}, {{seed}} and {{step}}.")
     folders = []
     with suppress(InputError):
-        folders = [path for path in matches_of(str(root / _FIELD.sub("*", below))) if path.is_dir()]
+        matches = matches_of(str(root / _FIELD.sub("*", below)))
+        folders = [path for path in matches if path.is_dir() or (is_model_file(Path(below)) and is_model_file(path))]
     found = {folder: values for folder in folders if (values := _values(below, folder.relative_to(root))) is not None}
     if not found:
-        raise InputError(f"{pattern} matches no folder. Each run is a folder of maps.")
+        raise InputError(f"{pattern} matches no folder. Each run is a folder of maps, or a model's file.")
     names = telling_names(list(found)) if len(found) > 1 else [_wild_parts(below, root, next(iter(found)))]
     return [
         RunSpec(
-            name,
-            MapFiles(str(folder)),
+            name.removesuffix(folder.suffix) if folder.is_file() else name,
+            source_at(str(folder)),
             family="/".join(values["name"]) or root.name,
             seed="/".join(values["seed"]) or None,
             training_step=_training_step("".join(values["step"][:1])),
@@ -72,7 +74,8 @@ def new_runs(project: Project) -> list[RunSpec]:
     for pattern in project.run_patterns:
         with suppress(InputError, OSError):
             for run in runs_matching(pattern):
-                if run.source.text not in known and any(Path(run.source.text).iterdir()):
+                path = Path(run.source.text)
+                if run.source.text not in known and (path.is_file() or any(path.iterdir())):
                     found[run.source.text] = run
     return list(found.values())
 

@@ -6,6 +6,7 @@ from functools import partial
 from PySide6.QtCore import QObject, Signal
 
 from edgestudio.core.memo import Identity, Memo
+from edgestudio.detectors.pipeline import Pipeline
 from edgestudio.evaluation import tuning
 from edgestudio.evaluation.basis import basis_of
 from edgestudio.evaluation.edges.results import EdgeEvaluation
@@ -24,6 +25,7 @@ class Search(QObject):
         self.queue = JobQueue(workspace.jobs, ends_with_project=True)
         self._workspace = workspace
         self._basis: object = None
+        self._started_from: Pipeline | None = None
         self._memo = Memo()
         workspace.changed.connect(self._drop_if_stale)
 
@@ -39,6 +41,8 @@ class Search(QObject):
             job.post(self.take, tuning.best_trial(trials))
 
         self._show({})
+        self._started_from = _family(project.pipeline)
+        self._basis = (basis_of(project).of_truth, self._started_from), self._workspace.scoreboard.files_version
         self.queue.request(search)
 
     def take(self, trial: tuning.Trial) -> None:
@@ -66,10 +70,21 @@ class Search(QObject):
         project = self._workspace.project
 
         def unsearched() -> object:
-            return basis_of(project).of_truth, tuning.at_cell(project.pipeline, self.axes, (0,) * len(self.axes)).curve
+            # A trial may have automatic thresholds, and taking it must not discard the search.
+            is_tried = any(_family(trial.pipeline) == _family(project.pipeline) for trial in self.trials.values())
+            return basis_of(project).of_truth, self._started_from if is_tried else _family(project.pipeline)
 
-        basis = self._memo.get("basis", Identity(project), unsearched), self._workspace.scoreboard.files_version
+        basis = (
+            self._memo.get("basis", (Identity(project), self._started_from), unsearched),
+            self._workspace.scoreboard.files_version,
+        )
         if basis != self._basis:
             self._basis, self.tested = basis, None
             self.queue.cancel()
             self._show({})
+
+
+def _family(pipeline: Pipeline) -> Pipeline:
+    """Gives the same pipeline for all those that differ only in the values that are searched."""
+    axes = tuning.axes_of(pipeline)
+    return tuning.at_cell(pipeline, axes, (0,) * len(axes)).curve
