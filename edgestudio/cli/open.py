@@ -30,7 +30,11 @@ def command(project_file: Path | None, screenshot: Path | None, **options: Any) 
     from edgestudio.files.writing import require_writable
     from edgestudio.project.inputs import inputs_of
     from edgestudio.project.model import Project
+    from edgestudio.project.storage.bundle import is_bundle
 
+    if project_file and is_bundle(project_file) and not screenshot:  # the window asks where it is to be unpacked
+        open_window(None, project_file, screenshot, options)
+        return
     project = shared.project_from(project_file, options)
     if screenshot:
         require_writable([screenshot], inputs_of(project, project_file))
@@ -48,5 +52,4 @@ def open_window(
     require_display(screenshot is not None)
     from edgestudio.gui.app import run_window
 
-    use_cache = not options.get("no_cache")
-    run_window(project, project_file, screenshot, options.get("workers"), use_cache, options.get("theme"))
+    run_window(project, project_file, screenshot, options)

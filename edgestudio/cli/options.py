@@ -45,17 +45,7 @@ def _flag(name: str, option: Option, default: object) -> Decorator:
     return click.option(flag, type=kind, metavar=option.metavar or ("N" if is_number else None), help=option.help)
 
 
-def _unpacked(context: click.Context, argument: click.Parameter, path: Path | None) -> Path | None:
-    if path is None or path.suffix.lower() != ".zip":
-        return path
-    from edgestudio.project.storage.bundle import unpack_bundle
-
-    return unpack_bundle(path)
-
-
-project_argument = click.argument(
-    "project_file", metavar="[PROJECT]", required=False, type=click.Path(path_type=Path), callback=_unpacked
-)
+project_argument = click.argument("project_file", metavar="[PROJECT]", required=False, type=click.Path(path_type=Path))
 json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON document and nothing else.")
 overwrite_option = click.option(
     "--overwrite", is_flag=True, help="In the folder, also replace files that were edited or that come from elsewhere."
@@ -67,6 +57,7 @@ nms_option = declared(Protocol, "nms")
 
 data_options = _together(
     declared(DataSpec, without=("classes",)),
+    click.option("--confirm-work", is_flag=True, help="Use the project's work on files that were replaced since."),
     click.option("--original-truth", is_flag=True, help="Leave out the project's revisions of the ground truth."),
     as_is_option,
 )
@@ -120,6 +111,6 @@ def project_from(project_file: Path | None, options: dict[str, Any]) -> "Project
     """Options add runs to a project, and override its settings."""
     from edgestudio.project.arguments import with_options
     from edgestudio.project.model import Project
-    from edgestudio.project.storage.project_file import read_project
+    from edgestudio.project.storage.bundle import read_with_data
 
-    return with_options(read_project(project_file)[0] if project_file else Project(), options)
+    return with_options(read_with_data(project_file) if project_file else Project(), options)

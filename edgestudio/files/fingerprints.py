@@ -1,15 +1,20 @@
 """Telling whether files, or values that name files, are the same."""
 
 import hashlib
+import os
+import sqlite3
+from contextlib import closing, suppress
 from dataclasses import fields, is_dataclass
 from functools import lru_cache
 from pathlib import Path
 
+from edgestudio.files.folders import user_folder
 from edgestudio.files.formats.onnx_files import weight_files
 from edgestudio.files.origins import Part, Stored
 
 MODEL_SUFFIXES = (".onnx", ".edgemodel")
-_SAMPLE = 1 << 18
+_SMALL = 1 << 18  # bytes
+_SHORT, _LONG = 20, 32  # the digits of a small file's digest, and of a large one's
 
 
 def is_model_file(path: Path) -> bool:
@@ -59,30 +64,59 @@ def _content(value: object) -> object:
     return [_content(item) for item in value] if isinstance(value, tuple) else value
 
 
-def fingerprint(origin: Stored | None) -> str | None:
-    """Recognises a file under another name: its size, and a digest of its middle. None where it cannot be read."""
+def fingerprint(origin: Stored | None, sampled: bool = False) -> str | None:
+    """Recognises a file under another name: its size, and a digest of its content. None where it cannot be read."""
     if isinstance(origin, Part):
         # A file that describes many images changes with each of them, so it says nothing about one.
-        whole = fingerprint(origin.file) if isinstance(origin.which, int) else None
+        whole = fingerprint(origin.file, sampled) if isinstance(origin.which, int) else None
         return whole and f"{whole}-{origin.which}"
-    return _fingerprint(origin, signature(origin)) if origin else None
+    status = signature(origin)
+    return _fingerprint(origin, status, sampled) if origin and status else None
+
+
+def size_in(fingerprint: str) -> int | None:
+    size = fingerprint.partition("-")[0]
+    return int(size) if size.isdecimal() else None
+
+
+def is_sampled(fingerprint: str) -> bool:
+    """Whether it covers only the middle of a large file, as those in project format 2 and `.edgemodel` 1 do."""
+    return (size_in(fingerprint) or 0) > _SMALL and len(f"{fingerprint}-".split("-")[1]) == _SHORT
 
 
 def has_fingerprint(origin: Stored, wanted: str) -> bool:
     """Most files are told apart by their size, without being read."""
     status = signature(origin)
-    return status is not None and wanted.startswith(f"{status[0]}-") and fingerprint(origin) == wanted
+    return status is not None and status[0] == size_in(wanted) and fingerprint(origin, is_sampled(wanted)) == wanted
 
 
-@lru_cache(maxsize=100_000)
-def _fingerprint(path: Path, _signature: object) -> str | None:
+@lru_cache(maxsize=200_000)
+def _fingerprint(path: Path, status: tuple[int, ...], sampled: bool) -> str | None:
+    size = status[0]
     try:
-        size = path.stat().st_size
+        if size > _SMALL and not sampled:
+            return f"{size}-{_remembered_digest(path, status)[:_LONG]}"
         with path.open("rb") as file:
-            file.seek(max(size - _SAMPLE, 0) // 2)
-            return f"{size}-{hashlib.sha256(file.read(_SAMPLE)).hexdigest()[:20]}"
+            file.seek(max(size - _SMALL, 0) // 2)
+            return f"{size}-{hashlib.sha256(file.read(_SMALL)).hexdigest()[:_SHORT]}"
     except OSError:
         return None
+
+
+def _remembered_digest(path: Path, status: tuple[int, ...]) -> str:
+    """A large file is read once, and not each time that its project opens. The memory of it may be lost."""
+    place, state, digest = hashlib.sha256(os.fsencode(path)).digest(), repr(status), None
+    with suppress(OSError, sqlite3.Error):
+        user_folder("data").mkdir(parents=True, exist_ok=True)
+        with closing(sqlite3.connect(user_folder("data") / "digests.sqlite", isolation_level=None)) as known:
+            known.execute("PRAGMA synchronous = OFF")
+            known.execute("CREATE TABLE IF NOT EXISTS digests_1 (place BLOB PRIMARY KEY, state TEXT, digest TEXT)")
+            query = "SELECT digest FROM digests_1 WHERE place = ? AND state = ?"
+            if rows := known.execute(query, (place, state)).fetchall():
+                return str(rows[0][0])
+            digest = _file_digest(path)
+            known.execute("REPLACE INTO digests_1 VALUES (?, ?, ?)", (place, state, digest))
+    return digest or _file_digest(path)
 
 
 def _file_digest(path: Path) -> str:

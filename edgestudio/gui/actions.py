@@ -13,6 +13,7 @@ from edgestudio.gui.dialogs import file_flows as flows
 from edgestudio.gui.dialogs.dialog import TextDialog
 from edgestudio.gui.dialogs.export.dialog import show_export_dialog
 from edgestudio.gui.dialogs.help import About, Manual
+from edgestudio.gui.dialogs.import_work import import_work
 from edgestudio.gui.dialogs.tags import TagDialog
 from edgestudio.gui.modes import MODES, PAGES
 from edgestudio.gui.page import Action, Menu, actions_on, centre_action, only_for
@@ -83,7 +84,7 @@ class _Table:
         imports: Menu = [
             *filter(None, self._added.pop("Import", ())),
             asking("Tags, from a CSV…", flows.import_tags, enabled=self._has_image),
-            asking("A coauthor's review…", flows.import_review, enabled=self._has_image),
+            asking("A colleague's work…", import_work, enabled=self._has_image),
         ]
         return [
             asking("Open data…", flows.open_data, key="Ctrl+O", icon="open"),

@@ -6,9 +6,12 @@ import signal
 import sys
 import time
 import traceback
+from collections.abc import Mapping
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from types import TracebackType
+from typing import Any
 
 from pyqtgraph.util.garbage_collector import GarbageCollector
 from PySide6.QtCore import QSize, Qt, QTimer
@@ -19,12 +22,15 @@ from edgestudio.core.messages import InputError
 from edgestudio.files.folders import user_folder
 from edgestudio.files.writing import write_file
 from edgestudio.gui.dialogs.export.dialog import show_export_dialog
+from edgestudio.gui.dialogs.file_flows import open_file
 from edgestudio.gui.modes import MODES
 from edgestudio.gui.theme import THEMES
 from edgestudio.gui.widgets.painting import png_of
 from edgestudio.gui.window import Window
+from edgestudio.project.arguments import with_options
 from edgestudio.project.inputs import inputs_of
 from edgestudio.project.model import Project
+from edgestudio.project.storage.bundle import is_bundle
 from edgestudio.workspace import preferences
 from edgestudio.workspace.commands import opening
 from edgestudio.workspace.commands.opening import start_project
@@ -38,18 +44,16 @@ def run_window(
     project: Project | None,
     project_file: Path | None,
     screenshot: Path | None,
-    workers: int | None,
-    use_cache: bool,
-    theme: str | None,
+    options: Mapping[str, Any],
 ) -> None:
     """Runs the window until it closes. With no project, it opens the most recent one, or else the demo."""
     application = QApplication(["edgestudio"])
     application.setApplicationName("EdgeStudio")
     application.setDesktopFileName("edgestudio")
     prepare(application)
-    workspace = Workspace(MODES, workers, use_cache, autosave=screenshot is None)
+    workspace = Workspace(MODES, options.get("workers"), not options.get("no_cache"), autosave=screenshot is None)
     is_light = application.styleHints().colorScheme() == Qt.ColorScheme.Light
-    theme = theme or preferences.recall("theme", "light" if is_light else "dark")
+    theme = options.get("theme") or preferences.recall("theme", "light" if is_light else "dark")
     workspace.show(theme=theme if theme in THEMES else "dark")
     window = Window(workspace)
     show_errors_in(workspace)
@@ -61,7 +65,10 @@ def run_window(
         window.showMaximized()
     application.processEvents()
     workspace.jobs.warm_up()
-    _begin(workspace, project, project_file, screenshot is not None)
+    if project_file and not project:
+        open_file(workspace, window, project_file, partial(with_options, options=options))
+    else:
+        _begin(workspace, project, project_file, screenshot is not None)
     if workspace.project.is_empty and workspace.project.curves:
         show_export_dialog(workspace, window, "figure")
     for number in (signal.SIGINT, signal.SIGTERM):  # Python sees them whenever a timer fires
@@ -94,7 +101,7 @@ def prepare(application: QApplication) -> None:
 
 
 def _begin(workspace: Workspace, project: Project | None, project_file: Path | None, is_screenshot: bool) -> None:
-    if project and project_file:
+    if project and project_file and not is_bundle(project_file):
         workspace.document.open(project_file)
         workspace.document.edit(project, "Options from the command line")
     elif project and not project.is_empty:

@@ -12,12 +12,14 @@ from edgestudio.files.formats.benchmark_text import read_curves
 from edgestudio.project.answers import with_answers, with_given_answers, with_run_answers
 from edgestudio.project.data.dataset import open_dataset
 from edgestudio.project.given_paths import named_path
+from edgestudio.project.inputs import opened_files
 from edgestudio.project.model import MASK_AS_KEEP, OWN_WHITE, Project
 from edgestudio.project.options import BoxSpec, DataSpec
 from edgestudio.project.runs.detector import DetectorSource, detector_run
 from edgestudio.project.runs.model_file import model_file, source_at
 from edgestudio.project.runs.patterns import new_runs, with_pattern
 from edgestudio.project.runs.run import RunSpec, pair_runs
+from edgestudio.project.work.confirming import with_work_confirmed
 
 
 def with_options(project: Project, options: Mapping[str, Any]) -> Project:
@@ -42,6 +44,8 @@ def with_options(project: Project, options: Mapping[str, Any]) -> Project:
         use_revisions=project.use_revisions and not options.get("original_truth"),
     )
     project = with_given_answers(project, options)
+    if options.get("confirm_work"):
+        project = with_work_confirmed(project, opened_files(project)[0])
     return replace(project, baseline=_run_id(project, options["baseline"])) if options.get("baseline") else project
 
 

@@ -1,5 +1,7 @@
 """What work is keyed on. Names are for people, and change; these do not."""
 
+import re
+import secrets
 from collections.abc import Collection
 from dataclasses import dataclass
 from itertools import count
@@ -8,6 +10,7 @@ from typing import NamedTuple
 LIVE_RUN = "Canny (live)"  # the id of the setting under the sliders
 FIRST_ANNOTATOR = "Annotator 1"  # the id of a truth file's only annotator, and the name of the first one added
 _ADDED = "added/"  # no file or folder can give an annotator such a name
+DEFAULT_ANNOTATOR = f"{_ADDED}1"  # who draws where there is nobody else
 
 
 class ImageKey(NamedTuple):
@@ -33,8 +36,14 @@ def added_annotator(name: object) -> str:
     return f"{_ADDED}{name}"
 
 
-def new_annotator(taken: Collection[str]) -> str:
-    return next(annotator for number in count(1) if (annotator := added_annotator(number)) not in taken)
+def new_annotator() -> str:
+    """An id that no copy of the project can give to somebody else."""
+    return added_annotator(secrets.token_hex(6))
+
+
+def is_unique(annotator: str) -> bool:
+    """Whether the id was made at random. Others, such as that of the default annotator, recur in every project."""
+    return bool(re.fullmatch(f"{_ADDED}[0-9a-f]{{12}}", annotator))
 
 
 def unused_name(name: str, taken: Collection[str], any_case: bool = False) -> str:

@@ -1,7 +1,9 @@
 """The open project, its undo stack and its file, which follows every edit."""
 
 import threading
+from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import replace
 from itertools import count
 from pathlib import Path
 
@@ -14,7 +16,7 @@ from edgestudio.project.inputs import inputs_of
 from edgestudio.project.model import Project
 from edgestudio.project.storage.project_file import ChangedElsewhere, Saved, read_project, write_project
 from edgestudio.workspace import preferences
-from edgestudio.workspace.history import History
+from edgestudio.workspace.history import Edit, History
 from edgestudio.workspace.jobs.queues import Job, JobQueue, Jobs
 
 AUTOSAVE_MS = 300
@@ -49,8 +51,10 @@ class Document(QObject):
     revisited = Signal(object)  # the image of an edit that was undone or redone
     diverted = Signal(str)  # why the work now goes to another file
 
-    def __init__(self, jobs: Jobs, autosave: bool) -> None:
+    def __init__(self, jobs: Jobs, autosave: bool, recorded: Callable[[Project, Project, bool], Project]) -> None:
+        """`recorded` adds an edit to the past. It takes the old project, the new, and whether it reverts."""
         super().__init__()
+        self._recorded = recorded
         self.project = Project()
         self.history = History()
         self.path: Path | None = None
@@ -90,8 +94,13 @@ class Document(QObject):
 
     def edit(self, project: Project, label: str, image: ImageKey | None = None, merge: bool = False) -> None:
         if project != self.project:
-            self.history.record(self.project, project, label, image, merge)
-            self._set(project)
+            self.history.record(self.project, replace(project, past=self.project.past), label, image, merge)
+            self._set(self._recorded(self.project, project, False))
+
+    def take_import(self, project: Project, label: str) -> None:
+        """Applies a merge, which has worked out the project's past itself."""
+        self.history.record_import(self.project, project, label)
+        self._set(project)
 
     def amend(self, project: Project) -> None:
         """Applies a change that the user did not make, and that therefore cannot be undone."""
@@ -100,13 +109,11 @@ class Document(QObject):
 
     def undo(self) -> None:
         if self.history.done:
-            project, edit = self.history.undo(self.project)
-            self._set(project, edit.image)
+            self._revert(*self.history.undo(self.project))
 
     def redo(self) -> None:
         if self.history.undone:
-            project, edit = self.history.redo(self.project)
-            self._set(project, edit.image)
+            self._revert(*self.history.redo(self.project))
 
     def save_as(self, path: Path) -> None:
         inputs_of(self.project).require_not_input(path)
@@ -133,6 +140,9 @@ class Document(QObject):
     def abandon(self) -> None:
         """Gives up work that cannot be saved, once the user has said so."""
         self._file = self.save_problem = None
+
+    def _revert(self, project: Project, edit: Edit) -> None:
+        self._set(project if edit.is_import else self._recorded(self.project, project, True), edit.image)
 
     def _replace(self, project: Project, file: _File | None) -> None:
         if not self.flush() and self.project.holds_work:

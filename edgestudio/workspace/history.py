@@ -18,6 +18,7 @@ class Edit:
     image: ImageKey | None  # shown again when the edit is undone or redone
     before: dict[str, Any]  # by field; of a dictionary, only the entries that changed
     after: dict[str, Any]
+    is_import: bool = False  # it brought its own past along, and so leaves no trace when it is undone
 
 
 class History:
@@ -35,6 +36,11 @@ class History:
             self.done.append(Edit(label, image, _patch(new, old), _patch(old, new)))
         self.undone.clear()
         self._mergeable_until = time.monotonic() + MERGE_SECONDS if merge and old != new else 0
+
+    def record_import(self, old: Project, new: Project, label: str) -> None:
+        self.done.append(Edit(label, None, _patch(new, old), _patch(old, new), is_import=True))
+        self.undone.clear()
+        self._mergeable_until = 0
 
     def undo(self, project: Project) -> tuple[Project, Edit]:
         self._mergeable_until = 0

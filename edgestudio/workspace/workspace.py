@@ -22,7 +22,9 @@ from edgestudio.project.data.dataset import Dataset
 from edgestudio.project.ids import ImageKey
 from edgestudio.project.model import Project
 from edgestudio.project.work.attachment import AttachedWork, Attachment
+from edgestudio.project.work.drawing import Drawing
 from edgestudio.project.work.image_work import NO_WORK, ImageWork
+from edgestudio.project.work.past import with_edit_recorded
 from edgestudio.render.colours import OVERLAY_PALETTES
 from edgestudio.workspace import preferences
 from edgestudio.workspace.document import Document
@@ -59,7 +61,7 @@ class Workspace(QObject):
     ) -> None:
         super().__init__()
         self.jobs = Jobs(workers, Cache() if use_cache else None)
-        self.document = Document(self.jobs, autosave)
+        self.document = Document(self.jobs, autosave, self._recorded)
         self.scoreboard = Scoreboard(self.jobs)
         self.inspector = Inspector(self.jobs)
         self.modes, palette = {mode.name: mode for mode in modes}, preferences.recall("palette", "safe")
@@ -204,6 +206,14 @@ class Workspace(QObject):
         if project != self.project:
             self.edit(project, label)
             self.notify(Notice(text, is_problem=False, undoes=self.document.history.done[-1]))
+
+    def _recorded(self, old: Project, new: Project, reverts: bool) -> Project:
+        opened = self.inspection.opened if self.inspection else None
+
+        def unedited(key: ImageKey, annotator: str) -> Drawing | None:
+            return opened.originals.get(annotator) if opened and opened.key == key else None
+
+        return with_edit_recorded(old, new, self.attachment.present_image_of, unedited, reverts)
 
     def _warn(self, text: str) -> None:
         self.notify(Notice(text))

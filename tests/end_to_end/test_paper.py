@@ -102,7 +102,9 @@ def test_a_bundle_goes_to_a_coauthor_and_the_review_comes_back(launch, sample, a
     author.choose("Bundle of the project and its data…")
 
     coauthor = launch()
+    answer(tmp_path)
     coauthor.drop(tmp_path / "out.zip")
+    assert coauthor.workspace.document.path == tmp_path / "out/project.edgestudio"
     coauthor.choose("Your name…")
     coauthor.type("B", coauthor.dialog.field)
     coauthor.return_to_window()
@@ -115,11 +117,13 @@ def test_a_bundle_goes_to_a_coauthor_and_the_review_comes_back(launch, sample, a
     coauthor.choose("Bundle of the reviewed images…")
 
     author.return_to_window()
-    author.choose("A coauthor's review…")
+    author.choose("A colleague's work…")
+    author.push("A file…")
     table = author.dialog.table
-    assert [table.item(0, column).text() for column in (0, 2, 3)] == [image, "fine", "model wrong"]
-    assert table.rowCount() == 1
-    author.push("Close")
+    rows = [[table.item(row, column).text() for column in range(5)] for row in range(table.rowCount())]
+    assert [image, "Verdict by B, good", "fine (stays)", "model wrong", "Add"] in rows
+    assert (len(rows), len(author.project.work)) == (2, 1)
+    author.push("Merge")
     author.return_to_window()
     QTest.keyClick(author.window.images.verdict, Qt.Key.Key_End)
     assert [author.workspace.rows.names[place] for place in author.workspace.rows.order] == [image]

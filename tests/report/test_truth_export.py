@@ -14,7 +14,8 @@ from edgestudio.project.model import Project
 from edgestudio.project.options import DataSpec
 from edgestudio.project.work.drawing import Annotator, Drawing
 from edgestudio.project.work.image_work import ImageWork
-from edgestudio.project.work.importing import read_colleague, with_colleague
+from edgestudio.project.work.importing import read_colleague
+from edgestudio.project.work.merging import merged
 from edgestudio.project.work.strokes import pack
 from edgestudio.report.data.truth import export_truth
 from tests.support.samples import ink, save, save_bsds_truth
@@ -65,7 +66,7 @@ def test_pyedgeeval_reads_the_mat_file(revised, tmp_path):
 def test_a_colleagues_export_becomes_more_annotators(revised, tmp_path):
     theirs, own = exported(revised, tmp_path / "colleague", "png"), replace(revised, work={})
     dataset = open_dataset(own)
-    joined = with_colleague(own, dataset.attachment, read_colleague(dataset, str(theirs)))
+    joined = merged(own, dataset.attachment, read_colleague(dataset, str(theirs)), "Bob", {}).project
     assert truth_of(joined)["a1"] == truth_of(own)["a1"] + truth_of(revised)["a1"]
 
 

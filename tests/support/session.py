@@ -5,7 +5,7 @@ import numpy as np
 from edgestudio.core.geometry.lines import through
 from edgestudio.gui.modes import MODES
 from edgestudio.workspace.annotate import annotation
-from edgestudio.workspace.commands import viewing
+from edgestudio.workspace.commands import imports, viewing
 from edgestudio.workspace.workspace import Workspace
 from tests.support.driving import spin, wait_until
 
@@ -54,6 +54,23 @@ class Session:
     def draw(self, image, row):
         annotation.draw(self.workspace, self.open(image, "annotate"), through([(0, row), (7, row)]))
         self.settle()
+
+    def read_work(self, path):
+        read = []
+        imports.read_work(self.workspace, path, read.append)
+        self.settle()
+        return read[0]
+
+    def changes_in(self, path, who="Bob"):
+        return imports.preview(self.workspace, self.read_work(path), who, {}).changes
+
+    def merge(self, path, who="Bob", choice=None):
+        """Returns the changes that were offered. `choice` is given to all of them."""
+        incoming = self.read_work(path)
+        changes = imports.preview(self.workspace, incoming, who, {}).changes
+        imports.merge_work(self.workspace, incoming, who, {change.key: choice for change in changes if choice})
+        self.settle()
+        return changes
 
     def drawn_rows(self, image):
         """The rows that `draw` has filled, as the scores see them."""

@@ -1,20 +1,25 @@
 """Work stays with its image, its annotator and its run, whatever they are called."""
 
+import hashlib
 import json
 import shutil
 from dataclasses import replace
 
+import numpy as np
 import pytest
 
 from edgestudio.core.messages import InputError
-from edgestudio.project.ids import RunKey
+from edgestudio.project.data.dataset import open_dataset
+from edgestudio.project.ids import ImageKey, RunKey
 from edgestudio.project.model import Project
 from edgestudio.project.options import DataSpec
 from edgestudio.project.runs.map_files import MapFiles
 from edgestudio.project.runs.run import RunSpec
+from edgestudio.project.work.confirming import CONFIRM_WORK
+from edgestudio.project.work.image_work import ImageWork
 from edgestudio.project.work.strokes import pack
 from edgestudio.workspace.annotate import annotators
-from edgestudio.workspace.commands import exports, imports, review, unmatched, verdicts
+from edgestudio.workspace.commands import exports, imports, review, settings, unmatched, verdicts
 from edgestudio.workspace.studio import tuning
 from tests.support.driving import project_of, wait_until
 from tests.support.samples import ink, load, save
@@ -109,14 +114,79 @@ def test_the_work_of_a_removed_photo_does_not_fall_to_the_one_that_takes_its_nam
     assert (user.drawn_rows("a1"), user.codes) == ({5}, ["unmatched-work"])
 
 
-def test_a_photo_that_was_saved_again_keeps_its_drawing_with_a_note(session, sample):
+def replace_photo(user, sample, rows=120):
+    user.files_changed(lambda: save(sample.images / "a1.png", sample.scenes["a1"].photo[:rows] // 2))
+
+
+def test_the_work_on_a_replaced_photo_is_held_back_until_it_is_confirmed(session, sample):
     user = session(project_of(sample, truth=False))
     user.draw("a1", 3)
-    user.files_changed(lambda: save(sample.images / "a1.png", sample.scenes["a1"].photo // 2))
-    assert (user.drawn_rows("a1"), user.codes) == ({3}, ["replaced-image"])
-    unmatched.attach_work(user.workspace, user.workspace.work.doubtful[0], "a1")
+    replace_photo(user, sample)
+    assert (user.drawn_rows("a1"), user.codes) == (set(), ["replaced-image"])
+    verdicts.tag_images(user.workspace, ["a1"], "light", "dusk")
     user.settle()
-    assert (user.drawn_rows("a1"), user.codes) == ({3}, [])
+    assert (user.drawn_rows("a1"), user.codes) == (set(), ["replaced-image"])
+    settings.apply_remedy(user.workspace, None, CONFIRM_WORK)
+    user.settle()
+    assert (user.drawn_rows("a1"), user.codes, user.workspace.work.on("a1").tags) == ({3}, [], {"light": "dusk"})
+
+
+def test_the_work_on_a_resized_photo_cannot_be_confirmed(session, sample):
+    user = session(project_of(sample, truth=False))
+    user.draw("a1", 3)
+    replace_photo(user, sample, rows=60)
+    with pytest.raises(InputError, match="160×120, and a1 is 160×60"):
+        settings.apply_remedy(user.workspace, None, CONFIRM_WORK)
+    assert (user.drawn_rows("a1"), user.codes) == (set(), ["replaced-image"])
+
+
+def test_the_command_line_asks_about_work_on_a_replaced_photo(session, sample, cli):
+    user = session(project_of(sample, "good"))
+    plain = cli.json("evaluate", "--gt", sample.gt, "--pred", sample.good)["runs"][0]["scores"]
+    user.draw("a1", 3)
+    user.workspace.document.flush()
+    path = user.workspace.document.path
+    revised = cli.json("evaluate", path)["runs"][0]["scores"]
+    replace_photo(user, sample)
+    assert "--confirm-work" in cli.refusal("evaluate", path)
+    assert cli.json("evaluate", path, "--confirm-work")["runs"][0]["scores"] == revised != plain
+    assert cli.json("evaluate", path, "--as-is", "replaced-image")["runs"][0]["scores"] == plain
+
+
+def test_a_verdict_stays_when_the_ground_truth_is_corrected(session, sample):
+    user = session(replace(project_of(sample), data=DataSpec(str(sample.gt))))
+    user.open("a1", "review")
+    verdicts.give_verdict(user.workspace, "truth wrong")
+    content = (sample.gt / "a1.mat").read_bytes()
+    user.files_changed(lambda: (sample.gt / "a1.mat").write_bytes(content[:20].upper() + content[20:]))
+    assert (len(user.workspace.work.on("a1").verdicts), user.workspace.work.apart) == (1, ())
+
+
+def write_uncompressed(folder):
+    """Photos of one size, whose files differ only near one end."""
+    for number, name in enumerate(("first", "second")):
+        photo = np.full((600, 600, 3), 90, np.uint8)
+        photo[:9, : 9 * (number + 1)] = 255
+        save(folder / f"{name}.bmp", photo)
+    return Project(DataSpec(images=str(folder)))
+
+
+def test_the_drawing_of_a_deleted_photo_does_not_move_to_one_that_is_alike_in_its_middle(session, tmp_path):
+    user = session(write_uncompressed(tmp_path / "photos"))
+    user.draw("first", 3)
+    user.files_changed((tmp_path / "photos/first.bmp").unlink)
+    assert (user.drawn_rows("second"), user.codes) == (set(), ["unmatched-work"])
+
+
+def test_a_fingerprint_of_format_2_finds_its_photo_and_moves_no_work_among_uncompressed_ones(tmp_path):
+    project, first = write_uncompressed(tmp_path / "photos"), tmp_path / "photos/first.bmp"
+    content = first.read_bytes()
+    middle = content[(len(content) - 2**18) // 2 :][: 2**18]
+    key = ImageKey(("first",), f"{len(content)}-{hashlib.sha256(middle).hexdigest()[:20]}")
+    project = replace(project, work={key: ImageWork(tags={"light": "dusk"})})
+    assert list(open_dataset(project).attachment.attach(project.work).by_image) == ["first"]
+    first.unlink()
+    assert open_dataset(project).attachment.attach(project.work).unmatched == (key,)
 
 
 def test_work_whose_image_is_gone_is_noted_everywhere_and_fits_only_its_size(session, sample, cli):
@@ -152,25 +222,24 @@ def test_a_photo_without_truth_is_never_drawn_on_in_the_name_of_the_truth_files(
 
 
 @pytest.mark.parametrize(("truth", "before"), [(True, 2), (False, 1)])
-def test_an_import_under_a_name_in_use_makes_a_new_annotator_each_time(session, sample, truth, before):
+def test_exported_truth_becomes_a_new_annotator_once_whatever_it_is_called(session, sample, truth, before):
     folder = save(sample.colleague / "Annotator 1/a1.png", ink(sample.scenes["b2"].annotators[0])).parent
     user = session(project_of(sample, truth=truth))
     user.draw("a1", 3)
-    for _ in range(2):
-        imports.import_annotators(user.workspace, str(folder))
-        user.settle()
+    user.merge(folder, who="Annotator 1")
+    assert user.changes_in(folder) == []
     loaded = user.workspace.dataset.truth["a1"].load()
-    assert (len(loaded.maps), user.drawn_rows("a1")) == (before + 2, {3})
-    names = list(user.project.annotator_names(loaded.scored).values())
-    assert names[before:] == ["Annotator 1 (imported)", "Annotator 1 (imported) 2"]
+    assert (len(loaded.maps), user.drawn_rows("a1")) == (before + 1, {3})
+    assert len(set(user.project.annotator_names(loaded.scored).values())) == before + 1
 
 
 def test_an_import_under_way_never_lands_in_the_next_project(session, sample):
     user = session(project_of(sample))
-    imports.import_annotators(user.workspace, str(sample.gt))
+    read = []
+    imports.read_work(user.workspace, sample.gt, read.append)
     user.workspace.document.start(project_of(sample))
     user.settle()
-    assert user.project == project_of(sample)
+    assert read == []
 
 
 def test_renaming_an_annotator_touches_no_drawing(session, sample):

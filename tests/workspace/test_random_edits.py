@@ -18,7 +18,7 @@ from edgestudio.project.runs.run import RunSpec
 from edgestudio.project.storage.project_file import read_project
 from edgestudio.project.work.image_work import IMAGE_VERDICTS, VERDICTS
 from edgestudio.workspace.annotate import annotation, annotators
-from edgestudio.workspace.commands import imports, review, verdicts
+from edgestudio.workspace.commands import review, verdicts
 from tests.support.samples import SHAPE, ink, save
 from tests.support.session import row_pixels
 
@@ -89,7 +89,7 @@ class Editor:
         row = next(self.numbers)
         folder = self.sample.root / f"colleague {row}" / "Annotator 1"
         save(folder / f"{self.image(scene)}.png", ink(mask_of(row_pixels(row), SHAPE)))
-        imports.import_annotators(self.workspace, str(folder))
+        self.user.merge(folder)
         self.expected[scene].drawn.add(row)
 
     def stroke(self, scene):

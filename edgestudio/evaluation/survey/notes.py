@@ -3,12 +3,13 @@
 from collections import Counter
 from collections.abc import Mapping
 
-from edgestudio.core.messages import InputError, Note, Remedy, count_text, examples
+from edgestudio.core.messages import InputError, Note, Question, Remedy, as_is, count_text, examples, open_questions
 from edgestudio.evaluation.edges.results import RunResult
 from edgestudio.evaluation.engine.tasks import ImageCounts
 from edgestudio.evaluation.survey.findings import FilesOf, Findings, map_finding_notes, truth_finding_notes
 from edgestudio.project.data.dataset import Dataset
 from edgestudio.project.model import Project
+from edgestudio.project.work.confirming import CONFIRM_WORK
 from edgestudio.project.work.strokes import unpack
 
 EMPTY_TRUTH = Note(
@@ -51,18 +52,15 @@ def work_notes(project: Project, dataset: Dataset) -> list[Note]:
             "and is in no score or export until it is attached to an image."
         )
         notes.append(Note("unmatched-work", message, names, (SORT_OUT_WORK,)))
-    if names := tuple(key.names[0] for key in work.doubtful):
+    if names := tuple(key.names[0] for key in work.held):
         message = (
-            f"The file of {count_text(len(names), 'image')} ({examples(names)}) has changed since it was drawn on. The "
-            "drawing still counts: check that it fits."
+            f"The file of {count_text(len(names), 'image')} ({examples(names)}) has changed since it was worked on. "
+            "That work is kept, and is in no score or export until you confirm that it still fits."
         )
-        notes.append(Note("replaced-image", message, names, (SORT_OUT_WORK,)))
-    if names := tuple(image for image, found in work.by_image.items() if found.has_untouched_proposals):
-        message = (
-            f"The proposals on {count_text(len(names), 'image')} ({examples(names)}) are untouched, so they are not "
-            "ground truth yet. Correct them, or mark the image as done."
-        )
-        notes.append(Note("untouched-proposals", message, names))
+        note = Note("replaced-image", message, names, (CONFIRM_WORK, SORT_OUT_WORK))
+        question = Question(note.code, message, names, (CONFIRM_WORK,), as_is(note.code, "Go on without that work"))
+        is_drawn = any(project.work[key].shapes for key in work.held)
+        notes.append(question if is_drawn and open_questions([question], project.answered) else note)
     return notes
 
 

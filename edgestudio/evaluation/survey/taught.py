@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from edgestudio.core.messages import Note, count_text
 from edgestudio.detectors.taught.model import TaughtModel
+from edgestudio.files.fingerprints import fingerprint, is_sampled
 from edgestudio.project.data.dataset import Dataset
 from edgestudio.project.runs.maps import DetectedMap, taught_model_of
 from edgestudio.project.runs.run import Run
@@ -16,8 +17,12 @@ def fingerprint_of(dataset: Dataset, image: str) -> str | None:
 def taught_images(model: TaughtModel, dataset: Dataset, images: list[str]) -> dict[str, str]:
     """Gives the fingerprint of each of the images whose photo taught the model, under whatever name."""
     known = set(model.record.photos.values())
-    fingerprints = {image: fingerprint_of(dataset, image) or image for image in images}
-    return {image: fingerprint for image, fingerprint in fingerprints.items() if fingerprint in known}
+    taught, kinds = {}, set(map(is_sampled, known))
+    for image in images:
+        photo = dataset.attachment.images[image].photo
+        if same := known & {fingerprint(photo, sampled) or image for sampled in kinds}:
+            taught[image] = min(same)
+    return taught
 
 
 def held_out(run: Run, dataset: Dataset) -> Run:

@@ -72,7 +72,6 @@ def _menus(workspace: Workspace, window: QWidget) -> dict[str, Menu]:
     ]
     done = here("Done", annotation.toggle_done, key="D", icon="done", in_toolbar=is_here)
     return {
-        "Import": [anywhere("A colleague's truth…", flows.import_annotators, window)],
         "Export": [
             *(
                 anywhere(f"Truth, as {title}…", whose_lines.export_truth, window, form)

@@ -1,5 +1,6 @@
 """The commands that first ask for a file or a folder."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -13,7 +14,6 @@ from edgestudio.files.discovery.guessing import guess_roles, run_source
 from edgestudio.files.fingerprints import MODEL_SUFFIXES
 from edgestudio.files.writing import file_name
 from edgestudio.gui.dialogs import choosers
-from edgestudio.gui.dialogs.conflicts import Conflicts
 from edgestudio.gui.dialogs.data import DataDialog
 from edgestudio.gui.dialogs.export.dialog import show_export_dialog
 from edgestudio.gui.dialogs.run_settings import ModelInputDialog
@@ -21,11 +21,12 @@ from edgestudio.gui.widgets.painting import png_of, to_qimage
 from edgestudio.project.inputs import relocated
 from edgestudio.project.model import Project
 from edgestudio.project.options import DataSpec
+from edgestudio.project.storage.bundle import is_bundle
 from edgestudio.project.storage.project_file import EXTENSION
 from edgestudio.report.export import Target
 from edgestudio.report.kinds import FORMS
 from edgestudio.workspace.commands import exports, imports, models, verdicts
-from edgestudio.workspace.commands.opening import open_file, start_project
+from edgestudio.workspace.commands.opening import open_bundle, start_project
 from edgestudio.workspace.workspace import Workspace
 
 _PROJECTS = f"EdgeStudio projects and bundles (*{EXTENSION} *.zip);;All files (*)"
@@ -77,7 +78,7 @@ def import_tags(workspace: Workspace, parent: QWidget) -> None:
 def take_dropped(workspace: Workspace, parent: QWidget, paths: list[Path]) -> None:
     """What fits beside the open data is added to it. Anything else begins a new project."""
     if paths[0].suffix.lower() in (EXTENSION, ".zip"):
-        open_file(workspace, paths[0])
+        open_file(workspace, parent, paths[0])
     elif all(path.suffix.lower() in MODEL_SUFFIXES for path in paths):
         for path in paths:
             add_model(workspace, parent, path)
@@ -97,7 +98,16 @@ def take_dropped(workspace: Workspace, parent: QWidget, paths: list[Path]) -> No
 
 def open_project(workspace: Workspace, parent: QWidget) -> None:
     if path := choosers.file(parent, "Open a project", _PROJECTS):
-        open_file(workspace, path)
+        open_file(workspace, parent, path)
+
+
+def open_file(
+    workspace: Workspace, parent: QWidget, path: Path, adjust: Callable[[Project], Project] | None = None
+) -> None:
+    if not is_bundle(path):
+        workspace.document.open(path)
+    elif folder := choosers.new_folder(parent, f"Choose where the project of {path.name} is to live"):
+        open_bundle(workspace, path, folder, adjust)
 
 
 def save(workspace: Workspace, parent: QWidget) -> None:
@@ -176,11 +186,6 @@ def export_bundle(workspace: Workspace, parent: QWidget, reviewed: bool) -> None
         exports.export_bundle(workspace, path, reviewed)
 
 
-def import_review(workspace: Workspace, parent: QWidget) -> None:
-    if path := choosers.file(parent, "A coauthor's project or bundle", _PROJECTS):
-        imports.import_review(workspace, path, lambda conflicts: Conflicts(workspace, parent, conflicts).show())
-
-
 def copy_view(workspace: Workspace) -> None:
     if (pixels := exports.view_pixels(workspace)) is not None:
         QGuiApplication.clipboard().setImage(to_qimage(pixels).copy())
@@ -202,8 +207,3 @@ def import_curves(workspace: Workspace, parent: QWidget, paths: list[Path] | Non
         imports.import_curves(workspace, paths)
         if workspace.project.is_empty:
             show_export_dialog(workspace, parent, "figure")
-
-
-def import_annotators(workspace: Workspace, parent: QWidget) -> None:
-    if folder := choosers.folder(parent, "A colleague's exported truth"):
-        imports.import_annotators(workspace, str(folder))

@@ -33,13 +33,13 @@ class UnmatchedWork(Dialog):
 
     def _refresh(self) -> None:
         workspace, work = self._workspace, self._workspace.work
-        keys = [*work.unmatched, *work.doubtful]
+        keys = list(work.apart)
         self.attach.setText(f"Attach to {workspace.view.image or 'an image'}".replace("&", "&&"))
         for answer in (self.attach, self.delete):
             answer.setEnabled(bool(keys and workspace.view.image))
         if keys != self._keys:
             self._keys = keys
-            states = ["not found"] * len(work.unmatched) + ["file changed"] * len(work.doubtful)
+            states = ["file changed"] * len(work.held) + ["not found"] * len(work.unmatched)
             rows = [
                 [key.names[0], state, self._contents(workspace.project.work[key])]
                 for key, state in zip(keys, states, strict=True)

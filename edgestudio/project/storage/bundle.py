@@ -1,6 +1,5 @@
 """A project and its data as one zip file."""
 
-import hashlib
 import json
 import posixpath
 import shutil
@@ -10,6 +9,7 @@ import zipfile
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
+from functools import cache
 from itertools import takewhile
 from pathlib import Path, PurePosixPath, PureWindowsPath
 
@@ -18,10 +18,11 @@ from edgestudio.core.options import absolute
 from edgestudio.files.decoding import decoding
 from edgestudio.files.discovery.listing import LOSSY
 from edgestudio.files.discovery.lists import is_list, read_list
-from edgestudio.files.folders import user_folder
+from edgestudio.files.fingerprints import signature
 from edgestudio.files.origins import files_of
-from edgestudio.files.writing import file_name, require_writable, writing
+from edgestudio.files.writing import file_name, require_writable, require_writable_folder, writing
 from edgestudio.project.data.dataset import Dataset
+from edgestudio.project.ids import unused_name
 from edgestudio.project.inputs import inputs_of, opened_files
 from edgestudio.project.model import Project
 from edgestudio.project.runs.patterns import new_runs
@@ -38,7 +39,7 @@ InOrder = Callable[[list[Path]], Iterable[Path]]  # with progress and cancel
 
 def write_bundle(project: Project, project_file: Path | None, path: Path, reviewed: bool, in_order: InOrder) -> str:
     """The data keeps its arrangement, since pairing depends on it. Returns what to tell the user."""
-    if path.suffix.lower() != ".zip":
+    if not is_bundle(path):
         raise InputError(f"{path}: a bundle is written as .zip.")
     inputs = inputs_of(project, project_file)
     require_writable([path], inputs)
@@ -79,21 +80,33 @@ def write_bundle(project: Project, project_file: Path | None, path: Path, review
     return text + (f" The table's other projects are not in it: {examples(left_out)}." if left_out else "")
 
 
-def unpack_bundle(path: Path) -> Path:
-    """Unpacks a bundle into the user's data folder, only once, so that it leads back to the work done on it."""
+def is_bundle(path: Path) -> bool:
+    return path.suffix.lower() == ".zip"
+
+
+def unpack_bundle(path: Path, parent: Path) -> Path:
+    """Unpacks a bundle into a new folder in `parent`, and returns its project file. Nothing is ever replaced."""
+    require_writable_folder(parent)
+    parent.mkdir(parents=True, exist_ok=True)
+    folder = parent / unused_name(file_name(path.stem), [entry.name for entry in parent.iterdir()], any_case=True)
     with _opened(path) as (zipped, name):
-        members = zipped.infolist()
-        digest = hashlib.sha256(repr([(member.filename, member.CRC) for member in members]).encode()).hexdigest()[:12]
-        folder = user_folder("data") / "bundles" / digest
-        if not (folder / name).exists():
-            folder.parent.mkdir(parents=True, exist_ok=True)
-            if (size := sum(member.file_size for member in members)) > shutil.disk_usage(folder.parent).free:
-                raise InputError(f"{path} holds {size / 1e9:.1f} GB, more than is free in {folder.parent}.")
-            with tempfile.TemporaryDirectory(dir=folder.parent) as draft:
-                zipped.extractall(Path(draft) / "bundle")
-                shutil.rmtree(folder, ignore_errors=True)
-                (Path(draft) / "bundle").rename(folder)
+        if (size := sum(member.file_size for member in zipped.infolist())) > shutil.disk_usage(parent).free:
+            raise InputError(f"{path} holds {size / 1e9:.1f} GB, more than is free in {parent}.")
+        with tempfile.TemporaryDirectory(dir=parent, prefix=".unpacking-") as draft:
+            zipped.extractall(Path(draft) / "bundle")
+            (Path(draft) / "bundle").rename(folder)
     return folder / name
+
+
+def read_with_data(path: Path) -> Project:
+    """Reads a project file, or a bundle. That is unpacked for as long as this process runs, and for nobody else."""
+    return read_project(_unpacked(path.absolute(), signature(path))[0] if is_bundle(path) else path)[0]
+
+
+@cache
+def _unpacked(path: Path, _signature: object) -> tuple[Path, tempfile.TemporaryDirectory[str]]:
+    scratch = tempfile.TemporaryDirectory(prefix="edgestudio-", ignore_cleanup_errors=True)
+    return unpack_bundle(path, Path(scratch.name)), scratch
 
 
 def read_bundled_project(path: Path) -> Project:

@@ -1,5 +1,6 @@
 """Format 3: one SQLite database with a row for each image's work, so that a save writes only what has changed."""
 
+import hashlib
 import json
 import sqlite3
 import zlib
@@ -23,7 +24,6 @@ _TABLES = {
     "past": "image TEXT PRIMARY KEY, past TEXT NOT NULL",
     "models": "name TEXT PRIMARY KEY, content BLOB NOT NULL",
 }
-_NEW_REVISION = "lower(hex(randomblob(16)))"
 _WAIT_SECONDS = 10  # for another reader or writer
 
 
@@ -72,10 +72,11 @@ def database_bytes(rows: Rows, version: int) -> tuple[bytes, str]:
         for table, columns in _TABLES.items():
             database.execute(f"CREATE TABLE {table} ({columns})")
         write_changes(database, Rows(), rows)
-        database.execute(f"CREATE TABLE revision AS SELECT {_NEW_REVISION} AS id")
+        first_revision = hashlib.sha256(database.serialize()).hexdigest()  # so that equal projects give equal files
+        database.execute("CREATE TABLE revision AS SELECT ? AS id", [first_revision])
         for table in _TABLES:
             for event in ("insert", "update", "delete"):
-                renew = f"UPDATE revision SET id = {_NEW_REVISION}"
+                renew = "UPDATE revision SET id = lower(hex(randomblob(16)))"
                 database.execute(f"CREATE TRIGGER {table}_{event} AFTER {event} ON {table} BEGIN {renew}; END")
         database.execute("COMMIT")
         return database.serialize(), revision_of(database)

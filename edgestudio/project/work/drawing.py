@@ -10,7 +10,7 @@ from edgestudio.core.maps import Shape, mask_of, pixels_of, shape_of
 from edgestudio.files.truth import Annotation, TruthReading
 from edgestudio.project.ids import RunKey
 from edgestudio.project.work.stroke_list import StrokeList
-from edgestudio.project.work.strokes import Stroke, pack, pixels_under, strokes_of, traced, unpack
+from edgestudio.project.work.strokes import NO_PIXELS, Stroke, pack, pixels_under, strokes_of, traced, unpack
 
 
 @dataclass(frozen=True)
@@ -94,6 +94,12 @@ class Drawing:
         adopted = {adoption.run: unpack(adoption.pixels) for adoption in self.adopted}
         new = np.setdiff1d(offered.pixel_array, drawn)
         return drawing._adopting(adopted | {run: np.union1d(adopted.get(run, new), new)})
+
+    def with_adoptions_of(self, other: "Drawing") -> "Drawing":
+        adopted = {adoption.run: unpack(adoption.pixels) for adoption in self.adopted}
+        for adoption in other.adopted:
+            adopted[adoption.run] = np.union1d(adopted.get(adoption.run, NO_PIXELS), unpack(adoption.pixels))
+        return self._adopting(adopted)._still_adopted()
 
     def with_replaced(self, changes: Mapping[Stroke, Sequence[Stroke]]) -> "Drawing":
         strokes = dict.fromkeys(new for old in self.strokes for new in changes.get(old, (old,)))

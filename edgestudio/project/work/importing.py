@@ -1,7 +1,7 @@
-"""A colleague's truth, as further annotators."""
+"""Ground truth from files as drawings: an image's own, and a colleague's export."""
 
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from edgestudio.core.edges.thinning import thin
 from edgestudio.core.maps import Shape, shape_of
@@ -13,55 +13,32 @@ from edgestudio.files.truth import Annotation
 from edgestudio.project.data.dataset import Dataset, truth_reading
 from edgestudio.project.data.truth import TruthSource
 from edgestudio.project.given_paths import default_name
-from edgestudio.project.ids import ImageKey, new_annotator, unused_name
+from edgestudio.project.ids import added_annotator
 from edgestudio.project.model import Project
 from edgestudio.project.options import DataSpec
-from edgestudio.project.work.attachment import Attachment
 from edgestudio.project.work.drawing import Annotator, Drawing, imported_drawing
+from edgestudio.project.work.image_work import ImageWork
 
 
-@dataclass(frozen=True)
-class ImportedTruth:
-    name: str  # of its folder
-    drawings: dict[ImageKey, dict[str, Drawing]]  # by image, then the colleague's name for the annotator
-    present: frozenset[str]  # the annotators that those images have already
-
-
-def read_colleague(
-    dataset: Dataset, source: str, in_order: Callable[[Sequence[str]], Iterable[str]] = iter
-) -> ImportedTruth:
+def read_colleague(dataset: Dataset, source: str, in_order: Callable[[Sequence[str]], Iterable[str]] = iter) -> Project:
+    """A colleague's exported ground truth, as a project that can be merged. Its annotators are all added ones."""
     images = list(dataset.truth)
     files = find_truth(source, Partners.of(ids=images), None).files
     paired = next(iter(variants(images, files).values()), {})
     if not paired:
         raise InputError(f"No file in {source} ({examples(list(files))}) has the name of an image of this project.")
-    drawings, present, reading = {}, set[str](), truth_reading(DataSpec(), files)
+    work, annotators = {}, dict[str, Annotator]()
+    reading, folder = truth_reading(DataSpec(), files), default_name(source)
     for image in in_order(list(paired)):
         theirs = drawings_of(TruthSource(image, tuple(files[paired[image]]), reading))
         shape, truth = image_size(dataset, image), dataset.truth[image]
         if (size := next(iter(theirs.values())).shape) != shape:
             raise InputError(f"{files[paired[image]][0].path} is {size_text(size)}, not {size_text(shape)}.")
-        annotators = {*truth.imported(), *dict(truth.drawings)}
-        check_annotators(f"With these, the image {image}", len(annotators) + len(theirs))
-        present |= annotators
-        drawings[dataset.attachment.images[image].key()] = theirs
-    return ImportedTruth(default_name(source), drawings, frozenset(present))
-
-
-def with_colleague(project: Project, attachment: Attachment, imported: ImportedTruth) -> Project:
-    """An import always makes new annotators, whatever they are called."""
-    theirs = list(dict.fromkeys(name for drawings in imported.drawings.values() for name in drawings))
-    annotators, ids = dict(project.annotators), {}
-    for name in theirs:
-        taken = project.annotator_names([*imported.present, *project.annotators]).values()
-        wanted = imported.name if len(theirs) == 1 else f"{imported.name} {name}"
-        ids[name] = new_annotator(annotators)
-        annotators[ids[name]] = Annotator(unused_name(f"{wanted} (imported)" if wanted in taken else wanted, taken))
-    work, placed = dict(project.work), attachment.attach(project.work)
-    for key, drawings in imported.drawings.items():
-        old = placed.take(work, key, attachment.image_of(key))
-        work[key] = replace(old, drawings=old.drawings | {ids[name]: drawing for name, drawing in drawings.items()})
-    return replace(project, work=work, annotators=annotators, use_revisions=True)
+        check_annotators(f"With these, the image {image}", len(truth.imported()) + len(theirs))
+        ids = {name: added_annotator(f"exported/{name}") for name in theirs}
+        annotators |= {ids[name]: Annotator(f"{folder} {name}") for name in theirs}
+        work[dataset.attachment.images[image].key()] = ImageWork(drawings={ids[name]: theirs[name] for name in theirs})
+    return Project(work=work, annotators=annotators if len(annotators) > 1 else dict.fromkeys(annotators, Annotator()))
 
 
 def image_size(dataset: Dataset, image: str) -> Shape:

@@ -1,147 +1,204 @@
-"""Brings the review of another project into this one. Where the two differ, both are kept."""
+"""Brings in what another copy of the project has changed since the two parted."""
 
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from itertools import count
-from pathlib import Path
 
-import numpy as np
-
-from edgestudio.project.ids import ImageKey, RunKey, is_added, new_annotator, unused_name
+from edgestudio.project.ids import ImageKey, RunKey, added_annotator, is_added, unused_name
 from edgestudio.project.model import Project
-from edgestudio.project.runs.run import RunSpec
 from edgestudio.project.work.attachment import Attachment
-from edgestudio.project.work.drawing import Annotator, Drawing
-from edgestudio.project.work.image_work import NO_WORK, ImageWork, Verdict
-from edgestudio.project.work.verdicts import disagreements
+from edgestudio.project.work.combining import Choice, Copy, Offer, offers_of, past_of, whole_of
+from edgestudio.project.work.counterparts import annotator_counterparts, run_counterparts
+from edgestudio.project.work.drawing import Annotator, Drawing, Label
+from edgestudio.project.work.image_work import NO_WORK, ImageWork
+from edgestudio.project.work.past import (
+    Subject,
+    Values,
+    digest_of,
+    past_under,
+    values_of_project,
+    values_of_work,
+    with_entries,
+    work_with,
+)
+
+Place = str | ImageKey | None  # an image; work that fits no image here; or the project as a whole
+Choices = Mapping[tuple[Place, Subject], Choice]
 
 
 @dataclass(frozen=True)
-class Conflict:
-    image: str
-    subject: str
-    own: str
-    other: str
+class Change:
+    place: Place
+    offer: Offer
+    choice: Choice
+
+    @property
+    def key(self) -> tuple[Place, Subject]:
+        return self.place, self.offer.subject
 
 
 @dataclass(frozen=True)
 class Merge:
     project: Project
-    conflicts: list[Conflict]
-    changed: int  # images
-    unmatched: int
+    changes: list[Change]
+    other: Project  # with this project's ids for its runs and annotators
 
 
-def merged(base: Project, attachment: Attachment, other: Project, who: str) -> Merge:
-    """`attachment` has searched for the keys of both. `who` stands for a reviewer who gave no name."""
-    merger = _Merger(base, other, who)
-    mine, theirs, work = attachment.attach(base.work), attachment.attach(other.work), dict(base.work)
-    changed, homeless = 0, {key: other.work[key] for key in theirs.unmatched}
-    for image, given in theirs.by_image.items():
-        if len(mine.on(image).shapes | given.shapes) > 1:
-            homeless[ImageKey((f"{image} ({who})",))] = given
-        elif (joined := merger.joined(image, mine.on(image), given)) != mine.on(image):
-            key = attachment.images[image].key()
-            mine.take(work, key, image)
-            work[key], changed = joined, changed + 1
-    for key, given in homeless.items():
-        if len(work.get(key, NO_WORK).shapes | given.shapes) > 1:
-            key = ImageKey((unused_name(key.names[0], [taken.names[0] for taken in work]),))
-        work[key] = merger.joined(key.names[0], work.get(key, NO_WORK), given)
-    labels = {label.id: label for label in other.labels} | {label.id: label for label in base.labels}
-    ordered = [labels[key] for key in dict.fromkeys(label.id for label in (*base.labels, *other.labels))]
-    scale = base.mm_per_pixel or other.mm_per_pixel
-    project = replace(merger.project, work=work, labels=tuple(ordered), mm_per_pixel=scale)
-    return Merge(project, merger.conflicts, changed, len(homeless))
+def merged(project: Project, attachment: Attachment, other: Project, who: str | None, choices: Choices) -> Merge:
+    """`attachment` has searched for the keys of both. `who` did the other's unnamed work; None is the user."""
+    return _Merger(project, attachment, other, who, choices).merge()
+
+
+def keys_of(*projects: Project) -> set[ImageKey]:
+    return {key for project in projects for key in (*project.work, *project.past) if key}
 
 
 class _Merger:
-    def __init__(self, project: Project, other: Project, who: str) -> None:
-        self.project, self._other, self._who = project, other, who
-        self.conflicts: list[Conflict] = []
-        self._run_ids: dict[str, str] = {}
+    def __init__(
+        self, project: Project, attachment: Attachment, other: Project, who: str | None, choices: Choices
+    ) -> None:
+        self._project, self._attachment, self._who, self._choices = project, attachment, who, choices
+        run_ids, self._new_runs = run_counterparts(project, other)
+        self._other = _with_ids(other, run_ids, annotator_counterparts(project, other, who or ""))
+        self._changes: list[Change] = []
+        self._beside: dict[str, Annotator] = {}  # the annotators who hold the other side of a conflict
 
-    def joined(self, image: str, work: ImageWork, other: ImageWork) -> ImageWork:
-        ignored = work.ignored or other.ignored
-        if work.ignored and other.ignored and np.setdiff1d(other.ignored.pixel_array, work.ignored.pixel_array).size:
-            ignored = work.ignored.with_pixels(other.ignored.pixel_array)
-            self.conflicts.append(Conflict(image, "ignored region", "kept", "added to it"))
-        verdicts, drawings = self._verdicts(image, work, other), self._drawings(image, work, other)
-        return ImageWork(verdicts, drawings, ignored, self._tags(image, work, other))
+    def merge(self) -> Merge:
+        project = self._merged_settings(self._merged_work())
+        referred = {key.id for work in project.work.values() for key in work.runs}
+        former_runs = (*project.former_runs, *(run for run in self._new_runs if run.id in referred))
+        return Merge(replace(project, former_runs=former_runs), self._changes, self._other)
 
-    def _verdicts(self, image: str, work: ImageWork, other: ImageWork) -> tuple[Verdict, ...]:
-        given = [replace(verdict, run=verdict.run and self._run(verdict.run)) for verdict in other.verdicts]
-        unknown = [verdict for verdict in given if verdict not in work.verdicts]
-        named = [replace(verdict, reviewer=verdict.reviewer or self._who) for verdict in unknown]
-        new = [verdict for verdict in dict.fromkeys(named) if verdict not in work.verdicts]
-        for theirs in new:  # an older verdict of the user's own may come back in a copy
-            for mine in work.verdicts:
-                if (mine.reviewer, mine.region, mine.about) == (theirs.reviewer, theirs.region, theirs.about):
-                    self._differ(image, mine, theirs)
-        for theirs, mine in disagreements(ImageWork((*new, *work.verdicts))):
-            if theirs in new and mine not in new:
-                self._differ(image, mine, theirs)
-        return *new, *work.verdicts
-
-    def _differ(self, image: str, mine: Verdict, theirs: Verdict) -> None:
-        about = mine.about or theirs.about
-        subject = ("a region" if mine.region else "the image") + (f", {self.project.run_name(about)}" if about else "")
-        texts = (": ".join(filter(None, (verdict.verdict, verdict.comment))) for verdict in (mine, theirs))
-        self.conflicts.append(Conflict(image, f"verdict on {subject}", *texts))
-
-    def _tags(self, image: str, work: ImageWork, other: ImageWork) -> dict[str, str]:
-        tags = dict(work.tags)
-        for column, value in other.tags.items():
-            columns = (column if n == 0 else f"{column} ({self._who}{f' {n}' * (n > 1)})" for n in count())
-            free = next(name for name in columns if tags.get(name, value) == value)
-            if free != column and free not in tags:
-                self.conflicts.append(Conflict(image, f"tag {column}", work.tags[column], f"{value}, kept as {free}"))
-            tags[free] = value
-        return tags
-
-    def _drawings(self, image: str, work: ImageWork, other: ImageWork) -> dict[str, Drawing]:
-        drawings = dict(work.drawings)
-        for annotator, given in other.drawings.items():
-            drawing = replace(given, adopted=tuple(replace(taken, run=self._run(taken.run)) for taken in given.adopted))
-            name = self._other.annotator_names([annotator])[annotator]
-            target = self._annotator(name, self._other.annotator(annotator)) if is_added(annotator) else annotator
-            if drawings.setdefault(target, drawing) == drawing:
+    def _merged_work(self) -> Project:
+        project, attachment = self._project, self._attachment
+        attached, work = attachment.attach(project.work), dict(project.work)
+        past: dict[ImageKey | None, dict[str, int]] = {}
+        my_past_keys = self._past_keys(project)
+        for place, theirs in self._their_copies():
+            old = attached.on(place) if isinstance(place, str) else project.work.get(place, NO_WORK)
+            mine = Copy(values_of_work(old), past_under(project, my_past_keys[place]))
+            values, unsettled = self._chosen(place, mine, theirs)
+            result = Copy(values, past_of(values, mine, theirs, unsettled))
+            if result == mine:
                 continue
-            for number in count(1):
-                beside = f"{name} ({self._who}{f' {number}' * (number > 1)})"
-                target = self._annotator(beside, Annotator(scored=False))
-                if target not in drawings:
-                    outcome = f"kept as {beside}, not scored"
-                    self.conflicts.append(Conflict(image, f"drawing of {name}", "kept", outcome))
-                if drawings.setdefault(target, drawing) == drawing:
-                    break
-        return drawings
+            key = attachment.images[place].key() if isinstance(place, str) else place
+            attached.take(work, key, place if isinstance(place, str) else None)
+            work |= {key: work_with(result.values)} if result.values else {}
+            past.update((known, {}) for known in my_past_keys[place])
+            past[key] = result.past.counts
+        return replace(project, work=work, past=with_entries(project.past, past))
 
-    def _annotator(self, name: str, settings: Annotator) -> str:
-        """The added annotator of that name, who is made if there is none."""
-        project = self.project
-        used = [*project.annotators, *(key for work in project.work.values() for key in work.drawings)]
-        names = project.annotator_names(filter(is_added, used))
-        annotator = next((key for key, shown in names.items() if shown == name), new_annotator(used))
-        if annotator not in names:
-            self.project = replace(project, annotators=project.annotators | {annotator: replace(settings, name=name)})
-        return annotator
+    def _their_copies(self) -> Iterator[tuple[str | ImageKey, Copy]]:
+        """Work at another size than the image has here is kept apart from it."""
+        other, past_keys = self._other, self._past_keys(self._other)
+        mine, theirs = self._attachment.attach(self._project.work), self._attachment.attach(other.work)
+        work: dict[str | ImageKey, ImageWork] = {key: other.work[key] for key in theirs.apart}
+        for image, given in theirs.by_image.items():
+            fits = len(mine.on(image).shapes | given.shapes) <= 1
+            work[image if fits else ImageKey((f"{image} ({self._who or 'imported'})",))] = given
+        emptied = [place for place in past_keys if isinstance(place, str) or place in mine.apart]
+        for place in dict.fromkeys([*work, *emptied]):
+            yield place, Copy(values_of_work(work.get(place, NO_WORK)), past_under(other, past_keys[place]))
 
-    def _run(self, key: RunKey) -> RunKey:
-        """The run of that name, or one that was renamed since the projects parted. Any other becomes a former run."""
-        theirs = next((run for run in (*self._other.runs, *self._other.former_runs) if run.id == key.id), None)
-        if theirs is None:
-            return key
-        if key.id not in self._run_ids:
-            known = (*self.project.runs, *self.project.former_runs)
-            alike = [run for run in known if run.id == theirs.id and _origin(run) == _origin(theirs)]
-            same = next(iter(alike or [run for run in known if run.name == theirs.name]), None)
-            if same is None:
-                same = replace(theirs, id=unused_name(theirs.id, [run.id for run in known]))
-                self.project = replace(self.project, former_runs=(*self.project.former_runs, same))
-            self._run_ids[key.id] = same.id
-        return replace(key, id=self._run_ids[key.id])
+    def _past_keys(self, project: Project) -> dict[str | ImageKey, list[ImageKey]]:
+        keys = defaultdict[str | ImageKey, list[ImageKey]](list)
+        for key in filter(None, project.past):
+            keys[self._attachment.present_image_of(key) or key].append(key)
+        return keys
+
+    def _merged_settings(self, project: Project) -> Project:
+        other = self._other
+        mine = Copy(values_of_project(project), past_under(project, [None]))
+        their_past = past_under(other, [None]).renamed(lambda subject: None if subject.kind == "run" else subject)
+        theirs = Copy(values_of_project(other), their_past)
+        values, unsettled = self._chosen(None, mine, theirs)
+        project = replace(
+            project,
+            annotators=self._annotators(project, values),
+            labels=tuple(_labels(project, other, values)),
+            mm_per_pixel=values.get(Subject("scale")),
+        )
+        past = past_of(values_of_project(project), mine, theirs, unsettled)
+        return replace(project, past=with_entries(project.past, {None: past.counts} if past != mine.past else {}))
+
+    def _annotators(self, project: Project, values: Values) -> dict[str, Annotator]:
+        """An added annotator stays for as long as they have a name or a drawing."""
+        drawn = {annotator for work in project.work.values() for annotator in work.drawings}
+        annotators, other = dict[str, Annotator](), self._other
+        for annotator in dict.fromkeys([*project.annotators, *other.annotators, *sorted(filter(is_added, drawn))]):
+            name, scored = values.get(Subject("annotator", annotator)), Subject("unscored", annotator) not in values
+            known = project.annotators.get(annotator)
+            if annotator in self._beside:
+                annotators[annotator] = known or self._beside[annotator]
+            elif not is_added(annotator):
+                if known or name or not scored:
+                    annotators[annotator] = replace(known or Annotator(), name=name, scored=scored)
+            elif known and (name or annotator in drawn or not known.name):
+                annotators[annotator] = replace(known, name=name or known.name, scored=scored)
+            elif not known and (name or annotator in drawn):
+                taken = project.annotator_names([*project.annotators, *drawn - {annotator}]).values()
+                name = name or other.annotator(annotator).name or self._who
+                if name in taken:
+                    name = unused_name(f"{name} ({self._who if self._who not in (None, name) else 'imported'})", taken)
+                annotators[annotator] = Annotator(name, scored=scored)
+        return annotators
+
+    def _chosen(self, place: Place, mine: Copy, theirs: Copy) -> tuple[Values, set[Subject]]:
+        """The merged values, and the subjects that stay open. What the user declines is offered again next time."""
+        offers, unsettled = offers_of(mine, theirs, self._who)
+        values = dict(mine.values)
+        for offer in offers:
+            choice = self._choices.get((place, offer.subject), offer.usual_choice)
+            self._changes.append(Change(place, offer, choice))
+            if choice is Choice.BOTH:
+                values |= self._both(offer, values)
+            elif choice is Choice.THEIRS:
+                values |= {offer.displaces or offer.subject: None} | {offer.subject: offer.theirs}
+            elif not offer.is_conflict:
+                unsettled.add(offer.subject)
+        return {subject: value for subject, value in values.items() if value is not None}, unsettled
+
+    def _both(self, offer: Offer, values: Values) -> Values:
+        """Ignored regions are united. The other's drawing goes to an annotator who is not scored."""
+        assert isinstance(offer.mine, Drawing) and isinstance(offer.theirs, Drawing)
+        if offer.subject.kind == "ignored":
+            return {offer.subject: offer.mine.with_pixels(offer.theirs.pixel_array)}
+        name = self._other.annotator_names([offer.subject.name])[offer.subject.name]
+        for number in count(1):
+            annotator = added_annotator(digest_of((offer.subject.name, self._who, number)))
+            if Subject("drawing", annotator) not in values:
+                break
+        suffix = f" {number}" if number > 1 else ""
+        self._beside[annotator] = Annotator(f"{name} ({self._who or 'other copy'}{suffix})", scored=False)
+        return {Subject("drawing", annotator): offer.theirs}
 
 
-def _origin(run: RunSpec) -> object:
-    """The run's source without its folders, which stays the same on another computer."""
-    return run.source.with_paths(lambda path: Path(path).name).text
+def _labels(project: Project, other: Project, values: Values) -> Iterator[Label]:
+    for label in {label.id: label for label in (*project.labels, *other.labels)}.values():
+        if name := values.get(Subject("label", label.id)):
+            yield Label(label.id, name, values.get(Subject("colour", label.id), label.colour))
+
+
+def _with_ids(project: Project, run_ids: Mapping[str, str], annotator_ids: Mapping[str, str]) -> Project:
+    def run_of(key: RunKey) -> RunKey:
+        return replace(key, id=run_ids.get(key.id, key.id))
+
+    def drawing_of(drawing: Drawing) -> Drawing:
+        return replace(drawing, adopted=tuple(replace(taken, run=run_of(taken.run)) for taken in drawing.adopted))
+
+    def work_of(work: ImageWork) -> ImageWork:
+        verdicts = tuple(replace(verdict, run=verdict.run and run_of(verdict.run)) for verdict in work.verdicts)
+        drawings = {annotator_ids.get(key, key): drawing_of(drawing) for key, drawing in work.drawings.items()}
+        return replace(work, verdicts=verdicts, drawings=drawings)
+
+    def subject_of(subject: Subject) -> Subject:
+        is_annotator = whole_of(subject).kind in ("drawing", "annotator", "unscored")
+        return Subject(subject.kind, annotator_ids.get(subject.name, subject.name)) if is_annotator else subject
+
+    return replace(
+        project,
+        work={key: work_of(work) for key, work in project.work.items()},
+        past={key: past_under(project, [key]).renamed(subject_of).counts for key in project.past},
+        annotators={annotator_ids.get(key, key): settings for key, settings in project.annotators.items()},
+    )

@@ -19,7 +19,7 @@ from edgestudio.project.flags import flags_of
 from edgestudio.project.model import Project
 from edgestudio.project.options import BoxSpec
 from edgestudio.project.runs.run import RunSource
-from edgestudio.project.storage.project_file import read_project
+from edgestudio.project.storage.bundle import is_bundle, read_with_data
 
 
 def fingerprints(evaluation: EdgeEvaluation) -> list[tuple[str, str]]:
@@ -39,10 +39,10 @@ def fingerprints(evaluation: EdgeEvaluation) -> list[tuple[str, str]]:
 def command_line(evaluation: Evaluation, project_file: Path | None) -> str | None:
     """Finds a command that repeats the evaluation. Its options are tried out, and must give the same scoring."""
     command = "boxes" if evaluation.project.boxes else "evaluate"
-    starts: list[tuple[list[str], Project]] = [([], Project())]
+    starts: list[tuple[list[str], Project]] = [] if project_file and is_bundle(project_file) else [([], Project())]
     if project_file:
         with suppress(InputError):
-            starts.append(([str(project_file.absolute())], read_project(project_file)[0]))
+            starts.append(([str(project_file.absolute())], read_with_data(project_file)))
     for words, start in starts:
         options = _options_between(start, evaluation)
         with suppress(InputError):
@@ -81,6 +81,8 @@ def _options_between(start: Project, evaluation: Evaluation) -> dict[str, Any]:
         "curve": [_named(curve.name, curve.files[0]) for curve in curves],
         "baseline": baseline.name if baseline else None,
         "overlap": project.has_masks and not start.overlap,
+        "confirm_work": bool(evaluation.dataset.attachment.searched(start.work).attach(start.work).held)
+        and not evaluation.work.held,
         "original_truth": not project.use_revisions and start.use_revisions and bool(start.work),
     }
     kept = (note.keep for _, note in evaluation.notes if isinstance(note, Question) and note.keep)

@@ -77,10 +77,9 @@ def read_sheet(name: str, path: Path, batch: Batch) -> Sheet:
     if path.suffix != EXTENSION:
         with decoding(path, "a project or the JSON of `edgestudio evaluate`"):
             content = json.loads(read_text(path))
-            if "application" not in content:
-                if content["format"] > FORMAT:
-                    raise InputError(f"{path} was written by a newer EdgeStudio. Update EdgeStudio to read it.")
-                return (_sheet_of_boxes if "map_area" in content else sheet_from_json)(name, content)
+            if content["format"] > FORMAT:
+                raise InputError(f"{path} was written by a newer EdgeStudio. Update EdgeStudio to read it.")
+            return (_sheet_of_boxes if "map_area" in content else sheet_from_json)(name, content)
     project = read_project(path)[0]
     return sheet_of(name, evaluate(project.with_runs(*new_runs(project)), batch, TABLE_ANALYSES))
 

@@ -27,7 +27,7 @@ def active_annotator(workspace: Workspace, opened: OpenImage) -> str:
 def add_annotator(workspace: Workspace, name: str) -> None:
     project = workspace.project
     check_annotators("The project", sum(map(is_added, project.annotators)) + 1)
-    annotator = new_annotator(project.annotators)
+    annotator = new_annotator()
     added = Annotator(_checked_name(workspace, name, annotator))
     workspace.edit(with_annotator(project, annotator, added), "Add annotator")
     workspace.choose(AnnotateView, annotator=annotator, every_annotator=False)

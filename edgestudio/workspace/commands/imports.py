@@ -1,22 +1,24 @@
-"""Bringing published curves and a colleague's truth into the project."""
+"""Bringing published curves and a colleague's work into the project."""
 
 from collections.abc import Callable
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
 from edgestudio.core.messages import count_text
 from edgestudio.files.formats.benchmark_text import read_curve
-from edgestudio.project.ids import new_annotator
+from edgestudio.project.given_paths import default_name
+from edgestudio.project.ids import DEFAULT_ANNOTATOR
 from edgestudio.project.model import Project
-from edgestudio.project.storage.bundle import read_bundled_project
-from edgestudio.project.storage.project_file import read_project
+from edgestudio.project.storage.bundle import is_bundle, read_bundled_project
+from edgestudio.project.storage.project_file import EXTENSION, read_project
 from edgestudio.project.work.attachment import Attachment
-from edgestudio.project.work.importing import ImportedTruth, read_colleague, with_colleague
-from edgestudio.project.work.merging import Conflict, merged
+from edgestudio.project.work.combining import Choice
+from edgestudio.project.work.importing import read_colleague
+from edgestudio.project.work.merging import Choices, Merge, keys_of, merged
 from edgestudio.workspace.annotate.annotators import with_annotator, with_colours
 from edgestudio.workspace.jobs.queues import Job
-from edgestudio.workspace.workspace import Workspace
+from edgestudio.workspace.workspace import Notice, Workspace
 
 
 def import_curves(workspace: Workspace, paths: list[Path]) -> None:
@@ -24,42 +26,55 @@ def import_curves(workspace: Workspace, paths: list[Path]) -> None:
     workspace.edit(replace(workspace.project, curves=tuple(curves)), "Import curves")
 
 
-def import_annotators(workspace: Workspace, source: str) -> None:
-    dataset = workspace.dataset
+@dataclass(frozen=True)
+class Incoming:
+    """A colleague's work that has been read, and is not merged yet."""
 
-    def add(imported: ImportedTruth) -> None:
-        project = workspace.project
-        if not project.data.gt and not project.annotators:  # the colleague must not take the user's place
-            project = with_annotator(project, new_annotator(()))
-        workspace.edit(with_colours(with_colleague(project, workspace.attachment, imported)), "Import annotators")
-        workspace.said.emit(f"Imported truth for {count_text(len(imported.drawings), 'image')}")
+    path: Path
+    project: Project
+    attachment: Attachment
+    who: str  # a guess at whose work it is
+
+
+def read_work(workspace: Workspace, path: Path, show: Callable[[Incoming], object]) -> None:
+    """Reads a project, a bundle or exported ground truth in the background."""
+    project, dataset, reviewer = workspace.project, workspace.dataset, workspace.view.reviewer
 
     def read(job: Job) -> None:
-        job.post(add, read_colleague(dataset, source, partial(job.batch().in_order, "Importing")))
+        job.progress(f"Reading {path.name}")
+        if path.suffix.lower() == EXTENSION:
+            other = read_project(path)[0]
+        elif is_bundle(path):
+            other = read_bundled_project(path)
+        else:
+            other = read_colleague(dataset, str(path), partial(job.batch().in_order, "Importing"))
+        strangers = _reviewers(other) - {reviewer}
+        new_names = strangers - _reviewers(project) or strangers
+        who = min(new_names) if len(new_names) == 1 else default_name(str(path))
+        incoming = Incoming(path, other, dataset.attachment.searched(keys_of(project, other)), who)
+        merged(project, incoming.attachment, other, who, {})  # takes the files' fingerprints, which the preview needs
+        job.post(show, incoming)
 
     workspace.jobs.run(read, ends_with_project=True)
 
 
-def import_review(workspace: Workspace, path: Path, show: Callable[[list[Conflict]], object]) -> None:
-    """Merges a colleague's work from a project or a bundle, and shows any conflicts."""
-    attachment = workspace.attachment
+def preview(workspace: Workspace, incoming: Incoming, who: str | None, choices: Choices) -> Merge:
+    project = workspace.project
+    if not (project.data.gt or project.annotators):  # the colleague must not take the user's place
+        project = with_annotator(project, DEFAULT_ANNOTATOR)
+    attachment = incoming.attachment.searched(keys_of(project, incoming.project))
+    return merged(project, attachment, incoming.project, who, choices)
 
-    def add(other: Project, searched: Attachment) -> None:
-        reviewers = {verdict.reviewer for work in other.work.values() for verdict in work.verdicts}
-        reviewers.discard(workspace.view.reviewer)
-        who = min(filter(None, reviewers)) if len(reviewers) == 1 and None not in reviewers else path.stem
-        merge = merged(workspace.project, searched.searched({*workspace.project.work, *other.work}), other, who)
-        conflicts = count_text(len(merge.conflicts), "conflict")
-        text = f"Merged work on {count_text(merge.changed, 'image')}, with {conflicts}."
-        text += f" The work on {merge.unmatched:,} more fits no image here, and is kept." if merge.unmatched else ""
-        if merge.project == workspace.project:
-            workspace.said.emit(f"{path.name} holds no work that is not here already.")
-        workspace.edit_and_say(merge.project, "Import a review", text)
-        if merge.conflicts:
-            show(merge.conflicts)
 
-    def read(job: Job) -> None:
-        other = read_bundled_project(path) if path.suffix.lower() == ".zip" else read_project(path)[0]
-        job.post(add, other, attachment.searched(other.work))
+def merge_work(workspace: Workspace, incoming: Incoming, who: str | None, choices: Choices) -> None:
+    merge = preview(workspace, incoming, who, choices)
+    taken = [change for change in merge.changes if change.choice is not Choice.MINE]
+    has_drawings = any(change.offer.subject.kind == "drawing" for change in taken)
+    project = replace(with_colours(merge.project), use_revisions=merge.project.use_revisions or has_drawings)
+    workspace.document.take_import(project, "Import work")
+    text = f"Merged {count_text(len(taken), 'change')} from {incoming.path.name}."
+    workspace.notify(Notice(text, is_problem=False, undoes=workspace.document.history.done[-1]))
 
-    workspace.jobs.run(read, ends_with_project=True)
+
+def _reviewers(project: Project) -> set[str]:
+    return {verdict.reviewer for work in project.work.values() for verdict in work.verdicts if verdict.reviewer}

@@ -1,5 +1,6 @@
 """Opening a choice of files, a project, a bundle or the demo."""
 
+from collections.abc import Callable
 from pathlib import Path
 
 from edgestudio.demo.files import demo_project, is_written, write_demo
@@ -25,17 +26,21 @@ def start_project(workspace: Workspace, project: Project) -> None:
     workspace.jobs.run(look, ends_with_project=True)
 
 
-def open_file(workspace: Workspace, path: Path) -> None:
-    """Opens a project file, or unpacks and opens a bundle."""
+def open_bundle(workspace: Workspace, path: Path, parent: Path, adjust: Callable[[Project], Project] | None) -> None:
+    """Unpacks a bundle into a new folder in `parent`, and opens its project. `adjust` applies a command's options."""
+
+    def begin(project_file: Path) -> None:
+        workspace.document.open(project_file)
+        if adjust:
+            workspace.edit(adjust(workspace.project), "Options")
+        text = f"{path.name} was unpacked. Your work is saved in {project_file}, and the zip file stays as it is."
+        workspace.notify(Notice(text, is_problem=False))
 
     def unpack(job: Job) -> None:
         job.progress(f"Unpacking {path.name}")
-        job.post(workspace.document.open, unpack_bundle(path))
+        job.post(begin, unpack_bundle(path, parent))
 
-    if path.suffix.lower() == ".zip":
-        workspace.jobs.run(unpack, ends_with_project=True)
-    else:
-        workspace.document.open(path)
+    workspace.jobs.run(unpack, ends_with_project=True)
 
 
 def open_demo(workspace: Workspace) -> None:

@@ -7,9 +7,11 @@ from pathlib import Path
 from edgestudio.core.messages import InputError, count_text
 from edgestudio.core.options import absolute
 from edgestudio.files.formats.tags import read_tags
+from edgestudio.project.ids import ImageKey
 from edgestudio.project.work.image_work import NO_WORK, ImageWork, Verdict
 from edgestudio.project.work.verdicts import Subject, verdicts_on, with_comment, with_verdict, without_verdict
 from edgestudio.workspace import preferences
+from edgestudio.workspace.jobs.queues import Job
 from edgestudio.workspace.workspace import Workspace
 
 
@@ -57,17 +59,25 @@ def tag_images(workspace: Workspace, images: Sequence[str], column: str, value: 
     column, value, from_file = column.strip(), value.strip(), workspace.dataset.tags
     if not column:
         raise InputError("A tag needs a name, such as weather or camera.")
-    work = dict(workspace.project.work)
-    for image in images:
-        key = workspace.attachment.images[image].key()
-        old = workspace.work.take(work, key, image)
-        tags = {name: text for name, text in old.tags.items() if name != column}
-        if value or column in from_file.get(image, {}):
-            tags[column] = value
-        if (changed := replace(old, tags=tags)) != NO_WORK:
-            work[key] = changed
-    text = f"{'Tagged' if value else 'Took the tag from'} {count_text(len(images), 'image')}."
-    workspace.edit_and_say(replace(workspace.project, work=work), "Tag", text)
+    files = workspace.attachment.images
+
+    def tag(keys: dict[str, ImageKey]) -> None:
+        work = dict(workspace.project.work)
+        for image, key in keys.items():
+            old = workspace.work.take(work, key, workspace.attachment.image_of(key))
+            tags = {name: text for name, text in old.tags.items() if name != column}
+            if value or column in from_file.get(image, {}):
+                tags[column] = value
+            if (changed := replace(old, tags=tags)) != NO_WORK:
+                work[key] = changed
+        text = f"{'Tagged' if value else 'Took the tag from'} {count_text(len(images), 'image')}."
+        workspace.edit_and_say(replace(workspace.project, work=work), "Tag", text)
+
+    def read_files(job: Job) -> None:
+        in_order = job.batch(needs_kernels=False).in_order("Tagging", images)
+        job.post(tag, {image: files[image].key() for image in in_order})
+
+    workspace.jobs.run(read_files, ends_with_project=True)
 
 
 def import_tags(workspace: Workspace, path: Path) -> None:

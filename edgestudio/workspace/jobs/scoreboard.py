@@ -105,7 +105,7 @@ class Scoreboard(QObject):
     def _unmatched(self, project: Project) -> tuple[ImageKey, ...]:
         """The keys of work that fits no image. The notes name them, although no score depends on them."""
         attachment = self.evaluation.dataset.attachment
-        return attachment.attach(project.work).unmatched if attachment.images else ()
+        return attachment.attach(project.work).apart if attachment.images else ()
 
     def _follow_files(self) -> None:
         # Waiting for the scores first keeps a run that is rewritten without pause from starving the others.

@@ -12,7 +12,7 @@ from edgestudio.core.messages import InputError
 from edgestudio.files.fingerprints import signature
 from edgestudio.files.photos import Exposure, Photo
 from edgestudio.project.data.truth import Truth, TruthSource
-from edgestudio.project.ids import ImageKey, is_added, new_annotator
+from edgestudio.project.ids import DEFAULT_ANNOTATOR, ImageKey, is_added
 from edgestudio.project.model import Project
 from edgestudio.project.work.attachment import ImageFiles
 from edgestudio.project.work.drawing import Drawing
@@ -49,7 +49,7 @@ class OpenImage:
 
     def annotators(self, project: Project, drawn_by: Iterable[str]) -> dict[str, str]:
         """The colour of each annotator who has drawn here, or can. Where there is none, a new one stands ready."""
-        ids = dict.fromkeys([*self.originals, *filter(is_added, project.annotators), *drawn_by]) or [new_annotator(())]
+        ids = dict.fromkeys([*self.originals, *filter(is_added, project.annotators), *drawn_by]) or [DEFAULT_ANNOTATOR]
         colours, taken = {}, [settings.colour for settings in project.annotators.values() if settings.colour]
         for annotator in ids:
             colours[annotator] = project.annotator(annotator).colour or unused_colour(ANNOTATOR_COLOURS, taken)

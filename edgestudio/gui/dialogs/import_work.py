@@ -1,0 +1,97 @@
+"""Importing a colleague's work: it shows what would change, and lets the user choose, before anything is merged."""
+
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtWidgets import QLineEdit, QWidget
+
+from edgestudio.core.messages import count_text
+from edgestudio.gui.dialogs import choosers
+from edgestudio.gui.dialogs.dialog import Dialog, Question
+from edgestudio.gui.widgets.basic import button, check_box, column, label, row
+from edgestudio.gui.widgets.table_view import TableView
+from edgestudio.project.storage.project_file import EXTENSION
+from edgestudio.project.work.combining import Choice
+from edgestudio.project.work.merging import Change, Choices
+from edgestudio.workspace.commands import imports
+from edgestudio.workspace.commands.imports import Incoming
+from edgestudio.workspace.commands.merge_table import changes_table
+from edgestudio.workspace.workspace import Workspace
+
+_TITLE = "Import a colleague's work"
+_MOST_ROWS = 2000  # conflicts come first, and are always listed
+
+
+def import_work(workspace: Workspace, parent: QWidget) -> None:
+    def read(path: Path | None) -> None:
+        if path:
+            imports.read_work(workspace, path, show)
+
+    def show(incoming: Incoming) -> None:
+        if imports.preview(workspace, incoming, incoming.who, {}).changes:
+            MergePreview(workspace, incoming, parent).show()
+        else:
+            workspace.said.emit(f"{incoming.path.name} holds no work that is not here already.")
+
+    kinds = f"Projects, bundles and ground truth (*{EXTENSION} *.zip *.json *.xml)"
+    answers = {
+        "A file…": lambda: read(choosers.file(parent, _TITLE, kinds)),
+        "A folder…": lambda: read(choosers.folder(parent, _TITLE)),
+    }
+    text = "Choose their project, their bundle, or ground truth that they exported. You will see what changes first."
+    Question(_TITLE, text, answers, parent).open()
+
+
+class MergePreview(Dialog):
+    def __init__(self, workspace: Workspace, incoming: Incoming, parent: QWidget) -> None:
+        super().__init__(f"Merge {incoming.path.name}", parent)
+        self._workspace, self._incoming = workspace, incoming
+        self._choices: Choices = {}
+        self.changes: list[Change] = []
+        self.summary, self.table, self.name = label(wrap=True), TableView(), QLineEdit(incoming.who)
+        self.is_mine = check_box("This is my own copy", lambda _: self._refresh())
+        self.choosers = {choice: button(choice.value, partial(self._choose, choice)) for choice in Choice}
+        self.choosers[Choice.BOTH].setToolTip("Their drawing goes to a further annotator, who is not scored.")
+        whose = row(label("Work without a name is by"), self.name, self.is_mine, None)
+        buttons = row(label("Selected rows:"), *self.choosers.values(), self.closing_row("Merge"))
+        self.setLayout(column(self.summary, whose, self.table, buttons, margin=12))
+        self.resize(960, 440)
+        self.name.editingFinished.connect(self._refresh)
+        self.table.itemSelectionChanged.connect(self._follow_selection)
+        self.accepted.connect(lambda: imports.merge_work(workspace, incoming, self._who, self._choices))
+        workspace.document.replaced.connect(self.reject)
+        self._refresh()
+
+    @property
+    def _who(self) -> str | None:
+        return None if self.is_mine.isChecked() else self.name.text().strip() or self._incoming.who
+
+    @property
+    def _selected(self) -> list[Change]:
+        return [self.changes[index.row()] for index in self.table.selectionModel().selectedRows()]
+
+    def _refresh(self) -> None:
+        merge = imports.preview(self._workspace, self._incoming, self._who, self._choices)
+        conflicts = [change for change in merge.changes if change.offer.is_conflict]
+        others = [change for change in merge.changes if not change.offer.is_conflict]
+        self.changes = conflicts + others[:_MOST_ROWS]
+        text = f"They made {count_text(len(merge.changes), 'change')} that you do not have."
+        text += f" You also changed {len(conflicts):,} of these, listed first." if conflicts else ""
+        text += f" The first {len(self.changes):,} are listed." if len(others) > _MOST_ROWS else ""
+        self.summary.setText(f"{text} Click a row to see its image.")
+        self.name.setEnabled(not self.is_mine.isChecked())
+        self.table.fill(changes_table(self._workspace.project, self._workspace.work, merge, self.changes))
+        self._follow_selection()
+
+    def _choose(self, choice: Choice) -> None:
+        self._choices = {**self._choices, **{change.key: choice for change in self._selected}}
+        self._refresh()
+
+    def _follow_selection(self) -> None:
+        selected = self._selected
+        for choice, chooser in self.choosers.items():
+            chooser.setEnabled(
+                bool(selected) and (choice is not Choice.BOTH or all(change.offer.can_keep_both for change in selected))
+            )
+        if len(selected) == 1 and isinstance(image := selected[0].place, str):
+            self._workspace.show_image(image)

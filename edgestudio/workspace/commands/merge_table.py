@@ -1,0 +1,86 @@
+"""The preview of a merge, in words."""
+
+from edgestudio.core.messages import count_text
+from edgestudio.project.model import Project
+from edgestudio.project.work.attachment import AttachedWork
+from edgestudio.project.work.combining import Choice
+from edgestudio.project.work.drawing import Drawing
+from edgestudio.project.work.image_work import ImageWork, Verdict
+from edgestudio.project.work.merging import Change, Merge
+from edgestudio.report.tables.table import Table
+
+_HEADER = "Image", "What", "Yours", "Theirs", "Action"
+
+
+def changes_table(project: Project, work: AttachedWork, merge: Merge, changes: list[Change]) -> Table:
+    names: dict[str, str] = {}
+    for known in (merge.other, merge.project, project):  # a name that the user knows goes first
+        names |= known.annotator_names(known.annotators)
+    rows = []
+    for change in changes:
+        place, offer, kind = change.place, change.offer, change.offer.subject.kind
+        image = place if isinstance(place, str) else f"{place.names[0]} (not here)" if place else "All"
+        yours = _value_text(kind, offer.mine, _verdicts_beside(work.on(image), offer.theirs))
+        theirs = _value_text(kind, offer.theirs, "removed") + _difference(offer.mine, offer.theirs)
+        rows.append([image, _subject_text(change, merge.project, names), yours, theirs, _action_text(change)])
+    return Table(_HEADER, rows, range(len(_HEADER)))
+
+
+def _action_text(change: Change) -> str:
+    if change.offer.is_conflict:
+        return f"Conflict: {change.choice.value.lower()}"
+    if change.choice is Choice.MINE:
+        return "Leave out"
+    return "Add" if change.offer.mine is None else "Remove" if change.offer.theirs is None else "Change"
+
+
+def _verdicts_beside(work: ImageWork, theirs: object) -> str:
+    """Other reviewers' verdicts on the same place, which stay."""
+    if not isinstance(theirs, Verdict):
+        return ""
+    beside = (given for given in work.verdicts if given.region == theirs.region and given.about in (None, theirs.about))
+    return ", ".join(f"{given.verdict} (stays)" for given in beside if given.verdict)
+
+
+def _subject_text(change: Change, project: Project, annotators: dict[str, str]) -> str:
+    kind, name = change.offer.subject
+    if isinstance(verdict := change.offer.theirs or change.offer.mine, Verdict):
+        about = f", {project.run_name(verdict.about)}" if verdict.about else ""
+        return f"{'Region' if verdict.region else 'Verdict'} by {verdict.reviewer or 'you'}{about}"
+    annotator = annotators.get(name) or project.annotator_names([name])[name]
+    return {
+        "drawing": f"Drawing by {annotator}",
+        "annotator": "Annotator's name",
+        "unscored": f"Annotator {annotator}",
+        "tag": f"Tag {name}",
+        "ignored": "Ignored region",
+        "roi": "Region of interest",
+        "label": "Label",
+        "colour": f"Colour of {project.label_name(name)}",
+        "scale": "Scale",
+    }[kind]
+
+
+def _value_text(kind: str, value: object, if_absent: str) -> str:
+    match value:
+        case _ if kind == "unscored":
+            return "not scored" if value else "scored"
+        case None:
+            return if_absent
+        case Verdict():
+            return ": ".join(filter(None, (value.verdict, " ".join(value.comment.split()))))
+        case Drawing():
+            size = (
+                count_text(len(value.pixel_array), "pixel")
+                if value.pixels
+                else count_text(len(value.strokes), "stroke")
+            )
+            return size + (", done" if value.done else "")
+    return f"{value:g} mm per pixel" if kind == "scale" else str(value)
+
+
+def _difference(old: object, new: object) -> str:
+    if not (isinstance(old, Drawing) and isinstance(new, Drawing)) or old.pixels or new.pixels:
+        return ""
+    before, after = set(old.strokes), set(new.strokes)
+    return f" (+{len(after - before)}, −{len(before - after)})" if before != after else ""
