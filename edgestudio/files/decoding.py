@@ -74,7 +74,7 @@ def check_size(path: object, dimensions: Sequence[int]) -> None:
         )
 
 
-def check_annotators(name: Path | str, count: int) -> None:
+def check_annotators(name: object, count: int) -> None:
     if count > MAX_ANNOTATORS:
         raise InputError(f"{name} has {count} annotators, over the limit of {MAX_ANNOTATORS}. Keep fewer.")
 

@@ -45,7 +45,7 @@ def test_a_12_bit_photo_under_the_white_of_16_draws_a_note(cli, sample):
         save(sample.images / f"{image}.png", scene.photo * np.uint16(16))
     assert "dim-photo" in scored(cli, sample, "--canny", "white=65535")["codes"]
     deep = scored(cli, sample, "--detector", "canny:precision=float")
-    assert deep["codes"] == [] and deep["scores"]["ods"] == approx(plain["scores"]["ods"], abs=0.005)
+    assert deep["codes"] == ["white-level"] and deep["scores"]["ods"] == approx(plain["scores"]["ods"], abs=0.005)
 
 
 @pytest.mark.parametrize("size", [("height", "width"), (120, 160), (48, 64)])

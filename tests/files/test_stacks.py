@@ -146,3 +146,8 @@ def test_pytorchs_files_are_told_what_to_save_instead(cli, sample, option, is_fo
     (sample.tensors / "a1.pt").write_bytes(b"PK")
     refusal = cli.refusal("evaluate", *sample.options[:4], option, sample.tensors / ("" if is_folder else "a1.pt"))
     assert "numpy.save" in refusal and "torch.onnx.export" in refusal
+
+
+def test_a_page_that_was_split_off_with_its_stacks_description_is_whole(tmp_path):
+    tifffile.imwrite(tmp_path / "x.tif", SMALL[0], description='{"shape": [5, 24, 32]}', metadata=None)
+    assert maps_in(tmp_path / "x.tif") == [SMALL[0].tolist()]

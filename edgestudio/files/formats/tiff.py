@@ -98,10 +98,11 @@ def _pages(path: Path, _signature: object) -> tuple[_Page, ...]:
 
 
 def _declared_frames(file: Any) -> int:
-    """ImageJ and tifffile say how many frames follow the first directory."""
+    """ImageJ and tifffile say how many frames follow a lone directory."""
     if file.is_shaped and not file.is_imagej:
         with suppress(ValueError, KeyError):
-            return int(math.prod(json.loads(file.pages.first.description)["shape"]) // file.pages.first.size)
+            series = json.loads(file.pages.first.description)
+            return int(math.prod(series["shape"]) // file.pages.first.size) if series["truncated"] else 1
     return int((file.imagej_metadata or {}).get("images", 1))
 
 
