@@ -9,6 +9,7 @@ import math
 import numpy as np
 
 Shape = tuple[int, int]
+AREAS = 0.9  # the share of pixels that start a solid block, beyond which they are regions and not thick lines
 
 
 def shape_of(array: np.ndarray) -> Shape:

@@ -127,4 +127,9 @@ class Detector(Step):
 def values_in(text: str) -> dict[str, str]:
     """Reads `key=value,key=value`."""
     parts = filter(None, map(str.strip, text.lower().replace("gray", "grey").split(",")))
-    return {key.strip(): value.strip() for key, _, value in (part.partition("=") for part in parts)}
+    values: dict[str, str] = {}
+    for key, _, value in (part.partition("=") for part in parts):
+        if key.strip() in values:
+            raise InputError(f"{text!r} gives {key.strip()} twice. Give it once.")
+        values[key.strip()] = value.strip()
+    return values

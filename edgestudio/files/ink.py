@@ -5,6 +5,7 @@ from collections.abc import Iterable
 import cv2
 import numpy as np
 
+from edgestudio.core.maps import AREAS, solid_counts
 from edgestudio.core.messages import ADD_PHOTOS, InputError, Remedy
 from edgestudio.files.origins import Origin
 
@@ -13,10 +14,11 @@ _JPEG_NOISE = 3  # grey levels, on a plain ground
 _PLAIN_SHARE = 0.4  # of a JPEG that is a drawing; a photo has far less of any one colour
 _MOST_INKS = 12
 _HALF = 128
+_LEAST_BACKGROUND = 0.02  # of a mask
 
 
 def ink_of(
-    origin: Origin, values: np.ndarray, lossy: bool = False, level: float | None = None
+    origin: Origin, values: np.ndarray, lossy: bool = False, level: float | None = None, is_on_black: bool = False
 ) -> tuple[np.ndarray, frozenset[str]]:
     """Where the image differs from its ground, by at least `level` if that is given. Also what was found in it."""
     if values.dtype.kind == "f" and not np.isfinite(values).all():
@@ -29,6 +31,8 @@ def ink_of(
             values = np.where(alpha[..., None] == 0, _ground(origin, values[alpha != 0][None], lossy), values)
     if values.ndim == 3 and values.shape[2] == 1:
         values = values[..., 0]
+    if is_on_black and not lossy and _is_large_object(values):
+        return _against(np.atleast_3d(values).max(axis=2), 0, level)
     ground = _ground(origin, values, lossy)
     if values.ndim == 2 and not lossy:
         return _against(values, ground.item(), level)
@@ -53,6 +57,14 @@ def levels_in(planes: Iterable[np.ndarray]) -> tuple[float, ...]:
 
 def _few_or_highest(levels: np.ndarray) -> np.ndarray:
     return levels if len(levels) <= _MOST_INKS else levels[-1:]
+
+
+def _is_large_object(values: np.ndarray) -> bool:
+    """Whether black is the rarer colour, and yet lies in areas. Black lines on white are a drawing."""
+    if 2 * np.count_nonzero(values) < values.size:
+        return False
+    solid, black = solid_counts(~np.atleast_3d(values).any(axis=2))
+    return solid > AREAS * black and black > _LEAST_BACKGROUND * values.shape[0] * values.shape[1]
 
 
 def _ground(origin: Origin, values: np.ndarray, lossy: bool) -> np.ndarray:

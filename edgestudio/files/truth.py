@@ -41,6 +41,7 @@ class TruthReading:
     fills_shapes: bool = False
     width: int = 1  # of lines
     regions: bool = False  # the files hold regions, whose outlines are the edges
+    is_on_black: bool = False  # most files of the set are
     benchmark: str | None = None
     classes: tuple[EdgeClass, ...] = ()  # those that count; each is an evaluation by itself
 
@@ -186,7 +187,7 @@ def _from_plane(
     if reading.label is not None:
         edges = has_label(decoded, reading.label)
     else:
-        edges, of_ink = ink_of(origin, _without_void(decoded, void), decoded.lossy, reading.level)
+        edges, of_ink = ink_of(origin, _without_void(decoded, void), decoded.lossy, reading.level, reading.is_on_black)
         if "maybe-void" in of_ink and void is None and not reading.takes_all:
             void = has_number(decoded, VOID)
             edges, of_ink = edges & ~void, frozenset({"void-truth"})

@@ -1,4 +1,4 @@
-"""Whether 255 means "void" in a set of truth, as it does in PASCAL VOC and wherever labels are 0 and 1."""
+"""What the values of a set of ground truth mean: whether 255 is void, and whether black is the background."""
 
 from collections.abc import Sequence
 from contextlib import suppress
@@ -14,7 +14,7 @@ from edgestudio.files.origins import NamedArray, Origin, file_of
 from edgestudio.files.truth import VOID, is_vector, truth_planes
 
 MOST_FILES, MOST_PIXELS = 64, 30_000_000  # that are looked at
-_MOST_MATLAB_FILES = 4
+_MOST_MATLAB_FILES, _VOTING_FILES = 4, 9
 
 
 def guess_void(origins: Sequence[Origin]) -> int | None:
@@ -27,6 +27,13 @@ def guess_void(origins: Sequence[Origin]) -> int | None:
     if "others" in seen or ("lines of 255" in seen and "both" not in seen):
         return None
     return VOID if seen & {"ones", "both"} else None
+
+
+def is_on_black(origins: Sequence[Origin]) -> bool:
+    """Whether most files are masks on black. A file that is mostly white then holds a large object."""
+    pictures = [origin for origin in origins if not (is_vector(origin) or _is_matlab(origin))]
+    kinds = [_kinds_among([origin]) for origin in spread(pictures, _VOTING_FILES)]
+    return sum("mostly black" in of_file for of_file in kinds) > sum("mostly white" in of_file for of_file in kinds)
 
 
 def _kinds_among(origins: Sequence[Origin]) -> set[str]:
@@ -68,5 +75,7 @@ def _kinds(origin: Origin) -> tuple[frozenset[str], int]:
             kinds.add("both" if voids else "ones")
         elif voids and solid < voids / 5:
             kinds.add("lines of 255")
+        if marked := np.count_nonzero(numbers):
+            kinds.add("mostly black" if 2 * marked < numbers.size else "mostly white")
         size += numbers.size
     return frozenset(kinds), size

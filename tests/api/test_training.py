@@ -92,3 +92,41 @@ def test_an_evaluator_chooses_the_nms_that_evaluate_does(blur):
     ours, whole = meter.compute(), edgestudio.evaluate([truth] * 13, maps)
     assert ours.protocol.nms == whole.protocol.nms == ("hed" if blur else "none")
     assert ours.scores.ods == whole.scores.ods
+
+
+@pytest.mark.parametrize(
+    "form",
+    [lambda p: p, lambda p: p * 1.0, lambda p: 1 - p / 255, lambda p: (p - 128.0) / 10],
+    ids=["bytes", "floats to 255", "dark", "logits"],
+)
+def test_an_evaluator_reads_the_values_as_evaluate_does(form):
+    scenes = [*SCENES.values(), scene(5), scene(6)]
+    truth = [scenes[0].annotators, *(one.annotators for one in scenes)]
+    maps = [np.zeros_like(form(scenes[0].poor)), *(form(one.poor) for one in scenes)]
+    meter = edgestudio.Evaluator(thresholds=5)
+    meter.update_batch(maps, truth)
+    ours, whole = meter.compute(), edgestudio.evaluate(truth, maps, thresholds=5)
+    assert (ours.scores, ours.protocol) == (whole.scores, whole.protocol)
+
+
+def test_an_evaluator_asks_at_the_first_update_that_shows_a_question():
+    thick = cv2.dilate(SCENES["a"].annotators[0].astype(np.uint8), np.ones((3, 3)))
+    with pytest.raises(edgestudio.InputError, match="protocol='crack'"):
+        edgestudio.Evaluator().update(SCENES["a"].good / 255, thick)
+    meter = edgestudio.Evaluator("crack")
+    meter.update(thick * 0.9, thick)
+    assert meter.compute().ods == 1
+
+
+def test_an_evaluator_keeps_its_decision_and_asks_about_a_map_that_goes_against_it():
+    meter = meter_of(SCENES)
+    with pytest.raises(edgestudio.InputError, match="polarity='each'"):
+        meter.update(1 - SCENES["a"].good / 255, SCENES["a"].annotators)
+    assert meter.compute().scores == meter_of(SCENES).compute().scores
+
+
+def test_an_evaluator_does_not_invert_the_mask_of_a_large_object():
+    large = np.indices(SHAPE)[1] > 30
+    meter = edgestudio.Evaluator("pixel", thresholds=3)
+    meter.update(large * 0.8 + 0.1, large)
+    assert meter.compute().ods == 1

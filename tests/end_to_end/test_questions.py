@@ -64,3 +64,13 @@ def test_a_question_on_one_run_leaves_the_other_scored_and_unchanged(launch, sam
     assert [run.source.options.polarity for run in user.project.runs] == ["each", "auto"]
     user.press("Ctrl+Z")
     assert user.workspace.shown.question.code == "mixed-polarity"
+
+
+def test_a_first_drawing_counts_in_the_score_once_it_is_marked_as_done(launch, sample):
+    user = launch(replace(project_of(sample, "good", truth=False), protocol=Protocol(thresholds=5)))
+    user.press("Ctrl+3", "P")
+    user.stroke((20, 20), (60, 20))
+    result, image = user.workspace.shown.result, user.view.image
+    assert result.scores is None and result.by_image[image].counts[0, 0] > 0
+    user.press("D")
+    assert user.workspace.shown.result.images == (image,)

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from edgestudio.core.maps import AREAS
 from edgestudio.core.messages import InputError, Note, Question, Remedy, as_is
 from edgestudio.core.protocol import Protocol
 from edgestudio.core.sampling import spread
@@ -17,7 +18,7 @@ from edgestudio.evaluation.survey.taught import held_out
 from edgestudio.files.predictions import CROPS, PRED_AS_REGIONS
 from edgestudio.files.reading import Reading, decide
 from edgestudio.project.data.dataset import Dataset
-from edgestudio.project.data.truth import AREAS, TruthSource
+from edgestudio.project.data.truth import TruthSource
 from edgestudio.project.options import MapOptions
 from edgestudio.project.runs.maps import StoredMap, with_reading
 from edgestudio.project.runs.run import Run

@@ -22,7 +22,7 @@ from edgestudio.files.label_images import EdgeClass
 from edgestudio.files.origins import Stored, files_of
 from edgestudio.files.photos import Photo, with_shared_white
 from edgestudio.files.truth import VOID, TruthReading, is_drawn_upright
-from edgestudio.files.void import MOST_FILES, guess_void
+from edgestudio.files.void import MOST_FILES, guess_void, is_on_black
 from edgestudio.project.data.classes import chosen_classes, known_classes, labels_found, void_among
 from edgestudio.project.data.truth import TruthSource
 from edgestudio.project.model import WITHOUT_TAGS, Project
@@ -123,8 +123,9 @@ def class_reading(
 
 def truth_reading(data: DataSpec, files: Mapping[str, Collection[TruthFile]]) -> TruthReading:
     void = data.gt_void if isinstance(data.gt_void, int) else None
+    origins = [file.path for of_image in files.values() for file in of_image]
     if data.gt_void is None and data.gt_label != VOID and data.gt_level is None:
-        void = guess_void([file.path for of_image in files.values() for file in of_image])
+        void = guess_void(origins)
     return TruthReading(
         label=data.gt_label,
         level=data.gt_level,
@@ -132,6 +133,7 @@ def truth_reading(data: DataSpec, files: Mapping[str, Collection[TruthFile]]) ->
         takes_all=data.gt_void == "none",
         fills_shapes=data.gt_shapes == "fill",
         width=data.gt_width,
+        is_on_black=is_on_black(origins),
     )
 
 

@@ -10,7 +10,7 @@ import numpy as np
 
 from edgestudio.core.edges.thinning import thin
 from edgestudio.core.geometry.tracing import THICK
-from edgestudio.core.maps import Shape, mask_of, pixels_of, shape_of, solid_counts, within
+from edgestudio.core.maps import AREAS, Shape, mask_of, pixels_of, shape_of, solid_counts, within
 from edgestudio.core.masks.framing import Framing, framed_labels, framing_of, is_unframed
 from edgestudio.core.messages import InputError, count_text, examples, size_text
 from edgestudio.core.protocol import Protocol
@@ -23,8 +23,6 @@ from edgestudio.files.truth import AS_SAVED, Annotation, TruthReading, read_benc
 from edgestudio.project.model import Project
 from edgestudio.project.work.drawing import Drawing
 from edgestudio.project.work.strokes import pixels_under
-
-AREAS = 0.9  # the share of pixels that start a solid block, beyond which they are regions and not thick lines
 
 
 @dataclass(frozen=True)
