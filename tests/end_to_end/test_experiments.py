@@ -16,7 +16,7 @@ from edgestudio.gui.panels.runs import Runs
 from edgestudio.project.runs.patterns import with_pattern
 from edgestudio.workspace.commands.opening import start_project
 from tests.support.driving import project_of, wait_until
-from tests.support.samples import SHAPE, save
+from tests.support.samples import SHAPE, ink, save
 
 
 @pytest.fixture
@@ -68,6 +68,18 @@ def test_the_best_step_its_weakest_slice_and_its_worst_regression_by_mouse(launc
     user.click(compare.pages.tabBar(), compare.pages.tabBar().tabRect(2).center())
     user.click(compare.worse.grid, compare.worse.grid.cell(0).center())
     assert (user.view.image, user.view.region.box, user.view.centre) == ("d4", (10, 108, 105, 1), "picture")
+
+
+def test_binary_checkpoints_have_no_ap_in_the_series_or_the_slices(launch, sample):
+    for image, scene in sample.scenes.items():
+        save(sample.root / f"ckpt/epoch_1/{image}.png", ink(scene.good > 100))
+    user = launch(with_pattern(project_of(sample), str(sample.root / "ckpt/epoch_{step}")))
+    user.push("Slices")
+    slices = user.window.centres["slices"]
+    QTest.keyClick(slices.measure, Qt.Key.Key_End)
+    user.settle()
+    assert (slices.weakest.text(), slices.table.item(1, 2).text()) == ("epoch_1 is binary, so it has no AP.", "–")
+    assert user.window.panels[Runs].entries[0].figures[2] == "–"
 
 
 def test_the_slider_carries_the_picture_and_a_dot_hides_its_run(launch, training):

@@ -29,7 +29,7 @@ def changes(result: RunResult) -> list[tuple[str, Protocol]]:
         ("tolerance 2px", {"tolerance": "2px"}),
         ("no thinning" if base.thin else "thinning", {"thin": not base.thin}),
         *((f"NMS {recipe}", {"nms": recipe}) for recipe in recipes),
-        *([("AP as in BSDS500", {"ap_form": "bsds"})] if base.ap_form != "bsds" else []),
+        *([("AP as in BSDS500", {"ap_form": "bsds"})] if base.ap_form != "bsds" and not result.run.binary else []),
     ]
     changed = [(label, base.with_settings(**settings)) for label, settings in options]
     if (result.has_thick_truth or base.scores_areas) and not base.benchmark:

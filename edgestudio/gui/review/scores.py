@@ -36,7 +36,7 @@ class SensitivityDialog(Dialog):
         copy = button("Copy", lambda: QGuiApplication.clipboard().setText(str(sensitivity_table(self.work.rows))))
         closing = row(self.progress, None, copy, button("Close", self.accept))
         self.setLayout(column(label(advice, wrap=True), base, self.table, closing, margin=12))
-        self.resize(820, 520)
+        self.resize(900, 560)
         self.work.changed.connect(self._refresh)
         workspace.document.replaced.connect(self.reject)
         self.finished.connect(lambda: self.work.queue.cancel())
