@@ -73,6 +73,7 @@ def test_the_estimate_is_followed_and_the_needed_photos_come_first(launch, sampl
     user.push("Teach")
     panel, record = user.tab("Teaching"), user.project.runs[0].source.model.record
     assert [past.photo_count for past in record.history] == [2, 3] and panel.history.isVisible()
+    assert record.held_out.photo_count == 2  # the third drawing is the detector's own work
     assert f"F {record.held_out.f:.3f}" in panel.estimate.text() and annotating(user.workspace).needed == (second,)
 
 

@@ -16,6 +16,7 @@ class Estimate:
     recall: float
     threshold: float
     protocol: str
+    photo_count: int
 
     def __str__(self) -> str:
         return f"F {self.f:.3f} (P {self.precision:.3f}, R {self.recall:.3f}) at threshold {self.threshold:.3g}"

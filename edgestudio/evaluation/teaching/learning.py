@@ -8,7 +8,7 @@ from functools import partial
 import numpy as np
 from threadpoolctl import threadpool_limits
 
-from edgestudio.core.messages import InputError
+from edgestudio.core.messages import InputError, count_text
 from edgestudio.core.metrics.scores import point_of, precision_recall_f
 from edgestudio.core.protocol import Protocol
 from edgestudio.core.sampling import spread
@@ -30,9 +30,14 @@ _AS_GOOD = 0.002  # thresholds whose F is so near the best are as good, and the 
 
 
 def teach(
-    dataset: Dataset, protocol: Protocol, learner: Learner, batch: Batch, earlier: Sequence[Teaching] = ()
+    dataset: Dataset,
+    protocol: Protocol,
+    learner: Learner,
+    batch: Batch,
+    run_id: str | None = None,
+    earlier: Sequence[Teaching] = (),
 ) -> tuple[TaughtModel, TruthUsed]:
-    """What any scored annotator has finished is an edge. `earlier` is the history of the detector that is replaced."""
+    """What any scored annotator has finished is an edge. `run_id` and `earlier` are of the replaced detector."""
     truths = finished_truth(dataset)
     if not truths:
         raise InputError("Teaching needs photos with finished ground truth. Draw on a few, and mark them as done.")
@@ -49,15 +54,21 @@ def teach(
         used.add(image, truth)
     parameters, folds = context.run(_trained, learner, samples, batch)
     model = TaughtModel(learner.file_of(parameters, Record(photos, folds=folds)))
-    estimate = _estimate(model, dataset, truths, protocol, batch) if folds else None
+    # A drawing that was adopted from the detector's proposals would agree with it, right or wrong.
+    independent = {image: truth for image, truth in truths.items() if not _is_adopted_from(run_id, truth)}
+    estimate = _estimate(model, dataset, independent, protocol, batch) if folds else None
     threshold = estimate.threshold if estimate and estimate.f else FIRST_THRESHOLD
     return TaughtModel(learner.file_of(parameters, Record(photos, threshold, estimate, folds, tuple(earlier)))), used
 
 
 def estimate_text(record: Record) -> str:
     if record.held_out is None:
-        return "There is no estimate of its score yet: that takes a teaching on two or more photos with edges."
-    return f"On photos that it did not learn from, it scores {record.held_out}."
+        return (
+            "There is no estimate of its score yet: that takes two or more photos with edges, which you drew yourself."
+        )
+    count = record.held_out.photo_count
+    text = f"On {count_text(count, 'photo')}, held out from its teaching in turn, it scores {record.held_out}."
+    return text if count == len(record.photos) else f"{text} Photos with its own proposals adopted do not count."
 
 
 def finished_truth(dataset: Dataset) -> dict[str, TruthSource]:
@@ -69,6 +80,10 @@ def finished_truth(dataset: Dataset) -> dict[str, TruthSource]:
         if source.is_annotated and (not source.excluded or source.load().scored):
             finished[image] = source
     return {image: finished[image] for image in spread(list(finished), MOST_PHOTOS)}
+
+
+def _is_adopted_from(run_id: str | None, truth: TruthSource) -> bool:
+    return any(adoption.run.id == run_id for _, drawing in truth.drawings for adoption in drawing.adopted)
 
 
 def _trained(learner: Learner, samples: Mapping[str, list[Samples]], batch: Batch) -> tuple[str, tuple[Fold, ...]]:
@@ -99,7 +114,7 @@ def _trained(learner: Learner, samples: Mapping[str, list[Samples]], batch: Batc
 
 def _estimate(
     model: TaughtModel, dataset: Dataset, truths: Mapping[str, TruthSource], protocol: Protocol, batch: Batch
-) -> Estimate:
+) -> Estimate | None:
     protocol = replace(protocol, nms=nms_for(False, protocol.nms), normalize="none")
     tasks = {
         image: ScoreTask(DetectedMap(dataset.photos[image], model.without(model.record.photos[image])), truth, protocol)
@@ -108,8 +123,10 @@ def _estimate(
     totals = np.zeros((protocol.thresholds, 4), np.int64)
     for result in batch.all("Scoring on held-out photos", tasks).values():
         totals += result.counts if result.packed else 0
+    if not totals[:, 1].any():
+        return None
     f = precision_recall_f(totals, protocol.beta)[2]
     good = np.flatnonzero(f >= f.max() - _AS_GOOD)
     index = good[len(good) // 2]
     point, threshold = point_of(totals[index], protocol.beta), round(float(protocol.grid[index]), 6)
-    return Estimate(point.f, point.precision, point.recall, threshold, protocol.describe(None))
+    return Estimate(point.f, point.precision, point.recall, threshold, protocol.describe(None), len(truths))

@@ -63,8 +63,8 @@ class Teaching(Panel):
         tip = "It is more accurate, and can be exported as ONNX. Without it, boosted trees are taught."
         self.network = check_box("Use the pretrained network", teaching.use_network, tip)
         self.estimate = label(wrap=True)
-        self.history = Plot("Photos in each teaching", "F")
-        self.history.setFixedHeight(130)
+        self.history = Plot("Photos in each teaching", "F", height=130)
+        self.history.setMaximumHeight(170)
         tip = "Sort the images by how unsure the detector is of them, and how unlike the taught ones they are"
         actions = button("Most needed first", self._order, tip), button("Export detector…", self._export)
         self.finding, self.places = label(role="muted", wrap=True), TableView()
@@ -75,9 +75,11 @@ class Teaching(Panel):
             for text, is_edge in (("It is an edge", True), ("It is no edge", False))
         ]
         self._listing = holder(column(self.places, row(*self.sides, spacing=4)))
-        self._of_detector = holder(column(self.history, row(*actions, spacing=4), self.finding))
-        layout = column(row(self.teach, self.network, None), self.estimate, self._of_detector, self._listing, margin=8)
-        layout.setStretchFactor(self._listing, 1)
+        self._of_detector = holder(column(row(*actions, spacing=4), self.finding))
+        parts = row(self.teach, self.network, None), self.estimate, self.history, self._of_detector, self._listing
+        layout = column(*parts, margin=8)
+        for stretching in (self.history, self._listing):
+            layout.setStretchFactor(stretching, 1)
         layout.addStretch(0)
         self.setLayout(layout)
 
@@ -86,6 +88,10 @@ class Teaching(Panel):
         model = taught_model_of(result.run.maps) if result else None
         self.network.setChecked(teaching.uses_network())
         self._of_detector.setVisible(model is not None)
+        teachings = _comparable(model.record) if model else []
+        self.history.setVisible(len(teachings) > 1)
+        if len(teachings) > 1 and self.is_new("history", teachings):
+            self._draw_history(teachings)
         if workspace.shown.is_blind:
             self.estimate.setText("Blind mode hides the detector.")
         elif model is None:
@@ -93,27 +99,19 @@ class Teaching(Panel):
         else:
             self.estimate.setText(estimate_text(model.record))
             self.estimate.setToolTip(f"Protocol {model.record.held_out.protocol}" if model.record.held_out else "")
-            if self.is_new("history", model.record.history):
-                self._draw_history(model.record)
         if self.is_new("places", model, Identity(workspace.dataset)):
             self.second_look.request(result)
         self._list_places()
 
-    def _draw_history(self, record: Record) -> None:
-        """Scores under another protocol cannot be compared, and are left out."""
-        protocol = record.history[-1].protocol
-        teachings = [past for past in record.history if past.protocol == protocol][-_MOST_PLOTTED:]
-        scores, plot = [past.f for past in teachings if past.f is not None], self.history
-        plot.setVisible(len(scores) > 1)
-        if len(scores) > 1:
-            plot.clear()
-            plot.restyle(self.theme)
-            plot.line(range(len(scores)), scores, self.theme.accent, 2)
-            plot.dots(range(len(scores)), scores, self.theme.accent)
-            plot.getAxis("bottom").setTicks([[(index, str(past.photo_count)) for index, past in enumerate(teachings)]])
-            plot.getAxis("left").setTicks([[(f, f"{f:.3f}") for f in {min(scores), max(scores)}]])
-            margin = (max(scores) - min(scores)) / 5 or 0.01
-            plot.set_whole((-0.2, len(scores) - 0.8), (min(scores) - margin, max(scores) + margin))
+    def _draw_history(self, teachings: list[tuple[int, float]]) -> None:
+        scores, plot = [f for _, f in teachings], self.history
+        plot.clear()
+        plot.restyle(self.theme)
+        plot.line(range(len(scores)), scores, self.theme.accent, 2)
+        plot.dots(range(len(scores)), scores, self.theme.accent)
+        plot.getAxis("bottom").setTicks([[(index, str(count)) for index, (count, _) in enumerate(teachings)]])
+        margin = max((max(scores) - min(scores)) / 5, 0.02)
+        plot.set_whole((-0.2, len(scores) - 0.8), (min(scores) - margin, max(scores) + margin))
 
     def _list_places(self) -> None:
         places, dispute = self.second_look.places, annotating(self.workspace).dispute
@@ -147,3 +145,10 @@ class Teaching(Panel):
         if result := teaching.taught_result(self.workspace):
             self.workspace.show(run=RunKey(result.run.spec.id))
             export_detector(self.workspace, self)
+
+
+def _comparable(record: Record) -> list[tuple[int, float]]:
+    """Gives the number of photos and the estimated F of the last teachings that had the present protocol."""
+    protocol = record.history[-1].protocol
+    teachings = [(past.photo_count, past.f) for past in record.history if past.protocol == protocol]
+    return [(count, f) for count, f in teachings if f is not None][-_MOST_PLOTTED:]

@@ -79,7 +79,7 @@ def teach_detector(workspace: Workspace, may_download: bool = False) -> None:
                 job.post(workspace.notify, Notice(shown_text(error, has_buttons=False), offer=offer))
                 return
         learner = _learner(with_network and weights.has_weights())
-        model, used = teach(dataset, project.protocol, learner, job.batch(), _history(project))
+        model, used = teach(dataset, project.protocol, learner, job.batch(), *_earlier(project))
         job.post(propose, model, used.text(project))
 
     def propose(model: TaughtModel, lines: str) -> None:
@@ -107,15 +107,15 @@ def taught_result(workspace: Workspace) -> RunResult | None:
 
 def order_by_need(workspace: Workspace, model: TaughtModel, shows_first: bool = True) -> None:
     """Sorts the image table, which "Done, next" follows."""
-    dataset, marks = workspace.dataset, workspace.rows.marks
-    left = [image for image in dataset.photos if marks.get(image) != "done"]
+    dataset, finished = workspace.dataset, set(workspace.dataset.finished)
+    left = [image for image in dataset.photos if image not in finished]
 
     def find(job: Job) -> None:
         job.post(show, most_needed(dataset, model, model.record.threshold or 0.5, left, job.batch()))
 
     def show(images: list[str]) -> None:
         if not images:
-            workspace.said.emit("No photo is left to teach from.")
+            workspace.said.emit("Every photo has finished ground truth already.")
             return
         current = workspace.view.image
         if not shows_first and current in images:  # the user may be drawing on it, so the order goes on from there
@@ -165,7 +165,7 @@ class SecondLook(QObject):
 
     def show(self, index: int) -> None:
         image, place = self.places[index]
-        remark = "Drawn, but the detector sees nothing" if place.is_drawn else "Not drawn, but the detector sees a line"
+        remark = "Not detected" if place.is_drawn else "Not drawn"
         self._workspace.show_image(image)
         dispute = Dispute(np.array(place.pixels), place.box, int(place.is_drawn), 1, remark)
         self._workspace.choose(AnnotateView, dispute=dispute)
@@ -201,9 +201,12 @@ def _taught_run(project: Project) -> RunSpec | None:
     return next((run for run in project.runs if isinstance(run.source, StoredModel)), None)
 
 
-def _history(project: Project) -> tuple[Teaching, ...]:
+def _earlier(project: Project) -> tuple[str | None, tuple[Teaching, ...]]:
+    """Gives the id and the history of the detector that a teaching replaces."""
     run = _taught_run(project)
+    if run is None or not isinstance(run.source, StoredModel):
+        return None, ()
     try:
-        return run.source.model.record.history if run and isinstance(run.source, StoredModel) else ()
+        return run.id, run.source.model.record.history
     except InputError:  # teaching again is the way to replace a damaged detector
-        return ()
+        return run.id, ()

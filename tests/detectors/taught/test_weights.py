@@ -1,3 +1,5 @@
+from math import ceil
+
 import pytest
 
 from edgestudio.core.messages import InputError
@@ -11,9 +13,15 @@ def download():
 
 def test_the_weights_are_downloaded_once(hub, capsys):
     reports = []
+
+    def report(done, total):
+        reports.append((done, total))
+        hub.may_send.set()
+
+    hub.may_send.clear()
     assert not has_weights()
-    download_weights(lambda *report: reports.append(report), Stop())
-    assert has_weights() and reports[-1] == (len(hub.content),) * 2 and capsys.readouterr() == ("", "")
+    download_weights(report, Stop())
+    assert has_weights() and reports[0] == (0, ceil(len(hub.content) / 1e6)) and capsys.readouterr() == ("", "")
     hub.status = 404
     download()
 

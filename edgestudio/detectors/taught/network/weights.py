@@ -5,6 +5,7 @@ import io
 import tempfile
 from collections.abc import Callable
 from concurrent.futures import Future, wait
+from math import ceil
 from pathlib import Path
 from threading import Thread
 
@@ -25,7 +26,7 @@ SIZE, SHA256 = 46_807_446, "80c49dee3da4822c009c5a7fe591e9223c5a2cfcf95a4067ca4d
 _POLL_SECONDS = 0.1
 
 Weights = dict[str, np.ndarray]
-Progress = Callable[[int, int], None]  # how much is done, and of how much
+Progress = Callable[[float, int], None]  # how much is done, and of how much
 
 
 def weights_folder() -> Path:
@@ -58,26 +59,25 @@ def _pinned_content(path: Path) -> bytes:
 
 
 def download_weights(progress: Progress, stop: Stop) -> None:
-    """Fetches the weights unless they are here already. The progress is in bytes, and is told in the calling thread."""
+    """Fetches the weights unless they are here already. The calling thread is told the progress in megabytes."""
     if has_weights():
         return
     require_writable_folder(weights_folder())
     stop.check()
     download = _Download(stop)
     while not wait([download.content], _POLL_SECONDS).done:
-        progress(download.received, SIZE)
+        progress(download.received / 1e6, ceil(SIZE / 1e6))
         stop.check()
     stop.check()
     if error := download.content.exception():
         cause = str(error).strip().partition("\n")[0][:200] or type(error).__name__
         raise InputError(
-            f"Cannot download {REPOSITORY} from huggingface.co. Check the connection and try again, or give a "
-            f"folder that holds its {FILE_NAME}. The cause: {cause}"
+            f"Cannot download {REPOSITORY} from huggingface.co. Check the connection and try again, or fetch its "
+            f"{FILE_NAME} on another computer and give that. The cause: {cause}"
         ) from error
     if not _is_pinned(download.content.result()):
         raise InputError(f"The download of {REPOSITORY} is damaged: its SHA-256 is not the expected one. Try again.")
     write_file(weights_folder() / FILE_NAME, download.content.result(), NO_INPUTS)
-    progress(SIZE, SIZE)
 
 
 class _Download:
