@@ -70,6 +70,7 @@ class PlotSetup:
     x_range: Range | None = None
     y_range: Range | None = None
     inset: tuple[Range, Range] | None = None
+    inset_at: tuple[float, float] | None = None  # its centre, as shares of the figure; None finds a free place
     legend: bool = True
     legend_scores: bool = True
     human: bool = True

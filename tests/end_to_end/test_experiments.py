@@ -56,9 +56,10 @@ def test_the_best_step_its_weakest_slice_and_its_worst_regression_by_mouse(launc
     answer(sample.root / "tags.csv").write_text("image,line\na1,short\nb2,short\nc3,long\nd4,long")
     user.push("Slices")
     user.push("Import tags…")
-    table = user.window.centres["slices"].table
-    assert table.item(1, 0).text() == "line: long"
-    user.click(table.viewport(), table.visualItemRect(table.item(1, 0)).center())
+    slices = user.window.centres["slices"]
+    assert (slices.plot.titles[1], slices.table.item(1, 0).text()) == ("line: long (2)", "line: long")
+    assert "too few to call one weak" in slices.weakest.text()
+    user.click(slices.plot, slices.plot.row_area(1).center())
     truth = {image: sample.scenes[image].annotators for image in ("c3", "d4")}
     alone = edgestudio.evaluate(truth, {image: sample.scenes[image].good for image in truth})
     assert user.window.panels[Runs].entries[1].beneath == tuple(

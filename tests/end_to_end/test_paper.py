@@ -1,7 +1,7 @@
 """From the window to the paper, and to a coauthor and back."""
 
 import pytest
-from PySide6.QtCore import QPointF, Qt
+from PySide6.QtCore import QPoint, QPointF, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QLineEdit
 
@@ -33,6 +33,10 @@ def test_what_is_set_up_by_mouse_comes_out_the_same_from_the_command_line(launch
     user.click(form.curves.up)
     user.push("Zoomed inset")
     user.push("Human point")
+    start = user.dialog.picture.inset_area.center().toPoint()
+    user.drag(user.dialog.picture, start, start + QPoint(30, -20))
+    moved = user.settle().dialog.picture.inset_area.center().toPoint() - start
+    assert (moved.x(), moved.y()) == pytest.approx((30, -20), abs=2)
     assert user.dialog.picture.pixels.shape != before.shape
     answer(tmp_path / "figure.svg")
     user.push("Export…")

@@ -84,6 +84,17 @@ def score_slices(
     return scored
 
 
+def is_clearly_weak(scored: SliceScore, whole: float, measure: str = "ods") -> bool:
+    """Whether the slice's interval lies wholly under the score of all images, and rests on enough images."""
+    return len(scored.slice.images) >= bootstrap.LEAST_IMAGES and scored.intervals[measure].high < whole
+
+
+def weakest_slice(scores: Sequence[SliceScore], whole: float, measure: str = "ods") -> SliceScore | None:
+    """The lowest of the slices that are clearly weak. Some slice is always lowest, if only by chance."""
+    weak = (scored for scored in scores if is_clearly_weak(scored, whole, measure))
+    return min(weak, key=lambda scored: scored.intervals[measure].value, default=None)
+
+
 def with_slices(evaluation: EdgeEvaluation, batch: Batch, measures: bool = False) -> EdgeEvaluation:
     """Scores the slices by tag and, with `measures`, by brightness, contrast, density of truth and agreement."""
     if evaluation.slices or not evaluation.ranked:

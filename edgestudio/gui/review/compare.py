@@ -8,8 +8,9 @@ from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QSizePolicy, QTabWidget
 
 from edgestudio.core.memo import Identity
-from edgestudio.core.metrics.bootstrap import HEADLINE, LEAST_IMAGES
+from edgestudio.core.metrics.bootstrap import HEADLINE
 from edgestudio.core.metrics.difference import difference_sentence
+from edgestudio.core.metrics.outcome import outcome_text, shorter_curve
 from edgestudio.evaluation.edges.comparison import parts_between
 from edgestudio.evaluation.edges.results import RunResult
 from edgestudio.gui.panels.tiles import TileGrid
@@ -37,7 +38,7 @@ class Compare(Panel):
             switch.setCheckable(True)
         self.intervals = label(wrap=True)
         self.intervals.setAlignment(Qt.AlignmentFlag.AlignTop)
-        self.intervals.setFixedHeight(4 * self.fontMetrics().lineSpacing() + 2)
+        self.intervals.setMinimumHeight(4 * self.fontMetrics().lineSpacing() + 2)
         self.scatter, self.why = Scatter(workspace), Why(workspace)
         self.worse, self.better = ChangedRegions(workspace, worse=True), ChangedRegions(workspace, worse=False)
         self.pages = QTabWidget(usesScrollButtons=False, documentMode=True)
@@ -73,14 +74,11 @@ def _outcome(result: RunResult, other: RunResult) -> str:
     difference = result.minus(other)
     if difference is None:
         return "The intervals follow once both runs are scored."
-    if difference.image_count < LEAST_IMAGES:
-        outcome = "too few images to rank it against"
-    elif not difference.is_significant():
-        outcome = "no clear difference from"
-    else:
-        outcome = "better than" if difference.ods.low > 0 else "worse than"
+    curves = [] if result.is_mean else [(result.curve(), other.curve())]
+    shorter = shorter_curve(difference, curves, result.protocol.ap_form)
+    cause = f" The gap in AP is mostly due to the shorter curve of {shorter}." if shorter else ""
     lines = [f"Δ{measure.upper()}\t{difference.text(measure)}" for measure in HEADLINE]
-    return "\n".join([f"{result.name}: {outcome} {other.name} (95%)", *lines])
+    return "\n".join([f"{difference.run} is {outcome_text(difference)}.{cause}", *lines])
 
 
 class Why(Panel):

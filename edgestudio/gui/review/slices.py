@@ -1,25 +1,27 @@
-"""Every slice's score for every run. The weaker a slice is than its run's whole set, the warmer its cell."""
+"""Every slice's score: as points with intervals for the runs being compared, and as a table of all runs."""
 
 from functools import partial
 
 from PySide6.QtGui import QColor
-from PySide6.QtWidgets import QAbstractItemView, QHeaderView
+from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTabWidget
 
 from edgestudio.core.memo import Identity
 from edgestudio.core.metrics.bootstrap import HEADLINE
-from edgestudio.evaluation.edges.results import RunResult
+from edgestudio.evaluation.edges.results import FEW_RUNS, RunResult
+from edgestudio.evaluation.edges.slices import is_clearly_weak
 from edgestudio.gui.dialogs import file_flows
 from edgestudio.gui.dialogs.tags import TagDialog
-from edgestudio.gui.widgets.basic import Line, button, column, row
+from edgestudio.gui.review.slice_plot import SlicePlot, SlicePoints
+from edgestudio.gui.widgets.basic import Line, button, column, label, row, scrolling
 from edgestudio.gui.widgets.fields import Choice
 from edgestudio.gui.widgets.panel import Panel
 from edgestudio.gui.widgets.table_view import TableView
-from edgestudio.report.tables.experiments import slice_text
+from edgestudio.report.tables.experiments import slice_text, weakest_sentence
 from edgestudio.report.tables.table import Table, score_text
 from edgestudio.workspace.review.analyses import SliceTable
 from edgestudio.workspace.workspace import Workspace
 
-_HINT = "Click a slice to see only its images. Brackets hold 95% intervals."
+_HINT = "Click a slice to see only its images. Bars and brackets are 95% intervals."
 _STRONGEST_GAP = 0.08
 
 
@@ -30,15 +32,22 @@ class Slices(Panel):
         self.source.changed.connect(self._fill)
         self.table.setSelectionMode(QAbstractItemView.SelectionMode.NoSelection)
         self.table.setHorizontalScrollMode(QAbstractItemView.ScrollMode.ScrollPerPixel)
-        self.table.cellClicked.connect(self._choose)
-        self.weakest, hint = Line("heading"), Line("muted")
+        self.table.cellClicked.connect(lambda down, _: self._choose(down))
+        self.plot = SlicePlot(self._choose)
+        self.pages = QTabWidget(documentMode=True)
+        self.pages.tabBar().setDrawBase(False)
+        self.pages.addTab(scrolling(self.plot), "Plot")
+        self.pages.addTab(self.table, "Table")
+        self.weakest, hint = label(role="heading", wrap=True), Line("muted")
         hint.setText(_HINT)
         self.measure = Choice(lambda measure: workspace.show(measure=measure), {key: key.upper() for key in HEADLINE})
         tagging = (
             button("Tag the selected…", lambda: TagDialog(workspace, self).open()),
             button("Import tags…", partial(file_flows.import_tags, workspace, self), "A CSV with a row for each image"),
         )
-        self.setLayout(column(row(self.weakest, self.measure), self.table, row(hint, *tagging), margin=8))
+        heading = row(self.weakest, self.measure)
+        heading.setStretch(0, 1)
+        self.setLayout(column(heading, self.pages, row(hint, *tagging), margin=8))
         self._results: list[RunResult] = []
 
     def refresh(self) -> None:
@@ -47,12 +56,12 @@ class Slices(Panel):
         current = workspace.shown.result
         scored = [result for result in workspace.shown.results if result.scores and workspace.scoreboard.is_final]
         results = [result for result in scored if result is current or not workspace.shown.is_hidden(result)]
-        results.sort(key=lambda result: result is not current)
+        results.sort(key=lambda result: (result is not current, result is not workspace.shown.other))
         tags = {image: work.tags for image, work in workspace.work.by_image.items() if work.tags}
         if self.is_new("scores", [(Identity(result.by_image), result.name) for result in results], tags):
             self._results = results
             self.source.request(evaluation, workspace.work, results)
-        if self.is_new("shown", workspace.view.measure, workspace.view.slice_filter):
+        if self.is_new("shown", workspace.view.measure, workspace.view.slice_filter, self.theme):
             self._fill()
 
     def _fill(self) -> None:
@@ -61,7 +70,7 @@ class Slices(Panel):
         columns = [self.source.scores[result.name] for result in results]
         wholes = [getattr(result.scores, measure) for result in results]
         rows = [["All images", f"{len(results[0].images):,}", *map(score_text, wholes)]] if results else []
-        for index, subset in enumerate(slices):
+        for index, subset in enumerate(slices if results else ()):
             cells = [slice_text(scores[index], measure) for scores in columns]
             rows.append([subset.title, f"{len(subset.images):,}", *cells])
         self.table.fill(Table(("Slice", "Images", *(result.name for result in results)), rows))
@@ -69,9 +78,19 @@ class Slices(Panel):
         self.table.resizeColumnToContents(0)
         for across, (scored, whole) in enumerate(zip(columns, wholes, strict=True), 2):
             for down, score in enumerate([] if whole is None else scored, 1):
-                self._tint(down, across, "#e8702a", (whole - score.intervals[measure].value) / _STRONGEST_GAP)
-        if results and self.workspace.view.slice_filter in slices:
-            self._tint(slices.index(self.workspace.view.slice_filter) + 1, 0, self.theme.accent, 1)
+                if is_clearly_weak(score, whole, measure):
+                    self._tint(down, across, "#e8702a", (whole - score.intervals[measure].value) / _STRONGEST_GAP)
+        chosen = slices.index(kept) + 1 if (kept := self.workspace.view.slice_filter) in slices else 0
+        if results and chosen:
+            self._tint(chosen, 0, self.theme.accent, 1)
+        colour_of = self.workspace.shown.colour_of
+        points = [
+            SlicePoints(result.name, colour_of(result), whole, [score.intervals[measure] for score in scored])
+            for result, scored, whole in zip(results, columns, wholes, strict=True)
+            if whole is not None
+        ]
+        plotted = points if len(points) <= FEW_RUNS else points[:2]  # the run on screen, and the one it is set against
+        self.plot.present([f"{title} ({count})" for title, count, *_ in rows], plotted, chosen, self.theme)
         if not (results and slices):
             reason = "Slices need a scored run and several images." if self.workspace.is_idle else "Measuring…"
             self.weakest.setText(reason)
@@ -79,9 +98,7 @@ class Slices(Panel):
         if wholes[0] is None:
             self.weakest.setText(f"{results[0].name} is binary, so it has no AP.")
             return
-        weakest = min(columns[0], key=lambda score: score.intervals[measure].value)
-        gap = weakest.intervals[measure].value - wholes[0]
-        self.weakest.setText(f"{results[0].name} is weakest on {weakest.slice.title} ({gap:+.3f})")
+        self.weakest.setText(weakest_sentence(results[0].name, columns[0], wholes[0], measure))
 
     def _tint(self, down: int, across: int, colour: str, strength: float) -> None:
         tint = QColor(colour)
@@ -89,7 +106,7 @@ class Slices(Panel):
         if item := self.table.item(down, across):
             item.setBackground(tint)
 
-    def _choose(self, down: int, across: int) -> None:
+    def _choose(self, down: int) -> None:
         workspace = self.workspace
         workspace.show(slice_filter=self.source.slices[down - 1] if down else None)
         if len(workspace.rows.order):

@@ -8,6 +8,7 @@ from edgestudio.core.metrics.difference import largest_part_sentence
 from edgestudio.evaluation.edges.comparison import parts_between
 from edgestudio.evaluation.edges.results import EdgeEvaluation
 from edgestudio.project.model import Project
+from edgestudio.report.tables.experiments import weakest_sentence
 
 
 def conclusions(evaluation: EdgeEvaluation) -> list[str]:
@@ -38,9 +39,7 @@ def conclusions(evaluation: EdgeEvaluation) -> list[str]:
         if cost.gain >= 0.0005:
             sentences.append(f"{best.name} loses most to {kind} pixels: mending them would add {cost.gain:.3f} to F.")
     if slices := evaluation.slices.get(best.name):
-        weakest = min(slices, key=lambda scored: scored.scores.ods)
-        size = count_text(len(weakest.slice.images), "image")
-        sentences.append(f"Its weakest slice is {weakest.slice.title}, with ODS {weakest.scores.ods:.3f} on {size}.")
+        sentences.append(weakest_sentence(best.name, slices, best.scores.ods))
     sentences += review_conclusions(evaluation.project)
     if notes := evaluation.notes:
         sentences.append(f"Read the {count_text(len(notes), 'note')} under Results before you quote these figures.")

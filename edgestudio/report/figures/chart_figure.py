@@ -9,23 +9,26 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
-from edgestudio.core.metrics.curves import iso_f_line
+from edgestudio.core.metrics.curves import f_measure, iso_f_line
+from edgestudio.core.metrics.scores import Point
 from edgestudio.project.setups import PlotSetup
 from edgestudio.render.colours import HUMAN
 from edgestudio.report.figures.charts import Chart, Curve
+from edgestudio.report.figures.inset import inset_box
 from edgestudio.report.figures.legend import Legend
-from edgestudio.report.figures.plot import Plot, short, text_inches
+from edgestudio.report.figures.plot import Plot, Trace, short, text_inches
 
 _FOOTER_SIZE = 5.5
-_INSET_SIDE = 0.42  # of the axes
+_MOST_READOUTS = 300  # of a curve
 
 
-def chart_figure(chart: Chart, setup: PlotSetup) -> Plot:
+def chart_figure(chart: Chart, setup: PlotSetup, legend_inches: float = 0) -> Plot:
+    """With `legend_inches`, that much of the width is kept for a legend beside the plot."""
     curves = [curve for curve in chart.arranged(setup) if curve.shown]
-    size = 9 if min(setup.width, setup.height) > 3.6 else 7.5
+    size = 9 if min(setup.width, setup.height) > 3.6 else 8.5 if legend_inches else 7.5
     size += setup.font == "serif"  # its letters are smaller
     categories = [_short_slice(name, round(setup.width * 7.5)) for name in chart.categories]
-    legend = Legend(chart, curves, setup, size)
+    legend = Legend(chart, curves, setup, size, legend_inches)
 
     def draw(figure: Figure) -> None:
         letters = round(setup.width / text_inches("x", _FOOTER_SIZE))
@@ -34,17 +37,17 @@ def chart_figure(chart: Chart, setup: PlotSetup) -> Plot:
         widest = max(text_inches(name, size) for name in categories or ["0.000"[: 4 if chart.beta else 5]])
         left, bottom = widest + (1.9 if chart.y_title else 0.5) * size / 72, (3.2 * size + 7 * len(footer)) / 72
         top = 1 - (0.08 + legend.inches_above) / setup.height
-        figure.subplots_adjust(left / setup.width, bottom / setup.height, 1 - 0.13 / setup.width, top)
+        right = 1 - (0.13 + legend_inches) / setup.width
+        figure.subplots_adjust(left / setup.width, bottom / setup.height, right, top)
         axes = figure.subplots()
         axes.set(xlabel=chart.x_title, ylabel=short(chart.y_title))
         axes.grid(axis="x" if categories else "both")
         handles = _draw_slices(axes, curves, categories) if categories else _draw_curves(axes, chart, curves, setup)
         _set_ranges(axes, chart, setup)
-        if setup.inset and not categories:
-            covered = 1.2 * legend.inches_inside / setup.height  # of the axes, which are less high than the figure
-            _draw_inset(axes, chart, curves, setup, size, covered)
         if setup.legend:
             legend.draw(axes, handles)
+        if setup.inset and not categories:
+            _draw_inset(axes, chart, curves, setup, size)
 
     words = "".join([*(curve.name for curve in curves), *categories, chart.y_title])
     return Plot((setup.width, setup.height), draw, words, setup.font, size)
@@ -70,6 +73,7 @@ def _draw_curves(axes: Axes, chart: Chart, curves: list[Curve], setup: PlotSetup
         marker = "o" if curve.has_markers else ""
         width = thin * (2 if is_ours else 1)
         handles += axes.plot(curve.x, curve.y, ls=curve.style, lw=width, marker=marker, ms=3 * thin, **look)
+        axes.add_artist(_trace(chart, curve))
         if curve.spread is not None:
             axes.fill_between(curve.x, *curve.spread, color=curve.colour, alpha=0.18, linewidth=0)
         if curve.best is not None:
@@ -77,7 +81,18 @@ def _draw_curves(axes: Axes, chart: Chart, curves: list[Curve], setup: PlotSetup
     if chart.human and setup.human:
         point = chart.human[1]
         handles += axes.plot(point.recall, point.precision, "o", color=HUMAN, markersize=4.5 * thin, zorder=5)
+        axes.add_artist(Trace(chart.human[0], HUMAN, [point.recall], [point.precision], [str(point)]))
     return handles
+
+
+def _trace(chart: Chart, curve: Curve) -> Trace:
+    every = len(curve.x) // _MOST_READOUTS + 1
+    points = zip(xs := curve.x[::every], ys := curve.y[::every], strict=True)
+    if chart.beta:
+        readouts = [str(Point(y, x, float(f_measure(y, x, chart.beta)))) for x, y in points]
+    else:
+        readouts = [f"{chart.x_title} {x:.12g}  {chart.y_title} {y:.3f}" for x, y in points]
+    return Trace(curve.name, curve.colour, xs, ys, readouts)
 
 
 def _draw_slices(axes: Axes, curves: list[Curve], categories: list[str]) -> list[Artist]:
@@ -87,6 +102,9 @@ def _draw_slices(axes: Axes, curves: list[Curve], categories: list[str]) -> list
         y = curve.y + 0.7 * ((index + 0.5) / len(curves) - 0.5)
         axes.hlines(y, curve.spread[0], curve.spread[1], color=curve.colour, linewidth=0.9, linestyles=curve.style)
         handles += axes.plot(curve.x, y, "o", color=curve.colour, markersize=3)
+        readouts = [f"{x:.3f} [{low:.3f}, {high:.3f}]" for x, low, high in zip(curve.x, *curve.spread, strict=True)]
+        axes.add_artist(Trace(curve.name, curve.colour, curve.x, y, readouts))
+        axes.axvline(curve.score, color=curve.colour, linewidth=0.7, linestyle="dashed", zorder=1)
     axes.set_yticks(range(len(categories)), categories)
     axes.set_ylim(len(categories) - 0.5, -0.5)
     return handles
@@ -107,12 +125,9 @@ def _ticks(most: float) -> MaxNLocator:
     return MaxNLocator(max(min(round(most), 10), 3), steps=[1, 2, 5, 10])
 
 
-def _draw_inset(axes: Axes, chart: Chart, curves: list[Curve], setup: PlotSetup, size: float, legend: float) -> None:
-    """PR curves leave the left of the plot free, above the `legend`'s share of it; a series leaves the lower right."""
+def _draw_inset(axes: Axes, chart: Chart, curves: list[Curve], setup: PlotSetup, size: float) -> None:
     assert setup.inset is not None
-    side = min(_INSET_SIDE, max(0.78 - legend, 0.25))
-    corner = (0.11, min(legend + 0.11, 0.96 - side)) if chart.beta else (0.55, 0.1)
-    inset = axes.inset_axes((*corner, _INSET_SIDE, side), xlim=setup.inset[0], ylim=setup.inset[1])
+    inset = axes.inset_axes(inset_box(axes, curves, setup).bounds, xlim=setup.inset[0], ylim=setup.inset[1])
     _draw_curves(inset, chart, curves, setup)
     inset.tick_params(labelsize=size - 2, length=1.5, pad=1)
     inset.xaxis.set_major_locator(_ticks(3))

@@ -1,4 +1,4 @@
-"""A chart's legend: inside the plot where the curves leave room, and else above it, in columns."""
+"""A chart's legend: inside the plot where the curves leave room, or else above it in columns, or beside it."""
 
 from dataclasses import dataclass
 from typing import Any
@@ -22,14 +22,11 @@ class Legend:
     curves: list[Curve]
     setup: PlotSetup
     size: float
+    inches_beside: float = 0
 
     @property
     def inches_above(self) -> float:
         return (self._lines + 0.3) * self._line_inches if self.setup.legend and self._is_above else 0
-
-    @property
-    def inches_inside(self) -> float:
-        return (self._lines + 1) * self._line_inches if self.setup.legend and not self._is_above else 0
 
     def draw(self, axes: Axes, handles: list[Artist]) -> None:
         """`handles` has one entry for each curve, and then one for the human point."""
@@ -63,9 +60,12 @@ class Legend:
 
     def _label(self, score: float, name: str) -> str:
         before = f"[{self.chart.score_name}={score:.3f}] " if self.setup.legend_scores else ""
-        return before + short(name, round(self.setup.width * 9))
+        beside = round((self.inches_beside - 0.4) / text_inches("x", self.size - 1.5)) - len(before)
+        return before + short(name, beside if self.inches_beside else round(self.setup.width * 9))
 
     def _place(self) -> dict[str, Any]:
+        if self.inches_beside:
+            return {"loc": "upper left", "bbox_to_anchor": (1.04, 1), "borderaxespad": 0, "frameon": False}
         if self._is_above:
             corner = {"loc": "lower right", "bbox_to_anchor": (1, 1), "borderaxespad": 0}
             return corner | {"ncols": self._columns, "columnspacing": 0.8, "frameon": False}
@@ -73,6 +73,8 @@ class Legend:
 
     @property
     def _is_above(self) -> bool:
+        if self.inches_beside:
+            return False
         return bool(self.chart.categories) or (self.chart.of_classes and len(self.curves) > _MOST_CLASSES_INSIDE)
 
     @property
@@ -90,6 +92,8 @@ class Legend:
     @property
     def _room(self) -> int:
         """The number of curves that the legend has room for."""
+        if self.inches_beside:
+            return int(self.setup.height / self._line_inches) - 2
         if not self._is_above:
             return _MOST_LINES_INSIDE
         return self._columns * int(_SHARE_ABOVE * self.setup.height / self._line_inches)

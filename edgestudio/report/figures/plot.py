@@ -3,14 +3,17 @@
 import io
 import threading
 import warnings
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import matplotlib
 import numpy as np
 from matplotlib.figure import Figure
 from matplotlib.ft2font import FT2Font
+from matplotlib.lines import Line2D
+from numpy.typing import ArrayLike
 
 from edgestudio.project.setups import Font
 from edgestudio.report.figures.fonts import fonts_for, with_fonts
@@ -40,6 +43,25 @@ RASTER_FORMS = ("png", "rgba")
 _drawing = threading.Lock()  # matplotlib's settings are global
 
 
+class Trace(Line2D):
+    """Points that are not drawn, each with what a reader sees on hovering there."""
+
+    def __init__(self, name: str, colour: str, xs: ArrayLike, ys: ArrayLike, readouts: Sequence[str]) -> None:
+        super().__init__(xs, ys, color=colour, visible=False)
+        self.name, self.readouts = name, readouts
+
+    def in_view(self) -> list[tuple[float, float, str]]:
+        """The points inside the axes, as shares of the figure from its top left, each with its readout."""
+        assert self.axes is not None
+        pixels, area = self.get_transform().transform(self.get_xydata()), self.axes.bbox.padded(0.5)
+        shares = self.axes.figure.transFigure.inverted().transform(pixels).tolist()
+        return [
+            (round(x, 4), round(1 - y, 4), readout)
+            for (x, y), pixel, readout in zip(shares, pixels, self.readouts, strict=True)
+            if area.contains(*pixel)
+        ]
+
+
 @dataclass(frozen=True)
 class Plot:
     inches: tuple[float, float]
@@ -49,7 +71,14 @@ class Plot:
     font_size: float = 9
 
     def rendered(self, form: str, dpi: float = 200) -> bytes:
-        """`form` is svg, pdf, png or rgba. It is the figure's label, for drawing that depends on it."""
+        return self.drawn(form, dpi)[0]
+
+    @cached_property
+    def png_for_print(self) -> bytes:
+        return self.rendered("png", 240)
+
+    def drawn(self, form: str, dpi: float = 200) -> tuple[bytes, Figure]:
+        """Renders the figure as svg, pdf, png or rgba. That is the figure's label, for drawing that depends on it."""
         content = io.BytesIO()
         families = [FT2Font(str(path)).family_name for path in fonts_for(self.text, self.font)]
         style: Any = _STYLE | {"font.family": [*families, "sans-serif"], "font.size": self.font_size}
@@ -60,18 +89,20 @@ class Plot:
             self.draw(figure)
             figure.savefig(content, format=form, dpi=dpi, metadata=_NO_DATE.get(form))
         if form == "svg":  # a browser would drop thin lines from a picture that it reduces
-            return content.getvalue().replace(b"image-rendering:crisp-edges;image-rendering:pixelated", b"")
-        return content.getvalue()
+            return content.getvalue().replace(b"image-rendering:crisp-edges;image-rendering:pixelated", b""), figure
+        return content.getvalue(), figure
 
     def file(self, suffix: str) -> bytes:
         """Renders the figure as a file's content, with its fonts embedded."""
         content = self.rendered(suffix[1:], 300)
         return with_fonts(content, fonts_for(self.text, self.font)) if suffix == ".svg" else content
 
-    def pixels(self, dpi: float) -> np.ndarray:
-        """Renders the figure as an RGBA array."""
-        content = np.frombuffer(self.rendered("rgba", dpi), np.uint8)
-        return content.reshape(-1, int(self.inches[0] * dpi), 4)
+    def pixels(self, dpi: float) -> tuple[np.ndarray, tuple[float, float, float, float] | None]:
+        """Renders the figure as an RGBA array, and gives its inset's box as shares of it, from the top left."""
+        content, figure = self.drawn("rgba", dpi)
+        frames = [inset.get_position() for axes in figure.axes for inset in axes.child_axes]
+        inset = next(((frame.x0, 1 - frame.y1, frame.width, frame.height) for frame in frames), None)
+        return np.frombuffer(content, np.uint8).reshape(-1, int(self.inches[0] * dpi), 4), inset
 
 
 def short(name: str, most: int = 44) -> str:

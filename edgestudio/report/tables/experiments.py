@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from edgestudio.core.metrics.bootstrap import HEADLINE, LEAST_IMAGES
 from edgestudio.evaluation.edges.families import groups_of, series_of
 from edgestudio.evaluation.edges.results import FEW_RUNS, Changes, EdgeEvaluation, SliceScore
+from edgestudio.evaluation.edges.slices import weakest_slice
 from edgestudio.report.tables.table import Table, box_text, score_text
 
 CHANGES_LISTED = 5
@@ -71,3 +72,12 @@ def slices_table(by_run: Mapping[str, Sequence[SliceScore]]) -> Table:
 def slice_text(scored: SliceScore, measure: str = "ods") -> str:
     span = scored.intervals.get(measure)
     return f"{span.value:.3f} [{span.low:.3f}, {span.high:.3f}]" if span else score_text(None)
+
+
+def weakest_sentence(name: str, scores: Sequence[SliceScore], whole: float, measure: str = "ods") -> str:
+    if weakest := weakest_slice(scores, whole, measure):
+        figures = f"{measure.upper()} {weakest.intervals[measure].value:.3f}, against {whole:.3f} on all images"
+        return f"{name} is weakest on the slice “{weakest.slice.title}” ({figures})."
+    if all(len(scored.slice.images) < LEAST_IMAGES for scored in scores):
+        return f"Every slice has under {LEAST_IMAGES} images, which is too few to call one weak."
+    return f"{name} is not clearly weaker on any slice than on all images."

@@ -30,6 +30,7 @@ class Preview:
     project: Project
     pixels: np.ndarray | None = None  # RGBA
     inches: tuple[float, float] = (0, 0)
+    inset: tuple[float, float, float, float] | None = None  # of a plot, as shares of the picture
     html: str = ""
     problem: str = ""
     curves: Sequence["Curve"] = ()
@@ -92,4 +93,5 @@ def _preview(paper: "EdgePaper", form: str, room: tuple[int, int], stop: Stop) -
         preview = replace(preview, curves=chart.arranged(setup), attributes=attributes)
         plot = chart_figure(chart, setup)
     dpi = max(min(room[0] / plot.inches[0], room[1] / plot.inches[1]), 20)
-    return replace(preview, pixels=plot.pixels(int(dpi)), inches=plot.inches)
+    pixels, inset = plot.pixels(int(dpi))
+    return replace(preview, pixels=pixels, inches=plot.inches, inset=None if preview.strip else inset)

@@ -58,6 +58,7 @@ class ExportDialog(Dialog):
         self.tabs.currentChanged.connect(lambda: self._show_refusal(""))
         self.picture.resized.connect(self._refresh)
         self.picture.dragged.connect(self._place_inset)
+        self.picture.inset_moved.connect(lambda centre: self.form.change(inset_at=(centre.x(), 1 - centre.y())))
         self.previews.arrived.connect(self._present)
         workspace.changed.connect(self._refresh)
         workspace.document.replaced.connect(self.reject)
@@ -86,7 +87,8 @@ class ExportDialog(Dialog):
         self.form.present(preview)
         self.problem.setText(self._refusal or (preview.problem if preview else ""))
         self.go.setEnabled(preview is None or not preview.problem)
-        self.picture.present(preview.pixels if preview else None, can_drag=bool(preview and preview.strip))
+        pixels, inset = (preview.pixels, preview.inset) if preview else (None, None)
+        self.picture.present(pixels, bool(preview and preview.strip), inset)
         width, height = preview.inches if preview else (0, 0)
         size = f"{width:g} × {height:.2f} in, {width * 2.54:.1f} × {height * 2.54:.1f} cm"
         self.measures.setText(size if width else "")

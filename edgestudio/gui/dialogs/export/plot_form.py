@@ -42,7 +42,7 @@ class PlotForm(Form):
         x_name, y_name = ("Recall", "Precision") if is_pr else ("Score", "") if is_slices else ("Step", "Score")
         self.x_range = RangeRow(x_name, lambda limits: self.change(x_range=limits), is_unit=form != "series")
         self.y_range = RangeRow(y_name, lambda limits: self.change(y_range=limits))
-        self.inset = check_box("Zoomed inset", self._toggle_inset)
+        self.inset = check_box("Zoomed inset", self._toggle_inset, "Drag it in the preview to move it")
         self.inset_x = RangeRow(x_name, lambda limits: self._change_inset(0, limits), can_be_off=False)
         self.inset_y = RangeRow(y_name, lambda limits: self._change_inset(1, limits), can_be_off=False)
         switches = [self.switch("legend", "Legend"), self.switch("legend_scores", "with scores")]
@@ -106,7 +106,8 @@ class PlotForm(Form):
         if curve := next((curve for curve in self._curves if curve.shown and len(curve.x)), None):
             best = np.argmax(curve.x * curve.y / (curve.x + curve.y + 1e-9))
             x, y = (min(max(round(float(values[best]) * 20) / 20, 0.1), 0.9) for values in (curve.x, curve.y))
-        self.change(inset=tuple((round(mid - 0.1, 2), round(mid + 0.1, 2)) for mid in (x, y)) if is_on else None)
+        ranges = tuple((round(mid - 0.1, 2), round(mid + 0.1, 2)) for mid in (x, y))
+        self.change(inset=ranges if is_on else None, inset_at=None)
 
     def _change_inset(self, axis: int, limits: Range | None) -> None:
         if (inset := self.setup.inset) and limits:
