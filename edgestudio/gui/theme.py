@@ -8,6 +8,7 @@ from PySide6.QtSvg import QSvgRenderer
 from PySide6.QtWidgets import QApplication
 
 from edgestudio.files.folders import resource
+from edgestudio.render.colours import FAILED, PASSED
 
 
 @dataclass(frozen=True)
@@ -70,6 +71,8 @@ MARK_COLOURS = {
     "comment": "#7d8794",
     "done": "#2ca25f",
     "drawn": "#c9a400",
+    "passed": PASSED,
+    "failed": FAILED,
 }
 
 

@@ -5,7 +5,7 @@ from functools import partial
 
 from PySide6.QtCore import QEvent, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeyEvent
-from PySide6.QtWidgets import QMainWindow, QSplitter, QStackedWidget, QTabWidget, QWidget
+from PySide6.QtWidgets import QMainWindow, QScrollArea, QSplitter, QStackedWidget, QTabWidget, QWidget
 
 from edgestudio.gui.actions import WindowParts, action_table
 from edgestudio.gui.canvas.viewer import Viewer
@@ -151,6 +151,7 @@ class Window(QMainWindow):
             )
         self.verdict_bar.setVisible(workspace.mode.judges_runs and view.centre == "picture" and not is_asking)
         self._show_centre()
+        self._show_wanted_tabs()
         self._show_tab_of_tool()
         self._modes.setCurrentWidget(self.tabs[view.mode])
         self._pages.setCurrentIndex(bool(workspace.dataset.truth))
@@ -158,6 +159,13 @@ class Window(QMainWindow):
             self.viewer.setFocus()
         title = workspace.document.title
         self.setWindowTitle(f"{title} – EdgeStudio".replace("[*]", "[*][*]") if title else "EdgeStudio")
+
+    def _show_wanted_tabs(self) -> None:
+        tabs = self.tabs[self.workspace.view.mode]
+        for index in range(tabs.count()):
+            area = tabs.widget(index)
+            if isinstance(area, QScrollArea) and isinstance(panel := area.widget(), Panel):
+                tabs.setTabVisible(index, panel.is_wanted())
 
     def _show_tab_of_tool(self) -> None:
         view = self.workspace.view

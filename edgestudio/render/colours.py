@@ -11,7 +11,8 @@ OVERLAY_PALETTES = {
     "safe": {"hit": "#f4f4f4", "false": "#ff8a1e", "missed": "#35a7ff"},
     "classic": {"hit": "#2fd14a", "false": "#ff3b30", "missed": "#3b6bff"},
 }
-MEASURED, WIDEST, PASSED, FAILED = "#19d3f0", "#ffe14d", "#2ca25f", "#e0452f"
+MEASURED, WIDEST, FAILED_ON_PHOTO = "#19d3f0", "#ffe14d", "#ff7a5c"
+PASSED, FAILED, UNJUDGED = "#2ca25f", "#e0452f", "#5b8fd0"
 LAYER_COLOURS = {
     "matched truth": "#8fd6b4",
     "ignored": "#b48cff",

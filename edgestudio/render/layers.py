@@ -46,11 +46,12 @@ class PathLayer:
     colour: str
     pieces: np.ndarray  # N × 2 ends × (x, y)
     least_scale: float = 0.0  # zoomed out further, it is not drawn
+    width: float = 1.0  # pixels of the screen
 
     @staticmethod
-    def along(colour: str, lines: Sequence[np.ndarray]) -> "PathLayer":
+    def along(colour: str, lines: Sequence[np.ndarray], width: float = 1.0) -> "PathLayer":
         pieces = [np.stack((line[:-1, :2], line[1:, :2]), axis=1) for line in lines]
-        return PathLayer(colour, np.concatenate([np.empty((0, 2, 2)), *pieces]))
+        return PathLayer(colour, np.concatenate([np.empty((0, 2, 2)), *pieces]), width=width)
 
 
 @dataclass(frozen=True)
@@ -84,4 +85,11 @@ class PointLayer:
     points: np.ndarray  # N × (x, y)
 
 
-ShapeLayer = PathLayer | OutlineLayer | PointLayer
+@dataclass(frozen=True)
+class CaptionLayer:
+    """Text near points of the image. Where there is no room for all, the first ones win."""
+
+    captions: tuple[tuple[tuple[float, float], str, str], ...]  # the point, the text and its colour
+
+
+ShapeLayer = PathLayer | OutlineLayer | PointLayer | CaptionLayer

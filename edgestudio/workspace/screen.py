@@ -18,6 +18,7 @@ from edgestudio.project.work.attachment import AttachedWork
 from edgestudio.project.work.image_work import ImageWork
 from edgestudio.project.work.verdicts import holds_for
 from edgestudio.render.colours import LIVE_COLOUR, run_colour
+from edgestudio.workspace.jobs.measurer import Measured
 from edgestudio.workspace.scenes.builder import SceneBuilder
 from edgestudio.workspace.scenes.runs import run_scenes
 from edgestudio.workspace.scenes.scene import Editing, Inspection
@@ -36,6 +37,8 @@ class Mode:
     has_panes: ClassVar[bool] = False
     tunes_detector: ClassVar[bool] = False  # the run on screen is the setting under the sliders
     edits_truth: ClassVar[bool] = False
+    measures: ClassVar[bool] = False  # the images are measured, and not scored
+    first_sort: ClassVar[str] = "F"
 
     def applies_to(self, project: Project) -> bool:
         return not project.boxes
@@ -81,6 +84,13 @@ class Mode:
     def columns(self, screen: "Screen", columns: Columns) -> list[Column]:
         return [*columns.f(), *columns.precision_and_recall()]
 
+    def marks(self, screen: "Screen") -> dict[str, str]:
+        return {image: mark for image, work in screen.work.by_image.items() if (mark := self.mark(screen, work))}
+
+    def failure(self, screen: "Screen", image: str) -> str:
+        """Why the image has no figures."""
+        return str(screen.result.failures.get(image, "")) if screen.result else ""
+
     def mark(self, screen: "Screen", work: ImageWork) -> str | None:
         """An image's badge: the latest verdict on the whole image, or else on a region, that holds for the run."""
         given = (verdict for verdict in reversed(work.verdicts) if holds_for(verdict, screen.run))
@@ -98,6 +108,7 @@ class Screen:
 
     project: Project
     scored: Evaluation
+    measured: Measured
     view: ViewState
     mode: Mode
     memo: Memo  # kept from one screen to the next
@@ -179,6 +190,8 @@ class Screen:
     def notes(self) -> list[Note]:
         """The notes on the selected run, or else on the ground truth."""
         evaluation = self.evaluation
+        if self.mode.measures:
+            return self.measured.measurements.notes if self.measured.measurements else []
         if self.result:
             return self.result.warnings
         if evaluation.agreement:

@@ -23,4 +23,6 @@ def _where(remedy: Remedy) -> str:
         return "open Evaluate ▸ Protocol"
     if remedy.setting in options_of(MapOptions) | options_of(ModelOptions):
         return "double-click the run"
+    if remedy.setting == "at":
+        return "move the slider under the picture"
     return "open File ▸ Edit data and runs"

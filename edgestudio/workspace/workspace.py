@@ -29,6 +29,7 @@ from edgestudio.render.colours import OVERLAY_PALETTES
 from edgestudio.workspace import preferences
 from edgestudio.workspace.document import Document
 from edgestudio.workspace.history import Edit
+from edgestudio.workspace.jobs.measurer import Measurer
 from edgestudio.workspace.jobs.queues import Jobs
 from edgestudio.workspace.jobs.scoreboard import Scoreboard
 from edgestudio.workspace.jobs.watching import NewRuns
@@ -63,6 +64,7 @@ class Workspace(QObject):
         self.jobs = Jobs(workers, Cache() if use_cache else None)
         self.document = Document(self.jobs, autosave, self._recorded)
         self.scoreboard = Scoreboard(self.jobs)
+        self.measurer = Measurer(self.jobs)
         self.inspector = Inspector(self.jobs)
         self.modes, palette = {mode.name: mode for mode in modes}, preferences.recall("palette", "safe")
         self.view = ViewState(
@@ -83,6 +85,8 @@ class Workspace(QObject):
         self.document.revisited.connect(self._revisit)
         self.document.diverted.connect(self._warn)
         self.scoreboard.changed.connect(self._derive)
+        self.measurer.changed.connect(self._derive)
+        self.measurer.finished.connect(self.sort_again)
         self.inspector.changed.connect(self.changed)
 
     @property
@@ -91,7 +95,7 @@ class Workspace(QObject):
 
     @property
     def shown(self) -> Screen:
-        state = self.project, self.scoreboard.evaluation, self.view
+        state = self.project, self.scoreboard.evaluation, self.measurer.state, self.view
         return self._memo.get("screen", list(map(Identity, state)), lambda: Screen(*state, self.mode, self._memo))
 
     @property
@@ -116,7 +120,7 @@ class Workspace(QObject):
 
     @property
     def is_idle(self) -> bool:
-        return not self.jobs.busy and not self.scoreboard.is_waiting
+        return not self.jobs.busy and not (self.scoreboard.is_waiting or self.measurer.is_waiting)
 
     @property
     def filtered(self) -> dict[str, FilteredScores]:
@@ -140,6 +144,8 @@ class Workspace(QObject):
     @property
     def rows_are_provisional(self) -> bool:
         """Until the detector's own level is scored, the image table shows the nearest threshold of its curve."""
+        if self.mode.measures:
+            return self.measurer.state.is_stale
         result = self.shown.result
         return self.scoreboard.is_stale or (result is not None and result.run.is_live and not result.at_setting)
 
@@ -230,6 +236,7 @@ class Workspace(QObject):
     def _begin(self) -> None:
         self.jobs.leave_project()
         self.scoreboard.reset()
+        self.measurer.reset()
         self.inspector.follow(None)
         self.notice, self._follows_worst, self._row_maker = None, True, RowMaker()
         project, view, modes = self.project, self.view, list(self.modes.values())
@@ -262,6 +269,10 @@ class Workspace(QObject):
         self.scoreboard.on_screen = tuple(result.run.key for result in (self.shown.result, self.shown.other) if result)
         edge_class = self.shown.evaluation.edge_class
         self.scoreboard.class_on_screen = edge_class.id if edge_class else None
+        if self.mode.measures and self.dataset.truth:
+            self.measurer.follow(self.project, self.scoreboard.class_on_screen, self.scoreboard.files_version)
+        else:
+            self.measurer.rest()
         self.view = self.mode.settled(self.shown)
         self._choose_image()
         self.inspector.follow(image_request(self.shown, self.scoreboard.files_version))

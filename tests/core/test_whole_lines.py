@@ -7,7 +7,7 @@ from edgestudio.core.lines.finding import find_lines
 from edgestudio.core.lines.linking import join_near_ends
 from edgestudio.core.lines.measuring import measure
 from edgestudio.core.lines.polylines import length_of
-from edgestudio.core.lines.ruler import edges_along
+from edgestudio.core.lines.ruler import profile_along
 from edgestudio.detectors.detection import detect
 from edgestudio.detectors.pipeline import Pipeline
 from edgestudio.files.photos import Exposure
@@ -70,6 +70,14 @@ def test_joining_a_branched_line_adds_no_chord():
 @few
 @given(st.floats(4, 60), st.floats(-20, 20), centres)
 def test_the_ruler_finds_both_sides_between_the_pixels(width, degrees, centre):
-    first, second = edges_along(photo_of(bar(200, width, degrees, centre)), (120, 60), (120, 180))
+    first, second = profile_along(photo_of(bar(200, width, degrees, centre)), (120, 60), (120, 180)).edges
     assert second.distance - first.distance == pytest.approx(width / np.cos(np.radians(degrees)), abs=0.2)
     assert first.slope < 0 < second.slope
+
+
+def test_a_profile_gives_the_photos_own_levels():
+    ramp = np.tile(np.arange(400, dtype=np.uint16) * 50, (300, 1))
+    for photo in (ramp, np.dstack([ramp] * 3)):
+        profile = profile_along(photo, (390, 290), (180, 10))
+        assert profile.distances[-1] == 350
+        assert profile.levels == pytest.approx(50 * (390 - 0.6 * profile.distances), abs=4)

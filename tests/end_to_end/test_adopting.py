@@ -60,3 +60,10 @@ def test_a_line_that_runs_along_a_drawn_one_is_not_doubled(user):
     user.press("A")
     user.push("This image")
     assert spans(user.strokes()) == [(10, 90), (93, 139)]
+
+
+def test_the_very_pixels_can_be_adopted_instead(user):
+    user.push("As whole lines")
+    user.push("This image")
+    (drawing,) = user.work().drawings.values()
+    assert len(drawing.pixel_array) == 50 + 70 + 10

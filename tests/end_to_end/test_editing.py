@@ -19,14 +19,14 @@ def line(y, xs):
     return {y * 160 + x for x in xs}
 
 
-def rows_of(path):
-    with path.open(encoding="utf-8-sig") as file:
-        return list(csv.DictReader(file))
-
-
 @pytest.fixture
 def typing(monkeypatch):
     return lambda text: monkeypatch.setattr(QInputDialog, "getText", lambda *_, **__: (text, True))
+
+
+def rows_of(path):
+    with path.open(encoding="utf-8-sig") as file:
+        return list(csv.DictReader(file))
 
 
 def polyline(user, *corners):
@@ -144,33 +144,6 @@ def test_people_have_their_own_progress_and_colour_and_reach_a_consensus(launch,
     user.click(people.remove)
     del colours[FIRST]
     assert {one.name: one.colour for one in user.canvas.content.scene.layers if one.name != "Consensus"} == colours
-
-
-def test_lengths_are_measured_in_millimetres_by_label(launch, sample, typing, answer, monkeypatch, tmp_path):
-    user = launch(project_of(sample, truth=False))
-    polyline(user, (10, 10), (40, 50))
-    typing("=crack")
-    user.click(user.tab("Strokes").add)
-    polyline(user, (60, 100), (120, 100), (120, 60))
-    user.press("J")
-    polyline(user, (10, 10), (30, 10))
-    user.press("Shift+L")
-    user.stroke((10, 100), (50, 100), (90, 100))
-    monkeypatch.setattr(QInputDialog, "getDouble", lambda *_: (20, True))
-    user.push("The ruler is…")
-    assert user.tab("Measure").length.text() == "20 mm · 80.0 px"
-    totals = answer(tmp_path / "totals.csv")
-    user.push("Totals…")
-    assert [(row["image"], row["label"], row["length_mm"]) for row in rows_of(totals)] == [
-        ("", "", "12.5"),
-        ("", "'=crack", "30.0"),
-        ("a1", "", "12.5"),
-        ("a1", "'=crack", "25.0"),
-        ("b2", "'=crack", "5.0"),
-    ]
-    each = answer(tmp_path / "strokes.csv")
-    user.push("Each stroke…")
-    assert [row["length_px"] for row in rows_of(each)] == ["50.0", "100.0", "20.0"]
 
 
 def test_a_polygon_is_ignored_on_every_image(launch, sample):

@@ -13,6 +13,7 @@ from edgestudio.core.messages import InputError
 from edgestudio.core.protocol import preset
 from edgestudio.evaluation.boxes.scoring import evaluate_boxes
 from edgestudio.evaluation.engine.batch import Batch
+from edgestudio.evaluation.measuring.plan import measure_project
 from edgestudio.evaluation.plan import evaluate_edges
 from edgestudio.gui.dialogs import choosers
 from edgestudio.project.arguments import with_options
@@ -59,6 +60,7 @@ STARTS = {
     "studio": (lambda sample: project_of(sample, "good"), "Ctrl+2"),
     "correcting": (lambda sample: project_of(sample, "good", "poor"), "Ctrl+3"),
     "drawing": (lambda sample: project_of(sample, truth=False), "Ctrl+3"),
+    "measuring": (lambda sample: project_of(sample, "good"), "Ctrl+4"),
     "training": (of_training, "Ctrl+1"),
     "classes": (of_classes, "Ctrl+1"),
     "masks": (lambda sample: replace(project_of(sample, "good", "poor"), overlap=True), "Ctrl+1"),
@@ -106,6 +108,9 @@ def check_and_reopen(user, launch, work_at_first):
             )
     else:
         assert scores_of(user.workspace.shown.scored) == scores_of(fresh)
+    if (measurements := user.workspace.measurer.state.measurements) and user.workspace.mode.measures:
+        again = measure_project(project, Batch(), user.workspace.scoreboard.class_on_screen)
+        assert measurements.images == again.images
     steps = len(document.history.done)
     for _ in range(steps):
         document.undo()

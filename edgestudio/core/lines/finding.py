@@ -4,6 +4,7 @@ import cv2
 import numpy as np
 
 from edgestudio.core.edges.thinning import thin
+from edgestudio.core.geometry.lines import is_closed
 from edgestudio.core.lines.bridging import bridged
 from edgestudio.core.lines.linking import through_junctions
 from edgestudio.core.lines.objects import LineObject, refined_object, touching
@@ -47,4 +48,15 @@ def find_lines(
     # Refining changes a length a little, so only what is far too short can be spared it.
     groups = [group for group in touching(paths, 0) if sum(map(length_of, group)) >= 0.7 * min_length]
     objects = [refined_object(through_junctions(group), photo, find_tips=True) for group in groups]
+    objects = objects if region is None else [_trimmed(found, region) for found in objects]
     return sorted((found for found in objects if found.length >= min_length), key=lambda found: -found.length)
+
+
+def _trimmed(found: LineObject, region: np.ndarray) -> LineObject:
+    """Takes back the ends that have followed the photo's line out of the region."""
+    strokes = []
+    for stroke in found.strokes:
+        xs, ys = np.rint(stroke).astype(int).clip(0, np.array(region.shape[::-1]) - 1).T
+        inside = np.flatnonzero(region[ys, xs])
+        strokes.append(stroke if is_closed(stroke) or len(inside) < 2 else stroke[inside[0] : inside[-1] + 1])
+    return LineObject(tuple(strokes))

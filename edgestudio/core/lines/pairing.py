@@ -38,7 +38,7 @@ def between_paired_edges(skeleton: np.ndarray, photo: np.ndarray) -> np.ndarray:
     owners = labels[starts[:, 1], starts[:, 0]]
     sizes = np.bincount(owners, minlength=count)
     widths = np.bincount(owners, np.hypot(*(stops - starts).T), count) / np.maximum(sizes, 1)
-    return (sizes / 2 > np.maximum(_ELONGATION * widths, _SHORTEST)).take(labels)
+    return (sizes / 2 > np.maximum(_ELONGATION * widths, _SHORTEST))[np.asarray(labels, np.int32)]
 
 
 def _steps(grey: np.ndarray, points: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

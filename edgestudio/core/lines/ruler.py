@@ -1,4 +1,4 @@
-"""The edges that a straight line crosses, between the pixels."""
+"""The grey levels along a straight line, and the edges that it crosses, between the pixels."""
 
 import math
 from dataclasses import dataclass
@@ -10,6 +10,7 @@ from edgestudio.core.lines.sampling import profiles_at, vertex_offsets
 
 _STEP = 0.5  # pixels between samples
 _BESIDE = np.arange(-2, 3)  # parallel profiles, whose mean has less noise
+_SAMPLES_AT_ONCE = 500  # a long slanting line would otherwise convert the whole photo
 _SIGMA = 0.6  # in pixels; more would push the two edges of a thin line apart
 _WEAKEST = 0.25  # as a share of the steepest edge
 _SIGNIFICANCE = 5.0  # in standard deviations of the slope's noise
@@ -22,27 +23,44 @@ class Crossing:
     slope: float  # grey levels a pixel, positive from dark to bright
 
 
-def edges_along(photo: np.ndarray, start: tuple[float, float], end: tuple[float, float]) -> list[Crossing]:
-    """Finds the edges between two points of a grey or BGR photo, in order from the start."""
+@dataclass(frozen=True, eq=False)
+class Profile:
+    distances: np.ndarray
+    levels: np.ndarray
+    edges: list[Crossing]  # in order from the start
+
+
+def profile_along(photo: np.ndarray, start: tuple[float, float], end: tuple[float, float]) -> Profile | None:
+    """Reads a grey or BGR photo between two points, unless they are too close for that."""
     from scipy.signal import find_peaks
 
     length = math.dist(start, end)
     if length < 2:
-        return []
+        return None
     direction = np.subtract(end, start) / length
     origins = start + _BESIDE[:, None] * direction[::-1] * (-1, 1)
     distances = np.arange(0, length + _STEP / 2, _STEP)
-    profiles = profiles_at(photo, origins, np.tile(direction, (len(origins), 1)), distances)
+    stretches = np.array_split(distances, -(-len(distances) // _SAMPLES_AT_ONCE))
+    profiles = np.hstack(
+        [profiles_at(photo, origins, np.tile(direction, (len(origins), 1)), part) for part in stretches]
+    )
     slopes = np.gradient(cv2.GaussianBlur(profiles, (0, 1), _SIGMA / _STEP), _STEP, axis=1)
     # What the parallel profiles disagree on is noise, however many edges they cross.
     noise = np.median(slopes.std(axis=0, ddof=1)) / len(origins) ** 0.5
     slope = slopes.mean(axis=0)
     steepness = np.abs(slope)
-    floor = max(_WEAKEST * steepness.max(), _SIGNIFICANCE * noise, 0.005 * np.abs(profiles).max(), 1e-9)
+    floor = max(_WEAKEST * steepness.max(), _SIGNIFICANCE / 2 * noise, 0.005 * np.abs(profiles).max(), 1e-9)
     peaks = find_peaks(steepness, height=floor, prominence=floor / 2)[0]
+    is_sure = steepness[peaks] >= _SIGNIFICANCE * noise
+    if is_sure.sum() == 1:  # on a rough surface, one side of a line often stands out less than the other
+        sure = peaks[is_sure][0]
+        is_facing = (slope[peaks] * slope[sure] < 0) & (np.abs(np.arange(len(peaks)) - is_sure.argmax()) == 1)
+        is_sure[np.where(is_facing, steepness[peaks], 0).argmax()] |= is_facing.any()
+    peaks = peaks[is_sure]
     found = distances[peaks] + _STEP * vertex_offsets(steepness[peaks - 1], steepness[peaks], steepness[peaks + 1])
     points = start + found[:, None] * direction
-    return [
+    edges = [
         Crossing(distance, (x, y), rise)
         for distance, (x, y), rise in zip(found.tolist(), points.tolist(), slope[peaks].tolist(), strict=True)
     ]
+    return Profile(distances, profiles.mean(axis=0), edges)

@@ -8,7 +8,7 @@ from edgestudio.evaluation.edges.scoring import UPDATE_SECONDS
 from edgestudio.evaluation.engine.batch import Batch
 from edgestudio.evaluation.measuring.results import Measurements, Outcome
 from edgestudio.evaluation.measuring.subject import subject_of
-from edgestudio.project.data.dataset import Dataset, open_dataset
+from edgestudio.project.data.dataset import open_dataset
 from edgestudio.project.measuring import SET_SCALE
 from edgestudio.project.model import Project
 
@@ -16,7 +16,6 @@ from edgestudio.project.model import Project
 def measure_project(
     project: Project,
     batch: Batch,
-    dataset: Dataset | None = None,
     class_id: int | None = None,
     show: Callable[[Measurements], object] | None = None,
 ) -> Measurements:
@@ -25,7 +24,7 @@ def measure_project(
     `show` gets the results so far, the first time before any image is measured.
     """
     require_scale(project)
-    subject = subject_of(project, dataset or open_dataset(project), batch, class_id)
+    subject = subject_of(project, open_dataset(project), batch, class_id)
     planned = {image: subject.task(image, project.measuring) for image in subject.dataset.truth}
     tasks = {image: task for image, task in planned.items() if not isinstance(task, InputError)}
     outcomes: dict[str, Outcome] = {image: error for image, error in planned.items() if isinstance(error, InputError)}

@@ -150,10 +150,6 @@ class Measurements:
         return [image for image, measured in self.images.items() if not measured.passed]
 
     @property
-    def is_complete(self) -> bool:
-        return len(self.outcomes) == len(self.subject.dataset.truth)
-
-    @property
     def summary(self) -> str:
         total, unmeasured = len(self.images), sum(bool(measured.error) for measured in self.images.values())
         rest = f" {unmeasured:,} could not be measured." if unmeasured else ""
@@ -182,9 +178,9 @@ class Measurements:
 
     @cached_property
     def are_outlines(self) -> bool:
-        """Whether most of what was found is the outline of parts, and not lines such as cracks."""
-        lines = [line for measured in self.images.values() for line in measured.lines]
-        return 2 * sum(line.length for line in lines if line.closed) > sum(line.length for line in lines)
+        """Whether most images show the outline of a part, and not lines such as cracks."""
+        longest = [measured.lines[0] for measured in self.images.values() if measured.lines]
+        return 2 * sum(line.closed for line in longest) > len(longest)
 
     def values(self, figure: str) -> np.ndarray:
         return np.array([value for measured in self.images.values() for value in measured.values(figure)], float)
@@ -205,11 +201,10 @@ def judged(outcome: Outcome, project: Project) -> MeasuredImage:
     return MeasuredImage(lines, None, limits_of(project), true_length)
 
 
-def size_text(value: float | None, unit: str = "") -> str:
-    """Four digits, which are about what a photo can tell."""
+def size_text(value: float | None, unit: str = "", digits: int = 4) -> str:
     if value is None:
         return "–"
-    return f"{value:,.0f} {unit}".strip() if value >= 1000 else f"{value:.4g} {unit}".strip()
+    return f"{value:,.0f} {unit}".strip() if value >= 10 ** (digits - 1) else f"{value:.{digits}g} {unit}".strip()
 
 
 def limit_text(limit: Limit) -> str:

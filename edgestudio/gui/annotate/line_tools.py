@@ -10,13 +10,13 @@ from edgestudio.core.geometry.lines import Position
 from edgestudio.core.geometry.painting import brush_pixels, clamped, filled_pixels
 from edgestudio.core.memo import Identity
 from edgestudio.gui.annotate.picking_tools import StrokeTool
-from edgestudio.gui.canvas.tool import Pointer, WorkspaceTool
+from edgestudio.gui.canvas.tool import Pointer
 from edgestudio.project.work.strokes import Stroke
 from edgestudio.render.colours import LAYER_COLOURS, REMOVING
 from edgestudio.render.layers import PathLayer, PixelLayer, PointLayer, ShapeLayer
 from edgestudio.workspace.annotate import annotation, strokes
 from edgestudio.workspace.annotate.annotators import active_annotator, annotators_here
-from edgestudio.workspace.annotate.view import Aids, AnnotateView, annotating
+from edgestudio.workspace.annotate.view import Aids, annotating
 from edgestudio.workspace.scenes.open_image import OpenImage
 from edgestudio.workspace.scenes.truth_layers import label_of
 from edgestudio.workspace.workspace import Workspace
@@ -236,22 +236,3 @@ class Scissors(Polyline):
 
     def _apply(self, opened: OpenImage, points: list[Position]) -> None:
         annotation.draw(self._workspace, opened, lines.freehand(points))
-
-
-class Ruler(WorkspaceTool):
-    _start: Position | None = None
-
-    def press(self, pointer: Pointer) -> None:
-        self._start = pointer.spot
-
-    def move(self, pointer: Pointer) -> None:
-        if self._start and (inspection := self._workspace.inspection):
-            shape = inspection.opened.shape
-            self._workspace.choose(AnnotateView, ruler=(clamped(self._start, shape), clamped(pointer.spot, shape)))
-
-    def release(self, pointer: Pointer) -> None:
-        if self._start and pointer.has_left(self._start):
-            self.move(pointer)
-        else:
-            self._workspace.choose(AnnotateView, ruler=None)
-        self._start = None

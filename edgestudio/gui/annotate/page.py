@@ -8,7 +8,6 @@ from PySide6.QtWidgets import QWidget
 from edgestudio.gui.annotate import line_tools, picking_tools, teaching, whose_lines
 from edgestudio.gui.annotate.agreement import Agreement
 from edgestudio.gui.annotate.annotators import Annotators
-from edgestudio.gui.annotate.measure import Measure
 from edgestudio.gui.annotate.select_tool import Select
 from edgestudio.gui.annotate.selection import editing_marks, stroke_menu
 from edgestudio.gui.annotate.strokes_panel import BRUSH_RANGE, Strokes
@@ -49,7 +48,6 @@ _TOOLS = {
         "Outline a region to ignore", "Shift+M", line_tools.IgnorePolygon, f"Click each corner. {_ENDING}"
     ),
     "adopt": _Tool("Adopt", "A", picking_tools.Adopt, "Click a dashed line to adopt it, or drag a box around many."),
-    "ruler": ToolEntry("Ruler", "Shift+L", line_tools.Ruler, "Drag from one point to another.", "Measure"),
 }
 
 
@@ -77,8 +75,6 @@ def _menus(workspace: Workspace, window: QWidget) -> dict[str, Menu]:
                 anywhere(f"Truth, as {title}…", whose_lines.export_truth, window, form)
                 for form, title in TRUTH_FORMS.items()
             ),
-            anywhere("Length of each stroke, as CSV…", flows.export_lengths, window, True),
-            anywhere("Lengths by image and label, as CSV…", flows.export_lengths, window, False),
             anywhere("Annotators' agreement, as CSV…", flows.export_agreement, window),
         ],
         "Annotate": [
@@ -121,7 +117,6 @@ ANNOTATE_PAGE = Page(
         "Teaching": teaching.Teaching,
         "Annotators": Annotators,
         "Agreement": Agreement,
-        "Measure": Measure,
     },
     left=(Runs, Classes),
     below=(ThresholdBar,),

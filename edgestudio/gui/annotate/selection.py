@@ -1,47 +1,38 @@
-"""What the canvas shows of the selection, the ruler and a disputed place; and a stroke's context menu."""
+"""What the canvas shows of the selection and a disputed place; and a stroke's context menu."""
 
-import math
 from collections.abc import Callable
 from functools import partial
 
-import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QMenu, QWidget
 
 from edgestudio.core.geometry.scissors import FOLLOWS
 from edgestudio.core.memo import Memo
-from edgestudio.gui.annotate.select_tool import SELECTED, outlines, stroke_under
+from edgestudio.gui.annotate.select_tool import outlines, stroke_under
 from edgestudio.gui.canvas.tool import Pointer
 from edgestudio.gui.page import Marks
 from edgestudio.gui.theme import swatch_icon
 from edgestudio.gui.widgets.basic import caption
-from edgestudio.project.work.strokes import length_text
 from edgestudio.render.colours import REMOVING
-from edgestudio.render.layers import OutlineLayer, PathLayer, PixelLayer, PointLayer
+from edgestudio.render.layers import OutlineLayer, PixelLayer
 from edgestudio.workspace.annotate import labelling, strokes
 from edgestudio.workspace.annotate.view import AnnotateView, annotating
 from edgestudio.workspace.workspace import Workspace
 
-_UNSEEN = "#00000000"
-
 
 def editing_marks(workspace: Workspace, memo: Memo) -> Marks:
     """Returns the same layer objects while nothing has changed, so that the canvas does not repaint."""
-    chosen, view, scale = strokes.selected(workspace), annotating(workspace), workspace.project.mm_per_pixel
+    chosen, view = strokes.selected(workspace), annotating(workspace)
 
     def make() -> Marks:
         marks = outlines([stroke.line for stroke in chosen])
-        if view.ruler:
-            ends, text = np.array(view.ruler), length_text(math.dist(*view.ruler), scale)
-            caption = OutlineLayer(_UNSEEN, (((*view.ruler[1], 1, 1), text),))
-            marks += [PathLayer(SELECTED, ends[None]), PointLayer(SELECTED, ends), caption]
         pixels = []
         if (dispute := view.dispute) and workspace.inspection:
             pixels.append(PixelLayer("disputed", REMOVING, dispute.pixels, workspace.inspection.opened.shape[1]))
             marks.append(OutlineLayer(REMOVING, ((dispute.box, dispute.caption),)))
         return tuple(pixels), tuple(marks)
 
-    return memo.get("marks", (chosen, view.ruler, scale, view.dispute), make)
+    return memo.get("marks", (chosen, view.dispute), make)
 
 
 def stroke_menu(workspace: Workspace, pointer: Pointer, parent: QWidget) -> QMenu | None:

@@ -142,10 +142,11 @@ class AdoptOptions(Panel):
         self.here = button("This image", partial(adopting.adopt_here, workspace))
         tip = "Images that you have edited or marked as done are left alone."
         self.everywhere = button("All images not done", partial(adopting.adopt_everywhere, workspace), tip)
-        self.lines = LineSliders(workspace)
+        self.lines, tip = LineSliders(workspace), "Without it, the detector's very pixels are offered, as for masks."
+        self.whole = check_box("As whole lines", lambda on: workspace.choose(AnnotateView, adopts_lines=on), tip)
         source = row(label("Adopt from", "muted"), self.source)
         source.setStretch(1, 1)
-        self.setLayout(column(source, self.lines, self.scope, row(self.here, self.everywhere, spacing=4)))
+        self.setLayout(column(source, self.whole, self.lines, self.scope, row(self.here, self.everywhere, spacing=4)))
 
     def refresh(self) -> None:
         workspace, offers = self.workspace, {Offer("studio"): self.workspace.project.pipeline.name}
@@ -156,7 +157,10 @@ class AdoptOptions(Panel):
             del names[annotators.active_annotator(workspace, opened)]
             offers |= {Offer("annotator", annotator): name for annotator, name in names.items()}
         self.source.offer(offers, offer_of(workspace.shown))
-        self.lines.setVisible(offer_of(workspace.shown).kind != "annotator" and workspace.project.protocol.thin)
+        is_detected, as_lines = offer_of(workspace.shown).kind != "annotator", annotating(workspace).adopts_lines
+        self.whole.setChecked(as_lines)
+        self.whole.setVisible(is_detected)
+        self.lines.setVisible(is_detected and as_lines)
         box = annotating(workspace).adopt_box
         self.scope.setText("Adopt all within the box, on" if box else "Adopt everything, on")
 

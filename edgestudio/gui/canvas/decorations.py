@@ -7,9 +7,10 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QPainter, QPen, QTransform
 
 from edgestudio.gui.canvas.camera import scale_of
-from edgestudio.render.layers import BoxLayer, OutlineLayer, PathLayer, PointLayer, ShapeLayer
+from edgestudio.render.layers import BoxLayer, CaptionLayer, OutlineLayer, PathLayer, PointLayer, ShapeLayer
 
 _MOST_LINES, _MOST_POINTS = 8000, 1000
+_CAPTION_GAP = 16  # pixels of the screen between a caption and its point
 
 
 def draw_caption(painter: QPainter, text: str, corner: QPointF, widest: float, colour: str = "#f4f4f4") -> None:
@@ -45,6 +46,8 @@ def draw_circle(painter: QPainter, x: int, y: int, radius: float, transform: QTr
 def draw_shapes(painter: QPainter, layer: ShapeLayer, transform: QTransform, area: QRectF) -> None:
     if isinstance(layer, OutlineLayer):
         _draw_boxes(painter, layer, transform)
+    elif isinstance(layer, CaptionLayer):
+        _draw_captions(painter, layer, transform, area)
     elif isinstance(layer, PointLayer):
         _draw_points(painter, layer, transform, area)
     elif scale_of(transform) >= layer.least_scale:
@@ -61,10 +64,25 @@ def _draw_boxes(painter: QPainter, layer: OutlineLayer, transform: QTransform) -
             draw_caption(painter, caption, outline.bottomLeft() + QPointF(0, 3), 320)
 
 
+def _draw_captions(painter: QPainter, layer: CaptionLayer, transform: QTransform, area: QRectF) -> None:
+    metrics, taken = painter.fontMetrics(), list[QRectF]()
+    for point, text, colour in layer.captions:
+        x, y = _on_screen(np.array(point), transform).tolist()
+        width, height = metrics.horizontalAdvance(text) + 12, metrics.height() + 6
+        left = max(min(x - width / 2, area.right() - width), 0)
+        plates = [QRectF(left, top, width, height) for top in (y + _CAPTION_GAP, y - _CAPTION_GAP - height)]
+        free = [plate for plate in plates if area.contains(plate) and not any(map(plate.intersects, taken))]
+        if free and area.contains(x, y):
+            taken.append(free[0])
+            painter.setPen(QPen(QColor(colour), 1, Qt.PenStyle.DotLine))
+            painter.drawLine(QPointF(x, y), QPointF(x, min(max(y, free[0].top()), free[0].bottom())))
+            draw_caption(painter, text, free[0].topLeft(), width + 2, colour)
+
+
 def _draw_paths(painter: QPainter, layer: PathLayer, transform: QTransform, area: QRectF) -> None:
     ends = _on_screen(layer.pieces, transform)
     is_seen = ((ends.max(axis=1) >= 0) & (ends.min(axis=1) <= (area.width(), area.height()))).all(axis=1)
-    painter.setPen(QPen(QColor(layer.colour), 1))
+    painter.setPen(QPen(QColor(layer.colour), layer.width))
     painter.drawLines([QLineF(*line) for line in ends[is_seen][:_MOST_LINES].reshape(-1, 4).tolist()])
 
 

@@ -153,11 +153,6 @@ def export_results(workspace: Workspace, parent: QWidget, form: str) -> None:
         exports.export_results(workspace, Target(form, Path(absolute(path))))
 
 
-def export_lengths(workspace: Workspace, parent: QWidget, each_stroke: bool) -> None:
-    if path := choosers.new_file(parent, "Export the lengths", "strokes" if each_stroke else "lengths", (".csv",)):
-        exports.export_lengths(workspace, path, each_stroke)
-
-
 def export_agreement(workspace: Workspace, parent: QWidget) -> None:
     if path := choosers.new_file(parent, "Export the agreement", "agreement", (".csv",)):
         exports.export_agreement(workspace, path)

@@ -35,7 +35,9 @@ from edgestudio.workspace.view import DISAGREED, UNREVIEWED
 from edgestudio.workspace.workspace import Workspace
 
 ROW_HEIGHT, THUMBNAIL_WIDTH = 32, 42
-_SIGNS = {"comment": "…", "done": "✓", "drawn": "~"} | {verdict: str(key) for key, verdict in enumerate(VERDICTS, 1)}
+_SIGNS = {"comment": "…", "done": "✓", "drawn": "~", "passed": "✓", "failed": "✕"} | {
+    verdict: str(key) for key, verdict in enumerate(VERDICTS, 1)
+}
 _Index = QModelIndex | QPersistentModelIndex
 _ROOT = QModelIndex()
 
@@ -86,6 +88,8 @@ class Images(Panel):
         self.verdict.choose(view.verdict_filter)
         self.highest.present(view.highest_f)
         self.highest.setEnabled("F" in rows.figures)
+        self.highest.setVisible(not workspace.mode.measures)
+        self.verdict.setVisible(not workspace.mode.measures or view.verdict_filter is not None)
         total = len(rows.names)
         count = f"{total:,}" if len(rows.order) == total else f"{len(rows.order):,} of {total:,}"
         self.progress.setText(f"{count} · {rows.summary}")
@@ -208,8 +212,7 @@ class _Model(QAbstractTableModel):
         return None
 
     def failure(self, image: str) -> str:
-        result = self._workspace.shown.result
-        return str(result.failures.get(image, "")) if result else ""
+        return self._workspace.mode.failure(self._workspace.shown, image)
 
     def text(self, position: int, column_index: int) -> str:
         name, image = self.rows.columns[column_index], self.rows.image(position)

@@ -3,6 +3,7 @@
 from PySide6.QtWidgets import QWidget
 
 from edgestudio.detectors.soft import Prewitt, Sobel
+from edgestudio.gui.measure.region import REGION_TOOLS, RegionTab
 from edgestudio.gui.page import Action, Menu, Page, actions_on
 from edgestudio.gui.panels.classes import Classes
 from edgestudio.gui.panels.pr_plot import Plots
@@ -29,9 +30,10 @@ def _menus(workspace: Workspace, window: QWidget) -> dict[str, Menu]:
 
 STUDIO_PAGE = Page(
     Studio(),
-    {"Setting": Setting, "Search": SearchPanel},
+    {"Setting": Setting, "Search": SearchPanel, "Region": RegionTab},
     left=(Runs, Classes),
     below=(ContactSheet,),
     right=(Plots,),
     menus=_menus,
+    tools=REGION_TOOLS,
 )

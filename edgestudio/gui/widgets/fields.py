@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from typing import Any
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QComboBox, QDoubleSpinBox, QSlider
+from PySide6.QtWidgets import QComboBox, QDoubleSpinBox, QSizePolicy, QSlider
 
 
 class Choice(QComboBox):
@@ -62,6 +62,24 @@ class Number(QDoubleSpinBox):
             self.blockSignals(True)
             self.setValue(value)
             self.blockSignals(False)
+
+
+class Decimal(Number):
+    """A size that is typed, with as many decimals as it needs."""
+
+    def __init__(self, entered: Callable[[Any], object], most: float) -> None:
+        super().__init__(entered, (0, most), 0, 9)
+        self.setButtonSymbols(QDoubleSpinBox.ButtonSymbols.NoButtons)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self.setMinimumWidth(self.fontMetrics().horizontalAdvance("000.00 mm") + 10)
+
+    def textFromValue(self, value: float) -> str:
+        return super().textFromValue(value).rstrip("0").removesuffix(self.locale().decimalPoint())
+
+    def present_with_unit(self, value: float, unit: str) -> None:
+        if self.suffix().strip() != unit:
+            self.setSuffix(unit and f" {unit}")
+        self.present(value)
 
 
 class OptionalNumber(Number):

@@ -2,25 +2,18 @@
 
 import csv
 import io
-from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import astuple, fields
 from operator import attrgetter
 
 from edgestudio.core.metrics.scores import Scores, point_of, precision_recall_f
 from edgestudio.evaluation.edges.results import Agreement, EdgeEvaluation, RunResult
-from edgestudio.evaluation.engine.batch import Batch
 from edgestudio.evaluation.measures import OVERLAP_NAMES
-from edgestudio.project.data.dataset import Dataset
-from edgestudio.project.model import Project
-from edgestudio.project.work.importing import drawings_of
-from edgestudio.project.work.strokes import Stroke, stroke_lengths
 from edgestudio.project.work.verdicts import holds_for
 
 _COUNTS = ("matched_truth", "truth", "matched_predicted", "predicted")
 _POINT = ("precision", "recall", "f")
 _Row = tuple[RunResult, Sequence[object], Mapping[str, float | None] | None]  # the run, its cells, its last scores
-_LENGTHS = ("length_px", "length_mm")
 
 
 def summary_csv(evaluation: EdgeEvaluation) -> bytes:
@@ -107,35 +100,3 @@ def csv_bytes(header: Sequence[str], rows: Iterable[Sequence[object]]) -> bytes:
 def _inert(cell: object) -> object:
     """A spreadsheet would run text that starts like a formula."""
     return f"'{cell}" if isinstance(cell, str) and cell.lstrip().startswith(("=", "+", "-", "@")) else cell
-
-
-def strokes_csv(project: Project, dataset: Dataset, batch: Batch) -> bytes:
-    rows = [
-        (*owner, *stroke.points[0], "" if stroke.filled else stroke.width, *_in_both_units(project, length))
-        for owner, stroke, length in _measured(project, dataset, batch)
-    ]
-    return csv_bytes(("image", "annotator", "label", "start_x", "start_y", "width_px", *_LENGTHS), rows)
-
-
-def totals_csv(project: Project, dataset: Dataset, batch: Batch) -> bytes:
-    """Sums the strokes' lengths by image and label. The rows with no image are the totals over all images."""
-    counts, lengths = Counter[tuple[str, str, str]](), dict[tuple[str, str, str], float]()
-    for owner, _, length in _measured(project, dataset, batch):
-        for key in (owner, ("", *owner[1:])):
-            counts[key] += 1
-            lengths[key] = lengths.get(key, 0) + length
-    rows = [(*key, counts[key], *_in_both_units(project, lengths[key])) for key in sorted(counts)]
-    return csv_bytes(("image", "annotator", "label", "strokes", *_LENGTHS), rows)
-
-
-def _measured(project: Project, dataset: Dataset, batch: Batch) -> Iterator[tuple[tuple[str, str, str], Stroke, float]]:
-    for image in batch.in_order("Measuring", list(dataset.truth)):
-        drawings = drawings_of(dataset.truth[image])
-        for annotator, name in project.annotator_names(drawings).items():
-            strokes = drawings[annotator].traced().strokes
-            for stroke, length in zip(strokes, stroke_lengths(strokes, drawings[annotator].shape), strict=True):
-                yield (image, name, project.label_name(stroke.label)), stroke, length
-
-
-def _in_both_units(project: Project, pixels: float) -> tuple[float, float | str]:
-    return round(pixels, 2), float(f"{pixels * project.mm_per_pixel:.6g}") if project.mm_per_pixel else ""

@@ -9,7 +9,7 @@ from edgestudio.core.maps import shape_of
 from edgestudio.core.orientation import upright
 from edgestudio.evaluation.measuring.histogram import histogram_of
 from edgestudio.evaluation.measuring.results import Accuracy, MeasuredImage, Measurements
-from edgestudio.render.colours import FAILED, MEASURED, PASSED, WIDEST, rgb
+from edgestudio.render.colours import FAILED, MEASURED, PASSED, UNJUDGED, WIDEST, rgb
 from edgestudio.render.overlay import displayable
 from edgestudio.report.figures.pictures import Picture
 from edgestudio.report.figures.plot import Plot
@@ -23,7 +23,7 @@ def histogram_figure(measurements: Measurements, figures: list[str]) -> Plot:
         figure.set_layout_engine("constrained")
         for axes, name in zip(figure.subplots(1, len(figures), squeeze=False)[0], figures, strict=True):
             histogram = histogram_of(measurements, name)
-            colours = np.where(histogram.is_allowed, PASSED, FAILED) if measurements.limits else "#5b8fd0"
+            colours = np.where(histogram.is_allowed, PASSED, FAILED) if measurements.limits else UNJUDGED
             edges = histogram.edges
             axes.bar(edges[:-1], histogram.counts, np.diff(edges), align="edge", color=colours, edgecolor="white")
             for place in histogram.limits:

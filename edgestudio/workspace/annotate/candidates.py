@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from edgestudio.core.edges.sweep import prepare
+from edgestudio.core.edges.thinning import thin
 from edgestudio.core.geometry.line_edits import remnants
 from edgestudio.core.geometry.lines import chain_of, pixels_along
 from edgestudio.core.lines.finding import find_lines
@@ -50,16 +51,19 @@ class Proposer:
     run: RunKey
     protocol: Protocol
     threshold: float
+    as_lines: bool
+    width: int  # of the strokes
     bridge: float
     min_length: float
     follows_lines: bool  # the two edges of a dark or bright line then give its middle
 
     def candidates(self, raw: np.ndarray, photo: np.ndarray | None, ignore: np.ndarray | None) -> Candidates:
-        """Offers whole lines or, where the protocol scores thick masks, the pixels themselves."""
+        """Offers whole lines, or else the pixels as they are scored."""
         shape, values = shape_of(raw), prepare(raw, self.protocol)
         region = None if ignore is None else ~ignore
-        if not self.protocol.thin:
+        if not self.as_lines:
             is_on = as_unit(values) >= self.threshold
+            is_on = thin(is_on) if self.protocol.thin else is_on
             return Candidates(Drawing(shape, pack(pixels_of(is_on if region is None else is_on & region))), self.run)
         objects = find_lines(
             values,
@@ -70,7 +74,7 @@ class Proposer:
             region=region,
             pair_edges=self.follows_lines,
         )
-        strokes = (Stroke(()).along(line) for found in objects for line in found.pixel_lines())
+        strokes = (Stroke((), width=self.width).along(line) for found in objects for line in found.pixel_lines())
         return Candidates(Drawing(shape).with_strokes(strokes), self.run)
 
 

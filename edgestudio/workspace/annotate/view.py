@@ -3,7 +3,6 @@
 from dataclasses import dataclass, field, replace
 from typing import Self
 
-from edgestudio.core.geometry.lines import Position
 from edgestudio.core.geometry.scissors import FOLLOWS, Scissors
 from edgestudio.core.metrics.consensus import Dispute
 from edgestudio.core.metrics.regions import Box
@@ -43,11 +42,11 @@ class AnnotateView(ModeView):
     width: int = 1
     follows: str = field(default_factory=_followed_last)
     offer: Offer = Offer()
+    adopts_lines: bool = True  # or else a detector's pixels
     adopt_box: Box | None = None
     needed: tuple[str, ...] = ()
     settling: bool = False  # the disputed places are looked for
     dispute: Dispute | None = None
-    ruler: tuple[Position, Position] | None = None
 
     @property
     def focus(self) -> Dispute | None:
@@ -57,7 +56,7 @@ class AnnotateView(ModeView):
         return replace(self.on_another_image(), adopt_box=None)
 
     def on_another_image(self) -> Self:
-        return replace(self, dispute=None, ruler=None, selection=())
+        return replace(self, dispute=None, selection=())
 
     def in_another_mode(self) -> Self:
         return replace(self.on_another_image(), settling=False)
@@ -95,5 +94,7 @@ def proposer_of(screen: Screen) -> Proposer:
         run, protocol, threshold = result.run.key, result.protocol, screen.threshold or 0.5
     else:
         run, protocol, threshold = RunKey(LIVE_RUN), replace(project.protocol, nms="none", normalize="none"), 0.5
-    follows_lines = screen.view.of(AnnotateView).follows != "edge"
-    return Proposer(run, protocol, threshold, project.measuring.bridge, project.measuring.min_length, follows_lines)
+    view, spec = screen.view.of(AnnotateView), project.measuring
+    return Proposer(
+        run, protocol, threshold, view.adopts_lines, view.width, spec.bridge, spec.min_length, view.follows != "edge"
+    )

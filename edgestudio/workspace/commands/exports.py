@@ -13,6 +13,7 @@ from edgestudio.core.protocol import Protocol
 from edgestudio.evaluation.edges.analysis import NO_AGREEMENT, measure_agreement
 from edgestudio.evaluation.edges.results import EdgeEvaluation
 from edgestudio.evaluation.engine.batch import Batch
+from edgestudio.evaluation.measuring.plan import measure_project
 from edgestudio.evaluation.plan import evaluate
 from edgestudio.evaluation.survey.notes import work_notes
 from edgestudio.evaluation.survey.runs import survey
@@ -32,6 +33,7 @@ from edgestudio.report.data import csv_forms
 from edgestudio.report.data import truth as truth_export
 from edgestudio.report.data.maps import export_maps
 from edgestudio.report.export import Target, export, require_target
+from edgestudio.report.measuring import export as measuring_export
 from edgestudio.workspace.jobs.queues import Job
 from edgestudio.workspace.screen import Screen
 from edgestudio.workspace.wording import shown_text
@@ -79,9 +81,19 @@ def export_truth(workspace: Workspace, folder: Path, form: str) -> None:
     in_background(workspace, folder, write)
 
 
-def export_lengths(workspace: Workspace, path: Path, each_stroke: bool) -> None:
-    project, table = workspace.project, csv_forms.strokes_csv if each_stroke else csv_forms.totals_csv
-    _file_in_background(workspace, path, lambda batch: table(project, open_dataset(project), batch))
+def export_measurements(workspace: Workspace, target: Target) -> None:
+    workspace.document.flush()  # a report may name the file that repeats it
+    project, project_file, recent = workspace.project, workspace.document.path, workspace.measurer.recent
+    class_id = workspace.scoreboard.class_on_screen
+
+    def write(inputs: Inputs, batch: Batch) -> str:
+        require_target(target, inputs)
+        batch.memory = recent.copy()
+        measurements = measure_project(project, batch, class_id)
+        measuring_export.export(measurements, target, inputs, batch, project_file)
+        return f"Wrote {target.path}, measured with {measurements.subject.name}. {measurements.summary}"
+
+    in_background(workspace, target.path, write)
 
 
 def export_agreement(workspace: Workspace, path: Path) -> None:

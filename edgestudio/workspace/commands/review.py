@@ -112,7 +112,8 @@ def sort_by(workspace: Workspace, column: str) -> None:
     if column == view.sort and not workspace.rows.is_sorted:
         workspace.sort_again()
         return
-    descending = not view.descending if column == view.sort else column == view.kind
+    is_size = workspace.mode.measures and column in workspace.rows.figures
+    descending = not view.descending if column == view.sort else is_size or column == view.kind
     workspace.show(sort=column, descending=descending)
 
 

@@ -1,14 +1,12 @@
 """Changing how the project is scored."""
 
-import math
 from dataclasses import replace
 from typing import Any
 
-from edgestudio.core.messages import InputError, Question, Remedy
+from edgestudio.core.messages import Question, Remedy
 from edgestudio.core.protocol import Protocol
 from edgestudio.evaluation.engine.cache import Cache
 from edgestudio.project.arguments import with_answer, with_remedy
-from edgestudio.workspace.annotate.view import annotating
 from edgestudio.workspace.jobs.queues import Job
 from edgestudio.workspace.workspace import Workspace
 
@@ -42,17 +40,6 @@ def use_revisions(workspace: Workspace, are_used: bool) -> None:
 def set_measuring(workspace: Workspace, label: str, **changes: Any) -> None:
     project = workspace.project
     workspace.edit(replace(project, measuring=replace(project.measuring, **changes)), label, merge=True)
-
-
-def set_scale(workspace: Workspace, mm_per_pixel: float | None) -> None:
-    workspace.edit(replace(workspace.project, mm_per_pixel=mm_per_pixel or None), "Scale", merge=True)
-
-
-def set_scale_from_ruler(workspace: Workspace, millimetres: float) -> None:
-    ruler = annotating(workspace).ruler
-    if ruler is None or ruler[0] == ruler[1]:
-        raise InputError("Drag the ruler along something of known length first.")
-    set_scale(workspace, millimetres / math.dist(*ruler))
 
 
 def toggle_overlap(workspace: Workspace) -> None:

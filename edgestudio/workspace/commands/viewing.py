@@ -19,6 +19,8 @@ def enter_mode(workspace: Workspace, name: str) -> None:
     view = mode.entered(workspace.shown).with_each(lambda choices: choices.in_another_mode())
     if view.kind:
         view = replace(view, kind=None, sort="F" if view.sort == view.kind else view.sort)
+    if mode.first_sort != workspace.mode.first_sort:
+        view = replace(view, sort=mode.first_sort, descending=False)
     if mode.edits_truth:
         workspace.hold_image()
     workspace.set_view(

@@ -61,7 +61,7 @@ class RowMaker:
         columns = Columns(index_of, selected if dataset.scored else None, other, agreement, self._memo)
         figures = {column.name: column for column in mode.columns(screen, columns)}
         basis = Identity(work), run and run.key, view.mode, screen.editing, list(screen.project.annotators)
-        marks = self._memo.get("marks", basis, lambda: _marks(screen))
+        marks = self._memo.get("marks", (basis, screen.measured), lambda: mode.marks(screen))
         passing = self._passing(names, dataset, work, run, view)
         if view.highest_f < 1 and "F" in figures:
             passing = passing & (figures["F"].values <= view.highest_f)
@@ -119,7 +119,3 @@ class RowMaker:
 
 def _numbered(names: list[str]) -> tuple[list[str], dict[str, int]]:
     return names, {name: index for index, name in enumerate(names)}
-
-
-def _marks(screen: Screen) -> dict[str, str]:
-    return {image: mark for image, work in screen.work.by_image.items() if (mark := screen.mode.mark(screen, work))}

@@ -6,7 +6,6 @@ import pytest
 from hypothesis import given, strategies
 
 from edgestudio.core.geometry import line_edits, lines
-from edgestudio.core.geometry.lines import grey_profile
 from edgestudio.core.geometry.painting import brush_pixels
 from edgestudio.core.geometry.shapes import widened
 from edgestudio.core.geometry.tracing import Segments
@@ -96,10 +95,3 @@ def test_a_segment_ends_at_a_crossing(degrees):
     found = set(segments.at((8, 31), 3).tolist())
     assert set(level[:24].tolist()) <= found <= set(level[:35].tolist())
     assert not len(segments.at((5, 5), 3))
-
-
-def test_a_profile_gives_the_photos_own_levels():
-    ramp = np.tile(np.arange(80, dtype=np.uint16) * 50, (60, 1))
-    for photo in (ramp, np.dstack([ramp] * 3)):
-        distances, levels = grey_profile(photo, (79, 59), (49, 19))
-        assert distances[-1] == 50 and levels == pytest.approx(50 * (79 - 0.6 * distances), rel=1e-5)

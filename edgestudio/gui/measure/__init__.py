@@ -1,0 +1,1 @@
+"""The panels and tools of Measure."""

@@ -1,0 +1,1 @@
+"""Measure: the sizes of what a run or an annotator has found, and pass or fail."""

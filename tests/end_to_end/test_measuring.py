@@ -1,0 +1,116 @@
+"""From a folder of photos to pass or fail, by mouse."""
+
+import csv
+
+import pytest
+from PySide6.QtWidgets import QInputDialog
+
+from edgestudio.project.model import Project
+from edgestudio.project.options import DataSpec
+from edgestudio.render.layers import CaptionLayer
+from tests.support.samples import ink, save
+from tests.support.shapes import SHAPES, write_parts
+
+
+@pytest.fixture
+def user(launch, tmp_path):
+    user = launch(Project(DataSpec(images=str(write_parts(tmp_path / "parts")))))
+    user.push("Measure")
+    return user
+
+
+def order(user):
+    rows = user.workspace.rows
+    return [rows.image(row) for row in range(len(rows.order))]
+
+
+def figure(user, name, image):
+    rows = user.workspace.rows
+    return rows.figures[name].values[rows.index_of[image]]
+
+
+def show(user, image):
+    table = user.window.images.table
+    user.click(table.viewport(), table.visualRect(table.model().index(order(user).index(image), 0)).center())
+
+
+def captions(user):
+    content = user.canvas.content
+    layers = (layer for layer in (*content.scene.shapes, *content.shapes) if isinstance(layer, CaptionLayer))
+    return [text for layer in layers for _, text, _ in layer.captions]
+
+
+def limit_width(user, text):
+    user.push("Add a limit")
+    user.type(text)
+
+
+def test_a_typed_limit_puts_the_failures_first_and_is_saved(user, launch):
+    show(user, "thin")
+    limit_width(user, "6")
+    assert order(user) == ["disc", "wide", "empty", "thin"] and user.view.image == "disc"
+    assert user.tab("Inspect").result.summary.text() == "2 of 4 images passed."
+    marks, path = user.workspace.rows.marks, user.workspace.document.path
+    user.quit()
+    again = launch(path)
+    again.press("Ctrl+4")
+    assert again.workspace.rows.marks == marks and marks["wide"] == "failed"
+
+
+def test_a_limit_keeps_its_meaning_when_the_scale_comes_and_goes(user):
+    limit_width(user, "6")
+    panel, marks = user.tab("Inspect"), user.workspace.rows.marks
+    user.type("0.05", panel.scale)
+    assert (panel.limits.rows[0].value.text(), user.workspace.rows.marks) == ("0.3 mm", marks)
+    user.type("0.25", panel.limits.rows[0].value)
+    user.type("0", panel.scale)
+    assert (panel.limits.rows[0].value.text(), user.workspace.rows.marks) == ("5 px", marks)
+
+
+def test_the_ruler_sets_the_scale_from_edge_to_edge_and_stays_for_the_next_photo(user, monkeypatch):
+    show(user, "disc")
+    user.push("Use the ruler")
+    user.stroke((120, 50), (120, 100), (120, 190))
+    monkeypatch.setattr(QInputDialog, "getDouble", lambda *_: (25, True))
+    user.push("Set the scale from edge to edge…")
+    assert user.project.mm_per_pixel == pytest.approx(0.25, rel=0.002)
+    assert captions(user)[0].startswith("Ø ") and float(captions(user)[0].split()[1]) == pytest.approx(25, abs=0.05)
+    show(user, "thin")
+    assert float(captions(user)[-1].removesuffix(" mm from edge to edge")) == pytest.approx(1, abs=0.05)
+
+
+def test_a_region_from_the_studio_holds_for_all_images_but_one_that_has_its_own(user):
+    user.push("Canny")
+    user.tab("Region")
+    user.push("All images")
+    user.stroke((0, 0), (50, 50), (119, 239))
+    assert user.marks("edges") and max(pixel % 240 for pixel in user.marks("edges")) == 119
+    user.push("Measure")
+    show(user, "thin")
+    assert figure(user, "Length", "thin") == pytest.approx(80, abs=2)
+    user.push("This image")
+    user.stroke((0, 0), (50, 50), (149, 239))
+    assert [figure(user, "Length", image) for image in ("thin", "disc")] == pytest.approx([110, 157], abs=3)
+    user.push("Clear")
+    assert figure(user, "Length", "thin") == pytest.approx(80, abs=2)
+
+
+def test_the_export_holds_what_the_table_shows_and_a_new_photo_joins_it(user, answer, tmp_path):
+    (tmp_path / "parts/broken.png").write_bytes(b"no picture")
+    user.press("F5")
+    assert (order(user)[0], user.workspace.rows.marks) == ("broken", {"broken": "failed"})
+    path = answer(tmp_path / "x.csv")
+    user.push("CSV…")
+    rows = {row["image"]: row for row in csv.DictReader(path.read_text("utf-8-sig").splitlines())}
+    assert (rows["broken"]["passed"], float(rows["wide"]["length"])) == ("False", figure(user, "Length", "wide"))
+
+
+def test_the_accuracy_tab_comes_with_ground_truth_and_a_detector(launch, tmp_path):
+    gt = save(tmp_path / "gt/thin.png", ink(SHAPES["thin"] < 0)).parent
+    user = launch(Project(DataSpec(str(gt), str(write_parts(tmp_path / "parts")))))
+    user.push("Measure")
+    tabs, source = user.window.tabs["measure"], user.tab("Inspect").source
+    assert source.currentText() == "Drawn by Annotator 1" and not tabs.isTabVisible(3)
+    source.setFocus()
+    user.press("Up")
+    assert "On 1 image with ground truth" in user.tab("Accuracy").text.text()
