@@ -48,6 +48,7 @@ def basis_of(project: Project) -> Basis:
             figures={},
             boxes=project.boxes and replace(project.boxes, iou=1.0),  # any limit is matched at once
             other_results=(),
+            methods={},
             baseline=None,
             hidden_runs=(),
         )

@@ -11,6 +11,7 @@ from edgestudio.detectors.pipeline import Pipeline
 from edgestudio.files.formats.benchmark_text import ImportedCurve
 from edgestudio.project.ids import FIRST_ANNOTATOR, LIVE_RUN, ImageKey, RunKey, is_added, unused_name
 from edgestudio.project.measuring import MeasureSpec
+from edgestudio.project.methods import MethodSpec
 from edgestudio.project.options import BoxSpec, DataSpec, MapOptions
 from edgestudio.project.runs.run import RunSpec
 from edgestudio.project.work.drawing import Annotator, Label
@@ -41,7 +42,8 @@ class Project:
     pinned: tuple[ImageKey, ...] = ()
     former_runs: tuple[RunSpec, ...] = ()  # removed, while work refers to them or a pattern would bring them back
     run_patterns: tuple[str, ...] = ()  # each folder that one of them matches is a run
-    baseline: str | None = None  # the id of the run that the others are measured against
+    methods: dict[str, MethodSpec] = field(default_factory=dict)  # by key; only those of which something is set
+    baseline: str | None = None  # the id of the run, or the key of the method, that the others are measured against
     hidden_runs: tuple[str, ...] = ()  # ids
     figures: dict[str, dict[str, Any]] = field(default_factory=dict)  # the set-up of each export
     other_results: tuple[tuple[str, str], ...] = ()  # the name and path of each further data set of the table
@@ -119,6 +121,13 @@ class Project:
         taken = {LIVE_RUN, *(run.name for run in self.runs if run.id != changed.id)}
         changed = replace(changed, name=unused_name(changed.name, taken))
         return replace(self, runs=tuple(changed if run.id == changed.id else run for run in self.runs))
+
+    def method(self, key: str) -> MethodSpec:
+        return self.methods.get(key, MethodSpec())
+
+    def with_method(self, key: str, **changes: Any) -> "Project":
+        methods = self.methods | {key: replace(self.method(key), **changes)}
+        return replace(self, methods={key: spec for key, spec in methods.items() if spec != MethodSpec()})
 
     def without_run(self, run_id: str) -> "Project":
         referred = {key.id for work in self.work.values() for key in work.runs}

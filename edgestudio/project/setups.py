@@ -8,6 +8,7 @@ from typing import Any, Literal
 from edgestudio.core.messages import InputError
 from edgestudio.core.metrics.regions import Box
 from edgestudio.files.decoding import first_problem
+from edgestudio.project.methods import LATEX_KEY, require_citation, require_colour
 from edgestudio.project.model import Project
 
 WIDTHS = {  # of the text, in inches
@@ -33,7 +34,6 @@ REPORT_SECTIONS = (
     "To repeat this",
     "Appendix: all images",
 )
-_KEY = r"[\w:./+-]+"
 
 Range = tuple[float, float]
 Font = Literal["sans", "serif"]
@@ -53,10 +53,8 @@ class Look:
     cells: dict[str, str] = field(default_factory=dict)  # in the free columns
 
     def __post_init__(self) -> None:
-        if self.colour and not re.fullmatch(r"#[0-9a-fA-F]{6}", self.colour):
-            raise InputError(f"{self.colour!r} is no colour. Write it as #2f8fe0.")
-        if self.citation and not re.fullmatch(rf"{_KEY}(, ?{_KEY})*", self.citation):
-            raise InputError(f"{self.citation!r} is no citation key. Use letters, digits and : . / + - _ only.")
+        require_colour(self.colour)
+        require_citation(self.citation)
 
 
 @dataclass(frozen=True)
@@ -131,7 +129,7 @@ class TableSetup:
     label: str = ""
 
     def __post_init__(self) -> None:
-        if self.label and not re.fullmatch(_KEY, self.label):
+        if self.label and not re.fullmatch(LATEX_KEY, self.label):
             raise InputError(f"{self.label!r} is no label. Use letters, digits and : . / + - _ only.")
 
 

@@ -3,9 +3,13 @@
 from collections.abc import Collection, Sequence
 from functools import cache
 from itertools import product
+from typing import TYPE_CHECKING
 
 import cv2
 import numpy as np
+
+if TYPE_CHECKING:
+    from edgestudio.evaluation.edges.methods import Method
 
 OVERLAY_PALETTES = {
     "safe": {"hit": "#f4f4f4", "false": "#ff8a1e", "missed": "#35a7ff"},
@@ -41,6 +45,10 @@ ANNOTATOR_COLOURS = ("#ffd23f", "#3ec1ff", "#ff7a59", "#5fe3a1", "#ff8ad8", "#b6
 def run_colour(position: int) -> str:
     colours = _RUNS if position < len(_RUNS) else _many_colours()
     return colours[position % len(colours)]
+
+
+def method_colour(method: "Method") -> str:
+    return method.spec.colour or run_colour(method.position)
 
 
 def class_colour(number: int) -> str:

@@ -18,6 +18,7 @@ from edgestudio.core.metrics.regions import Region
 from edgestudio.core.metrics.scores import Point, Scores, point_of, precision_recall_f
 from edgestudio.core.protocol import Protocol
 from edgestudio.evaluation.edges.aggregation import stacked_counts
+from edgestudio.evaluation.edges.methods import Method, methods_of
 from edgestudio.evaluation.engine.tasks import ImageCounts, ImageDiagnosis
 from edgestudio.evaluation.measures import MEASURES
 from edgestudio.evaluation.results import Evaluation
@@ -26,6 +27,7 @@ from edgestudio.project.ids import RunKey
 from edgestudio.project.model import Project
 from edgestudio.project.runs.maps import taught_model_of
 from edgestudio.project.runs.run import Run
+from edgestudio.project.setups import run_key
 
 FEW_RUNS = 4
 DETAILED_RUNS = 6
@@ -198,6 +200,7 @@ class EdgeEvaluation(Evaluation):
     slices: dict[str, list[SliceScore]] = field(default_factory=dict)  # by run
     classes: dict[int, "EdgeEvaluation"] = field(default_factory=dict)  # `results` then hold the means over them
     edge_class: EdgeClass | None = None  # set where this is the evaluation of one class
+    oracles: dict[tuple[str, ...], RunResult] = field(default_factory=dict)  # see `best_of.py`
 
     @property
     def runs(self) -> list[Run]:
@@ -261,7 +264,54 @@ class EdgeEvaluation(Evaluation):
     def protocol(self) -> Protocol:
         return self.project.protocol
 
+    @cached_property
+    def methods(self) -> list[Method]:
+        """Every method, scored or not, in the project's order."""
+        return methods_of(self.results, self.project, self.oracles)
+
+    def method_of(self, result: RunResult) -> Method:
+        return self._methods_by_run[result.name]
+
+    @cached_property
+    def _methods_by_run(self) -> dict[str, Method]:
+        return {result.name: method for method in self.methods for result in method.results}
+
+    def run_title(self, result: RunResult) -> str:
+        """What a figure or a table calls a single run: its method's name, and its place in the method."""
+        method = self.method_of(result)
+        return ", ".join(filter(None, (method.name, *(result.run.spec.place if len(method.results) > 1 else ()))))
+
+    def as_method(self, result: RunResult) -> Method:
+        """A single run in the form of a method, so that it can stand beside them."""
+        if len((method := self.method_of(result)).results) == 1:
+            return method
+        key, position = run_key(result.run.variant_id), len(self.methods) + len(self.project.curves)
+        position += self.results.index(result)
+        return Method(key, self.run_title(result), (result,), self.project.method(key), position)
+
+    @cached_property
+    def baseline_method(self) -> Method | None:
+        """The baseline, which is a whole method or one run of a method."""
+        if method := next((method for method in self.methods if method.key == self.project.baseline), None):
+            return method
+        return self.as_method(self.baseline) if self.baseline else None
+
+    @cached_property
+    def ranked_methods(self) -> list[Method]:
+        """What figures and tables start with: each scored method once, and the baseline. The best comes first."""
+        methods = dict.fromkeys(filter(None, (*self.methods, self.baseline_method)))
+        return sorted((method for method in methods if method.scores), key=lambda method: -(method.score("ods") or 0))
+
+    def is_hidden(self, method: Method) -> bool:
+        return all(result.run.variant_id in self.project.hidden_runs for result in method.results)
+
     @property
+    def baseline_run(self) -> Run | None:
+        """Where the baseline is a method, this is the run that represents it."""
+        method = next((method for method in self.methods if method.key == self.project.baseline), None)
+        return method.representative.run if method else super().baseline_run
+
+    @cached_property
     def baseline(self) -> RunResult | None:
         run = self.baseline_run if self.project.baseline else None
         return self.named(run.name) if run else None
@@ -294,9 +344,10 @@ class EdgeEvaluation(Evaluation):
 
     @property
     def detailed(self) -> list[RunResult]:
-        """The runs that a report has room to look into: the best that are not hidden, and the baseline."""
-        shown = [result for result in self.ranked if result.run.variant_id not in self.project.hidden_runs]
-        wanted = [*self.ranked[:1], *shown[:DETAILED_RUNS], self.baseline]
+        """The runs that a report has room to look into: one of each of the best methods, and the baseline."""
+        methods = self.ranked_methods
+        shown = [method for method in methods if not self.is_hidden(method)][:DETAILED_RUNS]
+        wanted = [*self.ranked[:1], *(method.representative for method in (*methods[:1], *shown)), self.baseline]
         return [result for result in self.ranked if result in wanted]
 
     @property

@@ -41,7 +41,8 @@ def runs_matching(pattern: str) -> list[RunSpec]:
             source_at(str(folder)),
             family="/".join(values["name"]) or root.name,
             seed="/".join(values["seed"]) or None,
-            training_step=_training_step("".join(values["step"][:1])),
+            training_step=(step := _training_step("".join(values["step"][:1]))),
+            checkpoint="".join(values["step"][:1]) or None if step is None else None,
         )
         for name, (folder, values) in zip(names, found.items(), strict=True)
     ]

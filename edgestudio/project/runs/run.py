@@ -73,10 +73,25 @@ class RunSpec(RunOptions):
     training_step: float | None = None
     id: str = ""  # its first name, unless that was taken
     answered: tuple[str, ...] = ()  # the codes of the questions on this run that the user has answered
+    checkpoint: str | None = None  # what stands in place of the step where that is no number, such as "best"
+    split: str | None = None
+    granularity: str | None = None
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "id", self.id or self.name)
         require_choice("nms", self.nms or "auto", NMS_CHOICES)
+
+    @property
+    def checkpoint_text(self) -> str:
+        if self.training_step is not None:
+            return f"step {self.training_step:.12g}"
+        return f"checkpoint {self.checkpoint}" if self.checkpoint else ""
+
+    @property
+    def place(self) -> tuple[str, ...]:
+        """What tells it from the other runs of its method, in words. A part that it does not have is empty."""
+        parts = {"seed": self.seed, "split": self.split, "granularity": self.granularity}
+        return self.checkpoint_text, *(f"{word} {value}" if value else "" for word, value in parts.items())
 
     def with_options(self, given: Mapping[str, Any]) -> Self:
         source = replace(self.source, options=self.source.options.with_options(given))

@@ -1,6 +1,7 @@
 """From the model to the stored form and back."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from functools import partial
 from pathlib import PurePath
 from typing import Any
@@ -11,6 +12,7 @@ from edgestudio.detectors.pipeline import Pipeline, step_named
 from edgestudio.files.formats.benchmark_text import ImportedCurve
 from edgestudio.project.ids import ImageKey, RunKey
 from edgestudio.project.measuring import Limit, MeasureSpec
+from edgestudio.project.methods import MethodSpec
 from edgestudio.project.model import Project
 from edgestudio.project.options import BoxSpec, DataSpec
 from edgestudio.project.runs.detector import DetectorSource
@@ -33,6 +35,7 @@ def stored_settings(project: Project) -> dict[str, Any]:
         "runs": [_stored_run(run) for run in project.runs],
         "former_runs": [_stored_run(run) for run in project.former_runs],
         "run_patterns": project.run_patterns,
+        "methods": {key: _stored(method, schema.Method) for key, method in project.methods.items()},
         "baseline": project.baseline,
         "hidden_runs": project.hidden_runs,
         "curves": [_stored(curve, schema.Curve) for curve in project.curves],
@@ -80,6 +83,7 @@ def project_of(
         runs=tuple(map(run_of, document.runs)),
         former_runs=tuple(map(run_of, document.former_runs)),
         run_patterns=document.run_patterns,
+        methods={key: MethodSpec(**dict(method)) for key, method in document.methods.items()},
         baseline=document.baseline,
         hidden_runs=document.hidden_runs,
         curves=tuple(ImportedCurve(**dict(curve)) for curve in document.curves),
@@ -175,6 +179,7 @@ def _run(run: schema.Run, models: Mapping[str, bytes]) -> RunSpec:
     else:
         source = model_file(run.model or "")
     spec = RunSpec(run.name, source, run.nms, run.family, run.seed, run.step, run.id, run.answered)
+    spec = replace(spec, checkpoint=run.checkpoint, split=run.split, granularity=run.granularity)
     return spec.with_options(dict(run))
 
 

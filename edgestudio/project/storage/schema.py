@@ -97,6 +97,9 @@ class Run(Record):
     family: str | None = None
     seed: str | None = None
     step: FiniteFloat | None = None
+    checkpoint: str | None = None
+    split: str | None = None
+    granularity: str | None = None
     answered: tuple[str, ...] = (ALL_ANSWERED,)  # earlier releases asked nothing
 
     @model_validator(mode="after")
@@ -104,6 +107,15 @@ class Run(Record):
         if not (self.path or self.detector or self.model or self.taught):
             raise ValueError("a run needs a path, a detector or a model")
         return self
+
+
+class Method(Record):
+    name: str | None = None
+    colour: Colour | None = None
+    citation: str = ""
+    ours: bool = False
+    runs: tuple[str, ...] = ()
+    follows_best: bool = False
 
 
 class Curve(Record):
@@ -254,6 +266,7 @@ class Settings(Record):
     runs: list[Run] = []
     former_runs: list[Run] = []
     run_patterns: tuple[str, ...] = ()
+    methods: dict[str, Method] = {}
     baseline: str | None = None
     hidden_runs: tuple[str, ...] = ()
     curves: list[Curve] = []

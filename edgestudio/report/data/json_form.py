@@ -12,7 +12,9 @@ from edgestudio.core.metrics.difference import difference_sentence
 from edgestudio.core.metrics.scores import point_of
 from edgestudio.evaluation.edges.comparison import parts_between
 from edgestudio.evaluation.edges.families import Group, groups_of
+from edgestudio.evaluation.edges.methods import Method
 from edgestudio.evaluation.edges.results import Agreement, EdgeEvaluation, RunResult, SliceScore
+from edgestudio.evaluation.measures import MEASURES
 from edgestudio.project.flags import as_flag
 from edgestudio.project.runs.detector import DetectorSource
 
@@ -43,6 +45,7 @@ def scores_json(evaluation: EdgeEvaluation) -> dict[str, Any]:
         "description": f"{evaluation.data_text}. Protocol {evaluation.protocol_text}." if evaluation.ranked else "",
         "runs": [_run_json(evaluation, result) for result in evaluation.results if result.scores],
         "groups": [_group_json(group) for group in groups_of(evaluation.results)],
+        "methods": [_method_json(evaluation, method) for method in evaluation.ranked_methods],
         "imported": [
             {key: getattr(curve, key) for key in _CURVE_KEYS} | {"ap": curve.ap_in(evaluation.protocol.ap_form)}
             for curve in evaluation.project.curves
@@ -135,6 +138,30 @@ def _counts_json(result: RunResult) -> dict[str, Any]:
 
 def _intervals_json(intervals: dict[str, Interval]) -> dict[str, Any]:
     return dict.fromkeys(HEADLINE) | {measure: asdict(interval) for measure, interval in intervals.items()}
+
+
+def _method_json(evaluation: EdgeEvaluation, method: Method) -> dict[str, Any]:
+    baseline = evaluation.baseline_method
+    content = {
+        "key": method.key,
+        "name": method.name,
+        "title": method.title,
+        "citation": method.spec.citation,
+        "ours": method.spec.ours,
+        "baseline": method is baseline,
+        "oracle": method.is_oracle,
+        "description": method.description,
+        "runs": [result.name for result in method.results if result.scores],
+        "chosen": [result.name for result in method.chosen if result.scores],
+        "mean": {key: mean for key in MEASURES if (mean := method.score(key)) is not None},
+        "std": {key: std for key in MEASURES if (std := method.std(key)) is not None},
+    }
+    if method.intervals:
+        content["intervals"] = _intervals_json(method.intervals)
+    if baseline and method is not baseline and (difference := method.minus(baseline)):
+        significant = {measure: difference.is_significant(measure) for measure in HEADLINE}
+        content["difference"] = _intervals_json(difference.intervals) | {"significant": significant}
+    return content
 
 
 def _group_json(group: Group) -> dict[str, Any]:
