@@ -18,11 +18,11 @@ from edgestudio.project.measure_arguments import with_measure_options
 from edgestudio.project.measuring import MeasureSpec
 from edgestudio.project.model import Project
 from edgestudio.project.options import DataSpec, MapOptions, ModelOptions
-from edgestudio.project.storage.project_file import read_project
+from edgestudio.project.storage.bundle import read_with_data
 
 PathLike = str | os.PathLike[str]
 _DECLARED = options_of(DataSpec) | options_of(MapOptions) | options_of(ModelOptions) | options_of(MeasureSpec)
-_KEYWORDS = {*_DECLARED, "run", "annotator", "mm_per_pixel", "as_is"}
+_KEYWORDS = {*_DECLARED, "run", "annotator", "mm_per_pixel", "as_is", "confirm_work"}
 _WORDING = Keywords({*_KEYWORDS, "detector", "model", "pred"})
 
 
@@ -74,7 +74,7 @@ def measure(
     sources = {"detector": detector, "model": model, "pred": pred}
     options |= {name: [os.fspath(source)] for name, source in sources.items() if source is not None}
     options |= {"images": images, "limit": [limits] if isinstance(limits, str) else limits}
-    start = read_project(project_file)[0] if project_file else Project()
+    start = read_with_data(project_file) if project_file else Project()
     found = measure_project(with_measure_options(start, options), Batch(workers, Cache() if cache else None))
     bias, notes = found.accuracy.bias if found.accuracy else None, tuple(note.worded(_WORDING) for note in found.notes)
     return Measurements(found.unit, found.images, found.failed, bias, notes, found, project_file)

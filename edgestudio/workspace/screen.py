@@ -206,7 +206,7 @@ class Screen:
         held_up = self.run.spec.id if self.run else None
         in_the_way = [question for question in questions if not question.runs or held_up in question.runs]
         if self.view.asks is None:
-            return None if self.mode.edits_truth else next(iter(in_the_way), None)
+            return None if self.mode.edits_truth or self.mode.measures else next(iter(in_the_way), None)
         return next(iter(in_the_way or questions), None) if self.view.asks else None
 
     @property

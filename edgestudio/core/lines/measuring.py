@@ -12,6 +12,7 @@ from edgestudio.core.lines.sections import ridge_along, ridge_sides
 
 Point = tuple[float, float]
 _STRETCH = 7  # points over which a width must hold, so that a speck is not the widest place
+_USUAL_CONTRAST = 0.7  # the share of the mean contrast that uneven light may leave a line
 _BACKGROUND = 24.0  # pixels to each side: far enough to see past a bulge in a thin line
 
 
@@ -56,17 +57,20 @@ def _sides(strokes: tuple[Polyline, ...], photo: np.ndarray) -> np.ndarray:
     # The odd stroke of an outline passes for a line, which must not give the outline a width.
     if 3 * sum(size for size, _ in lined) < sum(map(len, strokes)):
         return np.empty((0, 2, 2))
+    contrast = np.average([ridge.contrast for ridge in ridges if ridge], weights=[size for size, _ in lined])
     junctions = _near_junctions(strokes, 3 + max(lined)[1])
     sides = [np.empty((0, 2, 2))]
     for stroke, ridge, at_junction in zip(strokes, ridges, junctions, strict=True):
         if ridge is None:
             continue
         normals = normals_of(stroke, max(3, ridge.width / 2))
-        offsets = np.column_stack(ridge_sides(photo, stroke, normals, ridge, max(_BACKGROUND, 3 * ridge.width)))
-        rows = np.flatnonzero(np.isfinite(offsets).all(axis=1) & ~at_junction)
+        reach = max(_BACKGROUND, 3 * ridge.width)
+        offsets = np.column_stack(ridge_sides(photo, stroke, normals, ridge, reach, _USUAL_CONTRAST * contrast))
+        found = stroke[:, None] + offsets[:, :, None] * normals[:, None]
+        is_in_photo = ((found >= 0) & (found <= np.array(photo.shape[1::-1]) - 1)).all(axis=(1, 2))
+        rows = np.flatnonzero(is_in_photo & ~at_junction)
         if len(rows) >= _STRETCH:
-            rows = rows[_running_median_rows(offsets[rows, 1] - offsets[rows, 0])]
-            sides.append(stroke[rows, None] + offsets[rows, :, None] * normals[rows, None])
+            sides.append(found[rows[_running_median_rows(offsets[rows, 1] - offsets[rows, 0])]])
     return np.vstack(sides)
 
 

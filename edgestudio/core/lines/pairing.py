@@ -26,8 +26,8 @@ def between_paired_edges(skeleton: np.ndarray, photo: np.ndarray) -> np.ndarray:
     uphill, is_step = _steps(cv2.GaussianBlur(grey_of(photo), (0, 0), _SIGMA), points)
     outlines = component_labels(pixels, shape)
     # On the middle of a line, a few pixels pass for steps by chance.
-    is_step &= (np.bincount(outlines, is_step) > 0.5 * np.bincount(outlines))[outlines]
-    if not is_step.any():
+    is_step &= (np.bincount(outlines, is_step) > 0.5 * np.bincount(outlines).clip(_SHORTEST))[outlines]
+    if is_step.sum() < 2 * _SHORTEST:
         return bands.view(bool)
     points, uphill, outlines = points[is_step], uphill[is_step], outlines[is_step]
     partners = _partners(points, uphill, outlines, shape)

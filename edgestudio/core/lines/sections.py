@@ -44,11 +44,12 @@ def ridge_along(photo: np.ndarray, points: Polyline) -> Ridge | None:
 
 
 def ridge_sides(
-    photo: np.ndarray, points: Polyline, normals: np.ndarray, ridge: Ridge, reach: float
+    photo: np.ndarray, points: Polyline, normals: np.ndarray, ridge: Ridge, reach: float, least_contrast: float = 0
 ) -> tuple[np.ndarray, np.ndarray]:
     """Returns the two offsets along each normal at which the line has half its contrast, or NaN if it has none.
 
-    The background is the median out to `reach`, on each side by itself.
+    The background is the median out to `reach`, on each side by itself. A place with less than `least_contrast` is cut
+    as if it had that, since half of a faint contrast lies in the background's own noise.
     """
     side_samples = min(round(2 * reach), 48)
     offsets = np.linspace(-reach, reach, 2 * side_samples + 1)
@@ -58,8 +59,11 @@ def ridge_sides(
     # Sorting such short rows is several times quicker than np.median.
     left = np.sort(profiles[:, :outside], axis=1)[:, outside // 2]
     right = np.sort(profiles[:, -outside:], axis=1)[:, outside // 2]
-    lows, highs = _half_crossings(profiles, offsets, bottoms, left, right)
-    is_faint = np.minimum(left, right) - profiles[np.arange(len(points)), bottoms] < _FAINTEST * ridge.contrast
+    depths = profiles[np.arange(len(points)), bottoms]
+    contrasts = np.minimum(left, right) - depths
+    lacking = (least_contrast - contrasts).clip(0)
+    lows, highs = _half_crossings(profiles, offsets, bottoms, left - lacking, right - lacking)
+    is_faint = (contrasts < _FAINTEST * ridge.contrast) | (contrasts <= least_contrast / 2)
     lows[is_faint] = highs[is_faint] = np.nan
     return lows, highs
 

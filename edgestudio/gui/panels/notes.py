@@ -27,7 +27,7 @@ class Notes(Panel):
         cards = [(shown_text(note), note.remedies) for note in self.workspace.shown.notes]
         if run and run.error and not run.questions:
             cards.insert(0, (shown_text(run.error), run.error.remedies))
-        if waiting := len(self.workspace.shown.scored.questions):
+        if (waiting := len(self.workspace.shown.scored.questions)) and not self.workspace.mode.measures:
             text = f"Scores wait for your answer to {count_text(waiting, 'question')}."
             cards.insert(0, (text, () if self.workspace.shown.question else (_SHOW_QUESTION,)))
         run_id = run.spec.id if run else None

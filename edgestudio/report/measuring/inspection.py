@@ -10,12 +10,15 @@ from edgestudio import __version__
 from edgestudio.core.maps import shape_of
 from edgestudio.core.messages import InputError, count_text
 from edgestudio.core.metrics.regions import Box
+from edgestudio.core.options import absolute, options_of
 from edgestudio.evaluation.engine.batch import Batch
 from edgestudio.evaluation.measuring.results import MeasuredImage, Measurements, limit_text, size_text
 from edgestudio.files.fingerprints import content_digest
 from edgestudio.project.flags import flags_of
 from edgestudio.project.measuring import FIGURES
 from edgestudio.project.options import DataSpec
+from edgestudio.project.runs.stored_model import StoredModel
+from edgestudio.project.storage.bundle import is_bundle
 from edgestudio.report.documents.blocks import Block, Card, Heading, Report, Text
 from edgestudio.report.documents.provenance import changed_options
 from edgestudio.report.figures.pictures import Picture
@@ -134,24 +137,30 @@ def command_line(measurements: Measurements, project_file: Path | None) -> str |
     """Spells out every setting, and names the project only if something in it has no option."""
     project, subject, run = measurements.project, measurements.subject, measurements.subject.run
     spec, scale = project.measuring, project.mm_per_pixel or 1
-    needs_project = project.protocol.benchmark or any(work.shapes or work.roi for work in project.work.values())
+    is_stored = run is not None and isinstance(run.spec.source, StoredModel)
+    has_drawings = any(work.shapes or work.roi for work in project.work.values())
+    is_bundled = project_file is not None and is_bundle(project_file)
+    needs_project = is_stored or has_drawings or is_bundled or project.protocol.benchmark is not None
     if needs_project and project_file is None:
         return None
     options: dict[str, Any] = changed_options(project.data, DataSpec())
+    if is_bundled:  # its files have no lasting place
+        options = {name: value for name, value in options.items() if options_of(DataSpec)[name].read is not absolute}
     if edge_class := next(iter(subject.dataset.truth.values())).edge_class:
         options["classes"] = edge_class.name
     if run is None:
         options["annotator"] = project.annotator_names([subject.annotator or ""])[subject.annotator or ""]
     else:
         source = run.spec.source
-        if not (run.has_siblings and needs_project):
+        is_named = run.has_siblings or is_stored or (is_bundled and bool(source.files or source.listed_path))
+        if not (is_named and needs_project):
             options[source.argument] = f"{run.spec.name}={source.text}" if run.has_siblings else source.text
         options |= changed_options(source.options, type(source.options)())
-        options |= {"run": run.name if run.has_siblings else None, "at": subject.threshold}
+        options |= {"run": run.name if is_named else None, "at": subject.threshold}
         options |= {name: f"{getattr(spec, name) * scale:.15g}" for name in ("bridge", "min_length")}
     options |= {
         "as_is": sorted({*project.answered, *(run.spec.answered if run else ())}),
-        "original_truth": bool(needs_project) and not project.use_revisions,
+        "original_truth": needs_project and not project.use_revisions,
         "mm_per_pixel": project.mm_per_pixel,
         "limit": [limit.text for limit in spec.limits],
     }
