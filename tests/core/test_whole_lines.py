@@ -23,8 +23,9 @@ def measured(photo, detector="canny:high=50"):
 
 
 @few
-@given(st.floats(70, 200), st.floats(3, 16), st.floats(0, 180), centres, st.booleans())
+@given(st.floats(50, 200), st.floats(3, 40), st.floats(0, 180), centres, st.booleans())
 def test_a_line_has_its_length_and_width_at_any_angle(length, width, degrees, centre, is_bright):
+    length = max(length, 4 * width)
     photo = photo_of(bar(length, width, degrees, centre))
     (found,) = measured(255 - photo if is_bright else photo)
     assert not found.closed and found.length == pytest.approx(length, rel=0.03)
@@ -38,6 +39,16 @@ def test_a_disc_has_its_diameter_and_no_width(diameter, centre, detector):
     assert found.circle.diameter == pytest.approx(diameter, abs=0.1)
     assert found.circle.centre == pytest.approx(centre, abs=0.1)
     assert found.width_max is None and found.area == pytest.approx(np.pi * diameter**2 / 4, rel=0.01)
+
+
+def test_a_line_that_crosses_the_photo_is_measured_from_border_to_border():
+    (found,) = measured(photo_of(bar(900, 6)))
+    assert found.length == pytest.approx(239, abs=0.5)
+
+
+def test_a_washer_has_two_diameters():
+    found = measured(photo_of(np.maximum(disc(160), -disc(90))))
+    assert [outline.circle.diameter for outline in found] == pytest.approx([160, 90], abs=0.1)
 
 
 def test_the_widest_place_is_the_bulge():

@@ -37,8 +37,9 @@ def find_lines(
     pinhole = min(_PINHOLE, min_length)
     mask = without_pinholes(hysteresis(edge_map, threshold), pinhole)
     skeleton = thin(mask)
-    if photo is not None and pair_edges and (bands := between_paired_edges(skeleton, photo)).any():
-        mask = without_pinholes(mask | bands, _PINHOLE)
+    if photo is not None and pair_edges and (paired := between_paired_edges(skeleton, photo)):
+        bands, width = paired
+        mask = without_pinholes(mask | bands, max(_PINHOLE, 4 * width))  # a line's square end leaves such a hole
         skeleton = thin(mask)
     if region is not None:  # only now, since thinning would shorten a line that had been cut
         skeleton = skeleton & region

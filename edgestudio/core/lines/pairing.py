@@ -8,37 +8,51 @@ from edgestudio.core.lines.polylines import unit
 from edgestudio.core.lines.sampling import grey_of
 from edgestudio.core.maps import Shape, pixels_of, shape_of
 
-_WIDEST = 24  # in pixels; edges that are further apart are those of an area
-_WIDEST_SHARE = 0.02  # of the longer side, for large photos
+_WIDEST = 48  # in pixels; edges that are further apart are those of an area
+_WIDEST_SHARE = 0.04  # of the longer side, for large photos
+_OF_TWO_OUTLINES = 0.5  # as a share of the widest; the wall of a washer must not pass for a line
+_LEEWAY = 1.2  # a band is judged by its mean width, so it is followed where it is a little wider
+_RAY_SAMPLES = 200_000  # at once
 _SIGMA = 1.5
 _OPPOSITE = -0.8  # the cosine between the gradients of two edges that face each other
-_ELONGATION = 3.0  # a line is this many times longer than wide; a small disc is not
+_ELONGATION = 2.5  # a line is this many times longer than wide; a small disc is not
 _SHORTEST = 12  # in pixels along each edge
 
 
-def between_paired_edges(skeleton: np.ndarray, photo: np.ndarray) -> np.ndarray:
-    """Returns the mask of the narrow bands whose two sides are both step edges in the thinned mask."""
+def between_paired_edges(skeleton: np.ndarray, photo: np.ndarray) -> tuple[np.ndarray, float] | None:
+    """Finds the narrow bands whose two sides are both step edges in the thinned mask.
+
+    Returns their mask and the width of the widest, or None if there are none.
+    """
     shape, pixels = shape_of(skeleton), pixels_of(skeleton)
-    bands = np.zeros(shape, np.uint8)
     if not len(pixels):
-        return bands.view(bool)
+        return None
     points = np.column_stack((pixels % shape[1], pixels // shape[1]))
     uphill, is_step = _steps(cv2.GaussianBlur(grey_of(photo), (0, 0), _SIGMA), points)
     outlines = component_labels(pixels, shape)
     # On the middle of a line, a few pixels pass for steps by chance.
     is_step &= (np.bincount(outlines, is_step) > 0.5 * np.bincount(outlines).clip(_SHORTEST))[outlines]
     if is_step.sum() < 2 * _SHORTEST:
-        return bands.view(bool)
+        return None
     points, uphill, outlines = points[is_step], uphill[is_step], outlines[is_step]
-    partners = _partners(points, uphill, outlines, shape)
+    widest = max(_WIDEST, _WIDEST_SHARE * max(shape))
+    partners = _partners(points, uphill, outlines, shape, round(_LEEWAY * widest))
+    if (partners >= 0).sum() < 2 * _SHORTEST:
+        return None
     starts, stops = points[partners >= 0], points[partners[partners >= 0]]
     rungs = np.stack((starts, stops), axis=1).astype(np.int32)
+    bands = np.zeros(shape, np.uint8)
     cv2.polylines(bands, list(rungs), False, [1], lineType=cv2.LINE_4)
     count, labels = cv2.connectedComponents(bands, connectivity=8)
     owners = labels[starts[:, 1], starts[:, 0]]
     sizes = np.bincount(owners, minlength=count)
     widths = np.bincount(owners, np.hypot(*(stops - starts).T), count) / np.maximum(sizes, 1)
-    return (sizes / 2 > np.maximum(_ELONGATION * widths, _SHORTEST))[np.asarray(labels, np.int32)]
+    is_apart = np.bincount(owners, outlines[partners >= 0] != outlines[partners[partners >= 0]], count) > sizes / 2
+    # A slanting edge has fewer pixels for its length.
+    lengths = np.bincount(owners, 1 / np.abs(uphill[partners >= 0]).max(axis=1), count) / 2
+    is_line = lengths > np.maximum(_ELONGATION * widths, _SHORTEST)
+    is_line &= widths <= np.where(is_apart, _OF_TWO_OUTLINES * widest, widest)
+    return (is_line[np.asarray(labels, np.int32)], float(widths[is_line].max())) if is_line.any() else None
 
 
 def _steps(grey: np.ndarray, points: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -54,23 +68,27 @@ def _steps(grey: np.ndarray, points: np.ndarray) -> tuple[np.ndarray, np.ndarray
     return uphill, np.minimum(rise, fall) > 0.1 * np.maximum(rise, fall)
 
 
-def _partners(points: np.ndarray, uphill: np.ndarray, outlines: np.ndarray, shape: Shape) -> np.ndarray:
+def _partners(points: np.ndarray, uphill: np.ndarray, outlines: np.ndarray, shape: Shape, reach: int) -> np.ndarray:
     """Returns for each edge point the index of the point that faces it across a line, or -1."""
-    widest = max(_WIDEST, round(_WIDEST_SHARE * max(shape)))
-    numbers = np.full((shape[0] + 2 * widest, shape[1] + 2 * widest + 1), -1, np.int32)
-    origins = points + widest
+    numbers = np.full((shape[0] + 2 * reach, shape[1] + 2 * reach + 1), -1, np.int32)
+    origins, distances = points + reach, np.arange(2, reach + 1)
     for right in (1, 0):  # two pixels wide, or a ray would slip through a diagonal
         numbers[origins[:, 1], origins[:, 0] + right] = np.arange(len(points))
     partners, costs = np.full(len(points), -1), np.full(len(points), np.inf)
-    for sign in (-1, 1):
-        rays = np.arange(len(points))
-        for distance in range(2, widest + 1):
-            xs, ys = np.rint(origins[rays] + sign * distance * uphill[rays]).astype(int).T
-            hits = numbers[ys, xs]
-            cosines = np.where(hits >= 0, (uphill[rays] * uphill[hits]).sum(axis=1), 1)
+    for rays in np.array_split(np.arange(len(points)), 1 + len(points) * reach // _RAY_SAMPLES):
+        for sign in (-1, 1):
+            xs, ys = np.rint(origins[rays].T[..., None] + sign * distances * uphill[rays].T[..., None]).astype(int)
+            crossed = numbers[ys, xs]
+            rows, steps = np.nonzero(crossed >= 0)
+            starts, hits = rays[rows], crossed[rows, steps]
+            cosines = (uphill[starts] * uphill[hits]).sum(axis=1)
+            facing = np.flatnonzero(cosines <= 0)
+            first = facing[np.unique(starts[facing], return_index=True)[1]]
+            first = first[cosines[first] < _OPPOSITE]
+            starts, hits, spans = starts[first], hits[first], distances[steps[first]]
             # The space between two dark lines is a bright one, but its sides belong to two outlines.
-            cost = distance + widest * (outlines[rays] != outlines[hits])
-            is_better = (cosines < _OPPOSITE) & (cost < costs[rays])
-            partners[rays[is_better]], costs[rays[is_better]] = hits[is_better], cost[is_better]
-            rays = rays[cosines > 0]
+            is_apart = outlines[starts] != outlines[hits]
+            cost = np.where(is_apart, np.where(spans <= _OF_TWO_OUTLINES * reach, spans + reach, np.inf), spans)
+            is_better = cost < costs[starts]
+            partners[starts[is_better]], costs[starts[is_better]] = hits[is_better], cost[is_better]
     return partners

@@ -67,7 +67,7 @@ def _shifted(points: Polyline, normals: np.ndarray, offsets: np.ndarray, sigma: 
 
 
 def _with_tip(points: Polyline, detected: np.ndarray, photo: np.ndarray, ridge: Ridge) -> Polyline:
-    """Starts the stroke where the line has half its contrast, or as detected if the photo shows no such place."""
+    """Starts the stroke where the line has half its contrast, at the photo's border, or else as detected."""
     heading = heading_of(points)
     reach = 6 + 2 * ridge.width
     offsets = np.arange(-min(reach, len(points) / 3), reach, 0.5)
@@ -77,7 +77,9 @@ def _with_tip(points: Polyline, detected: np.ndarray, photo: np.ndarray, ridge: 
     surplus = (left + right) / 2 - middle - ridge.contrast / 2
     on_line = np.flatnonzero(surplus > 0)
     if not len(on_line) or on_line[-1] == len(offsets) - 1:
-        return np.vstack((detected, points))
+        room = np.where(heading > 0, np.array(photo.shape[1::-1]) - 1 - points[0], points[0])
+        to_border = (room / np.maximum(np.abs(heading), 1e-9)).min()
+        return np.vstack((points[0] + to_border * heading if len(on_line) and to_border < reach else detected, points))
     last = on_line[-1]
     distance = offsets[last] + 0.5 * surplus[last] / (surplus[last] - surplus[last + 1])
     return np.vstack((points[0] + distance * heading, points[max(int(1 - distance), 0) :]))

@@ -51,7 +51,7 @@ def ridge_sides(
     The background is the median out to `reach`, on each side by itself. A place with less than `least_contrast` is cut
     as if it had that, since half of a faint contrast lies in the background's own noise.
     """
-    side_samples = min(round(2 * reach), 48)
+    side_samples = min(round(2 * reach), max(48, round(reach)))
     offsets = np.linspace(-reach, reach, 2 * side_samples + 1)
     profiles = ridge.sign * _along(profiles_at(photo, points, normals, offsets), max(1.5, ridge.width / 6))
     bottoms = _bottoms(profiles, offsets, max(_ASTRAY, ridge.width / 4))
