@@ -1,6 +1,8 @@
 """What differs between two versions of a dictionary whose values are immutable."""
 
 from collections.abc import Mapping
+from itertools import compress, count, islice
+from operator import is_not, or_
 from typing import TypeVar
 
 Key = TypeVar("Key")
@@ -11,6 +13,8 @@ def changed_keys(old: Mapping[Key, object], new: Mapping[Key, object]) -> list[K
     """The keys that were removed, and then those that were added or given another object."""
     if old is new:
         return []
-    set_anew = [key for key, value in new.items() if old.get(key, _ABSENT) is not value]
-    removed = len(old) + sum(key not in old for key in set_anew) - len(new)
-    return [*(old.keys() - new.keys() if removed else ()), *set_anew]
+    # An edit moves its key to the end, so most of both is alike and in the same order. That is quick to skip.
+    differs = map(or_, map(is_not, old, new), map(is_not, old.values(), new.values()))
+    alike = next(compress(count(), differs), min(len(old), len(new)))
+    removed = [key for key in islice(old, alike, None) if key not in new]
+    return removed + [key for key, value in islice(new.items(), alike, None) if old.get(key, _ABSENT) is not value]

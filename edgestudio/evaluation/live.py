@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
-from edgestudio.evaluation.basis import basis_of
+from edgestudio.evaluation.basis import reading_of
 from edgestudio.evaluation.edges.results import FEW_RUNS, EdgeEvaluation, RunResult
 from edgestudio.evaluation.edges.scoring import score_gradually, unscored
 from edgestudio.evaluation.engine.batch import Batch
@@ -36,7 +36,7 @@ def evaluate_live(
 ) -> None:
     """`show` gets each fuller evaluation, and whether all images are scored. What is on screen is analysed first."""
     project = request.project
-    is_read_alike = basis_of(project).of_reading == basis_of(old.project).of_reading
+    is_read_alike = reading_of(project) == reading_of(old.project)
     if not is_read_alike or not any(result.run.maps for result in old.results):
         show(unscored(project, dataset, [glance(run, dataset, project.protocol, batch) for run in runs]), False)
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Any
 
 from edgestudio.core.messages import Remedy
@@ -76,6 +77,15 @@ class Project:
         options = (run.source.options for run in self.runs)
         are_regions = any(isinstance(reading, MapOptions) and reading.pred_regions for reading in options)
         return self.overlap or self.data.gt_regions or are_regions
+
+    @cached_property
+    def unscored(self) -> tuple[str, ...]:
+        """The annotators who are left out. Without the revisions, those whom a consensus stood for are back."""
+        is_original = self.data.gt and not self.use_revisions
+        back = {annotator for settings in self.annotators.values() if is_original for annotator in settings.stands_for}
+        return tuple(
+            sorted(key for key, settings in self.annotators.items() if not settings.scored and key not in back)
+        )
 
     @property
     def has_series(self) -> bool:

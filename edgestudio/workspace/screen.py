@@ -1,12 +1,13 @@
 """What is on screen, as it follows from the project, its scores and the view; and the mode, which has a say in it."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import ClassVar
 
 from edgestudio.core.memo import Identity, Memo
 from edgestudio.core.messages import Note, Question
+from edgestudio.core.patches import changed_keys
 from edgestudio.evaluation.edges.results import EdgeEvaluation, RunResult
 from edgestudio.evaluation.results import Evaluation
 from edgestudio.evaluation.survey.notes import work_notes
@@ -24,6 +25,12 @@ from edgestudio.workspace.scenes.runs import run_scenes
 from edgestudio.workspace.scenes.scene import Editing, Inspection
 from edgestudio.workspace.table.columns import Column, Columns
 from edgestudio.workspace.view import MOST_PANES, ModeView, Pane, ViewState
+
+
+@dataclass
+class _KnownMarks:
+    work: dict[str, ImageWork] = field(default_factory=dict)
+    marks: dict[str, str] = field(default_factory=dict)
 
 
 class Mode:
@@ -85,7 +92,17 @@ class Mode:
         return [*columns.f(), *columns.precision_and_recall()]
 
     def marks(self, screen: "Screen") -> dict[str, str]:
-        return {image: mark for image, work in screen.work.by_image.items() if (mark := self.mark(screen, work))}
+        """Only the images whose work has changed get their mark anew."""
+        basis = screen.run and screen.run.key, self.name, screen.editing, list(screen.project.annotators)
+        known, work = screen.memo.get("marks", basis, _KnownMarks), screen.work.by_image
+        if images := changed_keys(known.work, work):
+            known.marks = dict(known.marks)
+            for image in images:
+                known.marks.pop(image, None)
+                if image in work and (mark := self.mark(screen, work[image])):
+                    known.marks[image] = mark
+        known.work = work
+        return known.marks
 
     def failure(self, screen: "Screen", image: str) -> str:
         """Why the image has no figures."""
@@ -98,7 +115,7 @@ class Mode:
         return next((given.verdict for given in ordered if given.verdict), "comment" if ordered else None)
 
     def progress(self, screen: "Screen", marks: dict[str, str]) -> str:
-        reviewed = sum(mark != "comment" for mark in marks.values())
+        reviewed = len(marks) - list(marks.values()).count("comment")
         return f"{reviewed:,} reviewed ({reviewed / max(len(screen.dataset.truth), 1):.0%})"
 
 

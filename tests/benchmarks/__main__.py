@@ -8,7 +8,19 @@ from pathlib import Path
 
 from tests.support.samples import DATA
 
-GROUPS = ("commands", "large", "detectors", "inspection", "window", "experiments", "paper", "classes", "boxes", "peer")
+GROUPS = (
+    "commands",
+    "large",
+    "detectors",
+    "inspection",
+    "window",
+    "projects",
+    "experiments",
+    "paper",
+    "classes",
+    "boxes",
+    "peer",
+)
 
 
 def main(groups):

@@ -1,5 +1,3 @@
-import errno
-import os
 
 import numpy as np
 import pytest
@@ -9,6 +7,7 @@ from PySide6.QtWidgets import QInputDialog
 import edgestudio
 from edgestudio.project.storage.project_file import read_project
 from edgestudio.workspace.preferences import recent_projects
+from tests.support.disks import full_disk
 from tests.support.driving import LEFT, PLAIN, project_of, wait_until
 from tests.support.samples import work_in
 
@@ -127,17 +126,13 @@ def test_an_annotator_can_be_left_out_of_the_scores(launch, sample):
     assert user.workspace.shown.result.scores == edgestudio.evaluate(alone, sample.good).scores
 
 
-def test_a_full_disk_keeps_the_work_and_offers_another_place(launch, sample, answer, monkeypatch, tmp_path):
+def test_a_full_disk_keeps_the_work_and_offers_another_place(launch, sample, answer, tmp_path):
     user = launch(project_of(sample, truth=False))
     user.press("P")
 
-    def full(descriptor):
-        raise OSError(errno.ENOSPC, "No space left on device")
-
-    with monkeypatch.context() as patch:
-        patch.setattr(os, "fsync", full)
+    with full_disk():
         user.stroke((10, 110), (60, 110))
-        wait_until(lambda: any("No space left" in text for text in user.window.banner.texts))
+        wait_until(lambda: any("Your work is not saved" in text for text in user.window.banner.texts))
     elsewhere = answer(tmp_path / "elsewhere.edgestudio")
     user.settle().push("Save elsewhere…")
     assert (stored(read_project(elsewhere)[0]), user.window.banner.texts) == (

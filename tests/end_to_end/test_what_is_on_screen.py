@@ -125,3 +125,21 @@ def test_a_lost_model_can_be_located(launch, answer, sample):
     wait_until(lambda: user.workspace.shown.result.run.error)
     user.settle().push("Locate…")
     assert user.workspace.shown.result.scores == old
+
+
+def test_the_original_ground_truth_comes_back_with_the_annotators_whom_a_consensus_replaced(launch, sample):
+    user = with_a_rejected_line(launch, sample)
+    user.tab("Agreement")
+    user.push("Use Consensus as the ground truth")
+    assert any(note.message.startswith("The ground truth is Consensus.") for note in user.workspace.shown.notes)
+    user.push("Score the original")
+    assert user.workspace.dataset.truth["a1"].load().scored == ("ann", "bob")
+
+
+def test_a_photo_that_had_no_ground_truth_counts_as_done_beside_those_that_have(launch, sample):
+    (sample.gt / "a1.mat").unlink()
+    user = launch(project_of(sample))
+    user.press("Ctrl+3", "P")
+    user.stroke((10, 10), (100, 10))
+    user.press("D")
+    assert (user.workspace.rows.marks, user.workspace.rows.summary) == ({"a1": "done"}, "1 done")

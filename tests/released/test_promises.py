@@ -8,6 +8,7 @@ from pathlib import Path
 
 import pytest
 
+from edgestudio.project.storage.project_file import read_project, write_project
 from tests.support.samples import write_set
 
 HERE = Path(__file__).parent
@@ -45,3 +46,20 @@ def test_a_program_and_a_project_of_the_first_release_give_what_they_gave(tmp_pa
     output = subprocess.check_output([sys.executable, HERE / "program.py", tmp_path], timeout=300)
     assert_still_holds(json.loads((HERE / "answers.json").read_bytes()), json.loads(output), "answers")
     assert (tmp_path / "old.edgestudio").read_bytes() == (HERE / "old.edgestudio").read_bytes()
+
+
+def test_a_project_of_format_2_keeps_its_scores_and_takes_its_taught_model_inside(cli, tmp_path):
+    """`7ea3588` wrote the project and its model, and gave these scores."""
+    write_set(tmp_path, ("a1", "b2"))
+    path = Path(shutil.copy(HERE / "taught.edgestudio", tmp_path))
+    models = shutil.copytree(HERE / "taught taught", tmp_path / "taught taught")
+
+    def scores():
+        return {run["name"]: run["scores"]["ods"] for run in cli.json("evaluate", path)["runs"]}
+
+    assert scores() == pytest.approx({"good": 0.891072, "Taught": 0.980592}, abs=1e-6)
+    before, (project, saved) = scores(), read_project(path)
+    write_project(project, path, saved)
+    shutil.rmtree(models)
+    assert (scores(), read_project(path)[0]) == (before, project)
+    assert (tmp_path / "taught (format 2).edgestudio").read_bytes() == (HERE / "taught.edgestudio").read_bytes()

@@ -114,7 +114,13 @@ def _revision_notes(project: Project, dataset: Dataset) -> list[Note]:
     if cropped := tuple(image for image in dataset.scored if dataset.truth[image].roi):
         message = f"Only the region of interest is scored on {count_text(len(cropped), 'image')}."
         notes.append(Note("region-of-interest", message, cropped))
-    if excluded := [annotator for annotator, settings in project.annotators.items() if not settings.scored]:
-        names = ", ".join(project.annotator_names(excluded).values())
-        notes.append(Note("annotators-excluded", f"Left out of the scores: {names}."))
+    if project.unscored:
+        names = project.annotator_names(project.annotators)
+        message = f"Left out of the scores: {', '.join(names[annotator] for annotator in project.unscored)}."
+        in_place = [
+            names[key] for key, settings in project.annotators.items() if settings.scored and settings.stands_for
+        ]
+        if in_place and (project.use_revisions or not project.data.gt):
+            message = f"The ground truth is {in_place[0]}. {message}"
+        notes.append(Note("annotators-excluded", message))
     return notes

@@ -140,13 +140,11 @@ def truth_reading(data: DataSpec, files: Mapping[str, Collection[TruthFile]]) ->
 def revised_truth(source: TruthSource, work: ImageWork, project: Project) -> TruthSource:
     """The image's files, with what the project has drawn over them."""
     is_revised = project.use_revisions or not project.data.gt
-    return replace(
-        source,
-        drawings=tuple(work.drawings.items()) if is_revised else (),
-        ignored=work.ignored if is_revised else None,
-        roi=work.roi or project.data.roi,
-        excluded=tuple(sorted(annotator for annotator, settings in project.annotators.items() if not settings.scored)),
-    )
+    drawings, ignored = (tuple(work.drawings.items()), work.ignored) if is_revised else ((), None)
+    roi = work.roi or project.data.roi
+    if (drawings, ignored, roi, project.unscored) == (source.drawings, source.ignored, source.roi, source.excluded):
+        return source
+    return replace(source, drawings=drawings, ignored=ignored, roi=roi, excluded=project.unscored)
 
 
 def with_work(dataset: Dataset, project: Project) -> Dataset:

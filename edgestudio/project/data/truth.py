@@ -161,7 +161,7 @@ class TruthUsed:
         self.annotators |= dict.fromkeys(truth.scored)
 
     def text(self, project: Project) -> str:
-        unscored = [annotator for annotator, settings in project.annotators.items() if not settings.scored]
+        unscored = project.unscored
         names = project.annotator_names([*self.annotators, *unscored])
         used, left_out = (examples([names[annotator] for annotator in ids], 6) for ids in (self.annotators, unscored))
         text = f"the lines of {used} on {count_text(len(self.findings), 'image')}"

@@ -156,7 +156,7 @@ def stored_work(work: ImageWork) -> dict[str, Any]:
 
 def _stored_drawing(drawing: Drawing) -> dict[str, Any]:
     adopted = [_stored_with_run(adoption, schema.Adoption) for adoption in drawing.adopted]
-    return _stored(drawing, schema.Drawing, strokes=drawing.stroke_list.text, adopted=adopted)
+    return _stored(drawing, schema.Drawing, strokes=drawing.stroke_list.packed, adopted=adopted)
 
 
 def _pipeline(steps: list[schema.Step]) -> Pipeline:
@@ -201,7 +201,7 @@ def _drawing(drawing: schema.Drawing) -> Drawing:
     return Drawing(
         shape=drawing.shape,
         pixels=drawing.pixels,
-        strokes=StrokeList.from_text(drawing.strokes),
+        strokes=StrokeList.from_packed(drawing.strokes),
         adopted=tuple(Adoption(RunKey(**dict(adoption.run)), adoption.pixels) for adoption in drawing.adopted),
         done=drawing.done,
         proposals=drawing.proposals,

@@ -15,6 +15,7 @@ from edgestudio.project.runs.model_file import ModelFile
 from edgestudio.project.runs.run import RunSpec
 from edgestudio.project.runs.stored_model import StoredModel
 from edgestudio.project.storage import conversion, format_1, schema
+from edgestudio.project.work.stroke_list import pack_json
 
 _TAUGHT_FILE = re.compile(r".* taught/[0-9a-f]{8}\.edgemodel")
 
@@ -39,7 +40,7 @@ def migrated(document: dict[str, Any]) -> Project:
     settings, work = schema.Settings.model_validate(document), {}
     for fields in listed:
         for drawing in filter(None, (*fields.get("drawings", {}).values(), fields.get("ignored"))):
-            drawing["strokes"] = json.dumps(drawing.get("strokes", []))
+            drawing["strokes"] = pack_json(drawing.get("strokes", []))
         stored = _Work.model_validate(fields)
         schema.check_strokes(stored)
         format_1.set_variants_apart(stored, settings)

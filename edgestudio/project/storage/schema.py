@@ -172,7 +172,7 @@ class Adoption(Record):
 class Drawing(Record):
     shape: tuple[PositiveInt, PositiveInt]
     pixels: str = ""
-    strokes: str = "[]"  # JSON text, which is read only when it is needed
+    strokes: str = ""  # packed, and read only when they are needed
     adopted: list[Adoption] = []
     done: bool = False
     proposals: Literal["untouched", "edited"] | None = None
@@ -210,19 +210,24 @@ class Work(Record):
 
 PAST = TypeAdapter(dict[str, NonNegativeInt])
 _STROKES = TypeAdapter(list[Stroke])
+_MOST_STROKE_BYTES = 1 << 29
 
 
 def check_strokes(work: Work) -> None:
-    """Checks strokes that were written elsewhere, and gives them the text that they would have here."""
+    """Checks strokes that were written elsewhere, and packs them as they would be packed here."""
     for drawing in filter(None, (*work.drawings.values(), work.ignored)):
-        checked = _STROKES.validate_json(drawing.strokes)
+        try:
+            text = zlib.decompressobj().decompress(base64.b64decode(drawing.strokes), _MOST_STROKE_BYTES)
+        except (zlib.error, ValueError):
+            raise InputError("a drawing's strokes cannot be unpacked") from None
+        checked = _STROKES.validate_json(text) if drawing.strokes else []
         for stroke in checked:
             if any(x >= drawing.shape[1] or y >= drawing.shape[0] for x, y in stroke.points):
                 raise InputError("a stroke lies outside its image")
             if stroke.vertices and (min(stroke.vertices), max(stroke.vertices)) != (0, len(stroke.points) - 1):
                 raise InputError("a stroke's vertices do not run from its first point to its last")
             _check_pixels(stroke.holes, drawing.shape)
-        drawing.strokes = StrokeList(strokes.Stroke(**dict(stroke)) for stroke in checked).text
+        drawing.strokes = StrokeList(strokes.Stroke(**dict(stroke)) for stroke in checked).packed
 
 
 class Annotator(Record):
@@ -230,6 +235,7 @@ class Annotator(Record):
     colour: Colour | None = None
     hidden: bool = False
     scored: bool = True
+    stands_for: tuple[str, ...] = ()
 
 
 class Label(Record):

@@ -19,6 +19,7 @@ class Annotator:
     colour: str | None = None
     hidden: bool = False
     scored: bool = True
+    stands_for: tuple[str, ...] = ()  # the annotators who stopped being scored when this one became the ground truth
 
 
 @dataclass(frozen=True)

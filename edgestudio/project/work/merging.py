@@ -141,7 +141,7 @@ class _Merger:
                 name = name or other.annotator(annotator).name or self._who
                 if name in taken:
                     name = unused_name(f"{name} ({self._who if self._who not in (None, name) else 'imported'})", taken)
-                annotators[annotator] = Annotator(name, scored=scored)
+                annotators[annotator] = replace(other.annotator(annotator), name=name, scored=scored, colour=None)
         return annotators
 
     def _chosen(self, place: Place, mine: Copy, theirs: Copy) -> tuple[Values, set[Subject]]:

@@ -60,7 +60,7 @@ def digest_of(value: object) -> str:
         case None:
             return ""
         case Drawing():
-            value = value.shape, value.pixels, value.stroke_list.text, value.done
+            value = value.shape, value.pixels, value.stroke_list.digest, value.done
         case Verdict():
             value = value.verdict, value.comment, value.region
         case Stroke():

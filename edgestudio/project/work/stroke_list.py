@@ -1,6 +1,9 @@
-"""A drawing's strokes, which stay as text until they are needed. A large project would not open quickly otherwise."""
+"""A drawing's strokes, which stay packed until they are needed. A large project would not open quickly otherwise."""
 
+import base64
+import hashlib
 import json
+import zlib
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property, lru_cache
 from typing import Any, Self
@@ -12,20 +15,26 @@ _DEFAULTS: dict[str, object] = {"label": None, "width": 1, "vertices": (), "fill
 
 
 class StrokeList(Sequence[Stroke]):
-    """An immutable sequence of strokes. Equal lists have the same text."""
+    """An immutable sequence of strokes."""
 
     def __init__(self, strokes: Iterable[Stroke] = ()) -> None:
         self._strokes: tuple[Stroke, ...] | None = tuple(strokes)
 
     @classmethod
-    def from_text(cls, text: str) -> Self:
+    def from_packed(cls, packed: str) -> Self:
         strokes = cls()
-        strokes._strokes, strokes.text = None, text
+        strokes._strokes, strokes.packed = None if packed else (), packed
         return strokes
 
     @cached_property
-    def text(self) -> str:
-        return json.dumps(list(map(_stored, self)), separators=(",", ":"))
+    def packed(self) -> str:
+        """The strokes as JSON, deflated, in base 64."""
+        return pack_json(list(map(_stored, self))) if self else ""
+
+    @cached_property
+    def digest(self) -> str:
+        """A digest of the JSON, since two computers may deflate it differently."""
+        return hashlib.sha256(_inflated(self.packed)).hexdigest()[:32]
 
     @cached_property
     def labels(self) -> frozenset[str | None]:
@@ -33,7 +42,7 @@ class StrokeList(Sequence[Stroke]):
 
     @property
     def _items(self) -> tuple[Stroke, ...]:
-        return _decoded(self.text) if self._strokes is None else self._strokes
+        return _unpacked(self.packed) if self._strokes is None else self._strokes
 
     def __getitem__(self, index: Any) -> Any:
         return self._items[index]
@@ -45,20 +54,28 @@ class StrokeList(Sequence[Stroke]):
         return len(self._items)
 
     def __bool__(self) -> bool:
-        return self.text != "[]" if self._strokes is None else bool(self._strokes)
+        return self._strokes != ()
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, StrokeList):
             return self._items == other
         if self._strokes is None or other._strokes is None:
-            return self.text == other.text
+            return self.digest == other.digest
         return self._strokes == other._strokes
 
     def __hash__(self) -> int:
-        return hash(self.text)
+        return hash(self.digest)
 
     def __repr__(self) -> str:
-        return f"StrokeList({self.text})"
+        return f"StrokeList({self.digest})"
+
+
+def pack_json(strokes: object) -> str:
+    return base64.b64encode(zlib.compress(json.dumps(strokes, separators=(",", ":")).encode(), 3)).decode()
+
+
+def _inflated(packed: str) -> bytes:
+    return zlib.decompress(base64.b64decode(packed)) if packed else b"[]"
 
 
 def _stored(stroke: Stroke) -> dict[str, object]:
@@ -67,9 +84,9 @@ def _stored(stroke: Stroke) -> dict[str, object]:
 
 
 @lru_cache(maxsize=64)
-def _decoded(text: str) -> tuple[Stroke, ...]:
+def _unpacked(packed: str) -> tuple[Stroke, ...]:
     strokes = []
-    for stored in json.loads(text):
+    for stored in json.loads(_inflated(packed)):
         points, vertices = tuple(map(tuple, stored.pop("points"))), tuple(stored.pop("vertices", ()))
         strokes.append(Stroke(points, vertices=vertices, **stored))
     return tuple(strokes)

@@ -53,7 +53,7 @@ def command_line(evaluation: Evaluation, project_file: Path | None) -> str | Non
 
 
 def _what_scores(project: Project) -> object:
-    basis, ids = basis_of(project).project, [run.id for run in project.runs]
+    basis, ids = basis_of(project), [run.id for run in project.runs]
     runs = [
         (replace(run, id="-", answered=(), source=RunSource(options=run.source.options)), run.source.text)
         for run in project.runs

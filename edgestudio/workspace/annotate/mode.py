@@ -8,7 +8,7 @@ import numpy as np
 from edgestudio.core.geometry.scissors import Scissors
 from edgestudio.core.memo import Identity
 from edgestudio.core.metrics.consensus import Dispute, disputes
-from edgestudio.project.ids import is_added
+from edgestudio.project.ids import DEFAULT_ANNOTATOR, is_added
 from edgestudio.project.model import Project
 from edgestudio.project.work.image_work import ImageWork
 from edgestudio.project.work.stroke_index import index_of
@@ -113,14 +113,15 @@ class Annotate(Mode):
         done = [
             drawing.done
             for name, drawing in work.drawings.items()
-            if (name == annotator if annotator else not is_added(name))
+            if (name == annotator if annotator else name == DEFAULT_ANNOTATOR or not is_added(name))
         ]
         return None if not done else "done" if all(done) else "drawn"
 
     def progress(self, screen: Screen, marks: dict[str, str]) -> str:
         """Imported ground truth is always done, so there the marks count revisions."""
-        is_imported = screen.project.data.gt and not is_added(_marked_annotator(screen) or "")
-        return f"{sum(mark == 'done' for mark in marks.values()):,} {'revised' if is_imported else 'done'}"
+        has_files = screen.project.data.gt and all(source.files for source in screen.dataset.truth.values())
+        is_imported = has_files and not is_added(_marked_annotator(screen) or "")
+        return f"{list(marks.values()).count('done'):,} {'revised' if is_imported else 'done'}"
 
 
 def _marked_annotator(screen: Screen) -> str | None:

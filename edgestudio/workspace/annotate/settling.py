@@ -70,7 +70,10 @@ def use_as_truth(workspace: Workspace, annotator: str, then: Callable[[], object
     def apply(in_files: list[str]) -> None:
         project = workspace.project
         everyone = dict.fromkeys([*project.annotators, *in_files, annotator])
-        annotators = {key: replace(project.annotator(key), scored=key == annotator) for key in everyone}
+        others = [key for key in everyone if key != annotator and project.annotator(key).scored]
+        displaced = (*others, *(key for settings in project.annotators.values() for key in settings.stands_for))
+        annotators = {key: replace(project.annotator(key), scored=False, stands_for=()) for key in everyone}
+        annotators[annotator] = replace(annotators[annotator], scored=True, stands_for=tuple(dict.fromkeys(displaced)))
         text = f"{project.annotator_names(everyone)[annotator]} is now the ground truth, for scores, Teach and exports."
         workspace.edit_and_say(replace(project, annotators=annotators, use_revisions=True), "Ground truth", text)
         then()

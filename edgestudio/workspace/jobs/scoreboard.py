@@ -7,7 +7,7 @@ from pathlib import Path
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from edgestudio.core.messages import InputError
-from edgestudio.evaluation.basis import basis_of
+from edgestudio.evaluation.basis import have_same_basis
 from edgestudio.evaluation.boxes.scoring import evaluate_boxes
 from edgestudio.evaluation.edges.results import EdgeEvaluation
 from edgestudio.evaluation.edges.scoring import unscored
@@ -80,10 +80,10 @@ class Scoreboard(QObject):
             return
         wants_more = request.by_annotator != old.by_annotator and not self.is_stopped
         if (
-            basis_of(project) != basis_of(old.project)
+            not have_same_basis(old.project, project)
             or wants_more
             or (project.has_classes and project.labels != old.project.labels)
-            or self._unmatched(project) != self._unmatched(old.project)
+            or self._unmatched(old.project) != self._unmatched(project)
         ):
             is_dragged = project.pipeline != old.project.pipeline and len(project.runs) == len(old.project.runs)
             self._restart(pause=is_dragged)

@@ -5,10 +5,9 @@ from functools import partial
 
 from PySide6.QtCore import QObject, Signal
 
-from edgestudio.core.memo import Identity, Memo
 from edgestudio.detectors.pipeline import Pipeline
 from edgestudio.evaluation import tuning
-from edgestudio.evaluation.basis import basis_of
+from edgestudio.evaluation.basis import have_same_basis
 from edgestudio.evaluation.edges.results import EdgeEvaluation
 from edgestudio.project.options import DataSpec
 from edgestudio.workspace.jobs.queues import Job, JobQueue
@@ -26,7 +25,7 @@ class Search(QObject):
         self._workspace = workspace
         self._basis: object = None
         self._started_from: Pipeline | None = None
-        self._memo = Memo()
+        self._project = workspace.project
         workspace.changed.connect(self._drop_if_stale)
 
     @property
@@ -42,7 +41,7 @@ class Search(QObject):
 
         self._show({})
         self._started_from = _family(project.pipeline)
-        self._basis = (basis_of(project).of_truth, self._started_from), self._workspace.scoreboard.files_version
+        self._project, self._basis = project, (self._started_from, self._workspace.scoreboard.files_version)
         self.queue.request(search)
 
     def take(self, trial: tuning.Trial) -> None:
@@ -68,17 +67,12 @@ class Search(QObject):
 
     def _drop_if_stale(self) -> None:
         project = self._workspace.project
-
-        def unsearched() -> object:
-            # A trial may have automatic thresholds, and taking it must not discard the search.
-            is_tried = any(_family(trial.pipeline) == _family(project.pipeline) for trial in self.trials.values())
-            return basis_of(project).of_truth, self._started_from if is_tried else _family(project.pipeline)
-
-        basis = (
-            self._memo.get("basis", (Identity(project), self._started_from), unsearched),
-            self._workspace.scoreboard.files_version,
-        )
-        if basis != self._basis:
+        # A trial may have automatic thresholds, and taking it must not discard the search.
+        is_tried = any(_family(trial.pipeline) == _family(project.pipeline) for trial in self.trials.values())
+        basis = self._started_from if is_tried else _family(project.pipeline), self._workspace.scoreboard.files_version
+        old, self._project = self._project, project
+        has_same_truth = old is project or have_same_basis(replace(old, runs=()), replace(project, runs=()))
+        if basis != self._basis or not has_same_truth:
             self._basis, self.tested = basis, None
             self.queue.cancel()
             self._show({})

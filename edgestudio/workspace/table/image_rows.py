@@ -55,13 +55,14 @@ class RowMaker:
 
     def rows(self, screen: Screen) -> ImageRows:
         dataset, mode, view, work, run = screen.dataset, screen.mode, screen.view, screen.work, screen.run
-        names, index_of = self._memo.get("names", Identity(dataset), lambda: _numbered(list(dataset.truth)))
+        names, index_of = self._memo.get(
+            "names", Identity(dataset.attachment.images), lambda: _numbered(list(dataset.truth))
+        )
         selected, other = ((run, screen.threshold_index(run)) if run else None for run in (screen.result, screen.other))
         agreement = screen.evaluation.agreement
         columns = Columns(index_of, selected if dataset.scored else None, other, agreement, self._memo)
         figures = {column.name: column for column in mode.columns(screen, columns)}
-        basis = Identity(work), run and run.key, view.mode, screen.editing, list(screen.project.annotators)
-        marks = self._memo.get("marks", (basis, screen.measured), lambda: mode.marks(screen))
+        marks = mode.marks(screen)
         passing = self._passing(names, dataset, work, run, view)
         if view.highest_f < 1 and "F" in figures:
             passing = passing & (figures["F"].values <= view.highest_f)

@@ -47,7 +47,9 @@ def format_1_project(folder):
         runs=(
             RunSpec(
                 "HED",
-                MapFiles(str(folder / "runs/hed"), options=MapOptions("dark", "fused", resize=True, transpose=True)),
+                MapFiles(
+                    str(folder / "runs/hed"), options=MapOptions("dark", pred_key="fused", resize=True, transpose=True)
+                ),
                 "rcf",
                 allow_missing=True,
             ),
