@@ -4,6 +4,7 @@ import os
 import re
 import sys
 import threading
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -44,6 +45,16 @@ def data():
     if not (DATA / "bsds500").is_dir():
         (pytest.fail if os.environ.get("CI") else pytest.skip)("no real data: set EDGESTUDIO_TEST_DATA")
     return DATA
+
+
+@pytest.fixture(scope="session")
+def symbolic_links(tmp_path_factory):
+    """Windows lets only administrators and developers make them, and wine only pretends to."""
+    link = tmp_path_factory.mktemp("links") / "link"
+    with suppress(OSError):
+        link.symlink_to(__file__)
+    if not link.is_symlink():
+        pytest.skip("this system makes no symbolic links")
 
 
 @pytest.fixture

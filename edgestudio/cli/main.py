@@ -41,6 +41,8 @@ def _is_switch(option: click.Option) -> bool:
 class _Commands(click.Group):
     def resolve_command(self, context: click.Context, arguments: list[str]) -> Any:
         """Refuses an option that is given twice, where click would silently keep the last value."""
+        if arguments[0].lower().endswith(".edgestudio"):  # as a file manager gives it
+            arguments = [open.double_click.name or "", *arguments]
         name, command, rest = super().resolve_command(context, arguments)
         if command and not context.resilient_parsing:
             given = Counter(command.make_parser(click.Context(command, context, name)).parse_args(list(rest))[2])
@@ -74,7 +76,7 @@ class _Commands(click.Group):
 def commands(context: click.Context) -> None:
     """Score edge detectors, and see the pixels behind the score.
 
-    With no command, opens the window on the last project, or on the demo.
+    With no command, opens the window on the last project, or on the demo. A project file alone opens that one.
     """
     if context.invoked_subcommand is None:
         open.open_window(None, None, None, {})
@@ -82,6 +84,7 @@ def commands(context: click.Context) -> None:
 
 for module in (agreement, boxes, bundle, convert, demo, detect, evaluate, measure, nms, open, table, teach, tune):
     commands.add_command(module.command)
+commands.add_command(open.double_click)
 
 
 @commands.command("cache")
@@ -111,5 +114,6 @@ def main() -> None:
     sys.stderr = sys.stderr or Path(os.devnull).open("w")  # noqa: SIM115 (it was closed, as by 2>&-)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="replace")
+            # Windows would give a pipe its old code page, which lacks Δ, − and most names.
+            stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="replace")
     commands(prog_name="edgestudio", windows_expand_args=False)

@@ -46,6 +46,13 @@ def command(project_file: Path | None, screenshot: Path | None, **options: Any) 
     open_window(project, project_file, screenshot, options)
 
 
+@click.command("double-click", hidden=True)
+@click.argument("project_file", type=click.Path(path_type=Path, readable=False))
+def double_click(project_file: Path) -> None:
+    """Open a project, and show any problem with it in the window, since there may be no terminal."""
+    open_window(None, project_file, None, {})
+
+
 def open_window(
     project: "Project | None", project_file: Path | None, screenshot: Path | None, options: dict[str, Any]
 ) -> None:

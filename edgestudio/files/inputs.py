@@ -1,5 +1,6 @@
 """The files that a project reads. No write may replace one, or put a file where it would be taken for one."""
 
+import os
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -8,7 +9,7 @@ from pathlib import Path
 from edgestudio.core.messages import InputError
 from edgestudio.files.discovery.listing import IMAGES, name_of
 
-FileIdentity = tuple[int, int]  # what `samefile` compares: it sees through links, and through a name's case
+FileIdentity = tuple[int, int] | str  # it sees through links, and through a name's case
 
 
 @dataclass(frozen=True)
@@ -54,6 +55,8 @@ def _identity(path: Path) -> FileIdentity | None:
         status = path.stat()
     except OSError:
         return None
+    if not status.st_ino:  # some network and cloud drives number no files
+        return os.path.normcase(os.path.realpath(path))
     return status.st_dev, status.st_ino
 
 

@@ -3,7 +3,9 @@
 import os
 import re
 import secrets
+import shutil
 import stat
+import sys
 import time
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager, suppress
@@ -14,9 +16,12 @@ import psutil
 
 from edgestudio.core.messages import InputError
 from edgestudio.files.inputs import Inputs
+from edgestudio.files.locks import FileInUse, patiently, require_closed
 
 _DRAFT = re.compile(r"\.[0-9a-f]{12}(?:-(\d{1,9}))?\.part")  # the number is the writer's process
 _OLDEST_DRAFT_SECONDS = 3600
+_FORBIDDEN = re.compile(r'[\\/:*?"<>|\x00-\x1f]')
+_DEVICE = re.compile(r"^(con|prn|aux|nul|conin\$|conout\$|(com|lpt)[1-9¹²³])(?= *(\.|$))", re.IGNORECASE)
 
 
 def write_file(path: Path, content: bytes, inputs: Inputs, *, durable: bool = False, like: Path | None = None) -> None:
@@ -40,7 +45,21 @@ def writing(path: Path, inputs: Inputs, like: Path | None = None) -> Iterator[Bi
             with draft.open("xb") as file:
                 _copy_permissions(target if target.exists() else like, draft)
                 yield file
-            draft.replace(target)
+            require_closed(target)
+            patiently(lambda: draft.replace(target))
+
+
+@contextmanager
+def writing_new_folder(folder: Path) -> Iterator[Path]:
+    """Gives an empty folder, which takes its name once it is filled."""
+    draft = folder.with_name(f".unpacking-{secrets.token_hex(6)}")
+    with _refusing(folder):
+        draft.mkdir(parents=True)  # a temporary folder would be private, and on Windows all its files too
+        try:
+            yield draft
+            patiently(lambda: draft.rename(folder))
+        finally:
+            shutil.rmtree(draft, ignore_errors=True)
 
 
 def require_writable(paths: Collection[Path], inputs: Inputs) -> None:
@@ -49,14 +68,23 @@ def require_writable(paths: Collection[Path], inputs: Inputs) -> None:
         inputs.require_not_input(path)
         with _refusing(path):
             _require_replaceable(path)
+            require_closed(path)
     for folder, path in {path.parent: path for path in paths}.items():
         with _refusing(path):
             _try_folder(folder)
     _require_distinct(paths)
 
 
+def require_changeable(path: Path) -> None:
+    """Refuses a file that is to be changed in place, which other programs may keep open meanwhile."""
+    with _refusing(path):
+        _require_replaceable(path)
+        _try_folder(path.parent)
+
+
 def require_writable_folder(folder: Path) -> None:
     with _refusing(folder):
+        _require_valid_names(folder)
         if folder.is_file():
             raise OSError("it is a file, not a folder")
         _try_folder(folder)
@@ -74,7 +102,7 @@ def remove_abandoned_drafts(folder: Path) -> None:
 
 def file_name(text: str) -> str:
     """A name that every system takes."""
-    return re.sub(r'[\\/:*?"<>|\x00-\x1f]', "_", text).strip(". ")[:80] or "_"
+    return _DEVICE.sub(r"\1_", _FORBIDDEN.sub("_", text).strip(". ")[:80].rstrip(". ")) or "_"
 
 
 def ignores_case(folder: Path) -> bool:
@@ -87,6 +115,8 @@ def ignores_case(folder: Path) -> bool:
 def _refusing(path: Path) -> Iterator[None]:
     try:
         yield
+    except FileInUse as error:
+        raise InputError(f"Cannot write {path}: it is open in another program. Close it there first.") from error
     except OSError as error:
         raise InputError(f"Cannot write {path}: {error.strerror or error}. Choose another place.") from error
 
@@ -103,10 +133,19 @@ def _draft_in(folder: Path) -> Iterator[Path]:
 
 def _require_replaceable(path: Path) -> None:
     """A rename would replace a read-only file, since it asks only for the folder's permission."""
+    _require_valid_names(path)
     if path.is_dir():
         raise OSError("it is a folder")
     if path.exists() and not (path.stat().st_mode & 0o222 and os.access(path, os.W_OK)):
         raise OSError("it is read-only")
+
+
+def _require_valid_names(path: Path) -> None:
+    """Windows takes `aux.png` for a device, and `a:b.png` for a hidden part of the file `a`."""
+    if sys.platform == "win32":
+        for part in (path, *path.parents):
+            if (_DEVICE.match(part.name) or _FORBIDDEN.search(part.name)) and not part.is_dir():
+                raise OSError(f"Windows does not allow the name {part.name}")
 
 
 def _try_folder(folder: Path) -> None:

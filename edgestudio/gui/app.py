@@ -14,7 +14,8 @@ from types import TracebackType
 from typing import Any
 
 from pyqtgraph.util.garbage_collector import GarbageCollector
-from PySide6.QtCore import QSize, Qt, QTimer
+from PySide6.QtCore import QEvent, QSize, Qt, QTimer, Signal
+from PySide6.QtGui import QFileOpenEvent
 from PySide6.QtWidgets import QApplication
 
 from edgestudio import __version__
@@ -22,7 +23,7 @@ from edgestudio.core.messages import InputError
 from edgestudio.files.folders import user_folder
 from edgestudio.files.writing import write_file
 from edgestudio.gui.dialogs.export.dialog import show_export_dialog
-from edgestudio.gui.dialogs.file_flows import open_file
+from edgestudio.gui.dialogs.file_flows import open_file, take_dropped
 from edgestudio.gui.modes import MODES
 from edgestudio.gui.theme import THEMES
 from edgestudio.gui.widgets.painting import png_of
@@ -40,6 +41,16 @@ SCREENSHOT_SIZE = QSize(1366, 768)
 QUIT_SECONDS = 0.6
 
 
+class _Application(QApplication):
+    files_arrived = Signal(list)
+
+    def event(self, event: QEvent) -> bool:
+        """macOS sends a file that was double-clicked as an event, and not as an argument."""
+        if isinstance(event, QFileOpenEvent):
+            self.files_arrived.emit([Path(event.file())])
+        return super().event(event)
+
+
 def run_window(
     project: Project | None,
     project_file: Path | None,
@@ -47,7 +58,7 @@ def run_window(
     options: Mapping[str, Any],
 ) -> None:
     """Runs the window until it closes. With no project, it opens the most recent one, or else the demo."""
-    application = QApplication(["edgestudio"])
+    application = _Application(["edgestudio"])
     application.setApplicationName("EdgeStudio")
     application.setDesktopFileName("edgestudio")
     prepare(application)
@@ -57,6 +68,7 @@ def run_window(
     workspace.show(theme=theme if theme in THEMES else "dark")
     window = Window(workspace)
     show_errors_in(workspace)
+    application.files_arrived.connect(partial(take_dropped, workspace, window), Qt.ConnectionType.QueuedConnection)
     room = application.primaryScreen().availableSize()
     window.resize(SCREENSHOT_SIZE if screenshot else QSize(1600, 940).boundedTo(room))
     if screenshot or window.size() != room:
@@ -66,7 +78,10 @@ def run_window(
     application.processEvents()
     workspace.jobs.warm_up()
     if project_file and not project:
-        open_file(workspace, window, project_file, partial(with_options, options=options))
+        try:
+            open_file(workspace, window, project_file, partial(with_options, options=options))
+        except InputError as error:
+            workspace.refuse(error)
     else:
         _begin(workspace, project, project_file, screenshot is not None)
     if workspace.project.is_empty and workspace.project.curves:
@@ -94,7 +109,8 @@ def run_window(
 def prepare(application: QApplication) -> None:
     application.setStyle("Fusion")
     # A worker that runs Python would otherwise hold the window up for 5 ms at each of its many small calls.
-    sys.setswitchinterval(0.0003)
+    # Windows waits for whole milliseconds, and would spin on less.
+    sys.setswitchinterval(0.001 if sys.platform == "win32" else 0.0003)
     # The collector must never destroy Qt objects from a worker's thread.
     application.setProperty("collector", GarbageCollector(interval=0.25))
     gc.freeze()

@@ -10,10 +10,13 @@ from edgestudio.gui.actions import RECENT
 from edgestudio.gui.modes import MODES
 from edgestudio.gui.page import Action, Menu
 from edgestudio.gui.theme import THEMES, icon
-from edgestudio.gui.widgets.basic import caption
+from edgestudio.gui.widgets.basic import caption, key_text
 from edgestudio.gui.widgets.fields import Choice
 from edgestudio.workspace import preferences
 from edgestudio.workspace.workspace import Workspace
+
+# macOS moves these into the application's menu. Without a role, Qt would guess one from words such as "Settings".
+_ROLES = {"About": QAction.MenuRole.AboutRole, "Quit": QAction.MenuRole.QuitRole}
 
 
 class Menus(QObject):
@@ -82,10 +85,11 @@ class Menus(QObject):
     def _make(self, action: Action, section: str) -> QAction:
         qt_action = QAction(action.text, self._window, checkable=action.checked is not None, iconVisibleInMenu=False)
         qt_action.setShortcuts([QKeySequence(key) for key in action.keys])
+        qt_action.setMenuRole(_ROLES.get(action.text, QAction.MenuRole.NoRole))
         qt_action.setAutoRepeat(action.checked is None)
         qt_action.triggered.connect(partial(self._run, action))
         if action.keys:
-            keys = [shortcut.toString(QKeySequence.SequenceFormat.NativeText) for shortcut in qt_action.shortcuts()]
+            keys = [key_text(key) for key in action.keys]
             qt_action.setToolTip(f"{action.text.rstrip('…')} ({keys[0]})")
             if action.is_in_help:
                 self.keys.setdefault(section, []).append((keys[0], action.text.rstrip("…")))
@@ -126,6 +130,7 @@ class Menus(QObject):
         menu = self.submenus[RECENT]
         menu.clear()
         for path in preferences.recent_projects():
-            menu.addAction(caption(preferences.title_of(path)), partial(self._workspace.document.open, path))
+            entry = menu.addAction(caption(preferences.title_of(path)), partial(self._workspace.document.open, path))
+            entry.setMenuRole(QAction.MenuRole.NoRole)
         if menu.isEmpty():
             menu.addAction("None yet").setEnabled(False)

@@ -1,6 +1,7 @@
 """Paths as users give them, and the names that runs take from them."""
 
 import os
+import re
 from pathlib import Path
 
 from edgestudio.core.options import absolute
@@ -9,9 +10,12 @@ from edgestudio.files.fingerprints import MODEL_SUFFIXES
 
 
 def named_path(argument: str) -> tuple[str, str]:
-    """Reads `[NAME=]PATH`. A path that exists, or whose folder does, is taken whole."""
+    """Reads `[NAME=]PATH`. An `=` in the name of a file or folder that exists belongs to the path."""
     name, separator, path = argument.partition("=")
-    if not separator or os.path.exists(argument) or os.path.isdir(os.path.dirname(argument)):  # noqa: PTH110, PTH112, PTH120
+    # Windows resolves `..` as text, so it finds `HED=..\..\hed` too. Only the part with the `=` is looked up.
+    start = name + separator + re.split(f"[/{re.escape(os.sep)}]", path)[0]
+    is_in_a_folder = start == argument and os.path.isdir(os.path.dirname(name))  # noqa: PTH112, PTH120
+    if not separator or os.path.exists(start) or is_in_a_folder:  # noqa: PTH110
         name, path = "", argument
     return name.strip() or default_name(absolute(path)), absolute(path)
 

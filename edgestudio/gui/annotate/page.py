@@ -88,7 +88,7 @@ def _menus(workspace: Workspace, window: QWidget) -> dict[str, Menu]:
             on_selection("Smooth", strokes.smooth),
             on_selection("Snap to the photo", strokes.snap_to_photo),
             on_selection("Join", strokes.join, key="Ctrl+J"),
-            on_selection("Delete", strokes.delete, key="Del"),
+            on_selection("Delete", strokes.delete, key="Del Ctrl+Backspace"),
             None,
             on_dispute("The disputed line is an edge", settling.settle, True, key="Y"),
             on_dispute("It is no edge", settling.settle, False, key="X"),

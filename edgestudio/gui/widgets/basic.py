@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 
 from PySide6.QtCore import QEvent, Qt
-from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtGui import QKeySequence, QPainter, QPaintEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
     QCheckBox,
@@ -44,6 +44,11 @@ def tooltip(text: str) -> str:
 def caption(text: str) -> str:
     """Escapes text for a button or a menu, where `&` would mark a shortcut."""
     return text.replace("&", "&&")
+
+
+def key_text(key: str) -> str:
+    """A shortcut as this system writes it. On a Mac, Ctrl+T is ⌘T."""
+    return QKeySequence(key).toString(QKeySequence.SequenceFormat.NativeText)
 
 
 def breakable(text: str) -> str:

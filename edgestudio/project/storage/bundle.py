@@ -19,8 +19,9 @@ from edgestudio.files.decoding import decoding
 from edgestudio.files.discovery.listing import LOSSY
 from edgestudio.files.discovery.lists import is_list, read_list
 from edgestudio.files.fingerprints import signature
+from edgestudio.files.inputs import NO_INPUTS
 from edgestudio.files.origins import files_of
-from edgestudio.files.writing import file_name, require_writable, require_writable_folder, writing
+from edgestudio.files.writing import file_name, require_writable, require_writable_folder, writing, writing_new_folder
 from edgestudio.project.data.dataset import Dataset
 from edgestudio.project.ids import unused_name
 from edgestudio.project.inputs import inputs_of, opened_files
@@ -92,9 +93,9 @@ def unpack_bundle(path: Path, parent: Path) -> Path:
     with _opened(path) as (zipped, name):
         if (size := sum(member.file_size for member in zipped.infolist())) > shutil.disk_usage(parent).free:
             raise InputError(f"{path} holds {size / 1e9:.1f} GB, more than is free in {parent}.")
-        with tempfile.TemporaryDirectory(dir=parent, prefix=".unpacking-") as draft:
-            zipped.extractall(Path(draft) / "bundle")
-            (Path(draft) / "bundle").rename(folder)
+        require_writable([folder / member for member in zipped.namelist()], NO_INPUTS)
+        with writing_new_folder(folder) as draft:
+            zipped.extractall(draft)
     return folder / name
 
 
@@ -111,7 +112,7 @@ def _unpacked(path: Path, _signature: object) -> tuple[Path, tempfile.TemporaryD
 
 def read_bundled_project(path: Path) -> Project:
     """Reads the project in a bundle without unpacking its data."""
-    with _opened(path) as (zipped, name), tempfile.TemporaryDirectory() as folder:
+    with _opened(path) as (zipped, name), tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
         return read_project(Path(zipped.extract(name, folder)))[0]
 
 

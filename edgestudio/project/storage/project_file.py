@@ -15,7 +15,8 @@ from edgestudio.core.messages import ADD_PHOTOS, ADD_TRUTH, InputError, Remedy
 from edgestudio.files.decoding import decoding, first_problem
 from edgestudio.files.folders import user_folder
 from edgestudio.files.inputs import NO_INPUTS
-from edgestudio.files.writing import remove_abandoned_drafts, require_writable, write_file
+from edgestudio.files.locks import patiently
+from edgestudio.files.writing import remove_abandoned_drafts, require_changeable, require_writable, write_file
 from edgestudio.project.model import Project
 from edgestudio.project.setups import setups_of
 from edgestudio.project.storage.paths import source_path, stored_path
@@ -83,7 +84,7 @@ def project_bytes(project: Project) -> bytes:
 
 
 def _is_database(path: Path) -> bool:
-    with path.open("rb") as file:
+    with patiently(lambda: path.open("rb")) as file:  # SQLite waits out a virus scanner by itself
         return file.read(len(_SQLITE)) == _SQLITE
 
 
@@ -151,7 +152,7 @@ def _write_changes(path: Path, revision: str, old: "Rows", new: "Rows") -> str:
     """Writes in one transaction, and returns the file's new revision."""
     from edgestudio.project.storage import database
 
-    require_writable([path], NO_INPUTS)
+    require_changeable(path)
     if not _is_database(path):
         raise _changed_elsewhere(path)
     with database.connected(path) as connection:

@@ -9,12 +9,17 @@ import numba
 from numba.core.caching import FunctionCache
 from numba.core.runtime import rtsys
 
-# numba watches only a kernel's own file, but compiles in what the kernel calls from other files.
+# numba watches only a kernel's own file, but compiles in what the kernel calls from other files. When frozen,
+# it watches the executable instead, and the two on Windows would discard each other's kernels.
 _SOURCES_CHANGED = max(path.stat().st_mtime for path in Path(__file__).parent.glob("*.py"))
 
 
 class _ForgivingCache(FunctionCache):
     """A truncated cache file or a full disk costs a compilation, not the evaluation."""
+
+    def __init__(self, function: Callable[..., Any]) -> None:
+        super().__init__(function)
+        self._cache_file._source_stamp = _SOURCES_CHANGED
 
     def load_overload(self, signature: Any, context: Any) -> Any:
         """numba's own method first imports its whole compiler, which takes 0.3 s; running needs only the runtime."""
@@ -25,9 +30,6 @@ class _ForgivingCache(FunctionCache):
             with suppress(OSError):
                 self.flush()
             return None
-
-    def _index_key(self, signature: Any, codegen: Any) -> Any:
-        return *super()._index_key(signature, codegen), _SOURCES_CHANGED
 
     def save_overload(self, signature: Any, compiled: Any) -> None:
         with suppress(Exception):
