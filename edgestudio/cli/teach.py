@@ -31,6 +31,7 @@ NETWORK = "resnet18"
 def command(target: Path, network: str | None, **options: Any) -> None:
     """Teach a detector from annotated photos, and estimate its score. `--model FILE` runs it."""
     from edgestudio.evaluation.survey.notes import reading_notes
+    from edgestudio.evaluation.survey.questions import open_truth_questions, require_answers
     from edgestudio.evaluation.teaching.learning import estimate_text, teach
     from edgestudio.files.writing import require_writable, write_file
     from edgestudio.project.data.dataset import open_dataset
@@ -45,6 +46,7 @@ def command(target: Path, network: str | None, **options: Any) -> None:
     dataset, inputs = open_dataset(project), inputs_of(project)
     require_writable([target], inputs)
     with batch_with_progress(options) as batch:
+        require_answers([], open_truth_questions(project, dataset, batch))
         model, used = teach(dataset, project.protocol, _learner(network, batch), batch)
     write_file(target, model.content, inputs)
     record, notes = model.record, reading_notes(project, dataset, used.findings)

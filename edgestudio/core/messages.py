@@ -55,11 +55,6 @@ class Question(Note):
     runs: tuple[str, ...] = ()  # the ids of the runs that it concerns, which the survey fills in
 
     @property
-    def kept(self) -> "Question":
-        """The note that follows a score, where no reading was changed."""
-        return replace(self, message=f"{self.message} The files were taken as they are.")
-
-    @property
     def answers(self) -> tuple[Remedy, ...]:
         return (*self.remedies, self.keep) if self.keep else self.remedies
 
@@ -85,6 +80,12 @@ def open_questions(notes: Iterable[Note], answered: Collection[str]) -> list[Que
     if ALL_ANSWERED in answered:
         return []
     return [note for note in notes if isinstance(note, Question) and note.code not in answered]
+
+
+def as_scored(notes: Iterable[Note]) -> list[Note]:
+    """The notes as they follow a score. A question that is still among them has changed no reading."""
+    ending = "The files were taken as they are."
+    return [replace(note, message=f"{note.message} {ending}") if isinstance(note, Question) else note for note in notes]
 
 
 def merged(questions: Iterable[Question]) -> list[Question]:

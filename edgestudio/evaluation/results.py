@@ -17,7 +17,7 @@ class Evaluation:
     project: Project = field(default_factory=Project)
     dataset: Dataset = field(default_factory=Dataset)
     at: float | None = field(default=None, kw_only=True)  # the threshold that was asked for
-    truth_questions: tuple[Question, ...] = field(default=(), kw_only=True)  # the annotators' agreement waits for these
+    truth_questions: tuple[Question, ...] = field(default=(), kw_only=True)  # open, where no run carries them
 
     @property
     def runs(self) -> list[Run]:

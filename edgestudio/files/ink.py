@@ -63,7 +63,7 @@ def _is_large_object(values: np.ndarray) -> bool:
     """Whether black is the rarer colour, and yet lies in areas. Black lines on white are a drawing."""
     if 2 * np.count_nonzero(values) < values.size:
         return False
-    solid, black = solid_counts(~np.atleast_3d(values).any(axis=2))
+    solid, black = solid_counts(np.atleast_3d(values).max(axis=2) == 0)
     return solid > AREAS * black and black > _LEAST_BACKGROUND * values.shape[0] * values.shape[1]
 
 

@@ -46,7 +46,7 @@ def facts_of(prediction: Prediction) -> MapFacts:
     strays = min(max(_STRAYS, values.size // 10_000), max(marked // 20, 1), (values.size - 1) // 2)
     lowest, highest = values.min(), values.max()
     low, high = _inner_end(values, lowest, strays), _inner_end(values, highest, values.size - 1 - strays)
-    others = np.count_nonzero((values != low) & (values != high))
+    most_others = min(strays, marked // 8)
     return MapFacts(
         shape=(whole.shape[0], whole.shape[1]),
         full_scale=full_scale(values),
@@ -55,7 +55,8 @@ def facts_of(prediction: Prediction) -> MapFacts:
         median=float(median),
         high=float(high),
         highest=float(highest),
-        two_valued=bool(others <= min(strays, marked // 8) or low == high),
+        two_valued=bool(low == high)
+        or all(np.count_nonzero((part != low) & (part != high)) <= most_others for part in (sample, values)),
         lossy=prediction.lossy,
         nearly_binary=prediction.lossy and values.dtype == np.uint8 and _is_nearly_binary(values),
         classes=_classes(values, sample, float(high)),
@@ -64,12 +65,15 @@ def facts_of(prediction: Prediction) -> MapFacts:
 
 
 def _inner_end(values: np.ndarray, end: np.generic, rank: int) -> np.generic:
-    """The value of that rank. It is nearly always the end itself, which is much quicker to check than to sort for."""
-    if np.count_nonzero(values == end) > min(rank, values.size - 1 - rank):
+    """The value of that rank. It is often the end itself, which is much quicker to check than to sort for."""
+    from_end = min(rank, values.size - 1 - rank)
+    if np.count_nonzero(values == end) > from_end:
         return end
-    if values.dtype == np.uint8:
-        return np.uint8(np.searchsorted(np.bincount(values.ravel()).cumsum(), rank, side="right"))
-    return np.partition(values, rank, axis=None)[rank]
+    if values.dtype != np.uint8:
+        return np.partition(values, rank, axis=None)[rank]
+    counts = cv2.calcHist([values], [0], None, [256], [0, 256]).ravel()
+    levels = np.arange(256, dtype=np.uint8)[:: 1 if rank == from_end else -1]
+    return levels[np.argmax(counts[levels].cumsum() > from_end)]
 
 
 def _is_nearly_binary(values: np.ndarray) -> bool:

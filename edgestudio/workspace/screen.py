@@ -218,12 +218,13 @@ class Screen:
 
     @cached_property
     def question(self) -> Question | None:
-        """The open question that takes the picture's place. None comes unasked between a user and their drawing."""
+        """The open question that takes the picture's place. It comes unasked only where a run's score is awaited."""
         questions = self.scored.questions
         held_up = self.run.spec.id if self.run else None
         in_the_way = [question for question in questions if not question.runs or held_up in question.runs]
         if self.view.asks is None:
-            return None if self.mode.edits_truth or self.mode.measures else next(iter(in_the_way), None)
+            awaits_score = self.run and (self.mode.judges_runs or self.mode.tunes_detector)
+            return next(iter(in_the_way), None) if awaits_score else None
         return next(iter(in_the_way or questions), None) if self.view.asks else None
 
     @property

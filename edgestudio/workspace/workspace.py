@@ -13,7 +13,7 @@ from typing import Any
 from PySide6.QtCore import QObject, Signal
 
 from edgestudio.core.memo import Identity, Memo
-from edgestudio.core.messages import InputError, Note
+from edgestudio.core.messages import InputError, Note, Unanswered
 from edgestudio.core.metrics.regions import Region
 from edgestudio.core.metrics.scores import Point, point_of
 from edgestudio.evaluation.engine.cache import Cache
@@ -201,7 +201,11 @@ class Workspace(QObject):
         self._derive()
 
     def refuse(self, error: InputError) -> None:
-        self._warn(shown_text(error, has_buttons=False))
+        if isinstance(error, Unanswered) and self.shown.scored.questions:
+            self.show(asks=True)
+            self._warn("Nothing was done, since a question is open. Answer it, and then try again.")
+        else:
+            self._warn(shown_text(error, has_buttons=False))
 
     def notify(self, notice: Notice | None) -> None:
         self.notice = notice

@@ -130,3 +130,13 @@ def test_an_evaluator_does_not_invert_the_mask_of_a_large_object():
     meter = edgestudio.Evaluator("pixel", thresholds=3)
     meter.update(large * 0.8 + 0.1, large)
     assert meter.compute().ods == 1
+
+
+def test_a_merged_evaluator_that_had_too_few_maps_to_decide_follows_the_other():
+    most, few, whole = (edgestudio.Evaluator(thresholds=5) for _ in range(3))
+    for meter, image, run in [(most, "a", "poor"), (most, "b", "poor"), (few, "c", "good")]:
+        for filled in (meter, whole):
+            filled.update(getattr(SCENES[image], run) / 255, SCENES[image].annotators)
+    most.merge(few)
+    assert (few.protocol.nms, most.protocol.nms) == ("none", "hed")
+    assert most.compute().scores == whole.compute().scores

@@ -8,6 +8,8 @@ import pytest
 
 from edgestudio.core.protocol import Protocol
 from edgestudio.project.options import DataSpec
+from edgestudio.report.export import parse_target
+from edgestudio.workspace.commands.exports import export_results
 from tests.support.driving import project_of
 from tests.support.samples import ink, save
 
@@ -74,3 +76,11 @@ def test_a_first_drawing_counts_in_the_score_once_it_is_marked_as_done(launch, s
     assert result.scores is None and result.by_image[image].counts[0, 0] > 0
     user.press("D")
     assert user.workspace.shown.result.images == (image,)
+
+
+def test_an_export_leads_to_the_open_question_and_writes_nothing(launch, thick, tmp_path):
+    user = launch(replace(thick, protocol=Protocol(thresholds=5)))
+    user.push("Decide later")
+    export_results(user.workspace, parse_target(str(tmp_path / "scores.csv"), user.project))
+    assert user.settle().window.centres["question"].isVisible()
+    assert not (tmp_path / "scores.csv").exists()

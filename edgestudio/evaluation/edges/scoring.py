@@ -64,6 +64,9 @@ def score_gradually(
 ) -> EdgeEvaluation:
     """Shows partial results on the way, beginning with the image `first`. Bad files are recorded, not raised."""
     runs = _surveyed(project, dataset, runs, batch)
+    if not runs:  # teaching and the agreement wait for these too
+        questions = tuple(open_truth_questions(project, dataset, batch))
+        return replace(unscored(project, dataset, runs), truth_questions=questions)
     scoring = _Scoring(project, dataset, runs)
     if any(not run.questions for run in runs):
         warn_if_slow(dataset, project.protocol, batch)

@@ -9,7 +9,7 @@ import numpy as np
 from edgestudio.core.edges.nms import crispness
 from edgestudio.core.edges.sweep import prepare, sweep
 from edgestudio.core.edges.thinning import thin
-from edgestudio.core.messages import InputError, Note, Question, Remedy, Unanswered, open_questions
+from edgestudio.core.messages import InputError, Note, Question, Remedy, Unanswered, as_scored, open_questions
 from edgestudio.core.protocol import Protocol
 from edgestudio.evaluation.engine.tasks import ImageCounts
 from edgestudio.evaluation.survey import runs
@@ -103,7 +103,7 @@ class Stream:
             raise InputError(f"The two evaluators have chosen different {what} for their maps.", *remedies)
         for image in other._images.values():
             if image.name not in self._images:
-                merged._add(image)
+                merged._add(replace(image, counts=_UNSCORED) if image.arrays else image)
         return merged
 
     def read(self, edge_map: np.ndarray) -> np.ndarray:
@@ -120,11 +120,11 @@ class Stream:
         facts = _as_files({name: image.facts for name, image in images.items()})
         notes = [note for note in self._notes if not isinstance(note, Question)]
         notes = [note for note in notes if note.code != "binary" or self.is_binary]
-        notes += [note.kept for note in self._questions_on(facts)]
+        notes += as_scored(self._questions_on(facts))
         notes += runs.shift_notes([image.offset for image in list(images.values())[: runs.ALIGNED]])
         notes += empty_notes(facts, self._decision.reading, self.protocol)
         findings = {name: image.truth.findings for name, image in images.items()}
-        notes += truth_finding_notes(self._project, findings, lambda name: [name])
+        notes += as_scored(truth_finding_notes(self._project, findings, lambda name: [name]))
         return notes if any(image.counts.counts[0, 1] for image in images.values()) else [*notes, EMPTY_TRUTH]
 
     @property

@@ -155,7 +155,7 @@ def truth_finding_notes(project: Project, results: Findings, files_of: FilesOf) 
         if finding in _OF_MOST and 2 * count <= len(results):
             continue
         if _is_ambiguous(finding, project):
-            notes.append(_filled(_QUESTIONS[finding], f"The ground truth of {images}", files).kept)
+            notes.append(_filled(_QUESTIONS[finding], f"The ground truth of {images}", files))
         elif finding == "thick-truth" and project.data.thin_gt:
             notes.append(_thinned_truth(project, images, files))
         elif finding == "void-truth":

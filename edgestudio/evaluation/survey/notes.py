@@ -3,7 +3,17 @@
 from collections import Counter
 from collections.abc import Mapping
 
-from edgestudio.core.messages import InputError, Note, Question, Remedy, as_is, count_text, examples, open_questions
+from edgestudio.core.messages import (
+    InputError,
+    Note,
+    Question,
+    Remedy,
+    as_is,
+    as_scored,
+    count_text,
+    examples,
+    open_questions,
+)
 from edgestudio.evaluation.edges.results import RunResult
 from edgestudio.evaluation.engine.tasks import ImageCounts
 from edgestudio.evaluation.survey.findings import FilesOf, Findings, map_finding_notes, truth_finding_notes
@@ -76,7 +86,7 @@ def reading_notes(project: Project, dataset: Dataset, findings: Findings) -> lis
 
 
 def _truth_finding_notes(project: Project, dataset: Dataset, findings: Findings) -> list[Note]:
-    return truth_finding_notes(project, findings, truth_files(dataset))
+    return as_scored(truth_finding_notes(project, findings, truth_files(dataset)))
 
 
 def truth_files(dataset: Dataset) -> FilesOf:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
-from edgestudio.core.messages import Question, Unanswered, merged, open_questions
+from edgestudio.core.messages import Question, Unanswered, as_scored, merged, open_questions
 from edgestudio.core.sampling import spread
 from edgestudio.evaluation.engine.batch import Batch, raise_first
 from edgestudio.evaluation.survey.findings import truth_questions
@@ -26,7 +26,7 @@ def with_questions(run: Run, of_truth: Iterable[Question] = ()) -> Run:
     """Parts the open questions of a surveyed run from its notes."""
     raised = run.error.questions if isinstance(run.error, Unanswered) else ()
     unanswered = open_questions(run.notes, run.spec.answered)
-    notes = (note.kept if isinstance(note, Question) else note for note in run.notes if note not in unanswered)
+    notes = as_scored(note for note in run.notes if note not in unanswered)
     # While predictions are taken for ground truth, every other question is on the wrong files.
     if first := [question for question in unanswered if question.code == "one-folder"]:
         of_truth, raised, unanswered = (), (), first

@@ -5,8 +5,9 @@ from dataclasses import dataclass, replace
 from edgestudio.core.messages import ALL_ANSWERED, InputError, Question, Remedy, Unanswered
 from edgestudio.core.sampling import spread
 from edgestudio.evaluation.edges.results import EdgeEvaluation
+from edgestudio.evaluation.edges.scoring import score_strictly
 from edgestudio.evaluation.engine.batch import Batch
-from edgestudio.evaluation.plan import evaluate, evaluate_edges
+from edgestudio.evaluation.plan import evaluate
 from edgestudio.evaluation.results import Evaluation
 from edgestudio.project.answers import with_answers, with_given_answers
 from edgestudio.project.arguments import with_answer
@@ -64,4 +65,4 @@ def _scored(project: Project, example: Example, batch: Batch) -> Evaluation:
     dataset = replace(whole, truth={image: whole.truth[image] for image in images})
     if not runs:
         return EdgeEvaluation(project, dataset)
-    return evaluate_edges(project, batch, paired=(dataset, runs))
+    return score_strictly(project, dataset, runs, replace(batch, warn=lambda note: None))

@@ -28,7 +28,7 @@ class Notes(Panel):
         if run and run.error and not run.questions:
             cards.insert(0, (shown_text(run.error), run.error.remedies))
         if (waiting := len(self.workspace.shown.scored.questions)) and not self.workspace.mode.measures:
-            text = f"Scores wait for your answer to {count_text(waiting, 'question')}."
+            text = f"The files raise {count_text(waiting, 'question')}, and scores wait for your answer."
             cards.insert(0, (text, () if self.workspace.shown.question else (_SHOW_QUESTION,)))
         run_id = run.spec.id if run else None
         if self.is_new("notes", cards, run_id, run and run.name):

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QColor, QPainter, QPaintEvent
+from PySide6.QtGui import QColor, QHideEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QGridLayout, QLabel, QSizePolicy, QWidget
 
 from edgestudio.core.messages import Question, Remedy, examples
@@ -55,6 +55,11 @@ class QuestionCard(Panel):
                 shown.setPixmap(swatch((LAYER_COLOURS | OVERLAY_PALETTES[screen.view.palette])[outcome]).scaled(11, 11))
             self._lay_out(question)
             self.previews.request(screen, question)
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        """An answer that was not chosen may take minutes to try, and must not hold up the scores."""
+        self.previews.cancel()
+        self.is_new("question")
 
     def _title(self, question: Question) -> str:
         evaluation = self.workspace.shown.scored

@@ -17,6 +17,7 @@ from edgestudio.detectors.taught.record import Teaching
 from edgestudio.detectors.taught.trees import TreeLearner
 from edgestudio.evaluation.edges.results import RunResult
 from edgestudio.evaluation.engine.batch import RecentResults
+from edgestudio.evaluation.survey.questions import open_truth_questions, require_answers
 from edgestudio.evaluation.teaching.learning import estimate_text, finished_truth, teach
 from edgestudio.evaluation.teaching.next_photos import most_needed
 from edgestudio.evaluation.teaching.second_look import Contradiction, second_look
@@ -71,6 +72,7 @@ def teach_detector(workspace: Workspace, may_download: bool = False) -> None:
     def learn(job: Job) -> None:
         job.progress("Teaching")
         dataset = open_dataset(project)
+        require_answers([], open_truth_questions(project, dataset, job.batch()))
         if may_download and finished_truth(dataset):
             try:
                 weights.download_weights(partial(job.progress, "Downloading the network"), job.stop)

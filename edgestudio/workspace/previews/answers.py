@@ -61,6 +61,9 @@ class AnswerPreviews(QObject):
         self.by_answer = {}
         self._queue.request(try_each)
 
+    def cancel(self) -> None:
+        self._queue.cancel()
+
     def _take(self, answer: Remedy, preview: AnswerPreview) -> None:
         self.by_answer[answer] = preview
         self.changed.emit()
