@@ -34,7 +34,7 @@ ANALYSES: dict[str, Callable[[EdgeEvaluation, Batch], EdgeEvaluation]] = {
     "measured slices": partial(with_slices, measures=True),
     "slices": with_slices,
     "diagnosis": analysis.with_diagnoses,
-    "diagnosis of the best": partial(analysis.with_diagnoses, only_detailed=True),
+    "diagnosis of the best": partial(analysis.with_diagnoses, only_compared=True),
     "changes": with_changes,
     "sensitivity": with_variations,
 }

@@ -20,20 +20,22 @@ WIDTHS = {  # of the text, in inches
 }
 SMALLEST, LARGEST = 1.5, 20.0  # inches
 MOST_STRIP_ROWS, MOST_STRIP_COLUMNS = 20, 12
-REPORT_SECTIONS = (
-    "Results",
-    "Precision and recall",
-    "Training",
-    "Slices",
-    "Kinds of error",
-    "Calibration",
-    "Selected images",
-    "Worst images",
-    "Review",
-    "Terms",
-    "To repeat this",
-    "Appendix: all images",
-)
+REPORT_SECTIONS = {  # the heading of each, by the name that a project stores
+    "Precision and recall": "Precision and recall",
+    "Costliest failures": "Costliest failures",
+    "Kinds of error": "Kinds of error",
+    "Comparison": "Comparison",
+    "Slices": "Slices",
+    "Worst images": "Worst images",
+    "Results": "All results",
+    "Training": "Training",
+    "Calibration": "Calibration",
+    "Selected images": "Selected images",
+    "Review": "Review",
+    "Terms": "Terms",
+    "To repeat this": "To repeat this",
+    "Appendix: all images": "All images",
+}
 
 Range = tuple[float, float]
 Font = Literal["sans", "serif"]

@@ -24,7 +24,7 @@ class Form:
 
 
 FORMS = {  # the first form that takes a suffix is its default
-    "report": Form((".html", ".htm", ".pdf"), ("intervals", "agreement", "slices", "diagnosis of the best")),
+    "report": Form((".html", ".htm", ".pdf"), ("intervals", "agreement", "diagnosis of the best")),
     "figure": Form(FIGURE_SUFFIXES, ("agreement",)),
     "summary": Form((".csv",)),
     "images": Form((".csv",)),

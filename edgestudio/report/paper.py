@@ -79,13 +79,14 @@ class EdgePaper(Paper[EdgeEvaluation]):
 
         return slices_chart(self.evaluation, setup, chosen, scored)
 
-    def slices(self) -> list[Slice]:
+    def slices(self, images: Sequence[str] = ()) -> list[Slice]:
+        """The slices of those images, or else of all that the best run is scored on."""
         evaluation = self.evaluation
         if not evaluation.ranked:
             return []
         key = Identity(evaluation.dataset), evaluation.protocol
         measured = self._memo.get("measured", key, lambda: measured_columns(evaluation, self._batch))
-        return slices_of(self._tags, measured, evaluation.ranked[0].images)
+        return slices_of(self._tags, measured, images or evaluation.ranked[0].images)
 
     def strip(self, images: Sequence[str] = ()) -> Strip:
         """`images` stand in for the rows that are set up."""

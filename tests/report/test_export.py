@@ -53,8 +53,8 @@ def export(cli, sample):
 def test_the_html_report_is_whole_loads_nothing_and_keeps_text_as_text(export):
     page = export("r.html").read_text("utf-8")
     assert re.findall(r"<h2[^>]*>(.*?)</h2>", page) == [
-        *("Findings", "Contents", "Results", "Precision and recall", "Kinds of error", "Calibration"),
-        *("Worst images", "Review", "Terms", "To repeat this", "Appendix: all images"),
+        *("Diagnosis", "Kinds of error", "Comparison", "Slices", "Worst images"),
+        *("Appendix", "All results", "Calibration", "Review", "Terms", "To repeat this", "All images"),
     ]
     assert {address[:5] for address in re.findall(r'(?:src|href)="([^"#][^"]*)"', page)} == {"data:"}
     assert NAME not in page and "<script>alert" not in page
@@ -133,23 +133,35 @@ def test_a_bad_target_is_refused_before_any_file_is_read(cli, sample, target, ca
 def test_the_report_opens_with_its_findings_and_gives_each_advice_once(export):
     (good, poor) = json.loads(export("r.json").read_text())["runs"]
     page = unescape(export("r.html").read_text("utf-8"))
-    findings = page[: page.index(">Contents<")]
+    findings = page[: page.index("<nav")]
     best = max((good, poor), key=lambda run: run["scores"]["ods"])
-    assert f"{best['name']} scores best, with ODS {best['scores']['ods']:.3f}" in findings
+    assert f"{best['name']} has the best ODS, {best['scores']['ods']:.3f}" in findings
     assert "too few images" in findings and str(date.today().year) in findings
     assert [page.count(advice) for advice in ADVICE.values()] == [1] * 6
     assert "already thin" in page
     assert re.search(r'<section class="card">\s*(<figure><img.*\s*){2}<div><h3>b2: fine', page)
 
 
-def test_in_a_browser_every_picture_shows_the_table_sorts_and_no_comment_runs(export, tmp_path):
+def test_in_a_browser_every_picture_shows_the_controls_work_and_no_comment_runs(export, tmp_path):
     probe = """<script>addEventListener("load", () => {
         const table = [...document.querySelectorAll("table")].pop(), head = table.tHead.rows[0].cells[1], orders = [];
         const figures = () => [...table.tBodies[0].rows].map(row => +row.cells[1].textContent);
         for (const _ of [1, 2]) { head.click(); orders.push(figures()); }
         const links = [...document.links].map(a => document.querySelector(a.hash).textContent == a.textContent);
+        const plot = document.querySelector(".plot"), box = plot.getBoundingClientRect();
+        const readouts = JSON.parse(plot.dataset.traces).map(({points: [[x, y]]}) => {
+            const at = {clientX: box.left + x * box.width, clientY: box.top + y * box.height};
+            plot.dispatchEvent(new PointerEvent("pointermove", at));
+            return plot.querySelector(".readout").innerText;
+        });
+        const form = document.forms[0], captions = [];
+        for (const control of [form.view[0], form.querySelector(".views"), form.overlay, form.view[2]]) {
+            control.click();
+            captions.push(form.querySelector(".views").innerText.trim().split(": F")[0]);
+        }
         const widths = [...document.images].map(image => image.naturalWidth);
-        document.body.textContent = JSON.stringify({orders, links, widths, scripts: document.scripts.length});
+        const scripts = document.scripts.length;
+        document.body.textContent = JSON.stringify({orders, links, widths, readouts, captions, scripts});
     })</script>"""
     page = tmp_path / "probed.html"
     page.write_text(export("r.html").read_text("utf-8") + probe, "utf-8")
@@ -157,9 +169,12 @@ def test_in_a_browser_every_picture_shows_the_table_sorts_and_no_comment_runs(ex
     if os.geteuid() == 0:
         options.append("--no-sandbox")  # Chromium refuses to start as root otherwise
     command = [require("chromium"), *options, f"--user-data-dir={tmp_path / 'browser'}", page.as_uri()]
-    seen = json.loads(re.search(r"<body>(.*)</body>", subprocess.check_output(command, text=True, timeout=90))[1])
+    dumped = subprocess.check_output(command, text=True, timeout=90)
+    seen = json.loads(unescape(re.search(r"<body>(.*)</body>", dumped)[1]))
     rising, falling = seen["orders"]
     assert rising == sorted(rising) == falling[::-1] and len(set(rising)) > 1
-    assert len(seen["links"]) == 9 and all(seen["links"])
+    assert len(seen["links"]) == 12 and all(seen["links"])
     assert len(seen["widths"]) > 15 and min(seen["widths"]) > 100
     assert seen["scripts"] == 2
+    assert {readout.partition("\nP ")[0] for readout in seen["readouts"]} == {NAME, "_poor", "Human"}
+    assert seen["captions"] == [NAME, "_poor", "Photo", "Ground truth"]

@@ -10,22 +10,28 @@ from edgestudio.core.metrics.curves import AP_FORMS
 RecallAndPrecision = tuple[np.ndarray, np.ndarray]
 
 
-def significant(difference: Difference, sign: int) -> list[str]:
+def _significant(difference: Difference, sign: int) -> list[str]:
     """The scores in which the method is clearly ahead (with a `sign` of 1) or clearly behind (with −1)."""
     clear = filter(difference.is_significant, HEADLINE)
     return [measure for measure in clear if difference.intervals[measure].low * sign > 0]
 
 
-def outcome_text(difference: Difference) -> str:
+def outcome_text(difference: Difference, with_gaps: bool = False) -> str:
     """Completes "It is …", as in "better than HED in ODS and OIS, but worse in AP"."""
-    other, gains, losses = difference.baseline, significant(difference, 1), significant(difference, -1)
-    if difference.image_count < LEAST_IMAGES:
-        return f"scored on too few images to rank it against {other}"
+
+    def listed(measures: list[str]) -> str:
+        gaps = (f" ({difference.intervals[measure].value:+z.3f})" if with_gaps else "" for measure in measures)
+        *first, last = (measure.upper() + gap for measure, gap in zip(measures, gaps, strict=True))
+        return f"{', '.join(first)} and {last}" if first else last
+
+    other, gains, losses = difference.baseline, _significant(difference, 1), _significant(difference, -1)
     if gains and losses:
-        return f"better than {other} in {_listed(gains)}, but worse in {_listed(losses)}"
+        return f"better than {other} in {listed(gains)}, but worse in {listed(losses)}"
     if gains or losses:
-        return f"{'better' if gains else 'worse'} than {other} in {_listed(gains or losses)}"
-    return f"not clearly different from {other}"
+        return f"{'better' if gains else 'worse'} than {other} in {listed(gains or losses)}"
+    is_few = difference.image_count < LEAST_IMAGES
+    outcome = "scored on too few images to rank it against" if is_few else "not clearly different from"
+    return f"{outcome} {other}" + f" (ODS {difference.ods.value:+z.3f})" * with_gaps
 
 
 def shorter_curve(
@@ -56,8 +62,3 @@ def _gap_on_shared_recall(curve: RecallAndPrecision, other: RecallAndPrecision, 
         return AP_FORMS[ap_form](np.interp(shared, recall[order], precision[order]), shared)
 
     return ap(*curve) - ap(*other)
-
-
-def _listed(measures: list[str]) -> str:
-    *first, last = (measure.upper() for measure in measures)
-    return f"{', '.join(first)} and {last}" if first else last

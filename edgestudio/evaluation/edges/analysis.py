@@ -11,6 +11,7 @@ from edgestudio.core.metrics import bootstrap
 from edgestudio.core.metrics.error_kinds import kind_costs
 from edgestudio.core.metrics.scores import Point, point_of
 from edgestudio.evaluation.edges.class_means import resampled_mean
+from edgestudio.evaluation.edges.methods import Method
 from edgestudio.evaluation.edges.results import Agreement, Diagnosis, EdgeEvaluation, RunResult, summed_point
 from edgestudio.evaluation.engine.batch import Batch
 from edgestudio.evaluation.engine.tasks import AgainstEachTask, AgreementTask, DiagnoseTask, ImageCounts, ScoreTask
@@ -40,8 +41,17 @@ def _diagnosed(dataset: Dataset, results: Sequence[RunResult], batch: Batch) -> 
     return [with_diagnosis(result) if result.name in wanted else result for result in results]
 
 
-def with_diagnoses(evaluation: EdgeEvaluation, batch: Batch, only_detailed: bool = False) -> EdgeEvaluation:
-    names = {result.name for result in (evaluation.detailed if only_detailed else evaluation.results)}
+def compared_methods(evaluation: EdgeEvaluation) -> list[Method]:
+    """The best method that is not hidden, and the baseline. In want of another baseline, "ours" or the next serves."""
+    ranked, baseline = evaluation.ranked_methods, evaluation.baseline_method
+    shown = [method for method in ranked if method is baseline or not evaluation.is_hidden(method)] or ranked
+    rivals = sorted(shown[1:], key=lambda method: (method is not baseline, not method.spec.ours))
+    return shown[:1] + rivals[:1]
+
+
+def with_diagnoses(evaluation: EdgeEvaluation, batch: Batch, only_compared: bool = False) -> EdgeEvaluation:
+    compared = (method.representative for method in compared_methods(evaluation))
+    names = {result.name for result in (compared if only_compared else evaluation.results)}
     for part in evaluation.parts:
         for result in _diagnosed(part.dataset, [result for result in part.results if result.name in names], batch):
             part = part.with_result(result)

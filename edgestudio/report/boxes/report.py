@@ -1,7 +1,7 @@
 """The report on an evaluation of boxes, section by section."""
 
 import math
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from functools import partial
 from pathlib import Path
 
@@ -9,82 +9,129 @@ import numpy as np
 
 from edgestudio import __version__
 from edgestudio.core.boxes.kinds import BOX_ADVICE, BOX_KINDS
+from edgestudio.core.boxes.precision import COCO_NAMES
+from edgestudio.core.memo import Memo
 from edgestudio.core.messages import count_text, examples
 from edgestudio.core.stop import Stop
 from edgestudio.evaluation.boxes.results import BoxEvaluation, BoxResult, image_f
 from edgestudio.evaluation.boxes.review import boxes_in, truth_in
 from edgestudio.evaluation.edges.results import DETAILED_RUNS
 from edgestudio.project.work.image_work import Verdict
+from edgestudio.render.colours import run_colour
 from edgestudio.report.boxes.pictures import box_picture
 from edgestudio.report.boxes.tables import class_ap, classes_ap_table, coco_table, map_table
-from edgestudio.report.documents.blocks import Block, Gallery, Report, Text, opening, sectioned
-from edgestudio.report.documents.conclusions import review_conclusions
+from edgestudio.report.documents.blocks import Block, Example, Examples, Heading, Report, Text
+from edgestudio.report.documents.conclusions import LEAST_GAIN
+from edgestudio.report.documents.outline import MOST_ROWS, Outline
 from edgestudio.report.documents.sections import (
     CARD_SIDE,
+    FAILURES,
+    NO_ERRORS,
+    NO_VERDICTS,
     PICTURE_SIDE,
+    first_page_plot,
     has_verdicts,
-    plot_blocks,
     repeat_block,
     verdict_cards,
 )
+from edgestudio.report.figures.diagnostics import kinds_figure
 from edgestudio.report.figures.pictures import Picture
 from edgestudio.report.paper import BoxPaper
 from edgestudio.report.tables.table import Table, score_text
 
 TITLE = "Object detection report"
-_LEGEND = "White boxes are right, orange ones false and blue ones missed, from the score that gives the run's best F."
+_LEGEND = (
+    "White boxes are true positives, orange ones false positives and blue ones false negatives, from the score that "
+    "gives the run's best F."
+)
 _TERMS = {
     "IoU": "The area that two boxes share, over the area that they cover together.",
-    "Right": "A detection whose IoU with an object of its class reaches the limit, and which is the first to do so.",
-    "Left out": "A detection on a difficult object, or inside a crowd. It is neither right nor false.",
+    "True positive": "The first detection whose IoU with an object of its class reaches the limit.",
+    "Left out": "A detection on a difficult object, or inside a crowd. It is neither true nor false.",
     "AP": "The area under one class's curve of precision against recall; or its mean height at 11 points.",
-    "VOC mAP": "The mean AP of the classes that have truth, at one IoU limit, as in PASCAL VOC.",
+    "VOC mAP": "The mean AP of the classes that have ground truth, at one IoU limit, as in PASCAL VOC.",
     "COCO AP": "The mean over ten limits from 0.5 to 0.95. AP50 and AP75 are at one; s, m and l go by size.",
     "Break-even": "The point of a curve at which precision equals recall.",
     "F": "The harmonic mean of precision and recall.",
 }
 
 
-def box_report(paper: BoxPaper, project_file: Path | None, stop: Stop, is_sketch: bool = False) -> Report:
+def box_report(paper: BoxPaper, project_file: Path | None, stop: Stop, built: Memo | None = None) -> Report:
     evaluation, setup = paper.evaluation, paper.setups.report
-    results = evaluation.ranked
-    detailed, worst = results[:DETAILED_RUNS], setup.worst_images
-    sections: dict[str, Callable[[], list[Block]] | None] = {
-        "Results": partial(_results, results),
-        "Precision and recall": partial(plot_blocks, paper, "figure", 5.0),
-        "Kinds of error": partial(_kinds, detailed),
-        "Worst images": partial(_worst_images, evaluation, detailed, worst) if worst else None,
-        "Review": partial(_review, evaluation, results) if has_verdicts(evaluation.project) else None,
-        "Terms": lambda: [Table(("Term", "Meaning"), list(_TERMS.items()), (0, 1))],
-        "To repeat this": partial(_how_to_repeat, evaluation, project_file),
-        "Appendix: all images": partial(_all_images, detailed),
-    }
-    runs = examples([result.name for result in results], 4)
-    subject = f"How well the boxes of {runs} match the truth: {evaluation.data_text}."
-    conclusions = [*_conclusions(results), *review_conclusions(evaluation.project)]
-    return Report(setup.title or TITLE, [*opening(setup, subject, conclusions), *sectioned(sections, setup, is_sketch)])
+    results, worst = evaluation.ranked, setup.worst_images
+    baseline = evaluation.baseline_run if evaluation.project.baseline else None
+    compared = [results[0], *sorted(results[1:], key=lambda result: result.run is not baseline)[:1]]
+    subject = results[0].name if len(results) == 1 else f"{len(results)} methods"
+    outline = Outline(
+        TITLE,
+        f"{subject} against the ground truth: {evaluation.data_text}.",
+        partial(_conclusions, compared),
+        [f"{result.name}: {note}" for result in results for note in result.run.notes],
+        first_page={
+            "Precision and recall": lambda: [
+                first_page_plot(paper, len(results)),
+                Text(paper.chart("figure").footer, "aside"),
+            ],
+            "Methods": partial(_methods, results),
+            "Costliest failures": partial(_costliest_failures, evaluation, compared),
+        },
+        diagnosis={
+            "Kinds of error": partial(_kinds, evaluation, compared),
+            "Worst images": partial(_worst_images, evaluation, compared, worst)
+            if worst
+            else "Their number is set to 0.",
+        },
+        appendix={
+            "Results": partial(_results, results),
+            "Review": partial(_review, evaluation, results) if has_verdicts(evaluation.project) else NO_VERDICTS,
+            "Terms": lambda: [Table(("Term", "Meaning"), list(_TERMS.items()), (0, 1))],
+            "To repeat this": partial(_how_to_repeat, evaluation, project_file),
+            "Appendix: all images": partial(_all_images, results[:DETAILED_RUNS]),
+        },
+    )
+    return outline.report(setup, built)
 
 
-def _conclusions(results: Sequence[BoxResult]) -> list[str]:
-    best, names = results[0], results[0].paired.class_names
-    sentences = [f"{best.name} scores VOC mAP {best.scores.map_area:.3f} at IoU {best.iou:g}."]
-    if len(results) > 1:
-        sentences.append(f"It leads {results[1].name} by {best.scores.map_area - results[1].scores.map_area:.3f}.")
-    sentences += [f"Its COCO AP is {best.coco['ap'] or 0:.3f}."] if best.coco else []
-    ap = best.scores.ap_area
-    if (low := np.nanargmin(ap)) != (high := np.nanargmax(ap)):
-        sentences.append(f"Its classes run from {names[low]} ({ap[low]:.3f}) to {names[high]} ({ap[high]:.3f}).")
+def _conclusions(compared: Sequence[BoxResult]) -> list[str]:
+    best, *rivals = compared
+    names, ap = best.paired.class_names, best.scores.ap_area
+    coco = f", and COCO AP {best.coco['ap'] or 0:.3f}" if best.coco else ""
+    sentences = [f"{best.name} scores VOC mAP {best.scores.map_area:.3f} at IoU {best.iou:g}{coco}."]
+    if rivals:
+        sentences.append(_lead_sentence(best, rivals[0]))
+    elif (low := np.nanargmin(ap)) != (high := np.nanargmax(ap)):
+        sentences.append(f"Its classes range from {names[low]} ({ap[low]:.3f}) to {names[high]} ({ap[high]:.3f}).")
     kind, cost = max(best.costs.items(), key=lambda item: item[1].gain)
-    if cost.gain >= 0.0005:
-        sentences.append(f"Its costliest kind of error is “{kind}”: mending that would add {cost.gain:.3f}.")
-    if notes := sum(len(result.run.notes) for result in results):
-        sentences.append(f"Read the {count_text(notes, 'note')} under Results before you quote these figures.")
+    if cost.gain >= LEAST_GAIN:
+        sentences.append(f"Its costliest kind of error is “{kind}”, which costs {cost.gain:.3f} in VOC mAP.")
     return sentences
+
+
+def _lead_sentence(best: BoxResult, rival: BoxResult) -> str:
+    lead = best.scores.map_area - rival.scores.map_area
+    sentence = f"It leads {rival.name} by {lead:.3f}" if lead >= LEAST_GAIN else f"It is level with {rival.name}"
+    if best.coco and rival.coco and (loss := (rival.coco["ap"] or 0) - (best.coco["ap"] or 0)) >= LEAST_GAIN:
+        sentence += f" in VOC mAP, but trails by {loss:.3f} in COCO AP"
+    return f"{sentence}; no interval is computed for boxes."
+
+
+def _methods(results: Sequence[BoxResult]) -> list[Block]:
+    coco = {key: f"COCO {COCO_NAMES[key]}" for key in ("ap", "ap50", "ap75")} if results[0].coco else {}
+    rows = [
+        [
+            result.name,
+            *map(score_text, (result.scores.map_area, result.scores.map_voc11)),
+            *(score_text((result.coco or {}).get(key)) for key in coco),
+        ]
+        for result in results[:MOST_ROWS]
+    ]
+    table = Table(("Method", f"VOC mAP at IoU {results[0].iou:g}", "11-point", *coco.values()), rows)
+    rest = len(results) - len(rows)
+    return [table, Text(f"The appendix has {count_text(rest, 'more method')}.", "aside")] if rest else [table]
 
 
 def _results(results: Sequence[BoxResult]) -> list[Block]:
     blocks: list[Block] = [map_table(results), *([coco_table(results)] if results[0].coco else [])]
-    blocks += [Text(f"{result.name}: {note}", "note") for result in results for note in result.run.notes]
     if len(results) == 1:
         return [*blocks, classes_ap_table(results[0])]
     shown, names = results[:DETAILED_RUNS], results[0].paired.class_names
@@ -92,29 +139,55 @@ def _results(results: Sequence[BoxResult]) -> list[Block]:
     return [*blocks, Table((f"VOC AP at IoU {shown[0].iou:g}", *(result.name for result in shown)), rows)]
 
 
-def _kinds(results: Sequence[BoxResult]) -> list[Block]:
+def _kinds(evaluation: BoxEvaluation, results: Sequence[BoxResult]) -> list[Block]:
+    ranked = sorted(BOX_KINDS, key=lambda kind: -results[0].costs[kind].gain)
+    names, runs = [result.name for result in results], [result.run.spec.id for result in evaluation.results]
+    colours = [run_colour(runs.index(result.run.spec.id)) for result in results]
+    gains = [{kind: result.costs[kind].gain for kind in ranked} for result in results]
     rows = [
-        [result.name, *(f"{cost.gain:+z.3f} ({cost.count:,})" for cost in result.costs.values())] for result in results
+        [kind, *(f"{run.costs[kind].gain:+z.3f} ({run.costs[kind].count:,})" for run in results), BOX_ADVICE[kind]]
+        for kind in ranked
     ]
-    legend = "The rise in VOC mAP if that kind alone were mended, and the number of boxes. Gains do not add up."
-    advice = Table(("Kind", "What it is, and what to try"), list(BOX_ADVICE.items()), (0, 1))
-    return [Text(legend, "aside"), Table(("Run", *BOX_KINDS), rows), advice]
+    legend = "The rise in VOC mAP if that kind alone were fixed, and the number of boxes. Gains do not add up."
+    table = Table(("Kind", *names, "What it is, and what to try"), rows, (0, len(names) + 1))
+    return [Text(legend, "aside"), kinds_figure(names, colours, gains), table]
 
 
-def _worst_images(evaluation: BoxEvaluation, results: Sequence[BoxResult], count: int) -> list[Block]:
+def _costliest_failures(evaluation: BoxEvaluation, results: Sequence[BoxResult]) -> list[Block] | str:
+    errors = results[0].tally(results[0].best_score, None)[1:].sum(axis=0)
+    indices = [index for index in np.argsort(-errors, kind="stable")[:FAILURES] if errors[index]]
+    legend = Text(f"The images on which {results[0].name} makes the most errors. {_LEGEND}", "aside")
+    shown = _examples(evaluation, results, indices, is_brief=True)
+    return [Heading("The costliest failures", 3), shown, legend] if indices else NO_ERRORS
+
+
+def _worst_images(evaluation: BoxEvaluation, results: Sequence[BoxResult], count: int) -> list[Block] | str:
     """Shows the images with the lowest F. Of two with equal F, the one with more errors comes first."""
-    tallies = [result.tally(result.best_score, None) for result in results]
-    blocks: list[Block] = [Text(_LEGEND, "aside")]
-    for index in np.lexsort((-tallies[0][1:].sum(axis=0), np.nan_to_num(image_f(tallies[0]), nan=2)))[:count]:
+    tally = results[0].tally(results[0].best_score, None)
+    errors = tally[1:].sum(axis=0)
+    indices = [index for index in np.lexsort((-errors, np.nan_to_num(image_f(tally), nan=2)))[:count] if errors[index]]
+    legend = Text(f"The images on which {results[0].name} has its lowest F. {_LEGEND}", "aside")
+    return [legend, _examples(evaluation, results, indices)] if indices else NO_ERRORS
+
+
+def _examples(
+    evaluation: BoxEvaluation, results: Sequence[BoxResult], indices: Sequence[int], is_brief: bool = False
+) -> Examples:
+    tallies, shown = [result.tally(result.best_score, None) for result in results], []
+    for index in indices:
         image = results[0].paired.images[index]
-        truth = truth_in(results[0].paired, image, None)
-        caption = f"Truth: {examples([box.caption for box in truth], 6)}"
-        pictures = [Picture(caption, box_picture(evaluation, image, truth, PICTURE_SIDE))]
-        for result, (right, false, missed) in zip(results, (tally[:, index] for tally in tallies), strict=True):
-            pixels = box_picture(evaluation, image, boxes_in(result, image, result.best_score, None), PICTURE_SIDE)
-            pictures.append(Picture(f"{result.name}: {right} right, {false} false, {missed} missed", pixels))
-        blocks.append(Gallery(image, pictures))
-    return blocks
+        drawn = partial(box_picture, evaluation, image, longest=PICTURE_SIDE)
+        photo = Picture("Photo", drawn([])) if image in evaluation.dataset.photos else None
+        boxes = truth_in(results[0].paired, image, None)
+        truth = Picture(f"Ground truth: {examples([box.caption for box in boxes], 4) or 'no box'}", drawn(boxes))
+        overlays = [
+            Picture(
+                f"{run.name}: {right} TP, {false} FP, {missed} FN", drawn(boxes_in(run, image, run.best_score, None))
+            )
+            for run, (right, false, missed) in zip(results, (tally[:, index] for tally in tallies), strict=True)
+        ]
+        shown.append(Example(image, photo, truth, overlays))
+    return Examples([result.name for result in results], shown, is_brief)
 
 
 def _review(evaluation: BoxEvaluation, results: Sequence[BoxResult]) -> list[Block]:
@@ -124,7 +197,7 @@ def _review(evaluation: BoxEvaluation, results: Sequence[BoxResult]) -> list[Blo
             if result := next(judged, None if verdict.about else results[0]):
                 name, boxes = result.name, boxes_in(result, image, result.best_score, None)
             else:
-                name, boxes = "Truth", truth_in(results[0].paired, image, None)
+                name, boxes = "Ground truth", truth_in(results[0].paired, image, None)
             yield [Picture(name, box_picture(evaluation, image, boxes, CARD_SIDE, verdict.region))]
 
     return [Text(_LEGEND, "aside"), *verdict_cards(evaluation, pictures)]

@@ -1,10 +1,7 @@
 """What a report is made of. The HTML and the PDF both set these."""
 
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass
-from datetime import date
+from dataclasses import dataclass, field
 
-from edgestudio.project.setups import ReportSetup
 from edgestudio.report.figures.pictures import Picture
 from edgestudio.report.figures.plot import Plot
 from edgestudio.report.tables.table import Table
@@ -13,24 +10,32 @@ from edgestudio.report.tables.table import Table
 @dataclass(frozen=True)
 class Heading:
     text: str
-    level: int = 2
+    level: int = 2  # 1 is a part of the report, and 2 a section
 
 
 @dataclass(frozen=True)
 class Text:
     text: str
-    style: str = "body"  # or aside, note, code
+    style: str = "body"  # or lead, aside, note, code
 
 
 @dataclass(frozen=True)
-class Gallery:
-    title: str
-    pictures: list[Picture]
+class Example:
+    """One image, with each method's errors drawn over it."""
 
-    @property
-    def columns(self) -> int:
-        height, width = self.pictures[0].pixels.shape[:2]
-        return 6 if height > width else 3 if len(self.pictures) in (3, 5, 6) else 4
+    title: str
+    photo: Picture | None
+    truth: Picture
+    overlays: list[Picture]
+
+
+@dataclass(frozen=True)
+class Examples:
+    """In the HTML, the reader flips between the pictures of each example. In print they stand side by side."""
+
+    methods: list[str]
+    examples: list[Example]
+    is_brief: bool = False  # print shows only the first method's
 
 
 @dataclass(frozen=True)
@@ -47,40 +52,27 @@ class Contents:
     """Marks where the table of contents goes."""
 
 
-Block = Heading | Text | Table | Plot | Gallery | Card | Contents
+@dataclass(frozen=True)
+class PageBreak:
+    """In print, a plot shrinks so that all before the first break fits on one page."""
+
+
+Block = Heading | Text | Table | Plot | Examples | Card | Contents | PageBreak
 
 
 @dataclass(frozen=True)
 class Report:
     title: str
     blocks: list[Block]
+    absent: dict[str, str] = field(default_factory=dict)  # why each section with nothing to show is missing
 
     @property
-    def sections(self) -> list[Heading]:
-        """The headings of the sections that follow the table of contents."""
-        after = self.blocks[self.blocks.index(Contents()) :] if Contents() in self.blocks else []
-        return [block for block in after if isinstance(block, Heading) and block.level == 2]
-
-
-def opening(setup: ReportSetup, subject: str, conclusions: list[str]) -> list[Block]:
-    about = [Text(setup.about)] if setup.about.strip() else []
-    day = date.today()
-    return [
-        Text(f"{day.day} {day:%B %Y}. {subject}", "aside"),
-        *about,
-        Heading("Findings"),
-        Text(" ".join(conclusions)),
-        Heading("Contents"),
-        Contents(),
-    ]
-
-
-def sectioned(
-    sections: Mapping[str, Callable[[], list[Block]] | None], setup: ReportSetup, is_sketch: bool
-) -> list[Block]:
-    """Builds the sections, except those that are empty or that the user left out. A sketch has only headings."""
-    blocks: list[Block] = []
-    for title, make in sections.items():
-        if make and title not in setup.left_out and (content := [Text("…", "aside")] if is_sketch else make()):
-            blocks += [Heading(title), *content]
-    return blocks
+    def parts(self) -> list[list[Heading]]:
+        """The table of contents: the heading of each part, followed by those of its sections."""
+        parts: list[list[Heading]] = []
+        for heading in (block for block in self.blocks if isinstance(block, Heading)):
+            if heading.level == 1:
+                parts.append([heading])
+            elif heading.level == 2 and parts:
+                parts[-1].append(heading)
+        return parts

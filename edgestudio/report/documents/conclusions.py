@@ -1,69 +1,105 @@
-"""What an evaluation found, in a few plain sentences."""
+"""The three sentences that open the report on edges: who is best, by how much, and what holds it back."""
 
-from collections import Counter
+from collections.abc import Sequence
 
-from edgestudio.core.messages import count_text
-from edgestudio.core.metrics.bootstrap import LEAST_IMAGES
-from edgestudio.core.metrics.difference import largest_part_sentence
-from edgestudio.evaluation.edges.comparison import parts_between
-from edgestudio.evaluation.edges.results import EdgeEvaluation
-from edgestudio.project.model import Project
-from edgestudio.report.tables.experiments import weakest_sentence
+from edgestudio.core.metrics.bootstrap import Difference
+from edgestudio.core.metrics.outcome import outcome_text, shorter_curve
+from edgestudio.evaluation.edges.costs import kind_gains
+from edgestudio.evaluation.edges.methods import Method
+from edgestudio.evaluation.edges.results import EdgeEvaluation, SliceScore
+from edgestudio.evaluation.edges.slices import weakest_slice
+
+LEAST_GAIN = 0.0005  # less is printed as nothing
+_KIND_MEANINGS = {
+    "doubled": "surplus pixels along a true edge",
+    "displaced": "edges just outside the tolerance",
+    "spurious": "edges where the ground truth has none",
+    "weak": "true edges that stay under the threshold",
+    "crowded": "ground truth that shares one predicted line",
+    "absent": "true edges that get no response",
+}
 
 
-def conclusions(evaluation: EdgeEvaluation) -> list[str]:
-    best = evaluation.ranked[0]
-    assert best.scores is not None
-    span = best.intervals["ods"] if best.intervals else None
-    verb = "scores best, with" if len(evaluation.ranked) > 1 else "scores"
-    interval = f" (95% interval {span.low:.3f} to {span.high:.3f})" if span else ""
-    sentences = [f"{best.name} {verb} ODS {best.scores.ods:.3f}{interval}.", *_against_the_next(evaluation)]
-    classes = {
-        part.class_name: result.scores.ods
-        for part in evaluation.classes.values()
-        if (result := part.named(best.name)).scores and result.has_truth
-    }
-    if len(classes) > 1:
+def conclusions(evaluation: EdgeEvaluation, compared: Sequence[Method], slices: Sequence[SliceScore]) -> list[str]:
+    """`compared` holds the best method and perhaps its rival, and `slices` are those of the best."""
+    best, *rivals = compared
+    second = _comparison_sentence(evaluation, best, rivals[0]) if rivals else _alone(evaluation, best)
+    return [_score_sentence(evaluation, best, rivals), second, _weakness_sentence(evaluation, best, slices)]
+
+
+def _score_sentence(evaluation: EdgeEvaluation, best: Method, rivals: Sequence[Method]) -> str:
+    verb = "has the best ODS," if rivals else "scores an ODS of"
+    if best is not evaluation.ranked_methods[0]:
+        verb = "has the best ODS of the methods shown,"
+    span = best.intervals["ods"] if best.intervals and len(best.representative.images) > 1 else None
+    details = [f"95% interval {span.low:.3f} to {span.high:.3f}" if span else "", best.description]
+    details += [f"mean of {count} classes"] if (count := len(_class_scores(evaluation, best))) > 1 else []
+    remark = "; ".join(filter(None, details))
+    sentence = f"{best.title} {verb} {best.score('ods'):.3f}" + f" ({remark})" * bool(remark)
+    others = (method for method in evaluation.ranked_methods if method is not best and not evaluation.is_hidden(method))
+    second = next(others, None)
+    if second and second not in rivals and (lead := best.minus(second)) and not lead.is_significant():
+        return f"{sentence}, with no clear lead over {second.title}."
+    return f"{sentence}."
+
+
+def _comparison_sentence(evaluation: EdgeEvaluation, best: Method, rival: Method) -> str:
+    if (difference := best.minus(rival)) is None:
+        return f"{rival.title} has {rival.score('ods'):.3f} on other images, so the two cannot be ranked."
+    return f"It is {outcome_text(difference, with_gaps=True)}{_cause_of_ap(evaluation, best, rival, difference)}."
+
+
+def _cause_of_ap(evaluation: EdgeEvaluation, best: Method, rival: Method, difference: Difference) -> str:
+    curves = [(best.curve(), rival.curve())]
+    if evaluation.classes:
+        by_class = (evaluation.class_results(method.representative.name) for method in (best, rival))
+        curves = [(ours.curve(), theirs.curve()) for ours, theirs in zip(*by_class, strict=False)]
+    shorter = shorter_curve(difference, curves, evaluation.protocol.ap_form)
+    if shorter is None:
+        return ""
+    whose = "its shorter curve" if shorter == difference.run else f"the shorter curve of {shorter}"
+    if evaluation.classes:
+        return f"; the gap in AP is mostly due to {whose}"
+    recalls = [recall for recall, _ in curves[0]][:: 1 if shorter == difference.run else -1]
+    ranges = " against ".join(f"{recall.min():.2f}–{recall.max():.2f}" for recall in recalls if len(recall))
+    return f"; the gap in AP is mostly due to {whose} (recall {ranges})"
+
+
+def _alone(evaluation: EdgeEvaluation, method: Method) -> str:
+    """With nothing to compare it with, a method is set against its classes, the annotators or its own threshold."""
+    assert method.scores is not None
+    if len(classes := _class_scores(evaluation, method)) > 1:
         low, high = min(classes, key=classes.__getitem__), max(classes, key=classes.__getitem__)
-        extremes = f"from {low} ({classes[low]:.3f}) to {high} ({classes[high]:.3f})"
-        sentences.append(f"That is the mean of {len(classes)} classes, {extremes}.")
-    if curve := max(evaluation.project.curves, key=lambda imported: imported.ods, default=None):
-        sentences.append(
-            f"The best imported curve, {curve.name}, has {curve.ods:.3f}, under a protocol that is not known."
-        )
-    if agreement := evaluation.agreement:
+        return f"Its classes range from {low} ({classes[low]:.3f}) to {high} ({classes[high]:.3f})."
+    scores = method.scores
+    sentence = f"At its best threshold, precision is {scores.ods_precision:.3f} and recall {scores.ods_recall:.3f}"
+    if (agreement := evaluation.agreement) and not agreement.is_provisional:
         who = "simulated annotators" if agreement.is_simulated else "annotators"
-        sentences.append(f"The {who} reach F {agreement.overall.f:.3f} against each other.")
-    if best.diagnosis:
-        kind, cost = max(best.diagnosis.costs.items(), key=lambda item: item[1].gain)
-        if cost.gain >= 0.0005:
-            sentences.append(f"{best.name} loses most to {kind} pixels: mending them would add {cost.gain:.3f} to F.")
-    if slices := evaluation.slices.get(best.name):
-        sentences.append(weakest_sentence(best.name, slices, best.scores.ods))
-    sentences += review_conclusions(evaluation.project)
-    if notes := evaluation.notes:
-        sentences.append(f"Read the {count_text(len(notes), 'note')} under Results before you quote these figures.")
-    return sentences
+        return f"{sentence}; the {who} reach an F of {agreement.overall.f:.3f} against each other."
+    return f"{sentence}."
 
 
-def review_conclusions(project: Project) -> list[str]:
-    tally = Counter(given.verdict for work in project.work.values() for given in work.verdicts if given.verdict)
-    listed = ", ".join(f"{count} {verdict}" for verdict, count in tally.most_common())
-    return [f"The review gave {count_text(tally.total(), 'verdict')}: {listed}."] if tally else []
+def _weakness_sentence(evaluation: EdgeEvaluation, best: Method, slices: Sequence[SliceScore]) -> str:
+    gains = kind_gains(evaluation, best.representative)
+    kind = max(gains, key=gains.__getitem__, default=None)
+    if kind is None or gains[kind] < LEAST_GAIN:
+        return "No kind of error costs it as much as 0.001 in F."
+    sentence = f"It loses most to {kind} pixels ({_KIND_MEANINGS[kind]}), which cost {gains[kind]:.3f} in F"
+    if weakest := weakest_slice(slices, best.representative.score("ods") or 0):
+        return f"{sentence}, and it is weakest on the slice “{weakest.slice.title}” (ODS {weakest.scores.ods:.3f})."
+    return f"{sentence}."
 
 
-def _against_the_next(evaluation: EdgeEvaluation) -> list[str]:
-    """Compares the best run with the baseline, or with the second best where no other run is the baseline."""
-    best, *others = evaluation.ranked
-    other = evaluation.baseline if evaluation.baseline in others else next(iter(others), None)
-    if other is None or (difference := best.minus(other)) is None:
-        return []
-    if difference.image_count < LEAST_IMAGES:
-        meaning = "on too few images to tell that from chance"
-    else:
-        meaning = "more than" if difference.is_significant() else "no more than"
-        meaning = f"which is {meaning} the choice of images can explain"
-    sentences = [f"It leads {other.name} by {difference.ods.value:.3f}, {meaning}."]
-    if (parts := parts_between(best, other)) and sum(parts.values()) >= 0.0005:
-        sentences.append(largest_part_sentence(parts))
-    return sentences
+def _class_scores(evaluation: EdgeEvaluation, method: Method) -> dict[str, float]:
+    found = ((part, part.named(method.representative.name)) for part in evaluation.classes.values())
+    return {
+        part.class_name: ods
+        for part, result in found
+        if result.has_truth and (ods := _same_method(part, method).score("ods")) is not None
+    }
+
+
+def _same_method(part: EdgeEvaluation, method: Method) -> Method:
+    """The runs that stand for the method, with their results on one class."""
+    chosen = tuple(part.named(result.name) for result in method.chosen)
+    return Method(method.key, method.name, chosen, oracles=part.oracles)

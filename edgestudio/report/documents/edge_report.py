@@ -1,74 +1,139 @@
 """The report on an evaluation of edges, section by section."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-import numpy as np
-
 from edgestudio import __version__
-from edgestudio.core.messages import examples
-from edgestudio.core.metrics.bootstrap import RESAMPLES
-from edgestudio.core.metrics.error_kinds import KINDS
+from edgestudio.core.memo import Memo
+from edgestudio.core.messages import count_text, examples
+from edgestudio.core.metrics.bootstrap import HEADLINE, LEAST_IMAGES, RESAMPLES
 from edgestudio.core.metrics.regions import surroundings
 from edgestudio.core.stop import Stop
-from edgestudio.evaluation.edges.results import EdgeEvaluation, RunResult
-from edgestudio.evaluation.edges.slices import tag_columns
+from edgestudio.evaluation.edges.methods import Method
+from edgestudio.evaluation.edges.results import EdgeEvaluation
 from edgestudio.evaluation.measures import MEASURES, OVERLAP_NAMES, SCORE_NAMES
 from edgestudio.project.work.image_work import Verdict
-from edgestudio.report.documents.blocks import Block, Gallery, Heading, Report, Text, opening, sectioned
+from edgestudio.report.documents.blocks import Block, Heading, Report, Text
 from edgestudio.report.documents.conclusions import conclusions
+from edgestudio.report.documents.edge_diagnosis import EdgeDiagnosis
+from edgestudio.report.documents.outline import MOST_ROWS, Outline
 from edgestudio.report.documents.provenance import fingerprints
 from edgestudio.report.documents.sections import (
     CARD_SIDE,
-    PICTURE_SIDE,
+    NO_VERDICTS,
+    first_page_plot,
     framed,
     has_verdicts,
-    plot_blocks,
     repeat_block,
     verdict_cards,
+    wide_plot,
 )
-from edgestudio.report.figures.diagnostics import calibration_figure, kinds_figure
 from edgestudio.report.figures.pictures import ERROR_LEGEND, ImagePictures, Picture, inside
 from edgestudio.report.paper import EdgePaper, data_name
 from edgestudio.report.tables import experiments, scores
 from edgestudio.report.tables.forms import plain_table
-from edgestudio.report.tables.table import Table
+from edgestudio.report.tables.table import Table, score_text
 
 TITLE = "Edge detection report"
 CARD_CONTEXT = 96
 _TERMS = {
-    "P, precision": "The share of the predicted edge pixels that match the truth.",
-    "R, recall": "The share of the truth's edge pixels that are matched.",
+    "P, precision": "The share of the predicted edge pixels that match the ground truth.",
+    "R, recall": "The share of the ground truth's edge pixels that are matched.",
     "F": "The harmonic mean of precision and recall, from 0 to 1.",
     "NMS": "Non-maximum suppression, which thins a thick map to its ridge. A map that is already thin needs none.",
-    "Tolerance": "How far a predicted pixel may lie from the truth pixel that it matches.",
+    "Tolerance": "How far a predicted pixel may lie from the ground truth pixel that it matches.",
     "95% interval": f"The range of a score in {RESAMPLES:,} seeded resamples of the images, less 2.5% at each end.",
 }
 
 
-def edge_report(paper: EdgePaper, project_file: Path | None, stop: Stop, is_sketch: bool = False) -> Report:
-    evaluation, setup = paper.evaluation, paper.setups.report
-    sections: dict[str, Callable[[], list[Block]] | None] = {
-        "Results": partial(_results, paper),
-        "Precision and recall": partial(plot_blocks, paper, "figure", 5.0),
-        "Training": partial(_training, paper) if evaluation.project.has_series else None,
-        "Slices": partial(_slices, evaluation) if tag_columns(evaluation.dataset, evaluation.work) else None,
-        "Kinds of error": partial(_error_kinds, evaluation),
-        "Calibration": partial(_calibration, evaluation),
-        "Selected images": (lambda: [replace(paper.strip().plot, font="sans")]) if paper.setups.strip.rows else None,
-        "Worst images": partial(_worst_images, evaluation, setup.worst_images, stop) if setup.worst_images else None,
-        "Review": partial(_review, evaluation, stop) if has_verdicts(evaluation.project) else None,
-        "Terms": lambda: [Table(("Term", "Meaning"), _terms(evaluation), (0, 1))],
-        "To repeat this": partial(_how_to_repeat, evaluation, project_file),
-        "Appendix: all images": partial(_all_images, evaluation),
-    }
-    where = f" of {name}" if (name := paper.setups.table.data_name or data_name(evaluation.project)) else ""
-    runs = examples([result.name for result in evaluation.ranked], 4)
-    subject = f"How well the edges of {runs} match the truth{where}: {evaluation.data_text}."
-    blocks = [*opening(setup, subject, conclusions(evaluation)), *sectioned(sections, setup, is_sketch)]
-    return Report(setup.title or TITLE, blocks)
+def edge_report(paper: EdgePaper, project_file: Path | None, stop: Stop, built: Memo | None = None) -> Report:
+    evaluation, setups, diagnosis = paper.evaluation, paper.setups, EdgeDiagnosis(paper, stop)
+    project, has_slices = evaluation.project, "Slices" not in setups.report.left_out
+    methods = _listed_methods(evaluation, diagnosis.methods)
+    where = f" of {name}" if (name := setups.table.data_name or data_name(project)) else ""
+    subject = examples([method.title for method in methods], 1) if len(methods) == 1 else f"{len(methods)} methods"
+    worst = setups.report.worst_images
+    outline = Outline(
+        TITLE,
+        f"{subject} against the ground truth{where}: {evaluation.data_text}. Protocol {evaluation.protocol_text}.",
+        lambda: conclusions(evaluation, diagnosis.methods, diagnosis.slice_scores[0] if has_slices else ()),
+        [f"{names}: {note}" for names, note in evaluation.notes],
+        first_page={
+            "Precision and recall": partial(_pr_figure, paper, len(methods)),
+            "Methods": partial(_methods, evaluation, methods, diagnosis.methods),
+            "Costliest failures": diagnosis.costliest_failures,
+        },
+        diagnosis={
+            "Kinds of error": diagnosis.error_kinds,
+            "Comparison": diagnosis.comparison,
+            "Slices": diagnosis.slices,
+            "Worst images": partial(diagnosis.worst_images, worst) if worst else "Their number is set to 0.",
+        },
+        appendix={
+            "Results": lambda: [*_results(paper), *(diagnosis.slices_table() if has_slices else ())],
+            "Training": partial(_training, paper) if project.has_series else "No run has a training step.",
+            "Calibration": diagnosis.calibration,
+            "Selected images": partial(_strip, paper) if setups.strip.rows else "Choose some under Images first.",
+            "Review": partial(_review, evaluation, stop) if has_verdicts(project) else NO_VERDICTS,
+            "Terms": lambda: [Table(("Term", "Meaning"), _terms(evaluation), (0, 1))],
+            "To repeat this": partial(_how_to_repeat, evaluation, project_file),
+            "Appendix: all images": partial(_all_images, evaluation),
+        },
+    )
+    return outline.report(setups.report, built)
+
+
+def _listed_methods(evaluation: EdgeEvaluation, compared: Sequence[Method]) -> list[Method]:
+    return [method for method in evaluation.ranked_methods if method in compared or not evaluation.is_hidden(method)]
+
+
+def _pr_figure(paper: EdgePaper, rows: int) -> list[Block]:
+    plot = first_page_plot(paper, rows)
+    return [plot, Text(paper.chart("figure").footer, "aside")] if paper.evaluation.classes else [plot]
+
+
+def _methods(evaluation: EdgeEvaluation, methods: Sequence[Method], compared: Sequence[Method]) -> list[Block]:
+    """One row for each method, with its differences from the baseline or, in want of one, from the best."""
+    reference = evaluation.baseline_method if evaluation.baseline_method in methods else compared[0]
+    assert reference is not None
+    shown = [method for place, method in enumerate(methods) if place < MOST_ROWS or method in compared]
+    overlaps = list(OVERLAP_NAMES)[:2] if evaluation.project.has_masks else []
+    keys = [key for key in (*HEADLINE, *overlaps) if any(method.score(key) is not None for method in shown)]
+    gaps = [key for key in HEADLINE if key in keys and len(shown) > 1]
+    rows = []
+    for method in shown:
+        difference = None if method is reference else method.minus(reference)
+        changes = [
+            f"{span.value:+z.3f}{'*' * difference.is_significant(key)}"
+            if difference and (span := difference.intervals.get(key))
+            else "–"
+            for key in gaps
+        ]
+        name = method.title + " (baseline)" * (method is evaluation.baseline_method)
+        rows.append([name, *map(method.text, keys), *changes])
+    for curve in evaluation.project.curves[: max(MOST_ROWS - len(rows), 0)]:
+        figures = {"ods": curve.ods, "ois": curve.ois, "ap": curve.ap_in(evaluation.protocol.ap_form)}
+        rows.append([f"{curve.name} (imported)", *(score_text(figures.get(key)) for key in keys), *"–" * len(gaps)])
+    titles = SCORE_NAMES | OVERLAP_NAMES
+    header = "Method", *(titles[key] for key in keys), *(f"Δ{titles[key]}" for key in gaps)
+    return [Table(header, rows), *_remarks(shown, reference, len(methods) - len(shown))]
+
+
+def _remarks(methods: Sequence[Method], reference: Method, left_out: int) -> list[Text]:
+    remarks = []
+    if len(methods) > 1:
+        remarks.append(f"Δ is the difference from {reference.title}.")
+        if len(reference.representative.images) >= LEAST_IMAGES:
+            remarks.append("A * marks one whose 95% interval excludes 0.")
+    remarks += ["± gives the standard deviation."] if any(method.std("ods") is not None for method in methods) else []
+    remarks += [f"The appendix has {count_text(left_out, 'more method')}."] if left_out else []
+    described: dict[str, list[str]] = {}
+    for method in filter(lambda method: method.description, methods):
+        described.setdefault(method.description, []).append(method.name)
+    lines = [" ".join(remarks), *(f"{', '.join(names)}: {description}." for description, names in described.items())]
+    return [Text("\n".join(filter(None, lines)), "aside")] if any(lines) else []
 
 
 def _terms(evaluation: EdgeEvaluation) -> list[tuple[str, str]]:
@@ -81,71 +146,29 @@ def _terms(evaluation: EdgeEvaluation) -> list[tuple[str, str]]:
 
 def _results(paper: EdgePaper) -> list[Block]:
     evaluation = paper.evaluation
-    blocks: list[Block] = [
-        scores.summary_table(evaluation),
-        Text(f"Brackets hold 95% intervals. Protocol {evaluation.protocol_text}.", "aside"),
-        *(Text(f"{names}: {note}", "note") for names, note in evaluation.notes),
-    ]
+    blocks: list[Block] = [Text("Brackets hold 95% intervals.", "aside"), scores.summary_table(evaluation)]
     if "table" in evaluation.project.figures or evaluation.project.other_results:
-        blocks += [plain_table(set_up := paper.table()), Text(set_up.caption, "aside")]
+        blocks += [Heading("The paper's table", 3), plain_table(set_up := paper.table()), Text(set_up.caption, "aside")]
     if (differences := experiments.differences_table(evaluation)).rows:
-        blocks += [differences, Text(experiments.differences_legend(evaluation), "aside")]
-    further = [scores.classes_table(evaluation), scores.overlap_table(evaluation), experiments.groups_table(evaluation)]
-    further += [scores.other_scores_table(evaluation), scores.points_table(evaluation)]
-    return [*blocks, *(table for table in further if table.rows)]
+        blocks += [Heading("Differences", 3), Text(experiments.differences_legend(evaluation), "aside"), differences]
+    further = {
+        "Classes": scores.classes_table(evaluation),
+        "Overlap of the masks": scores.overlap_table(evaluation),
+        "Means over seeds": experiments.groups_table(evaluation),
+        "Other scores": scores.other_scores_table(evaluation),
+        "Operating points": scores.points_table(evaluation),
+    }
+    for title, table in further.items():
+        blocks += [Heading(title, 3), table] if table.rows else []
+    return blocks
 
 
 def _training(paper: EdgePaper) -> list[Block]:
-    return [*plot_blocks(paper, "series", 3.0), experiments.series_table(paper.evaluation)]
+    return [wide_plot(paper.chart("series"), paper.setups.series, 2.6), experiments.series_table(paper.evaluation)]
 
 
-def _slices(evaluation: EdgeEvaluation) -> list[Block]:
-    scored = {result.name: evaluation.slices[result.name] for result in evaluation.detailed if evaluation.slices}
-    legend = Text("Each slice is scored as if its images stood alone. Brackets hold 95% intervals.", "aside")
-    return [legend, experiments.slices_table(scored)] if scored else []
-
-
-def _error_kinds(evaluation: EdgeEvaluation) -> list[Block]:
-    costs = {result.name: result.diagnosis.costs for result in evaluation.detailed if result.diagnosis}
-    rows = [
-        [name, *(f"{cost[kind].gain:+.3f} ({cost[kind].false + cost[kind].missed:,})" for kind in KINDS)]
-        for name, cost in costs.items()
-    ]
-    legend = (
-        "At each run's ODS threshold. The gain is the rise in F if that kind alone were mended, so gains do not add "
-        "up. The number of pixels stands beside it."
-    )
-    advice = Table(("Kind", "What it is, and what to try"), list(evaluation.advice.items()), (0, 1))
-    if evaluation.classes:
-        best = evaluation.ranked[0]
-        legend = f"The rise in {best.name}'s F on each class, if that kind alone were mended. Gains do not add up."
-        return [Text(legend, "aside"), scores.class_kinds_table(evaluation, best), advice]
-    return [Text(legend, "aside"), kinds_figure(evaluation, list(costs)), Table(("Run", *KINDS), rows), advice]
-
-
-def _calibration(evaluation: EdgeEvaluation) -> list[Block]:
-    blocks: list[Block] = []
-    for result in evaluation.detailed:
-        if result.scores and not result.run.binary and not result.is_mean:
-            heading = Heading(f"{result.name} (OIS − ODS: {result.scores.ois - result.scores.ods:+.3f})", 3)
-            blocks += [heading, calibration_figure(result, evaluation.results.index(result))]
-    legend = "How F depends on the threshold. OIS − ODS is what a threshold for each image would add."
-    return [Text(legend, "aside"), *blocks] if blocks else []
-
-
-def _worst_images(evaluation: EdgeEvaluation, count: int, stop: Stop) -> list[Block]:
-    results = evaluation.detailed
-    f = np.array([[evaluation.image_f(result, image) or 0 for image in results[0].images] for result in results])
-    legend = f"Those with the lowest mean F, at each run's ODS threshold. {ERROR_LEGEND}"
-    blocks: list[Block] = [Text(legend, "aside")]
-    for index in np.argsort(f.mean(axis=0), kind="stable")[:count]:
-        opened = ImagePictures(evaluation, results[0].images[index], stop)
-        shown: list[tuple[str, str, RunResult | None]] = [("Photo", "photo", None), ("Truth", "truth", None)]
-        for result, score in zip(results, f[:, index], strict=True):
-            shown.append((f"{result.name}: F {score:.3f}", "errors", result))
-        pictures = [Picture(name, opened.pixels(shows, result, PICTURE_SIDE)) for name, shows, result in shown]
-        blocks.append(Gallery(opened.image, pictures[opened.photo is None :]))
-    return blocks
+def _strip(paper: EdgePaper) -> list[Block]:
+    return [replace(paper.strip().plot, font="sans")]
 
 
 def _review(evaluation: EdgeEvaluation, stop: Stop) -> list[Block]:
@@ -156,7 +179,9 @@ def _review(evaluation: EdgeEvaluation, stop: Stop) -> list[Block]:
             region, shape = verdict.region, opened.shape
             box = surroundings(inside(region, shape), shape, CARD_CONTEXT) if region else None
             shown = [("Photo", "photo")] * (opened.photo is not None)
-            shown.append((result.name, "errors") if result and result.scores else ("Truth", "truth"))
+            shown.append(
+                (evaluation.run_title(result), "errors") if result and result.scores else ("Ground truth", "truth")
+            )
             crops = {
                 name: opened.pixels(shows, result if shows == "errors" else None, CARD_SIDE, box)
                 for name, shows in shown

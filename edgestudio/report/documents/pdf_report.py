@@ -7,15 +7,18 @@ from textwrap import wrap
 
 from fpdf import FPDF, Align, FontFace
 
-from edgestudio.report.documents.blocks import Block, Card, Contents, Gallery, Heading, Report, Text
+from edgestudio.report.documents.blocks import Block, Card, Contents, Examples, Heading, PageBreak, Report, Text
+from edgestudio.report.documents.table_fitting import fitted
 from edgestudio.report.figures.fonts import bundled_font, fallback_fonts
+from edgestudio.report.figures.pictures import Picture
 from edgestudio.report.figures.plot import Plot, short
 from edgestudio.report.tables.table import Table
 
 MARGIN = 16  # lengths are in millimetres
 _INK, _GREY = (29, 35, 43), (91, 102, 115)
-_SMALLEST = 0.62  # a plot shrinks this far to fill a page
+_SMALLEST = 0.75  # a plot shrinks this far to fill a page
 _CARD_HEIGHT, _CONTENTS_LINE = 30, 4.4
+_PICTURE_HEIGHT, _BRIEF_HEIGHT = 52, 46  # at most
 _LONGEST_CELL = 900  # characters; a row cannot be split across pages
 logging.getLogger("fontTools").setLevel(logging.ERROR)
 logging.getLogger("fpdf").setLevel(logging.ERROR)
@@ -23,42 +26,43 @@ logging.getLogger("fpdf").setLevel(logging.ERROR)
 
 def pdf_report(report: Report) -> bytes:
     blocks = report.blocks
-    pages = _Pages(report.title, "".join(map(_words, blocks)))
-    for position, block in enumerate(blocks):
-        if isinstance(block, Heading):
-            pages.keep_together(blocks[position:])
-            pages.heading(block, block in report.sections)
-        elif isinstance(block, Text):
-            pages.paragraph(block)
-        elif isinstance(block, Table):
-            pages.figures_table(block)
-        elif isinstance(block, Plot):
-            pages.plot(block)
-        elif isinstance(block, Gallery):
-            pages.gallery(block)
-        elif isinstance(block, Card):
-            pages.card(block)
-        else:
-            pages.leave_room_for_contents(len(report.sections))
+    text = "".join(map(_words, blocks))
+    first_page = blocks[: blocks.index(PageBreak())] if PageBreak() in blocks else []
+    pages = _Pages(report, text)
+    pages.write_blocks(first_page, _room_for_plot(report, text, first_page))
+    pages.write_blocks(blocks[len(first_page) :])
     pages.fill_contents()
     return bytes(pages.output())
+
+
+def _room_for_plot(report: Report, text: str, first_page: list[Block]) -> float | None:
+    """The height that the rest of the first page leaves, found by setting that on a page without end."""
+    if not first_page:
+        return None
+    trial = _Pages(report, text)
+    trial.set_auto_page_break(False)
+    trial.write_blocks([block for block in first_page if not isinstance(block, Plot)])
+    return trial.h - MARGIN - 4 - trial.get_y()
 
 
 def _words(block: Block) -> str:
     if isinstance(block, Table):
         return "".join(cell for row in (block.header, *block.rows) for cell in row)
+    if isinstance(block, Examples):
+        return "".join([*block.methods, *(shown.title + shown.truth.caption for shown in block.examples)])
     captions = (picture.caption for picture in getattr(block, "pictures", ()))
     return "".join([getattr(block, "title", ""), getattr(block, "text", ""), *captions])
 
 
 class _Pages(FPDF):
-    def __init__(self, title: str, text: str) -> None:
+    def __init__(self, report: Report, text: str) -> None:
         super().__init__(format="A4")
+        title, self._parts = report.title, report.parts
         self.set_margins(MARGIN, MARGIN)
         self.set_auto_page_break(True, MARGIN + 2)
         self.set_title(title)
         self._title = title
-        self._sections: list[tuple[str, int, float]] = []  # with the page and the height of each
+        self._places: dict[Heading, tuple[int, float]] = {}  # the page and the height of each
         self._contents = 1, 0.0
         self.alias_nb_pages("")  # it would replace "{nb}" in a user's comment too
         self.add_font("text", "", bundled_font())
@@ -77,15 +81,37 @@ class _Pages(FPDF):
         self.set_text_color(_GREY)
         self.cell(0, 5, f"{short(self._title, 90)} · {self.page_no()}", align="C")
 
+    def write_blocks(self, blocks: list[Block], plot_height: float | None = None) -> None:
+        for position, block in enumerate(blocks):
+            match block:
+                case Heading():
+                    self.keep_together(blocks[position:])
+                    self.heading(block)
+                case Text():
+                    self.paragraph(block)
+                case Table():
+                    self.figures_table(block)
+                case Plot():
+                    self.plot(block, plot_height)
+                case Examples():
+                    self.examples(block)
+                case Card():
+                    self.card(block)
+                case PageBreak():
+                    self.add_page()
+                case Contents():
+                    self._contents = self.page, self.get_y()
+                    self.ln(max(map(len, self._parts)) * _CONTENTS_LINE)
+
     def keep_together(self, blocks: list[Block]) -> None:
         """Starts a page if a heading would be parted from the first table or picture under it."""
         needed = 0.0
         for block in blocks:
             if isinstance(block, Plot):
                 needed += _SMALLEST * self._plot_size(block)[1]
-            elif isinstance(block, Gallery):
-                needed += self._gallery_layout(block)[2] + 16
-            elif isinstance(block, Table | Card | Contents):
+            elif isinstance(block, Examples):
+                needed += _BRIEF_HEIGHT / 2 if block.is_brief else _PICTURE_HEIGHT + 16
+            elif isinstance(block, Table | Card):
                 needed += _CARD_HEIGHT + 8
             else:
                 needed += 10
@@ -94,39 +120,43 @@ class _Pages(FPDF):
         if self.will_page_break(needed):
             self.add_page()
 
-    def heading(self, heading: Heading, is_in_contents: bool = False) -> None:
-        if is_in_contents:
-            self._sections.append((heading.text, self.page, self.get_y()))
-            self.start_section(heading.text)
-        self.ln(5 if heading.level == 2 else 2)
-        self._bold_line(heading.text, 13 if heading.level == 2 else 9.5)
+    def heading(self, heading: Heading) -> None:
+        if any(heading in part for part in self._parts):
+            self._places[heading] = self.page, self.get_y()
+            self.start_section(heading.text, heading.level - 1)
+        self.ln(2 if heading.level == 3 else 4)
+        self._bold_line(heading.text, (16, 12, 9.5)[heading.level - 1])
         self.ln(1)
 
     def paragraph(self, text: Text) -> None:
         fill = {"note": (255, 246, 224), "code": (240, 243, 247)}.get(text.style)
-        self.set_font("code" if text.style == "code" else "text", "", 8)
+        self.set_font("code" if text.style == "code" else "text", "", {"lead": 9.5, "aside": 7.5}.get(text.style, 8))
         self.set_text_color(_GREY if text.style == "aside" else _INK)
         self.set_fill_color(fill or 255)
-        self.multi_cell(0, 4.2, text.text, align="L", fill=bool(fill), padding=2 if fill else 0, new_x="LMARGIN")
+        line = self.font_size * 1.42
+        self.multi_cell(0, line, text.text, align="L", fill=bool(fill), padding=2 if fill else 0, new_x="LMARGIN")
         self.set_fill_color(255)
         self.ln(1.5)
 
     def figures_table(self, table: Table) -> None:
-        rows = [row for whole in table.rows for row in _split(whole)]
-        self.set_font("text", "B", 7)
         self.set_text_color(_INK)
         self.set_draw_color(205)
-        widths = [self.get_string_width(head) + 2.5 for head in table.header]
+        whole = Table(table.header, [row for long in table.rows for row in _split(long)], table.text_columns)
+        for part, widths in fitted(whole, self.epw, self._cell_width):
+            self._table(part, widths)
+
+    def _cell_width(self, text: str, is_bold: bool) -> float:
+        self.set_font("text", "B" if is_bold else "", 7)
+        return self.get_string_width(text) + 2 * self.c_margin + 0.5
+
+    def _table(self, table: Table, widths: list[float]) -> None:
         self.set_font("text", "", 7)
-        for column in range(len(widths)):
-            longest = max((row[column] for row in rows), key=len, default="")
-            widths[column] = min(max(widths[column], self.get_string_width(longest) + 3), 150)
-        while sum(widths) > self.epw:  # the widest columns give way, and wrap
-            widths[widths.index(max(widths))] *= 0.97
-        if self.will_page_break(min(len(rows) + 1, 6) * 5):
+        if self.will_page_break(min(len(table.rows) + 1, 6) * 4.5):
             self.add_page()
         with self.table(
-            [table.header, *rows],
+            [table.header, *table.rows],
+            width=min(self.epw, 2.2 * sum(widths)),
+            align="LEFT",
             col_widths=widths,
             text_align=["LEFT" if column in table.text_columns else "RIGHT" for column in range(len(widths))],
             borders_layout="HORIZONTAL_LINES",
@@ -138,13 +168,15 @@ class _Pages(FPDF):
             pass
         self.ln(2.5)
 
-    def plot(self, plot: Plot) -> None:
+    def plot(self, plot: Plot, room: float | None) -> None:
         width, height = self._plot_size(plot)
-        share = min((self.page_break_trigger - self.get_y() - 1) / height, 1)
+        left = self.page_break_trigger - self.get_y() - 1
+        share = min(left / height, 1 if room is None else max(room / height, _SMALLEST), 1)
         if share < _SMALLEST - 0.03:
             self.add_page()
             share = 1
-        self.image(io.BytesIO(plot.rendered("png", 240)), Align.C, w=width * share)
+        self.image(io.BytesIO(plot.png_for_print), Align.C, w=width * share)
+        self.ln(1)
 
     def card(self, card: Card) -> None:
         if self.will_page_break(_CARD_HEIGHT + 6):
@@ -164,50 +196,54 @@ class _Pages(FPDF):
         self.set_left_margin(MARGIN)
         self.set_y(max(self.get_y(), top + _CARD_HEIGHT + 4 if card.pictures and self.page == page else 0))
 
-    def leave_room_for_contents(self, count: int) -> None:
-        self._contents = self.page, self.get_y()
-        self.ln(-(-count // 2) * _CONTENTS_LINE)
-
     def fill_contents(self) -> None:
-        """Writes the table of contents in two columns, once the page numbers are known."""
+        """Writes the table of contents, a column for each part, once the page numbers are known."""
         last, (self.page, top) = self.page, self._contents
-        lines, width = -(-len(self._sections) // 2), self.epw / 2 - 8
-        with self.local_context(font_family="text", font_style="", font_size_pt=8.01, text_color=_INK):
-            for index, (title, page, height) in enumerate(self._sections):
-                self.set_xy(MARGIN + index // lines * self.epw / 2, top + index % lines * _CONTENTS_LINE)
-                link = self.add_link(page=page, y=height)
-                self.cell(width - 10, _CONTENTS_LINE, title, link=link)
-                self.cell(10, _CONTENTS_LINE, str(page), align="R", link=link)
+        width = self.epw / 2 - 8
+        for column, part in enumerate(self._parts):
+            for line, heading in enumerate(part):
+                (page, height), style = self._places[heading], "" if line else "B"
+                with self.local_context(font_family="text", font_style=style, font_size_pt=8.01, text_color=_INK):
+                    self.set_xy(MARGIN + column * self.epw / 2, top + line * _CONTENTS_LINE)
+                    link = self.add_link(page=page, y=height)
+                    self.cell(width - 10, _CONTENTS_LINE, heading.text, link=link)
+                    self.cell(10, _CONTENTS_LINE, str(page), align="R", link=link)
         self.page = last
 
     def _plot_size(self, plot: Plot) -> tuple[float, float]:
         scale = min(self.epw / plot.inches[0], 25.4, 0.85 * self.eph / plot.inches[1])
         return plot.inches[0] * scale, plot.inches[1] * scale
 
-    def gallery(self, gallery: Gallery) -> None:
-        columns, width, height = self._gallery_layout(gallery)
-        if self.will_page_break(height + 16):
+    def examples(self, block: Examples) -> None:
+        if block.is_brief:
+            pictures = [Picture(shown.title, shown.overlays[0].pixels) for shown in block.examples]
+            self._picture_row(pictures, 3, _BRIEF_HEIGHT)
+            return
+        for shown in block.examples:
+            pictures = [*filter(None, [shown.photo]), shown.truth, *shown.overlays]
+            self._picture_row(pictures, max(len(pictures), 3), _PICTURE_HEIGHT, shown.title)
+
+    def _picture_row(self, pictures: list[Picture], columns: int, tallest: float, title: str = "") -> None:
+        width = self.epw / columns - 2
+        shapes = [picture.pixels.shape[0] / picture.pixels.shape[1] for picture in pictures]
+        height = min(width * max(shapes), tallest)
+        if self.will_page_break(height + (14 if title else 4)):
             self.add_page()
-        self.heading(Heading(gallery.title, 3))
+        if title:
+            self._bold_line(title, 8)
         self.set_font("text", "", 6.5)
         self.set_text_color(_GREY)
-        for start in range(0, len(gallery.pictures), columns):
-            if self.will_page_break(height + 7):
-                self.add_page()
-            top = bottom = self.get_y()
-            for column, picture in enumerate(gallery.pictures[start : start + columns]):
-                left = MARGIN + column * self.epw / columns
-                self.image(io.BytesIO(picture.jpeg()), left, top, width, height, keep_aspect_ratio=True)
-                self.set_xy(left - 1, top + height + 0.5)
-                self.multi_cell(width + 2, 3, picture.caption, align="L")
-                bottom = max(bottom, self.get_y())
-            self.set_y(bottom + 1)
-
-    def _gallery_layout(self, gallery: Gallery) -> tuple[int, float, float]:
-        columns = gallery.columns
-        rows, across = gallery.pictures[0].pixels.shape[:2]
-        width = self.epw / columns - 2
-        return columns, width, min(width * rows / across, 70)
+        self.set_draw_color(205)
+        top = bottom = self.get_y() + 0.5
+        for column, (picture, shape) in enumerate(zip(pictures, shapes, strict=True)):
+            left, across = MARGIN + 1 + column * self.epw / columns, min(width, height / shape)
+            self.image(io.BytesIO(picture.jpeg()), left, top + height - across * shape, across)
+            self.rect(left, top + height - across * shape, across, across * shape)
+            self.set_xy(left - 1, top + height + 0.5)
+            words = (short(word, int(width / 1.4)) for word in picture.caption.split())
+            self.multi_cell(width + 2, 3, short(" ".join(words), 110), align="L")
+            bottom = max(bottom, self.get_y())
+        self.set_y(bottom + 1.5)
 
     def _bold_line(self, text: str, size: float) -> None:
         self.set_font("text", "B", size)

@@ -1,5 +1,6 @@
 """The sections that the reports on edges and on boxes have alike."""
 
+from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -7,25 +8,37 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from edgestudio.core.messages import InputError
+from edgestudio.core.messages import InputError, count_text
 from edgestudio.core.metrics.regions import Box
 from edgestudio.core.orientation import upright_box
 from edgestudio.evaluation.results import Evaluation
 from edgestudio.project.model import Project
+from edgestudio.project.setups import PlotSetup
 from edgestudio.project.work.image_work import Verdict
-from edgestudio.report.documents.blocks import Block, Card, Text
+from edgestudio.report.documents.blocks import Card, Text
 from edgestudio.report.documents.provenance import command_line
 from edgestudio.report.figures.chart_figure import chart_figure
+from edgestudio.report.figures.charts import Chart
 from edgestudio.report.figures.pictures import Picture, enlarged
+from edgestudio.report.figures.plot import Plot
 from edgestudio.report.paper import Paper
 from edgestudio.report.tables.table import box_text
 
 PICTURE_SIDE, CARD_SIDE = 520, 360
+FAILURES = 3  # on the first page
+NO_ERRORS = "No image has an error."
+NO_VERDICTS = "No image has a verdict."
 
 
-def plot_blocks(paper: Paper, form: str, height: float) -> list[Block]:
-    setup = replace(getattr(paper.setups, form), width=5.2, height=height, font="sans", footer=False)
-    return [chart_figure(paper.chart(form), setup)]
+def wide_plot(chart: Chart, setup: PlotSetup, height: float) -> Plot:
+    """A chart across the page, with its legend beside it."""
+    setup = replace(setup, width=7.0, height=height, font="sans", footer=False, inset_at=None)
+    return chart_figure(chart, setup, legend_inches=max(6.8 - 1.1 * height, 2.8) if chart.beta else 2.4)
+
+
+def first_page_plot(paper: Paper, rows: int) -> Plot:
+    """The PR figure, as high as a table of that many rows leaves room for."""
+    return wide_plot(paper.chart("figure"), paper.setups.figure, min(max(4.6 - 0.17 * rows, 2.9), 3.9))
 
 
 def repeat_block(evaluation: Evaluation, project_file: Path | None) -> Text:
@@ -41,9 +54,14 @@ def has_verdicts(project: Project) -> bool:
     return any(work.verdicts for work in project.work.values())
 
 
-def verdict_cards(evaluation: Evaluation, pictures: Pictures) -> list[Card]:
-    """Makes a card for each verdict. The card has no pictures if its image is gone or cannot be read."""
-    cards = []
+def verdict_cards(evaluation: Evaluation, pictures: Pictures) -> list[Text | Card]:
+    """Counts the verdicts, and makes a card for each. A card has no pictures if its image cannot be read."""
+    works = evaluation.project.work.values()
+    tally = Counter(given.verdict for work in works for given in work.verdicts if given.verdict)
+    listed = ", ".join(f"{count} {verdict}" for verdict, count in tally.most_common())
+    cards: list[Text | Card] = [Text(f"The review gave {count_text(tally.total(), 'verdict')}: {listed}.")] * bool(
+        tally
+    )
     for image, work in sorted(evaluation.work.by_image.items()):
         try:
             shown = list(pictures(image, work.verdicts)) if work.verdicts else []

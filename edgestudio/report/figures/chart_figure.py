@@ -102,9 +102,11 @@ def _draw_slices(axes: Axes, curves: list[Curve], categories: list[str]) -> list
         y = curve.y + 0.7 * ((index + 0.5) / len(curves) - 0.5)
         axes.hlines(y, curve.spread[0], curve.spread[1], color=curve.colour, linewidth=0.9, linestyles=curve.style)
         handles += axes.plot(curve.x, y, "o", color=curve.colour, markersize=3)
-        readouts = [f"{x:.3f} [{low:.3f}, {high:.3f}]" for x, low, high in zip(curve.x, *curve.spread, strict=True)]
-        axes.add_artist(Trace(curve.name, curve.colour, curve.x, y, readouts))
+        for name, x, row, low, high in zip(categories, curve.x, y, *curve.spread, strict=True):
+            axes.add_artist(Trace(curve.name, curve.colour, [x], [row], [f"{name}  {x:.3f} [{low:.3f}, {high:.3f}]"]))
         axes.axvline(curve.score, color=curve.colour, linewidth=0.7, linestyle="dashed", zorder=1)
+    for row in range(1, len(categories), 2):
+        axes.axhspan(row - 0.5, row + 0.5, color="#f4f5f7", linewidth=0, zorder=0)
     axes.set_yticks(range(len(categories)), categories)
     axes.set_ylim(len(categories) - 0.5, -0.5)
     return handles

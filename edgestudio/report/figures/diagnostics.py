@@ -4,40 +4,35 @@ import numpy as np
 from matplotlib.figure import Figure
 
 from edgestudio.core.metrics.calibration import precision_by_value
-from edgestudio.core.metrics.error_kinds import KINDS
 from edgestudio.core.metrics.scores import best_indices, precision_recall_f
-from edgestudio.evaluation.edges.results import EdgeEvaluation, RunResult
-from edgestudio.render.colours import run_colour
-from edgestudio.report.figures.plot import Plot, short
+from edgestudio.evaluation.edges.results import RunResult
+from edgestudio.report.figures.plot import Plot, Trace, short
 
 
-def kinds_figure(evaluation: EdgeEvaluation, names: list[str]) -> Plot:
+def kinds_figure(names: list[str], colours: list[str], gains: list[dict[str, float]]) -> Plot:
+    """A bar for each kind of error and each method."""
+
     def draw(figure: Figure) -> None:
         figure.set_layout_engine("constrained")
-        axes = figure.subplots()
-        diagnosed = [
-            (i, result.name, result.diagnosis)
-            for i, result in enumerate(evaluation.results)
-            if result.diagnosis and result.name in names
-        ]
-        width, bars = 0.8 / len(diagnosed), []
-        for slot, (position, _, diagnosis) in enumerate(diagnosed):
-            xs = np.arange(len(KINDS)) + (slot + 0.5) * width - 0.4
-            gains = [cost.gain for cost in diagnosis.costs.values()]
-            bars.append(axes.bar(xs, gains, width, color=run_colour(position)))
-        axes.set_xticks(range(len(KINDS)), KINDS)
-        axes.set_ylabel("Gain in F if mended")
+        axes, width, bars = figure.subplots(), 0.8 / max(len(names), 2), []
+        for slot, (name, colour, by_kind) in enumerate(zip(names, colours, gains, strict=True)):
+            xs = np.arange(len(by_kind)) + (slot - (len(names) - 1) / 2) * width
+            bars.append(axes.bar(xs, list(by_kind.values()), width, color=colour))
+            for x, (kind, gain) in zip(xs, by_kind.items(), strict=True):
+                axes.add_artist(Trace(name, colour, [x], [gain], [f"{kind}  {gain:+z.3f}"]))
+        axes.set_xticks(range(len(gains[0])), list(gains[0]))
+        axes.set_ylabel("Gain if fixed")
         axes.grid(axis="y")
-        labels = [short(name) for _, name, _ in diagnosed]
-        axes.legend(bars, labels, loc="upper left", bbox_to_anchor=(1, 1), frameon=False)
+        labels = [short(name) for name in names]
+        axes.legend(bars, labels, loc="lower right", bbox_to_anchor=(1, 1), ncols=2, borderaxespad=0, frameon=False)
 
-    return Plot((7.5, 2.5), draw, "".join(names))
+    return Plot((7.5, 2.2), draw, "".join(names))
 
 
-def calibration_figure(result: RunResult, position: int) -> Plot:
+def calibration_figure(result: RunResult, colour: str) -> Plot:
     def draw(figure: Figure) -> None:
         assert result.totals is not None
-        grid, beta, colour = result.protocol.grid, result.protocol.beta, run_colour(position)
+        grid, beta = result.protocol.grid, result.protocol.beta
         figure.set_layout_engine("constrained")
         by_threshold, best, by_value = figure.subplots(1, 3)
         drawn = result.totals[:, 3] > 0

@@ -22,7 +22,10 @@ from edgestudio.render.errors import error_layers, vote_strength
 from edgestudio.render.layers import PixelLayer
 from edgestudio.render.overlay import compose, displayable
 
-ERROR_LEGEND = "Black pixels are hits, orange ones false and blue ones missed; what fewer annotators drew is fainter."
+ERROR_LEGEND = (
+    "Black pixels are true positives, orange ones false positives and blue ones false negatives. What fewer "
+    "annotators drew is fainter."
+)
 _ON_PAPER = {"hit": "#111111", "false": "#f06400", "missed": "#0a7cff"}
 _WEAKEST = 0.45  # anything fainter is lost in print
 _FAINTEST_CLASS = 0.2  # anything fainter would paint over the other classes

@@ -80,4 +80,5 @@ def weakest_sentence(name: str, scores: Sequence[SliceScore], whole: float, meas
         return f"{name} is weakest on the slice “{weakest.slice.title}” ({figures})."
     if all(len(scored.slice.images) < LEAST_IMAGES for scored in scores):
         return f"Every slice has under {LEAST_IMAGES} images, which is too few to call one weak."
-    return f"{name} is not clearly weaker on any slice than on all images."
+    which = f" of {LEAST_IMAGES} or more images" * any(len(scored.slice.images) < LEAST_IMAGES for scored in scores)
+    return f"No slice{which} is clearly harder for {name} than the whole set."

@@ -1,7 +1,8 @@
 """What an export would look like, made anew in the background after each change."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from pathlib import Path
 from typing import TYPE_CHECKING, cast
 
 import numpy as np
@@ -9,9 +10,11 @@ from PySide6.QtCore import QObject, Signal
 
 from edgestudio.core.memo import Identity, Memo
 from edgestudio.core.messages import InputError
-from edgestudio.core.stop import Stop
+from edgestudio.evaluation.plan import ALWAYS, complete
+from edgestudio.evaluation.results import Evaluation
 from edgestudio.project.model import Project
-from edgestudio.report.kinds import kind_of
+from edgestudio.report.export import report_file
+from edgestudio.report.kinds import FORMS, kind_of
 from edgestudio.report.tables.forms import html_page
 from edgestudio.report.tables.sheets import Sheet
 from edgestudio.workspace.jobs.queues import Job, JobQueue
@@ -32,6 +35,8 @@ class Preview:
     inches: tuple[float, float] = (0, 0)
     inset: tuple[float, float, float, float] | None = None  # of a plot, as shares of the picture
     html: str = ""
+    pdf: bytes = b""
+    absent: dict[str, str] = field(default_factory=dict)  # why each section of the report has nothing to show
     problem: str = ""
     curves: Sequence["Curve"] = ()
     attributes: Sequence[str] = ()
@@ -52,38 +57,52 @@ class ExportPreview(QObject):
     def follow(self, form: str, room: tuple[int, int]) -> None:
         """`room` is the width and height of the picture, in pixels."""
         project, evaluation = self._workspace.project, self._workspace.shown.scored
-        asked = form, room, Identity(project), evaluation.scores_key
+        is_final, project_file = self._workspace.scoreboard.is_final, self._workspace.document.path
+        asked = form, is_final if form == "report" else room, Identity(project), evaluation.scores_key
         if asked == self._asked:
             return
         self._asked, memo = asked, self._memo
 
+        def make_report(job: Job) -> None:
+            if is_final:  # until then, its sentences would rest on some of the images
+                job.post(self._show, _report_preview(evaluation.with_project(project), project_file, job, memo))
+
         def make(job: Job) -> None:
             paper = kind_of(project).drawing()[0](evaluation.with_project(project), job.batch(), memo)
-            job.post(self._show, _preview(cast("EdgePaper", paper), form, room, job.stop))
+            job.post(self._show, _preview(cast("EdgePaper", paper), form, room))
 
         def refuse(error: InputError) -> None:
             self._show(Preview(form, project, problem=shown_text(error)))
 
-        self._queue.request(make, refuse, interrupt=False)
+        self._queue.request(make_report if form == "report" else make, refuse, interrupt=False)
 
     def _show(self, preview: Preview) -> None:
         self.preview = preview
         self.arrived.emit()
 
 
-def _preview(paper: "EdgePaper", form: str, room: tuple[int, int], stop: Stop) -> Preview:
-    from edgestudio.report.documents.html_report import html_report
+def _report_preview(evaluation: Evaluation, project_file: Path | None, job: Job, memo: Memo) -> Preview:
+    """The analyses and the sections are kept while only the report's set-up changes."""
+    if not evaluation.has_scores:
+        raise InputError("No run has a score yet.")
+    project, batch = evaluation.project, job.batch()
+    key = evaluation.scores_key, replace(project, figures=project.figures | {"report": {}}), project_file
+    analyses = {*ALWAYS, *FORMS["report"].analyses}
+    completed, built = memo.get("report", key, lambda: (complete(evaluation, analyses, batch), Memo()))
+    paper_of, report_of = kind_of(project).drawing()
+    report = report_of(paper_of(completed.with_project(project), batch, memo), project_file, job.stop, built)
+    return Preview("report", project, pdf=report_file(report, ".pdf"), absent=report.absent)
+
+
+def _preview(paper: "EdgePaper", form: str, room: tuple[int, int]) -> Preview:
     from edgestudio.report.figures.chart_figure import chart_figure
 
     evaluation = paper.evaluation
     preview = Preview(form, evaluation.project)
-    if not evaluation.has_scores and (form == "report" or not evaluation.project.curves):
+    if not evaluation.has_scores and not evaluation.project.curves:
         raise InputError("No run has a score yet.")
     if form == "table":
         return replace(preview, html=html_page(paper.table()), sheets=paper.sheets())
-    if form == "report":
-        report_of = kind_of(evaluation.project).drawing()[1]
-        return replace(preview, html=html_report(report_of(paper, None, stop, is_sketch=True)).decode())
     if form == "strip":
         preview = replace(preview, strip=(strip := paper.strip()))
         plot = strip.plot

@@ -2,17 +2,20 @@
 
 from pathlib import Path
 
-from PySide6.QtCore import QPointF, QSize, QTimer
+from PySide6.QtCore import QPointF, QSize, Qt, QTimer
 from PySide6.QtWidgets import QStackedWidget, QTabWidget, QTextBrowser, QWidget
 
+from edgestudio.core.messages import count_text
 from edgestudio.core.options import absolute
 from edgestudio.gui.dialogs import choosers
 from edgestudio.gui.dialogs.dialog import Dialog
 from edgestudio.gui.dialogs.export.form import Form
 from edgestudio.gui.dialogs.export.plot_form import PlotForm
+from edgestudio.gui.dialogs.export.preview_pages import PreviewPages
 from edgestudio.gui.dialogs.export.preview_picture import PreviewPicture
+from edgestudio.gui.dialogs.export.report_form import ReportForm
 from edgestudio.gui.dialogs.export.strip_form import StripForm
-from edgestudio.gui.dialogs.export.table_form import ReportForm, TableForm
+from edgestudio.gui.dialogs.export.table_form import TableForm
 from edgestudio.gui.widgets.basic import Line, button, column, label, row
 from edgestudio.report.export import Target
 from edgestudio.report.kinds import FORMS, kind_of
@@ -50,6 +53,10 @@ class ExportDialog(Dialog):
         self._shown = QStackedWidget()
         self._shown.addWidget(self.picture)
         self._shown.addWidget(self.page)
+        self.pages, self.waiting = PreviewPages(), label("The pages are being made…", "muted")
+        self.waiting.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self._shown.addWidget(self.pages)
+        self._shown.addWidget(self.waiting)
         self.problem, self.measures = Line("warning"), label(role="muted")
         self.go = button("Export…", self._export, role="primary")
         foot = row(self.problem, self.measures, button("Close", self.accept), self.go)
@@ -92,7 +99,14 @@ class ExportDialog(Dialog):
         width, height = preview.inches if preview else (0, 0)
         size = f"{width:g} × {height:.2f} in, {width * 2.54:.1f} × {height * 2.54:.1f} cm"
         self.measures.setText(size if width else "")
-        self._shown.setCurrentWidget(self.page if preview and preview.html else self.picture)
+        if preview and preview.pdf:
+            self.pages.present(preview.pdf)
+            self.measures.setText(count_text(self.pages.page_count, "page"))
+            self._shown.setCurrentWidget(self.pages)
+        elif self.form.form == "report" and not (preview and preview.problem):
+            self._shown.setCurrentWidget(self.waiting)
+        else:
+            self._shown.setCurrentWidget(self.page if preview and preview.html else self.picture)
         if preview and preview.html != self.page.property("source_html"):
             self.page.setProperty("source_html", preview.html)
             scrolled = self.page.verticalScrollBar().value()

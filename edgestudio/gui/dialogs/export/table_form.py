@@ -1,20 +1,19 @@
-"""The forms that set up the table and the report."""
+"""The form that sets up the table."""
 
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 
-from PySide6.QtWidgets import QGridLayout, QMenu, QPlainTextEdit
+from PySide6.QtWidgets import QMenu
 
 from edgestudio.core.options import absolute
 from edgestudio.gui.dialogs import choosers
 from edgestudio.gui.dialogs.dialog import TextDialog
 from edgestudio.gui.dialogs.export.entry_list import EntryList, ListLine, swapped
 from edgestudio.gui.dialogs.export.form import Form
-from edgestudio.gui.widgets.basic import add_switch, check_box, column, label, menu_button, row
-from edgestudio.gui.widgets.fields import Number
+from edgestudio.gui.widgets.basic import add_switch, column, menu_button, row
 from edgestudio.project.ids import unused_name
-from edgestudio.project.setups import REPORT_SECTIONS, Look
+from edgestudio.project.setups import Look
 from edgestudio.project.storage.project_file import EXTENSION
 from edgestudio.report.tables.arranging import arranged_rows, chosen_columns, shown_name
 from edgestudio.report.tables.sheets import Row, Sheet
@@ -104,35 +103,3 @@ class TableForm(Form):
 
     def _use_sets(self, others: tuple[tuple[str, str], ...]) -> None:
         self.workspace.edit(replace(self.workspace.project, other_results=others), "Data sets of the table")
-
-
-class ReportForm(Form):
-    def __init__(self, workspace: Workspace, form: str) -> None:
-        super().__init__(workspace, form)
-        self.about = QPlainTextEdit(placeholderText="What it is about, in your own words", tabChangesFocus=True)
-        self.about.textChanged.connect(self._take_text)
-        self.worst = Number(lambda count: self.change(worst_images=count), (0, 50), prefix="Worst images: ")
-        self.sections = {title: check_box(title, partial(self._toggle, title)) for title in REPORT_SECTIONS}
-        grid = QGridLayout()
-        for index, switch in enumerate(self.sections.values()):
-            grid.addWidget(switch, index // 2, index % 2)
-        advice = "A section appears where there is something to put in it. The preview shows the opening."
-        hint = label(advice, "muted", wrap=True)
-        self.setLayout(column(self.field("title", "Title"), self.about, grid, row(self.worst, None), hint, margin=8))
-
-    def present(self, preview: Preview | None) -> None:
-        super().present(preview)
-        setup = self.setup
-        self.worst.present(setup.worst_images)
-        for title, switch in self.sections.items():
-            switch.setChecked(title not in setup.left_out)
-        if self.about.toPlainText() != setup.about:
-            self.about.setPlainText(setup.about)
-
-    def _take_text(self) -> None:
-        if self.about.toPlainText() != self.setup.about:
-            self.change(about=self.about.toPlainText())
-
-    def _toggle(self, title: str, is_on: bool) -> None:
-        others = [other for other in self.setup.left_out if other != title]
-        self.change(left_out=tuple(others if is_on else [*others, title]))
