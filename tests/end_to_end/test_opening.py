@@ -54,7 +54,7 @@ def test_each_wrong_guess_is_mended_with_one_click_before_anything_is_scored(lau
     assert previewed(user)["Photo"] is None
     assert offered(user.dialog) >= {"Least value of an edge", "Bands of the photos"}
     assert not any("--" in label.text() for label in user.dialog.findChildren(QLabel))
-    for remedy in ("Show bands 1, 2, 3", "Take only the strong ink", "Score what is white in the mask"):
+    for remedy in ("Show bands 1, 2, 3", "Take what is at least half the strongest", "Score what is white in the mask"):
         user.push(remedy)
         pictures = previewed(user)
     assert list(pictures) == ["Photo", "Truth; purple is ignored", "good"]

@@ -77,7 +77,8 @@ def test_a_dropped_model_is_picked_by_its_maps_and_prelabels(launch, sample, tmp
     user.press("A")
     user.push("This image")
     assert [(run.name, run.source.options.model_input) for run in user.project.runs] == [("net", "bytes")]
-    assert "came from the run net" in user.workspace.shown.result.notes[-1].message
+    user.push("Done, next")
+    assert any("came from the run net" in note.message for note in user.workspace.shown.result.notes)
 
 
 def test_a_detector_is_taught_from_what_is_done_and_taught_again(launch, sample):

@@ -19,7 +19,7 @@ from edgestudio.files.origins import Origin
 from edgestudio.files.photos import Photo
 from edgestudio.files.predictions import Selection, read_labels, read_prediction
 from edgestudio.files.truth import truth_planes
-from edgestudio.project.data.truth import TruthSource, load_truth
+from edgestudio.project.data.truth import Truth, TruthSource, load_truth
 from edgestudio.project.runs.maps import StoredMap
 
 
@@ -55,6 +55,14 @@ class TruthFacts:
     has_edges: bool
     levels: tuple[float, ...] = ()  # where the foreground has several
 
+    @staticmethod
+    def of(source: TruthSource, truth: Truth) -> "TruthFacts":
+        levels: tuple[float, ...] = ()
+        if "soft-truth" in truth.findings:
+            planes = (plane for file in source.files for plane, _ in truth_planes(file.path))
+            levels = levels_in(plane.numbers for plane in planes if plane)
+        return TruthFacts(truth.findings, any(edges.any() for edges in truth.maps), levels)
+
 
 @dataclass(frozen=True)
 class TruthTask:
@@ -68,12 +76,7 @@ class TruthTask:
         return self.truth.origins
 
     def run(self, stop: Stop) -> TruthFacts:
-        truth = load_truth(self.truth)
-        levels: tuple[float, ...] = ()
-        if "soft-truth" in truth.findings:
-            planes = (plane for file in self.truth.files for plane, _ in truth_planes(file.path))
-            levels = levels_in(plane.numbers for plane in planes if plane)
-        return TruthFacts(truth.findings, any(edges.any() for edges in truth.maps), levels)
+        return TruthFacts.of(self.truth, load_truth(self.truth))
 
 
 @dataclass(frozen=True)

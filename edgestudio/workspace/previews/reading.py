@@ -7,9 +7,10 @@ from typing import TypeVar
 import numpy as np
 
 from edgestudio.core.maps import Shape, as_bytes, pixels_of, shape_of
-from edgestudio.core.messages import InputError
+from edgestudio.core.messages import InputError, Question, open_questions
 from edgestudio.core.orientation import upright
-from edgestudio.evaluation.survey.findings import map_finding_notes, truth_finding_notes
+from edgestudio.evaluation.survey.findings import map_finding_notes, truth_finding_notes, truth_questions
+from edgestudio.evaluation.survey.tasks import TruthFacts
 from edgestudio.project.data.dataset import Dataset
 from edgestudio.project.data.truth import Truth
 from edgestudio.project.model import Project
@@ -73,6 +74,11 @@ class _Reader:
         imported = source.imported()
         truth = source.load(imported)
         notes = truth_finding_notes(self._project, {self._image: truth.findings}, lambda image: ())
+        questions = truth_questions(self._project, {self._image: TruthFacts.of(source, truth)}, lambda image: ())
+        notes = [
+            *open_questions(questions, self._project.answered),
+            *(note for note in notes if not isinstance(note, Question)),
+        ]
         self.read.problems += map(Problem.of, notes)
         self.read.choices.update(*(_CALLS_FOR.get(finding, ()) for finding in truth.findings))
         if self._project.has_classes or self._project.data.gt_regions:
