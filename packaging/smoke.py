@@ -61,6 +61,13 @@ def check_models() -> None:
     assert 0 < net["scores"]["ods"] < 0.7 < taught["scores"]["ods"], (net["scores"], taught["scores"])
 
 
+def check_network() -> None:
+    """This downloads the pretrained weights, so it runs only in CI."""
+    two_images = "--images", "images", "--gt", "truth/simulated-careful/scene0[12].png"
+    taught = json.loads(run("teach", *two_images, "--network", "resnet18", "--json", "taught.onnx"))
+    assert taught["held_out"]["f"] > 0.6, taught
+
+
 def check_late_imports() -> None:
     """Libraries that only some files need, which freezing could miss."""
     tifffile.imwrite("map.tif", np.eye(40, dtype=np.uint16) * 60_000, compression="lzw")
@@ -80,6 +87,8 @@ if __name__ == "__main__":
         run("demo", ".")
         check_reports_and_window()
         check_models()
+        if os.environ.get("CI"):
+            check_network()
         check_late_imports()
         assert not Path("home/log").exists(), Path("home/log/errors.log").read_text()
     print(f"{PROGRAM} works.")

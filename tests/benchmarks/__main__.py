@@ -12,6 +12,7 @@ GROUPS = (
     "commands",
     "large",
     "detectors",
+    "teaching",
     "inspection",
     "window",
     "projects",

@@ -84,7 +84,7 @@ def _opened(content: bytes, name: str) -> tuple[str, Record]:
     except InputError:
         raise
     except Exception as error:  # a damaged file raises many types
-        raise InputError(f"{name} is damaged, truncated or not a taught detector. Save or copy it again.") from error
+        raise InputError(f"{name} is damaged, or was changed after it was taught. Save or copy it again.") from error
     folds = json.dumps([fold.parameters for fold in record.folds]).encode()
     return hashlib.sha256(parameters + folds).hexdigest(), record
 

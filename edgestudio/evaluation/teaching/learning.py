@@ -24,7 +24,7 @@ from edgestudio.project.data.dataset import Dataset
 from edgestudio.project.data.truth import TruthSource, TruthUsed
 from edgestudio.project.runs.maps import DetectedMap
 
-MOST_PHOTOS, MOST_FOLDS = 60, 4
+MOST_PHOTOS, MOST_FOLDS = 60, 3
 FIRST_THRESHOLD = 0.6  # until there is an estimate
 _AS_GOOD = 0.002  # thresholds whose F is so near the best are as good, and the middle one is taken
 

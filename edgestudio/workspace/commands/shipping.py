@@ -25,7 +25,7 @@ _NO_CODE_FOR_TREES = (
 )
 _NO_CPP_FOR_NETWORKS = (
     "No C++ is offered, because the ONNX file holds the whole detector. ONNX Runtime runs it from C++, and so does "
-    "OpenCV 4.13 or later, with cv::dnn::readNetFromONNX. Give it 1×3×H×W float RGB, from 0 to 255."
+    "OpenCV 5, with cv::dnn::readNetFromONNX. Give it 1×3×H×W float RGB, from 0 to 255."
 )
 
 

@@ -10,7 +10,7 @@ from edgestudio.detectors.taught.network.running import INPUT
 from edgestudio.detectors.taught.network.weights import Weights
 
 _BLACK_FLOOR = 2  # keeps the noise of black regions from being magnified without bound
-_CONTRAST_GAIN = 2  # brings a photo near the spread that the network was trained on
+_CONTRAST_GAIN = 1.5  # brings a photo near the spread that the network was trained on
 _BATCH_NORM_EPSILON = 1e-5
 
 

@@ -14,7 +14,7 @@ from edgestudio.core.stop import Stop
 from edgestudio.detectors.taught.examples import Samples
 
 _HIDDEN_UNITS = (32, 16)
-_STEPS, _WARM_UP_STEPS, _BATCH = 600, 30, 256
+_STEPS, _WARM_UP_STEPS, _BATCH = 800, 30, 256
 _LEARNING_RATE, _WEIGHT_DECAY, _DROPOUT = 0.004, 0.1, 0.5
 _MOMENTUM, _SQUARE_MOMENTUM = 0.9, 0.99
 _MOST_ROWS = 100_000

@@ -12,7 +12,12 @@ from edgestudio.detectors.taught.network.running import edge_map, session_of
 from edgestudio.detectors.taught.record import APPLICATION, Record
 
 SUFFIX, FORMAT = ".onnx", 1
-_PLAIN_TEXT = {"application": APPLICATION, "input": "bytes", "input_form": "1x3xHxW, float32, RGB, 0 to 255"}
+_PLAIN_TEXT = {
+    "application": APPLICATION,
+    "input": "bytes",
+    "input_form": "1x3xHxW, float32, RGB, 0 to 255",
+    "backbone": "The first layers of timm/resnet18.a1_in1k, by Ross Wightman, in 8 bits. Licence: Apache-2.0.",
+}
 _PRODUCER = bytes([0x12, len(APPLICATION)]) + APPLICATION.encode()
 
 

@@ -1,17 +1,20 @@
 """Runs a taught network's graph on photos with onnxruntime, in tiles where they are large."""
 
+from functools import partial
 from typing import Any
 
 import cv2
 import numpy as np
 
 from edgestudio.core.maps import full_scale, shape_of
-from edgestudio.detectors.tiling import tiles
+from edgestudio.core.stop import side_by_side
+from edgestudio.detectors.tiling import Window, tiles
 
 INPUT, OUTPUT = "image", "edges"
 STRIDE = 16  # of the coarsest features
 REACH = 144  # how far a pixel's score looks: 55 for the local mean, 73 for the network and 16 for enlarging
 TILE = (1024, 1024)  # multiples of STRIDE, and 4 · REACH or more
+_TILES_AT_ONCE = 2  # each takes about 400 MB
 
 
 def session_of(content: bytes) -> Any:
@@ -35,8 +38,13 @@ def edge_map(session: Any, photo: np.ndarray) -> np.ndarray:
     """Gives the map of a grey or BGR photo."""
     height, width = shape_of(photo)
     scores = np.empty((height, width), np.float32)
-    # With the size rounded up, the last tiles also start on the grid of the coarsest features, and so leave no seam.
-    for tile, inner in tiles((height + -height % STRIDE, width + -width % STRIDE), TILE, REACH):
+
+    def fill(tile: Window, inner: Window) -> None:
         (result,) = session.run([OUTPUT], {INPUT: batch_of(photo[tile])})
         scores[tile][inner] = result[0, 0][inner]
+
+    # With the size rounded up, the last tiles also start on the grid of the coarsest features, and so leave no seam.
+    parts = list(tiles((height + -height % STRIDE, width + -width % STRIDE), TILE, REACH))
+    for first in range(0, len(parts), _TILES_AT_ONCE):
+        side_by_side([partial(fill, *part) for part in parts[first : first + _TILES_AT_ONCE]])
     return scores.clip(0, 1, out=scores)

@@ -13,7 +13,8 @@ from edgestudio.detectors.tiling import Window
 
 _CONTRASTS = (1.0, 0.6, 1.3, 0.8)  # of each view
 MOST_VIEWS = len(_CONTRASTS)
-_EDGE_PIXELS, _NEAR_PIXELS, _OTHER_PIXELS = 840, 1240, 2920  # of each view
+_EDGE_PIXELS, _OTHER_PIXELS = 840, 4160  # of each view
+_NEAR_PIXELS = 1240  # of the others
 _CLEARANCE, _NEAR = 2, 7  # in pixels from an edge
 _WINDOW_SIDE, _WINDOW_COUNT = 512, 4
 
@@ -71,13 +72,17 @@ def _recoloured(batch: np.ndarray, view: int, random: np.random.Generator) -> np
 def _chosen(
     votes: np.ndarray, is_counted: np.ndarray, window_count: int, random: np.random.Generator
 ) -> tuple[np.ndarray, np.ndarray]:
-    """An edge pixel is chosen more often the more annotators drew it. Pixels near edges teach where an edge ends."""
+    """An edge pixel is chosen by the square of how many annotators drew it.
+
+    Pixels near edges teach where an edge ends. Fewer are taken where there are several annotators, whose lines scatter.
+    """
     distance = distance_transform_edt(votes == 0) if votes.any() else np.full(votes.shape, np.inf)
     edges, is_clear = pixels_of(votes * is_counted), is_counted & (distance > _CLEARANCE)
+    near_count = _NEAR_PIXELS // max(int(votes.max()), 1)
     pools = (
-        (np.repeat(edges, votes.ravel()[edges]), _EDGE_PIXELS),
-        (pixels_of(is_clear & (distance < _NEAR)), _NEAR_PIXELS),
-        (pixels_of(is_clear), _OTHER_PIXELS),
+        (np.repeat(edges, votes.ravel()[edges] ** 2), _EDGE_PIXELS),
+        (pixels_of(is_clear & (distance < _NEAR)), near_count),
+        (pixels_of(is_clear), _OTHER_PIXELS - near_count),
     )
     pixels = np.concatenate([random.choice(pool, count // window_count if len(pool) else 0) for pool, count in pools])
     return pixels, votes.ravel()[pixels] > 0

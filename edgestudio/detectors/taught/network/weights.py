@@ -100,8 +100,8 @@ class _Download:
         download = self
 
         class Bar(tqdm):
-            def __init__(self, **settings: object) -> None:
-                super().__init__(**settings | {"file": io.StringIO(), "disable": False})
+            def __init__(self, initial: int = 0, **_settings: object) -> None:
+                super().__init__(total=SIZE, initial=initial, file=io.StringIO())
 
             def update(self, n: int = 1) -> None:
                 super().update(n)
