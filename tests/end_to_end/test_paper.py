@@ -1,5 +1,6 @@
 """From the window to the paper, and to a coauthor and back."""
 
+import pypdfium2
 import pytest
 from PySide6.QtCore import QPoint, QPointF, Qt
 from PySide6.QtTest import QTest
@@ -20,6 +21,24 @@ def retype(user, table, row, column, text):
     user.click(table.viewport(), cell(table, row, column).center())
     QTest.mouseDClick(table.viewport(), LEFT, PLAIN, cell(table, row, column).center())
     user.type(text, table.findChildren(QLineEdit)[-1])
+
+
+def test_the_reports_preview_has_the_pages_that_are_exported(launch, sample, answer, tmp_path):
+    def pages(pdf):
+        with pypdfium2.PdfDocument(pdf) as document:
+            return [page.get_textpage().get_text_range() for page in document]
+
+    user = launch(project_of(sample, "good"))
+    user.press("Ctrl+E")
+    form = show_tab(user, "report")
+    assert not form.sections["Training"].isEnabled() and "step" in form.sections["Training"].toolTip()
+    assert "Calibration" in pages(user.dialog.pages.pdf)[1]
+    user.push("Calibration")
+    answer(tmp_path / "r.pdf")
+    user.push("Export…")
+    shown = user.dialog.pages
+    assert pages(shown.pdf) == pages(tmp_path / "r.pdf") and "Calibration" not in pages(shown.pdf)[1]
+    assert shown.viewport().grab().toImage().pixelColor(shown.page_area(0).topLeft() + QPoint(5, 5)) == "white"
 
 
 def test_what_is_set_up_by_mouse_comes_out_the_same_from_the_command_line(launch, cli, sample, answer, tmp_path):

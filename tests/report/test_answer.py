@@ -1,0 +1,81 @@
+"""What the report's first page says."""
+
+import subprocess
+from html import unescape
+
+import numpy as np
+import pytest
+
+from edgestudio.core.metrics.bootstrap import Interval
+from edgestudio.core.metrics.scores import point_of
+from edgestudio.evaluation.edges.costs import image_gains
+from edgestudio.evaluation.edges.results import Slice, SliceScore
+from edgestudio.evaluation.edges.slices import weakest_slice
+from edgestudio.evaluation.engine.batch import Batch
+from edgestudio.evaluation.plan import evaluate
+from edgestudio.report.documents.blocks import Report
+from edgestudio.report.documents.pdf_report import pdf_report
+from edgestudio.report.tables.table import Table
+from tests.support.documents import require
+from tests.support.driving import project_of
+from tests.support.samples import save
+
+
+def pages_of(path):
+    return subprocess.check_output([require("pdftotext"), "-layout", path, "-"], text=True).split("\f")
+
+
+def test_page_one_holds_the_whole_answer_for_17_methods(cli, sample, tmp_path):
+    runs = [f"--pred=net{number}={sample.poor if number else sample.good}" for number in range(17)]
+    options = ["--gt", sample.gt, "--images", sample.images, "--thresholds", 9, "--baseline", "net16"]
+    cli.text("evaluate", *options, *runs, "--report", tmp_path / "r.pdf")
+    first, second, *_ = pages_of(tmp_path / "r.pdf")
+    assert all(f"net{number} " in first for number in range(17))
+    assert all(part in first for part in ("net0 has the best ODS", "against net16", "It loses most to", " costs 0."))
+    assert second.split()[0] == "Diagnosis" and "drew is fainter" in " ".join(first.split())
+
+
+def test_a_gain_in_ods_is_reported_with_the_loss_in_ap_and_its_cause(cli, tmp_path):
+    """Both draw the same six lines. The baseline adds a false one, and gives each line a value of its own."""
+    for number in range(10):
+        truth, sure, graded = np.zeros((3, 80, 60), np.uint8)
+        truth[10:70:10, 5:55] = 255
+        sure[10:70:10, 5:55] = np.array([250, 250, 250, 250, 250, 120])[:, None]
+        graded[10:70:10, 5:55] = np.array([250, 210, 170, 130, 90, 50])[:, None]
+        graded[75, 5 : 25 + number] = 90
+        for name, pixels in (("gt", truth), ("Ours", sure), ("HED", graded)):
+            save(tmp_path / name / f"{number}.png", pixels)
+    runs = ["--pred", tmp_path / "Ours", "--pred", tmp_path / "HED", "--thresholds", 19]
+    (difference,) = cli.json("evaluate", "--gt", tmp_path / "gt", *runs, "--report", tmp_path / "r.html")["differences"]
+    ods, ois, ap = (-difference[key]["value"] for key in ("ods", "ois", "ap"))
+    assert (
+        f"It is better than HED in ODS ({ods:+.3f}) and OIS ({ois:+.3f}), but worse in AP ({ap:+.3f}); "
+        "the gap in AP is mostly due to its shorter curve (recall 0.83–1.00 against 0.17–1.00)."
+    ) in unescape((tmp_path / "r.html").read_text("utf-8"))
+
+
+def test_an_images_cost_is_the_rise_in_f_if_it_were_fixed(sample):
+    evaluation = evaluate(project_of(sample, "poor"), Batch())
+    (result,) = evaluation.ranked
+    counts = {image: result.by_image[image].counts[result.best_index].astype(int) for image in result.images}
+    gains = image_gains(evaluation, result)
+    assert list(gains.values()) == sorted(gains.values(), reverse=True) and len(gains) == 4
+    for image, (_, truth, right, _) in counts.items():
+        fixed = sum((counts | {image: np.array([truth, truth, right, right])}).values())
+        assert gains[image] == pytest.approx(point_of(fixed, 1).f - result.scores.ods_on_grid)
+
+
+def test_a_slice_is_weakest_only_if_its_interval_is_under_the_whole_and_it_has_enough_images():
+    def scored(images, value, high):
+        return SliceScore(Slice("tag", "value", ("image",) * images), None, {"ods": Interval(value, 0, high)})
+
+    wide, small, clear = scored(40, 0.70, 0.81), scored(3, 0.5, 0.6), scored(40, 0.76, 0.79)
+    assert weakest_slice([wide, small], 0.8) is None
+    assert weakest_slice([wide, small, clear], 0.8) is clear
+
+
+def test_a_table_wider_than_the_page_breaks_no_word_and_loses_no_column(tmp_path):
+    header = ["Method", *(f"Crispness{number}" for number in range(24))]
+    row = ["PiDiNet_blurred_without_augmentation", *(f"0.{800 + number} [0.700, 0.900]" for number in range(24))]
+    (tmp_path / "t.pdf").write_bytes(pdf_report(Report("Wide", [Table(header, [row])])))
+    assert {*header, *" ".join(row).split()} <= set(pages_of(tmp_path / "t.pdf")[0].split())
