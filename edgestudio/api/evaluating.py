@@ -1,7 +1,7 @@
 """Scoring one run, from files or from arrays."""
 
 import os
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import Executor
 from dataclasses import dataclass, field
 from typing import Any
@@ -16,7 +16,7 @@ from edgestudio.core.options import absolute, options_of
 from edgestudio.core.protocol import Protocol
 from edgestudio.evaluation.engine.batch import Batch
 from edgestudio.evaluation.engine.cache import Cache
-from edgestudio.evaluation.plan import evaluate_edges
+from edgestudio.evaluation.plan import SIDE_BY_SIDE, evaluate_edges
 from edgestudio.files.arrays import annotator_planes, is_one_picture, picture_array
 from edgestudio.files.discovery.truth_layout import TruthFile
 from edgestudio.files.origins import NamedArray
@@ -44,7 +44,7 @@ _WORDING = Keywords({*_KEYWORDS, "gt", "protocol"})
 def evaluate(
     gt: PathLike | ArrayLike | Mapping[str, ArrayLike],
     pred: PathLike | ArrayLike | Mapping[str, ArrayLike],
-    protocol: str | None = None,
+    protocol: str | Sequence[str] | None = None,
     *,
     at: float | None = None,
     workers: int | None = None,
@@ -57,7 +57,8 @@ def evaluate(
     `gt` and `pred` are each a path or a mapping from image id to array; or both are sequences of arrays, or one
     image's arrays. `pred` may be a model's file, which runs on the photos in `images=`.
     `options` are the command's options for the protocol and for reading files, as in `gt_label=2` or
-    `tolerance="2px"`. The protocol is `bsds` unless another is given. Raises `InputError` on input that cannot be
+    `tolerance="2px"`. The protocol is `bsds` unless another is given. With a list of protocols or of tolerances,
+    the result is that of the last, and its `protocols` holds one for each. Raises `InputError` on input that cannot be
     used, and where the files have several readings: its message names the keyword for each.
     """
     if unknown := options.keys() - _KEYWORDS:
@@ -75,15 +76,19 @@ def evaluate(
     source = source_at(pred_path) if pred_path else _MapArrays(arrays)
     project = Project(DataSpec(gt_path), (RunSpec(default_name(pred_path) if pred_path else "pred", source),))
     project = with_options(project, options | {"protocol": protocol})
-    if project.protocol.benchmark and gt_path is None:
-        raise InputError(f"The protocol {protocol} reads its data set's own files. For label arrays, give classes=.")
-    dataset = open_dataset(project, list(arrays)) if gt_path else _array_dataset(gt, project)
-    if len(runs := pair_runs(project, dataset)) > 1:
-        raise InputError(
-            f"{pred_path} holds {len(runs)} variants of each image. Pick one with a pattern, as in '*_fuse.png'."
-        )
+    if (benchmark := project.protocol.benchmark) and gt_path is None:
+        raise InputError(f"The protocol {benchmark} reads its data set's own files. For label arrays, give classes=.")
+
+    def pair(project: Project) -> tuple[Dataset, list[Run]]:
+        dataset = open_dataset(project, list(arrays)) if gt_path else _array_dataset(gt, project)
+        if len(runs := pair_runs(project, dataset)) > 1:
+            raise InputError(
+                f"{pred_path} holds {len(runs)} variants of each image. Pick one with a pattern, as in '*_fuse.png'."
+            )
+        return dataset, runs
+
     batch = Batch(workers, Cache() if cache and gt_path and pred_path else None, executor)
-    return result_of(evaluate_edges(project, batch, at=at, paired=(dataset, runs)), _WORDING)
+    return result_of(evaluate_edges(project, batch, [SIDE_BY_SIDE], at, pair=pair), _WORDING)
 
 
 @dataclass(frozen=True)

@@ -28,6 +28,7 @@ class Result:
     name: str = ""  # of a class
     overlap: dict[str, float | None] | None = None
     image_overlaps: dict[str, dict[str, float | None]] | None = None
+    protocols: tuple["Result", ...] = ()  # one for each, in order, where several were asked for
 
     @property
     def ods(self) -> float:
@@ -82,6 +83,7 @@ def result_of(evaluation: EdgeEvaluation, wording: Wording) -> Result:
         evaluation.class_name,
         overlap.means if overlap else None,
         overlap.images if overlap else None,
+        tuple(result_of(replace(under, others={}), wording) for under in evaluation.side_by_side if evaluation.others),
     )
 
 

@@ -45,6 +45,10 @@ def _flag(name: str, option: Option, default: object) -> Decorator:
     return click.option(flag, type=kind, metavar=option.metavar or ("N" if is_number else None), help=option.help)
 
 
+def _none_if_empty(context: click.Context, parameter: click.Parameter, values: tuple[str, ...]) -> Any:
+    return values or None
+
+
 project_argument = click.argument("project_file", metavar="[PROJECT]", required=False, type=click.Path(path_type=Path))
 json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON document and nothing else.")
 overwrite_option = click.option(
@@ -68,6 +72,12 @@ detector_options = _together(
     click.option("--model", multiple=True, metavar="[NAME=]FILE", help="An .onnx model, or a taught .edgemodel."),
     declared(ModelOptions),
 )
+published_option = click.option(
+    "--published",
+    multiple=True,
+    metavar="FILE",
+    help="Other people's figures: a CSV of names and scores, or a *_bdry.txt. They belong to the first protocol.",
+)
 run_options = _together(
     click.option(
         "--pred", multiple=True, metavar="[NAME=]PATH", help="A run's maps or model. Repeat it for more runs."
@@ -89,12 +99,25 @@ run_options = _together(
         metavar="[NAME=]PATH",
         help="A published eval_bdry_thr.txt, or a pattern of them, to show beside the runs.",
     ),
+    published_option,
     declared(MapOptions),
     declared(RunOptions, "allow_missing"),
 )
 protocol_options = _together(
-    click.option("--protocol", type=click.Choice(list(PRESETS)), help="A named set of the settings below."),
-    declared(Protocol),
+    click.option(
+        "--protocol",
+        type=click.Choice(list(PRESETS)),
+        multiple=True,
+        callback=_none_if_empty,
+        help="A named set of the settings below. Repeat it for several side by side.",
+    ),
+    click.option(
+        "--tolerance",
+        multiple=True,
+        callback=_none_if_empty,
+        help=f"{options_of(Protocol)['tolerance'].help} Repeat it for several side by side.",
+    ),
+    declared(Protocol, without=("tolerance",)),
 )
 mask_options = _together(
     declared(DataSpec, "classes"),

@@ -8,8 +8,10 @@ import click
 
 from edgestudio.cli.terminal import batch_with_progress, tell, tell_note
 from edgestudio.core.messages import ADD_TRUTH, InputError, Remedy
+from edgestudio.evaluation.edges.results import EdgeEvaluation
 from edgestudio.evaluation.plan import evaluate
 from edgestudio.files.inputs import NO_INPUTS
+from edgestudio.project.imported import unplaced_notes
 from edgestudio.project.inputs import inputs_of
 from edgestudio.project.model import Project
 from edgestudio.report.data.json_form import json_text
@@ -20,9 +22,9 @@ _ANALYSES = {"diagnose": ("diagnosis", "changes"), "slices": ("measured slices",
 
 
 def score(project: Project, project_file: Path | None, options: dict[str, Any]) -> None:
-    if not project.data.gt and not project.work and (project.runs or not project.curves):
+    if not project.data.gt and not project.work and (project.runs or not project.has_imported):
         raise InputError("There is no ground truth to score against.", ADD_TRUTH)
-    if not project.runs and not project.curves:
+    if not project.runs and not project.has_imported:
         raise InputError("There is no run to score.", Remedy("Add predictions", "pred"))
     strip_images = options.get("strip_image", ())
     targets = [replace(parse_target(text, project), images=strip_images) for text in options["report"]]
@@ -34,8 +36,11 @@ def score(project: Project, project_file: Path | None, options: dict[str, Any]) 
         evaluation = evaluate(project, batch, [*wanted, *FORMS["json"].analyses], options.get("at"))
     kind = kind_of(project)
     click.echo(json_text(kind.json(evaluation)) if options["as_json"] else kind.text(evaluation, wanted))
-    for names, note in evaluation.notes:
+    under_each = evaluation.side_by_side if isinstance(evaluation, EdgeEvaluation) else [evaluation]
+    for names, note in dict.fromkeys(noted for under in under_each for noted in under.notes):
         tell_note(note, names)
+    for note in unplaced_notes(project):
+        tell_note(note, "")
     if targets:
         with batch_with_progress(options) as batch:
             export(evaluation, targets, inputs, batch, project_file)

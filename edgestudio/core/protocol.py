@@ -110,6 +110,16 @@ class Protocol(Options):
         return not self.thin and self.matcher == "distance"
 
     @property
+    def truth_reading(self) -> tuple[str | None, bool]:
+        """What of the protocol decides how the ground truth is listed and read."""
+        return self.benchmark, self.scores_areas
+
+    @property
+    def scores_raw_maps(self) -> bool:
+        """Whether lines are matched with no NMS and no thinning, as `ceval` does to reward crisp maps."""
+        return self.nms == "none" and not self.thin and self.matcher == "one-to-one"
+
+    @property
     def tolerance_text(self) -> str:
         return f"{self.tolerance:.10g}{'px' if self.tolerance_base == 'pixels' else ''}"
 

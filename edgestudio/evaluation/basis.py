@@ -21,6 +21,7 @@ def basis_of(project: Project) -> Project:
         work=drawn,
         annotators=excluded,
         curves=(),
+        published=(),
         pipeline=Project().pipeline,
         labels=(),
         mm_per_pixel=None,

@@ -4,11 +4,12 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
+from edgestudio.core.protocol import Protocol
 from edgestudio.evaluation.basis import reading_of
 from edgestudio.evaluation.edges.results import FEW_RUNS, EdgeEvaluation, RunResult
-from edgestudio.evaluation.edges.scoring import score_gradually, unscored
+from edgestudio.evaluation.edges.scoring import Paired, score_gradually, unscored
 from edgestudio.evaluation.engine.batch import Batch
-from edgestudio.evaluation.plan import ALWAYS, complete
+from edgestudio.evaluation.plan import ALWAYS, UNDER_EACH, complete, paired_files, paired_under
 from edgestudio.evaluation.survey.runs import glance
 from edgestudio.project.data.dataset import Dataset
 from edgestudio.project.ids import RunKey
@@ -46,11 +47,13 @@ def evaluate_live(
         return evaluation
 
     arriving = partial(publish, is_scored=False)
-    evaluation = score_gradually(project, dataset, runs, batch, arriving, request.first_image)
+    (evaluation,) = score_gradually([Paired(project, dataset, runs)], batch, arriving, request.first_image)
     if old.agreement and is_read_alike:  # after a stroke, this is one image
         evaluation = complete(evaluation, ["agreement"], batch)
     first = [*ALWAYS, "intervals", *(["agreement"] if request.by_annotator else [])]
     evaluation = complete(publish(evaluation), first, batch, publish)
+    if len(project.protocols) > 1:
+        evaluation = publish(replace(evaluation, others=_under_the_others(Paired(project, dataset, runs), batch)))
     of_each_run = ["against each annotator" if request.by_annotator else "diagnosis"]
     waiting = [(index, result) for index, part in enumerate(evaluation.parts) for result in part.ranked]
     waiting = [(index, result) for index, result in waiting if not result.run.is_live]
@@ -63,6 +66,20 @@ def evaluate_live(
         if evaluation.agreement is None and len(evaluation.results) > FEW_RUNS:  # it must not wait for forty runs
             evaluation = complete(evaluation, ["agreement"], batch, publish)
     show(complete(evaluation, ["agreement"], batch), True)
+
+
+def _under_the_others(shown: Paired, batch: Batch) -> dict[Protocol, EdgeEvaluation]:
+    """Scores the other protocols together. The detector under the sliders is left out, since it changes so often."""
+    project = shown.project
+
+    def pair(under: Project) -> tuple[Dataset, Sequence[Run]]:
+        is_listed = under.protocol.truth_reading == project.protocol.truth_reading
+        dataset, runs = (shown.dataset, shown.runs) if is_listed else paired_files(under)
+        return dataset, [run for run in runs if not run.is_live]
+
+    protocols = [protocol for protocol in project.protocols if protocol != project.protocol]
+    scored = score_gradually(paired_under(project, protocols, pair), batch)
+    return {evaluation.protocol: complete(evaluation, UNDER_EACH, batch) for evaluation in scored}
 
 
 def _with_what_still_holds(new: EdgeEvaluation, old: EdgeEvaluation) -> EdgeEvaluation:

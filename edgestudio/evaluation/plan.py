@@ -6,13 +6,14 @@ from functools import partial
 from typing import TypeVar, cast
 
 from edgestudio.core.messages import InputError, Unanswered
+from edgestudio.core.protocol import Protocol
 from edgestudio.evaluation.boxes.scoring import evaluate_boxes
 from edgestudio.evaluation.edges import analysis
 from edgestudio.evaluation.edges.analysis import with_points
 from edgestudio.evaluation.edges.comparison import with_changes
 from edgestudio.evaluation.edges.overlap import with_overlap
 from edgestudio.evaluation.edges.results import EdgeEvaluation
-from edgestudio.evaluation.edges.scoring import noting_unscored_runs, score_gradually, score_strictly
+from edgestudio.evaluation.edges.scoring import Paired, noting_unscored_runs, score_gradually, score_strictly
 from edgestudio.evaluation.edges.sensitivity import with_variations
 from edgestudio.evaluation.edges.slices import with_slices
 from edgestudio.evaluation.engine.batch import Batch
@@ -39,6 +40,13 @@ ANALYSES: dict[str, Callable[[EdgeEvaluation, Batch], EdgeEvaluation]] = {
     "sensitivity": with_variations,
 }
 ALWAYS = ("points", "overlap")
+SIDE_BY_SIDE = "protocols"  # is wanted like an analysis: the scores under the project's other protocols
+UNDER_EACH = (*ALWAYS, "intervals", "differences", "agreement")  # the analyses that those get too
+Pairing = Callable[[Project], tuple[Dataset, Sequence[Run]]]
+
+
+def paired_files(project: Project) -> tuple[Dataset, Sequence[Run]]:
+    return (dataset := open_dataset(project)), pair_runs(project, dataset)
 
 
 def evaluate(
@@ -56,19 +64,38 @@ def evaluate_edges(
     wanted: Collection[str] = (),
     at: float | None = None,
     strict: bool = True,
-    paired: tuple[Dataset, Sequence[Run]] | None = None,
+    pair: Pairing = paired_files,
 ) -> EdgeEvaluation:
-    """Scores a project of edges. If `paired` is given, its data set and runs stand in for the project's files."""
+    """Scores a project of edges. `pair` gives its data set and runs, which need not be files."""
     if at is not None and not 0 < at <= 1:
         raise InputError(f"A threshold of {at:g} is out of range. Give a number above 0, up to 1, such as 0.5.")
-    if project.curves and not project.runs:
-        return EdgeEvaluation(project)
-    dataset, runs = paired or ((dataset := open_dataset(project)), pair_runs(project, dataset))
+    protocols = project.protocols if SIDE_BY_SIDE in wanted else [project.protocol]
+    if project.has_imported and not project.runs:
+        others = {protocol: EdgeEvaluation(project.under(protocol)) for protocol in protocols}
+        return replace(others.pop(project.protocol), others=others)
+    others = _scored(project, protocols, batch, at, strict, pair)
+    return complete(replace(others.pop(project.protocol), others=others), {*ALWAYS, *wanted}, batch)
+
+
+def _scored(
+    project: Project, protocols: Sequence[Protocol], batch: Batch, at: float | None, strict: bool, pair: Pairing
+) -> dict[Protocol, EdgeEvaluation]:
+    under_each = paired_under(project, protocols, pair)
     if strict:
-        evaluation = score_strictly(project, dataset, runs, batch)
+        scored = score_strictly(under_each, batch)
     else:
-        evaluation = noting_unscored_runs(score_gradually(project, dataset, runs, batch, lambda _: None))
-    return complete(replace(_answered(evaluation), at=at), {*ALWAYS, *wanted}, batch)
+        scored = list(map(noting_unscored_runs, score_gradually(under_each, batch)))
+    return {evaluation.protocol: replace(_answered(evaluation), at=at) for evaluation in scored}
+
+
+def paired_under(project: Project, protocols: Sequence[Protocol], pair: Pairing = paired_files) -> list[Paired]:
+    """The files are listed once for all protocols that read the ground truth alike."""
+    listed, under_each = {}, []
+    for protocol in protocols:
+        if protocol.truth_reading not in listed:
+            listed[protocol.truth_reading] = pair(project.under(protocol))
+        under_each.append(Paired(project.under(protocol), *listed[protocol.truth_reading]))
+    return under_each
 
 
 def complete(
@@ -81,8 +108,12 @@ def complete(
     if not isinstance(evaluation, EdgeEvaluation):
         return evaluation
     edges: EdgeEvaluation = evaluation
-    for name in sorted(wanted, key=list(ANALYSES).index):
+    for name in sorted(set(wanted) - {SIDE_BY_SIDE}, key=list(ANALYSES).index):
         edges = after_each(ANALYSES[name](edges, batch))
+    if SIDE_BY_SIDE in wanted and edges.others:
+        of_each = [name for name in wanted if name in UNDER_EACH]
+        others = {protocol: complete(other, of_each, batch) for protocol, other in edges.others.items()}
+        edges = after_each(replace(edges, others=others))
     return cast(AnyEvaluation, edges)
 
 

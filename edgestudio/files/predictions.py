@@ -50,7 +50,7 @@ _recent = Recent[Decoded](lambda decoded: decoded.pixels.nbytes, 200_000_000)
 
 def read_prediction(origin: Origin, selection: Selection = WHOLE_FILE, shape: Shape | None = None) -> Prediction:
     """A picture with an orientation tag is turned if only then it has the shape."""
-    saved = _as_saved(origin, selection.key) if selection.plane is None else _class_plane(origin, selection)
+    saved = _shared(origin, selection.key) if selection.plane is None else _class_plane(origin, selection)
     decoded = saved.fitted(shape)
     no_data = None if selection.keeps_no_data else decoded.no_data
     if selection.channel is not None:
@@ -95,6 +95,9 @@ def _class_planes(origin: Origin, key: str | None) -> np.ndarray:
 
 
 def _shared(origin: Origin, key: str | None) -> Decoded:
+    """All classes and all protocols take a file in turn, and share its pixels, which must not be changed."""
+    if isinstance(origin, NamedArray):
+        return array_picture(origin, origin.values)
     return _recent.get((origin, key), [origin], lambda: _as_saved(origin, key))
 
 
@@ -209,9 +212,7 @@ def one_plane(origin: Origin, decoded: Decoded) -> np.ndarray:
     return np.maximum(np.minimum(first, second), np.minimum(np.maximum(first, second), third))  # the median
 
 
-def _as_saved(origin: Origin, key: str | None) -> Decoded:
-    if isinstance(origin, NamedArray):
-        return array_picture(origin, origin.values)
+def _as_saved(origin: Stored, key: str | None) -> Decoded:
     return array_picture(origin, _from_container(origin, key)) if is_container(origin) else read_image(origin)
 
 

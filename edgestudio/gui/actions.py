@@ -65,10 +65,10 @@ class _Table:
             return workspace.shown.scored.has_scores and bool(workspace.project.runs)
 
         def has_curves() -> bool:
-            return has_scores() or bool(workspace.project.curves)
+            return has_scores() or workspace.project.has_imported
 
         def has_data() -> bool:
-            return not workspace.project.is_empty or bool(workspace.project.curves)
+            return not workspace.project.is_empty or workspace.project.has_imported
 
         exports: Menu = [
             asking("PR figure…", show_export_dialog, "figure", key="Ctrl+E", enabled=has_curves),

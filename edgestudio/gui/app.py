@@ -84,7 +84,7 @@ def run_window(
             workspace.refuse(error)
     else:
         _begin(workspace, project, project_file, screenshot is not None)
-    if workspace.project.is_empty and workspace.project.curves:
+    if workspace.project.is_empty and workspace.project.has_imported:
         show_export_dialog(workspace, window, "figure")
     for number in (signal.SIGINT, signal.SIGTERM):  # Python sees them whenever a timer fires
         signal.signal(number, lambda *_: application.exit(130))
@@ -122,7 +122,7 @@ def _begin(workspace: Workspace, project: Project | None, project_file: Path | N
         workspace.document.edit(project, "Options from the command line")
     elif project and not project.is_empty:
         start_project(workspace, project)
-    elif project and project.curves:
+    elif project and project.has_imported:
         workspace.document.edit(project, "Import curves")
     elif not is_screenshot and (recent := preferences.recent_projects()):
         try:

@@ -6,12 +6,12 @@ from typing import Any
 
 from edgestudio.core.messages import InputError, Question, Remedy, examples
 from edgestudio.core.options import options_of
-from edgestudio.core.protocol import preset
+from edgestudio.core.side_by_side import asked_protocols
 from edgestudio.detectors.pipeline import Pipeline
-from edgestudio.files.formats.benchmark_text import read_curves
 from edgestudio.project.answers import with_answers, with_given_answers, with_run_answers
 from edgestudio.project.data.dataset import open_dataset
 from edgestudio.project.given_paths import named_path
+from edgestudio.project.imported import with_imports
 from edgestudio.project.inputs import opened_files
 from edgestudio.project.model import MASK_AS_KEEP, OWN_WHITE, Project
 from edgestudio.project.options import BoxSpec, DataSpec
@@ -30,15 +30,12 @@ def with_options(project: Project, options: Mapping[str, Any]) -> Project:
         project = with_pattern(project, pattern)
     project = project.with_runs(*map(_detector_run, _detector_texts(options)))
     project = project.with_runs(*(RunSpec(name, model_file(path)) for name, path in _named_paths(options, "model")))
-    curves = list(project.curves)
-    for text in options.get("curve", ()):
-        name, path = named_path(text)
-        curves += read_curves(path, name if text.startswith(f"{name}=") else None)
+    protocols, shown = asked_protocols(project.protocols, options), asked_protocols([project.protocol], options)[-1]
+    project = project.with_protocols(protocols, shown)
+    project = with_imports(project, options.get("curve", ()), options.get("published", ()))
     project = replace(
         project.with_data(project.data.with_options(options)),
         runs=tuple(run.with_options(options) for run in project.runs),
-        protocol=(preset(options["protocol"]) if options.get("protocol") else project.protocol).with_options(options),
-        curves=tuple(curves),
         boxes=_box_spec(project, options),
         overlap=project.overlap or bool(options.get("overlap")),
         use_revisions=project.use_revisions and not options.get("original_truth"),
@@ -74,11 +71,14 @@ def with_remedy(project: Project, remedy: Remedy, run_id: str | None) -> Project
     if remedy.value is False or remedy.setting in options_of(DataSpec):
         value = getattr(DataSpec(), remedy.setting) if remedy.value is False else remedy.value
         return replace(project, data=project.data.with_values({remedy.setting: value}))
+    if run and remedy.setting == "as_is":
+        return with_run_answers(project, [str(remedy.value)], [run.id])
     if run and remedy.setting == "nms":
         return project.with_run_changed(replace(run, **setting))
     if run and remedy.setting in options_of(RunSpec) | options_of(type(run.source.options)):
         return project.with_run_changed(run.with_options(setting))
-    return with_options(project, setting)
+    changed = with_options(project.with_protocols([project.protocol], project.protocol), setting)
+    return replace(changed, other_protocols=project.other_protocols, protocol_position=project.protocol_position)
 
 
 def detector_text(keyword: str, values: str) -> str:

@@ -1,19 +1,23 @@
 """What a project holds. Every value is immutable, dictionaries included, so background work can keep one."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from pathlib import Path
 from typing import Any
 
 from edgestudio.core.messages import Remedy
 from edgestudio.core.protocol import Protocol
+from edgestudio.core.side_by_side import require_together
 from edgestudio.detectors.canny import Canny
 from edgestudio.detectors.pipeline import Pipeline
 from edgestudio.files.formats.benchmark_text import ImportedCurve
+from edgestudio.files.formats.published import plain
 from edgestudio.project.ids import FIRST_ANNOTATOR, LIVE_RUN, ImageKey, RunKey, is_added, unused_name
 from edgestudio.project.measuring import MeasureSpec
 from edgestudio.project.methods import MethodSpec
 from edgestudio.project.options import BoxSpec, DataSpec, MapOptions
+from edgestudio.project.published import PublishedRow, home_of
 from edgestudio.project.runs.run import RunSpec
 from edgestudio.project.work.drawing import Annotator, Label
 from edgestudio.project.work.image_work import ImageWork
@@ -48,6 +52,9 @@ class Project:
     hidden_runs: tuple[str, ...] = ()  # ids
     figures: dict[str, dict[str, Any]] = field(default_factory=dict)  # the set-up of each export
     other_results: tuple[tuple[str, str], ...] = ()  # the name and path of each further data set of the table
+    other_protocols: tuple[Protocol, ...] = ()  # every run is also scored under these
+    protocol_position: int = 0  # how many of those come before `protocol`
+    published: tuple[PublishedRow, ...] = ()
     boxes: BoxSpec | None = None
     answered: tuple[str, ...] = ()  # the codes of the questions on the ground truth that the user has answered
 
@@ -66,6 +73,37 @@ class Project:
         return self != Project(
             self.data, stored_runs, self.protocol, run_patterns=self.run_patterns, answered=self.answered
         )
+
+    @property
+    def protocols(self) -> list[Protocol]:
+        """All that stand side by side, in order. A benchmark of classes stands only beside another such."""
+        protocols = list(self.other_protocols)
+        protocols.insert(self.protocol_position, self.protocol)
+        is_benchmark = bool(self.protocol.benchmark)
+        return [protocol for protocol in dict.fromkeys(protocols) if bool(protocol.benchmark) == is_benchmark]
+
+    @property
+    def has_imported(self) -> bool:
+        return bool(self.curves or self.published)
+
+    @property
+    def shown_curves(self) -> list[ImportedCurve]:
+        """The imported curves that were scored with the protocol that is shown."""
+        return [curve for curve in self.curves if self.shows(curve.protocol or self.protocol)]
+
+    @property
+    def shown_published(self) -> list[PublishedRow]:
+        """The published rows of this data set that were scored with the protocol that is shown."""
+        return [row for row in self.published if self.is_data_set(row.data_set) and self.shows(row.protocol)]
+
+    def shows(self, scored_with: Protocol) -> bool:
+        return home_of(scored_with, self.protocols) == self.protocol
+
+    def is_data_set(self, name: str) -> bool:
+        """Whether this names the project's data: as its table does, or else as a folder on the way to it does."""
+        given = self.figures.get("table", {}).get("data_name")
+        names = [str(given)] if given else Path(self.data.gt or self.data.images or "").parts
+        return not name or plain(name) in map(plain, names)
 
     @property
     def has_classes(self) -> bool:
@@ -109,12 +147,25 @@ class Project:
 
     @property
     def quoted_files(self) -> list[str]:
-        """The files of other people's curves, and of the table's other data sets."""
-        return [*(file for curve in self.curves for file in curve.files), *(path for _, path in self.other_results)]
+        """The files of other people's curves and figures, and of the table's other data sets."""
+        of_curves = (file for curve in self.curves for file in curve.files)
+        of_rows = dict.fromkeys(row.file for row in self.published if row.file)
+        return [*of_curves, *of_rows, *(path for _, path in self.other_results)]
 
     def with_data(self, data: DataSpec) -> "Project":
         """The answers about one ground truth do not hold for another."""
         return replace(self, data=data, answered=self.answered if data.gt == self.data.gt else ())
+
+    def with_protocols(self, protocols: Sequence[Protocol], shown: Protocol) -> "Project":
+        """The one of them that is `shown` is what the window, the figures and the report are about."""
+        protocols = list(dict.fromkeys(protocols))
+        require_together(protocols)
+        others = tuple(protocol for protocol in protocols if protocol != shown)
+        return replace(self, protocol=shown, other_protocols=others, protocol_position=protocols.index(shown))
+
+    def under(self, protocol: Protocol) -> "Project":
+        """The same project, with another of its protocols shown."""
+        return self.with_protocols(self.protocols, protocol)
 
     def with_runs(self, *runs: RunSpec) -> "Project":
         """Adds runs. One that was here before takes its id, and so its verdicts, back."""
@@ -167,6 +218,7 @@ class Project:
             former_runs=moved(self.former_runs),
             run_patterns=tuple(map(move, self.run_patterns)),
             curves=tuple(replace(curve, files=tuple(map(move, curve.files))) for curve in self.curves),
+            published=tuple(replace(row, file=row.file and move(row.file)) for row in self.published),
             other_results=tuple((name, move(path)) for name, path in self.other_results),
             pipeline_tuned_on=self.pipeline_tuned_on and move(self.pipeline_tuned_on),
             boxes=self.boxes and self.boxes.with_paths(move),

@@ -124,6 +124,9 @@ class TableSetup:
     looks: dict[str, Look] = field(default_factory=dict)
     columns: tuple[str, ...] | None = None
     free_columns: tuple[str, ...] = ()
+    left_out: tuple[str, ...] = ()  # the titles of protocols, and the headings of published columns
+    costs: tuple[str, ...] = ()  # the headings of what is measured of each model
+    marks_imported: bool = False
     groups: bool = True  # seeds are one row, of mean ± std
     intervals: bool = False
     percent: bool = False

@@ -9,7 +9,7 @@ from edgestudio.core.messages import InputError
 from edgestudio.core.options import absolute
 from edgestudio.evaluation.edges.results import EdgeEvaluation
 from edgestudio.evaluation.engine.batch import Batch
-from edgestudio.evaluation.plan import complete
+from edgestudio.evaluation.plan import SIDE_BY_SIDE, complete
 from edgestudio.evaluation.results import Evaluation
 from edgestudio.files.exported import ExportFile, FolderExport
 from edgestudio.files.inputs import Inputs
@@ -70,11 +70,16 @@ def require_target(target: Target, inputs: Inputs) -> None:
         require_writable([target.path], inputs)
 
 
+def protocols_for(targets: Sequence[Target]) -> list[str]:
+    """What to ask of the evaluation beforehand: all protocols are scored in one pass, if a target shows them."""
+    return [SIDE_BY_SIDE] if any(SIDE_BY_SIDE in FORMS[target.form].analyses for target in targets) else []
+
+
 def export(
     evaluation: Evaluation, targets: Sequence[Target], inputs: Inputs, batch: Batch, project_file: Path | None = None
 ) -> None:
     """Each target gets the analyses of its own form, so that a file does not depend on what is written beside it."""
-    only_curves = evaluation.project.curves and {target.form for target in targets} <= {"figure", "table", "json"}
+    only_curves = evaluation.project.has_imported and {target.form for target in targets} <= {"figure", "table", "json"}
     if not evaluation.has_scores and not only_curves:
         raise InputError("No run has a score yet, so there is nothing to export.")
     folders = {  # first, so that a refusal comes before any file is written

@@ -4,6 +4,7 @@ from collections.abc import Callable, Collection
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
+from edgestudio.evaluation.plan import SIDE_BY_SIDE
 from edgestudio.project.model import Project
 from edgestudio.report.boxes.tables import boxes_json, boxes_text
 from edgestudio.report.data.json_form import evaluation_json
@@ -29,7 +30,7 @@ FORMS = {  # the first form that takes a suffix is its default
     "summary": Form((".csv",)),
     "images": Form((".csv",)),
     "thresholds": Form((".csv",)),
-    "json": Form((".json",), ("differences", "slices")),
+    "json": Form((".json",), ("differences", "slices", SIDE_BY_SIDE)),
     "table": Form((".tex", ".csv", ".md", ".html"), TABLE_ANALYSES),
     "strip": Form((".png", ".pdf", ".svg")),
     "series": Form(FIGURE_SUFFIXES),

@@ -11,11 +11,13 @@ from edgestudio.core.messages import InputError
 from edgestudio.core.metrics.regions import Box
 from edgestudio.core.stop import Stop
 from edgestudio.evaluation.boxes.results import BoxEvaluation
+from edgestudio.evaluation.edges.model_costs import costs_of
 from edgestudio.evaluation.edges.results import EdgeEvaluation, RunResult, Slice, SliceScore
 from edgestudio.evaluation.edges.slices import TagColumns, measured_columns, score_slices, slices_of, tag_columns
 from edgestudio.evaluation.engine.batch import Batch
 from edgestudio.evaluation.plan import AnyEvaluation
 from edgestudio.files.fingerprints import signature
+from edgestudio.project.ids import unused_name
 from edgestudio.project.model import Project
 from edgestudio.project.setups import StripColumn, StripRow, setups_of
 from edgestudio.report.figures.chart_figure import chart_figure
@@ -24,7 +26,7 @@ from edgestudio.report.figures.pictures import ImagePictures
 from edgestudio.report.figures.plot import Plot
 from edgestudio.report.figures.strip import LONGEST, Strip, StripPicture, completed, result_of, strip_figure
 from edgestudio.report.tables.arranging import PaperTable, paper_table
-from edgestudio.report.tables.sheets import Sheet, read_sheet, sheet_of
+from edgestudio.report.tables.sheets import Sheet, read_sheets, sheets_of, with_published_rows, with_texts
 
 
 class Paper(Generic[AnyEvaluation]):
@@ -42,13 +44,21 @@ class Paper(Generic[AnyEvaluation]):
 
     def sheets(self) -> list[Sheet]:
         evaluation, project, name = self.evaluation, self.evaluation.project, self.setups.table.data_name
-        key = evaluation.scores_key, project.curves, project.hidden_runs
-        sheet = self._memo.get("sheet", key, lambda: sheet_of("", evaluation))
-        sheets = [replace(sheet, name=name or (data_name(project) if project.other_results else ""))]
+        key = evaluation.scores_key, project.curves, project.published, project.methods, project.hidden_runs
+        own = self._memo.get("sheets", (key, name, project.baseline), lambda: sheets_of("", evaluation))
+        name = name or (data_name(project) if project.other_results else "")
+        costs = self._memo.get("costs", (key, self.setups.table.costs), self._costs)
+        sheets = [with_texts(replace(sheet, name=name), costs) for sheet in own]
         for title, path in project.other_results:
-            read = partial(read_sheet, "", Path(path), self._batch)
-            sheets.append(replace(self._memo.get(("sheet", path), signature(Path(path)), read), name=title))
-        return sheets
+            read = partial(read_sheets, "", Path(path), self._batch)
+            title = unused_name(title, [sheet.name for sheet in sheets])
+            sheets += [
+                replace(sheet, name=title) for sheet in self._memo.get(("sheet", path), signature(Path(path)), read)
+            ]
+        return with_published_rows(sheets, project)
+
+    def _costs(self) -> dict[str, dict[str, str]]:
+        return costs_of(self.evaluation, self.setups.table.costs, self._batch)
 
     def table(self) -> PaperTable:
         return paper_table(self.sheets(), self.setups.table)

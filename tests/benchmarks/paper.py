@@ -1,6 +1,6 @@
 """The export dialog's preview, with two runs and five published curves on BSDS500."""
 
-from edgestudio.files.formats.benchmark_text import read_curves
+from edgestudio.files.formats.benchmark_text import benchmark_paths, read_curve
 from edgestudio.project.model import Project
 from edgestudio.project.options import DataSpec
 from edgestudio.project.runs.map_files import MapFiles
@@ -17,7 +17,7 @@ def measure(scratch):
 
 def previews():
     runs = RunSpec("HED", MapFiles(str(HED))), RunSpec("PiDiNet", MapFiles(str(PIDINET)))
-    curves = tuple(read_curves(str(DATA / "reference/curves/*_thr.txt")))
+    curves = tuple(map(read_curve, benchmark_paths(str(DATA / "reference/curves/*_thr.txt"))))
     user = User(Project(DataSpec(str(TRUTH), str(PHOTOS)), runs, curves=curves)).settle()
     user.press("Ctrl+E")
     dialog = user.dialog

@@ -122,7 +122,7 @@ def test_a_perfect_mask_has_a_bf_of_1_at_0_px(cli, masks):
 def test_a_papers_table_takes_the_least_distance_as_the_best(cli, masks):
     result = cli.json(*arguments(masks, "sure", "hard"), "--overlap")
     table = paper_table([sheet_from_json("", result)], TableSetup(columns=("distance",), percent=True))
-    (best,) = [line.cells[0].text for line in table.lines if line.cells[0].is_best]
+    (best,) = [line.cells[0].text for line in table.lines if line.cells[0].rank == 0]
     assert best == f"{min(run['overlap']['distance'] for run in result['runs']):.2f}"
 
 

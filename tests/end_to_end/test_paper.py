@@ -82,7 +82,7 @@ def test_what_is_set_up_by_mouse_comes_out_the_same_from_the_command_line(launch
     assert "citation key" in user.dialog.problem.text()
     retype(user, form.rows.table, 1, 1, "key15")
     user.pick(form.choose_columns, "NMS")
-    assert "[key15]" in user.dialog.page.toPlainText() and "already thin" not in user.dialog.page.toPlainText()
+    assert "[key15]" in user.dialog.page.toPlainText() and "already thin" in user.dialog.page.toPlainText()
     answer(tmp_path / "table.tex")
     user.push("Export…")
     user.push("Close")

@@ -144,10 +144,10 @@ def test_bold_is_the_best_of_all_rows_but_people(cli, sample, tmp_path):
     )
     cli.text("evaluate", tmp_path / "p.edgestudio", "--report", tmp_path / "t.tex")
     rows = [line.split(" & ") for line in (tmp_path / "t.tex").read_text().splitlines() if " & " in line][1:]
-    assert {row[0]: ["textbf" in cell for cell in row[2:]] for row in rows} == {
+    assert {row[0]: ["textbf" in cell for cell in row[1:]] for row in rows} == {
         "Human": [False, False, False],
         "poor": [False, True, True],
-        "a (imported)": [True, False, False],
+        "a": [True, False, False],
     }
 
 

@@ -134,7 +134,8 @@ class Method:
     @cached_property
     def resampled(self) -> np.ndarray | None:
         """The mean ODS, OIS and AP of each resample of the images. The seeds are not resampled."""
-        resampled = [sample.resampled for sample in self.samples if sample.resampled is not None]
+        competing = (sample for sample in self.samples if not sample.is_out_of_contest)
+        resampled = [sample.resampled for sample in competing if sample.resampled is not None]
         return np.mean(resampled, axis=0) if resampled and len(resampled) == len(self.samples) else None
 
     @cached_property

@@ -20,7 +20,7 @@ from edgestudio.core.protocol import Protocol
 from edgestudio.evaluation.edges.aggregation import stacked_counts
 from edgestudio.evaluation.edges.methods import Method, methods_of
 from edgestudio.evaluation.engine.tasks import ImageCounts, ImageDiagnosis
-from edgestudio.evaluation.measures import MEASURES
+from edgestudio.evaluation.measures import MEASURES, SCORE_NAMES
 from edgestudio.evaluation.results import Evaluation
 from edgestudio.files.label_images import EdgeClass
 from edgestudio.project.ids import RunKey
@@ -130,17 +130,33 @@ class RunResult:
 
     @cached_property
     def intervals(self) -> dict[str, Interval] | None:
-        return bootstrap.intervals(self.scores, self.resampled) if self.scores and self.resampled is not None else None
+        if self.scores is None or self.resampled is None or self.is_out_of_contest:
+            return None
+        return bootstrap.intervals(self.scores, self.resampled)
 
     def score(self, key: str) -> float | None:
         """The score with that key in the table of measures, or None where the run has no such score."""
+        if key in self.withheld:
+            return None
         if MEASURES[key].is_of_masks:
             return self.overlap.means[key] if self.overlap else None
         return getattr(self.scores, key, None)
 
+    @property
+    def is_out_of_contest(self) -> bool:
+        """Whether the protocol judges raw maps, and these have been thinned already, which would win it unfairly."""
+        return self.run.is_already_thinned and self.protocol.scores_raw_maps
+
+    @property
+    def withheld(self) -> tuple[str, ...]:
+        """The scores that would measure an earlier NMS rather than the method. Tables give a dash for them."""
+        return tuple(SCORE_NAMES) if self.is_out_of_contest else ("crispness",) * self.run.is_already_thinned
+
     def minus(self, baseline: "RunResult") -> Difference | None:
         """The difference from the baseline with its intervals, or None until both runs have been resampled."""
         if self.resampled is None or baseline.resampled is None or not (self.scores and baseline.scores):
+            return None
+        if self.is_out_of_contest or baseline.is_out_of_contest:
             return None
         spans = bootstrap.intervals(self.scores, self.resampled - baseline.resampled, baseline.scores)
         return Difference(self.name, baseline.name, spans, len(self.images))
@@ -201,6 +217,7 @@ class EdgeEvaluation(Evaluation):
     classes: dict[int, "EdgeEvaluation"] = field(default_factory=dict)  # `results` then hold the means over them
     edge_class: EdgeClass | None = None  # set where this is the evaluation of one class
     oracles: dict[tuple[str, ...], RunResult] = field(default_factory=dict)  # see `best_of.py`
+    others: dict[Protocol, "EdgeEvaluation"] = field(default_factory=dict)  # under the project's other protocols
 
     @property
     def runs(self) -> list[Run]:
@@ -216,7 +233,7 @@ class EdgeEvaluation(Evaluation):
 
     @property
     def scores_key(self) -> object:
-        return Identity(self.results), Identity(self.agreement)
+        return Identity(self.results), Identity(self.agreement), Identity(self.others)
 
     @property
     def has_scores(self) -> bool:
@@ -236,6 +253,16 @@ class EdgeEvaluation(Evaluation):
     def parts(self) -> list["EdgeEvaluation"]:
         """The evaluation of each class, or this one alone where there are no classes."""
         return list(self.classes.values()) or [self]
+
+    @cached_property
+    def side_by_side(self) -> list["EdgeEvaluation"]:
+        """The evaluation under each of the project's protocols, in order, as far as they have been scored."""
+        scored = self.others | {self.protocol: self}
+        return [
+            self if protocol == self.protocol else scored[protocol].with_project(self.project.under(protocol))
+            for protocol in self.project.protocols
+            if protocol in scored
+        ]
 
     @property
     def class_name(self) -> str:
@@ -319,8 +346,8 @@ class EdgeEvaluation(Evaluation):
     @cached_property
     def pairs(self) -> list[tuple[RunResult, RunResult]]:
         """Each run with the baseline or, where there is none, with each run before it."""
-        scored, baseline = [result for result in self.results if result.scores], self.baseline
-        if baseline:
+        scored = [result for result in self.results if result.scores and not result.is_out_of_contest]
+        if (baseline := self.baseline) and not baseline.is_out_of_contest:
             return [(result, baseline) for result in scored if result is not baseline]
         return [(later, earlier) for earlier, later in combinations(scored, 2)]
 
@@ -340,7 +367,7 @@ class EdgeEvaluation(Evaluation):
     @property
     def ranked(self) -> list[RunResult]:
         scored = [result for result in self.results if result.scores]
-        return sorted(scored, key=lambda result: -result.scores.ods if result.scores else 0)
+        return sorted(scored, key=lambda result: -(result.score("ods") or 0))
 
     @property
     def detailed(self) -> list[RunResult]:

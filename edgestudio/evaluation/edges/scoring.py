@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Callable, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 from edgestudio.core.messages import ADD_TRUTH, InputError, Note, Remedy
 from edgestudio.core.protocol import Protocol
@@ -10,7 +10,7 @@ from edgestudio.core.sampling import spread
 from edgestudio.evaluation.edges.aggregation import aggregate
 from edgestudio.evaluation.edges.class_means import over_classes
 from edgestudio.evaluation.edges.results import EdgeEvaluation, RunResult
-from edgestudio.evaluation.engine.batch import Batch
+from edgestudio.evaluation.engine.batch import Batch, RecentResults
 from edgestudio.evaluation.engine.tasks import CheckTask, ImageCounts, ScoreTask
 from edgestudio.evaluation.survey.notes import result_notes
 from edgestudio.evaluation.survey.questions import SAMPLED, open_truth_questions, require_answers, with_questions
@@ -26,26 +26,41 @@ Outcomes = dict[str, dict[str, ImageCounts | InputError]]  # by run, then image
 TaskKey = tuple[str, int, str]  # the image, the index of the class, and the run
 
 
-def score_strictly(project: Project, dataset: Dataset, runs: Sequence[Run], batch: Batch) -> EdgeEvaluation:
-    """Scores every run, and raises on the first bad file."""
-    if not dataset.scored:
-        raise InputError("No image has ground truth, so there is nothing to score.", ADD_TRUTH)
-    require_finished(dataset)
-    require_answers(runs)
-    runs = _surveyed(project, dataset, runs, batch)
-    require_answers(runs)
+@dataclass(frozen=True)
+class Paired:
+    """A project's files, paired under the protocol that it shows."""
 
-    warn_if_slow(dataset, project.protocol, batch)
-    scoring = _Scoring(project, dataset, runs)
-    waiting = scoring.tasks()
-    for key, outcome in batch.each("Scoring", dict(waiting)):
+    project: Project
+    dataset: Dataset
+    runs: Sequence[Run]
+
+
+def score_strictly(under_each: Sequence[Paired], batch: Batch) -> list[EdgeEvaluation]:
+    """Scores every run under each protocol, and raises on the first bad file."""
+    for paired in under_each:
+        if not paired.dataset.scored:
+            raise InputError("No image has ground truth, so there is nothing to score.", ADD_TRUTH)
+        require_finished(paired.dataset)
+        require_answers(paired.runs)
+    under_each = _surveyed(under_each, batch)
+    for paired in under_each:
+        require_answers(paired.runs)
+        warn_if_slow(paired.dataset, paired.project.protocol, batch)
+
+    scorings = [_Scoring(paired.project, paired.dataset, paired.runs) for paired in under_each]
+    waiting = _interleaved(scorings)
+    for (index, key), outcome in batch.each("Scoring", dict(waiting)):
         if isinstance(outcome, InputError):
             checks = {key: CheckTask(task.source, task.truth, task.protocol) for key, task in sorted(waiting.items())}
             batch.all("Checking", checks)
             raise outcome
-        scoring.record(key, outcome)
-        del waiting[key]
-    evaluation = scoring.evaluation()
+        scorings[index].record(key, outcome)
+        del waiting[index, key]
+    return [_with_all_scores(scoring.evaluation()) for scoring in scorings]
+
+
+def _with_all_scores(evaluation: EdgeEvaluation) -> EdgeEvaluation:
+    project, dataset = evaluation.project, evaluation.dataset
     if any(result.scores is None for result in evaluation.results):
         if dataset.classes and project.protocol.benchmark == "sbd":
             message = f"No image has truth of {classes_text(dataset.classes)}."
@@ -55,28 +70,28 @@ def score_strictly(project: Project, dataset: Dataset, runs: Sequence[Run], batc
 
 
 def score_gradually(
-    project: Project,
-    dataset: Dataset,
-    runs: Sequence[Run],
+    under_each: Sequence[Paired],
     batch: Batch,
-    show: Callable[[EdgeEvaluation], object],
+    show: Callable[[EdgeEvaluation], object] | None = None,
     first: str | None = None,
-) -> EdgeEvaluation:
-    """Shows partial results on the way, beginning with the image `first`. Bad files are recorded, not raised."""
-    runs = _surveyed(project, dataset, runs, batch)
-    if not runs:  # teaching and the agreement wait for these too
-        questions = tuple(open_truth_questions(project, dataset, batch))
-        return replace(unscored(project, dataset, runs), truth_questions=questions)
-    scoring = _Scoring(project, dataset, runs)
-    if any(not run.questions for run in runs):
-        warn_if_slow(dataset, project.protocol, batch)
+) -> list[EdgeEvaluation]:
+    """Shows the first protocol's results on the way, from the image `first` on. Bad files are recorded, not raised."""
+    under_each = _surveyed(under_each, batch)
+    scorings = [_Scoring(paired.project, paired.dataset, paired.runs) for paired in under_each]
+    if not under_each[0].runs:  # teaching and the agreement wait for these questions too
+        questions = (open_truth_questions(paired.project, paired.dataset, batch) for paired in under_each)
+        pairs = zip(scorings, questions, strict=True)
+        return [replace(scoring.evaluation(), truth_questions=tuple(asked)) for scoring, asked in pairs]
+    for paired in under_each:
+        if any(not run.questions for run in paired.runs):
+            warn_if_slow(paired.dataset, paired.project.protocol, batch)
     due = time.monotonic() + UPDATE_SECONDS / 2
-    for key, outcome in batch.each("Scoring", scoring.tasks(first)):
-        scoring.record(key, outcome)
-        if (now := time.monotonic()) > due:
-            show(scoring.evaluation())
+    for (index, key), outcome in batch.each("Scoring", _interleaved(scorings, first)):
+        scorings[index].record(key, outcome)
+        if show and (now := time.monotonic()) > due:
+            show(scorings[0].evaluation())
             due = time.monotonic() + max(UPDATE_SECONDS, 8 * (time.monotonic() - now))
-    return scoring.evaluation()
+    return [scoring.evaluation() for scoring in scorings]
 
 
 def noting_unscored_runs(evaluation: EdgeEvaluation) -> EdgeEvaluation:
@@ -90,10 +105,35 @@ def noting_unscored_runs(evaluation: EdgeEvaluation) -> EdgeEvaluation:
     return replace(evaluation, results=results)
 
 
-def _surveyed(project: Project, dataset: Dataset, runs: Sequence[Run], batch: Batch) -> list[Run]:
-    of_truth = open_truth_questions(project, dataset, batch) if runs else []
-    surveyed = (run if run.error else survey(run, dataset, project.protocol, batch) for run in runs)
-    return [with_questions(run, of_truth) for run in surveyed]
+def _surveyed(under_each: Sequence[Paired], batch: Batch) -> list[Paired]:
+    """What the survey of a run finds under one protocol is remembered for the next."""
+    remembering = replace(batch, memory=batch.memory or RecentResults()) if len(under_each) > 1 else batch
+    of_truth = [
+        open_truth_questions(paired.project, paired.dataset, remembering) if paired.runs else []
+        for paired in under_each
+    ]
+    surveyed = [list(paired.runs) for paired in under_each]
+    for position in range(max(map(len, surveyed))):
+        for paired, runs, questions in zip(under_each, surveyed, of_truth, strict=True):
+            for run in runs[position : position + 1]:
+                run = run if run.error else survey(run, paired.dataset, paired.project.protocol, remembering)
+                runs[position] = with_questions(run, questions)
+    batch.largest_image = remembering.largest_image
+    return [replace(paired, runs=runs) for paired, runs in zip(under_each, surveyed, strict=True)]
+
+
+def _interleaved(scorings: Sequence["_Scoring"], first: str | None = None) -> dict[tuple[int, TaskKey], ScoreTask]:
+    """All protocols take a map in turn, so that it is decoded once. A key begins with the index of its protocol."""
+    by_key: dict[str, dict[TaskKey, dict[int, ScoreTask]]] = {}
+    for index, scoring in enumerate(scorings):
+        for key, task in scoring.tasks(first).items():
+            by_key.setdefault(key[0], {}).setdefault(key, {})[index] = task
+    return {
+        (index, key): task
+        for of_image in by_key.values()
+        for key, tasks in of_image.items()
+        for index, task in tasks.items()
+    }
 
 
 def _assemble(project: Project, dataset: Dataset, runs: Sequence[Run], outcomes: Outcomes) -> EdgeEvaluation:

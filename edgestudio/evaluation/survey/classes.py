@@ -49,7 +49,7 @@ def survey_classes(run: Run, options: MapOptions, protocol: Protocol, batch: Bat
         number: replace(part, maps={image: read[image, number] for image in run.maps})
         for number, part in run.by_class.items()
     }
-    nms, binary = (run.spec.nms or protocol.nms).replace("auto", "none"), reading.is_binary
+    nms, binary = run.spec.nms_under(protocol).replace("auto", "none"), reading.is_binary
     return replace(joined(by_class), name=run.name, notes=(*run.notes, *notes), nms=nms, binary=binary)
 
 

@@ -24,8 +24,8 @@ def nms_for(is_thin: bool, wanted: str) -> str:
 
 def survey_detector(run: Run, dataset: Dataset, protocol: Protocol, batch: Batch) -> Run:
     sources = {image: source for image, source in run.maps.items() if isinstance(source, DetectedMap)}
-    is_thin, wanted = run.spec.source.is_thin, run.spec.nms or protocol.nms
-    run = replace(run, nms=nms_for(is_thin, wanted), is_thin=is_thin and nms_for(is_thin, wanted) == "none")
+    is_thin, wanted = run.spec.source.is_thin, run.spec.nms_under(protocol)
+    run = replace(run, nms=nms_for(is_thin, wanted), is_thin=is_thin, looks_thinned=is_thin)
     heaviest = sorted(sources, key=lambda image: signature(sources[image].origin) or (0,), reverse=True)[:TRIED]
     sizes = batch.outcomes(f"Checking {run.name}", {image: SizeTask(sources[image].photo) for image in heaviest})
     batch.largest_image = max([batch.largest_image, *(size for size in sizes.values() if isinstance(size, int))])

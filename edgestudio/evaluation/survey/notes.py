@@ -19,6 +19,7 @@ from edgestudio.evaluation.engine.tasks import ImageCounts
 from edgestudio.evaluation.survey.findings import FilesOf, Findings, map_finding_notes, truth_finding_notes
 from edgestudio.project.data.dataset import Dataset
 from edgestudio.project.model import Project
+from edgestudio.project.runs.run import ALREADY_THINNED
 from edgestudio.project.work.confirming import CONFIRM_WORK
 from edgestudio.project.work.strokes import unpack
 
@@ -26,6 +27,12 @@ EMPTY_TRUTH = Note(
     "empty-truth",
     "The truth has no edge pixel in any image, so every score is 0. Check it and its masks.",
     remedies=(Remedy("Score another label", "gt_label"),),
+)
+THINNED_BEFORE = Note(
+    ALREADY_THINNED,
+    "These maps are already thinned, so they get a dash under this protocol. It rewards a raw output for being thin, "
+    "and any map would win it after NMS. Give the maps from before NMS.",
+    remedies=(as_is(ALREADY_THINNED, "They are a raw output: score them"),),
 )
 SORT_OUT_WORK = Remedy("Sort it out…", "work", True)  # no setting answers it: the window opens a dialog
 
@@ -35,6 +42,7 @@ def result_notes(project: Project, dataset: Dataset, result: RunResult, usable: 
     notes = [*unreadable_notes(result.failures), *result.run.notes]
     notes += map_finding_notes(_findings(result.by_image), lambda image: [str(result.run.maps[image].origin)])
     notes += truth_notes(project, dataset, result.by_image)
+    notes += [THINNED_BEFORE] if result.is_out_of_contest else []
     if usable > result.expected:
         message = (
             f"Another run lacks some images, so this one is scored on the {count_text(result.expected, 'image')} that "

@@ -52,7 +52,7 @@ def survey(run: Run, dataset: Dataset, protocol: Protocol, batch: Batch) -> Run:
         return survey_regions(run, options, dataset, protocol, batch)
     if run.by_class:
         return survey_classes(run, options, protocol, batch)
-    nms = run.spec.nms or protocol.nms
+    nms = run.spec.nms_under(protocol)
     stored = {image: source for image, source in run.maps.items() if isinstance(source, StoredMap)}
     images = [image for image in dataset.scored if image in stored] or list(stored)
     tasks = {image: SurveyTask(stored[image].origin, stored[image].selection) for image in images}
@@ -73,13 +73,14 @@ def survey(run: Run, dataset: Dataset, protocol: Protocol, batch: Batch) -> Run:
     stored = {image: with_reading(source, reading, results.get(image)) for image, source in stored.items()}
     aligned = {image: dataset.truth[image] for image in spread(images, ALIGNED) if dataset.truth[image].is_annotated}
     probes = {
-        image: ProbeTask(stored[image], aligned.get(image), not protocol.thin)
+        image: ProbeTask(stored[image], aligned.get(image), image in aligned and not protocol.thin)
         for image in (*spread(images, PROBED), *aligned)
     }
     outcomes = batch.outcomes(f"Checking {run.name}", probes)
     probed = {image: probe for image, probe in outcomes.items() if isinstance(probe, Probe)}
     binary, share = reading.is_binary, solid_share(list(probed.values()))
     is_thin = nms == "auto" and share < THIN
+    run = replace(run, looks_thinned=len(probed) > 0 and share < THIN)
     nms, unsure = choose_nms(nms, binary, list(probed.values()))
     if not any(isinstance(note, Question) for note in notes):  # the thickness depends on the answer
         notes += unsure

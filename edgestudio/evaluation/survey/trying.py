@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from edgestudio.core.messages import ALL_ANSWERED, InputError, Question, Remedy, Unanswered
 from edgestudio.core.sampling import spread
 from edgestudio.evaluation.edges.results import EdgeEvaluation
-from edgestudio.evaluation.edges.scoring import score_strictly
+from edgestudio.evaluation.edges.scoring import Paired, score_strictly
 from edgestudio.evaluation.engine.batch import Batch
 from edgestudio.evaluation.plan import evaluate
 from edgestudio.evaluation.results import Evaluation
@@ -44,7 +44,7 @@ def tried(evaluation: Evaluation, question: Question, answer: Remedy, example: E
     """Scores the example with this answer, and with the likeliest answer to any other question on its run."""
     project, run = with_answer(evaluation.project, question, answer), example.run
     specs = tuple(spec for spec in project.runs if run and spec.id == run.spec.id)
-    project = with_answers(replace(project, runs=specs, curves=(), baseline=None), [ALL_ANSWERED])
+    project = with_answers(replace(project, runs=specs, curves=(), published=(), baseline=None), [ALL_ANSWERED])
     try:
         return _scored(project, example, batch)
     except Unanswered as error:
@@ -65,4 +65,4 @@ def _scored(project: Project, example: Example, batch: Batch) -> Evaluation:
     dataset = replace(whole, truth={image: whole.truth[image] for image in images})
     if not runs:
         return EdgeEvaluation(project, dataset)
-    return score_strictly(project, dataset, runs, replace(batch, warn=lambda note: None))
+    return score_strictly([Paired(project, dataset, runs)], replace(batch, warn=lambda note: None))[0]

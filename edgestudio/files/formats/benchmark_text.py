@@ -2,13 +2,14 @@
 
 import math
 import re
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
 
 from edgestudio.core.messages import InputError
 from edgestudio.core.metrics import curves
+from edgestudio.core.protocol import Protocol
 from edgestudio.files.decoding import read_text
 from edgestudio.files.discovery.listing import is_pattern, matches_of
 
@@ -22,7 +23,7 @@ _COLUMNS = {
 
 @dataclass(frozen=True)
 class ImportedCurve:
-    """A curve that was scored elsewhere, under a protocol that is not known here."""
+    """A curve that was scored elsewhere."""
 
     name: str
     recall: tuple[float, ...]
@@ -32,6 +33,7 @@ class ImportedCurve:
     ois: float | None
     ap: float
     files: tuple[str, ...] = ()  # that it was read from
+    protocol: Protocol | None = None  # that it is taken to be scored with; a project sets it
 
     def ap_in(self, form: str) -> float:
         """The AP in a protocol's form. The benchmark's files state it in BSDS500's."""
@@ -43,17 +45,14 @@ class ImportedCurve:
         return recall[recall > 0], precision[recall > 0]
 
 
-def read_curves(source: str, name: str | None = None) -> list[ImportedCurve]:
-    """A pattern gives a curve for each match, once, whether it matches the curve, its summary or its folder."""
+def benchmark_paths(source: str) -> list[Path]:
+    """The file or folder, or what a pattern matches, less the benchmark's files about single images."""
     if not is_pattern(source):
-        return [read_curve(Path(source), name)]
+        return [Path(source)]
     paths = [path for path in matches_of(source) if not path.name.endswith(("_img.txt", "_ev1.txt"))]
-    curves = list(dict.fromkeys(map(read_curve, paths)))
-    if not curves:
-        raise InputError(f"{source} matches no curve. Give files such as eval_bdry_thr.txt.")
-    if name:
-        return [replace(curve, name=name if len(curves) == 1 else f"{name} {curve.name}") for curve in curves]
-    return curves
+    if not paths:
+        raise InputError(f"{source} matches no curve and no figures. Give files such as eval_bdry_thr.txt.")
+    return paths
 
 
 def read_curve(path: Path, name: str | None = None) -> ImportedCurve:
@@ -72,13 +71,28 @@ def read_curve(path: Path, name: str | None = None) -> ImportedCurve:
     files = [path]
     if summary != path and summary.is_file():
         files.append(summary)
-        # The threshold may be missing from the front. SBD's and pyEdgeEval's have a ninth column, another AP.
-        ods, _, _, ois, ap = _table(summary, (7, 8, 9), "the benchmark's summary")[0, :8][-5:].tolist()
-    label = path.stem.removesuffix("_thr").removesuffix("_bdry")
-    name = name or (path.absolute().parent.name if label == "eval" else label)
+        ods, ois, ap = read_summary(summary)
+    name = name or curve_name(path)
     thresholds = tuple(columns["threshold"].tolist()) if "threshold" in columns else None
     paths = tuple(str(file.absolute()) for file in files)
     return ImportedCurve(name, tuple(recall.tolist()), tuple(precision.tolist()), thresholds, ods, ois, ap, paths)
+
+
+def read_summary(path: Path) -> tuple[float, float, float]:
+    """The ODS, OIS and AP in a file such as `eval_bdry.txt`."""
+    # The threshold may be missing from the front. SBD's and pyEdgeEval's have a ninth column, another AP.
+    ods, _, _, ois, ap = _table(path, (7, 8, 9), "the benchmark's summary")[0, :8][-5:].tolist()
+    return ods, ois, ap
+
+
+def curve_name(path: Path) -> str:
+    label = path.stem.removesuffix("_thr").removesuffix("_bdry")
+    return path.absolute().parent.name if label == "eval" else label
+
+
+def is_lone_summary(path: Path) -> bool:
+    """Whether the file holds a method's scores, and its curve is not beside it."""
+    return path.name.endswith("_bdry.txt") and not path.with_name(f"{path.stem}_thr.txt").is_file()
 
 
 def _curve_columns(path: Path) -> dict[str, np.ndarray]:

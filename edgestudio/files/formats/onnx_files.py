@@ -1,5 +1,6 @@
 """An ONNX model, and the files beside it that hold its weights."""
 
+import math
 from collections.abc import Iterator
 from pathlib import Path, PureWindowsPath
 from typing import Any
@@ -38,6 +39,12 @@ def whole_model(path: Path) -> bytes:
         tensor.ClearField("external_data")
         tensor.ClearField("data_location")
     return bytes(model.SerializeToString())
+
+
+def parameter_count(path: Path) -> int:
+    """The number of weights in the file. Whole numbers there are shapes and indices, unless they are 8 bits wide."""
+    tensors = _parsed(path).graph.initializer
+    return sum(math.prod(tensor.dims) for tensor in tensors if tensor.data_type not in (tensor.INT32, tensor.INT64))
 
 
 def _parsed(path: Path) -> Any:

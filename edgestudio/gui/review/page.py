@@ -9,6 +9,7 @@ from edgestudio.gui.dialogs import file_flows as flows
 from edgestudio.gui.dialogs.export.dialog import show_export_dialog
 from edgestudio.gui.dialogs.export_detector import export_detector
 from edgestudio.gui.dialogs.protocol import ProtocolDialog
+from edgestudio.gui.dialogs.published import PublishedDialog
 from edgestudio.gui.page import Action, Menu, Page, actions_on, centre_action
 from edgestudio.gui.panels.canvas_bars import ThresholdBar
 from edgestudio.gui.panels.classes import Classes
@@ -46,6 +47,7 @@ def _menus(workspace: Workspace, window: QWidget) -> dict[str, Menu]:
     return {
         "Import": [
             action("Published curves…", flows.import_curves, window),
+            Action("Published figures…", lambda: PublishedDialog(workspace, window).open()),
             action("A model…", flows.add_model, window, enabled=lambda: workspace.dataset.photos),
         ],
         "Export": [

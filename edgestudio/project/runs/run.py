@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, Self
 
 from edgestudio.core.messages import ADD_PHOTOS, InputError, Note, Question, Remedy, count_text, examples
 from edgestudio.core.options import Options, require_choice
-from edgestudio.core.protocol import NMS_CHOICES
+from edgestudio.core.protocol import NMS_CHOICES, Protocol
 from edgestudio.detectors.onnx_model import OnnxModel
 from edgestudio.detectors.pipeline import Pipeline
 from edgestudio.detectors.taught.model import TaughtModel
@@ -18,6 +18,8 @@ from edgestudio.project.runs.maps import DetectedMap, MapSource
 if TYPE_CHECKING:
     from edgestudio.project.data.dataset import Dataset
     from edgestudio.project.model import Project
+
+ALREADY_THINNED = "already-thinned"
 
 
 @dataclass(frozen=True)
@@ -93,6 +95,10 @@ class RunSpec(RunOptions):
         parts = {"seed": self.seed, "split": self.split, "granularity": self.granularity}
         return self.checkpoint_text, *(f"{word} {value}" if value else "" for word, value in parts.items())
 
+    def nms_under(self, protocol: Protocol) -> str:
+        """A protocol that judges raw maps allows no run an NMS."""
+        return "none" if protocol.scores_raw_maps else self.nms or protocol.nms
+
     def with_options(self, given: Mapping[str, Any]) -> Self:
         source = replace(self.source, options=self.source.options.with_options(given))
         return replace(super().with_options(given), source=source)
@@ -110,6 +116,7 @@ class Run:
     questions: tuple[Question, ...] = ()  # it has no score until these are answered
     nms: str = "none"  # settled by the survey
     is_thin: bool = False  # its maps were found to be thin, and so to need no NMS
+    looks_thinned: bool = False  # its maps are thin as they come, whatever NMS was asked for
     binary: bool = False
     variant: str = ""
     has_siblings: bool = False
@@ -127,6 +134,11 @@ class Run:
     def variant_id(self) -> str:
         """An id that also tells it from the other variants in its folder."""
         return f"{self.spec.id} {self.variant}" if self.has_siblings else self.spec.id
+
+    @property
+    def is_already_thinned(self) -> bool:
+        """Whether it has had NMS before it came here. Only the user can know that thin maps are a raw output."""
+        return self.looks_thinned and ALREADY_THINNED not in self.spec.answered
 
     @property
     def is_live(self) -> bool:

@@ -15,6 +15,7 @@ from edgestudio.project.measuring import Limit, MeasureSpec
 from edgestudio.project.methods import MethodSpec
 from edgestudio.project.model import Project
 from edgestudio.project.options import BoxSpec, DataSpec
+from edgestudio.project.published import PublishedRow
 from edgestudio.project.runs.detector import DetectorSource
 from edgestudio.project.runs.map_files import MapFiles
 from edgestudio.project.runs.model_file import ModelFile, model_file
@@ -31,6 +32,8 @@ def stored_settings(project: Project) -> dict[str, Any]:
     return {
         "data": _stored(project.data, schema.Data),
         "protocol": _stored(project.protocol, schema.Protocol),
+        "other_protocols": [_stored(protocol, schema.Protocol) for protocol in project.other_protocols],
+        "protocol_position": project.protocol_position,
         "boxes": project.boxes and _stored(project.boxes, schema.Boxes),
         "runs": [_stored_run(run) for run in project.runs],
         "former_runs": [_stored_run(run) for run in project.former_runs],
@@ -38,7 +41,8 @@ def stored_settings(project: Project) -> dict[str, Any]:
         "methods": {key: _stored(method, schema.Method) for key, method in project.methods.items()},
         "baseline": project.baseline,
         "hidden_runs": project.hidden_runs,
-        "curves": [_stored(curve, schema.Curve) for curve in project.curves],
+        "curves": [_stored_with_protocol(curve, schema.Curve) for curve in project.curves],
+        "published": [_stored_with_protocol(row, schema.Published) for row in project.published],
         "studio": {
             "pipeline": _stored_pipeline(project.pipeline),
             "tuned_on": project.pipeline_tuned_on,
@@ -79,6 +83,8 @@ def project_of(
     return Project(
         data=DataSpec(**dict(document.data)),
         protocol=Protocol(**dict(document.protocol)),
+        other_protocols=tuple(Protocol(**dict(protocol)) for protocol in document.other_protocols),
+        protocol_position=document.protocol_position,
         boxes=BoxSpec(**dict(document.boxes)) if document.boxes else None,
         runs=tuple(map(run_of, document.runs)),
         former_runs=tuple(map(run_of, document.former_runs)),
@@ -86,7 +92,8 @@ def project_of(
         methods={key: MethodSpec(**dict(method)) for key, method in document.methods.items()},
         baseline=document.baseline,
         hidden_runs=document.hidden_runs,
-        curves=tuple(ImportedCurve(**dict(curve)) for curve in document.curves),
+        curves=tuple(ImportedCurve(**_with_protocol(curve, document)) for curve in document.curves),
+        published=tuple(PublishedRow(**_with_protocol(row, document)) for row in document.published),
         pipeline=_pipeline(document.studio.pipeline),
         pipeline_tuned_on=document.studio.tuned_on,
         pinned=tuple(map(key_of, document.studio.pinned)),
@@ -110,6 +117,14 @@ def _stored(value: object, record: type[schema.Record], **converted: object) -> 
 
 def _stored_with_run(value: Verdict | Adoption, record: type[schema.Record]) -> dict[str, Any]:
     return _stored(value, record, run=value.run and _stored(value.run, schema.RunKey))
+
+
+def _stored_with_protocol(value: ImportedCurve | PublishedRow, record: type[schema.Record]) -> dict[str, Any]:
+    return _stored(value, record, protocol=value.protocol and _stored(value.protocol, schema.Protocol))
+
+
+def _with_protocol(imported: schema.Curve | schema.Published, document: schema.Settings) -> dict[str, Any]:
+    return dict(imported) | {"protocol": Protocol(**dict(imported.protocol or document.protocol))}
 
 
 def _stored_measuring(spec: MeasureSpec) -> dict[str, Any]:

@@ -127,12 +127,21 @@ class Curve(Record):
     ois: FiniteFloat | None
     ap: FiniteFloat
     files: tuple[str, ...] = ()
+    protocol: Protocol | None = None  # without one, it belongs to the project's
 
     @model_validator(mode="after")
     def _has_whole_points(self) -> Self:
         if {len(values) for values in (self.precision, self.thresholds) if values is not None} != {len(self.recall)}:
             raise ValueError("a curve's recall, precision and thresholds differ in length")
         return self
+
+
+class Published(Record):
+    name: Name
+    cells: tuple[tuple[str, str], ...]
+    protocol: Protocol
+    data_set: str = ""
+    file: str | None = None
 
 
 class ImageKey(Record):
@@ -268,6 +277,8 @@ class Measuring(Record):
 class Settings(Record):
     data: Data = Data()
     protocol: Protocol = Protocol()
+    other_protocols: list[Protocol] = []
+    protocol_position: NonNegativeInt = 0
     boxes: Boxes | None = None
     runs: list[Run] = []
     former_runs: list[Run] = []
@@ -276,6 +287,7 @@ class Settings(Record):
     baseline: str | None = None
     hidden_runs: tuple[str, ...] = ()
     curves: list[Curve] = []
+    published: list[Published] = []
     studio: Studio = Studio()
     annotators: dict[str, Annotator] = {}
     labels: list[Label] = []

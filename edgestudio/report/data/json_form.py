@@ -12,14 +12,16 @@ from edgestudio.core.metrics.difference import difference_sentence
 from edgestudio.core.metrics.scores import point_of
 from edgestudio.evaluation.edges.comparison import parts_between
 from edgestudio.evaluation.edges.families import Group, groups_of
+from edgestudio.evaluation.edges.imported import Imported, imported_of
 from edgestudio.evaluation.edges.methods import Method
 from edgestudio.evaluation.edges.results import Agreement, EdgeEvaluation, RunResult, SliceScore
 from edgestudio.evaluation.measures import MEASURES
 from edgestudio.project.flags import as_flag
+from edgestudio.project.model import Project
 from edgestudio.project.runs.detector import DetectorSource
+from edgestudio.project.setups import curve_key
 
 FORMAT = 1
-_CURVE_KEYS = ("name", "recall", "precision", "thresholds", "ods", "ois")
 
 
 def json_text(content: Mapping[str, Any]) -> str:
@@ -35,7 +37,10 @@ def evaluation_json(evaluation: EdgeEvaluation) -> dict[str, Any]:
         if result.variations:
             run["sensitivity"] = [asdict(variation) for variation in result.variations]
     differences = [difference for pair in evaluation.pairs if (difference := _difference_json(evaluation, *pair))]
-    return content | {"thresholds": evaluation.protocol.grid.tolist(), "differences": differences}
+    content |= {"thresholds": evaluation.protocol.grid.tolist(), "differences": differences}
+    if evaluation.others:
+        content["protocols"] = [scores_json(under) for under in evaluation.side_by_side]
+    return content
 
 
 def scores_json(evaluation: EdgeEvaluation) -> dict[str, Any]:
@@ -46,10 +51,22 @@ def scores_json(evaluation: EdgeEvaluation) -> dict[str, Any]:
         "runs": [_run_json(evaluation, result) for result in evaluation.results if result.scores],
         "groups": [_group_json(group) for group in groups_of(evaluation.results)],
         "methods": [_method_json(evaluation, method) for method in evaluation.ranked_methods],
-        "imported": [
-            {key: getattr(curve, key) for key in _CURVE_KEYS} | {"ap": curve.ap_in(evaluation.protocol.ap_form)}
-            for curve in evaluation.project.curves
-        ],
+        "imported": [imported_json(imported, evaluation.project) for imported in imported_of(evaluation.project)],
+    }
+
+
+def imported_json(imported: Imported, project: Project) -> dict[str, Any]:
+    spec, curve = project.method(curve_key(imported.name)), imported.curve
+    return {
+        "name": imported.name,
+        "recall": curve.recall if curve else (),
+        "precision": curve.precision if curve else (),
+        "thresholds": curve.thresholds if curve else None,
+        **{key: imported.score(key) for key in HEADLINE},
+        "title": spec.name or imported.name,
+        "citation": spec.citation,
+        "figures": {key: asdict(figure) for key, figure in imported.figures.items()},
+        "columns": imported.texts,
     }
 
 
@@ -94,6 +111,7 @@ def _run_json(evaluation: EdgeEvaluation, result: RunResult) -> dict[str, Any]:
         "annotator_range": evaluation.annotator_range,
         "binary": result.run.binary,
         "already_thin": result.run.is_thin,
+        "withheld": result.withheld,
     }
     if (step := result.run.spec.training_step) is not None:
         run["step"] = int(step) if step == int(step) else step

@@ -18,7 +18,7 @@ from edgestudio.project.arguments import with_options
 from edgestudio.project.flags import flags_of
 from edgestudio.project.model import Project
 from edgestudio.project.options import BoxSpec
-from edgestudio.project.runs.run import RunSource
+from edgestudio.project.runs.run import ALREADY_THINNED, RunSource
 from edgestudio.project.storage.bundle import is_bundle, read_with_data
 
 
@@ -59,13 +59,14 @@ def _what_scores(project: Project) -> object:
         for run in project.runs
     ]
     tags = {key: work.tags for key, work in project.work.items() if work.tags}
-    curves = [replace(curve, files=()) for curve in project.curves]
+    curves = [replace(curve, files=(), protocol=None) for curve in project.shown_curves]
+    published = [(row.name, row.cells) for row in project.shown_published]
     baseline = ids.index(project.baseline) if project.baseline in ids else project.baseline
     use_revisions = project.use_revisions or not basis.work
     basis = replace(
         basis, overlap=project.has_masks, boxes=project.boxes, runs=(), run_patterns=(), use_revisions=use_revisions
     )
-    return replace(basis, answered=()), runs, tags, curves, baseline
+    return replace(basis, answered=(), other_protocols=(), protocol_position=0), runs, tags, curves, published, baseline
 
 
 def _options_between(start: Project, evaluation: Evaluation) -> dict[str, Any]:
@@ -74,11 +75,14 @@ def _options_between(start: Project, evaluation: Evaluation) -> dict[str, Any]:
     for run in project.runs:
         if run.id not in known and run.family is None:
             options.setdefault(run.source.argument, []).append(_named(run.name, run.source.text))
-    curves = [curve for curve in project.curves if curve not in start.curves and curve.files]
+    curves = [curve for curve in project.shown_curves if curve not in start.curves and curve.files]
     baseline = evaluation.baseline_run if project.baseline not in (None, start.baseline) else None
     options |= {
         "runs": [pattern for pattern in project.run_patterns if pattern not in start.run_patterns],
         "curve": [_named(curve.name, curve.files[0]) for curve in curves],
+        "published": list(
+            dict.fromkeys(row.file for row in project.shown_published if row not in start.published and row.file)
+        ),
         "baseline": baseline.name if baseline else None,
         "overlap": project.has_masks and not start.overlap,
         "confirm_work": bool(evaluation.dataset.attachment.searched(start.work).attach(start.work).held)
@@ -87,6 +91,8 @@ def _options_between(start: Project, evaluation: Evaluation) -> dict[str, Any]:
     }
     kept = (note.keep for _, note in evaluation.notes if isinstance(note, Question) and note.keep)
     options["as_is"] = sorted({str(answer.value) for answer in kept if answer.setting == "as_is"} - {"thick-truth"})
+    if any(run.looks_thinned and not run.is_already_thinned for run in evaluation.runs):
+        options["as_is"].append(ALREADY_THINNED)
     options |= _shared([*project.runs, *(run.source.options for run in project.runs)])
     if project.boxes:
         return options | changed_options(project.boxes, start.boxes or BoxSpec()) | {"boxes": True}

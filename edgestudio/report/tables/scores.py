@@ -10,12 +10,14 @@ from edgestudio.core.metrics.scores import Point, Scores, point_of
 from edgestudio.detectors.pipeline import Pipeline
 from edgestudio.evaluation.edges import sensitivity
 from edgestudio.evaluation.edges.comparison import parts_between
+from edgestudio.evaluation.edges.imported import imported_of
 from edgestudio.evaluation.edges.results import Agreement, EdgeEvaluation, RunResult, Variation
 from edgestudio.evaluation.measures import OVERLAP_NAMES, SCORE_NAMES
 from edgestudio.evaluation.results import Evaluation
 from edgestudio.evaluation.tuning import Axis, Cell, Trial
 from edgestudio.project.work.image_work import Verdict
 from edgestudio.report.tables import experiments, scores
+from edgestudio.report.tables.protocols import protocol_lines, protocols_table
 from edgestudio.report.tables.table import Table, score_text
 
 
@@ -36,9 +38,8 @@ def summary_table(evaluation: EdgeEvaluation) -> Table:
         threshold = "by class" if result.is_mean else f"{result.scores.ods_on_grid_threshold:.3g}"
         nms = "already thin" if result.run.is_thin else result.run.nms
         rows.append([result.name, *scores, recall_range(result.scores), threshold, nms, f"{len(result.images)}"])
-    for curve in evaluation.project.curves:
-        figures = curve.ods, curve.ois, curve.ap_in(evaluation.protocol.ap_form)
-        rows.append([f"{curve.name} (imported)", *map(score_text, figures), *"––––"])
+    for imported in imported_of(evaluation.project):
+        rows.append([f"{imported.name} (imported)", *(score_text(imported.score(key)) for key in HEADLINE), *"––––"])
     return Table(("Run", "ODS", "OIS", "AP", "Recall", "Threshold", "NMS", "Images"), rows)
 
 
@@ -174,7 +175,8 @@ def evaluation_text(evaluation: EdgeEvaluation, wanted: Collection[str]) -> str:
     if not evaluation.ranked:
         return str(scores.summary_table(evaluation))
     parts: list[object] = [scores.summary_table(evaluation), scores.other_scores_table(evaluation)]
-    further = [scores.points_table(evaluation), scores.classes_table(evaluation), scores.overlap_table(evaluation)]
+    further = [protocols_table(evaluation)]
+    further += [scores.points_table(evaluation), scores.classes_table(evaluation), scores.overlap_table(evaluation)]
     further += [experiments.groups_table(evaluation), experiments.series_table(evaluation)]
     parts += [table for table in further if table.rows]
     if (differences := experiments.differences_table(evaluation)).rows:
@@ -194,7 +196,7 @@ def evaluation_text(evaluation: EdgeEvaluation, wanted: Collection[str]) -> str:
         if result.variations:
             title = f"{result.name}, with one setting changed at a time"
             parts.append(f"{title}\n{scores.sensitivity_table(result.variations)}")
-    footer = [f"Data: {evaluation.data_text}", f"Protocol {evaluation.protocol_text}"]
+    footer = [f"Data: {evaluation.data_text}", *protocol_lines(evaluation)]
     for result in evaluation.ranked:
         if result.notes:
             footer.append(f"Notes on {result.name}: {', '.join(note.code for note in result.notes)}")

@@ -32,7 +32,7 @@ from edgestudio.render.overlay import brightness_under, compose
 from edgestudio.report.data import csv_forms
 from edgestudio.report.data import truth as truth_export
 from edgestudio.report.data.maps import export_maps
-from edgestudio.report.export import Target, export, require_target
+from edgestudio.report.export import Target, export, protocols_for, require_target
 from edgestudio.report.measuring import export as measuring_export
 from edgestudio.workspace.jobs.queues import Job
 from edgestudio.workspace.screen import Screen
@@ -48,7 +48,7 @@ def export_results(workspace: Workspace, target: Target) -> None:
     def write(inputs: Inputs, batch: Batch) -> str:
         require_target(target, inputs)
         batch.memory = recent.copy()
-        evaluation = evaluate(project, batch, strict=False)
+        evaluation = evaluate(project, batch, protocols_for([target]), strict=False)
         export(evaluation, [target], inputs, batch, project_file)
         return f"Wrote {target.path}" + ("" if evaluation.is_whole else ", without the files that cannot be read.")
 

@@ -6,9 +6,9 @@ from functools import partial
 from pathlib import Path
 
 from edgestudio.core.messages import count_text
-from edgestudio.files.formats.benchmark_text import read_curve
 from edgestudio.project.given_paths import default_name
 from edgestudio.project.ids import DEFAULT_ANNOTATOR
+from edgestudio.project.imported import with_curves
 from edgestudio.project.model import Project
 from edgestudio.project.storage.bundle import is_bundle, read_bundled_project
 from edgestudio.project.storage.project_file import EXTENSION, read_project
@@ -22,8 +22,7 @@ from edgestudio.workspace.workspace import Notice, Workspace
 
 
 def import_curves(workspace: Workspace, paths: list[Path]) -> None:
-    curves = dict.fromkeys([*workspace.project.curves, *map(read_curve, paths)])
-    workspace.edit(replace(workspace.project, curves=tuple(curves)), "Import curves")
+    workspace.edit(with_curves(workspace.project, paths), "Import curves")
 
 
 @dataclass(frozen=True)

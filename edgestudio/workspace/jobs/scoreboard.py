@@ -129,8 +129,7 @@ class Scoreboard(QObject):
         key = (
             project.data,
             project.runs,
-            project.protocol.benchmark,
-            project.protocol.scores_areas,
+            project.protocol.truth_reading,
             labels,
             self.files_version,
         )

@@ -99,7 +99,7 @@ def _preview(paper: "EdgePaper", form: str, room: tuple[int, int]) -> Preview:
 
     evaluation = paper.evaluation
     preview = Preview(form, evaluation.project)
-    if not evaluation.has_scores and not evaluation.project.curves:
+    if not evaluation.has_scores and not evaluation.project.has_imported:
         raise InputError("No run has a score yet.")
     if form == "table":
         return replace(preview, html=html_page(paper.table()), sheets=paper.sheets())

@@ -3,20 +3,32 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
+from typing import Any
 
 from PySide6.QtWidgets import QMenu
 
+from edgestudio.core.messages import InputError
 from edgestudio.core.options import absolute
+from edgestudio.evaluation.edges.model_costs import PARAMETERS, TIME
 from edgestudio.gui.dialogs import choosers
 from edgestudio.gui.dialogs.dialog import TextDialog
 from edgestudio.gui.dialogs.export.entry_list import EntryList, ListLine, swapped
 from edgestudio.gui.dialogs.export.form import Form
-from edgestudio.gui.widgets.basic import add_switch, column, menu_button, row
+from edgestudio.gui.dialogs.published import PublishedDialog
+from edgestudio.gui.widgets.basic import add_switch, button, column, menu_button, row
 from edgestudio.project.ids import unused_name
-from edgestudio.project.setups import Look
+from edgestudio.project.setups import Look, with_setup
 from edgestudio.project.storage.project_file import EXTENSION
-from edgestudio.report.tables.arranging import arranged_rows, chosen_columns, shown_name
-from edgestudio.report.tables.sheets import Row, Sheet
+from edgestudio.report.tables.arranging import (
+    JoinedRow,
+    arranged_rows,
+    chosen_columns,
+    protocol_titles,
+    shown_name,
+    text_columns,
+    text_in,
+)
+from edgestudio.report.tables.sheets import Sheet
 from edgestudio.workspace.previews.export import Preview
 from edgestudio.workspace.workspace import Workspace
 
@@ -24,16 +36,21 @@ from edgestudio.workspace.workspace import Workspace
 class TableForm(Form):
     def __init__(self, workspace: Workspace, form: str) -> None:
         super().__init__(workspace, form)
-        self._rows: Sequence[Row] = ()
+        self._rows: Sequence[JoinedRow] = ()
         self._sheets: Sequence[Sheet] = ()
+        self._headings: list[str] = []
         self.choose_columns = menu_button("Columns", self._offer_columns)
         self.choose_sets = menu_button("Data sets", self._offer_sets, "Other projects or results, side by side")
-        self.rows = EntryList(self.choose_columns, self.choose_sets)
+        tip = "Type, paste or read other people's figures"
+        published = button("Published…", lambda: PublishedDialog(workspace, self).open(), tip, "small")
+        self.rows = EntryList(self.choose_columns, self.choose_sets, published)
         self.rows.edited.connect(self._edit)
         self.rows.ticked.connect(lambda index, shown: self.change_look(self._rows[index].key, shown=shown))
         self.rows.moved.connect(self._move)
-        titles = {"groups": "Seeds as mean ± std", "intervals": "Intervals", "percent": "Percent"}
-        switches = row(*(self.switch(name, title) for name, title in titles.items()), None)
+        switches = column(
+            row(self.switch("groups", "Seeds as mean ± std"), self.switch("intervals", "Intervals"), None),
+            row(self.switch("marks_imported", "Mark rows as “(imported)”"), self.switch("percent", "Percent"), None),
+        )
         texts = (
             self.field("data_name", "This data set's name"),
             self.field("caption", "Caption; the protocol and the notes by default"),
@@ -47,36 +64,62 @@ class TableForm(Form):
         setup = self.setup
         self._sheets = preview.sheets if preview and preview.sheets else self._sheets
         self._rows = arranged_rows(self._sheets, setup)
+        self._headings = [heading for heading in text_columns(self._rows, setup) if heading not in setup.left_out]
         lines = []
-        for table_row in self._rows:
-            look = setup.looks.get(table_row.key, Look())
-            free = (look.cells.get(title, "") for title in setup.free_columns)
-            lines.append(ListLine((shown_name(table_row, self._rows, setup), look.citation, *free), table_row.shown))
-        self.rows.present(["Row", "Citation key", *setup.free_columns], lines)
+        for joined in self._rows:
+            citation = setup.looks.get(joined.key, Look()).citation or joined.citation
+            texts = (text_in(joined, heading, setup) for heading in self._headings)
+            lines.append(ListLine((shown_name(joined, self._rows, setup), citation, *texts), joined.shown))
+        self.rows.present(["Row", "Citation key", *self._headings], lines)
 
     def _edit(self, index: int, column_index: int, text: str) -> None:
-        key, setup = self._rows[index].key, self.setup
-        if column_index == 0:
-            self.change_look(key, name=text or None)
-        elif column_index == 1:
-            self.change_look(key, citation=text)
+        joined = self._rows[index]
+        if column_index > 1:
+            cells = self.setup.looks.get(joined.key, Look()).cells
+            self.change_look(joined.key, cells=cells | {self._headings[column_index - 2]: text})
+            return
+        change: dict[str, Any] = {"citation": text} if column_index else {"name": text or None}
+        first_sheet = self._sheets[next(iter(joined.by_sheet))]
+        is_here = first_sheet.protocol and first_sheet.name == self._sheets[0].name and joined.key == joined.row.key
+        if is_here and joined.row.kind in ("run", "group", "imported"):
+            self._change_method(joined.key, change)
         else:
-            title = setup.free_columns[column_index - 2]
-            self.change_look(key, cells=setup.looks.get(key, Look()).cells | {title: text})
+            self.change_look(joined.key, **change)
+
+    def _change_method(self, key: str, change: dict[str, Any]) -> None:
+        """A method has one name and one citation in every export, so what the table alone had is dropped."""
+        setup = self.setup
+        try:
+            project = self.workspace.project.with_method(key, **change)
+        except InputError as error:
+            self.refused.emit(str(error))
+            return
+        if key in setup.looks:
+            look = replace(setup.looks[key], **{field: getattr(Look(), field) for field in change})
+            project = with_setup(project, self.form, replace(setup, looks=setup.looks | {key: look}))
+        self.refused.emit("")
+        self.workspace.edit(project, "Set up an export", merge=True)
 
     def _move(self, first: int, second: int) -> None:
-        self.change(order=swapped([table_row.key for table_row in self._rows], first, second))
+        self.change(order=swapped([joined.key for joined in self._rows], first, second))
 
     def _offer_columns(self, menu: QMenu) -> None:
         setup, sheets = self.setup, self._sheets
-        chosen = [key for sheet in sheets for key in chosen_columns(sheet, setup, len(sheets) > 1)]
+        chosen = tuple(dict.fromkeys(key for sheet in sheets for key in chosen_columns(sheet, sheets, setup)))
         for key, title in {key: title for sheet in sheets for key, title in sheet.titles.items()}.items():
-            toggled = tuple(old for old in dict.fromkeys(chosen) if old != key) if key in chosen else (*chosen, key)
-            add_switch(menu, title, key in chosen, partial(self.change, columns=toggled))
+            add_switch(menu, title, key in chosen, partial(self.change, columns=_toggled(chosen, key)))
         menu.addSeparator()
+        others = [
+            title for title in text_columns(self._rows, setup) if title not in (*setup.free_columns, *setup.costs)
+        ]
+        for title in dict.fromkeys(filter(None, [*protocol_titles(sheets), *others])):
+            is_on = title not in setup.left_out
+            add_switch(menu, title, is_on, partial(self.change, left_out=_toggled(setup.left_out, title)))
+        if any(not run.source.listed_path for run in self.workspace.project.runs):
+            for cost, text in ((PARAMETERS, "Parameters of each model"), (TIME, "Time for one photo, measured here")):
+                add_switch(menu, text, cost in setup.costs, partial(self.change, costs=_toggled(setup.costs, cost)))
         for title in setup.free_columns:
-            rest = tuple(other for other in setup.free_columns if other != title)
-            add_switch(menu, title, True, partial(self.change, free_columns=rest))
+            add_switch(menu, title, True, partial(self.change, free_columns=_toggled(setup.free_columns, title)))
         menu.addAction("A column of your own…", self._ask_column)
 
     def _ask_column(self) -> None:
@@ -103,3 +146,7 @@ class TableForm(Form):
 
     def _use_sets(self, others: tuple[tuple[str, str], ...]) -> None:
         self.workspace.edit(replace(self.workspace.project, other_results=others), "Data sets of the table")
+
+
+def _toggled(items: tuple[str, ...], item: str) -> tuple[str, ...]:
+    return tuple(other for other in items if other != item) if item in items else (*items, item)

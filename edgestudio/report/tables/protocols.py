@@ -1,0 +1,40 @@
+"""The scores under several protocols, side by side, for the terminal and the window."""
+
+from edgestudio.core.metrics.bootstrap import HEADLINE
+from edgestudio.core.side_by_side import titles_of
+from edgestudio.evaluation.edges.imported import imported_of
+from edgestudio.evaluation.edges.results import EdgeEvaluation
+from edgestudio.report.tables.table import Table, score_text
+
+MOST_IN_FULL = 3  # beyond so many protocols, each has only its ODS
+ALREADY_THINNED_TEXT = "already thinned, so there is no crispness and no CEval"
+
+
+def protocols_table(evaluation: EdgeEvaluation) -> Table:
+    titles, under_each = titles_of(evaluation.project.protocols), evaluation.side_by_side
+    measures = HEADLINE if len(under_each) <= MOST_IN_FULL else ("ods",)
+    header = [f"{titles[under.protocol]} {measure.upper()}" for under in under_each for measure in measures]
+    rows = []
+    for method in evaluation.ranked_methods:
+        alike = [
+            next((other for other in under.ranked_methods if other.key == method.key), None) for under in under_each
+        ]
+        rows.append(
+            [method.title, *(score_text(other.score(key) if other else None) for other in alike for key in measures)]
+        )
+    imported = [{row.name: row for row in imported_of(under.project)} for under in under_each]
+    for name in dict.fromkeys(name for by_name in imported for name in by_name):
+        cells = (by_name[name].score(key) if name in by_name else None for by_name in imported for key in measures)
+        rows.append([f"{name} (imported)", *map(score_text, cells)])
+    return Table(("Method", *header), rows if evaluation.others else [])
+
+
+def protocol_lines(evaluation: EdgeEvaluation) -> list[str]:
+    """Describes each protocol, and says why a run has a dash."""
+    titles = titles_of(evaluation.project.protocols)
+    lines = [
+        f"{titles[under.protocol]} is {under.protocol_text}" if evaluation.others else f"Protocol {under.protocol_text}"
+        for under in evaluation.side_by_side
+    ]
+    thinned = [result.name for result in evaluation.ranked if result.withheld]
+    return [*lines, f"{', '.join(thinned)}: {ALREADY_THINNED_TEXT}."] if thinned else lines
