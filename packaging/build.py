@@ -6,7 +6,9 @@ import sys
 from pathlib import Path
 
 import PyInstaller.__main__
+from PIL import Image
 
+from edgestudio import __version__
 from edgestudio.gui.theme import icon
 
 ROOT = Path(__file__).resolve().parents[1]
@@ -30,6 +32,9 @@ def main() -> None:
     if sys.platform == "linux":
         for path in (picture, ROOT / "packaging/edgestudio.desktop"):
             shutil.copy(path, ROOT / "dist/edgestudio")
+    if sys.platform == "win32":  # for installer.nsi
+        Image.open(picture).save(picture.with_suffix(".ico"))
+        (ROOT / "build/version.nsh").write_text(f'!define VERSION "{__version__}"\n')
 
 
 if __name__ == "__main__":

@@ -1,8 +1,9 @@
-"""Runs the demo through an installed or frozen program, away from the checkout: `python packaging/smoke.py PROGRAM`."""
+"""Runs the demo through an installed or frozen program, away from the checkout: `python packaging/smoke.py COMMAND`."""
 
 import contextlib
 import json
 import os
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -13,7 +14,7 @@ import onnx
 import onnx.parser
 import tifffile
 
-PROGRAM = Path(sys.argv[1]).resolve()
+COMMAND = [Path(shutil.which(sys.argv[1]) or sys.argv[1]).absolute(), *sys.argv[2:]]
 RUNS = ["--images", "images", "--gt", "truth", "--pred", "runs/canny", "--pred", "runs/colour", "--canny", "sigma=2"]
 SIGNATURES = {
     "report.html": b"Worst images",
@@ -22,6 +23,7 @@ SIGNATURES = {
     "figure.pdf": b"%PDF",
     "window.png": b"PNG",
 }
+COMPRESSIONS = "lzw", "zlib", "packbits", "zstd", "lzma", "png", "jpeg2000", "lerc"
 MODEL = """<ir_version: 8, opset_import: ["" : 13]>
 net (float[1, 3, H, W] image) => (float[1, 1, H, W] edges) { edges = ReduceMax <axes = [1]> (image) }"""
 COCO = {
@@ -36,7 +38,7 @@ BOXES = {
 
 
 def run(*arguments: str) -> bytes:
-    return subprocess.check_output([PROGRAM, *arguments], timeout=180)
+    return subprocess.check_output([*COMMAND, *arguments], timeout=600)
 
 
 def scored(*arguments: str) -> list[dict]:
@@ -70,10 +72,13 @@ def check_network() -> None:
 
 def check_late_imports() -> None:
     """Libraries that only some files need, which freezing could miss."""
-    tifffile.imwrite("map.tif", np.eye(40, dtype=np.uint16) * 60_000, compression="lzw")
+    for compression in COMPRESSIONS:
+        Path(compression).mkdir()
+        tifffile.imwrite(f"{compression}/map.tif", np.eye(40, dtype=np.uint16) * 60_000, compression=compression)
     Path("coco.json").write_text(json.dumps(COCO))
-    (line,) = scored("--gt", "coco.json", "--pred", "map.tif", "--overlap")
-    assert line["scores"]["ods"] > 0.9 and line["overlap"]["cl_dice"] == 1, line
+    lines = scored("--gt", "coco.json", *(f"--pred={compression}" for compression in COMPRESSIONS), "--overlap")
+    assert len(lines) == len(COMPRESSIONS)
+    assert all(line["scores"]["ods"] > 0.9 and line["overlap"]["cl_dice"] == 1 for line in lines), lines
     for name, text in BOXES.items():
         Path(name).parent.mkdir(exist_ok=True)
         Path(name).write_text(text)
@@ -82,7 +87,7 @@ def check_late_imports() -> None:
 
 
 if __name__ == "__main__":
-    with tempfile.TemporaryDirectory() as scratch, contextlib.chdir(scratch):
+    with tempfile.TemporaryDirectory(prefix="smoke 边缘 ") as scratch, contextlib.chdir(scratch):
         os.environ["EDGESTUDIO_HOME"] = str(Path("home").resolve())
         run("demo", ".")
         check_reports_and_window()
@@ -91,4 +96,4 @@ if __name__ == "__main__":
             check_network()
         check_late_imports()
         assert not Path("home/log").exists(), Path("home/log/errors.log").read_text()
-    print(f"{PROGRAM} works.")
+    print("The smoke check passed.")

@@ -91,4 +91,7 @@ class About(Dialog):
         )
         details.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         words = column(label(f"EdgeStudio {__version__}", "title"), details)
-        self.setLayout(column(row(logo, words, spacing=16), row(None, button("Close", self.accept)), margin=16))
+        buttons = row(None, button("Close", self.accept))
+        if (notices := resource("NOTICES.txt")).exists():  # only the frozen application brings other software along
+            buttons.insertWidget(0, button("Licences", lambda: QDesktopServices.openUrl(QUrl.fromLocalFile(notices))))
+        self.setLayout(column(row(logo, words, spacing=16), buttons, margin=16))
