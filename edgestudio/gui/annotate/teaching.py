@@ -14,7 +14,7 @@ from edgestudio.gui.annotate.whose_lines import after_asking
 from edgestudio.gui.dialogs import choosers
 from edgestudio.gui.dialogs.dialog import Question
 from edgestudio.gui.dialogs.export_detector import export_detector
-from edgestudio.gui.widgets.basic import button, check_box, column, holder, label, row
+from edgestudio.gui.widgets.basic import button, check_box, column, holder, key_text, label, row
 from edgestudio.gui.widgets.panel import Panel
 from edgestudio.gui.widgets.plot import Plot
 from edgestudio.gui.widgets.table_view import TableView
@@ -59,7 +59,8 @@ class Teaching(Panel):
         self.second_look = teaching.SecondLook(workspace)
         self.second_look.changed.connect(self.schedule)
         workspace.jobs.activity.connect(self.schedule)
-        self.teach = button("Teach", partial(teach, workspace, self), "Learn from what is done (Ctrl+T)", "primary")
+        tip = f"Learn from what is done ({key_text('Ctrl+T')})"
+        self.teach = button("Teach", partial(teach, workspace, self), tip, "primary")
         tip = "It is more accurate, and can be exported as ONNX. Without it, boosted trees are taught."
         self.network = check_box("Use the pretrained network", teaching.use_network, tip)
         self.estimate = label(wrap=True)
