@@ -128,7 +128,7 @@ def test_pascal(cli, data):
 )
 def test_deepcrack(cli, data, variant, figures, is_short):
     folder = data / "other/deepcrack"
-    run = cli.run(folder / "*_label_viz.png", folder / f"*_{variant}.png", "--protocol", "crack")
+    run = cli.run(folder / "*_label_viz.png", folder / f"*_{variant}.png", "--protocol", "crack", "--ap-form", "bsds")
     assert (headline(run), run["codes"]) == (approx(figures, abs=0.001), [])
     assert ("short-curve" in [flag["code"] for flag in run["curve_flags"]]) == is_short
 
