@@ -159,10 +159,13 @@ class Workspace(QObject):
 
     def with_work(self, key: ImageKey, changed: ImageWork) -> Project:
         """The project with an image's work replaced. It goes under the image's present key."""
-        work = dict(self.project.work)
-        if changed == self.work.take(work, key, self.attachment.image_of(key)):
+        work, image = dict(self.project.work), self.attachment.image_of(key)
+        is_under_key = self.work.keys.get(image or "") == [key] and key not in self.work.shared
+        if changed == (work[key] if is_under_key and changed != NO_WORK else self.work.take(work, key, image)):
             return self.project
-        return replace(self.project, work=work if changed == NO_WORK else work | {key: changed})
+        if changed != NO_WORK:
+            work[key] = changed
+        return replace(self.project, work=work)
 
     def show(self, **changes: Any) -> None:
         self.set_view(replace(self.view, **changes))

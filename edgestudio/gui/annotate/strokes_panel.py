@@ -126,7 +126,7 @@ class Progress(Panel):
         if opened := annotation.editable(workspace):
             annotator, rows = annotators.active_annotator(workspace, opened), workspace.rows
             name = workspace.project.annotator_names(annotators.annotators_here(workspace, opened))[annotator]
-            done = sum(mark == "done" for mark in rows.marks.values())
+            done = list(rows.marks.values()).count("done")
             word = "revised" if annotator in opened.originals else "done"
             self.text.setText(f"{name}: {done:,} of {len(rows.names):,} {word}")
             self.teach.setVisible(bool(done or workspace.project.data.gt))
