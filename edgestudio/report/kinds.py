@@ -25,7 +25,7 @@ class Form:
 
 
 FORMS = {  # the first form that takes a suffix is its default
-    "report": Form((".html", ".htm", ".pdf"), ("intervals", "agreement", "diagnosis of the best")),
+    "report": Form((".html", ".htm", ".pdf"), ("intervals", "agreement", "diagnosis of the best", SIDE_BY_SIDE)),
     "figure": Form(FIGURE_SUFFIXES, ("agreement",)),
     "summary": Form((".csv",)),
     "images": Form((".csv",)),

@@ -54,6 +54,15 @@ def test_a_gain_in_ods_is_reported_with_the_loss_in_ap_and_its_cause(cli, tmp_pa
     ) in unescape((tmp_path / "r.html").read_text("utf-8"))
 
 
+def test_published_figures_stand_on_page_one_only_under_their_own_protocol(cli, sample, tmp_path):
+    (tmp_path / "p.csv").write_text("Method,ODS,protocol\nAhead,0.999,bsds\nElsewhere,0.5,nyud")
+    options = ["--gt", sample.gt, "--pred", sample.poor, "--protocol", "nyud", "--protocol", "bsds"]
+    cli.text("evaluate", *options, "--published", tmp_path / "p.csv", "--report", tmp_path / "r.html")
+    first, _, rest = (tmp_path / "r.html").read_text("utf-8").partition("<nav")
+    assert "; the imported Ahead has 0.999." in first and "Elsewhere" not in first
+    assert "Elsewhere (imported)" in rest.partition("Protocols side by side")[2]
+
+
 def test_an_images_cost_is_the_rise_in_f_if_it_were_fixed(sample):
     evaluation = evaluate(project_of(sample, "poor"), Batch())
     (result,) = evaluation.ranked

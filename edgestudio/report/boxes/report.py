@@ -186,7 +186,8 @@ def _examples(
             )
             for run, (right, false, missed) in zip(results, (tally[:, index] for tally in tallies), strict=True)
         ]
-        shown.append(Example(image, photo, truth, overlays))
+        title = f"Image {image} has {count_text(int(tallies[0][1:, index].sum()), 'error')}" if is_brief else image
+        shown.append(Example(title, photo, truth, overlays))
     return Examples([result.name for result in results], shown, is_brief)
 
 

@@ -1,13 +1,17 @@
 """The three sentences that open the report on edges: who is best, by how much, and what holds it back."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
-from edgestudio.core.metrics.bootstrap import Difference
+from edgestudio.core.metrics.bootstrap import LEAST_IMAGES, Difference
 from edgestudio.core.metrics.outcome import outcome_text, shorter_curve
 from edgestudio.evaluation.edges.costs import kind_gains
+from edgestudio.evaluation.edges.imported import Imported, imported_of
 from edgestudio.evaluation.edges.methods import Method
 from edgestudio.evaluation.edges.results import EdgeEvaluation, SliceScore
 from edgestudio.evaluation.edges.slices import weakest_slice
+from edgestudio.project.model import Project
+from edgestudio.project.setups import curve_key
 
 LEAST_GAIN = 0.0005  # less is printed as nothing
 _KIND_MEANINGS = {
@@ -27,11 +31,19 @@ def conclusions(evaluation: EdgeEvaluation, compared: Sequence[Method], slices: 
     return [_score_sentence(evaluation, best, rivals), second, _weakness_sentence(evaluation, best, slices)]
 
 
+def imported_rows(project: Project) -> list[Imported]:
+    """Other people's figures for this data and protocol, under the names that the user gave them, the best first."""
+    rows = [replace(row, name=project.method(curve_key(row.name)).name or row.name) for row in imported_of(project)]
+    return sorted(rows, key=lambda row: -(row.score("ods") or 0))
+
+
 def _score_sentence(evaluation: EdgeEvaluation, best: Method, rivals: Sequence[Method]) -> str:
     verb = "has the best ODS," if rivals else "scores an ODS of"
-    if best is not evaluation.ranked_methods[0]:
-        verb = "has the best ODS of the methods shown,"
-    span = best.intervals["ods"] if best.intervals and len(best.representative.images) > 1 else None
+    imported = imported_rows(evaluation.project)[:1]
+    ahead = [row for row in imported if (row.score("ods") or 0) > (best.score("ods") or 0)]
+    if rivals and (ahead or best is not evaluation.ranked_methods[0]):
+        verb = f"has the best ODS of the methods {'scored here' if ahead else 'shown'},"
+    span = best.intervals["ods"] if best.intervals and len(best.representative.images) >= LEAST_IMAGES else None
     details = [f"95% interval {span.low:.3f} to {span.high:.3f}" if span else "", best.description]
     details += [f"mean of {count} classes"] if (count := len(_class_scores(evaluation, best))) > 1 else []
     remark = "; ".join(filter(None, details))
@@ -39,8 +51,8 @@ def _score_sentence(evaluation: EdgeEvaluation, best: Method, rivals: Sequence[M
     others = (method for method in evaluation.ranked_methods if method is not best and not evaluation.is_hidden(method))
     second = next(others, None)
     if second and second not in rivals and (lead := best.minus(second)) and not lead.is_significant():
-        return f"{sentence}, with no clear lead over {second.title}."
-    return f"{sentence}."
+        sentence += f", with no clear lead over {second.title}"
+    return sentence + "".join(f"; the imported {row.name} has {row.score('ods'):.3f}" for row in ahead) + "."
 
 
 def _comparison_sentence(evaluation: EdgeEvaluation, best: Method, rival: Method) -> str:

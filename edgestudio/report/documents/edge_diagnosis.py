@@ -49,8 +49,8 @@ class EdgeDiagnosis:
         best, examples = self.results[0], []
         for image, gain in list(image_gains(self.evaluation, best).items())[:FAILURES]:
             kinds = kind_gains(self.evaluation, best, image)
-            cause = f", chiefly {max(kinds, key=kinds.__getitem__)} pixels" if kinds else ""
-            examples.append(self._example(image, f"{image} costs {gain:.2g}{cause}"))
+            cause = f" (chiefly {max(kinds, key=kinds.__getitem__)})" if kinds else ""
+            examples.append(self._example(image, f"Image {image} costs {gain:.2g}{cause}"))
         if not examples:
             return NO_ERRORS
         legend = f"An image's cost is the rise in the overall F of {self.names[0]} if it were fixed. {ERROR_LEGEND}"

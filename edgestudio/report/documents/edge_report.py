@@ -16,7 +16,7 @@ from edgestudio.evaluation.edges.results import EdgeEvaluation
 from edgestudio.evaluation.measures import MEASURES, OVERLAP_NAMES, SCORE_NAMES
 from edgestudio.project.work.image_work import Verdict
 from edgestudio.report.documents.blocks import Block, Heading, Report, Text
-from edgestudio.report.documents.conclusions import conclusions
+from edgestudio.report.documents.conclusions import conclusions, imported_rows
 from edgestudio.report.documents.edge_diagnosis import EdgeDiagnosis
 from edgestudio.report.documents.outline import MOST_ROWS, Outline
 from edgestudio.report.documents.provenance import fingerprints
@@ -34,6 +34,7 @@ from edgestudio.report.figures.pictures import ERROR_LEGEND, ImagePictures, Pict
 from edgestudio.report.paper import EdgePaper, data_name
 from edgestudio.report.tables import experiments, scores
 from edgestudio.report.tables.forms import plain_table
+from edgestudio.report.tables.protocols import protocol_lines, protocols_table
 from edgestudio.report.tables.table import Table, score_text
 
 TITLE = "Edge detection report"
@@ -72,7 +73,7 @@ def edge_report(paper: EdgePaper, project_file: Path | None, stop: Stop, built: 
             "Worst images": partial(diagnosis.worst_images, worst) if worst else "Their number is set to 0.",
         },
         appendix={
-            "Results": lambda: [*_results(paper), *(diagnosis.slices_table() if has_slices else ())],
+            "Results": lambda: [*_results(paper, diagnosis.methods), *(diagnosis.slices_table() if has_slices else ())],
             "Training": partial(_training, paper) if project.has_series else "No run has a training step.",
             "Calibration": diagnosis.calibration,
             "Selected images": partial(_strip, paper) if setups.strip.rows else "Choose some under Images first.",
@@ -89,15 +90,26 @@ def _listed_methods(evaluation: EdgeEvaluation, compared: Sequence[Method]) -> l
     return [method for method in evaluation.ranked_methods if method in compared or not evaluation.is_hidden(method)]
 
 
+def _reference(evaluation: EdgeEvaluation, compared: Sequence[Method]) -> Method:
+    baseline = evaluation.baseline_method
+    return baseline if baseline and baseline.scores else compared[0]
+
+
 def _pr_figure(paper: EdgePaper, rows: int) -> list[Block]:
-    plot = first_page_plot(paper, rows)
-    return [plot, Text(paper.chart("figure").footer, "aside")] if paper.evaluation.classes else [plot]
+    evaluation, number = paper.evaluation, paper.setups.figure.edge_class
+    plot = first_page_plot(paper, rows + len(imported_rows(evaluation.project)))
+    if number in evaluation.classes:
+        return [plot, Text(f"The curves are those of the class {evaluation.class_names[number or 0]}.", "aside")]
+    if evaluation.classes:
+        return [plot, Text(f"Each curve is one class of {evaluation.ranked_methods[0].title}.", "aside")]
+    if any(result.notes for method in evaluation.ranked_methods for result in method.chosen):
+        return [plot, Text("A * in the legend marks a method with a warning.", "aside")]
+    return [plot]
 
 
 def _methods(evaluation: EdgeEvaluation, methods: Sequence[Method], compared: Sequence[Method]) -> list[Block]:
     """One row for each method, with its differences from the baseline or, in want of one, from the best."""
-    reference = evaluation.baseline_method if evaluation.baseline_method in methods else compared[0]
-    assert reference is not None
+    reference = _reference(evaluation, compared)
     shown = [method for place, method in enumerate(methods) if place < MOST_ROWS or method in compared]
     overlaps = list(OVERLAP_NAMES)[:2] if evaluation.project.has_masks else []
     keys = [key for key in (*HEADLINE, *overlaps) if any(method.score(key) is not None for method in shown)]
@@ -113,12 +125,12 @@ def _methods(evaluation: EdgeEvaluation, methods: Sequence[Method], compared: Se
         ]
         name = method.title + " (baseline)" * (method is evaluation.baseline_method)
         rows.append([name, *map(method.text, keys), *changes])
-    for curve in evaluation.project.curves[: max(MOST_ROWS - len(rows), 0)]:
-        figures = {"ods": curve.ods, "ois": curve.ois, "ap": curve.ap_in(evaluation.protocol.ap_form)}
-        rows.append([f"{curve.name} (imported)", *(score_text(figures.get(key)) for key in keys), *"–" * len(gaps)])
+    imported = imported_rows(evaluation.project)
+    for row in imported[: max(MOST_ROWS - len(rows), 1)]:
+        rows.append([f"{row.name} (imported)", *(score_text(row.score(key)) for key in keys), *"–" * len(gaps)])
     titles = SCORE_NAMES | OVERLAP_NAMES
     header = "Method", *(titles[key] for key in keys), *(f"Δ{titles[key]}" for key in gaps)
-    return [Table(header, rows), *_remarks(shown, reference, len(methods) - len(shown))]
+    return [Table(header, rows), *_remarks(shown, reference, len(methods) + len(imported) - len(rows))]
 
 
 def _remarks(methods: Sequence[Method], reference: Method, left_out: int) -> list[Text]:
@@ -144,12 +156,16 @@ def _terms(evaluation: EdgeEvaluation) -> list[tuple[str, str]]:
     return list(terms.items())
 
 
-def _results(paper: EdgePaper) -> list[Block]:
+def _results(paper: EdgePaper, compared: Sequence[Method]) -> list[Block]:
     evaluation = paper.evaluation
     blocks: list[Block] = [Text("Brackets hold 95% intervals.", "aside"), scores.summary_table(evaluation)]
     if "table" in evaluation.project.figures or evaluation.project.other_results:
         blocks += [Heading("The paper's table", 3), plain_table(set_up := paper.table()), Text(set_up.caption, "aside")]
-    if (differences := experiments.differences_table(evaluation)).rows:
+    if (protocols := protocols_table(evaluation)).rows:
+        blocks += [Heading("Protocols side by side", 3), protocols]
+    if lines := protocol_lines(evaluation)[0 if protocols.rows else 1 :]:
+        blocks.append(Text("\n".join(lines), "aside"))
+    if (differences := _differences(evaluation, _reference(evaluation, compared))).rows:
         blocks += [Heading("Differences", 3), Text(experiments.differences_legend(evaluation), "aside"), differences]
     further = {
         "Classes": scores.classes_table(evaluation),
@@ -161,6 +177,12 @@ def _results(paper: EdgePaper) -> list[Block]:
     for title, table in further.items():
         blocks += [Heading(title, 3), table] if table.rows else []
     return blocks
+
+
+def _differences(evaluation: EdgeEvaluation, reference: Method) -> Table:
+    found = (method.minus(reference) for method in evaluation.ranked_methods if method is not reference)
+    rows = [[difference.run, *map(difference.text, HEADLINE)] for difference in filter(None, found)]
+    return Table((f"Against {reference.title}", "ΔODS", "ΔOIS", "ΔAP"), rows, range(4))
 
 
 def _training(paper: EdgePaper) -> list[Block]:

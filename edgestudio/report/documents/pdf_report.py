@@ -18,7 +18,7 @@ MARGIN = 16  # lengths are in millimetres
 _INK, _GREY = (29, 35, 43), (91, 102, 115)
 _SMALLEST = 0.75  # a plot shrinks this far to fill a page
 _CARD_HEIGHT, _CONTENTS_LINE = 30, 4.4
-_PICTURE_HEIGHT, _BRIEF_HEIGHT = 52, 46  # at most
+_PICTURE_HEIGHT, _BRIEF_HEIGHT = 44, 46  # at most
 _LONGEST_CELL = 900  # characters; a row cannot be split across pages
 logging.getLogger("fontTools").setLevel(logging.ERROR)
 logging.getLogger("fpdf").setLevel(logging.ERROR)
@@ -110,7 +110,7 @@ class _Pages(FPDF):
             if isinstance(block, Plot):
                 needed += _SMALLEST * self._plot_size(block)[1]
             elif isinstance(block, Examples):
-                needed += _BRIEF_HEIGHT / 2 if block.is_brief else _PICTURE_HEIGHT + 16
+                needed += _BRIEF_HEIGHT / 2 if block.is_brief else _PICTURE_HEIGHT + 6
             elif isinstance(block, Table | Card):
                 needed += _CARD_HEIGHT + 8
             else:
@@ -221,13 +221,13 @@ class _Pages(FPDF):
             return
         for shown in block.examples:
             pictures = [*filter(None, [shown.photo]), shown.truth, *shown.overlays]
-            self._picture_row(pictures, max(len(pictures), 3), _PICTURE_HEIGHT, shown.title)
+            self._picture_row(pictures, 4, _PICTURE_HEIGHT, shown.title)
 
     def _picture_row(self, pictures: list[Picture], columns: int, tallest: float, title: str = "") -> None:
         width = self.epw / columns - 2
         shapes = [picture.pixels.shape[0] / picture.pixels.shape[1] for picture in pictures]
         height = min(width * max(shapes), tallest)
-        if self.will_page_break(height + (14 if title else 4)):
+        if self.will_page_break(height + (10 if title else 4)):
             self.add_page()
         if title:
             self._bold_line(title, 8)
