@@ -29,6 +29,7 @@ class Result:
     overlap: dict[str, float | None] | None = None
     image_overlaps: dict[str, dict[str, float | None]] | None = None
     protocols: tuple["Result", ...] = ()  # one for each, in order, where several were asked for
+    withheld: tuple[str, ...] = ()  # the scores that mislead, because the maps are already thinned
 
     @property
     def ods(self) -> float:
@@ -84,6 +85,7 @@ def result_of(evaluation: EdgeEvaluation, wording: Wording) -> Result:
         overlap.means if overlap else None,
         overlap.images if overlap else None,
         tuple(result_of(replace(under, others={}), wording) for under in evaluation.side_by_side if evaluation.others),
+        result.withheld,
     )
 
 

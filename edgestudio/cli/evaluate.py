@@ -21,7 +21,8 @@ from edgestudio.cli import options as shared
     multiple=True,
     metavar="[FORM:]PATH",
     help="Write .html, .pdf, .svg, .png, .csv, .tex, .md, .json or a folder of eval_bdry files. Other forms take a "
-    "prefix: figure:x.pdf, strip:x.png, table:x.csv, series:x.svg, slices:x.svg, images:x.csv, thresholds:x.csv.",
+    "prefix: figure:x.pdf, strip:x.png, table:x.csv, series:x.svg, slices:x.svg, tolerance:x.svg, "
+    "images:x.csv, thresholds:x.csv.",
 )
 @click.option("--strip-image", multiple=True, metavar="ID", help="An image for the strip. Repeat it for more.")
 @shared.overwrite_option

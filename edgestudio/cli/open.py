@@ -39,7 +39,7 @@ def command(project_file: Path | None, screenshot: Path | None, **options: Any) 
     if screenshot:
         require_writable([screenshot], inputs_of(project, project_file))
     if project_file is None and project != Project():
-        if project.is_empty and not project.curves:
+        if project.is_empty and not project.has_imported:
             raise InputError("There are no images to open. Give photos with --images, or ground truth with --gt.")
         for source in project.listed_paths:  # a mistyped path is answered here; other problems are shown in the window
             list_files(source, (*TRUTHS, ".lst", ".txt"))

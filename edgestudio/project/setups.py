@@ -151,6 +151,7 @@ class Setups:
     figure: PlotSetup = field(default_factory=PlotSetup)
     series: PlotSetup = field(default_factory=lambda: PlotSetup(height=3.4))
     slices: PlotSetup = field(default_factory=lambda: PlotSetup(height=4.4))
+    tolerance: PlotSetup = field(default_factory=lambda: PlotSetup(height=3.4))
     strip: StripSetup = field(default_factory=StripSetup)
     table: TableSetup = field(default_factory=TableSetup)
     report: ReportSetup = field(default_factory=ReportSetup)

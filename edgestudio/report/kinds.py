@@ -35,6 +35,7 @@ FORMS = {  # the first form that takes a suffix is its default
     "strip": Form((".png", ".pdf", ".svg")),
     "series": Form(FIGURE_SUFFIXES),
     "slices": Form(FIGURE_SUFFIXES),
+    "tolerance": Form(FIGURE_SUFFIXES, (SIDE_BY_SIDE,)),
     "benchmark": Form(()),
 }
 

@@ -25,6 +25,7 @@ from edgestudio.report.figures.charts import Chart, box_chart, pr_chart, series_
 from edgestudio.report.figures.pictures import ImagePictures
 from edgestudio.report.figures.plot import Plot
 from edgestudio.report.figures.strip import LONGEST, Strip, StripPicture, completed, result_of, strip_figure
+from edgestudio.report.figures.tolerance import tolerance_chart
 from edgestudio.report.tables.arranging import PaperTable, paper_table
 from edgestudio.report.tables.sheets import Sheet, read_sheets, sheets_of, with_published_rows, with_texts
 
@@ -76,6 +77,8 @@ class EdgePaper(Paper[EdgeEvaluation]):
     def chart(self, form: str) -> Chart:
         if form == "series":
             return series_chart(self.evaluation, self.setups.series.measure)
+        if form == "tolerance":
+            return tolerance_chart(self.evaluation, self.setups.tolerance.measure)
         if form == "figure":
             return pr_chart(self.evaluation, self.setups.figure.edge_class)
         setup, slices = self.setups.slices, self.slices()

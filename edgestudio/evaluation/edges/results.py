@@ -329,6 +329,9 @@ class EdgeEvaluation(Evaluation):
         methods = dict.fromkeys(filter(None, (*self.methods, self.baseline_method)))
         return sorted((method for method in methods if method.scores), key=lambda method: -(method.score("ods") or 0))
 
+    def ranked_method(self, key: str) -> Method | None:
+        return next((method for method in self.ranked_methods if method.key == key), None)
+
     def is_hidden(self, method: Method) -> bool:
         return all(result.run.variant_id in self.project.hidden_runs for result in method.results)
 

@@ -19,6 +19,7 @@ from edgestudio.gui.panels.series import SeriesPlot
 from edgestudio.gui.review.calibration import Calibration
 from edgestudio.gui.review.compare import Compare
 from edgestudio.gui.review.errors import Errors, Gallery
+from edgestudio.gui.review.protocols import Protocols
 from edgestudio.gui.review.scores import Scores, explain_difference
 from edgestudio.gui.review.slices import Slices
 from edgestudio.workspace.commands import review, settings, viewing
@@ -95,7 +96,14 @@ def _menus(workspace: Workspace, window: QWidget) -> dict[str, Menu]:
 
 REVIEW_PAGE = Page(
     Review(),
-    {"Errors": Errors, "Gallery": Gallery, "Compare": Compare, "Calibration": Calibration, "Scores": Scores},
+    {
+        "Errors": Errors,
+        "Gallery": Gallery,
+        "Compare": Compare,
+        "Calibration": Calibration,
+        "Scores": Scores,
+        "Protocols": Protocols,
+    },
     left=(Runs, Classes),
     below=(ThresholdBar,),
     right=(Plots,),

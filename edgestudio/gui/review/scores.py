@@ -10,6 +10,7 @@ from edgestudio.gui.dialogs.dialog import Dialog
 from edgestudio.gui.widgets.basic import button, column, label, row
 from edgestudio.gui.widgets.panel import Panel
 from edgestudio.gui.widgets.table_view import TableView
+from edgestudio.report.tables.protocols import ALREADY_THINNED_TEXT
 from edgestudio.report.tables.scores import recall_range, sensitivity_table
 from edgestudio.report.tables.table import Table, score_text
 from edgestudio.workspace.review.analyses import Sensitivity
@@ -68,4 +69,5 @@ class Scores(Panel):
         if result and result.overlap:
             rows += [[name, score_text(result.overlap.means[key]), ""] for key, name in OVERLAP_NAMES.items()]
         self.table.fill(Table(("Score", "So far" if result and result.is_partial else "Value", "95%"), rows))
-        self.protocol.setText(f"{evaluation.data_text}. Protocol {evaluation.protocol_text}.")
+        why = f"\nThese maps are {ALREADY_THINNED_TEXT}." if result and result.withheld else ""
+        self.protocol.setText(f"{evaluation.data_text}. Protocol {evaluation.protocol_text}.{why}")

@@ -10,18 +10,18 @@ MOST_IN_FULL = 3  # beyond so many protocols, each has only its ODS
 ALREADY_THINNED_TEXT = "already thinned, so there is no crispness and no CEval"
 
 
-def protocols_table(evaluation: EdgeEvaluation) -> Table:
+def protocols_table(evaluation: EdgeEvaluation, only: str | None = None) -> Table:
+    """It has no rows under a single protocol. With `only` one measure, the columns are named by protocol alone."""
     titles, under_each = titles_of(evaluation.project.protocols), evaluation.side_by_side
-    measures = HEADLINE if len(under_each) <= MOST_IN_FULL else ("ods",)
-    header = [f"{titles[under.protocol]} {measure.upper()}" for under in under_each for measure in measures]
+    measures = (only,) if only else HEADLINE if len(under_each) <= MOST_IN_FULL else ("ods",)
+    header = [f"{titles[under.protocol]} {key.upper()}" for under in under_each for key in measures]
+    if only:
+        header = [titles[under.protocol].removeprefix("Tolerance ") for under in under_each]
     rows = []
     for method in evaluation.ranked_methods:
-        alike = [
-            next((other for other in under.ranked_methods if other.key == method.key), None) for under in under_each
-        ]
-        rows.append(
-            [method.title, *(score_text(other.score(key) if other else None) for other in alike for key in measures)]
-        )
+        alike = [under.ranked_method(method.key) for under in under_each]
+        scores = (other.score(key) if other else None for other in alike for key in measures)
+        rows.append([method.title, *map(score_text, scores)])
     imported = [{row.name: row for row in imported_of(under.project)} for under in under_each]
     for name in dict.fromkeys(name for by_name in imported for name in by_name):
         cells = (by_name[name].score(key) if name in by_name else None for by_name in imported for key in measures)
@@ -36,5 +36,15 @@ def protocol_lines(evaluation: EdgeEvaluation) -> list[str]:
         f"{titles[under.protocol]} is {under.protocol_text}" if evaluation.others else f"Protocol {under.protocol_text}"
         for under in evaluation.side_by_side
     ]
-    thinned = [result.name for result in evaluation.ranked if result.withheld]
-    return [*lines, f"{', '.join(thinned)}: {ALREADY_THINNED_TEXT}."] if thinned else lines
+    return [*lines, *dash_reasons(evaluation)]
+
+
+def dash_reasons(evaluation: EdgeEvaluation) -> list[str]:
+    titles = titles_of(evaluation.project.protocols)
+    thinned = [method.title for method in evaluation.ranked_methods if method.representative.withheld]
+    reasons = [f"{', '.join(thinned)}: {ALREADY_THINNED_TEXT}."] if thinned else []
+    for under in evaluation.side_by_side:
+        if under is not evaluation and (under.questions or not under.is_whole):
+            title = titles[under.protocol]
+            reasons.append(f"Not every run has a score under {title}. Put that protocol on screen to see why.")
+    return reasons

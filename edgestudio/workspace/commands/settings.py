@@ -1,5 +1,7 @@
 """Changing how the project is scored."""
 
+import re
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -31,6 +33,28 @@ def answer_question(workspace: Workspace, question: Question, answer: Remedy) ->
 
 def set_protocol(workspace: Workspace, protocol: Protocol) -> None:
     workspace.edit(replace(workspace.project, protocol=protocol), "Protocol")
+
+
+def show_protocol(workspace: Workspace, protocol: Protocol) -> None:
+    workspace.edit(workspace.project.under(protocol), "Protocol on screen")
+
+
+def add_protocols(workspace: Workspace, protocols: Sequence[Protocol]) -> None:
+    project = workspace.project
+    workspace.edit(project.with_protocols([*project.protocols, *protocols], project.protocol), "Add a protocol")
+
+
+def add_tolerances(workspace: Workspace, text: str) -> None:
+    """Adds the protocol on screen at each tolerance in a list such as "0.005, 0.011" or "1px 2px"."""
+    words = re.split(r"[,;\s]+", re.sub(r"\s+px", "px", text))
+    add_protocols(workspace, [workspace.project.protocol.with_settings(tolerance=word) for word in words if word])
+
+
+def remove_protocol(workspace: Workspace, gone: Protocol) -> None:
+    project = workspace.project
+    rest = [protocol for protocol in project.protocols if protocol != gone]
+    shown = rest[0] if gone == project.protocol else project.protocol
+    workspace.edit(project.with_protocols(rest, shown), "Remove a protocol")
 
 
 def use_revisions(workspace: Workspace, are_used: bool) -> None:

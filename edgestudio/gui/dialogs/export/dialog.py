@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QStackedWidget, QTabWidget, QTextBrowser, QWidget
 
 from edgestudio.core.messages import count_text
 from edgestudio.core.options import absolute
+from edgestudio.core.side_by_side import along_tolerance
 from edgestudio.gui.dialogs import choosers
 from edgestudio.gui.dialogs.dialog import Dialog
 from edgestudio.gui.dialogs.export.form import Form
@@ -28,6 +29,7 @@ _FORMS: dict[str, tuple[str, type[Form]]] = {
     "strip": ("Images", StripForm),
     "table": ("Table", TableForm),
     "series": ("Training", PlotForm),
+    "tolerance": ("Tolerance", PlotForm),
     "slices": ("Slices", PlotForm),
     "report": ("Report", ReportForm),
 }
@@ -136,6 +138,8 @@ def show_export_dialog(workspace: Workspace, parent: QWidget, form: str) -> None
 def _applies(workspace: Workspace, form: str) -> bool:
     if form not in kind_of(workspace.project).forms:
         return False
+    if form == "tolerance":
+        return bool(along_tolerance(workspace.project.protocols, workspace.project.protocol))
     if form == "series":
         return workspace.project.has_series
     return form in ("figure", "table") or bool(workspace.project.runs)
