@@ -102,6 +102,8 @@ def check_and_reopen(user, launch, work_at_first):
     except InputError as error:
         if "No image has ground truth" in str(error):
             assert not any(one.has_truth for one in user.workspace.shown.results)
+        elif "No drawing is marked as done" in str(error):
+            assert not user.workspace.dataset.finished
         else:  # a protocol or a reading was chosen that these files do not fit
             assert user.workspace.scoreboard.error or any(
                 one.run.error or one.failures for one in user.workspace.shown.results

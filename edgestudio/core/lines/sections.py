@@ -32,6 +32,8 @@ def ridge_along(photo: np.ndarray, points: Polyline) -> Ridge | None:
     every = max(len(points) // _SAMPLED_POINTS, 1)
     origins, normals = points[::every], normals_of(points)[::every]
     for reach in _REACHES:
+        if reach > _REACHES[0] and len(points) < 0.6 * reach:  # it would be about as wide as it is long
+            break
         offsets = np.linspace(-reach, reach, 49)
         profiles = profiles_at(photo, origins, normals, offsets)
         mean = profiles.mean(axis=0)

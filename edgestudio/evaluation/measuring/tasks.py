@@ -107,7 +107,7 @@ class MapTask(MeasureTask):
         for line_object in found:
             stop.check()
             objects.append(_measured(line_object, photo))
-        if not self.truth.is_annotated or not (maps := load_truth(self.truth).maps):
+        if not (self.truth.is_annotated and self.truth.is_finished) or not (maps := load_truth(self.truth).maps):
             return ImageObjects(tuple(objects), None, loaded.findings)
         if as_shipped(self.source) != self.source:  # the photo taught the detector, which would flatter the comparison
             found = self._lines(self.source.load(shape).values, photo, region)

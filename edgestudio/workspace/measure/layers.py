@@ -55,5 +55,5 @@ def _breaks_a_limit(line: MeasuredLine, measured: MeasuredImage) -> bool:
 
 def _caption(line: MeasuredLine, unit: str) -> str:
     size = f"Ø {size_text(line.diameter, unit)}" if line.closed else f"{size_text(line.length, unit)} long"
-    width = "" if line.width_max is None else f"{size_text(line.width_max, unit, 3)} wide here"
+    width = "" if line.width_max is None else f"{size_text(line.width_max, unit)} wide here"
     return ", ".join(filter(None, (line.label, size, width)))
