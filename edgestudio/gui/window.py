@@ -28,7 +28,7 @@ from edgestudio.gui.widgets.basic import column, holder, scrolling
 from edgestudio.gui.widgets.panel import Panel
 from edgestudio.workspace.workspace import Workspace
 
-NOTES_HEIGHT, TABS_HEIGHT = 84, 350
+TABS_HEIGHT = 350
 
 
 class Window(QMainWindow):
@@ -93,9 +93,9 @@ class Window(QMainWindow):
         self.resumer.remember()
 
     def _assemble(self) -> QSplitter:
-        on_left = [*self._panels_on("left"), self.notes, self.images]
+        on_left = [*self._panels_on("left"), self.images, self.notes]  # a note that arrives then moves no row
         left = _splitter(Qt.Orientation.Vertical, dict.fromkeys(on_left, 100))
-        left.setStretchFactor(left.count() - 1, 1)
+        left.setStretchFactor(left.indexOf(self.images), 1)
         middle = column(self.legend, self._centre, *self._panels_on("below"), self.verdict_bar, spacing=0)
         middle.setStretch(1, 1)
         heights: dict[QWidget, int] = {panel: panel.first_height() for panel in self._panels_on("right")}
@@ -119,8 +119,8 @@ class Window(QMainWindow):
         used = [panel for panel in panels if type(panel) in kinds and (panel.is_wanted() or panel is panels[0])]
         for panel in panels:
             panel.setVisible(panel in used)
-        rest = self._pages.height() - NOTES_HEIGHT - sum(panel.first_height() for panel in used)
-        self.splitters["left"].setSizes([*(panel.first_height() for panel in panels), NOTES_HEIGHT, max(rest, 1)])
+        rest = self._pages.height() - sum(panel.first_height() for panel in used)
+        self.splitters["left"].setSizes([*(panel.first_height() for panel in panels), max(rest, 1), 1])
 
     def _show_centre(self) -> None:
         name = "question" if self.workspace.shown.question else self.workspace.view.centre
@@ -149,6 +149,7 @@ class Window(QMainWindow):
             panel.setVisible(
                 kind in (*page.left, *(() if is_asking else page.below), *page.right) and panel.is_wanted()
             )
+        self.notes.setVisible(self.notes.is_wanted())
         self.verdict_bar.setVisible(workspace.mode.judges_runs and view.centre == "picture" and not is_asking)
         self._show_centre()
         self._show_wanted_tabs()

@@ -45,12 +45,16 @@ Shows = Literal["photo", "truth", "raw", "prepared", "binary", "errors"]
 
 @dataclass(frozen=True)
 class Look:
-    """What the user changed of one curve or row. None leaves it as it comes."""
+    """What the user changed of one curve or row in one export. None leaves it as it comes.
+
+    A method's name, colour and mark are in `Project.methods`. Those here are for classes and the annotators' row.
+    """
 
     name: str | None = None
     shown: bool | None = None
     colour: str | None = None
     style: LineStyle | None = None
+    bold: bool = False
     citation: str = ""
     cells: dict[str, str] = field(default_factory=dict)  # in the free columns
 
@@ -66,7 +70,6 @@ class PlotSetup:
     font: Font = "sans"
     order: tuple[str, ...] = ()  # of the keys; the rest follow, best first
     looks: dict[str, Look] = field(default_factory=dict)
-    ours: str | None = None
     x_range: Range | None = None
     y_range: Range | None = None
     inset: tuple[Range, Range] | None = None
@@ -185,10 +188,22 @@ def with_key_renamed(project: Project, old: str, new: str) -> Project:
         setup = getattr(setups_of(project), form)
         looks = {renamed(key): look for key, look in setup.looks.items()}
         setup = replace(setup, order=tuple(map(renamed, setup.order)), looks=looks)
-        if form == "figure" and setup.ours == old:
-            setup = replace(setup, ours=new)
         project = with_setup(project, form, setup)
-    return project
+    return replace(project, methods={renamed(key): spec for key, spec in project.methods.items()})
+
+
+def with_method_changed(project: Project, key: str, **changes: Any) -> Project:
+    """Changes a method everywhere. A name or colour that an older project gave it in one export alone gives way."""
+    reset = dict.fromkeys(changes.keys() & {"name", "colour"})
+    for form in {"figure", "series", "slices", "table"} & project.figures.keys():
+        if key in (setup := getattr(setups_of(project), form)).looks:
+            looks = setup.looks | {key: replace(setup.looks[key], **reset)}
+            project = with_setup(project, form, replace(setup, looks=looks))
+    run = next((run for run in project.runs if key == run_key(run.id) and not any(run.place)), None)
+    if run and "name" in changes:  # the run is the method, and they share one name
+        project = project.with_run_changed(replace(run, name=changes["name"] or run.id))
+        changes["name"] = None
+    return project.with_method(key, **changes)
 
 
 def in_order(keys: list[str], order: tuple[str, ...]) -> list[str]:

@@ -8,8 +8,11 @@ from typing import TYPE_CHECKING
 import cv2
 import numpy as np
 
+from edgestudio.project.setups import curve_key
+
 if TYPE_CHECKING:
     from edgestudio.evaluation.edges.methods import Method
+    from edgestudio.evaluation.edges.results import EdgeEvaluation
 
 OVERLAY_PALETTES = {
     "safe": {"hit": "#f4f4f4", "false": "#ff8a1e", "missed": "#35a7ff"},
@@ -49,6 +52,13 @@ def run_colour(position: int) -> str:
 
 def method_colour(method: "Method") -> str:
     return method.spec.colour or run_colour(method.position)
+
+
+def imported_colour(evaluation: "EdgeEvaluation", name: str) -> str:
+    """The colours of other people's curves follow those of the project's methods."""
+    project, names = evaluation.project, [curve.name for curve in evaluation.project.curves]
+    before = sum(not method.results[0].run.is_live for method in evaluation.methods)
+    return project.method(curve_key(name)).colour or run_colour(before + (names.index(name) if name in names else 0))
 
 
 def class_colour(number: int) -> str:

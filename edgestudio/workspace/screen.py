@@ -8,6 +8,7 @@ from typing import ClassVar
 from edgestudio.core.memo import Identity, Memo
 from edgestudio.core.messages import Note, Question
 from edgestudio.core.patches import changed_keys
+from edgestudio.evaluation.edges.methods import Method
 from edgestudio.evaluation.edges.results import EdgeEvaluation, RunResult
 from edgestudio.evaluation.results import Evaluation
 from edgestudio.evaluation.survey.notes import work_notes
@@ -18,7 +19,7 @@ from edgestudio.project.runs.run import Run
 from edgestudio.project.work.attachment import AttachedWork
 from edgestudio.project.work.image_work import ImageWork
 from edgestudio.project.work.verdicts import holds_for
-from edgestudio.render.colours import LIVE_COLOUR, run_colour
+from edgestudio.render.colours import LIVE_COLOUR, method_colour
 from edgestudio.workspace.jobs.measurer import Measured
 from edgestudio.workspace.scenes.builder import SceneBuilder
 from edgestudio.workspace.scenes.runs import run_scenes
@@ -171,8 +172,46 @@ class Screen:
         """The result of the selected run."""
         if self.mode.tunes_detector:
             return self.evaluation.result(RunKey(LIVE_RUN))
-        results = [] if self.is_blind else self.results
-        return next((result for result in results if result.run.answers_to(self.view.run)), next(iter(results), None))
+        if self.is_blind or not self.results:
+            return None
+        if self._whole_method and not any(result.is_partial for result in self._whole_method.results):
+            return self._whole_method.representative
+        return next((result for result in self.results if result.run.answers_to(self.view.run)), self.results[0])
+
+    @cached_property
+    def methods(self) -> list[Method]:
+        return [method for method in self.evaluation.methods if not method.results[0].run.is_live]
+
+    @cached_property
+    def method(self) -> Method | None:
+        """The selected method or, where one of its runs is selected, that run alone."""
+        if self.result is None:
+            return None
+        is_whole = self._whole_method and self.result in self._whole_method.results
+        return self._whole_method if is_whole else self.evaluation.as_method(self.result)
+
+    @cached_property
+    def _whole_method(self) -> Method | None:
+        """Until the user has chosen, the first method is selected, unless its runs are listed."""
+        if self.view.run is None and self.methods and not self.is_unfolded(self.methods[0]):
+            return self.methods[0]
+        return next((method for method in self.methods if method.key == self.view.method), None)
+
+    @property
+    def oracle(self) -> RunResult | None:
+        """The best of the selected method's granularities, if it has several."""
+        return self.method.oracle_of(self.result) if self.method and self.result else None
+
+    @property
+    def other_method(self) -> Method | None:
+        """What the selected method is compared with. A method stands whole against a whole one, or as the baseline."""
+        if self.other is None or self.result is None:
+            return None
+        method = self.evaluation.method_of(self.other)
+        is_meant = method is self.evaluation.baseline_method or self.method is self.evaluation.method_of(self.result)
+        is_whole = is_meant and self.other is method.representative and method is not self.method
+        is_run_baseline = self.other.run.variant_id == self.project.baseline
+        return method if is_whole and not is_run_baseline else self.evaluation.as_method(self.other)
 
     @cached_property
     def other(self) -> RunResult | None:
@@ -181,7 +220,8 @@ class Screen:
         if not self.mode.judges_runs or not others:
             return None
         baseline = self.evaluation.baseline
-        usual = baseline if baseline and baseline in others else others[0]
+        rivals = [method.representative for method in self.methods if self.result not in method.results]
+        usual = next((result for result in (baseline, *rivals) if result and result in others), others[0])
         return next((result for result in others if result.run.answers_to(self.view.other)), usual)
 
     @cached_property
@@ -196,6 +236,19 @@ class Screen:
     def visible_results(self) -> list[RunResult]:
         """The results that are not hidden, and the selected one even if it is."""
         return [result for result in self.results if result is self.result or not self.is_hidden(result)]
+
+    @property
+    def visible_methods(self) -> list[Method]:
+        return [
+            method for method in self.methods if self.result in method.results or not self.evaluation.is_hidden(method)
+        ]
+
+    @property
+    def featured_results(self) -> list[RunResult]:
+        """The selected run, the one that it is compared with, and one run of each further method that is not hidden."""
+        first = [result for result in (self.result, self.other) if result and not result.run.is_live]
+        methods = [method for method in self.visible_methods if not any(result in method.results for result in first)]
+        return [*first, *(method.representative for method in methods)]
 
     @property
     def panes(self) -> list[Pane]:
@@ -235,10 +288,19 @@ class Screen:
     def is_hidden(self, result: RunResult) -> bool:
         return result.run.variant_id in self.project.hidden_runs
 
+    def is_unfolded(self, method: Method) -> bool:
+        return (method.key in self.view.unfolded) != (len(self.methods) == 1)
+
     def colour_of(self, result: RunResult | None) -> str:
-        return run_colour(self.results.index(result)) if result and result in self.results else LIVE_COLOUR
+        """A run has its method's colour. Only a single run that is the baseline has one of its own."""
+        if result is None or result not in self.results:
+            return LIVE_COLOUR
+        is_baseline = result.run.variant_id == self.project.baseline
+        return method_colour(self.evaluation.as_method(result) if is_baseline else self.evaluation.method_of(result))
 
     def threshold_index(self, result: RunResult) -> int:
         if result.run.is_live:
             return result.protocol.nearest_index(self.project.pipeline.detector.level or 0)
-        return result.best_index if self.view.threshold is None else result.protocol.nearest_index(self.view.threshold)
+        if self.view.threshold is not None:
+            return result.protocol.nearest_index(self.view.threshold)
+        return (self.oracle or result).best_index if result is self.result else result.best_index

@@ -54,6 +54,8 @@ class ViewState:
     image: str | None = None
     selected: tuple[str, ...] = ()  # in the image table
     run: RunKey | None = None
+    method: str | None = None  # set while a whole method is selected; `run` is then the one that represents it
+    unfolded: frozenset[str] = frozenset()  # the methods that the user has unfolded, or folded if there is only one
     other: RunKey | None = None
     edge_class: int | None = None  # or the class of boxes
     overlap_columns: tuple[str, ...] = ("iou", "boundary_f")

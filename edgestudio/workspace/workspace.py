@@ -134,7 +134,7 @@ class Workspace(QObject):
     @property
     def operating_point(self) -> Point | None:
         """The precision, recall and F of the run on screen over the whole data set, at the shared threshold."""
-        result = self.shown.result
+        result = self.shown.oracle or self.shown.result
         if result is None or result.totals is None:
             return None
         if result.run.is_live and result.setting and not self.scoreboard.is_stale:

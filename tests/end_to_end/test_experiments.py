@@ -62,7 +62,7 @@ def test_the_best_step_its_weakest_slice_and_its_worst_regression_by_mouse(launc
     user.click(slices.plot, slices.plot.row_area(1).center())
     truth = {image: sample.scenes[image].annotators for image in ("c3", "d4")}
     alone = edgestudio.evaluate(truth, {image: sample.scenes[image].good for image in truth})
-    assert user.window.panels[Runs].entries[1].beneath == tuple(
+    assert user.window.panels[Runs].entries[2].beneath == tuple(
         f"{value:.3f}" for value in (alone.ods, alone.ois, alone.ap)
     )
     compare = user.tab("Compare")
@@ -90,11 +90,11 @@ def test_the_slider_carries_the_picture_and_a_dot_hides_its_run(launch, training
     QTest.keyClick(user.window.panels[Plots].series.slider, Qt.Key.Key_Right)
     assert user.settle().canvas.content.scene.title.startswith("epoch_2")
     assert (user.view.image, user.canvas.transform, user.workspace.rows.order.tolist()) == seen
-    user.click(user.window.panels[Runs].list.viewport(), run_row(user, 2, x=12))
+    user.click(user.window.panels[Runs].list.viewport(), run_row(user, 3, x=26))
     user.press("R")
     assert (user.project.hidden_runs, user.workspace.shown.result.name) == (("epoch_10",), "epoch_1")
     user.push("OIS")
-    assert user.window.panels[Runs].entries[0].name == "epoch_2"
+    assert user.window.panels[Runs].entries[1].name == "step 2"
 
 
 def test_tags_and_comments_are_found_by_the_filter(launch, sample):
@@ -114,6 +114,7 @@ def geometry(user):
     kinds = QAbstractButton, QAbstractItemView, QAbstractSlider, QLineEdit, QComboBox, Canvas
     controls = [one for kind in kinds for one in user.window.findChildren(kind) if one.isVisible()]
     places = {one: QRect(one.mapTo(user.window, QPoint()), one.size()) for one in controls}
+    places[user.window.images.table].setHeight(0)  # notes take their room from its lower end
     rows = [user.workspace.rows.image(row) for row in range(len(user.workspace.rows.order))]
     return places, rows, [entry.name for entry in user.window.panels[Runs].entries], user.canvas.transform
 

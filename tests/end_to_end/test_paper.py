@@ -64,7 +64,7 @@ def test_what_is_set_up_by_mouse_comes_out_the_same_from_the_command_line(launch
 
     form, picture = show_tab(user, "strip"), user.dialog.picture
     user.pick(form.add_images, "The regions with a verdict")
-    user.pick(form.add_column, "poor", "errors")
+    user.pick(form.add_column, "Ours_1", "errors")
     (row,) = form.setup.rows
     assert row.image == judged and row.inset
     (_, (left, top, width, height), _), scale = user.dialog.preview.strip.cells[0], picture.area.width() / 6.875

@@ -64,8 +64,8 @@ def test_a_figure_has_its_stated_size_and_its_fonts_in_it(cli, sample, tmp_path,
 
 
 def test_the_pr_figure_follows_its_set_up(cli, sample, tmp_path):
-    looks = {"run:good": Look(NAME, colour="#123456"), "run:poor": Look(shown=False), "curve:b": Look("B")}
-    setup = PlotSetup(order=("curve:a", "run:good"), looks=looks, ours="run:good", x_range=(0.5, 0.9), footer=False)
+    looks = {"run:good": Look(NAME, colour="#123456", bold=True), "run:poor": Look(shown=False), "curve:b": Look("B")}
+    setup = PlotSetup(order=("curve:a", "run:good"), looks=looks, x_range=(0.5, 0.9), footer=False)
     setup = replace(setup, human=False, legend_scores=False, inset=((0.61, 0.64), (0.7, 0.8)))
     curves = curve_files(tmp_path, "a", 0.5), curve_files(tmp_path, "b", 0.9)
     cli.text("evaluate", saved(sample, curves, figure=setup), "--report", tmp_path / "f.svg")

@@ -12,7 +12,7 @@ import numpy as np
 from edgestudio.core.messages import count_text
 from edgestudio.core.metrics import bootstrap
 from edgestudio.core.metrics.bootstrap import Difference, Interval
-from edgestudio.core.metrics.scores import Scores, mean_scores, precision_recall_f
+from edgestudio.core.metrics.scores import Scores, mean_scores, point_of, precision_recall_f
 from edgestudio.project.methods import MethodSpec, family_key
 from edgestudio.project.model import Project
 from edgestudio.project.setups import run_key
@@ -48,6 +48,16 @@ class Method:
         found = grouped(self.results, lambda result: result.run.spec.checkpoint_text)
         ordered = sorted(found, key=lambda runs: ((step := runs[0].run.spec.training_step) is None, step or 0))
         return [self._of(runs) for runs in ordered]
+
+    @property
+    def series(self) -> list["Method"]:
+        """The checkpoints that have a training step."""
+        return [checkpoint for checkpoint in self.checkpoints if checkpoint.training_step is not None]
+
+    @property
+    def training_step(self) -> float | None:
+        steps = {result.run.spec.training_step for result in self.chosen}
+        return steps.pop() if len(steps) == 1 else None
 
     def best(self, measure: str = "ods") -> "Method":
         """The checkpoint with the best mean, among those that every seed and split has reached.
@@ -91,6 +101,19 @@ class Method:
         """Whether the ground truth chose among several maps of each image."""
         return self.granularity_count > 1
 
+    def oracle_of(self, result: "RunResult") -> "RunResult | None":
+        """The oracle's choice among this run and the other granularities of its seed and split."""
+        return self.oracles.get(tuple(rival.name for rival in self._rivals(result)))
+
+    def winner(self, result: "RunResult", image: str, index: int) -> "RunResult":
+        """The granularity that the oracle takes for that image at that threshold: the first with the best F."""
+        rivals = [rival for rival in self._rivals(result) if image in rival.by_image]
+        beta = result.protocol.beta
+        return max(rivals, key=lambda rival: point_of(rival.by_image[image].counts[index], beta).f, default=result)
+
+    def _rivals(self, result: "RunResult") -> list["RunResult"]:
+        return [rival for rival in _scored(self.chosen) if _repeat(rival) == _repeat(result)]
+
     @property
     def is_picked_here(self) -> bool:
         """Whether its checkpoint is the best on the very images that it is scored on, which flatters the score."""
@@ -124,12 +147,7 @@ class Method:
         return "–" if mean is None else f"{mean:.3f}" + ("" if std is None else f" ± {std:.3f}")
 
     def curve(self) -> tuple[np.ndarray, np.ndarray]:
-        """The mean recall and precision, at the thresholds at which every seed and split has a predicted pixel."""
-        if not self.samples:
-            return np.zeros(0), np.zeros(0)
-        totals = np.array([sample.totals for sample in self.samples])
-        precision, recall, _ = precision_recall_f(totals[:, (totals[..., 3] > 0).all(axis=0)], 1)
-        return recall.mean(axis=0), precision.mean(axis=0)
+        return mean_curve([sample.totals for sample in self.samples if sample.totals is not None])
 
     @cached_property
     def resampled(self) -> np.ndarray | None:
@@ -202,6 +220,15 @@ def methods_of(results: Sequence["RunResult"], project: Project, oracles: Oracle
         Method(key, name, tuple(runs), project.method(key), position, oracles)
         for position, ((key, name), runs) in enumerate(members.items())
     ]
+
+
+def mean_curve(totals: Sequence[np.ndarray]) -> tuple[np.ndarray, np.ndarray]:
+    """The mean recall and precision of several runs, at the thresholds at which each has a predicted pixel."""
+    if not totals:
+        return np.zeros(0), np.zeros(0)
+    stacked = np.array(totals)
+    precision, recall, _ = precision_recall_f(stacked[:, (stacked[..., 3] > 0).all(axis=0)], 1)
+    return recall.mean(axis=0), precision.mean(axis=0)
 
 
 def grouped(results: Iterable["RunResult"], key: Callable[["RunResult"], Hashable]) -> list[Results]:

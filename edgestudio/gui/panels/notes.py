@@ -1,11 +1,13 @@
-"""The notes on the run on screen, each with its remedies as buttons. The panel keeps its space even when empty."""
+"""The notes on the run on screen, each with its remedies as buttons. The panel is as high as they need."""
 
 from functools import partial
+
+from PySide6.QtGui import QResizeEvent
 
 from edgestudio.core.messages import Remedy, count_text
 from edgestudio.evaluation.survey.notes import SORT_OUT_WORK
 from edgestudio.gui.dialogs.unmatched_work import UnmatchedWork
-from edgestudio.gui.widgets.basic import column, empty, holder, label, note_card, scrolling
+from edgestudio.gui.widgets.basic import column, empty, holder, note_card, scrolling
 from edgestudio.gui.widgets.panel import Panel
 from edgestudio.workspace.commands.settings import apply_remedy
 from edgestudio.workspace.wording import shown_text
@@ -20,9 +22,19 @@ class Notes(Panel):
         self._cards = column(margin=6, spacing=4)
         self._area = scrolling(holder(self._cards))
         self.setLayout(column(self._area))
-        self.setMinimumHeight(self.fontMetrics().height() + 14)
 
-    def refresh(self) -> None:
+    def is_wanted(self) -> bool:
+        return bool(self._texts())
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._fit()
+
+    def _fit(self) -> None:
+        """Only notes that would take more than half of the window scroll."""
+        needed = self._cards.totalHeightForWidth(self.width() - 2 * self._area.frameWidth())
+        self.setFixedHeight(max(min(needed + 2 * self._area.frameWidth(), self.window().height() // 2), 1))
+
+    def _texts(self) -> list[tuple[str, tuple[Remedy, ...]]]:
         run = self.workspace.shown.run
         cards = [(shown_text(note), note.remedies) for note in self.workspace.shown.notes]
         if run and run.error and not run.questions:
@@ -30,6 +42,10 @@ class Notes(Panel):
         if (waiting := len(self.workspace.shown.scored.questions)) and not self.workspace.mode.measures:
             text = f"The files raise {count_text(waiting, 'question')}, and scores wait for your answer."
             cards.insert(0, (text, () if self.workspace.shown.question else (_SHOW_QUESTION,)))
+        return cards
+
+    def refresh(self) -> None:
+        run, cards = self.workspace.shown.run, self._texts()
         run_id = run.spec.id if run else None
         if self.is_new("notes", cards, run_id, run and run.name):
             empty(self._cards)
@@ -37,9 +53,7 @@ class Notes(Panel):
                 card = note_card(text, remedies, partial(self._apply, run_id))
                 self._cards.addWidget(card)
                 card.show()
-            if not cards:
-                self._cards.addWidget(label(f"No notes on {run.name}." if run else "No notes.", "muted", wrap=True))
-            self._cards.addStretch(1)
+            self._fit()
 
     def _apply(self, run: str | None, remedy: Remedy) -> None:
         if remedy == _SHOW_QUESTION:

@@ -9,12 +9,14 @@ from PySide6.QtWidgets import QGraphicsItem, QTabWidget
 from edgestudio.core.memo import Identity
 from edgestudio.core.metrics.curves import f_measure, iso_f_line
 from edgestudio.core.metrics.scores import point_of, precision_recall_f
+from edgestudio.evaluation.edges.methods import Method, mean_curve
 from edgestudio.evaluation.edges.results import FEW_RUNS, RunResult
 from edgestudio.gui.panels.series import SeriesPlot
 from edgestudio.gui.widgets.basic import Line, column, row
 from edgestudio.gui.widgets.panel import Panel
 from edgestudio.gui.widgets.plot import PickablePlot, enlarging_button
-from edgestudio.render.colours import HUMAN, run_colour
+from edgestudio.project.setups import curve_key
+from edgestudio.render.colours import HUMAN, imported_colour, method_colour
 from edgestudio.workspace.commands import review
 from edgestudio.workspace.workspace import Workspace
 
@@ -49,8 +51,9 @@ class PrPlot(Panel):
                 line.setData(*iso_f_line(tenth / 10, evaluation.protocol.beta), pen=self.plot.pen(theme.line))
         counted = [(run.name, Identity(run.totals), run.setting) for run in evaluation.results], evaluation.agreement
         project, is_stale = workspace.project, workspace.scoreboard.is_stale
-        name = result and result.name
-        if self.is_new("curves", counted, name, project.curves, project.hidden_runs, is_stale, workspace.filtered):
+        selected = result and result.name, workspace.view.method, len(evaluation.oracles)
+        chosen = project.curves, project.hidden_runs, project.methods, project.baseline
+        if self.is_new("curves", counted, selected, chosen, is_stale, workspace.filtered):
             self._draw_curves()
         colour = workspace.shown.colour_of(result)
         index = workspace.shown.threshold_index(result) if result else 0
@@ -74,13 +77,21 @@ class PrPlot(Panel):
             plot.removeItem(item)
         self._curves, self._named, plot.legend = [], [], {}
         current = workspace.shown.result
-        shown = [result for result in evaluation.ranked if result is current or not workspace.shown.is_hidden(result)]
-        for result in sorted(shown, key=lambda result: result is not current):
-            self._draw_run(result, is_one_of_many=len(shown) > FEW_RUNS)
-        for position, curve in enumerate(workspace.project.curves, len(workspace.shown.results)):
-            self._curves.append(plot.line(*curve.points(), run_colour(position), 1, Qt.PenStyle.DashDotLine))
+        visible = [method for method in evaluation.ranked_methods if not evaluation.is_hidden(method)]
+        methods = {method.key: method for method in (workspace.shown.method, *visible) if method and method.scores}
+        for method in methods.values():
+            if len(method.samples) > 1 or method.is_oracle:
+                self._draw_mean(method)
+            else:
+                self._draw_run(method.representative, method.title, is_one_of_many=len(methods) > FEW_RUNS)
+        if current and current.scores and (selected := workspace.shown.method) and len(selected.samples) > 1:
+            colour = workspace.shown.colour_of(current)  # the marker moves along this run's own curve
+            self._curves.append(plot.line(*(workspace.shown.oracle or current).curve(), colour, 0.7))
+        for curve in workspace.project.curves:
+            colour = imported_colour(evaluation, curve.name)
+            self._curves.append(plot.line(*curve.points(), colour, 1, Qt.PenStyle.DashDotLine))
             self._named.append((f"{curve.name} (imported)", *curve.points(), None))
-            plot.legend[curve.name] = run_colour(position)
+            plot.legend[workspace.project.method(curve_key(curve.name)).name or curve.name] = colour
         if evaluation.agreement and not evaluation.agreement.is_provisional:
             human = evaluation.agreement.overall
             self._curves.append(plot.dots([human.recall], [human.precision], HUMAN, 9))
@@ -90,13 +101,24 @@ class PrPlot(Panel):
             if isinstance(item, pg.PlotCurveItem):  # moving the marker then costs no new strokes
                 item.setCacheMode(QGraphicsItem.CacheMode.DeviceCoordinateCache)
 
-    def _draw_run(self, result: RunResult, is_one_of_many: bool) -> None:
+    def _draw_mean(self, method: Method) -> None:
+        workspace, colour = self.workspace, QColor(method_colour(method))
+        filtered = [scores.totals for sample in method.samples if (scores := workspace.filtered.get(sample.name))]
+        self.plot.legend[f"{method.title}, filtered" if filtered else method.title] = colour.name()
+        colour.setAlphaF(0.45 if workspace.scoreboard.is_stale else 1)
+        recall, precision = mean_curve(filtered) if filtered else method.curve()
+        self._curves.append(self.plot.line(recall, precision, colour, 2.4 if method is workspace.shown.method else 1.4))
+        if method.representative.run.binary:
+            self._curves.append(self.plot.dots(recall[:1], precision[:1], colour))
+        self._named.append((method.title, recall, precision, None))
+
+    def _draw_run(self, result: RunResult, title: str, is_one_of_many: bool) -> None:
         """Under a filter, a run's curve is that of the filtered images, and the whole set's is faint beside it."""
         workspace, plot = self.workspace, self.plot
         assert result.totals is not None
         filtered, is_current = workspace.filtered.get(result.name), result is workspace.shown.result
         colour, totals = QColor(workspace.shown.colour_of(result)), filtered.totals if filtered else result.totals
-        plot.legend[f"{result.name}, filtered" if filtered else result.name] = colour.name()
+        plot.legend[f"{title}, filtered" if filtered else title] = colour.name()
         colour.setAlphaF(0.45 if workspace.scoreboard.is_stale else 1)
         drawn = totals[:, 3] > 0
         precision, recall, _ = precision_recall_f(totals[drawn], 1)
@@ -112,10 +134,10 @@ class PrPlot(Panel):
         if filtered and (is_current or not is_one_of_many):
             self._curves.append(plot.line(*result.curve(), colour, 1, Qt.PenStyle.DashLine))
             plot.legend.setdefault("dashed: all images", "")
-        self._named.append((result.name, recall, precision, result.protocol.grid[drawn]))
+        self._named.append((title, recall, precision, result.protocol.grid[drawn]))
 
     def _drag(self, x: float, y: float) -> None:
-        result = self.workspace.shown.result
+        result = self.workspace.shown.oracle or self.workspace.shown.result
         if result and result.totals is not None:
             precision, recall, _ = precision_recall_f(result.totals, 1)
             distances = np.where(result.totals[:, 3] > 0, np.hypot(recall - x, precision - y), np.inf)

@@ -1,17 +1,17 @@
-"""The score against the step of training, with a slider that carries the picture through it."""
-
-from itertools import compress
+"""Each method's score against the step of training, with a slider that carries the picture through it."""
 
 import numpy as np
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QColor
 
 from edgestudio.core.metrics.bootstrap import HEADLINE
-from edgestudio.evaluation.edges.families import Series, series_of
+from edgestudio.evaluation.edges.methods import Method
 from edgestudio.evaluation.edges.results import RunResult
-from edgestudio.gui.widgets.basic import Line, button, column, row
+from edgestudio.gui.widgets.basic import button, column, label, row
 from edgestudio.gui.widgets.fields import Choice, Slider
 from edgestudio.gui.widgets.panel import Panel
 from edgestudio.gui.widgets.plot import PickablePlot, enlarging_button
-from edgestudio.render.colours import run_colour
+from edgestudio.render.colours import method_colour
 from edgestudio.workspace.commands import review
 from edgestudio.workspace.workspace import Workspace
 
@@ -20,81 +20,117 @@ class SeriesPlot(Panel):
     def __init__(self, workspace: Workspace, is_in_centre: bool = False) -> None:
         super().__init__(workspace)
         self.plot = PickablePlot("Step", "ODS", self._pick, height=130, zooms=True)
+        self.plot.legend_is_right = True
         self.slider = Slider(self._slide, 0)
         self.slider.setPageStep(1)
         self.measure = Choice(lambda measure: workspace.show(measure=measure), {key: key.upper() for key in HEADLINE})
-        self.best, self.readout = button("Best", self._choose_best, "Turn to the best step", "small"), Line("muted")
-        choosing = row(self.measure, self.slider, self.best, margin=3)
-        saying = row(self.readout, enlarging_button(workspace, "series", is_in_centre), margin=3)
-        layout = column(self.plot, choosing, saying, spacing=0)
+        self.best = button("Best", self._choose_best, "Turn to the step with the best mean over all seeds", "small")
+        self.readout = label(role="muted", wrap=True)
+        self.readout.setFixedHeight(2 * self.fontMetrics().lineSpacing() + 2)
+        enlarge = enlarging_button(workspace, "series", is_in_centre)
+        choosing = row(self.measure, self.slider, self.best, enlarge, margin=3)
+        layout = column(self.plot, choosing, row(self.readout, margin=3), spacing=0)
         layout.setStretch(0, 1)
         self.setLayout(layout)
 
     def refresh(self) -> None:
-        workspace, measure = self.workspace, self.workspace.view.measure
-        all_series, current, result = self._all_series(), self._current(), workspace.shown.result
+        shown, measure = self.workspace.shown, self.workspace.view.measure
         self.measure.choose(measure)
-        if current and result:
-            members = current.members
-            self.slider.present(members.index(result) if result in members else 0, len(members) - 1)
-            best = current.best(measure)
-            self.readout.setText(f"Best: {best.name}, {getattr(best.scores, measure):.3f}" if best else "")
-        values = [[series.name, series.steps, str(series.values(measure))] for series in all_series]
-        if self.is_new("plot", values, measure, result and result.name):
-            self._draw(all_series, measure)
+        if not self.is_new("plot", shown.evaluation, shown.result, shown.project.hidden_runs, measure):
+            return
+        if method := self._current():
+            steps = method.series
+            here = next((index for index, step in enumerate(steps) if shown.result in step.results), 0)
+            self.slider.present(here, len(steps) - 1)
+            self.readout.setText(_best_text(method, measure))
+        self._draw(measure)
 
-    def _all_series(self) -> list[Series]:
-        return series_of(self.workspace.shown.visible_results)
+    def _methods(self) -> list[Method]:
+        shown = self.workspace.shown
+        return [method for method in shown.visible_methods if method.series]
 
-    def _current(self) -> Series | None:
-        visible, result = self._all_series(), self.workspace.shown.result
-        return next((series for series in visible if result in series.members), visible[0] if visible else None)
+    def _current(self) -> Method | None:
+        methods, result = self._methods(), self.workspace.shown.result
+        return next((method for method in methods if result in method.results), next(iter(methods), None))
 
-    def _draw(self, all_series: list[Series], measure: str) -> None:
-        plot, theme, workspace = self.plot, self.theme, self.workspace
+    def _draw(self, measure: str) -> None:
+        plot, baseline = self.plot, self.workspace.shown.evaluation.baseline_method
         plot.clear()
         plot.name_axes("Step", measure.upper())
-        plot.restyle(theme)
-        colours = {series.name: run_colour(index) for index, series in enumerate(all_series)}
-        plot.legend = colours if len(all_series) > 1 else {}
-        points: list[tuple[float, float]] = []
-        for series in all_series:
-            training_steps, values = np.array(series.steps), np.array(series.values(measure))
-            known = np.isfinite(values)
-            points += zip(training_steps[known], values[known], strict=True)
-            plot.line(training_steps[known], values[known], plot.legend.get(series.name, theme.muted), 1.4)
-            members = zip(series.members, training_steps, values, strict=True)
-            for member, training_step, value in compress(members, known):
-                is_best, is_current = member is series.best(measure), member is workspace.shown.result
-                outline = theme.text if is_current else None
-                size = 17 if is_best else 10 if is_current else 7
-                colour = workspace.shown.colour_of(member)
-                plot.dots([training_step], [value], colour, size, "star" if is_best else "o", outline)
-        if points:
-            (first, low), (last, high) = np.min(points, axis=0), np.max(points, axis=0)
-            across, up = max(last - first, 1) * 0.04, max(high - low, 0.002) * 0.12
-            plot.set_whole((first - across, last + across), (low - up, high + up))
+        plot.restyle(self.theme)
+        plot.legend = {}
+        points = [point for method in self._methods() for point in self._draw_method(method, measure)]
+        if not points:
+            return
+        (first, low), (last, high) = np.min(points, axis=0), np.max(points, axis=0)
+        across = max(last - first, 1) * 0.04
+        if baseline and (level := baseline.score(measure)) is not None:
+            plot.line([first - across, last + across], [level] * 2, method_colour(baseline), 1.2, Qt.PenStyle.DashLine)
+            plot.legend[f"dashed: {baseline.title}"] = method_colour(baseline)
+            low, high = min(low, level), max(high, level)
+        up = max(high - low, 0.002) * 0.12
+        plot.set_whole((first - across, last + across), (low - up, high + up))
+
+    def _draw_method(self, method: Method, measure: str) -> list[tuple[float, float]]:
+        """Draws the mean as a line and each seed as a faint dot, and returns all those points."""
+        plot, colour, current = self.plot, method_colour(method), self.workspace.shown.result
+        means = [point for step in method.series if (point := _point(step, measure))]
+        runs = {result: point for result in method.results if (point := _run_point(result, measure))}
+        if not means:
+            return []
+        plot.legend[method.title] = colour
+        if len(runs) > len(means):
+            faint = QColor(colour)
+            faint.setAlphaF(0.45)
+            plot.dots([step for step, _ in runs.values()], [value for _, value in runs.values()], faint, 4)
+        steps, values = zip(*means, strict=True)
+        plot.line(steps, values, colour, 1.4)
+        plot.dots(steps, values, colour, 7)
+        if best := _point(method.best(measure), measure):
+            plot.dots([best[0]], [best[1]], colour, 17, "star")
+        if current in runs:
+            plot.dots([runs[current][0]], [runs[current][1]], colour, 9, outline=self.theme.text)
+        return [*means, *runs.values()]
 
     def _slide(self, index: int) -> None:
-        if (series := self._current()) and index < len(series.members):
-            self._turn_to(series.members[index])
+        """The seed stays the same, where that step has it."""
+        if (method := self._current()) and index < len(method.series):
+            step, current = method.series[index], self.workspace.shown.result
+            alike = (run for run in step.results if current and run.run.spec.place[1:] == current.run.spec.place[1:])
+            self._turn_to(next(alike, step.representative))
 
     def _choose_best(self) -> None:
-        if (series := self._current()) and (best := series.best(self.workspace.view.measure)):
-            review.review_run(self.workspace, best.run.key)
+        if (method := self._current()) and (best := method.best(self.workspace.view.measure)).scores:
+            review.review_run(self.workspace, best.representative.run.key)
 
     def _pick(self, x: float, y: float) -> None:
         clicked, measure = self.plot.position_of(x, y), self.workspace.view.measure
-
-        def distance(result: RunResult) -> float:
-            position = self.plot.position_of(result.run.spec.training_step or 0, getattr(result.scores, measure))
-            return (position - clicked).manhattanLength()
-
-        members = (member for series in self._all_series() for member in series.members)
-        if scored := [member for member in members if member.score(measure) is not None]:
-            self._turn_to(min(scored, key=distance))
+        results = (result for method in self._methods() for result in method.results)
+        if points := {result: point for result in results if (point := _run_point(result, measure))}:
+            self._turn_to(
+                min(points, key=lambda run: (self.plot.position_of(*points[run]) - clicked).manhattanLength())
+            )
 
     def _turn_to(self, result: RunResult) -> None:
         """Shows another run, and keeps the image, its zoom and the order of the images."""
         self.workspace.hold_image()
         review.choose_run(self.workspace, result.run.key)
+
+
+def _best_text(method: Method, measure: str) -> str:
+    best = method.best(measure)
+    if best.score(measure) is None:
+        return ""
+    over = f" over {best.repeats_text}" if best.repeats_text else ""
+    caution = " It was chosen on these same images." if len(method.checkpoints) > 1 else ""
+    return f"Best of {method.name}: {best.checkpoint_text}, {best.text(measure)}{over}.{caution}"
+
+
+def _point(checkpoint: Method, measure: str) -> tuple[float, float] | None:
+    step, value = checkpoint.training_step, checkpoint.score(measure)
+    return None if step is None or value is None else (step, value)
+
+
+def _run_point(result: RunResult, measure: str) -> tuple[float, float] | None:
+    step, value = result.run.spec.training_step, result.score(measure)
+    return None if step is None or value is None else (step, value)

@@ -12,7 +12,7 @@ from edgestudio.core.metrics.bootstrap import HEADLINE
 from edgestudio.core.metrics.difference import difference_sentence
 from edgestudio.core.metrics.outcome import outcome_text, shorter_curve
 from edgestudio.evaluation.edges.comparison import parts_between
-from edgestudio.evaluation.edges.results import RunResult
+from edgestudio.evaluation.edges.methods import Method
 from edgestudio.gui.panels.tiles import TileGrid
 from edgestudio.gui.widgets.basic import Line, button, column, label, row, scrolling
 from edgestudio.gui.widgets.fields import Choice
@@ -63,18 +63,21 @@ class Compare(Panel):
         self.only.setChecked(workspace.view.shows == "difference")
         for control in (self.other, self.split, self.only):
             control.setEnabled(other is not None)
-        if self.is_new("intervals", result, other):
-            self.intervals.setText(_outcome(result, other) if result and other else "Add a second run to compare.")
+        method, rival = workspace.shown.method, workspace.shown.other_method
+        self.intervals.setText(_outcome(method, rival) if method and rival else "Add a second run to compare.")
 
     def _toggle_difference(self) -> None:
         self.workspace.show(shows="errors" if self.workspace.view.shows == "difference" else "difference")
 
 
-def _outcome(result: RunResult, other: RunResult) -> str:
-    difference = result.minus(other)
+def _outcome(method: Method, other: Method) -> str:
+    if method.samples and other.samples and not method.has_images_of(other):
+        return f"{method.title} and {other.title} are not scored on the same images, so there is no interval."
+    difference = method.minus(other)
     if difference is None:
         return "The intervals follow once both runs are scored."
-    curves = [] if result.is_mean else [(result.curve(), other.curve())]
+    result = method.representative
+    curves = [] if result.is_mean else [(method.curve(), other.curve())]
     shorter = shorter_curve(difference, curves, result.protocol.ap_form)
     cause = f" The gap in AP is mostly due to the shorter curve of {shorter}." if shorter else ""
     lines = [f"Δ{measure.upper()}\t{difference.text(measure)}" for measure in HEADLINE]

@@ -53,10 +53,8 @@ class Slices(Panel):
     def refresh(self) -> None:
         workspace, evaluation = self.workspace, self.workspace.shown.evaluation
         self.measure.choose(workspace.view.measure)
-        current = workspace.shown.result
-        scored = [result for result in workspace.shown.results if result.scores and workspace.scoreboard.is_final]
-        results = [result for result in scored if result is current or not workspace.shown.is_hidden(result)]
-        results.sort(key=lambda result: (result is not current, result is not workspace.shown.other))
+        results = [result for result in workspace.shown.featured_results if result.scores]
+        results = [result for result in results if result.images == results[0].images and workspace.scoreboard.is_final]
         tags = {image: work.tags for image, work in workspace.work.by_image.items() if work.tags}
         if self.is_new("scores", [(Identity(result.by_image), result.name) for result in results], tags):
             self._results = results

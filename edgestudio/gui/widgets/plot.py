@@ -24,6 +24,7 @@ class Plot(pg.PlotWidget):
     def __init__(self, x_label: str, y_label: str = "", height: int = 110, zooms: bool = False) -> None:
         self.legend: dict[str, str] = {}  # the colour of each name
         self.legend_dot = ""  # the name that stands for a point, not a line
+        self.legend_is_right = False
         self.zooms, self.is_zoomed = zooms, False
         self._whole, self._text_colour = ((0.0, 1.0), (0.0, 1.0)), ""
         super().__init__(enableMenu=False)
@@ -70,7 +71,7 @@ class Plot(pg.PlotWidget):
                 self._draw_legend(painter)
 
     def _draw_legend(self, painter: QPainter) -> None:
-        """Draws the legend at the lower left, where curves are rare, in half of the height at most."""
+        """Draws the legend in a lower corner, where curves are rare, in half of the height at most."""
         area = self.mapFromScene(self.box.sceneBoundingRect()).boundingRect()
         painter.setFont(self._small_font())
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
@@ -79,6 +80,9 @@ class Plot(pg.PlotWidget):
         entries = list(self.legend.items())
         if len(entries) > room:
             entries[room - 1 :] = [(f"and {len(entries) - room + 1} more", "")]
+        if self.legend_is_right:
+            widest = max(painter.fontMetrics().horizontalAdvance(name) for name, _ in entries)
+            area.translate(area.width() - min(widest, area.width() * 2 // 3) - 28, 0)
         for index, (name, colour) in enumerate(reversed(entries), 1):
             top = area.bottom() - 4 - index * line
             if name == self.legend_dot:

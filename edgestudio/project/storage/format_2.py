@@ -15,6 +15,7 @@ from edgestudio.project.runs.model_file import ModelFile
 from edgestudio.project.runs.run import RunSpec
 from edgestudio.project.runs.stored_model import StoredModel
 from edgestudio.project.storage import conversion, format_1, schema
+from edgestudio.project.storage.format_2_methods import with_methods
 from edgestudio.project.work.stroke_list import pack_json
 
 _TAUGHT_FILE = re.compile(r".* taught/[0-9a-f]{8}\.edgemodel")
@@ -47,7 +48,7 @@ def migrated(document: dict[str, Any]) -> Project:
         if (key := conversion.key_of(stored.image)) in work:
             raise InputError(f"the image with {stored.image} is given twice")
         work[key] = conversion.work_of(stored)
-    project = conversion.project_of(settings, work, {}, {})
+    project = with_methods(conversion.project_of(settings, work, {}, {}))
     # The crack protocol had no form of AP of its own yet. Its settings are still that protocol.
     is_crack = replace(project.protocol, ap_form="area") == PRESETS["crack"]
     return replace(project, protocol=PRESETS["crack"]) if is_crack else project

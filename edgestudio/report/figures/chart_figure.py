@@ -68,7 +68,7 @@ def _draw_curves(axes: Axes, chart: Chart, curves: list[Curve], setup: PlotSetup
     thin = 1.0 if min(setup.width, setup.height) <= 3.6 else 1.5
     handles: list[Artist] = []
     for index, curve in enumerate(curves):
-        is_ours = curve.key == setup.ours
+        is_ours = curve.is_ours
         look: dict[str, Any] = {"color": curve.colour, "zorder": 4 if is_ours else 3 - index / len(curves)}
         marker = "o" if curve.has_markers else ""
         width = thin * (2 if is_ours else 1)

@@ -1,6 +1,5 @@
 """What the plots for the paper show: PR curves, series and slices, before the user's set-up is applied."""
 
-import statistics
 from collections.abc import Callable, Sequence
 from dataclasses import astuple, dataclass, replace
 from typing import cast
@@ -10,10 +9,12 @@ import numpy as np
 from edgestudio.core.messages import InputError, Remedy
 from edgestudio.core.metrics.scores import Point
 from edgestudio.evaluation.boxes.results import BoxEvaluation
+from edgestudio.evaluation.edges.methods import Method
 from edgestudio.evaluation.edges.results import FEW_RUNS, EdgeEvaluation, RunResult, Slice, SliceScore
 from edgestudio.project.ids import unused_name
+from edgestudio.project.methods import MethodSpec
 from edgestudio.project.setups import LineStyle, Look, PlotSetup, curve_key, in_order, run_key
-from edgestudio.render.colours import class_colour, run_colour
+from edgestudio.render.colours import class_colour, imported_colour, method_colour, run_colour
 from edgestudio.report.boxes.tables import class_ap
 
 _NO_AP = "Binary runs have no AP. Choose ODS or OIS."
@@ -32,6 +33,12 @@ class Curve:
     has_markers: bool = False
     spread: np.ndarray | None = None  # the lower and the upper end at each point
     best: int | None = None  # the point that is marked
+    is_ours: bool = False
+    suffix: str = ""  # the end of `name`, where that is a mark which the user cannot rename away
+
+    @property
+    def is_of_class(self) -> bool:
+        return self.key.startswith("class:")
 
 
 @dataclass(frozen=True)
@@ -47,7 +54,7 @@ class Chart:
 
     @property
     def of_classes(self) -> bool:
-        return any(curve.key.startswith("class:") for curve in self.curves)
+        return any(curve.is_of_class for curve in self.curves)
 
     def arranged(self, setup: PlotSetup) -> list[Curve]:
         """All curves, hidden ones too, in the order and with the looks that the set-up gives them."""
@@ -63,14 +70,15 @@ def pr_chart(evaluation: EdgeEvaluation, edge_class: int | None = None) -> Chart
     if evaluation.classes and evaluation.ranked:
         return _classes_chart(evaluation)
     curves = []
-    for position, result in enumerate(evaluation.results):
-        if result.scores:
-            curve = _of_run(evaluation, position, *result.curve(), result.scores.ods)
-            curves.append(replace(curve, name=curve.name + " *" * bool(result.notes), has_markers=result.run.binary))
-    for position, imported in enumerate(evaluation.project.curves, len(evaluation.results)):
+    for method, is_shown in _offered(evaluation):
+        curve = _of_method(method, *method.curve(), method.score("ods") or 0, is_shown)
+        curve = _marked(curve, " *" * any(result.notes for result in method.chosen))
+        curves.append(replace(curve, has_markers=method.representative.run.binary))
+    for imported in evaluation.project.curves:
         name, style = (f"{imported.name} (imported)", "dashed") if evaluation.ranked else (imported.name, "solid")
-        curve = Curve(curve_key(imported.name), name, run_colour(position), *imported.points(), imported.ods)
-        curves.append(replace(curve, style=cast(LineStyle, style)))
+        key, colour = curve_key(imported.name), imported_colour(evaluation, imported.name)
+        curve = Curve(key, name, colour, *imported.points(), imported.ods, cast(LineStyle, style))
+        curves.append(_with_spec(curve, evaluation.project.method(key)))
     human = None
     if agreement := evaluation.agreement:
         human = "Simulated annotators" if agreement.is_simulated else "Human", agreement.overall
@@ -79,40 +87,50 @@ def pr_chart(evaluation: EdgeEvaluation, edge_class: int | None = None) -> Chart
 
 
 def _classes_chart(evaluation: EdgeEvaluation) -> Chart:
-    best, curves = evaluation.ranked[0], []
+    best, curves = evaluation.ranked_methods[0], []
     for number, part in evaluation.classes.items():
-        if (result := part.named(best.name)).scores and result.has_truth:
-            curve = Curve(f"class:{number}", part.class_name, class_colour(number), *result.curve(), result.scores.ods)
-            curves.append(replace(curve, has_markers=result.run.binary))
-    footer = f"{best.name}. {_footer(evaluation)}"
+        of_class = replace(best, results=tuple(part.named(result.name) for result in best.chosen), oracles=part.oracles)
+        if (ods := of_class.score("ods")) is not None and of_class.representative.has_truth:
+            curve = Curve(f"class:{number}", part.class_name, class_colour(number), *of_class.curve(), ods)
+            curves.append(replace(curve, has_markers=best.representative.run.binary))
+    footer = f"{best.title}. {_footer(evaluation)}"
     return Chart(_best_first(curves), "Recall", "Precision", footer, "F", evaluation.protocol.beta)
 
 
 def series_chart(evaluation: EdgeEvaluation, measure: str) -> Chart:
-    """The seeds of a series are one curve, with a band of one standard deviation."""
-    values: dict[str, dict[float, list[float]]] = {}
-    for result in evaluation.results:
-        spec, run = result.run.spec, result.run
-        if spec.training_step is not None and (value := result.score(measure)) is not None:
-            name = " ".join(filter(None, (spec.family, run.variant if run.has_siblings else "")))
-            values.setdefault(name, {}).setdefault(spec.training_step, []).append(value)
-    if not values and any(result.run.spec.training_step is not None for result in evaluation.ranked):
+    """Each method is one curve, with a band of one standard deviation over its seeds. The baseline is a level line."""
+    curves = [curve for method in evaluation.methods if (curve := _series_curve(evaluation, method, measure))]
+    if not curves and any(result.run.spec.training_step is not None for result in evaluation.ranked):
         raise InputError(_NO_AP)
-    if not values:
+    if not curves:
         raise InputError(
             "No run has a step, so there is no series. Its pattern needs one, as in 'epoch_{step}'.",
             Remedy("Add checkpoints", "runs"),
         )
-    curves = []
-    for position, (name, by_step) in enumerate(values.items()):
-        steps = sorted(by_step)
-        samples = [by_step[training_step] for training_step in steps]
-        mean = np.array([statistics.fmean(scores) for scores in samples])
-        std = np.array([statistics.stdev(scores) if len(scores) > 1 else 0 for scores in samples])
-        curve = Curve(f"series:{name}", name, run_colour(position), np.array(steps), mean, float(mean.max()))
-        spread = np.array([mean - std, mean + std]) if std.any() else None
-        curves.append(replace(curve, has_markers=len(steps) < 30, spread=spread, best=int(mean.argmax())))
-    return Chart(_best_first(curves), "Step", measure.upper(), _footer(evaluation), measure.upper())
+    baseline, keys = evaluation.baseline_method, {curve.key for curve in curves}
+    if baseline and baseline.key not in keys and (level := baseline.score(measure)) is not None:
+        steps = np.concatenate([curve.x for curve in curves])
+        line = _of_method(baseline, np.array([steps.min(), steps.max()]), np.full(2, level), level, True)
+        curves.append(replace(line, style="dashed"))
+    footer = f"{_footer(evaluation)} A star marks the step that is best on these same images."
+    return Chart(_best_first(curves), "Step", measure.upper(), footer, measure.upper())
+
+
+def _series_curve(evaluation: EdgeEvaluation, method: Method, measure: str) -> Curve | None:
+    checkpoints = [checkpoint for checkpoint in method.series if checkpoint.score(measure) is not None]
+    if not checkpoints:
+        return None
+    steps = [checkpoint.training_step for checkpoint in checkpoints]
+    mean = np.array([checkpoint.score(measure) for checkpoint in checkpoints])
+    std = np.array([checkpoint.std(measure) or 0 for checkpoint in checkpoints])
+    best = method.best(measure)
+    curve = _of_method(method, np.array(steps), mean, best.score(measure) or 0, not evaluation.is_hidden(method))
+    return replace(
+        curve,
+        has_markers=len(steps) < 30,
+        spread=np.array([mean - std, mean + std]) if std.any() else None,
+        best=steps.index(best.training_step) if best.training_step in steps else None,
+    )
 
 
 def slices_chart(
@@ -126,11 +144,14 @@ def slices_chart(
         raise InputError("These images make no slices. Tag them, or import tags from a CSV.")
     if all(result.score(setup.measure) is None for result in evaluation.ranked):
         raise InputError(_NO_AP)
-    curves, indices, best = [], np.arange(len(slices)), evaluation.ranked[:FEW_RUNS]
-    for position, result in enumerate(evaluation.results):
-        if (whole := result.score(setup.measure)) is not None:
-            curve = _of_run(evaluation, position, indices * np.nan, indices, whole)
-            curve = replace(curve, shown=curve.shown and result in best)
+    curves, indices, best = [], np.arange(len(slices)), evaluation.ranked_methods[:FEW_RUNS]
+    for method, is_shown in _offered(evaluation):
+        result = method.representative
+        if (whole := result.score(setup.measure)) is not None and result.images == evaluation.ranked[0].images:
+            curve = _of_method(method, indices * np.nan, indices, whole, is_shown and method in best)
+            if len(method.chosen) > 1:
+                place = ", ".join(filter(None, result.run.spec.place[1:]))
+                curve = _marked(replace(curve, name=method.name, suffix=""), f" ({place})")
             if _with_look(curve, setup.looks.get(curve.key, Look())).shown:
                 spans = np.array([astuple(score.intervals[setup.measure]) for score in scored(result)]).T
                 curve = replace(curve, x=spans[0], spread=spans[1:])
@@ -155,27 +176,42 @@ def box_chart(evaluation: BoxEvaluation, number: int | None) -> Chart:
         for key, name, index, result, class_number in shown
         if (ap := class_ap(result, class_number)) is not None
     ]
+    curves = [_with_spec(curve, evaluation.project.method(curve.key)) for curve in curves]
     return Chart(_best_first(curves), "Recall", "Precision", footer, "AP", 1)
 
 
-def _of_run(evaluation: EdgeEvaluation, position: int, x: np.ndarray, y: np.ndarray, score: float) -> Curve:
-    run = evaluation.results[position].run
-    is_shown = run.variant_id not in evaluation.project.hidden_runs
-    return Curve(run_key(run.variant_id), run.name, run_colour(position), x, y, score, shown=is_shown)
+def _offered(evaluation: EdgeEvaluation) -> list[tuple[Method, bool]]:
+    """Each method and the baseline, and then the single runs of methods. With each, whether it is shown unasked."""
+    methods = {method.key: (method, not evaluation.is_hidden(method)) for method in evaluation.ranked_methods}
+    runs = (evaluation.as_method(result) for result in evaluation.ranked)
+    return [*methods.values(), *((run, False) for run in runs if run.key not in methods)]
+
+
+def _of_method(method: Method, x: np.ndarray, y: np.ndarray, score: float, is_shown: bool) -> Curve:
+    curve = Curve(method.key, method.name, method_colour(method), x, y, score, shown=is_shown, is_ours=method.spec.ours)
+    return _marked(curve, method.title.removeprefix(method.name))
+
+
+def _marked(curve: Curve, mark: str) -> Curve:
+    return replace(curve, name=curve.name + mark, suffix=curve.suffix + mark)
+
+
+def _with_spec(curve: Curve, spec: MethodSpec) -> Curve:
+    return replace(curve, name=spec.name or curve.name, colour=spec.colour or curve.colour, is_ours=spec.ours)
 
 
 def _with_look(curve: Curve, look: Look) -> Curve:
     changes = {key: value for key in ("name", "shown", "colour", "style") if (value := getattr(look, key)) is not None}
-    return replace(curve, **changes)
+    return replace(curve, **changes, is_ours=curve.is_ours or look.bold)
 
 
 def _best_first(curves: list[Curve]) -> list[Curve]:
-    """Sorts curves by score and makes their keys unique, since two imported curves may have one name."""
+    """Sorts curves by score, the hidden ones last, and makes their keys unique: two imported may share a name."""
     keyed: dict[str, Curve] = {}
     for curve in curves:
         key = unused_name(curve.key, keyed)
         keyed[key] = replace(curve, key=key)
-    return sorted(keyed.values(), key=lambda curve: -curve.score)
+    return sorted(keyed.values(), key=lambda curve: (not curve.shown, -curve.score))
 
 
 def _footer(evaluation: EdgeEvaluation) -> str:

@@ -33,7 +33,7 @@ class Legend:
         chart, setup, count = self.chart, self.setup, len(self.curves)
         named = count if count <= self._room else self._room - 1
         entries = [
-            (curve.score, curve.name, handle, curve.key == setup.ours)
+            (curve.score, curve.name, handle, curve.is_ours)
             for curve, handle in zip(self.curves[:named], handles, strict=False)
         ]
         if chart.human and len(handles) > count:

@@ -68,7 +68,7 @@ def completed(setup: StripSetup, evaluation: EdgeEvaluation) -> StripSetup:
     if not evaluation.ranked:
         raise InputError("The qualitative figure needs a run with a score.")
     runs = {result.run.variant_id for result in evaluation.ranked}
-    shown = [result.run for result in evaluation.ranked if result.run.variant_id not in evaluation.project.hidden_runs]
+    shown = [method.representative.run for method in evaluation.ranked_methods if not evaluation.is_hidden(method)]
     usual = [StripColumn("photo")] * bool(evaluation.dataset.photos) + [StripColumn("truth")]
     # A detector's values are no probabilities, and would print too faint.
     for run in shown[:6]:
@@ -90,7 +90,9 @@ def column_name(column: StripColumn, columns: Sequence[StripColumn], evaluation:
         return SHOWS[column.shows] if column.name is None else column.name
     shown, runs = {other.shows for other in columns if other.run}, [other.run for other in columns if other.run]
     are_alike = len(shown) == 1 or (shown == {"prepared", "binary"} and len(set(runs)) == len(runs))
-    return result.name if are_alike else f"{result.name}, {SHOWS[column.shows]}"
+    method = evaluation.method_of(result)
+    name = method.name if result is method.representative and not method.is_oracle else evaluation.run_title(result)
+    return name if are_alike else f"{name}, {SHOWS[column.shows]}"
 
 
 def strip_figure(

@@ -34,6 +34,7 @@ from edgestudio.report.data import truth as truth_export
 from edgestudio.report.data.maps import export_maps
 from edgestudio.report.export import Target, export, protocols_for, require_target
 from edgestudio.report.measuring import export as measuring_export
+from edgestudio.workspace.commands.methods import fix_checkpoints
 from edgestudio.workspace.jobs.queues import Job
 from edgestudio.workspace.screen import Screen
 from edgestudio.workspace.wording import shown_text
@@ -42,6 +43,7 @@ from edgestudio.workspace.workspace import Notice, Workspace
 
 def export_results(workspace: Workspace, target: Target) -> None:
     """Exports after looking at the files again, as the command line would. Counts that still hold are reused."""
+    fixed = fix_checkpoints(workspace) if target.form in ("figure", "table", "strip") else ""
     workspace.document.flush()  # a report names the file that repeats it
     project, project_file, recent = workspace.project, workspace.document.path, workspace.scoreboard.recent
 
@@ -50,7 +52,8 @@ def export_results(workspace: Workspace, target: Target) -> None:
         batch.memory = recent.copy()
         evaluation = evaluate(project, batch, protocols_for([target]), strict=False)
         export(evaluation, [target], inputs, batch, project_file)
-        return f"Wrote {target.path}" + ("" if evaluation.is_whole else ", without the files that cannot be read.")
+        left_out = "" if evaluation.is_whole else ", without the files that cannot be read"
+        return f"Wrote {target.path}{left_out}" + (f".{fixed}" if fixed or left_out else "")
 
     in_background(workspace, target.path, write)
 

@@ -10,7 +10,7 @@ from edgestudio.evaluation.edges.results import RunResult
 from edgestudio.files.formats.benchmark_text import ImportedCurve
 from edgestudio.project.ids import RunKey
 from edgestudio.project.runs.run import RunSpec
-from edgestudio.project.setups import curve_key, with_key_renamed
+from edgestudio.project.setups import curve_key, with_key_renamed, with_method_changed
 from edgestudio.project.work.verdicts import holds_for
 from edgestudio.workspace.commands.viewing import enter_mode, next_of
 from edgestudio.workspace.review.mode import Review
@@ -79,8 +79,8 @@ def choose_run(workspace: Workspace, key: RunKey) -> None:
         view = replace(view, other=selected.run.key)
     elif workspace.project.baseline and other is not workspace.shown.evaluation.baseline and view.other != key:
         view = replace(view, other=None)
-    if view.run != key:
-        workspace.set_view(replace(view, run=key, region=None))
+    if view.run != key or view.method:
+        workspace.set_view(replace(view, run=key, method=None, region=None))
 
 
 def review_run(workspace: Workspace, key: RunKey) -> None:
@@ -162,8 +162,9 @@ def use_best_threshold(workspace: Workspace) -> None:
     workspace.inspector.in_turn(choose, needs_picture=True)
 
 
-def set_baseline(workspace: Workspace, result: RunResult | None) -> None:
-    workspace.edit(replace(workspace.project, baseline=result.run.variant_id if result else None), "Baseline")
+def set_baseline(workspace: Workspace, baseline: str | None) -> None:
+    """`baseline` is a run's id or a method's key."""
+    workspace.edit(replace(workspace.project, baseline=baseline), "Baseline")
     workspace.show(other=None)
 
 
@@ -187,6 +188,7 @@ def rename_curve(workspace: Workspace, old: ImportedCurve, name: str) -> None:
     name = name.strip() or old.name
     curves = tuple(replace(curve, name=name) if curve is old else curve for curve in workspace.project.curves)
     project = with_key_renamed(workspace.project, curve_key(old.name), curve_key(name))
+    project = with_method_changed(project, curve_key(name), name=None)
     workspace.edit(replace(project, curves=curves), "Rename curve")
 
 

@@ -23,9 +23,9 @@ def image_request(screen: Screen, files_version: int) -> ImageRequest | None:
         photo=dataset.photos.get(image),
         files=dataset.attachment.images[image],
         drawings=work.drawings,
-        project=replace(project, work={}, pinned=(), figures={}, baseline=None, hidden_runs=()),
+        project=replace(project, work={}, pinned=(), figures={}, methods={}, baseline=None, hidden_runs=()),
         options=SceneOptions(view.shows, view.palette, view.kind, view.match_lines, screen.editing),
-        run=run_request(screen, screen.result, image),
+        run=_winner_request(screen, image) or run_request(screen, screen.result, image),
         other=run_request(screen, screen.other, image),
         other_at_once=view.side_by_side or view.flipped,
         panes=tuple(_pane_request(screen, pane, image) for pane in screen.panes),
@@ -41,6 +41,17 @@ def run_request(screen: Screen, result: RunResult | None, image: str) -> RunRequ
         return None
     index = screen.threshold_index(result)
     return RunRequest(result.run.key, result.name, result.run.maps[image], result.protocol, index)
+
+
+def _winner_request(screen: Screen, image: str) -> RunRequest | None:
+    """Of a method's granularities, the canvas shows the map that wins for this image at this threshold."""
+    method, result = screen.method, screen.result
+    if not (method and result and screen.oracle and image in screen.oracle.by_image):
+        return None
+    index = screen.threshold_index(result)
+    winner = method.winner(result, image, index)
+    name = f"{method.name}: granularity {winner.run.spec.granularity} wins here"
+    return RunRequest(winner.run.key, name, winner.run.maps[image], winner.protocol, index)
 
 
 def _class_requests(screen: Screen, image: str) -> tuple[ClassRequest, ...]:

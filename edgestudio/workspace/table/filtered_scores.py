@@ -30,9 +30,12 @@ class FilterScorer:
             return {}
 
         def score_all() -> dict[str, FilteredScores]:
-            return {run.name: scores for run in evaluation.ranked if (scores := self._of(run, rows.index_of, passing))}
+            results = *evaluation.ranked, *evaluation.oracles.values()
+            return {run.name: scores for run in results if (scores := self._of(run, rows.index_of, passing))}
 
-        return self._memo.get("all", (Identity(evaluation.results), passing.tobytes()), score_all)
+        return self._memo.get(
+            "all", (Identity(evaluation.results), len(evaluation.oracles), passing.tobytes()), score_all
+        )
 
     def _of(self, result: RunResult, index_of: dict[str, int], passing: np.ndarray) -> FilteredScores | None:
         protocol = result.protocol

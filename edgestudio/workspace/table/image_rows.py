@@ -58,7 +58,8 @@ class RowMaker:
         names, index_of = self._memo.get(
             "names", Identity(dataset.attachment.images), lambda: _numbered(list(dataset.truth))
         )
-        selected, other = ((run, screen.threshold_index(run)) if run else None for run in (screen.result, screen.other))
+        results = screen.oracle or screen.result, screen.other
+        selected, other = ((run, screen.threshold_index(run)) if run else None for run in results)
         agreement = screen.evaluation.agreement
         columns = Columns(index_of, selected if dataset.scored else None, other, agreement, self._memo)
         figures = {column.name: column for column in mode.columns(screen, columns)}

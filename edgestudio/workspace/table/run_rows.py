@@ -1,20 +1,24 @@
-"""The lines of the runs table: runs, the groups that their seeds make, and imported curves."""
+"""The lines of the runs table: methods, the runs that they unfold into, and imported curves."""
 
-from dataclasses import dataclass
+import statistics
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
 
 from natsort import natsorted
 
 from edgestudio.core.messages import count_text
 from edgestudio.core.metrics.bootstrap import HEADLINE
-from edgestudio.evaluation.edges.families import groups_of
+from edgestudio.evaluation.edges.methods import Method
 from edgestudio.evaluation.edges.results import RunResult
 from edgestudio.files.formats.benchmark_text import ImportedCurve
-from edgestudio.render.colours import run_colour
+from edgestudio.project.setups import curve_key
+from edgestudio.render.colours import imported_colour, method_colour
 from edgestudio.report.tables.scores import nms_text, recall_range
 from edgestudio.report.tables.table import score_text
 from edgestudio.workspace.workspace import Workspace
 
 HEADER = ("Run", "ODS", "OIS", "AP")
+FEW_ROWS = 6  # more methods than this get one line each
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,61 +33,166 @@ class RunRow:
     is_hidden: bool = False
     result: RunResult | None = None
     curve: ImportedCurve | None = None
+    method: Method | None = None  # that the row stands for or, with a `result`, belongs to
+    is_unfolded: bool | None = None  # None where there is nothing to unfold
+    is_member: bool = False
+    has_two_lines: bool = True
 
     @property
     def figures(self) -> tuple[str, ...]:
         return tuple(map(score_text, self.values))
 
+    @property
+    def key(self) -> str:
+        """What tells the row from all others, whatever their titles."""
+        return f"run {self.result.name}" if self.result else self.method.key if self.method else f"curve {self.name}"
 
-def run_rows(workspace: Workspace, text: str, sort: str | None) -> list[RunRow]:
-    """The rows whose name holds the text. The groups come last, so that a score which arrives moves no row."""
+    @property
+    def results(self) -> tuple[RunResult, ...]:
+        return (self.result,) if self.result else self.method.results if self.method else ()
+
+
+def run_rows(workspace: Workspace, text: str, order: list[str]) -> list[RunRow]:
+    """The rows that hold the text, each method followed by its runs where it is unfolded. `order` lists keys."""
+    shown, wanted, ranks = workspace.shown, text.strip().casefold(), {key: rank for rank, key in enumerate(order)}
+
+    def ordered(rows: Iterable[RunRow]) -> list[RunRow]:
+        return sorted(rows, key=lambda row: ranks.get(row.key, len(ranks)))
+
+    tops = _top_rows(workspace)
+    is_roomy = len(shown.methods) + len(shown.project.curves) <= FEW_ROWS or bool(shown.project.baseline)
+    rows = [_of_run(workspace, result) for result in shown.evaluation.results if result.run.is_live]
+    for top in ordered(tops):
+        is_named = wanted in top.name.casefold()
+        members = _members(workspace, top) if top.is_unfolded or not is_named else []
+        members = [row for row in members if is_named or wanted in f"{row.name} {row.results[0].name}".casefold()]
+        if is_named or members:
+            has_two_lines = is_roomy or top.result is None or bool(workspace.filtered)
+            rows += [replace(top, has_two_lines=has_two_lines), *ordered(members)]
+    return rows
+
+
+def sorted_keys(workspace: Workspace, column: str) -> list[str]:
+    """The keys of all rows, by name or with the best score first."""
+    tops = _top_rows(workspace)
+    rows = [*tops, *(member for top in tops for member in _members(workspace, top))]
+    if column in HEADER[1:]:
+        index = HEADER.index(column) - 1
+        return [row.key for row in sorted(rows, key=lambda row: -(row.values[index] or 0) if row.values else 1)]
+    return [row.key for row in natsorted(rows, key=lambda row: row.name.casefold())]
+
+
+def selection_text(workspace: Workspace) -> str:
+    """What the selected method's scores are made of, and how far it is from the baseline."""
+    method, baseline = workspace.shown.method, workspace.shown.evaluation.baseline_method
+    if method is None or not method.scores:
+        return ""
+    if baseline and baseline.key != method.key and (difference := method.minus(baseline)):
+        return f"ΔODS {difference.text('ods')} against {baseline.title}"
+    return method.description or " · ".join(_run_details(workspace, method.representative)[0])
+
+
+def _top_rows(workspace: Workspace) -> list[RunRow]:
     evaluation = workspace.shown.evaluation
-    rows = [_of_result(workspace, result) for result in evaluation.results]
-    for position, curve in enumerate(workspace.project.curves, len(workspace.shown.results)):
-        colour, values = run_colour(position), (curve.ods, curve.ois, curve.ap_in(evaluation.protocol.ap_form))
-        rows.append(RunRow(curve.name, colour, values, "imported; its protocol is not known", curve=curve))
-    for group in groups_of(evaluation.results):
-        deviations = tuple("" if (std := group.std(measure)) is None else f"±{std:.3f}" for measure in HEADLINE)
-        details = f"mean of {count_text(len(group.members), 'seed')}"
-        rows.append(RunRow(group.name, "", tuple(map(group.mean, HEADLINE)), details, deviations))
-    rows = [row for row in rows if text.strip().casefold() in row.name.casefold()]
-    if sort in HEADER[1:]:
-        index = HEADER.index(sort) - 1
-        return sorted(rows, key=lambda row: -(row.values[index] or 0) if row.values else 1)
-    return natsorted(rows, key=lambda row: row.name.casefold()) if sort else rows
+    rows = [
+        _of_method(workspace, method) if len(method.results) > 1 else _of_run(workspace, method.results[0])
+        for method in workspace.shown.methods
+    ]
+    for curve in workspace.project.curves:
+        colour = imported_colour(evaluation, curve.name)
+        values = curve.ods, curve.ois, curve.ap_in(evaluation.protocol.ap_form)
+        name = workspace.project.method(curve_key(curve.name)).name or curve.name
+        rows.append(RunRow(name, colour, values, "imported; its protocol is not known", curve=curve))
+    return rows
 
 
-def _of_result(workspace: Workspace, result: RunResult) -> RunRow:
-    colour, is_hidden = workspace.shown.colour_of(result), workspace.shown.is_hidden(result)
-    if result.run.questions:
-        return RunRow(result.name, colour, (), "no score until a question is answered", warns=True, result=result)
-    if result.run.error:
-        return RunRow(result.name, colour, (), "cannot be scored; click for the reason", warns=True, result=result)
-    values = tuple(result.score(measure) for measure in HEADLINE) if result.scores else ()
-    details, beneath = _second_line(workspace, result)
-    if result.warnings:
-        details.insert(0, count_text(len(result.warnings), "note"))
-    is_final = not result.is_partial and not workspace.scoreboard.is_stale
+def _members(workspace: Workspace, top: RunRow) -> list[RunRow]:
+    if top.result or top.method is None:
+        return []
+    by_checkpoint = [result for checkpoint in top.method.checkpoints for result in checkpoint.results]
+    rows = []
+    for result in by_checkpoint:
+        name = ", ".join(filter(None, result.run.spec.place))
+        name += " (baseline)" * (result.run.variant_id == workspace.project.baseline)
+        rows.append(
+            replace(_of_run(workspace, result), name=name, is_member=True, has_two_lines=bool(workspace.filtered))
+        )
+    return rows
+
+
+def _of_method(workspace: Workspace, method: Method) -> RunRow:
+    shown, baseline = workspace.shown, workspace.shown.evaluation.baseline_method
+    values = tuple(map(method.score, HEADLINE)) if method.scores else ()
+    details = [method.repeats_text, method.checkpoint_text + " (fixed)" * bool(method.fixed)]
+    beneath = tuple("" if (std := method.std(measure)) is None else f"±{std:.3f}" for measure in HEADLINE)
+    is_partial = any(result.is_partial for result in method.results)
+    filtered = [workspace.filtered.get(sample.name) for sample in method.samples]
+    if is_partial or not method.scores:
+        details, beneath = [count_text(len(method.results), "run"), "scoring…" * is_partial], ()
+    elif filtered and all(filtered):
+        columns = ([getattr(scores, measure) for scores in filtered] for measure in HEADLINE)
+        beneath = tuple(score_text(None if None in column else statistics.fmean(column)) for column in columns)
+        details = ["the filtered images"]
+    elif baseline is method:
+        details.insert(0, "baseline")
+    if unscored := sum(bool(result.run.error or result.run.questions) for result in method.results):
+        details.insert(0, f"{unscored} without a score")
     return RunRow(
-        result.name, colour, values, " · ".join(details), beneath, is_final, bool(result.warnings), is_hidden, result
+        method.title,
+        method_colour(method),
+        values,
+        " · ".join(filter(None, details)) or count_text(len(method.results), "run"),
+        beneath if any(beneath) else (),
+        is_final=not is_partial and not workspace.scoreboard.is_stale,
+        warns=bool(unscored) or any(result.warnings for result in method.chosen),
+        is_hidden=shown.evaluation.is_hidden(method),
+        method=method,
+        is_unfolded=shown.is_unfolded(method),
     )
 
 
-def _second_line(workspace: Workspace, result: RunResult) -> tuple[list[str], tuple[str, ...]]:
-    scores, baseline = result.scores, workspace.shown.evaluation.baseline
+def _of_run(workspace: Workspace, result: RunResult) -> RunRow:
+    shown = workspace.shown
+    method = shown.evaluation.method_of(result)
+    row = RunRow(method.title, shown.colour_of(result), (), "", warns=True, result=result, method=method)
+    if result.run.questions:
+        return replace(row, details="no score until a question is answered")
+    if result.run.error:
+        return replace(row, details="cannot be scored; click for the reason")
+    details, beneath = _run_details(workspace, result)
+    if result.warnings:
+        details.insert(0, count_text(len(result.warnings), "note"))
+    return replace(
+        row,
+        values=tuple(map(result.score, HEADLINE)) if result.scores else (),
+        details=" · ".join(details),
+        beneath=beneath,
+        is_final=not result.is_partial and not workspace.scoreboard.is_stale,
+        warns=bool(result.warnings),
+        is_hidden=shown.is_hidden(result),
+    )
+
+
+def _run_details(workspace: Workspace, result: RunResult) -> tuple[list[str], tuple[str, ...]]:
+    scores, baseline = result.scores, workspace.shown.evaluation.baseline_method
     if result.is_partial:
         return [f"{len(result.images):,} of {result.expected:,} so far"], ()
     if scores is None:
-        missing = "no drawing is marked as done" if result.by_image else "no ground truth to score against"
-        return [] if result.failures else [missing], ()
+        return [] if result.failures else [_why_unscored(workspace, result)], ()
     if filtered := workspace.filtered.get(result.name):
         figures = (score_text(getattr(filtered, measure)) for measure in HEADLINE)
         return [f"the {filtered.image_count:,} filtered"], tuple(figures)
-    if baseline and baseline is not result and baseline.scores:
+    is_baseline = baseline is not None and baseline.results == (result,)
+    if baseline and not is_baseline and {sample.images for sample in baseline.samples} == {result.images}:
         pairs = ((result.score(measure), baseline.score(measure)) for measure in HEADLINE)
         return ["to the baseline"], tuple(
             "" if new is None or old is None else f"{new - old:+z.3f}" for new, old in pairs
         )
     reach = "one point" if result.run.binary else f"R {recall_range(scores)}"
-    lead = ["baseline"] if baseline is result else []
-    return [*lead, count_text(len(result.images), "image"), nms_text(result), reach], ()
+    return [*["baseline"] * is_baseline, count_text(len(result.images), "image"), nms_text(result), reach], ()
+
+
+def _why_unscored(workspace: Workspace, result: RunResult) -> str:
+    if workspace.dataset.scored and not workspace.scoreboard.is_final:
+        return "scoring…"
+    return "no drawing is marked as done" if result.by_image else "no ground truth to score against"

@@ -16,6 +16,7 @@ from edgestudio.detectors.pipeline import Pipeline
 from edgestudio.files.formats.benchmark_text import ImportedCurve
 from edgestudio.project.ids import ImageKey, RunKey
 from edgestudio.project.inputs import lost_sources, relocated
+from edgestudio.project.methods import MethodSpec
 from edgestudio.project.model import Project
 from edgestudio.project.options import BoxSpec, DataSpec, MapOptions, ModelOptions
 from edgestudio.project.runs.detector import detector_run
@@ -116,7 +117,8 @@ def format_2_project(folder):
         run_patterns=(str(folder / "epoch_{step}"),),
         baseline="Net",
         hidden_runs=("Net",),
-        figures={"figure": {"width": 3.25, "ours": "run:hed"}, "table": {"label": "tab:results"}},
+        methods={"run:hed": MethodSpec(ours=True)},
+        figures={"figure": {"width": 3.25}, "table": {"label": "tab:results"}},
         overlap=True,
         other_results=(("NYUD", str(folder / "nyud.json")),),
         boxes=BoxSpec(0.75, str(folder / "classes.txt"), True),

@@ -10,7 +10,8 @@ from PySide6.QtWidgets import QCheckBox, QLineEdit, QWidget
 from edgestudio.core.messages import InputError
 from edgestudio.gui.widgets.basic import check_box, column, row
 from edgestudio.gui.widgets.fields import Choice, Number
-from edgestudio.project.setups import LARGEST, SMALLEST, WIDTHS, Look, Setup, setups_of, with_setup
+from edgestudio.project.model import Project
+from edgestudio.project.setups import LARGEST, SMALLEST, WIDTHS, Look, Setup, setups_of, with_method_changed, with_setup
 from edgestudio.workspace.previews.export import Preview
 from edgestudio.workspace.workspace import Workspace
 
@@ -47,6 +48,10 @@ class Form(QWidget):
         look = setup.looks.get(key, Look())
         self._attempt(lambda: replace(setup, looks=setup.looks | {key: replace(look, **changes)}))
 
+    def change_method(self, key: str, **changes: Any) -> None:
+        """Changes a method's name, colour, citation or mark, in the window and in every export."""
+        self._edit_project(lambda: with_method_changed(self.workspace.project, key, **changes))
+
     def switch(self, name: str, text: str, tip: str = "") -> QCheckBox:
         self.switches[name] = check_box(text, lambda on: self.change(**{name: on}), tip)
         return self.switches[name]
@@ -57,8 +62,11 @@ class Form(QWidget):
         return self.fields[name]
 
     def _attempt(self, changed: Callable[[], Setup]) -> None:
+        self._edit_project(lambda: with_setup(self.workspace.project, self.form, changed()))
+
+    def _edit_project(self, changed: Callable[[], Project]) -> None:
         try:
-            project = with_setup(self.workspace.project, self.form, changed())
+            project = changed()
         except InputError as error:
             self.refused.emit(str(error))
         else:

@@ -32,7 +32,7 @@ class PlotForm(Form):
         self.style_choice = Choice(lambda style: self._change_current(style=style), _STYLES)
         self.ours = check_box("Ours", self._make_ours, "Thicker, on top, and bold in the legend")
         self.curves = EntryList(self.colour, self.style_choice, self.ours)
-        self.curves.edited.connect(lambda index, _, name: self.change_look(self._curves[index].key, name=name or None))
+        self.curves.edited.connect(lambda index, _, name: self._rename(self._curves[index], name))
         self.curves.ticked.connect(lambda index, shown: self.change_look(self._curves[index].key, shown=shown))
         self.curves.moved.connect(self._move)
         self.curves.chosen.connect(self._show_current)
@@ -83,7 +83,7 @@ class PlotForm(Form):
     def _show_current(self) -> None:
         if curve := self._current:
             self.style_choice.choose(curve.style)
-            self.ours.setChecked(curve.key == self.setup.ours)
+            self.ours.setChecked(curve.is_ours)
 
     def _change_current(self, **changes: object) -> None:
         if curve := self._current:
@@ -94,11 +94,20 @@ class PlotForm(Form):
         self.change(order=tuple(curve.key for curve in self._curves))
 
     def _make_ours(self, is_ours: bool) -> None:
-        self.change(ours=self._current.key if is_ours and self._current else None)
+        if (curve := self._current) and curve.is_of_class:
+            self.change_look(curve.key, bold=is_ours)
+        elif curve:
+            self.change_method(curve.key, ours=is_ours)
+
+    def _rename(self, curve: "Curve", text: str) -> None:
+        self._restyle(curve, name=text.removesuffix(curve.suffix) or None)
+
+    def _restyle(self, curve: "Curve", **changes: object) -> None:
+        (self.change_look if curve.is_of_class else self.change_method)(curve.key, **changes)
 
     def _ask_colour(self) -> None:
         if (curve := self._current) and (colour := QColorDialog.getColor(QColor(curve.colour), self)).isValid():
-            self.change_look(curve.key, colour=colour.name())
+            self._restyle(curve, colour=colour.name())
 
     def _toggle_inset(self, is_on: bool) -> None:
         """A new inset is centred on the best point of the first curve that is shown."""

@@ -98,7 +98,7 @@ class StripForm(Form):
         for shows in of_image:
             menu.addAction(SHOWS[shows], partial(add, shows))
         for result in self.workspace.shown.whole.ranked:
-            submenu = menu.addMenu(caption(result.name))
+            submenu = menu.addMenu(caption(self.workspace.shown.whole.run_title(result)))
             for shows in of_run:
                 submenu.addAction(SHOWS[shows], partial(add, shows, result.run.variant_id))
 
