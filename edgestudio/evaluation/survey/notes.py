@@ -79,6 +79,12 @@ def work_notes(project: Project, dataset: Dataset) -> list[Note]:
         question = Question(note.code, message, names, (CONFIRM_WORK,), as_is(note.code, "Go on without that work"))
         is_drawn = any(project.work[key].shapes for key in work.held)
         notes.append(question if is_drawn and open_questions([question], project.answered) else note)
+    if names := tuple(image for image, found in work.by_image.items() if found.has_untouched_proposals):
+        message = (
+            f"The proposals on {count_text(len(names), 'image')} ({examples(names)}) are untouched, so they are not "
+            "ground truth yet. Correct them, or mark the image as done."
+        )
+        notes.append(Note("untouched-proposals", message, names))
     return notes
 
 
