@@ -45,7 +45,7 @@ class SlicePlot(QWidget):
         self.update()
 
     def row_area(self, number: int) -> QRect:
-        height = max(self._line + 4, 7 * len(self.runs) + 4)
+        height = max(self._line + 4, 6 * len(self.runs) + 12)
         return QRect(0, 2 * self._line + 6 + number * height, self.width(), height)
 
     @property
@@ -65,6 +65,10 @@ class SlicePlot(QWidget):
         top, bottom = self.row_area(0).top(), self.row_area(len(self.titles)).top()
         with QPainter(self) as painter:
             painter.fillRect(self.rect(), QColor(theme.base))
+            band = QColor(theme.text)
+            band.setAlphaF(0.05)
+            for number in range(1, len(self.titles), 2):
+                painter.fillRect(self.row_area(number), band)
             tint = QColor(theme.accent)
             tint.setAlphaF(0.18)
             painter.fillRect(self.row_area(self._chosen), tint)
@@ -88,7 +92,7 @@ class SlicePlot(QWidget):
                 painter.setPen(QPen(QColor(run.colour), 1.5))
                 painter.setBrush(QColor(run.colour))
                 for number, span in enumerate([Interval(*[run.whole] * 3), *run.intervals]):
-                    y = self.row_area(number).center().y() + 1 + 7 * (slot - (len(self.runs) - 1) / 2)
+                    y = self.row_area(number).center().y() + 1 + 6 * (slot - (len(self.runs) - 1) / 2)
                     painter.drawLine(QLineF(across(span.low), y, across(span.high), y))
                     painter.drawEllipse(QPointF(across(span.value), y), 2.5, 2.5)
 

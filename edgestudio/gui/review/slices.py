@@ -21,7 +21,7 @@ from edgestudio.report.tables.table import Table, score_text
 from edgestudio.workspace.review.analyses import SliceTable
 from edgestudio.workspace.workspace import Workspace
 
-_HINT = "Click a slice to see only its images. Bars and brackets are 95% intervals."
+_HINT = "Click a slice to see only its images. Intervals are 95%."
 _STRONGEST_GAP = 0.08
 
 

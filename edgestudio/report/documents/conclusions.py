@@ -41,15 +41,17 @@ def _score_sentence(evaluation: EdgeEvaluation, best: Method, rivals: Sequence[M
     verb = "has the best ODS," if rivals else "scores an ODS of"
     imported = imported_rows(evaluation.project)[:1]
     ahead = [row for row in imported if (row.score("ods") or 0) > (best.score("ods") or 0)]
-    if rivals and (ahead or best is not evaluation.ranked_methods[0]):
-        verb = f"has the best ODS of the methods {'scored here' if ahead else 'shown'},"
+    if rivals and (top := evaluation.ranked_methods[0]) is not best:
+        verb = f"has the best ODS {'without an oracle' if top.is_oracle else 'of the methods shown'},"
+    elif rivals and ahead:
+        verb = "has the best ODS of the methods scored here,"
     span = best.intervals["ods"] if best.intervals and len(best.representative.images) >= LEAST_IMAGES else None
     details = [f"95% interval {span.low:.3f} to {span.high:.3f}" if span else "", best.description]
     details += [f"mean of {count} classes"] if (count := len(_class_scores(evaluation, best))) > 1 else []
     remark = "; ".join(filter(None, details))
     sentence = f"{best.title} {verb} {best.score('ods'):.3f}" + f" ({remark})" * bool(remark)
     others = (method for method in evaluation.ranked_methods if method is not best and not evaluation.is_hidden(method))
-    second = next(others, None)
+    second = next((method for method in others if not method.is_oracle), None)
     if second and second not in rivals and (lead := best.minus(second)) and not lead.is_significant():
         sentence += f", with no clear lead over {second.title}"
     return sentence + "".join(f"; the imported {row.name} has {row.score('ods'):.3f}" for row in ahead) + "."

@@ -19,6 +19,7 @@ _INK, _GREY = (29, 35, 43), (91, 102, 115)
 _SMALLEST = 0.75  # a plot shrinks this far to fill a page
 _CARD_HEIGHT, _CONTENTS_LINE = 30, 4.4
 _PICTURE_HEIGHT, _BRIEF_HEIGHT = 44, 46  # at most
+_LEAST_ROOM, _LOW_BRIEF_HEIGHT = 65, 28  # where the first page leaves its plot less, its pictures give way
 _LONGEST_CELL = 900  # characters; a row cannot be split across pages
 logging.getLogger("fontTools").setLevel(logging.ERROR)
 logging.getLogger("fpdf").setLevel(logging.ERROR)
@@ -29,17 +30,21 @@ def pdf_report(report: Report) -> bytes:
     text = "".join(map(_words, blocks))
     first_page = blocks[: blocks.index(PageBreak())] if PageBreak() in blocks else []
     pages = _Pages(report, text)
-    pages.write_blocks(first_page, _room_for_plot(report, text, first_page))
+    if first_page:
+        room = _room_for_plot(report, text, first_page, _BRIEF_HEIGHT)
+        if room < _LEAST_ROOM:
+            pages.brief_height = _LOW_BRIEF_HEIGHT
+            room = _room_for_plot(report, text, first_page, _LOW_BRIEF_HEIGHT)
+        pages.write_blocks(first_page, room)
     pages.write_blocks(blocks[len(first_page) :])
     pages.fill_contents()
     return bytes(pages.output())
 
 
-def _room_for_plot(report: Report, text: str, first_page: list[Block]) -> float | None:
+def _room_for_plot(report: Report, text: str, first_page: list[Block], brief_height: float) -> float:
     """The height that the rest of the first page leaves, found by setting that on a page without end."""
-    if not first_page:
-        return None
     trial = _Pages(report, text)
+    trial.brief_height = brief_height
     trial.set_auto_page_break(False)
     trial.write_blocks([block for block in first_page if not isinstance(block, Plot)])
     return trial.h - MARGIN - 4 - trial.get_y()
@@ -64,6 +69,7 @@ class _Pages(FPDF):
         self._title = title
         self._places: dict[Heading, tuple[int, float]] = {}  # the page and the height of each
         self._contents = 1, 0.0
+        self.brief_height: float = _BRIEF_HEIGHT
         self.alias_nb_pages("")  # it would replace "{nb}" in a user's comment too
         self.add_font("text", "", bundled_font())
         self.add_font("text", "B", bundled_font("DejaVuSans-Bold"))
@@ -110,7 +116,7 @@ class _Pages(FPDF):
             if isinstance(block, Plot):
                 needed += _SMALLEST * self._plot_size(block)[1]
             elif isinstance(block, Examples):
-                needed += _BRIEF_HEIGHT / 2 if block.is_brief else _PICTURE_HEIGHT + 6
+                needed += _LOW_BRIEF_HEIGHT if block.is_brief else _PICTURE_HEIGHT + 6
             elif isinstance(block, Table | Card):
                 needed += _CARD_HEIGHT + 8
             else:
@@ -217,7 +223,7 @@ class _Pages(FPDF):
     def examples(self, block: Examples) -> None:
         if block.is_brief:
             pictures = [Picture(shown.title, shown.overlays[0].pixels) for shown in block.examples]
-            self._picture_row(pictures, 3, _BRIEF_HEIGHT)
+            self._picture_row(pictures, 3, self.brief_height)
             return
         for shown in block.examples:
             pictures = [*filter(None, [shown.photo]), shown.truth, *shown.overlays]

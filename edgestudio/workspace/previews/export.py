@@ -52,6 +52,7 @@ class ExportPreview(QObject):
         self.preview: Preview | None = None
         self._workspace, self._queue, self._memo = workspace, JobQueue(workspace.jobs), Memo()
         self._asked: object = None
+        self._form = ""
         parent.destroyed.connect(self._queue.cancel)
 
     def follow(self, form: str, room: tuple[int, int]) -> None:
@@ -74,7 +75,8 @@ class ExportPreview(QObject):
         def refuse(error: InputError) -> None:
             self._show(Preview(form, project, problem=shown_text(error)))
 
-        self._queue.request(make_report if form == "report" else make, refuse, interrupt=False)
+        leaves_report, self._form = self._form == "report" and form != "report", form  # whose diagnosis can take long
+        self._queue.request(make_report if form == "report" else make, refuse, interrupt=leaves_report)
 
     def _show(self, preview: Preview) -> None:
         self.preview = preview
