@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 
 import edgestudio
+from edgestudio.project.arguments import with_options
 from edgestudio.project.ids import ImageKey
 from edgestudio.project.model import Project
 from edgestudio.project.options import DataSpec
@@ -17,6 +18,7 @@ from edgestudio.project.work.image_work import ImageWork
 from edgestudio.project.work.strokes import Stroke
 from tests.support.samples import ink, save
 from tests.support.shapes import SHAPES, SIDE, write_parts
+from tests.support.streets import write_streets
 
 CANNY = "--detector", "canny:high=50"
 
@@ -141,6 +143,15 @@ def test_strokes_are_measured_by_label_and_an_image_without_any_fails(cli, parts
     outcome = cli("measure", file, "--annotator", "Ada", "--report", f"lines:{tmp_path / 'x.csv'}")
     assert outcome.status == 1 and "Measured 1 image. 3 could not be measured." in outcome.out
     assert [(row["label"], float(row["length"])) for row in rows_of(tmp_path / "x.csv")] == [("crack", 25), ("", 10)]
+
+
+def test_one_class_is_measured_at_a_time(cli, tmp_path):
+    write_streets(tmp_path, 1, (128, 256), photos=True)
+    project = with_options(Project(), {"gt": tmp_path, "pred": [str(tmp_path / "pred")], "protocol": "cityscapes"})
+    write_project(project, file := tmp_path / "p.edgestudio")
+    assert "One class" in cli.refusal("measure", file)
+    road, car = (cli.json("measure", file, "--classes", name, "--min-length", 10) for name in ("road", "car"))
+    assert road["source"].endswith("class road") and road["images"] != car["images"]
 
 
 def test_the_report_opens_with_the_verdict_and_its_command_repeats_it(cli, parts, tmp_path):

@@ -7,6 +7,7 @@ import numpy as np
 from edgestudio.evaluation.measuring.results import Measurements
 
 _BINS = 20
+_SAME = 1e-9  # values that differ by a smaller share get a single bar
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,7 +27,8 @@ def histogram_of(measurements: Measurements, figure: str) -> Histogram:
     else:
         places = [np.nextafter(limit.value, np.inf) if limit.is_upper else limit.value for limit in limits]
     spanned = np.append(values, places) if len(values) or places else np.zeros(1)
-    step = (np.ptp(spanned) if np.ptp(spanned) > 1e-9 * spanned.max() else spanned.max() / 10 or 1) / _BINS
+    is_spread = np.ptp(spanned) > _SAME * max(spanned.max(), _SAME)
+    step = (np.ptp(spanned) if is_spread else spanned.max() / 10 if spanned.max() > _SAME else 1) / _BINS
     step, anchor = (np.ceil(step), [*places, 0.5][0]) if figure == "count" else (step, [*places, spanned.min()][0])
     first, last = np.floor((np.array([spanned.min(), spanned.max()]) - anchor) / step)
     edges = np.union1d(anchor + step * np.arange(first - 1, last + 3), places)
