@@ -10,6 +10,7 @@ if TYPE_CHECKING:
         InputError,
         Interval,
         Measurements,
+        MethodResult,
         Note,
         Point,
         Protocol,
@@ -17,6 +18,7 @@ if TYPE_CHECKING:
         Scores,
         compare,
         evaluate,
+        evaluate_methods,
         measure,
         overlay,
     )
@@ -27,6 +29,7 @@ __all__ = [
     "InputError",
     "Interval",
     "Measurements",
+    "MethodResult",
     "Note",
     "Point",
     "Protocol",
@@ -34,6 +37,7 @@ __all__ = [
     "Scores",
     "compare",
     "evaluate",
+    "evaluate_methods",
     "measure",
     "overlay",
 ]

@@ -2,6 +2,7 @@
 
 from edgestudio.api.evaluating import evaluate
 from edgestudio.api.measuring import Measurements, measure
+from edgestudio.api.methods import MethodResult, evaluate_methods
 from edgestudio.api.result import Result, compare
 from edgestudio.api.training import Evaluator, overlay
 from edgestudio.core.messages import InputError, Note
@@ -15,6 +16,7 @@ __all__ = [
     "InputError",
     "Interval",
     "Measurements",
+    "MethodResult",
     "Note",
     "Point",
     "Protocol",
@@ -22,6 +24,7 @@ __all__ = [
     "Scores",
     "compare",
     "evaluate",
+    "evaluate_methods",
     "measure",
     "overlay",
 ]

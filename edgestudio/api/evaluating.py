@@ -34,10 +34,10 @@ from edgestudio.project.runs.run import Run, RunSource, RunSpec, checked_for_mis
 
 PathLike = str | os.PathLike[str]
 _DECLARED = options_of(DataSpec) | options_of(MapOptions) | options_of(ModelOptions) | options_of(Protocol)
-_KEYWORDS = {*_DECLARED, "allow_missing", "as_is", "overlap"} - {"gt", "tags"}
+KEYWORDS = {*_DECLARED, "allow_missing", "as_is", "overlap"} - {"gt", "tags"}
 
 
-_WORDING = Keywords({*_KEYWORDS, "gt", "protocol"})
+_WORDING = Keywords({*KEYWORDS, "gt", "protocol"})
 
 
 @_WORDING.in_errors()
@@ -61,7 +61,7 @@ def evaluate(
     the result is that of the last, and its `protocols` holds one for each. Raises `InputError` on input that cannot be
     used, and where the files have several readings: its message names the keyword for each.
     """
-    if unknown := options.keys() - _KEYWORDS:
+    if unknown := options.keys() - KEYWORDS:
         raise TypeError(f"evaluate() got an unexpected keyword argument {min(unknown)!r}")
     gt_path, pred_path = (absolute(side) if isinstance(side, str | os.PathLike) else None for side in (gt, pred))
     if _is_unnamed(gt) != _is_unnamed(pred):

@@ -86,9 +86,12 @@ run_options = _together(
         "--runs",
         multiple=True,
         metavar="PATTERN",
-        help="Folders of maps, a run each. {name}, {seed} and {step} match like *.",
+        help="Folders of maps, a run each. {name}, {seed}, {step}, {split} and {granularity} match like *.",
     ),
-    click.option("--baseline", metavar="NAME", help="The run that the others are measured against."),
+    click.option(
+        "--average", multiple=True, metavar="NAME=RUN,RUN", help="A run whose map is the mean of those runs' maps."
+    ),
+    click.option("--baseline", metavar="NAME", help="The method or run that the others are measured against."),
     click.option("--canny", multiple=True, metavar="SETTING", help="Short for --detector canny:SETTING."),
     detector_options,
     click.option("--sobel", is_flag=True, help="Short for --detector sobel."),

@@ -10,6 +10,7 @@ from edgestudio.core.protocol import Protocol
 from edgestudio.evaluation.boxes.scoring import evaluate_boxes
 from edgestudio.evaluation.edges import analysis
 from edgestudio.evaluation.edges.analysis import with_points
+from edgestudio.evaluation.edges.best_of import with_best_of
 from edgestudio.evaluation.edges.comparison import with_changes
 from edgestudio.evaluation.edges.overlap import with_overlap
 from edgestudio.evaluation.edges.results import EdgeEvaluation
@@ -28,6 +29,7 @@ AnyEvaluation = TypeVar("AnyEvaluation", bound=Evaluation)
 ANALYSES: dict[str, Callable[[EdgeEvaluation, Batch], EdgeEvaluation]] = {
     "points": with_points,
     "overlap": with_overlap,
+    "best of": with_best_of,
     "intervals": analysis.with_intervals,
     "differences": analysis.with_differences,
     "agreement": analysis.with_agreement,
@@ -39,7 +41,7 @@ ANALYSES: dict[str, Callable[[EdgeEvaluation, Batch], EdgeEvaluation]] = {
     "changes": with_changes,
     "sensitivity": with_variations,
 }
-ALWAYS = ("points", "overlap")
+ALWAYS = ("points", "overlap", "best of")
 SIDE_BY_SIDE = "protocols"  # is wanted like an analysis: the scores under the project's other protocols
 UNDER_EACH = (*ALWAYS, "intervals", "differences", "agreement")  # the analyses that those get too
 Pairing = Callable[[Project], tuple[Dataset, Sequence[Run]]]

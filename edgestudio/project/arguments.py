@@ -13,8 +13,10 @@ from edgestudio.project.data.dataset import open_dataset
 from edgestudio.project.given_paths import named_path
 from edgestudio.project.imported import with_imports
 from edgestudio.project.inputs import opened_files
+from edgestudio.project.methods import family_key
 from edgestudio.project.model import MASK_AS_KEEP, OWN_WHITE, Project
 from edgestudio.project.options import BoxSpec, DataSpec
+from edgestudio.project.runs.average import with_average_text
 from edgestudio.project.runs.detector import DetectorSource, detector_run
 from edgestudio.project.runs.model_file import model_file, source_at
 from edgestudio.project.runs.patterns import new_runs, with_pattern
@@ -30,6 +32,8 @@ def with_options(project: Project, options: Mapping[str, Any]) -> Project:
         project = with_pattern(project, pattern)
     project = project.with_runs(*map(_detector_run, _detector_texts(options)))
     project = project.with_runs(*(RunSpec(name, model_file(path)) for name, path in _named_paths(options, "model")))
+    for text in options.get("average", ()):
+        project = with_average_text(project, text)
     protocols, shown = asked_protocols(project.protocols, options), asked_protocols([project.protocol], options)[-1]
     project = project.with_protocols(protocols, shown)
     project = with_imports(project, options.get("curve", ()), options.get("published", ()))
@@ -112,8 +116,10 @@ def _box_spec(project: Project, options: Mapping[str, Any]) -> BoxSpec | None:
 
 
 def _run_id(project: Project, name: str) -> str:
-    """The id of the run with that name. A variant's name is its folder's name followed by its own."""
-    ids = {run.name: run.id for run in project.runs}
+    """The id of the run, or the key of the method, with that name. A variant is named after its folder and itself."""
+    keys = {run.family: family_key(run.family) for run in project.runs if run.family and any(run.place)}
+    ids = keys | {project.method(key).name or family: key for family, key in keys.items()}
+    ids |= {run.name: run.id for run in project.runs}
     if name not in ids:
         ids = {run.name: run.variant_id for run in pair_runs(project, open_dataset(project))}
     if name not in ids:

@@ -36,3 +36,7 @@ def require_citation(citation: str) -> None:
 
 def family_key(family: str) -> str:
     return f"method:{family}"
+
+
+def is_family_key(key: str | None) -> bool:
+    return key is not None and key.startswith(family_key(""))

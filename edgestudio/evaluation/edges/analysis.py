@@ -27,13 +27,13 @@ NO_AGREEMENT = "Agreement scores each annotator against the others, and no image
 def _diagnosed(dataset: Dataset, results: Sequence[RunResult], batch: Batch) -> list[RunResult]:
     """Sorts each run's errors into kinds, image by image, at the threshold of `ods_on_grid`."""
     wanted = {result.name: result for result in results if result.totals is not None and not result.diagnosis}
-    images = next(iter(wanted.values())).images if wanted else ()
-    tasks = {(name, image): diagnose_task(dataset, wanted[name], image) for image in images for name in wanted}
+    keys = sorted(((name, image) for name in wanted for image in wanted[name].images), key=lambda key: key[1])
+    tasks = {(name, image): diagnose_task(dataset, wanted[name], image) for name, image in keys}
     found = batch.all(f"Diagnosing {examples(list(wanted), 1)}", tasks)
 
     def with_diagnosis(result: RunResult) -> RunResult:
         assert result.totals is not None
-        by_image = {image: found[result.name, image] for image in images}
+        by_image = {image: found[result.name, image] for image in result.images}
         tally = np.sum([diagnosis.tally for diagnosis in by_image.values()], axis=0)
         costs = kind_costs(result.totals[result.best_index], tally, result.protocol.beta)
         return replace(result, diagnosis=Diagnosis(result.best_index, costs, by_image))

@@ -18,6 +18,8 @@ def parts_between(result: RunResult, baseline: RunResult) -> dict[str, float] | 
     diagnosis, other = result.diagnosis, baseline.diagnosis
     if diagnosis is None or other is None or result.totals is None or baseline.totals is None:
         return None
+    if result.images != baseline.images:
+        return None
     return difference_parts(
         result.totals[diagnosis.index], diagnosis.tally, baseline.totals[other.index], other.tally, result.protocol.beta
     )
@@ -27,6 +29,7 @@ def changes_between(dataset: Dataset, result: RunResult, baseline: RunResult, ba
     tasks = {
         image: ChangesTask(diagnose_task(dataset, result, image), diagnose_task(dataset, baseline, image))
         for image in result.images
+        if image in baseline.by_image
     }
     found = batch.all(f"Comparing {result.name} with {baseline.name}", tasks)
     worse = [(image, region) for image, changes in found.items() for region in changes.worse]

@@ -101,6 +101,21 @@ class Method:
         """Whether the ground truth chose among several maps of each image."""
         return self.granularity_count > 1
 
+    @property
+    def granularities(self) -> list[Results]:
+        """The sets of scored runs that differ in their granularity alone."""
+        found = grouped(_scored(self.results), lambda result: (result.run.spec.checkpoint_text, _repeat(result)))
+        return [runs for runs in found if len(runs) > 1]
+
+    @property
+    def groups(self) -> dict[str, "Method"]:
+        """Its scored checkpoints that are made of seeds, splits or granularities, each by a name."""
+        return {
+            f"{self.default_name} {checkpoint.checkpoint_text}".strip(): checkpoint
+            for checkpoint in self.checkpoints
+            if checkpoint.scores and any(checkpoint.results[0].run.spec.place[1:])
+        }
+
     def oracle_of(self, result: "RunResult") -> "RunResult | None":
         """The oracle's choice among this run and the other granularities of its seed and split."""
         return self.oracles.get(tuple(rival.name for rival in self._rivals(result)))

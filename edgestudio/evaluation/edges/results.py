@@ -348,18 +348,21 @@ class EdgeEvaluation(Evaluation):
 
     @cached_property
     def pairs(self) -> list[tuple[RunResult, RunResult]]:
-        """Each run with the baseline or, where there is none, with each run before it."""
+        """Each run with the baseline or, where there is none, with each run before it. Both have the same images."""
         scored = [result for result in self.results if result.scores and not result.is_out_of_contest]
         if (baseline := self.baseline) and not baseline.is_out_of_contest:
-            return [(result, baseline) for result in scored if result is not baseline]
-        return [(later, earlier) for earlier, later in combinations(scored, 2)]
+            pairs = [(result, baseline) for result in scored if result is not baseline]
+        else:
+            pairs = [(later, earlier) for earlier, later in combinations(scored, 2)]
+        return [(result, other) for result, other in pairs if result.images == other.images]
 
     @property
     def main_pairs(self) -> list[tuple[RunResult, RunResult]]:
         """The pairs worth showing. With many runs and no baseline, each run is compared only with the best."""
         if self.baseline or len(self.ranked) <= FEW_RUNS:
             return self.pairs
-        return [(result, self.ranked[0]) for result in self.ranked[1:]]
+        best, *others = self.ranked
+        return [(result, best) for result in others if result.images == best.images]
 
     def result(self, key: RunKey | None) -> RunResult | None:
         return next((result for result in self.results if result.run.answers_to(key)), None)
@@ -391,7 +394,8 @@ class EdgeEvaluation(Evaluation):
 
     @cached_property
     def _seen(self) -> list[ImageCounts]:
-        scored = [result.by_image[image] for result in self.ranked[:1] for image in result.images]
+        one_of_each_split = {result.run.spec.split: result for result in reversed(self.ranked)}.values()
+        scored = [*{image: result.by_image[image] for result in one_of_each_split for image in result.images}.values()]
         return scored or (list(self.agreement.by_image.values()) if self.agreement else [])
 
     @cached_property
@@ -417,6 +421,8 @@ class EdgeEvaluation(Evaluation):
     @property
     def data_text(self) -> str:
         images = count_text(len(self._seen) or len(self.dataset.scored), "image")
+        if splits := {result.run.spec.split for result in self.ranked} - {None}:
+            images += f" in {count_text(len(splits), 'split')}"
         if self.classes:
             return f"{images}, {count_text(len(self.classes), 'class')}"
         if self.annotator_range is None:

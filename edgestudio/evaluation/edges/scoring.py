@@ -137,13 +137,17 @@ def _interleaved(scorings: Sequence["_Scoring"], first: str | None = None) -> di
 
 
 def _assemble(project: Project, dataset: Dataset, runs: Sequence[Run], outcomes: Outcomes) -> EdgeEvaluation:
-    """Runs are scored on the images that all of them have. One that has none does not hold the others back."""
+    """The runs of a split are scored on the images that all of them have. One that has none holds no other back."""
     usable = {run.name: _usable_images(dataset, run, outcomes[run.name]) for run in runs}
-    sets = [images for images in usable.values() if images]
-    common = set.intersection(*sets) if sets else set()
+    common: dict[str | None, set[str]] = {}
+    for run in runs:
+        if images := usable[run.name]:
+            common[run.spec.split] = common.get(run.spec.split, images) & images
     results = []
     for run in runs:
-        result = _result(run, project.protocol, outcomes[run.name], common if usable[run.name] else set())
+        result = _result(
+            run, project.protocol, outcomes[run.name], common[run.spec.split] if usable[run.name] else set()
+        )
         notes = () if run.questions else result_notes(project, dataset, result, len(usable[run.name]))
         results.append(replace(result, notes=notes))
     return EdgeEvaluation(project, dataset, tuple(results))

@@ -100,9 +100,10 @@ def with_slices(evaluation: EdgeEvaluation, batch: Batch, measures: bool = False
     if evaluation.slices or not evaluation.ranked:
         return evaluation
     measured = measured_columns(evaluation, batch) if measures else {}
-    slices = slices_of(tag_columns(evaluation.dataset, evaluation.work), measured, evaluation.ranked[0].images)
-    results = evaluation.ranked if slices else []
-    scored = {result.name: score_slices(evaluation, result, slices, batch.stop) for result in results}
+    tags = tag_columns(evaluation.dataset, evaluation.work)
+    slices = {images: slices_of(tags, measured, images) for images in {result.images for result in evaluation.ranked}}
+    results = evaluation.ranked if any(slices.values()) else []
+    scored = {result.name: score_slices(evaluation, result, slices[result.images], batch.stop) for result in results}
     return replace(evaluation, slices=scored)
 
 

@@ -31,7 +31,7 @@ def with_questions(run: Run, of_truth: Iterable[Question] = ()) -> Run:
     if first := [question for question in unanswered if question.code == "one-folder"]:
         of_truth, raised, unanswered = (), (), first
     of_run = (replace(question, runs=(run.spec.id,)) for question in (*raised, *unanswered))
-    return replace(run, notes=tuple(notes), questions=(*of_truth, *of_run))
+    return replace(run, notes=tuple(notes), questions=(*of_truth, *of_run, *(run.questions if run.members else ())))
 
 
 def require_answers(runs: Sequence[Run], of_truth: Iterable[Question] = ()) -> None:

@@ -10,6 +10,7 @@ from edgestudio.core.messages import InputError, Note, Question, Remedy, as_is
 from edgestudio.core.protocol import Protocol
 from edgestudio.core.sampling import spread
 from edgestudio.evaluation.engine.batch import Batch
+from edgestudio.evaluation.survey.average import survey_average
 from edgestudio.evaluation.survey.classes import survey_classes, survey_regions
 from edgestudio.evaluation.survey.detectors import survey_detector
 from edgestudio.evaluation.survey.findings import empty_notes
@@ -46,6 +47,8 @@ _NMS_UNSURE = Question(
 
 def survey(run: Run, dataset: Dataset, protocol: Protocol, batch: Batch) -> Run:
     """Settles how a run is read and its NMS. An unreadable file is skipped here, and reported when it is scored."""
+    if run.members:
+        return survey_average(run, [survey(member, dataset, protocol, batch) for member in run.members], protocol)
     if not isinstance(options := run.spec.source.options, MapOptions):
         return held_out(survey_detector(run, dataset, protocol, batch), dataset)
     if options.pred_regions:
@@ -94,6 +97,8 @@ def survey(run: Run, dataset: Dataset, protocol: Protocol, batch: Batch) -> Run:
 
 def glance(run: Run, dataset: Dataset, protocol: Protocol, batch: Batch) -> Run:
     """A survey of a few files, so that maps can be looked at while the whole survey runs. Nothing is scored by it."""
+    if run.members and not run.error:
+        return survey_average(run, [glance(member, dataset, protocol, batch) for member in run.members], protocol)
     if run.error or not isinstance(options := run.spec.source.options, MapOptions):
         return run if run.error else survey(run, dataset, protocol, batch)
     if run.by_class or options.pred_regions:

@@ -104,6 +104,12 @@ def _pattern_of_runs(parent: Path) -> Path:
 
 
 def _field_for(names: set[str]) -> str:
+    if len(words := {re.sub(r"\d+(\.\d+)?$", "", name) for name in names}) == 1 and not words & names:
+        word = min(words)
+        if re.search("split|fold", word, re.IGNORECASE):
+            return f"{word}{{split}}"
+        if "granularity" in word.lower():
+            return f"{word}{{granularity}}"
     stems = {re.sub(r"\d+k?$", "", name) for name in names - {"best", "last"}}
     stem = min(stems, key=len, default="")
     if not all(name.startswith(stem) for name in names) or stem in names:

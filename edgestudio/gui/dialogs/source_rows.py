@@ -58,7 +58,11 @@ class SourceRow(QWidget):
 
     def _changed(self) -> None:
         self.name.setVisible(self.role.value == "run")
-        example = "ckpt/epoch_{step} or exp/{name}/seed{seed}" if self.role.value == "runs" else "out/*_fuse.png"
+        example = (
+            "exp/{name}/seed{seed}/epoch_{step}, out/split{split} or out/{granularity}"
+            if self.role.value == "runs"
+            else "out/*_fuse.png"
+        )
         self.path.setPlaceholderText(f"A folder, a file or a pattern such as {example}")
         self.changed.emit()
 

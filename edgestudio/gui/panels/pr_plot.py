@@ -52,7 +52,7 @@ class PrPlot(Panel):
         counted = [(run.name, Identity(run.totals), run.setting) for run in evaluation.results], evaluation.agreement
         project, is_stale = workspace.project, workspace.scoreboard.is_stale
         selected = result and result.name, workspace.view.method, len(evaluation.oracles)
-        chosen = project.curves, project.hidden_runs, project.methods, project.baseline
+        chosen = project.shown_curves, project.hidden_runs, project.methods, project.baseline
         if self.is_new("curves", counted, selected, chosen, is_stale, workspace.filtered):
             self._draw_curves()
         colour = workspace.shown.colour_of(result)
@@ -87,7 +87,7 @@ class PrPlot(Panel):
         if current and current.scores and (selected := workspace.shown.method) and len(selected.samples) > 1:
             colour = workspace.shown.colour_of(current)  # the marker moves along this run's own curve
             self._curves.append(plot.line(*(workspace.shown.oracle or current).curve(), colour, 0.7))
-        for curve in workspace.project.curves:
+        for curve in workspace.project.shown_curves:
             colour = imported_colour(evaluation, curve.name)
             self._curves.append(plot.line(*curve.points(), colour, 1, Qt.PenStyle.DashDotLine))
             self._named.append((f"{curve.name} (imported)", *curve.points(), None))

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QLineEdit, QListWidget, QListWidgetItem, QMenu, QS
 from edgestudio.core.memo import Identity
 from edgestudio.evaluation.edges.methods import Method
 from edgestudio.gui.dialogs import file_flows
+from edgestudio.gui.dialogs.average import AverageDialog
 from edgestudio.gui.dialogs.dialog import TextDialog
 from edgestudio.gui.dialogs.method_settings import MethodSettings
 from edgestudio.gui.dialogs.run_settings import RunSettings
@@ -185,6 +186,9 @@ class Runs(Panel):
                 menu.addAction(caption(f"Let granularity {spec.granularity} stand for {method.name}"), fix)
         if method.fixed:
             menu.addAction("Take the best again", partial(methods.fix_runs, workspace, method, ()))
+        if len(workspace.project.runs) > 1:
+            ticked = {run.run.spec.id for run in ((result,) if result else method.chosen)}
+            menu.addAction("Average with other runs…", lambda: AverageDialog(workspace, ticked, self).open())
         menu.addSeparator()
         others = [other for other in workspace.shown.results if other not in entry.results]
         menu.addAction("Hide the others", partial(review.hide_runs, workspace, others, True))

@@ -6,7 +6,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from edgestudio.core.maps import Shape, shape_of
+from edgestudio.core.maps import Shape, as_unit, shape_of
 from edgestudio.core.masks.boundaries import outlines
 from edgestudio.core.masks.framing import CROPPED, Framing, binary_again, framed_labels, framed_map, is_unframed
 from edgestudio.detectors.detection import detect
@@ -114,7 +114,29 @@ class DetectedMap:
         return _modelled(self.photo, model, shape, tuple(map(signature, self.origins)))
 
 
-MapSource = StoredMap | DetectedMap
+@dataclass(frozen=True)
+class AveragedMap:
+    members: tuple["MapSource", ...]
+
+    @property
+    def origin(self) -> Origin:
+        return self.members[0].origin
+
+    @property
+    def origins(self) -> tuple[Origin, ...]:
+        return tuple(origin for member in self.members for origin in member.origins)
+
+    def load(self, shape: Shape | None) -> LoadedMap:
+        """The mean is not rounded. A pixel that any map has no data for has none."""
+        maps = [self.members[0].load(shape)]
+        maps += [member.load(shape_of(maps[0].values)) for member in self.members[1:]]
+        mean = np.mean([as_unit(loaded.values) for loaded in maps], axis=0).astype(np.float32)
+        gaps = [loaded.no_data for loaded in maps if loaded.no_data is not None]
+        findings = tuple(dict.fromkeys(finding for loaded in maps for finding in loaded.findings))
+        return LoadedMap(mean, findings, np.any(gaps, axis=0) if gaps else None)
+
+
+MapSource = StoredMap | DetectedMap | AveragedMap
 
 
 def with_reading(source: StoredMap, reading: RunReading, surveyed: object) -> StoredMap:

@@ -15,7 +15,7 @@ from edgestudio.project.model import Project
 from edgestudio.project.runs.model_file import source_at
 from edgestudio.project.runs.run import RunSpec
 
-FIELDS = ("name", "seed", "step")
+FIELDS = ("name", "seed", "step", "split", "granularity")
 _FIELD = re.compile(r"\{(\w*)\}")
 _WILDCARD = re.compile(r"(\{\w*\}|\*\*[/\\]?|\*|\?|\[[^\]]+\])")
 _NUMBER = re.compile(r"-?\d+(\.\d+)?(e[-+]?\d+)?")
@@ -26,7 +26,8 @@ def runs_matching(pattern: str) -> list[RunSpec]:
     root = nearest_folder(absolute(pattern)) or Path(absolute(pattern))
     below = Path(absolute(pattern)).relative_to(root).as_posix()
     if unknown := [name for name in _FIELD.findall(below) if name not in FIELDS]:
-        raise InputError(f"{pattern} has the field {{{unknown[0]}}}. The fields are {{name}}, {{seed}} and {{step}}.")
+        fields = ", ".join(f"{{{field}}}" for field in FIELDS)
+        raise InputError(f"{pattern} has the field {{{unknown[0]}}}. The fields are {fields}.")
     folders = []
     with suppress(InputError):
         matches = matches_of(str(root / _FIELD.sub("*", below)))
@@ -41,6 +42,8 @@ def runs_matching(pattern: str) -> list[RunSpec]:
             source_at(str(folder)),
             family="/".join(values["name"]) or root.name,
             seed="/".join(values["seed"]) or None,
+            split="/".join(values["split"]) or None,
+            granularity="/".join(values["granularity"]) or None,
             training_step=(step := _training_step("".join(values["step"][:1]))),
             checkpoint="".join(values["step"][:1]) or None if step is None else None,
         )
@@ -117,7 +120,7 @@ def _values(pattern: str, path: Path) -> dict[str, list[str]] | None:
         kinds.append(kind)
         if piece.startswith("**"):
             expression += "(.*?)/?"
-        elif kind in ("seed", "step"):
+        elif kind in FIELDS[1:]:
             expression += r"(\d[^/]*?|[^/]+?)"
         else:
             expression += "([^/])" if piece[0] in "?[" else "([^/]*)"

@@ -120,6 +120,7 @@ class Run:
     binary: bool = False
     variant: str = ""
     has_siblings: bool = False
+    members: tuple["Run", ...] = ()  # of an average
     by_class: dict[int, "Run"] = field(default_factory=dict)  # `maps` then holds one map of each image, of any class
 
     @property
@@ -172,6 +173,8 @@ def checked_for_missing(run: Run, dataset: "Dataset", noun: str, where: str, hel
     if len(missing) >= len(dataset.scored):
         way_out = "Files are paired by name: name them after the images, or check the paths."
         return replace(run, error=InputError(f"{seen} It holds {examples(held)}. {way_out}"))
+    if run.spec.split:  # the images that it has are its test set
+        return run
     if not run.spec.allow_missing:
         remedy = Remedy("Score the rest", "allow_missing", True)
         return replace(run, error=InputError(f"{seen} It holds {examples(held)}. Add the missing ones.", remedy))

@@ -16,6 +16,7 @@ from edgestudio.project.methods import MethodSpec
 from edgestudio.project.model import Project
 from edgestudio.project.options import BoxSpec, DataSpec
 from edgestudio.project.published import PublishedRow
+from edgestudio.project.runs.average import Average
 from edgestudio.project.runs.detector import DetectorSource
 from edgestudio.project.runs.map_files import MapFiles
 from edgestudio.project.runs.model_file import ModelFile, model_file
@@ -151,6 +152,8 @@ def _stored_run(run: RunSpec) -> dict[str, Any]:
             source: dict[str, Any] = {"detector": _stored_pipeline(pipeline), "tuned_on": tuned_on}
         case ModelFile(file):
             source = {"model": file}
+        case Average(members):
+            source = {"average": members}
         case StoredModel():
             source = {"taught": run.source.text}
         case _:
@@ -187,6 +190,8 @@ def _run(run: schema.Run, models: Mapping[str, bytes]) -> RunSpec:
         source = MapFiles(run.path)
     elif run.detector:
         source = DetectorSource(_pipeline(run.detector), run.tuned_on)
+    elif run.average:
+        source = Average(run.average)
     elif run.taught:
         if run.taught not in models:
             raise InputError(f"the model of the run {run.name} is missing")

@@ -92,6 +92,7 @@ class Run(Record):
     box_layout: str = "auto"
     model: str | None = None
     taught: str | None = None  # the name of a model inside the project
+    average: tuple[str, ...] = ()  # the ids of the runs whose maps it averages
     model_input: str = "auto"
     model_output: str | None = None
     family: str | None = None
@@ -104,7 +105,7 @@ class Run(Record):
 
     @model_validator(mode="after")
     def _has_a_source(self) -> Self:
-        if not (self.path or self.detector or self.model or self.taught):
+        if not (self.path or self.detector or self.model or self.taught or self.average):
             raise ValueError("a run needs a path, a detector or a model")
         return self
 

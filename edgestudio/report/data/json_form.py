@@ -1,6 +1,7 @@
 """Results as JSON. Scripts are written against these keys: add to them, and rename none."""
 
 import json
+import statistics
 from collections.abc import Iterable, Mapping
 from dataclasses import asdict
 from typing import Any
@@ -11,7 +12,6 @@ from edgestudio.core.metrics.bootstrap import HEADLINE, Interval
 from edgestudio.core.metrics.difference import difference_sentence
 from edgestudio.core.metrics.scores import point_of
 from edgestudio.evaluation.edges.comparison import parts_between
-from edgestudio.evaluation.edges.families import Group, groups_of
 from edgestudio.evaluation.edges.imported import Imported, imported_of
 from edgestudio.evaluation.edges.methods import Method
 from edgestudio.evaluation.edges.results import Agreement, EdgeEvaluation, RunResult, SliceScore
@@ -49,7 +49,7 @@ def scores_json(evaluation: EdgeEvaluation) -> dict[str, Any]:
         "protocol": protocol_json(evaluation),
         "description": f"{evaluation.data_text}. Protocol {evaluation.protocol_text}." if evaluation.ranked else "",
         "runs": [_run_json(evaluation, result) for result in evaluation.results if result.scores],
-        "groups": [_group_json(group) for group in groups_of(evaluation.results)],
+        "groups": [_group_json(*named) for method in evaluation.methods for named in method.groups.items()],
         "methods": [_method_json(evaluation, method) for method in evaluation.ranked_methods],
         "imported": [imported_json(imported, evaluation.project) for imported in imported_of(evaluation.project)],
     }
@@ -117,6 +117,11 @@ def _run_json(evaluation: EdgeEvaluation, result: RunResult) -> dict[str, Any]:
         run["step"] = int(step) if step == int(step) else step
     if (seed := result.run.spec.seed) is not None:
         run["seed"] = int(seed) if seed.isdecimal() else seed
+    for key in ("split", "granularity"):
+        if (value := getattr(result.run.spec, key)) is not None:
+            run[key] = int(value) if key == "split" and value.isdecimal() else value
+    if result.run.members:
+        run["average"] = [member.name for member in result.run.members]
     if evaluation.slices:
         run["slices"] = [_slice_json(scored) for scored in evaluation.slices[result.name]]
     if evaluation.classes:
@@ -182,14 +187,19 @@ def _method_json(evaluation: EdgeEvaluation, method: Method) -> dict[str, Any]:
     return content
 
 
-def _group_json(group: Group) -> dict[str, Any]:
-    return {
-        "name": group.name,
-        "count": len(group.members),
-        "runs": [member.name for member in group.members],
-        "mean": {measure: group.mean(measure) for measure in HEADLINE},
-        "std": {measure: group.std(measure) for measure in HEADLINE},
-    }
+def _group_json(name: str, group: Method) -> dict[str, Any]:
+    """`mean` and `std` are those of the plain runs, even where an oracle chooses among them."""
+    members = [result for result in group.results if result.scores]
+    content: dict[str, Any] = {"name": name, "count": len(members), "runs": [member.name for member in members]}
+    content |= {"mean": dict.fromkeys(HEADLINE), "std": dict.fromkeys(HEADLINE)}
+    for measure in HEADLINE:
+        values = [value for member in members if (value := member.score(measure)) is not None]
+        if len(values) == len(members):
+            content["mean"][measure] = statistics.fmean(values)
+            content["std"][measure] = statistics.stdev(values) if len(values) > 1 else None
+    if group.is_oracle:
+        content["best_of"] = {measure: group.score(measure) for measure in HEADLINE}
+    return content
 
 
 def _slice_json(scored: SliceScore) -> dict[str, Any]:

@@ -16,6 +16,7 @@ from edgestudio.evaluation.results import Evaluation
 from edgestudio.files.fingerprints import content_digest
 from edgestudio.project.arguments import with_options
 from edgestudio.project.flags import flags_of
+from edgestudio.project.methods import is_family_key
 from edgestudio.project.model import Project
 from edgestudio.project.options import BoxSpec
 from edgestudio.project.runs.run import ALREADY_THINNED, RunSource
@@ -28,7 +29,7 @@ def fingerprints(evaluation: EdgeEvaluation) -> list[tuple[str, str]]:
     def digest(items: list[object]) -> str:
         return hashlib.sha256(repr([content_digest(item) for item in items]).encode()).hexdigest()[:16]
 
-    images = evaluation.ranked[0].images
+    images = sorted({image for result in evaluation.ranked for image in result.images})
     found = [("the truth", digest([evaluation.dataset.truth[image] for image in images]))]
     for result in evaluation.ranked:
         maps = [part.maps[image] for part in result.run.parts for image in images if image in part.maps]
@@ -83,7 +84,7 @@ def _options_between(start: Project, evaluation: Evaluation) -> dict[str, Any]:
         "published": list(
             dict.fromkeys(row.file for row in project.shown_published if row not in start.published and row.file)
         ),
-        "baseline": baseline.name if baseline else None,
+        "baseline": baseline and (baseline.spec.family if is_family_key(project.baseline) else baseline.name),
         "overlap": project.has_masks and not start.overlap,
         "confirm_work": bool(evaluation.dataset.attachment.searched(start.work).attach(start.work).held)
         and not evaluation.work.held,

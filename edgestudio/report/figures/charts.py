@@ -74,7 +74,7 @@ def pr_chart(evaluation: EdgeEvaluation, edge_class: int | None = None) -> Chart
         curve = _of_method(method, *method.curve(), method.score("ods") or 0, is_shown)
         curve = _marked(curve, " *" * any(result.notes for result in method.chosen))
         curves.append(replace(curve, has_markers=method.representative.run.binary))
-    for imported in evaluation.project.curves:
+    for imported in evaluation.project.shown_curves:
         name, style = (f"{imported.name} (imported)", "dashed") if evaluation.ranked else (imported.name, "solid")
         key, colour = curve_key(imported.name), imported_colour(evaluation, imported.name)
         curve = Curve(key, name, colour, *imported.points(), imported.ods, cast(LineStyle, style))

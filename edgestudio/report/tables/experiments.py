@@ -3,7 +3,6 @@
 from collections.abc import Mapping, Sequence
 
 from edgestudio.core.metrics.bootstrap import HEADLINE, LEAST_IMAGES
-from edgestudio.evaluation.edges.families import groups_of, series_of
 from edgestudio.evaluation.edges.results import FEW_RUNS, Changes, EdgeEvaluation, SliceScore
 from edgestudio.evaluation.edges.slices import weakest_slice
 from edgestudio.report.tables.table import Table, box_text, score_text
@@ -12,18 +11,33 @@ CHANGES_LISTED = 5
 
 
 def groups_table(evaluation: EdgeEvaluation) -> Table:
-    groups = groups_of(evaluation.results)
-    rows = [[group.name, str(len(group.members)), *map(group.text, HEADLINE)] for group in groups]
-    return Table(("Group", "Seeds", "ODS", "OIS", "AP"), rows)
+    groups = {name: group for method in evaluation.methods for name, group in method.groups.items()}
+    rows = [
+        [name + group.title.removeprefix(group.name), str(len(group.samples)), *map(group.text, HEADLINE)]
+        for name, group in groups.items()
+    ]
+    has_splits = any(result.run.spec.split for result in evaluation.results)
+    return Table(("Group", "Splits and seeds" if has_splits else "Seeds", "ODS", "OIS", "AP"), rows)
+
+
+def methods_table(evaluation: EdgeEvaluation) -> Table:
+    """A row for each method. There is none where every method is a single run."""
+    baseline, rows = evaluation.baseline_method, []
+    for method in evaluation.ranked_methods if len(evaluation.methods) < len(evaluation.results) else ():
+        difference = method.minus(baseline) if baseline and method is not baseline else None
+        gap = ["baseline" if method is baseline else difference.text("ods") if difference else "–"] if baseline else []
+        rows.append([method.title, *map(method.text, HEADLINE), *gap, method.description])
+    header = "Method", "ODS", "OIS", "AP", *["ΔODS"] * bool(baseline), "Made of"
+    return Table(header, rows, (0, len(header) - 1))
 
 
 def series_table(evaluation: EdgeEvaluation) -> Table:
     rows = [
-        [series.name, str(len(series.members)), f"{best.run.spec.training_step:.12g}", score_text(best.score("ods"))]
-        for series in series_of(evaluation.results)
-        if (best := series.best())
+        [method.name, str(len(method.series)), best.checkpoint_text.removeprefix("step "), best.text("ods")]
+        for method in evaluation.methods
+        if method.series and (best := method.best()).scores
     ]
-    return Table(("Series", "Steps", "Best step", "ODS"), rows)
+    return Table(("Series", "Steps", "Best step on these images", "ODS"), rows)
 
 
 def differences_table(evaluation: EdgeEvaluation) -> Table:
@@ -55,11 +69,15 @@ def changes_table(changes: Changes) -> Table:
 
 def slices_table(by_run: Mapping[str, Sequence[SliceScore]]) -> Table:
     """Lists each slice's ODS and interval, with a column for each run, or a row for each where runs are many."""
-    if len(by_run) > FEW_RUNS:
+    order = dict.fromkeys(score.slice.title for scores in by_run.values() for score in scores)
+    are_alike = len({tuple(score.slice for score in scores) for scores in by_run.values()}) == 1
+    if len(by_run) > FEW_RUNS or not are_alike:
         rows = [
-            [score.slice.title, name, f"{len(score.slice.images):,}", slice_text(score)]
-            for scored in zip(*by_run.values(), strict=True)
-            for name, score in zip(by_run, scored, strict=True)
+            [title, name, f"{len(score.slice.images):,}", slice_text(score)]
+            for title in order
+            for name, scores in by_run.items()
+            for score in scores
+            if score.slice.title == title
         ]
         return Table(("Slice", "Run", "Images", "ODS"), rows, (0, 1))
     rows = [

@@ -94,7 +94,7 @@ def against_each_table(evaluation: EdgeEvaluation, result: RunResult) -> Table:
 def images_table(evaluation: EdgeEvaluation, results: Sequence[RunResult]) -> Table:
     """Each image's F at each run's ODS threshold."""
     rows = []
-    for image in results[0].images:
+    for image in dict.fromkeys(image for result in results for image in result.images):
         scores = [evaluation.image_f(result, image) for result in results]
         whole = [given for given in evaluation.work.on(image).verdicts if given.verdict and given.region is None]
         verdicts = [verdict_text(evaluation, replace(given, comment="")) for given in whole]
@@ -177,7 +177,7 @@ def evaluation_text(evaluation: EdgeEvaluation, wanted: Collection[str]) -> str:
     parts: list[object] = [scores.summary_table(evaluation), scores.other_scores_table(evaluation)]
     further = [protocols_table(evaluation)]
     further += [scores.points_table(evaluation), scores.classes_table(evaluation), scores.overlap_table(evaluation)]
-    further += [experiments.groups_table(evaluation), experiments.series_table(evaluation)]
+    further += [experiments.groups_table(evaluation), experiments.methods_table(evaluation)]
     parts += [table for table in further if table.rows]
     if (differences := experiments.differences_table(evaluation)).rows:
         parts.append(f"{differences}\n{experiments.differences_legend(evaluation)}")

@@ -98,7 +98,7 @@ def _top_rows(workspace: Workspace) -> list[RunRow]:
         _of_method(workspace, method) if len(method.results) > 1 else _of_run(workspace, method.results[0])
         for method in workspace.shown.methods
     ]
-    for curve in workspace.project.curves:
+    for curve in workspace.project.shown_curves:
         colour = imported_colour(evaluation, curve.name)
         values = curve.ods, curve.ois, curve.ap_in(evaluation.protocol.ap_form)
         name = workspace.project.method(curve_key(curve.name)).name or curve.name
