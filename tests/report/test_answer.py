@@ -1,5 +1,6 @@
 """What the report's first page says."""
 
+import re
 import subprocess
 from html import unescape
 
@@ -13,12 +14,13 @@ from edgestudio.evaluation.edges.results import Slice, SliceScore
 from edgestudio.evaluation.edges.slices import weakest_slice
 from edgestudio.evaluation.engine.batch import Batch
 from edgestudio.evaluation.plan import evaluate
+from edgestudio.project.storage.project_file import write_project
 from edgestudio.report.documents.blocks import Report
 from edgestudio.report.documents.pdf_report import pdf_report
 from edgestudio.report.tables.table import Table
 from tests.support.documents import require
 from tests.support.driving import project_of
-from tests.support.samples import save
+from tests.support.samples import SHAPE, save
 
 
 def pages_of(path):
@@ -61,6 +63,22 @@ def test_published_figures_stand_on_page_one_only_under_their_own_protocol(cli, 
     first, _, rest = (tmp_path / "r.html").read_text("utf-8").partition("<nav")
     assert "; the imported Ahead has 0.999." in first and "Elsewhere" not in first
     assert "Elsewhere (imported)" in rest.partition("Protocols side by side")[2]
+
+
+def test_a_renamed_method_has_one_name_throughout(cli, sample, tmp_path):
+    project = project_of(sample, "good", "poor").with_method("run:poor", name="Rival")
+    write_project(project, tmp_path / "p.edgestudio")
+    cli.text("evaluate", tmp_path / "p.edgestudio", "--thresholds", 9, "--report", tmp_path / "r.html")
+    text = re.sub(r'<p class="code">.*?</p>|src="[^"]*"', "", (tmp_path / "r.html").read_text("utf-8"))
+    assert "F, Rival" in text and "poor" not in text
+
+
+def test_a_run_that_finds_nothing_is_not_said_to_be_free_of_errors(cli, sample, tmp_path):
+    for image in sample.scenes:
+        save(tmp_path / "blank" / f"{image}.png", np.zeros(SHAPE, np.uint8))
+    cli.text("evaluate", "--gt", sample.gt, "--pred", tmp_path / "blank", "--report", tmp_path / "r.html")
+    page = (tmp_path / "r.html").read_text("utf-8")
+    assert "It matches no edge" in page and page.count("blank: F 0.000</figcaption>") == 4
 
 
 def test_an_images_cost_is_the_rise_in_f_if_it_were_fixed(sample):

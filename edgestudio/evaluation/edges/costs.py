@@ -35,3 +35,8 @@ def image_gains(evaluation: EdgeEvaluation, result: RunResult) -> dict[str, floa
     return {
         result.images[index]: float(gains[index]) for index in np.argsort(-gains, kind="stable") if gains[index] > 0
     }
+
+
+def has_errors(evaluation: EdgeEvaluation, result: RunResult, image: str) -> bool:
+    counts = (part.by_image[image].counts[part.best_index] for part in evaluation.class_results(result.name))
+    return any(found < truth or right < predicted for found, truth, right, predicted in counts)

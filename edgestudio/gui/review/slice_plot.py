@@ -78,8 +78,8 @@ class SlicePlot(QWidget):
                 painter.setPen(QPen(QColor(theme.faint), 1, Qt.PenStyle.DotLine))
                 painter.drawLine(x, top, x, bottom)
                 painter.setPen(QColor(theme.muted))
-                for y in (top - self._line, bottom):
-                    painter.drawText(QRect(x - 24, y, 48, self._line), Qt.AlignmentFlag.AlignCenter, f"{tick:.3g}")
+                for edge in (top - self._line, bottom):
+                    painter.drawText(QRect(x - 24, edge, 48, self._line), Qt.AlignmentFlag.AlignCenter, f"{tick:.3g}")
             painter.setPen(QColor(theme.text))
             for number, title in enumerate(self.titles):
                 area = self.row_area(number)

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator, Sequence
+from copy import copy
 from functools import partial
 from pathlib import Path
 
@@ -16,6 +17,8 @@ from edgestudio.core.stop import Stop
 from edgestudio.evaluation.boxes.results import BoxEvaluation, BoxResult, image_f
 from edgestudio.evaluation.boxes.review import boxes_in, truth_in
 from edgestudio.evaluation.edges.results import DETAILED_RUNS
+from edgestudio.project.methods import MethodSpec
+from edgestudio.project.setups import run_key
 from edgestudio.project.work.image_work import Verdict
 from edgestudio.render.colours import run_colour
 from edgestudio.report.boxes.pictures import box_picture
@@ -58,7 +61,7 @@ _TERMS = {
 
 def box_report(paper: BoxPaper, project_file: Path | None, stop: Stop, built: Memo | None = None) -> Report:
     evaluation, setup = paper.evaluation, paper.setups.report
-    results, worst = evaluation.ranked, setup.worst_images
+    results, worst = [_titled(evaluation, result) for result in evaluation.ranked], setup.worst_images
     baseline = evaluation.baseline_run if evaluation.project.baseline else None
     compared = [results[0], *sorted(results[1:], key=lambda result: result.run is not baseline)[:1]]
     subject = results[0].name if len(results) == 1 else f"{len(results)} methods"
@@ -70,7 +73,7 @@ def box_report(paper: BoxPaper, project_file: Path | None, stop: Stop, built: Me
         first_page={
             "Precision and recall": lambda: [
                 first_page_plot(paper, len(results)),
-                Text(paper.chart("figure").footer, "aside"),
+                Text(_caption(paper, results[0]), "aside"),
             ],
             "Methods": partial(_methods, results),
             "Costliest failures": partial(_costliest_failures, evaluation, compared),
@@ -90,6 +93,17 @@ def box_report(paper: BoxPaper, project_file: Path | None, stop: Stop, built: Me
         },
     )
     return outline.report(setup, built)
+
+
+def _titled(evaluation: BoxEvaluation, result: BoxResult) -> BoxResult:
+    """The result under the name that the user gave its method."""
+    titled = copy(result)
+    titled.name = _spec(evaluation, result).name or result.name
+    return titled
+
+
+def _spec(evaluation: BoxEvaluation, result: BoxResult) -> MethodSpec:
+    return evaluation.project.method(run_key(result.run.spec.id))
 
 
 def _conclusions(compared: Sequence[BoxResult]) -> list[str]:
@@ -113,6 +127,11 @@ def _lead_sentence(best: BoxResult, rival: BoxResult) -> str:
     if best.coco and rival.coco and (loss := (rival.coco["ap"] or 0) - (best.coco["ap"] or 0)) >= LEAST_GAIN:
         sentence += f" in VOC mAP, but trails by {loss:.3f} in COCO AP"
     return f"{sentence}; no interval is computed for boxes."
+
+
+def _caption(paper: BoxPaper, best: BoxResult) -> str:
+    chart = paper.chart("figure")
+    return f"Each curve is one class of {best.name}." if chart.of_classes else chart.footer
 
 
 def _methods(results: Sequence[BoxResult]) -> list[Block]:
@@ -142,7 +161,7 @@ def _results(results: Sequence[BoxResult]) -> list[Block]:
 def _kinds(evaluation: BoxEvaluation, results: Sequence[BoxResult]) -> list[Block]:
     ranked = sorted(BOX_KINDS, key=lambda kind: -results[0].costs[kind].gain)
     names, runs = [result.name for result in results], [result.run.spec.id for result in evaluation.results]
-    colours = [run_colour(runs.index(result.run.spec.id)) for result in results]
+    colours = [_spec(evaluation, result).colour or run_colour(runs.index(result.run.spec.id)) for result in results]
     gains = [{kind: result.costs[kind].gain for kind in ranked} for result in results]
     rows = [
         [kind, *(f"{run.costs[kind].gain:+z.3f} ({run.costs[kind].count:,})" for run in results), BOX_ADVICE[kind]]

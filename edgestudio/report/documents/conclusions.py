@@ -94,6 +94,8 @@ def _alone(evaluation: EdgeEvaluation, method: Method) -> str:
 
 
 def _weakness_sentence(evaluation: EdgeEvaluation, best: Method, slices: Sequence[SliceScore]) -> str:
+    if not best.score("ods"):
+        return "It matches no edge of the ground truth, at any threshold."
     gains = kind_gains(evaluation, best.representative)
     kind = max(gains, key=gains.__getitem__, default=None)
     if kind is None or gains[kind] < LEAST_GAIN:
@@ -115,5 +117,4 @@ def _class_scores(evaluation: EdgeEvaluation, method: Method) -> dict[str, float
 
 def _same_method(part: EdgeEvaluation, method: Method) -> Method:
     """The runs that stand for the method, with their results on one class."""
-    chosen = tuple(part.named(result.name) for result in method.chosen)
-    return Method(method.key, method.name, chosen, oracles=part.oracles)
+    return replace(method, results=tuple(part.named(result.name) for result in method.chosen), oracles=part.oracles)

@@ -52,7 +52,7 @@ class EdgeDiagnosis:
             cause = f" (chiefly {max(kinds, key=kinds.__getitem__)})" if kinds else ""
             examples.append(self._example(image, f"Image {image} costs {gain:.2g}{cause}"))
         if not examples:
-            return NO_ERRORS
+            return "No single image would raise the score if it were fixed."
         legend = f"An image's cost is the rise in the overall F of {self.names[0]} if it were fixed. {ERROR_LEGEND}"
         return [Heading("The costliest failures", 3), Examples(self.names, examples, True), Text(legend, "aside")]
 

@@ -27,6 +27,7 @@ from edgestudio.report.documents.sections import (
     framed,
     has_verdicts,
     repeat_block,
+    retitled,
     verdict_cards,
     wide_plot,
 )
@@ -60,7 +61,7 @@ def edge_report(paper: EdgePaper, project_file: Path | None, stop: Stop, built: 
         TITLE,
         f"{subject} against the ground truth{where}: {evaluation.data_text}. Protocol {evaluation.protocol_text}.",
         lambda: conclusions(evaluation, diagnosis.methods, diagnosis.slice_scores[0] if has_slices else ()),
-        [f"{names}: {note}" for names, note in evaluation.notes],
+        _warnings(evaluation),
         first_page={
             "Precision and recall": partial(_pr_figure, paper, len(methods)),
             "Methods": partial(_methods, evaluation, methods, diagnosis.methods),
@@ -88,6 +89,19 @@ def edge_report(paper: EdgePaper, project_file: Path | None, stop: Stop, built: 
 
 def _listed_methods(evaluation: EdgeEvaluation, compared: Sequence[Method]) -> list[Method]:
     return [method for method in evaluation.ranked_methods if method in compared or not evaluation.is_hidden(method)]
+
+
+def _titles(evaluation: EdgeEvaluation) -> dict[str, str]:
+    return {result.name: evaluation.run_title(result) for result in evaluation.results}
+
+
+def _warnings(evaluation: EdgeEvaluation) -> list[str]:
+    """Each warning once, after the runs that it concerns."""
+    runs: dict[str, list[str]] = {}
+    for result in evaluation.ranked:
+        for note in result.warnings:
+            runs.setdefault(str(note), []).append(evaluation.run_title(result))
+    return [f"{'; '.join(titles)}: {warning}" for warning, titles in runs.items()]
 
 
 def _reference(evaluation: EdgeEvaluation, compared: Sequence[Method]) -> Method:
@@ -157,8 +171,9 @@ def _terms(evaluation: EdgeEvaluation) -> list[tuple[str, str]]:
 
 
 def _results(paper: EdgePaper, compared: Sequence[Method]) -> list[Block]:
-    evaluation = paper.evaluation
-    blocks: list[Block] = [Text("Brackets hold 95% intervals.", "aside"), scores.summary_table(evaluation)]
+    evaluation, titles = paper.evaluation, _titles(paper.evaluation)
+    summary = retitled(scores.summary_table(evaluation), titles)
+    blocks: list[Block] = [Text("Brackets hold 95% intervals.", "aside"), summary]
     if "table" in evaluation.project.figures or evaluation.project.other_results:
         blocks += [Heading("The paper's table", 3), plain_table(set_up := paper.table()), Text(set_up.caption, "aside")]
     if (protocols := protocols_table(evaluation)).rows:
@@ -175,7 +190,7 @@ def _results(paper: EdgePaper, compared: Sequence[Method]) -> list[Block]:
         "Operating points": scores.points_table(evaluation),
     }
     for title, table in further.items():
-        blocks += [Heading(title, 3), table] if table.rows else []
+        blocks += [Heading(title, 3), retitled(table, titles)] if table.rows else []
     return blocks
 
 
@@ -215,13 +230,14 @@ def _review(evaluation: EdgeEvaluation, stop: Stop) -> list[Block]:
 
 def _all_images(evaluation: EdgeEvaluation) -> list[Block]:
     legend = Text("F of each image at the run's ODS threshold.", "aside")
-    return [legend, scores.images_table(evaluation, evaluation.detailed)]
+    return [legend, retitled(scores.images_table(evaluation, evaluation.detailed), _titles(evaluation))]
 
 
 def _how_to_repeat(evaluation: EdgeEvaluation, project_file: Path | None) -> list[Block]:
+    titles = _titles(evaluation)
     rows = [
         ("Protocol", evaluation.protocol_text),
         ("Version", f"EdgeStudio {__version__}"),
-        *((f"Fingerprint of {name}", digest) for name, digest in fingerprints(evaluation)),
+        *((f"Fingerprint of {titles.get(name, name)}", digest) for name, digest in fingerprints(evaluation)),
     ]
     return [repeat_block(evaluation, project_file), Table(("Item", "Value"), rows, (0, 1))]

@@ -52,7 +52,7 @@ class Outline:
         blocks += [Text(sentence, "lead") for sentence in kept.get("answer", has_slices, self.answer)]
         warnings: list[Block] = [Text(warning, "note") for warning in self.warnings]
         if warnings:
-            count = count_text(len(warnings), "warning")
+            count = count_text(len(warnings), "warning").removeprefix("1 ")
             blocks.append(Text(f"Read the {count} in the diagnosis before you quote these figures.", "note"))
             warnings.insert(0, Heading("Warnings"))
         blocks += blocks_of(self.first_page, has_headings=False)

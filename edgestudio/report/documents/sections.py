@@ -1,7 +1,7 @@
 """The sections that the reports on edges and on boxes have alike."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -22,7 +22,7 @@ from edgestudio.report.figures.charts import Chart
 from edgestudio.report.figures.pictures import Picture, enlarged
 from edgestudio.report.figures.plot import Plot
 from edgestudio.report.paper import Paper
-from edgestudio.report.tables.table import box_text
+from edgestudio.report.tables.table import Table, box_text
 
 PICTURE_SIDE, CARD_SIDE = 520, 360
 FAILURES = 3  # on the first page
@@ -39,6 +39,15 @@ def wide_plot(chart: Chart, setup: PlotSetup, height: float) -> Plot:
 def first_page_plot(paper: Paper, rows: int) -> Plot:
     """The PR figure, as high as a table of that many rows leaves room for."""
     return wide_plot(paper.chart("figure"), paper.setups.figure, min(max(4.6 - 0.17 * rows, 2.9), 3.9))
+
+
+def retitled(table: Table, titles: Mapping[str, str]) -> Table:
+    """Calls the runs by their methods' names, where they head a row, or a column as in "F, run"."""
+    heads = (head.partition(", ") for head in table.header)
+    header = [score + comma + titles.get(run, run) if comma else score for score, comma, run in heads]
+    names_runs = table.header[0] not in ("Image", "Class")
+    rows = [[titles.get(first, first) if names_runs else first, *rest] for first, *rest in table.rows]
+    return Table(header, rows, table.text_columns)
 
 
 def repeat_block(evaluation: Evaluation, project_file: Path | None) -> Text:

@@ -22,13 +22,14 @@ def inset_box(axes: Axes, curves: list[Curve], setup: PlotSetup) -> Bbox:
         return [Bbox.from_bounds(left, bottom, side, side) for bottom in bottoms for left in lefts]
 
     def covered(frame: Bbox) -> int:
-        return int(((taken > frame.min - ticks - _GAP / 2) & (taken < frame.max + _GAP / 2)).all(axis=1).sum())
+        low, high = frame.padded(_GAP / 2).get_points()
+        return int(((taken > low - ticks) & (taken < high)).all(axis=1).sum())
 
     best = min((frame for side in _SIDES for frame in frames(side)), key=covered)
     if setup.inset_at is None:
         return best
     centre = (axes.figure.transFigure + axes.transAxes.inverted()).transform(setup.inset_at)
-    left, bottom = np.clip(centre - best.size / 2, ticks, 1 - best.size)
+    left, bottom = np.clip(centre - best.width / 2, ticks, 1 - best.width)
     return Bbox.from_bounds(left, bottom, *best.size)
 
 
