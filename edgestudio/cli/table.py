@@ -50,7 +50,7 @@ def command(results: tuple[str, ...], report: tuple[str, ...], **options: Any) -
         first = with_imports(first.with_protocols(protocols, protocols[0]), (), options["published"])
     table = paper_table(with_published_rows(sheets, first), setup)
     click.echo(f"{plain_table(table)}\n\n{table.remarks or table.caption} {table.footnote}".rstrip())
-    for note in unplaced_notes(replace(first, other_results=tuple(zip(names, map(str, paths), strict=True)))):
+    for note in unplaced_notes(first, names):
         tell_note(note, "")
     for target in targets:
         write_file(target.path, table_file(table, target.suffix), inputs)

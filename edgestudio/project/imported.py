@@ -60,7 +60,7 @@ def with_imports(project: Project, curves: Sequence[str], published: Sequence[st
     return project
 
 
-def unplaced_notes(project: Project) -> list[Note]:
+def unplaced_notes(project: Project, other_data_sets: Sequence[str] = ()) -> list[Note]:
     """Says which imported figures stand in no table, because their protocol or their data set is not here."""
     notes = []
     imported: list[ImportedCurve | PublishedRow] = [*project.curves]
@@ -68,7 +68,7 @@ def unplaced_notes(project: Project) -> list[Note]:
     if names := [row.name for row in imported if row.protocol and not home_of(row.protocol, project.protocols)]:
         message = f"The figures of {examples(list(dict.fromkeys(names)))} belong to another protocol, and are left out."
         notes.append(Note("other-protocol", message))
-    in_table = {plain(name) for name, _ in project.other_results}
+    in_table = set(map(plain, [*other_data_sets, *(name for name, _ in project.other_results)]))
     data_sets = dict.fromkeys(row.data_set for row in project.published if not project.is_data_set(row.data_set))
     if names := [name for name in data_sets if plain(name) not in in_table]:
         message = (

@@ -100,10 +100,15 @@ class Project:
         return home_of(scored_with, self.protocols) == self.protocol
 
     def is_data_set(self, name: str) -> bool:
-        """Whether this names the project's data: as its table does, or else as a folder on the way to it does."""
-        given = self.figures.get("table", {}).get("data_name")
-        names = [str(given)] if given else Path(self.data.gt or self.data.images or "").parts
-        return not name or plain(name) in map(plain, names)
+        """Whether this names the project's data: as its table does, or else as the nearest folder above it does."""
+        if given := self.figures.get("table", {}).get("data_name"):
+            return not name or plain(name) == plain(str(given))
+        named = {plain(row.data_set) for row in self.published} - {
+            "",
+            *(plain(other) for other, _ in self.other_results),
+        }
+        folders = map(plain, reversed(Path(self.data.gt or self.data.images or "").parts))
+        return not name or plain(name) == next((folder for folder in folders if folder in named), None)
 
     @property
     def has_classes(self) -> bool:

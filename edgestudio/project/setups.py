@@ -194,8 +194,8 @@ def with_key_renamed(project: Project, old: str, new: str) -> Project:
 
 def with_method_changed(project: Project, key: str, **changes: Any) -> Project:
     """Changes a method everywhere. A name or colour that an older project gave it in one export alone gives way."""
-    reset = dict.fromkeys(changes.keys() & {"name", "colour"})
-    for form in {"figure", "series", "slices", "table"} & project.figures.keys():
+    reset = {name: getattr(Look(), name) for name in changes.keys() & {"name", "colour", "citation"}}
+    for form in {"figure", "series", "slices", "tolerance", "table"} & project.figures.keys():
         if key in (setup := getattr(setups_of(project), form)).looks:
             looks = setup.looks | {key: replace(setup.looks[key], **reset)}
             project = with_setup(project, form, replace(setup, looks=looks))

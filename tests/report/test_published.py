@@ -9,11 +9,16 @@ import pytest
 from edgestudio.core.protocol import preset
 from edgestudio.files.formats.published import read_records
 from edgestudio.project.arguments import with_options
+from edgestudio.project.imported import unplaced_notes
+from edgestudio.project.model import Project
+from edgestudio.project.options import DataSpec
+from edgestudio.project.setups import TableSetup, with_setup
 from edgestudio.project.storage.project_file import read_project, write_project
 from edgestudio.report.tables.arranging import PaperTable, TableCell, TableColumn, TableLine
 from edgestudio.report.tables.latex import latex_table
-from tests.support.documents import compiled, curve_files
+from tests.support.documents import compiled, curve_files, texts_of
 from tests.support.driving import project_of
+from tests.support.models import save_edge_model
 
 BOTH = "--protocol", "bsds", "--protocol", "ceval"
 
@@ -120,3 +125,36 @@ def test_marks_and_greek_come_out_as_typed_and_names_stay_text(tmp_path):
     table = wide_table("A", 1, r"Net†‡ ±1 λβΓ µ² a--b $x^2$ \alpha")
     text = compiled(tmp_path, latex_table(PaperTable(table.columns, table.lines, " ".join(greek), "", "")))
     assert all(part in text.replace(" ", "") for part in ("Net†‡±1λβΓ", "a--b$x", r"2$\alpha", "αβγδ"))
+
+
+def test_a_data_set_is_known_by_the_nearest_folder_that_a_row_names(tmp_path):
+    rows = written(tmp_path / "p.csv", "Method,data set,ODS\nA,BSDS500,0.8\nB,UDED,0.7\n")
+    project = with_options(Project(DataSpec("/trained-on/bsds500/uded/gt")), {"published": [str(rows)]})
+    assert [row.name for row in project.shown_published] == ["B"]
+    assert "BSDS500" in unplaced_notes(project)[0].message
+
+
+def test_a_models_parameters_and_time_are_columns_on_request(cli, sample, tmp_path):
+    options = {
+        "model": [f"net={save_edge_model(tmp_path / 'net.onnx')}"],
+        "sobel": True,
+        "thresholds": 3,
+        "as_is": "all",
+    }
+    project = with_options(project_of(sample, "poor"), options)
+    write_project(with_setup(project, "table", TableSetup(costs=("Params", "Time"))), tmp_path / "p.edgestudio")
+    cli.text("table", tmp_path / "p.edgestudio", "--report", tmp_path / "t.csv")
+    rows = table_rows(tmp_path / "t.csv")
+    assert [rows[name]["Params"] for name in ("net", "Sobel", "poor")] == ["56", "–", "–"]
+    assert [bool(re.fullmatch(r"[\d.]+ ms", rows[name]["Time"])) for name in ("net", "Sobel", "poor")] == [
+        True,
+        True,
+        False,
+    ]
+
+
+def test_the_pr_figure_leaves_out_what_does_not_belong_under_ceval(cli, sample, tmp_path):
+    options = *BOTH, "--thresholds", "9", "--curve", curve_files(tmp_path, "theirs", 1), "--report", tmp_path / "f.svg"
+    cli.text("evaluate", *sample.options, *options)
+    legend = [text.partition("] ")[2] for text in texts_of(tmp_path / "f.svg") if text.startswith("[F=")]
+    assert [name for name in legend if name != "Human"] == ["poor"]

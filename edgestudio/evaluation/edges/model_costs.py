@@ -70,7 +70,7 @@ def costs_of(evaluation: Evaluation, wanted: Sequence[str], batch: Batch) -> dic
 def parameters_text(count: int) -> str:
     """Three figures, as papers give them: 674K or 14.7M."""
     rounded = float(f"{count:.3g}")
-    unit, letter = next(
-        step for step in ((10**9, "B"), (10**6, "M"), (1000, "K"), (1, "")) if rounded >= step[0] or step[0] == 1
-    )
-    return f"{rounded / unit:g}{letter}"
+    for unit, letter in ((10**9, "B"), (10**6, "M"), (1000, "K")):
+        if rounded >= unit:
+            return f"{rounded / unit:g}{letter}"
+    return str(count)

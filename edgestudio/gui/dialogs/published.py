@@ -87,14 +87,14 @@ class PublishedDialog(Dialog):
         choices = ({None: "several protocols"} if len(of_curves) > 1 else {}) | titles | presets
         self.of_curves.offer(choices, of_curves.pop() if len(of_curves) == 1 else None)
         curves = [row(label("The imported curves were scored with"), self.of_curves, None)] if project.curves else []
-        parts = label(_ADVICE, wrap=True), self.table, tools, *curves, self.problem, self.closing_row("Apply")
-        self.setLayout(column(*parts, margin=12))
+        closing = self.closing_row("Apply")
+        self.setLayout(column(label(_ADVICE, wrap=True), self.table, tools, *curves, self.problem, closing, margin=12))
         self.go.setDefault(False)  # Return ends the typing of a cell
         self.resize(860, 480)
         workspace.document.replaced.connect(self.reject)
 
     def accept(self) -> None:
-        self.table.setCurrentItem(None)  # takes in the cell that is being typed
+        self.table.setCurrentIndex(QModelIndex())  # takes in the cell that is being typed
         try:
             project = self._project()
         except InputError as error:

@@ -93,8 +93,8 @@ def project_of(
         methods={key: MethodSpec(**dict(method)) for key, method in document.methods.items()},
         baseline=document.baseline,
         hidden_runs=document.hidden_runs,
-        curves=tuple(ImportedCurve(**_with_protocol(curve, document)) for curve in document.curves),
-        published=tuple(PublishedRow(**_with_protocol(row, document)) for row in document.published),
+        curves=tuple(ImportedCurve(**_with_protocol(curve)) for curve in document.curves),
+        published=tuple(PublishedRow(**_with_protocol(row)) for row in document.published),
         pipeline=_pipeline(document.studio.pipeline),
         pipeline_tuned_on=document.studio.tuned_on,
         pinned=tuple(map(key_of, document.studio.pinned)),
@@ -124,8 +124,8 @@ def _stored_with_protocol(value: ImportedCurve | PublishedRow, record: type[sche
     return _stored(value, record, protocol=value.protocol and _stored(value.protocol, schema.Protocol))
 
 
-def _with_protocol(imported: schema.Curve | schema.Published, document: schema.Settings) -> dict[str, Any]:
-    return dict(imported) | {"protocol": Protocol(**dict(imported.protocol or document.protocol))}
+def _with_protocol(imported: schema.Curve | schema.Published) -> dict[str, Any]:
+    return dict(imported) | {"protocol": imported.protocol and Protocol(**dict(imported.protocol))}
 
 
 def _stored_measuring(spec: MeasureSpec) -> dict[str, Any]:

@@ -51,7 +51,10 @@ def migrated(document: dict[str, Any]) -> Project:
     project = with_methods(conversion.project_of(settings, work, {}, {}))
     # The crack protocol had no form of AP of its own yet. Its settings are still that protocol.
     is_crack = replace(project.protocol, ap_form="area") == PRESETS["crack"]
-    return replace(project, protocol=PRESETS["crack"]) if is_crack else project
+    protocol = PRESETS["crack"] if is_crack else project.protocol
+    return replace(
+        project, protocol=protocol, curves=tuple(replace(curve, protocol=protocol) for curve in project.curves)
+    )
 
 
 def with_models_inside(project: Project) -> Project:

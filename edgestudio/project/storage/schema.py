@@ -128,7 +128,7 @@ class Curve(Record):
     ois: FiniteFloat | None
     ap: FiniteFloat
     files: tuple[str, ...] = ()
-    protocol: Protocol | None = None  # without one, it belongs to the project's
+    protocol: Protocol | None = None
 
     @model_validator(mode="after")
     def _has_whole_points(self) -> Self:

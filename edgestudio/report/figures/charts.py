@@ -184,7 +184,8 @@ def _offered(evaluation: EdgeEvaluation) -> list[tuple[Method, bool]]:
     """Each method and the baseline, and then the single runs of methods. With each, whether it is shown unasked."""
     methods = {method.key: (method, not evaluation.is_hidden(method)) for method in evaluation.ranked_methods}
     runs = (evaluation.as_method(result) for result in evaluation.ranked)
-    return [*methods.values(), *((run, False) for run in runs if run.key not in methods)]
+    offered = [*methods.values(), *((run, False) for run in runs if run.key not in methods)]
+    return [(method, is_shown) for method, is_shown in offered if not method.representative.is_out_of_contest]
 
 
 def _of_method(method: Method, x: np.ndarray, y: np.ndarray, score: float, is_shown: bool) -> Curve:

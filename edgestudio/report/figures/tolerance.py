@@ -26,7 +26,7 @@ def tolerance_chart(evaluation: EdgeEvaluation, measure: str = "ods") -> Chart:
             mean, std = np.array(values), np.array([other.std(measure) or 0 for other in alike if other])
             curve = Curve(method.key, method.title, method_colour(method), tolerances, mean, score, has_markers=True)
             spread = np.array([mean - std, mean + std]) if std.any() else None
-            curves.append(replace(curve, shown=not shown.is_hidden(method), spread=spread))
+            curves.append(replace(curve, shown=not shown.is_hidden(method), spread=spread, is_ours=method.spec.ours))
     base = shown.protocol.tolerance_base.replace("-", " ")
     title = "Tolerance in pixels" if base == "pixels" else f"Tolerance, as a share of the {base}"
     footer = f"{shown.data_text}. The legend has the scores under {shown.protocol_text}."

@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import groupby
 
-from edgestudio.core.side_by_side import titles_of
+from edgestudio.core.protocol import Protocol
+from edgestudio.core.side_by_side import along_tolerance, titles_of
 from edgestudio.evaluation.measures import MEASURES
 from edgestudio.project.ids import unused_name
 from edgestudio.project.setups import Look, TableSetup, in_order
@@ -58,8 +59,14 @@ class PaperTable:
         return [row for row in rows if any(name for name, _ in row)]
 
     def part(self, indices: Sequence[int]) -> "PaperTable":
-        """The same rows with only these columns."""
-        lines = [replace(line, cells=[line.cells[index] for index in indices]) for line in self.lines]
+        """The table with only these columns, less the rows that have nothing in them."""
+        lines: list[TableLine] = []
+        starts_section = False
+        for line in self.lines:
+            cells, starts_section = [line.cells[index] for index in indices], starts_section or line.starts_section
+            if any(cell.text != MISSING for cell in cells):
+                lines.append(replace(line, cells=cells, starts_section=starts_section and bool(lines)))
+                starts_section = False
         return replace(self, columns=[self.columns[index] for index in indices], lines=lines)
 
 
@@ -144,6 +151,12 @@ def paper_table(sheets: Sequence[Sheet], setup: TableSetup) -> PaperTable:
     rows = [row for row in arranged_rows(sheets, setup) if row.shown]
     has_several, titles = len({sheet.name for sheet in sheets}) > 1, protocol_titles(sheets)
     shown = [index for index, title in enumerate(titles) if title not in setup.left_out] or [0]
+    ascending = along_tolerance([sheet.protocol for sheet in sheets if sheet.protocol], Protocol())
+    if all(sheet.protocol in ascending for sheet in sheets):
+        data_sets = [sheet.name for sheet in sheets]
+        shown.sort(
+            key=lambda index: (data_sets.index(data_sets[index]), ascending.index(sheets[index].protocol or Protocol()))
+        )
     columns, cells, thinned = [], [], []
     for index in shown:
         sheet, of_sheet = sheets[index], [row.by_sheet.get(index) for row in rows]

@@ -25,17 +25,17 @@ def plain_table(table: PaperTable) -> Table:
 
 def html_page(table: PaperTable) -> str:
     """Writes the table in HTML that is plain enough for a word processor and for Qt, in the blocks that LaTeX has."""
-    small = " ".join(filter(None, (table.footnote, table.remarks)))
+    small, fit = " ".join(filter(None, (table.footnote, table.remarks))), fitted(table)
     return (
         '<!doctype html>\n<html lang="en"><head><meta charset="utf-8"><title>Table</title></head>\n'
         f'<body style="font-family: serif">\n<p>{html.escape(table.caption)}</p>\n'
-        + "<br>\n".join(_html_table(block) for block, _ in fitted(table).blocks)
+        + "<br>\n".join(_html_table(block, bool(fit.size)) for block, _ in fit.blocks)
         + (f"<p><small>{html.escape(small)}</small></p>\n" if small else "")
         + "</body></html>\n"
     )
 
 
-def _html_table(table: PaperTable) -> str:
+def _html_table(table: PaperTable, is_small: bool) -> str:
     def cell(tag: str, content: str, rule: str = "", align: str = "center", span: int = 1) -> str:
         style = "white-space: nowrap" + (f"; border-{rule}: 1px solid black" if rule else "")
         return f'<{tag} align="{align}" colspan="{span}" style="{style}">{content}</{tag}>'
@@ -44,7 +44,7 @@ def _html_table(table: PaperTable) -> str:
         text = _marked(entry, html.escape, (("<b>", "</b>"), ("<u>", "</u>")))
         return f"{text} <small>{entry.spread}</small>" if entry.spread else text
 
-    rows = []
+    rows: list[list[str]] = []
     for spans in table.headings:
         rule = "" if rows else "top"
         rows.append([cell("th", "", rule), *(cell("th", html.escape(name), rule, span=n) for name, n in spans)])
@@ -54,7 +54,8 @@ def _html_table(table: PaperTable) -> str:
         rule, name = "top" if line.starts_section else "", line.name + f" [{line.citation}]" * bool(line.citation)
         rows.append([cell("td", html.escape(name), rule, "left"), *(cell("td", figure(c), rule) for c in line.cells)])
     body = "\n".join(f"<tr>{''.join(row)}</tr>" for row in rows)
-    return f'<table cellpadding="4" style="border-collapse: collapse">\n{body}\n</table>\n'
+    size = "; font-size: 11px" if is_small else ""
+    return f'<table cellpadding="4" style="border-collapse: collapse{size}">\n{body}\n</table>\n'
 
 
 def _csv(table: PaperTable) -> bytes:

@@ -1,7 +1,7 @@
 """The scores under several protocols, side by side, for the terminal and the window."""
 
 from edgestudio.core.metrics.bootstrap import HEADLINE
-from edgestudio.core.side_by_side import titles_of
+from edgestudio.core.side_by_side import along_tolerance, titles_of
 from edgestudio.evaluation.edges.imported import imported_of
 from edgestudio.evaluation.edges.results import EdgeEvaluation
 from edgestudio.report.tables.table import Table, score_text
@@ -13,6 +13,8 @@ ALREADY_THINNED_TEXT = "already thinned, so there is no crispness and no CEval"
 def protocols_table(evaluation: EdgeEvaluation, only: str | None = None) -> Table:
     """It has no rows under a single protocol. With `only` one measure, the columns are named by protocol alone."""
     titles, under_each = titles_of(evaluation.project.protocols), evaluation.side_by_side
+    if len(along_tolerance(list(titles), evaluation.protocol)) == len(titles):
+        under_each = sorted(under_each, key=lambda under: under.protocol.tolerance)
     measures = (only,) if only else HEADLINE if len(under_each) <= MOST_IN_FULL else ("ods",)
     header = [f"{titles[under.protocol]} {key.upper()}" for under in under_each for key in measures]
     if only:

@@ -218,13 +218,12 @@ def _method_row(method: dict[str, Any], runs: dict[str, Row]) -> Row:
             cells[key] = Score(float(method["mean"][key]), method["std"].get(key))
         elif len(values) == len(members) and not is_oracle:
             cells[key] = Score(statistics.fmean(values), statistics.stdev(values)) if len(values) > 1 else first
-    is_run = method["key"].startswith(run_key(""))
     return Row(
         method["key"],
         str(method["title"]),
         _with_intervals(cells, method),
         "run" if len(method["runs"]) == 1 else "group",
-        first_name=members[0].name if is_run else method["key"].removeprefix(family_key("")),
+        first_name=method["key"].partition(":")[2],
         citation=method.get("citation", ""),
         is_oracle=is_oracle,
         description=method.get("description", ""),

@@ -8,6 +8,7 @@ from natsort import natsorted
 
 from edgestudio.core.messages import count_text
 from edgestudio.core.metrics.bootstrap import HEADLINE
+from edgestudio.evaluation.edges.imported import imported_of
 from edgestudio.evaluation.edges.methods import Method
 from edgestudio.evaluation.edges.results import RunResult
 from edgestudio.files.formats.benchmark_text import ImportedCurve
@@ -98,11 +99,15 @@ def _top_rows(workspace: Workspace) -> list[RunRow]:
         _of_method(workspace, method) if len(method.results) > 1 else _of_run(workspace, method.results[0])
         for method in workspace.shown.methods
     ]
-    for curve in workspace.project.shown_curves:
-        colour = imported_colour(evaluation, curve.name)
-        values = curve.ods, curve.ois, curve.ap_in(evaluation.protocol.ap_form)
-        name = workspace.project.method(curve_key(curve.name)).name or curve.name
-        rows.append(RunRow(name, colour, values, "imported; its protocol is not known", curve=curve))
+    project = workspace.project
+    for imported in imported_of(project):
+        colour = imported_colour(evaluation, imported.name) if imported.curve else ""
+        name = project.method(curve_key(imported.name)).name or imported.name
+        values = tuple(map(imported.score, HEADLINE))
+        rows.append(RunRow(name, colour, values, "as published", curve=imported.curve))
+    for curve in project.curves:
+        if curve not in project.shown_curves:
+            rows.append(RunRow(curve.name, "", (), "published under another protocol", curve=curve))
     return rows
 
 

@@ -131,7 +131,8 @@ def answered(project):
         tuple(replace(run, answered=("all",)) for run in runs) for runs in (project.runs, project.former_runs)
     )
     data = replace(project.data, gt_shapes=project.data.gt_shapes.replace("auto", "outline"))
-    return replace(project, data=data, runs=runs, former_runs=former, answered=("all",))
+    curves = tuple(replace(curve, protocol=project.protocol) for curve in project.curves)
+    return replace(project, data=data, runs=runs, former_runs=former, answered=("all",), curves=curves)
 
 
 def test_each_format_opens_whole():

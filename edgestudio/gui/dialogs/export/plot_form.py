@@ -50,7 +50,9 @@ class PlotForm(Form):
         parts: list[Part] = [self.size_row, self.curves, row(*switches, self.switch("footer", "Footer"), None)]
         parts += [self.edge_class] if is_pr and workspace.shown.scored.class_names else []
         parts += [] if is_pr else [row(self.measure, self.attribute) if is_slices else row(self.measure, None)]
-        parts += [self.x_range] if is_slices else [self.x_range, self.y_range]
+        parts += (
+            [self.x_range] if is_slices else [self.y_range] if form == "tolerance" else [self.x_range, self.y_range]
+        )
         parts += [self.inset, self.inset_x, self.inset_y] if is_pr else []
         self.setLayout(layout := column(*parts, margin=8))
         layout.setStretch(1, 1)

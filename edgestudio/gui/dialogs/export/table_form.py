@@ -1,5 +1,6 @@
 """The form that sets up the table."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
@@ -7,7 +8,6 @@ from typing import Any
 
 from PySide6.QtWidgets import QMenu
 
-from edgestudio.core.messages import InputError
 from edgestudio.core.options import absolute
 from edgestudio.evaluation.edges.model_costs import PARAMETERS, TIME
 from edgestudio.gui.dialogs import choosers
@@ -17,7 +17,7 @@ from edgestudio.gui.dialogs.export.form import Form
 from edgestudio.gui.dialogs.published import PublishedDialog
 from edgestudio.gui.widgets.basic import add_switch, button, column, menu_button, row
 from edgestudio.project.ids import unused_name
-from edgestudio.project.setups import Look, with_setup
+from edgestudio.project.setups import Look
 from edgestudio.project.storage.project_file import EXTENSION
 from edgestudio.report.tables.arranging import (
     JoinedRow,
@@ -78,27 +78,14 @@ class TableForm(Form):
             cells = self.setup.looks.get(joined.key, Look()).cells
             self.change_look(joined.key, cells=cells | {self._headings[column_index - 2]: text})
             return
-        change: dict[str, Any] = {"citation": text} if column_index else {"name": text or None}
+        name = re.sub(r" \((imported|best of \d+, oracle)\)$", "", text)  # the table adds these marks itself
+        change: dict[str, Any] = {"citation": text} if column_index else {"name": name or None}
         first_sheet = self._sheets[next(iter(joined.by_sheet))]
         is_here = first_sheet.protocol and first_sheet.name == self._sheets[0].name and joined.key == joined.row.key
         if is_here and joined.row.kind in ("run", "group", "imported"):
-            self._change_method(joined.key, change)
+            self.change_method(joined.key, **change)
         else:
             self.change_look(joined.key, **change)
-
-    def _change_method(self, key: str, change: dict[str, Any]) -> None:
-        """A method has one name and one citation in every export, so what the table alone had is dropped."""
-        setup = self.setup
-        try:
-            project = self.workspace.project.with_method(key, **change)
-        except InputError as error:
-            self.refused.emit(str(error))
-            return
-        if key in setup.looks:
-            look = replace(setup.looks[key], **{field: getattr(Look(), field) for field in change})
-            project = with_setup(project, self.form, replace(setup, looks=setup.looks | {key: look}))
-        self.refused.emit("")
-        self.workspace.edit(project, "Set up an export", merge=True)
 
     def _move(self, first: int, second: int) -> None:
         self.change(order=swapped([joined.key for joined in self._rows], first, second))
