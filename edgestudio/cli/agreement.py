@@ -4,11 +4,12 @@ from typing import Any
 import click
 
 from edgestudio.cli import options as shared
+from edgestudio.cli.headings import Command
 from edgestudio.cli.terminal import batch_with_progress, tell_note
 from edgestudio.core.messages import InputError
 
 
-@click.command("agreement")
+@click.command("agreement", cls=Command)
 @shared.project_argument
 @shared.data_options
 @shared.run_options

@@ -4,9 +4,10 @@ from typing import Any
 import click
 
 from edgestudio.cli import options as shared
+from edgestudio.cli.headings import Command
 
 
-@click.command("boxes")
+@click.command("boxes", cls=Command)
 @shared.project_argument
 @click.option("--gt", metavar="PATH", help="COCO JSON, CVAT XML, or a folder of VOC XML, text or YOLO files.")
 @click.option("--pred", multiple=True, metavar="[NAME=]PATH", help="Boxes with scores. Repeat it for more runs.")

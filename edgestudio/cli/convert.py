@@ -4,12 +4,13 @@ from typing import Any
 import click
 
 from edgestudio.cli import options as shared
+from edgestudio.cli.headings import Command
 from edgestudio.cli.terminal import batch_with_progress, tell_note
 from edgestudio.core.messages import InputError
 from edgestudio.project.options import TRUTH_FORMS
 
 
-@click.command("convert")
+@click.command("convert", cls=Command)
 @click.argument("paths", metavar="[PROJECT] DST", nargs=-1, required=True, type=click.Path(path_type=Path))
 @click.option("--to", "form", required=True, type=click.Choice(list(TRUTH_FORMS)), help="The form to write.")
 @shared.data_options

@@ -5,12 +5,13 @@ from typing import Any
 import click
 
 from edgestudio.cli import options as shared
+from edgestudio.cli.headings import Command
 from edgestudio.cli.terminal import batch_with_progress, tell_note
 from edgestudio.core.messages import InputError, count_text
 from edgestudio.core.protocol import Protocol
 
 
-@click.command("detect")
+@click.command("detect", cls=Command)
 @click.argument("target", metavar="DST", type=click.Path(path_type=Path))
 @shared.data_options
 @shared.detector_options

@@ -4,15 +4,17 @@ from typing import Any
 import click
 
 from edgestudio.cli import options as shared
+from edgestudio.cli.headings import Command
 
 
-@click.command("evaluate")
+@click.command("evaluate", cls=Command)
 @shared.project_argument
 @shared.data_options
 @shared.run_options
 @shared.protocol_options
 @shared.mask_options
 @click.option("--at", type=float, metavar="T", help="Also give P, R and F at this threshold.")
+@click.option("--all-scores", is_flag=True, help="Also print the other forms of AP, R50, crispness and the like.")
 @click.option("--diagnose", is_flag=True, help="Add the kinds of error, the F that each costs, and why runs differ.")
 @click.option("--slices", is_flag=True, help="Also slice by brightness, contrast, density of truth and agreement.")
 @click.option("--sensitivity", is_flag=True, help="Score again with one setting changed at a time.")

@@ -4,6 +4,7 @@ from typing import Any
 import click
 
 from edgestudio.cli import options as shared
+from edgestudio.cli.headings import Command
 from edgestudio.cli.terminal import batch_with_progress, tell, tell_note
 from edgestudio.project.measuring import FIGURES, MeasureSpec
 from edgestudio.project.options import DataSpec, MapOptions
@@ -11,7 +12,7 @@ from edgestudio.project.options import DataSpec, MapOptions
 FAILED = 1
 
 
-@click.command("measure")
+@click.command("measure", cls=Command)
 @shared.project_argument
 @shared.detector_options
 @click.option("--pred", multiple=True, metavar="[NAME=]PATH", help="Edge maps or masks to measure.")

@@ -4,13 +4,14 @@ from typing import Any
 import click
 
 from edgestudio.cli import options as shared
+from edgestudio.cli.headings import Command
 from edgestudio.cli.terminal import batch_with_progress, tell_note
 from edgestudio.core.messages import InputError, count_text
 from edgestudio.core.protocol import Protocol
 from edgestudio.project.options import MapOptions
 
 
-@click.command("nms")
+@click.command("nms", cls=Command)
 @click.argument("source", metavar="SRC")
 @click.argument("target", metavar="DST", type=click.Path(path_type=Path))
 @shared.nms_option

@@ -5,13 +5,14 @@ import click
 
 from edgestudio.cli import options as shared
 from edgestudio.cli.display import require_display
+from edgestudio.cli.headings import Command
 from edgestudio.core.messages import InputError
 
 if TYPE_CHECKING:
     from edgestudio.project.model import Project
 
 
-@click.command("open")
+@click.command("open", cls=Command)
 @shared.project_argument
 @shared.data_options
 @shared.run_options

@@ -34,8 +34,8 @@ def score(project: Project, project_file: Path | None, options: dict[str, Any]) 
     wanted = [name for flag, names in _ANALYSES.items() if options.get(flag) for name in names]
     with batch_with_progress(options) as batch:
         evaluation = evaluate(project, batch, [*wanted, *FORMS["json"].analyses], options.get("at"))
-    kind = kind_of(project)
-    click.echo(json_text(kind.json(evaluation)) if options["as_json"] else kind.text(evaluation, wanted))
+    kind, printed = kind_of(project), [*wanted, *(["all scores"] if options.get("all_scores") else [])]
+    click.echo(json_text(kind.json(evaluation)) if options["as_json"] else kind.text(evaluation, printed))
     under_each = evaluation.side_by_side if isinstance(evaluation, EdgeEvaluation) else [evaluation]
     for names, note in dict.fromkeys(noted for under in under_each for noted in under.notes):
         tell_note(note, names)

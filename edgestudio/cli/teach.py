@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from edgestudio.cli import options as shared
+from edgestudio.cli.headings import Command
 from edgestudio.cli.terminal import batch_with_progress, tell_note
 from edgestudio.core.messages import InputError, examples
 
@@ -16,7 +17,7 @@ if TYPE_CHECKING:
 NETWORK = "resnet18"
 
 
-@click.command("teach")
+@click.command("teach", cls=Command)
 @click.argument("target", metavar="FILE", type=click.Path(path_type=Path))
 @shared.data_options
 @click.option(

@@ -5,11 +5,12 @@ from typing import Any
 import click
 
 from edgestudio.cli import options as shared
+from edgestudio.cli.headings import Command
 from edgestudio.cli.terminal import batch_with_progress, tell_note
 from edgestudio.core.messages import InputError
 
 
-@click.command("tune")
+@click.command("tune", cls=Command)
 @shared.project_argument
 @shared.data_options
 @click.option("--test-images", metavar="PATH", help="Other photos, on which the setting found is scored.")

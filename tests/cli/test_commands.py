@@ -1,4 +1,5 @@
 import json
+import re
 import signal
 import subprocess
 import sys
@@ -143,3 +144,18 @@ def test_ctrl_c_ends_a_batch_quietly(tmp_path, home):
             time.sleep(0.01)
         process.send_signal(signal.SIGINT)
         assert (process.communicate(timeout=30)[1].strip(), process.returncode) == ("Interrupted.", 130)
+
+
+def test_the_other_forms_of_ap_are_printed_on_request(cli, sample):
+    arguments = "evaluate", "--gt", sample.gt, "--pred", sample.good
+    assert "AP 11-point" not in cli.text(*arguments)
+    assert "AP 11-point" in cli.text(*arguments, "--all-scores")
+
+
+def test_help_lists_each_option_once_under_a_heading(cli):
+    sections = dict(section.split(":\n", 1) for section in cli.text("evaluate", "--help").split("\n\n")[2:])
+    found = [
+        (option, heading) for heading, text in sections.items() for option in re.findall(r"\n  (--[\w-]+)", f"\n{text}")
+    ]
+    assert len(dict(found)) == len(found) > 50
+    assert {("--pred", "Runs"), ("--tolerance", "Protocol"), ("--resize", "How predictions are read")} <= set(found)

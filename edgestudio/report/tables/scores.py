@@ -174,7 +174,8 @@ def class_kinds_table(evaluation: EdgeEvaluation, result: RunResult) -> Table:
 def evaluation_text(evaluation: EdgeEvaluation, wanted: Collection[str]) -> str:
     if not evaluation.ranked:
         return str(scores.summary_table(evaluation))
-    parts: list[object] = [scores.summary_table(evaluation), scores.other_scores_table(evaluation)]
+    parts: list[object] = [scores.summary_table(evaluation)]
+    parts += [scores.other_scores_table(evaluation)] if "all scores" in wanted else []
     further = [protocols_table(evaluation)]
     further += [scores.points_table(evaluation), scores.classes_table(evaluation), scores.overlap_table(evaluation)]
     further += [experiments.groups_table(evaluation), experiments.methods_table(evaluation)]
