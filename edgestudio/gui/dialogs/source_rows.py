@@ -19,7 +19,7 @@ from edgestudio.project.options import DataSpec
 from edgestudio.project.runs.map_files import MapFiles
 from edgestudio.project.runs.model_file import ModelFile, source_at
 from edgestudio.project.runs.patterns import default_names, with_only_patterns
-from edgestudio.project.runs.run import RunSpec
+from edgestudio.project.runs.run import RunSource, RunSpec
 
 _TITLES = {name: declared.title for name, declared in options_of(DataSpec).items()}
 _DATA_ROLES = ("images", "gt", "mask", "keep")
@@ -124,7 +124,7 @@ class SourceRows(QWidget):
             name = line.name.text().strip()
             is_unclear = line.run and name == line.run.name == default_name(line.source) and usual_names[name] > 1
             name = telling if is_unclear or not name else name
-            source = source_at(line.source)
+            source: RunSource = source_at(line.source)
             if line.run:
                 is_alike = type(source.options) is type(line.run.source.options)
                 source = replace(source, options=line.run.source.options) if is_alike else source

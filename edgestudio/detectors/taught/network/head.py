@@ -12,12 +12,13 @@ from scipy.special import expit
 
 from edgestudio.core.stop import Stop
 from edgestudio.detectors.taught.examples import Samples
+from edgestudio.detectors.taught.network.samples import unpacked
 
 _HIDDEN_UNITS = (32, 16)
 _STEPS, _WARM_UP_STEPS, _BATCH = 800, 30, 256
 _LEARNING_RATE, _WEIGHT_DECAY, _DROPOUT = 0.004, 0.1, 0.5
 _MOMENTUM, _SQUARE_MOMENTUM = 0.9, 0.99
-_MOST_ROWS = 100_000
+_MOST_ROWS, _MEASURED_ROWS = 100_000, 10_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,19 +50,17 @@ class Head:
 def train_head(samples: Sequence[Samples], stop: Stop) -> Head:
     """Learns on standardised features, and then folds the standardisation into the first layer."""
     step = ceil(sum(len(part.is_edge) for part in samples) / _MOST_ROWS)
-    features = np.concatenate([part.features[::step] for part in samples], dtype=np.float32)
+    features = np.concatenate([part.features[::step] for part in samples])
     answers = np.concatenate([part.is_edge[::step] for part in samples], dtype=np.float32)[:, None]
-    mean = features.mean(axis=0)
-    features -= mean
-    spread = np.sqrt(np.einsum("ij,ij->j", features, features) / len(features))
+    measured = unpacked(features[:: ceil(len(features) / _MEASURED_ROWS)])
+    mean, spread = measured.mean(axis=0), measured.std(axis=0)
     spread += 0.05 * np.median(spread) + 1e-4  # a feature that is silent here may speak on another photo
-    features /= spread
-    head = _descend(features, answers, stop)
+    head = _descend(features, answers, mean, spread, stop)
     first = head.matrices[0] / spread[:, None]
     return Head([first, *head.matrices[1:]], [head.biases[0] - mean @ first, *head.biases[1:]])
 
 
-def _descend(features: np.ndarray, answers: np.ndarray, stop: Stop) -> Head:
+def _descend(features: np.ndarray, answers: np.ndarray, centre: np.ndarray, spread: np.ndarray, stop: Stop) -> Head:
     """Minimises the cross-entropy by AdamW, at a rate that rises briefly and then falls to nothing."""
     random, sizes = np.random.default_rng(0), (features.shape[1], *_HIDDEN_UNITS, 1)
     head = Head(
@@ -74,7 +73,10 @@ def _descend(features: np.ndarray, answers: np.ndarray, stop: Stop) -> Head:
         stop.check()
         rows = random.integers(len(features), size=_BATCH)
         kept = (random.random(sizes[0]) > _DROPOUT) / np.float32(1 - _DROPOUT)
-        gradients = _gradients(head, features[rows] * kept, answers[rows])
+        batch = unpacked(features[rows])
+        batch -= centre
+        batch *= kept / spread
+        gradients = _gradients(head, batch, answers[rows])
         rate = _LEARNING_RATE * min(step / _WARM_UP_STEPS, 1 - step / (_STEPS + 1))
         unbiased_rate = rate * (1 - _SQUARE_MOMENTUM**step) ** 0.5 / (1 - _MOMENTUM**step)
         for matrix in head.matrices:

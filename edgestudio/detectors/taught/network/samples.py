@@ -25,7 +25,7 @@ def samples_of_view(backbone: Any, example: Example, view: int, seed: int) -> Sa
     is_counted = np.ones(shape_of(example.photo), bool) if example.ignore is None else ~example.ignore
     votes = np.asarray(np.sum(example.edges, axis=0, dtype=np.uint16))
     windows = _windows(votes * is_counted, random)
-    features, answers = [np.empty((0, FEATURE_COUNT), np.float16)], [np.empty(0, bool)]
+    features, answers = [np.empty((0, FEATURE_COUNT), np.uint16)], [np.empty(0, bool)]
     for window in windows:
         turn = view + seed % 4
         pixels, is_edge = _chosen(_turned(votes[window], turn), _turned(is_counted[window], turn), len(windows), random)
@@ -33,9 +33,18 @@ def samples_of_view(backbone: Any, example: Example, view: int, seed: int) -> Sa
         rows, columns = np.divmod(pixels, batch.shape[3])
         outputs = zip(STAGES, backbone.run(None, {INPUT: batch}), strict=True)
         found = [_bilinear(planes[0], rows / stage.stride, columns / stage.stride) for stage, planes in outputs]
-        features.append(np.hstack(found).astype(np.float16))
+        features.append(packed(np.hstack(found)))
         answers.append(is_edge)
     return Samples(np.vstack(features), np.concatenate(answers))
+
+
+def packed(features: np.ndarray) -> np.ndarray:
+    """Keeps the upper half of each float32. That is as small as float16, which NumPy is much slower to widen."""
+    return ((features.view(np.uint32) + 0x8000) >> 16).astype(np.uint16)
+
+
+def unpacked(features: np.ndarray) -> np.ndarray:
+    return np.left_shift(features, 16, dtype=np.uint32).view(np.float32)
 
 
 def _windows(votes: np.ndarray, random: np.random.Generator) -> list[Window]:
