@@ -31,7 +31,7 @@ _HEADER_READERS = (
     GifImagePlugin.GifImageFile,
     WebP.WebPImageFile,
 )
-cv2.utils.logging.setLogLevel(cv2.utils.logging.LOG_LEVEL_SILENT)
+getattr(cv2.utils, "logging", cv2).setLogLevel(0)  # silent; before 4.13, the function is not in `utils`
 logging.getLogger("imagecodecs").setLevel(logging.CRITICAL)
 
 
