@@ -63,11 +63,11 @@ def test_pyedgeeval_reads_the_mat_file(revised, tmp_path):
     assert [(one != 0).tolist() for one in boundaries] == truth_of(revised)["a1"]
 
 
-def test_a_colleagues_export_becomes_more_annotators(revised, tmp_path):
-    theirs, own = exported(revised, tmp_path / "colleague", "png"), replace(revised, work={})
-    dataset = open_dataset(own)
-    joined = merged(own, dataset.attachment, read_colleague(dataset, str(theirs)), "Bob", {}).project
-    assert truth_of(joined)["a1"] == truth_of(own)["a1"] + truth_of(revised)["a1"]
+def test_a_colleagues_export_brings_their_revisions_and_counts_no_annotator_twice(revised, tmp_path):
+    theirs, mine = exported(revised, tmp_path / "colleague", "png"), replace(revised, work={})
+    dataset = open_dataset(mine)
+    joined = merged(mine, dataset.attachment, read_colleague(dataset, str(theirs)), "Bob", {}).project
+    assert truth_of(joined) == truth_of(revised) != truth_of(mine)
 
 
 def test_imported_truth_is_never_written_to(revised, sample):

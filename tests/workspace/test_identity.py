@@ -140,6 +140,17 @@ def test_the_work_on_a_resized_photo_cannot_be_confirmed(session, sample):
     assert (user.drawn_rows("a1"), user.codes) == (set(), ["replaced-image"])
 
 
+def test_a_resized_photo_does_not_keep_other_work_from_being_confirmed(session, sample):
+    user = session(project_of(sample, truth=False))
+    user.draw("a1", 3)
+    user.draw("b2", 5)
+    save(sample.images / "b2.png", sample.scenes["b2"].photo // 2)
+    replace_photo(user, sample, rows=60)
+    settings.apply_remedy(user.workspace, None, CONFIRM_WORK)
+    user.settle()
+    assert (user.drawn_rows("a1"), user.drawn_rows("b2"), user.codes) == (set(), {5}, ["replaced-image"])
+
+
 def test_the_command_line_asks_about_work_on_a_replaced_photo(session, sample, cli):
     user = session(project_of(sample, "good"))
     plain = cli.json("evaluate", "--gt", sample.gt, "--pred", sample.good)["runs"][0]["scores"]

@@ -314,3 +314,19 @@ def test_random_edits_merge_with_nothing_brought_back_or_handed_over(sample, tmp
             if chance.random() < 0.5:
                 theirs.merge(mine, who="Ann")
             theirs.history = History()
+
+
+def test_the_users_own_verdicts_that_come_back_signed_do_not_name_the_colleague(session, copies, tmp_path):
+    ann, bob = copies
+    bob.judge("b2", "fine")
+    ann.merge(bob)
+    ann.judge("b2", "model wrong")
+    ann.copied(tmp_path / "ann.edgestudio")
+    assert session(bob.project).read_work(tmp_path / "ann.edgestudio").who == "Colleague"
+
+
+def test_the_users_verdict_stays_the_latest(copies):
+    mine, theirs = copies
+    theirs.judge("a1", "model wrong")
+    mine.merge(theirs)
+    assert mine["a1"].verdicts[-1].reviewer is None

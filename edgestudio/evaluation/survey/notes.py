@@ -20,7 +20,7 @@ from edgestudio.evaluation.survey.findings import FilesOf, Findings, map_finding
 from edgestudio.project.data.dataset import Dataset
 from edgestudio.project.model import Project
 from edgestudio.project.runs.run import ALREADY_THINNED
-from edgestudio.project.work.confirming import CONFIRM_WORK
+from edgestudio.project.work.confirming import CONFIRM_WORK, WITHOUT_WORK
 from edgestudio.project.work.strokes import unpack
 
 EMPTY_TRUTH = Note(
@@ -76,7 +76,7 @@ def work_notes(project: Project, dataset: Dataset) -> list[Note]:
             "That work is kept, and is in no score or export until you confirm that it still fits."
         )
         note = Note("replaced-image", message, names, (CONFIRM_WORK, SORT_OUT_WORK))
-        question = Question(note.code, message, names, (CONFIRM_WORK,), as_is(note.code, "Go on without that work"))
+        question = Question(note.code, message, names, (CONFIRM_WORK,), WITHOUT_WORK)
         is_drawn = any(project.work[key].shapes for key in work.held)
         notes.append(question if is_drawn and open_questions([question], project.answered) else note)
     if names := tuple(image for image, found in work.by_image.items() if found.has_untouched_proposals):

@@ -10,6 +10,7 @@ from edgestudio.gui.dialogs import choosers
 from edgestudio.gui.dialogs.dialog import Dialog, Question
 from edgestudio.gui.widgets.basic import button, check_box, column, label, row
 from edgestudio.gui.widgets.table_view import TableView
+from edgestudio.project.ids import DEFAULT_ANNOTATOR, is_added
 from edgestudio.project.storage.project_file import EXTENSION
 from edgestudio.project.work.combining import Choice
 from edgestudio.project.work.merging import Change, Choices
@@ -77,6 +78,9 @@ class MergePreview(Dialog):
         self.changes = conflicts + others[:_MOST_ROWS]
         text = f"They made {count_text(len(merge.changes), 'change')} that you do not have."
         text += f" You also changed {len(conflicts):,} of these, listed first." if conflicts else ""
+        strangers = merge.project.annotators.keys() - self._workspace.project.annotators.keys() - {DEFAULT_ANNOTATOR}
+        if scored := [key for key in strangers if is_added(key) and merge.project.annotator(key).scored]:
+            text += f" This adds {count_text(len(scored), 'annotator')} to the ground truth, which changes the scores."
         text += f" The first {len(self.changes):,} are listed." if len(others) > _MOST_ROWS else ""
         self.summary.setText(f"{text} Click a row to see its image.")
         self.name.setEnabled(not self.is_mine.isChecked())

@@ -4,7 +4,7 @@ from PySide6.QtWidgets import QAbstractItemView, QWidget
 
 from edgestudio.core.messages import InputError, count_text, size_text
 from edgestudio.gui.dialogs.dialog import Dialog
-from edgestudio.gui.widgets.basic import button, column, label, row
+from edgestudio.gui.widgets.basic import button, caption, column, label, row
 from edgestudio.gui.widgets.table_view import TableView
 from edgestudio.project.ids import ImageKey
 from edgestudio.project.work.image_work import ImageWork
@@ -13,7 +13,10 @@ from edgestudio.report.tables.table import Table
 from edgestudio.workspace.commands.unmatched import attach_work, delete_work
 from edgestudio.workspace.workspace import Workspace
 
-_ADVICE = "Pick a row here and its image in the window, then attach it. Undo takes it back."
+_ADVICE = (
+    "Work on a file that has changed can be confirmed for the new file. For work whose image is gone, first pick the "
+    "right image in the window. Undo takes either back."
+)
 
 
 class UnmatchedWork(Dialog):
@@ -28,15 +31,13 @@ class UnmatchedWork(Dialog):
         self.setLayout(column(label(_ADVICE, wrap=True), self.table, self.problem, answers, margin=12))
         self.resize(620, 300)
         workspace.changed.connect(self._refresh)
+        self.table.itemSelectionChanged.connect(self._refresh)
         workspace.document.replaced.connect(self.reject)
         self._refresh()
 
     def _refresh(self) -> None:
         workspace, work = self._workspace, self._workspace.work
         keys = list(work.apart)
-        self.attach.setText(f"Attach to {workspace.view.image or 'an image'}".replace("&", "&&"))
-        for answer in (self.attach, self.delete):
-            answer.setEnabled(bool(keys and workspace.view.image))
         if keys != self._keys:
             self._keys = keys
             states = ["file changed"] * len(work.held) + ["not found"] * len(work.unmatched)
@@ -45,7 +46,25 @@ class UnmatchedWork(Dialog):
                 for key, state in zip(keys, states, strict=True)
             ]
             self.table.fill(Table(("Image", "Why", "Holds"), rows, range(3)))
-            self.table.selectRow(0)
+            self.table.clearSelection()
+            if len(keys) == 1:
+                self.table.selectRow(0)
+        chosen, image = self._chosen, self._target
+        verb = "Confirm for" if chosen in work.held else "Attach to"
+        self.attach.setText(caption(f"{verb} {image}") if chosen and image else "Attach")
+        self.attach.setEnabled(bool(chosen and image))
+        self.delete.setEnabled(bool(chosen))
+
+    @property
+    def _chosen(self) -> ImageKey | None:
+        rows = self.table.selectionModel().selectedRows()
+        return self._keys[rows[0].row()] if rows and rows[0].row() < len(self._keys) else None
+
+    @property
+    def _target(self) -> str | None:
+        workspace, chosen = self._workspace, self._chosen
+        is_held = chosen is not None and chosen in workspace.work.held
+        return workspace.attachment.image_of(chosen) if chosen and is_held else workspace.view.image
 
     def _contents(self, work: ImageWork) -> str:
         parts = [count_text(len(work.drawings), "drawing")] if work.drawings else []
@@ -57,7 +76,7 @@ class UnmatchedWork(Dialog):
     def _attach(self) -> None:
         self.problem.clear()
         try:
-            attach_work(self._workspace, self._keys[self.table.currentRow()], self._workspace.view.image or "")
+            attach_work(self._workspace, self._keys[self.table.currentRow()], self._target or "")
         except InputError as error:
             self.problem.setText(str(error))
 

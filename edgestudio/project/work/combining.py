@@ -37,6 +37,7 @@ class Offer:
     theirs: object
     is_conflict: bool = False  # both copies changed it
     displaces: Subject | None = None  # the same reviewer's other verdict on that place
+    is_combined: bool = False  # `theirs` is a drawing with the edits of both
 
     @property
     def can_keep_both(self) -> bool:
@@ -66,7 +67,7 @@ def offers_of(mine: Copy, theirs: Copy, who: str | None) -> tuple[list[Offer], s
             spared.add(subject)
             continue
         elif offer.is_conflict and subject.kind == "drawing" and (both := _with_both_edits(subject, mine, theirs)):
-            offer = Offer(subject, old, both)
+            offer = Offer(subject, old, both, is_combined=True)
         offers.append(offer)
     return offers, spared
 

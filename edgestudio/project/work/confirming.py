@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from edgestudio.core.messages import InputError, Remedy, size_text
+from edgestudio.core.messages import InputError, Remedy, as_is, size_text
 from edgestudio.project.data.dataset import Dataset
 from edgestudio.project.ids import ImageKey, new_annotator
 from edgestudio.project.model import Project
@@ -10,6 +10,7 @@ from edgestudio.project.work.drawing import Annotator
 from edgestudio.project.work.importing import image_size
 
 CONFIRM_WORK = Remedy("Use that work on the new files", "confirm_work", True)
+WITHOUT_WORK = as_is("replaced-image", "Go on without that work")
 
 
 def with_work_attached(project: Project, dataset: Dataset, old: ImageKey, image: str) -> Project:
@@ -19,7 +20,7 @@ def with_work_attached(project: Project, dataset: Dataset, old: ImageKey, image:
     if wrong := moving.shapes - {shape}:
         raise InputError(
             f"The work on {old.names[0]} was drawn at {size_text(wrong.pop())}, and {image} is {size_text(shape)}. "
-            "Bring back a file of that size, or go on without this work."
+            "It needs a file of that size."
         )
     work = {key: image_work for key, image_work in project.work.items() if key != old}
     key = dataset.attachment.images[image].key()
@@ -36,6 +37,13 @@ def with_work_attached(project: Project, dataset: Dataset, old: ImageKey, image:
 
 
 def with_work_confirmed(project: Project, dataset: Dataset) -> Project:
+    """Work that was drawn at another size stays held back. It is refused only if no other work could be confirmed."""
+    confirmed, refusals = project, []
     for key in dataset.attachment.attach(project.work).held:
-        project = with_work_attached(project, dataset, key, dataset.attachment.image_of(key) or "")
-    return project
+        try:
+            confirmed = with_work_attached(confirmed, dataset, key, dataset.attachment.image_of(key) or "")
+        except InputError as error:
+            refusals.append(error)
+    if refusals and confirmed is project:
+        raise InputError(str(refusals[0]), WITHOUT_WORK)
+    return confirmed

@@ -1,5 +1,6 @@
 """Ground truth from files as drawings: an image's own, and a colleague's export."""
 
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 
@@ -21,24 +22,51 @@ from edgestudio.project.work.image_work import ImageWork
 
 
 def read_colleague(dataset: Dataset, source: str, in_order: Callable[[Sequence[str]], Iterable[str]] = iter) -> Project:
-    """A colleague's exported ground truth, as a project that can be merged. Its annotators are all added ones."""
+    """A colleague's exported ground truth, as a project that can be merged."""
     images = list(dataset.truth)
     files = find_truth(source, Partners.of(ids=images), None).files
     paired = next(iter(variants(images, files).values()), {})
     if not paired:
         raise InputError(f"No file in {source} ({examples(list(files))}) has the name of an image of this project.")
-    work, annotators = {}, dict[str, Annotator]()
-    reading, folder = truth_reading(DataSpec(), files), default_name(source)
+    reading, theirs = truth_reading(DataSpec(), files), dict[str, dict[str, Drawing]]()
+    same: dict[tuple[str, str], set[str]] = defaultdict(set)  # by their annotator and ours, where they drew alike
     for image in in_order(list(paired)):
-        theirs = drawings_of(TruthSource(image, tuple(files[paired[image]]), reading))
+        theirs[image] = drawings_of(TruthSource(image, tuple(files[paired[image]]), reading))
         shape, truth = image_size(dataset, image), dataset.truth[image]
-        if (size := next(iter(theirs.values())).shape) != shape:
+        if (size := next(iter(theirs[image].values())).shape) != shape:
             raise InputError(f"{files[paired[image]][0].path} is {size_text(size)}, not {size_text(shape)}.")
-        check_annotators(f"With these, the image {image}", len(truth.imported()) + len(theirs))
-        ids = {name: added_annotator(f"exported/{name}") for name in theirs}
-        annotators |= {ids[name]: Annotator(f"{folder} {name}") for name in theirs}
-        work[dataset.attachment.images[image].key()] = ImageWork(drawings={ids[name]: theirs[name] for name in theirs})
-    return Project(work=work, annotators=annotators if len(annotators) > 1 else dict.fromkeys(annotators, Annotator()))
+        ours = [*drawings_of(replace(truth, drawings=())).items(), *truth.drawings]
+        check_annotators(f"With these, the image {image}", len(dict(ours)) + len(theirs[image]))
+        known = [(annotator, drawing.pixel_array.tobytes()) for annotator, drawing in ours]
+        for name, drawing in theirs[image].items():
+            pixels = drawing.pixel_array.tobytes()
+            for annotator in (annotator for annotator, drawn in known if pixels and drawn == pixels):
+                same[name, annotator].add(image)
+    return _as_project(dataset, theirs, same, default_name(source))
+
+
+def _as_project(
+    dataset: Dataset, theirs: dict[str, dict[str, Drawing]], same: dict[tuple[str, str], set[str]], folder: str
+) -> Project:
+    """An annotator who is here already must not count twice. Of theirs, only the drawings that differ are offered."""
+    counts, ids = Counter(name for drawings in theirs.values() for name in drawings), dict[str, str]()
+    for (name, annotator), images in sorted(same.items(), key=lambda item: (-len(item[1]), len(set(item[0])))):
+        if (name == annotator or 2 * len(images) >= counts[name]) and annotator not in ids.values():
+            ids.setdefault(name, annotator)
+    annotators = {}
+    for name in counts.keys() - ids.keys():
+        ids[name] = added_annotator(f"exported/{name}")
+        annotators[ids[name]] = Annotator(f"{folder} {name}" if len(counts) > 1 else None)
+    work = {}
+    for image, given in theirs.items():
+        drawn, drawings = dict(dataset.truth[image].drawings), {}
+        for name, drawing in given.items():
+            if image not in same.get((name, ids[name]), ()):
+                drawings[ids[name]] = drawing
+            elif ids[name] in drawn:
+                drawings[ids[name]] = drawn[ids[name]]
+        work[dataset.attachment.images[image].key()] = ImageWork(drawings=drawings)
+    return Project(work=work, annotators=dict(sorted(annotators.items())))
 
 
 def image_size(dataset: Dataset, image: str) -> Shape:

@@ -153,6 +153,8 @@ class _Merger:
             self._changes.append(Change(place, offer, choice))
             if choice is Choice.BOTH:
                 values |= self._both(offer, values)
+            elif choice is Choice.THEIRS and offer.subject.kind == "verdict" and offer.mine is None:
+                values = {offer.subject: offer.theirs} | values  # the user's own stays the latest, and so the badge
             elif choice is Choice.THEIRS:
                 values |= {offer.displaces or offer.subject: None} | {offer.subject: offer.theirs}
             elif not offer.is_conflict:

@@ -47,9 +47,7 @@ def read_work(workspace: Workspace, path: Path, show: Callable[[Incoming], objec
             other = read_bundled_project(path)
         else:
             other = read_colleague(dataset, str(path), partial(job.batch().in_order, "Importing"))
-        strangers = _reviewers(other) - {reviewer}
-        new_names = strangers - _reviewers(project) or strangers
-        who = min(new_names) if len(new_names) == 1 else default_name(str(path))
+        who = _guessed_name(project, other, reviewer) or (default_name(str(path)) if path.is_dir() else "Colleague")
         incoming = Incoming(path, other, dataset.attachment.searched(keys_of(project, other)), who)
         merged(project, incoming.attachment, other, who, {})  # takes the files' fingerprints, which the preview needs
         job.post(show, incoming)
@@ -75,5 +73,8 @@ def merge_work(workspace: Workspace, incoming: Incoming, who: str | None, choice
     workspace.notify(Notice(text, is_problem=False, undoes=workspace.document.history.done[-1]))
 
 
-def _reviewers(project: Project) -> set[str]:
-    return {verdict.reviewer for work in project.work.values() for verdict in work.verdicts if verdict.reviewer}
+def _guessed_name(project: Project, other: Project, reviewer: str | None) -> str | None:
+    """The one name on the verdicts that are new here. The user's own may come back signed, and do not count."""
+    known = {verdict.id for work in project.work.values() for verdict in work.verdicts}
+    names = {verdict.reviewer for work in other.work.values() for verdict in work.verdicts if verdict.id not in known}
+    return names.pop() if len(names) == 1 and reviewer not in names else None

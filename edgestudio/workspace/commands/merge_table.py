@@ -1,6 +1,7 @@
 """The preview of a merge, in words."""
 
 from edgestudio.core.messages import count_text
+from edgestudio.project.ids import is_added
 from edgestudio.project.model import Project
 from edgestudio.project.work.attachment import AttachedWork
 from edgestudio.project.work.combining import Choice
@@ -22,6 +23,10 @@ def changes_table(project: Project, work: AttachedWork, merge: Merge, changes: l
         image = place if isinstance(place, str) else f"{place.names[0]} (not here)" if place else "All"
         yours = _value_text(kind, offer.mine, _verdicts_beside(work.on(image), offer.theirs))
         theirs = _value_text(kind, offer.theirs, "removed") + _difference(offer.mine, offer.theirs)
+        if offer.is_combined:
+            theirs = f"with both edits: {theirs}"
+        elif kind == "annotator" and offer.subject.name not in project.annotators and is_added(offer.subject.name):
+            theirs += ", who is scored" if merge.project.annotator(offer.subject.name).scored else ""
         rows.append([image, _subject_text(change, merge.project, names), yours, theirs, _action_text(change)])
     return Table(_HEADER, rows, range(len(_HEADER)))
 
@@ -31,6 +36,8 @@ def _action_text(change: Change) -> str:
         return f"Conflict: {change.choice.value.lower()}"
     if change.choice is Choice.MINE:
         return "Leave out"
+    if change.offer.is_combined:
+        return "Combine"
     return "Add" if change.offer.mine is None else "Remove" if change.offer.theirs is None else "Change"
 
 
@@ -46,11 +53,13 @@ def _subject_text(change: Change, project: Project, annotators: dict[str, str]) 
     kind, name = change.offer.subject
     if isinstance(verdict := change.offer.theirs or change.offer.mine, Verdict):
         about = f", {project.run_name(verdict.about)}" if verdict.about else ""
+        if verdict.about and any(run.id == verdict.about.id for run in project.former_runs):
+            about += " (a run that you do not have)"
         return f"{'Region' if verdict.region else 'Verdict'} by {verdict.reviewer or 'you'}{about}"
     annotator = annotators.get(name) or project.annotator_names([name])[name]
     return {
         "drawing": f"Drawing by {annotator}",
-        "annotator": "Annotator's name",
+        "annotator": "Annotator",
         "unscored": f"Annotator {annotator}",
         "tag": f"Tag {name}",
         "ignored": "Ignored region",
