@@ -14,7 +14,7 @@ INPUT, OUTPUT = "image", "edges"
 STRIDE = 16  # of the coarsest features
 REACH = 144  # how far a pixel's score looks: 55 for the local mean, 73 for the network and 16 for enlarging
 TILE = (1024, 1024)  # multiples of STRIDE, and 4 · REACH or more
-_TILES_AT_ONCE = 2  # each takes about 400 MB
+_TILES_AT_ONCE = 2  # each takes several hundred MB
 
 
 def session_of(content: bytes) -> Any:
