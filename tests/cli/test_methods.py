@@ -121,3 +121,10 @@ def test_format_2_keeps_its_names_and_marks(sample):
     assert (good.name, good.colour, good.citation, good.ours) == ("Long", "#123456", "a15", True)
     assert (project.method("method:net").name, looks["run:good"].name) == ("Net", "Short")
     assert [looks[key].shown for key in ("method:net", "run:1", "run:2")] == [False, True, True]
+
+
+def test_two_folders_of_one_name_are_two_methods(sample):
+    for name, seed, source in (("hed", 1, sample.poor), ("rcf", 2, sample.good)):
+        shutil.copytree(source, sample.root / f"{name}/out/seed{seed}")
+    patterns = [sample.root / name / "out/seed{seed}" for name in ("hed", "rcf")]
+    assert list(edgestudio.evaluate_methods(sample.gt, patterns)) == ["rcf/out", "out"]

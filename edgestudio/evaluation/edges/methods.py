@@ -208,6 +208,8 @@ class Method:
         parts += ["chosen on these same images"] if self.is_picked_here else []
         if self.is_oracle:
             parts.append(f"the best of {self.granularity_count} maps for each image, chosen by the ground truth")
+        elif granularity := self.chosen[0].run.spec.granularity:
+            parts.append(f"granularity {granularity}")
         return ", ".join(filter(None, parts))
 
     def _of(self, results: Results) -> "Method":

@@ -69,7 +69,9 @@ class SeriesPlot(Panel):
             plot.legend[f"dashed: {baseline.title}"] = method_colour(baseline)
             low, high = min(low, level), max(high, level)
         up = max(high - low, 0.002) * 0.12
-        plot.set_whole((first - across, last + across), (low - up, high + up))
+        plot.set_whole(
+            (first - across, last + across), (low - up * (1 + len(plot.legend)), high + up)
+        )  # room for the legend
 
     def _draw_method(self, method: Method, measure: str) -> list[tuple[float, float]]:
         """Draws the mean as a line and each seed as a faint dot, and returns all those points."""

@@ -11,6 +11,7 @@ from edgestudio.core.options import absolute
 from edgestudio.files.discovery.listing import matches_of, nearest_folder
 from edgestudio.files.fingerprints import is_model_file
 from edgestudio.project.given_paths import default_name
+from edgestudio.project.ids import unused_name
 from edgestudio.project.model import Project
 from edgestudio.project.runs.model_file import source_at
 from edgestudio.project.runs.run import RunSpec
@@ -36,6 +37,11 @@ def runs_matching(pattern: str) -> list[RunSpec]:
     if not found:
         raise InputError(f"{pattern} matches no folder. Each run is a folder of maps, or a model's file.")
     names = telling_names(list(found)) if len(found) > 1 else [_wild_parts(below, root, next(iter(found)))]
+    # A bare number says nothing, as the name of a granularity or a split.
+    names = [
+        f"{root.name}/{name}" if _NUMBER.fullmatch(name) and (values["granularity"] or values["split"]) else name
+        for name, values in zip(names, found.values(), strict=True)
+    ]
     return [
         RunSpec(
             name.removesuffix(folder.suffix) if folder.is_file() else name,
@@ -51,10 +57,23 @@ def runs_matching(pattern: str) -> list[RunSpec]:
     ]
 
 
+def _runs_for(project: Project, pattern: str) -> list[RunSpec]:
+    """Two folders of one name, such as `hed/out` and `rcf/out`, are two methods. The later is named by its parent."""
+    root, runs = nearest_folder(absolute(pattern)) or Path(absolute(pattern)), runs_matching(pattern)
+    if any(run.family != root.name for run in runs):
+        return runs
+    matched = {run.source.text for run in runs}
+    family = next((run.family for run in project.runs if run.family and run.source.text in matched), None)
+    elsewhere = {run.family for run in project.runs if not Path(run.source.text).is_relative_to(root)}
+    if family is None and root.name in elsewhere:
+        family = unused_name(f"{root.parent.name}/{root.name}", {name for name in elsewhere if name})
+    return [replace(run, family=family or run.family) for run in runs]
+
+
 def with_pattern(project: Project, pattern: str) -> Project:
     """Adds its runs, even those that were removed, and keeps it for the folders that are still to come."""
     present = {run.source.text for run in project.runs}
-    project = project.with_runs(*(run for run in runs_matching(pattern) if run.source.text not in present))
+    project = project.with_runs(*(run for run in _runs_for(project, pattern) if run.source.text not in present))
     return replace(project, run_patterns=tuple(dict.fromkeys((*project.run_patterns, absolute(pattern)))))
 
 
@@ -77,7 +96,7 @@ def new_runs(project: Project) -> list[RunSpec]:
     known, found = {run.source.text for run in (*project.runs, *project.former_runs)}, {}
     for pattern in project.run_patterns:
         with suppress(InputError, OSError):
-            for run in runs_matching(pattern):
+            for run in _runs_for(project, pattern):
                 path = Path(run.source.text)
                 if run.source.text not in known and (path.is_file() or any(path.iterdir())):
                     found[run.source.text] = run

@@ -128,7 +128,8 @@ def _members(workspace: Workspace, top: RunRow) -> list[RunRow]:
 def _of_method(workspace: Workspace, method: Method) -> RunRow:
     shown, baseline = workspace.shown, workspace.shown.evaluation.baseline_method
     values = tuple(map(method.score, HEADLINE)) if method.scores else ()
-    details = [method.repeats_text, method.checkpoint_text + " (fixed)" * bool(method.fixed)]
+    oracle = f"oracle: the best of {method.granularity_count} maps" if method.is_oracle else ""
+    details = [oracle, method.repeats_text, method.checkpoint_text + " (fixed)" * bool(method.fixed)]
     beneath = tuple("" if (std := method.std(measure)) is None else f"±{std:.3f}" for measure in HEADLINE)
     is_partial = any(result.is_partial for result in method.results)
     filtered = [workspace.filtered.get(sample.name) for sample in method.samples]
@@ -143,7 +144,7 @@ def _of_method(workspace: Workspace, method: Method) -> RunRow:
     if unscored := sum(bool(result.run.error or result.run.questions) for result in method.results):
         details.insert(0, f"{unscored} without a score")
     return RunRow(
-        method.title,
+        f"{method.name} (oracle)" if method.is_oracle else method.name,
         method_colour(method),
         values,
         " · ".join(filter(None, details)) or count_text(len(method.results), "run"),
