@@ -6,7 +6,7 @@ from PySide6.QtCore import QPoint, QPointF, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QLineEdit
 
-from tests.support.documents import curve_files, texts_of
+from tests.support.documents import curve_files, texts_of, with_sections
 from tests.support.driving import LEFT, PLAIN, cell, project_of
 from tests.support.samples import load
 
@@ -28,16 +28,16 @@ def test_the_reports_preview_has_the_pages_that_are_exported(launch, sample, ans
         with pypdfium2.PdfDocument(pdf) as document:
             return [page.get_textpage().get_text_range() for page in document]
 
-    user = launch(project_of(sample, "good"))
+    user = launch(with_sections(project_of(sample, "good"), "Terms", "Results", "Training"))
     user.press("Ctrl+E")
     form = show_tab(user, "report")
     assert not form.sections["Training"].isEnabled() and "step" in form.sections["Training"].toolTip()
-    assert "Calibration" in pages(user.dialog.pages.pdf)[1]
-    user.push("Calibration")
+    assert "Terms" in pages(user.dialog.pages.pdf)[1]
+    user.push("Terms")
     answer(tmp_path / "r.pdf")
     user.push("Export…")
     shown = user.dialog.pages
-    assert pages(shown.pdf) == pages(tmp_path / "r.pdf") and "Calibration" not in pages(shown.pdf)[1]
+    assert pages(shown.pdf) == pages(tmp_path / "r.pdf") and "Terms" not in pages(shown.pdf)[1]
     assert shown.viewport().grab().toImage().pixelColor(shown.page_area(0).topLeft() + QPoint(5, 5)) == "white"
 
 

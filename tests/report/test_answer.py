@@ -14,11 +14,12 @@ from edgestudio.evaluation.edges.results import Slice, SliceScore
 from edgestudio.evaluation.edges.slices import weakest_slice
 from edgestudio.evaluation.engine.batch import Batch
 from edgestudio.evaluation.plan import evaluate
+from edgestudio.project.model import Project
 from edgestudio.project.storage.project_file import write_project
 from edgestudio.report.documents.blocks import Report
 from edgestudio.report.documents.pdf_report import pdf_report
 from edgestudio.report.tables.table import Table
-from tests.support.documents import require
+from tests.support.documents import require, with_sections
 from tests.support.driving import project_of
 from tests.support.samples import SHAPE, save
 
@@ -27,10 +28,17 @@ def pages_of(path):
     return subprocess.check_output([require("pdftotext"), "-layout", path, "-"], text=True).split("\f")
 
 
+def only(folder, *sections, project=None):
+    """A project file whose report has only these sections."""
+    write_project(with_sections(project or Project(), *sections), folder / "p.edgestudio")
+    return folder / "p.edgestudio"
+
+
 def test_page_one_holds_the_whole_answer_for_17_methods(cli, sample, tmp_path):
     runs = [f"--pred=net{number}={sample.poor if number else sample.good}" for number in range(17)]
     options = ["--gt", sample.gt, "--images", sample.images, "--thresholds", 9, "--baseline", "net16"]
-    cli.text("evaluate", *options, *runs, "--report", tmp_path / "r.pdf")
+    project = only(tmp_path, "Precision and recall", "Costliest failures", "Comparison")
+    cli.text("evaluate", project, *options, *runs, "--report", tmp_path / "r.pdf")
     first, second, *_ = pages_of(tmp_path / "r.pdf")
     assert all(f"net{number} " in first for number in range(17))
     assert all(part in first for part in ("net0 has the best ODS", "against net16", "It loses most to", " costs 0."))
@@ -48,7 +56,8 @@ def test_a_gain_in_ods_is_reported_with_the_loss_in_ap_and_its_cause(cli, tmp_pa
         for name, pixels in (("gt", truth), ("Ours", sure), ("HED", graded)):
             save(tmp_path / name / f"{number}.png", pixels)
     runs = ["--pred", tmp_path / "Ours", "--pred", tmp_path / "HED", "--thresholds", 19]
-    (difference,) = cli.json("evaluate", "--gt", tmp_path / "gt", *runs, "--report", tmp_path / "r.html")["differences"]
+    command = ["evaluate", only(tmp_path), "--gt", tmp_path / "gt", *runs, "--report", tmp_path / "r.html"]
+    (difference,) = cli.json(*command)["differences"]
     ods, ois, ap = (-difference[key]["value"] for key in ("ods", "ois", "ap"))
     assert (
         f"It is better than HED in ODS ({ods:+.3f}) and OIS ({ois:+.3f}), but worse in AP ({ap:+.3f}); "
@@ -58,7 +67,17 @@ def test_a_gain_in_ods_is_reported_with_the_loss_in_ap_and_its_cause(cli, tmp_pa
 
 def test_published_figures_stand_on_page_one_only_under_their_own_protocol(cli, sample, tmp_path):
     (tmp_path / "p.csv").write_text("Method,ODS,protocol\nAhead,0.999,bsds\nElsewhere,0.5,nyud")
-    options = ["--gt", sample.gt, "--pred", sample.poor, "--protocol", "nyud", "--protocol", "bsds"]
+    options = [
+        only(tmp_path, "Results"),
+        "--gt",
+        sample.gt,
+        "--pred",
+        sample.poor,
+        "--protocol",
+        "nyud",
+        "--protocol",
+        "bsds",
+    ]
     cli.text("evaluate", *options, "--published", tmp_path / "p.csv", "--report", tmp_path / "r.html")
     first, _, rest = (tmp_path / "r.html").read_text("utf-8").partition("<nav")
     assert "; the imported Ahead has 0.999." in first and "Elsewhere" not in first
@@ -67,8 +86,8 @@ def test_published_figures_stand_on_page_one_only_under_their_own_protocol(cli, 
 
 def test_a_renamed_method_has_one_name_throughout(cli, sample, tmp_path):
     project = project_of(sample, "good", "poor").with_method("run:poor", name="Rival")
-    write_project(project, tmp_path / "p.edgestudio")
-    cli.text("evaluate", tmp_path / "p.edgestudio", "--thresholds", 9, "--report", tmp_path / "r.html")
+    sections = "Costliest failures", "Comparison", "Results", "To repeat this", "Appendix: all images"
+    cli.text("evaluate", only(tmp_path, *sections, project=project), "--thresholds", 9, "--report", tmp_path / "r.html")
     text = re.sub(r'<p class="code">.*?</p>|src="[^"]*"', "", (tmp_path / "r.html").read_text("utf-8"))
     assert "F, Rival" in text and "poor" not in text
 
@@ -76,7 +95,8 @@ def test_a_renamed_method_has_one_name_throughout(cli, sample, tmp_path):
 def test_a_run_that_finds_nothing_is_not_said_to_be_free_of_errors(cli, sample, tmp_path):
     for image in sample.scenes:
         save(tmp_path / "blank" / f"{image}.png", np.zeros(SHAPE, np.uint8))
-    cli.text("evaluate", "--gt", sample.gt, "--pred", tmp_path / "blank", "--report", tmp_path / "r.html")
+    project = only(tmp_path, "Worst images")
+    cli.text("evaluate", project, "--gt", sample.gt, "--pred", tmp_path / "blank", "--report", tmp_path / "r.html")
     page = (tmp_path / "r.html").read_text("utf-8")
     assert "It matches no edge" in page and page.count("blank: F 0.000</figcaption>") == 4
 

@@ -7,11 +7,18 @@ import numpy as np
 import pytest
 from defusedxml import ElementTree
 
+from edgestudio.project.setups import REPORT_SECTIONS, ReportSetup, with_setup
+
 NAME = r"=<b>$a_b$ & 100% \x"
 
 
 def require(program):
     return shutil.which(program) or pytest.skip(f"{program} is not installed")
+
+
+def with_sections(project, *kept):
+    """Leaves the other sections out of the report, since drawing them is slow."""
+    return with_setup(project, "report", ReportSetup(left_out=tuple(set(REPORT_SECTIONS) - set(kept))))
 
 
 def curve_files(folder, name, height):

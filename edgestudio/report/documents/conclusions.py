@@ -38,6 +38,7 @@ def imported_rows(project: Project) -> list[Imported]:
 
 
 def _score_sentence(evaluation: EdgeEvaluation, best: Method, rivals: Sequence[Method]) -> str:
+    rivals = [rival for rival in rivals if rival.has_images_of(best)]
     verb = "has the best ODS," if rivals else "scores an ODS of"
     imported = imported_rows(evaluation.project)[:1]
     ahead = [row for row in imported if (row.score("ods") or 0) > (best.score("ods") or 0)]
@@ -100,7 +101,8 @@ def _weakness_sentence(evaluation: EdgeEvaluation, best: Method, slices: Sequenc
     kind = max(gains, key=gains.__getitem__, default=None)
     if kind is None or gains[kind] < LEAST_GAIN:
         return "No kind of error costs it as much as 0.001 in F."
-    sentence = f"It loses most to {kind} pixels ({_KIND_MEANINGS[kind]}), which cost {gains[kind]:.3f} in F"
+    subject = f"Its run “{evaluation.run_title(best.representative)}”" if len(best.chosen) > 1 else "It"
+    sentence = f"{subject} loses most to {kind} pixels ({_KIND_MEANINGS[kind]}), which cost {gains[kind]:.3f} in F"
     if weakest := weakest_slice(slices, best.representative.score("ods") or 0):
         return f"{sentence}, and it is weakest on the slice “{weakest.slice.title}” (ODS {weakest.scores.ods:.3f})."
     return f"{sentence}."

@@ -11,7 +11,7 @@ from edgestudio.core.metrics.error_kinds import KINDS
 from edgestudio.core.stop import Stop
 from edgestudio.evaluation.edges.analysis import compared_methods
 from edgestudio.evaluation.edges.comparison import parts_between
-from edgestudio.evaluation.edges.costs import image_gains, kind_gains
+from edgestudio.evaluation.edges.costs import has_errors, image_gains, kind_gains
 from edgestudio.evaluation.edges.results import SliceScore
 from edgestudio.evaluation.edges.slices import score_slices
 from edgestudio.project.setups import PlotSetup
@@ -121,9 +121,8 @@ class EdgeDiagnosis:
 
     def worst_images(self, count: int) -> list[Block] | str:
         best = self.results[0]
-        worst = sorted(
-            sorted(image_gains(self.evaluation, best)), key=lambda image: self.evaluation.image_f(best, image) or 0
-        )[:count]
+        faulty = (image for image in best.images if has_errors(self.evaluation, best, image))
+        worst = sorted(faulty, key=lambda image: self.evaluation.image_f(best, image) or 0)[:count]
         legend = f"The images on which {self.names[0]} has its lowest F, at its ODS threshold. {ERROR_LEGEND}"
         examples = [self._example(image, image) for image in worst]
         return [Text(legend, "aside"), Examples(self.names, examples)] if worst else NO_ERRORS
