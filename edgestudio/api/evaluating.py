@@ -69,9 +69,11 @@ def evaluate(
     if _is_unnamed(pred):
         gt, pred = _numbered(gt, pred, options.get("classes") is not None)
     if gt_path is None and any(options.get(name) is not None for name in ("mask", "keep", "roi")):
-        raise InputError("mask=, keep= and roi= go with truth files. For arrays, use Evaluator.update(..., ignore=).")
+        raise InputError(
+            "mask=, keep= and roi= go with ground truth files. For arrays, use Evaluator.update(..., ignore=)."
+        )
     if gt_path is None and options.get("images") is not None:
-        raise InputError("images= goes with ground truth in files. For arrays, run the model and give its maps.")
+        raise InputError("images= goes with ground truth in files. For arrays, run the model and give its edge maps.")
     arrays = _named_arrays("pred", pred, picture_array)
     source = source_at(pred_path) if pred_path else _MapArrays(arrays)
     project = Project(DataSpec(gt_path), (RunSpec(default_name(pred_path) if pred_path else "pred", source),))

@@ -86,7 +86,7 @@ class Evaluator:
         images, ignore = ([None] * len(maps) if side is None else side for side in (images, ignore))
         for name, side in (("truths", truths), ("images", images), ("ignore", ignore)):
             if len(side) != len(maps):
-                raise InputError(f"There are {len(maps)} maps, but {name} has {len(side)}. Give one for each map.")
+                raise InputError(f"There are {len(maps)} maps, but {name} has {len(side)}. Give one for each edge map.")
         checked = [_checked(*sample) for sample in zip(maps, truths, ignore, strict=True)]
         stream = self._stream.copy()
         for image, arrays in zip(images, checked, strict=True):

@@ -34,7 +34,7 @@ def command(project_file: Path | None, **options: Any) -> None:
     with batch_with_progress(options) as batch:
         agreement = measure_agreement(project, dataset, batch)
         if agreement is None:
-            raise InputError(f"{project.data.gt or project_file}: {NO_AGREEMENT} Give truth with two or more.")
+            raise InputError(f"{project.data.gt or project_file}: {NO_AGREEMENT} Give ground truth with two or more.")
         results = evaluate_edges(project, batch, ["against each annotator"]).results if project.runs else ()
     evaluation = EdgeEvaluation(project, dataset, results, agreement=agreement)
     if options["as_json"]:

@@ -16,7 +16,7 @@ from edgestudio.core.protocol import Protocol
 @shared.data_options
 @shared.detector_options
 @shared.nms_option
-@click.option("--at", type=click.FloatRange(0, 1, min_open=True), metavar="T", help="Write binary maps, cut here.")
+@click.option("--at", type=click.FloatRange(0, 1, min_open=True), metavar="T", help="Write binary edge maps, cut here.")
 @shared.overwrite_option
 @shared.work_options
 def command(target: Path, overwrite: bool, **options: Any) -> None:

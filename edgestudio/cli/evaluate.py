@@ -16,7 +16,9 @@ from edgestudio.cli.headings import Command
 @click.option("--at", type=float, metavar="T", help="Also give P, R and F at this threshold.")
 @click.option("--all-scores", is_flag=True, help="Also print the other forms of AP, R50, crispness and the like.")
 @click.option("--diagnose", is_flag=True, help="Add the kinds of error, the F that each costs, and why runs differ.")
-@click.option("--slices", is_flag=True, help="Also slice by brightness, contrast, density of truth and agreement.")
+@click.option(
+    "--slices", is_flag=True, help="Also slice by brightness, contrast, density of ground truth and agreement."
+)
 @click.option("--sensitivity", is_flag=True, help="Score again with one setting changed at a time.")
 @click.option(
     "--report",

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 @shared.run_options
 @shared.protocol_options
 @shared.mask_options
-@click.option("--boxes", is_flag=True, help="The truth and the runs are boxes.")
+@click.option("--boxes", is_flag=True, help="The ground truth and the runs are boxes.")
 @shared.box_options
 @shared.work_options
 @click.option(

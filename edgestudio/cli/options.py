@@ -80,16 +80,16 @@ published_option = click.option(
 )
 run_options = _together(
     click.option(
-        "--pred", multiple=True, metavar="[NAME=]PATH", help="A run's maps or model. Repeat it for more runs."
+        "--pred", multiple=True, metavar="[NAME=]PATH", help="A run's edge maps or model. Repeat it for more runs."
     ),
     click.option(
         "--runs",
         multiple=True,
         metavar="PATTERN",
-        help="Folders of maps, a run each. {name}, {seed}, {step}, {split} and {granularity} match like *.",
+        help="Folders of edge maps, a run each. {name}, {seed}, {step}, {split} and {granularity} match like *.",
     ),
     click.option(
-        "--average", multiple=True, metavar="NAME=RUN,RUN", help="A run whose map is the mean of those runs' maps."
+        "--average", multiple=True, metavar="NAME=RUN,RUN", help="A run whose edge map is the mean of those runs' maps."
     ),
     click.option("--baseline", metavar="NAME", help="The method or run that the others are measured against."),
     click.option("--canny", multiple=True, metavar="SETTING", help="Short for --detector canny:SETTING."),

@@ -25,7 +25,7 @@ class Protocol(Options):
     """The defaults are those of the BSDS500 benchmark (Arbeláez, Maire, Fowlkes and Malik, 2011)."""
 
     nms: str = choice_option(
-        "NMS", "Thins a thick map to its ridge. auto is hed for a thick run and none for a thin one.", NMS_CHOICES
+        "NMS", "Thins a thick edge map to its ridge. auto is hed for a thick run and none for a thin one.", NMS_CHOICES
     )
     tolerance: float = option(
         0.0075, "Tolerance", "How far a pixel may lie from its match: a fraction such as 0.0075, or pixels such as 2px."
@@ -42,11 +42,15 @@ class Protocol(Options):
     thresholds: int = option(
         99, "Thresholds", "How many evenly spaced thresholds make the curve.", int, limits=(1, MAX_THRESHOLDS)
     )
-    thin: bool = switch_option("Thinning", "Thins each thresholded map to one pixel before matching.", default=True)
+    thin: bool = switch_option(
+        "Thinning", "Thins each thresholded edge map to one pixel before matching.", default=True
+    )
     beta: float = option(
         1.0, "Beta", "The weight of recall in F. Above 1, recall counts more.", float, limits=(0.001, 1000)
     )
-    normalize: str = choice_option("Normalize", "max makes thresholds shares of each map's maximum.", ("none", "max"))
+    normalize: str = choice_option(
+        "Normalize", "max makes thresholds shares of each edge map's maximum.", ("none", "max")
+    )
     ap_form: str = choice_option(
         "Form of AP",
         "bsds counts recall that is never reached as precision 0; area is the area under the envelope.",
@@ -144,7 +148,7 @@ class Protocol(Options):
             *([f"beta {self.beta:g}"] if self.beta != 1 else []),
             *(["normalized by the maximum"] if self.normalize == "max" else []),
             *(["AP as the area under the envelope"] if self.ap_form == "area" else []),
-            *([f"truth as in {self.benchmark}"] if self.benchmark not in (None, self.name) else []),
+            *([f"ground truth as in {self.benchmark}"] if self.benchmark not in (None, self.name) else []),
         ]
         return f"{self.name}: {', '.join(parts)}"
 

@@ -60,7 +60,7 @@ class Resize(Filter):
     title: ClassVar[str] = "Reduce"
     operation: ClassVar[str] = "resize"
 
-    scale: float = number(0.5, 0.05, 1, "The map returns to the size of the photo.", (0.25, 0.35, 0.5, 0.7, 1))
+    scale: float = number(0.5, 0.05, 1, "The edge map returns to the size of the photo.", (0.25, 0.35, 0.5, 0.7, 1))
 
 
 @dataclass(frozen=True)

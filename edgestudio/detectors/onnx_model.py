@@ -141,7 +141,7 @@ class _Network:
 
     def _no_map(self, name: str, shape: Any) -> InputError:
         return InputError(
-            f"{self._path} gives {name} {shape}, which is not one map.", Remedy("Choose another", "model_output")
+            f"{self._path} gives {name} {shape}, which is not one edge map.", Remedy("Choose another", "model_output")
         )
 
 

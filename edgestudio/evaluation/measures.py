@@ -39,7 +39,7 @@ MEASURES = {
     "ods_on_grid": Measure("ODS on grid", "ODS without blending between thresholds."),
     "r50": Measure("R50", "Recall where precision is 0.5."),
     "bep": Measure("Break-even", "The point where precision equals recall."),
-    "crispness": Measure("Crispness", "The share of a map that is left after NMS."),
+    "crispness": Measure("Crispness", "The share of an edge map that is left after NMS."),
     "iou": Measure("IoU", "The area that two masks share, over the area that they cover.", MaskPair.iou),
     "dice": Measure("Dice", "The area that two masks share, over their mean area.", MaskPair.dice),
     "boundary_f": Measure("Boundary F", "F of the outlines, as in DAVIS.", MaskPair.boundary_f, short_title="Bd F"),

@@ -61,7 +61,7 @@ def read_json(path: Path) -> Any:
     except json.JSONDecodeError as error:
         raise InputError(f"{path} is damaged, or is not JSON: {error.msg} at line {error.lineno}.") from None
     except RecursionError:
-        raise InputError(f"{path} is nested too deeply to be truth. Check that it is the right file.") from None
+        raise InputError(f"{path} is nested too deeply to be ground truth. Check that it is the right file.") from None
 
 
 def check_size(path: object, dimensions: Sequence[int]) -> None:

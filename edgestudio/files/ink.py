@@ -22,7 +22,7 @@ def ink_of(
 ) -> tuple[np.ndarray, frozenset[str]]:
     """Where the image differs from its ground, by at least `level` if that is given. Also what was found in it."""
     if values.dtype.kind == "f" and not np.isfinite(values).all():
-        raise InputError(f"{origin} holds NaN or infinite values. Save the truth as 0 and 1.")
+        raise InputError(f"{origin} holds NaN or infinite values. Save the ground truth as 0 and 1.")
     if values.ndim == 3 and values.shape[2] in (2, 4):
         alpha, values = values[..., -1], values[..., :-1]
         if 2 * np.count_nonzero(alpha) < alpha.size:
@@ -76,8 +76,8 @@ def _ground(origin: Origin, values: np.ndarray, lossy: bool) -> np.ndarray:
     ground = _plain_ground_of_jpeg(sample) if lossy else _plain_ground(sample)
     if ground is None:
         raise InputError(
-            f"{origin} has no plain ground, so it looks like a photo and not like ground truth. If photos share the "
-            "truth's folder, pick the truth with a pattern such as 'folder/*_label.png'.",
+            f"{origin} has no plain background, so it looks like a photo and not like ground truth. If photos "
+            "share the ground truth's folder, pick the ground truth with a pattern such as 'folder/*_label.png'.",
             ADD_PHOTOS,
             AS_REGIONS,
         )

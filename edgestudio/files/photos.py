@@ -75,7 +75,7 @@ class Photo:
         decoded = decoded.turned() if self.is_turned and shape is None else self._fitted(decoded, shape)
         if shape not in (None, shape_of(decoded.pixels)):
             raise InputError(
-                f"{self.origin} is {size_text(decoded.pixels.shape)}, but the image's truth is "
+                f"{self.origin} is {size_text(decoded.pixels.shape)}, but the image's ground truth is "
                 f"{size_text(shape or ())}. Make them alike."
             )
         pixels = _black_without_data(self._chosen_bands(decoded), decoded.no_data)

@@ -123,7 +123,7 @@ def fit_to(
     """The map at the truth's size, and the note codes of what was done to it."""
     if shape_of(edge_map) == shape:
         return edge_map, []
-    sizes = f"{path} is {size_text(edge_map.shape)}, but its truth is {size_text(shape)}"
+    sizes = f"{path} is {size_text(edge_map.shape)}, but its ground truth is {size_text(shape)}"
     done = []
     if _is_swapped(shape_of(edge_map), shape):
         if not transpose:
@@ -189,11 +189,11 @@ def one_plane(origin: Origin, decoded: Decoded) -> np.ndarray:
     planes = [Remedy(f"Take plane {plane}", "pred_channel", plane) for plane in range(min(count, 6))]
     if count - decoded.has_alpha not in (1, 3):
         as_stack = [Remedy("Score them as slices, against as many", "gt_layout", "images")] * is_container(origin)
-        raise InputError(f"{origin} holds {count} planes, not one map.", *planes, *as_stack)
+        raise InputError(f"{origin} holds {count} planes, not one edge map.", *planes, *as_stack)
     if decoded.has_alpha and values[..., -1].min() < max(values.max(), 1):
         raise InputError(
-            f"{origin} has transparency, so its values are ambiguous. Save the map as plain grey, or take one of its "
-            f"{count} planes.",
+            f"{origin} has transparency, so its values are ambiguous. Save the edge map as plain grey, or take "
+            f"one of its {count} planes.",
             *planes,
         )
     if count == 2:

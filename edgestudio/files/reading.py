@@ -84,13 +84,15 @@ def decide(facts: Facts, polarity: str = "auto", pred_range: str = "auto") -> tu
     is_inverted = polarity == "dark" or (polarity != "bright" and 2 * sum(are_dark) > len(are_dark))
     reading = RunReading(replace(usual, inverted=is_inverted), polarity, pred_range)
     if is_inverted and polarity == "auto":
-        message = "The maps show dark edges on white, so they were inverted."
+        message = "The edge maps show dark edges on white, so they were inverted."
         notes.append(Note("inverted", message, _names(facts), (Remedy("Keep them as saved", "polarity", "bright"),)))
     notes += _polarity_notes(facts, reading)
     if classes := _class_question(marked):  # its answers settle all other questions on the values
         notes = [*(note for note in notes if not isinstance(note, Question)), classes]
     if lossy := [path for path, fact in facts.items() if fact.lossy]:
-        message = "Lossy compression (JPEG) has changed these maps; they were scored as they are. Save them as PNG."
+        message = (
+            "Lossy compression (JPEG) has changed these edge maps; they were scored as they are. Save them as PNG."
+        )
         notes.append(Note("lossy", message, _names(lossy)))
     if softmax := [path for path, fact in facts.items() if fact.is_softmax]:
         message = "The files hold two planes that add up to 1, and the second was scored."
@@ -156,10 +158,10 @@ def _range_notes(facts: Facts, reading: Reading, pred_range: str) -> list[Note]:
 
 def _binary_note(facts: Facts, reading: Reading) -> Note:
     if all(fact.nearly_binary for fact in facts.values()):
-        seen = "The maps are masks that JPEG has blurred, and were cut at half their range."
+        seen = "The edge maps are masks that JPEG has blurred, and were cut at half their range."
     else:
         on = max(fact.high for fact in facts.values())
-        seen = f"The maps hold only the values {reading.level:g} and {on:g}, read as off and on."
+        seen = f"The edge maps hold only the values {reading.level:g} and {on:g}, read as off and on."
     message = f"{seen} That is one point, so there are P, R and F, and no AP. For a curve, save the probabilities."
     return Note("binary", message, _names(facts))
 
@@ -196,10 +198,10 @@ def _mixed_range(facts: Facts) -> list[Note]:
         if len(groups := sorted(filter(None, groups), key=len)) > 1:
             odd = [path for group in groups[:-1] for path in group]
             message = (
-                f"The maps of this run are not on one scale. The values of {count_text(len(odd), 'map')} run from "
+                f"The edge maps of this run are not on one scale. The values of {count_text(len(odd), 'map')} run from "
                 f"{_range_text(facts, odd)}, and those of the others from {_range_text(facts, groups[-1])}."
             )
-            each = Remedy("Read each map on its own scale", "pred_range", "each")
+            each = Remedy("Read each edge map on its own scale", "pred_range", "each")
             keep = as_is("mixed-range", "Read all on the wider scale")
             return [Question("mixed-range", message, _names(odd), (each,), keep)]
     return []
@@ -220,9 +222,9 @@ def _polarity_notes(facts: Facts, reading: RunReading) -> list[Note]:
     usual, other = "bright edges on black", "dark edges on white"
     if reading.usual.inverted:
         usual, other = other, usual
-    message = f"Most maps of this run show {usual}, but {len(odd):,} of {len(facts):,} seem to show {other}."
+    message = f"Most edge maps of this run show {usual}, but {len(odd):,} of {len(facts):,} seem to show {other}."
     keep = Remedy(f"Read all as {usual}", "polarity", "dark" if reading.usual.inverted else "bright")
-    each = Remedy("Read each map by its own background", "polarity", "each")
+    each = Remedy("Read each edge map by its own background", "polarity", "each")
     return [Question("mixed-polarity", message, _names(odd), (each,), keep)]
 
 
@@ -231,7 +233,7 @@ def _class_question(facts: Facts) -> Question | None:
     classes = sorted({number for numbers in labelled for number in numbers})
     if len(classes) < 3 or len(labelled) < 0.75 * len(facts):
         return None
-    message = f"The maps hold only the numbers {examples(list(map(str, classes)), 6)}, which look like classes."
+    message = f"The edge maps hold only the numbers {examples(list(map(str, classes)), 6)}, which look like classes."
     answers = (*(Remedy(f"Score class {number}", "pred_label", number) for number in classes[1:7]), PRED_AS_REGIONS)
     keep = as_is("class-numbers", "Take the numbers as probabilities")
     return Question("class-numbers", message, _names(facts), answers, keep)

@@ -115,7 +115,7 @@ def truth_planes(origin: Origin, as_labels: bool = False) -> Iterator[tuple[Deco
         if as_labels and isinstance(contents.get("GTcls"), dict):
             contents = {"Boundaries": None, "Segmentation": contents["GTcls"].get("Segmentation")}
         elif not contents.keys().isdisjoint(SBD_VARIABLES):
-            raise InputError(f"{origin} is SBD's truth, which has classes.", AS_SBD)
+            raise InputError(f"{origin} is SBD's ground truth, which has classes.", AS_SBD)
         records = _records(origin, contents)
         check_annotators(origin, len(records))
         for record in records:
@@ -240,8 +240,8 @@ def _only_array(path: Stored, contents: dict[str, Any]) -> np.ndarray:
     arrays = image_arrays(contents)
     if len(arrays) != 1:
         raise InputError(
-            f"{path} holds {', '.join(arrays) or 'no 2-D array'}. Save the truth as groundTruth with Boundaries, "
-            "or as the file's only matrix."
+            f"{path} holds {', '.join(arrays) or 'no 2-D array'}. Save the ground truth as groundTruth with "
+            "Boundaries, or as the file's only matrix."
         )
     return next(iter(arrays.values()))
 

@@ -34,7 +34,11 @@ def with_measure_options(start: Project, options: Mapping[str, Any]) -> Project:
     if project.is_empty:
         raise InputError("There is nothing to measure.", Remedy("Add photos", "images"))
     if start.is_empty and not (project.runs or project.data.gt):
-        remedies = Remedy("Run a detector", "detector"), Remedy("Run a model", "model"), Remedy("Read maps", "pred")
+        remedies = (
+            Remedy("Run a detector", "detector"),
+            Remedy("Run a model", "model"),
+            Remedy("Read edge maps", "pred"),
+        )
         raise InputError("Nothing says where the lines are.", *remedies)
     if options.get("annotator"):
         spec = replace(spec, run=None, annotator=_annotator_id(project, options["annotator"]), at=None)

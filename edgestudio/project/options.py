@@ -113,7 +113,9 @@ class DataSpec(Options):
         if isinstance(self.gt_void, str) and self.gt_void != "none":
             raise InputError(f"The void value cannot be {self.gt_void!r}. Give a whole number, or none.")
         if self.gt_level is not None and not self.gt_level > 0:
-            raise InputError(f"The truth's level cannot be {self.gt_level:g}. Give a number above 0, such as 128.")
+            raise InputError(
+                f"The ground truth's level cannot be {self.gt_level:g}. Give a number above 0, such as 128."
+            )
         if self.roi:
             _box(self.roi)
         if self.bands:
@@ -127,7 +129,12 @@ class MapOptions(Options):
     polarity: str = choice_option(
         "Edges are",
         "Whether edges are bright or dark. each decides it map by map.",
-        {"auto": "whatever most maps show", "bright": "bright", "dark": "dark", "each": "whatever each map shows"},
+        {
+            "auto": "whatever most edge maps show",
+            "bright": "bright",
+            "dark": "dark",
+            "each": "whatever each edge map shows",
+        },
     )
     pred_range: str = choice_option(
         "Values run",
@@ -138,7 +145,7 @@ class MapOptions(Options):
             "bytes": "from 0 to 255",
             "logits": "as logits do",
             "peak": "up to the run's highest",
-            "each": "as each map suggests",
+            "each": "as each edge map suggests",
         },
     )
     pred_key: str | None = option(None, "Array", "The array to take from a file of several.", unset="the only one")
@@ -147,13 +154,17 @@ class MapOptions(Options):
     pred_regions: bool = switch_option(
         "Score the outlines of regions", "The predictions are label images or masks: take their outlines."
     )
-    resize: bool = switch_option("Resize maps of another size", "Resize maps of another size, bilinearly, before NMS.")
+    resize: bool = switch_option(
+        "Resize edge maps of another size", "Resize edge maps of another size, bilinearly, before NMS."
+    )
     crop: str | None = choice_option(
-        "Of a padded map, keep",
-        "Cut padded maps to the ground truth's size, keeping this part.",
+        "Of a padded edge map, keep",
+        "Cut padded edge maps to the ground truth's size, keeping this part.",
         {None: "all", "top-left": "the top left", "centre": "the centre"},
     )
-    transpose: bool = switch_option("Transpose swapped maps", "Transpose maps whose width and height are swapped.")
+    transpose: bool = switch_option(
+        "Transpose swapped edge maps", "Transpose edge maps whose width and height are swapped."
+    )
     score_no_data: bool = switch_option("Score no-data pixels", "Score pixels that a TIFF marks as having no data.")
 
 
@@ -173,7 +184,9 @@ class ModelOptions(Options):
 class RunOptions(Options):
     """The options that a run has whatever its source."""
 
-    allow_missing: bool = switch_option("Score the rest where maps are missing", "Score the rest if maps are missing.")
+    allow_missing: bool = switch_option(
+        "Score the rest where edge maps are missing", "Score the rest if edge maps are missing."
+    )
     class_offset: int = option(0, "Class offset", "Add this to the class numbers of detected boxes.", int)
     box_layout: str = choice_option(
         "Rows of text are",

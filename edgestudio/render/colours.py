@@ -89,3 +89,11 @@ def _many_colours() -> tuple[str, ...]:
         colours.append(f"#{candidates[farthest].tobytes().hex()}")
         room = np.minimum(room, np.linalg.norm(lab - lab[farthest], axis=1))
     return tuple(colours)
+
+
+_OUTCOMES = {"hit": "true positive", "false": "false positive", "missed": "false negative", "matched truth": "matched"}
+
+
+def layer_title(name: str) -> str:
+    """What the user reads for a layer, or for the outcome of a pixel or a box."""
+    return _OUTCOMES.get(name, name)

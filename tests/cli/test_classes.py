@@ -188,7 +188,7 @@ def test_every_layout_of_class_maps_gives_the_same_counts(cli, city):
     (city / "full/class_7").rename(city / "full/class_0")
     assert "counted from 1" in cli.refusal(*command, city / "full")
     shutil.rmtree(city / "full/class_0")
-    assert "no maps of class 7 traffic light" in cli.refusal(*command, city / "full")
+    assert "no edge maps of class 7 traffic light" in cli.refusal(*command, city / "full")
     assert "There is no class tram" in cli.refusal(*command, city / "pred", "--classes", "car,tram")
     path = next(city.rglob("*labelIds.png"))
     save(path, np.where(load(path) == 26, 77, load(path)).astype(np.uint8))

@@ -78,8 +78,10 @@ def test_what_is_no_model_of_images_is_refused(cli, sample, tmp_path):
     (tmp_path / "text.onnx").write_text("weights")
     assert "not an ONNX model" in refusal(tmp_path / "text.onnx")
     assert "does not take one image" in refusal(save_model(tmp_path / "a.onnx", same, (1, 9), {"out": (1, 9)}))
-    assert "not one map" in refusal(save_model(tmp_path / "b.onnx", pool, (1, 3, 8, 8), {"out": (1, 3, 1, 1)}))
-    assert "not one map" in refusal(save_model(tmp_path / "c.onnx", same, (1, 3, "h", "w"), {"out": (1, 3, "h", "w")}))
+    assert "not one edge map" in refusal(save_model(tmp_path / "b.onnx", pool, (1, 3, 8, 8), {"out": (1, 3, 1, 1)}))
+    assert "not one edge map" in refusal(
+        save_model(tmp_path / "c.onnx", same, (1, 3, "h", "w"), {"out": (1, 3, "h", "w")})
+    )
     assert "side, fused" in refusal(save_edge_model(tmp_path / "d.onnx"), "--model-output", "7")
 
 

@@ -83,7 +83,7 @@ def test_a_note_leads_from_filled_masks_to_their_outlines_and_overlap(launch, tm
     assert [rows.image(row) for row in range(3)] == ["b", "a", "c"] and "Dice" in rows.columns
     user.workspace.show(shows="masks")
     user.settle()
-    both, rest = len(user.marks("both")), len(user.marks("only the truth"))
+    both, rest = len(user.marks("both")), len(user.marks("only the ground truth"))
     assert rows.figures["Dice"].values[rows.index_of[user.view.image]] == pytest.approx(2 * both / (2 * both + rest))
 
 

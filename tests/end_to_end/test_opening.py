@@ -57,7 +57,7 @@ def test_each_wrong_guess_is_mended_with_one_click_before_anything_is_scored(lau
     for remedy in ("Show bands 1, 2, 3", "Take what is at least half the strongest", "Score what is white in the mask"):
         user.push(remedy)
         pictures = previewed(user)
-    assert list(pictures) == ["Photo", "Truth; purple is ignored", "good"]
+    assert list(pictures) == ["Photo", "Ground truth; purple is ignored", "good"]
     user.push("Open")
     expected = edgestudio.evaluate(sample.truth, sample.good, keep=sample.ignore, gt_level=128)
     assert (user.workspace.shown.result.scores, user.workspace.shown.result.notes) == (expected.scores, ())

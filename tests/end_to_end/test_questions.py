@@ -62,7 +62,7 @@ def test_a_question_on_one_run_leaves_the_other_scored_and_unchanged(launch, sam
     assert [result.scores is None for result in user.workspace.shown.results] == [True, False]
     (_, each), (_, alike) = previews(user).values()
     assert each > alike
-    user.push("Read each map by its own background")
+    user.push("Read each edge map by its own background")
     assert [run.source.options.polarity for run in user.project.runs] == ["each", "auto"]
     user.press("Ctrl+Z")
     assert user.workspace.shown.question.code == "mixed-polarity"

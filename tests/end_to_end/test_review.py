@@ -104,8 +104,8 @@ def test_the_canvas_paints_errors_tells_their_kind_and_obeys_the_legend(launch, 
 
     assert colour() == "#ff8a1e"
     user.hover((30, 108))
-    assert user.window.status.message.text() == "x 30 y 108 · 0.78 · false, spurious"
-    user.push("false")
+    assert user.window.status.message.text() == "x 30 y 108 · 0.78 · false positive, spurious"
+    user.push("false positive")
     assert colour() != "#ff8a1e"
 
 

@@ -117,13 +117,13 @@ def test_a_form_draws_its_note(cli, sample, writer, options, code):
 @pytest.mark.parametrize(
     ("writer", "options", "cause"),
     [
-        (picture(".png", lambda p: p[:-1]), [], "160×119, but its truth is 160×120"),
+        (picture(".png", lambda p: p[:-1]), [], "160×119, but its ground truth is 160×120"),
         (picture(".png", lambda p: p.T), ["--resize"], "--transpose"),
         (picture(".png", lambda p: cv2.applyColorMap(p, cv2.COLORMAP_JET)), [], "real colour"),
         (picture(".png", lambda p: np.dstack([p] * 4)), [], "transparency"),
         (npy(lambda p: np.where(p, np.nan, 0)), [], "NaN"),
         (npy(lambda p: p * 100.0), [], "no known range"),
-        (npy(lambda p: np.stack([p, p])), [], "not one map"),
+        (npy(lambda p: np.stack([p, p])), [], "not one edge map"),
         (npy(lambda p: np.array([{"map": p}])), [], "pickled"),
         (lambda stem, p: np.savez(stem, side1=p, fused=p), [], "To take fused, use --pred-key fused."),
         (lambda stem, p: stem.with_suffix(".png").touch(), [], "empty"),

@@ -13,7 +13,7 @@ BOX_ADVICE = {
     "badly placed": "The class is right, but the box overlaps its object too little. Check resizing and box coding.",
     "both": "The box lies loosely on an object of another class.",
     "duplicate": "A better-scored box has found this object already. Try a stricter NMS.",
-    "background": "No object is near. Look for clutter that fools the model, or for gaps in the truth.",
+    "background": "No object is near. Look for clutter that fools the model, or for gaps in the ground truth.",
     "missed": "No box lies on this object. Look at its size, and at how rare its class is in training.",
 }
 BOX_KINDS = tuple(BOX_ADVICE)

@@ -35,8 +35,8 @@ def curve_flags(totals: np.ndarray, scores: Scores, protocol: Protocol) -> list[
     active = int(np.count_nonzero(np.diff(totals[:, 3], append=0)))
     if active < FEW_THRESHOLDS * min(len(totals), GREY_LEVELS):
         message = (
-            f"The curve is squeezed: the map changes at only {active} of the {len(totals)} thresholds, so the best one "
-            "may lie between them. More thresholds may help."
+            f"The curve is squeezed: the edge map changes at only {active} of the {len(totals)} thresholds, so "
+            "the best one may lie between them. More thresholds may help."
         )
-        flags.append(Note("squeezed-curve", message, remedies=(Remedy("Normalize the maps", "normalize", "max"),)))
+        flags.append(Note("squeezed-curve", message, remedies=(Remedy("Normalize the edge maps", "normalize", "max"),)))
     return flags

@@ -45,7 +45,7 @@ def largest_part_sentence(parts: dict[str, float]) -> str:
     total = sum(parts.values())
     largest = max(parts, key=lambda kind: parts[kind] * total)
     if largest == HITS:
-        cause = "more hits" if total > 0 else "fewer hits"
+        cause = "more true positives" if total > 0 else "fewer true positives"
     else:
         cause = f"{'fewer' if total > 0 else 'more'} {largest} pixels"
     return f"The largest part, {abs(parts[largest]):.3f}, comes from {cause}."

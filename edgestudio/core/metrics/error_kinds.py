@@ -11,7 +11,7 @@ from edgestudio.core.metrics.scores import point_of
 ADVICE = {
     "doubled": "Two predicted pixels compete for one boundary. Try a stronger NMS, or a loss for crisp edges.",
     "displaced": "Edges are found, but just out of reach. Check resizing and padding; predict at full resolution.",
-    "spurious": "Edges where nobody drew one. Look for texture that fools the model, or for gaps in the truth.",
+    "spurious": "Edges where nobody drew one. Look for texture that fools the model, or for gaps in the ground truth.",
     "weak": "The model sees these edges, but under the threshold. Try calibrating, or more weight on faint edges.",
     "crowded": "Close boundaries share one predicted line. Try a finer resolution, or a smaller NMS radius.",
     "absent": "The model does not respond here at all. It needs more context, or training data like this.",

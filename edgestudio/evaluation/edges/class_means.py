@@ -70,7 +70,7 @@ def _mean_result(project: Project, dataset: Dataset, run: Run, classes: dict[int
     bare = [part.edge_class for part in classes.values() if part.edge_class and not part.named(run.name).has_truth]
     if bare and result.has_truth and not result.is_partial:
         message = (
-            f"These images hold no truth of {classes_text(bare, 24)}. The means leave "
+            f"These images hold no ground truth of {classes_text(bare, 24)}. The means leave "
             f"{'it' if len(bare) == 1 else 'them'} out, where the benchmarks would count 0."
         )
         notes += (Note("classes-without-truth", message),)

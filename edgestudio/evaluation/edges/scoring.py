@@ -63,9 +63,9 @@ def _with_all_scores(evaluation: EdgeEvaluation) -> EdgeEvaluation:
     project, dataset = evaluation.project, evaluation.dataset
     if any(result.scores is None for result in evaluation.results):
         if dataset.classes and project.protocol.benchmark == "sbd":
-            message = f"No image has truth of {classes_text(dataset.classes)}."
+            message = f"No image has ground truth of {classes_text(dataset.classes)}."
             raise InputError(message, Remedy("Choose others", "classes"))
-        raise InputError("No image has both a scored annotator and a map in every run. Score the runs apart.")
+        raise InputError("No image has both a scored annotator and an edge map in every run. Score the runs apart.")
     return evaluation
 
 

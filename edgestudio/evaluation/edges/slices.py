@@ -43,7 +43,7 @@ def measured_columns(evaluation: EdgeEvaluation, batch: Batch) -> dict[str, dict
     return {
         "brightness": {image: values[0] for image, values in light.items()},
         "contrast": {image: values[1] for image, values in light.items()},
-        "density of truth": _readable(batch.outcomes("Measuring the truth", truth)),
+        "density of truth": _readable(batch.outcomes("Measuring the ground truth", truth)),
         "agreement": _agreement_by_image(evaluation, batch),
     }
 

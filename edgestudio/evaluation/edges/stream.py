@@ -100,7 +100,7 @@ class Stream:
         if other._is_decided and merged._decision != other._decision:
             what = "NMS" if merged._decision.nms != other._decision.nms else "readings"
             remedies = Remedy("Fix the NMS", "nms"), Remedy("Fix the range", "pred_range")
-            raise InputError(f"The two evaluators have chosen different {what} for their maps.", *remedies)
+            raise InputError(f"The two evaluators have chosen different {what} for their edge maps.", *remedies)
         for image in other._images.values():
             if image.name not in self._images:
                 merged._add(replace(image, counts=_UNSCORED) if image.arrays else image)

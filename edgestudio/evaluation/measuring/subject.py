@@ -40,7 +40,7 @@ class Subject:
         if self.annotator is not None:
             return DrawingTask(truth, photo, self.annotator)
         if image not in self.maps:
-            return InputError(f"{self.name} has no map of {image}.")
+            return InputError(f"{self.name} has no edge map of {image}.")
         threshold = 0.5 if self.threshold is None else self.threshold
         return MapTask(truth, photo, self.maps[image], threshold, spec.bridge, spec.min_length)
 

@@ -27,8 +27,8 @@ def survey_average(run: Run, members: Sequence[Run], protocol: Protocol) -> Run:
     notes = [note for member in members for note in member.notes if note.code == "missing"][:1]
     if thin := [member.name for member in members if member.is_thin]:
         message = (
-            f"The maps of {examples(thin)} are already thin. Thin lines seldom fall on the same pixels, so their mean "
-            "is faint and doubled. Average the maps from before NMS."
+            f"The edge maps of {examples(thin)} are already thin. Thin lines seldom fall on the same pixels, so "
+            "their mean is faint and doubled. Average the edge maps from before NMS."
         )
         notes.append(Note("averaged-thin", message))
     is_thin = all(member.is_thin for member in members)

@@ -73,7 +73,10 @@ def survey_regions(run: Run, options: MapOptions, dataset: Dataset, protocol: Pr
         numbering = dict.fromkeys(numbering, max(labels))
     elif unknown := sorted(labels - known):
         files = tuple(str(run.maps[image].origin) for image, held in sorted(found.items()) if held - known)
-        seen = f"{files[0]} holds labels that are no class of the truth: {examples(list(map(label_text, unknown)), 8)}."
+        seen = (
+            f"{files[0]} holds labels that are no class of the ground truth: "
+            f"{examples(list(map(label_text, unknown)), 8)}."
+        )
         if benchmark or labels.isdisjoint(known - {0, VOID}):
             return replace(run, error=InputError(f"{seen} The classes are {classes_text(dataset.known_classes, 8)}."))
         notes.append(Note("unknown-labels", f"{seen} They were not scored.", files))

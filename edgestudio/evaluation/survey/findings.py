@@ -18,7 +18,7 @@ _MOST_LABELS = 4
 _NOTHING_VOID = Remedy("Score every pixel", "gt_void", "none")
 _OF_MAPS = {  # in a message, {} is how many
     "resized": Note(
-        "resized", "{} had another size than the truth, and were resized bilinearly before NMS, as you asked."
+        "resized", "{} had another size than the ground truth, and were resized bilinearly before NMS, as you asked."
     ),
     "cropped": Note("cropped", "{} were cut to the size of the ground truth, as you asked."),
     "transposed": Note("transposed", "{} had width and height swapped, and were transposed, as you asked."),
@@ -41,7 +41,9 @@ _OF_TRUTH = {
         remedies=(Remedy("Count the specks too", "gt_level", 1),),
     ),
     "no-data-truth": Note(
-        "no-data", "The truth of {} marks pixels as having no data, and they were ignored.", remedies=(_NOTHING_VOID,)
+        "no-data",
+        "The ground truth of {} marks pixels as having no data, and they were ignored.",
+        remedies=(_NOTHING_VOID,),
     ),
     "box-outlines": Note(
         "box-outlines", "In {}, some objects have a box and no polygon or mask. Each was read as a rectangle."
@@ -49,7 +51,7 @@ _OF_TRUTH = {
     "skipped-shapes": Note(
         "skipped-shapes", "In {}, some annotations are points or have no shape. They have no edge, and were left out."
     ),
-    "lossy": Note("lossy", "The truth of {} is JPEG, and was cut at half its range. Save it as PNG."),
+    "lossy": Note("lossy", "The ground truth of {} is JPEG, and was cut at half its range. Save it as PNG."),
     "duplicate-annotators": Note(
         "duplicate-annotators", "Some annotators of {} are identical, and each was scored. Remove unintended copies."
     ),
@@ -161,7 +163,7 @@ def truth_finding_notes(project: Project, results: Findings, files_of: FilesOf) 
         elif finding == "void-truth":
             notes.append(_void_truth(project, images, files))
         elif finding == "rotated-truth":
-            notes.append(rotation_note(f"the truth of {images}", files))
+            notes.append(rotation_note(f"the ground truth of {images}", files))
         elif finding in _OF_TRUTH:
             notes.append(_filled(_OF_TRUTH[finding], images, files))
     return notes
@@ -201,7 +203,7 @@ def _filled(note: AnyNote, subject: str, files: tuple[str, ...]) -> AnyNote:
 def _void_truth(project: Project, images: str, files: tuple[str, ...]) -> Note:
     if project.data.gt_void is not None:
         return Note("void-truth", f"In {images}, pixels of {project.data.gt_void} were ignored, as you asked.", files)
-    message = f"The truth's other values are small numbers, so 255 was taken as void, and ignored in {images}."
+    message = f"The ground truth's other values are small numbers, so 255 was taken as void, and ignored in {images}."
     return Note("void-truth", message, files, (_NOTHING_VOID,))
 
 
@@ -221,4 +223,4 @@ def empty_notes(facts: Facts, reading: RunReading, protocol: Protocol) -> list[N
         f"No pixel reaches the lowest threshold, {protocol.grid[0]:.3g}: the highest value is {highest:.3g}. "
         "The run was scored as it is. It may have been saved on a smaller scale."
     )
-    return [Note("empty", message, tuple(map(str, facts)), (Remedy("Normalize the maps", "normalize", "max"),))]
+    return [Note("empty", message, tuple(map(str, facts)), (Remedy("Normalize the edge maps", "normalize", "max"),))]

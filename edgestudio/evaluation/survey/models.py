@@ -87,7 +87,8 @@ def survey_model(
     scored = [image for image in dataset.scored if image in sources]
     if given.input == "auto" and not scored:
         raise InputError(
-            f"There is no truth to tell how {given.file.name} wants its input, and a wrong scale ruins the map.",
+            f"There is no ground truth to tell how {given.file.name} wants its input, and a wrong scale ruins "
+            f"the edge map.",
             *INPUT_REMEDIES,
         )
     tried = {image: sources[image] for image in spread(scored or list(sources), TRIED)}

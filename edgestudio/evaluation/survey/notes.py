@@ -25,13 +25,13 @@ from edgestudio.project.work.strokes import unpack
 
 EMPTY_TRUTH = Note(
     "empty-truth",
-    "The truth has no edge pixel in any image, so every score is 0. Check it and its masks.",
+    "The ground truth has no edge pixel in any image, so every score is 0. Check it and its masks.",
     remedies=(Remedy("Score another label", "gt_label"),),
 )
 THINNED_BEFORE = Note(
     ALREADY_THINNED,
-    "These maps are already thinned, so they get a dash under this protocol. It rewards a raw output for being thin, "
-    "and any map would win it after NMS. Give the maps from before NMS.",
+    "These edge maps are already thinned, so they get a dash under this protocol. It rewards a raw output for "
+    "being thin, and any edge map would win it after NMS. Give the maps from before NMS.",
     remedies=(as_is(ALREADY_THINNED, "They are a raw output: score them"),),
 )
 SORT_OUT_WORK = Remedy("Sort it out…", "work", True)  # no setting answers it: the window opens a dialog
@@ -124,7 +124,7 @@ def _revision_notes(project: Project, dataset: Dataset) -> list[Note]:
     notes = []
     if revised:
         message = (
-            f"These scores are on revised truth: {count_text(len(revised), 'image')} changed in this project "
+            f"These scores are on revised ground truth: {count_text(len(revised), 'image')} changed in this project "
             f"({examples(revised)}). They cannot stand beside published ones."
         )
         remedy = Remedy("Score the original", "original_truth", True)
@@ -133,7 +133,9 @@ def _revision_notes(project: Project, dataset: Dataset) -> list[Note]:
         message = f"These scores leave out {count_text(len(unfinished), 'image')} whose drawing is not marked as done."
         notes.append(Note("not-done", message, unfinished))
     for run, pixels in adopted.items():
-        message = f"{count_text(pixels, 'pixel')} of the truth came from the run {run}, which favours it and its like."
+        message = (
+            f"{count_text(pixels, 'pixel')} of the ground truth came from the run {run}, which favours it and its like."
+        )
         notes.append(Note("adopted-truth", message))
     if cropped := tuple(image for image in dataset.scored if dataset.truth[image].roi):
         message = f"Only the region of interest is scored on {count_text(len(cropped), 'image')}."

@@ -120,7 +120,7 @@ def _are_regions(share: float, truth: list[TruthSource], protocol: Protocol) -> 
 def _of_large_objects(images: list[str], dataset: Dataset, batch: Batch) -> list[str]:
     """The images whose ground truth covers so much that a bright map is no sign of a white background."""
     tasks = {image: DensityTask(dataset.truth[image]) for image in images if dataset.truth[image].is_annotated}
-    shares = batch.outcomes("Measuring the truth", tasks)
+    shares = batch.outcomes("Measuring the ground truth", tasks)
     return [image for image, share in shares.items() if isinstance(share, float) and share > LARGE_OBJECT]
 
 
@@ -160,7 +160,7 @@ def shift_notes(offsets: list[tuple[int, int] | None]) -> list[Note]:
         return []
     right, down = np.rint(np.median(found, axis=0)).astype(int).tolist()
     message = (
-        f"The maps fit the truth much better when moved: they lie about {abs(right)} px to its "
+        f"The edge maps fit the ground truth much better when moved: they lie about {abs(right)} px to its "
         f"{'left' if right < 0 else 'right'} and {abs(down)} px {'above' if down < 0 else 'below'} it. They were "
         "scored as they are. Crop the network's padding from its output."
     )
@@ -172,7 +172,7 @@ def warn_if_slow(dataset: Dataset, protocol: Protocol, batch: Batch) -> None:
     if protocol.matcher == "distance" or dataset.classes:
         return
     tasks = {image: CrowdingTask(dataset.truth[image], protocol) for image in spread(dataset.scored, ALIGNED)}
-    outcomes = batch.outcomes("Measuring the truth", tasks)
+    outcomes = batch.outcomes("Measuring the ground truth", tasks)
     found = {image: outcome for image, outcome in outcomes.items() if isinstance(outcome, tuple)}
     for image, (weighed, counted) in found.items():
         if weighed * _SECONDS_WEIGHED + counted * _SECONDS_COUNTED > LONG_SECONDS:

@@ -67,7 +67,7 @@ def read_coco_boxes(path: Path, is_truth: bool) -> ListedBoxes:
     except ValidationError as error:
         refuse_label_studio(path)
         raise InputError(
-            f"{path} is not valid COCO JSON: {first_problem(error)}. Mend it, or export it again."
+            f"{path} is not valid COCO JSON: {first_problem(error)}. Fix it, or export it again."
         ) from None
     for kind, table in (("image", whole.images), ("category", whole.categories)):
         counts = Counter(key for key, _ in {(entry.id, repr(entry)) for entry in table})

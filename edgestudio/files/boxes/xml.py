@@ -68,7 +68,7 @@ def _name(text: str | None) -> str:
 
 def _score(path: Path, texts: Iterable[str | None]) -> float:
     if (text := next(filter(None, texts), None)) is None:
-        raise InputError(f"{path} has a box without a score, so it is truth.", ADD_TRUTH)
+        raise InputError(f"{path} has a box without a score, so it is ground truth.", ADD_TRUTH)
     return _number(text)
 
 

@@ -71,7 +71,7 @@ def pair_photos(
     paired = pair(truth.files, entries, truth.stacks)
     if must_pair and entries and truth.files and not paired:
         raise InputError(
-            f"No photo in {source} ({examples(list(by_name(entries)))}) has the name of a truth file "
+            f"No photo in {source} ({examples(list(by_name(entries)))}) has the name of a ground truth file "
             f"({examples(list(truth.files))}). Check both paths."
         )
     prefix, suffix = affix = _photos_variant(source, paired)

@@ -155,7 +155,7 @@ def _page_by_page(group: dict[str, list[Entry]], stacks: Mapping[str, int]) -> d
                 continue
             if entry.pages > stacks[image]:
                 raise InputError(
-                    f"{entry.file} has {entry.pages:,} pages, and its truth {stacks[image]:,}. Make them alike."
+                    f"{entry.file} has {entry.pages:,} pages, and its ground truth {stacks[image]:,}. Make them alike."
                 )
             for page_id, page in entry.by_page(image).items():
                 paged[page_id].append(Entry(page, entry.folders, entry.name))

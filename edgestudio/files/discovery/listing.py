@@ -71,7 +71,7 @@ def refuse_tensors(source: str) -> None:
     files = [Path(source)] if Path(source).is_file() else list_files(source, _PICKLED)
     if file := next((file for file in files if file.suffix.lower() in _PICKLED), None):
         raise InputError(
-            f"{file} is a pickle, which can run code and is never loaded. Save a map with numpy.save(name, "
+            f"{file} is a pickle, which can run code and is never loaded. Save an edge map with numpy.save(name, "
             "tensor.detach().float().cpu().numpy()), and a network with torch.onnx.export."
         )
 

@@ -25,7 +25,7 @@ def read_list(path: Path) -> list[tuple[Path | None, Path]]:
     text = read_text(path)
     if re.match(r"""\s*\[\s*[\["\]{]""", text):
         refuse_label_studio(path)
-        with decoding(path, "a JSON list of [photo, truth] pairs"):
+        with decoding(path, "a JSON list of [photo, ground truth] pairs"):
             rows = [[row] if isinstance(row, str) else [name.strip() for name in row[:]] for row in json.loads(text)]
         numbered = list(enumerate(rows, 1))
     else:
@@ -35,7 +35,9 @@ def read_list(path: Path) -> list[tuple[Path | None, Path]]:
     for number, row in numbered:
         files = [path.parent / name.replace("\\", "/") for name in row]
         if not files:
-            raise InputError(f"{path}, entry {number}, names no file. Write a photo's path and its truth's path.")
+            raise InputError(
+                f"{path}, entry {number}, names no file. Write a photo's path and its ground truth's path."
+            )
         photo, truths = (files[0], files[1:]) if len(files) > 1 else (None, files)
         if lost := [truth for truth in truths if not truth.is_file()]:
             raise InputError(f"{path}, entry {number}: {lost[0]} does not exist. Paths are relative to the list.")

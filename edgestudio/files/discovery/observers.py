@@ -69,8 +69,8 @@ def _by_word(source: str, names: Collection[str], partners: Collection[str], lay
         words = (word for observer in observers for word in re.split(r"[-_. ]", observer.lower()))
         if not layout and any(map(_NO_PERSON.fullmatch, words)):
             raise InputError(
-                f"{source} holds several files for each image: {examples(observers, 5)}. Pick the truth with a pattern "
-                f"such as '*{observers[0]}.*'.",
+                f"{source} holds several files for each image: {examples(observers, 5)}. Pick the ground truth "
+                f"with a pattern such as '*{observers[0]}.*'.",
                 Remedy("Read them as annotators", "gt_layout", "annotators"),
             )
         return split

@@ -40,7 +40,7 @@ def read_container(origin: Stored) -> dict[str, Any]:
 
 def array_picture(origin: Origin, values: np.ndarray) -> Decoded:
     if values.ndim > 3:
-        raise InputError(f"{origin} holds an array of shape {values.shape}, not one map. Save each map by itself.")
+        raise InputError(f"{origin} holds an array of shape {values.shape}, not one edge map. Save each map by itself.")
     if values.ndim == 3 and values.shape[0] < values.shape[2]:  # planes first
         values = np.moveaxis(values, 0, 2)
     return Decoded(values, has_alpha=values.ndim == 3 and values.shape[2] == 4)

@@ -29,7 +29,7 @@ def whole_model(path: Path) -> bytes:
     if missing := [file for file, _, _ in places if not file.is_file()]:
         raise InputError(f"{path} keeps its weights in {missing[0]}, which is not there. Copy the files together.")
     if sum(file.stat().st_size for file in {path, *(file for file, _, _ in places)}) > MOST_BYTES:
-        raise InputError(f"{path} and its weights are over the limit of {MOST_BYTES // 10**9} GB. Save its maps.")
+        raise InputError(f"{path} and its weights are over the limit of {MOST_BYTES // 10**9} GB. Save its edge maps.")
     for tensor, (file, offset, length) in zip(tensors, places, strict=True):
         with decoding(file, f"the weights of {path.name}"), file.open("rb") as weights:
             if offset + max(length, 0) > file.stat().st_size:

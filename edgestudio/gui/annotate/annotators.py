@@ -44,7 +44,7 @@ class Annotators(Panel):
                 "An edit changes all of them",
             ),
         }
-        self.revised = check_box("Score revisions", partial(use_revisions, workspace), "Off: the original truth")
+        self.revised = check_box("Score revisions", partial(use_revisions, workspace), "Off: the original ground truth")
         alone = button("Use as the ground truth", self._use_alone, "Score, teach and export only this annotator")
         options = column(*self.switches.values(), self.revised, row(self.revert, alone, None))
         self.setLayout(column(self.table, managing, options, None, margin=8, spacing=8))

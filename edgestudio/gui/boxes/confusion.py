@@ -14,7 +14,7 @@ from edgestudio.workspace.boxes.picking import cell_text, pick_cell
 from edgestudio.workspace.boxes.view import box_view
 from edgestudio.workspace.workspace import Workspace
 
-_HINT = "Rows are the truth, and columns the detections. Click a cell to see its boxes."
+_HINT = "Rows are the ground truth, and columns the detections. Click a cell to see its boxes."
 _NAMES, _SMALLEST, _LARGEST = 96, 12, 44  # the room for a class's name, and the sides of a cell
 
 

@@ -18,7 +18,7 @@ class AverageDialog(Dialog):
         for run in workspace.project.runs:
             self.boxes[run.name].setChecked(run.id in ticked)
         self.name, self.problem = QLineEdit(placeholderText="Name of the new run"), label(role="warning", wrap=True)
-        hint = label("The new run's map is the mean of the ticked runs' maps, taken before NMS.", wrap=True)
+        hint = label("The new run's edge map is the mean of the ticked runs' maps, taken before NMS.", wrap=True)
         runs = scrolling(holder(column(*self.boxes.values(), None, margin=6)))
         self.setLayout(column(hint, runs, self.name, self.problem, self.closing_row("Add"), margin=12))
         self.setMinimumWidth(380)

@@ -59,7 +59,7 @@ def edit_data(workspace: Workspace, parent: QWidget) -> DataDialog:
 
 def add_runs(workspace: Workspace, parent: QWidget) -> None:
     """Adds runs from a folder of edge maps, or from a folder of such folders."""
-    if folder := choosers.folder(parent, "A folder of maps, or of runs"):
+    if folder := choosers.folder(parent, "A folder of edge maps, or of runs"):
         edit_data(workspace, parent).take([run_source(folder)])
 
 

@@ -59,7 +59,7 @@ class ModelInputDialog(Dialog):
         self._workspace, self._run, maps = workspace, run, _Maps(workspace)
         self.grid, photos = TileGrid(maps, 3, self._pick), workspace.dataset.photos
         maps.setLayout(column(self.grid))
-        hint = "Click the map that shows the edges best. Each gives the model its input on another scale."
+        hint = "Click the edge map that shows the edges best. Each gives the model its input on another scale."
         self.setLayout(column(label(hint, wrap=True), maps, None, row(None, button("Cancel", self.reject)), margin=12))
         self.resize(780, 640)
         photo = photos.get(workspace.view.image or "") or next(iter(photos.values()))

@@ -25,6 +25,7 @@ from edgestudio.gui.widgets.basic import (
 from edgestudio.gui.widgets.fields import Slider
 from edgestudio.gui.widgets.panel import Panel
 from edgestudio.project.work.image_work import RUN_VERDICTS, VERDICTS
+from edgestudio.render.colours import layer_title
 from edgestudio.render.layers import BoxLayer, PixelLayer
 from edgestudio.render.overlay import DIMMED, Tone
 from edgestudio.workspace.commands import review, verdicts
@@ -82,7 +83,9 @@ class Legend(Panel):
         self.switches.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
         self.switches.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self.display = Display(workspace)
-        self.panes = menu_button("Panes", self._list_panes, "See the photo, the truth and other runs beside this one")
+        self.panes = menu_button(
+            "Panes", self._list_panes, "See the photo, the ground truth and other runs beside this one"
+        )
         self.zoom = button("100%", viewer.actual_size, "The zoom. Click for 1:1 (F2)", "small")
         self.zoom.setFixedWidth(self.fontMetrics().horizontalAdvance("6400%") + 14)
         viewer.camera.moved.connect(self._show_zoom)
@@ -110,8 +113,9 @@ class Legend(Panel):
         for name, colour in entries.items():
             is_on = name not in view.hidden
             text = name.removeprefix("Annotator ") if view.shows == "truth" and len(entries) > 4 else name
+            text = text if view.shows == "truth" else layer_title(name)
             action = self.switches.addAction(swatch_icon(colour, is_on), caption(caption(text)))
-            action.setToolTip(tooltip(f"Show or hide: {name}"))
+            action.setToolTip(tooltip(f"Show or hide: {layer_title(name)}"))
             action.setCheckable(True)
             action.setChecked(is_on)
             action.triggered.connect(partial(self._toggle, name))
@@ -121,7 +125,7 @@ class Legend(Panel):
 
     def _list_panes(self, menu: QMenu) -> None:
         workspace = self.workspace
-        panes = {Pane("photo"): "Photo", Pane("truth"): "Truth"}
+        panes = {Pane("photo"): "Photo", Pane("truth"): "Ground truth"}
         panes |= {Pane("run", result.run.key): result.name for result in workspace.shown.results}
         for pane, name in panes.items():
             add_switch(menu, name, pane in workspace.shown.panes, partial(review.toggle_pane, workspace, pane))

@@ -12,13 +12,13 @@ from edgestudio.gui.theme import swatch
 from edgestudio.gui.widgets.basic import breakable, button, column, empty, holder, label, row
 from edgestudio.gui.widgets.painting import draw_fitted
 from edgestudio.gui.widgets.panel import Panel
-from edgestudio.render.colours import LAYER_COLOURS, OVERLAY_PALETTES
+from edgestudio.render.colours import LAYER_COLOURS, OVERLAY_PALETTES, layer_title
 from edgestudio.workspace.commands.settings import answer_question
 from edgestudio.workspace.previews.answers import AnswerPreview, AnswerPreviews
 from edgestudio.workspace.wording import buttons_of, shown_text
 from edgestudio.workspace.workspace import Workspace
 
-_OUTCOMES = {"hit": "true positive", "false": "false positive", "missed": "false negative", "ignored": "not scored"}
+_OUTCOMES = {name: layer_title(name) for name in ("hit", "false", "missed")} | {"ignored": "not scored"}
 _ADVICE = "Choose what your files mean, which need not be the highest score. You can undo it."
 
 

@@ -22,7 +22,7 @@ class Errors(Panel):
         self.chart = _Chart(self)
         self.advice, self.regions = label(wrap=True), Line("muted")
         self.next = button("Next error", partial(review.step_region, workspace, 1), "Jump to the next largest (N)")
-        heading = label("Gain in F if one kind were mended. Click one to see only it.", "muted", wrap=True)
+        heading = label("Gain in F if one kind were fixed. Click one to see only it.", "muted", wrap=True)
         self.setLayout(column(heading, self.chart, self.advice, None, row(self.regions, self.next), margin=8))
 
     def refresh(self) -> None:

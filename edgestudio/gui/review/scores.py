@@ -69,5 +69,5 @@ class Scores(Panel):
         if result and result.overlap:
             rows += [[name, score_text(result.overlap.means[key]), ""] for key, name in OVERLAP_NAMES.items()]
         self.table.fill(Table(("Score", "So far" if result and result.is_partial else "Value", "95%"), rows))
-        why = f"\nThese maps are {ALREADY_THINNED_TEXT}." if result and result.withheld else ""
+        why = f"\nThese edge maps are {ALREADY_THINNED_TEXT}." if result and result.withheld else ""
         self.protocol.setText(f"{evaluation.data_text}. Protocol {evaluation.protocol_text}.{why}")

@@ -53,7 +53,7 @@ class ClassPairer:
         foreign = natsorted({name for name in names.values() if plain_name(name) not in of_truth})
         if names and len(foreign) == len(set(names.values())):
             raise InputError(
-                f"No class of {listed.source} ({examples(foreign)}) is one of the truth's "
+                f"No class of {listed.source} ({examples(foreign)}) is one of the ground truth's "
                 f"({examples(list(self._truth.classes.values()))}).",
                 _NAME_CLASSES,
             )
@@ -62,7 +62,9 @@ class ClassPairer:
                 known[plain_name(name)] = len(self.classes)
                 self.classes[name] = name
         if foreign:
-            message = f"The truth has no {examples(foreign, 8)}. Those boxes are false, but are in no class's AP."
+            message = (
+                f"The ground truth has no {examples(foreign, 8)}. Those boxes are false, but are in no class's AP."
+            )
             notes.append(Note("unknown-classes", message))
         return {key: known.get(name, known[plain_name(name)]) for key, name in names.items()}
 

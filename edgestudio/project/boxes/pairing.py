@@ -118,7 +118,7 @@ class BoxPairer:
                 f"{listed.source} has boxes in images that {truth.listed.source} does not have "
                 f"(image_id {examples(names)}). It has {examples(self.images)}. Use the same names or ids in both."
             )
-        message = f"The truth has no file for {examples(names)}. As in YOLO, that is an image without objects."
+        message = f"The ground truth has no file for {examples(names)}. As in YOLO, that is an image without objects."
         notes.append(Note("empty-images", message, tuple(names)))
         for key, name in unknown.items():
             best[key] = self._by_name[name] = len(self.images)

@@ -113,7 +113,9 @@ def _photos(source: str | None, images: set[str], takes_all: bool) -> dict[str, 
     entries = photo_entries(source)
     paired = next(iter(pair(images, entries, {}).values()), {})
     if images and not paired:
-        raise InputError(f"No photo in {source} has the name of an image of the truth ({examples(sorted(images))}).")
+        raise InputError(
+            f"No photo in {source} has the name of an image of the ground truth ({examples(sorted(images))})."
+        )
     photos = {image: alike[0].file for image, alike in paired.items()}
     claimed = {entry.file for alike in paired.values() for entry in alike}
     return photos | {entry.name: entry.file for entry in entries if takes_all and entry.file not in claimed}

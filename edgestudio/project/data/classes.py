@@ -29,7 +29,7 @@ def known_classes(project: Project, files: Iterable[TruthFile], void: int | None
     numbers = sorted({label for label in found if isinstance(label, int)} - {0, void})
     names = [label for label in found if isinstance(label, str)]
     if (count := len(numbers) + len(names)) > MOST_CLASSES:
-        raise InputError(f"The truth has {count:,} labels, over the limit of {MOST_CLASSES} classes.")
+        raise InputError(f"The ground truth has {count:,} labels, over the limit of {MOST_CLASSES} classes.")
     if numbers:
         are_colours = numbers[-1] >= COLOURED
         numbered = enumerate(numbers, 1)
@@ -60,7 +60,7 @@ def chosen_classes(project: Project, known: tuple[EdgeClass, ...]) -> tuple[Edge
     """The classes that the project scores. A number that the ground truth lacks is a class without ground truth."""
     words = [word.strip() for word in (project.data.classes or "all").split(",") if word.strip()]
     if not known:
-        raise InputError("The truth has no classes: no label but 0, and no labelled stroke.", WITHOUT_CLASSES)
+        raise InputError("The ground truth has no classes: no label but 0, and no labelled stroke.", WITHOUT_CLASSES)
     if [word.casefold() for word in words] in ([], ["all"]):
         return known
     named = {name.casefold(): cls for cls in known for name in (cls.name, project.label_name(cls.name), str(cls.id))}

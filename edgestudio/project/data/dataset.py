@@ -207,7 +207,7 @@ def _ignored_notes(project: Project, layout: TruthLayout) -> list[Note]:
     shared_folders = {Path(source) for source in project.listed_paths if source != project.data.gt}
     ignored = tuple(str(path) for path in layout.ignored if path.parent not in shared_folders)
     message = (
-        f"Some images have their truth in two formats. The fuller one was read and "
+        f"Some images have their ground truth in two formats. The fuller one was read and "
         f"{count_text(len(ignored), 'file')} ignored; a pattern such as 'folder/*.png' picks the other."
     )
     return [Note("ignored", message, ignored)] if ignored else []
@@ -229,7 +229,8 @@ def _rotation_notes(photos: Collection[Stored]) -> list[Note]:
 def rotation_note(what: str, files: tuple[str, ...]) -> Note:
     message = (
         f"A tag tells viewers to turn {what}. Each was read in its stored pixel order, unless only the turned picture "
-        "fits the truth, or the truth was drawn in LabelMe or CVAT. If they do not line up, save them upright."
+        "fits the ground truth, or the ground truth was drawn in LabelMe or CVAT. If they do not line up, save "
+        "them upright."
     )
     return Note("rotated", message, files)
 

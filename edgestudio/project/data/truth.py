@@ -178,7 +178,7 @@ _recent = Recent[Truth](lambda truth: sum(edges.size for edges in truth.edges.va
 
 def _require_size(what: object, found: tuple[int, ...], wanted: tuple[int, ...]) -> None:
     if found != wanted:
-        message = f"{what} is {size_text(found)}, but the image's truth is {size_text(wanted)}. Make them alike."
+        message = f"{what} is {size_text(found)}, but the image's ground truth is {size_text(wanted)}. Make them alike."
         raise InputError(message)
 
 

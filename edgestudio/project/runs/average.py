@@ -76,7 +76,9 @@ def _member(average: RunSpec, run_id: str, dataset: Dataset, project: Project) -
     others = replace(project, runs=tuple(run for run in project.runs if run.id != average.id))
     run, *variants = spec.source.paired(spec, dataset, others)
     if variants:
-        raise InputError(f"{spec.name} holds several maps of each image. To average one, add it as in '*_fuse.png'.")
+        raise InputError(
+            f"{spec.name} holds several edge maps of each image. To average one, add it as in '*_fuse.png'."
+        )
     if run.error:
         raise run.error
     return run

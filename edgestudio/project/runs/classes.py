@@ -17,7 +17,7 @@ def run_of_folders(spec: RunSpec, dataset: Dataset, folders: dict[int, Path], pa
     if lacking := [edge_class for edge_class in dataset.classes if edge_class.id not in folders]:
         present = ",".join(str(edge_class.id) for edge_class in dataset.classes if edge_class.id in folders)
         raise InputError(
-            f"{spec.source.text} has no maps of class {classes_text(lacking, 24)}. "
+            f"{spec.source.text} has no edge maps of class {classes_text(lacking, 24)}. "
             f"Add a folder such as class_{lacking[0].id:03}.",
             *([Remedy("Score the classes that it has", "classes", present)] if present else []),
         )
@@ -26,7 +26,7 @@ def run_of_folders(spec: RunSpec, dataset: Dataset, folders: dict[int, Path], pa
         folder = folders[edge_class.id]
         run, *variants = pair(str(folder))
         if variants:
-            raise InputError(f"{folder} holds several maps of each image. Keep one in each class's folder.")
+            raise InputError(f"{folder} holds several edge maps of each image. Keep one in each class's folder.")
         if run.error:
             raise run.error
         by_class[edge_class.id] = run
@@ -51,7 +51,7 @@ def run_of_planes(run: Run, options: MapOptions, dataset: Dataset) -> Run:
         planes = {number: index for index, number in enumerate(known)}
     else:
         raise InputError(
-            f"{first} has {count_text(count, 'plane')}, and the truth has {len(known)} classes"
+            f"{first} has {count_text(count, 'plane')}, and the ground truth has {len(known)} classes"
             f"{'' if len(known) == known[-1] else f', numbered up to {known[-1]}'}. Save a plane for each class, "
             "with none for the background, or folders such as  class_001.",
             PRED_AS_REGIONS,

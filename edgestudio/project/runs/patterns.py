@@ -35,7 +35,7 @@ def runs_matching(pattern: str) -> list[RunSpec]:
         folders = [path for path in matches if path.is_dir() or (is_model_file(Path(below)) and is_model_file(path))]
     found = {folder: values for folder in folders if (values := _values(below, folder.relative_to(root))) is not None}
     if not found:
-        raise InputError(f"{pattern} matches no folder. Each run is a folder of maps, or a model's file.")
+        raise InputError(f"{pattern} matches no folder. Each run is a folder of edge maps, or a model's file.")
     names = telling_names(list(found)) if len(found) > 1 else [_wild_parts(below, root, next(iter(found)))]
     # A bare number says nothing, as the name of a granularity or a split.
     names = [

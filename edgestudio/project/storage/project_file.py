@@ -220,4 +220,4 @@ def _changed_elsewhere(path: Path) -> ChangedElsewhere:
 
 
 def _damaged(path: Path, reason: str) -> InputError:
-    return InputError(f"{path} is damaged: {reason}. It was left as it is; mend it, or restore a copy.")
+    return InputError(f"{path} is damaged: {reason}. It was left as it is; fix it, or restore a copy.")

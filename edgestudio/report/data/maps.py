@@ -41,5 +41,5 @@ def export_maps(
         return png_bytes(picture)
 
     files = {path: ExportFile(partial(png_of, image), (image,)) for image, path in paths.items()}
-    FolderExport(folder, files, "maps", inputs, partial(batch.in_order, "Writing maps")).write()
+    FolderExport(folder, files, "maps", inputs, partial(batch.in_order, "Writing edge maps")).write()
     return findings

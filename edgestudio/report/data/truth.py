@@ -44,7 +44,7 @@ def export_truth(
     require_writable_folder(folder)
     files, used = dict[Path, ExportFile](), TruthUsed()
     pictures, shapes = defaultdict[str, dict[str, bytes]](dict), defaultdict[str, dict[str, VectorImage]](dict)
-    for image in batch.in_order("Exporting the truth", dataset.scored):
+    for image in batch.in_order("Exporting the ground truth", dataset.scored):
         source = dataset.truth[image]
         imported = source.imported()
         truth = source.load(imported)

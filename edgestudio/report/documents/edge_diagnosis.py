@@ -146,4 +146,4 @@ class EdgeDiagnosis:
                 heading = Heading(f"{name} (OIS − ODS: {result.scores.ois - result.scores.ods:+.3f})", 3)
                 blocks += [heading, calibration_figure(result, colour)]
         legend = "How F depends on the threshold. OIS − ODS is what a threshold for each image would add."
-        return [Text(legend, "aside"), *blocks] if blocks else "It needs maps with grey values, and no classes."
+        return [Text(legend, "aside"), *blocks] if blocks else "It needs edge maps with grey values, and no classes."

@@ -44,7 +44,8 @@ _TERMS = {
     "P, precision": "The share of the predicted edge pixels that match the ground truth.",
     "R, recall": "The share of the ground truth's edge pixels that are matched.",
     "F": "The harmonic mean of precision and recall, from 0 to 1.",
-    "NMS": "Non-maximum suppression, which thins a thick map to its ridge. A map that is already thin needs none.",
+    "NMS": "Non-maximum suppression, which thins a thick map to its ridge. An edge map that is already thin "
+    "needs none.",
     "Tolerance": "How far a predicted pixel may lie from the ground truth pixel that it matches.",
     "95% interval": f"The range of a score in {RESAMPLES:,} seeded resamples of the images, less 2.5% at each end.",
 }

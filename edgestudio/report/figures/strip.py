@@ -21,7 +21,7 @@ from edgestudio.report.figures.plot import RASTER_FORMS, Plot, short, text_inche
 
 SHOWS: dict[Shows, str] = {
     "photo": "Photo",
-    "truth": "Truth",
+    "truth": "Ground truth",
     "raw": "raw",
     "prepared": "after NMS",
     "binary": "binary",

@@ -178,7 +178,7 @@ def paper_table(sheets: Sequence[Sheet], setup: TableSetup) -> PaperTable:
             TableLine(shown_name(row, rows, setup), citation, [column[index] for column in cells], starts_section)
         )
     names = ", ".join(dict.fromkeys(shown_name(row, rows, setup) for row in thinned))
-    footnote = f"The maps of {names} are already thinned, so they have no crispness and no CEval." if names else ""
+    footnote = f"The edge maps of {names} are already thinned, so they have no crispness and no CEval." if names else ""
     remarks = _remarks([(sheets[index], titles[index]) for index in shown], rows, lines, setup)
     return PaperTable(columns, lines, setup.caption or remarks, setup.label, remarks if setup.caption else "", footnote)
 

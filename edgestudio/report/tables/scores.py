@@ -71,7 +71,7 @@ def points_table(evaluation: EdgeEvaluation) -> Table:
 def kinds_table(costs: dict[str, KindCost], advice: dict[str, str]) -> Table:
     ranked = sorted(costs.items(), key=lambda item: -item[1].gain)
     rows = [[kind, f"{cost.false:,}", f"{cost.missed:,}", f"{cost.gain:+.3f}", advice[kind]] for kind, cost in ranked]
-    return Table(("Kind", "False", "Missed", "Gain", "What to try"), rows, (0, 4))
+    return Table(("Kind", "FP", "FN", "Gain", "What to try"), rows, (0, 4))
 
 
 def sensitivity_table(variations: Iterable[Variation]) -> Table:
@@ -190,7 +190,7 @@ def evaluation_text(evaluation: EdgeEvaluation, wanted: Collection[str]) -> str:
         parts.append(experiments.slices_table(evaluation.slices))
     for result in evaluation.ranked:
         if (kinds := scores.class_kinds_table(evaluation, result)).rows:
-            parts.append(f"Errors of {result.name}: the gain in F if a kind were mended\n{kinds}")
+            parts.append(f"Errors of {result.name}: the gain in F if a kind were fixed\n{kinds}")
         if result.diagnosis and "diagnosis" in wanted:
             title = f"Errors of {result.name}, at threshold {result.protocol.grid[result.diagnosis.index]:.3g}"
             parts.append(f"{title}\n{scores.kinds_table(result.diagnosis.costs, evaluation.advice)}")

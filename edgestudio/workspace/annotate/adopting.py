@@ -53,7 +53,7 @@ def adopt_everywhere(workspace: Workspace) -> None:
         return
     annotator, view, offered_on = active_annotator(workspace, opened), annotating(workspace), _source(workspace)
     if not is_added(annotator):
-        raise InputError("Imported truth counts as done. Add an annotator to adopt for.")
+        raise InputError("Imported ground truth counts as done. Add an annotator to adopt for.")
 
     def is_open(work: ImageWork) -> bool:
         return annotator not in work.drawings or work.drawings[annotator].is_untouched

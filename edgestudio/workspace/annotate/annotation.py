@@ -59,7 +59,7 @@ def toggle_done(workspace: Workspace) -> None:
     def toggle() -> None:
         if opened := editable(workspace):
             if active_annotator(workspace, opened) in opened.originals:
-                workspace.said.emit("Imported truth always counts as done.")
+                workspace.said.emit("Imported ground truth always counts as done.")
             else:
                 _mark(workspace, opened, not is_done(workspace))
 

@@ -75,7 +75,9 @@ def remove_annotator(workspace: Workspace, annotator: str) -> None:
     project, name = workspace.project, workspace.project.annotator_names([annotator])[annotator]
     if not is_added(annotator):
         change_annotator(workspace, annotator, replace(project.annotator(annotator), hidden=True, scored=False))
-        workspace.said.emit(f"{name} comes from the truth files, and is now hidden and left out of scores and exports.")
+        workspace.said.emit(
+            f"{name} comes from the ground truth files, and is now hidden and left out of scores and exports."
+        )
         return
     kept = {}
     for key, work in project.work.items():

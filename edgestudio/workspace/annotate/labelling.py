@@ -56,7 +56,7 @@ def remove_label(workspace: Workspace, label: str) -> None:
     """Removes a label from the project. Its strokes stay, with no label."""
     project = workspace.project
     if all(listed.id != label for listed in project.labels):
-        raise InputError(f"The label {label} comes from the truth files. Give its strokes another one instead.")
+        raise InputError(f"The label {label} comes from the ground truth files. Give its strokes another one instead.")
     workspace.edit(_without_label(project, label), "Remove label")
     workspace.choose(AnnotateView, label=None)
 

@@ -41,7 +41,7 @@ class Annotate(Mode):
 
     def views(self, project: Project) -> dict[str, str]:
         return {
-            "truth": "Truth by annotator",
+            "truth": "Ground truth by annotator",
             "errors": "Errors",
             "revisions": "Against the original",
             "consensus": "Consensus",

@@ -17,6 +17,8 @@ from edgestudio.workspace.scenes.scene import Inspection, Scene
 from edgestudio.workspace.screen import Mode, Screen
 from edgestudio.workspace.table.columns import Column, Columns
 
+_OUTCOMES = {"right": "TP", "false": "FP", "missed": "FN"}
+
 
 class Boxes(Mode):
     name, title, view_type, judges_runs = "boxes", "Boxes", BoxChoices, True
@@ -25,7 +27,7 @@ class Boxes(Mode):
         return project.boxes is not None
 
     def views(self, project: Project) -> dict[str, str]:
-        return {"errors": "Errors", "truth": "Truth", "photo": "Photo"}
+        return {"errors": "Errors", "truth": "Ground truth", "photo": "Photo"}
 
     def runs_on_screen(self, screen: Screen) -> tuple[Run | None, Run | None]:
         boxes = box_view(screen)
@@ -51,7 +53,7 @@ class Boxes(Mode):
 
         def scene(title: str, boxes: Sequence[SeenBox]) -> Scene:
             tally = Counter(box.outcome for box in boxes)
-            counts = [f"{tally[outcome]} {outcome}" for outcome in ("right", "false", "missed") if tally[outcome]]
+            counts = [f"{tally[outcome]} {short}" for outcome, short in _OUTCOMES.items() if tally[outcome]]
             title = "  ·  ".join(filter(None, (title, ", ".join(counts))))
             return Scene(opened.picture, title=title, objects=object_layers(boxes, builder.options.palette))
 

@@ -72,7 +72,7 @@ class BoxView:
             if view.shows == "photo":
                 return "", ()
             if result is None or view.shows == "truth":
-                return "Truth", tuple(truth_in(self.paired, image, self.number))
+                return "Ground truth", tuple(truth_in(self.paired, image, self.number))
             score = self.score_of(result)
             return f"{result.name} from {score:.3g}", tuple(boxes_in(result, image, score, self.number, view.kind))
 

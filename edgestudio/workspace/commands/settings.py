@@ -58,7 +58,7 @@ def remove_protocol(workspace: Workspace, gone: Protocol) -> None:
 
 
 def use_revisions(workspace: Workspace, are_used: bool) -> None:
-    workspace.edit(replace(workspace.project, use_revisions=are_used), "Switch truth")
+    workspace.edit(replace(workspace.project, use_revisions=are_used), "Switch ground truth")
 
 
 def set_measuring(workspace: Workspace, label: str, **changes: Any) -> None:

@@ -53,7 +53,7 @@ def preview(project: Project, batch: Batch) -> Pairing:
     problems = [Problem.of(note) for note in dataset.notes]
     for run in runs:
         problems += [Problem.of(cause, run) for cause in (run.error, *run.notes) if cause]
-    parts = [count_text(len(dataset.photos), "photo"), f"truth for {count_text(len(dataset.scored), 'image')}"]
+    parts = [count_text(len(dataset.photos), "photo"), f"ground truth for {count_text(len(dataset.scored), 'image')}"]
     try:
         parts[1] += _annotators(dataset)
     except InputError as error:
@@ -67,7 +67,7 @@ def preview(project: Project, batch: Batch) -> Pairing:
 def _of_boxes(evaluation: BoxEvaluation) -> Pairing:
     boxes, photos = evaluation.paired, evaluation.dataset.photos
     problems = [Problem.of(cause, run.run) for run in boxes.runs for cause in (run.run.error, *run.run.notes) if cause]
-    sets = {"Truth": boxes.truth} | {run.run.name: run.found for run in boxes.runs if run.found is not None}
+    sets = {"Ground truth": boxes.truth} | {run.run.name: run.found for run in boxes.runs if run.found is not None}
     rows = []
     for index, image in enumerate(boxes.images[:ROWS_SHOWN]):
         counts = [str(len(box_set.of_image(index))) for box_set in sets.values()]
@@ -83,7 +83,7 @@ def _table(dataset: Dataset, runs: list[Run]) -> Table:
         maps = [_file(run.maps[image].origin) if image in run.maps else "–" for run in runs]
         listed = ", ".join(truth if len(truth) <= 3 else [*truth[:3], "…"])
         rows.append([image, _file(photo.origin) if photo else "–", listed or "–", *maps])
-    header = ("Image", "Photo", "Truth", *(run.name for run in runs))
+    header = ("Image", "Photo", "Ground truth", *(run.name for run in runs))
     return Table(header, rows, range(len(header)))
 
 

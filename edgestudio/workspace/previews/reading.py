@@ -104,7 +104,7 @@ class _Reader:
 
     def add_truth(self, truth: Truth | None, photo: np.ndarray | None) -> None:
         if truth is None:
-            self.add("Truth", None, [])
+            self.add("Ground truth", None, [])
             return
         layers = [
             PixelLayer(annotator, ANNOTATOR_COLOURS[index % len(ANNOTATOR_COLOURS)], pixels_of(edges), truth.shape[1])
@@ -112,10 +112,10 @@ class _Reader:
         ]
         base = np.zeros(truth.shape, np.uint8) if photo is None else photo
         if truth.ignore is None:
-            self.add("Truth", base, layers, 0.45)
+            self.add("Ground truth", base, layers, 0.45)
         else:
             ignored = layer("ignored", pixels_of(truth.ignore), truth.shape, 0.5)
-            self.add("Truth; purple is ignored", base, [*layers, ignored], 0.45)
+            self.add("Ground truth; purple is ignored", base, [*layers, ignored], 0.45)
 
     def add_map(self, run: Run, shape: Shape | None) -> None:
         loaded = self.attempt(lambda: run.maps[self._image].load(shape), run)

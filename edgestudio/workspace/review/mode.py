@@ -15,11 +15,11 @@ class Review(Mode):
             "photo": "Photo",
             "raw": "Raw map",
             "prepared": "After NMS",
-            "truth": "Truth by annotator",
+            "truth": "Ground truth by annotator",
             "consensus": "Consensus",
             "difference": "Only one run right",
             **({"masks": "Masks, filled"} if project.has_masks else {}),
-            **({"classes": "All classes", "class truth": "All classes' truth"} if project.has_classes else {}),
+            **({"classes": "All classes", "class truth": "All classes' ground truth"} if project.has_classes else {}),
         }
 
     def columns(self, screen: Screen, columns: Columns) -> list[Column]:

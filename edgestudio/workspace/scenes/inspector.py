@@ -12,6 +12,7 @@ from edgestudio.core.maps import as_unit
 from edgestudio.core.memo import Memo
 from edgestudio.core.messages import InputError
 from edgestudio.core.metrics.error_kinds import KINDS
+from edgestudio.render.colours import layer_title
 from edgestudio.workspace.jobs.priority import PAINTING_SECONDS
 from edgestudio.workspace.jobs.queues import Job, JobQueue, Jobs
 from edgestudio.workspace.scenes.builder import SceneBuilder
@@ -102,6 +103,6 @@ def describe(inspection: Inspection, scene: Scene, x: int, y: int) -> str:
     for name in names:
         if errors and name in ("false", "missed"):
             kinds = getattr(errors, f"{name}_kinds")[getattr(errors, name) == pixel]
-            name = ", ".join([name, *(KINDS[kind] for kind in kinds[:1])])
-        parts.append(name)
+            name = ", ".join([layer_title(name), *(KINDS[kind] for kind in kinds[:1])])
+        parts.append(layer_title(name))
     return " · ".join(parts)

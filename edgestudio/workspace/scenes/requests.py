@@ -66,4 +66,4 @@ def _class_requests(screen: Screen, image: str) -> tuple[ClassRequest, ...]:
 
 def _pane_request(screen: Screen, pane: Pane, image: str) -> RunRequest | str:
     result = screen.evaluation.result(pane.run)
-    return (run_request(screen, result, image) or f"{result.name}: no map") if result else pane.shows
+    return (run_request(screen, result, image) or f"{result.name}: no edge map") if result else pane.shows

@@ -76,7 +76,7 @@ def _pane(builder: SceneBuilder, pane: RunRequest | str) -> Scene:
 def _classes_scene(builder: SceneBuilder, run: RunRequest | None) -> Scene:
     of_truth = run is None or builder.options.shows == "class truth"
     layers = class_layers(builder.request.classes, builder.opened.shape, of_truth, builder.stop)
-    title = "Truth, all classes" if of_truth or not run else f"{run.name}, all classes"
+    title = "Ground truth, all classes" if of_truth or not run else f"{run.name}, all classes"
     return Scene(builder.opened.picture, layers, title)
 
 
@@ -144,7 +144,7 @@ def mask_layers(truth: Truth, loaded: LoadedMap, threshold: float, palette: str)
     return (
         PixelLayer("both", colours["hit"], pixels_of(wanted & found & is_scored), width, _FILL / 2),
         PixelLayer("only the run", colours["false"], pixels_of(found & ~wanted & is_scored), width, _FILL),
-        PixelLayer("only the truth", colours["missed"], pixels_of(wanted & ~found & is_scored), width, _FILL),
+        PixelLayer("only the ground truth", colours["missed"], pixels_of(wanted & ~found & is_scored), width, _FILL),
     )
 
 

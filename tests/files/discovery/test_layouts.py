@@ -126,6 +126,6 @@ def test_folders_of_stacks_pair_by_name_and_unequal_stacks_are_refused(cli, samp
     for volume in ("volA", "volB"):
         _, maps = stacks(sample, (f"t/{volume}_gt", f"p/{volume}_pred"))
     assert list(cli.run(sample.t, sample.p)["images"])[3:5] == ["volA/0004", "volB/0001"]
-    for pages, cause in ((5, "5 pages, and its truth 4"), (2, "no prediction for 2 of 8")):
+    for pages, cause in ((5, "5 pages, and its ground truth 4"), (2, "no prediction for 2 of 8")):
         tifffile.imwrite(maps, np.zeros((pages, 120, 160), np.uint8), photometric="minisblack")
         assert cause in cli.refusal("evaluate", "--gt", sample.t, "--pred", sample.p)
