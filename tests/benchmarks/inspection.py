@@ -61,7 +61,7 @@ def cost_of(photo, soft, threshold):
     """The CPU time beyond that of reading the photo and its map."""
     task = MapTask(TruthSource(photo.stem), Photo(photo), StoredMap(soft), threshold, SPEC.bridge, SPEC.min_length)
     start = time.process_time()
-    task.source.load(task.load_photo()[1])
+    task.source.load(task.photo.load().shape[:2])
     read = time.process_time()
     task.run(Stop())
     return time.process_time() - read - (read - start)

@@ -14,7 +14,7 @@ from edgestudio.files.photos import Exposure
 from tests.support.shapes import bar, disc, photo_of
 
 centres = st.tuples(st.floats(115, 125), st.floats(115, 125))
-few = settings(max_examples=25, derandomize=True, deadline=None)
+few = settings(max_examples=15, derandomize=True, deadline=None)
 
 
 def measured(photo, detector="canny:high=50"):

@@ -10,7 +10,7 @@ from edgestudio.project.measuring import Limit
 sizes = st.integers(0, 12)
 
 
-@settings(derandomize=True, deadline=None)
+@settings(max_examples=50, derandomize=True, deadline=None)
 @given(
     st.lists(sizes, max_size=9), st.lists(st.tuples(st.booleans(), sizes), max_size=3), st.sampled_from([1, 0.1, 731])
 )

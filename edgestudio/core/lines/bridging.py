@@ -41,9 +41,11 @@ def _end_to_side(paths: list[Polyline], gap: float, region: np.ndarray | None) -
     ends, tips, headings, lengths = _free_ends(paths)
     if not len(ends):
         return paths
-    points, sizes = np.vstack(paths), [len(path) for path in paths]
+    points, sizes = np.concatenate(paths), [len(path) for path in paths]
     owners, starts = np.repeat(np.arange(len(paths)), sizes), np.cumsum(sizes) - sizes
-    surroundings = KDTree(points).query_ball_point(tips, np.minimum(gap, lengths / 2))
+    surroundings = KDTree(points, balanced_tree=False, compact_nodes=False).query_ball_point(
+        tips, np.minimum(gap, lengths / 2)
+    )
     bridges, cuts, met = [], defaultdict(set), set()
     for end, tip, heading, around in zip(ends, tips, headings, surroundings, strict=True):
         others = np.array(around)[owners[around] != end // 2]

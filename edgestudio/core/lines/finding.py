@@ -10,6 +10,7 @@ from edgestudio.core.lines.linking import through_junctions
 from edgestudio.core.lines.objects import LineObject, refined_object, touching
 from edgestudio.core.lines.pairing import between_paired_edges
 from edgestudio.core.lines.polylines import length_of
+from edgestudio.core.lines.sampling import grey_of
 from edgestudio.core.lines.skeleton import pruned, skeleton_paths, with_whole_crossings
 from edgestudio.core.lines.thresholding import hysteresis, without_pinholes
 
@@ -34,6 +35,7 @@ def find_lines(
     the two edges of a narrow dark or bright line in the photo count as that single line.
     """
     region = None if region is None else region.astype(bool, copy=False)
+    photo = None if photo is None else grey_of(photo)
     pinhole = min(_PINHOLE, min_length)
     mask = without_pinholes(hysteresis(edge_map, threshold), pinhole)
     skeleton = thin(mask)
@@ -60,4 +62,4 @@ def _trimmed(found: LineObject, region: np.ndarray) -> LineObject:
         xs, ys = np.rint(stroke).astype(int).clip(0, np.array(region.shape[::-1]) - 1).T
         inside = np.flatnonzero(region[ys, xs])
         strokes.append(stroke if is_closed(stroke) or len(inside) < 2 else stroke[inside[0] : inside[-1] + 1])
-    return LineObject(tuple(strokes))
+    return LineObject(tuple(strokes), found.ridges)

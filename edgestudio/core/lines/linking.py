@@ -49,7 +49,8 @@ def through_junctions(paths: Sequence[Polyline]) -> list[Polyline]:
 
 def between_junctions(paths: Sequence[Polyline]) -> list[Polyline]:
     """Links the paths wherever exactly two ends share a point."""
-    return linked(paths, [(ends[0], ends[1]) for ends in ends_by_point(paths).values() if len(ends) == 2])
+    links = [(ends[0], ends[1]) for ends in ends_by_point(paths).values() if len(ends) == 2]
+    return linked(paths, links) if links else list(paths)
 
 
 def ends_by_point(paths: Sequence[Polyline]) -> dict[tuple[float, ...], list[int]]:
@@ -96,6 +97,6 @@ def linked(paths: Sequence[Polyline], links: Sequence[tuple[int, int]]) -> list[
 def _concatenated(pieces: Sequence[Polyline]) -> Polyline:
     if len(pieces) == 1:
         return pieces[0]
-    points = np.vstack(pieces)
+    points = np.concatenate(pieces)
     moves = (points[1:, :2] != points[:-1, :2]).any(axis=1)
     return points[np.append(True, moves)]

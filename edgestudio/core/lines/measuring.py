@@ -8,7 +8,7 @@ from numpy.lib.stride_tricks import sliding_window_view
 from edgestudio.core.geometry.lines import is_closed
 from edgestudio.core.lines.objects import LineObject
 from edgestudio.core.lines.polylines import Polyline, near_pairs, normals_of
-from edgestudio.core.lines.sections import ridge_along, ridge_sides
+from edgestudio.core.lines.sections import ridge_sides
 
 Point = tuple[float, float]
 _STRETCH = 7  # points over which a width must hold, so that a speck is not the widest place
@@ -41,7 +41,7 @@ def measure(line_object: LineObject, photo: np.ndarray | None = None) -> Measure
     """Measures an object. It is closed if its longest stroke is, and that stroke gives the area and the circle."""
     outline = line_object.strokes[0]
     area, circle = (_area(outline), _fitted_circle(outline)) if is_closed(outline) else (None, None)
-    sides = np.empty((0, 2, 2)) if photo is None else _sides(line_object.strokes, photo)
+    sides = np.empty((0, 2, 2)) if photo is None else _sides(line_object, photo)
     if not len(sides):
         return Measurement(line_object.length, None, None, None, area, circle)
     widths = np.hypot(*(sides[:, 1] - sides[:, 0]).T)
@@ -50,9 +50,11 @@ def measure(line_object: LineObject, photo: np.ndarray | None = None) -> Measure
     return Measurement(line_object.length, float(widths.mean()), float(widths.max()), widest, area, circle)
 
 
-def _sides(strokes: tuple[Polyline, ...], photo: np.ndarray) -> np.ndarray:
+def _sides(line_object: LineObject, photo: np.ndarray) -> np.ndarray:
     """Returns the two sides of the line, as N × 2 × (x, y), at every point where it has a width."""
-    ridges = [ridge_along(photo, stroke) if len(stroke) >= _STRETCH else None for stroke in strokes]
+    strokes = line_object.strokes
+    pairs = zip(strokes, line_object.ridges, strict=True)
+    ridges = [ridge if len(stroke) >= _STRETCH else None for stroke, ridge in pairs]
     lined = [(len(stroke), ridge.width) for stroke, ridge in zip(strokes, ridges, strict=True) if ridge]
     # The odd stroke of an outline passes for a line, which must not give the outline a width.
     if 3 * sum(size for size, _ in lined) < sum(map(len, strokes)):

@@ -10,6 +10,7 @@ from edgestudio.core.geometry.tracing import grouped
 from edgestudio.core.lines.linking import join_near_ends
 from edgestudio.core.lines.polylines import Polyline, length_of, near_pairs, resampled
 from edgestudio.core.lines.refining import refined
+from edgestudio.core.lines.sections import Ridge
 
 _DRAWN_REACH = 2.0  # how near two drawn strokes are when they touch
 _MEETING = 0.75  # an end that is this near to a stroke's points lies on it
@@ -18,6 +19,7 @@ _MEETING = 0.75  # an end that is this near to a stroke's points lies on it
 @dataclass(frozen=True, eq=False)
 class LineObject:
     strokes: tuple[Polyline, ...]  # the longest first, with points about a pixel apart
+    ridges: tuple[Ridge | None, ...]  # the photo's dark or bright line under each stroke
 
     @property
     def length(self) -> float:
@@ -43,8 +45,8 @@ def touching(strokes: Sequence[Polyline], reach: float) -> list[list[Polyline]]:
     from scipy.sparse import coo_array
     from scipy.sparse.csgraph import connected_components
 
-    if not strokes:
-        return []
+    if len(strokes) < 2:
+        return [list(strokes)] if strokes else []
     owners = np.repeat(np.arange(len(strokes)), [len(stroke) for stroke in strokes])
     first, second = owners[near_pairs(np.vstack(strokes), reach)].T
     contacts = coo_array((np.ones(len(first)), (first, second)), shape=(len(strokes), len(strokes)))
@@ -55,18 +57,21 @@ def touching(strokes: Sequence[Polyline], reach: float) -> list[list[Polyline]]:
 def refined_object(strokes: Sequence[Polyline], photo: np.ndarray | None, find_tips: bool) -> LineObject:
     """Refines strokes that touch, so that a branch still ends on the stroke that it ended on."""
     trunks = _trunks(strokes)
-    moved = []
+    moved, ridges = [], []
     for number, stroke in enumerate(strokes):
         is_loose = find_tips and not is_closed(stroke)
         start, stop = (is_loose and end not in trunks for end in (2 * number, 2 * number + 1))
-        moved.append(refined(stroke, photo, (start, stop)))
+        points, ridge = refined(stroke, photo, (start, stop))
+        moved.append(points)
+        ridges.append(ridge)
     for end, trunk in trunks.items():
         order = -1 if end % 2 else 1
         branch = moved[end // 2][::order]
         row, distance = nearest_row(moved[trunk], branch[0])
         if distance > _MEETING:
             moved[end // 2] = resampled(np.vstack((moved[trunk][row], branch)))[::order]
-    return LineObject(tuple(sorted(moved, key=length_of, reverse=True)))
+    ranked = sorted(range(len(moved)), key=lambda number: -length_of(moved[number]))
+    return LineObject(tuple(moved[number] for number in ranked), tuple(ridges[number] for number in ranked))
 
 
 def _trunks(strokes: Sequence[Polyline]) -> dict[int, int]:

@@ -43,7 +43,7 @@ def normals_of(points: Polyline, sigma: float = 3.0) -> np.ndarray:
     """Returns the unit vector across the polyline at each of at least two evenly spaced points."""
     closed = is_closed(points)
     blurred = _blurred(points, sigma, closed)
-    tangents = np.gradient(blurred, axis=0)
+    tangents = np.concatenate((blurred[1:], blurred[-1:])) - np.concatenate((blurred[:1], blurred[:-1]))
     if closed:
         tangents[[0, -1]] = blurred[1] - blurred[-2]
     return unit(tangents[:, ::-1] * (-1, 1))
@@ -62,7 +62,7 @@ def near_pairs(points: np.ndarray, reach: float) -> np.ndarray:
     """Returns a row of two indices, the lower first, for each two points that are within reach of each other."""
     from scipy.spatial import KDTree
 
-    return KDTree(points).query_pairs(reach, output_type="ndarray")
+    return KDTree(points, balanced_tree=False, compact_nodes=False).query_pairs(reach, output_type="ndarray")
 
 
 def _blurred(points: Polyline, sigma: float, closed: bool) -> Polyline:
@@ -71,5 +71,8 @@ def _blurred(points: Polyline, sigma: float, closed: bool) -> Polyline:
         padded = points[np.arange(-reach, len(points) + reach) % (len(points) - 1)]
     else:
         inward = np.arange(1, reach + 1).clip(max=len(points) - 1)
-        padded = np.vstack((2 * points[0] - points[inward[::-1]], points, 2 * points[-1] - points[-1 - inward]))
-    return cv2.GaussianBlur(padded, (1, 2 * reach + 1), 0, sigmaY=sigma)[reach:-reach]
+        padded = np.concatenate((2 * points[0] - points[inward[::-1]], points, 2 * points[-1] - points[-1 - inward]))
+    kernel, blurred = cv2.getGaussianKernel(2 * reach + 1, sigma)[:, 0], np.empty(points.shape)
+    for axis in (0, 1):  # on so few values, this is several times quicker than OpenCV's filter
+        blurred[:, axis] = np.convolve(padded[:, axis], kernel, "valid")
+    return blurred

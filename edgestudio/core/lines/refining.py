@@ -12,19 +12,21 @@ _FEWEST_POINTS = 5
 _NEAR = 4  # pixels within which a step edge is sought
 
 
-def refined(stroke: Polyline, photo: np.ndarray | None, loose_ends: tuple[bool, bool] = (False, False)) -> Polyline:
+def refined(
+    stroke: Polyline, photo: np.ndarray | None, loose_ends: tuple[bool, bool] = (False, False)
+) -> tuple[Polyline, Ridge | None]:
     """Returns the stroke without its pixel stairs, on the middle of the photo's line or on its step edge.
 
-    A loose end of a line also moves along it, to where the line stops.
+    That line comes with it, if there is one. A loose end of a line also moves along it, to where the line stops.
     """
     points = smoothed(resampled(stroke), _SMOOTHING)
     if photo is None or len(points) < _FEWEST_POINTS:
-        return points
+        return points, None
     if ridge := ridge_along(photo, points):
         points = _on_ridge(points, photo, ridge, loose_ends)
     else:
         points = _on_step(points, photo)
-    return points.clip(0, np.array(photo.shape[1::-1]) - 1)
+    return points.clip(0, np.array(photo.shape[1::-1]) - 1), ridge
 
 
 def _on_step(points: Polyline, photo: np.ndarray) -> Polyline:

@@ -7,7 +7,7 @@ _ROWS_AT_ONCE = 512  # OpenCV remaps under 32,767 rows, and a short stretch has 
 
 
 def grey_of(photo: np.ndarray) -> np.ndarray:
-    levels = photo.astype(np.float32)
+    levels = photo.astype(np.float32, copy=False)
     return cv2.cvtColor(levels, cv2.COLOR_BGR2GRAY) if photo.ndim == 3 else levels
 
 
@@ -16,15 +16,15 @@ def profiles_at(photo: np.ndarray, points: np.ndarray, directions: np.ndarray, o
     blocks, last_pixel = [], np.array(photo.shape[1::-1]) - 1
     for start in range(0, len(points), _ROWS_AT_ONCE):
         origins, steps = points[start : start + _ROWS_AT_ONCE], directions[start : start + _ROWS_AT_ONCE]
-        outermost = np.vstack((origins + offsets[0] * steps, origins + offsets[-1] * steps))
+        outermost = np.concatenate((origins + offsets[0] * steps, origins + offsets[-1] * steps))
         left, top = (outermost.min(axis=0) - 3).clip(0, last_pixel).astype(int)
         right, bottom = (outermost.max(axis=0) + 3).clip(0, last_pixel).astype(int)
-        xs = (origins[:, :1] - left + steps[:, :1] * offsets).astype(np.float32)
-        ys = (origins[:, 1:] - top + steps[:, 1:] * offsets).astype(np.float32)
+        starts, steps, along = (part.astype(np.float32) for part in (origins - (left, top), steps, offsets))
+        xs, ys = starts[:, :1] + steps[:, :1] * along, starts[:, 1:] + steps[:, 1:] * along
         patch = grey_of(photo[top : bottom + 1, left : right + 1])
         # Linear interpolation would blur, and so widen a thin line.
         blocks.append(cv2.remap(patch, xs, ys, cv2.INTER_CUBIC, borderMode=cv2.BORDER_REPLICATE))
-    return np.vstack(blocks)
+    return blocks[0] if len(blocks) == 1 else np.concatenate(blocks)
 
 
 def vertex_offsets(before: np.ndarray, peak: np.ndarray, after: np.ndarray) -> np.ndarray:

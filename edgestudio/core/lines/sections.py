@@ -37,7 +37,7 @@ def ridge_along(photo: np.ndarray, points: Polyline) -> Ridge | None:
         offsets = np.linspace(-reach, reach, 49)
         profiles = profiles_at(photo, origins, normals, offsets)
         mean = profiles.mean(axis=0)
-        error = (profiles - mean - profiles.mean(axis=1, keepdims=True) + mean.mean()).std() / len(profiles) ** 0.5
+        error = (profiles - mean - profiles.mean(axis=1, keepdims=True)).std() / len(profiles) ** 0.5
         floor = _SIGNIFICANCE * error + 1e-3 * np.abs(mean).max()
         ridges = [ridge for sign in (1, -1) if (ridge := _ridge_in(mean, offsets, sign, floor))]
         if ridges:

@@ -22,7 +22,7 @@ def skeleton_paths(skeleton: np.ndarray) -> list[Polyline]:
     for path, (start, stop) in zip(traced, ends[firsts][knots].reshape(-1, 2).tolist(), strict=True):
         if start != stop or len(path) > 4:
             path[0], path[-1] = start, stop
-            paths.append(np.column_stack((path % shape[1], path // shape[1])).astype(float))
+            paths.append(np.array(np.divmod(path, shape[1])[::-1], float).T)
     return between_junctions(paths)
 
 

@@ -9,6 +9,7 @@ import numpy as np
 from edgestudio.core.lines.finding import find_lines
 from edgestudio.core.lines.measuring import Measurement, measure
 from edgestudio.core.lines.objects import LineObject, objects_of
+from edgestudio.core.lines.sampling import grey_of
 from edgestudio.core.maps import Shape, full_scale, mask_of, shape_of
 from edgestudio.core.messages import InputError
 from edgestudio.core.stop import Stop
@@ -72,11 +73,11 @@ class MeasureTask:
         raise NotImplementedError
 
     def load_photo(self) -> tuple[np.ndarray | None, Shape | None]:
-        """Returns the photo, and the image's size if the photo or the ground truth tells it."""
+        """Returns the photo in grey, and the image's size if the photo or the ground truth tells it."""
         shape = self.truth.ignored.shape if self.truth.ignored else None
         if self.truth.files or self.truth.drawings:
             shape = load_truth(self.truth).shape
-        photo = self.photo.load(shape) if self.photo else None
+        photo = grey_of(self.photo.load(shape)) if self.photo else None
         return photo, shape if photo is None else shape_of(photo)
 
     def region(self, shape: Shape, no_data: np.ndarray | None = None) -> np.ndarray | None:
