@@ -60,6 +60,7 @@ def test_other_tolerances_give_a_plot(launch, sample, answer, tmp_path):
     user.tab("Protocols")
     panel = user.window.findChild(Protocols)
     line = panel.plot.getPlotItem().items[0]
+    assert not panel.plot.geometry().intersects(panel.table.geometry())
     assert panel.plot.isVisible() and line.xData.tolist() == [0.004, 0.0075, 0.02]
     assert [f"{ods:.3f}" for ods in line.yData] == rows_of(panel.table)[0][1:]
 

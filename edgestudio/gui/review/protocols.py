@@ -3,7 +3,7 @@
 from contextlib import suppress
 
 import numpy as np
-from PySide6.QtWidgets import QHeaderView
+from PySide6.QtWidgets import QHeaderView, QSizePolicy
 
 from edgestudio.core.messages import InputError
 from edgestudio.core.metrics.bootstrap import HEADLINE
@@ -26,7 +26,9 @@ class Protocols(Panel):
         self.measure = Choice(lambda measure: workspace.show(measure=measure), {key: key.upper() for key in HEADLINE})
         self.shown = Choice(lambda protocol: show_protocol(workspace, protocol))
         self.shown.setMinimumWidth(140)
-        self.plot, self.table = Plot("Tolerance", height=150), TableView()
+        self.plot, self.table = Plot("Tolerance"), TableView()
+        self.plot.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self.plot.setFixedHeight(150)
         self.remarks = label(role="muted", wrap=True)
         choices = row(self.measure, None, label("On screen:", "muted"), self.shown)
         self.setLayout(column(choices, self.plot, self.table, self.remarks, margin=8))

@@ -55,7 +55,7 @@ def _html_table(table: PaperTable, is_small: bool) -> str:
         rows.append([cell("td", html.escape(name), rule, "left"), *(cell("td", figure(c), rule) for c in line.cells)])
     body = "\n".join(f"<tr>{''.join(row)}</tr>" for row in rows)
     size = "; font-size: 11px" if is_small else ""
-    return f'<table cellpadding="4" style="border-collapse: collapse{size}">\n{body}\n</table>\n'
+    return f'<table cellpadding="3" style="border-collapse: collapse{size}">\n{body}\n</table>\n'
 
 
 def _csv(table: PaperTable) -> bytes:
