@@ -93,7 +93,8 @@ def test_every_form_is_the_same_from_the_window_and_the_command_line(launch, ans
     file, project = sample.root / "p.edgestudio", with_options(Project(), options_for(sample) | {"thresholds": 9})
     write_project(project, file)
     user, (window, command) = launch(file), (sample.root / "window", sample.root / "command")
-    forms = [form for form in kind_of(project).forms if form != "series" or project.has_series]
+    applies = {"series": project.has_series, "tolerance": len(project.protocols) > 1}
+    forms = [form for form in kind_of(project).forms if applies.get(form, True)]
     names = {form: [form + suffix for suffix in FORMS[form].suffixes or [""] if suffix != ".htm"] for form in forms}
     for form in FROM_MENU.keys() & forms:
         answer(window / names[form][0])
