@@ -56,6 +56,8 @@ def random_weights():
 def learn_briefly(patch):
     patch.setattr("edgestudio.detectors.taught.network.head._STEPS", 100)
     patch.setattr("edgestudio.detectors.taught.network.learner._VIEWS_IN_ALL", 2)
+    for name, count in {"_EDGE_PIXELS": 210, "_OTHER_PIXELS": 1040, "_NEAR_PIXELS": 310}.items():
+        patch.setattr(f"edgestudio.detectors.taught.network.samples.{name}", count)
 
 
 @pytest.fixture(autouse=True)
