@@ -100,11 +100,12 @@ def show_cache(clear: bool) -> None:
 
 
 @commands.command("warm-up", hidden=True)
-def warm_up() -> None:
-    """Compile the kernels."""
-    from edgestudio.evaluation.engine.warm_up import load_kernels
+@click.argument("parts", nargs=-1)
+def warm_up(parts: tuple[str, ...]) -> None:
+    """Compile the kernels, or some parts of them."""
+    from edgestudio.evaluation.engine.warm_up import PARTS, load_kernels
 
-    load_kernels()
+    load_kernels([part for part in PARTS if part in parts or not parts])
 
 
 def main() -> None:

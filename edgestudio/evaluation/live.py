@@ -57,14 +57,19 @@ def evaluate_live(
     of_each_run = ["against each annotator" if request.by_annotator else "diagnosis"]
     waiting = [(index, result) for index, part in enumerate(evaluation.parts) for result in part.ranked]
     waiting = [(index, result) for index, result in waiting if not result.run.is_live]
+    unshown, has_agreement = list[Run](), evaluation.agreement is not None
     while waiting:
         index, result = min(waiting, key=partial(_urgency, evaluation, on_screen()))
         waiting.remove((index, result))
         part = evaluation.parts[index]
         (result,) = complete(replace(part, results=(result,)), of_each_run, batch).results
-        evaluation = publish(evaluation.with_class(part.with_result(result)))
-        if evaluation.agreement is None and len(evaluation.results) > FEW_RUNS:  # it must not wait for forty runs
-            evaluation = complete(evaluation, ["agreement"], batch, publish)
+        evaluation = evaluation.with_class(part.with_result(result))
+        unshown.append(result.run)
+        # Panels show these analyses of the runs on screen only, and drawing hundreds of runs again is slow.
+        if any(run.answers_to(key) for key in on_screen()[1] for run in unshown):
+            evaluation, unshown = publish(evaluation), []
+        if not has_agreement and len(evaluation.results) > FEW_RUNS:  # it must not wait for forty runs
+            evaluation, has_agreement = complete(evaluation, ["agreement"], batch, publish), True
     show(complete(evaluation, ["agreement"], batch), True)
 
 
@@ -86,19 +91,22 @@ def _with_what_still_holds(new: EdgeEvaluation, old: EdgeEvaluation) -> EdgeEval
     """Keeps the analyses of runs whose counts are the very same, so that they do not blink out and back."""
     for number in new.classes.keys() & old.classes.keys():
         new = new.with_class(_with_what_still_holds(new.classes[number], old.classes[number]))
-    for result in new.results:
-        was = old.result(result.run.key)
-        if was and was.images == result.images and all(was.by_image[i] is result.by_image[i] for i in was.images):
-            kept = replace(
-                result,
-                diagnosis=result.diagnosis or was.diagnosis,
-                against=result.against or was.against,
-                resampled=was.resampled if result.resampled is None else result.resampled,
-            )
-            new = new.with_result(kept)
+    by_key = {result.run.key: result for result in old.results}
+    new = replace(new, results=tuple(_with_analyses(result, by_key.get(result.run.key)) for result in new.results))
     if new.agreement is None and new.protocol == old.protocol and new.dataset.truth == old.dataset.truth:
         new = replace(new, agreement=old.agreement)
     return new
+
+
+def _with_analyses(result: RunResult, was: RunResult | None) -> RunResult:
+    if not was or was.images != result.images or any(was.by_image[i] is not result.by_image[i] for i in was.images):
+        return result
+    return replace(
+        result,
+        diagnosis=result.diagnosis or was.diagnosis,
+        against=result.against or was.against,
+        resampled=was.resampled if result.resampled is None else result.resampled,
+    )
 
 
 def _urgency(

@@ -7,6 +7,7 @@ from typing import ClassVar
 
 from edgestudio.core.memo import Identity, Memo
 from edgestudio.core.messages import Note, Question
+from edgestudio.core.metrics.regions import Box
 from edgestudio.core.patches import changed_keys
 from edgestudio.evaluation.edges.methods import Method
 from edgestudio.evaluation.edges.results import EdgeEvaluation, RunResult
@@ -23,7 +24,7 @@ from edgestudio.render.colours import LIVE_COLOUR, method_colour
 from edgestudio.workspace.jobs.measurer import Measured
 from edgestudio.workspace.scenes.builder import SceneBuilder
 from edgestudio.workspace.scenes.runs import run_scenes
-from edgestudio.workspace.scenes.scene import Editing, Inspection
+from edgestudio.workspace.scenes.scene import Editing, ImageRequest, Inspection, Scene
 from edgestudio.workspace.table.columns import Column, Columns
 from edgestudio.workspace.view import MOST_PANES, ModeView, Pane, ViewState
 
@@ -88,6 +89,10 @@ class Mode:
     def scenes(self, builder: SceneBuilder) -> Iterator[Inspection]:
         """Yields inspections in the background, each fuller than the one before. The last is complete."""
         return run_scenes(builder)
+
+    def draft(self, request: ImageRequest, shown: Inspection, seen: Box) -> Scene | None:
+        """A scene to show in the meantime, where a changed pipeline will take long. `seen` is the part on screen."""
+        return None
 
     def columns(self, screen: "Screen", columns: Columns) -> list[Column]:
         return [*columns.f(), *columns.precision_and_recall()]

@@ -179,6 +179,18 @@ def saved_project():
     user.quit()
 
 
+def huge_photo(folder, scratch):
+    photo = save(scratch / "large/50mp.jpg", cv2.resize(load(folder / "images/m.jpg"), (8660, 5774)))
+    user = User(Project(DataSpec(images=str(photo)))).settle()
+    slider = user.window.tabs["canny"].widget(0).widget().values["canny"].dials["Sigma"].slider
+    step = partial(QTest.keyClick, slider, Qt.Key.Key_Right)
+    yield Figure("A slider at 50 megapixels, to the draft", latency(step, partial(title, user), 10, 0.4), "ms", 300)
+    user.settle()
+    whole = seconds(lambda: (step(), wait_until(lambda: user.canvas.content.scene.title == user.project.pipeline.name)))
+    yield Figure("  to the whole photo", whole, "s")
+    user.quit()
+
+
 def large_images(scratch):
     folder = mosaic(scratch)
     photo = save(scratch / "large/12mp.jpg", cv2.resize(load(folder / "images/m.jpg"), (4240, 2830)))
@@ -189,6 +201,7 @@ def large_images(scratch):
     yield Figure("  up to 2,300 px from the click", scissors_latency(user, 20), "ms", 30)
     yield from editing_latencies(user)
     user.quit()
+    yield from huge_photo(folder, scratch)
 
     user = User(
         Project(DataSpec(str(folder / "gt"), str(folder / "images")), (RunSpec("m", MapFiles(str(folder / "pred"))),))

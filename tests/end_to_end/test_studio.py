@@ -1,3 +1,5 @@
+import threading
+
 import cv2
 import numpy as np
 from PySide6.QtCore import QPoint, Qt
@@ -10,7 +12,9 @@ from edgestudio.detectors.canny import RATIOS, SIGMAS
 from edgestudio.gui.studio.contact_sheet import ContactSheet
 from edgestudio.gui.widgets.painting import png_of
 from edgestudio.workspace.preferences import recent_projects
-from tests.support.driving import project_of
+from edgestudio.workspace.studio import draft
+from edgestudio.workspace.studio.mode import Studio
+from tests.support.driving import project_of, wait_until
 from tests.support.models import save_edge_model
 from tests.support.samples import load, save
 
@@ -189,3 +193,22 @@ def test_search_finds_automatic_thresholds_for_photos_of_unlike_exposure(launch,
     panel = user.tab("Search")
     user.click(panel.start)
     assert user.project.pipeline.canny.auto != "off" and user.project.pipeline.name in panel.outcome.text()
+
+
+def test_a_huge_photo_answers_a_slider_with_a_draft_of_the_part_on_screen(launch, sample, monkeypatch):
+    may_finish, scenes = threading.Event(), Studio.scenes
+    monkeypatch.setattr(Studio, "scenes", lambda *arguments: may_finish.wait(30) and scenes(*arguments))
+    monkeypatch.setattr(draft, "HUGE", 10_000)
+    monkeypatch.setattr(draft, "DRAFTED", 4_800)
+    may_finish.set()
+    user = launch(project_of(sample, truth=False))
+    slider = user.tab("Setting").values["canny"].dials["Sigma"].slider
+    may_finish.clear()
+    QTest.keyClick(slider, Qt.Key.Key_Left)
+    wait_until(lambda: user.canvas.content.scene.title == f"{user.project.pipeline.name} (draft)")
+    drafted, (outline,) = user.marks("edges"), user.canvas.content.scene.shapes
+    may_finish.set()
+    assert user.settle().canvas.content.scene.title == user.project.pipeline.name
+    assert outline.boxes[0][0] == (40, 30, 80, 60)
+    well_inside = set(np.arange(120 * 160).reshape(120, 160)[38:82, 48:112].ravel().tolist())
+    assert drafted & well_inside == user.marks("edges") & well_inside != set()

@@ -30,8 +30,15 @@ def _fit_by_offset(edge_map: np.ndarray, annotators: Sequence[np.ndarray]) -> np
     window = np.s_[corner[0] : corner[0] + WINDOW, corner[1] : corner[1] + WINDOW]
     truth = np.add.reduce([annotator[window] for annotator in annotators], dtype=np.float32)
     predicted = _band(as_unit(edge_map[window], np.float32))
-    padded = cv2.copyMakeBorder(predicted, REACH, REACH, REACH, REACH, cv2.BORDER_CONSTANT)
-    return cv2.matchTemplate(padded, _band(truth), cv2.TM_CCORR)
+    spectrum = cv2.mulSpectrums(_spectrum(predicted), _spectrum(_band(truth)), 0, conjB=True)
+    offsets = np.arange(-REACH, REACH + 1)
+    return cv2.idft(spectrum, flags=cv2.DFT_SCALE | cv2.DFT_REAL_OUTPUT)[offsets][:, offsets]
+
+
+def _spectrum(values: np.ndarray) -> np.ndarray:
+    """The padding keeps an offset from wrapping around. `cv2.matchTemplate` would take several times as long."""
+    below, beside = (cv2.getOptimalDFTSize(side + REACH) - side for side in values.shape)
+    return cv2.dft(cv2.copyMakeBorder(values, 0, below, 0, beside, cv2.BORDER_CONSTANT), nonzeroRows=len(values))
 
 
 def _band(values: np.ndarray) -> np.ndarray:

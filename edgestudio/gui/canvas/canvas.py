@@ -18,9 +18,10 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QWidget
 
 from edgestudio.core.maps import Shape
+from edgestudio.core.metrics.regions import Box
 from edgestudio.gui.canvas import decorations
 from edgestudio.gui.canvas.camera import Camera, scale_of
-from edgestudio.gui.canvas.raster import Backdrop, draw_pixels
+from edgestudio.gui.canvas.raster import Backdrop, draw_pixels, visible_box
 from edgestudio.gui.canvas.tool import DRAG, Pointer, Tool
 from edgestudio.render.layers import PixelLayer, ShapeLayer
 from edgestudio.render.overlay import Tone, brightness_under
@@ -74,6 +75,9 @@ class Canvas(QWidget):
     @property
     def transform(self) -> QTransform:
         return self._camera.transform(self.size())
+
+    def visible_part(self) -> Box | None:
+        return visible_box(self.transform, QRectF(self.rect()), self.content.shape, 1)
 
     def present(self, content: CanvasContent, tool: Tool) -> None:
         if (content, tool) != (self.content, self.tool):

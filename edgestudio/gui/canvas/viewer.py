@@ -59,6 +59,7 @@ class Viewer(Panel):
         self._grid.setSpacing(2)
         self._arrange(1, (1, 1))
         self.setFocusProxy(self.canvas)
+        workspace.inspector.seen = self.canvas.visible_part
         workspace.document.closing.connect(self._finish_stroke)
 
     @property

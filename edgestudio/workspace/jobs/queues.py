@@ -176,12 +176,20 @@ class Jobs(QObject):
         try:
             if not warm_up.is_warm():
                 job.progress("Compiling the engine; this happens once")
-                warm_up.compile_in_subprocess(job.stop)
+                warm_up.compile_in_subprocesses(warm_up.FOR_SCORES, job.stop)
             job.progress("Starting the engine")
-            warm_up.load_kernels()
+            warm_up.load_kernels(warm_up.FOR_SCORES)
             gc.freeze()  # numba's many objects would make each full collection a visible stall
+            job.post(self.run, _load_other_kernels)
         finally:
             self.kernels_ready.set()
+
+
+def _load_other_kernels(job: Job) -> None:
+    """The first scores do not wait for these. One that is needed sooner is compiled where it is called."""
+    if not warm_up.is_warm():
+        warm_up.compile_in_subprocesses(["rest"], job.stop)
+    warm_up.load_kernels()
 
 
 def _raise(error: Exception) -> None:

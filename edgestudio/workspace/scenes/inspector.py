@@ -12,6 +12,7 @@ from edgestudio.core.maps import as_unit
 from edgestudio.core.memo import Memo
 from edgestudio.core.messages import InputError
 from edgestudio.core.metrics.error_kinds import KINDS
+from edgestudio.core.metrics.regions import Box
 from edgestudio.render.colours import layer_title
 from edgestudio.workspace.jobs.priority import PAINTING_SECONDS
 from edgestudio.workspace.jobs.queues import Job, JobQueue, Jobs
@@ -27,7 +28,9 @@ class Inspector(QObject):
         super().__init__()
         self.inspection: Inspection | None = None
         self.is_current = True  # `inspection` is the complete answer to the last request
-        self._jobs, self._queue = jobs, JobQueue(jobs)
+        self.seen: Callable[[], Box | None] = lambda: None  # the part of the image that is on screen
+        self._jobs, self._queue, self._drafts = jobs, JobQueue(jobs), JobQueue(jobs)
+        self._asked = self._shown = 0  # answers are numbered as they are asked for, and none replaces a later one
         self._request: ImageRequest | None = None
         self._memo = Memo()
         self._turns: deque[tuple[Callable[[], None], bool]] = deque()
@@ -36,6 +39,7 @@ class Inspector(QObject):
         old, self._request = self._request, request
         if request is None:
             self._queue.cancel()
+            self._drafts.cancel()
             self._jobs.priority.forget_picture()
             self.inspection, self.is_current = None, True
             self._turns.clear()
@@ -45,10 +49,15 @@ class Inspector(QObject):
             return
         if not is_same_image:
             self._memo = Memo()
+            self._drafts.cancel()
+        elif old and request.project.pipeline != old.project.pipeline:
+            self._ask_for_draft(request)
         self.is_current = False
         self._jobs.priority.await_picture()
         is_same_truth = old and (request.truth, request.project.protocol) == (old.truth, old.project.protocol)
-        self._queue.request(partial(self._build, request, self._memo), interrupt=not (is_same_image and is_same_truth))
+        self._asked += 1
+        build = partial(self._build, request, self._asked, self._memo)
+        self._queue.request(build, interrupt=not (is_same_image and is_same_truth))
 
     def in_turn(self, command: Callable[[], None], needs_picture: bool = False) -> None:
         """Keeps quick key presses in order when one of them has to wait for the picture."""
@@ -59,20 +68,36 @@ class Inspector(QObject):
         while self._turns and (self.is_current or not self._turns[0][1]):
             self._turns.popleft()[0]()
 
-    def _build(self, request: ImageRequest, memo: Memo, job: Job) -> None:
+    def _ask_for_draft(self, request: ImageRequest) -> None:
+        """Drafts have a queue to themselves, since the work on a whole photo cannot be cut short."""
+        shown, seen = self.inspection, self.seen()
+        if shown is None or seen is None or shown.opened.name != request.truth.image:
+            return
+        self._asked = number = self._asked + 1
+
+        def draft(job: Job) -> None:
+            if scene := request.draft(request, shown, seen):
+                job.post(self._show, request, number, Inspection(shown.opened, scene))
+
+        self._drafts.request(draft, interrupt=False)
+
+    def _build(self, request: ImageRequest, number: int, memo: Memo, job: Job) -> None:
         if request.truth.thinned or request.truth.reading.regions or request.truth.reading.classes:
             job.wait_for_kernels()
         builder = SceneBuilder(request, open_image(request.truth, request.photo, request.files, memo), memo, job)
         if (builder.opened.truth or request.run) and not self._jobs.kernels_ready.is_set():
-            job.post(self._show, request, builder.bare())
+            job.post(self._show, request, number, builder.bare())
             job.wait_for_kernels()
         for inspection in _inspections(builder):
-            job.post(self._show, request, inspection)
+            job.post(self._show, request, number, inspection)
             # Going on at once would take the interpreter from the thread that paints.
             if job.superseded.wait(0 if inspection.is_complete else PAINTING_SECONDS):
                 return
 
-    def _show(self, request: ImageRequest, inspection: Inspection) -> None:
+    def _show(self, request: ImageRequest, number: int, inspection: Inspection) -> None:
+        if number < self._shown:
+            return
+        self._shown = number
         self.inspection, self.is_current = inspection, inspection.is_complete and request == self._request
         self.changed.emit()
         self._jobs.priority.deliver_picture(inspection.is_complete)

@@ -18,6 +18,7 @@ def image_request(screen: Screen, files_version: int) -> ImageRequest | None:
     work = screen.work.on(image)
     return ImageRequest(
         scenes=screen.mode.scenes,
+        draft=screen.mode.draft,
         of_mode=screen.mode.request(screen, image),
         truth=revised_truth(dataset.truth[image], work, project),
         photo=dataset.photos.get(image),

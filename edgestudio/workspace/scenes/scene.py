@@ -8,7 +8,7 @@ import numpy as np
 
 from edgestudio.core.edges.sweep import Frame
 from edgestudio.core.metrics.error_kinds import Errors
-from edgestudio.core.metrics.regions import Region
+from edgestudio.core.metrics.regions import Box, Region
 from edgestudio.core.metrics.scores import Point
 from edgestudio.core.protocol import Protocol
 from edgestudio.detectors.canny import CannyStages
@@ -73,6 +73,7 @@ class ClassRequest:
 @dataclass(frozen=True)
 class ImageRequest:
     scenes: Callable[[Any], Iterator["Inspection"]]  # the mode's, which takes a `SceneBuilder`
+    draft: Callable[["ImageRequest", "Inspection", Box], "Scene | None"]  # the mode's too
     of_mode: Any  # what the mode has asked for
     truth: TruthSource
     photo: Photo | None

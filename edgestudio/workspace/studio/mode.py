@@ -8,6 +8,7 @@ import numpy as np
 from edgestudio.core.edges.sweep import Frame, prepare, sweep, sweep_binary
 from edgestudio.core.maps import as_bytes, pixels_of, shape_of
 from edgestudio.core.memo import Identity
+from edgestudio.core.metrics.regions import Box
 from edgestudio.core.protocol import Protocol
 from edgestudio.detectors.canny import step_response
 from edgestudio.detectors.detection import Detection
@@ -23,9 +24,10 @@ from edgestudio.render.canny_stages import hysteresis_layers, stage_picture
 from edgestudio.render.layers import layer
 from edgestudio.render.overlay import displayable
 from edgestudio.workspace.scenes.builder import SceneBuilder
-from edgestudio.workspace.scenes.scene import Inspection, Scene
+from edgestudio.workspace.scenes.scene import ImageRequest, Inspection, Scene
 from edgestudio.workspace.scenes.truth_layers import ignored_layers
 from edgestudio.workspace.screen import Mode, Screen
+from edgestudio.workspace.studio.draft import draft_of
 from edgestudio.workspace.view import ModeView
 
 HISTOGRAM_BINS = 96
@@ -74,6 +76,9 @@ class Studio(Mode):
 
     def request(self, screen: Screen, image: str) -> int | None:
         return screen.view.of(StudioView).step if screen.view.shows == "step" else None
+
+    def draft(self, request: ImageRequest, shown: Inspection, seen: Box) -> Scene | None:
+        return draft_of(request, shown, seen)
 
     def scenes(self, builder: SceneBuilder) -> Iterator[Inspection]:
         pipeline, truth, detection = builder.project.pipeline, builder.truth, builder.detection()

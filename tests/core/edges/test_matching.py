@@ -7,6 +7,8 @@ import pytest
 from hypothesis import HealthCheck, example, given, strategies
 from scipy.optimize import linear_sum_assignment
 
+from edgestudio.core.edges.kernels.lanes import LANES
+from edgestudio.core.edges.kernels.one_to_one import REMEMBERED
 from edgestudio.core.edges.sweep import sweep
 from edgestudio.core.protocol import Protocol
 from edgestudio.core.stop import Cancelled, Stop
@@ -58,6 +60,13 @@ def test_long_chains_of_displaced_pairs_stay_optimal(radius, seed):
     edge_map = (random.integers(1, 256, (90, 130)) * (random.random((90, 130)) < 0.06)).astype(np.uint8)
     truth = random.random((90, 130)) < np.linspace(0, 0.06, 130)
     assert_optimal_at_every_threshold(edge_map, [truth], radius, True)
+
+
+def test_the_matching_stays_optimal_when_the_pairs_are_too_many_to_remember():
+    random = np.random.default_rng(0)
+    edge_map, truth = random.integers(1, 256, (40, 40), np.uint8), random.random((40, 40)) < 0.2
+    assert edge_map.size * truth.sum() > 1.5 * REMEMBERED * LANES
+    assert_optimal_at_every_threshold(edge_map, [truth], 60.0, False)
 
 
 @given(small_cases(), radii, strategies.integers(0, 6))

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 from numba.cpython.unsafe.numbers import trailing_zeros
 
-from edgestudio.core.edges.kernels.jit import kernel
+from edgestudio.core.edges.kernels.jit import helper, kernel
 from edgestudio.core.edges.kernels.lanes import LANE_BITS, LANES, bits, least, load, lower_unsigned, where
 from edgestudio.core.edges.kernels.mate_log import FREE, log_changes
 from edgestudio.core.edges.kernels.strips import FAR, U, blocks_near, strips_near
@@ -19,7 +19,7 @@ _CLAMP = 1 << 13  # beyond the largest radius, and small enough to be squared
 DETOUR = 3  # how much longer than the shortest a path may grow before it waits for the next round
 
 
-@kernel
+@helper
 def _squared(across: Any, down: Any) -> Any:
     across = lower_unsigned(across + _CLAMP, 2 * _CLAMP) - _CLAMP
     down = lower_unsigned(down + _CLAMP, 2 * _CLAMP) - _CLAMP
@@ -174,7 +174,8 @@ def sweep_largest(
             roots[U(root_count)] = u
             root_count += flips[U(i)] >= 0
         if has_freed:
-            unseen[predicted // LANES :] = truth_flags
+            for block in range(truth_flags.size):  # assigning a slice takes numba seconds to compile
+                unseen[predicted // LANES + block] = truth_flags[block]
             root_count = 0
             for u in range(predicted):
                 roots[U(root_count)] = u

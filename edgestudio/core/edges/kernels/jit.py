@@ -1,4 +1,4 @@
-"""The decorator that all kernels use."""
+"""The decorators that all kernels use."""
 
 from collections.abc import Callable
 from contextlib import suppress
@@ -8,6 +8,7 @@ from typing import Any
 import numba
 from numba.core.caching import FunctionCache
 from numba.core.runtime import rtsys
+from numba.extending import register_jitable
 
 # numba watches only a kernel's own file, but compiles in what the kernel calls from other files. When frozen,
 # it watches the executable instead, and the two on Windows would discard each other's kernels.
@@ -37,7 +38,12 @@ class _ForgivingCache(FunctionCache):
 
 
 def kernel(function: Callable[..., Any]) -> Any:
-    compiled = numba.njit(nogil=True, error_model="numpy")(function)
+    compiled = numba.njit(nogil=True, error_model="numpy", no_cfunc_wrapper=True)(function)
     with suppress(RuntimeError):  # raised where no folder is writable
         compiled._cache = _ForgivingCache(function)
     return compiled
+
+
+def helper(function: Callable[..., Any]) -> Any:
+    """Marks what only kernels call. It has no cache and no way in from Python, which both take time to compile."""
+    return register_jitable(error_model="numpy", no_cpython_wrapper=True, no_cfunc_wrapper=True)(function)

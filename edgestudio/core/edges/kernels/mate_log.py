@@ -2,14 +2,14 @@
 
 import numpy as np
 
-from edgestudio.core.edges.kernels.jit import kernel
+from edgestudio.core.edges.kernels.jit import helper, kernel
 from edgestudio.core.edges.kernels.lanes import LANES, bits, load, store
 from edgestudio.core.edges.kernels.strips import U
 
 FREE = -1
 
 
-@kernel
+@helper
 def log_changes(log: np.ndarray, size: int, mates: np.ndarray, logged: np.ndarray) -> tuple[np.ndarray, int]:
     """Appends (truth pixel, its new mate) for each truth pixel whose mate differs from the one last logged."""
     if size + mates.size >= len(log):

@@ -22,7 +22,9 @@ from edgestudio.core.edges.kernels.mate_log import FREE, log_changes
 from edgestudio.core.edges.kernels.strips import FAR, U, blocks_near, pair_lengths, strips_near
 
 UNSEEN, OPEN, CLOSED = range(3)
+UNKNOWN = -1
 SETTLED = -1  # as a distance: below all others when signed, and above them when not
+REMEMBERED = 1 << 14  # blocks of lengths, at least; that is a megabyte
 
 
 @kernel
@@ -55,51 +57,75 @@ def sweep_one_to_one(
     # The blocks that a search has reached, and those of them that may still hold a vertex worth settling.
     states = np.zeros(count // LANES, np.uint8)
     reached, frontier = np.empty(count // LANES + 1, np.int32), np.empty(count // LANES + 1, np.int32)
+    # A vertex is visited many times, so its row of blocks and pair lengths is remembered until the room runs out.
+    room = REMEMBERED + count // LANES + LANES  # and the longest row, where each strip may repeat a block
+    row_blocks, row_lengths = np.empty(room, np.int32), np.empty(room * LANES, np.int32)
+    row_starts, row_ends = np.empty(count, np.int32), np.full(count, UNKNOWN, np.int32)
+    row_owners, used = np.empty(count, np.int32), np.zeros(2, np.int32)  # how many blocks, and how many owners
     logged = np.full(count - predicted, FREE, np.int32)
     log = np.empty((0, 2), np.int32)
     log_starts = np.zeros(starts.size, np.int64)
     log_size = 0
 
     # numba inlines the phases, so they cost no call and share the arrays above.
+    def remember_row(u: Any) -> None:
+        """Stores the blocks that hold a vertex within reach of `u`, and the lengths to their vertices."""
+        size, owners = np.int64(used[0]), np.int64(used[1])
+        if size > REMEMBERED:
+            for i in range(owners):
+                row_ends[U(row_owners[U(i)])] = UNKNOWN
+            size = owners = 0
+        row_starts[U(u)], row_owners[U(owners)] = size, u
+        y, x, other = ys[U(u)], xs[U(u)], U(u < predicted)
+        for strip in range(*strips_near(y, shape, disc)):
+            for block in range(*blocks_near(y, x, other, strip, cells, shape, disc, spans)):
+                lengths = pair_lengths(load(xs, block) - x, load(ys, block) - y, limit)
+                row_blocks[U(size)] = block
+                store(row_lengths, size, lengths)
+                size += bits(lengths < FAR) != 0
+        row_ends[U(u)], used[0], used[1] = size, size, owners + 1
+
     def apply_flips(step: int) -> int:
-        """Switches pixels on and off. The roots are the arrivals, and then the truth pixels that lost their mates."""
+        """Switches pixels on and off. The roots are the arrivals near truth, and then the truth that lost its mates."""
         root_count = freed_count = 0
         for i in range(starts[step], starts[step + 1]):
-            pixel = U(max(flips[U(i)], ~flips[U(i)]))
-            mate = mates[pixel]
+            pixel, arrives = np.int64(max(flips[U(i)], ~flips[U(i)])), flips[U(i)] >= 0
+            mate = mates[U(pixel)]
+            if row_ends[U(pixel)] == UNKNOWN:
+                remember_row(pixel)
             roots[U(root_count)], freed[U(freed_count)] = pixel, mate
-            root_count += flips[U(i)] >= 0
+            root_count += arrives & (row_ends[U(pixel)] > row_starts[U(pixel)])
             freed_count += mate != FREE
-            duals[pixel], mates[pixel] = FAR, FREE
+            duals[U(pixel)], mates[U(pixel)] = 0 if arrives else FAR, FREE
         for i in range(freed_count):
             roots[U(root_count + i)], mates[U(freed[U(i)])] = freed[U(i)], FREE
         return root_count + freed_count
 
     def relax_neighbours(
-        u: Any, other: Any, distance: int, queued: int, reached_count: int, frontier_size: int
+        u: Any, distance: int, queued: int, reached_count: int, frontier_size: int
     ) -> tuple[int, int, int]:
         """Shortens the way to each vertex within reach of `u`. Returns the three lists' new lengths."""
+        if row_ends[U(u)] == UNKNOWN:
+            remember_row(u)
         base = distance + duals[U(u)] - top_weight
-        y, x = ys[U(u)], xs[U(u)]
-        for strip in range(*strips_near(y, shape, disc)):
-            for block in range(*blocks_near(y, x, other, strip, cells, shape, disc, spans)):
-                lengths = pair_lengths(load(xs, block) - x, load(ys, block) - y, limit)
-                through, known = load(duals, block) + base + lengths, load(distances, block)
-                store(parents, block, where(through < known, u, load(parents, block)))
-                # Most vertices are reached with no slack, and those are settled at once, with no contest.
-                tight = through == distance
-                store(distances, block, lower(where(tight, SETTLED, through), known))
-                waiting = bits(tight & (known > SETTLED))
-                while True:
-                    queue[U(queued)] = block * LANES + trailing_zeros(waiting)
-                    queued += waiting != 0
-                    waiting &= waiting - 1
-                    if not waiting:
-                        break
-                reached[U(reached_count)] = frontier[U(frontier_size)] = block
-                reached_count += states[U(block)] == UNSEEN
-                frontier_size += states[U(block)] != OPEN
-                states[U(block)] = OPEN
+        for entry in range(row_starts[U(u)], row_ends[U(u)]):
+            block = row_blocks[U(entry)]
+            through, known = load(duals, block) + base + load(row_lengths, entry), load(distances, block)
+            store(parents, block, where(through < known, u, load(parents, block)))
+            # Most vertices are reached with no slack, and those are settled at once, with no contest.
+            tight = through == distance
+            store(distances, block, lower(where(tight, SETTLED, through), known))
+            waiting = bits(tight & (known > SETTLED))
+            while True:
+                queue[U(queued)] = block * LANES + trailing_zeros(waiting)
+                queued += waiting != 0
+                waiting &= waiting - 1
+                if not waiting:
+                    break
+            reached[U(reached_count)] = frontier[U(frontier_size)] = block
+            reached_count += states[U(block)] == UNSEEN
+            frontier_size += states[U(block)] != OPEN
+            states[U(block)] = OPEN
         return queued, reached_count, frontier_size
 
     def nearest_distance(frontier_size: int, bound: int) -> int:
@@ -127,15 +153,12 @@ def sweep_one_to_one(
 
         The way out is a free vertex of the other side, or a vertex of the root's side whose dual would reach zero.
         """
-        other = U(root < predicted)
         bound: Any = np.int64(duals[U(root)])
         end: Any = root
         u = root
         distance = settled = queued = reached_count = frontier_size = 0
         while True:
-            queued, reached_count, frontier_size = relax_neighbours(
-                u, other, distance, queued, reached_count, frontier_size
-            )
+            queued, reached_count, frontier_size = relax_neighbours(u, distance, queued, reached_count, frontier_size)
             if settled == queued:
                 distance = nearest_distance(frontier_size, bound)
                 if distance == bound:

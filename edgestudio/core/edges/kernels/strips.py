@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from edgestudio.core.edges.kernels.jit import kernel
+from edgestudio.core.edges.kernels.jit import helper, kernel
 from edgestudio.core.edges.kernels.lanes import LANE_BITS, LANES, LONGEST_SHORT, long_hundredths, short_hundredths
 
 FAR = 1 << 29  # the dual of a pixel that is off, and the length of a pair that is out of reach
@@ -35,14 +35,14 @@ def sort_into_strips(pixels: np.ndarray, shape: tuple[int, int], shift: int) -> 
     return ranks, starts
 
 
-@kernel
+@helper
 def strips_near(y: int, shape: tuple[int, int], disc: tuple[int, int, int, int]) -> tuple[int, int]:
     """The range of strips that the disc around a pixel of row `y` touches."""
     reach, _, shift, _ = disc
     return max(y - reach, 0) >> shift, (min(y + reach, shape[0] - 1) >> shift) + 1
 
 
-@kernel
+@helper
 def blocks_near(
     y: int,
     x: int,
@@ -62,7 +62,7 @@ def blocks_near(
     return first >> LANE_BITS, (last + LANES - 1 >> LANE_BITS) * (last > first)
 
 
-@kernel
+@helper
 def pair_lengths(across: Any, down: Any, limit: int) -> Any:
     if limit <= LONGEST_SHORT:
         return short_hundredths(across, down, limit, FAR)

@@ -2,14 +2,14 @@
 
 import numpy as np
 
-from edgestudio.core.edges.kernels.jit import kernel
+from edgestudio.core.edges.kernels.jit import helper, kernel
 
 ZERO = np.uint64(0)
 ONE = np.uint64(1)
 ALL = ~ZERO
 
 
-@kernel
+@helper
 def _thin(words: np.ndarray, stride: int, pixels: np.ndarray, stop: np.ndarray) -> None:
     """Thins a padded, flat image in place. A pixel is looked at only in the two passes after a neighbour changes."""
     looks_left = np.zeros(words.size, np.uint8)
@@ -59,7 +59,7 @@ def _thin(words: np.ndarray, stride: int, pixels: np.ndarray, stop: np.ndarray) 
         first_pass = not first_pass
 
 
-@kernel
+@helper
 def _lowest_bit(word: np.uint64) -> int:
     return int(np.float64(word & (~word + ONE)).view(np.int64) >> 52) - 1023
 
