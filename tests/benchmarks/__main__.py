@@ -9,6 +9,7 @@ from pathlib import Path
 from tests.support.samples import DATA
 
 GROUPS = (
+    "installing",
     "commands",
     "large",
     "detectors",
@@ -17,6 +18,7 @@ GROUPS = (
     "window",
     "projects",
     "experiments",
+    "many_runs",
     "paper",
     "classes",
     "boxes",

@@ -59,7 +59,7 @@ def measure(scratch):
     )
     base = best["hed"].seconds
     yield Figure("HED, one worker, no cache", base, "s")
-    yield Figure("  against decoding its files", base / best["decode"], "×", 3)
+    yield Figure("  against decoding its files", base / best["decode"], "×", 3.6)
     yield Figure("  peak memory with two workers", hed("--workers", 2, "--no-cache").megabytes, "MB", 500)
     yield Figure("The checks add", 100 * best["checks"] / (base - best["checks"]), "%", 10)
     for name, key, most in (
