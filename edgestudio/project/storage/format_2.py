@@ -8,7 +8,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from edgestudio.core.messages import InputError
+from edgestudio.core.messages import ALL_ANSWERED, InputError
 from edgestudio.core.protocol import PRESETS
 from edgestudio.project.model import Project
 from edgestudio.project.runs.model_file import ModelFile
@@ -39,6 +39,9 @@ def document_in(content: bytes) -> tuple[dict[str, Any], int]:
 def migrated(document: dict[str, Any]) -> Project:
     listed = document.pop("work", [])
     settings, work = schema.Settings.model_validate(document), {}
+    settings.answered = (ALL_ANSWERED,)  # there were no questions yet, so the settings are the answers
+    for run in (*settings.runs, *settings.former_runs):
+        run.answered = (ALL_ANSWERED,)
     for fields in listed:
         for drawing in filter(None, (*fields.get("drawings", {}).values(), fields.get("ignored"))):
             drawing["strokes"] = pack_json(drawing.get("strokes", []))

@@ -16,7 +16,7 @@ from pydantic import (
     model_validator,
 )
 
-from edgestudio.core.messages import ALL_ANSWERED, InputError
+from edgestudio.core.messages import InputError
 from edgestudio.files.decoding import MAX_PIXELS
 from edgestudio.project.work import strokes
 from edgestudio.project.work.stroke_list import StrokeList
@@ -101,7 +101,7 @@ class Run(Record):
     checkpoint: str | None = None
     split: str | None = None
     granularity: str | None = None
-    answered: tuple[str, ...] = (ALL_ANSWERED,)  # earlier releases asked nothing
+    answered: tuple[str, ...] = ()
 
     @model_validator(mode="after")
     def _has_a_source(self) -> Self:
@@ -298,7 +298,7 @@ class Settings(Record):
     overlap: bool = False
     figures: dict[str, dict[str, Any]] = {}
     other_results: tuple[tuple[str, str], ...] = ()
-    answered: tuple[str, ...] = (ALL_ANSWERED,)  # earlier releases asked nothing
+    answered: tuple[str, ...] = ()
 
     @model_validator(mode="after")
     def _has_no_id_twice(self) -> Self:

@@ -16,20 +16,25 @@ from edgestudio.detectors.pipeline import Pipeline
 from edgestudio.files.formats.benchmark_text import ImportedCurve
 from edgestudio.project.ids import ImageKey, RunKey
 from edgestudio.project.inputs import lost_sources, relocated
+from edgestudio.project.measuring import Limit, MeasureSpec
 from edgestudio.project.methods import MethodSpec
 from edgestudio.project.model import Project
 from edgestudio.project.options import BoxSpec, DataSpec, MapOptions, ModelOptions
+from edgestudio.project.published import PublishedRow
+from edgestudio.project.runs.average import Average
 from edgestudio.project.runs.detector import detector_run
 from edgestudio.project.runs.map_files import MapFiles
 from edgestudio.project.runs.model_file import ModelFile
 from edgestudio.project.runs.run import RunSpec
+from edgestudio.project.runs.stored_model import StoredModel
 from edgestudio.project.storage.project_file import ChangedElsewhere, read_project, write_project
 from edgestudio.project.work.drawing import Adoption, Annotator, Drawing, Label
 from edgestudio.project.work.image_work import ImageWork, Verdict
+from edgestudio.project.work.stroke_list import StrokeList
 from edgestudio.project.work.strokes import Stroke, pack
 
 # One file for each format. Once it is released, it is never rewritten.
-FORMAT_1, FORMAT_2 = (Path(__file__).with_name(f"format-{number}.edgestudio") for number in (1, 2))
+FORMAT_1, FORMAT_2, FORMAT_3 = (Path(__file__).with_name(f"format-{number}.edgestudio") for number in (1, 2, 3))
 A1, B2, HED = ImageKey(("a1",)), ImageKey(("b2",)), RunKey("HED")
 
 
@@ -135,7 +140,40 @@ def answered(project):
     return replace(project, data=data, runs=runs, former_runs=former, answered=("all",), curves=curves)
 
 
+def format_3_project(folder):
+    old, key = answered(format_2_project(folder)), ImageKey(("d4",))
+    reading = {
+        "pred_range": "logits",
+        "crop": "centre",
+        "box_layout": "score-xyxy",
+    }
+    proposed = Drawing((120, 160), pack([9]), proposals="untouched")
+    return replace(
+        old,
+        data=replace(old.data, roi=(1, 2, 30, 40)),
+        protocol=replace(old.protocol, ap_form="area"),
+        runs=(
+            replace(old.runs[0].with_options(reading), checkpoint="best", split="2", granularity="0.5"),
+            *old.runs[1:],
+            RunSpec("Taught", StoredModel(b"a model's bytes", ".onnx")),
+            RunSpec("Both", Average(("HED", "Net"))),
+        ),
+        work=old.work
+        | {key: ImageWork((Verdict("fine", id="0123456789ab"),), {"added/1": proposed}, roi=(5, 6, 7, 8))},
+        past={None: {"scale||0123456789ab": 1}, key: {"tag|light|ba9876543210": 2}},
+        annotators=old.annotators | {"added/1": Annotator("Consensus", stands_for=("added/Second",))},
+        measuring=MeasureSpec(HED, "added/1", 0.4, 5.0, 10.0, (Limit("length", True, 3.5, "mm"),)),
+        methods={"HED": MethodSpec("HED†", "#123456", "xie2015", True, ("HED",), True)},
+        other_protocols=(Protocol(tolerance=0.011),),
+        protocol_position=1,
+        published=(PublishedRow("RCF", (("ODS", ".806"),), old.protocol, "NYUD", str(folder / "published.csv")),),
+    )
+
+
 def test_each_format_opens_whole():
+    project, expected = read_project(FORMAT_3)[0], format_3_project(FORMAT_3.parent)
+    assert (project, project.past) == (expected, expected.past)
+    assert project.work[ImageKey(("d4",))].verdicts[0].id == "0123456789ab"
     assert read_project(FORMAT_1)[0] == answered(format_1_project(FORMAT_1.parent))
     assert read_project(FORMAT_2)[0] == answered(format_2_project(FORMAT_2.parent))
 
@@ -150,18 +188,18 @@ def test_the_newest_fixture_sets_every_field_of_the_model():
                 default = field.default if field.default_factory is MISSING else field.default_factory()
                 (unset if getattr(value, field.name) == default else seen).add((type(value).__name__, field.name))
                 visit(getattr(value, field.name))
-        elif isinstance(value, tuple | dict):
+        elif isinstance(value, tuple | dict | StrokeList):
             for item in (*value, *(value.values() if isinstance(value, dict) else ())):
                 visit(item)
 
-    visit(format_2_project(Path("/")))
-    assert unset - seen == {("DetectorSource", "options")}  # it has none
+    visit(format_3_project(Path("/")))
+    assert unset - seen == {(source, "options") for source in ("DetectorSource", "StoredModel", "Average")}  # have none
 
 
 def test_a_project_moves_with_its_folder(tmp_path):
-    write_project(format_2_project(tmp_path / "old"), tmp_path / "old/p.edgestudio")
+    write_project(format_3_project(tmp_path / "old"), tmp_path / "old/p.edgestudio")
     shutil.move(tmp_path / "old", tmp_path / "new")
-    assert read_project(tmp_path / "new/p.edgestudio")[0] == format_2_project(tmp_path / "new")
+    assert read_project(tmp_path / "new/p.edgestudio")[0] == format_3_project(tmp_path / "new")
 
 
 def test_format_1_is_kept_beside_its_first_save_and_only_then(tmp_path):
