@@ -41,11 +41,12 @@ def facts_of(prediction: Prediction) -> MapFacts:
     whole, no_data = prediction.values, prediction.no_data
     values = whole if no_data is None or no_data.all() else whole[~no_data][None]
     sample = values.ravel()[:: values.size // 8000 * 2 + 1]
-    median = np.sort(sample, kind="stable")[(len(sample) - 1) // 2]
+    ordered = np.sort(sample, kind="stable")
+    median, tail = ordered[(len(sample) - 1) // 2], len(sample) // 200
     marked = int(np.count_nonzero(values != median))
     strays = min(max(_STRAYS, values.size // 10_000), max(marked // 20, 1), (values.size - 1) // 2)
     lowest, highest = values.min(), values.max()
-    low, high = _inner_end(values, lowest, strays), _inner_end(values, highest, values.size - 1 - strays)
+    low, high = _inner_end(values, strays, ordered[tail], False), _inner_end(values, strays, ordered[-1 - tail], True)
     most_others = min(strays, marked // 8)
     return MapFacts(
         shape=(whole.shape[0], whole.shape[1]),
@@ -64,16 +65,13 @@ def facts_of(prediction: Prediction) -> MapFacts:
     )
 
 
-def _inner_end(values: np.ndarray, end: np.generic, rank: int) -> np.generic:
-    """The value of that rank. It is often the end itself, which is much quicker to check than to sort for."""
-    from_end = min(rank, values.size - 1 - rank)
-    if np.count_nonzero(values == end) > from_end:
-        return end
-    if values.dtype != np.uint8:
-        return np.partition(values, rank, axis=None)[rank]
-    counts = cv2.calcHist([values], [0], None, [256], [0, 256]).ravel()
-    levels = np.arange(256, dtype=np.uint8)[:: 1 if rank == from_end else -1]
-    return levels[np.argmax(counts[levels].cumsum() > from_end)]
+def _inner_end(values: np.ndarray, strays: int, guess: np.generic, is_top: bool) -> np.generic:
+    """The value that follows the strays at one end. Only what lies beyond the guess is sorted, unless it is too far."""
+    beyond = values[values > guess if is_top else values < guess]
+    if len(beyond) <= strays < len(beyond) + np.count_nonzero(values == guess):
+        return guess
+    ordered = np.sort(beyond if len(beyond) > strays else values, axis=None)
+    return ordered[-1 - strays if is_top else strays]
 
 
 def _is_nearly_binary(values: np.ndarray) -> bool:
