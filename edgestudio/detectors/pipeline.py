@@ -15,6 +15,8 @@ STARTING_POINTS = {
     "Plain Canny": "canny:high=50,precision=float",
     "Edges in any light": "flatten | canny:ratio=0.5,precision=float,auto=median,gain=1.5",
     "Colour edges": "median:size=7 | canny:ratio=0.5,high=60,channel=lab,precision=float",
+    "Sobel": "sobel:threshold=0.13",
+    "Prewitt": "prewitt:threshold=0.13",
     "Dark lines": "flatten | ridge:threshold=0.22 | min-area:pixels=200",
     "Bright lines": "flatten | ridge:lines=bright,threshold=0.22 | min-area:pixels=200",
 }

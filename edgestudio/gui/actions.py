@@ -11,10 +11,10 @@ from PySide6.QtWidgets import QWidget
 from edgestudio.gui.canvas.viewer import Viewer
 from edgestudio.gui.dialogs import file_flows as flows
 from edgestudio.gui.dialogs.dialog import TextDialog
-from edgestudio.gui.dialogs.export.dialog import show_export_dialog
 from edgestudio.gui.dialogs.help import About, Manual
 from edgestudio.gui.dialogs.import_work import import_work
 from edgestudio.gui.dialogs.tags import TagDialog
+from edgestudio.gui.exports import Exports
 from edgestudio.gui.modes import MODES, PAGES
 from edgestudio.gui.page import Action, Menu, actions_on, centre_action, only_for
 from edgestudio.project.work.image_work import VERDICTS
@@ -61,26 +61,10 @@ class _Table:
         def asking(text: str, flow: Callable[..., object], *arguments: object, **details: Any) -> Action:
             return self._action(text, flow, self._window, *arguments, **details)
 
-        def has_scores() -> bool:
-            return workspace.shown.scored.has_scores and bool(workspace.project.runs)
-
-        def has_curves() -> bool:
-            return has_scores() or workspace.project.has_imported
-
         def has_data() -> bool:
             return not workspace.project.is_empty or workspace.project.has_imported
 
-        exports: Menu = [
-            asking("PR figure…", show_export_dialog, "figure", key="Ctrl+E", enabled=has_curves),
-            asking("Table…", show_export_dialog, "table", enabled=has_curves),
-            asking("Report…", show_export_dialog, "report", enabled=has_scores),
-            asking("JSON…", flows.export_results, "json", enabled=has_scores),
-            None,
-            self._action("This view…", flows.export_screen, self._parts.centre, enabled=self._has_image),
-            *self._added.pop("Export", ()),
-            asking("Bundle of the project and its data…", flows.export_bundle, False, enabled=self._has_image),
-            asking("Bundle of the reviewed images…", flows.export_bundle, True, enabled=self._has_image),
-        ]
+        exports = Exports(workspace, self._window, self._parts.centre)
         imports: Menu = [
             *filter(None, self._added.pop("Import", ())),
             asking("Tags, from a CSV…", flows.import_tags, enabled=self._has_image),
@@ -95,9 +79,10 @@ class _Table:
             None,
             asking("Save", flows.save, key="Ctrl+S", enabled=has_data),
             asking("Save as…", flows.save_as, key="Ctrl+Shift+S", enabled=has_data),
+            exports.bundle(),
             None,
             ("Import", imports),
-            ("Export", exports),
+            ("Export", exports.menu()),
             None,
             Action("Quit", self._window.close, ("Ctrl+Q",)),
         ]

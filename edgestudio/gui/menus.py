@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QMainWindow, QMenu, QSizePolicy, QToolBar, QToolBu
 from edgestudio.gui.actions import RECENT
 from edgestudio.gui.modes import MODES
 from edgestudio.gui.page import Action, Menu
+from edgestudio.gui.panels.tools import ToolStrip
 from edgestudio.gui.theme import THEMES, icon
 from edgestudio.gui.widgets.basic import caption, key_text
 from edgestudio.gui.widgets.fields import Choice
@@ -20,7 +21,7 @@ _ROLES = {"About": QAction.MenuRole.AboutRole, "Quit": QAction.MenuRole.QuitRole
 
 
 class Menus(QObject):
-    def __init__(self, workspace: Workspace, window: QMainWindow, table: dict[str, Menu]) -> None:
+    def __init__(self, workspace: Workspace, window: QMainWindow, table: dict[str, Menu], tools: ToolStrip) -> None:
         super().__init__(window)
         self._workspace, self._window = workspace, window
         self._actions: list[tuple[Action, QAction]] = []
@@ -36,12 +37,15 @@ class Menus(QObject):
         self.submenus[RECENT].aboutToShow.connect(self._list_recent)
         self.views = Choice(lambda shows: workspace.show(shows=shows))
         self.views.setToolTip("View (V)")
-        self.views.setMinimumWidth(self.views.fontMetrics().horizontalAdvance("Against the original") + 36)
+        self.views.setMinimumWidth(self.views.fontMetrics().horizontalAdvance("Ground truth by annotator") + 36)
         self.toolbar = QToolBar(movable=False, iconSize=QSize(18, 18))
         self.toolbar.setObjectName("main")
         self.toolbar.toggleViewAction().setVisible(False)
         window.addToolBar(self.toolbar)
         self._build_toolbar()
+        for action, qt_action in self._actions:
+            if action.tool_group:
+                tools.add(qt_action, action.tool_group)
         workspace.changed.connect(self.refresh)
         self.refresh()
 
@@ -56,7 +60,7 @@ class Menus(QObject):
                 self._states[qt_action] = state
             if action.checked:
                 qt_action.setChecked(bool(action.checked()))
-        self._protocol.setVisible(self.by_text["Protocol…"].isVisible())
+        self._protocol.setVisible(self.by_text["Protocol…"].isVisible() and self._workspace.has_ground_truth)
         self.views.offer(self._workspace.mode.views(project), view.shows)
         if self._styled == (view.theme, view.mode):
             return
@@ -71,6 +75,8 @@ class Menus(QObject):
                 self.toolbar.removeAction(qt_action)
             if action.in_toolbar and action.in_toolbar(self._workspace.mode):
                 self.toolbar.insertAction(self._gap, qt_action)
+                if action.name and isinstance(shown := self.toolbar.widgetForAction(qt_action), QToolButton):
+                    shown.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
 
     def _fill(self, menu: QMenu, entries: Menu, section: str) -> None:
         for entry in entries:
@@ -84,6 +90,8 @@ class Menus(QObject):
 
     def _make(self, action: Action, section: str) -> QAction:
         qt_action = QAction(action.text, self._window, checkable=action.checked is not None, iconVisibleInMenu=False)
+        if action.name:
+            qt_action.setIconText(action.name)
         qt_action.setShortcuts([QKeySequence(key) for key in action.keys])
         qt_action.setMenuRole(_ROLES.get(action.text, QAction.MenuRole.NoRole))
         qt_action.setAutoRepeat(action.checked is None)

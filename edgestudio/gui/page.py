@@ -31,6 +31,8 @@ class Action:
     enabled: Callable[[], object] = lambda: True
     checked: Callable[[], object] | None = None
     in_toolbar: Callable[[Mode], bool] | None = None
+    name: str = ""  # is written beside its icon, where the text would be too long
+    tool_group: str = ""  # puts it among the tools beside the canvas
     is_in_help: bool = True
     applies_to: Callable[[Project], bool] = lambda project: True
 
@@ -48,7 +50,7 @@ class ToolEntry:
     tab: str | None = None  # the title of the tab that holds the tool's options
 
 
-HAND = ToolEntry("Pan", "H", Hand)  # the tool that every mode has
+HAND = ToolEntry("Pan", "H", Hand, "Drag to move the picture. The wheel zooms.")  # the tool that every mode has
 
 
 def _overlaid(workspace: Workspace, thumbnails: Thumbnails, image: str) -> np.ndarray | None:
@@ -81,10 +83,11 @@ class Page:
 
 
 def only_for(mode: Mode, entries: Menu) -> Menu:
+    def narrowed(action: Action) -> Action:
+        return replace(action, applies_to=lambda project: mode.applies_to(project) and action.applies_to(project))
+
     return [
-        replace(entry, applies_to=mode.applies_to)
-        if isinstance(entry, Action)
-        else entry and (entry[0], only_for(mode, entry[1]))
+        narrowed(entry) if isinstance(entry, Action) else entry and (entry[0], only_for(mode, entry[1]))
         for entry in entries
     ]
 

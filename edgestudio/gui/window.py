@@ -21,14 +21,15 @@ from edgestudio.gui.panels.images import Images
 from edgestudio.gui.panels.notes import Notes
 from edgestudio.gui.panels.question import QuestionCard
 from edgestudio.gui.panels.status import Status
+from edgestudio.gui.panels.tools import ToolHint, ToolStrip
 from edgestudio.gui.panels.welcome import Welcome
 from edgestudio.gui.resuming import Resumer
 from edgestudio.gui.theme import THEMES, apply_theme, icon
-from edgestudio.gui.widgets.basic import column, holder, scrolling
+from edgestudio.gui.widgets.basic import column, holder, row, scrolling
 from edgestudio.gui.widgets.panel import Panel
 from edgestudio.workspace.workspace import Workspace
 
-TABS_HEIGHT = 350
+TABS_WIDTH, TABS_HEIGHT = 372, 350
 
 
 class Window(QMainWindow):
@@ -40,6 +41,7 @@ class Window(QMainWindow):
         self.notes, self.images, self.status = Notes(workspace), Images(workspace), Status(workspace)
         self.viewer, self.verdict_bar = Viewer(workspace, PAGES), VerdictBar(workspace)
         self.legend, self._centre = Legend(workspace, self.viewer), _stack(self.viewer)
+        self.tools, self.hint = ToolStrip(), ToolHint(workspace, self.viewer)
         self.centres: dict[str, Panel] = {}  # each is made when it is first asked for
         self.panels: dict[type[Panel], Panel] = {}
         self.tabs = {name: _tabs(workspace, page.tabs) for name, page in PAGES.items()}
@@ -54,7 +56,7 @@ class Window(QMainWindow):
         parts = WindowParts(
             self, self.viewer, self._centre, self.show_help, self.focus_filter, self.focus_comment, self.status.stop
         )
-        self.menus = Menus(workspace, self, action_table(workspace, parts))
+        self.menus = Menus(workspace, self, action_table(workspace, parts), self.tools)
         self.verdict_bar.comment.returnPressed.connect(self.viewer.setFocus)
         self.setWindowIcon(icon("application", side=256))
         self.setAcceptDrops(True)
@@ -96,12 +98,13 @@ class Window(QMainWindow):
         on_left = [*self._panels_on("left"), self.images, self.notes]  # a note that arrives then moves no row
         left = _splitter(Qt.Orientation.Vertical, dict.fromkeys(on_left, 100))
         left.setStretchFactor(left.indexOf(self.images), 1)
-        middle = column(self.legend, self._centre, *self._panels_on("below"), self.verdict_bar, spacing=0)
+        picture = row(self.tools, self._centre, spacing=0)
+        middle = column(self.legend, picture, self.hint, *self._panels_on("below"), self.verdict_bar, spacing=0)
         middle.setStretch(1, 1)
         heights: dict[QWidget, int] = {panel: panel.first_height() for panel in self._panels_on("right")}
         right = _splitter(Qt.Orientation.Vertical, heights | {self._modes: TABS_HEIGHT})
-        right.setMinimumWidth(max(tabs.tabBar().sizeHint().width() for tabs in self.tabs.values()))
-        whole = _splitter(Qt.Orientation.Horizontal, {left: 324, holder(middle): 690, right: 350})
+        right.setMinimumWidth(TABS_WIDTH)
+        whole = _splitter(Qt.Orientation.Horizontal, {left: 324, holder(middle): 668, right: TABS_WIDTH})
         whole.setStretchFactor(1, 1)
         self.splitters = {"left": left, "right": right, "whole": whole}
         return whole
@@ -135,8 +138,11 @@ class Window(QMainWindow):
             self._centre.addWidget(widget)
         self._centre.setCurrentWidget(widget)
         self.legend.setVisible(name not in makers)
+        self.tools.setVisible(self.workspace.mode.edits_truth and widget is self.viewer)
+        self.hint.setVisible(self.hint.is_wanted() and widget is self.viewer)
         self.splitters["left"].setVisible(name != "grid")
-        self.splitters["right"].setVisible(name not in ("grid", "question"))
+        has_panels = not self._modes.isHidden() or any(self.panels[kind].is_wanted() for kind in self.viewer.page.right)
+        self.splitters["right"].setVisible(has_panels and name not in ("grid", "question"))
 
     def _arrange(self) -> None:
         workspace, view = self.workspace, self.workspace.view
@@ -151,8 +157,8 @@ class Window(QMainWindow):
             )
         self.notes.setVisible(self.notes.is_wanted())
         self.verdict_bar.setVisible(workspace.mode.judges_runs and view.centre == "picture" and not is_asking)
-        self._show_centre()
         self._show_wanted_tabs()
+        self._show_centre()
         self._show_tab_of_tool()
         self._modes.setCurrentWidget(self.tabs[view.mode])
         self._pages.setCurrentIndex(bool(workspace.dataset.truth))
@@ -163,10 +169,16 @@ class Window(QMainWindow):
 
     def _show_wanted_tabs(self) -> None:
         tabs = self.tabs[self.workspace.view.mode]
+        had_tabs = any(map(tabs.isTabVisible, range(tabs.count())))
         for index in range(tabs.count()):
             area = tabs.widget(index)
             if isinstance(area, QScrollArea) and isinstance(panel := area.widget(), Panel):
                 tabs.setTabVisible(index, panel.is_wanted())
+        visible = list(filter(tabs.isTabVisible, range(tabs.count())))
+        if visible and not had_tabs:
+            tabs.setCurrentIndex(visible[0])
+        self._modes.setVisible(bool(visible))
+        self.splitters["right"].setMinimumWidth(max(tabs.tabBar().sizeHint().width(), TABS_WIDTH))
 
     def _show_tab_of_tool(self) -> None:
         view = self.workspace.view

@@ -63,6 +63,10 @@ class Project:
         return not (self.data.gt or self.data.images)
 
     @property
+    def has_ground_truth(self) -> bool:
+        return bool(self.data.gt) or any(work.drawings for work in self.work.values())
+
+    @property
     def has_only_photos(self) -> bool:
         return bool(self.data.images) and not (self.data.gt or self.runs)
 

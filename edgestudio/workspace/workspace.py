@@ -19,7 +19,7 @@ from edgestudio.core.metrics.scores import Point, point_of
 from edgestudio.evaluation.engine.cache import Cache
 from edgestudio.evaluation.live import LiveRequest
 from edgestudio.project.data.dataset import Dataset
-from edgestudio.project.ids import ImageKey
+from edgestudio.project.ids import ImageKey, RunKey
 from edgestudio.project.model import Project
 from edgestudio.project.work.attachment import AttachedWork, Attachment
 from edgestudio.project.work.drawing import Drawing
@@ -56,6 +56,7 @@ class Workspace(QObject):
     changed = Signal()
     pointed = Signal(str)  # what lies under the cursor
     said = Signal(str)  # a passing message
+    exporting = Signal()  # an export has begun, and a notice will say how it ended
 
     def __init__(
         self, modes: Sequence[Mode], workers: int | None = None, use_cache: bool = True, autosave: bool = True
@@ -78,6 +79,7 @@ class Workspace(QObject):
         self._new_runs = NewRuns(self.jobs, self.document, self.said.emit)
         self._warned: set[Note] = set()
         self._follows_worst = True  # until the user picks or touches an image
+        self._selected: tuple[Region | None, RunKey | None] = None, None  # a region, and the run whose error it is
         self.jobs.refused.connect(self.refuse)
         self.jobs.warned.connect(self._warn_once)
         self.document.replaced.connect(self._begin)
@@ -101,6 +103,10 @@ class Workspace(QObject):
     @property
     def dataset(self) -> Dataset:
         return self.shown.dataset
+
+    @property
+    def has_ground_truth(self) -> bool:
+        return bool(self.dataset.scored or (self.project.boxes and self.dataset.truth))
 
     @property
     def attachment(self) -> Attachment:
@@ -206,7 +212,7 @@ class Workspace(QObject):
     def refuse(self, error: InputError) -> None:
         if isinstance(error, Unanswered) and self.shown.scored.questions:
             self.show(asks=True)
-            self._warn("Nothing was done, since a question is open. Answer it, and then try again.")
+            self.notify(Notice("Nothing was done, since a question is open. Answer it, and then try again.", False))
         else:
             self._warn(shown_text(error, has_buttons=False))
 
@@ -282,8 +288,15 @@ class Workspace(QObject):
             self.measurer.rest()
         self.view = self.mode.settled(self.shown)
         self._choose_image()
+        self._leave_region_of_other_run()
         self.inspector.follow(image_request(self.shown, self.scoreboard.files_version))
         self.changed.emit()
+
+    def _leave_region_of_other_run(self) -> None:
+        region, run = self.view.region, self.shown.run.key if self.shown.run else None
+        if region and region is self._selected[0] and run != self._selected[1]:
+            self.view = replace(self.view, region=None)
+        self._selected = self.view.region, run
 
     def _choose_image(self) -> None:
         rows = self.rows

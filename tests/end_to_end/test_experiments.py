@@ -130,7 +130,7 @@ def test_no_message_note_or_finished_job_moves_a_control_or_a_row(launch, sample
         assert {control: now[control] for control in places} == places
 
     answer(sample.root / "out.csv")
-    user.choose("Summary, as CSV…")
+    user.export("Numbers…", "Scores of each run, as CSV")
     assert user.window.banner.texts[0].startswith("Wrote")
     assert_still()
     user.workspace.refuse(InputError("A long problem. " * 30))

@@ -33,7 +33,7 @@ def test_everything_fits_a_small_screen(launch, sample, theme):
     for key in ("Ctrl+1", "Ctrl+2", "Ctrl+3"):
         user.press(key)
         tabs = user.window.tabs[user.view.mode]
-        for title in map(tabs.tabText, range(tabs.count())):
+        for title in map(tabs.tabText, filter(tabs.isTabVisible, range(tabs.count()))):
             assert user.tab(title).width() <= tabs.width()
             assert (user.window.size().toTuple(), user.canvas.width() > 600) == ((1366, 768), True)
             texts = [*user.window.findChildren(QAbstractButton), *user.window.findChildren(QLabel)]

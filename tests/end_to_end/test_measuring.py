@@ -80,7 +80,7 @@ def test_the_ruler_sets_the_scale_from_edge_to_edge_and_stays_for_the_next_photo
 
 
 def test_a_region_from_the_studio_holds_for_all_images_but_one_that_has_its_own(user):
-    user.push("Canny")
+    user.push("Detector")
     user.tab("Region")
     user.push("All images")
     user.stroke((0, 0), (50, 50), (119, 239))

@@ -29,7 +29,7 @@ def test_plain_files_are_shown_and_ask_no_question(launch, sample):
     user = launch()
     user.drop(sample.images, sample.gt, sample.good)
     pictures = previewed(user)
-    assert (list(pictures), offered(user.dialog)) == (["Photo", "Truth", "good"], set())
+    assert (list(pictures), offered(user.dialog)) == (["Photo", "Ground truth", "good"], set())
     assert np.array_equal(pictures["Photo"], sample.scenes["a1"].photo)
     table = user.dialog.table
     user.click(table.viewport(), table.visualItemRect(table.item(2, 0)).center())

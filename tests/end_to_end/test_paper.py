@@ -107,7 +107,7 @@ def test_this_view_is_what_is_on_screen(launch, sample, answer, tmp_path):
     pictures = []
     for name in ("whole.png", "zoomed.png"):
         path = answer(tmp_path / name)
-        user.choose("This view…")
+        user.export("Pictures…", "This view, as it is on screen")
         pictures.append(load(path))
         user.press("+", "+")
     assert pictures[0].shape[:2] == (user.canvas.height(), user.canvas.width())
@@ -122,7 +122,7 @@ def test_a_bundle_goes_to_a_coauthor_and_the_review_comes_back(launch, sample, a
     author.press("1")
     image = author.view.image
     answer(tmp_path / "out.zip")
-    author.choose("Bundle of the project and its data…")
+    author.export("Save a bundle to share…", "The project and all its data")
 
     coauthor = launch()
     answer(tmp_path)
@@ -137,7 +137,7 @@ def test_a_bundle_goes_to_a_coauthor_and_the_review_comes_back(launch, sample, a
         ("B", "model wrong"),
     ]
     answer(tmp_path / "back.zip")
-    coauthor.choose("Bundle of the reviewed images…")
+    coauthor.export("Save a bundle to share…", "The project and only the reviewed images")
 
     author.return_to_window()
     author.choose("A colleague's work…")

@@ -56,6 +56,14 @@ def test_an_answer_that_changes_no_setting_is_saved_with_the_project(launch, thi
     assert shown.question is None and shown.result.scores.ods < 0.5
 
 
+def test_the_studio_shows_no_score_while_a_question_is_open(launch, thick):
+    user = launch(replace(thick, protocol=Protocol(thresholds=5)))
+    user.push("Decide later")
+    user.press("Ctrl+2")
+    assert user.canvas.isVisible() and user.marks("edges")
+    assert user.canvas.content.scene.point is None and user.workspace.inspection.counts is None
+
+
 def test_a_question_on_one_run_leaves_the_other_scored_and_unchanged(launch, sample):
     save(sample.good / "b2.png", 255 - sample.scenes["b2"].good)
     user = launch(replace(project_of(sample, "good", "poor"), protocol=Protocol(thresholds=5)))

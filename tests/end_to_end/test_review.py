@@ -241,12 +241,12 @@ def test_exports_and_imports_from_the_menu(launch, sample, answer, tmp_path):
     user.return_to_window()
     assert f"{user.workspace.shown.result.scores.ods:.3f}" in report.read_text("utf-8")
     view = answer(tmp_path / "view.png")
-    user.choose("The whole image, at full resolution…")
+    user.export("Pictures…", "This image, whole and at full resolution")
     assert np.array_equal(load(view)[108, 30], [0x1E, 0x8A, 0xFF])
     user.press("Ctrl+Shift+C")
     assert QApplication.clipboard().image().pixelColor(30, 108).name() == "#ff8a1e"
     answer(tmp_path / "bench")
-    user.choose("The benchmark's eval_bdry files…")
+    user.export("Numbers…", "Scores as the benchmark's eval_bdry files")
     user.choose("Published curves…")
     own, imported = user.window.panels[Runs].entries
     assert (imported.figures, "imported" in imported.details) == (own.figures, True)

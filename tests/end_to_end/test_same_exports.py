@@ -20,12 +20,12 @@ from tests.support import boxes
 from tests.support.documents import require
 from tests.support.samples import save
 
-FROM_MENU = {
-    "json": "JSON…",
-    "summary": "Summary, as CSV…",
-    "images": "Scores of each image, as CSV…",
-    "thresholds": "Scores at each threshold, as CSV…",
-    "benchmark": "The benchmark's eval_bdry files…",
+NUMBERS = {
+    "json": "All scores, as JSON",
+    "summary": "Scores of each run, as CSV",
+    "images": "Scores of each image, as CSV",
+    "thresholds": "Scores at each threshold, as CSV",
+    "benchmark": "Scores as the benchmark's eval_bdry files",
 }
 FROM_DIALOG = {
     "figure": "PR figure",
@@ -96,9 +96,9 @@ def test_every_form_is_the_same_from_the_window_and_the_command_line(launch, ans
     applies = {"series": project.has_series, "tolerance": len(project.protocols) > 1}
     forms = [form for form in kind_of(project).forms if applies.get(form, True)]
     names = {form: [form + suffix for suffix in FORMS[form].suffixes or [""] if suffix != ".htm"] for form in forms}
-    for form in FROM_MENU.keys() & forms:
+    for form in NUMBERS.keys() & forms:
         answer(window / names[form][0])
-        user.choose(FROM_MENU[form])
+        user.export("Numbers…", NUMBERS[form])
     user.press("Ctrl+E")
     tabs = user.dialog.tabs
     for form in FROM_DIALOG.keys() & forms:
@@ -107,15 +107,16 @@ def test_every_form_is_the_same_from_the_window_and_the_command_line(launch, ans
         for name in names[form]:
             answer(window / name)
             user.click(user.dialog.go)
+            assert user.dialog.outcome.text.startswith(f"Wrote {window / name}")
     user.push("Close")
     user.return_to_window()
     answer(window / "bundle.zip")
-    user.choose("Bundle of the project and its data…")
+    user.export("Save a bundle to share…", "The project and all its data")
     cli.text("evaluate", file, *(f"--report={form}:{command / name}" for form in forms for name in names[form]))
     cli.text("bundle", file, command / "bundle.zip")
     for form, title in () if project.boxes else TRUTH_FORMS.items():
         answer(window / form)
-        user.choose(f"Truth, as {title}…")
+        user.export("Ground truth…", title)
         cli.text("convert", file, "--to", form, command / form)
 
     ours, theirs = contents(window), contents(command)

@@ -33,7 +33,7 @@ def test_the_exported_network_runs_alone_and_comes_back_with_its_threshold(launc
     assert user.view.threshold == user.project.runs[0].source.model.record.held_out.threshold
     user.press("[", "[")
     threshold, path = round(user.workspace.shown.threshold, 2), answer(sample.out / "cracks.onnx")
-    user.choose("The detector on screen…")
+    user.choose("Detector…")
     user.push("Export…")
     program, photo = runpy.run_path(sample.out / "run_cracks.py"), load(sample.images / "a1.png")
     cli.text("detect", "--images", sample.images, "--model", path, sample.root / "maps")

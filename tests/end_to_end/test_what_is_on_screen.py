@@ -3,17 +3,19 @@
 import json
 
 import numpy as np
+from PySide6.QtWidgets import QAbstractButton, QLabel
 
 from edgestudio.detectors.taught.examples import Example
 from edgestudio.evaluation.teaching import learning
 from edgestudio.project.arguments import with_options
 from edgestudio.project.model import Project
 from edgestudio.project.options import DataSpec
+from edgestudio.workspace.commands import review
 from tests.support.driving import project_of, wait_until
 from tests.support.models import save_edge_model
 from tests.support.samples import load, save
 
-EDGES = "The edges of the run on screen…"
+EDGES = "The edges of the run on screen, for every image"
 
 
 def test_a_taught_run_is_exported_at_the_threshold_on_screen(launch, answer, cli, sample):
@@ -24,7 +26,7 @@ def test_a_taught_run_is_exported_at_the_threshold_on_screen(launch, answer, cli
     threshold = f"{user.view.threshold - 0.02:.3g}"
     user.press("[", "[")
     answer(sample.out)
-    user.choose(EDGES)
+    user.export("Pictures…", EDGES)
     assert f"the edges of Taught at threshold {threshold}: 4 images" in user.workspace.notice.text
     model, same = sample.root / "taught.edgemodel", sample.root / "same"
     model.write_bytes(user.project.runs[0].source.content)
@@ -38,7 +40,7 @@ def test_the_edges_of_the_selected_run_score_what_the_window_shows(launch, answe
     user = launch(project_of(sample, "good", "poor"))
     user.press("R", "]", "]")
     answer(sample.out)
-    user.choose(EDGES)
+    user.export("Pictures…", EDGES)
     assert f"poor at threshold {user.workspace.shown.threshold:.3g}" in user.workspace.notice.text
     exported, result = cli.run(sample.gt, sample.out)["images"], user.workspace.shown.result
     for image, counts in exported.items():  # matched predictions are left out, since ties may fall either way
@@ -82,7 +84,7 @@ def test_a_consensus_becomes_the_ground_truth_in_one_step_and_is_exported_alone(
     user.tab("Agreement")
     user.push("Use Consensus as the ground truth")
     answer(sample.out)
-    user.choose("Truth, as PNG…")
+    user.export("Ground truth…", "PNG")
     assert [path.name for path in sample.out.iterdir()] == ["Consensus"]
     assert set(np.nonzero(load(sample.out / "Consensus/a1.png"))[0]) == {30}
     assert "the lines of Consensus on 4 images" in user.workspace.notice.text
@@ -93,7 +95,9 @@ def test_a_consensus_becomes_the_ground_truth_in_one_step_and_is_exported_alone(
 def test_an_export_without_the_consensus_says_so(launch, answer, sample):
     user = with_a_rejected_line(launch, sample)
     answer(sample.out)
-    user.choose("Truth, as PNG…")
+    user.choose("Ground truth…")
+    user.push("PNG")
+    user.push("Export…")
     user.push("Keep the scored annotators")
     assert "the lines of ann, bob on 4 images, and not those of Consensus" in user.workspace.notice.text
 
@@ -110,7 +114,7 @@ def test_an_overwritten_model_is_scored_again_and_never_exported_with_its_old_sc
     old, picture = user.workspace.shown.result.scores.ods, user.workspace.inspection.scene.raw
     save_edge_model(model, bias=-9)
     answer(sample.root / "at once.json")
-    user.choose("JSON…")
+    user.export("Numbers…", "All scores, as JSON")
     (fresh,) = cli.json("evaluate", user.workspace.document.path, "--no-cache")["runs"]
     assert fresh["scores"]["ods"] != old
     assert json.loads((sample.root / "at once.json").read_bytes())["runs"][0]["scores"] == fresh["scores"]
@@ -143,3 +147,46 @@ def test_a_photo_that_had_no_ground_truth_counts_as_done_beside_those_that_have(
     user.stroke((10, 10), (100, 10))
     user.press("D")
     assert (user.workspace.rows.marks, user.workspace.rows.summary) == ({"a1": "done"}, "1 done")
+
+
+def visible_texts(user):
+    widgets = [*user.window.findChildren(QAbstractButton), *user.window.findChildren(QLabel)]
+    return {widget.text() for widget in widgets if widget.isVisible()}
+
+
+def test_nothing_about_scores_is_shown_until_there_is_ground_truth(launch, sample):
+    user = launch(project_of(sample, "good", truth=False))
+    window, of_scores = user.window, {"ODS", "OIS", "Best here", "Protocol"}
+    parts = window.images.highest, window.splitters["right"], window.tabs["review"]
+    assert (visible_texts(user) & of_scores, window.status.protocol.text()) == (set(), "")
+    assert not any(part.isVisible() for part in parts)
+    user.press("P")
+    user.stroke((30, 60), (50, 60))
+    user.press("Ctrl+1")
+    assert visible_texts(user) >= of_scores and window.status.protocol.text()
+    assert all(part.isVisible() for part in parts) and window.tabs["review"].currentIndex() == 0
+
+
+def test_strokes_show_while_the_kernels_compile(launch, sample):
+    user = launch(project_of(sample, truth=False))
+    user.press("P")
+    user.workspace.jobs.kernels_ready.clear()
+    for row in (40, 60):
+        user.drag(user.canvas, user.place_of((30, row)), user.place_of((50, row)))
+        wait_until(lambda row=row: row * 160 + 40 in user.marks("Annotator 1"), 20)
+    user.workspace.jobs.kernels_ready.set()
+
+
+def test_a_region_goes_with_the_run_whose_error_it_is(launch, sample):
+    user = launch(project_of(sample, "poor", "good"))
+    user.press("N")
+    assert user.view.region
+    review.remove_run(user.workspace, user.project.runs[0])
+    assert user.settle().view.region is None
+
+
+def test_the_studio_sorts_the_images_once_its_scores_are_in(launch, sample):
+    user = launch(project_of(sample, "good"))
+    user.press("J", "Shift+S", "Ctrl+2")
+    rows = user.workspace.rows
+    assert rows.is_sorted and list(rows.order) != sorted(rows.order)

@@ -125,6 +125,17 @@ class User:
         self.click(menu, menu.actionGeometry(action).center())
         self.return_to_window()
 
+    def export(self, entry, form):
+        """Exports from the dialog of a menu's entry, closes it, and returns what it said."""
+        self.choose(entry)
+        dialog = self.dialog
+        self.push(form)
+        self.click(dialog.go)
+        said = dialog.outcome.text
+        self.push("Close")
+        self.return_to_window()
+        return said
+
     def pick(self, button, *texts):
         """From a button's menu."""
         button.menu().popup(QPoint(0, 0))

@@ -5,18 +5,16 @@ from functools import partial
 
 from PySide6.QtWidgets import QWidget
 
-from edgestudio.gui.annotate import line_tools, picking_tools, teaching, whose_lines
+from edgestudio.gui.annotate import line_tools, picking_tools, teaching
 from edgestudio.gui.annotate.agreement import Agreement
 from edgestudio.gui.annotate.annotators import Annotators
 from edgestudio.gui.annotate.select_tool import Select
 from edgestudio.gui.annotate.selection import editing_marks, stroke_menu
 from edgestudio.gui.annotate.strokes_panel import BRUSH_RANGE, Strokes
-from edgestudio.gui.dialogs import file_flows as flows
 from edgestudio.gui.page import HAND, Action, Menu, Page, ToolEntry, actions_on
 from edgestudio.gui.panels.canvas_bars import ThresholdBar
 from edgestudio.gui.panels.classes import Classes
 from edgestudio.gui.panels.runs import Runs
-from edgestudio.project.options import TRUTH_FORMS
 from edgestudio.workspace.annotate import annotation, labelling, settling, strokes
 from edgestudio.workspace.annotate.mode import Annotate
 from edgestudio.workspace.annotate.view import AnnotateView, annotating
@@ -49,6 +47,12 @@ _TOOLS = {
     ),
     "adopt": _Tool("Adopt", "A", picking_tools.Adopt, "Click a dashed line to adopt it, or drag a box around many."),
 }
+_STRIP = {  # each group's tools, with the names under their icons
+    "choosing": {"hand": "Pan", "select": "Select"},
+    "drawing": {"pen": "Pen", "polyline": "Polyline", "scissors": "Scissors", "adopt": "Adopt"},
+    "correcting": {"redraw": "Redraw", "eraser": "Eraser", "trim": "Trim"},
+    "ignoring": {"ignore": "Ignore", "ignore-polygon": "Outline"},
+}
 
 
 def _menus(workspace: Workspace, window: QWidget) -> dict[str, Menu]:
@@ -60,26 +64,19 @@ def _menus(workspace: Workspace, window: QWidget) -> dict[str, Menu]:
     def is_here(mode: Mode) -> bool:
         return isinstance(mode, Annotate)
 
-    def tool(name: str, entry: ToolEntry, mode: str | None) -> Action:
-        action = anywhere(entry.title, viewing.take_tool, name, mode, key=entry.key, icon=name, in_toolbar=is_here)
-        return replace(action, checked=lambda: workspace.view.tool == name)
+    def tool(tool: str, name: str, group: str) -> Action:
+        entry, mode = (_TOOLS[tool], Annotate.name) if tool in _TOOLS else (HAND, None)
+        action = anywhere(entry.title, viewing.take_tool, tool, mode, key=entry.key, icon=tool)
+        return replace(action, name=name, tool_group=group, checked=lambda: workspace.view.tool == tool)
 
     labels: Menu = [
         here(f"Label {key}" if key else "No label", labelling.use_key, key, key=str(key), is_in_help=key < 2)
         for key in range(labelling.LABEL_KEYS + 1)
     ]
-    done = here("Done", annotation.toggle_done, key="D", icon="done", in_toolbar=is_here)
+    done = here("Done", annotation.toggle_done, key="D", icon="done", name="Done", in_toolbar=is_here)
     return {
-        "Export": [
-            *(
-                anywhere(f"Truth, as {title}…", whose_lines.export_truth, window, form)
-                for form, title in TRUTH_FORMS.items()
-            ),
-            anywhere("Annotators' agreement, as CSV…", flows.export_agreement, window),
-        ],
         "Annotate": [
-            tool("hand", HAND, None),
-            *(tool(name, entry, Annotate.name) for name, entry in _TOOLS.items()),
+            *(tool(*named, group) for group, tools in _STRIP.items() for named in tools.items()),
             anywhere("Larger brush", _resize_brush, 1, key="."),
             anywhere("Smaller brush", _resize_brush, -1, key=","),
             None,

@@ -20,6 +20,7 @@ from edgestudio.gui.theme import MARK_COLOURS
 from edgestudio.gui.widgets.panel import Panel
 from edgestudio.project.runs.run import Run
 from edgestudio.project.work.verdicts import holds_for
+from edgestudio.render.colours import layer_title
 from edgestudio.render.layers import OutlineLayer
 from edgestudio.report.tables.scores import verdict_text
 from edgestudio.workspace.commands import review
@@ -126,6 +127,9 @@ class Viewer(Panel):
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.schedule()
 
+    def message_top(self) -> int:
+        return super().message_top() + 26 * bool(self.canvas.content.problem)
+
     def actual_size(self) -> None:
         """Zooms so that one pixel of the image covers one pixel of the screen."""
         self.zoom(1 / self.magnification)
@@ -212,7 +216,9 @@ class Viewer(Panel):
                     boxes[entry.region] = MARK_COLOURS[entry.verdict or "comment"], entry.verdict or entry.comment
         if region and image == workspace.view.image:
             colour, given = boxes.get(region.box, ("#ffffff", ""))
-            error = f"{region.side}, {region.kind}, {region.size:.0f} px" if region.size else "no error now"
+            error = (
+                f"{layer_title(region.side)}, {region.kind}, {region.size:.0f} px" if region.size else "no error now"
+            )
             boxes[region.box] = colour, ": ".join(filter(None, (error if is_first else "", given)))
         return tuple(OutlineLayer(colour, ((box, caption),)) for box, (colour, caption) in boxes.items())
 
@@ -220,10 +226,10 @@ class Viewer(Panel):
         self.tool.finish()
 
     def _remarks(self, image: str) -> tuple[str, ...]:
-        """Returns the whole-image verdicts that the verdict bar does not show or, in other modes, the tool's hint."""
+        """Returns the whole-image verdicts that the verdict bar does not show."""
         workspace = self.workspace
         if not workspace.mode.judges_runs:
-            return tuple(filter(None, [self.tool_entry.hint]))
+            return ()
         in_bar = current_verdicts(workspace)
         whole = [verdict for verdict in workspace.work.on(image).verdicts if verdict.region is None]
         hidden = [given for given in whole if given not in in_bar or (given.comment and given is not in_bar[-1])]

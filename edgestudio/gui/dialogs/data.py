@@ -202,6 +202,7 @@ class ReadingChoices(QWidget):
     def __init__(self) -> None:
         super().__init__()
         names = [name for name, option in options_of(DataSpec).items() if option.read is not absolute]
+        names.remove("roi")  # it is dragged on the picture
         self.controls = OptionControls(DataSpec, lambda _: self.changed.emit(), names)
         self._grid = QGridLayout(self)
         self._grid.setContentsMargins(0, 0, 0, 0)

@@ -5,8 +5,7 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QUrl
-from PySide6.QtGui import QDesktopServices, QGuiApplication
+from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QMessageBox, QWidget
 
 from edgestudio.core.options import absolute
@@ -61,13 +60,6 @@ def add_runs(workspace: Workspace, parent: QWidget) -> None:
     """Adds runs from a folder of edge maps, or from a folder of such folders."""
     if folder := choosers.folder(parent, "A folder of edge maps, or of runs"):
         edit_data(workspace, parent).take([run_source(folder)])
-
-
-def open_written(workspace: Workspace, path: Path) -> None:
-    if path.suffix.lower() == EXTENSION:
-        workspace.document.open(path)
-    elif not QDesktopServices.openUrl(QUrl.fromLocalFile(path)):
-        workspace.said.emit(f"No program here opens {path.name}.")
 
 
 def import_tags(workspace: Workspace, parent: QWidget) -> None:

@@ -6,7 +6,7 @@ from functools import partial
 import numpy as np
 from PySide6.QtWidgets import QWidget
 
-from edgestudio.gui.measure.inspect import Inspect, export
+from edgestudio.gui.measure.inspect import Inspect
 from edgestudio.gui.measure.panels import AccuracyPlot, FindingSliders, Objects
 from edgestudio.gui.measure.region import REGION_TOOLS
 from edgestudio.gui.measure.ruler import Ruler, RulerTool, ruler_marks
@@ -19,21 +19,12 @@ from edgestudio.workspace.scenes.thumbnails import Thumbnails
 from edgestudio.workspace.workspace import Workspace
 
 _RULER = ToolEntry("Ruler", "Shift+L", RulerTool, "Drag from one point to another. A click removes the ruler.", "Ruler")
-_EXPORTS = {
-    "report": "Inspection report…",
-    "images": "Measurements of each image, as CSV…",
-    "lines": "Measurements of each object, as CSV…",
-    "json": "Measurements, as JSON…",
-}
 
 
 def _menus(workspace: Workspace, window: QWidget) -> dict[str, Menu]:
     action = partial(actions_on(workspace), enabled=lambda: workspace.dataset.truth)
     ruler = action(_RULER.title, _toggle_ruler, key=_RULER.key, icon="ruler", in_toolbar=lambda mode: mode.measures)
-    return {
-        "Export": [None, *(action(title, export, window, form) for form, title in _EXPORTS.items()), None],
-        "View": [replace(ruler, checked=lambda: workspace.view.tool == "ruler")],
-    }
+    return {"View": [replace(ruler, name="Ruler", checked=lambda: workspace.view.tool == "ruler")]}
 
 
 def _toggle_ruler(workspace: Workspace) -> None:

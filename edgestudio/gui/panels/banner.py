@@ -5,10 +5,12 @@ from dataclasses import dataclass, field
 from functools import partial
 
 from PySide6.QtCore import QEvent, QObject, QPoint, QRect, QSize, Qt, QTimer, QVariantAnimation
-from PySide6.QtWidgets import QGraphicsOpacityEffect, QWidget
+from PySide6.QtWidgets import QGraphicsOpacityEffect, QStackedWidget, QWidget
 
 from edgestudio.gui.dialogs import file_flows
+from edgestudio.gui.dialogs.export.outcome import open_written
 from edgestudio.gui.widgets.basic import breakable, button, column, empty, holder, label, row
+from edgestudio.gui.widgets.panel import Panel
 from edgestudio.project.inputs import lost_sources
 from edgestudio.workspace.commands.settings import apply_remedy
 from edgestudio.workspace.wording import buttons_of, shown_text
@@ -29,7 +31,7 @@ class Message:
 
 
 class Banner(QWidget):
-    def __init__(self, workspace: Workspace, parent: QWidget, canvas: QWidget) -> None:
+    def __init__(self, workspace: Workspace, parent: QWidget, canvas: QStackedWidget) -> None:
         super().__init__(parent)
         self.workspace, self._canvas = workspace, canvas
         self.texts: list[str] = []
@@ -39,6 +41,8 @@ class Banner(QWidget):
         self.setLayout(self._cards)
         self._expiry = QTimer(self, singleShot=True, interval=NEWS_MS)
         self._expiry.timeout.connect(self._fade)
+        self._settling = QTimer(self, singleShot=True, interval=30)
+        self._settling.timeout.connect(self._float)
         self._fading = QVariantAnimation(self, startValue=1.0, endValue=0.0, duration=FADE_MS)
         self._fading.valueChanged.connect(self._show_faded)
         self._fading.finished.connect(self._forget_news)
@@ -54,6 +58,8 @@ class Banner(QWidget):
             self._notice, self._said, self._shown = self.workspace.notice, "", [Message("")]
             self._restart()
         messages = self._messages()
+        if messages:  # what is in the centre may have changed, and is laid out a moment later
+            self._settling.start()
         if messages == self._shown:
             return
         self._shown, self.texts, self._news = messages, [message.text for message in messages], []
@@ -73,7 +79,7 @@ class Banner(QWidget):
 
     def _add_card(self, message: Message) -> None:
         text = label(breakable(message.text), wrap=True)
-        layout = row(text, *(button(*answer) for answer in message.answers.items()), margin=7)
+        layout = row(text, *(button(*answer) for answer in message.answers.items()), margin=10, spacing=10)
         layout.setStretch(0, 1)
         card = holder(layout, message.style)
         if message.style == "news":
@@ -88,9 +94,11 @@ class Banner(QWidget):
             return
         over = self._canvas if self._canvas.isVisible() else parent
         advance = self.fontMetrics().horizontalAdvance
-        wanted = max(advance(card.text) + sum(advance(text) + 26 for text in card.answers) + 24 for card in self._shown)
+        wanted = max(advance(card.text) + sum(advance(text) + 30 for text in card.answers) + 30 for card in self._shown)
         width = min(wanted, WIDEST, over.width() - 16)
-        corner = over.mapTo(parent, QPoint((over.width() - width) // 2, 36))
+        panel = self._canvas.currentWidget()
+        top = panel.message_top() if isinstance(panel, Panel) else 36
+        corner = over.mapTo(parent, QPoint((over.width() - width) // 2, top))
         self.setGeometry(QRect(corner, QSize(width, self._cards.heightForWidth(width))))
         self.raise_()
 
@@ -141,7 +149,7 @@ class Banner(QWidget):
     def _of_notice(self, notice: Notice) -> Message:
         workspace, answers = self.workspace, Answers()
         if notice.file:
-            answers["Open"] = partial(self._answer, partial(file_flows.open_written, workspace, notice.file))
+            answers["Open"] = partial(self._answer, partial(open_written, workspace, notice.file))
         if notice.undoes and workspace.document.history.done[-1:] == [notice.undoes]:
             answers["Undo"] = partial(self._answer, workspace.document.undo)
         if notice.offer:

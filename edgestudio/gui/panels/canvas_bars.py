@@ -161,6 +161,8 @@ class ThresholdBar(Panel):
     def refresh(self) -> None:
         workspace, result = self.workspace, self.workspace.shown.result
         self.setEnabled(result is not None and not result.run.error)
+        for of_scores in (self.ods, self.best, self.overall):
+            of_scores.setVisible(workspace.has_ground_truth)
         self.ods.setChecked(workspace.view.threshold is None)
         if result:
             index, point = workspace.shown.threshold_index(result), workspace.operating_point

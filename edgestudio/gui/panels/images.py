@@ -87,8 +87,7 @@ class Images(Panel):
             self.filter.setText(view.name_filter)
         self.verdict.choose(view.verdict_filter)
         self.highest.present(view.highest_f)
-        self.highest.setEnabled("F" in rows.figures)
-        self.highest.setVisible(not workspace.mode.measures)
+        self.highest.setVisible("F" in rows.figures)
         self.verdict.setVisible(not workspace.mode.measures or view.verdict_filter is not None)
         total = len(rows.names)
         count = f"{total:,}" if len(rows.order) == total else f"{len(rows.order):,} of {total:,}"

@@ -37,6 +37,7 @@ class QuestionCard(Panel):
         ]
         later = button("Decide later", lambda: workspace.show(asks=False), "Look at the images first, without scores")
         heading = holder(column(self.title, self.text, label(_ADVICE, "muted", wrap=True), margin=10), "note")
+        self._heading = heading
         layout = column(heading, self._grid, row(*legend, None, later), margin=12, spacing=10)
         layout.setStretch(1, 1)
         self.setLayout(layout)
@@ -55,6 +56,9 @@ class QuestionCard(Panel):
                 shown.setPixmap(swatch((LAYER_COLOURS | OVERLAY_PALETTES[screen.view.palette])[outcome]).scaled(11, 11))
             self._lay_out(question)
             self.previews.request(screen, question)
+
+    def message_top(self) -> int:
+        return self._heading.geometry().bottom() + 20
 
     def hideEvent(self, event: QHideEvent) -> None:
         """An answer that was not chosen may take minutes to try, and must not hold up the scores."""

@@ -30,6 +30,7 @@ class Runs(Panel):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
         self.entries: list[RunRow] = []
+        self.has_scores = True
         self.column_width = self.fontMetrics().horizontalAdvance("0.000") + 12
         self.row_height = 2 * self.fontMetrics().height() + 6
         self.line_height = self.fontMetrics().height() + 6
@@ -80,13 +81,15 @@ class Runs(Panel):
         workspace, text, view = self.workspace, self.filter.text(), self.workspace.view
         shown = workspace.shown.evaluation, workspace.shown.result, Identity(workspace.project), view.method
         state = workspace.scoreboard.is_stale, workspace.scoreboard.is_final, workspace.filtered, view.unfolded
-        if not self.is_new("runs", *shown, *state, text, self._order):
+        if not self.is_new("runs", *shown, *state, workspace.has_ground_truth, text, self._order):
             return
         self.entries = run_rows(workspace, text, self._order)
         self.selection.setText(selection_text(workspace))
         self.selection.setVisible(len(workspace.project.runs) > 1)
         self.filter.setVisible(bool(text) or len(workspace.project.runs) >= FILTER_FROM)
+        self.has_scores = workspace.has_ground_truth or workspace.project.has_imported
         for name, head in self.heads.items():
+            head.setVisible(name == "Run" or self.has_scores)
             head.setText(("Methods" if name == "Run" else name) + ("▾" if name == self._sort else ""))
         while self.list.count() < len(self.entries):
             self.list.addItem(QListWidgetItem())
@@ -220,7 +223,7 @@ class _Painter(QStyledItemDelegate):
             painter.setBrush(QBrush() if entry.is_hidden else QColor(entry.colour))
             inset = 2 * entry.is_member
             painter.drawEllipse(indent + 7 + inset, area.top() + line // 2 - 1 + inset, 10 - 2 * inset, 10 - 2 * inset)
-        left, top = panel.width() - _EDGE - 3 * panel.column_width, area.top() + 3
+        left, top = panel.width() - _EDGE - 3 * panel.column_width * panel.has_scores, area.top() + 3
         is_aside = entry.is_member and entry.method is not None and entry.result not in entry.method.chosen
         painter.setPen(QColor(theme.faint if entry.is_hidden else theme.muted if is_aside else theme.text))
         if entry.is_unfolded is not None:
@@ -250,5 +253,5 @@ class _Painter(QStyledItemDelegate):
         write(painter, QRect(_DOT, top + line, right - _DOT, line), entry.details)
 
     def _write_figures(self, painter: QPainter, figures: tuple[str, ...], first: QRect) -> None:
-        for index, text in enumerate(figures):
+        for index, text in enumerate(figures if self._panel.has_scores else ()):
             painter.drawText(first.translated(index * first.width(), 0), RIGHT, text)

@@ -31,9 +31,8 @@ class Status(Panel):
 
     def refresh(self) -> None:
         evaluation, notes = self.workspace.shown.scored, self.workspace.shown.notes
-        self.protocol.setText(
-            evaluation.short_text if evaluation.dataset.truth and not self.workspace.mode.measures else ""
-        )
+        is_scored = self.workspace.has_ground_truth and not self.workspace.mode.measures
+        self.protocol.setText(evaluation.short_text if is_scored else "")
         self.protocol.setToolTip(tooltip(evaluation.protocol_text))
         self.notes.setText(count_text(len(notes), "note") if notes else "")
         self.notes.setToolTip(tooltip("\n\n".join(shown_text(note) for note in notes)))

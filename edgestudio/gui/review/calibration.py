@@ -7,14 +7,14 @@ from PySide6.QtCore import Qt
 from edgestudio.core.metrics.calibration import precision_by_value
 from edgestudio.core.metrics.scores import best_indices, precision_recall_f
 from edgestudio.gui.widgets.basic import column, label, row
-from edgestudio.gui.widgets.panel import Panel
+from edgestudio.gui.widgets.panel import ScorePanel
 from edgestudio.gui.widgets.plot import PickablePlot, Plot
 from edgestudio.report.tables.scores import threshold_gap
 from edgestudio.workspace.commands import review
 from edgestudio.workspace.workspace import Workspace
 
 
-class Calibration(Panel):
+class Calibration(ScorePanel):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
         self.by_threshold = PickablePlot("Threshold: F solid, P dashed, R dotted", "", self._pick, height=105)

@@ -16,7 +16,7 @@ from edgestudio.evaluation.edges.methods import Method
 from edgestudio.gui.panels.tiles import TileGrid
 from edgestudio.gui.widgets.basic import Line, button, column, label, row, scrolling
 from edgestudio.gui.widgets.fields import Choice
-from edgestudio.gui.widgets.panel import Panel
+from edgestudio.gui.widgets.panel import ScorePanel
 from edgestudio.gui.widgets.plot import PickablePlot
 from edgestudio.gui.widgets.table_view import TableView
 from edgestudio.report.tables.experiments import parts_table
@@ -28,7 +28,7 @@ MOST_DOTS = 3000
 _HINT = "F of each image. Click one; hold X to flip."
 
 
-class Compare(Panel):
+class Compare(ScorePanel):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
         self.other = Choice(lambda key: workspace.show(other=key)).narrow()
@@ -84,7 +84,7 @@ def _outcome(method: Method, other: Method) -> str:
     return "\n".join([f"{difference.run} is {outcome_text(difference)}.{cause}", *lines])
 
 
-class Why(Panel):
+class Why(ScorePanel):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
         self.sentence, self.table = label(wrap=True), TableView(whole=True)
@@ -100,7 +100,7 @@ class Why(Panel):
             self.table.fill(parts_table(parts) if parts else Table((), (), ()))
 
 
-class ChangedRegions(Panel):
+class ChangedRegions(ScorePanel):
     def __init__(self, workspace: Workspace, worse: bool) -> None:
         super().__init__(workspace)
         self._worse = worse
@@ -127,7 +127,7 @@ class ChangedRegions(Panel):
         self.workspace.show_image(tile.image, tile.region)
 
 
-class Scatter(Panel):
+class Scatter(ScorePanel):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
         self.plot, self.readout = PickablePlot("", "", self._pick, self._hover, height=110, zooms=True), Line("muted")

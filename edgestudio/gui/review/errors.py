@@ -10,13 +10,13 @@ from edgestudio.core.metrics.error_kinds import KINDS, KindCost, kind_costs
 from edgestudio.gui.panels.tiles import TileGrid
 from edgestudio.gui.widgets.basic import Line, button, column, label, row
 from edgestudio.gui.widgets.painting import LEFT
-from edgestudio.gui.widgets.panel import Panel
+from edgestudio.gui.widgets.panel import ScorePanel
 from edgestudio.workspace.commands import review
 from edgestudio.workspace.scenes.tiles import gallery
 from edgestudio.workspace.workspace import Workspace
 
 
-class Errors(Panel):
+class Errors(ScorePanel):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
         self.chart = _Chart(self)
@@ -45,7 +45,7 @@ class Errors(Panel):
         kind = view.kind or max(costs, key=lambda kind: costs[kind].gain, default=None)
         lead = "" if view.kind else "The costliest is "
         advice = workspace.shown.evaluation.advice
-        self.advice.setText(f"{lead}{kind}: {advice[kind]}" if kind else "A run and ground truth are needed for this.")
+        self.advice.setText(f"{lead}{kind}: {advice[kind]}" if kind else "")
 
 
 class _Chart(QWidget):
@@ -100,7 +100,7 @@ class _Chart(QWidget):
                 painter.drawText(self.row_of(kind).adjusted(4, 0, 0, 0), LEFT, kind)
 
 
-class Gallery(Panel):
+class Gallery(ScorePanel):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
         self.grid, self.heading = TileGrid(self, 3), label(role="muted", wrap=True)

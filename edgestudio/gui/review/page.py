@@ -6,8 +6,6 @@ from functools import partial
 from PySide6.QtWidgets import QWidget
 
 from edgestudio.gui.dialogs import file_flows as flows
-from edgestudio.gui.dialogs.export.dialog import show_export_dialog
-from edgestudio.gui.dialogs.export_detector import export_detector
 from edgestudio.gui.dialogs.protocol import ProtocolDialog
 from edgestudio.gui.dialogs.published import PublishedDialog
 from edgestudio.gui.page import Action, Menu, Page, actions_on, centre_action
@@ -22,6 +20,7 @@ from edgestudio.gui.review.errors import Errors, Gallery
 from edgestudio.gui.review.protocols import Protocols
 from edgestudio.gui.review.scores import Scores, explain_difference
 from edgestudio.gui.review.slices import Slices
+from edgestudio.project.model import Project
 from edgestudio.workspace.commands import review, settings, viewing
 from edgestudio.workspace.review.mode import Review
 from edgestudio.workspace.screen import Mode
@@ -40,35 +39,23 @@ def _menus(workspace: Workspace, window: QWidget) -> dict[str, Menu]:
     def is_here(mode: Mode) -> bool:
         return isinstance(mode, Review)
 
-    def results(text: str, form: str) -> Action:
-        return action(f"{text}…", flows.export_results, window, form, enabled=has_scores)
+    def has_truth(project: Project) -> bool:
+        return project.has_ground_truth
 
-    lines = action("Lines to matches, when zoomed in", viewing.toggle_match_lines, key="G", icon="lines")
-    circle = action("Tolerance circle", viewing.toggle, "tolerance_circle", key="U", icon="circle")
+    of_matches = partial(action, enabled=has_image, in_toolbar=is_here, applies_to=has_truth)
+    lines = of_matches("Lines to matches, when zoomed in", viewing.toggle_match_lines, key="G", icon="lines")
+    circle = of_matches("Tolerance circle", viewing.toggle, "tolerance_circle", key="U", icon="circle")
     return {
         "Import": [
             action("Published curves…", flows.import_curves, window),
             Action("Published figures…", lambda: PublishedDialog(workspace, window).open()),
             action("A model…", flows.add_model, window, enabled=lambda: workspace.dataset.photos),
         ],
-        "Export": [
-            action("Figure of images…", show_export_dialog, window, "strip", enabled=has_scores),
-            action("The whole image, at full resolution…", flows.export_view, window, enabled=has_image),
-            action(
-                "The edges of the run on screen…", flows.export_edges, window, enabled=lambda: workspace.shown.result
-            ),
-            action("The detector on screen…", export_detector, window, enabled=lambda: workspace.dataset.photos),
-            None,
-            results("Summary, as CSV", "summary"),
-            results("Scores of each image, as CSV", "images"),
-            results("Scores at each threshold, as CSV", "thresholds"),
-            results("The benchmark's eval_bdry files", "benchmark"),
-        ],
         "Edit": [action("Copy the view", flows.copy_view, key="Ctrl+Shift+C", enabled=has_image)],
         "View": [
-            centre_action(workspace, "Slices", "Ctrl+L", enabled=has_scores, in_toolbar=is_here),
-            replace(lines, enabled=has_image, checked=lambda: workspace.view.match_lines, in_toolbar=is_here),
-            replace(circle, enabled=has_image, checked=lambda: workspace.view.tolerance_circle, in_toolbar=is_here),
+            centre_action(workspace, "Slices", "Ctrl+L", enabled=has_scores, in_toolbar=is_here, applies_to=has_truth),
+            replace(lines, checked=lambda: workspace.view.match_lines),
+            replace(circle, checked=lambda: workspace.view.tolerance_circle),
         ],
         "Review": [
             action("Next kind of error", review.step_kind, key="Y", enabled=lambda: workspace.mode.judges_runs),

@@ -8,7 +8,7 @@ from edgestudio.evaluation.edges.sensitivity import changes
 from edgestudio.evaluation.measures import OVERLAP_NAMES, SCORE_NAMES
 from edgestudio.gui.dialogs.dialog import Dialog
 from edgestudio.gui.widgets.basic import button, column, label, row
-from edgestudio.gui.widgets.panel import Panel
+from edgestudio.gui.widgets.panel import ScorePanel
 from edgestudio.gui.widgets.table_view import TableView
 from edgestudio.report.tables.protocols import ALREADY_THINNED_TEXT
 from edgestudio.report.tables.scores import recall_range, sensitivity_table
@@ -48,7 +48,7 @@ class SensitivityDialog(Dialog):
         self.progress.setText("" if done == self._expected else f"{done} of {self._expected} rows so far")
 
 
-class Scores(Panel):
+class Scores(ScorePanel):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
         self.table, self.protocol = TableView(whole=True), label(role="muted", wrap=True)

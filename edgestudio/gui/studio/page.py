@@ -2,9 +2,8 @@
 
 from PySide6.QtWidgets import QWidget
 
-from edgestudio.detectors.soft import Prewitt, Sobel
 from edgestudio.gui.measure.region import REGION_TOOLS, RegionTab
-from edgestudio.gui.page import Action, Menu, Page, actions_on
+from edgestudio.gui.page import Action, Menu, Page
 from edgestudio.gui.panels.classes import Classes
 from edgestudio.gui.panels.pr_plot import Plots
 from edgestudio.gui.panels.runs import Runs
@@ -17,15 +16,8 @@ from edgestudio.workspace.workspace import Workspace
 
 
 def _menus(workspace: Workspace, window: QWidget) -> dict[str, Menu]:
-    action = actions_on(workspace)
     pin = Action("Pin to the contact sheet", lambda: tuning.toggle_pin(workspace, workspace.view.image), ("Q",))
-    return {
-        "View": [pin],
-        "Evaluate": [
-            action(f"Add {operator.title}", tuning.add_gradient_run, operator, enabled=lambda: workspace.dataset.photos)
-            for operator in (Sobel, Prewitt)
-        ],
-    }
+    return {"View": [pin]}
 
 
 STUDIO_PAGE = Page(

@@ -1,13 +1,10 @@
 """The search, as a heat map of F for plain Canny and else as a table. Both can be clicked."""
 
-from functools import partial
-
 from PySide6.QtCore import QRect, Qt
 from PySide6.QtGui import QColor, QFont, QMouseEvent, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QWidget
 
 from edgestudio.detectors.canny import RATIOS, SIGMAS
-from edgestudio.detectors.soft import Prewitt, Sobel
 from edgestudio.evaluation.tuning import Cell, at_cell, best_trial, is_plain_canny
 from edgestudio.gui.dialogs.data import DataDialog
 from edgestudio.gui.widgets.basic import button, column, label, row
@@ -36,12 +33,8 @@ class SearchPanel(Panel):
         self.table.cellClicked.connect(
             lambda index, _: self.search.take(sorted(self.search.trials.values(), key=lambda trial: -trial.f)[index])
         )
-        adding = [
-            button(f"Add {operator.title}", partial(tuning.add_gradient_run, workspace, operator))
-            for operator in (Sobel, Prewitt)
-        ]
         starting = row(self.start, self.elsewhere, None)
-        self.setLayout(column(starting, self.heat_map, self.table, self.outcome, None, row(*adding, None), margin=8))
+        self.setLayout(column(starting, self.heat_map, self.table, self.outcome, None, margin=8))
 
     def refresh(self) -> None:
         search, has_truth = self.search, bool(self.workspace.dataset.scored)

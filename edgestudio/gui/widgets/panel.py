@@ -42,6 +42,10 @@ class Panel(QWidget):
         """The widget, if any, that the panel wants shown in the centre instead of the picture."""
         return None
 
+    def message_top(self) -> int:
+        """How far down a message floats over the panel, while it is in the centre, so as to cover no text."""
+        return 36
+
     def refresh(self) -> None:
         raise NotImplementedError
 
@@ -74,3 +78,10 @@ class Panel(QWidget):
 
     def showEvent(self, event: QShowEvent) -> None:
         self.refresh()
+
+
+class ScorePanel(Panel):
+    """A panel that has nothing to show without a run and ground truth."""
+
+    def is_wanted(self) -> bool:
+        return self.workspace.has_ground_truth and bool(self.workspace.project.runs)

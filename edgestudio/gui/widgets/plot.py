@@ -79,7 +79,8 @@ class Plot(pg.PlotWidget):
         room = max(area.height() // 2 // line, 2)
         entries = list(self.legend.items())
         if len(entries) > room:
-            entries[room - 1 :] = [(f"and {len(entries) - room + 1} more", "")]
+            named = max(room // 2 - 1, 1)  # a list that cannot be whole is not worth covering the curves
+            entries[named:] = [(f"and {len(entries) - named} more", "")]
         if self.legend_is_right:
             widest = max(painter.fontMetrics().horizontalAdvance(name) for name, _ in entries)
             area.translate(area.width() - min(widest, area.width() * 2 // 3) - 28, 0)

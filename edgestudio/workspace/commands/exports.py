@@ -174,13 +174,17 @@ def in_background(workspace: Workspace, written: Path, write: Callable[[Inputs, 
     """Where the export would replace the user's files, a message asks, and its button repeats the export."""
     project, project_file = workspace.project, workspace.document.path
 
-    def run(job: Job, overwrite: bool = False) -> None:
+    def start(overwrite: bool) -> None:
+        workspace.jobs.run(partial(run, overwrite))
+        workspace.exporting.emit()
+
+    def run(overwrite: bool, job: Job) -> None:
         job.progress("Exporting")
         try:
             said = write(inputs_of(project, project_file).overwriting(overwrite), job.batch())
         except WouldOverwrite as refusal:
-            again = partial(workspace.jobs.run, partial(run, overwrite=True))
+            again = partial(start, overwrite=True)
             said = Notice(str(refusal), offer=(refusal.remedies[0].label, again))
         job.post(workspace.notify, Notice(said, is_problem=False, file=written) if isinstance(said, str) else said)
 
-    workspace.jobs.run(run)
+    start(overwrite=False)

@@ -10,6 +10,8 @@ class Review(Mode):
     judges_runs = has_panes = True
 
     def views(self, project: Project) -> dict[str, str]:
+        if not project.has_ground_truth:
+            return {"errors": "Edges", "photo": "Photo", "raw": "Raw map", "prepared": "After NMS"}
         return {
             "errors": "Errors",
             "photo": "Photo",

@@ -32,6 +32,12 @@ class SceneBuilder:
     def bare(self) -> Inspection:
         return Inspection(self.opened, Scene(self.opened.picture), problem=self.opened.problem)
 
+    def before_matching(self) -> Inspection:
+        """What can be shown while the kernels compile. Whoever draws must see their strokes."""
+        if self.options.editing is None or self.options.shows == "photo":
+            return self.bare()
+        return replace(self.bare(), scene=self.truth_scene("truth"))
+
     def error_scene(self, frame: Frame, only: Errors | None = None) -> Scene:
         assert self.truth is not None
         errors = error_layers(frame, self._votes(), len(self.truth.scored), self.options.palette, only)

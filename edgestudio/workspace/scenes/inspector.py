@@ -86,7 +86,7 @@ class Inspector(QObject):
             job.wait_for_kernels()
         builder = SceneBuilder(request, open_image(request.truth, request.photo, request.files, memo), memo, job)
         if (builder.opened.truth or request.run) and not self._jobs.kernels_ready.is_set():
-            job.post(self._show, request, number, builder.bare())
+            job.post(self._show, request, number, builder.before_matching())
             job.wait_for_kernels()
         for inspection in _inspections(builder):
             job.post(self._show, request, number, inspection)

@@ -53,15 +53,22 @@ class Strengths:
     histogram: tuple[np.ndarray, np.ndarray] | None = None
 
 
+@dataclass(frozen=True)
+class _Request:
+    step: int | None  # while the picture after a step is shown
+    is_scored: bool  # False while a question is open, since any score would be that of one unchosen answer
+
+
 class Studio(Mode):
-    name, title, view_type, tunes_detector = "canny", "Canny", StudioView, True
+    name, title, view_type, tunes_detector = "canny", "Detector", StudioView, True
 
     def opens(self, project: Project) -> bool:
         return project.has_only_photos
 
     def views(self, project: Project) -> dict[str, str]:
         """Canny has stages, and any other detector a soft map."""
-        pipeline, views = project.pipeline, {"errors": "Errors", "edges": "Edges", "photo": "Photo"}
+        pipeline, views = project.pipeline, {"errors": "Errors"} if project.has_ground_truth else {}
+        views |= {"edges": "Edges", "photo": "Photo"}
         views |= {"step": "After this step"} if len(pipeline.steps) > 1 else {}
         return views | (_STAGES if pipeline.canny else {"magnitude": "Soft map"})
 
@@ -74,14 +81,17 @@ class Studio(Mode):
         live = RunSpec(f"{project.pipeline.detector.title} (live)", source, id=LIVE_RUN)
         return replace(project, runs=(*project.runs, live))
 
-    def request(self, screen: Screen, image: str) -> int | None:
-        return screen.view.of(StudioView).step if screen.view.shows == "step" else None
+    def request(self, screen: Screen, image: str) -> _Request:
+        step = screen.view.of(StudioView).step if screen.view.shows == "step" else None
+        return _Request(
+            step, not any(not question.runs or LIVE_RUN in question.runs for question in screen.scored.questions)
+        )
 
     def draft(self, request: ImageRequest, shown: Inspection, seen: Box) -> Scene | None:
         return draft_of(request, shown, seen)
 
     def scenes(self, builder: SceneBuilder) -> Iterator[Inspection]:
-        pipeline, truth, detection = builder.project.pipeline, builder.truth, builder.detection()
+        pipeline, truth, detection = builder.project.pipeline, _truth(builder), builder.detection()
         stages = detection.stages(pipeline)
         if stages and shape_of(stages.smoothed) != builder.opened.shape:  # they are of a reduced photo
             stages = None
@@ -103,12 +113,16 @@ class Studio(Mode):
         yield replace(inspection, of_mode=strengths, is_complete=True)
 
 
+def _truth(builder: SceneBuilder) -> Truth | None:
+    return builder.truth if builder.request.of_mode.is_scored else None
+
+
 def _scene(builder: SceneBuilder, detection: Detection) -> Scene:
     pipeline, shows = builder.project.pipeline, builder.options.shows
     stages = detection.stages(pipeline)
     if shows == "step":
         return _step_scene(builder, detection)
-    if shows == "photo" or (shows == "errors" and builder.truth and not builder.is_large):  # errors follow at once
+    if shows == "photo" or (shows == "errors" and _truth(builder) and not builder.is_large):  # errors follow at once
         return Scene(_picture(builder))
     if shows in ("errors", "edges"):
         return _edges_scene(builder, detection.edges(pipeline))
@@ -122,7 +136,7 @@ def _scene(builder: SceneBuilder, detection: Detection) -> Scene:
 
 def _step_scene(builder: SceneBuilder, detection: Detection) -> Scene:
     """The picture after the selected step."""
-    pipeline, index = builder.project.pipeline, builder.request.of_mode
+    pipeline, index = builder.project.pipeline, builder.request.of_mode.step
     filters = len(pipeline.filters)
     done = filters + 1 if index is None else sum(is_on for _, is_on in pipeline.switched[: index + 1])
     if done <= filters:

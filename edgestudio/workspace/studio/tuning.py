@@ -6,7 +6,6 @@ from edgestudio.core.sampling import spread
 from edgestudio.detectors.canny import MAX_MAGNITUDE, Canny
 from edgestudio.detectors.operations import automatic_high
 from edgestudio.detectors.pipeline import STARTING_POINTS, Pipeline, phase_of
-from edgestudio.detectors.soft import Gradient
 from edgestudio.detectors.step import Detector, Step
 from edgestudio.files.photos import Photo
 from edgestudio.project.runs.detector import detector_run
@@ -114,12 +113,6 @@ def keep_as_run(workspace: Workspace, name: str) -> None:
     project = workspace.project
     run = detector_run(project.pipeline.active, name, project.pipeline_tuned_on)
     workspace.edit(project.with_runs(run), "Keep as a run")
-
-
-def add_gradient_run(workspace: Workspace, operator: type[Gradient]) -> None:
-    current = workspace.project.pipeline.detector
-    detector = operator(channel=current.values["channel"], white=current.white_level)
-    workspace.edit(workspace.project.with_runs(detector_run(Pipeline((detector,)))), "Add run")
 
 
 def toggle_pin(workspace: Workspace, image: str | None) -> None:

@@ -45,6 +45,7 @@ class RowMaker:
         self._memo = Memo()
         self._sorted: dict[str, tuple[object, np.ndarray]] = {}  # by mode: what its order was made for, and that order
         self._is_held = False
+        self._awaits_live_run = False
 
     def hold(self) -> None:
         """Keeps the present order, whatever the scores do, until the user sorts again."""
@@ -76,6 +77,8 @@ class RowMaker:
             key = columns.as_column({image: ranks.index(mark) for image, mark in marks.items()})
         else:
             key = figures[view.sort].values if view.sort in figures else np.arange(len(names))
+        if mode.tunes_detector:
+            self._sort_at_first_scores(screen)
         wanted = names, view.sort, view.descending
         fresh = np.argsort(-key if view.descending else key, kind="stable")
         if view.mode not in self._sorted or self._sorted[view.mode][0] != wanted or not self._is_held:
@@ -85,6 +88,14 @@ class RowMaker:
         summary = mode.progress(screen, marks)
         shown = order[passing[order]]
         return ImageRows(names, index_of, figures, marks, summary, shown, columns.other_f, filtered, is_sorted)
+
+    def _sort_at_first_scores(self, screen: Screen) -> None:
+        """The live run has no scores as the studio is entered, so the order made then is not one to hold."""
+        if screen.result is None:
+            self._awaits_live_run = True
+        elif self._awaits_live_run and screen.result.at_setting:
+            self._awaits_live_run = False
+            self._sorted.pop(screen.view.mode, None)
 
     def _passing(
         self, names: list[str], dataset: Dataset, work: AttachedWork, run: Run | None, view: ViewState

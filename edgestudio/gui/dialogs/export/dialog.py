@@ -11,6 +11,7 @@ from edgestudio.core.side_by_side import along_tolerance
 from edgestudio.gui.dialogs import choosers
 from edgestudio.gui.dialogs.dialog import Dialog
 from edgestudio.gui.dialogs.export.form import Form
+from edgestudio.gui.dialogs.export.outcome import Outcome
 from edgestudio.gui.dialogs.export.plot_form import PlotForm
 from edgestudio.gui.dialogs.export.preview_pages import PreviewPages
 from edgestudio.gui.dialogs.export.preview_picture import PreviewPicture
@@ -62,7 +63,10 @@ class ExportDialog(Dialog):
         self.problem, self.measures = Line("warning"), label(role="muted")
         self.go = button("Export…", self._export, role="primary")
         foot = row(self.problem, self.measures, button("Close", self.accept), self.go)
-        self.setLayout(column(row(self.tabs, self._shown, spacing=10), foot, margin=10))
+        self.outcome = Outcome(workspace)
+        layout = column(row(self.tabs, self._shown, spacing=10), self.outcome, foot, margin=10)
+        layout.setStretch(0, 1)
+        self.setLayout(layout)
         self.resize(QSize(1120, 660).boundedTo(parent.window().size()))
         self.tabs.currentChanged.connect(lambda: self._show_refusal(""))
         self.picture.resized.connect(self._refresh)

@@ -1,0 +1,66 @@
+"""The line in an export dialog that says what has been written, or why not."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QUrl
+from PySide6.QtGui import QDesktopServices
+from PySide6.QtWidgets import QWidget
+
+from edgestudio.gui.widgets.basic import breakable, button, column, empty, holder, label, row
+from edgestudio.project.storage.project_file import EXTENSION
+from edgestudio.workspace.workspace import Notice, Workspace
+
+
+def open_written(workspace: Workspace, path: Path) -> None:
+    if path.suffix.lower() == EXTENSION:
+        workspace.document.open(path)
+    elif not QDesktopServices.openUrl(QUrl.fromLocalFile(path)):
+        workspace.said.emit(f"No program here opens {path.name}.")
+
+
+class Outcome(QWidget):
+    """Unlike the window's message, which the dialog may cover, this one does not fade."""
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__()
+        self._workspace, self._notice, self._is_waiting = workspace, workspace.notice, False
+        self.text = ""
+        self._cards = column()
+        self.setLayout(self._cards)
+        self.hide()
+        workspace.exporting.connect(self._begin)
+        workspace.changed.connect(self._follow)
+        workspace.jobs.activity.connect(self._end_if_cancelled)
+
+    def _begin(self) -> None:
+        self._notice, self._is_waiting = self._workspace.notice, True
+        self._show(Notice("Exporting…", is_problem=False))
+
+    def _follow(self) -> None:
+        notice = self._workspace.notice
+        if self._is_waiting and notice and notice is not self._notice:
+            self._is_waiting = False
+            self._show(notice)
+
+    def _end_if_cancelled(self) -> None:
+        if self._is_waiting and not self._workspace.jobs.busy:
+            self._is_waiting = False
+            self._show(Notice("The export was cancelled."))
+
+    def _show(self, notice: Notice) -> None:
+        self.text = notice.text
+        layout = row(label(breakable(notice.text), wrap=True), margin=7)
+        layout.setStretch(0, 1)
+        if notice.file:
+            layout.addWidget(button("Open", partial(open_written, self._workspace, notice.file)))
+        if notice.offer:
+            layout.addWidget(button(notice.offer[0], partial(self._answer, notice.offer[1])))
+        empty(self._cards)
+        self._cards.addWidget(holder(layout, "note" if notice.is_problem else "news"))
+        self.show()
+
+    def _answer(self, act: Callable[[], object]) -> None:
+        self._workspace.notify(None)
+        act()
