@@ -12,7 +12,7 @@ from typing import Any
 
 from PySide6.QtCore import QObject, Signal
 
-from edgestudio.core.memo import Identity, Memo
+from edgestudio.core.memo import Memo
 from edgestudio.core.messages import InputError, Note, Unanswered
 from edgestudio.core.metrics.regions import Region
 from edgestudio.core.metrics.scores import Point, point_of
@@ -98,7 +98,8 @@ class Workspace(QObject):
     @property
     def shown(self) -> Screen:
         state = self.project, self.scoreboard.evaluation, self.measurer.state, self.view
-        return self._memo.get("screen", list(map(Identity, state)), lambda: Screen(*state, self.mode, self._memo))
+        # Every action and panel asks at every change. The screen holds these values, so their ids stay theirs.
+        return self._memo.get("screen", list(map(id, state)), lambda: Screen(*state, self.mode, self._memo))
 
     @property
     def dataset(self) -> Dataset:

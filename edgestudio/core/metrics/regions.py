@@ -45,10 +45,14 @@ def _regions(side: str, pixels: np.ndarray, kinds: np.ndarray, weight: float, sh
     count, labels = cv2.connectedComponents(mask, connectivity=8)
     owners = labels.ravel()[pixels]
     sizes = np.bincount(owners, minlength=count)
-    regions = []
-    for label in np.argsort(-sizes, kind="stable")[: min(most, count - 1)]:
-        members = owners == label
-        ys, xs = np.divmod(pixels[members], shape[1])
-        box = int(xs.min()), int(ys.min()), int(np.ptp(xs)) + 1, int(np.ptp(ys)) + 1
-        regions.append(Region(box, side, KINDS[np.bincount(kinds[members]).argmax()], float(sizes[label] * weight)))
-    return regions
+    votes = np.bincount(owners * np.int64(len(KINDS)) + kinds, minlength=count * len(KINDS)).reshape(count, -1)
+    points = np.column_stack(np.divmod(pixels, shape[1])[::-1]).astype(np.int32)
+    return [
+        Region(_box_around(points[owners == label]), side, KINDS[votes[label].argmax()], float(sizes[label] * weight))
+        for label in np.argsort(-sizes, kind="stable")[: min(most, count - 1)]
+    ]
+
+
+def _box_around(points: np.ndarray) -> Box:
+    left, top, width, height = cv2.boundingRect(points)
+    return left, top, width, height

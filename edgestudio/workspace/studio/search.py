@@ -1,7 +1,7 @@
 """The search for the pipeline's best setting, and its score on other images."""
 
 from dataclasses import replace
-from functools import partial
+from functools import lru_cache, partial
 
 from PySide6.QtCore import QObject, Signal
 
@@ -78,6 +78,7 @@ class Search(QObject):
             self._show({})
 
 
+@lru_cache(maxsize=1024)
 def _family(pipeline: Pipeline) -> Pipeline:
     """Gives the same pipeline for all those that differ only in the values that are searched."""
     axes = tuning.axes_of(pipeline)
