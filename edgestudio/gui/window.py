@@ -1,6 +1,5 @@
 """The main window. It only assembles the panels."""
 
-from collections.abc import Mapping
 from functools import partial
 
 from PySide6.QtCore import QEvent, Qt, QTimer
@@ -44,10 +43,14 @@ class Window(QMainWindow):
         self.tools, self.hint = ToolStrip(), ToolHint(workspace, self.viewer)
         self.centres: dict[str, Panel] = {}  # each is made when it is first asked for
         self.panels: dict[type[Panel], Panel] = {}
-        self.tabs = {name: _tabs(workspace, page.tabs) for name, page in PAGES.items()}
+        self.tabs = {name: _tab_widget() for name in PAGES}
         self._modes, self._pages = _stack(*self.tabs.values()), _stack(Welcome(workspace))
         self._pages.addWidget(self._assemble())
         self.setCentralWidget(central := holder(column(self._pages)))
+        # Qt styles a widget anew whenever it or an ancestor gets a parent, so the tabs are filled in their place.
+        for name, page in PAGES.items():
+            for title, panel in page.tabs.items():
+                self.tabs[name].addTab(scrolling(panel(workspace)), title)
         self.banner = Banner(workspace, central, self._centre)
         workspace.document.replaced.connect(self._size_panes)
         self.resumer = Resumer(workspace, self.viewer, self.splitters)
@@ -187,11 +190,9 @@ class Window(QMainWindow):
         self._tool = view.tool
 
 
-def _tabs(workspace: Workspace, panels: Mapping[str, type[Panel]]) -> QTabWidget:
+def _tab_widget() -> QTabWidget:
     tabs = QTabWidget(usesScrollButtons=False)
     tabs.tabBar().setFocusPolicy(Qt.FocusPolicy.TabFocus)
-    for title, panel in panels.items():
-        tabs.addTab(scrolling(panel(workspace)), title)
     return tabs
 
 

@@ -1,15 +1,24 @@
 """pyEdgeEval on two images, on one core. It needs the dependency group `benchmark`, and several minutes."""
 
+import time
+
 import numpy as np
 from pyEdgeEval.common.binary_label.evaluate_boundaries import evaluate_boundaries_threshold_multiple_gts
 
 from edgestudio.core.edges.sweep import sweep
 from edgestudio.core.protocol import Protocol
 from edgestudio.files.truth import read_truth
-from tests.benchmarks.measuring import HED, TRUTH, Figure, seconds
+from tests.benchmarks.measuring import HED, TRUTH, Figure
 from tests.support.samples import load
 
 PROTOCOL = Protocol(nms="none")
+
+
+def seconds(work):
+    """Processor time, which other programs disturb less."""
+    start = time.thread_time()
+    work()
+    return time.thread_time() - start
 
 
 def both(image):

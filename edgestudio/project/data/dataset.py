@@ -96,7 +96,7 @@ def open_dataset(project: Project, known_ids: Collection[str] = ()) -> Dataset:
         *_missing_mask_notes(data.keep, keeps, masked),
         *_ignored_notes(project, layout),
         *_volume_notes(layout),
-        *_rotation_notes(origins.values()),
+        *_rotation_notes(origins.values() if data.gt or project.runs else ()),  # photos alone line up with nothing
     )
     chosen = chosen_classes(project, classes) if project.has_classes else ()
     dataset = Dataset(truth, photos, notes, Attachment(image_files), stacks, tags, chosen, classes, layout.list_file)
