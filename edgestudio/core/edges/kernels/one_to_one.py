@@ -74,7 +74,7 @@ def sweep_one_to_one(
         if size > REMEMBERED:
             for i in range(owners):
                 row_ends[U(row_owners[U(i)])] = UNKNOWN
-            size = owners = 0
+            size = owners = np.int64(0)
         row_starts[U(u)], row_owners[U(owners)] = size, u
         y, x, other = ys[U(u)], xs[U(u)], U(u < predicted)
         for strip in range(*strips_near(y, shape, disc)):
