@@ -1,1 +1,1 @@
-"""Generated scenes with simulated annotators."""
+"""Generated scenes with simulated annotators, and generated parts to measure."""

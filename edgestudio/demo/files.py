@@ -1,5 +1,6 @@
-"""Writes the demo: generated scenes, simulated annotators and two detectors' maps, as ordinary files."""
+"""Writes the two demos as ordinary files: scenes with simulated annotators and predictions, and parts to measure."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -9,6 +10,7 @@ import numpy as np
 from edgestudio.core.edges.thinning import thin
 from edgestudio.core.maps import as_bytes
 from edgestudio.core.options import absolute
+from edgestudio.demo.parts import DIAMETERS, MM_PER_PIXEL, draw_part
 from edgestudio.demo.scenes import Scene, draw_scene, smooth_noise
 from edgestudio.detectors.canny import Canny
 from edgestudio.files.exported import ExportFile, FolderExport
@@ -30,6 +32,32 @@ runs/colour   the smoothed colour gradient: thick, so it goes through NMS, and b
 edgestudio evaluate --gt truth --pred runs/canny --pred runs/colour
 edgestudio open --images images --gt truth --pred runs/canny --pred runs/colour
 """
+_PARTS_README = f"""EdgeStudio's demo of measuring. The photos in images/ are generated, at {MM_PER_PIXEL} mm per pixel.
+
+The gauge is exactly 10 mm across, and a good part is within 0.1 mm of that.
+One part is too small, one is too large, and one has a crack.
+
+edgestudio open --images images
+"""
+
+
+@dataclass(frozen=True)
+class Demo:
+    name: str  # of its folder among the user's files
+    greeting: str
+    readme: str
+    pictures: Callable[[], dict[str, np.ndarray]]  # by their paths in its folder
+    project: Callable[[Path], Project]
+
+    def is_written(self, folder: Path) -> bool:
+        """Only the first sentence is compared, since earlier releases went on in other words."""
+        readme, opening = folder / "README.txt", self.readme[: self.readme.index(".") + 1]
+        return readme.is_file() and readme.read_bytes().startswith(opening.encode())
+
+    def write(self, folder: Path, overwrite: bool) -> None:
+        files = {folder / path: ExportFile(png_bytes(pixels)) for path, pixels in self.pictures().items()}
+        files[folder / "README.txt"] = ExportFile(self.readme.encode())  # last, since it marks the demo as whole
+        FolderExport(folder, files, "demo", NO_INPUTS.overwriting(overwrite)).write()
 
 
 @dataclass(frozen=True)
@@ -45,7 +73,7 @@ _ANNOTATORS = {
 }
 
 
-def demo_project(folder: Path) -> Project:
+def _scenes_project(folder: Path) -> Project:
     runs = (("Colour gradient", "colour"), ("Canny", "canny"))
     return Project(
         DataSpec(absolute(folder / "truth"), absolute(folder / "images")),
@@ -53,12 +81,7 @@ def demo_project(folder: Path) -> Project:
     )
 
 
-def is_written(folder: Path) -> bool:
-    readme = folder / "README.txt"
-    return readme.is_file() and readme.read_bytes()[:18] == _README.encode()[:18]
-
-
-def write_demo(folder: Path, overwrite: bool) -> None:
+def _scene_pictures() -> dict[str, np.ndarray]:
     files = {}
     for number in range(1, SCENES + 1):
         random = np.random.default_rng(number)
@@ -68,9 +91,12 @@ def write_demo(folder: Path, overwrite: bool) -> None:
         pictures["runs/canny"] = as_bytes(Canny(sigma=1.4).apply(scene.photo))
         pictures["runs/colour"] = as_bytes(_colour_gradient(scene.photo))
         for subfolder, pixels in pictures.items():
-            files[folder / subfolder / f"scene{number:02}.png"] = ExportFile(png_bytes(pixels))
-    files[folder / "README.txt"] = ExportFile(_README.encode())  # last, since it marks the demo as whole
-    FolderExport(folder, files, "demo", NO_INPUTS.overwriting(overwrite)).write()
+            files[f"{subfolder}/scene{number:02}.png"] = pixels
+    return files
+
+
+def _part_pictures() -> dict[str, np.ndarray]:
+    return {f"images/{name}.png": draw_part(name, np.random.default_rng(seed)) for seed, name in enumerate(DIAMETERS)}
 
 
 def _annotate(scene: Scene, habits: _Habits, random: np.random.Generator) -> np.ndarray:
@@ -88,3 +114,19 @@ def _colour_gradient(photo: np.ndarray) -> np.ndarray:
     lab = cv2.GaussianBlur(cv2.cvtColor(photo.astype(np.float32) / 255, cv2.COLOR_BGR2Lab), (0, 0), 3)
     energy = sum(np.gradient(lab, axis=axis) ** 2 for axis in (0, 1)) @ np.array([0.4, 1, 1], np.float32)
     return np.tanh(energy**0.75 / 5)
+
+
+SCENES_DEMO = Demo(
+    "demo",
+    "This is the demo: generated scenes with simulated annotators. Help ▸ Manual has tutorials that use it.",
+    _README,
+    _scene_pictures,
+    _scenes_project,
+)
+PARTS_DEMO = Demo(
+    "demo-parts",
+    "These are generated photos of discs. Press Measure to check them: the gauge is exactly 10 mm across.",
+    _PARTS_README,
+    _part_pictures,
+    lambda folder: Project(DataSpec(images=absolute(folder / "images"))),
+)

@@ -8,6 +8,7 @@ from typing import Any
 
 from PySide6.QtWidgets import QWidget
 
+from edgestudio.demo.files import PARTS_DEMO
 from edgestudio.gui.canvas.viewer import Viewer
 from edgestudio.gui.dialogs import file_flows as flows
 from edgestudio.gui.dialogs.dialog import TextDialog
@@ -160,6 +161,7 @@ class _Table:
             Action("Manual", lambda: Manual(self._window).show()),
             Action("Keys", self._parts.show_help, ("?", "F1")),
             self._action("Open the demo", opening.open_demo),
+            self._action("Open the demo of measuring", opening.open_demo, PARTS_DEMO),
             None,
             Action("About", lambda: About(self._window).show()),
         ]

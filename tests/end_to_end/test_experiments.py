@@ -4,7 +4,8 @@ import shutil
 
 import numpy as np
 import pytest
-from PySide6.QtCore import QPoint, QRect, Qt
+from PySide6.QtCore import QPoint, QRect, Qt, QUrl
+from PySide6.QtGui import QTextDocument
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QAbstractItemView, QAbstractSlider, QComboBox, QLineEdit
 
@@ -194,7 +195,10 @@ def test_the_display_changes_the_picture_and_no_score(launch, sample):
 def test_help_has_the_manual(launch):
     user = launch()
     user.window.menus.by_text["Manual"].trigger()
-    assert "Drop folders on the window" in user.settle().dialog.text.toPlainText()
+    page = user.settle().dialog.text
+    assert "Open the demo" in page.toPlainText()
+    picture = page.document().resource(QTextDocument.ResourceType.ImageResource, QUrl("pictures/review.png"))
+    assert picture.width() > 0 and page.horizontalScrollBar().maximum() == 0
     user.dialog.close()
 
 

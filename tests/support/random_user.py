@@ -22,7 +22,14 @@ from PySide6.QtWidgets import (
 
 from tests.support.driving import LEFT, PLAIN, spin
 
-LEAVING = ("Quit", "Open data…", "Open a project…", "Open the demo", "Try the demo")  # the project under test
+LEAVING = (
+    "Quit",
+    "Open data…",
+    "Open a project…",
+    "Open the demo",
+    "Open the demo of measuring",
+    "Try the demo",
+)  # the project under test
 WORDS = ("crack", "a1", "3", "0.5", "", "<b>&%_\\", "=1+1")
 KEYS = Qt.Key.Key_Up, Qt.Key.Key_Down, Qt.Key.Key_Return, Qt.Key.Key_Backspace, Qt.Key.Key_Escape
 CONTROLS = QAbstractButton | QAbstractSlider | QAbstractSpinBox | QComboBox | QLineEdit | QTabBar

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 
 import cv2
 from PySide6.QtCore import Qt, QUrl, qVersion
-from PySide6.QtGui import QDesktopServices
+from PySide6.QtGui import QDesktopServices, QPixmap, QTextDocument
 from PySide6.QtWidgets import QListWidget, QTextBrowser, QWidget
 
 from edgestudio import __version__
@@ -16,6 +16,7 @@ from edgestudio.gui.dialogs.dialog import Dialog
 from edgestudio.gui.theme import icon
 from edgestudio.gui.widgets.basic import button, column, label, row
 
+_PICTURE_WIDTH = 740
 _MOUSE = (
     ("Wheel", "Zoom at the cursor"),
     ("Right drag, Space drag", "Pan, in a stroke too"),
@@ -46,10 +47,21 @@ class HelpSheet(Dialog):
         self.resize(1140, 660)
 
 
+class _Page(QTextBrowser):
+    def loadResource(self, kind: int, name: QUrl | str) -> object:
+        """The pictures show a whole window, and Qt would not shrink them to fit the page."""
+        if kind != QTextDocument.ResourceType.ImageResource.value:
+            return super().loadResource(kind, name)
+        picture, ratio = QPixmap(resource("docs") / QUrl(name).path()), self.devicePixelRatioF()
+        picture = picture.scaledToWidth(round(_PICTURE_WIDTH * ratio), Qt.TransformationMode.SmoothTransformation)
+        picture.setDevicePixelRatio(ratio)
+        return picture
+
+
 class Manual(Dialog):
     def __init__(self, parent: QWidget) -> None:
         super().__init__("Manual", parent)
-        self.text = QTextBrowser(openLinks=False)
+        self.text = _Page(openLinks=False)
         self.text.document().setDocumentMargin(16)
         self.text.anchorClicked.connect(self._follow)
         contents = re.findall(r"^\| \[(.+)\]\(docs/(.+)\) \|", resource("README.md").read_text("utf-8"), re.MULTILINE)

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from pathlib import Path
 
-from edgestudio.demo.files import demo_project, is_written, write_demo
+from edgestudio.demo.files import SCENES_DEMO, Demo
 from edgestudio.files.folders import user_folder
 from edgestudio.project.model import Project
 from edgestudio.project.storage.bundle import unpack_bundle
@@ -43,22 +43,21 @@ def open_bundle(workspace: Workspace, path: Path, parent: Path, adjust: Callable
     workspace.jobs.run(unpack, ends_with_project=True)
 
 
-def open_demo(workspace: Workspace) -> None:
-    folder, before = user_folder("data") / "demo", workspace.project
+def open_demo(workspace: Workspace, demo: Demo = SCENES_DEMO) -> None:
+    folder, before = user_folder("data") / demo.name, workspace.project
 
     def begin() -> None:
         if workspace.project is before:
-            workspace.document.start(demo_project(folder))
-            text = "This is the demo: generated scenes with simulated annotators. Drop your own folders on the window."
-            workspace.notify(Notice(text, is_problem=False))
+            workspace.document.start(demo.project(folder))
+            workspace.notify(Notice(demo.greeting, is_problem=False))
 
     def write(job: Job) -> None:
         job.progress("Drawing the demo")
         job.wait_for_kernels()
-        write_demo(folder, overwrite=True)  # the folder is EdgeStudio's
+        demo.write(folder, overwrite=True)  # the folder is EdgeStudio's
         job.post(begin)
 
-    if is_written(folder):
+    if demo.is_written(folder):
         begin()
     else:
         workspace.jobs.run(write)
