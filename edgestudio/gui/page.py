@@ -48,6 +48,7 @@ class ToolEntry:
     make: Callable[[Workspace], Tool]
     hint: str = ""  # tells the user how to use the tool and how to finish
     tab: str | None = None  # the title of the tab that holds the tool's options
+    spares: str | None = None  # the title of a tab that stays in front all the same
 
 
 HAND = ToolEntry("Pan", "H", Hand, "Drag to move the picture. The wheel zooms.")  # the tool that every mode has

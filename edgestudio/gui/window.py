@@ -186,7 +186,9 @@ class Window(QMainWindow):
     def _show_tab_of_tool(self) -> None:
         view = self.workspace.view
         if view.tool != self._tool and (title := self.viewer.tool_entry.tab):
-            self.tabs[view.mode].setCurrentIndex(list(self.viewer.page.tabs).index(title))
+            tabs, titles = self.tabs[view.mode], list(self.viewer.page.tabs)
+            if titles[tabs.currentIndex()] != self.viewer.tool_entry.spares:
+                tabs.setCurrentIndex(titles.index(title))
         self._tool = view.tool
 
 

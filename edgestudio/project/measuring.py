@@ -2,7 +2,7 @@
 
 import math
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Self
 
 from edgestudio.core.messages import InputError, Remedy
@@ -30,6 +30,7 @@ class Limit:
     is_upper: bool
     value: float
     unit: str  # "mm" or "px"; none for a count
+    pixels: float | None = field(default=None, compare=False)  # what was given, if this is its size under a scale
 
     @classmethod
     def parse(cls, text: str, unit: str) -> Self:
@@ -55,7 +56,7 @@ class Limit:
     def under(self, mm_per_pixel: float | None) -> "Limit":
         """The same limit in the unit of the results. One in millimetres stays so while there is no scale."""
         if mm_per_pixel and self.unit == "px":
-            return Limit(self.figure, self.is_upper, float(f"{self.value * mm_per_pixel:.12g}"), "mm")
+            return Limit(self.figure, self.is_upper, float(f"{self.value * mm_per_pixel:.12g}"), "mm", self.value)
         return self
 
     def allows(self, value: float) -> bool:

@@ -17,7 +17,7 @@ from edgestudio.project.work.drawing import Annotator, Drawing, Label
 from edgestudio.project.work.image_work import ImageWork
 from edgestudio.project.work.strokes import Stroke
 from tests.support.samples import ink, save
-from tests.support.shapes import SHAPES, SIDE, write_parts
+from tests.support.shapes import SHAPES, SIDE, bar, disc, photo_of, write_parts
 from tests.support.streets import write_streets
 
 CANNY = "--detector", "canny:high=50"
@@ -52,8 +52,8 @@ def test_each_kind_of_detector_gives_the_known_sizes(measured, detector):
     assert [images["empty"][key] for key in ("count", "length", "width_mean", "width_max")] == [0, 0, 0, 0]
     assert [images[name]["length"] for name in ("thin", "wide")] == pytest.approx([160, 120], rel=0.03)
     assert [images[name]["width_mean"] for name in ("thin", "wide")] == pytest.approx([4, 8], abs=0.4)
-    (disc,) = images["disc"]["lines"]
-    assert (disc["closed"], disc["width_max"], disc["diameter"]) == (True, None, pytest.approx(100, abs=0.1))
+    (part,) = images["disc"]["lines"]
+    assert (part["closed"], part["width_max"], part["diameter"]) == (True, None, pytest.approx(100, abs=0.1))
 
 
 @pytest.mark.parametrize("folder", ["discs", "lines"])
@@ -75,6 +75,47 @@ def test_with_a_scale_sizes_limits_and_the_shortest_line_are_in_millimetres(meas
 def test_a_photo_without_the_figure_of_a_limit_fails(measured):
     assert passing(measured(*CANNY, "--limit", "diameter>=99", "--limit", " diameter ≤ 101 px", status=1)) == {"disc"}
     assert passing(measured(*CANNY, "--limit", "width_max<=6", status=1)) == {"empty", "thin"}
+
+
+def reasons_of(images):
+    return {image: " ".join(found["reasons"]) for image, found in images.items()}
+
+
+def test_a_thin_line_does_not_pass_a_width_limit_for_what_lies_beside_it(measured, parts):
+    thin = bar(160, 4, centre=(120, 25))
+    others = {"band": bar(900, 30), "area": bar(900, 200, centre=(120, 240)), "hole": disc(100)}
+    for name, other in others.items():
+        save(parts / f"{name}.png", photo_of(np.minimum(thin, other)))
+    reasons = reasons_of(measured(*CANNY, "--limit", "width_max<=6", status=1))
+    assert "greatest width is 30" in reasons["band"] and not reasons["thin"]
+    assert "cannot be measured" in reasons["area"] and "cannot be measured" in reasons["hole"]
+    assert passing(measured(*CANNY, "--limit", "width_max<=6", "--limit", "diameter<=101", status=1)) == {"hole"}
+
+
+def test_a_diameter_limit_holds_all_round_every_outline(measured, parts):
+    ys, xs = np.mgrid[:SIDE, :SIDE] - 120
+    shapes = {
+        "oval": np.hypot(xs / 1.03, ys / 0.97) - 50,
+        "chipped": np.maximum(disc(100), -disc(24, (170, 120))),
+        "square": bar(88, 88),
+        "cut": np.minimum(disc(100), disc(100, (235, 235))),
+    }
+    for name, distances in shapes.items():
+        save(parts / f"{name}.png", photo_of(distances))
+    images = measured(*CANNY, "--limit", "diameter>=99.5", "--limit", "diameter<=102", status=1)
+    reasons = reasons_of(images)
+    assert passing(images) == {"disc"} and images["square"]["diameter"] is None
+    assert "narrowest is 9" in reasons["oval"] and "widest is 10" in reasons["oval"]
+    assert "not round" in reasons["chipped"] and "not round" in reasons["square"] and "not closed" in reasons["cut"]
+
+
+def test_a_photo_with_no_picture_fails_and_a_clean_surface_passes(measured, parts):
+    noise = np.random.default_rng(0).integers(0, 9, (SIDE, SIDE))
+    for name, levels in {"black": 0 * noise, "dark": noise, "white": 255 - noise // 4, "grey": 128 + 0 * noise}.items():
+        save(parts / f"{name}.png", levels.astype(np.uint8))
+    save(parts / "backlit.png", np.where(disc(20) < 0, 0, 255).astype(np.uint8))
+    images = measured(*CANNY, "--limit", "count<=1", status=1)
+    assert passing(images) == {*SHAPES, "backlit"} and "no picture" in images["dark"]["error"]
 
 
 @pytest.mark.parametrize("limits", [(), ("--limit", "count<=5")])
@@ -127,6 +168,7 @@ def test_ground_truth_gives_the_bias(cli, parts, tmp_path):
     content = cli.json("measure", "--images", parts, "--gt", tmp_path / "gt", *CANNY, "--min-length", 140)
     assert content["images"]["wide"]["true_length"] == pytest.approx(120, abs=9)
     assert content["accuracy"]["bias"] == pytest.approx(-120 / 280, abs=0.03)
+    assert "rests on only 2 photos" in cli.text("measure", "--images", parts, "--gt", tmp_path / "gt", *CANNY)
 
 
 def test_strokes_are_measured_by_label_and_an_image_without_any_fails(cli, parts, tmp_path):

@@ -38,6 +38,17 @@ def test_what_is_learnt_by_heart_does_not_count_even_in_a_copy_of_the_photo(cli,
     assert max(held_out["f"], scored["scores"]["ods"]) < 0.15 and by_heart["scores"]["ods"] > 0.5
 
 
+def test_measuring_says_which_lengths_are_held_out_and_its_bias_follows_from_them(cli, sample, tmp_path):
+    data, model = sample.options[:4], tmp_path / "taught.edgemodel"
+    cli.text("teach", *data, model)
+    content = cli.json("measure", *data, "--model", model)
+    held_out, true = (
+        sum(image[key] for image in content["images"].values()) for key in ("held_out_length", "true_length")
+    )
+    assert content["accuracy"]["bias"] == pytest.approx(held_out / true - 1, abs=1e-5)
+    assert "differs from the one in the table" in cli.text("measure", *data, "--model", model)
+
+
 def test_one_photo_gives_no_estimate_and_the_same_file_each_time(cli, sample, hub, tmp_path):
     (tmp_path / "model.safetensors").write_bytes(hub.content)
     one = "--images", sample.images, "--gt", next(sample.gt.glob("a1*"))

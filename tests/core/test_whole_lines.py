@@ -1,3 +1,4 @@
+import cv2
 import numpy as np
 import pytest
 from hypothesis import given, settings
@@ -11,7 +12,7 @@ from edgestudio.core.lines.ruler import profile_along
 from edgestudio.detectors.detection import detect
 from edgestudio.detectors.pipeline import Pipeline
 from edgestudio.files.photos import Exposure
-from tests.support.shapes import bar, disc, photo_of
+from tests.support.shapes import SIDE, bar, disc, photo_of
 
 centres = st.tuples(st.floats(115, 125), st.floats(115, 125))
 few = settings(max_examples=15, derandomize=True, deadline=None)
@@ -55,6 +56,42 @@ def test_the_widest_place_is_the_bulge():
     (found,) = measured(photo_of(np.minimum(bar(180, 4), bar(24, 9, centre=(160, 120)))))
     assert found.width_max == pytest.approx(9, abs=0.4) and found.width_mean < 5
     assert np.mean(found.widest, axis=0) == pytest.approx((160, 120), abs=12)
+
+
+@pytest.mark.parametrize("width", [14, 22, 30, 44, 70])
+@pytest.mark.parametrize("degrees", [0, 35])
+def test_a_thin_line_that_swells_has_the_width_of_the_swelling(width, degrees):
+    found = measured(photo_of(np.minimum(bar(220, 4, degrees), bar(80, width, degrees))))
+    assert max(each.width_max for each in found) == pytest.approx(width, abs=0.6)
+
+
+@pytest.mark.parametrize("length", [190, 900])
+@pytest.mark.parametrize("is_bright", [False, True])
+def test_a_band_too_wide_to_be_a_line_has_its_width_and_no_diameter(length, is_bright):
+    photo = photo_of(bar(length, 60, 20))
+    found = measured(255 - photo if is_bright else photo)
+    assert found and all(each.width_max == pytest.approx(60, abs=0.6) for each in found)
+    assert not any(each.circle and each.circle.diameter for each in found)
+
+
+def test_a_line_that_opens_into_an_area_has_a_stretch_without_a_width():
+    found = measured(photo_of(np.minimum(bar(200, 4), bar(300, 900, centre=(280, 120)))))
+    assert any(each.unmeasured for each in found)
+
+
+def test_a_region_changes_no_width_of_a_rough_line():
+    random = np.random.default_rng(1)
+    grain = cv2.GaussianBlur(random.normal(0, 40, (SIDE, SIDE)), (0, 0), 1)
+    photo = (photo_of(bar(900, 3, 10)) * np.linspace(0.5, 1, SIDE) + grain).astype(np.float32)
+    edge_map = (bar(900, 3, 10) < 0).astype(float)
+    (whole,) = (measure(found, photo) for found in find_lines(edge_map, 0.5, photo, bridge=20, min_length=40))
+    for left in range(0, 180, 20):
+        region = np.zeros((SIDE, SIDE), bool)
+        region[:, left : left + 70] = True
+        (found,) = find_lines(edge_map, 0.5, photo, bridge=20, min_length=40, region=region)
+        part = measure(found, photo)
+        assert part.width_max <= whole.width_max
+        assert part.width_max == whole.width_max or not left + 3 < whole.widest[0][0] < left + 67
 
 
 def test_crossing_lines_are_one_object_of_two_straight_strokes():

@@ -61,6 +61,9 @@ def test_a_limit_keeps_its_meaning_when_the_scale_comes_and_goes(user):
     limit_width(user, "6")
     panel, marks = user.tab("Inspect"), user.workspace.rows.marks
     user.type("0.05", panel.scale)
+    assert (panel.limits.rows[0].value.text(), user.workspace.rows.marks) == ("6 px", marks)
+    assert "limit of 6 px (0.3 mm)" in user.workspace.measurer.state.measurements.images["wide"].reasons[0]
+    user.push("→ mm")
     assert (panel.limits.rows[0].value.text(), user.workspace.rows.marks) == ("0.3 mm", marks)
     user.type("0.25", panel.limits.rows[0].value)
     user.type("0", panel.scale)

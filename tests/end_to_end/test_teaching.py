@@ -70,8 +70,11 @@ def test_the_estimate_is_followed_and_the_needed_photos_come_first(launch, sampl
     user.tab("Strokes")
     finish_by_adopting(user)
     assert user.view.image == second
+    user.press("P")
+    panel = user.tab("Teaching")
     user.push("Teach")
-    panel, record = user.tab("Teaching"), user.project.runs[0].source.model.record
+    record = user.project.runs[0].source.model.record
+    assert user.view.tool == "adopt" and panel.other_scores.isVisible() and "only 2 photos" in panel.estimate.text()
     assert [past.photo_count for past in record.history] == [2, 3] and panel.history.isVisible()
     assert record.held_out.photo_count == 2  # the third drawing is the detector's own work
     assert f"F {record.held_out.f:.3f}" in panel.estimate.text() and annotating(user.workspace).needed == (second,)

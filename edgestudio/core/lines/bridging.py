@@ -13,15 +13,15 @@ _TOUCHING = 4.0  # across so small a gap, as at a corner, the direction of an en
 _SIDE_SHARE = 0.5  # any end points at some line, so a bridge to a line's side may span less
 
 
-def bridged(paths: list[Polyline], gap: float, region: np.ndarray | None) -> list[Polyline]:
-    """Links ends that point at each other, and then ends that point at the side of a line, within the region."""
+def bridged(paths: list[Polyline], gap: float) -> list[Polyline]:
+    """Links ends that point at each other, and then ends that point at the side of a line."""
     if gap <= 0:
         return paths
-    paths = between_junctions(paths + _end_to_end(paths, gap, region))
-    return between_junctions(_end_to_side(paths, _SIDE_SHARE * gap, region))
+    paths = between_junctions(paths + _end_to_end(paths, gap))
+    return between_junctions(_end_to_side(paths, _SIDE_SHARE * gap))
 
 
-def _end_to_end(paths: list[Polyline], gap: float, region: np.ndarray | None) -> list[Polyline]:
+def _end_to_end(paths: list[Polyline], gap: float) -> list[Polyline]:
     ends, tips, headings, lengths = _free_ends(paths)
     first, second = near_pairs(tips, gap).T
     spans = tips[second] - tips[first]
@@ -31,11 +31,10 @@ def _end_to_end(paths: list[Polyline], gap: float, region: np.ndarray | None) ->
     support = np.where(ends[first] // 2 == ends[second] // 2, lengths[first] / 2, lengths[first] + lengths[second])
     fits = ((aims > _AIM) | (gaps <= _TOUCHING)) & (2 * gaps < support)
     candidates = zip((gaps * (2 - aims))[fits].tolist(), first[fits].tolist(), second[fits].tolist(), strict=True)
-    bridges = [resampled(tips[list(link)]) for link in cheapest_links(candidates)]
-    return [bridge for bridge in bridges if _is_inside(bridge, region)]
+    return [resampled(tips[list(link)]) for link in cheapest_links(candidates)]
 
 
-def _end_to_side(paths: list[Polyline], gap: float, region: np.ndarray | None) -> list[Polyline]:
+def _end_to_side(paths: list[Polyline], gap: float) -> list[Polyline]:
     from scipy.spatial import KDTree
 
     ends, tips, headings, lengths = _free_ends(paths)
@@ -53,11 +52,9 @@ def _end_to_side(paths: list[Polyline], gap: float, region: np.ndarray | None) -
         if not len(ahead) or tuple(tip) in met:
             continue
         target = ahead[np.hypot(*(points[ahead] - tip).T).argmin()]
-        bridge = resampled(np.array([tip, points[target]]))
-        if _is_inside(bridge, region):
-            bridges.append(bridge)
-            met.add(tuple(points[target]))
-            cuts[owners[target]].add(target - starts[owners[target]])
+        bridges.append(resampled(np.array([tip, points[target]])))
+        met.add(tuple(points[target]))
+        cuts[owners[target]].add(target - starts[owners[target]])
     for number, path in enumerate(paths):
         stops = sorted(cuts[number] | {0, len(path) - 1})
         bridges += [path[start : stop + 1] for start, stop in pairwise(stops)]
@@ -71,8 +68,3 @@ def _free_ends(paths: list[Polyline]) -> tuple[np.ndarray, np.ndarray, np.ndarra
     tips = np.array([path[0] for path in turned]).reshape(-1, 2)
     headings = np.array([heading_of(path) for path in turned]).reshape(-1, 2)
     return np.array(ends, int), tips, headings, np.array([length_of(path) for path in turned])
-
-
-def _is_inside(points: Polyline, region: np.ndarray | None) -> bool:
-    xs, ys = np.rint(points).astype(int).T
-    return region is None or bool(region[ys, xs].all())

@@ -4,10 +4,9 @@ import cv2
 import numpy as np
 
 from edgestudio.core.edges.thinning import thin
-from edgestudio.core.geometry.lines import is_closed
 from edgestudio.core.lines.bridging import bridged
 from edgestudio.core.lines.linking import through_junctions
-from edgestudio.core.lines.objects import LineObject, refined_object, touching
+from edgestudio.core.lines.objects import LineObject, is_within, parts_within, refined_object, touching
 from edgestudio.core.lines.pairing import between_paired_edges
 from edgestudio.core.lines.polylines import length_of
 from edgestudio.core.lines.sampling import grey_of
@@ -43,23 +42,13 @@ def find_lines(
         bands, width = paired
         mask = without_pinholes(mask | bands, max(_PINHOLE, 4 * width))  # a line's square end leaves such a hole
         skeleton = thin(mask)
-    if region is not None:  # only now, since thinning would shorten a line that had been cut
-        skeleton = skeleton & region
     radii = cv2.distanceTransform(mask.view(np.uint8), cv2.DIST_L2, 3)
     paths = pruned(skeleton_paths(skeleton), min(_TWIG, min_length), radii)
-    paths = bridged(with_whole_crossings(paths, radii), bridge, region)
+    paths = bridged(with_whole_crossings(paths, radii), bridge)
     # Refining changes a length a little, so only what is far too short can be spared it.
     groups = [group for group in touching(paths, 0) if sum(map(length_of, group)) >= 0.7 * min_length]
+    if region is not None:
+        groups = [group for group in groups if is_within(np.vstack(group), region).any()]
     objects = [refined_object(through_junctions(group), photo, find_tips=True) for group in groups]
-    objects = objects if region is None else [_trimmed(found, region) for found in objects]
+    objects = objects if region is None else [part for found in objects for part in parts_within(found, region)]
     return sorted((found for found in objects if found.length >= min_length), key=lambda found: -found.length)
-
-
-def _trimmed(found: LineObject, region: np.ndarray) -> LineObject:
-    """Takes back the ends that have followed the photo's line out of the region."""
-    strokes = []
-    for stroke in found.strokes:
-        xs, ys = np.rint(stroke).astype(int).clip(0, np.array(region.shape[::-1]) - 1).T
-        inside = np.flatnonzero(region[ys, xs])
-        strokes.append(stroke if is_closed(stroke) or len(inside) < 2 else stroke[inside[0] : inside[-1] + 1])
-    return LineObject(tuple(strokes), found.ridges)

@@ -1,6 +1,8 @@
 """The sizes of an object, in pixels."""
 
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from functools import cache, partial
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
@@ -9,18 +11,23 @@ from edgestudio.core.geometry.lines import is_closed
 from edgestudio.core.lines.objects import LineObject
 from edgestudio.core.lines.polylines import Polyline, near_pairs, normals_of
 from edgestudio.core.lines.sections import ridge_sides
+from edgestudio.core.lines.wide_places import wide_places
 
 Point = tuple[float, float]
 _STRETCH = 7  # points over which a width must hold, so that a speck is not the widest place
 _USUAL_CONTRAST = 0.7  # the share of the mean contrast that uneven light may leave a line
 _BACKGROUND = 24.0  # pixels to each side: far enough to see past a bulge in a thin line
+_STRIDE = 2  # points between those at which a wide place is sought
+_REAL_STRETCH = 12  # pixels; a shorter stretch without a width is a speck, or the edge of something that crosses
+_OUT_OF_ROUND, _RAGGED = 0.1, 1.5  # by what share, or by how many pixels, the radii of a round outline may differ
 
 
 @dataclass(frozen=True)
 class Circle:
     centre: Point
-    diameter: float
+    diameter: float | None  # None unless the outline is round
     roundness: float  # the outline's least distance from the centre over its greatest; 1 for a true circle
+    across: tuple[float, float]  # the least and the greatest distance across, through the centre
 
 
 @dataclass(frozen=True)
@@ -31,54 +38,126 @@ class Measurement:
     widest: tuple[Point, Point] | None  # the line's two sides where it is widest
     area: float | None  # None unless closed
     circle: Circle | None
+    unmeasured: Point | None  # a place on a stretch whose width cannot be measured
+    is_outline: bool  # it runs along the side of an area, and not on a dark or bright line
 
     @property
     def closed(self) -> bool:
         return self.circle is not None
 
 
+@dataclass(frozen=True, eq=False)
+class _Widths:
+    """What was found at points of an object, each of which stands for about a pixel of its length."""
+
+    points: np.ndarray
+    sides: np.ndarray  # N × 2 × (x, y); NaN on a stretch that is too wide to be measured
+
+
 def measure(line_object: LineObject, photo: np.ndarray | None = None) -> Measurement:
     """Measures an object. It is closed if its longest stroke is, and that stroke gives the area and the circle."""
-    outline = line_object.strokes[0]
+    return next(measure_each([line_object], photo))
+
+
+def measure_each(objects: Iterable[LineObject], photo: np.ndarray | None) -> Iterator[Measurement]:
+    """Measures objects in turn. One that a region has cut keeps the widths that it has in the whole photo."""
+    widths_of = cache(partial(_widths, photo=photo))
+    for line_object in objects:
+        whole = line_object.whole
+        # What a region leaves out must not make an outline of the line that it holds.
+        if whole is None or (_is_outline(whole) and not _is_outline(line_object)):
+            yield _measurement(line_object, widths_of(line_object))
+        else:
+            found = widths_of(whole)
+            is_held = np.isin(found.points @ (1, 1j), np.vstack(line_object.strokes) @ (1, 1j))
+            yield _measurement(line_object, _Widths(found.points[is_held], found.sides[is_held]))
+
+
+def _measurement(line_object: LineObject, found: _Widths) -> Measurement:
+    outline, length, is_outline = line_object.strokes[0], line_object.length, _is_outline(line_object)
     area, circle = (_area(outline), _fitted_circle(outline)) if is_closed(outline) else (None, None)
-    sides = np.empty((0, 2, 2)) if photo is None else _sides(line_object, photo)
-    if not len(sides):
-        return Measurement(line_object.length, None, None, None, area, circle)
-    widths = np.hypot(*(sides[:, 1] - sides[:, 0]).T)
-    (x0, y0), (x1, y1) = sides[widths.argmax()].tolist()
-    widest = (x0, y0), (x1, y1)
-    return Measurement(line_object.length, float(widths.mean()), float(widths.max()), widest, area, circle)
+    widths = np.hypot(*(found.sides[:, 1] - found.sides[:, 0]).T)
+    is_open = np.isnan(widths)
+    # Across a corner, any area has a short chord, so an outline has a width only if most of it has.
+    if is_open.all() or (is_outline and (is_open.any() or 2 * len(widths) < length)):
+        place = _middle(outline) if length >= _REAL_STRETCH else None
+        return Measurement(length, None, None, None, area, circle, place, is_outline)
+    (x0, y0), (x1, y1) = found.sides[np.nanargmax(widths)].tolist()
+    mean, greatest = float(np.nanmean(widths)), float(np.nanmax(widths))
+    place = _middle(found.points[is_open]) if is_open.any() else None
+    return Measurement(length, mean, greatest, ((x0, y0), (x1, y1)), area, circle, place, is_outline)
 
 
-def _sides(line_object: LineObject, photo: np.ndarray) -> np.ndarray:
-    """Returns the two sides of the line, as N × 2 × (x, y), at every point where it has a width."""
-    strokes = line_object.strokes
+def _middle(points: np.ndarray) -> Point:
+    x, y = points[len(points) // 2].tolist()
+    return x, y
+
+
+def _is_outline(line_object: LineObject) -> bool:
+    """The odd stroke of an outline passes for a line, which must not make a line of the whole."""
+    sizes = [len(stroke) for stroke in line_object.strokes]
+    lined = (size for size, ridge in zip(sizes, line_object.ridges, strict=True) if ridge and size >= _STRETCH)
+    return 3 * sum(lined) < sum(sizes)
+
+
+def _widths(line_object: LineObject, photo: np.ndarray | None) -> _Widths:
+    """Measures across the photo's line, and takes a wider look wherever that gives no sure width. A disc has none."""
+    strokes, parts = line_object.strokes, [(np.empty((0, 2)), np.empty((0, 2, 2)))]
+    if photo is None or (is_closed(strokes[0]) and not line_object.ridges[0] and _fitted_circle(strokes[0]).diameter):
+        return _Widths(*parts[0])
     pairs = zip(strokes, line_object.ridges, strict=True)
     ridges = [ridge if len(stroke) >= _STRETCH else None for stroke, ridge in pairs]
-    lined = [(len(stroke), ridge.width) for stroke, ridge in zip(strokes, ridges, strict=True) if ridge]
-    # The odd stroke of an outline passes for a line, which must not give the outline a width.
-    if 3 * sum(size for size, _ in lined) < sum(map(len, strokes)):
-        return np.empty((0, 2, 2))
-    contrast = np.average([ridge.contrast for ridge in ridges if ridge], weights=[size for size, _ in lined])
-    junctions = _near_junctions(strokes, 3 + max(lined)[1])
-    sides = [np.empty((0, 2, 2))]
-    for stroke, ridge, at_junction in zip(strokes, ridges, junctions, strict=True):
-        if ridge is None:
-            continue
-        normals = normals_of(stroke, max(3, ridge.width / 2))
-        reach = max(_BACKGROUND, 3 * ridge.width)
-        offsets = np.column_stack(ridge_sides(photo, stroke, normals, ridge, reach, _USUAL_CONTRAST * contrast))
-        found = stroke[:, None] + offsets[:, :, None] * normals[:, None]
-        is_in_photo = ((found >= 0) & (found <= np.array(photo.shape[1::-1]) - 1)).all(axis=(1, 2))
-        rows = np.flatnonzero(is_in_photo & ~at_junction)
-        if len(rows) >= _STRETCH:
-            sides.append(found[rows[_running_median_rows(offsets[rows, 1] - offsets[rows, 0])]])
-    return np.vstack(sides)
+    lined = [(len(stroke), ridge) for stroke, ridge in zip(strokes, ridges, strict=True) if ridge]
+    if _is_outline(line_object):
+        parts += [_wide(photo, stroke, np.ones(len(stroke), bool), None, 0, 0) for stroke in strokes]
+    else:
+        main = max(lined, key=lambda pair: pair[0])[1]
+        sizes, contrasts = zip(*((size, ridge.contrast) for size, ridge in lined), strict=True)
+        contrast = _USUAL_CONTRAST * float(np.average(contrasts, weights=sizes))
+        for stroke, ridge, at_junction in zip(strokes, ridges, _near_junctions(strokes, 3 + main.width), strict=True):
+            is_unsure = np.ones(len(stroke), bool)
+            if ridge:
+                normals, reach = normals_of(stroke, max(3, ridge.width / 2)), max(_BACKGROUND, 3 * ridge.width)
+                offsets = np.column_stack(ridge_sides(photo, stroke, normals, ridge, reach, contrast))
+                sides = stroke[:, None] + offsets[:, :, None] * normals[:, None]
+                is_in_photo = ((sides >= 0) & (sides <= np.array(photo.shape[1::-1]) - 1)).all(axis=(1, 2))
+                rows = np.flatnonzero(is_in_photo & ~at_junction)
+                if len(rows) >= _STRETCH:
+                    kept = rows[_running_median_rows(offsets[rows, 1] - offsets[rows, 0], _STRETCH)]
+                    parts.append((stroke[kept], sides[kept]))
+                    is_unsure[rows] = np.abs(offsets[rows]).max(axis=1) > reach / 3  # little background was seen
+            line = ridge or main
+            # Where two lines meet, they are up to twice as wide as either.
+            parts.append(_wide(photo, stroke, is_unsure, line.sign, contrast, 2 * line.width + 2))
+    return _Widths(np.vstack([points for points, _ in parts]), np.vstack([sides for _, sides in parts]))
 
 
-def _running_median_rows(values: np.ndarray) -> np.ndarray:
-    windows = sliding_window_view(values, _STRETCH)
-    return np.arange(len(windows)) + windows.argsort(axis=1)[:, _STRETCH // 2]
+def _wide(
+    photo: np.ndarray, stroke: Polyline, is_wanted: np.ndarray, sign: int | None, contrast: float, narrowest: float
+) -> tuple[np.ndarray, np.ndarray]:
+    """Returns the wanted points that lie in a wide place, and its sides at each."""
+    rows, held = _STRIDE * np.flatnonzero(is_wanted[::_STRIDE]), _STRETCH // _STRIDE
+    if len(rows) < held:
+        return np.empty((0, 2)), np.empty((0, 2, 2))
+    found = wide_places(photo, stroke[rows], normals_of(stroke)[rows], sign, contrast, narrowest)
+    widths = np.hypot(*(found.sides[:, 1] - found.sides[:, 0]).T)
+    medians = _running_median_rows(widths, held)[_starts_run(rows, np.isfinite(widths), held)]
+    opened = np.flatnonzero(_starts_run(rows, found.is_open, _REAL_STRETCH // _STRIDE))
+    kept = np.repeat(np.concatenate((medians, opened)), _STRIDE)
+    return stroke[rows[kept]], found.sides[kept]
+
+
+def _starts_run(rows: np.ndarray, holds: np.ndarray, count: int) -> np.ndarray:
+    """Marks the windows of that many points which follow each other on the stroke, and for which all holds."""
+    if len(rows) < count:
+        return np.zeros(0, bool)
+    is_unbroken = np.ptp(sliding_window_view(rows, count), axis=1) == _STRIDE * (count - 1)
+    return is_unbroken & sliding_window_view(holds, count).all(axis=1)
+
+
+def _running_median_rows(values: np.ndarray, count: int) -> np.ndarray:
+    windows = sliding_window_view(values, count)
+    return np.arange(len(windows)) + windows.argsort(axis=1)[:, count // 2]
 
 
 def _near_junctions(strokes: tuple[Polyline, ...], reach: float) -> list[np.ndarray]:
@@ -105,4 +184,12 @@ def _fitted_circle(outline: Polyline) -> Circle:
     terms = np.column_stack((2 * points, np.ones(len(points))))
     centre = np.linalg.lstsq(terms, (points**2).sum(axis=1))[0][:2]
     radii = np.hypot(*(points - centre).T)
-    return Circle((float(centre[0]), float(centre[1])), float(2 * radii.mean()), float(radii.min() / radii.max()))
+    angles = np.arctan2(*(points - centre).T)
+    across = radii + np.interp(angles + np.pi, angles, radii, period=2 * np.pi)
+    is_round = np.ptp(radii) <= max(_OUT_OF_ROUND * radii.max(), _RAGGED)
+    return Circle(
+        (float(centre[0]), float(centre[1])),
+        float(2 * radii.mean()) if is_round else None,
+        float(radii.min() / radii.max()),
+        (float(across.min()), float(across.max())),
+    )

@@ -20,6 +20,7 @@ _MEETING = 0.75  # an end that is this near to a stroke's points lies on it
 class LineObject:
     strokes: tuple[Polyline, ...]  # the longest first, with points about a pixel apart
     ridges: tuple[Ridge | None, ...]  # the photo's dark or bright line under each stroke
+    whole: "LineObject | None" = None  # the object that a region has cut this from
 
     @property
     def length(self) -> float:
@@ -38,6 +39,29 @@ def objects_of(strokes: Sequence[np.ndarray], photo: np.ndarray | None = None) -
     polylines = join_near_ends([resampled(np.asarray(stroke, float)[:, :2]) for stroke in strokes], _DRAWN_REACH)
     objects = [refined_object(group, photo, find_tips=False) for group in touching(polylines, _DRAWN_REACH)]
     return sorted(objects, key=lambda line_object: -line_object.length)
+
+
+def parts_within(whole: LineObject, region: np.ndarray) -> list[LineObject]:
+    """Cuts an object to a mask. Its points stay where they are, so that a region changes no size of what it holds."""
+    marks = [is_within(stroke, region) for stroke in whole.strokes]
+    if all(inside.all() for inside in marks):
+        return [whole]
+    pieces, ridges = [], {}
+    for stroke, ridge, inside in zip(whole.strokes, whole.ridges, marks, strict=True):
+        rows = np.arange(len(stroke))
+        if is_closed(stroke) and not inside.all():
+            rows = np.roll(rows[:-1], -inside.argmin())
+        for run in np.split(rows, np.flatnonzero(np.diff(inside[rows])) + 1):
+            if len(run) > 1 and inside[run[0]]:
+                pieces.append(stroke[run])
+                ridges[id(pieces[-1])] = ridge
+    groups = touching(sorted(pieces, key=length_of, reverse=True), _DRAWN_REACH)
+    return [LineObject(tuple(group), tuple(ridges[id(piece)] for piece in group), whole) for group in groups]
+
+
+def is_within(points: Polyline, region: np.ndarray) -> np.ndarray:
+    xs, ys = np.rint(points).astype(int).clip(0, np.array(region.shape[::-1]) - 1).T
+    return region[ys, xs]
 
 
 def touching(strokes: Sequence[Polyline], reach: float) -> list[list[Polyline]]:

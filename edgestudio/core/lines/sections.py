@@ -64,7 +64,7 @@ def ridge_sides(
     depths = profiles[np.arange(len(points)), bottoms]
     contrasts = np.minimum(left, right) - depths
     lacking = (least_contrast - contrasts).clip(0)
-    lows, highs = _half_crossings(profiles, offsets, bottoms, left - lacking, right - lacking)
+    lows, highs = half_crossings(profiles, offsets, bottoms, left - lacking, right - lacking)
     is_faint = (contrasts < _FAINTEST * ridge.contrast) | (contrasts <= least_contrast / 2)
     lows[is_faint] = highs[is_faint] = np.nan
     return lows, highs
@@ -93,7 +93,7 @@ def _ridge_in(mean: np.ndarray, offsets: np.ndarray, sign: int, floor: float) ->
     contrast, higher = sorted((left - profile[bottom], right - profile[bottom]))
     if contrast <= max(floor, _BALANCE * higher):
         return None
-    (low,), (high,) = _half_crossings(profile[None], offsets, bottoms, left[None], right[None])
+    (low,), (high,) = half_crossings(profile[None], offsets, bottoms, left[None], right[None])
     width, middle = high - low, (high + low) / 2
     is_line = width <= offsets[-1] and abs(middle) <= max(_ASTRAY, width / 4)
     return Ridge(sign, float(width), float(contrast)) if is_line else None
@@ -108,7 +108,7 @@ def _bottoms(profiles: np.ndarray, offsets: np.ndarray, reach: float) -> np.ndar
     return near[profiles[:, near].argmin(axis=1)]
 
 
-def _half_crossings(
+def half_crossings(
     profiles: np.ndarray, offsets: np.ndarray, bottoms: np.ndarray, left: np.ndarray, right: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray]:
     lows = -_half_rise(profiles[:, ::-1], offsets, len(offsets) - 1 - bottoms, left)

@@ -23,7 +23,7 @@ from edgestudio.files.folders import user_folder
 from edgestudio.files.inputs import NO_INPUTS
 from edgestudio.files.writing import write_file
 
-ENGINE_VERSION = 3  # raise it with any change that can alter a task's result
+ENGINE_VERSION = 4  # raise it with any change that can alter a task's result
 FORMAT = 2  # of an entry
 DEFAULT_LIMIT_MB = 1024
 _SHARDS = 256

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from edgestudio.evaluation.measuring.results import Measurements
+from edgestudio.project.measuring import Limit
 
 _BINS = 20
 _SAME = 1e-9  # values that differ by a smaller share get a single bar
@@ -20,7 +21,8 @@ class Histogram:
 
 def histogram_of(measurements: Measurements, figure: str) -> Histogram:
     """Every limit lies on the edge of a bin, so that no bar mixes values that pass with values that fail."""
-    values, limits = measurements.values(figure), [limit for limit in measurements.limits if limit.figure == figure]
+    limits = [limit for limit in measurements.limits if limit.figure == figure]
+    values = _diameters(measurements, limits) if figure == "diameter" else measurements.values(figure)
     # A value on a limit keeps to it. Whole counts have their limit drawn between two bars.
     if figure == "count":
         places = [np.floor(limit.value) + 0.5 if limit.is_upper else np.ceil(limit.value) - 0.5 for limit in limits]
@@ -36,3 +38,12 @@ def histogram_of(measurements: Measurements, figure: str) -> Histogram:
     for limit, place in zip(limits, places, strict=True):
         is_allowed &= edges[1:] <= place if limit.is_upper else edges[:-1] >= place
     return Histogram(np.histogram(values, edges)[0], edges, is_allowed, [float(place) for place in places])
+
+
+def _diameters(measurements: Measurements, limits: list[Limit]) -> np.ndarray:
+    """Each round object counts once: at its diameter, or at the size across by which it breaks a limit."""
+    values = []
+    for line in (line for measured in measurements.images.values() for line in measured.lines if line.diameter):
+        sizes = filter(None, (line.diameter_min, line.diameter_max))
+        values.append(next((size for size in sizes if not all(each.allows(size) for each in limits)), line.diameter))
+    return np.array(values, float)

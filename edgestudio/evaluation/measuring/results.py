@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
@@ -10,6 +11,7 @@ from edgestudio.core.messages import InputError, Note, count_text
 from edgestudio.evaluation.measuring.subject import Subject
 from edgestudio.evaluation.measuring.tasks import ImageObjects, MeasuredObject
 from edgestudio.evaluation.survey.findings import map_finding_notes
+from edgestudio.evaluation.trust import with_caution
 from edgestudio.project.measuring import FIGURES, Limit, unit_of
 from edgestudio.project.model import Project
 
@@ -25,7 +27,9 @@ class MeasuredLine:
     width_max: float | None
     closed: bool
     area: float | None
-    diameter: float | None
+    diameter: float | None  # None unless it is round
+    diameter_min: float | None  # the narrowest and the widest across a closed object, through its centre
+    diameter_max: float | None
     centre: tuple[float, float] | None
     roundness: float | None
     widest: tuple[tuple[float, float], tuple[float, float]] | None
@@ -41,6 +45,15 @@ class MeasuredLine:
     def branches(self) -> list[np.ndarray]:
         return self._found.strokes[1:]
 
+    @property
+    def unmeasured(self) -> tuple[float, float] | None:
+        """A place on a stretch of it whose width cannot be measured."""
+        return self._found.sizes.unmeasured
+
+    @property
+    def is_outline(self) -> bool:
+        return self._found.sizes.is_outline
+
 
 @dataclass(frozen=True, slots=True)
 class MeasuredImage:
@@ -50,6 +63,7 @@ class MeasuredImage:
     error: str | None = None
     limits: tuple[Limit, ...] = field(default=(), repr=False)
     true_length: float | None = None
+    held_out_length: float | None = None  # by a detector that was taught without this photo, if the photo taught it
 
     @property
     def count(self) -> int | None:
@@ -73,8 +87,8 @@ class MeasuredImage:
 
     @property
     def diameter(self) -> float | None:
-        """That of the largest closed object."""
-        return max(self.values("diameter"), default=None)
+        """That of the largest round object."""
+        return max((line.diameter for line in self.lines if line.diameter is not None), default=None)
 
     @property
     def passed(self) -> bool:
@@ -85,13 +99,37 @@ class MeasuredImage:
         """A sentence for each limit that the image breaks, or for why it has no figures."""
         if self.error:
             return [self.error]
-        found = (_breach(limit, self.values(limit.figure)) for limit in self.limits)
+        found = (reason for limit in self.limits for reason in self._reasons_against(limit))
         return list(dict.fromkeys(filter(None, found)))
 
     def values(self, figure: str) -> list[float]:
-        """What a limit on that figure judges. There is a diameter for each closed object."""
-        values = [line.diameter for line in self.lines] if figure == "diameter" else [getattr(self, figure)]
+        """What a limit on that figure judges. Each round object is judged at its narrowest and its widest."""
+        if figure == "diameter":
+            values = [size for line in self.lines if line.diameter for size in (line.diameter_min, line.diameter_max)]
+        else:
+            values = [getattr(self, figure)]
         return [value for value in values if value is not None]
+
+    def doubt(self, line: MeasuredLine, limit: Limit) -> str | None:
+        """Says why the limit cannot vouch for that object, if so."""
+        if limit.figure == "diameter":
+            if line.closed and line.diameter is None:
+                low, high = size_text(line.diameter_min), size_text(line.diameter_max, limit.unit)
+                return f"The object at {_place_text(line.centre)} is not round: it is from {low} to {high} across."
+            if line.is_outline and not line.closed:
+                return f"The outline at {_place_text(line.points[0])} is not closed, so it has no diameter."
+        elif limit.figure in ("width_mean", "width_max") and line.unmeasured:
+            is_judged_as_disc = line.diameter is not None and any(each.figure == "diameter" for each in self.limits)
+            if not is_judged_as_disc:
+                place = _place_text(line.unmeasured)
+                return f"The width at {place} cannot be measured: it is too wide there, or has only one side."
+        return None
+
+    def _reasons_against(self, limit: Limit) -> list[str | None]:
+        doubt = next(filter(None, (self.doubt(line, limit) for line in self.lines)), None)
+        if values := self.values(limit.figure):
+            return [_breach(limit, values), doubt]
+        return [doubt or f"Nothing here has a {'diameter' if limit.figure == 'diameter' else 'width'}."]
 
     @property
     def _without_width(self) -> float | None:
@@ -105,6 +143,7 @@ class Accuracy:
     images: tuple[str, ...]
     true: np.ndarray
     measured: np.ndarray
+    held_out: tuple[str, ...]  # the images that taught the detector, measured here by one that they did not teach
 
     @property
     def bias(self) -> float:
@@ -119,10 +158,17 @@ class Accuracy:
 
     @property
     def text(self) -> str:
-        return (
+        text = with_caution(
             f"On {count_text(len(self.images), 'image')} with ground truth, the measured lengths are in all "
             f"{abs(self.bias):.1%} too {'long' if self.bias > 0 else 'short'}. Half of the images are within "
-            f"{self.median_error:.1%} of their true length."
+            f"{self.median_error:.1%} of their true length.",
+            int((self.true > 0).sum()),
+        )
+        if not self.held_out:
+            return text
+        return (
+            f"{text} {len(self.held_out):,} of the images taught the detector. Here, each of those is measured by a "
+            "detector that was taught without it, so its length differs from the one in the table."
         )
 
 
@@ -160,9 +206,10 @@ class Measurements:
     @cached_property
     def accuracy(self) -> Accuracy | None:
         outcomes = ((image, self.outcomes[image]) for image in self.images)
+        held_out = tuple(image for image, measured in self.images.items() if measured.held_out_length is not None)
         pairs = {image: found.lengths for image, found in outcomes if isinstance(found, ImageObjects) and found.lengths}
         true, measured = np.array(list(pairs.values())).reshape(-1, 2).T * (self.project.mm_per_pixel or 1)
-        return Accuracy(tuple(pairs), true, measured) if true.any() else None
+        return Accuracy(tuple(pairs), true, measured, held_out) if true.any() else None
 
     @property
     def notes(self) -> list[Note]:
@@ -197,8 +244,8 @@ def judged(outcome: Outcome, project: Project) -> MeasuredImage:
     if isinstance(outcome, InputError):
         return MeasuredImage(error=str(outcome))
     lines = tuple(_in_unit(found, project) for found in outcome.objects)
-    true_length = _rounded(outcome.lengths[0] * (project.mm_per_pixel or 1)) if outcome.lengths else None
-    return MeasuredImage(lines, None, limits_of(project), true_length)
+    true, compared = [_rounded(each * (project.mm_per_pixel or 1)) for each in outcome.lengths or ()] or (None, None)
+    return MeasuredImage(lines, None, limits_of(project), true, compared if outcome.is_held_out else None)
 
 
 def size_text(value: float | None, unit: str = "", digits: int = 4) -> str:
@@ -224,6 +271,8 @@ def _in_unit(found: MeasuredObject, project: Project) -> MeasuredLine:
         closed=sizes.closed,
         area=scaled(sizes.area, 2),
         diameter=scaled(circle.diameter if circle else None),
+        diameter_min=scaled(circle.across[0] if circle else None),
+        diameter_max=scaled(circle.across[1] if circle else None),
         centre=circle.centre if circle else None,
         roundness=_rounded(circle.roundness) if circle else None,
         widest=sizes.widest,
@@ -237,14 +286,19 @@ def _rounded(value: float) -> float:
     return float(f"{value:.7g}")
 
 
+def _place_text(point: Any) -> str:
+    return f"pixel ({point[0]:.0f}, {point[1]:.0f})"
+
+
 def _breach(limit: Limit, values: Sequence[float]) -> str | None:
     name = FIGURES[limit.figure].lower()
-    if not values:
-        return f"Nothing here has a {'diameter' if limit.figure == 'diameter' else 'width'}."
+    if limit.figure == "diameter":
+        name = f"diameter at its {'widest' if limit.is_upper else 'narrowest'}"
     worst = max(values) if limit.is_upper else min(values)
     if limit.allows(worst):
         return None
     shown = size_text(worst)
     shown = f"{worst:,}" if limit.allows(float(shown.replace(",", ""))) else shown
     found, bound = (f"{number} {limit.unit}".strip() for number in (shown, f"{limit.value:,.12g}"))
+    bound = bound if limit.pixels is None else f"{limit.pixels:,.12g} px ({bound})"
     return f"The {name} is {found}, {'over' if limit.is_upper else 'under'} the limit of {bound}."

@@ -6,8 +6,9 @@ from typing import Any, ClassVar
 import cv2
 import numpy as np
 
+from edgestudio.core.lines.blank import blankness
 from edgestudio.core.lines.finding import find_lines
-from edgestudio.core.lines.measuring import Measurement, measure
+from edgestudio.core.lines.measuring import Measurement, measure_each
 from edgestudio.core.lines.objects import LineObject, objects_of
 from edgestudio.core.lines.sampling import grey_of
 from edgestudio.core.maps import Shape, full_scale, mask_of, shape_of
@@ -41,6 +42,7 @@ class ImageObjects:
     objects: tuple[MeasuredObject, ...]  # the longest first
     lengths: tuple[float, float] | None = None  # the true total and the measured one, where there is ground truth
     findings: tuple[str, ...] = ()
+    is_held_out: bool = False  # the measured total is that of a detector which the photo did not teach
 
 
 @dataclass(frozen=True)
@@ -87,6 +89,11 @@ class MeasureTask:
             raise InputError(f"All of {self.truth.image} is ignored, or lies outside the region of interest.")
         return region
 
+    def require_picture(self, photo: np.ndarray | None, region: np.ndarray | None, has_objects: bool) -> None:
+        if photo is not None and (how := blankness(photo, region, has_objects)):
+            where = "" if region is None else " where it is measured"
+            raise InputError(f"The photo {self.truth.image} is {how}{where}, so there is no picture to inspect.")
+
 
 @dataclass(frozen=True)
 class MapTask(MeasureTask):
@@ -104,16 +111,15 @@ class MapTask(MeasureTask):
         loaded = as_shipped(self.source).load(shape)
         region = self.region(shape_of(loaded.values), loaded.no_data)
         found = self._lines(loaded.values, photo, region)
-        objects = []
-        for line_object in found:
-            stop.check()
-            objects.append(_measured(line_object, photo))
+        self.require_picture(photo, region, bool(found))
+        objects = _measured(found, photo, stop)
         if not (self.truth.is_annotated and self.truth.is_finished) or not (maps := load_truth(self.truth).maps):
             return ImageObjects(tuple(objects), None, loaded.findings)
-        if as_shipped(self.source) != self.source:  # the photo taught the detector, which would flatter the comparison
+        # A detector would be flattered by a photo that taught it.
+        if is_held_out := as_shipped(self.source) != self.source:
             found = self._lines(self.source.load(shape).values, photo, region)
         true_length = np.mean([_total(_middle_lines(mask, None, region)) for mask in maps])
-        return ImageObjects(tuple(objects), (float(true_length), _total(found)), loaded.findings)
+        return ImageObjects(tuple(objects), (float(true_length), _total(found)), loaded.findings, is_held_out)
 
     def _lines(self, values: np.ndarray, photo: np.ndarray | None, region: np.ndarray | None) -> list[LineObject]:
         return find_lines(values, self.threshold, photo, bridge=self.bridge, min_length=self.min_length, region=region)
@@ -135,7 +141,9 @@ class DrawingTask(MeasureTask):
             drawing = drawing.without_pixels(pixels[~region.ravel()[pixels]])
         edge_class = self.truth.edge_class
         labels = [edge_class.name] if edge_class else dict.fromkeys([None, *(each.label for each in drawing.strokes)])
-        objects = [_measured(found, photo, label) for label in labels for found in _drawn(drawing, label, photo)]
+        objects = [each for label in labels for each in _measured(_drawn(drawing, label, photo), photo, stop, label)]
+        if not objects:
+            self.require_picture(photo, region, has_objects=False)
         return ImageObjects(tuple(sorted(objects, key=lambda measured: -measured.sizes.length)))
 
 
@@ -155,8 +163,14 @@ def _total(objects: list[LineObject]) -> float:
     return float(sum(found.length for found in objects))
 
 
-def _measured(found: LineObject, photo: np.ndarray | None, label: str | None = None) -> MeasuredObject:
-    return MeasuredObject(measure(found, photo), tuple(map(_packed, found.strokes)), label)
+def _measured(
+    found: list[LineObject], photo: np.ndarray | None, stop: Stop, label: str | None = None
+) -> list[MeasuredObject]:
+    objects = []
+    for line_object, sizes in zip(found, measure_each(found, photo), strict=True):
+        stop.check()
+        objects.append(MeasuredObject(sizes, tuple(map(_packed, line_object.strokes)), label))
+    return objects
 
 
 def _packed(stroke: np.ndarray) -> bytes:

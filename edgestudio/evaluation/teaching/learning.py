@@ -20,6 +20,7 @@ from edgestudio.evaluation.engine.batch import Batch
 from edgestudio.evaluation.engine.tasks import ScoreTask
 from edgestudio.evaluation.survey.detectors import nms_for
 from edgestudio.evaluation.survey.taught import fingerprint_of
+from edgestudio.evaluation.trust import with_caution
 from edgestudio.project.data.dataset import Dataset
 from edgestudio.project.data.truth import TruthSource, TruthUsed
 from edgestudio.project.runs.maps import DetectedMap
@@ -68,6 +69,7 @@ def estimate_text(record: Record) -> str:
         )
     count = record.held_out.photo_count
     text = f"On {count_text(count, 'photo')}, held out from its teaching in turn, it scores {record.held_out}."
+    text = with_caution(text, count)
     return text if count == len(record.photos) else f"{text} Photos with its own proposals adopted do not count."
 
 

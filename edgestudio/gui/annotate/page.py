@@ -45,7 +45,13 @@ _TOOLS = {
     "ignore-polygon": _Tool(
         "Outline a region to ignore", "Shift+M", line_tools.IgnorePolygon, f"Click each corner. {_ENDING}"
     ),
-    "adopt": _Tool("Adopt", "A", picking_tools.Adopt, "Click a dashed line to adopt it, or drag a box around many."),
+    "adopt": _Tool(
+        "Adopt",
+        "A",
+        picking_tools.Adopt,
+        "Click a dashed line to adopt it, or drag a box around many.",
+        spares="Teaching",
+    ),
 }
 _STRIP = {  # each group's tools, with the names under their icons
     "choosing": {"hand": "Pan", "select": "Select"},

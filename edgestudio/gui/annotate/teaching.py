@@ -30,6 +30,10 @@ _DOWNLOAD = (
     f"{weights.SIZE / 1e6:.0f} MB, and are downloaded once from huggingface.co ({weights.REPOSITORY}, "
     f"{weights.LICENCE}). Your photos stay on this computer."
 )
+_OTHER_SCORES = (
+    "Two other scores may differ from this estimate, since they count every finished image, even one with adopted "
+    "proposals: the ODS in the list, at the best threshold, and the F under the picture, at the slider's."
+)
 _MOST_PLOTTED = 8
 
 
@@ -63,8 +67,8 @@ class Teaching(Panel):
         self.teach = button("Teach", partial(teach, workspace, self), tip, "primary")
         tip = "It is more accurate, and can be exported as ONNX. Without it, boosted trees are taught."
         self.network = check_box("Use the pretrained network", teaching.use_network, tip)
-        self.estimate = label(wrap=True)
-        self.history = Plot("Photos in each teaching", "F", height=130)
+        self.estimate, self.other_scores = label(wrap=True), label(_OTHER_SCORES, "muted", wrap=True)
+        self.history = Plot("Photos in each teaching", "Estimated F", height=130)
         self.history.setMaximumHeight(170)
         tip = "Sort the images by how unsure the detector is of them, and how unlike the taught ones they are"
         actions = button("Most needed first", self._order, tip), button("Export detector…", self._export)
@@ -77,7 +81,14 @@ class Teaching(Panel):
         ]
         self._listing = holder(column(self.places, row(*self.sides, spacing=4)))
         self._of_detector = holder(column(row(*actions, spacing=4), self.finding))
-        parts = row(self.teach, self.network, None), self.estimate, self.history, self._of_detector, self._listing
+        parts = (
+            row(self.teach, self.network, None),
+            self.estimate,
+            self.other_scores,
+            self.history,
+            self._of_detector,
+            self._listing,
+        )
         layout = column(*parts, margin=8)
         for stretching in (self.history, self._listing):
             layout.setStretchFactor(stretching, 1)
@@ -89,6 +100,7 @@ class Teaching(Panel):
         model = taught_model_of(result.run.maps) if result else None
         self.network.setChecked(teaching.uses_network())
         self._of_detector.setVisible(model is not None)
+        self.other_scores.setVisible(bool(model and model.record.held_out) and not workspace.shown.is_blind)
         teachings = _comparable(model.record) if model else []
         self.history.setVisible(len(teachings) > 1)
         if len(teachings) > 1 and self.is_new("history", teachings):

@@ -6,7 +6,6 @@ from typing import Any
 
 from PySide6.QtWidgets import QWidget
 
-from edgestudio.evaluation.measuring.results import limits_of
 from edgestudio.gui.widgets.basic import button, column, empty, row
 from edgestudio.gui.widgets.fields import Choice, Decimal
 from edgestudio.gui.widgets.panel import Panel
@@ -25,7 +24,7 @@ class Limits(Panel):
         self.setLayout(self._list)
 
     def refresh(self) -> None:
-        limits = limits_of(self.workspace.project)
+        limits = self.workspace.project.measuring.limits
         if len(limits) != len(self.rows):
             empty(self._list)
             self.rows = [LimitRow(self.workspace, index) for index in range(len(limits))]
@@ -50,7 +49,8 @@ class LimitRow(QWidget):
         self.side = Choice(lambda is_upper: self._change(is_upper=is_upper), {True: "at most", False: "at least"})
         self.value = Decimal(lambda value: self._change(value=value), 10**9)
         remove = button("✕", partial(commands.change_limit, workspace, index, None), "Remove this limit", "small")
-        layout = row(self.figure, self.side, self.value, remove, spacing=3)
+        self.convert = button("→ mm", self._convert, "Keep this limit in millimetres, at the present scale", "small")
+        layout = row(self.figure, self.side, self.value, self.convert, remove, spacing=3)
         layout.setStretch(0, 3)
         layout.setStretch(2, 2)
         self.setLayout(layout)
@@ -60,6 +60,10 @@ class LimitRow(QWidget):
         self.figure.choose(limit.figure)
         self.side.choose(limit.is_upper)
         self.value.present_with_unit(limit.value, limit.unit)
+        self.convert.setVisible(limit.unit == "px" and bool(self._workspace.project.mm_per_pixel))
+
+    def _convert(self) -> None:
+        self._change(value=self._limit.under(self._workspace.project.mm_per_pixel).value, unit="mm")
 
     def _change(self, **changes: Any) -> None:
         if not self.isHidden():  # a row that has been removed reports its field as it loses the focus

@@ -10,7 +10,17 @@ from edgestudio.report.data.csv_forms import csv_bytes
 from edgestudio.report.data.json_form import notes_json
 from edgestudio.report.tables.table import Table
 
-_OF_A_LINE = ("length", "width_mean", "width_max", "closed", "area", "diameter", "roundness")
+_OF_A_LINE = (
+    "length",
+    "width_mean",
+    "width_max",
+    "closed",
+    "area",
+    "diameter",
+    "diameter_min",
+    "diameter_max",
+    "roundness",
+)
 
 
 def images_table(measurements: Measurements) -> Table:
@@ -28,7 +38,9 @@ def images_table(measurements: Measurements) -> Table:
 
 
 def images_csv(measurements: Measurements) -> bytes:
-    columns = [*FIGURES, "passed", *(["true_length"] if measurements.accuracy else [])]
+    columns = [*FIGURES, "passed"]
+    if accuracy := measurements.accuracy:
+        columns += ["true_length", "held_out_length"] if accuracy.held_out else ["true_length"]
     rows = (
         (image, *(getattr(measured, name) for name in columns), measurements.unit, " ".join(measured.reasons))
         for image, measured in measurements.images.items()
@@ -65,7 +77,7 @@ def measurements_json(measurements: Measurements) -> dict[str, Any]:
         "mm_per_pixel": project.mm_per_pixel,
         "source": measurements.subject.name,
         "threshold": measurements.subject.threshold,
-        "limits": [limit.text for limit in measurements.limits],
+        "limits": [limit.text for limit in project.measuring.limits],
         "passed": not measurements.failed,
         "accuracy": accuracy
         and {"bias": accuracy.bias, "median_error": accuracy.median_error, "images": len(accuracy.images)},
@@ -75,7 +87,8 @@ def measurements_json(measurements: Measurements) -> dict[str, Any]:
 
 
 def _image_json(measured: MeasuredImage) -> dict[str, Any]:
-    content = {name: getattr(measured, name) for name in (*FIGURES, "passed", "reasons", "error", "true_length")}
+    names = *FIGURES, "passed", "reasons", "error", "true_length", "held_out_length"
+    content = {name: getattr(measured, name) for name in names}
     return content | {"lines": list(map(_line_json, measured.lines))}
 
 
@@ -83,6 +96,7 @@ def _line_json(line: MeasuredLine) -> dict[str, Any]:
     return {name: getattr(line, name) for name in (*_OF_A_LINE, "label")} | {
         "centre": line.centre and _positions(line.centre),
         "widest": line.widest and _positions(line.widest),
+        "unmeasured": line.unmeasured and _positions(line.unmeasured),
         "points": _positions(line.points),
         "branches": list(map(_positions, line.branches)),
     }

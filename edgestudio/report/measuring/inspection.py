@@ -31,7 +31,7 @@ _THINNEST = 3  # pixels
 
 
 def inspection_report(measurements: Measurements, batch: Batch, project_file: Path | None) -> Report:
-    day, limits = date.today(), "; ".join(map(limit_text, measurements.limits))
+    day, limits = date.today(), "; ".join(map(limit_text, measurements.project.measuring.limits))
     blocks: list[Block] = [
         Text(f"{day.day} {day:%B %Y}. Measured with {measurements.subject.name}.", "aside"),
         Heading(measurements.summary),
@@ -73,6 +73,8 @@ def _excess(measured: MeasuredImage) -> float:
         for limit in measured.limits
         for value in measured.values(limit.figure) or [float("inf") * (1 if limit.is_upper else -1)]
     ]
+    if any(measured.doubt(line, limit) for limit in measured.limits for line in measured.lines):
+        return float("inf")
     return max(shares, default=float("inf"))
 
 
@@ -122,7 +124,7 @@ def _method(measurements: Measurements) -> list[Block]:
     text = (
         "A length runs along the middle of a line. A width is taken where the photo is half way between the line and "
         f"its background; a line under {size_text(_THINNEST * scale, unit)} reads too wide. A diameter is that of the "
-        "circle that fits a closed outline best."
+        "circle that fits a round outline best, and a limit on it holds for the narrowest and the widest across."
     )
     return [Table(("Setting", "Value"), rows, (0, 1)), Text(text)]
 

@@ -48,12 +48,17 @@ def _strokes(line: MeasuredLine) -> list[np.ndarray]:
 
 
 def _breaks_a_limit(line: MeasuredLine, measured: MeasuredImage) -> bool:
-    of_objects = (limit for limit in measured.limits if limit.figure == "diameter" or limit.is_upper)
-    sizes = {"diameter": line.diameter, "width_max": line.width_max, "length": line.length}
-    return any((size := sizes.get(limit.figure)) is not None and not limit.allows(size) for limit in of_objects)
+    for limit in measured.limits:
+        if limit.figure == "diameter":
+            sizes = [line.diameter_min, line.diameter_max]
+        else:
+            sizes = [getattr(line, limit.figure)] if limit.is_upper and limit.figure in ("width_max", "length") else []
+        if measured.doubt(line, limit) or not all(limit.allows(size) for size in sizes if size is not None):
+            return True
+    return False
 
 
 def _caption(line: MeasuredLine, unit: str) -> str:
-    size = f"Ø {size_text(line.diameter, unit)}" if line.closed else f"{size_text(line.length, unit)} long"
+    size = f"Ø {size_text(line.diameter, unit)}" if line.diameter else f"{size_text(line.length, unit)} long"
     width = "" if line.width_max is None else f"{size_text(line.width_max, unit)} wide here"
     return ", ".join(filter(None, (line.label, size, width)))
