@@ -98,9 +98,10 @@ class Window(QMainWindow):
         self.resumer.remember()
 
     def _assemble(self) -> QSplitter:
-        on_left = [*self._panels_on("left"), self.images, self.notes]  # a note that arrives then moves no row
-        left = _splitter(Qt.Orientation.Vertical, dict.fromkeys(on_left, 100))
-        left.setStretchFactor(left.indexOf(self.images), 1)
+        lists = column(self.images, self.notes, spacing=0)  # a note that arrives then moves no row
+        lists.setStretch(0, 1)
+        left = _splitter(Qt.Orientation.Vertical, dict.fromkeys([*self._panels_on("left"), holder(lists)], 100))
+        left.setStretchFactor(left.count() - 1, 1)
         picture = row(self.tools, self._centre, spacing=0)
         middle = column(self.legend, picture, self.hint, *self._panels_on("below"), self.verdict_bar, spacing=0)
         middle.setStretch(1, 1)
@@ -126,7 +127,7 @@ class Window(QMainWindow):
         for panel in panels:
             panel.setVisible(panel in used)
         rest = self._pages.height() - sum(panel.first_height() for panel in used)
-        self.splitters["left"].setSizes([*(panel.first_height() for panel in panels), max(rest, 1), 1])
+        self.splitters["left"].setSizes([*(panel.first_height() for panel in panels), max(rest, 1)])
 
     def _show_centre(self) -> None:
         name = "question" if self.workspace.shown.question else self.workspace.view.centre

@@ -12,7 +12,7 @@ from edgestudio.core.patches import changed_keys
 from edgestudio.evaluation.edges.methods import Method
 from edgestudio.evaluation.edges.results import EdgeEvaluation, RunResult
 from edgestudio.evaluation.results import Evaluation
-from edgestudio.evaluation.survey.notes import work_notes
+from edgestudio.evaluation.survey.notes import revision_notes, work_notes
 from edgestudio.project.data.dataset import Dataset
 from edgestudio.project.ids import LIVE_RUN, RunKey
 from edgestudio.project.model import Project
@@ -272,7 +272,9 @@ class Screen:
         if evaluation.agreement:
             return list(evaluation.agreement.notes)
         run_notes = self.run.notes if self.run else ()
-        return [*run_notes, *self.dataset.notes, *work_notes(evaluation.project, self.dataset)]
+        # A consensus leaves no agreement to carry these notes, and they hold the way back to the annotators.
+        revisions = revision_notes(evaluation.project, self.dataset) if evaluation.project.unscored else []
+        return [*run_notes, *self.dataset.notes, *revisions, *work_notes(evaluation.project, self.dataset)]
 
     @cached_property
     def question(self) -> Question | None:

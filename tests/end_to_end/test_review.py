@@ -146,7 +146,7 @@ def test_dropped_folders_are_previewed_and_a_remedy_is_one_click(launch, sample)
     user = launch()
     user.drop(sample.images, sample.gt, sample.good)
     wait_until(user.dialog.go.isEnabled)
-    assert user.dialog.summary.text() == "4 photos · truth for 4 images, 2 annotators each · good: 3 maps"
+    assert user.dialog.summary.text() == "4 photos · ground truth for 4 images, 2 annotators each · good: 3 maps"
     user.push("Open")
     assert user.workspace.shown.result.scores is None
     user.push("Score the rest")
@@ -249,4 +249,4 @@ def test_exports_and_imports_from_the_menu(launch, sample, answer, tmp_path):
     user.export("Numbers…", "Scores as the benchmark's eval_bdry files")
     user.choose("Published curves…")
     own, imported = user.window.panels[Runs].entries
-    assert (imported.figures, "imported" in imported.details) == (own.figures, True)
+    assert (imported.figures, "as published" in imported.details) == (own.figures, True)

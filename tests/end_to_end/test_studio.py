@@ -141,7 +141,7 @@ def test_handles_stages_contact_sheet_undo_and_export_need_no_truth(launch, samp
     for _ in user.workspace.mode.views(user.project):
         user.press("V")
         pictures.add(png_of(user.canvas.grab()))
-    assert len(pictures) == len(user.workspace.mode.views(user.project)) - 1  # without truth, the errors are the edges
+    assert len(pictures) == len(user.workspace.mode.views(user.project))
     user.press("Ctrl+Z")
     assert user.project.pipeline.canny == start
     user.push("Otsu")

@@ -90,7 +90,7 @@ def work_notes(project: Project, dataset: Dataset) -> list[Note]:
 
 def truth_notes(project: Project, dataset: Dataset, results: Mapping[str, ImageCounts]) -> list[Note]:
     found = _truth_finding_notes(project, dataset, _findings(results))
-    return [*dataset.notes, *found, *_revision_notes(project, dataset), *work_notes(project, dataset)]
+    return [*dataset.notes, *found, *revision_notes(project, dataset), *work_notes(project, dataset)]
 
 
 def reading_notes(project: Project, dataset: Dataset, findings: Findings) -> list[Note]:
@@ -111,7 +111,7 @@ def _findings(results: Mapping[str, ImageCounts]) -> Findings:
     return {image: counts.findings for image, counts in results.items()}
 
 
-def _revision_notes(project: Project, dataset: Dataset) -> list[Note]:
+def revision_notes(project: Project, dataset: Dataset) -> list[Note]:
     revised, adopted = [], Counter[str]()
     for image in dataset.finished:
         source = dataset.truth[image]

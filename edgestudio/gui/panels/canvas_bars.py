@@ -147,6 +147,7 @@ class ThresholdBar(Panel):
         self.slider.setPageStep(5)
         self.value, self.overall = label(), Line("muted")
         self.value.setFixedWidth(self.fontMetrics().horizontalAdvance("0.0000"))
+        self.overall.setMinimumWidth(self.fontMetrics().horizontalAdvance("All: P 0.000  R 0.000  F 0.000") + 4)
         self.ods = button("ODS", partial(review.use_ods_threshold, workspace), "The data set's best threshold (O)")
         self.ods.setCheckable(True)
         self.best = button("Best here", partial(review.use_best_threshold, workspace), "This image's best (B)")

@@ -22,6 +22,7 @@ from edgestudio.workspace.view import Pane
 from edgestudio.workspace.workspace import Workspace
 
 FILTER_FROM = 6  # runs
+_KEPT_FREE = 470  # pixels of the window's height
 _EDGE, _DOT, _INDENT = 12, 23, 14
 _Index = QModelIndex | QPersistentModelIndex
 
@@ -67,14 +68,15 @@ class Runs(Panel):
         return bool(has_rows) and not shown.is_blind
 
     def first_height(self) -> int:
-        """Room for every row and for the live run, up to half of the window."""
+        """Room for every row and for the live run, as far as the images and a note keep theirs."""
         project = self.workspace.project
         families = {run.family for run in project.runs if any(run.place)}
         singles = sum(not any(run.place) for run in project.runs) + len(project.curves)
         is_roomy = singles + len(families) <= FEW_ROWS or project.baseline
         height = (len(families) + 1) * self.row_height + singles * (self.row_height if is_roomy else self.line_height)
         height += min(sum(any(run.place) for run in project.runs), 10) * self.line_height
-        height = min(max(height, 2 * self.row_height), self.window().height() * 45 // 100)
+        room = min(self.window().height() * 45 // 100, self.window().height() - _KEPT_FREE)
+        height = max(min(height, room), 2 * self.row_height)
         return self.filter.sizeHint().height() + 7 + height + self.line_height
 
     def refresh(self) -> None:
