@@ -23,6 +23,8 @@ ManifestDPIAware true
 !define EXTENSION_KEY "Software\Classes\.edgestudio"
 !define TYPE "EdgeStudio.Project"
 !define TYPE_KEY "Software\Classes\${TYPE}"
+!define USER_HIVE -2147483647  ; HKEY_CURRENT_USER
+!define NOT_FOUND 2
 
 Name "EdgeStudio"
 OutFile "..\dist\EdgeStudio-${VERSION}-setup.exe"
@@ -68,17 +70,19 @@ BrandingText "EdgeStudio ${VERSION}"
 ; Adds (+) or removes (-) the folder in the user's Path. NSIS would cut a long one short, so that is left alone.
 !macro ChangePath sign
     StrCpy $1 0
-    System::Call 'advapi32::RegGetValueW(p ${HKEY_CURRENT_USER}, w "Environment", w "Path", i 0x1000FFFF, p 0, p 0, *i r1r1)'
+    System::Call 'advapi32::RegGetValueW(p ${USER_HIVE}, w "Environment", w "Path", i 0x1000FFFF, p 0, p 0, *i r1r1) i .r3'
     StrLen $2 ";$INSTDIR"
     IntOp $1 $1 / 2
     IntOp $1 $1 + $2
-    ${If} $1 < ${NSIS_MAX_STRLEN}
+    ${If} $3 = 0
+    ${OrIf} $3 = ${NOT_FOUND}
+    ${AndIf} $1 < ${NSIS_MAX_STRLEN}
         ReadRegStr $0 HKCU Environment Path
         ${WordAdd} $0 ";" "${sign}$INSTDIR" $0
         WriteRegExpandStr HKCU Environment Path $0
         SendMessage ${HWND_BROADCAST} ${WM_SETTINGCHANGE} 0 "STR:Environment" /TIMEOUT=2000
     ${Else}
-        MessageBox MB_OK "Your Path variable is too long to be changed here. The command line is in $INSTDIR." /SD IDOK
+        MessageBox MB_OK "Your Path variable is too long to change here, and was left alone. The command line is in $INSTDIR." /SD IDOK
     ${EndIf}
 !macroend
 

@@ -166,7 +166,7 @@ def test_in_a_browser_every_picture_shows_the_controls_work_and_no_comment_runs(
     page = tmp_path / "probed.html"
     page.write_text(export("r.html").read_text("utf-8") + probe, "utf-8")
     options = ["--headless", "--disable-gpu", "--dump-dom", *OFFLINE]
-    if os.geteuid() == 0:
+    if hasattr(os, "geteuid") and os.geteuid() == 0:
         options.append("--no-sandbox")  # Chromium refuses to start as root otherwise
     command = [require("chromium"), *options, f"--user-data-dir={tmp_path / 'browser'}", page.as_uri()]
     dumped = subprocess.check_output(command, text=True, timeout=90)

@@ -1,6 +1,7 @@
 import csv
 import json
 import shutil
+import sys
 from dataclasses import replace
 from itertools import product
 
@@ -59,7 +60,7 @@ def link_to(file, suffix, folder):
     """A target of any suffix can be an input, through a link."""
     link = folder / f"link{suffix}"
     link.unlink(missing_ok=True)
-    link.symlink_to(file)
+    (link.hardlink_to if sys.platform == "win32" else link.symlink_to)(file)
     return file if file.suffix == suffix else link
 
 
@@ -74,9 +75,13 @@ def test_no_command_writes_over_any_input(cli, sample, inputs, tmp_path):
     assert "inputs" in cli.refusal(*command, "--report", sample.root / "curve")
     shutil.copytree(sample.root / "curve", tmp_path / "several/good")
     assert cli(*command, "--curve", tmp_path / "several/good", "--report", tmp_path / "several").status == 2
-    (tmp_path / "alias").symlink_to(sample.good)
-    assert "inputs" in cli.refusal("nms", sample.good / "*.png", tmp_path / "alias")
     assert contents(files) == before
+
+
+@pytest.mark.usefixtures("symbolic_links")
+def test_no_command_writes_into_a_link_to_its_inputs(cli, sample, tmp_path):
+    (tmp_path / "alias").symlink_to(sample.good, target_is_directory=True)
+    assert "inputs" in cli.refusal("nms", sample.good / "*.png", tmp_path / "alias")
 
 
 def test_no_export_of_the_window_writes_over_any_input(session, sample, inputs, tmp_path):

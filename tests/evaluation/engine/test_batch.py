@@ -1,6 +1,7 @@
 import json
 import os
 import subprocess
+import sys
 import threading
 import time
 
@@ -122,6 +123,7 @@ def test_a_slow_image_is_announced_first_and_shows_progress_inside_it(cli, tmp_p
     assert [type(one) for one in events] == [Note, float]
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="Python cannot close a child's stream there")
 def test_evaluate_works_with_standard_error_closed(sample):
     command = [
         *COMMAND,

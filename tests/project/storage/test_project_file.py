@@ -316,6 +316,7 @@ def test_the_drafts_of_dead_writers_are_cleared_away(tmp_path):
 
 @pytest.mark.parametrize("saved_as", ["deep/down/projects/p.edgestudio", "link/p.edgestudio"])
 @pytest.mark.parametrize("opened_as", ["deep/down/projects/p.edgestudio", "link/p.edgestudio", "shortcut.edgestudio"])
+@pytest.mark.usefixtures("symbolic_links")
 def test_a_project_finds_its_data_through_any_link(sample, tmp_path, saved_as, opened_as):
     (tmp_path / "deep/down/projects").mkdir(parents=True)
     (tmp_path / "link").symlink_to(tmp_path / "deep/down/projects")
