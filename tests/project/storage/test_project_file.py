@@ -259,7 +259,7 @@ def test_work_that_is_listed_twice_is_refused(tmp_path):
 def test_data_on_a_drive_that_is_not_there_is_named_and_its_path_is_kept(cli, sample, tmp_path, source):
     path = tmp_path / "p.edgestudio"
     write_project(Project(DataSpec(source), (RunSpec("good", MapFiles(str(sample.good))),)), path)
-    assert read_project(path)[0].data.gt == source
+    assert Path(read_project(path)[0].data.gt) == Path(source)
     assert f"{source} does not exist" in cli.refusal("evaluate", path)
 
 
