@@ -16,7 +16,7 @@ ICON = os.environ["EDGESTUDIO_ICON"]
 CONTENTS = "edgestudio-files"  # the uninstaller removes this folder whole, so no other program may have its name
 UNUSED_MODULES = [
     *("Cython", "IPython", "dask", "distributed", "hypothesis", "mypy", "pytest", "tkinter"),
-    *("setuptools", "pygments", "rich", "hf_xet"),  # without the last, the model hub's client uses plain HTTPS
+    *("setuptools", "pygments", "rich"),
     *(f"PySide6.Qt{name}" for name in ("DBus", "Network", "Qml", "Quick", "Sql")),
     *(f"scipy.{name}" for name in ("fft", "integrate", "interpolate", "optimize", "signal")),
     *("skimage.io", "skimage.data", "networkx", "imageio", "scipy.stats", "pyqtgraph.examples", "pyqtgraph.opengl", "PIL._avif", "PIL.AvifImagePlugin"),
