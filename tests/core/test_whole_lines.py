@@ -79,6 +79,14 @@ def test_a_line_that_opens_into_an_area_has_a_stretch_without_a_width():
     assert any(each.unmeasured for each in found)
 
 
+@pytest.mark.parametrize("width", [90, 150, 230])
+def test_a_line_that_is_detected_through_a_large_area_does_not_stay_thin(width):
+    photo = photo_of(np.minimum(bar(900, 4), bar(100, width)))
+    (line,) = find_lines((bar(900, 3) < 0).astype(float), 0.5, photo, bridge=20, min_length=40)
+    found = measure(line, photo)
+    assert found.unmeasured or found.width_max > 89
+
+
 def test_a_region_changes_no_width_of_a_rough_line():
     random = np.random.default_rng(1)
     grain = cv2.GaussianBlur(random.normal(0, 40, (SIDE, SIDE)), (0, 0), 1)

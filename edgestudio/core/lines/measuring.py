@@ -10,6 +10,7 @@ from numpy.lib.stride_tricks import sliding_window_view
 from edgestudio.core.geometry.lines import is_closed
 from edgestudio.core.lines.objects import LineObject
 from edgestudio.core.lines.polylines import Polyline, near_pairs, normals_of
+from edgestudio.core.lines.sampling import profiles_at
 from edgestudio.core.lines.sections import ridge_sides
 from edgestudio.core.lines.wide_places import wide_places
 
@@ -115,7 +116,7 @@ def _widths(line_object: LineObject, photo: np.ndarray | None) -> _Widths:
         sizes, contrasts = zip(*((size, ridge.contrast) for size, ridge in lined), strict=True)
         contrast = _USUAL_CONTRAST * float(np.average(contrasts, weights=sizes))
         for stroke, ridge, at_junction in zip(strokes, ridges, _near_junctions(strokes, 3 + main.width), strict=True):
-            is_unsure = np.ones(len(stroke), bool)
+            is_unsure, levels = np.ones(len(stroke), bool), None
             if ridge:
                 normals, reach = normals_of(stroke, max(3, ridge.width / 2)), max(_BACKGROUND, 3 * ridge.width)
                 offsets = np.column_stack(ridge_sides(photo, stroke, normals, ridge, reach, contrast))
@@ -125,21 +126,38 @@ def _widths(line_object: LineObject, photo: np.ndarray | None) -> _Widths:
                 if len(rows) >= _STRETCH:
                     kept = rows[_running_median_rows(offsets[rows, 1] - offsets[rows, 0], _STRETCH)]
                     parts.append((stroke[kept], sides[kept]))
+                    levels = _line_levels(photo, stroke, rows, ridge.sign)
                     is_unsure[rows] = np.abs(offsets[rows]).max(axis=1) > reach / 3  # little background was seen
             line = ridge or main
             # Where two lines meet, they are up to twice as wide as either.
-            parts.append(_wide(photo, stroke, is_unsure, line.sign, contrast, 2 * line.width + 2))
+            parts.append(_wide(photo, stroke, is_unsure, line.sign, contrast, 2 * line.width + 2, levels))
     return _Widths(np.vstack([points for points, _ in parts]), np.vstack([sides for _, sides in parts]))
 
 
+def _line_levels(photo: np.ndarray, stroke: Polyline, rows: np.ndarray, sign: int) -> np.ndarray:
+    """Carries the line's grey level from those rows to all. Where the line fades, its usual level counts."""
+    levels = sign * profiles_at(photo, stroke[rows], np.zeros((len(rows), 2)), np.zeros(1))[:, 0]
+    nearby = levels[_running_median_rows(levels, _STRETCH)].clip(max=np.median(levels))
+    return sign * np.interp(np.arange(len(stroke)), rows[_STRETCH // 2 :][: len(nearby)], nearby)
+
+
 def _wide(
-    photo: np.ndarray, stroke: Polyline, is_wanted: np.ndarray, sign: int | None, contrast: float, narrowest: float
+    photo: np.ndarray,
+    stroke: Polyline,
+    is_wanted: np.ndarray,
+    sign: int | None,
+    contrast: float,
+    narrowest: float,
+    levels: np.ndarray | None = None,
 ) -> tuple[np.ndarray, np.ndarray]:
     """Returns the wanted points that lie in a wide place, and its sides at each."""
     rows, held = _STRIDE * np.flatnonzero(is_wanted[::_STRIDE]), _STRETCH // _STRIDE
-    if len(rows) < held:
+    starts = np.flatnonzero(_starts_run(rows, np.ones(len(rows), bool), held))
+    rows = np.unique(rows[starts[:, None] + np.arange(held)])  # lone points cannot give a width
+    if not len(rows):
         return np.empty((0, 2)), np.empty((0, 2, 2))
-    found = wide_places(photo, stroke[rows], normals_of(stroke)[rows], sign, contrast, narrowest)
+    levels = None if levels is None else levels[rows]
+    found = wide_places(photo, stroke[rows], normals_of(stroke)[rows], sign, contrast, narrowest, levels)
     widths = np.hypot(*(found.sides[:, 1] - found.sides[:, 0]).T)
     medians = _running_median_rows(widths, held)[_starts_run(rows, np.isfinite(widths), held)]
     opened = np.flatnonzero(_starts_run(rows, found.is_open, _REAL_STRETCH // _STRIDE))

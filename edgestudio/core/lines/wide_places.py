@@ -12,6 +12,7 @@ _REACH = 96  # pixels to each side
 _OFFSETS = np.arange(-_REACH, _REACH + 1.0)
 _NEAR = slice(_REACH - 4, _REACH + 5)  # a stroke on the side of an area is this near to its full depth
 _BACKGROUND = 0.6  # the quantile of a profile; over a half, since an area may fill one side
+_FILLED = 0.4  # a background that is within this share of the contrast from the line's level is part of the line
 _GRAIN = 6  # pixels between the levels whose difference is the surface's roughness
 _SIGNIFICANCE = 5.0  # times the roughness
 _ANGLES = np.linspace(0, np.pi, 16, endpoint=False)
@@ -25,11 +26,18 @@ class WidePlaces:
 
 
 def wide_places(
-    photo: np.ndarray, points: np.ndarray, normals: np.ndarray, sign: int | None, contrast: float, narrowest: float
+    photo: np.ndarray,
+    points: np.ndarray,
+    normals: np.ndarray,
+    sign: int | None,
+    contrast: float,
+    narrowest: float,
+    line_levels: np.ndarray | None = None,
 ) -> WidePlaces:
     """Measures the dark or bright area at each point by its shortest chord, which no branch or slant can lengthen.
 
     Only an area with at least that contrast and width counts. With no sign, it is the one that stands out more.
+    `line_levels` gives, for each point, the grey level of the thin line that leads to it.
     """
     sides, is_open = np.full((len(points), 2, 2), np.nan), np.zeros(len(points), bool)
     profiles = _profiles(photo, points, normals)
@@ -40,6 +48,9 @@ def wide_places(
     depths = profiles[np.arange(len(points)), bottoms]
     backgrounds = np.sort(profiles, axis=1)[:, round(_BACKGROUND * len(_OFFSETS))]
     roughness = np.sort(np.abs(profiles[:, _GRAIN:] - profiles[:, :-_GRAIN]), axis=1)[:, _REACH]
+    if line_levels is not None:  # an area that fills the profile would be its own background
+        is_filled = backgrounds < sign * line_levels + _FILLED * contrast
+        backgrounds = np.where(is_filled, sign * line_levels + 1.5 * contrast, backgrounds)
     lows, highs = half_crossings(profiles, _OFFSETS, bottoms, backgrounds, backgrounds)
     lows, highs = np.fmax(lows, -_room(photo, points, -normals)), np.fmin(highs, _room(photo, points, normals))
     stands_out = backgrounds - depths > np.maximum(
