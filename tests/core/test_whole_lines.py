@@ -47,6 +47,11 @@ def test_a_line_that_crosses_the_photo_is_measured_from_border_to_border():
     assert found.length == pytest.approx(239, abs=0.5)
 
 
+def test_a_chipped_disc_has_neither_a_diameter_nor_a_width():
+    (found,) = measured(photo_of(np.maximum(disc(160), -disc(30, (200, 120)))))
+    assert (found.circle.diameter, found.width_max) == (None, None) and found.unmeasured
+
+
 def test_a_washer_has_two_diameters():
     found = measured(photo_of(np.maximum(disc(160), -disc(90))))
     assert [outline.circle.diameter for outline in found] == pytest.approx([160, 90], abs=0.1)

@@ -20,6 +20,7 @@ _USUAL_CONTRAST = 0.7  # the share of the mean contrast that uneven light may le
 _BACKGROUND = 24.0  # pixels to each side: far enough to see past a bulge in a thin line
 _STRIDE = 2  # points between those at which a wide place is sought
 _REAL_STRETCH = 12  # pixels; a shorter stretch without a width is a speck, or the edge of something that crosses
+_ELONGATED = 1.3  # the widest across over the narrowest
 _OUT_OF_ROUND, _RAGGED = 0.1, 1.5  # by what share, or by how many pixels, the radii of a round outline may differ
 
 
@@ -101,10 +102,18 @@ def _is_outline(line_object: LineObject) -> bool:
     return 3 * sum(lined) < sum(sizes)
 
 
+def _is_like_a_disc(line_object: LineObject) -> bool:
+    """Whether it is the outline of an area that is about as wide as it is long, such as a chipped disc."""
+    if not is_closed(line_object.strokes[0]) or line_object.ridges[0]:
+        return False
+    narrowest, widest = _fitted_circle(line_object.strokes[0]).across
+    return widest < _ELONGATED * narrowest
+
+
 def _widths(line_object: LineObject, photo: np.ndarray | None) -> _Widths:
     """Measures across the photo's line, and takes a wider look wherever that gives no sure width. A disc has none."""
     strokes, parts = line_object.strokes, [(np.empty((0, 2)), np.empty((0, 2, 2)))]
-    if photo is None or (is_closed(strokes[0]) and not line_object.ridges[0] and _fitted_circle(strokes[0]).diameter):
+    if photo is None or _is_like_a_disc(line_object):
         return _Widths(*parts[0])
     pairs = zip(strokes, line_object.ridges, strict=True)
     ridges = [ridge if len(stroke) >= _STRETCH else None for stroke, ridge in pairs]
