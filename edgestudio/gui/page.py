@@ -14,7 +14,7 @@ from edgestudio.gui.widgets.panel import Panel
 from edgestudio.project.model import Project
 from edgestudio.render.layers import PixelLayer, ShapeLayer
 from edgestudio.workspace.commands import review, viewing
-from edgestudio.workspace.scenes.requests import run_request
+from edgestudio.workspace.scenes.requests import selected_request
 from edgestudio.workspace.scenes.thumbnails import Thumbnails
 from edgestudio.workspace.screen import Mode
 from edgestudio.workspace.workspace import Workspace
@@ -55,7 +55,7 @@ HAND = ToolEntry("Pan", "H", Hand, "Drag to move the picture. The wheel zooms.")
 
 
 def _overlaid(workspace: Workspace, thumbnails: Thumbnails, image: str) -> np.ndarray | None:
-    run, version = run_request(workspace.shown, workspace.shown.result, image), workspace.scoreboard.files_version
+    run, version = selected_request(workspace.shown, image), workspace.scoreboard.files_version
     return thumbnails.with_overlay(workspace.dataset, image, version, run, workspace.view.palette)
 
 

@@ -27,6 +27,9 @@ _KEPT = (
     "shows",
     "image",
     "run",
+    "method",
+    "unfolded",
+    "other",
     "edge_class",
     "threshold",
     "sort",
@@ -39,7 +42,7 @@ _KEPT = (
 
 
 def remember_view(project_file: Path, view: ViewState, layout: Mapping[str, object]) -> None:
-    values = asdict(replace(view, of_modes=(), slice_filter=None))
+    values = asdict(replace(view, of_modes=(), slice_filter=None)) | {"unfolded": sorted(view.unfolded)}
     saved = {"format": FORMAT, "view": {key: values[key] for key in _KEPT}, "layout": layout}
     with suppress(InputError):
         write_file(_path(project_file), json.dumps(saved).encode(), NO_INPUTS)
@@ -51,8 +54,9 @@ def recall_view(
     """The view and layout in which a project was left. If they cannot be read, only a convenience is lost."""
     with suppress(OSError, ValueError, KeyError, TypeError):
         saved = json.loads(_path(project_file).read_bytes())
-        values = {key: saved["view"][key] for key in _KEPT}
-        values["run"] = values["run"] and RunKey(**values["run"])
+        values = {key: saved["view"][key] for key in _KEPT if key in saved["view"]}
+        values |= {key: RunKey(**values[key]) for key in ("run", "other") if values.get(key)}
+        values["unfolded"] = frozenset(values.get("unfolded", ()))
         values["panes"] = tuple(Pane(pane["shows"], pane["run"] and RunKey(**pane["run"])) for pane in values["panes"])
         if saved["format"] == FORMAT:
             return replace(view, tool=modes[values["mode"]].first_tool, **values), dict(saved["layout"])

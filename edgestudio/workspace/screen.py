@@ -99,7 +99,12 @@ class Mode:
 
     def marks(self, screen: "Screen") -> dict[str, str]:
         """Only the images whose work has changed get their mark anew."""
-        basis = screen.run and screen.run.key, self.name, screen.editing, list(screen.project.annotators)
+        basis = (
+            [run and run.key for run in screen.split_runs],
+            self.name,
+            screen.editing,
+            list(screen.project.annotators),
+        )
         known, work = screen.memo.get("marks", basis, _KnownMarks), screen.work.by_image
         if images := changed_keys(known.work, work):
             known.marks = dict(known.marks)
@@ -116,7 +121,8 @@ class Mode:
 
     def mark(self, screen: "Screen", work: ImageWork) -> str | None:
         """An image's badge: the latest verdict on the whole image, or else on a region, that holds for the run."""
-        given = (verdict for verdict in reversed(work.verdicts) if holds_for(verdict, screen.run))
+        runs = screen.split_runs
+        given = (verdict for verdict in reversed(work.verdicts) if any(holds_for(verdict, run) for run in runs))
         ordered = sorted(given, key=lambda verdict: bool(verdict.region))
         return next((given.verdict for given in ordered if given.verdict), "comment" if ordered else None)
 
@@ -226,12 +232,24 @@ class Screen:
             return None
         baseline = self.evaluation.baseline
         rivals = [method.representative for method in self.methods if self.result not in method.results]
-        usual = next((result for result in (baseline, *rivals) if result and result in others), others[0])
+        offered = [result for result in (baseline, *rivals) if result and result in others]
+        usual = min(offered, key=lambda result: result.is_out_of_contest, default=others[0])
         return next((result for result in others if result.run.answers_to(self.view.other)), usual)
 
     @cached_property
     def run(self) -> Run | None:
         return self.mode.runs_on_screen(self)[0]
+
+    @cached_property
+    def split_runs(self) -> list[Run | None]:
+        """The selected run and, where a whole method is selected, its like in each further split."""
+        further = self.method.across_splits(self.result)[1:] if self.method and self.result else ()
+        return [self.run, *(result.run for result in further)]
+
+    @property
+    def image_run(self) -> Run | None:
+        """The one of those whose map is on the canvas, and which a verdict is about."""
+        return next((run for run in self.split_runs if run and self.view.image in run.maps), self.run)
 
     @property
     def other_run(self) -> Run | None:

@@ -142,7 +142,7 @@ class Workspace(QObject):
     def operating_point(self) -> Point | None:
         """The precision, recall and F of the run on screen over the whole data set, at the shared threshold."""
         result = self.shown.oracle or self.shown.result
-        if result is None or result.totals is None:
+        if result is None or result.totals is None or result.is_out_of_contest:
             return None
         if result.run.is_live and result.setting and not self.scoreboard.is_stale:
             return result.setting

@@ -1,11 +1,16 @@
 """Methods in the window: selected, set against the baseline, named once, and kept at their checkpoint."""
 
 import shutil
+from dataclasses import replace
 
+import numpy as np
 from PySide6.QtCore import QPoint
 
+from edgestudio.core.protocol import preset
+from edgestudio.gui.panels.pr_plot import Plots
 from edgestudio.gui.panels.runs import Runs
 from edgestudio.project.runs.patterns import with_pattern
+from edgestudio.project.storage.project_file import write_project
 from tests.support.driving import project_of, wait_until
 from tests.support.samples import save
 
@@ -90,3 +95,85 @@ def test_runs_are_averaged_by_mouse_and_the_project_keeps_the_average(launch, cl
     user.workspace.document.save_as(sample.root / "p.edgestudio")
     assert cli.json("evaluate", sample.root / "p.edgestudio")["runs"][2]["scores"]["ods"] == both.scores.ods
     assert "averaged-thin" in [note.code for note in both.notes]
+
+
+def two_seeds(sample):
+    for seed, source in enumerate((sample.good, sample.poor)):
+        shutil.copytree(source, sample.root / f"runs/net_seed{seed}")
+    return with_pattern(project_of(sample, "poor"), str(sample.root / "runs/{name}_seed{seed}"))
+
+
+def test_panels_show_the_methods_figures_or_name_the_run_by_the_methods_present_name(launch, sample):
+    user = launch(two_seeds(sample))
+    click_row(user, "net")
+    choose_for_row(user, "net", "Name, colour and citation…")
+    user.dialog.name.selectAll()
+    user.type("EdgeNet", user.dialog.name)
+    user.return_to_window()
+    ods = [user.workspace.shown.evaluation.named(f"net_seed{seed}").scores.ods for seed in (0, 1)]
+    assert user.tab("Scores").table.item(0, 1).text() == f"{np.mean(ods):.3f} ± {np.std(ods, ddof=1):.3f}"
+    assert {user.tab(title).run.text() for title in ("Errors", "Gallery", "Calibration")} == {
+        "One run: EdgeNet, seed 0"
+    }
+    assert user.canvas.content.scene.title.startswith("EdgeNet, seed 0 at ")
+    assert user.tab("Compare").scatter.plot.getAxis("left").labelText == "EdgeNet, seed 0"
+    choose_for_row(user, "EdgeNet", "Average with other runs…")
+    assert [box.text() for box in user.dialog.boxes.values()] == ["poor", "EdgeNet, seed 0", "EdgeNet, seed 1"]
+
+
+def test_a_selected_method_is_still_whole_when_the_project_is_opened_again(launch, sample):
+    write_project(replace(two_seeds(sample), baseline="poor"), path := sample.root / "p.edgestudio")
+    user = launch(path)
+    click_row(user, "net")
+    before = user.window.panels[Runs].selection.text()
+    user.quit()
+    again = launch(path)
+    assert again.window.panels[Runs].selection.text() == before and len(again.workspace.shown.method.samples) == 2
+
+
+def test_every_image_of_a_split_method_has_its_own_splits_figures_and_picture(launch, sample):
+    for place, (image, scene) in enumerate(sample.scenes.items()):
+        save(sample.root / f"out/split{place % 2}/{image}.png", scene.good)
+    user = launch(with_pattern(project_of(sample), str(sample.root / "out/split{split}")))
+    click_row(user, "out")
+    evaluation, rows = user.workspace.shown.evaluation, user.workspace.rows
+    for place, image in enumerate(sample.scenes):
+        assert rows.figures["F"].values[rows.index_of[image]] == evaluation.image_f(
+            evaluation.results[place % 2], image
+        )
+        user.workspace.show_image(image)
+        assert user.settle().canvas.content.scene.title.startswith(f"out, split {place % 2} at ")
+        assert user.workspace.shown.image_run is evaluation.results[place % 2].run
+    click_row(user, "split 1")
+    assert user.tab("Scores").protocol.text().startswith(f"{len(sample.scenes) // 2} images in 1 split,")
+
+
+def test_a_thinned_run_is_neither_drawn_nor_compared_under_ceval(launch, sample):
+    user = launch(replace(project_of(sample, "poor", "good"), protocol=preset("ceval")))
+    assert "good are already thinned" in user.tab("Compare").intervals.text()
+    assert user.workspace.rows.other_f is None and "ΔF" not in user.workspace.rows.figures
+    assert {"poor", "good"} & user.window.panels[Plots].pr_plot.plot.legend.keys() == {"poor"}
+
+
+def test_a_dropped_folder_groups_its_seeds_and_keeps_its_other_runs(launch, sample):
+    for name in ("net_seed0", "net_seed1", "hed"):
+        shutil.copytree(sample.good, sample.root / "runs" / name)
+    user = launch(project_of(sample))
+    user.drop(sample.root / "runs")
+    wait_until(user.dialog.go.isEnabled)
+    user.click(user.dialog.go)
+    user.return_to_window()
+    assert sorted(names(user)) == ["hed", "net"]
+
+
+def test_a_corrected_pattern_regroups_the_runs(launch, sample):
+    two_seeds(sample)
+    user = launch(with_pattern(project_of(sample), str(sample.root / "runs/*")))
+    ids = [run.id for run in user.project.runs]
+    user.press("Ctrl+D")
+    (line,) = [line for line in user.dialog.sources.rows if line.role.value == "runs"]
+    line.path.setText(str(sample.root / "runs/{name}_seed{seed}"))
+    wait_until(user.dialog.go.isEnabled)
+    user.click(user.dialog.go)
+    user.return_to_window()
+    assert names(user) == ["net", "seed 0", "seed 1"] and [run.id for run in user.project.runs] == ids

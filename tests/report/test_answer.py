@@ -1,6 +1,7 @@
 """What the report's first page says."""
 
 import re
+import shutil
 import subprocess
 from html import unescape
 
@@ -15,6 +16,7 @@ from edgestudio.evaluation.edges.slices import weakest_slice
 from edgestudio.evaluation.engine.batch import Batch
 from edgestudio.evaluation.plan import evaluate
 from edgestudio.project.model import Project
+from edgestudio.project.runs.patterns import with_pattern
 from edgestudio.project.storage.project_file import write_project
 from edgestudio.report.documents.blocks import Report
 from edgestudio.report.documents.pdf_report import pdf_report
@@ -45,9 +47,9 @@ def test_page_one_holds_the_whole_answer_for_17_methods(cli, sample, tmp_path):
     assert second.split()[0] == "Diagnosis" and "drew is fainter" in " ".join(first.split())
 
 
-def test_a_gain_in_ods_is_reported_with_the_loss_in_ap_and_its_cause(cli, tmp_path):
+def short_and_long_curve(tmp_path, image_count):
     """Both draw the same six lines. The baseline adds a false one, and gives each line a value of its own."""
-    for number in range(10):
+    for number in range(image_count):
         truth, sure, graded = np.zeros((3, 80, 60), np.uint8)
         truth[10:70:10, 5:55] = 255
         sure[10:70:10, 5:55] = np.array([250, 250, 250, 250, 250, 120])[:, None]
@@ -55,7 +57,40 @@ def test_a_gain_in_ods_is_reported_with_the_loss_in_ap_and_its_cause(cli, tmp_pa
         graded[75, 5 : 25 + number] = 90
         for name, pixels in (("gt", truth), ("Ours", sure), ("HED", graded)):
             save(tmp_path / name / f"{number}.png", pixels)
-    runs = ["--pred", tmp_path / "Ours", "--pred", tmp_path / "HED", "--thresholds", 19]
+    return ["--pred", tmp_path / "Ours", "--pred", tmp_path / "HED", "--thresholds", 19]
+
+
+def test_a_short_curve_is_explained_wherever_its_ap_stands_even_on_few_images(cli, tmp_path):
+    command = ["evaluate", only(tmp_path), "--gt", tmp_path / "gt", *short_and_long_curve(tmp_path, 3)]
+    printed = cli.text(*command, "--baseline", "HED", "--report", tmp_path / "r.html", "--report", tmp_path / "t.md")
+    sentence = "A short curve lowers the AP of Ours (recall 0.83–1.00; by area from recall 0 it has 1.000, and HED 0.9"
+    written = (unescape((tmp_path / name).read_text("utf-8")) for name in ("r.html", "t.md"))
+    assert all(sentence in text for text in (printed, *written))
+
+
+def test_a_renamed_method_has_its_new_name_and_its_mark_in_every_table(cli, sample, tmp_path):
+    for seed, source in enumerate((sample.good, sample.poor)):
+        shutil.copytree(source, tmp_path / f"runs/draft_seed{seed}")
+    project = with_pattern(Project(), str(tmp_path / "runs/{name}_seed{seed}"))
+    project = project.with_method("method:draft", name="EdgeNet", ours=True)
+    command = ["evaluate", only(tmp_path, "Results", project=project), "--gt", sample.gt, "--thresholds", 9]
+    printed = cli.text(*command, "--report", tmp_path / "r.html", "--report", tmp_path / "t.tex")
+    report, table = ((tmp_path / name).read_text("utf-8") for name in ("r.html", "t.tex"))
+    assert "EdgeNet, seed 1" in printed and not any("draft" in text for text in (printed, report, table))
+    assert "EdgeNet (ours)" in report and "EdgeNet (ours) &" in table
+    assert [run["name"] for run in cli.json(*command)["runs"]] == ["draft_seed0", "draft_seed1"]
+
+
+def test_a_report_under_ceval_ranks_no_thinned_run(cli, sample, tmp_path):
+    command = ["evaluate", only(tmp_path), "--gt", sample.gt, "--protocol", "ceval", "--thresholds", 9]
+    cli.text(*command, "--pred", sample.good, "--report", tmp_path / "alone.html")
+    cli.text(*command, "--pred", sample.good, "--pred", sample.poor, "--report", tmp_path / "both.html")
+    assert "so they have no score under this protocol" in (tmp_path / "alone.html").read_text("utf-8")
+    assert "poor scores an ODS of" in (tmp_path / "both.html").read_text("utf-8")
+
+
+def test_a_gain_in_ods_is_reported_with_the_loss_in_ap_and_its_cause(cli, tmp_path):
+    runs = short_and_long_curve(tmp_path, 10)
     command = ["evaluate", only(tmp_path), "--gt", tmp_path / "gt", *runs, "--report", tmp_path / "r.html"]
     (difference,) = cli.json(*command)["differences"]
     ods, ois, ap = (-difference[key]["value"] for key in ("ods", "ois", "ap"))

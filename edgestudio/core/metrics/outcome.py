@@ -8,6 +8,7 @@ from edgestudio.core.metrics.bootstrap import HEADLINE, LEAST_IMAGES, Difference
 from edgestudio.core.metrics.curves import AP_FORMS
 
 RecallAndPrecision = tuple[np.ndarray, np.ndarray]
+NOTABLE_GAP = 0.01  # in AP; a reader asks about it even where the images are too few to call it significant
 
 
 def _significant(difference: Difference, sign: int) -> list[str]:
@@ -37,15 +38,16 @@ def outcome_text(difference: Difference, with_gaps: bool = False) -> str:
 def shorter_curve(
     difference: Difference, curves: Iterable[tuple[RecallAndPrecision, RecallAndPrecision]], ap_form: str
 ) -> str | None:
-    """Names the side that clearly loses in AP mostly because its curve is shorter, if there is one.
+    """Names the side that loses in AP mostly because its curve is shorter, if there is one.
 
     `curves` holds the method's curve and the baseline's, for each class. The cause is the length if more than half
     of the gap goes once both curves are cut to the recall that both reach.
     """
-    if not difference.is_significant("ap"):
+    span = difference.intervals.get("ap")
+    if span is None or not (difference.is_significant("ap") or abs(span.value) >= NOTABLE_GAP):
         return None
     gaps = [_gap_on_shared_recall(curve, other, ap_form) for curve, other in curves]
-    whole = difference.intervals["ap"].value
+    whole = span.value
     if not gaps or np.mean(gaps) * np.sign(whole) >= abs(whole) / 2:
         return None
     return difference.run if whole < 0 else difference.baseline

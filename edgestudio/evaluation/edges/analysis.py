@@ -45,6 +45,7 @@ def compared_methods(evaluation: EdgeEvaluation) -> list[Method]:
     """The best method that is not hidden, and the baseline. In want of another baseline, "ours" or the next serves."""
     ranked, baseline = evaluation.ranked_methods, evaluation.baseline_method
     shown = [method for method in ranked if method is baseline or not evaluation.is_hidden(method)] or ranked
+    shown = [method for method in shown if not method.is_out_of_contest] or shown[:1]
     shown = sorted(shown, key=lambda method: method.is_oracle)  # an oracle has seen the ground truth
     rivals = sorted(shown[1:], key=lambda method: (method is not baseline, not method.spec.ours))
     return shown[:1] + rivals[:1]

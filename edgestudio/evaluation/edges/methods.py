@@ -126,6 +126,24 @@ class Method:
         beta = result.protocol.beta
         return max(rivals, key=lambda rival: point_of(rival.by_image[image].counts[index], beta).f, default=result)
 
+    def across_splits(self, result: "RunResult") -> Results:
+        """This run, and then the one most like it in each further split. Together they have all the images."""
+        spec = result.run.spec
+
+        def likeness(other: "RunResult") -> tuple[bool, bool]:
+            return other.run.spec.seed == spec.seed, other.run.spec.granularity == spec.granularity
+
+        splits = grouped(_scored(self.chosen), lambda other: other.run.spec.split)
+        return result, *(max(runs, key=likeness) for runs in splits if runs[0].run.spec.split != spec.split)
+
+    def run_with(self, image: str, result: "RunResult") -> "RunResult":
+        """This run or, where the image belongs to another split, its like in that split."""
+        return next((run for run in self.across_splits(result) if image in run.run.maps), result)
+
+    @property
+    def is_out_of_contest(self) -> bool:
+        return any(result.is_out_of_contest for result in self.chosen)
+
     def _rivals(self, result: "RunResult") -> list["RunResult"]:
         return [rival for rival in _scored(self.chosen) if _repeat(rival) == _repeat(result)]
 

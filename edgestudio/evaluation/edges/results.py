@@ -1,6 +1,6 @@
 """What an evaluation gives, whole or so far."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import combinations
@@ -308,6 +308,14 @@ class EdgeEvaluation(Evaluation):
         method = self.method_of(result)
         return ", ".join(filter(None, (method.name, *(result.run.spec.place if len(method.results) > 1 else ()))))
 
+    def listed_name(self, result: RunResult) -> str:
+        """What the terminal calls a run: the name that options know it by, until the user names its method."""
+        return self.run_title(result) if self.method_of(result).spec.name else result.name
+
+    def same_method(self, method: Method) -> Method:
+        """The runs that stand for a method, with their results here, such as on one class."""
+        return replace(method, results=tuple(self.named(result.name) for result in method.chosen), oracles=self.oracles)
+
     def as_method(self, result: RunResult) -> Method:
         """A single run in the form of a method, so that it can stand beside them."""
         if len((method := self.method_of(result)).results) == 1:
@@ -389,7 +397,7 @@ class EdgeEvaluation(Evaluation):
         runs: dict[Note, list[str]] = {}
         for result in self.ranked:
             for note in result.warnings:
-                runs.setdefault(note, []).append(result.name)
+                runs.setdefault(note, []).append(self.listed_name(result))
         return [(", ".join(names), note) for note, names in runs.items()]
 
     @cached_property
@@ -420,8 +428,13 @@ class EdgeEvaluation(Evaluation):
 
     @property
     def data_text(self) -> str:
-        images = count_text(len(self._seen) or len(self.dataset.scored), "image")
-        if splits := {result.run.spec.split for result in self.ranked} - {None}:
+        return self.data_text_of(self.ranked)
+
+    def data_text_of(self, results: Sequence[RunResult]) -> str:
+        """Describes the images that these runs are scored on."""
+        count = len({image for result in results for image in result.images})
+        images = count_text(count or len(self._seen) or len(self.dataset.scored), "image")
+        if splits := {result.run.spec.split for result in results} - {None}:
             images += f" in {count_text(len(splits), 'split')}"
         if self.classes:
             return f"{images}, {count_text(len(self.classes), 'class')}"

@@ -151,7 +151,7 @@ class AdoptOptions(Panel):
     def refresh(self) -> None:
         workspace, offers = self.workspace, {Offer("studio"): self.workspace.project.pipeline.name}
         if workspace.shown.result:
-            offers = {Offer(): workspace.shown.result.name} | offers
+            offers = {Offer(): workspace.shown.evaluation.run_title(workspace.shown.result)} | offers
         if (opened := annotation.editable(workspace)) and not workspace.shown.is_blind:
             names = workspace.project.annotator_names(annotators.annotators_here(workspace, opened))
             del names[annotators.active_annotator(workspace, opened)]

@@ -111,7 +111,7 @@ class Viewer(Panel):
         self._aim_camera(inspection)
         workspace = self.workspace
         other_scene = inspection.other or inspection.scene
-        pair = [(inspection.scene, workspace.shown.run), (other_scene, workspace.shown.other_run)]
+        pair = [(inspection.scene, workspace.shown.image_run), (other_scene, workspace.shown.other_run)]
         shown = (pair[::-1] if view.flipped else pair)[: 2 if view.side_by_side and workspace.shown.other_run else 1]
         waiting = [Scene(inspection.opened.picture)] * len(workspace.shown.panes)
         scenes = inspection.panes if len(inspection.panes) == len(waiting) else waiting

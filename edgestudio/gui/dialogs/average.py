@@ -14,7 +14,11 @@ class AverageDialog(Dialog):
         """`ticked` holds the ids of the runs that are chosen at first."""
         super().__init__("Average runs", parent)
         self._workspace = workspace
-        self.boxes = {run.name: check_box(run.name, lambda _: None) for run in workspace.project.runs}
+        evaluation = workspace.shown.evaluation
+        titles = {result.name: evaluation.run_title(result) for result in evaluation.results}
+        self.boxes = {
+            run.name: check_box(titles.get(run.name, run.name), lambda _: None) for run in workspace.project.runs
+        }
         for run in workspace.project.runs:
             self.boxes[run.name].setChecked(run.id in ticked)
         self.name, self.problem = QLineEdit(placeholderText="Name of the new run"), label(role="warning", wrap=True)

@@ -29,6 +29,7 @@ from edgestudio.report.tables.table import Table
 from edgestudio.workspace.jobs.queues import Job, JobQueue
 from edgestudio.workspace.previews.pairing import Pairing, Problem, preview
 from edgestudio.workspace.previews.reading import ReadImage, read_one
+from edgestudio.workspace.wording import buttons_of
 from edgestudio.workspace.workspace import Workspace
 
 _INVITATION = "Give photos or ground truth, or drop folders here. Files are paired by name."
@@ -160,7 +161,9 @@ class DataDialog(Dialog):
     def _show_image(self, read: ReadImage) -> None:
         self.pictures.present(read.pictures)
         self.choices.offer(read.choices)
-        self._show_problems([*self._pairing.problems, *read.problems])
+        asked = {(problem.run, problem.remedies) for problem in self._pairing.problems if buttons_of(problem.remedies)}
+        further = [problem for problem in read.problems if (problem.run, problem.remedies) not in asked]
+        self._show_problems([*self._pairing.problems, *further])
 
     def _show_problems(self, problems: Sequence[Problem]) -> None:
         empty(self._problems)

@@ -56,7 +56,9 @@ class ProtocolDialog(Dialog):
         workspace, protocol = self._workspace, self._workspace.project.protocol
         result, evaluation, is_final = workspace.shown.result, workspace.shown.evaluation, workspace.scoreboard.is_final
         score = (
-            f"\n{result.name}: ODS {score_text(result.score('ods'))}" if is_final and result and result.scores else "\n"
+            f"\n{evaluation.run_title(result)}: ODS {score_text(result.score('ods'))}"
+            if is_final and result and result.scores
+            else "\n"
         )
         self.outcome.setText(protocol.describe(evaluation.radii if evaluation.protocol == protocol else None) + score)
         titles = titles_of(workspace.project.protocols)

@@ -18,12 +18,16 @@ from edgestudio.project.model import Project
 from edgestudio.project.options import DataSpec
 from edgestudio.project.runs.map_files import MapFiles
 from edgestudio.project.runs.model_file import ModelFile, source_at
-from edgestudio.project.runs.patterns import default_names, with_only_patterns
+from edgestudio.project.runs.patterns import default_names, grouping_patterns, with_only_patterns
 from edgestudio.project.runs.run import RunSource, RunSpec
 
 _TITLES = {name: declared.title for name, declared in options_of(DataSpec).items()}
 _DATA_ROLES = ("images", "gt", "mask", "keep")
 ROLES = {role: _TITLES[role] for role in _DATA_ROLES} | {"run": "Model or its output", "runs": "Many runs"}
+_FIELDS_HINT = (
+    "Folders that differ only in {seed}, {step}, {split} or {granularity}\n"
+    "are one method, as in runs/{name}_seed{seed}."
+)
 
 
 class SourceRow(QWidget):
@@ -64,6 +68,7 @@ class SourceRow(QWidget):
             else "out/*_fuse.png"
         )
         self.path.setPlaceholderText(f"A folder, a file or a pattern such as {example}")
+        self.path.setToolTip(_FIELDS_HINT if self.role.value == "runs" else "")
         self.changed.emit()
 
 
@@ -106,6 +111,8 @@ class SourceRows(QWidget):
         else:
             self.add(role, path)
             self.changed.emit()
+        for pattern in grouping_patterns(absolute(path)) if role == "runs" else ():
+            self.take(role, pattern)
 
     def applied_to(self, project: Project) -> Project:
         filled = [line for line in self.rows if line.source]
@@ -118,7 +125,7 @@ class SourceRows(QWidget):
         for run in project.runs:
             if _has_row(run) and all(line.run is not run for line in rows):
                 project = project.without_run(run.id)
-        project = with_only_patterns(project, list(map(_as_pattern, paths["runs"])))
+        project = with_only_patterns(project, [pattern for source in paths["runs"] for pattern in _patterns(source)])
         usual_names = Counter(default_name(line.source) for line in rows)
         for line, telling in zip(rows, default_names([line.source for line in rows]), strict=True):
             name = line.name.text().strip()
@@ -138,5 +145,8 @@ def _has_row(run: RunSpec) -> bool:
     return isinstance(run.source, MapFiles | ModelFile) and run.family is None
 
 
-def _as_pattern(source: str) -> str:
-    return run_source(Path(source))[1] if Path(source).is_dir() else source
+def _patterns(source: str) -> list[str]:
+    if not Path(source).is_dir():
+        return [source]
+    pattern = run_source(Path(source))[1]
+    return [pattern, *grouping_patterns(pattern)]

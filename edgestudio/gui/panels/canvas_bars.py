@@ -126,7 +126,10 @@ class Legend(Panel):
     def _list_panes(self, menu: QMenu) -> None:
         workspace = self.workspace
         panes = {Pane("photo"): "Photo", Pane("truth"): "Ground truth"}
-        panes |= {Pane("run", result.run.key): result.name for result in workspace.shown.results}
+        panes |= {
+            Pane("run", result.run.key): workspace.shown.evaluation.run_title(result)
+            for result in workspace.shown.results
+        }
         for pane, name in panes.items():
             add_switch(menu, name, pane in workspace.shown.panes, partial(review.toggle_pane, workspace, pane))
         menu.addSeparator()
@@ -169,7 +172,10 @@ class ThresholdBar(Panel):
             index, point = workspace.shown.threshold_index(result), workspace.operating_point
             self.slider.present(index, result.protocol.thresholds - 1)
             self.value.setText(f"{result.protocol.grid[index]:.3g}")
-            self.overall.setText(f"{'So far' if result.is_partial else 'All'}: {point}" if point else "")
+            method = workspace.shown.method
+            place = result.run.spec.place[1:3] if method and len(method.samples) > 1 else ()
+            of_what = "So far" if result.is_partial else ", ".join(filter(None, place)).capitalize() or "All"
+            self.overall.setText(f"{of_what}: {point}" if point else "")
 
 
 class VerdictBar(Panel):
@@ -192,11 +198,11 @@ class VerdictBar(Panel):
         self.setLayout(layout)
 
     def refresh(self) -> None:
-        given, run = verdicts.current_verdicts(self.workspace), self.workspace.shown.run
+        given, run = verdicts.current_verdicts(self.workspace), self.workspace.shown.image_run
         self.subject.setText("Region" if self.workspace.view.region else "Image")
         for verdict, switch in self.buttons.items():
             switch.setChecked(any(current.verdict == verdict for current in given))
-            tip = f"About {run.name}" if run and verdict in RUN_VERDICTS else "About the image, in every run"
+            tip = "About the run on screen" if run and verdict in RUN_VERDICTS else "About the image, in every run"
             switch.setToolTip(tooltip(tip))
         comment = given[-1].comment if given else ""
         if self.comment.text() != comment:

@@ -5,13 +5,13 @@ from PySide6.QtWidgets import QAbstractItemView
 
 from edgestudio.core.memo import Identity
 from edgestudio.core.metrics.bootstrap import HEADLINE
+from edgestudio.evaluation.edges.methods import Method
 from edgestudio.evaluation.edges.results import EdgeEvaluation
 from edgestudio.gui.theme import swatch_icon
 from edgestudio.gui.widgets.basic import Line, column, label, row
 from edgestudio.gui.widgets.panel import Panel
 from edgestudio.gui.widgets.table_view import TableView
 from edgestudio.render.colours import class_colour
-from edgestudio.report.tables.scores import class_score
 from edgestudio.report.tables.table import Table, score_text
 from edgestudio.workspace.commands import review
 from edgestudio.workspace.workspace import Workspace
@@ -38,23 +38,27 @@ class Classes(Panel):
 
     def refresh(self) -> None:
         workspace, whole = self.workspace, self.workspace.shown.whole
-        names = [result.name for result in (workspace.shown.result, workspace.shown.other) if result]
-        if self.is_new("scores", Identity(whole.results), names, workspace.project.labels):
-            self._fill(names)
+        methods = [method for method in (workspace.shown.method, workspace.shown.other_method) if method]
+        chosen = [(method.title, [result.name for result in method.chosen]) for method in methods]
+        if self.is_new("scores", Identity(whole.results), len(whole.oracles), chosen, workspace.project.labels):
+            self._fill(methods)
         if (picked := workspace.shown.evaluation.edge_class) and picked.id in whole.classes:
             index = list(whole.classes).index(picked.id)
             if self.table.currentRow() != index:
                 self.table.selectRow(index)
 
-    def _fill(self, names: list[str]) -> None:
-        """With a second run, its ODS and the difference take the place of OIS and AP."""
-        whole = self.workspace.shown.whole
+    def _fill(self, methods: list[Method]) -> None:
+        """With a second method, its ODS and the difference take the place of OIS and AP."""
+        whole, names = self.workspace.shown.whole, [method.name for method in methods]
+
+        def score(evaluation: EdgeEvaluation, method: Method, measure: str = "ods") -> float | None:
+            same = evaluation.same_method(method)
+            return same.score(measure) if all(sample.has_truth for sample in same.samples) else None
 
         def figures(evaluation: EdgeEvaluation) -> list[str]:
             if len(names) < 2:
-                scores = [class_score(evaluation.named(name), measure) for name in names for measure in HEADLINE]
-                return [score_text(score) for score in scores]
-            first, second = (class_score(evaluation.named(name)) for name in names)
+                return [score_text(score(evaluation, method, measure)) for method in methods for measure in HEADLINE]
+            first, second = (score(evaluation, method) for method in methods)
             difference = "" if first is None or second is None else f"{first - second:+z.3f}"
             return [score_text(first), score_text(second), difference]
 

@@ -78,15 +78,19 @@ class PrPlot(Panel):
         self._curves, self._named, plot.legend = [], [], {}
         current = workspace.shown.result
         visible = [method for method in evaluation.ranked_methods if not evaluation.is_hidden(method)]
-        methods = {method.key: method for method in (workspace.shown.method, *visible) if method and method.scores}
+        scored = [method for method in (workspace.shown.method, *visible) if method and method.scores]
+        methods = {method.key: method for method in scored if not method.is_out_of_contest}
         for method in methods.values():
             if len(method.samples) > 1 or method.is_oracle:
                 self._draw_mean(method)
             else:
                 self._draw_run(method.representative, method.title, is_one_of_many=len(methods) > FEW_RUNS)
-        if current and current.scores and (selected := workspace.shown.method) and len(selected.samples) > 1:
+        selected = workspace.shown.method
+        if current and current.scores and selected and selected.key in methods and len(selected.samples) > 1:
             colour = workspace.shown.colour_of(current)  # the marker moves along this run's own curve
             self._curves.append(plot.line(*(workspace.shown.oracle or current).curve(), colour, 0.7))
+            place = ", ".join(filter(None, current.run.spec.place[1:3]))
+            plot.legend[f"thin, with the marker: {place}"] = ""
         for curve in workspace.project.shown_curves:
             colour = imported_colour(evaluation, curve.name)
             self._curves.append(plot.line(*curve.points(), colour, 1, Qt.PenStyle.DashDotLine))

@@ -10,9 +10,9 @@ from PySide6.QtWidgets import QSizePolicy, QTabWidget
 from edgestudio.core.memo import Identity
 from edgestudio.core.metrics.bootstrap import HEADLINE
 from edgestudio.core.metrics.difference import difference_sentence
-from edgestudio.core.metrics.outcome import outcome_text, shorter_curve
+from edgestudio.core.metrics.outcome import outcome_text
 from edgestudio.evaluation.edges.comparison import parts_between
-from edgestudio.evaluation.edges.methods import Method
+from edgestudio.evaluation.edges.short_curves import shorter_of
 from edgestudio.gui.panels.tiles import TileGrid
 from edgestudio.gui.widgets.basic import Line, button, column, label, row, scrolling
 from edgestudio.gui.widgets.fields import Choice
@@ -21,7 +21,9 @@ from edgestudio.gui.widgets.plot import PickablePlot
 from edgestudio.gui.widgets.table_view import TableView
 from edgestudio.report.tables.experiments import parts_table
 from edgestudio.report.tables.table import Table
+from edgestudio.workspace.on_screen import axis_titles, why_not_compared
 from edgestudio.workspace.scenes.tiles import Tile, changes_gallery
+from edgestudio.workspace.screen import Screen
 from edgestudio.workspace.workspace import Workspace
 
 MOST_DOTS = 3000
@@ -58,28 +60,31 @@ class Compare(ScorePanel):
         workspace = self.workspace
         result, other = workspace.shown.result, workspace.shown.other
         rivals = [rival for rival in workspace.shown.results if rival is not result and not rival.run.error]
-        self.other.offer({rival.run.key: rival.name for rival in rivals}, other.run.key if other else None)
+        title_of = workspace.shown.evaluation.run_title
+        self.other.offer({rival.run.key: title_of(rival) for rival in rivals}, other.run.key if other else None)
         self.split.setChecked(workspace.view.side_by_side)
         self.only.setChecked(workspace.view.shows == "difference")
         for control in (self.other, self.split, self.only):
             control.setEnabled(other is not None)
-        method, rival = workspace.shown.method, workspace.shown.other_method
-        self.intervals.setText(_outcome(method, rival) if method and rival else "Add a second run to compare.")
+        self.intervals.setText(why_not_compared(workspace.shown) or _outcome(workspace.shown))
 
     def _toggle_difference(self) -> None:
         self.workspace.show(shows="errors" if self.workspace.view.shows == "difference" else "difference")
 
 
-def _outcome(method: Method, other: Method) -> str:
+def _outcome(screen: Screen) -> str:
+    method, other = screen.method, screen.other_method
+    if not (method and other):
+        return "Add a second run to compare."
     if method.samples and other.samples and not method.has_images_of(other):
         return f"{method.title} and {other.title} are not scored on the same images, so there is no interval."
     difference = method.minus(other)
     if difference is None:
         return "The intervals follow once both runs are scored."
-    result = method.representative
-    curves = [] if result.is_mean else [(method.curve(), other.curve())]
-    shorter = shorter_curve(difference, curves, result.protocol.ap_form)
-    cause = f" The gap in AP is mostly due to the shorter curve of {shorter}." if shorter else ""
+    shorter = shorter_of(screen.evaluation, method, other)
+    cause = (
+        f" The gap in AP is mostly due to the shorter curve of {shorter[0].title} ({shorter[1]})." if shorter else ""
+    )
     lines = [f"Δ{measure.upper()}\t{difference.text(measure)}" for measure in HEADLINE]
     return "\n".join([f"{difference.run} is {outcome_text(difference)}.{cause}", *lines])
 
@@ -91,11 +96,13 @@ class Why(ScorePanel):
         self.setLayout(column(self.sentence, self.table, None, margin=2))
 
     def refresh(self) -> None:
-        result, other = self.workspace.shown.result, self.workspace.shown.other
-        parts = parts_between(result, other) if result and other else None
-        if self.is_new("parts", parts, result and result.name, other and other.name):
-            waiting = "The parts follow once both runs are diagnosed."
-            text = difference_sentence(result.name, other.name, parts) if result and other and parts else waiting
+        shown = self.workspace.shown
+        result, other, reason = shown.result, shown.other, why_not_compared(shown)
+        parts = parts_between(result, other) if result and other and not reason else None
+        names = [shown.evaluation.run_title(run) for run in (result, other) if run]
+        if self.is_new("parts", parts, names, reason):
+            waiting = reason or "The parts follow once both runs are diagnosed."
+            text = difference_sentence(names[0], names[1], parts) if parts else waiting
             self.sentence.setText(text)
             self.table.fill(parts_table(parts) if parts else Table((), (), ()))
 
@@ -110,12 +117,15 @@ class ChangedRegions(ScorePanel):
     def refresh(self) -> None:
         workspace, view = self.workspace, self.workspace.view
         result, other = workspace.shown.result, workspace.shown.other
-        if not (result and other and result.scores and other.scores and workspace.scoreboard.is_final):
-            self.heading.setText("The regions follow once both runs are scored.")
+        reason = why_not_compared(workspace.shown)
+        if reason or not (result and other and result.scores and other.scores and workspace.scoreboard.is_final):
+            self.heading.setText(reason or "The regions follow once both runs are scored.")
             if self.is_new("tiles"):
                 self.grid.source.clear()
             return
-        self.heading.setText(f"Errors that only {(result if self._worse else other).name} makes")
+        self.heading.setText(
+            f"Errors that only {workspace.shown.evaluation.run_title(result if self._worse else other)} makes"
+        )
         if self.is_new("tiles", Identity(result.by_image), Identity(other.by_image), view.palette):
             self.grid.source.clear()
             make = partial(changes_gallery, workspace.dataset, result, other, self._worse, view.palette)
@@ -138,11 +148,11 @@ class Scatter(ScorePanel):
 
     def refresh(self) -> None:
         workspace, plot = self.workspace, self.plot
-        result, other, rows = workspace.shown.result, workspace.shown.other, workspace.rows
-        if not self.is_new("scatter", rows):
+        result, rows, (title, other_title) = workspace.shown.result, workspace.rows, axis_titles(workspace.shown)
+        if not self.is_new("scatter", rows, title, other_title):
             return
         plot.clear()
-        plot.name_axes(other.name if other else " ", result.name if result else " ")
+        plot.name_axes(other_title or " ", title or " ")
         plot.restyle(self.theme)
         self.readout.setText(_HINT)
         self._points = np.empty((2, 0)) if rows.other_f is None else np.stack((rows.other_f, rows.figures["F"].values))

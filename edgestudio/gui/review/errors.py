@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QWidget
 
 from edgestudio.core.metrics.error_kinds import KINDS, KindCost, kind_costs
 from edgestudio.gui.panels.tiles import TileGrid
+from edgestudio.gui.review.run_line import RunLine
 from edgestudio.gui.widgets.basic import Line, button, column, label, row
 from edgestudio.gui.widgets.painting import LEFT
 from edgestudio.gui.widgets.panel import ScorePanel
@@ -23,11 +24,13 @@ class Errors(ScorePanel):
         self.advice, self.regions = label(wrap=True), Line("muted")
         self.next = button("Next error", partial(review.step_region, workspace, 1), "Jump to the next largest (N)")
         heading = label("Gain in F if one kind were fixed. Click one to see only it.", "muted", wrap=True)
-        self.setLayout(column(heading, self.chart, self.advice, None, row(self.regions, self.next), margin=8))
+        self.run = RunLine()
+        self.setLayout(column(self.run, heading, self.chart, self.advice, None, row(self.regions, self.next), margin=8))
 
     def refresh(self) -> None:
         workspace, chart = self.workspace, self.chart
         result, inspection, view = workspace.shown.result, workspace.inspection, workspace.view
+        self.run.present(workspace.shown)
         if inspection is None or inspection.is_complete:
             frame, errors = (inspection.scene.frame, inspection.errors) if inspection else (None, None)
             beta = workspace.project.protocol.beta
@@ -104,12 +107,14 @@ class Gallery(ScorePanel):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
         self.grid, self.heading = TileGrid(self, 3), label(role="muted", wrap=True)
-        self.setLayout(column(self.heading, self.grid, None, margin=8))
+        self.run = RunLine()
+        self.setLayout(column(self.run, self.heading, self.grid, None, margin=8))
 
     def refresh(self) -> None:
         workspace = self.workspace
         result, view = workspace.shown.result, workspace.view
         diagnosis = result.diagnosis if result else None
+        self.run.present(workspace.shown)
         kind = f" {view.kind}" if view.kind else ""
         ready = f"The largest{kind} errors of all images, at the ODS threshold."
         self.heading.setText(ready if diagnosis else "The largest errors appear here once the run is diagnosed.")

@@ -1,4 +1,6 @@
-"""Every score of the run on screen, and the same with one setting changed at a time."""
+"""Every score of the selected method or run, and a run's scores with one setting changed at a time."""
+
+import statistics
 
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QWidget
@@ -31,7 +33,8 @@ class SensitivityDialog(Dialog):
         self.work = Sensitivity(workspace)
         self.table, self.progress = TableView(), label(role="muted")
         self.table.horizontalHeader().setMinimumSectionSize(self.fontMetrics().horizontalAdvance("+0.0000"))
-        advice = f"{result.name}, with one setting changed at a time. Look for the row with your number."
+        name = workspace.shown.evaluation.run_title(result)
+        advice = f"{name}, with one setting changed at a time. Look for the row with your number."
         as_scored = f"It was scored with NMS {result.run.nms}, under {workspace.shown.evaluation.protocol_text}."
         base = label(as_scored, "muted", wrap=True)
         copy = button("Copy", lambda: QGuiApplication.clipboard().setText(str(sensitivity_table(self.work.rows))))
@@ -51,23 +54,28 @@ class SensitivityDialog(Dialog):
 class Scores(ScorePanel):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
-        self.table, self.protocol = TableView(whole=True), label(role="muted", wrap=True)
-        self.setLayout(column(self.table, self.protocol, None, margin=8))
+        self.subject, self.table = label(wrap=True), TableView(whole=True)
+        self.protocol = label(role="muted", wrap=True)
+        self.setLayout(column(self.subject, self.table, self.protocol, None, margin=8))
 
     def refresh(self) -> None:
-        result, evaluation = self.workspace.shown.result, self.workspace.shown.evaluation
-        if not self.is_new("scores", result):
+        shown = self.workspace.shown
+        method, result, evaluation = shown.method, shown.result, shown.evaluation
+        if not self.is_new("scores", result, method and (method.samples, method.title)):
             return
+        self.subject.setText(": ".join(filter(None, (method.title, method.description))) if method else "")
         rows = []
-        if result and result.scores:
+        if method and method.scores:
             for key, name in SCORE_NAMES.items():
-                span = (result.intervals or {}).get(key)
-                value = result.score(key)
-                rows.append([name, score_text(value), f"{span.low:.3f}–{span.high:.3f}" if span and value else ""])
-            rows.append(["Recall reached", recall_range(result.scores), ""])
-            rows += [["F at its own low and high", score_text(result.setting.f), ""]] if result.setting else []
-        if result and result.overlap:
-            rows += [[name, score_text(result.overlap.means[key]), ""] for key, name in OVERLAP_NAMES.items()]
-        self.table.fill(Table(("Score", "So far" if result and result.is_partial else "Value", "95%"), rows))
+                span = (method.intervals or {}).get(key) if method.score(key) else None
+                rows.append([name, method.text(key), f"{span.low:.3f}–{span.high:.3f}" if span else ""])
+            rows.append(["Recall reached", recall_range(method.scores), ""])
+            if settings := [sample.setting.f for sample in method.samples if sample.setting]:
+                rows.append(["F at its own low and high", score_text(statistics.fmean(settings)), ""])
+            if all(sample.overlap for sample in method.samples):
+                rows += [[name, method.text(key), ""] for key, name in OVERLAP_NAMES.items()]
+        is_partial = method is not None and any(run.is_partial for run in method.chosen)
+        self.table.fill(Table(("Score", "So far" if is_partial else "Value", "95%"), rows))
+        data = evaluation.data_text_of(method.samples if method else ())
         why = f"\nThese edge maps are {ALREADY_THINNED_TEXT}." if result and result.withheld else ""
-        self.protocol.setText(f"{evaluation.data_text}. Protocol {evaluation.protocol_text}.{why}")
+        self.protocol.setText(f"{data}. Protocol {evaluation.protocol_text}.{why}")

@@ -18,6 +18,7 @@ from edgestudio.gui.widgets.panel import Panel
 from edgestudio.gui.widgets.table_view import TableView
 from edgestudio.report.tables.experiments import slice_text, weakest_sentence
 from edgestudio.report.tables.table import Table, score_text
+from edgestudio.workspace.on_screen import why_unscored
 from edgestudio.workspace.review.analyses import SliceTable
 from edgestudio.workspace.workspace import Workspace
 
@@ -49,29 +50,34 @@ class Slices(Panel):
         heading.setStretch(0, 1)
         self.setLayout(column(heading, self.pages, row(hint, *tagging), margin=8))
         self._results: list[RunResult] = []
+        self._titles: dict[str, str] = {}  # by the name of a run
 
     def refresh(self) -> None:
         workspace, evaluation = self.workspace, self.workspace.shown.evaluation
         self.measure.choose(workspace.view.measure)
-        results = [result for result in workspace.shown.featured_results if result.scores]
+        results = [
+            result for result in workspace.shown.featured_results if result.scores and not result.is_out_of_contest
+        ]
         results = [result for result in results if result.images == results[0].images and workspace.scoreboard.is_final]
         tags = {image: work.tags for image, work in workspace.work.by_image.items() if work.tags}
+        self._titles = {result.name: evaluation.run_title(result) for result in results}
         if self.is_new("scores", [(Identity(result.by_image), result.name) for result in results], tags):
             self._results = results
             self.source.request(evaluation, workspace.work, results)
-        if self.is_new("shown", workspace.view.measure, workspace.view.slice_filter, self.theme):
+        if self.is_new("shown", workspace.view.measure, workspace.view.slice_filter, self.theme, self._titles):
             self._fill()
 
     def _fill(self) -> None:
         slices, measure = self.source.slices, self.workspace.view.measure
         results = [result for result in self._results if result.name in self.source.scores]
+        titles = [self._titles[result.name] for result in results]
         columns = [self.source.scores[result.name] for result in results]
         wholes = [getattr(result.scores, measure) for result in results]
         rows = [["All images", f"{len(results[0].images):,}", *map(score_text, wholes)]] if results else []
         for index, subset in enumerate(slices if results else ()):
             cells = [slice_text(scores[index], measure) for scores in columns]
             rows.append([subset.title, f"{len(subset.images):,}", *cells])
-        self.table.fill(Table(("Slice", "Images", *(result.name for result in results)), rows))
+        self.table.fill(Table(("Slice", "Images", *titles), rows))
         self.table.horizontalHeader().setSectionResizeMode(0, QHeaderView.ResizeMode.Interactive)
         self.table.resizeColumnToContents(0)
         for across, (scored, whole) in enumerate(zip(columns, wholes, strict=True), 2):
@@ -83,7 +89,9 @@ class Slices(Panel):
             self._tint(chosen, 0, self.theme.accent, 1)
         colour_of = self.workspace.shown.colour_of
         points = [
-            SlicePoints(result.name, colour_of(result), whole, [score.intervals[measure] for score in scored])
+            SlicePoints(
+                self._titles[result.name], colour_of(result), whole, [score.intervals[measure] for score in scored]
+            )
             for result, scored, whole in zip(results, columns, wholes, strict=True)
             if whole is not None
         ]
@@ -91,12 +99,12 @@ class Slices(Panel):
         self.plot.present([f"{title} ({count})" for title, count, *_ in rows], plotted, chosen, self.theme)
         if not (results and slices):
             reason = "Slices need a scored run and several images." if self.workspace.is_idle else "Measuring…"
-            self.weakest.setText(reason)
+            self.weakest.setText(why_unscored(self.workspace.shown, self.workspace.shown.result) or reason)
             return
         if wholes[0] is None:
-            self.weakest.setText(f"{results[0].name} is binary, so it has no AP.")
+            self.weakest.setText(f"{titles[0]} is binary, so it has no AP.")
             return
-        self.weakest.setText(weakest_sentence(results[0].name, columns[0], wholes[0], measure))
+        self.weakest.setText(weakest_sentence(titles[0], columns[0], wholes[0], measure))
 
     def _tint(self, down: int, across: int, colour: str, strength: float) -> None:
         tint = QColor(colour)

@@ -2,6 +2,7 @@
 
 import math
 import re
+from collections import Counter
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
@@ -12,11 +13,14 @@ from edgestudio.files.discovery.listing import matches_of, nearest_folder
 from edgestudio.files.fingerprints import is_model_file
 from edgestudio.project.given_paths import default_name
 from edgestudio.project.ids import unused_name
+from edgestudio.project.methods import family_key
 from edgestudio.project.model import Project
 from edgestudio.project.runs.model_file import source_at
 from edgestudio.project.runs.run import RunSpec
 
 FIELDS = ("name", "seed", "step", "split", "granularity")
+_PLACE_FIELDS = ("family", "seed", "split", "granularity", "training_step", "checkpoint")
+_REPEAT = re.compile(r"(?P<name>.+?)(?P<between>[_. -](?P<word>seed|split|fold)[_=-]?)\d+", re.IGNORECASE)
 _FIELD = re.compile(r"\{(\w*)\}")
 _WILDCARD = re.compile(r"(\{\w*\}|\*\*[/\\]?|\*|\?|\[[^\]]+\])")
 _NUMBER = re.compile(r"-?\d+(\.\d+)?(e[-+]?\d+)?")
@@ -63,7 +67,7 @@ def _runs_for(project: Project, pattern: str) -> list[RunSpec]:
     if any(run.family != root.name for run in runs):
         return runs
     matched = {run.source.text for run in runs}
-    family = next((run.family for run in project.runs if run.family and run.source.text in matched), None)
+    family = next((run.family for run in project.runs if any(run.place) and run.source.text in matched), None)
     elsewhere = {run.family for run in project.runs if not Path(run.source.text).is_relative_to(root)}
     if family is None and root.name in elsewhere:
         family = unused_name(f"{root.parent.name}/{root.name}", {name for name in elsewhere if name})
@@ -74,13 +78,52 @@ def with_pattern(project: Project, pattern: str) -> Project:
     """Adds its runs, even those that were removed, and keeps it for the folders that are still to come."""
     present = {run.source.text for run in project.runs}
     project = project.with_runs(*(run for run in _runs_for(project, pattern) if run.source.text not in present))
-    return replace(project, run_patterns=tuple(dict.fromkeys((*project.run_patterns, absolute(pattern)))))
+    return _regrouped(replace(project, run_patterns=tuple(dict.fromkeys((*project.run_patterns, absolute(pattern))))))
+
+
+def _matched_runs(project: Project) -> dict[str, RunSpec]:
+    """By source. A folder that several patterns match is read by the one that finds most fields in it."""
+    found: dict[str, RunSpec] = {}
+    for pattern in project.run_patterns:
+        with suppress(InputError, OSError):
+            for run in _runs_for(project, pattern):
+                readings = found.get(run.source.text, run), run
+                found[run.source.text] = max(readings, key=lambda reading: sum(map(bool, reading.place)))
+    return found
+
+
+def _regrouped(project: Project) -> Project:
+    """Gives the runs their places under the present patterns. They keep their names, settings and verdicts."""
+    matched = _matched_runs(project)
+    runs = tuple(
+        replace(run, **{name: getattr(new, name) for name in _PLACE_FIELDS})
+        if run.family is not None and (new := matched.get(run.source.text))
+        else run
+        for run in project.runs
+    )
+    gone = {run.family for run in project.runs if any(run.place)} - {run.family for run in runs if any(run.place)}
+    is_lost = any(project.baseline == family_key(family) for family in gone if family)
+    return replace(project, runs=runs, baseline=None if is_lost else project.baseline)
+
+
+def grouping_patterns(pattern: str) -> list[str]:
+    """Patterns that group those of its folders that are named like `net_seed0` and `net_seed1`."""
+    pieces, found = Path(pattern).parts, Counter[tuple[str, str]]()
+    with suppress(InputError):
+        folders = [Path(run.source.text).parts for run in runs_matching(pattern)]
+        for level in (level for level, piece in enumerate(pieces) if piece == "*"):
+            for match in filter(None, map(_REPEAT.fullmatch, {parts[level] for parts in folders})):
+                field = "{seed}" if match["word"].lower() == "seed" else "{split}"
+                if field not in pattern:
+                    finer = Path(*pieces[:level], f"*{match['between']}{field}", *pieces[level + 1 :])
+                    found[str(finer), match["name"]] += 1
+    return sorted({finer for (finer, _), count in found.items() if count > 1})
 
 
 def with_only_patterns(project: Project, patterns: list[str]) -> Project:
     """The runs of a pattern that is taken away go with it."""
     added = [pattern for pattern in patterns if pattern not in project.run_patterns]
-    if set(project.run_patterns) - set(patterns):
+    if removed := set(project.run_patterns) - set(patterns):
         matched = {run.source.text for pattern in patterns for run in runs_matching(pattern)}
         for run in project.runs:
             if run.family is not None and run.source.text not in matched:
@@ -88,19 +131,17 @@ def with_only_patterns(project: Project, patterns: list[str]) -> Project:
     project = replace(project, run_patterns=tuple(pattern for pattern in project.run_patterns if pattern in patterns))
     for pattern in added:
         project = with_pattern(project, pattern)
-    return project
+    return _regrouped(project) if removed and not added else project
 
 
 def new_runs(project: Project) -> list[RunSpec]:
     """The runs that the project's patterns have come to match, and whose folders are not empty."""
-    known, found = {run.source.text for run in (*project.runs, *project.former_runs)}, {}
-    for pattern in project.run_patterns:
-        with suppress(InputError, OSError):
-            for run in _runs_for(project, pattern):
-                path = Path(run.source.text)
-                if run.source.text not in known and (path.is_file() or any(path.iterdir())):
-                    found[run.source.text] = run
-    return list(found.values())
+    known, found = {run.source.text for run in (*project.runs, *project.former_runs)}, []
+    for source, run in _matched_runs(project).items():
+        with suppress(OSError):
+            if source not in known and (Path(source).is_file() or any(Path(source).iterdir())):
+                found.append(run)
+    return found
 
 
 def telling_names(paths: list[Path]) -> list[str]:

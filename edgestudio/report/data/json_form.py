@@ -15,6 +15,7 @@ from edgestudio.evaluation.edges.comparison import parts_between
 from edgestudio.evaluation.edges.imported import Imported, imported_of
 from edgestudio.evaluation.edges.methods import Method
 from edgestudio.evaluation.edges.results import Agreement, EdgeEvaluation, RunResult, SliceScore
+from edgestudio.evaluation.edges.short_curves import ShortCurve, short_curves
 from edgestudio.evaluation.measures import MEASURES
 from edgestudio.project.flags import as_flag
 from edgestudio.project.model import Project
@@ -45,12 +46,13 @@ def evaluation_json(evaluation: EdgeEvaluation) -> dict[str, Any]:
 
 def scores_json(evaluation: EdgeEvaluation) -> dict[str, Any]:
     """The part of an evaluation's JSON from which a paper's table is made."""
+    short = short_curves(evaluation)
     return {
         "protocol": protocol_json(evaluation),
         "description": f"{evaluation.data_text}. Protocol {evaluation.protocol_text}." if evaluation.ranked else "",
         "runs": [_run_json(evaluation, result) for result in evaluation.results if result.scores],
         "groups": [_group_json(*named) for method in evaluation.methods for named in method.groups.items()],
-        "methods": [_method_json(evaluation, method) for method in evaluation.ranked_methods],
+        "methods": [_method_json(evaluation, method, short.get(method)) for method in evaluation.ranked_methods],
         "imported": [imported_json(imported, evaluation.project) for imported in imported_of(evaluation.project)],
     }
 
@@ -163,7 +165,7 @@ def _intervals_json(intervals: dict[str, Interval]) -> dict[str, Any]:
     return dict.fromkeys(HEADLINE) | {measure: asdict(interval) for measure, interval in intervals.items()}
 
 
-def _method_json(evaluation: EdgeEvaluation, method: Method) -> dict[str, Any]:
+def _method_json(evaluation: EdgeEvaluation, method: Method, short: ShortCurve | None) -> dict[str, Any]:
     baseline = evaluation.baseline_method
     content = {
         "key": method.key,
@@ -179,6 +181,8 @@ def _method_json(evaluation: EdgeEvaluation, method: Method) -> dict[str, Any]:
         "mean": {key: mean for key in MEASURES if (mean := method.score(key)) is not None},
         "std": {key: std for key in MEASURES if (std := method.std(key)) is not None},
     }
+    if short:
+        content["short_curve"] = asdict(short)
     if method.intervals:
         content["intervals"] = _intervals_json(method.intervals)
     if baseline and method is not baseline and (difference := method.minus(baseline)):

@@ -3,15 +3,17 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from edgestudio.core.metrics.bootstrap import LEAST_IMAGES, Difference
-from edgestudio.core.metrics.outcome import outcome_text, shorter_curve
+from edgestudio.core.metrics.bootstrap import LEAST_IMAGES
+from edgestudio.core.metrics.outcome import outcome_text
 from edgestudio.evaluation.edges.costs import kind_gains
 from edgestudio.evaluation.edges.imported import Imported, imported_of
 from edgestudio.evaluation.edges.methods import Method
 from edgestudio.evaluation.edges.results import EdgeEvaluation, SliceScore
+from edgestudio.evaluation.edges.short_curves import shorter_of
 from edgestudio.evaluation.edges.slices import weakest_slice
 from edgestudio.project.model import Project
 from edgestudio.project.setups import curve_key
+from edgestudio.report.tables.scores import recall_range
 
 LEAST_GAIN = 0.0005  # less is printed as nothing
 _KIND_MEANINGS = {
@@ -27,6 +29,8 @@ _KIND_MEANINGS = {
 def conclusions(evaluation: EdgeEvaluation, compared: Sequence[Method], slices: Sequence[SliceScore]) -> list[str]:
     """`compared` holds the best method and perhaps its rival, and `slices` are those of the best."""
     best, *rivals = compared
+    if best.is_out_of_contest:
+        return [f"The edge maps of {best.title} are already thinned, so they have no score under this protocol."]
     second = _comparison_sentence(evaluation, best, rivals[0]) if rivals else _alone(evaluation, best)
     return [_score_sentence(evaluation, best, rivals), second, _weakness_sentence(evaluation, best, slices)]
 
@@ -52,7 +56,7 @@ def _score_sentence(evaluation: EdgeEvaluation, best: Method, rivals: Sequence[M
     remark = "; ".join(filter(None, details))
     sentence = f"{best.title} {verb} {best.score('ods'):.3f}" + f" ({remark})" * bool(remark)
     others = (method for method in evaluation.ranked_methods if method is not best and not evaluation.is_hidden(method))
-    second = next((method for method in others if not method.is_oracle), None)
+    second = next((method for method in others if not (method.is_oracle or method.is_out_of_contest)), None)
     if second and second not in rivals and (lead := best.minus(second)) and not lead.is_significant():
         sentence += f", with no clear lead over {second.title}"
     return sentence + "".join(f"; the imported {row.name} has {row.score('ods'):.3f}" for row in ahead) + "."
@@ -61,22 +65,17 @@ def _score_sentence(evaluation: EdgeEvaluation, best: Method, rivals: Sequence[M
 def _comparison_sentence(evaluation: EdgeEvaluation, best: Method, rival: Method) -> str:
     if (difference := best.minus(rival)) is None:
         return f"{rival.title} has {rival.score('ods'):.3f} on other images, so the two cannot be ranked."
-    return f"It is {outcome_text(difference, with_gaps=True)}{_cause_of_ap(evaluation, best, rival, difference)}."
+    return f"It is {outcome_text(difference, with_gaps=True)}{_cause_of_ap(evaluation, best, rival)}."
 
 
-def _cause_of_ap(evaluation: EdgeEvaluation, best: Method, rival: Method, difference: Difference) -> str:
-    curves = [(best.curve(), rival.curve())]
-    if evaluation.classes:
-        by_class = (evaluation.class_results(method.representative.name) for method in (best, rival))
-        curves = [(ours.curve(), theirs.curve()) for ours, theirs in zip(*by_class, strict=False)]
-    shorter = shorter_curve(difference, curves, evaluation.protocol.ap_form)
-    if shorter is None:
+def _cause_of_ap(evaluation: EdgeEvaluation, best: Method, rival: Method) -> str:
+    if (found := shorter_of(evaluation, best, rival)) is None:
         return ""
-    whose = "its shorter curve" if shorter == difference.run else f"the shorter curve of {shorter}"
+    shorter, longer = (best, rival) if found[0] is best else (rival, best)
+    whose = "its shorter curve" if shorter is best else f"the shorter curve of {shorter.title}"
     if evaluation.classes:
         return f"; the gap in AP is mostly due to {whose}"
-    recalls = [recall for recall, _ in curves[0]][:: 1 if shorter == difference.run else -1]
-    ranges = " against ".join(f"{recall.min():.2f}–{recall.max():.2f}" for recall in recalls if len(recall))
+    ranges = " against ".join(recall_range(method.scores) for method in (shorter, longer) if method.scores)
     return f"; the gap in AP is mostly due to {whose} (recall {ranges})"
 
 
@@ -113,10 +112,5 @@ def _class_scores(evaluation: EdgeEvaluation, method: Method) -> dict[str, float
     return {
         part.class_name: ods
         for part, result in found
-        if result.has_truth and (ods := _same_method(part, method).score("ods")) is not None
+        if result.has_truth and (ods := part.same_method(method).score("ods")) is not None
     }
-
-
-def _same_method(part: EdgeEvaluation, method: Method) -> Method:
-    """The runs that stand for the method, with their results on one class."""
-    return replace(method, results=tuple(part.named(result.name) for result in method.chosen), oracles=part.oracles)

@@ -13,6 +13,7 @@ from edgestudio.core.metrics.regions import surroundings
 from edgestudio.core.stop import Stop
 from edgestudio.evaluation.edges.methods import Method
 from edgestudio.evaluation.edges.results import EdgeEvaluation
+from edgestudio.evaluation.edges.short_curves import short_curves, short_curves_sentence
 from edgestudio.evaluation.measures import MEASURES, OVERLAP_NAMES, SCORE_NAMES
 from edgestudio.project.work.image_work import Verdict
 from edgestudio.report.documents.blocks import Block, Heading, Report, Text
@@ -36,10 +37,11 @@ from edgestudio.report.paper import EdgePaper, data_name
 from edgestudio.report.tables import experiments, scores
 from edgestudio.report.tables.forms import plain_table
 from edgestudio.report.tables.protocols import protocol_lines, protocols_table
-from edgestudio.report.tables.table import Table, score_text
+from edgestudio.report.tables.table import Table, marked_as_ours, score_text
 
 TITLE = "Edge detection report"
 CARD_CONTEXT = 96
+MOST_SHORT_CURVES = 3  # on page one; the appendix has every run's recall and AP by area
 _TERMS = {
     "P, precision": "The share of the predicted edge pixels that match the ground truth.",
     "R, recall": "The share of the ground truth's edge pixels that are matched.",
@@ -107,7 +109,7 @@ def _warnings(evaluation: EdgeEvaluation) -> list[str]:
 
 def _reference(evaluation: EdgeEvaluation, compared: Sequence[Method]) -> Method:
     baseline = evaluation.baseline_method
-    return baseline if baseline and baseline.scores else compared[0]
+    return baseline if baseline and baseline.scores and not baseline.is_out_of_contest else compared[0]
 
 
 def _pr_figure(paper: EdgePaper, rows: int) -> list[Block]:
@@ -138,17 +140,22 @@ def _methods(evaluation: EdgeEvaluation, methods: Sequence[Method], compared: Se
             else "–"
             for key in gaps
         ]
-        name = method.title + " (baseline)" * (method is evaluation.baseline_method)
+        name = marked_as_ours(method.title, method.spec.ours) + " (baseline)" * (method is evaluation.baseline_method)
         rows.append([name, *map(method.text, keys), *changes])
     imported = imported_rows(evaluation.project)
     for row in imported[: max(MOST_ROWS - len(rows), 1)]:
         rows.append([f"{row.name} (imported)", *(score_text(row.score(key)) for key in keys), *"–" * len(gaps)])
     titles = SCORE_NAMES | OVERLAP_NAMES
     header = "Method", *(titles[key] for key in keys), *(f"Δ{titles[key]}" for key in gaps)
-    return [Table(header, rows), *_remarks(shown, reference, len(methods) + len(imported) - len(rows))]
+    short = [(method.title, curve) for method, curve in short_curves(evaluation, reference).items() if method in shown]
+    left_out = len(methods) + len(imported) - len(rows)
+    return [
+        Table(header, rows),
+        *_remarks(shown, reference, left_out, short_curves_sentence(short[:MOST_SHORT_CURVES])),
+    ]
 
 
-def _remarks(methods: Sequence[Method], reference: Method, left_out: int) -> list[Text]:
+def _remarks(methods: Sequence[Method], reference: Method, left_out: int, on_ap: str) -> list[Text]:
     remarks = []
     if len(methods) > 1:
         remarks.append(f"Δ is the difference from {reference.title}.")
@@ -159,7 +166,11 @@ def _remarks(methods: Sequence[Method], reference: Method, left_out: int) -> lis
     described: dict[str, list[str]] = {}
     for method in filter(lambda method: method.description, methods):
         described.setdefault(method.description, []).append(method.name)
-    lines = [" ".join(remarks), *(f"{', '.join(names)}: {description}." for description, names in described.items())]
+    lines = [
+        " ".join(remarks),
+        on_ap,
+        *(f"{', '.join(names)}: {description}." for description, names in described.items()),
+    ]
     return [Text("\n".join(filter(None, lines)), "aside")] if any(lines) else []
 
 

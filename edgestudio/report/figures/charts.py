@@ -89,7 +89,7 @@ def pr_chart(evaluation: EdgeEvaluation, edge_class: int | None = None) -> Chart
 def _classes_chart(evaluation: EdgeEvaluation) -> Chart:
     best, curves = evaluation.ranked_methods[0], []
     for number, part in evaluation.classes.items():
-        of_class = replace(best, results=tuple(part.named(result.name) for result in best.chosen), oracles=part.oracles)
+        of_class = part.same_method(best)
         if (ods := of_class.score("ods")) is not None and of_class.representative.has_truth:
             curve = Curve(f"class:{number}", part.class_name, class_colour(number), *of_class.curve(), ods)
             curves.append(replace(curve, has_markers=best.representative.run.binary))

@@ -6,11 +6,13 @@ from itertools import groupby
 
 from edgestudio.core.protocol import Protocol
 from edgestudio.core.side_by_side import along_tolerance, titles_of
+from edgestudio.evaluation.edges.short_curves import short_curves_sentence
 from edgestudio.evaluation.measures import MEASURES
 from edgestudio.project.ids import unused_name
 from edgestudio.project.setups import Look, TableSetup, in_order
 from edgestudio.report.tables.protocols import MOST_IN_FULL
 from edgestudio.report.tables.sheets import Row, Score, Sheet
+from edgestudio.report.tables.table import marked_as_ours
 
 MISSING = "–"
 
@@ -157,13 +159,20 @@ def paper_table(sheets: Sequence[Sheet], setup: TableSetup) -> PaperTable:
         shown.sort(
             key=lambda index: (data_sets.index(data_sets[index]), ascending.index(sheets[index].protocol or Protocol()))
         )
-    columns, cells, thinned = [], [], []
+    columns, cells, thinned, short = [], [], [], []
     for index in shown:
         sheet, of_sheet = sheets[index], [row.by_sheet.get(index) for row in rows]
         for key in chosen_columns(sheet, sheets, setup):
             columns.append(TableColumn(sheet.titles[key], sheet.name if has_several else "", titles[index]))
             cells.append(_column(of_sheet, key, setup))
             thinned += [joined for joined, row in zip(rows, of_sheet, strict=True) if row and key in row.withheld]
+            if key == "ap":
+                where = " ".join(filter(None, (columns[-1].data_set, columns[-1].protocol)))
+                short += [
+                    (shown_name(joined, rows, setup) + f" in {where}" * bool(where), row.short_curve)
+                    for joined, row in zip(rows, of_sheet, strict=True)
+                    if row and row.short_curve
+                ]
     for heading in text_columns(rows, setup):
         if heading not in setup.left_out:
             columns.append(TableColumn(heading))
@@ -174,12 +183,12 @@ def paper_table(sheets: Sequence[Sheet], setup: TableSetup) -> PaperTable:
     for index, row in enumerate(rows):
         starts_section = index > 0 and sections[index] != sections[index - 1]
         citation = setup.looks.get(row.key, Look()).citation or row.citation
-        lines.append(
-            TableLine(shown_name(row, rows, setup), citation, [column[index] for column in cells], starts_section)
-        )
+        name = marked_as_ours(shown_name(row, rows, setup), any(part.is_ours for part in row.by_sheet.values()))
+        lines.append(TableLine(name, citation, [column[index] for column in cells], starts_section))
     names = ", ".join(dict.fromkeys(shown_name(row, rows, setup) for row in thinned))
     footnote = f"The edge maps of {names} are already thinned, so they have no crispness and no CEval." if names else ""
     remarks = _remarks([(sheets[index], titles[index]) for index in shown], rows, lines, setup)
+    remarks = f"{remarks} {short_curves_sentence(short)}".strip()
     return PaperTable(columns, lines, setup.caption or remarks, setup.label, remarks if setup.caption else "", footnote)
 
 

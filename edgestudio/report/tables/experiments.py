@@ -11,11 +11,10 @@ CHANGES_LISTED = 5
 
 
 def groups_table(evaluation: EdgeEvaluation) -> Table:
-    groups = {name: group for method in evaluation.methods for name, group in method.groups.items()}
-    rows = [
-        [name + group.title.removeprefix(group.name), str(len(group.samples)), *map(group.text, HEADLINE)]
-        for name, group in groups.items()
-    ]
+    rows = []
+    for group in (group for method in evaluation.methods for group in method.groups.values()):
+        name = f"{group.name} {group.checkpoint_text}".strip() + group.title.removeprefix(group.name)
+        rows.append([name, str(len(group.samples)), *map(group.text, HEADLINE)])
     has_splits = any(result.run.spec.split for result in evaluation.results)
     return Table(("Group", "Splits and seeds" if has_splits else "Seeds", "ODS", "OIS", "AP"), rows)
 
@@ -41,8 +40,11 @@ def series_table(evaluation: EdgeEvaluation) -> Table:
 
 
 def differences_table(evaluation: EdgeEvaluation) -> Table:
-    differences = filter(None, (result.minus(baseline) for result, baseline in evaluation.main_pairs))
-    rows = [[f"{change.run} − {change.baseline}", *map(change.text, HEADLINE)] for change in differences]
+    rows = [
+        [" − ".join(map(evaluation.listed_name, (result, baseline))), *map(change.text, HEADLINE)]
+        for result, baseline in evaluation.main_pairs
+        if (change := result.minus(baseline))
+    ]
     return Table(("Difference", "ΔODS", "ΔOIS", "ΔAP"), rows, range(4))
 
 

@@ -11,10 +11,12 @@ from edgestudio.detectors.pipeline import Pipeline
 from edgestudio.evaluation.edges import sensitivity
 from edgestudio.evaluation.edges.comparison import parts_between
 from edgestudio.evaluation.edges.imported import imported_of
-from edgestudio.evaluation.edges.results import Agreement, EdgeEvaluation, RunResult, Variation
+from edgestudio.evaluation.edges.results import Agreement, EdgeEvaluation, RunResult, SliceScore, Variation
+from edgestudio.evaluation.edges.short_curves import short_curves, short_curves_sentence
 from edgestudio.evaluation.measures import OVERLAP_NAMES, SCORE_NAMES
 from edgestudio.evaluation.results import Evaluation
 from edgestudio.evaluation.tuning import Axis, Cell, Trial
+from edgestudio.project.ids import unused_name
 from edgestudio.project.work.image_work import Verdict
 from edgestudio.report.tables import experiments, scores
 from edgestudio.report.tables.protocols import protocol_lines, protocols_table
@@ -37,7 +39,16 @@ def summary_table(evaluation: EdgeEvaluation) -> Table:
         scores = [score_text(result.score(key)) + spans.get(key, "") for key in HEADLINE]
         threshold = "by class" if result.is_mean else f"{result.scores.ods_on_grid_threshold:.3g}"
         nms = "already thin" if result.run.is_thin else result.run.nms
-        rows.append([result.name, *scores, recall_range(result.scores), threshold, nms, f"{len(result.images)}"])
+        rows.append(
+            [
+                evaluation.listed_name(result),
+                *scores,
+                recall_range(result.scores),
+                threshold,
+                nms,
+                f"{len(result.images)}",
+            ]
+        )
     for imported in imported_of(evaluation.project):
         rows.append([f"{imported.name} (imported)", *(score_text(imported.score(key)) for key in HEADLINE), *"––––"])
     return Table(("Run", "ODS", "OIS", "AP", "Recall", "Threshold", "NMS", "Images"), rows)
@@ -52,7 +63,10 @@ def nms_text(result: RunResult) -> str:
 
 def other_scores_table(evaluation: EdgeEvaluation) -> Table:
     keys = [key for key in SCORE_NAMES if key not in ("ods", "ois", "ap")]
-    rows = [[result.name, *(score_text(result.score(key)) for key in keys)] for result in evaluation.ranked]
+    rows = [
+        [evaluation.listed_name(result), *(score_text(result.score(key)) for key in keys)]
+        for result in evaluation.ranked
+    ]
     return Table(("Run", *(SCORE_NAMES[key] for key in keys)), rows)
 
 
@@ -64,7 +78,11 @@ def points_table(evaluation: EdgeEvaluation) -> Table:
         if result.run.binary and result.totals is not None and not result.is_mean:
             counts = result.totals[result.best_index]
             points.append(("binary: one point, not a curve", point_of(counts, result.protocol.beta)))
-        rows += [[result.name, where, *map(score_text, (p.precision, p.recall, p.f))] for where, p in points if p]
+        rows += [
+            [evaluation.listed_name(result), where, *map(score_text, (p.precision, p.recall, p.f))]
+            for where, p in points
+            if p
+        ]
     return Table(("Run", "Operating point", "P", "R", "F"), rows, (0, 1))
 
 
@@ -88,7 +106,7 @@ def agreement_table(evaluation: EdgeEvaluation, agreement: Agreement) -> Table:
 
 
 def against_each_table(evaluation: EdgeEvaluation, result: RunResult) -> Table:
-    return _f_table(f"{result.name} against", _named(evaluation, result.against or {}))
+    return _f_table(f"{evaluation.listed_name(result)} against", _named(evaluation, result.against or {}))
 
 
 def images_table(evaluation: EdgeEvaluation, results: Sequence[RunResult]) -> Table:
@@ -99,7 +117,7 @@ def images_table(evaluation: EdgeEvaluation, results: Sequence[RunResult]) -> Ta
         whole = [given for given in evaluation.work.on(image).verdicts if given.verdict and given.region is None]
         verdicts = [verdict_text(evaluation, replace(given, comment="")) for given in whole]
         rows.append([image, *map(score_text, scores), "; ".join(verdicts)])
-    header = "Image", *(f"F, {result.name}" for result in results)
+    header = "Image", *(f"F, {evaluation.listed_name(result)}" for result in results)
     if any(row[-1] for row in rows):
         return Table((*header, "Verdict"), rows, (0, len(header)))
     return Table(header, [row[:-1] for row in rows])
@@ -144,7 +162,8 @@ def classes_table(evaluation: EdgeEvaluation) -> Table:
         [part.class_name or "Mean", *(score_text(class_score(part.named(name), measure)) for name, measure in columns)]
         for part in (*evaluation.classes.values(), evaluation)
     ]
-    header = [measure.upper() if len(results) == 1 else f"ODS, {name}" for name, measure in columns]
+    titles = [f"ODS, {evaluation.listed_name(result)}" for result in results]
+    header = [measure.upper() for measure in measures] if len(results) == 1 else titles
     return Table(("Class", *header), rows if results else [])
 
 
@@ -154,9 +173,9 @@ def class_score(result: RunResult, measure: str = "ods") -> float | None:
 
 def overlap_table(evaluation: EdgeEvaluation) -> Table:
     """Lists each run's overlap scores. Where there is only one run, each class has a row too."""
-    named = [(result.name, result) for result in evaluation.ranked]
+    named = [(evaluation.listed_name(result), result) for result in evaluation.ranked]
     if len(named) == 1:
-        named += [(f"  {part.class_name}", part.named(named[0][0])) for part in evaluation.classes.values()]
+        named += [(f"  {part.class_name}", part.named(named[0][1].name)) for part in evaluation.classes.values()]
     overlaps = [(name, result.overlap.means) for name, result in named if result.overlap]
     rows = [[name, *(score_text(means[key]) for key in OVERLAP_NAMES)] for name, means in overlaps]
     return Table(("Overlap", *OVERLAP_NAMES.values()), rows)
@@ -174,6 +193,7 @@ def class_kinds_table(evaluation: EdgeEvaluation, result: RunResult) -> Table:
 def evaluation_text(evaluation: EdgeEvaluation, wanted: Collection[str]) -> str:
     if not evaluation.ranked:
         return str(scores.summary_table(evaluation))
+    name_of = evaluation.listed_name
     parts: list[object] = [scores.summary_table(evaluation)]
     parts += [scores.other_scores_table(evaluation)] if "all scores" in wanted else []
     further = [protocols_table(evaluation)]
@@ -182,23 +202,30 @@ def evaluation_text(evaluation: EdgeEvaluation, wanted: Collection[str]) -> str:
     parts += [table for table in further if table.rows]
     if (differences := experiments.differences_table(evaluation)).rows:
         parts.append(f"{differences}\n{experiments.differences_legend(evaluation)}")
+    if on_ap := short_curves_sentence((method.title, curve) for method, curve in short_curves(evaluation).items()):
+        parts.append(on_ap)
     for result, baseline in evaluation.main_pairs:
         if split := parts_between(result, baseline):
-            parts.append(f"{difference_sentence(result.name, baseline.name, split)}\n{experiments.parts_table(split)}")
+            parts.append(
+                f"{difference_sentence(name_of(result), name_of(baseline), split)}\n{experiments.parts_table(split)}"
+            )
             parts.append(experiments.changes_table(evaluation.changes[result.name, baseline.name]))
     if evaluation.slices:
-        parts.append(experiments.slices_table(evaluation.slices))
+        by_run: dict[str, list[SliceScore]] = {}
+        for name, scored in evaluation.slices.items():
+            by_run[unused_name(name_of(evaluation.named(name)), by_run)] = scored
+        parts.append(experiments.slices_table(by_run))
     for result in evaluation.ranked:
         if (kinds := scores.class_kinds_table(evaluation, result)).rows:
-            parts.append(f"Errors of {result.name}: the gain in F if a kind were fixed\n{kinds}")
+            parts.append(f"Errors of {name_of(result)}: the gain in F if a kind were fixed\n{kinds}")
         if result.diagnosis and "diagnosis" in wanted:
-            title = f"Errors of {result.name}, at threshold {result.protocol.grid[result.diagnosis.index]:.3g}"
+            title = f"Errors of {name_of(result)}, at threshold {result.protocol.grid[result.diagnosis.index]:.3g}"
             parts.append(f"{title}\n{scores.kinds_table(result.diagnosis.costs, evaluation.advice)}")
         if result.variations:
-            title = f"{result.name}, with one setting changed at a time"
+            title = f"{name_of(result)}, with one setting changed at a time"
             parts.append(f"{title}\n{scores.sensitivity_table(result.variations)}")
     footer = [f"Data: {evaluation.data_text}", *protocol_lines(evaluation)]
     for result in evaluation.ranked:
         if result.notes:
-            footer.append(f"Notes on {result.name}: {', '.join(note.code for note in result.notes)}")
+            footer.append(f"Notes on {name_of(result)}: {', '.join(note.code for note in result.notes)}")
     return "\n\n".join(map(str, [*parts, "\n".join(footer)]))

@@ -18,6 +18,7 @@ from edgestudio.evaluation.boxes.results import BoxEvaluation
 from edgestudio.evaluation.edges.imported import of_rows
 from edgestudio.evaluation.edges.model_costs import costs_of
 from edgestudio.evaluation.edges.results import EdgeEvaluation
+from edgestudio.evaluation.edges.short_curves import ShortCurve
 from edgestudio.evaluation.engine.batch import Batch
 from edgestudio.evaluation.measures import MEASURES, OVERLAP_NAMES, SCORE_NAMES
 from edgestudio.evaluation.plan import SIDE_BY_SIDE, evaluate
@@ -57,6 +58,8 @@ class Row:
     first_name: str = ""  # before the user renamed it; another data set may still know it by this
     citation: str = ""
     is_oracle: bool = False
+    is_ours: bool = False
+    short_curve: ShortCurve | None = None
     description: str = ""  # how its scores were made from several runs
     withheld: tuple[str, ...] = ()  # the scores that it lacks because its maps are already thinned
     texts: dict[str, str] = field(default_factory=dict)  # what holds whatever the protocol, such as its parameters
@@ -128,8 +131,9 @@ def _sheet_of_edges(name: str, evaluation: EdgeEvaluation) -> Sheet:
     sheet, hidden = sheet_from_json(name, scores_json(evaluation)), evaluation.project.hidden_runs
     ids = {result.name: result.run.variant_id for result in evaluation.results}
     hidden_methods = {method.key for method in evaluation.ranked_methods if evaluation.is_hidden(method)}
+    names = {result.name: evaluation.listed_name(result) for result in evaluation.results}
     rows = [
-        replace(row, key=run_key(ids[row.name]), shown=ids[row.name] not in hidden)
+        replace(row, key=run_key(ids[row.name]), name=names[row.name], shown=ids[row.name] not in hidden)
         if row.kind == "seed"
         else replace(row, shown=row.key not in hidden_methods)
         for row in sheet.rows
@@ -226,6 +230,8 @@ def _method_row(method: dict[str, Any], runs: dict[str, Row]) -> Row:
         first_name=method["key"].partition(":")[2],
         citation=method.get("citation", ""),
         is_oracle=is_oracle,
+        is_ours=bool(method.get("ours")),
+        short_curve=ShortCurve(**method["short_curve"]) if "short_curve" in method else None,
         description=method.get("description", ""),
         withheld=max((row.withheld for row in members), key=len),
     )

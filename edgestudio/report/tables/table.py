@@ -1,5 +1,6 @@
 """A table of text, and how figures are written in it."""
 
+import re
 import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -26,6 +27,10 @@ class Table:
 
 def score_text(value: float | None) -> str:
     return "–" if value is None else f"{value:.3f}"
+
+
+def marked_as_ours(name: str, is_ours: bool) -> str:
+    return f"{name} (ours)" if is_ours and not re.search(r"\bours\b", name, re.IGNORECASE) else name
 
 
 def box_text(box: Box) -> str:

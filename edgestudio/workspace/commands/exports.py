@@ -116,7 +116,7 @@ def edges_on_screen(shown: Screen) -> str:
     if shown.mode.tunes_detector or shown.result is None:
         return f"{shown.project.pipeline.name}, as the sliders set it"
     of_class = f", class {shown.evaluation.class_name}," if shown.evaluation.edge_class else ""
-    return f"{shown.result.name}{of_class} at threshold {shown.threshold:.3g}"
+    return f"{shown.evaluation.run_title(shown.result)}{of_class} at threshold {shown.threshold:.3g}"
 
 
 def export_edges(workspace: Workspace, folder: Path) -> None:

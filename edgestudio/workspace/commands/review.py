@@ -55,7 +55,7 @@ def pick_region(workspace: Workspace, x: int, y: int) -> None:
 
 def _regions(workspace: Workspace) -> list[Region]:
     """The errors, and then the places that were remarked on and are no errors any more."""
-    errors, run = workspace.inspection.regions if workspace.inspection else (), workspace.shown.run
+    errors, run = workspace.inspection.regions if workspace.inspection else (), workspace.shown.image_run
     remarked = (
         verdict.region for verdict in workspace.work.on(workspace.view.image).verdicts if holds_for(verdict, run)
     )

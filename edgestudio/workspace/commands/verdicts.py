@@ -44,7 +44,7 @@ def name_reviewer(workspace: Workspace, name: str) -> None:
 
 def _subject(workspace: Workspace) -> Subject:
     region = workspace.view.region
-    return Subject(workspace.shown.run, region.box if region else None, workspace.view.reviewer)
+    return Subject(workspace.shown.image_run, region.box if region else None, workspace.view.reviewer)
 
 
 def _record(workspace: Workspace, label: str, change: Callable[[ImageWork], ImageWork], merge: bool = False) -> None:

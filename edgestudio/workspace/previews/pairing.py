@@ -26,7 +26,7 @@ class Problem:
 
     @staticmethod
     def of(cause: Note | InputError, run: Run | None = None) -> "Problem":
-        text = shown_text(cause if isinstance(cause, InputError) else replace(cause, files=()))
+        text = shown_text(cause if isinstance(cause, InputError) else replace(cause, files=()), in_data_dialog=True)
         about = f"{run.name}: " if run and isinstance(cause, Note) else ""
         return Problem(about + text, cause.remedies, run.spec.id if run else None)
 

@@ -120,7 +120,10 @@ class _Reader:
     def add_map(self, run: Run, shape: Shape | None) -> None:
         loaded = self.attempt(lambda: run.maps[self._image].load(shape), run)
         if loaded is None:
-            self.add(run.name, None, [])
+            try:  # a map of another size is shown as it is stored, which helps to tell padding from stretching
+                self.add(f"{run.name}, as stored", as_bytes(run.maps[self._image].load(None).values), [])
+            except InputError:
+                self.add(run.name, None, [])
             return
         notes = map_finding_notes({self._image: loaded.findings}, lambda image: ())
         self.read.problems += [Problem.of(note, run) for note in notes]

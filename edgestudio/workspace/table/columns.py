@@ -28,8 +28,8 @@ class Columns:
     """The columns from which a mode chooses. Each method gives none where its figures do not exist."""
 
     index_of: dict[str, int]  # of each image in a column
-    selected: RunAtThreshold | None
-    other: RunAtThreshold | None
+    selected: Sequence[RunAtThreshold]  # one for each split; an image takes its figures from the first that has it
+    other: Sequence[RunAtThreshold]
     agreement: Agreement | None
     memo: Memo
 
@@ -37,20 +37,20 @@ class Columns:
         return [Column("F", self._selected_scores[2])] if self.selected else []
 
     def precision_and_recall(self) -> list[Column]:
-        if self.selected is None:
+        if not self.selected:
             return []
         precision, recall, _ = self._selected_scores
         return [Column("P", precision, is_minor=True), Column("R", recall, is_minor=True)]
 
     def difference(self) -> list[Column]:
-        if self.selected is None or self.other_f is None:
+        if self.other_f is None:
             return []
         return [Column("ΔF", self._selected_scores[2] - self.other_f, "+z.3f")]
 
     def pixels_of_kind(self, kind: str) -> list[Column]:
-        if self.selected is None:
+        if not self.selected:
             return []
-        diagnosis, row = self.selected[0].diagnosis, KINDS.index(kind)
+        diagnosis, row = self.selected[0][0].diagnosis, KINDS.index(kind)
         images = diagnosis.images if diagnosis else {}
         values = self.memo.get(
             "kind",
@@ -60,14 +60,15 @@ class Columns:
         return [Column(kind, values, ",.0f")]
 
     def overlap(self, keys: Sequence[str]) -> list[Column]:
-        if self.selected is None or (overlap := self.selected[0].overlap) is None:
+        overlaps = [result.overlap for result, _ in reversed(self.selected) if result.overlap]
+        if not overlaps:
             return []
 
         def values(key: str) -> np.ndarray:
-            by_image = {image: scores[key] for image, scores in overlap.images.items()}
+            by_image = {image: scores[key] for overlap in overlaps for image, scores in overlap.images.items()}
             return self.as_column({image: value for image, value in by_image.items() if value is not None})
 
-        inputs = Identity(overlap), Identity(self.index_of)
+        inputs = overlaps, Identity(self.index_of)
         formats = {key: ".1f" if MEASURES[key].in_pixels else ".3f" for key in keys}
         return [
             Column(column_title(key), self.memo.get(key, inputs, partial(values, key)), formats[key]) for key in keys
@@ -86,7 +87,7 @@ class Columns:
 
     @cached_property
     def other_f(self) -> np.ndarray | None:
-        return self._scores("other", *self.other)[2] if self.selected and self.other else None
+        return self._joined("other", self.other)[2] if self.selected and self.other else None
 
     def as_column(self, values: dict[str, float]) -> np.ndarray:
         column = np.full(len(self.index_of), np.nan)
@@ -97,8 +98,13 @@ class Columns:
 
     @cached_property
     def _selected_scores(self) -> np.ndarray:
-        assert self.selected is not None
-        return self._scores("selected", *self.selected)
+        return self._joined("selected", self.selected)
+
+    def _joined(self, role: str, runs: Sequence[RunAtThreshold]) -> np.ndarray:
+        scores, *further = (self._scores(f"{role} {place}", *run) for place, run in enumerate(runs))
+        for of_split in further:
+            scores = np.where(np.isnan(scores), of_split, scores)
+        return scores
 
     def _scores(self, role: str, result: RunResult, index: int) -> np.ndarray:
         """A row each for precision, recall and F."""

@@ -9,6 +9,7 @@ from edgestudio.project.data.dataset import Dataset
 from edgestudio.project.runs.run import Run
 from edgestudio.project.work.attachment import AttachedWork
 from edgestudio.project.work.verdicts import disagreements, holds_for
+from edgestudio.workspace.on_screen import compared_runs, selected_runs
 from edgestudio.workspace.screen import Screen
 from edgestudio.workspace.table.columns import Column, Columns
 from edgestudio.workspace.view import DISAGREED, UNREVIEWED, ViewState
@@ -55,17 +56,19 @@ class RowMaker:
         self._sorted = {}
 
     def rows(self, screen: Screen) -> ImageRows:
-        dataset, mode, view, work, run = screen.dataset, screen.mode, screen.view, screen.work, screen.run
+        dataset, mode, view, work = screen.dataset, screen.mode, screen.view, screen.work
         names, index_of = self._memo.get(
             "names", Identity(dataset.attachment.images), lambda: _numbered(list(dataset.truth))
         )
-        results = screen.oracle or screen.result, screen.other
-        selected, other = ((run, screen.threshold_index(run)) if run else None for run in results)
+        selected, other = (
+            [(result, screen.threshold_index(result)) for result in results]
+            for results in (selected_runs(screen), compared_runs(screen))
+        )
         agreement = screen.evaluation.agreement
-        columns = Columns(index_of, selected if dataset.scored else None, other, agreement, self._memo)
+        columns = Columns(index_of, selected if dataset.scored else [], other, agreement, self._memo)
         figures = {column.name: column for column in mode.columns(screen, columns)}
         marks = mode.marks(screen)
-        passing = self._passing(names, dataset, work, run, view)
+        passing = self._passing(names, dataset, work, screen.split_runs, view)
         if view.highest_f < 1 and "F" in figures:
             passing = passing & (figures["F"].values <= view.highest_f)
         filtered = None if passing.all() else passing
@@ -98,7 +101,7 @@ class RowMaker:
             self._sorted.pop(screen.view.mode, None)
 
     def _passing(
-        self, names: list[str], dataset: Dataset, work: AttachedWork, run: Run | None, view: ViewState
+        self, names: list[str], dataset: Dataset, work: AttachedWork, runs: list[Run | None], view: ViewState
     ) -> np.ndarray:
         text, wanted, part = view.name_filter.strip().casefold(), view.verdict_filter, view.slice_filter
 
@@ -112,7 +115,8 @@ class RowMaker:
         def has_verdict(image: str) -> bool:
             if wanted == DISAGREED:
                 return bool(disagreements(work.on(image)))
-            given = [entry.verdict for entry in work.on(image).verdicts if entry.verdict and holds_for(entry, run)]
+            held = (entry for entry in work.on(image).verdicts if any(holds_for(entry, run) for run in runs))
+            given = [entry.verdict for entry in held if entry.verdict]
             return not given if wanted == UNREVIEWED else wanted in given
 
         def find() -> np.ndarray:
@@ -127,7 +131,8 @@ class RowMaker:
                 passing &= np.array([image in members for image in names], bool)
             return passing
 
-        return self._memo.get("passing", (Identity(names), text, wanted, part, Identity(work), run and run.key), find)
+        keys = [run and run.key for run in runs]
+        return self._memo.get("passing", (Identity(names), text, wanted, part, Identity(work), keys), find)
 
 
 def _numbered(names: list[str]) -> tuple[list[str], dict[str, int]]:

@@ -89,7 +89,8 @@ def selection_text(workspace: Workspace) -> str:
     if method is None or not method.scores:
         return ""
     if baseline and baseline.key != method.key and (difference := method.minus(baseline)):
-        return f"ΔODS {difference.text('ods')} against {baseline.title}"
+        is_member = method is not workspace.shown.evaluation.method_of(method.representative)
+        return f"{method.title}: " * is_member + f"ΔODS {difference.text('ods')} against {baseline.title}"
     return method.description or " · ".join(_run_details(workspace, method.representative)[0])
 
 
