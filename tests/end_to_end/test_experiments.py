@@ -80,7 +80,7 @@ def test_binary_checkpoints_have_no_ap_in_the_series_or_the_slices(launch, sampl
     slices = user.window.centres["slices"]
     QTest.keyClick(slices.measure, Qt.Key.Key_End)
     user.settle()
-    assert (slices.weakest.text(), slices.table.item(1, 2).text()) == ("epoch_1 is binary, so it has no AP.", "–")
+    assert (slices.weakest.text(), slices.table.item(1, 2).text()) == ("ckpt is binary, so it has no AP.", "–")
     assert user.window.panels[Runs].entries[0].figures[2] == "–"
 
 
@@ -89,7 +89,7 @@ def test_the_slider_carries_the_picture_and_a_dot_hides_its_run(launch, training
     user.wheel((40, 40), 3)
     seen = user.view.image, user.canvas.transform, user.workspace.rows.order.tolist()
     QTest.keyClick(user.window.panels[Plots].series.slider, Qt.Key.Key_Right)
-    assert user.settle().canvas.content.scene.title.startswith("epoch_2")
+    assert user.settle().canvas.content.scene.title.startswith("ckpt, step 2 at ")
     assert (user.view.image, user.canvas.transform, user.workspace.rows.order.tolist()) == seen
     user.click(user.window.panels[Runs].list.viewport(), run_row(user, 3, x=26))
     user.press("R")
@@ -157,7 +157,7 @@ def test_six_linked_panes_and_the_grid(launch, training):
     user.wheel((40, 40), 2)
     canvases = user.window.viewer.canvases
     titles = [one.content.scene.title.split(" at ")[0] for one in canvases if one.isVisible()]
-    assert titles == ["epoch_1", "Photo", "Truth", "epoch_1", "epoch_2", "epoch_10"]
+    assert titles == ["ckpt, step 1", "Photo", "Truth", "ckpt, step 1", "ckpt, step 2", "ckpt, step 10"]
     assert len({one.transform.m11() for one in canvases}) == 1
     user.press("Shift+G")
     grid, third = user.window.centres["grid"], user.workspace.rows.image(2)
