@@ -184,7 +184,7 @@ def test_every_layout_of_class_maps_gives_the_same_counts(cli, city):
     assert counts("pred") == counts("first") == counts("last", city / "gtFine")
     assert counts("full", city) == counts("halved")
     command = ["evaluate", "--gt", city, "--protocol", "cityscapes", "--pred"]
-    assert "20 planes, and the truth has 19 classes" in cli.refusal(*command, city / "twenty")
+    assert "20 planes, and the ground truth has 19 classes" in cli.refusal(*command, city / "twenty")
     (city / "full/class_7").rename(city / "full/class_0")
     assert "counted from 1" in cli.refusal(*command, city / "full")
     shutil.rmtree(city / "full/class_0")

@@ -136,7 +136,7 @@ def test_a_pipeline_and_a_detector_taught_on_three_photos_hold_on_real_cracks(cl
     for name in ("001", "040", "079"):
         shutil.copy(data / f"cracks/tune/{name}.mat", tmp_path)
     reading, model = ("--images", data / "cracks/images", "--gt-label", 2), tmp_path / "taught/three.edgemodel"
-    cli.text("teach", *reading, "--gt", tmp_path, model)
+    cli.text("teach", *reading, "--gt", tmp_path, "--protocol", "crack", model)
     runs = "--model", model, "--detector", "flatten:sigma=25 | ridge:sigma=3 | min-area:pixels=200"
     lines, taught = cli.json("evaluate", *reading, "--gt", data / "cracks/test", "--protocol", "crack", *runs)["runs"]
     assert lines["scores"]["ods"] >= 0.76 and taught["scores"]["ods"] >= 0.80

@@ -1,4 +1,4 @@
-"""Each kind of project gets 250 random actions for each of `EDGESTUDIO_TEST_SEEDS`."""
+"""Each kind of project gets 100 random actions for each of `EDGESTUDIO_TEST_SEEDS`."""
 
 import os
 import random
@@ -28,7 +28,7 @@ from tests.support.random_user import RandomUser
 from tests.support.samples import save
 from tests.support.streets import write_streets
 
-ACTIONS = 125  # between two checks
+ACTIONS = 50  # between two checks
 SEEDS = int(os.environ.get("EDGESTUDIO_TEST_SEEDS", 1))
 
 

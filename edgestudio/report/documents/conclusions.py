@@ -63,6 +63,8 @@ def _score_sentence(evaluation: EdgeEvaluation, best: Method, rivals: Sequence[M
 
 
 def _comparison_sentence(evaluation: EdgeEvaluation, best: Method, rival: Method) -> str:
+    if rival.score("ods") is None:
+        return f"The edge maps of {rival.title} are already thinned, so they have no score under this protocol."
     if (difference := best.minus(rival)) is None:
         return f"{rival.title} has {rival.score('ods'):.3f} on other images, so the two cannot be ranked."
     return f"It is {outcome_text(difference, with_gaps=True)}{_cause_of_ap(evaluation, best, rival)}."

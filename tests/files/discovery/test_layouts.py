@@ -82,11 +82,11 @@ def test_kinds_of_file_and_other_images_are_not_taken_for_observers(cli, sample)
     assert "no prediction" in cli.refusal("evaluate", "--gt", sample.one, "--pred", other.parent)
 
 
-def test_a_pattern_over_many_folders_names_the_one_that_it_took(cli, sample):
+def test_a_pattern_over_many_folders_asks_and_names_the_one_that_it_would_take(cli, sample):
     for name, run in (("epoch_2", sample.good), ("epoch_10", sample.poor)):
         run.rename(sample.root / name)
-    (note,) = cli.run(sample.gt, sample.root / "epoch_*/*.png")["notes"]
-    assert f"Those in {sample.root / 'epoch_10'} were" in note["message"] and "--runs" in note["message"]
+    question = cli.refusal("evaluate", "--gt", sample.gt, "--pred", sample.root / "epoch_*/*.png")
+    assert f"only those of {sample.root / 'epoch_10'}" in question and "--runs" in question
     runs = cli.json("evaluate", "--gt", sample.gt, "--runs", sample.root / "epoch_*")["runs"]
     assert [(run["name"], run["notes"]) for run in runs] == [("epoch_2", []), ("epoch_10", [])]
 
