@@ -98,10 +98,10 @@ def test_lines_take_their_width(tmp_path, width):
 def test_polygons_are_outlined_or_filled_as_suits_the_protocol(cli, sample):
     truth = labelme(sample.t / "a1.json", ("polygon", SQUARE))
     maps = save(sample.p / "a1.png", ink(BLOB))
-    assert "outlined-polygons" not in cli.run(truth, maps)["codes"]
+    assert "outlined-polygons" not in cli.run(truth, maps, "--as-is", "regions-map")["codes"]
     assert cli.run(truth, maps, "--protocol", "crack")["scores"]["ods"] == 1
     assert cli.run(truth, maps, "--protocol", "crack", "--gt-shapes", "outline")["scores"]["ods"] < 0.9
-    assert cli.questions(truth, maps, "--protocol", "ceval") == ["outlined-polygons"]
+    assert cli.questions(truth, maps, "--protocol", "ceval", "--as-is", "regions-map") == ["outlined-polygons"]
 
 
 def test_an_ignored_shape_is_an_ignored_region(cli, sample):

@@ -18,7 +18,7 @@ from edgestudio.project.runs.run import RunSpec
 from edgestudio.project.work.confirming import CONFIRM_WORK
 from edgestudio.project.work.image_work import ImageWork
 from edgestudio.project.work.strokes import pack
-from edgestudio.workspace.annotate import annotators
+from edgestudio.workspace.annotate import annotation, annotators
 from edgestudio.workspace.commands import exports, imports, review, settings, unmatched, verdicts
 from edgestudio.workspace.studio import tuning
 from tests.support.driving import project_of, wait_until
@@ -205,6 +205,7 @@ def test_work_whose_image_is_gone_is_noted_everywhere_and_fits_only_its_size(ses
     user = session(project_of(sample, truth=False))
     user.draw("a1", 3)
     user.draw("c3", 5)
+    annotation.finish_and_go_on(user.workspace)
     user.files_changed((sample.images / "a1.png").unlink)
     user.workspace.document.flush()
     (run,) = cli.json("evaluate", user.workspace.document.path, "--pred", sample.good)["runs"]

@@ -193,7 +193,8 @@ def test_the_newest_fixture_sets_every_field_of_the_model():
                 visit(item)
 
     visit(format_3_project(Path("/")))
-    assert unset - seen == {(source, "options") for source in ("DetectorSource", "StoredModel", "Average")}  # have none
+    without_options = {(source, "options") for source in ("DetectorSource", "StoredModel", "Average")}
+    assert unset - seen == without_options | {("Limit", "pixels")}  # that one is derived, and never stored
 
 
 def test_a_project_moves_with_its_folder(tmp_path):
