@@ -79,7 +79,7 @@ def test_binary_checkpoints_have_no_ap_in_the_series_or_the_slices(launch, sampl
     user.push("Slices")
     slices = user.window.centres["slices"]
     QTest.keyClick(slices.measure, Qt.Key.Key_End)
-    user.settle()
+    wait_until(lambda: "binary" in slices.weakest.text())
     assert (slices.weakest.text(), slices.table.item(1, 2).text()) == ("ckpt is binary, so it has no AP.", "–")
     assert user.window.panels[Runs].entries[0].figures[2] == "–"
 

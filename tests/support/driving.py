@@ -115,7 +115,15 @@ class User:
         self.settle()
 
     def push(self, text):
-        (button,) = [one for one in self.window.findChildren(QAbstractButton) if one.text() == text and one.isVisible()]
+        def buttons():
+            return [
+                found
+                for found in self.window.findChildren(QAbstractButton)
+                if found.text() == text and found.isVisible()
+            ]
+
+        wait_until(buttons, 10)  # a panel that was hidden is filled a moment after it appears
+        (button,) = buttons()
         self.click(button, QPoint(8, button.height() // 2))
 
     def choose(self, text):

@@ -20,8 +20,8 @@ from edgestudio.workspace.workspace import Workspace
 
 PYTHON, CPP = "Python", "C++"
 _NO_CODE_FOR_TREES = (
-    "This detector was taught without the pretrained network, so it runs only in EdgeStudio: "
-    "edgestudio detect --images FOLDER --model FILE.edgemodel MAPS. For ONNX and code, teach it with the network."
+    "This detector was taught without the pretrained network, so it runs only in EdgeStudio, whose command "
+    "edgestudio detect applies it to a folder of photos. For ONNX and code, teach it with the network."
 )
 _NO_CPP_FOR_NETWORKS = (
     "No C++ is offered, because the ONNX file holds the whole detector. ONNX Runtime runs it from C++, and so does "
