@@ -62,12 +62,12 @@ class Session:
         return read[0]
 
     def changes_in(self, path, who="Bob"):
-        return imports.preview(self.workspace, self.read_work(path), who, {}).changes
+        return imports.preview(self.project, self.read_work(path), who, {}).changes
 
     def merge(self, path, who="Bob", choice=None):
         """Returns the changes that were offered. `choice` is given to all of them."""
         incoming = self.read_work(path)
-        changes = imports.preview(self.workspace, incoming, who, {}).changes
+        changes = imports.preview(self.project, incoming, who, {}).changes
         imports.merge_work(self.workspace, incoming, who, {change.key: choice for change in changes if choice})
         self.settle()
         return changes

@@ -10,10 +10,6 @@ from edgestudio.project.runs.maps import DetectedMap, taught_model_of
 from edgestudio.project.runs.run import Run
 
 
-def fingerprint_of(dataset: Dataset, image: str) -> str | None:
-    return dataset.attachment.images[image].key().photo
-
-
 def taught_images(model: TaughtModel, dataset: Dataset, images: list[str]) -> dict[str, str]:
     """Gives the fingerprint of each of the images whose photo taught the model, under whatever name."""
     known = set(model.record.photos.values())

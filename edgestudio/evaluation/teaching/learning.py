@@ -19,8 +19,8 @@ from edgestudio.detectors.taught.record import Estimate, Fold, Record, Teaching
 from edgestudio.evaluation.engine.batch import Batch
 from edgestudio.evaluation.engine.tasks import ScoreTask
 from edgestudio.evaluation.survey.detectors import nms_for
-from edgestudio.evaluation.survey.taught import fingerprint_of
 from edgestudio.evaluation.trust import with_caution
+from edgestudio.files.fingerprints import fingerprint
 from edgestudio.project.data.dataset import Dataset
 from edgestudio.project.data.truth import TruthSource, TruthUsed
 from edgestudio.project.runs.maps import DetectedMap
@@ -42,7 +42,7 @@ def teach(
     truths = finished_truth(dataset)
     if not truths:
         raise InputError("Teaching needs photos with finished ground truth. Draw on a few, and mark them as done.")
-    photos = {image: fingerprint_of(dataset, image) or image for image in truths}
+    photos = {image: fingerprint(dataset.attachment.images[image].photo) or image for image in truths}
     threads, context = batch.thread_count(), copy_context()
     context.run(OWN_CORES.set, threads)
     samples, used = dict[str, list[Samples]](), TruthUsed()

@@ -29,7 +29,7 @@ def import_work(workspace: Workspace, parent: QWidget) -> None:
             imports.read_work(workspace, path, show)
 
     def show(incoming: Incoming) -> None:
-        if imports.preview(workspace, incoming, incoming.who, {}).changes:
+        if incoming.has_changes:
             MergePreview(workspace, incoming, parent).show()
         else:
             workspace.said.emit(f"{incoming.path.name} holds no work that is not here already.")
@@ -72,7 +72,7 @@ class MergePreview(Dialog):
         return [self.changes[index.row()] for index in self.table.selectionModel().selectedRows()]
 
     def _refresh(self) -> None:
-        merge = imports.preview(self._workspace, self._incoming, self._who, self._choices)
+        merge = imports.preview(self._workspace.project, self._incoming, self._who, self._choices)
         conflicts = [change for change in merge.changes if change.offer.is_conflict]
         others = [change for change in merge.changes if not change.offer.is_conflict]
         self.changes = conflicts + others[:_MOST_ROWS]

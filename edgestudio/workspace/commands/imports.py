@@ -33,6 +33,7 @@ class Incoming:
     project: Project
     attachment: Attachment
     who: str  # a guess at whose work it is
+    has_changes: bool = False
 
 
 def read_work(workspace: Workspace, path: Path, show: Callable[[Incoming], object]) -> None:
@@ -49,14 +50,12 @@ def read_work(workspace: Workspace, path: Path, show: Callable[[Incoming], objec
             other = read_colleague(dataset, str(path), partial(job.batch().in_order, "Importing"))
         who = _guessed_name(project, other, reviewer) or (default_name(str(path)) if path.is_dir() else "Colleague")
         incoming = Incoming(path, other, dataset.attachment.searched(keys_of(project, other)), who)
-        merged(project, incoming.attachment, other, who, {})  # takes the files' fingerprints, which the preview needs
-        job.post(show, incoming)
+        job.post(show, replace(incoming, has_changes=bool(preview(project, incoming, who, {}).changes)))
 
     workspace.jobs.run(read, ends_with_project=True)
 
 
-def preview(workspace: Workspace, incoming: Incoming, who: str | None, choices: Choices) -> Merge:
-    project = workspace.project
+def preview(project: Project, incoming: Incoming, who: str | None, choices: Choices) -> Merge:
     if not (project.data.gt or project.annotators):  # the colleague must not take the user's place
         project = with_annotator(project, DEFAULT_ANNOTATOR)
     attachment = incoming.attachment.searched(keys_of(project, incoming.project))
@@ -64,7 +63,7 @@ def preview(workspace: Workspace, incoming: Incoming, who: str | None, choices: 
 
 
 def merge_work(workspace: Workspace, incoming: Incoming, who: str | None, choices: Choices) -> None:
-    merge = preview(workspace, incoming, who, choices)
+    merge = preview(workspace.project, incoming, who, choices)
     taken = [change for change in merge.changes if change.choice is not Choice.MINE]
     has_drawings = any(change.offer.subject.kind == "drawing" for change in taken)
     project = replace(with_colours(merge.project), use_revisions=merge.project.use_revisions or has_drawings)
