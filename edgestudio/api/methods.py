@@ -12,8 +12,9 @@ from edgestudio.core.messages import InputError
 from edgestudio.core.metrics.bootstrap import HEADLINE, Difference, Interval
 from edgestudio.core.metrics.scores import Scores
 from edgestudio.core.options import absolute
+from edgestudio.evaluation.edges.evaluation import EdgeEvaluation
 from edgestudio.evaluation.edges.methods import Method
-from edgestudio.evaluation.edges.results import EdgeEvaluation, RunResult
+from edgestudio.evaluation.edges.results import RunResult
 from edgestudio.evaluation.engine.batch import Batch
 from edgestudio.evaluation.engine.cache import Cache
 from edgestudio.evaluation.plan import evaluate_edges

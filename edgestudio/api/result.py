@@ -10,7 +10,7 @@ from edgestudio.core.metrics.bootstrap import Difference
 from edgestudio.core.metrics.scores import Point, Scores
 from edgestudio.core.protocol import Protocol
 from edgestudio.core.stop import Stop
-from edgestudio.evaluation.edges.results import EdgeEvaluation
+from edgestudio.evaluation.edges.evaluation import EdgeEvaluation
 
 
 @dataclass(frozen=True, eq=False)

@@ -19,7 +19,7 @@ from edgestudio.core.messages import InputError
 def command(project_file: Path | None, **options: Any) -> None:
     """Score each annotator against the others, and any runs against each annotator."""
     from edgestudio.evaluation.edges.analysis import NO_AGREEMENT, measure_agreement
-    from edgestudio.evaluation.edges.results import EdgeEvaluation
+    from edgestudio.evaluation.edges.evaluation import EdgeEvaluation
     from edgestudio.evaluation.plan import evaluate_edges
     from edgestudio.project.data.dataset import open_dataset
     from edgestudio.report.data.json_form import agreement_json, json_text

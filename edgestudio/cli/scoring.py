@@ -8,7 +8,7 @@ import click
 
 from edgestudio.cli.terminal import batch_with_progress, tell, tell_note
 from edgestudio.core.messages import ADD_TRUTH, InputError, Remedy
-from edgestudio.evaluation.edges.results import EdgeEvaluation
+from edgestudio.evaluation.edges.evaluation import EdgeEvaluation
 from edgestudio.evaluation.plan import evaluate
 from edgestudio.files.inputs import NO_INPUTS
 from edgestudio.project.imported import unplaced_notes

@@ -6,7 +6,8 @@ from functools import partial
 
 from edgestudio.core.protocol import Protocol
 from edgestudio.evaluation.basis import reading_of
-from edgestudio.evaluation.edges.results import FEW_RUNS, EdgeEvaluation, RunResult
+from edgestudio.evaluation.edges.evaluation import FEW_RUNS, EdgeEvaluation
+from edgestudio.evaluation.edges.results import RunResult
 from edgestudio.evaluation.edges.scoring import Paired, score_gradually, unscored
 from edgestudio.evaluation.engine.batch import Batch
 from edgestudio.evaluation.plan import ALWAYS, UNDER_EACH, complete, paired_files, paired_under

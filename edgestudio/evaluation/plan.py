@@ -12,8 +12,8 @@ from edgestudio.evaluation.edges import analysis
 from edgestudio.evaluation.edges.analysis import with_points
 from edgestudio.evaluation.edges.best_of import with_best_of
 from edgestudio.evaluation.edges.comparison import with_changes
+from edgestudio.evaluation.edges.evaluation import EdgeEvaluation
 from edgestudio.evaluation.edges.overlap import with_overlap
-from edgestudio.evaluation.edges.results import EdgeEvaluation
 from edgestudio.evaluation.edges.scoring import Paired, noting_unscored_runs, score_gradually, score_strictly
 from edgestudio.evaluation.edges.sensitivity import with_variations
 from edgestudio.evaluation.edges.slices import with_slices

@@ -9,7 +9,7 @@ from edgestudio.core.messages import ADD_TRUTH, InputError
 from edgestudio.core.metrics.scores import precision_recall_f
 from edgestudio.core.sampling import spread
 from edgestudio.detectors.pipeline import Pipeline, steps_in
-from edgestudio.evaluation.edges.results import EdgeEvaluation
+from edgestudio.evaluation.edges.evaluation import EdgeEvaluation
 from edgestudio.evaluation.engine.batch import Batch
 from edgestudio.evaluation.engine.tasks import TuneTask
 from edgestudio.evaluation.plan import evaluate_edges

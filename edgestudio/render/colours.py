@@ -11,8 +11,8 @@ import numpy as np
 from edgestudio.project.setups import curve_key
 
 if TYPE_CHECKING:
+    from edgestudio.evaluation.edges.evaluation import EdgeEvaluation
     from edgestudio.evaluation.edges.methods import Method
-    from edgestudio.evaluation.edges.results import EdgeEvaluation
 
 OVERLAY_PALETTES = {
     "safe": {"hit": "#f4f4f4", "false": "#ff8a1e", "missed": "#35a7ff"},

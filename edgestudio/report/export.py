@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, cast
 
 from edgestudio.core.messages import InputError
 from edgestudio.core.options import absolute
-from edgestudio.evaluation.edges.results import EdgeEvaluation
+from edgestudio.evaluation.edges.evaluation import EdgeEvaluation
 from edgestudio.evaluation.engine.batch import Batch
 from edgestudio.evaluation.plan import SIDE_BY_SIDE, complete
 from edgestudio.evaluation.results import Evaluation

@@ -11,8 +11,9 @@ from edgestudio.core.messages import InputError
 from edgestudio.core.metrics.regions import Box
 from edgestudio.core.stop import Stop
 from edgestudio.evaluation.boxes.results import BoxEvaluation
+from edgestudio.evaluation.edges.evaluation import EdgeEvaluation
 from edgestudio.evaluation.edges.model_costs import costs_of
-from edgestudio.evaluation.edges.results import EdgeEvaluation, RunResult, Slice, SliceScore
+from edgestudio.evaluation.edges.results import RunResult, Slice, SliceScore
 from edgestudio.evaluation.edges.slices import TagColumns, measured_columns, score_slices, slices_of, tag_columns
 from edgestudio.evaluation.engine.batch import Batch
 from edgestudio.evaluation.plan import AnyEvaluation

@@ -9,8 +9,9 @@ from edgestudio.core.memo import Identity, Memo
 from edgestudio.core.messages import Note, Question
 from edgestudio.core.metrics.regions import Box
 from edgestudio.core.patches import changed_keys
+from edgestudio.evaluation.edges.evaluation import EdgeEvaluation
 from edgestudio.evaluation.edges.methods import Method
-from edgestudio.evaluation.edges.results import EdgeEvaluation, RunResult
+from edgestudio.evaluation.edges.results import RunResult
 from edgestudio.evaluation.results import Evaluation
 from edgestudio.evaluation.survey.notes import revision_notes, work_notes
 from edgestudio.project.data.dataset import Dataset

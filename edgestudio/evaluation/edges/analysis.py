@@ -11,8 +11,9 @@ from edgestudio.core.metrics import bootstrap
 from edgestudio.core.metrics.error_kinds import kind_costs
 from edgestudio.core.metrics.scores import Point, point_of
 from edgestudio.evaluation.edges.class_means import resampled_mean
+from edgestudio.evaluation.edges.evaluation import EdgeEvaluation
 from edgestudio.evaluation.edges.methods import Method
-from edgestudio.evaluation.edges.results import Agreement, Diagnosis, EdgeEvaluation, RunResult, summed_point
+from edgestudio.evaluation.edges.results import Agreement, Diagnosis, RunResult, summed_point
 from edgestudio.evaluation.engine.batch import Batch
 from edgestudio.evaluation.engine.tasks import AgainstEachTask, AgreementTask, DiagnoseTask, ImageCounts, ScoreTask
 from edgestudio.evaluation.survey.notes import truth_notes, unreadable_notes

@@ -10,7 +10,8 @@ from edgestudio.core.metrics.scores import mean_scores, precision_recall_f
 from edgestudio.core.stop import Stop
 from edgestudio.evaluation.edges.aggregation import aggregate
 from edgestudio.evaluation.edges.class_means import resampled_mean
-from edgestudio.evaluation.edges.results import EdgeEvaluation, RunResult
+from edgestudio.evaluation.edges.evaluation import EdgeEvaluation
+from edgestudio.evaluation.edges.results import RunResult
 from edgestudio.evaluation.engine.batch import Batch
 from edgestudio.evaluation.engine.tasks import ImageCounts
 

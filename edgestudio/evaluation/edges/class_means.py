@@ -10,7 +10,8 @@ from edgestudio.core.metrics import bootstrap
 from edgestudio.core.metrics.scores import Scores, mean_scores
 from edgestudio.core.stop import Stop
 from edgestudio.evaluation.edges.aggregation import aggregate, stacked_counts
-from edgestudio.evaluation.edges.results import EdgeEvaluation, RunResult
+from edgestudio.evaluation.edges.evaluation import EdgeEvaluation
+from edgestudio.evaluation.edges.results import RunResult
 from edgestudio.evaluation.engine.tasks import ImageCounts
 from edgestudio.evaluation.survey.notes import result_notes
 from edgestudio.project.data.classes import classes_text

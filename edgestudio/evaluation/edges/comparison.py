@@ -5,7 +5,8 @@ from dataclasses import replace
 from edgestudio.core.metrics.difference import difference_parts
 from edgestudio.core.metrics.regions import Region
 from edgestudio.evaluation.edges.analysis import diagnose_task
-from edgestudio.evaluation.edges.results import Changes, EdgeEvaluation, RunResult
+from edgestudio.evaluation.edges.evaluation import EdgeEvaluation
+from edgestudio.evaluation.edges.results import Changes, RunResult
 from edgestudio.evaluation.engine.batch import Batch
 from edgestudio.evaluation.engine.tasks import ChangesTask
 from edgestudio.project.data.dataset import Dataset

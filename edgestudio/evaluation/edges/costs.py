@@ -9,7 +9,8 @@ import numpy as np
 
 from edgestudio.core.metrics.error_kinds import KINDS, kind_costs
 from edgestudio.core.metrics.scores import precision_recall_f
-from edgestudio.evaluation.edges.results import EdgeEvaluation, RunResult
+from edgestudio.evaluation.edges.evaluation import EdgeEvaluation
+from edgestudio.evaluation.edges.results import RunResult
 
 
 def kind_gains(evaluation: EdgeEvaluation, result: RunResult, image: str | None = None) -> dict[str, float]:

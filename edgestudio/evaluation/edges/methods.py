@@ -5,7 +5,6 @@ from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -13,15 +12,13 @@ from edgestudio.core.messages import count_text
 from edgestudio.core.metrics import bootstrap
 from edgestudio.core.metrics.bootstrap import Difference, Interval
 from edgestudio.core.metrics.scores import Scores, mean_scores, point_of, precision_recall_f
+from edgestudio.evaluation.edges.results import RunResult
 from edgestudio.project.methods import MethodSpec, family_key
 from edgestudio.project.model import Project
 from edgestudio.project.setups import run_key
 
-if TYPE_CHECKING:
-    from edgestudio.evaluation.edges.results import RunResult
-
-Results = tuple["RunResult", ...]
-Oracles = Mapping[tuple[str, ...], "RunResult"]  # the best of several granularities, by the names of their runs
+Results = tuple[RunResult, ...]
+Oracles = Mapping[tuple[str, ...], RunResult]  # the best of several granularities, by the names of their runs
 
 
 @dataclass(frozen=True, eq=False)
@@ -116,27 +113,27 @@ class Method:
             if checkpoint.scores and any(checkpoint.results[0].run.spec.place[1:])
         }
 
-    def oracle_of(self, result: "RunResult") -> "RunResult | None":
+    def oracle_of(self, result: RunResult) -> RunResult | None:
         """The oracle's choice among this run and the other granularities of its seed and split."""
         return self.oracles.get(tuple(rival.name for rival in self._rivals(result)))
 
-    def winner(self, result: "RunResult", image: str, index: int) -> "RunResult":
+    def winner(self, result: RunResult, image: str, index: int) -> RunResult:
         """The granularity that the oracle takes for that image at that threshold: the first with the best F."""
         rivals = [rival for rival in self._rivals(result) if image in rival.by_image]
         beta = result.protocol.beta
         return max(rivals, key=lambda rival: point_of(rival.by_image[image].counts[index], beta).f, default=result)
 
-    def across_splits(self, result: "RunResult") -> Results:
+    def across_splits(self, result: RunResult) -> Results:
         """This run, and then the one most like it in each further split. Together they have all the images."""
         spec = result.run.spec
 
-        def likeness(other: "RunResult") -> tuple[bool, bool]:
+        def likeness(other: RunResult) -> tuple[bool, bool]:
             return other.run.spec.seed == spec.seed, other.run.spec.granularity == spec.granularity
 
         splits = grouped(_scored(self.chosen), lambda other: other.run.spec.split)
         return result, *(max(runs, key=likeness) for runs in splits if runs[0].run.spec.split != spec.split)
 
-    def run_with(self, image: str, result: "RunResult") -> "RunResult":
+    def run_with(self, image: str, result: RunResult) -> RunResult:
         """This run or, where the image belongs to another split, its like in that split."""
         return next((run for run in self.across_splits(result) if image in run.run.maps), result)
 
@@ -144,7 +141,7 @@ class Method:
     def is_out_of_contest(self) -> bool:
         return any(result.is_out_of_contest for result in self.chosen)
 
-    def _rivals(self, result: "RunResult") -> list["RunResult"]:
+    def _rivals(self, result: RunResult) -> list[RunResult]:
         return [rival for rival in _scored(self.chosen) if _repeat(rival) == _repeat(result)]
 
     @property
@@ -155,7 +152,7 @@ class Method:
         return not self.fixed or set(self.fixed) <= set(self.best().results)
 
     @cached_property
-    def representative(self) -> "RunResult":
+    def representative(self) -> RunResult:
         """The run whose pictures and errors are shown for the method: the chosen one nearest to its ODS."""
         ods = self.score("ods") or 1
         scored = _scored(self.chosen)
@@ -239,7 +236,7 @@ class Method:
         return values if len(values) == len(self.samples) else []
 
 
-def methods_of(results: Sequence["RunResult"], project: Project, oracles: Oracles) -> list[Method]:
+def methods_of(results: Sequence[RunResult], project: Project, oracles: Oracles) -> list[Method]:
     """Sorts the runs into methods, in the project's order. A run that nothing ties to others is a method by itself."""
     members: dict[tuple[str, str], list[RunResult]] = defaultdict(list)
     taken = set()
@@ -266,16 +263,16 @@ def mean_curve(totals: Sequence[np.ndarray]) -> tuple[np.ndarray, np.ndarray]:
     return recall.mean(axis=0), precision.mean(axis=0)
 
 
-def grouped(results: Iterable["RunResult"], key: Callable[["RunResult"], Hashable]) -> list[Results]:
+def grouped(results: Iterable[RunResult], key: Callable[[RunResult], Hashable]) -> list[Results]:
     groups = defaultdict(list)
     for result in results:
         groups[key(result)].append(result)
     return [tuple(group) for group in groups.values()]
 
 
-def _repeat(result: "RunResult") -> tuple[str | None, str | None]:
+def _repeat(result: RunResult) -> tuple[str | None, str | None]:
     return result.run.spec.seed, result.run.spec.split
 
 
-def _scored(results: Iterable["RunResult"]) -> list["RunResult"]:
+def _scored(results: Iterable[RunResult]) -> list[RunResult]:
     return [result for result in results if result.scores]

@@ -12,7 +12,7 @@ from edgestudio.core.stop import Stop
 from edgestudio.detectors.detection import detect
 from edgestudio.detectors.onnx_model import OnnxModel
 from edgestudio.detectors.pipeline import Pipeline
-from edgestudio.evaluation.edges.results import EdgeEvaluation
+from edgestudio.evaluation.edges.evaluation import EdgeEvaluation
 from edgestudio.evaluation.engine.batch import Batch
 from edgestudio.evaluation.results import Evaluation
 from edgestudio.files.formats.onnx_files import parameter_count

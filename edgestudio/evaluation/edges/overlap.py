@@ -12,7 +12,8 @@ from edgestudio.core.maps import as_unit
 from edgestudio.core.masks.overlap import MaskPair, cut_counts, level_counts
 from edgestudio.core.protocol import PRESETS, Protocol
 from edgestudio.core.stop import Stop
-from edgestudio.evaluation.edges.results import EdgeEvaluation, Overlap, RunResult
+from edgestudio.evaluation.edges.evaluation import EdgeEvaluation
+from edgestudio.evaluation.edges.results import Overlap, RunResult
 from edgestudio.evaluation.engine.batch import Batch
 from edgestudio.evaluation.engine.tasks import JudgingTask
 from edgestudio.evaluation.measures import MEASURES, OVERLAP_NAMES

@@ -9,7 +9,8 @@ from edgestudio.core.protocol import Protocol
 from edgestudio.core.sampling import spread
 from edgestudio.evaluation.edges.aggregation import aggregate
 from edgestudio.evaluation.edges.class_means import over_classes
-from edgestudio.evaluation.edges.results import EdgeEvaluation, RunResult
+from edgestudio.evaluation.edges.evaluation import EdgeEvaluation
+from edgestudio.evaluation.edges.results import RunResult
 from edgestudio.evaluation.engine.batch import Batch, RecentResults
 from edgestudio.evaluation.engine.tasks import CheckTask, ImageCounts, ScoreTask
 from edgestudio.evaluation.survey.notes import result_notes

@@ -8,7 +8,8 @@ from edgestudio.core.metrics.scores import mean_scores
 from edgestudio.core.options import options_of
 from edgestudio.core.protocol import NMS_CHOICES, PRESETS, Protocol
 from edgestudio.evaluation.edges.aggregation import aggregate
-from edgestudio.evaluation.edges.results import EdgeEvaluation, RunResult, Variation, radius_range
+from edgestudio.evaluation.edges.evaluation import EdgeEvaluation
+from edgestudio.evaluation.edges.results import RunResult, Variation, radius_range
 from edgestudio.evaluation.engine.batch import Batch
 from edgestudio.evaluation.engine.tasks import ScoreTask
 from edgestudio.project.data.dataset import Dataset

@@ -15,7 +15,8 @@ from edgestudio.core.stop import Stop
 from edgestudio.evaluation.edges.aggregation import aggregate, stacked_counts
 from edgestudio.evaluation.edges.analysis import with_agreement
 from edgestudio.evaluation.edges.class_means import mean_on, resampled_mean
-from edgestudio.evaluation.edges.results import EdgeEvaluation, RunResult, Slice, SliceScore
+from edgestudio.evaluation.edges.evaluation import EdgeEvaluation
+from edgestudio.evaluation.edges.results import RunResult, Slice, SliceScore
 from edgestudio.evaluation.engine.batch import Batch
 from edgestudio.evaluation.survey.tasks import DensityTask, LightTask
 from edgestudio.project.data.dataset import Dataset

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 from edgestudio.core.messages import ALL_ANSWERED, InputError, Question, Remedy, Unanswered
 from edgestudio.core.sampling import spread
-from edgestudio.evaluation.edges.results import EdgeEvaluation
+from edgestudio.evaluation.edges.evaluation import EdgeEvaluation
 from edgestudio.evaluation.edges.scoring import Paired, score_strictly
 from edgestudio.evaluation.engine.batch import Batch
 from edgestudio.evaluation.plan import evaluate

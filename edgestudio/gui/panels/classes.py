@@ -5,8 +5,8 @@ from PySide6.QtWidgets import QAbstractItemView
 
 from edgestudio.core.memo import Identity
 from edgestudio.core.metrics.bootstrap import HEADLINE
+from edgestudio.evaluation.edges.evaluation import EdgeEvaluation
 from edgestudio.evaluation.edges.methods import Method
-from edgestudio.evaluation.edges.results import EdgeEvaluation
 from edgestudio.gui.theme import swatch_icon
 from edgestudio.gui.widgets.basic import Line, column, label, row
 from edgestudio.gui.widgets.panel import Panel

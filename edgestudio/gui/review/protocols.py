@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QHeaderView, QSizePolicy
 from edgestudio.core.messages import InputError
 from edgestudio.core.metrics.bootstrap import HEADLINE
 from edgestudio.core.side_by_side import titles_of
-from edgestudio.evaluation.edges.results import EdgeEvaluation
+from edgestudio.evaluation.edges.evaluation import EdgeEvaluation
 from edgestudio.gui.widgets.basic import column, label, row
 from edgestudio.gui.widgets.fields import Choice
 from edgestudio.gui.widgets.panel import Panel

@@ -7,7 +7,8 @@ from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTabWidget
 
 from edgestudio.core.memo import Identity
 from edgestudio.core.metrics.bootstrap import HEADLINE
-from edgestudio.evaluation.edges.results import FEW_RUNS, RunResult
+from edgestudio.evaluation.edges.evaluation import FEW_RUNS
+from edgestudio.evaluation.edges.results import RunResult
 from edgestudio.evaluation.edges.slices import is_clearly_weak
 from edgestudio.gui.dialogs import file_flows
 from edgestudio.gui.dialogs.tags import TagDialog

@@ -16,7 +16,7 @@ from edgestudio.core.messages import count_text, examples
 from edgestudio.core.stop import Stop
 from edgestudio.evaluation.boxes.results import BoxEvaluation, BoxResult, image_f
 from edgestudio.evaluation.boxes.review import boxes_in, truth_in
-from edgestudio.evaluation.edges.results import DETAILED_RUNS
+from edgestudio.evaluation.edges.evaluation import DETAILED_RUNS
 from edgestudio.project.methods import MethodSpec
 from edgestudio.project.setups import run_key
 from edgestudio.project.work.image_work import Verdict

@@ -7,7 +7,8 @@ from dataclasses import astuple, fields
 from operator import attrgetter
 
 from edgestudio.core.metrics.scores import Scores, point_of, precision_recall_f
-from edgestudio.evaluation.edges.results import Agreement, EdgeEvaluation, RunResult
+from edgestudio.evaluation.edges.evaluation import EdgeEvaluation
+from edgestudio.evaluation.edges.results import Agreement, RunResult
 from edgestudio.evaluation.measures import OVERLAP_NAMES
 from edgestudio.project.work.verdicts import holds_for
 

@@ -12,9 +12,10 @@ from edgestudio.core.metrics.bootstrap import HEADLINE, Interval
 from edgestudio.core.metrics.difference import difference_sentence
 from edgestudio.core.metrics.scores import point_of
 from edgestudio.evaluation.edges.comparison import parts_between
+from edgestudio.evaluation.edges.evaluation import EdgeEvaluation
 from edgestudio.evaluation.edges.imported import Imported, imported_of
 from edgestudio.evaluation.edges.methods import Method
-from edgestudio.evaluation.edges.results import Agreement, EdgeEvaluation, RunResult, SliceScore
+from edgestudio.evaluation.edges.results import Agreement, RunResult, SliceScore
 from edgestudio.evaluation.edges.short_curves import ShortCurve, short_curves
 from edgestudio.evaluation.measures import MEASURES
 from edgestudio.project.flags import as_flag

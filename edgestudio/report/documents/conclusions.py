@@ -6,9 +6,10 @@ from dataclasses import replace
 from edgestudio.core.metrics.bootstrap import LEAST_IMAGES
 from edgestudio.core.metrics.outcome import outcome_text
 from edgestudio.evaluation.edges.costs import kind_gains
+from edgestudio.evaluation.edges.evaluation import EdgeEvaluation
 from edgestudio.evaluation.edges.imported import Imported, imported_of
 from edgestudio.evaluation.edges.methods import Method
-from edgestudio.evaluation.edges.results import EdgeEvaluation, SliceScore
+from edgestudio.evaluation.edges.results import SliceScore
 from edgestudio.evaluation.edges.short_curves import shorter_of
 from edgestudio.evaluation.edges.slices import weakest_slice
 from edgestudio.project.model import Project

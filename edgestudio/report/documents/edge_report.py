@@ -11,8 +11,8 @@ from edgestudio.core.messages import count_text, examples
 from edgestudio.core.metrics.bootstrap import HEADLINE, LEAST_IMAGES, RESAMPLES
 from edgestudio.core.metrics.regions import surroundings
 from edgestudio.core.stop import Stop
+from edgestudio.evaluation.edges.evaluation import EdgeEvaluation
 from edgestudio.evaluation.edges.methods import Method
-from edgestudio.evaluation.edges.results import EdgeEvaluation
 from edgestudio.evaluation.edges.short_curves import short_curves, short_curves_sentence
 from edgestudio.evaluation.measures import MEASURES, OVERLAP_NAMES, SCORE_NAMES
 from edgestudio.project.work.image_work import Verdict

@@ -11,7 +11,7 @@ from edgestudio.core.messages import InputError, Question
 from edgestudio.core.options import Options, option_text, options_of
 from edgestudio.core.protocol import PRESETS, Protocol
 from edgestudio.evaluation.basis import basis_of
-from edgestudio.evaluation.edges.results import EdgeEvaluation
+from edgestudio.evaluation.edges.evaluation import EdgeEvaluation
 from edgestudio.evaluation.results import Evaluation
 from edgestudio.files.fingerprints import content_digest
 from edgestudio.project.arguments import with_options

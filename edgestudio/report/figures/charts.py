@@ -9,8 +9,9 @@ import numpy as np
 from edgestudio.core.messages import InputError, Remedy
 from edgestudio.core.metrics.scores import Point
 from edgestudio.evaluation.boxes.results import BoxEvaluation
+from edgestudio.evaluation.edges.evaluation import FEW_RUNS, EdgeEvaluation
 from edgestudio.evaluation.edges.methods import Method
-from edgestudio.evaluation.edges.results import FEW_RUNS, EdgeEvaluation, RunResult, Slice, SliceScore
+from edgestudio.evaluation.edges.results import RunResult, Slice, SliceScore
 from edgestudio.project.ids import unused_name
 from edgestudio.project.methods import MethodSpec
 from edgestudio.project.setups import LineStyle, Look, PlotSetup, curve_key, in_order, run_key

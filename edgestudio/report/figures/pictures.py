@@ -14,8 +14,9 @@ from edgestudio.core.metrics.regions import Box
 from edgestudio.core.orientation import upright
 from edgestudio.core.stop import Stop
 from edgestudio.detectors.operations import planes
+from edgestudio.evaluation.edges.evaluation import EdgeEvaluation
 from edgestudio.evaluation.edges.inspection import consensus_map, inspect_run
-from edgestudio.evaluation.edges.results import EdgeEvaluation, RunResult
+from edgestudio.evaluation.edges.results import RunResult
 from edgestudio.project.data.truth import load_truth
 from edgestudio.render.colours import class_colour
 from edgestudio.render.errors import error_layers, vote_strength

@@ -14,7 +14,8 @@ from edgestudio.core.maps import Shape
 from edgestudio.core.messages import InputError
 from edgestudio.core.metrics.regions import Box
 from edgestudio.core.orientation import TURNS, opposite, upright_box
-from edgestudio.evaluation.edges.results import EdgeEvaluation, RunResult
+from edgestudio.evaluation.edges.evaluation import EdgeEvaluation
+from edgestudio.evaluation.edges.results import RunResult
 from edgestudio.project.setups import Shows, StripColumn, StripRow, StripSetup
 from edgestudio.report.figures.pictures import enlarged, inside
 from edgestudio.report.figures.plot import RASTER_FORMS, Plot, short, text_inches

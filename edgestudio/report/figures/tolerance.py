@@ -6,7 +6,7 @@ import numpy as np
 
 from edgestudio.core.messages import InputError, Remedy
 from edgestudio.core.side_by_side import along_tolerance
-from edgestudio.evaluation.edges.results import EdgeEvaluation
+from edgestudio.evaluation.edges.evaluation import EdgeEvaluation
 from edgestudio.render.colours import method_colour
 from edgestudio.report.figures.charts import Chart, Curve
 

@@ -3,7 +3,8 @@
 from collections.abc import Mapping, Sequence
 
 from edgestudio.core.metrics.bootstrap import HEADLINE, LEAST_IMAGES
-from edgestudio.evaluation.edges.results import FEW_RUNS, Changes, EdgeEvaluation, SliceScore
+from edgestudio.evaluation.edges.evaluation import FEW_RUNS, EdgeEvaluation
+from edgestudio.evaluation.edges.results import Changes, SliceScore
 from edgestudio.evaluation.edges.slices import weakest_slice
 from edgestudio.report.tables.table import Table, box_text, score_text
 

@@ -2,8 +2,8 @@
 
 from edgestudio.core.metrics.bootstrap import HEADLINE
 from edgestudio.core.side_by_side import along_tolerance, titles_of
+from edgestudio.evaluation.edges.evaluation import EdgeEvaluation
 from edgestudio.evaluation.edges.imported import imported_of
-from edgestudio.evaluation.edges.results import EdgeEvaluation
 from edgestudio.report.tables.table import Table, score_text
 
 MOST_IN_FULL = 3  # beyond so many protocols, each has only its ODS

@@ -10,8 +10,9 @@ from edgestudio.core.metrics.scores import Point, Scores, point_of
 from edgestudio.detectors.pipeline import Pipeline
 from edgestudio.evaluation.edges import sensitivity
 from edgestudio.evaluation.edges.comparison import parts_between
+from edgestudio.evaluation.edges.evaluation import EdgeEvaluation
 from edgestudio.evaluation.edges.imported import imported_of
-from edgestudio.evaluation.edges.results import Agreement, EdgeEvaluation, RunResult, SliceScore, Variation
+from edgestudio.evaluation.edges.results import Agreement, RunResult, SliceScore, Variation
 from edgestudio.evaluation.edges.short_curves import short_curves, short_curves_sentence
 from edgestudio.evaluation.measures import OVERLAP_NAMES, SCORE_NAMES
 from edgestudio.evaluation.results import Evaluation

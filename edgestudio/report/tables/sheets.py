@@ -15,9 +15,9 @@ from edgestudio.core.messages import InputError
 from edgestudio.core.metrics.bootstrap import HEADLINE
 from edgestudio.core.protocol import Protocol
 from edgestudio.evaluation.boxes.results import BoxEvaluation
+from edgestudio.evaluation.edges.evaluation import EdgeEvaluation
 from edgestudio.evaluation.edges.imported import of_rows
 from edgestudio.evaluation.edges.model_costs import costs_of
-from edgestudio.evaluation.edges.results import EdgeEvaluation
 from edgestudio.evaluation.edges.short_curves import ShortCurve
 from edgestudio.evaluation.engine.batch import Batch
 from edgestudio.evaluation.measures import MEASURES, OVERLAP_NAMES, SCORE_NAMES

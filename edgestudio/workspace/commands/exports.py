@@ -11,7 +11,7 @@ from edgestudio.core.messages import InputError, count_text
 from edgestudio.core.orientation import upright
 from edgestudio.core.protocol import Protocol
 from edgestudio.evaluation.edges.analysis import NO_AGREEMENT, measure_agreement
-from edgestudio.evaluation.edges.results import EdgeEvaluation
+from edgestudio.evaluation.edges.evaluation import EdgeEvaluation
 from edgestudio.evaluation.engine.batch import Batch
 from edgestudio.evaluation.measuring.plan import measure_project
 from edgestudio.evaluation.plan import evaluate

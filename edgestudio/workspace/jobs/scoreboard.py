@@ -9,7 +9,7 @@ from PySide6.QtCore import QObject, QTimer, Signal
 from edgestudio.core.messages import InputError
 from edgestudio.evaluation.basis import have_same_basis
 from edgestudio.evaluation.boxes.scoring import evaluate_boxes
-from edgestudio.evaluation.edges.results import EdgeEvaluation
+from edgestudio.evaluation.edges.evaluation import EdgeEvaluation
 from edgestudio.evaluation.edges.scoring import unscored
 from edgestudio.evaluation.engine.batch import RecentResults
 from edgestudio.evaluation.live import LiveRequest, evaluate_live

@@ -12,8 +12,8 @@ from edgestudio.core.metrics.regions import Box
 from edgestudio.core.stop import Stop
 from edgestudio.evaluation.boxes.results import BoxEvaluation
 from edgestudio.evaluation.boxes.review import boxes_in
+from edgestudio.evaluation.edges.evaluation import EdgeEvaluation
 from edgestudio.evaluation.edges.inspection import consensus_map, inspect_run
-from edgestudio.evaluation.edges.results import EdgeEvaluation
 from edgestudio.evaluation.results import Evaluation
 from edgestudio.evaluation.survey.trying import example_for, tried
 from edgestudio.project.data.truth import Truth, load_truth

@@ -6,7 +6,8 @@ from functools import partial
 from PySide6.QtCore import QObject, Signal
 
 from edgestudio.core.memo import Identity, Memo
-from edgestudio.evaluation.edges.results import EdgeEvaluation, RunResult, Slice, SliceScore, Variation
+from edgestudio.evaluation.edges.evaluation import EdgeEvaluation
+from edgestudio.evaluation.edges.results import RunResult, Slice, SliceScore, Variation
 from edgestudio.evaluation.edges.sensitivity import variations
 from edgestudio.evaluation.edges.slices import measured_columns, score_slices, slices_of, tag_columns
 from edgestudio.evaluation.engine.batch import RecentResults

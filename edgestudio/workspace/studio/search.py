@@ -8,7 +8,7 @@ from PySide6.QtCore import QObject, Signal
 from edgestudio.detectors.pipeline import Pipeline
 from edgestudio.evaluation import tuning
 from edgestudio.evaluation.basis import have_same_basis
-from edgestudio.evaluation.edges.results import EdgeEvaluation
+from edgestudio.evaluation.edges.evaluation import EdgeEvaluation
 from edgestudio.project.options import DataSpec
 from edgestudio.workspace.jobs.queues import Job, JobQueue
 from edgestudio.workspace.workspace import Workspace

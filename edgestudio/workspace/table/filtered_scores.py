@@ -7,7 +7,8 @@ import numpy as np
 from edgestudio.core.memo import Identity, Memo
 from edgestudio.core.metrics.curves import AP_FORMS, best_blend
 from edgestudio.core.metrics.scores import counts_at_best, point_of, precision_recall_f
-from edgestudio.evaluation.edges.results import EdgeEvaluation, RunResult
+from edgestudio.evaluation.edges.evaluation import EdgeEvaluation
+from edgestudio.evaluation.edges.results import RunResult
 from edgestudio.workspace.table.image_rows import ImageRows
 
 
