@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from edgestudio.cli.terminal import batch_with_progress, tell, tell_note
+from edgestudio.cli.terminal import batch_with_progress, compile_kernels_side_by_side, tell, tell_note
 from edgestudio.core.messages import ADD_TRUTH, InputError, Remedy
 from edgestudio.evaluation.edges.evaluation import EdgeEvaluation
 from edgestudio.evaluation.plan import evaluate
@@ -32,6 +32,7 @@ def score(project: Project, project_file: Path | None, options: dict[str, Any]) 
     for target in targets:
         require_target(target, inputs)
     wanted = [name for flag, names in _ANALYSES.items() if options.get(flag) for name in names]
+    compile_kernels_side_by_side()
     with batch_with_progress(options) as batch:
         evaluation = evaluate(project, batch, [*wanted, *FORMS["json"].analyses], options.get("at"))
     kind, printed = kind_of(project), [*wanted, *(["all scores"] if options.get("all_scores") else [])]

@@ -21,6 +21,20 @@ def tell_note(note: Note, about: str = "") -> None:
     tell(f"Note{about and f' on {about}'}: {note.worded(as_flag)}")
 
 
+def compile_kernels_side_by_side() -> None:
+    """Makes the first missing kernel start the compiling of all that a score needs, on two cores and not on one."""
+    from edgestudio.core.edges import kernels
+
+    def compile_all() -> None:
+        from edgestudio.core.stop import Stop
+        from edgestudio.evaluation.engine import warm_up
+
+        kernels.before_compiling = None
+        warm_up.compile_in_subprocesses(warm_up.uncompiled(warm_up.FOR_SCORES), Stop())
+
+    kernels.before_compiling = compile_all
+
+
 @contextmanager
 def batch_with_progress(options: dict[str, Any]) -> Iterator["Batch"]:
     import cv2

@@ -174,10 +174,10 @@ class Jobs(QObject):
 
     def _load_kernels(self, job: Job) -> None:
         try:
-            if not warm_up.is_warm():
-                job.progress("Compiling the engine; this happens once")
-                warm_up.compile_in_subprocesses(warm_up.FOR_SCORES, job.stop)
             job.progress("Starting the engine")
+            if parts := warm_up.uncompiled(warm_up.FOR_SCORES):
+                job.progress("Compiling the engine; this happens once")
+                warm_up.compile_in_subprocesses(parts, job.stop)
             warm_up.load_kernels(warm_up.FOR_SCORES)
             gc.freeze()  # numba's many objects would make each full collection a visible stall
             job.post(self.run, _load_other_kernels)
@@ -187,8 +187,7 @@ class Jobs(QObject):
 
 def _load_other_kernels(job: Job) -> None:
     """The first scores do not wait for these. One that is needed sooner is compiled where it is called."""
-    if not warm_up.is_warm():
-        warm_up.compile_in_subprocesses(["rest"], job.stop)
+    warm_up.compile_in_subprocesses(warm_up.uncompiled(["rest"]), job.stop)
     warm_up.load_kernels()
 
 

@@ -1,5 +1,6 @@
-"""Compiled loops. Importing one imports numba, so callers import them late.
+"""Compiled loops. Importing one imports numba, so callers import them late."""
 
-numba keys its cache on one source file: a kernel, what it calls and its constants share a module. Only
-`lanes` is shared, and `jit` adds it to the key.
-"""
+from collections.abc import Callable
+
+# Is called when a kernel is not in numba's cache, and may fill the cache in a quicker way.
+before_compiling: Callable[[], None] | None = None

@@ -10,6 +10,8 @@ from numba.core.caching import FunctionCache
 from numba.core.runtime import rtsys
 from numba.extending import register_jitable
 
+from edgestudio.core.edges import kernels
+
 # numba watches only a kernel's own file, but compiles in what the kernel calls from other files. When frozen,
 # it watches the executable instead, and the two on Windows would discard each other's kernels.
 _SOURCES_CHANGED = max(path.stat().st_mtime for path in Path(__file__).parent.glob("*.py"))
@@ -23,6 +25,11 @@ class _ForgivingCache(FunctionCache):
         self._cache_file._source_stamp = _SOURCES_CHANGED
 
     def load_overload(self, signature: Any, context: Any) -> Any:
+        if kernels.before_compiling and not self.has_entries():
+            kernels.before_compiling()
+        return self._loaded(signature, context)
+
+    def _loaded(self, signature: Any, context: Any) -> Any:
         """numba's own method first imports its whole compiler, which takes 0.3 s; running needs only the runtime."""
         try:
             rtsys.initialize(context)
@@ -31,6 +38,11 @@ class _ForgivingCache(FunctionCache):
             with suppress(OSError):
                 self.flush()
             return None
+
+    def has_entries(self) -> bool:
+        with suppress(Exception):
+            return bool(self._cache_file._load_index())
+        return False
 
     def save_overload(self, signature: Any, compiled: Any) -> None:
         with suppress(Exception):
@@ -42,6 +54,12 @@ def kernel(function: Callable[..., Any]) -> Any:
     with suppress(RuntimeError):  # raised where no folder is writable
         compiled._cache = _ForgivingCache(function)
     return compiled
+
+
+def is_compiled(function: Any) -> bool:
+    """Whether a kernel is loaded or cached. Where there is no cache, compiling ahead gains nothing, so that counts."""
+    cache = function._cache
+    return bool(function.signatures) or not isinstance(cache, _ForgivingCache) or cache.has_entries()
 
 
 def helper(function: Callable[..., Any]) -> Any:
