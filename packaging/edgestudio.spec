@@ -27,6 +27,7 @@ UNUSED_FILES = re.compile(
     r"Qt6?(Network|Pdf|Qml|Quick|VirtualKeyboard|EglF)|/translations/|/plugins/(egl|generic|network|tls)"
     r"|libq(eglfs|linuxfb|minimal|vnc|vkkhr|gtk3)|cv2/data/|mpl-data/(sample_data|images)|/fonts/ttf/(STIX(?!General(Bol)?[.])|cm)"
     r"|opengl32sw|opencv_videoio_ffmpeg|capi/(lib)?onnxruntime[.]|^(lib)?onnxruntime[.]"
+    r"|^(ucrtbase|api-ms-win-)"  # Windows 10 always takes its own
     # What only Qt's GTK theme and its network module needed.
     r"|^lib(gtk|gdk|atk|atspi|cairo|pango|pixman|epoxy|gio-|thai|datrie|harfbuzz\.so|gssapi|krb5|k5crypto)"
 )

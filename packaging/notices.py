@@ -1,5 +1,6 @@
 """Gathers the licences of all that goes into the frozen application."""
 
+import json
 import os
 import re
 import shutil
@@ -12,6 +13,7 @@ from pathlib import Path
 
 _LICENCE_FILE = re.compile(r"licen[cs]e|copying|copyright|notice", re.IGNORECASE)
 _CODE = (".py", ".pyc", ".pyi")
+_FORMATTED = (".rtf", ".docx")  # these stand beside the same licence as plain text
 _INTRODUCTION = """EdgeStudio comes with the software below, each part under its own licence.
 
 Qt, PySide6 and Shiboken6 are used unchanged under version 3 of the GNU Lesser General Public License. They are
@@ -28,7 +30,7 @@ def notices(sources: Iterable[str]) -> str:
     sections = {f"Python {sys.version.split()[0]}": _python_licence()}
     for package in sorted(packages, key=lambda package: package.name.lower()):
         sections[f"{package.name} {package.version}"] = "\n\n".join(_texts_of(package))
-    sections.update(_debian_licences(files))
+    sections |= _conda_licences(files) | _debian_licences(files)
     rule = "=" * 100
     return _INTRODUCTION + "".join(f"\n{rule}\n{title}\n{rule}\n\n{text}\n" for title, text in sections.items())
 
@@ -49,6 +51,18 @@ def _texts_of(package: Distribution) -> Iterator[str]:
 def _python_licence() -> str:
     folders = Path(sysconfig.get_path("stdlib")), Path(sys.base_prefix)
     return _read(next(file for folder in folders for file in folder.glob("LICENSE*.txt")))
+
+
+def _conda_licences(files: set[str]) -> dict[str, str]:
+    """A Python from conda has OpenSSL, SQLite and the like as packages, whose licences stay in conda's cache."""
+    sections = {}
+    for path in sorted(Path(sys.base_prefix).glob("conda-meta/*.json")):
+        package = json.loads(_read(path))
+        if any(os.path.normpath(Path(sys.base_prefix, file)) in files for file in package["files"]):
+            found = Path(package["extracted_package_dir"], "info/licenses").rglob("*")
+            texts = [_read(file) for file in sorted(found) if file.is_file() and file.suffix.lower() not in _FORMATTED]
+            sections[f"{package['name']} {package['version']}"] = "\n\n".join([package["license"], *texts])
+    return sections
 
 
 def _debian_licences(files: set[str]) -> dict[str, str]:

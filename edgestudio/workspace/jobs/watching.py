@@ -18,6 +18,10 @@ PAUSE_MS = 1500
 PAUSE_TO_LOOK = 20  # a slow drive is looked at less often
 
 
+def _pause_after(seconds: float) -> int:
+    return max(PAUSE_MS, round(1000 * PAUSE_TO_LOOK * seconds))
+
+
 class Watcher(QObject):
     differs = Signal()  # at each look, until it is given a snapshot that is true again
 
@@ -47,12 +51,9 @@ class Watcher(QObject):
         self._queue.request(look)
 
     def _looked(self, known: Snapshot, is_same: bool, seconds: float) -> None:
-        self._timer.start(max(PAUSE_MS, round(1000 * PAUSE_TO_LOOK * seconds)))
+        self._timer.start(_pause_after(seconds))
         if known is self._known and not is_same:
             self.differs.emit()
-
-
-LOOK_MS = 2000
 
 
 class NewRuns(QObject):
@@ -60,7 +61,7 @@ class NewRuns(QObject):
         super().__init__()
         self._document, self._say, self._queue = document, say, JobQueue(jobs, ends_with_project=True)
         self._last_seen: Snapshot = {}
-        self._timer = QTimer(self, interval=LOOK_MS)
+        self._timer = QTimer(self, interval=PAUSE_MS)
         self._timer.timeout.connect(self._look)
         self._timer.start()
 
@@ -68,7 +69,8 @@ class NewRuns(QObject):
         project = self._document.project
 
         def look(job: Job) -> None:
-            runs = new_runs(project)
+            started, runs = time.monotonic(), new_runs(project)
+            job.post(self._timer.setInterval, _pause_after(time.monotonic() - started))
             job.post(self._take, project, runs, snapshot(Path(run.source.text) for run in runs))
 
         if project.run_patterns and not self._queue.running:
