@@ -175,8 +175,9 @@ class Window(QMainWindow):
         tabs = self.tabs[self.workspace.view.mode]
         had_tabs = any(map(tabs.isTabVisible, range(tabs.count())))
         for index in range(tabs.count()):
-            area = tabs.widget(index)
-            if isinstance(area, QScrollArea) and isinstance(panel := area.widget(), Panel):
+            panel = area.widget() if isinstance(area := tabs.widget(index), QScrollArea) else None
+            # Qt lays the whole window out again even if the tab stays as it is.
+            if isinstance(panel, Panel) and panel.is_wanted() != tabs.isTabVisible(index):
                 tabs.setTabVisible(index, panel.is_wanted())
         visible = list(filter(tabs.isTabVisible, range(tabs.count())))
         if visible and not had_tabs:

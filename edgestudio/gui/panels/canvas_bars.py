@@ -149,7 +149,7 @@ class ThresholdBar(Panel):
         self.slider = Slider(partial(review.set_threshold, workspace), 98)
         self.slider.setPageStep(5)
         self.value, self.overall = label(), Line("muted")
-        self.value.setFixedWidth(self.fontMetrics().horizontalAdvance("0.0000"))
+        self.value.setFixedSize(self.fontMetrics().size(0, "0.0000"))  # or each step lays the window out again
         self.overall.setMinimumWidth(self.fontMetrics().horizontalAdvance("All: P 0.000  R 0.000  F 0.000") + 4)
         self.ods = button("ODS", partial(review.use_ods_threshold, workspace), "The data set's best threshold (O)")
         self.ods.setCheckable(True)
