@@ -87,11 +87,11 @@ def tune_canny(user):
 
 def measure_parts(user):
     open_demo(user, "Open the demo of measuring")
-    user.push("Measure")
+    user.push("Measure these edges")
     user.push("Use the ruler")
-    user.stroke((100, 160), (240, 160), (360, 160))
+    user.stroke((100, 130), (240, 130), (360, 130))
     with patch.object(QInputDialog, "getDouble", return_value=(10, True)):
-        user.push("Set the scale from edge to edge…")
+        user.push("Set the scale from the diameter…")
     photograph(user.window, "ruler")
     panel = user.tab("Inspect")
     for value in ("10.1", "9.9", "1"):

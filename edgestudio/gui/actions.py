@@ -18,7 +18,7 @@ from edgestudio.gui.dialogs.tags import TagDialog
 from edgestudio.gui.exports import Exports
 from edgestudio.gui.modes import MODES, PAGES
 from edgestudio.gui.page import Action, Menu, actions_on, centre_action, only_for
-from edgestudio.project.work.image_work import VERDICTS
+from edgestudio.project.work.image_work import VERDICTS, verdict_title
 from edgestudio.workspace.annotate import settling
 from edgestudio.workspace.commands import opening, review, settings, verdicts, viewing
 from edgestudio.workspace.screen import Mode
@@ -140,7 +140,7 @@ class _Table:
             Action("Tag…", lambda: TagDialog(workspace, self._window).open(), ("Ctrl+G",), None, self._has_image),
             None,
             *(
-                judging(name.capitalize(), verdicts.give_verdict, name, key=str(key))
+                judging(verdict_title(name).capitalize(), verdicts.give_verdict, name, key=str(key))
                 for key, name in enumerate(VERDICTS, 1)
             ),
             judging("No verdict", verdicts.take_back, key="0"),

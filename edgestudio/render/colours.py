@@ -91,7 +91,14 @@ def _many_colours() -> tuple[str, ...]:
     return tuple(colours)
 
 
-_OUTCOMES = {"hit": "true positive", "false": "false positive", "missed": "false negative", "matched truth": "matched"}
+_OUTCOMES = {
+    "hit": "true positive",
+    "false": "false positive",
+    "missed": "false negative",
+    "matched truth": "matched",
+    "right": "true positive",
+    "truth": "ground truth",
+}
 
 
 def layer_title(name: str) -> str:

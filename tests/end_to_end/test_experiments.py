@@ -157,7 +157,7 @@ def test_six_linked_panes_and_the_grid(launch, training):
     user.wheel((40, 40), 2)
     canvases = user.window.viewer.canvases
     titles = [one.content.scene.title.split(" at ")[0] for one in canvases if one.isVisible()]
-    assert titles == ["ckpt, step 1", "Photo", "Truth", "ckpt, step 1", "ckpt, step 2", "ckpt, step 10"]
+    assert titles == ["ckpt, step 1", "Photo", "Ground truth", "ckpt, step 1", "ckpt, step 2", "ckpt, step 10"]
     assert len({one.transform.m11() for one in canvases}) == 1
     user.press("Shift+G")
     grid, third = user.window.centres["grid"], user.workspace.rows.image(2)

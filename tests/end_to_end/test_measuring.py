@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QInputDialog
 from edgestudio.project.model import Project
 from edgestudio.project.options import DataSpec
 from edgestudio.render.layers import CaptionLayer
+from tests.support.driving import project_of
 from tests.support.samples import ink, save
 from tests.support.shapes import SHAPES, write_parts
 
@@ -70,16 +71,37 @@ def test_a_limit_keeps_its_meaning_when_the_scale_comes_and_goes(user):
     assert (panel.limits.rows[0].value.text(), user.workspace.rows.marks) == ("5 px", marks)
 
 
-def test_the_ruler_sets_the_scale_from_edge_to_edge_and_stays_for_the_next_photo(user, monkeypatch):
+@pytest.mark.parametrize("ends", [((150, 50), (150, 190)), ((150, 81), (150, 159))], ids=["across", "on the outline"])
+def test_a_ruler_that_misses_the_centre_of_a_disc_sets_the_scale_from_its_diameter(user, monkeypatch, ends):
+    show(user, "disc")
+    user.push("Use the ruler")
+    user.stroke(*ends)
+    panel = user.tab("Ruler")
+    assert not (panel.by_edges.isVisible() or panel.by_length.isVisible())
+    for millimetres in (25, 50):
+        monkeypatch.setattr(QInputDialog, "getDouble", lambda *_, given=millimetres: (given, True))
+        user.push("Set the scale from the diameter…")
+        assert user.project.mm_per_pixel == pytest.approx(millimetres / 100, rel=0.002)
+        assert captions(user)[0] == f"Ø {millimetres} mm"
+
+
+def test_the_ruler_stays_for_the_next_photo_and_sets_the_scale_from_edge_to_edge(user, monkeypatch):
     show(user, "disc")
     user.push("Use the ruler")
     user.stroke((120, 50), (120, 100), (120, 190))
-    monkeypatch.setattr(QInputDialog, "getDouble", lambda *_: (25, True))
-    user.push("Set the scale from edge to edge…")
-    assert user.project.mm_per_pixel == pytest.approx(0.25, rel=0.002)
-    assert captions(user)[0].startswith("Ø ") and float(captions(user)[0].split()[1]) == pytest.approx(25, abs=0.05)
+    assert float(captions(user)[-1].removesuffix(" px from edge to edge")) == pytest.approx(100, rel=0.002)
     show(user, "thin")
-    assert float(captions(user)[-1].removesuffix(" mm from edge to edge")) == pytest.approx(1, abs=0.05)
+    monkeypatch.setattr(QInputDialog, "getDouble", lambda *_: (1, True))
+    user.push("Set the scale from edge to edge…")
+    assert user.project.mm_per_pixel == pytest.approx(0.25, rel=0.05)
+    assert captions(user)[-1] == "1 mm from edge to edge"
+
+
+def test_the_detector_mode_leads_on_to_measuring_its_own_edges_and_not_those_of_a_run(launch, sample):
+    user = launch(project_of(sample, "good", truth=False))
+    user.push("Detector")
+    user.push("Measure these edges")
+    assert user.tab("Inspect").source.currentText() == f"{user.project.pipeline.name}, as tuned"
 
 
 def test_a_region_from_the_studio_holds_for_all_images_but_one_that_has_its_own(user):

@@ -2,6 +2,7 @@
 
 import shutil
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 from PySide6.QtCore import QPoint
@@ -44,6 +45,7 @@ def trained(sample, step, source):
 
 def test_a_method_unfolds_and_stands_against_the_baseline(launch, sample):
     user = launch(with_pattern(project_of(sample, "poor"), trained(sample, 1, sample.good)))
+    assert not user.window.panels[Runs].selection.isVisible()  # each row has its own second line
     choose_for_row(user, "poor", "Make it the baseline")
     user.return_to_window()
     click_row(user, "net")
@@ -177,3 +179,10 @@ def test_a_corrected_pattern_regroups_the_runs(launch, sample):
     user.click(user.dialog.go)
     user.return_to_window()
     assert names(user) == ["net", "seed 0", "seed 1"] and [run.id for run in user.project.runs] == ids
+
+
+def test_a_model_that_is_added_takes_the_place_of_the_selected_method(launch, sample):
+    user = launch(two_seeds(sample))
+    click_row(user, "net")
+    user.drop(Path(__file__).parents[1] / "released/taught.edgemodel")
+    assert user.workspace.shown.result.name == "taught"

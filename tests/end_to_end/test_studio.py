@@ -61,7 +61,7 @@ def test_the_contact_sheet_takes_the_centre_and_heeds_what_is_ignored(launch, sa
     edges = user.marks("edges")
     assert min(pixel % 160 for pixel in edges) >= 80 and len(user.marks("ignored")) == 80 * 120
     answer(sample.out)
-    user.push("Export maps…")
+    user.push("Export edges…")
     assert set(np.flatnonzero(load(sample.out / "a1.png"))) == edges
     user.push("Pin four")
     user.push("Enlarge")
@@ -135,7 +135,7 @@ def test_handles_stages_contact_sheet_undo_and_export_need_no_truth(launch, samp
     assert user.settle().project.pipeline.canny.high == approx(3, abs=1)
     assert [np.array_equal(tile.pixels, old) for tile, old in zip(sheet.tiles, before, strict=True)] == [False] * 4
     answer(sample.out)
-    user.push("Export maps…")
+    user.push("Export edges…")
     assert set(np.flatnonzero(load(sample.out / "a1.png"))) == user.marks("edges")
     pictures = set()
     for _ in user.workspace.mode.views(user.project):

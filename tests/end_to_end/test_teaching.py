@@ -100,6 +100,7 @@ def test_a_pipeline_is_exported_as_code_and_says_why_not_as_cpp(launch, answer, 
     user.click(user.dialog.languages, user.dialog.languages.tabRect(1).center())
     user.push("Copy code")
     assert "cv::Canny" in QApplication.clipboard().text()
+    user.push("Close")
     user.workspace.edit(replace(user.project, pipeline=Pipeline.parse("flatten | ridge:threshold=0.2")), "Edit")
     user.push("Export detector…")
     dialog = user.dialog
@@ -108,6 +109,7 @@ def test_a_pipeline_is_exported_as_code_and_says_why_not_as_cpp(launch, answer, 
     user.click(dialog.languages, dialog.languages.tabRect(0).center())
     path = answer(sample.out / "cracks.py")
     user.push("Export…")
+    assert dialog.outcome.text.startswith("Wrote the code")
     edges = runpy.run_path(path)["detect_edges"](load(sample.images / f"{user.view.image}.png"))
     assert user.marks("edges") == set(np.flatnonzero(edges)) != set()
 

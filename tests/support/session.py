@@ -68,7 +68,8 @@ class Session:
         """Returns the changes that were offered. `choice` is given to all of them."""
         incoming = self.read_work(path)
         changes = imports.preview(self.project, incoming, who, {}).changes
-        imports.merge_work(self.workspace, incoming, who, {change.key: choice for change in changes if choice})
+        choices = {change.key: choice for change in changes if choice}
+        imports.merge_work(self.workspace, incoming, imports.preview(self.project, incoming, who, choices))
         self.settle()
         return changes
 

@@ -40,6 +40,11 @@ class Changes:
     better: list[tuple[str, Region]]
 
 
+def attribute_title(column: str) -> str:
+    """What the user reads for an attribute. The JSON and the figure's set-up keep the released name."""
+    return "density of edges" if column == "density of truth" else column
+
+
 @dataclass(frozen=True)
 class Slice:
     column: str
@@ -48,7 +53,7 @@ class Slice:
 
     @property
     def title(self) -> str:
-        return f"{self.column}: {self.value}"
+        return f"{attribute_title(self.column)}: {self.value}"
 
 
 @dataclass(frozen=True)

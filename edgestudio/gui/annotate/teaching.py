@@ -156,7 +156,7 @@ class Teaching(Panel):
 
     def _export(self) -> None:
         if result := teaching.taught_result(self.workspace):
-            self.workspace.show(run=RunKey(result.run.spec.id))
+            self.workspace.show(run=RunKey(result.run.spec.id), method=None)
             export_detector(self.workspace, self)
 
 

@@ -49,7 +49,7 @@ class BoxErrorsPanel(Panel):
             self.heading.setText(f"Confusion: {cell_text(boxes.paired, *cell)}.")
             pick = partial(in_cell, result, boxes.score_of(result), *cell)
         else:
-            usual = "The false boxes with the highest scores. Click a kind to see only it."
+            usual = "The false positives with the highest scores. Click a kind to see only it."
             self.heading.setText(BOX_ADVICE.get(view.kind or "", usual))
             pick = partial(of_kind, result, view.kind, boxes.number)
         if self.is_new("tiles", pick.args, view.palette):

@@ -56,7 +56,7 @@ class BoxLists(Panel):
         for number, name in enumerate(boxes.paired.class_names):
             rows.append([name, f"{counts[number]:,}", *(score_text(class_ap(result, number)) for result in results)])
         titles = ["AP"] if len(results) == 1 else [result.name[:9] for result in results]
-        self.classes.fill(Table(("Class", "Truth", *titles), rows))
+        self.classes.fill(Table(("Class", "Objects", *titles), rows))
 
     def _pick_run(self, index: int) -> None:
         if boxes := box_view(self.workspace.shown):

@@ -19,6 +19,7 @@ from edgestudio.gui.page import HAND, Page, ToolEntry
 from edgestudio.gui.theme import MARK_COLOURS
 from edgestudio.gui.widgets.panel import Panel
 from edgestudio.project.runs.run import Run
+from edgestudio.project.work.image_work import verdict_title
 from edgestudio.project.work.verdicts import holds_for
 from edgestudio.render.colours import layer_title
 from edgestudio.render.layers import OutlineLayer
@@ -213,7 +214,8 @@ class Viewer(Panel):
         if not workspace.mode.tunes_detector and not workspace.shown.is_blind:
             for entry in workspace.work.on(image).verdicts:
                 if entry.region and holds_for(entry, run):
-                    boxes[entry.region] = MARK_COLOURS[entry.verdict or "comment"], entry.verdict or entry.comment
+                    words = verdict_title(entry.verdict) or entry.comment
+                    boxes[entry.region] = MARK_COLOURS[entry.verdict or "comment"], words
         if region and image == workspace.view.image:
             colour, given = boxes.get(region.box, ("#ffffff", ""))
             error = (

@@ -6,9 +6,10 @@ from PySide6.QtWidgets import QPlainTextEdit, QTabBar, QWidget
 from edgestudio.files.writing import file_name
 from edgestudio.gui.dialogs import choosers
 from edgestudio.gui.dialogs.dialog import Dialog
-from edgestudio.gui.widgets.basic import button, column, label
+from edgestudio.gui.dialogs.export.outcome import Outcome
+from edgestudio.gui.widgets.basic import button, column, label, row
 from edgestudio.workspace.commands import shipping
-from edgestudio.workspace.workspace import Workspace
+from edgestudio.workspace.workspace import Notice, Workspace
 
 _SUFFIXES = {shipping.PYTHON: ".py", shipping.CPP: ".cpp"}
 
@@ -20,16 +21,17 @@ def export_detector(workspace: Workspace, parent: QWidget) -> None:
 class ExportDetector(Dialog):
     def __init__(self, workspace: Workspace, shipment: shipping.Shipment, parent: QWidget) -> None:
         super().__init__("Export detector", parent)
-        self._workspace, self._shipment, self._owner = workspace, shipment, parent
+        self._workspace, self._shipment = workspace, shipment
         self.languages, self.text = QTabBar(expanding=False), QPlainTextEdit(readOnly=True)
         for language in shipment.listings:
             self.languages.addTab(language)
         self.languages.currentChanged.connect(self._present)
         self.copy = button("Copy code", self._copy)
-        closing = self.closing_row("Export…")
-        closing.insertWidget(0, self.copy)
-        self.accepted.connect(self._export)
-        self.setLayout(column(label(shipment.about, wrap=True), self.languages, self.text, closing, margin=12))
+        self.outcome, self.go = Outcome(workspace), button("Export…", self._export, role="primary")
+        self.go.setDefault(True)
+        closing = row(self.copy, None, button("Close", self.accept), self.go)
+        about = label(shipment.about, wrap=True)
+        self.setLayout(column(about, self.languages, self.text, self.outcome, closing, margin=12))
         self.resize(860, 480)
         self._present()
 
@@ -48,13 +50,12 @@ class ExportDetector(Dialog):
 
     def _copy(self) -> None:
         QGuiApplication.clipboard().setText(self.text.toPlainText())
-        self._workspace.said.emit(f"The {self._language} code is on the clipboard.")
-        self.reject()
+        self.outcome.present(Notice(f"The {self._language} code is on the clipboard.", is_problem=False))
 
     def _export(self) -> None:
         shipment, language, model = self._shipment, self._language, self._shipment.model
         suffix = model.suffix if model else _SUFFIXES[language]
-        path = choosers.new_file(self._owner, "Export the detector", file_name(shipment.name), (suffix,))
+        path = choosers.new_file(self, "Export the detector", file_name(shipment.name), (suffix,))
         if path and model:
             shipping.export_model(self._workspace, shipment, path)
         elif path:

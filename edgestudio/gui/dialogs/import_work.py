@@ -5,22 +5,23 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QLineEdit, QWidget
 
-from edgestudio.core.messages import count_text
 from edgestudio.gui.dialogs import choosers
 from edgestudio.gui.dialogs.dialog import Dialog, Question
 from edgestudio.gui.widgets.basic import button, check_box, column, label, row
 from edgestudio.gui.widgets.table_view import TableView
-from edgestudio.project.ids import DEFAULT_ANNOTATOR, is_added
+from edgestudio.project.model import Project
 from edgestudio.project.storage.project_file import EXTENSION
 from edgestudio.project.work.combining import Choice
-from edgestudio.project.work.merging import Change, Choices
+from edgestudio.project.work.merging import Change, Choices, Merge
+from edgestudio.report.tables.table import Table
 from edgestudio.workspace.commands import imports
 from edgestudio.workspace.commands.imports import Incoming
-from edgestudio.workspace.commands.merge_table import changes_table
+from edgestudio.workspace.commands.merge_table import changes_table, listed_changes, merge_summary
+from edgestudio.workspace.jobs.queues import Job, JobQueue
 from edgestudio.workspace.workspace import Workspace
 
 _TITLE = "Import a colleague's work"
-_MOST_ROWS = 2000  # conflicts come first, and are always listed
+_Asked = tuple[Project, str | None, Choices]  # what a preview was made from
 
 
 def import_work(workspace: Workspace, parent: QWidget) -> None:
@@ -48,8 +49,10 @@ class MergePreview(Dialog):
         super().__init__(f"Merge {incoming.path.name}", parent)
         self._workspace, self._incoming = workspace, incoming
         self._choices: Choices = {}
+        self._queue = JobQueue(workspace.jobs)
+        self._shown: tuple[_Asked, Merge] | None = None
         self.changes: list[Change] = []
-        self.summary, self.table, self.name = label(wrap=True), TableView(), QLineEdit(incoming.who)
+        self.summary, self.table, self.name = label("Comparing…", wrap=True), TableView(), QLineEdit(incoming.who)
         self.is_mine = check_box("This is my own copy", lambda _: self._refresh())
         self.choosers = {choice: button(choice.value, partial(self._choose, choice)) for choice in Choice}
         self.choosers[Choice.BOTH].setToolTip("Their drawing goes to a further annotator, who is not scored.")
@@ -59,8 +62,9 @@ class MergePreview(Dialog):
         self.resize(960, 440)
         self.name.editingFinished.connect(self._refresh)
         self.table.itemSelectionChanged.connect(self._follow_selection)
-        self.accepted.connect(lambda: imports.merge_work(workspace, incoming, self._who, self._choices))
+        self.finished.connect(lambda: self._queue.cancel())
         workspace.document.replaced.connect(self.reject)
+        self._follow_selection()
         self._refresh()
 
     @property
@@ -71,20 +75,31 @@ class MergePreview(Dialog):
     def _selected(self) -> list[Change]:
         return [self.changes[index.row()] for index in self.table.selectionModel().selectedRows()]
 
+    def accept(self) -> None:
+        project, who, choices = asked = self._workspace.project, self._who, self._choices
+        if self._shown and self._shown[0] == asked:
+            merge = self._shown[1]
+        else:
+            merge = imports.preview(project, self._incoming, who, choices)
+        super().accept()
+        imports.merge_work(self._workspace, self._incoming, merge)
+
     def _refresh(self) -> None:
-        merge = imports.preview(self._workspace.project, self._incoming, self._who, self._choices)
-        conflicts = [change for change in merge.changes if change.offer.is_conflict]
-        others = [change for change in merge.changes if not change.offer.is_conflict]
-        self.changes = conflicts + others[:_MOST_ROWS]
-        text = f"They made {count_text(len(merge.changes), 'change')} that you do not have."
-        text += f" You also changed {len(conflicts):,} of these, listed first." if conflicts else ""
-        strangers = merge.project.annotators.keys() - self._workspace.project.annotators.keys() - {DEFAULT_ANNOTATOR}
-        if scored := [key for key in strangers if is_added(key) and merge.project.annotator(key).scored]:
-            text += f" This adds {count_text(len(scored), 'annotator')} to the ground truth, which changes the scores."
-        text += f" The first {len(self.changes):,} are listed." if len(others) > _MOST_ROWS else ""
-        self.summary.setText(f"{text} Click a row to see its image.")
+        project, who, choices = asked = self._workspace.project, self._who, self._choices
+        work, incoming = self._workspace.work, self._incoming
+
+        def compare(job: Job) -> None:
+            merge = imports.preview(project, incoming, who, choices)
+            listed = listed_changes(merge)
+            job.post(self._show, asked, merge, listed, changes_table(project, work, merge, listed))
+
         self.name.setEnabled(not self.is_mine.isChecked())
-        self.table.fill(changes_table(self._workspace.project, self._workspace.work, merge, self.changes))
+        self._queue.request(compare)
+
+    def _show(self, asked: _Asked, merge: Merge, listed: list[Change], table: Table) -> None:
+        self._shown, self.changes = (asked, merge), listed
+        self.summary.setText(f"{merge_summary(asked[0], merge, listed)} Click a row to see its image.")
+        self.table.fill(table)
         self._follow_selection()
 
     def _choose(self, choice: Choice) -> None:

@@ -25,11 +25,13 @@ from edgestudio.render.layers import CaptionLayer, PathLayer, PointLayer
 from edgestudio.report.tables.table import Table
 from edgestudio.workspace.commands import viewing
 from edgestudio.workspace.measure import commands
-from edgestudio.workspace.measure.view import MeasureView
+from edgestudio.workspace.measure.view import MeasureView, Sizes
 from edgestudio.workspace.workspace import Workspace
 
 _WHITE = "#ffffff"
 _MOST_GAPS = 8  # between neighbouring edges, in the table
+_IN_PLACE = "The ruler stays in place from image to image. For a width, cross both edges at a right angle."
+_ACROSS_A_DISC = "The ruler spans a round object, so the scale comes from its diameter. It need not cross the centre."
 
 
 class RulerTool(WorkspaceTool):
@@ -69,6 +71,16 @@ def _span(profile: Profile | None) -> float | None:
     return profile.edges[-1].distance - profile.edges[0].distance if profile and len(profile.edges) > 1 else None
 
 
+def _diameter(workspace: Workspace, profile: Profile | None) -> float | None:
+    """The diameter of the round object that the ruler spans, in pixels. A ruler seldom passes through the centre."""
+    ruler, inspection = workspace.view.of(MeasureView).ruler, workspace.inspection
+    if not (ruler and inspection and profile):
+        return None
+    sizes, edges = inspection.of(Sizes), profile.edges
+    crossed = sizes.diameter_through(edges[0].point, edges[-1].point) if len(edges) > 1 else None
+    return sizes.diameter_through(*ruler) or crossed
+
+
 def _text(pixels: float, scale: float | None) -> str:
     return size_text(pixels * (scale or 1), unit_of(scale), 5 if pixels >= 100 else 4 if pixels >= 10 else 3)
 
@@ -101,26 +113,31 @@ class Ruler(Panel):
         self.plot, self.table = Plot("", "Grey level"), TableView(whole=True)
         self.plot.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self.plot.setFixedHeight(190)
-        self.by_edges = button("Set the scale from edge to edge…", partial(self._ask_scale, True))
-        self.by_length = button("Set the scale from the ruler's length…", partial(self._ask_scale, False))
-        parts = self.take, self._hint, self.plot, self.by_edges, self.by_length, self.table
+        self.by_diameter = button("Set the scale from the diameter…", self._scale_by_diameter, role="primary")
+        self.by_edges = button("Set the scale from edge to edge…", self._scale_by_edges, role="primary")
+        self.by_length = button("Set the scale from the ruler's length…", self._scale_by_length)
+        parts = self.take, self._hint, self.plot, self.by_diameter, self.by_edges, self.by_length, self.table
         self.setLayout(column(*parts, None, margin=8, spacing=8))
 
     def refresh(self) -> None:
         workspace, ruler = self.workspace, self.workspace.view.of(MeasureView).ruler
         profile, scale = _profile(workspace, self._memo), workspace.project.mm_per_pixel
         self.take.setVisible(workspace.view.tool != "ruler")
-        self._hint.setText(
-            "The ruler stays in place from image to image." if ruler else "Drag across a part or a line."
-        )
+        diameter = _diameter(workspace, profile)
+        self._hint.setText(_ACROSS_A_DISC if diameter else _IN_PLACE if ruler else "Drag across a part or a line.")
+        self.by_diameter.setVisible(diameter is not None)
+        for of_straight_line in (self.by_edges, self.by_length):
+            of_straight_line.setVisible(diameter is None)
         self.by_edges.setEnabled(bool(_span(profile)))
         self.by_edges.setToolTip("" if _span(profile) else "The ruler must cross two edges.")
         self.by_length.setEnabled(ruler is not None and ruler[0] != ruler[1])
         self.by_length.setToolTip("" if ruler else "Draw the ruler first.")
         for part in (self.plot, self.table):
             part.setVisible(ruler is not None)
-        if ruler and self.is_new("profile", ruler, profile, scale):
-            self.table.fill(Table(("Along the ruler", "Distance"), _distances(math.dist(*ruler), profile, scale)))
+        if ruler and self.is_new("profile", ruler, profile, scale, diameter):
+            rows = [("The diameter of the object", _text(diameter, scale))] if diameter else []
+            rows += _distances(math.dist(*ruler), profile, scale)
+            self.table.fill(Table(("Along the ruler", "Distance"), rows))
             self._draw(profile, scale)
 
     def _draw(self, profile: Profile | None, scale: float | None) -> None:
@@ -135,10 +152,17 @@ class Ruler(Panel):
         self.plot.line(distances, profile.levels, self.theme.accent, 1.5)
         self.plot.setRange(xRange=(0, distances[-1]), yRange=levels, padding=0.04)
 
-    def _ask_scale(self, by_edges: bool) -> None:
+    def _scale_by_diameter(self) -> None:
+        self._ask_scale("diameter of the round object", _diameter(self.workspace, _profile(self.workspace, self._memo)))
+
+    def _scale_by_edges(self) -> None:
+        self._ask_scale("distance from the first edge to the last", _span(_profile(self.workspace, self._memo)))
+
+    def _scale_by_length(self) -> None:
         ruler = self.workspace.view.of(MeasureView).ruler
-        pixels = _span(_profile(self.workspace, self._memo)) if by_edges else ruler and math.dist(*ruler)
-        what = "distance from the first edge to the last" if by_edges else "length of the ruler"
+        self._ask_scale("length of the ruler", ruler and math.dist(*ruler))
+
+    def _ask_scale(self, what: str, pixels: float | None) -> None:
         prompt = f"The true {what}, in millimetres"
         millimetres, accepted = QInputDialog.getDouble(self, "Set the scale", prompt, 100, 1e-4, 1e9, 4)
         if accepted and pixels:

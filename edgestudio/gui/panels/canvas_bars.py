@@ -24,7 +24,7 @@ from edgestudio.gui.widgets.basic import (
 )
 from edgestudio.gui.widgets.fields import Slider
 from edgestudio.gui.widgets.panel import Panel
-from edgestudio.project.work.image_work import RUN_VERDICTS, VERDICTS
+from edgestudio.project.work.image_work import RUN_VERDICTS, VERDICTS, verdict_title
 from edgestudio.render.colours import layer_title
 from edgestudio.render.layers import BoxLayer, PixelLayer
 from edgestudio.render.overlay import DIMMED, Tone
@@ -186,7 +186,7 @@ class VerdictBar(Panel):
         self.subject = label(role="muted")
         self.subject.setFixedWidth(self.fontMetrics().horizontalAdvance("Threshold"))
         self.buttons = {
-            verdict: button(f"{key} {verdict}", partial(self._toggle, verdict))
+            verdict: button(f"{key} {verdict_title(verdict)}", partial(self._toggle, verdict))
             for key, verdict in enumerate(VERDICTS, 1)
         }
         for switch in self.buttons.values():

@@ -12,6 +12,7 @@ from edgestudio.gui.page import Page
 from edgestudio.gui.widgets.basic import column
 from edgestudio.gui.widgets.painting import draw_fitted, write
 from edgestudio.gui.widgets.panel import Panel
+from edgestudio.project.work.image_work import verdict_title
 from edgestudio.workspace.scenes.thumbnails import GRID_SIDE, Thumbnails
 from edgestudio.workspace.workspace import Workspace
 
@@ -93,7 +94,7 @@ class _Area(QAbstractScrollArea):
                 if (pixels := self._grid.picture(image)) is not None:
                     draw_fitted(painter, pixels, cell.adjusted(2, 2, -2, -line - 4))
                 f = rows.figures["F"].values[rows.order[index]] if "F" in rows.figures else math.nan
-                words = [image, "" if math.isnan(f) else f"F {f:.3f}", rows.marks.get(image, "")]
+                words = [image, "" if math.isnan(f) else f"F {f:.3f}", verdict_title(rows.marks.get(image))]
                 write(painter, cell.adjusted(6, cell.height() - line - 3, -4, 0), "  ·  ".join(filter(None, words)))
 
     def _seen(self) -> range:

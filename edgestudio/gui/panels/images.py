@@ -25,7 +25,7 @@ from edgestudio.gui.widgets.basic import Line, add_switch, button, column, label
 from edgestudio.gui.widgets.fields import Choice, Number
 from edgestudio.gui.widgets.painting import LEFT, RIGHT, to_qimage, write
 from edgestudio.gui.widgets.panel import Panel
-from edgestudio.project.work.image_work import VERDICTS
+from edgestudio.project.work.image_work import VERDICTS, verdict_title
 from edgestudio.report.tables.scores import verdict_text
 from edgestudio.workspace.commands import review
 from edgestudio.workspace.scenes.thumbnails import Thumbnails
@@ -54,8 +54,12 @@ class Images(Panel):
         self.filter.setToolTip("By name, comment or tag")
         self.filter.textEdited.connect(lambda text: workspace.show(name_filter=text))
         self.filter.returnPressed.connect(self._leave_filter)
-        verdicts = {None: "any verdict"} | {verdict: verdict for verdict in (UNREVIEWED, *VERDICTS, DISAGREED)}
+        verdicts = {None: "any verdict"} | {
+            verdict: verdict_title(verdict) for verdict in (UNREVIEWED, *VERDICTS, DISAGREED)
+        }
         self.verdict = Choice(lambda verdict: workspace.show(verdict_filter=verdict), verdicts)
+        self.verdict.view().setMinimumWidth(self.verdict.sizeHint().width())
+        self.verdict.setMaximumWidth(self.fontMetrics().horizontalAdvance(UNREVIEWED) + 36)
         self.highest = Number(lambda f: workspace.show(highest_f=f), (0, 1), 0.05, 2, "F ≤ ")
         self.progress = Line("muted")
         self.slice = button("Slice ✕", lambda: workspace.show(slice_filter=None), role="small")

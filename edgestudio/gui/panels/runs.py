@@ -17,7 +17,15 @@ from edgestudio.gui.widgets.basic import Line, button, caption, column, row, too
 from edgestudio.gui.widgets.painting import RIGHT, write
 from edgestudio.gui.widgets.panel import Panel
 from edgestudio.workspace.commands import methods, review
-from edgestudio.workspace.table.run_rows import FEW_ROWS, HEADER, RunRow, run_rows, selection_text, sorted_keys
+from edgestudio.workspace.table.run_rows import (
+    FEW_ROWS,
+    HEADER,
+    RunRow,
+    difference_text,
+    run_rows,
+    selection_text,
+    sorted_keys,
+)
 from edgestudio.workspace.view import Pane
 from edgestudio.workspace.workspace import Workspace
 
@@ -86,8 +94,7 @@ class Runs(Panel):
         if not self.is_new("runs", *shown, *state, workspace.has_ground_truth, text, self._order):
             return
         self.entries = run_rows(workspace, text, self._order)
-        self.selection.setText(selection_text(workspace))
-        self.selection.setVisible(len(workspace.project.runs) > 1)
+        self._show_selection()
         self.filter.setVisible(bool(text) or len(workspace.project.runs) >= FILTER_FROM)
         self.has_scores = workspace.has_ground_truth or workspace.project.has_imported
         for name, head in self.heads.items():
@@ -108,6 +115,14 @@ class Runs(Panel):
         if current and self.is_new("current", view.run, view.method, view.mode):
             self.list.scrollToItem(self.list.item(current[0]))
         self.list.viewport().update()
+
+    def _show_selection(self) -> None:
+        """The line under the list says only what the selected row has no room for."""
+        workspace, has_baseline = self.workspace, bool(self.workspace.project.baseline)
+        is_told = any(entry.has_two_lines for entry in self.entries if self.is_selected(entry))
+        self.selection.setText(difference_text(workspace) or ("" if is_told else selection_text(workspace)))
+        has_short_rows = not all(entry.has_two_lines for entry in self.entries)
+        self.selection.setVisible(workspace.has_ground_truth and (has_baseline or has_short_rows))
 
     def is_selected(self, entry: RunRow) -> bool:
         """A folded method is also marked while one of its runs is on screen."""

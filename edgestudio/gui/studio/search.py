@@ -40,7 +40,7 @@ class SearchPanel(Panel):
         search, has_truth = self.search, bool(self.workspace.dataset.scored)
         self.start.setText("Cancel" if search.queue.running else "Search")
         self.start.setEnabled(has_truth)
-        lines = [] if has_truth else ["A search needs ground truth. Add it with Edit Data, or draw some."]
+        lines = [] if has_truth else ["A search needs ground truth. Add it in the File menu, or draw some."]
         if search.trials:
             best = best_trial(search.trials)
             lines.append(

@@ -18,6 +18,7 @@ from edgestudio.gui.widgets.basic import button, check_box, column, holder, labe
 from edgestudio.gui.widgets.panel import Panel
 from edgestudio.gui.widgets.plot import PickablePlot
 from edgestudio.render.colours import LAYER_COLOURS
+from edgestudio.workspace.measure.commands import measure_detector
 from edgestudio.workspace.studio import tuning
 from edgestudio.workspace.studio.mode import Strengths, StudioView
 from edgestudio.workspace.workspace import Workspace
@@ -50,10 +51,12 @@ class Setting(Panel):
         tip = "OpenCV code that gives these very edges, on photos of any depth"
         code = button("Export detector…", partial(export_detector, workspace, self), tip)
         self.keep = button("Keep as run…", self._keep, "Compare this setting with others, and with models")
-        export = button("Export maps…", partial(file_flows.export_edges, workspace, self), "The edges of every photo")
+        export = button("Export edges…", partial(file_flows.export_edges, workspace, self), "The edges of every photo")
         taking = row(self.keep, code, export, spacing=4)
+        tip = "Get the lengths, widths and diameters of what this detector finds"
+        self.measure = button("Measure these edges", partial(measure_detector, workspace), tip, "primary")
         controls = self.steps, *self.values.values(), self._of_fixed_canny
-        layout = column(*controls, self.histogram, self.overall, taking, margin=8, spacing=5)
+        layout = column(*controls, self.histogram, self.overall, taking, self.measure, margin=8, spacing=5)
         layout.setStretchFactor(self.histogram, 1)
         self.histogram.setMaximumHeight(220)
         layout.addStretch(0)
@@ -77,6 +80,7 @@ class Setting(Panel):
         elif not workspace.dataset.finished:
             scored = "With finished ground truth, scores follow the sliders."
         self.overall.setText(scored)
+        self.measure.setVisible(not workspace.has_ground_truth)
 
     def _thresholds(self) -> tuple[float, float]:
         """Returns the low and high thresholds on the histogram's scale. A detector with only one gives it twice."""

@@ -12,6 +12,11 @@ RUN_VERDICTS, IMAGE_VERDICTS = ("fine", "model wrong"), ("truth wrong", "ambiguo
 VERDICTS = (*RUN_VERDICTS, *IMAGE_VERDICTS)
 
 
+def verdict_title(verdict: str | None) -> str:
+    """What the user reads for a stored verdict."""
+    return "ground truth wrong" if verdict == "truth wrong" else verdict or ""
+
+
 @dataclass(frozen=True)
 class Verdict:
     """A judgement of a whole image, or of one region of it. Without a verdict, it is only a comment."""

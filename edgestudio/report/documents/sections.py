@@ -14,7 +14,7 @@ from edgestudio.core.orientation import upright_box
 from edgestudio.evaluation.results import Evaluation
 from edgestudio.project.model import Project
 from edgestudio.project.setups import PlotSetup
-from edgestudio.project.work.image_work import Verdict
+from edgestudio.project.work.image_work import Verdict, verdict_title
 from edgestudio.report.documents.blocks import Card, Text
 from edgestudio.report.documents.provenance import command_line
 from edgestudio.report.figures.chart_figure import chart_figure
@@ -67,7 +67,7 @@ def verdict_cards(evaluation: Evaluation, pictures: Pictures) -> list[Text | Car
     """Counts the verdicts, and makes a card for each. A card has no pictures if its image cannot be read."""
     works = evaluation.project.work.values()
     tally = Counter(given.verdict for work in works for given in work.verdicts if given.verdict)
-    listed = ", ".join(f"{count} {verdict}" for verdict, count in tally.most_common())
+    listed = ", ".join(f"{count} {verdict_title(verdict)}" for verdict, count in tally.most_common())
     cards: list[Text | Card] = [Text(f"The review gave {count_text(tally.total(), 'verdict')}: {listed}.")] * bool(
         tally
     )
@@ -101,5 +101,5 @@ def _card(evaluation: Evaluation, image: str, verdict: Verdict, pictures: list[P
         f"about {evaluation.run_name(verdict.about)}" if verdict.about else "",
         f"by {verdict.reviewer}" if verdict.reviewer else "",
     ]
-    title = f"{image}: {verdict.verdict or 'comment'} ({', '.join(filter(None, details))})"
+    title = f"{image}: {verdict_title(verdict.verdict) or 'comment'} ({', '.join(filter(None, details))})"
     return Card(title, verdict.comment, pictures)

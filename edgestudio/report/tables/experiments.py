@@ -3,9 +3,11 @@
 from collections.abc import Mapping, Sequence
 
 from edgestudio.core.metrics.bootstrap import HEADLINE, LEAST_IMAGES
+from edgestudio.core.metrics.difference import HITS
 from edgestudio.evaluation.edges.evaluation import FEW_RUNS, EdgeEvaluation
 from edgestudio.evaluation.edges.results import Changes, SliceScore
 from edgestudio.evaluation.edges.slices import weakest_slice
+from edgestudio.render.colours import layer_title
 from edgestudio.report.tables.table import Table, box_text, score_text
 
 CHANGES_LISTED = 5
@@ -58,12 +60,14 @@ def differences_legend(evaluation: EdgeEvaluation) -> str:
 
 def parts_table(parts: dict[str, float]) -> Table:
     ranked = [*sorted(parts.items(), key=lambda item: -abs(item[1])), ("in all", sum(parts.values()))]
-    return Table(("Part", "ΔF"), [[name, f"{value:+z.4f}"] for name, value in ranked])
+    return Table(
+        ("Part", "ΔF"), [["true positives" if name == HITS else name, f"{value:+z.4f}"] for name, value in ranked]
+    )
 
 
 def changes_table(changes: Changes) -> Table:
     rows = [
-        [change, image, box_text(region.box), f"{region.side}, {region.kind}", f"{region.size:,.0f}"]
+        [change, image, box_text(region.box), f"{layer_title(region.side)}, {region.kind}", f"{region.size:,.0f}"]
         for change, regions in (("worse", changes.worse), ("better", changes.better))
         for image, region in regions[:CHANGES_LISTED]
     ]

@@ -18,7 +18,7 @@ from edgestudio.evaluation.measures import OVERLAP_NAMES, SCORE_NAMES
 from edgestudio.evaluation.results import Evaluation
 from edgestudio.evaluation.tuning import Axis, Cell, Trial
 from edgestudio.project.ids import unused_name
-from edgestudio.project.work.image_work import Verdict
+from edgestudio.project.work.image_work import Verdict, verdict_title
 from edgestudio.report.tables import experiments, scores
 from edgestudio.report.tables.protocols import protocol_lines, protocols_table
 from edgestudio.report.tables.table import Table, score_text
@@ -131,7 +131,7 @@ def _f_table(title: str, points: list[tuple[str, Point]]) -> Table:
 
 def verdict_text(evaluation: Evaluation, verdict: Verdict) -> str:
     """Words a verdict with its comment, the run that it is about and who gave it."""
-    text = ": ".join(filter(None, (verdict.verdict, verdict.comment)))
+    text = ": ".join(filter(None, (verdict_title(verdict.verdict), verdict.comment)))
     text += f" ({verdict.reviewer})" if verdict.reviewer else ""
     return f"{evaluation.run_name(verdict.about)}, {text}" if verdict.about else text
 

@@ -126,7 +126,7 @@ def snap_to_photo(workspace: Workspace) -> None:
     if opened is None or not strokes:
         return
     if opened.photo is None:
-        raise InputError("This image has no photo to snap to. Add photos with Edit Data.")
+        raise InputError("This image has no photo to snap to. Add photos with File ▸ Edit data and runs.")
     points = np.vstack([stroke.points for stroke in strokes])
     (left, top), (right, bottom) = np.maximum(points.min(axis=0) - _AROUND, 0), points.max(axis=0) + _AROUND
     scissors = Scissors(opened.photo[top:bottom, left:right], annotating(workspace).follows)

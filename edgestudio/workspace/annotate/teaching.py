@@ -90,7 +90,7 @@ def teach_detector(workspace: Workspace, may_download: bool = False) -> None:
         changed = now.with_run_changed(replace(old, source=source)) if old else now.with_runs(RunSpec(TAUGHT, source))
         workspace.edit(changed, "Teach")
         workspace.choose(AnnotateView, offer=Offer(), blind=False)
-        workspace.show(run=RunKey((old or changed.runs[-1]).id), threshold=model.record.threshold)
+        workspace.show(run=RunKey((old or changed.runs[-1]).id), method=None, threshold=model.record.threshold)
         take_tool(workspace, "adopt", Annotate.name)
         advice = "Its proposals are dashed: adopt, correct, and teach again."
         workspace.said.emit(f"Taught on {lines}. {estimate_text(model.record)} {advice}")

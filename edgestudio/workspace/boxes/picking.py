@@ -66,8 +66,8 @@ def pick_box_run(workspace: Workspace, key: RunKey) -> None:
 def cell_text(evaluation: PairedBoxes, row: int, column: int) -> str:
     names, none = evaluation.class_names, len(evaluation.classes)
     if none in (row, column):
-        return f"{names[row]}, missed" if column == none else f"{names[column]}, on no free object"
-    return f"{names[row]}, found" if row == column else f"{names[row]}, taken for {names[column]}"
+        return f"{names[row]}, false negative" if column == none else f"{names[column]}, false positive"
+    return f"{names[row]}, true positive" if row == column else f"{names[row]}, taken for {names[column]}"
 
 
 def _images_of(result: BoxResult, picked: Picked) -> tuple[str, ...]:

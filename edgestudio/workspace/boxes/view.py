@@ -61,7 +61,7 @@ class BoxView:
         order = self.paired.in_text_order
         tally = self.tally[:, order]
         f = image_f(tally)
-        columns = [Column("F", f), Column("False", tally[1], ",.0f", True), Column("Miss", tally[2], ",.0f", True)]
+        columns = [Column("F", f), Column("FP", tally[1], ",.0f", True), Column("FN", tally[2], ",.0f", True)]
         if self.other:
             theirs = image_f(self.other.tally(self.score_of(self.other), self.number)[:, order])
             columns.append(Column("ΔF", f - theirs, "+z.3f"))

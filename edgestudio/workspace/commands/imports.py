@@ -62,8 +62,8 @@ def preview(project: Project, incoming: Incoming, who: str | None, choices: Choi
     return merged(project, attachment, incoming.project, who, choices)
 
 
-def merge_work(workspace: Workspace, incoming: Incoming, who: str | None, choices: Choices) -> None:
-    merge = preview(workspace.project, incoming, who, choices)
+def merge_work(workspace: Workspace, incoming: Incoming, merge: Merge) -> None:
+    """Applies a preview that was made from the project as it is now."""
     taken = [change for change in merge.changes if change.choice is not Choice.MINE]
     has_drawings = any(change.offer.subject.kind == "drawing" for change in taken)
     project = replace(with_colours(merge.project), use_revisions=merge.project.use_revisions or has_drawings)

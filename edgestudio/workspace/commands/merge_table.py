@@ -1,16 +1,34 @@
 """The preview of a merge, in words."""
 
 from edgestudio.core.messages import count_text
-from edgestudio.project.ids import is_added
+from edgestudio.project.ids import DEFAULT_ANNOTATOR, is_added
 from edgestudio.project.model import Project
 from edgestudio.project.work.attachment import AttachedWork
 from edgestudio.project.work.combining import Choice
 from edgestudio.project.work.drawing import Drawing
-from edgestudio.project.work.image_work import ImageWork, Verdict
+from edgestudio.project.work.image_work import ImageWork, Verdict, verdict_title
 from edgestudio.project.work.merging import Change, Merge
 from edgestudio.report.tables.table import Table
 
 _HEADER = "Image", "What", "Yours", "Theirs", "Action"
+_MOST_ROWS = 2000  # conflicts come first, and are always listed
+
+
+def listed_changes(merge: Merge) -> list[Change]:
+    conflicts = [change for change in merge.changes if change.offer.is_conflict]
+    return conflicts + [change for change in merge.changes if not change.offer.is_conflict][:_MOST_ROWS]
+
+
+def merge_summary(project: Project, merge: Merge, listed: list[Change]) -> str:
+    sentences = [f"They made {count_text(len(merge.changes), 'change')} that you do not have."]
+    if conflicts := sum(change.offer.is_conflict for change in listed):
+        sentences.append(f"You also changed {conflicts:,} of these, listed first.")
+    strangers = merge.project.annotators.keys() - project.annotators.keys() - {DEFAULT_ANNOTATOR}
+    if scored := sum(is_added(key) and merge.project.annotator(key).scored for key in strangers):
+        sentences.append(f"This adds {count_text(scored, 'annotator')} to the ground truth, which changes the scores.")
+    if len(listed) < len(merge.changes):
+        sentences.append(f"The first {len(listed):,} are listed.")
+    return " ".join(sentences)
 
 
 def changes_table(project: Project, work: AttachedWork, merge: Merge, changes: list[Change]) -> Table:
@@ -46,7 +64,7 @@ def _verdicts_beside(work: ImageWork, theirs: object) -> str:
     if not isinstance(theirs, Verdict):
         return ""
     beside = (given for given in work.verdicts if given.region == theirs.region and given.about in (None, theirs.about))
-    return ", ".join(f"{given.verdict} (stays)" for given in beside if given.verdict)
+    return ", ".join(f"{verdict_title(given.verdict)} (stays)" for given in beside if given.verdict)
 
 
 def _subject_text(change: Change, project: Project, annotators: dict[str, str]) -> str:
@@ -77,7 +95,7 @@ def _value_text(kind: str, value: object, if_absent: str) -> str:
         case None:
             return if_absent
         case Verdict():
-            return ": ".join(filter(None, (value.verdict, " ".join(value.comment.split()))))
+            return ": ".join(filter(None, (verdict_title(value.verdict), " ".join(value.comment.split()))))
         case Drawing():
             size = (
                 count_text(len(value.pixel_array), "pixel")

@@ -29,7 +29,7 @@ def add_model(workspace: Workspace, run: RunSpec) -> None:
     workspace.edit(workspace.project.with_runs(run), "Add a model")
     workspace.choose(AnnotateView, offer=Offer())
     shows = "errors" if workspace.mode.judges_runs else workspace.view.shows
-    workspace.show(run=RunKey(workspace.project.runs[-1].id), shows=shows)
+    workspace.show(run=RunKey(workspace.project.runs[-1].id), method=None, shows=shows)
     if (model := taught_model(run)) and model.record.threshold:
         workspace.show(threshold=model.record.threshold)
 

@@ -12,7 +12,9 @@ from edgestudio.project.ids import ImageKey, RunKey
 from edgestudio.project.measuring import Limit, unit_of
 from edgestudio.project.work.image_work import NO_WORK
 from edgestudio.workspace.commands.settings import set_measuring
+from edgestudio.workspace.commands.viewing import enter_mode
 from edgestudio.workspace.measure.layers import place_of
+from edgestudio.workspace.measure.mode import Measure
 from edgestudio.workspace.measure.view import MeasureView, Place
 from edgestudio.workspace.workspace import Workspace
 
@@ -42,6 +44,13 @@ def use_source(workspace: Workspace, chosen: Source) -> None:
     if chosen != source(workspace):
         run, annotator = (None, chosen) if isinstance(chosen, str) else (chosen, None)
         set_measuring(workspace, "What is measured", run=run, annotator=annotator, at=None)
+
+
+def measure_detector(workspace: Workspace) -> None:
+    """Enters Measure with the studio's detector. Where there is nothing else to measure, that needs no setting."""
+    if workspace.project.runs or workspace.project.annotators or workspace.project.data.gt:
+        set_measuring(workspace, "What is measured", run=STUDIO, annotator=None, at=None)
+    enter_mode(workspace, Measure.name)
 
 
 def set_threshold(workspace: Workspace, threshold: float | None) -> None:

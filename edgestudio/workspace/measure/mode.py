@@ -68,8 +68,8 @@ class Measure(Mode):
         verdict = "Failed" if not measured.passed else "Passed" if measured.limits else ""
         title = "  ·  ".join(filter(None, (verdict, "" if measured.lines or measured.error else "Nothing was found")))
         problem = opened.problem or " ".join(measured.reasons)
-        scene = replace(scene, title=title)
-        yield replace(inspection, scene=scene, problem=problem, of_mode=Sizes(measured), is_complete=True)
+        scene, sizes = replace(scene, title=title), Sizes(measured, builder.project.mm_per_pixel)
+        yield replace(inspection, scene=scene, problem=problem, of_mode=sizes, is_complete=True)
 
     def columns(self, screen: Screen, columns: Columns) -> list[Column]:
         if (measurements := screen.measured.measurements) is None:

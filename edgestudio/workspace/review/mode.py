@@ -11,11 +11,11 @@ class Review(Mode):
 
     def views(self, project: Project) -> dict[str, str]:
         if not project.has_ground_truth:
-            return {"errors": "Edges", "photo": "Photo", "raw": "Raw map", "prepared": "After NMS"}
+            return {"errors": "Edges", "photo": "Photo", "raw": "Raw prediction", "prepared": "After NMS"}
         return {
             "errors": "Errors",
             "photo": "Photo",
-            "raw": "Raw map",
+            "raw": "Raw prediction",
             "prepared": "After NMS",
             "truth": "Ground truth by annotator",
             "consensus": "Consensus",

@@ -69,7 +69,9 @@ class SceneBuilder:
     def detection(self) -> Detection:
         if (exposure := self.opened.exposure) is None:
             name = self.opened.name
-            raise InputError(f"A detector runs on the photo, and {name} has none. Add photos with Edit Data.")
+            raise InputError(
+                f"A detector runs on the photo, and {name} has none. Add photos with File ▸ Edit data and runs."
+            )
         return self.memo.get("detection", Identity(exposure), lambda: Detection(exposure))
 
     def _votes(self) -> np.ndarray:

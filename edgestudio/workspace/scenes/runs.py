@@ -19,7 +19,7 @@ from edgestudio.evaluation.edges.overlap import masks_as_read
 from edgestudio.files.fingerprints import signature
 from edgestudio.project.data.truth import Truth, load_truth
 from edgestudio.project.runs.maps import LoadedMap
-from edgestudio.render.colours import OVERLAY_PALETTES
+from edgestudio.render.colours import OVERLAY_PALETTES, layer_title
 from edgestudio.render.errors import difference_layers
 from edgestudio.render.layers import PixelLayer, dashed_layer, layer
 from edgestudio.workspace.scenes.builder import SceneBuilder
@@ -64,7 +64,7 @@ def _pane(builder: SceneBuilder, pane: RunRequest | str) -> Scene:
     if pane == "truth" and builder.request.classes:
         return _classes_scene(builder, None)
     if pane in ("photo", "truth"):
-        return replace(builder.truth_scene(str(pane)), title=str(pane).capitalize())
+        return replace(builder.truth_scene(str(pane)), title=layer_title(str(pane)).capitalize())
     if isinstance(pane, str):
         return Scene(builder.opened.picture, title=pane)
     try:
@@ -84,8 +84,8 @@ def _with_other(builder: SceneBuilder, inspection: Inspection, request: RunReque
     scene, other = inspection.scene, _scene(builder, request)[0]
     if builder.options.shows == "difference" and scene.frame and other.frame:
         names = builder.request.run.name if builder.request.run else "", request.name
-        hits = layer("predicted", scene.frame.judgements[0].predicted, scene.frame.shape, 0.3)
-        scene = replace(scene, layers=(hits, *difference_layers(scene.frame, other.frame, names)))
+        predicted = layer("predicted", scene.frame.judgements[0].predicted, scene.frame.shape, 0.3)
+        scene = replace(scene, layers=(predicted, *difference_layers(scene.frame, other.frame, names)))
     return replace(inspection, scene=scene, other=other)
 
 

@@ -70,7 +70,7 @@ class Studio(Mode):
         pipeline, views = project.pipeline, {"errors": "Errors"} if project.has_ground_truth else {}
         views |= {"edges": "Edges", "photo": "Photo"}
         views |= {"step": "After this step"} if len(pipeline.steps) > 1 else {}
-        return views | (_STAGES if pipeline.canny else {"magnitude": "Soft map"})
+        return views | (_STAGES if pipeline.canny else {"magnitude": "Edge strength"})
 
     def first_view(self, project: Project, has_truth: bool, had_errors: bool) -> str:
         return "errors" if has_truth else "edges"

@@ -83,14 +83,20 @@ def sorted_keys(workspace: Workspace, column: str) -> list[str]:
     return [row.key for row in natsorted(rows, key=lambda row: row.name.casefold())]
 
 
-def selection_text(workspace: Workspace) -> str:
-    """What the selected method's scores are made of, and how far it is from the baseline."""
+def difference_text(workspace: Workspace) -> str:
+    """Says how far the selected method is from the baseline, if there is one."""
     method, baseline = workspace.shown.method, workspace.shown.evaluation.baseline_method
-    if method is None or not method.scores:
-        return ""
-    if baseline and baseline.key != method.key and (difference := method.minus(baseline)):
+    if method and method.scores and baseline and baseline.key != method.key and (difference := method.minus(baseline)):
         is_member = method is not workspace.shown.evaluation.method_of(method.representative)
         return f"{method.title}: " * is_member + f"ΔODS {difference.text('ods')} against {baseline.title}"
+    return ""
+
+
+def selection_text(workspace: Workspace) -> str:
+    """Says what the selected method's scores are made of."""
+    method = workspace.shown.method
+    if method is None or not method.scores:
+        return ""
     return method.description or " · ".join(_run_details(workspace, method.representative)[0])
 
 

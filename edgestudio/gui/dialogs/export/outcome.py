@@ -36,20 +36,20 @@ class Outcome(QWidget):
 
     def _begin(self) -> None:
         self._notice, self._is_waiting = self._workspace.notice, True
-        self._show(Notice("Exporting…", is_problem=False))
+        self.present(Notice("Exporting…", is_problem=False))
 
     def _follow(self) -> None:
         notice = self._workspace.notice
         if self._is_waiting and notice and notice is not self._notice:
             self._is_waiting = False
-            self._show(notice)
+            self.present(notice)
 
     def _end_if_cancelled(self) -> None:
         if self._is_waiting and not self._workspace.jobs.busy:
             self._is_waiting = False
-            self._show(Notice("The export was cancelled."))
+            self.present(Notice("The export was cancelled."))
 
-    def _show(self, notice: Notice) -> None:
+    def present(self, notice: Notice) -> None:
         self.text = notice.text
         layout = row(label(breakable(notice.text), wrap=True), margin=7)
         layout.setStretch(0, 1)

@@ -8,6 +8,7 @@ from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QColorDialog, QWidget
 
 from edgestudio.core.metrics.bootstrap import HEADLINE
+from edgestudio.evaluation.edges.results import attribute_title
 from edgestudio.gui.dialogs.export.entry_list import EntryList, ListLine, swapped
 from edgestudio.gui.dialogs.export.form import Form, SizeRow
 from edgestudio.gui.widgets.basic import Part, button, check_box, column, label, row
@@ -74,7 +75,7 @@ class PlotForm(Form):
             self._curves = preview.curves
             lines = [ListLine((curve.name,), curve.shown, curve.colour) for curve in self._curves]
             self.curves.present(["Curve"], lines)
-            attributes = {name: name for name in preview.attributes}
+            attributes = {name: attribute_title(name) for name in preview.attributes}
             self.attribute.offer({None: "All attributes"} | attributes, setup.attribute)
         self._show_current()
 
