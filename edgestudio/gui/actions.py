@@ -21,7 +21,7 @@ from edgestudio.gui.page import Action, Menu, actions_on, centre_action, only_fo
 from edgestudio.project.work.image_work import VERDICTS, verdict_title
 from edgestudio.workspace.annotate import settling
 from edgestudio.workspace.commands import opening, review, settings, verdicts, viewing
-from edgestudio.workspace.screen import Mode
+from edgestudio.workspace.mode import Mode
 from edgestudio.workspace.workspace import Workspace
 
 RECENT = "Open recent"
@@ -180,4 +180,4 @@ class _Table:
         TextDialog("Your name", prompt, name, partial(verdicts.name_reviewer, self._workspace), self._window).open()
 
     def _has_image(self) -> bool:
-        return bool(self._workspace.dataset.truth)
+        return self._workspace.has_images

@@ -35,7 +35,8 @@ from edgestudio.project.storage.bundle import is_bundle
 from edgestudio.workspace import preferences
 from edgestudio.workspace.commands import opening
 from edgestudio.workspace.commands.opening import start_project
-from edgestudio.workspace.workspace import Notice, Workspace
+from edgestudio.workspace.notice import Notice
+from edgestudio.workspace.workspace import Workspace
 
 SCREENSHOT_SIZE = QSize(1366, 768)
 QUIT_SECONDS = 0.6

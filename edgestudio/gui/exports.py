@@ -105,7 +105,7 @@ class Exports:
         ExportChoice(self._workspace, title, forms, self._window).show()
 
     def _has_image(self) -> bool:
-        return bool(self._workspace.dataset.truth)
+        return self._workspace.has_images
 
     def _has_edges(self) -> bool:
         """Whether there are images, in a project of edges and not of boxes."""

@@ -14,9 +14,9 @@ from edgestudio.gui.widgets.panel import Panel
 from edgestudio.project.model import Project
 from edgestudio.render.layers import PixelLayer, ShapeLayer
 from edgestudio.workspace.commands import review, viewing
+from edgestudio.workspace.mode import Mode
 from edgestudio.workspace.scenes.requests import selected_request
 from edgestudio.workspace.scenes.thumbnails import Thumbnails
-from edgestudio.workspace.screen import Mode
 from edgestudio.workspace.workspace import Workspace
 
 

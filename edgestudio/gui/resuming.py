@@ -17,7 +17,7 @@ class Resumer(QObject):
 
     def remember(self) -> None:
         document = self._workspace.document
-        if document.path and document.autosaves and self._workspace.dataset.truth:
+        if document.path and document.autosaves and self._workspace.has_images:
             sizes = {name: splitter.sizes() for name, splitter in self._splitters.items()}
             remember_view(document.path, self._workspace.view, {"sizes": sizes, "pose": self._viewer.camera.pose})
 

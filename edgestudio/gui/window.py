@@ -4,7 +4,7 @@ from functools import partial
 
 from PySide6.QtCore import QEvent, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeyEvent
-from PySide6.QtWidgets import QMainWindow, QScrollArea, QSplitter, QStackedWidget, QTabWidget, QWidget
+from PySide6.QtWidgets import QMainWindow, QSplitter, QStackedWidget, QTabWidget, QWidget
 
 from edgestudio.gui.actions import WindowParts, action_table
 from edgestudio.gui.canvas.viewer import Viewer
@@ -24,8 +24,8 @@ from edgestudio.gui.panels.tools import ToolHint, ToolStrip
 from edgestudio.gui.panels.welcome import Welcome
 from edgestudio.gui.resuming import Resumer
 from edgestudio.gui.theme import THEMES, apply_theme, icon
-from edgestudio.gui.widgets.basic import column, holder, row, scrolling
-from edgestudio.gui.widgets.panel import Panel
+from edgestudio.gui.widgets.basic import column, holder, row
+from edgestudio.gui.widgets.panel import Panel, PanelArea
 from edgestudio.workspace.workspace import Workspace
 
 TABS_WIDTH, TABS_HEIGHT = 372, 350
@@ -47,10 +47,9 @@ class Window(QMainWindow):
         self._modes, self._pages = _stack(*self.tabs.values()), _stack(Welcome(workspace))
         self._pages.addWidget(self._assemble())
         self.setCentralWidget(central := holder(column(self._pages)))
-        # Qt styles a widget anew whenever it or an ancestor gets a parent, so the tabs are filled in their place.
         for name, page in PAGES.items():
-            for title, panel in page.tabs.items():
-                self.tabs[name].addTab(scrolling(panel(workspace)), title)
+            for title, kind in page.tabs.items():
+                self.tabs[name].addTab(PanelArea(kind, workspace), title)
         self.banner = Banner(workspace, central, self._centre)
         workspace.document.replaced.connect(self._size_panes)
         self.resumer = Resumer(workspace, self.viewer, self.splitters)
@@ -123,7 +122,11 @@ class Window(QMainWindow):
         """Sizes the left panes once for each project. From then on only the user resizes them."""
         panels, project = self._panels_on("left"), self.workspace.project
         kinds = {kind for page in PAGES.values() if page.mode.applies_to(project) for kind in page.left}
-        used = [panel for panel in panels if type(panel) in kinds and (panel.is_wanted() or panel is panels[0])]
+        used = [
+            panel
+            for panel in panels
+            if type(panel) in kinds and (panel.is_wanted(self.workspace) or panel is panels[0])
+        ]
         for panel in panels:
             panel.setVisible(panel in used)
         rest = self._pages.height() - sum(panel.first_height() for panel in used)
@@ -143,9 +146,11 @@ class Window(QMainWindow):
         self._centre.setCurrentWidget(widget)
         self.legend.setVisible(name not in makers)
         self.tools.setVisible(self.workspace.mode.edits_truth and widget is self.viewer)
-        self.hint.setVisible(self.hint.is_wanted() and widget is self.viewer)
+        self.hint.setVisible(bool(self.viewer.page.tools) and widget is self.viewer)
         self.splitters["left"].setVisible(name != "grid")
-        has_panels = not self._modes.isHidden() or any(self.panels[kind].is_wanted() for kind in self.viewer.page.right)
+        has_panels = not self._modes.isHidden() or any(
+            kind.is_wanted(self.workspace) for kind in self.viewer.page.right
+        )
         self.splitters["right"].setVisible(has_panels and name not in ("grid", "question"))
 
     def _arrange(self) -> None:
@@ -157,16 +162,16 @@ class Window(QMainWindow):
         is_asking = workspace.shown.question is not None
         for kind, panel in self.panels.items():
             panel.setVisible(
-                kind in (*page.left, *(() if is_asking else page.below), *page.right) and panel.is_wanted()
+                kind in (*page.left, *(() if is_asking else page.below), *page.right) and panel.is_wanted(workspace)
             )
-        self.notes.setVisible(self.notes.is_wanted())
+        self.notes.setVisible(self.notes.is_wanted(workspace))
         self.verdict_bar.setVisible(workspace.mode.judges_runs and view.centre == "picture" and not is_asking)
         self._show_wanted_tabs()
         self._show_centre()
         self._show_tab_of_tool()
         self._modes.setCurrentWidget(self.tabs[view.mode])
-        self._pages.setCurrentIndex(bool(workspace.dataset.truth))
-        if was_empty and workspace.dataset.truth:
+        self._pages.setCurrentIndex(workspace.has_images)
+        if was_empty and workspace.has_images:
             self.viewer.setFocus()
         title = workspace.document.title
         self.setWindowTitle(f"{title} – EdgeStudio".replace("[*]", "[*][*]") if title else "EdgeStudio")
@@ -174,11 +179,10 @@ class Window(QMainWindow):
     def _show_wanted_tabs(self) -> None:
         tabs = self.tabs[self.workspace.view.mode]
         had_tabs = any(map(tabs.isTabVisible, range(tabs.count())))
-        for index in range(tabs.count()):
-            panel = area.widget() if isinstance(area := tabs.widget(index), QScrollArea) else None
+        for index, kind in enumerate(self.viewer.page.tabs.values()):
             # Qt lays the whole window out again even if the tab stays as it is.
-            if isinstance(panel, Panel) and panel.is_wanted() != tabs.isTabVisible(index):
-                tabs.setTabVisible(index, panel.is_wanted())
+            if kind.is_wanted(self.workspace) != tabs.isTabVisible(index):
+                tabs.setTabVisible(index, not tabs.isTabVisible(index))
         visible = list(filter(tabs.isTabVisible, range(tabs.count())))
         if visible and not had_tabs:
             tabs.setCurrentIndex(visible[0])

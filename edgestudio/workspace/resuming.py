@@ -18,7 +18,7 @@ from edgestudio.project.ids import RunKey
 from edgestudio.project.model import Project
 from edgestudio.project.storage.project_file import EXTENSION, read_project
 from edgestudio.workspace import preferences
-from edgestudio.workspace.screen import Mode
+from edgestudio.workspace.mode import Mode
 from edgestudio.workspace.view import Pane, ViewState
 
 FORMAT = 1

@@ -3,11 +3,10 @@
 A command changes the document or the view; the scores, the rows and the picture follow; and the panels draw them.
 """
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Sequence
+from dataclasses import replace
 from functools import cached_property
 from operator import methodcaller
-from pathlib import Path
 from typing import Any
 
 from PySide6.QtCore import QObject, Signal
@@ -28,28 +27,20 @@ from edgestudio.project.work.past import with_edit_recorded
 from edgestudio.render.colours import OVERLAY_PALETTES
 from edgestudio.workspace import preferences
 from edgestudio.workspace.document import Document
-from edgestudio.workspace.history import Edit
 from edgestudio.workspace.jobs.measurer import Measurer
 from edgestudio.workspace.jobs.queues import Jobs
 from edgestudio.workspace.jobs.scoreboard import Scoreboard
 from edgestudio.workspace.jobs.watching import NewRuns
+from edgestudio.workspace.mode import Mode
+from edgestudio.workspace.notice import Notice
 from edgestudio.workspace.scenes.inspector import Inspector
 from edgestudio.workspace.scenes.requests import image_request
 from edgestudio.workspace.scenes.scene import Inspection
-from edgestudio.workspace.screen import Mode, Screen
+from edgestudio.workspace.screen import Screen
 from edgestudio.workspace.table.filtered_scores import FilteredScores, FilterScorer
 from edgestudio.workspace.table.image_rows import ImageRows, RowMaker
 from edgestudio.workspace.view import ModeView, ViewState
 from edgestudio.workspace.wording import shown_text
-
-
-@dataclass(frozen=True)
-class Notice:
-    text: str
-    is_problem: bool = True
-    file: Path | None = None  # that can be opened
-    undoes: Edit | None = None
-    offer: tuple[str, Callable[[], object]] | None = None  # a button's text, and what it does
 
 
 class Workspace(QObject):
@@ -75,6 +66,7 @@ class Workspace(QObject):
             reviewer=preferences.recall("reviewer", "") or None,
         )
         self.notice: Notice | None = None
+        self._screen: Screen | None = None
         self._row_maker, self._filter_scorer, self._memo = RowMaker(), FilterScorer(), Memo()
         self._new_runs = NewRuns(self.jobs, self.document, self.said.emit)
         self._warned: set[Note] = set()
@@ -97,17 +89,25 @@ class Workspace(QObject):
 
     @property
     def shown(self) -> Screen:
-        state = self.project, self.scoreboard.evaluation, self.measurer.state, self.view
-        # Every action and panel asks at every change. The screen holds these values, so their ids stay theirs.
-        return self._memo.get("screen", list(map(id, state)), lambda: Screen(*state, self.mode, self._memo))
+        """Every action and panel asks for the screen at every change, so it is kept while its parts are the same."""
+        project, scored, measured = self.document.project, self.scoreboard.evaluation, self.measurer.state
+        old, view = self._screen, self.view
+        if old and old.project is project and old.scored is scored and old.measured is measured and old.view is view:
+            return old
+        self._screen = Screen(project, scored, measured, view, self.mode, self._memo)
+        return self._screen
 
     @property
     def dataset(self) -> Dataset:
         return self.shown.dataset
 
     @property
+    def has_images(self) -> bool:
+        return bool(self.dataset.truth)
+
+    @property
     def has_ground_truth(self) -> bool:
-        return bool(self.dataset.scored or (self.project.boxes and self.dataset.truth))
+        return bool(self.dataset.scored or (self.project.boxes and self.has_images))
 
     @property
     def attachment(self) -> Attachment:
@@ -131,7 +131,7 @@ class Workspace(QObject):
 
     @property
     def filtered(self) -> dict[str, FilteredScores]:
-        """By run, the scores of the images that pass the filter. Empty where all do."""
+        """Each run's scores on the images that pass the filter. It is empty where all of them pass."""
         return self._filter_scorer.scores(self.shown.evaluation, self.rows)
 
     @cached_property
@@ -283,7 +283,7 @@ class Workspace(QObject):
         self.scoreboard.on_screen = tuple(result.run.key for result in (self.shown.result, self.shown.other) if result)
         edge_class = self.shown.evaluation.edge_class
         self.scoreboard.class_on_screen = edge_class.id if edge_class else None
-        if self.mode.measures and self.dataset.truth:
+        if self.mode.measures and self.has_images:
             self.measurer.follow(self.project, self.scoreboard.class_on_screen, self.scoreboard.files_version)
         else:
             self.measurer.rest()

@@ -1,7 +1,6 @@
 import numpy as np
 import pytest
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QInputDialog
 
 import edgestudio
 from edgestudio.project.storage.project_file import read_project
@@ -78,7 +77,7 @@ def test_zooming_in_the_middle_of_a_stroke_keeps_it_one_line(launch, sample):
     assert user.settle().marks(FIRST) == line(60, range(40, 59))
 
 
-def test_only_images_that_were_annotated_are_scored(launch, sample, monkeypatch):
+def test_only_images_that_were_annotated_are_scored(launch, sample):
     user = launch(project_of(sample, "good", truth=False))
     user.press("P")
     assert user.workspace.dataset.scored == []
@@ -86,8 +85,8 @@ def test_only_images_that_were_annotated_are_scored(launch, sample, monkeypatch)
     assert user.workspace.shown.result.images == ("a1",)
     assert "more than one annotator" in user.tab("Agreement").reason.text()
     user.stroke((10, 108), (39, 108))
-    monkeypatch.setattr(QInputDialog, "getText", lambda *_, **__: ("Second", True))
     user.click(user.tab("Annotators").add)
+    user.enter("Second")
     user.press("Ctrl+B")
     user.stroke((10, 109), (24, 109))
     assert [layer.name for layer in user.canvas.content.scene.layers] == ["Second"]

@@ -2,9 +2,7 @@ import csv
 from dataclasses import replace
 
 import numpy as np
-import pytest
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QInputDialog
 
 from edgestudio.project.measuring import MeasureSpec
 from edgestudio.workspace.annotate.view import AnnotateView
@@ -19,11 +17,6 @@ def line(y, xs):
     return {y * 160 + x for x in xs}
 
 
-@pytest.fixture
-def typing(monkeypatch):
-    return lambda text: monkeypatch.setattr(QInputDialog, "getText", lambda *_, **__: (text, True))
-
-
 def rows_of(path):
     with path.open(encoding="utf-8-sig") as file:
         return list(csv.DictReader(file))
@@ -35,13 +28,13 @@ def polyline(user, *corners):
     user.press("Return")
 
 
-def test_strokes_are_selected_reshaped_relabelled_and_kept(launch, sample, typing):
+def test_strokes_are_selected_reshaped_relabelled_and_kept(launch, sample):
     user = launch(project_of(sample, truth=False))
     polyline(user, (10, 100), (50, 100), (90, 100))
     polyline(user, (10, 20), (90, 20))
     for name in ("crack", "joint"):
-        typing(name)
         user.click(user.tab("Strokes").add)
+        user.enter(name)
     user.press("Z")
     user.stroke((50, 100), (50, 90), (50, 80))
     assert user.strokes()[0].points == ((10, 100), (50, 80), (90, 100))
@@ -112,13 +105,13 @@ def test_prelabelling_spares_what_is_done_and_keeps_its_threshold(launch, sample
     assert (user.marks(FIRST), user.workspace.rows.marks) == (taken, {"a1": "done"})
 
 
-def test_people_have_their_own_progress_and_colour_and_reach_a_consensus(launch, sample, typing, answer, tmp_path):
+def test_people_have_their_own_progress_and_colour_and_reach_a_consensus(launch, sample, answer, tmp_path):
     user = launch(project_of(sample, truth=False))
     user.press("P")
     for name, rows in ((None, (20, 60)), ("Second", (20, 60)), ("Third", (20, 100))):
         if name:
-            typing(name)
             user.click(user.tab("Annotators").add)
+            user.enter(name)
             assert user.workspace.rows.marks == {}
         for y in rows:
             user.stroke((10, y), (y + 40, y))

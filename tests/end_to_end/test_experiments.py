@@ -32,6 +32,7 @@ def run_row(user, position, x=80):
     return QPoint(x, runs.visualItemRect(runs.item(position)).center().y())
 
 
+@pytest.mark.usefixtures("watchful")
 def test_a_dropped_parent_is_a_series_that_grows_as_checkpoints_are_written(launch, sample, training):
     user = launch(project_of(sample))
     user.drop(sample.root / "ckpt")
@@ -120,6 +121,7 @@ def geometry(user):
     return places, rows, [entry.name for entry in user.window.panels[Runs].entries], user.canvas.transform
 
 
+@pytest.mark.usefixtures("watchful")
 def test_no_message_note_or_finished_job_moves_a_control_or_a_row(launch, sample, answer):
     user = launch(project_of(sample, "good", "poor"))
     user.press("J")

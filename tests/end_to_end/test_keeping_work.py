@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 import numpy as np
+import pytest
 
 from edgestudio.project.storage.project_file import read_project, write_project
 from tests.support.driving import project_of, wait_until
@@ -22,6 +23,7 @@ def test_an_unfinished_line_stays_in_the_project_that_it_was_begun_in(launch, sa
     assert len(drawing.pixel_array) == 51
 
 
+@pytest.mark.usefixtures("watchful")
 def test_the_work_of_a_photo_that_is_gone_is_attached_to_another_by_mouse(launch, sample):
     user = launch(project_of(sample, truth=False))
     user.press("P")
@@ -48,6 +50,7 @@ def test_the_verdict_on_another_run_is_shown_and_left_alone(launch, sample):
     assert (bar.comment.text(), user.canvas.content.remarks) == ("a gap", ("poor, fine",))
 
 
+@pytest.mark.usefixtures("watchful")
 def test_thumbnails_and_the_search_do_not_outlive_their_files(launch, sample):
     user = launch(project_of(sample))
     user.press("Ctrl+2")

@@ -5,6 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
+import pytest
 from PySide6.QtCore import QPoint
 
 from edgestudio.core.protocol import preset
@@ -56,6 +57,7 @@ def test_a_method_unfolds_and_stands_against_the_baseline(launch, sample):
     assert names(user) == ["poor", "net", "step 1, seed 1", "step 1, seed 2"]
 
 
+@pytest.mark.usefixtures("watchful")
 def test_an_exported_figure_keeps_its_checkpoint_and_the_name_that_was_set_once(launch, sample, answer):
     user = launch(with_pattern(project_of(sample), trained(sample, 1, sample.poor)))
     choose_for_row(user, "net", "Name, colour and citation…")

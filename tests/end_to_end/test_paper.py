@@ -117,8 +117,7 @@ def test_this_view_is_what_is_on_screen(launch, sample, answer, tmp_path):
 def test_a_bundle_goes_to_a_coauthor_and_the_review_comes_back(launch, sample, answer, tmp_path):
     author = launch(project_of(sample, "good"))
     author.choose("Your name…")
-    author.type("A", author.dialog.field)
-    author.return_to_window()
+    author.enter("A")
     author.press("1")
     image = author.view.image
     answer(tmp_path / "out.zip")
@@ -129,8 +128,7 @@ def test_a_bundle_goes_to_a_coauthor_and_the_review_comes_back(launch, sample, a
     coauthor.drop(tmp_path / "out.zip")
     assert coauthor.workspace.document.path == tmp_path / "out/project.edgestudio"
     coauthor.choose("Your name…")
-    coauthor.type("B", coauthor.dialog.field)
-    coauthor.return_to_window()
+    coauthor.enter("B")
     coauthor.press("2", "J", "4")
     assert [(one.reviewer, one.verdict) for one in coauthor.work(image).verdicts] == [
         ("A", "fine"),

@@ -1,12 +1,15 @@
 import shutil
+import threading
 
 import numpy as np
+import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QLabel
 from pytest import approx
 
 import edgestudio
+from edgestudio.evaluation.edges import scoring
 from edgestudio.evaluation.engine.tasks import ScoreTask
 from edgestudio.gui.panels.canvas_bars import ThresholdBar
 from edgestudio.gui.panels.pr_plot import Plots
@@ -17,7 +20,7 @@ from edgestudio.project.runs.map_files import MapFiles
 from edgestudio.project.runs.run import RunSpec
 from edgestudio.project.storage.project_file import read_project
 from edgestudio.workspace.preferences import recent_projects
-from tests.support.driving import project_of, spin, wait_until
+from tests.support.driving import project_of, wait_until
 from tests.support.samples import load, save, work_in
 
 
@@ -27,28 +30,34 @@ def assert_picture_agrees_with_counts(user):
     assert (len(user.marks("hit")), len(user.marks("false"))) == (hits, predicted - hits)
 
 
-def test_browsing_bsds500_while_both_runs_are_scored(launch, data):
+def test_browsing_bsds500_while_both_runs_are_scored(launch, data, tmp_path, monkeypatch):
+    """Each step of the user lets five more maps be scored."""
+    for truth in sorted((data / "bsds500/groundTruth/test").glob("*.mat"))[:20]:
+        for source in (truth, data / f"bsds500/images/test/{truth.stem}.jpg"):
+            (tmp_path / source.suffix[1:]).mkdir(exist_ok=True)
+            shutil.copy(source, tmp_path / source.suffix[1:])
     runs = tuple(RunSpec(name, MapFiles(str(data / "runs" / name))) for name in ("hed-nms", "pidinet"))
-    folders = DataSpec(str(data / "bsds500/groundTruth/test"), str(data / "bsds500/images/test"))
-    user = launch(Project(folders, runs), settle=False)
-    board, slider = user.workspace.scoreboard, user.window.panels[ThresholdBar].slider
-    wait_until(lambda: user.workspace.shown.result and user.workspace.shown.result.scores)
-    assert user.workspace.shown.result.is_partial
-    seen = set()
-    while not board.is_final:
-        user.press("J", settle=False)
-        wait_until(lambda: user.workspace.inspector.is_current)
-        user.wheel((100, 100), 2)
-        QTest.keyClick(slider, Qt.Key.Key_Left if len(seen) % 2 else Qt.Key.Key_Right)
-        seen.add(user.workspace.inspection.opened.name)
-        spin(0.1 if len(seen) < 10 else 1)  # the batch holds a core back for a user who keeps stepping
-    wait_until(lambda: user.workspace.inspector.is_current)
-    spin(0.05)
-    assert len(seen) > 3
-    assert [entry.figures for entry in user.window.panels[Runs].entries] == [
-        ("0.789", "0.806", "0.810"),
-        ("0.807", "0.823", "0.835"),
-    ]
+    turns, score = threading.Semaphore(5), ScoreTask.run
+    with monkeypatch.context() as patch:
+        patch.setattr(scoring, "UPDATE_SECONDS", 0)
+        patch.setattr(ScoreTask, "run", lambda task, stop: turns.acquire(timeout=60) and score(task, stop))
+        user = launch(Project(DataSpec(str(tmp_path / "mat"), str(tmp_path / "jpg")), runs), settle=False)
+        slider, seen = user.window.panels[ThresholdBar].slider, set()
+        wait_until(lambda: any(result.scores and result.is_partial for result in user.workspace.shown.results))
+        for step in range(5):
+            assert not user.workspace.scoreboard.is_final
+            user.press("J", settle=False)
+            wait_until(lambda: user.workspace.inspector.is_current)
+            user.wheel((100, 100), 2)
+            QTest.keyClick(slider, Qt.Key.Key_Left if step % 2 else Qt.Key.Key_Right)
+            seen.add(user.workspace.inspection.opened.name)
+            turns.release(5)
+        turns.release(40)
+        hed, pidinet = user.settle().window.panels[Runs].entries
+    assert len(seen) == 5
+    assert hed.values == approx((0.7565, 0.7712, 0.7783), abs=0.0005)
+    alone = edgestudio.evaluate(tmp_path / "mat", data / "runs/pidinet", cache=False)
+    assert pidinet.values == (alone.ods, alone.ois, alone.ap)
     assert_picture_agrees_with_counts(user)
 
 
@@ -177,6 +186,7 @@ def test_a_change_of_protocol_is_scored_and_explained(launch, sample):
     assert rows["tolerance 2px"] == f"{edgestudio.evaluate(sample.gt, sample.poor, tolerance='2px').ods:.3f}"
 
 
+@pytest.mark.usefixtures("watchful")
 def test_only_a_file_that_changed_on_disk_is_scored_again(launch, sample, monkeypatch):
     user = launch(project_of(sample, "good", "poor"), use_cache=False)
     before, scored, run = user.workspace.shown.result.scores, [], ScoreTask.run

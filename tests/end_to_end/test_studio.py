@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QInputDialog
+from PySide6.QtWidgets import QApplication
 from pytest import approx
 
 from edgestudio.core.maps import mask_of, pixels_of, within
@@ -26,7 +26,7 @@ def pick(user, button, text):
     user.return_to_window()
 
 
-def test_steps_are_added_moved_switched_off_searched_and_kept(launch, sample, monkeypatch):
+def test_steps_are_added_moved_switched_off_searched_and_kept(launch, sample):
     user = launch(project_of(sample))
     user.press("Ctrl+2")
     setting = user.tab("Setting")
@@ -159,7 +159,7 @@ def test_a_dragged_slider_queues_no_stale_work(launch, sample):
     assert len(titles) <= 2
 
 
-def test_the_search_sets_a_setting_that_is_kept_as_a_marked_run(launch, sample, monkeypatch):
+def test_the_search_sets_a_setting_that_is_kept_as_a_marked_run(launch, sample):
     user = launch(project_of(sample, "good"))
     user.press("Ctrl+2")
     panel = user.tab("Search")
@@ -169,8 +169,8 @@ def test_the_search_sets_a_setting_that_is_kept_as_a_marked_run(launch, sample, 
     user.click(panel.heat_map, panel.heat_map.cell((1, 3)).center())
     assert (user.project.pipeline.canny.sigma, user.project.pipeline.canny.ratio) == (SIGMAS[1], RATIOS[3])
     assert user.workspace.inspection.scene.point.f == approx(user.workspace.rows.figures["F"].values[3])
-    monkeypatch.setattr(QInputDialog, "getText", lambda *_, **__: ("Mine", True))
     user.click(user.tab("Setting").keep)
+    user.enter("Mine")
     user.press("Ctrl+1", "R")
     assert (user.workspace.shown.result.name, [note.code for note in user.workspace.shown.result.notes]) == (
         "Mine",

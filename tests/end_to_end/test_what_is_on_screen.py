@@ -3,6 +3,7 @@
 import json
 
 import numpy as np
+import pytest
 from PySide6.QtWidgets import QAbstractButton, QLabel
 
 from edgestudio.detectors.taught.examples import Example
@@ -122,6 +123,7 @@ def test_an_overwritten_model_is_scored_again_and_never_exported_with_its_old_sc
     assert not np.array_equal(user.settle().workspace.inspection.scene.raw, picture)
 
 
+@pytest.mark.usefixtures("watchful")
 def test_a_lost_model_can_be_located(launch, answer, sample):
     user, model = with_a_model(launch, sample)
     old = user.workspace.shown.result.scores

@@ -4,7 +4,7 @@ import gc
 import time
 
 import pytest
-from PySide6.QtCore import QEvent, QMimeData, QPoint, QPointF, Qt, QUrl
+from PySide6.QtCore import QEvent, QEventLoop, QMimeData, QPoint, QPointF, Qt, QTimer, QTimerEvent, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent, QKeySequence, QWheelEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QDialog, QMainWindow, QTabWidget
@@ -16,6 +16,8 @@ from edgestudio.project.model import Project
 from edgestudio.project.options import DataSpec
 from edgestudio.project.runs.map_files import MapFiles
 from edgestudio.project.runs.run import RunSpec
+from edgestudio.workspace.jobs import watching
+from edgestudio.workspace.jobs.scoreboard import SLIDER_PAUSE_MS
 from edgestudio.workspace.workspace import Workspace
 
 LEFT, PLAIN = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
@@ -38,10 +40,16 @@ def spin(seconds=0.0):
 
 
 def wait_until(condition, seconds=60):
-    end = time.perf_counter() + seconds
-    while not condition():
-        assert time.perf_counter() < end, "the window never got there"
-        spin(0.0001)
+    """Sleeps until the next event. A tick wakes it for conditions that come true without one."""
+    end, tick = time.perf_counter() + seconds, QTimer(interval=5)
+    tick.start()
+    try:
+        while not condition():
+            assert time.perf_counter() < end, "the window never got there"
+            QApplication.processEvents(QEventLoop.ProcessEventsFlag.WaitForMoreEvents)
+            QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+    finally:
+        tick.stop()
 
 
 class User:
@@ -108,6 +116,11 @@ class User:
         QTest.keyClicks(field or QApplication.focusWidget(), text)
         QTest.keyClick(field or QApplication.focusWidget(), Qt.Key.Key_Return)
         self.settle()
+
+    def enter(self, text):
+        """Answers the dialog that asks for a name."""
+        self.type(text, self.dialog.field)
+        self.return_to_window()
 
     def click(self, widget, at=None):
         assert widget.isVisible() and widget.isEnabled()
@@ -216,13 +229,35 @@ class User:
         spin()
 
 
+class HurriedUser(User):
+    """Does not sit out the short pauses that the window makes for a hand that may go on moving."""
+
+    def settle(self):
+        workspace, quiet_turns = self.workspace, 0
+        while quiet_turns < 3:  # a layout, and the painting that follows it, take a turn each
+            spin()
+            quiet_turns = 0 if workspace.jobs.busy else quiet_turns + 1
+            wait_until(lambda: not workspace.jobs.busy)
+            owners = self.window, workspace.scoreboard, workspace.measurer
+            timers = [timer for owner in owners for timer in owner.findChildren(QTimer)]
+            for timer in sorted(filter(is_short_pause, timers), key=QTimer.remainingTime):
+                if timer.isActive():
+                    QApplication.sendEvent(timer, QTimerEvent(timer.timerId()))
+                    quiet_turns = 0
+        return self
+
+
+def is_short_pause(timer):
+    return timer.isActive() and timer.isSingleShot() and timer.interval() <= SLIDER_PAUSE_MS
+
+
 @pytest.fixture
 def launch(qtbot):
     """Opens a project or a project file in a new window. An exception in a slot, or a leaked window, fails the test."""
     users = []
 
     def open_window(source=None, settle=True, **options):
-        users.append(User(source, **options))
+        users.append(HurriedUser(source, **options))
         return users[-1].settle() if settle else users[-1]
 
     gc.disable()  # as in the application, where a worker must never collect Qt objects
@@ -233,6 +268,13 @@ def launch(qtbot):
     gc.collect()
     gc.enable()
     assert not [one for one in QApplication.topLevelWidgets() if isinstance(one, QMainWindow | QDialog)]
+
+
+@pytest.fixture
+def watchful(monkeypatch):
+    """The window looks for changed files many times a second."""
+    monkeypatch.setattr(watching, "PAUSE_MS", 30)
+    monkeypatch.setattr(watching, "LOOK_MS", 60)
 
 
 @pytest.fixture

@@ -2,13 +2,11 @@ import gc
 
 import pytest
 
-from edgestudio.workspace.jobs import watching
 from tests.support.session import Session
 
 
 @pytest.fixture
-def session(qtbot, monkeypatch):
-    monkeypatch.setattr(watching, "PAUSE_MS", 30)
+def session(qtbot, watchful):
     sessions = []
 
     def start(project):

@@ -5,8 +5,9 @@ from functools import partial
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor
-from PySide6.QtWidgets import QColorDialog, QInputDialog, QTableWidgetItem
+from PySide6.QtWidgets import QColorDialog, QTableWidgetItem
 
+from edgestudio.gui.dialogs.dialog import TextDialog
 from edgestudio.gui.theme import swatch_icon
 from edgestudio.gui.widgets.basic import button, check_box, column, row
 from edgestudio.gui.widgets.panel import Panel
@@ -102,9 +103,7 @@ class Annotators(Panel):
             self.workspace.choose(AnnotateView, annotator=name)
 
     def _add(self) -> None:
-        name, accepted = QInputDialog.getText(self, "Add an annotator", "Name")
-        if accepted:
-            annotators.add_annotator(self.workspace, name)
+        TextDialog("Add an annotator", "Name", "", partial(annotators.add_annotator, self.workspace), self).open()
 
     def _use_alone(self) -> None:
         if annotator := self._active():
@@ -116,9 +115,8 @@ class Annotators(Panel):
 
     def _rename(self) -> None:
         if annotator := self._active():
-            name, accepted = QInputDialog.getText(self, "Rename", "Name", text=self._shown_names[annotator])
-            if accepted:
-                annotators.rename_annotator(self.workspace, annotator, name)
+            rename = partial(annotators.rename_annotator, self.workspace, annotator)
+            TextDialog("Rename the annotator", "Name", self._shown_names[annotator], rename, self).open()
 
     def _colour(self) -> None:
         if (annotator := self._active()) and self.workspace.inspection:

@@ -19,7 +19,7 @@ from edgestudio.workspace.annotate import annotation, labelling, settling, strok
 from edgestudio.workspace.annotate.mode import Annotate
 from edgestudio.workspace.annotate.view import AnnotateView, annotating
 from edgestudio.workspace.commands import viewing
-from edgestudio.workspace.screen import Mode
+from edgestudio.workspace.mode import Mode
 from edgestudio.workspace.workspace import Workspace
 
 _Tool = partial(ToolEntry, tab="Strokes")
@@ -62,8 +62,8 @@ _STRIP = {  # each group's tools, with the names under their icons
 
 
 def _menus(workspace: Workspace, window: QWidget) -> dict[str, Menu]:
-    anywhere = partial(actions_on(workspace), enabled=lambda: workspace.dataset.truth)
-    here = partial(anywhere, enabled=lambda: workspace.mode.edits_truth and workspace.dataset.truth)
+    anywhere = partial(actions_on(workspace), enabled=lambda: workspace.has_images)
+    here = partial(anywhere, enabled=lambda: workspace.mode.edits_truth and workspace.has_images)
     on_selection = partial(anywhere, enabled=lambda: workspace.mode.edits_truth and annotating(workspace).selection)
     on_dispute = partial(anywhere, enabled=lambda: annotating(workspace).dispute)
 

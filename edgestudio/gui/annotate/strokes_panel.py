@@ -4,11 +4,12 @@ from functools import partial
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor
-from PySide6.QtWidgets import QColorDialog, QInputDialog, QProgressBar, QTableWidgetItem
+from PySide6.QtWidgets import QColorDialog, QProgressBar, QTableWidgetItem
 
 from edgestudio.core.geometry.scissors import FOLLOWS
 from edgestudio.core.messages import count_text
 from edgestudio.gui.annotate import teaching
+from edgestudio.gui.dialogs.dialog import TextDialog
 from edgestudio.gui.panels.line_sliders import LineSliders
 from edgestudio.gui.theme import swatch_icon
 from edgestudio.gui.widgets.basic import Line, button, check_box, column, holder, label, row
@@ -90,16 +91,12 @@ class Strokes(Panel):
             self.table.setItem(index, 0, QTableWidgetItem(swatch_icon(stroke_label.colour), stroke_label.name))
 
     def _add(self) -> None:
-        name, accepted = QInputDialog.getText(self, "Add a label", "Name")
-        if accepted:
-            labelling.add_label(self.workspace, name)
+        TextDialog("Add a label", "Name", "", partial(labelling.add_label, self.workspace), self).open()
 
     def _rename(self) -> None:
         if current := annotating(self.workspace).label:
-            old_name = self.workspace.project.label_name(current)
-            name, accepted = QInputDialog.getText(self, "Rename", "Name", text=old_name)
-            if accepted:
-                labelling.change_label(self.workspace, current, name=name)
+            rename = partial(labelling.change_label, self.workspace, current)
+            TextDialog("Rename the label", "Name", self.workspace.project.label_name(current), rename, self).open()
 
     def _colour(self) -> None:
         if current := annotating(self.workspace).label:

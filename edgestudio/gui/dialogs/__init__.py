@@ -1,1 +1,1 @@
-"""Dialogs."""
+"""The dialogs, and the commands that open them."""

@@ -9,7 +9,8 @@ from edgestudio.gui.dialogs.dialog import Dialog
 from edgestudio.gui.dialogs.export.outcome import Outcome
 from edgestudio.gui.widgets.basic import button, column, label, row
 from edgestudio.workspace.commands import shipping
-from edgestudio.workspace.workspace import Notice, Workspace
+from edgestudio.workspace.notice import Notice
+from edgestudio.workspace.workspace import Workspace
 
 _SUFFIXES = {shipping.PYTHON: ".py", shipping.CPP: ".cpp"}
 

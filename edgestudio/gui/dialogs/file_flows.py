@@ -76,7 +76,7 @@ def take_dropped(workspace: Workspace, parent: QWidget, paths: list[Path]) -> No
             add_model(workspace, parent, path)
     elif all(path.name.endswith(("_bdry.txt", "_thr.txt")) for path in paths):
         import_curves(workspace, parent, paths)
-    elif paths[0].suffix.lower() == ".csv" and workspace.dataset.truth:
+    elif paths[0].suffix.lower() == ".csv" and workspace.has_images:
         verdicts.import_tags(workspace, paths[0])
     elif (roles := guess_roles(paths)) == [("images", str(paths[0]))] and paths[0].is_file():
         start_project(workspace, Project(DataSpec(images=absolute(paths[0]))))

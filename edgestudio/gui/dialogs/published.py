@@ -40,7 +40,8 @@ from edgestudio.project.imported import rows_of, unplaced_notes
 from edgestudio.project.model import Project
 from edgestudio.project.published import by_title
 from edgestudio.project.setups import curve_key
-from edgestudio.workspace.workspace import Notice, Workspace
+from edgestudio.workspace.notice import Notice
+from edgestudio.workspace.workspace import Workspace
 
 _ADVICE = (
     "Type other people's figures, paste them from a spreadsheet, or read them from a file. A row appears only under "

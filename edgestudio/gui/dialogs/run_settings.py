@@ -6,6 +6,7 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QFormLayout, QLineEdit, QWidget
 
+from edgestudio.core.messages import InputError
 from edgestudio.core.protocol import NMS_CHOICES
 from edgestudio.detectors.onnx_model import OnnxModel
 from edgestudio.gui.dialogs.dialog import Dialog
@@ -39,24 +40,28 @@ class RunSettings(Dialog):
             controls.present(options)
             for name, widget in controls.widgets.items():
                 form.addRow(controls.title(name), widget)
-        self.setLayout(column(form, self.closing_row("Apply"), margin=12))
+        self.problem = label(role="warning", wrap=True)
+        self.setLayout(column(form, self.problem, self.closing_row("Apply"), margin=12))
 
     def accept(self) -> None:
+        try:
+            project = self._workspace.project.with_run_changed(self._changed_run())
+        except InputError as error:
+            self.problem.setText(str(error))
+            return
         super().accept()
+        self._workspace.edit(project, "Run settings")
+
+    def _changed_run(self) -> RunSpec:
         run = self.of_run.applied_to(self._run)
         source = replace(run.source, options=self.of_source.applied_to(run.source.options))
-        run = replace(run, name=self.name.text().strip() or run.name, nms=self.nms.value, source=source)
-        self._workspace.edit(self._workspace.project.with_run_changed(run), "Run settings")
-
-
-class _Maps(Panel):
-    def refresh(self) -> None: ...
+        return replace(run, name=self.name.text().strip() or run.name, nms=self.nms.value, source=source)
 
 
 class ModelInputDialog(Dialog):
     def __init__(self, workspace: Workspace, run: RunSpec, parent: QWidget) -> None:
         super().__init__(run.name, parent)
-        self._workspace, self._run, maps = workspace, run, _Maps(workspace)
+        self._workspace, self._run, maps = workspace, run, Panel(workspace)
         self.grid, photos = TileGrid(maps, 3, self._pick), workspace.dataset.photos
         maps.setLayout(column(self.grid))
         hint = "Click the edge map that shows the edges best. Each gives the model its input on another scale."

@@ -22,7 +22,7 @@ _RULER = ToolEntry("Ruler", "Shift+L", RulerTool, "Drag from one point to anothe
 
 
 def _menus(workspace: Workspace, window: QWidget) -> dict[str, Menu]:
-    action = partial(actions_on(workspace), enabled=lambda: workspace.dataset.truth)
+    action = partial(actions_on(workspace), enabled=lambda: workspace.has_images)
     ruler = action(_RULER.title, _toggle_ruler, key=_RULER.key, icon="ruler", in_toolbar=lambda mode: mode.measures)
     return {"View": [replace(ruler, name="Ruler", checked=lambda: workspace.view.tool == "ruler")]}
 

@@ -86,8 +86,10 @@ class AccuracyPlot(Panel):
         measurements = self.workspace.measurer.state.measurements
         return measurements.accuracy if measurements else None
 
-    def is_wanted(self) -> bool:
-        return self.workspace.mode.measures and self._accuracy is not None
+    @staticmethod
+    def is_wanted(workspace: Workspace) -> bool:
+        measurements = workspace.measurer.state.measurements
+        return measurements is not None and measurements.accuracy is not None
 
     def refresh(self) -> None:
         accuracy, image = self._accuracy, self.workspace.view.image

@@ -98,5 +98,3 @@ class RegionTab(Panel):
         super().__init__(workspace)
         text = "Only what lies in the region of interest is shown, scored and measured. Draw one on:"
         self.setLayout(column(label(text, wrap=True), RegionButtons(workspace), None, margin=8, spacing=8))
-
-    def refresh(self) -> None: ...

@@ -54,7 +54,7 @@ class RulerTool(WorkspaceTool):
 
 
 def _profile(workspace: Workspace, memo: Memo) -> Profile | None:
-    """There is none where the ruler does not fit the photo, which it may not after a change of image."""
+    """The grey levels along the ruler. After a change of image it may not fit the photo, and then there are none."""
     ruler, opened = workspace.view.of(MeasureView).ruler, workspace.inspection.opened if workspace.inspection else None
     if (
         not ruler

@@ -13,8 +13,9 @@ from edgestudio.gui.widgets.basic import breakable, button, column, empty, holde
 from edgestudio.gui.widgets.panel import Panel
 from edgestudio.project.inputs import lost_sources
 from edgestudio.workspace.commands.settings import apply_remedy
+from edgestudio.workspace.notice import Notice
 from edgestudio.workspace.wording import buttons_of, shown_text
-from edgestudio.workspace.workspace import Notice, Workspace
+from edgestudio.workspace.workspace import Workspace
 
 NEWS_MS, FADE_MS, WIDEST = 6000, 500, 620
 Answers = dict[str, Callable[[], object]]  # by the text of each button

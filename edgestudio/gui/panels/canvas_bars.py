@@ -159,8 +159,9 @@ class ThresholdBar(Panel):
         layout.setStretch(1, 1)
         self.setLayout(layout)
 
-    def is_wanted(self) -> bool:
-        return self.workspace.shown.result is not None
+    @staticmethod
+    def is_wanted(workspace: Workspace) -> bool:
+        return workspace.shown.result is not None
 
     def refresh(self) -> None:
         workspace, result = self.workspace, self.workspace.shown.result

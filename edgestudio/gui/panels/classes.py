@@ -30,8 +30,9 @@ class Classes(Panel):
         self.setLayout(column(row(label("Classes", "heading"), self.mean, margin=7, spacing=10), self.table, spacing=0))
         self.setMinimumHeight(100)
 
-    def is_wanted(self) -> bool:
-        return self.workspace.project.has_classes
+    @staticmethod
+    def is_wanted(workspace: Workspace) -> bool:
+        return workspace.project.has_classes
 
     def first_height(self) -> int:
         return 190

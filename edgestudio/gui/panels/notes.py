@@ -23,8 +23,9 @@ class Notes(Panel):
         self._area = scrolling(holder(self._cards))
         self.setLayout(column(self._area))
 
-    def is_wanted(self) -> bool:
-        return bool(self._texts())
+    @staticmethod
+    def is_wanted(workspace: Workspace) -> bool:
+        return bool(_texts(workspace))
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._fit()
@@ -34,18 +35,8 @@ class Notes(Panel):
         needed = self._cards.totalHeightForWidth(self.width() - 2 * self._area.frameWidth())
         self.setFixedHeight(max(min(needed + 2 * self._area.frameWidth(), self.window().height() // 2), 1))
 
-    def _texts(self) -> list[tuple[str, tuple[Remedy, ...]]]:
-        run = self.workspace.shown.run
-        cards = [(shown_text(note), note.remedies) for note in self.workspace.shown.notes]
-        if run and run.error and not run.questions:
-            cards.insert(0, (shown_text(run.error), run.error.remedies))
-        if (waiting := len(self.workspace.shown.scored.questions)) and not self.workspace.mode.measures:
-            text = f"The files raise {count_text(waiting, 'question')}, and scores wait for your answer."
-            cards.insert(0, (text, () if self.workspace.shown.question else (_SHOW_QUESTION,)))
-        return cards
-
     def refresh(self) -> None:
-        run, cards = self.workspace.shown.run, self._texts()
+        run, cards = self.workspace.shown.run, _texts(self.workspace)
         run_id = run.spec.id if run else None
         if self.is_new("notes", cards, run_id, run and run.name):
             empty(self._cards)
@@ -62,3 +53,14 @@ class Notes(Panel):
             UnmatchedWork(self.workspace, self).show()
         else:
             apply_remedy(self.workspace, run, remedy)
+
+
+def _texts(workspace: Workspace) -> list[tuple[str, tuple[Remedy, ...]]]:
+    run = workspace.shown.run
+    cards = [(shown_text(note), note.remedies) for note in workspace.shown.notes]
+    if run and run.error and not run.questions:
+        cards.insert(0, (shown_text(run.error), run.error.remedies))
+    if (waiting := len(workspace.shown.scored.questions)) and not workspace.mode.measures:
+        text = f"The files raise {count_text(waiting, 'question')}, and scores wait for your answer."
+        cards.insert(0, (text, () if workspace.shown.question else (_SHOW_QUESTION,)))
+    return cards

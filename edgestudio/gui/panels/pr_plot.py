@@ -171,8 +171,9 @@ class Plots(Panel):
         self.setLayout(column(self.tabs))
         workspace.document.replaced.connect(lambda: self.tabs.setCurrentIndex(workspace.project.has_series))
 
-    def is_wanted(self) -> bool:
-        shown = self.workspace.shown
+    @staticmethod
+    def is_wanted(workspace: Workspace) -> bool:
+        shown = workspace.shown
         return bool(shown.project.curves or (shown.evaluation.results and shown.dataset.scored))
 
     def first_height(self) -> int:

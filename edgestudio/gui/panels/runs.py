@@ -70,8 +70,9 @@ class Runs(Panel):
         footer.setContentsMargins(7, 0, 4, 0)
         self.setLayout(column(header, self.list, footer, spacing=0))
 
-    def is_wanted(self) -> bool:
-        shown = self.workspace.shown
+    @staticmethod
+    def is_wanted(workspace: Workspace) -> bool:
+        shown = workspace.shown
         has_rows = shown.results or shown.project.curves or (shown.evaluation.results and shown.dataset.scored)
         return bool(has_rows) and not shown.is_blind
 

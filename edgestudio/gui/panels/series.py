@@ -4,11 +4,10 @@ import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor
 
-from edgestudio.core.metrics.bootstrap import HEADLINE
 from edgestudio.evaluation.edges.methods import Method
 from edgestudio.evaluation.edges.results import RunResult
 from edgestudio.gui.widgets.basic import button, column, label, row
-from edgestudio.gui.widgets.fields import Choice, Slider
+from edgestudio.gui.widgets.fields import Slider, score_choice
 from edgestudio.gui.widgets.panel import Panel
 from edgestudio.gui.widgets.plot import PickablePlot, enlarging_button
 from edgestudio.render.colours import method_colour
@@ -23,7 +22,7 @@ class SeriesPlot(Panel):
         self.plot.legend_is_right = True
         self.slider = Slider(self._slide, 0)
         self.slider.setPageStep(1)
-        self.measure = Choice(lambda measure: workspace.show(measure=measure), {key: key.upper() for key in HEADLINE})
+        self.measure = score_choice(lambda measure: workspace.show(measure=measure))
         self.best = button("Best", self._choose_best, "Turn to the step with the best mean over all seeds", "small")
         self.readout = label(role="muted", wrap=True)
         self.readout.setFixedHeight(2 * self.fontMetrics().lineSpacing() + 2)
@@ -69,9 +68,8 @@ class SeriesPlot(Panel):
             plot.legend[f"dashed: {baseline.title}"] = method_colour(baseline)
             low, high = min(low, level), max(high, level)
         up = max(high - low, 0.002) * 0.12
-        plot.set_whole(
-            (first - across, last + across), (low - up * (1 + len(plot.legend)), high + up)
-        )  # room for the legend
+        below = up * (1 + len(plot.legend))  # leaves room for the legend
+        plot.set_whole((first - across, last + across), (low - below, high + up))
 
     def _draw_method(self, method: Method, measure: str) -> list[tuple[float, float]]:
         """Draws the mean as a line and each seed as a faint dot, and returns all those points."""

@@ -27,6 +27,8 @@ class ToolStrip(QToolBar):
 
 
 class ToolHint(Panel):
+    """The hint stays for as long as the mode does, so that taking a tool does not move the picture."""
+
     delay_ms = 0
 
     def __init__(self, workspace: Workspace, viewer: Viewer) -> None:
@@ -35,10 +37,6 @@ class ToolHint(Panel):
         layout = row(self.line)
         layout.setContentsMargins(8, 3, 6, 3)
         self.setLayout(layout)
-
-    def is_wanted(self) -> bool:
-        """It stays for as long as the mode does, so that taking a tool does not move the picture."""
-        return bool(self._viewer.page.tools)
 
     def refresh(self) -> None:
         self.line.setText(self._viewer.tool_entry.hint)

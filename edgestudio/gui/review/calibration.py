@@ -12,7 +12,7 @@ from edgestudio.gui.widgets.panel import ScorePanel
 from edgestudio.gui.widgets.plot import PickablePlot, Plot
 from edgestudio.report.tables.scores import threshold_gap
 from edgestudio.workspace.commands import review
-from edgestudio.workspace.on_screen import why_unscored
+from edgestudio.workspace.compared import why_unscored
 from edgestudio.workspace.workspace import Workspace
 
 

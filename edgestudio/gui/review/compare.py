@@ -21,7 +21,7 @@ from edgestudio.gui.widgets.plot import PickablePlot
 from edgestudio.gui.widgets.table_view import TableView
 from edgestudio.report.tables.experiments import parts_table
 from edgestudio.report.tables.table import Table
-from edgestudio.workspace.on_screen import axis_titles, why_not_compared
+from edgestudio.workspace.compared import axis_titles, why_not_compared
 from edgestudio.workspace.scenes.tiles import Tile, changes_gallery
 from edgestudio.workspace.screen import Screen
 from edgestudio.workspace.workspace import Workspace

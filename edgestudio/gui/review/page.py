@@ -22,8 +22,8 @@ from edgestudio.gui.review.scores import Scores, explain_difference
 from edgestudio.gui.review.slices import Slices
 from edgestudio.project.model import Project
 from edgestudio.workspace.commands import review, settings, viewing
+from edgestudio.workspace.mode import Mode
 from edgestudio.workspace.review.mode import Review
-from edgestudio.workspace.screen import Mode
 from edgestudio.workspace.workspace import Workspace
 
 
@@ -34,7 +34,7 @@ def _menus(workspace: Workspace, window: QWidget) -> dict[str, Menu]:
         return any(result.scores for result in workspace.shown.results)
 
     def has_image() -> bool:
-        return bool(workspace.dataset.truth)
+        return workspace.has_images
 
     def is_here(mode: Mode) -> bool:
         return isinstance(mode, Review)

@@ -6,11 +6,10 @@ import numpy as np
 from PySide6.QtWidgets import QHeaderView, QSizePolicy
 
 from edgestudio.core.messages import InputError
-from edgestudio.core.metrics.bootstrap import HEADLINE
 from edgestudio.core.side_by_side import titles_of
 from edgestudio.evaluation.edges.evaluation import EdgeEvaluation
 from edgestudio.gui.widgets.basic import column, label, row
-from edgestudio.gui.widgets.fields import Choice
+from edgestudio.gui.widgets.fields import Choice, score_choice
 from edgestudio.gui.widgets.panel import Panel
 from edgestudio.gui.widgets.plot import Plot
 from edgestudio.gui.widgets.table_view import TableView
@@ -23,7 +22,7 @@ from edgestudio.workspace.workspace import Workspace
 class Protocols(Panel):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
-        self.measure = Choice(lambda measure: workspace.show(measure=measure), {key: key.upper() for key in HEADLINE})
+        self.measure = score_choice(lambda measure: workspace.show(measure=measure))
         self.shown = Choice(lambda protocol: show_protocol(workspace, protocol))
         self.shown.setMinimumWidth(140)
         self.plot, self.table = Plot("Tolerance"), TableView()
@@ -33,8 +32,9 @@ class Protocols(Panel):
         choices = row(self.measure, None, label("On screen:", "muted"), self.shown)
         self.setLayout(column(choices, self.plot, self.table, self.remarks, margin=8))
 
-    def is_wanted(self) -> bool:
-        return len(self.workspace.project.protocols) > 1
+    @staticmethod
+    def is_wanted(workspace: Workspace) -> bool:
+        return len(workspace.project.protocols) > 1
 
     def refresh(self) -> None:
         workspace, project = self.workspace, self.workspace.project

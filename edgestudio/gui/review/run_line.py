@@ -1,7 +1,7 @@
 """The line that names the run in a panel that cannot show a whole method."""
 
 from edgestudio.gui.widgets.basic import Line
-from edgestudio.workspace.on_screen import single_run_text
+from edgestudio.workspace.compared import single_run_text
 from edgestudio.workspace.screen import Screen
 
 

@@ -6,7 +6,6 @@ from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTabWidget
 
 from edgestudio.core.memo import Identity
-from edgestudio.core.metrics.bootstrap import HEADLINE
 from edgestudio.evaluation.edges.evaluation import FEW_RUNS
 from edgestudio.evaluation.edges.results import RunResult
 from edgestudio.evaluation.edges.slices import is_clearly_weak
@@ -14,12 +13,12 @@ from edgestudio.gui.dialogs import file_flows
 from edgestudio.gui.dialogs.tags import TagDialog
 from edgestudio.gui.review.slice_plot import SlicePlot, SlicePoints
 from edgestudio.gui.widgets.basic import Line, button, column, label, row, scrolling
-from edgestudio.gui.widgets.fields import Choice
+from edgestudio.gui.widgets.fields import score_choice
 from edgestudio.gui.widgets.panel import Panel
 from edgestudio.gui.widgets.table_view import TableView
 from edgestudio.report.tables.experiments import slice_text, weakest_sentence
 from edgestudio.report.tables.table import Table, score_text
-from edgestudio.workspace.on_screen import why_unscored
+from edgestudio.workspace.compared import why_unscored
 from edgestudio.workspace.review.analyses import SliceTable
 from edgestudio.workspace.workspace import Workspace
 
@@ -42,7 +41,7 @@ class Slices(Panel):
         self.pages.addTab(self.table, "Table")
         self.weakest, hint = label(role="heading", wrap=True), Line("muted")
         hint.setText(_HINT)
-        self.measure = Choice(lambda measure: workspace.show(measure=measure), {key: key.upper() for key in HEADLINE})
+        self.measure = score_choice(lambda measure: workspace.show(measure=measure))
         tagging = (
             button("Tag the selected…", lambda: TagDialog(workspace, self).open()),
             button("Import tags…", partial(file_flows.import_tags, workspace, self), "A CSV with a row for each image"),

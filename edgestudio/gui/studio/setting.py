@@ -5,12 +5,12 @@ from functools import partial
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtGui import QGuiApplication
-from PySide6.QtWidgets import QInputDialog
 
 from edgestudio.core.memo import Identity
 from edgestudio.detectors.canny import MAX_MAGNITUDE
 from edgestudio.detectors.pipeline import STEPS
 from edgestudio.gui.dialogs import file_flows
+from edgestudio.gui.dialogs.dialog import TextDialog
 from edgestudio.gui.dialogs.export_detector import export_detector
 from edgestudio.gui.studio.step_values import StepValues
 from edgestudio.gui.studio.steps import Steps
@@ -131,6 +131,5 @@ class Setting(Panel):
             tuning.set_level(workspace, (detector.level or 0) * strength / found)
 
     def _keep(self) -> None:
-        name, accepted = QInputDialog.getText(self, "Keep as a run", "Name", text=self.workspace.project.pipeline.name)
-        if accepted:
-            tuning.keep_as_run(self.workspace, name)
+        keep = partial(tuning.keep_as_run, self.workspace)
+        TextDialog("Keep as a run", "Name", self.workspace.project.pipeline.name, keep, self).open()

@@ -6,6 +6,8 @@ from typing import Any
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QComboBox, QDoubleSpinBox, QSizePolicy, QSlider
 
+from edgestudio.core.metrics.bootstrap import HEADLINE
+
 
 class Choice(QComboBox):
     def __init__(self, chosen: Callable[[Any], object], options: Mapping[Any, str] | None = None) -> None:
@@ -113,3 +115,8 @@ class Slider(QSlider):
             self.setMaximum(self.maximum() if most is None else most)
             self.setValue(value)
             self.blockSignals(False)
+
+
+def score_choice(chosen: Callable[[str], object]) -> Choice:
+    """Offers ODS, OIS and AP."""
+    return Choice(chosen, {key: key.upper() for key in HEADLINE})

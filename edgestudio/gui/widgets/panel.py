@@ -1,8 +1,8 @@
 """What every part of the window does: draw the workspace again after it has changed."""
 
-from PySide6.QtCore import QTimer
+from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QScrollArea, QWidget
 
 from edgestudio.gui.theme import THEMES, Theme
 from edgestudio.workspace.jobs.priority import BUILDING_SECONDS, PANEL_PAUSE_SECONDS
@@ -30,7 +30,8 @@ class Panel(QWidget):
     def theme(self) -> Theme:
         return THEMES[self.workspace.view.theme]
 
-    def is_wanted(self) -> bool:
+    @staticmethod
+    def is_wanted(workspace: Workspace) -> bool:
         """Whether the panel has anything to show, in a mode that lists it."""
         return True
 
@@ -47,7 +48,7 @@ class Panel(QWidget):
         return 36
 
     def refresh(self) -> None:
-        raise NotImplementedError
+        """Draws the workspace as it is now. A panel that only holds other panels has nothing to do."""
 
     def schedule(self) -> None:
         if not self.isVisible():
@@ -83,5 +84,18 @@ class Panel(QWidget):
 class ScorePanel(Panel):
     """A panel that has nothing to show without a run and ground truth."""
 
-    def is_wanted(self) -> bool:
-        return self.workspace.has_ground_truth and bool(self.workspace.project.runs)
+    @staticmethod
+    def is_wanted(workspace: Workspace) -> bool:
+        return workspace.has_ground_truth and bool(workspace.project.runs)
+
+
+class PanelArea(QScrollArea):
+    """Scrolls a panel, which is made when it is first shown. Making every tab would double the window's start."""
+
+    def __init__(self, kind: type[Panel], workspace: Workspace) -> None:
+        super().__init__(widgetResizable=True, horizontalScrollBarPolicy=Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self._kind, self._workspace = kind, workspace
+
+    def showEvent(self, event: QShowEvent) -> None:
+        if self.widget() is None:
+            self.setWidget(self._kind(self._workspace))

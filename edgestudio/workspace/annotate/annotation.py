@@ -1,4 +1,4 @@
-"""The commands that edit truth. Imported truth is never written to: its first edit makes a copy in the project."""
+"""The commands that edit ground truth. Its files are never written to: the first edit makes a copy in the project."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace

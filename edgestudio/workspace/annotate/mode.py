@@ -1,4 +1,4 @@
-"""Annotate: drawing and correcting truth."""
+"""Annotate: drawing and correcting ground truth."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
@@ -16,11 +16,12 @@ from edgestudio.project.work.strokes import stroke_lengths, totals_by_label
 from edgestudio.render.layers import dashed_layer
 from edgestudio.workspace.annotate.candidates import Candidates, Proposer
 from edgestudio.workspace.annotate.view import NEEDED, Aids, AnnotateView, Offer, offer_of, proposer_of
+from edgestudio.workspace.mode import Mode
 from edgestudio.workspace.scenes.builder import SceneBuilder
 from edgestudio.workspace.scenes.runs import inspected_run, run_scenes
 from edgestudio.workspace.scenes.scene import Editing, Inspection, Scene
 from edgestudio.workspace.scenes.truth_layers import active_drawing
-from edgestudio.workspace.screen import Mode, Screen
+from edgestudio.workspace.screen import Screen
 from edgestudio.workspace.table.columns import Column, Columns
 from edgestudio.workspace.view import ViewState
 

@@ -33,8 +33,9 @@ from edgestudio.workspace.annotate.mode import Annotate
 from edgestudio.workspace.annotate.view import NEEDED, AnnotateView, Offer, annotating
 from edgestudio.workspace.commands.viewing import take_tool
 from edgestudio.workspace.jobs.queues import Job, JobQueue
+from edgestudio.workspace.notice import Notice
 from edgestudio.workspace.wording import shown_text
-from edgestudio.workspace.workspace import Notice, Workspace
+from edgestudio.workspace.workspace import Workspace
 
 TAUGHT = "Taught"
 _USES_NETWORK = "teaches on the network"

@@ -1,4 +1,4 @@
-"""Review of boxes: right, false and missed ones over the photo, and verdicts on them."""
+"""Review of boxes: true positives, false positives and false negatives over the photo, and verdicts on them."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -11,10 +11,11 @@ from edgestudio.project.runs.run import Run
 from edgestudio.render.boxes import object_layers
 from edgestudio.report.boxes.pictures import box_photo
 from edgestudio.workspace.boxes.view import BoxChoices, BoxRequest, box_view
+from edgestudio.workspace.mode import Mode
 from edgestudio.workspace.scenes.builder import SceneBuilder
 from edgestudio.workspace.scenes.open_image import OpenImage
 from edgestudio.workspace.scenes.scene import Inspection, Scene
-from edgestudio.workspace.screen import Mode, Screen
+from edgestudio.workspace.screen import Screen
 from edgestudio.workspace.table.columns import Column, Columns
 
 _OUTCOMES = {"right": "TP", "false": "FP", "missed": "FN"}

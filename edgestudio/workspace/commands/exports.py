@@ -36,9 +36,10 @@ from edgestudio.report.export import Target, export, protocols_for, require_targ
 from edgestudio.report.measuring import export as measuring_export
 from edgestudio.workspace.commands.methods import fix_checkpoints
 from edgestudio.workspace.jobs.queues import Job
+from edgestudio.workspace.notice import Notice
 from edgestudio.workspace.screen import Screen
 from edgestudio.workspace.wording import shown_text
-from edgestudio.workspace.workspace import Notice, Workspace
+from edgestudio.workspace.workspace import Workspace
 
 
 def export_results(workspace: Workspace, target: Target) -> None:
@@ -130,9 +131,11 @@ def export_edges(workspace: Workspace, folder: Path) -> None:
             written = export_maps(maps, Protocol("none"), folder, inputs, batch, None, dataset)
         else:
             run = next((run for run in pair_runs(project, dataset) if shown.run and run.key == shown.run.key), None)
-            run = run if run is None or run.error else survey(run, dataset, project.protocol, batch)
-            if run is None or run.error:
-                raise run.error if run and run.error else InputError("The run's files have changed. Export it again.")
+            if run is None:
+                raise InputError("The run's files have changed. Export it again.")
+            run = run if run.error else survey(run, dataset, project.protocol, batch)
+            if run.error:
+                raise run.error
             run = class_run(run, shown.evaluation.edge_class.id) if shown.evaluation.edge_class else run
             protocol = replace(project.protocol, nms=run.nms)
             written = export_maps(run.maps, protocol, folder, inputs, batch, shown.threshold, dataset)

@@ -18,7 +18,8 @@ from edgestudio.project.work.importing import read_colleague
 from edgestudio.project.work.merging import Choices, Merge, keys_of, merged
 from edgestudio.workspace.annotate.annotators import with_annotator, with_colours
 from edgestudio.workspace.jobs.queues import Job
-from edgestudio.workspace.workspace import Notice, Workspace
+from edgestudio.workspace.notice import Notice
+from edgestudio.workspace.workspace import Workspace
 
 
 def import_curves(workspace: Workspace, paths: list[Path]) -> None:

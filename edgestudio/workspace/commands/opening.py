@@ -9,8 +9,9 @@ from edgestudio.project.model import Project
 from edgestudio.project.storage.bundle import unpack_bundle
 from edgestudio.workspace import preferences
 from edgestudio.workspace.jobs.queues import Job
+from edgestudio.workspace.notice import Notice
 from edgestudio.workspace.resuming import earlier_work
-from edgestudio.workspace.workspace import Notice, Workspace
+from edgestudio.workspace.workspace import Workspace
 
 
 def start_project(workspace: Workspace, project: Project) -> None:

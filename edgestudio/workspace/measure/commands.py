@@ -27,8 +27,8 @@ def sources(workspace: Workspace) -> dict[Source, str]:
     if workspace.dataset.photos:
         names[STUDIO] = f"{project.pipeline.name}, as tuned"
     chosen = source(workspace)
-    annotators = [*(opened.originals if opened else ()), *project.annotators, *([chosen] * isinstance(chosen, str))]
-    drawn = project.annotator_names(map(str, annotators))
+    annotators = [*(opened.originals if opened else ()), *project.annotators]
+    drawn = project.annotator_names([*annotators, chosen] if isinstance(chosen, str) else annotators)
     return names | {annotator: f"Drawn by {name}" for annotator, name in drawn.items()}
 
 

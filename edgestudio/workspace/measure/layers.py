@@ -29,7 +29,7 @@ def object_layers(measured: MeasuredImage, unit: str) -> tuple[ShapeLayer, ...]:
 
 
 def place_of(line: MeasuredLine) -> tuple[float, float]:
-    """Its widest place or else its middle."""
+    """The widest place of an object, or else its middle."""
     x, y = np.mean(line.widest, axis=0) if line.widest else line.centre or line.points[len(line.points) // 2]
     return float(x), float(y)
 

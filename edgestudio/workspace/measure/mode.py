@@ -15,10 +15,11 @@ from edgestudio.project.model import Project
 from edgestudio.project.runs.run import Run
 from edgestudio.workspace.measure.layers import object_layers
 from edgestudio.workspace.measure.view import MeasureView, Sizes
+from edgestudio.workspace.mode import Mode
 from edgestudio.workspace.scenes.builder import SceneBuilder
 from edgestudio.workspace.scenes.scene import Inspection, Scene
 from edgestudio.workspace.scenes.truth_layers import ignored_layers
-from edgestudio.workspace.screen import Mode, Screen
+from edgestudio.workspace.screen import Screen
 from edgestudio.workspace.table.columns import Column, Columns
 from edgestudio.workspace.table.image_rows import MARK
 

@@ -1,7 +1,8 @@
 """Review: the errors of a run, and verdicts on them."""
 
 from edgestudio.project.model import Project
-from edgestudio.workspace.screen import Mode, Screen
+from edgestudio.workspace.mode import Mode
+from edgestudio.workspace.screen import Screen
 from edgestudio.workspace.table.columns import Column, Columns
 
 

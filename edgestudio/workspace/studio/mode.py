@@ -23,10 +23,11 @@ from edgestudio.project.runs.run import RunSpec
 from edgestudio.render.canny_stages import hysteresis_layers, stage_picture
 from edgestudio.render.layers import layer
 from edgestudio.render.overlay import displayable
+from edgestudio.workspace.mode import Mode
 from edgestudio.workspace.scenes.builder import SceneBuilder
 from edgestudio.workspace.scenes.scene import ImageRequest, Inspection, Scene
 from edgestudio.workspace.scenes.truth_layers import ignored_layers
-from edgestudio.workspace.screen import Mode, Screen
+from edgestudio.workspace.screen import Screen
 from edgestudio.workspace.studio.draft import draft_of
 from edgestudio.workspace.view import ModeView
 

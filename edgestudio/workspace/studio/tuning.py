@@ -112,7 +112,7 @@ def start_from(workspace: Workspace, method: str) -> None:
 def keep_as_run(workspace: Workspace, name: str) -> None:
     project = workspace.project
     run = detector_run(project.pipeline.active, name, project.pipeline_tuned_on)
-    workspace.edit(project.with_runs(run), "Keep as a run")
+    workspace.edit_and_say(project.with_runs(run), "Keep as a run", "The setting is kept as a run. Review compares it.")
 
 
 def toggle_pin(workspace: Workspace, image: str | None) -> None:

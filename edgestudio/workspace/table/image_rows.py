@@ -9,7 +9,7 @@ from edgestudio.project.data.dataset import Dataset
 from edgestudio.project.runs.run import Run
 from edgestudio.project.work.attachment import AttachedWork
 from edgestudio.project.work.verdicts import disagreements, holds_for
-from edgestudio.workspace.on_screen import compared_runs, selected_runs
+from edgestudio.workspace.compared import compared_runs, selected_runs
 from edgestudio.workspace.screen import Screen
 from edgestudio.workspace.table.columns import Column, Columns
 from edgestudio.workspace.view import DISAGREED, UNREVIEWED, ViewState

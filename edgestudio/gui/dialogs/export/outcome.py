@@ -10,7 +10,8 @@ from PySide6.QtWidgets import QWidget
 
 from edgestudio.gui.widgets.basic import breakable, button, column, empty, holder, label, row
 from edgestudio.project.storage.project_file import EXTENSION
-from edgestudio.workspace.workspace import Notice, Workspace
+from edgestudio.workspace.notice import Notice
+from edgestudio.workspace.workspace import Workspace
 
 
 def open_written(workspace: Workspace, path: Path) -> None:

@@ -7,12 +7,11 @@ import numpy as np
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QColorDialog, QWidget
 
-from edgestudio.core.metrics.bootstrap import HEADLINE
 from edgestudio.evaluation.edges.results import attribute_title
 from edgestudio.gui.dialogs.export.entry_list import EntryList, ListLine, swapped
 from edgestudio.gui.dialogs.export.form import Form, SizeRow
 from edgestudio.gui.widgets.basic import Part, button, check_box, column, label, row
-from edgestudio.gui.widgets.fields import Choice, Number
+from edgestudio.gui.widgets.fields import Choice, Number, score_choice
 from edgestudio.project.setups import Range
 from edgestudio.workspace.previews.export import Preview
 from edgestudio.workspace.workspace import Workspace
@@ -37,7 +36,7 @@ class PlotForm(Form):
         self.curves.ticked.connect(lambda index, shown: self.change_look(self._curves[index].key, shown=shown))
         self.curves.moved.connect(self._move)
         self.curves.chosen.connect(self._show_current)
-        self.measure = Choice(lambda measure: self.change(measure=measure), {key: key.upper() for key in HEADLINE})
+        self.measure = score_choice(lambda measure: self.change(measure=measure))
         self.attribute = Choice(lambda attribute: self.change(attribute=attribute)).narrow()
         self.edge_class = Choice(lambda number: self.change(edge_class=number)).narrow()
         x_name, y_name = ("Recall", "Precision") if is_pr else ("Score", "") if is_slices else ("Step", "Score")
@@ -51,9 +50,8 @@ class PlotForm(Form):
         parts: list[Part] = [self.size_row, self.curves, row(*switches, self.switch("footer", "Footer"), None)]
         parts += [self.edge_class] if is_pr and workspace.shown.scored.class_names else []
         parts += [] if is_pr else [row(self.measure, self.attribute) if is_slices else row(self.measure, None)]
-        parts += (
-            [self.x_range] if is_slices else [self.y_range] if form == "tolerance" else [self.x_range, self.y_range]
-        )
+        parts += [] if form == "tolerance" else [self.x_range]
+        parts += [] if is_slices else [self.y_range]
         parts += [self.inset, self.inset_x, self.inset_y] if is_pr else []
         self.setLayout(layout := column(*parts, margin=8))
         layout.setStretch(1, 1)

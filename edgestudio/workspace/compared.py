@@ -12,7 +12,7 @@ def selected_runs(screen: Screen) -> list[RunResult]:
 
 
 def compared_runs(screen: Screen) -> list[RunResult]:
-    """The same for the run that it is compared with. There are none where the protocol scores only one of the two."""
+    """The run that is compared with, and one of each further split. It is empty if either side has no score."""
     if not (screen.other_method and screen.other) or why_not_compared(screen):
         return []
     return list(screen.other_method.across_splits(screen.other))
@@ -23,7 +23,7 @@ def why_not_compared(screen: Screen) -> str:
 
 
 def why_unscored(screen: Screen, result: RunResult | None) -> str:
-    """It is empty unless the protocol gives the run a dash."""
+    """Says why the protocol gives the run no score, and is empty where it gives one."""
     if result is None or not result.is_out_of_contest:
         return ""
     name = screen.evaluation.run_title(result)
@@ -48,7 +48,7 @@ def axis_titles(screen: Screen) -> tuple[str, str]:
 
 
 def single_run_text(screen: Screen) -> str:
-    """For a panel that shows one run. It is empty where that run is the whole of its method."""
+    """Names the one run that a panel shows. It is empty where that run is the whole of its method."""
     if screen.result is None or len(screen.evaluation.method_of(screen.result).results) == 1:
         return ""
     return f"One run: {screen.evaluation.run_title(screen.result)}"
