@@ -71,12 +71,17 @@ class _Table:
             asking("Tags, from a CSV…", flows.import_tags, enabled=self._has_image),
             asking("A colleague's work…", import_work, enabled=self._has_image),
         ]
+        demos: Menu = [
+            self._action("Scenes, to score and to tune", opening.open_demo),
+            self._action("Parts, to measure", opening.open_demo, PARTS_DEMO),
+        ]
         return [
             asking("Open data…", flows.open_data, key="Ctrl+O", icon="open"),
             asking("Edit data and runs…", flows.edit_data, key="Ctrl+D", enabled=has_data),
             asking("Add runs…", flows.add_runs, enabled=has_data),
             asking("Open a project…", flows.open_project, key="Ctrl+Shift+O"),
             (RECENT, []),
+            ("Open a demo", demos),
             None,
             asking("Save", flows.save, key="Ctrl+S", enabled=has_data),
             asking("Save as…", flows.save_as, key="Ctrl+Shift+S", enabled=has_data),

@@ -42,7 +42,7 @@ class Exports:
         return [
             Action("Report…", self._report, enabled=lambda: self._has_scores() or self._has_edges()),
             action("Figure…", show_export_dialog, window, "figure", key="Ctrl+E", enabled=self._has_curves),
-            action("Table…", show_export_dialog, window, "table", enabled=self._has_curves),
+            Action("Table…", self._table, enabled=lambda: self._has_curves() or workspace.mode.measures),
             Action("Numbers…", self._numbers, enabled=lambda: self._has_scores() or self._has_edges()),
             self._entry("Pictures…", "Export pictures", self._pictures()),
             self._entry("Ground truth…", "Export the ground truth", truth),
@@ -63,6 +63,12 @@ class Exports:
             export_measurements(self._workspace, self._window, "report")
         else:
             show_export_dialog(self._workspace, self._window, "report")
+
+    def _table(self) -> None:
+        if self._workspace.mode.measures:
+            export_measurements(self._workspace, self._window, "images")
+        else:
+            show_export_dialog(self._workspace, self._window, "table")
 
     def _numbers(self) -> None:
         workspace, window, action = self._workspace, self._window, self._action

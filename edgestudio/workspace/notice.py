@@ -11,6 +11,11 @@ from edgestudio.workspace.history import Edit
 class Notice:
     text: str
     is_problem: bool = True
+    stays: bool = False  # it is news that the user needs for a while, and so does not fade
     file: Path | None = None  # that can be opened
     undoes: Edit | None = None
     offer: tuple[str, Callable[[], object]] | None = None  # a button's text, and what it does
+
+    @property
+    def fades(self) -> bool:
+        return not (self.is_problem or self.stays)

@@ -133,8 +133,10 @@ def test_no_message_note_or_finished_job_moves_a_control_or_a_row(launch, sample
         assert {control: now[control] for control in places} == places
 
     answer(sample.root / "out.csv")
-    user.export("Numbers…", "Scores of each run, as CSV")
-    assert user.window.banner.texts[0].startswith("Wrote")
+    assert user.export("Numbers…", "Scores of each run, as CSV").startswith("Wrote")
+    assert user.window.banner.texts == []  # the dialog has said it
+    user.press("Ctrl+Shift+C")
+    assert "on the clipboard" in user.window.banner.texts[0]
     assert_still()
     user.workspace.refuse(InputError("A long problem. " * 30))
     assert_still()

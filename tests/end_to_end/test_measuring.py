@@ -126,6 +126,9 @@ def test_the_export_holds_what_the_table_shows_and_a_new_photo_joins_it(user, an
     assert (order(user)[0], user.workspace.rows.marks) == ("broken", {"broken": "failed"})
     path = answer(tmp_path / "x.csv")
     user.push("CSV…")
+    from_menu = answer(tmp_path / "table.csv")
+    user.choose("Table…")
+    assert from_menu.read_bytes() == path.read_bytes()
     rows = {row["image"]: row for row in csv.DictReader(path.read_text("utf-8-sig").splitlines())}
     assert (rows["broken"]["passed"], float(rows["wide"]["length"])) == ("False", figure(user, "Length", "wide"))
 

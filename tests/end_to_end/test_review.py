@@ -127,6 +127,10 @@ def test_a_kind_filters_the_overlay_and_sorts_the_images(launch, sample):
     grid = user.tab("Gallery").grid
     user.click(grid, grid.cell(1).center())
     assert (user.view.image, user.view.region.kind) == ("c3", "absent")
+    user.press("2")
+    assert [grid.verdict_on(tile) for tile in grid.source.tiles[:2]] == [None, "model wrong"]
+    user.press("Ctrl+2")
+    assert (user.view.sort, user.view.descending) == ("F", False)  # the worst image comes first again
 
 
 def test_comparing_two_runs(launch, sample, cli):

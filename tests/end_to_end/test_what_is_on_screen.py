@@ -27,8 +27,8 @@ def test_a_taught_run_is_exported_at_the_threshold_on_screen(launch, answer, cli
     threshold = f"{user.view.threshold - 0.02:.3g}"
     user.press("[", "[")
     answer(sample.out)
-    user.export("Pictures…", EDGES)
-    assert f"the edges of Taught at threshold {threshold}: 4 images" in user.workspace.notice.text
+    said = user.export("Pictures…", EDGES)
+    assert f"the edges of Taught at threshold {threshold}: 4 images" in said
     model, same = sample.root / "taught.edgemodel", sample.root / "same"
     model.write_bytes(user.project.runs[0].source.content)
     cli.text("detect", "--images", sample.images, "--model", model, "--nms", "hed", "--at", threshold, same)
@@ -41,8 +41,8 @@ def test_the_edges_of_the_selected_run_score_what_the_window_shows(launch, answe
     user = launch(project_of(sample, "good", "poor"))
     user.press("R", "]", "]")
     answer(sample.out)
-    user.export("Pictures…", EDGES)
-    assert f"poor at threshold {user.workspace.shown.threshold:.3g}" in user.workspace.notice.text
+    said = user.export("Pictures…", EDGES)
+    assert f"poor at threshold {user.workspace.shown.threshold:.3g}" in said
     exported, result = cli.run(sample.gt, sample.out)["images"], user.workspace.shown.result
     for image, counts in exported.items():  # matched predictions are left out, since ties may fall either way
         on_screen = result.by_image[image].counts[user.workspace.shown.threshold_index(result)]
@@ -85,10 +85,10 @@ def test_a_consensus_becomes_the_ground_truth_in_one_step_and_is_exported_alone(
     user.tab("Agreement")
     user.push("Use Consensus as the ground truth")
     answer(sample.out)
-    user.export("Ground truth…", "PNG")
+    said = user.export("Ground truth…", "PNG")
     assert [path.name for path in sample.out.iterdir()] == ["Consensus"]
     assert set(np.nonzero(load(sample.out / "Consensus/a1.png"))[0]) == {30}
-    assert "the lines of Consensus on 4 images" in user.workspace.notice.text
+    assert "the lines of Consensus on 4 images" in said
     user.press("Ctrl+Z")
     assert user.project == before
 
@@ -100,7 +100,7 @@ def test_an_export_without_the_consensus_says_so(launch, answer, sample):
     user.push("PNG")
     user.push("Export…")
     user.push("Keep the scored annotators")
-    assert "the lines of ann, bob on 4 images, and not those of Consensus" in user.workspace.notice.text
+    assert "the lines of ann, bob on 4 images, and not those of Consensus" in user.dialog.outcome.text
 
 
 def with_a_model(launch, sample):

@@ -28,6 +28,8 @@ LEAVING = (
     "Open a project…",
     "Open the demo",
     "Open the demo of measuring",
+    "Scenes, to score and to tune",
+    "Parts, to measure",
     "Try the demo",
 )  # the project under test
 WORDS = ("crack", "a1", "3", "0.5", "", "<b>&%_\\", "=1+1")

@@ -57,6 +57,7 @@ class BoxErrorsPanel(Panel):
                 lambda job: self._after_a_pause(box_gallery(boxes.evaluation, result, pick, view.palette, job), job),
                 True,
             )
+        self.grid.update()
 
     def _work_out(self, result: BoxResult, job: Job) -> None:
         if not job.superseded.wait(PAUSE_MS / 1000):

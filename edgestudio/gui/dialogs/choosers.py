@@ -1,4 +1,6 @@
-"""The system's file dialogs. Those for reading and those for writing each start where their last one ended."""
+"""The system's file dialogs. Those that read, those that write a file and those that fill a folder each start where
+their last one ended.
+"""
 
 from pathlib import Path
 
@@ -7,7 +9,7 @@ from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
 
 from edgestudio.workspace import preferences
 
-_READ, _WRITTEN = "folder", "export folder"
+_READ, _WRITTEN, _FILLED = "folder", "export folder", "parent of exported folders"
 
 
 def folder(parent: QWidget, title: str) -> Path | None:
@@ -15,7 +17,8 @@ def folder(parent: QWidget, title: str) -> Path | None:
 
 
 def new_folder(parent: QWidget, title: str) -> Path | None:
-    return _noted(QFileDialog.getExistingDirectory(parent, title, _start(_WRITTEN)), _WRITTEN)
+    start = preferences.recall(_FILLED, _start(_WRITTEN))
+    return _noted(QFileDialog.getExistingDirectory(parent, title, start), _FILLED)
 
 
 def file(parent: QWidget, title: str, kinds: str = "") -> Path | None:

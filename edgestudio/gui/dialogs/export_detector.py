@@ -13,6 +13,7 @@ from edgestudio.workspace.notice import Notice
 from edgestudio.workspace.workspace import Workspace
 
 _SUFFIXES = {shipping.PYTHON: ".py", shipping.CPP: ".cpp"}
+_USE = "The code defines a function for your own program to call."
 
 
 def export_detector(workspace: Workspace, parent: QWidget) -> None:
@@ -31,7 +32,7 @@ class ExportDetector(Dialog):
         self.outcome, self.go = Outcome(workspace), button("Export…", self._export, role="primary")
         self.go.setDefault(True)
         closing = row(self.copy, None, button("Close", self.accept), self.go)
-        about = label(shipment.about, wrap=True)
+        about = label(f"{shipment.about}. {_USE if shipment.listings[shipping.PYTHON].is_code else ''}", wrap=True)
         self.setLayout(column(about, self.languages, self.text, self.outcome, closing, margin=12))
         self.resize(860, 480)
         self._present()

@@ -138,7 +138,7 @@ def locate(workspace: Workspace, parent: QWidget, lost: str) -> None:
 
 def export_results(workspace: Workspace, parent: QWidget, form: str) -> None:
     if suffixes := FORMS[form].suffixes:
-        path = choosers.new_file(parent, "Export", form, suffixes)
+        path = choosers.new_file(parent, "Export", "scores" if form == "json" else form, suffixes)
     else:
         path = choosers.new_folder(parent, "Export into")
     if path:

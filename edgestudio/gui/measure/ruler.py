@@ -164,8 +164,9 @@ class Ruler(Panel):
 
     def _ask_scale(self, what: str, pixels: float | None) -> None:
         prompt = f"The true {what}, in millimetres"
-        millimetres, accepted = QInputDialog.getDouble(self, "Set the scale", prompt, 100, 1e-4, 1e9, 4)
-        if accepted and pixels:
+        present = (pixels or 0) * (self.workspace.project.mm_per_pixel or 0)
+        millimetres, accepted = QInputDialog.getDouble(self, "Set the scale", prompt, present, 0, 1e9, 4)
+        if accepted and millimetres and pixels:
             commands.set_scale(self.workspace, float(f"{millimetres / pixels:.7g}"))
             self.workspace.said.emit(f"One pixel is {millimetres / pixels:.4g} mm. All sizes are now in millimetres.")
 

@@ -26,6 +26,7 @@ class Message:
     text: str
     style: str = "note"
     answers: Answers = field(default_factory=dict)
+    fades: bool = False
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Message) and (self.text, list(self.answers)) == (other.text, list(other.answers))
@@ -83,7 +84,7 @@ class Banner(QWidget):
         layout = row(text, *(button(*answer) for answer in message.answers.items()), margin=10, spacing=10)
         layout.setStretch(0, 1)
         card = holder(layout, message.style)
-        if message.style == "news":
+        if message.fades:
             self._news.append(QGraphicsOpacityEffect(card, opacity=1.0))
             card.setGraphicsEffect(self._news[-1])
         self._cards.addWidget(card)
@@ -121,7 +122,7 @@ class Banner(QWidget):
 
     def _forget_news(self) -> None:
         self._said = ""
-        if self.workspace.notice and not self.workspace.notice.is_problem:
+        if self.workspace.notice and self.workspace.notice.fades:
             self.workspace.notify(None)
         self.refresh()
 
@@ -145,7 +146,7 @@ class Banner(QWidget):
             messages.append(Message(shown_text(error), answers=answers))
         if workspace.notice:
             messages.append(self._of_notice(workspace.notice))
-        return [*messages, Message(self._said, "news")] if self._said else messages
+        return [*messages, Message(self._said, "news", fades=True)] if self._said else messages
 
     def _of_notice(self, notice: Notice) -> Message:
         workspace, answers = self.workspace, Answers()
@@ -155,9 +156,9 @@ class Banner(QWidget):
             answers["Undo"] = partial(self._answer, workspace.document.undo)
         if notice.offer:
             answers[notice.offer[0]] = partial(self._answer, notice.offer[1])
-        if notice.is_problem:
+        if not notice.fades:
             answers["Close" if answers else "OK"] = partial(workspace.notify, None)
-        return Message(notice.text, "note" if notice.is_problem else "news", answers)
+        return Message(notice.text, "note" if notice.is_problem else "news", answers, notice.fades)
 
     def _answer(self, act: Callable[[], object]) -> None:
         self.workspace.notify(None)

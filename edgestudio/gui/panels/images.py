@@ -20,10 +20,9 @@ from PySide6.QtWidgets import (
 
 from edgestudio.evaluation.measures import MEASURES, OVERLAP_NAMES
 from edgestudio.gui.dialogs.tags import TagDialog
-from edgestudio.gui.theme import MARK_COLOURS
 from edgestudio.gui.widgets.basic import Line, add_switch, button, column, label, menu_button, row, tooltip
 from edgestudio.gui.widgets.fields import Choice, Number
-from edgestudio.gui.widgets.painting import LEFT, RIGHT, to_qimage, write
+from edgestudio.gui.widgets.painting import LEFT, RIGHT, draw_badge, to_qimage, write
 from edgestudio.gui.widgets.panel import Panel
 from edgestudio.project.work.image_work import VERDICTS, verdict_title
 from edgestudio.report.tables.scores import verdict_text
@@ -35,9 +34,6 @@ from edgestudio.workspace.view import DISAGREED, UNREVIEWED
 from edgestudio.workspace.workspace import Workspace
 
 ROW_HEIGHT, THUMBNAIL_WIDTH = 32, 42
-_SIGNS = {"comment": "…", "done": "✓", "drawn": "~", "passed": "✓", "failed": "✕"} | {
-    verdict: str(key) for key, verdict in enumerate(VERDICTS, 1)
-}
 _Index = QModelIndex | QPersistentModelIndex
 _ROOT = QModelIndex()
 
@@ -92,10 +88,11 @@ class Images(Panel):
         self.verdict.choose(view.verdict_filter)
         self.highest.present(view.highest_f)
         self.highest.setVisible("F" in rows.figures)
-        self.verdict.setVisible(not workspace.mode.measures or view.verdict_filter is not None)
+        may_have_verdicts = workspace.mode.judges_runs or (workspace.mode.edits_truth and bool(workspace.project.runs))
+        self.verdict.setVisible(may_have_verdicts or view.verdict_filter is not None)
         total = len(rows.names)
         count = f"{total:,}" if len(rows.order) == total else f"{len(rows.order):,} of {total:,}"
-        self.progress.setText(f"{count} · {rows.summary}")
+        self.progress.setText(" · ".join(filter(None, (count, rows.summary))))
         self.table.viewport().update()
 
     def _offer_columns(self, menu: QMenu) -> None:
@@ -246,13 +243,7 @@ class _Painter(QStyledItemDelegate):
             painter.setPen(QColor(theme.warning if failed else theme.text))
             write(painter, room, f"⚠ {text}" if failed else text)
         elif name == MARK and text:
-            badge = QRect(area.right() - 19, area.center().y() - 8, 17, 17)
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            painter.setPen(Qt.PenStyle.NoPen)
-            painter.setBrush(QColor(MARK_COLOURS[text]))
-            painter.drawEllipse(badge)
-            painter.setPen(QColor("#ffffff"))
-            painter.drawText(badge, Qt.AlignmentFlag.AlignCenter, _SIGNS[text])
+            draw_badge(painter, QRect(area.right() - 19, area.center().y() - 8, 17, 17), text)
         elif text:
             font = QFont(images.font())
             font.setItalic(workspace.rows_are_provisional)

@@ -6,8 +6,9 @@ from PySide6.QtCore import QRect, Qt
 from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QWidget
 
-from edgestudio.gui.widgets.painting import draw_fitted, write
+from edgestudio.gui.widgets.painting import draw_badge, draw_fitted, write
 from edgestudio.gui.widgets.panel import Panel
+from edgestudio.project.work.verdicts import holds_for
 from edgestudio.workspace.scenes.tiles import Tile, Tiles
 
 SHEET_HEIGHT = 128
@@ -32,6 +33,13 @@ class TileGrid(QWidget):
         height = width + self.fontMetrics().height() if self._columns else self.height() + _GAP
         return QRect(index % columns * width, index // columns * height, width - _GAP, height - _GAP)
 
+    def verdict_on(self, tile: Tile) -> str | None:
+        """The latest verdict on the tile's region that holds for the run on screen."""
+        workspace, box = self._panel.workspace, tile.region.box if tile.region else None
+        given = (verdict for verdict in reversed(workspace.work.on(tile.image).verdicts) if verdict.region == box)
+        held = (verdict.verdict for verdict in given if holds_for(verdict, workspace.shown.run))
+        return next(held, None) if box else None
+
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._fit()
 
@@ -51,6 +59,8 @@ class TileGrid(QWidget):
                 painter.fillRect(cell, QColor(theme.selection if is_current else theme.base))
                 if tile.pixels is not None:
                     draw_fitted(painter, tile.pixels, cell.adjusted(2, 2, -2, -line - 2))
+                if verdict := self.verdict_on(tile):
+                    draw_badge(painter, QRect(cell.right() - 21, cell.top() + 4, 17, 17), verdict)
                 painter.setPen(QColor(theme.text if tile.pixels is not None else theme.warning))
                 write(painter, cell.adjusted(4, cell.height() - line - 1, -2, 0), tile.caption)
 

@@ -28,6 +28,7 @@ from edgestudio.workspace.workspace import Workspace
 
 MOST_DOTS = 3000
 _HINT = "F of each image. Click one; hold X to flip."
+_BRACKETS = "Brackets hold 95% intervals. * means significant."
 
 
 class Compare(ScorePanel):
@@ -40,7 +41,7 @@ class Compare(ScorePanel):
             switch.setCheckable(True)
         self.intervals = label(wrap=True)
         self.intervals.setAlignment(Qt.AlignmentFlag.AlignTop)
-        self.intervals.setMinimumHeight(4 * self.fontMetrics().lineSpacing() + 2)
+        self.intervals.setMinimumHeight(5 * self.fontMetrics().lineSpacing() + 2)
         self.scatter, self.why = Scatter(workspace), Why(workspace)
         self.worse, self.better = ChangedRegions(workspace, worse=True), ChangedRegions(workspace, worse=False)
         self.pages = QTabWidget(usesScrollButtons=False, documentMode=True)
@@ -86,7 +87,7 @@ def _outcome(screen: Screen) -> str:
         f" The gap in AP is mostly due to the shorter curve of {shorter[0].title} ({shorter[1]})." if shorter else ""
     )
     lines = [f"Δ{measure.upper()}\t{difference.text(measure)}" for measure in HEADLINE]
-    return "\n".join([f"{difference.run} is {outcome_text(difference)}.{cause}", *lines])
+    return "\n".join([f"{difference.run} is {outcome_text(difference)}.{cause}", *lines, _BRACKETS])
 
 
 class Why(ScorePanel):

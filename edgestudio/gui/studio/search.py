@@ -1,5 +1,7 @@
 """The search, as a heat map of F for plain Canny and else as a table. Both can be clicked."""
 
+from functools import partial
+
 from PySide6.QtCore import QRect, Qt
 from PySide6.QtGui import QColor, QFont, QMouseEvent, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QWidget
@@ -7,6 +9,7 @@ from PySide6.QtWidgets import QWidget
 from edgestudio.detectors.canny import RATIOS, SIGMAS
 from edgestudio.evaluation.tuning import Cell, at_cell, best_trial, is_plain_canny
 from edgestudio.gui.dialogs.data import DataDialog
+from edgestudio.gui.studio.setting import ask_to_keep
 from edgestudio.gui.widgets.basic import button, column, label, row
 from edgestudio.gui.widgets.panel import Panel
 from edgestudio.gui.widgets.table_view import TableView
@@ -28,12 +31,13 @@ class SearchPanel(Panel):
         tip = "Try other values for the numbers of every step"
         self.start = button("Search", self._start_or_cancel, tip, "primary")
         self.elsewhere = button("Score on other images…", self._score_elsewhere, "At this very threshold")
+        self.keep = button("Keep as run…", partial(ask_to_keep, workspace, self), "Keep the setting that is on screen")
         self.heat_map, self.outcome = _HeatMap(self), label(wrap=True)
         self.table = TableView()
         self.table.cellClicked.connect(
             lambda index, _: self.search.take(sorted(self.search.trials.values(), key=lambda trial: -trial.f)[index])
         )
-        starting = row(self.start, self.elsewhere, None)
+        starting = row(self.start, self.elsewhere, self.keep, None, spacing=4)
         self.setLayout(column(starting, self.heat_map, self.table, self.outcome, None, margin=8))
 
     def refresh(self) -> None:
@@ -114,5 +118,6 @@ class _HeatMap(QWidget):
                         painter.setPen(QColor("#101010" if heat > 0.45 else "#ffffff"))
                         painter.drawText(area, _CENTRE, f"{trial.f:.3f}")
                     if canny and (sigma, ratio) == (canny.sigma, canny.ratio):
-                        painter.setPen(QPen(QColor(theme.text), 2))
-                        painter.drawRect(area.adjusted(1, 1, -1, -1))
+                        for inset, colour in ((0, "#ffffff"), (2, "#101010")):  # one of the two shows on any cell
+                            painter.setPen(QPen(QColor(colour), 2))
+                            painter.drawRect(area.adjusted(inset, inset, -inset, -inset))

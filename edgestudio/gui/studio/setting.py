@@ -5,6 +5,7 @@ from functools import partial
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtGui import QGuiApplication
+from PySide6.QtWidgets import QWidget
 
 from edgestudio.core.memo import Identity
 from edgestudio.detectors.canny import MAX_MAGNITUDE
@@ -50,7 +51,8 @@ class Setting(Panel):
         self.overall = label(role="muted", wrap=True)
         tip = "OpenCV code that gives these very edges, on photos of any depth"
         code = button("Export detector…", partial(export_detector, workspace, self), tip)
-        self.keep = button("Keep as run…", self._keep, "Compare this setting with others, and with models")
+        tip = "Compare this setting with others, and with models"
+        self.keep = button("Keep as run…", partial(ask_to_keep, workspace, self), tip)
         export = button("Export edges…", partial(file_flows.export_edges, workspace, self), "The edges of every photo")
         taking = row(self.keep, code, export, spacing=4)
         tip = "Get the lengths, widths and diameters of what this detector finds"
@@ -130,6 +132,7 @@ class Setting(Panel):
         elif workspace.inspector.is_current and (found := self._handles[self._grabbed].value()):
             tuning.set_level(workspace, (detector.level or 0) * strength / found)
 
-    def _keep(self) -> None:
-        keep = partial(tuning.keep_as_run, self.workspace)
-        TextDialog("Keep as a run", "Name", self.workspace.project.pipeline.name, keep, self).open()
+
+def ask_to_keep(workspace: Workspace, parent: QWidget) -> None:
+    keep = partial(tuning.keep_as_run, workspace)
+    TextDialog("Keep as a run", "Name", workspace.project.pipeline.name, keep, parent).open()

@@ -2,10 +2,16 @@
 
 import numpy as np
 from PySide6.QtCore import QBuffer, QRect, QSize, Qt
-from PySide6.QtGui import QImage, QPainter, QPixmap
+from PySide6.QtGui import QColor, QImage, QPainter, QPixmap
+
+from edgestudio.gui.theme import MARK_COLOURS
+from edgestudio.project.work.image_work import VERDICTS
 
 LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+_SIGNS = {"comment": "…", "done": "✓", "drawn": "~", "passed": "✓", "failed": "✕"} | {
+    verdict: str(key) for key, verdict in enumerate(VERDICTS, 1)
+}
 
 
 def to_qimage(pixels: np.ndarray) -> QImage:
@@ -25,6 +31,16 @@ def draw_fitted(painter: QPainter, pixels: np.ndarray, area: QRect) -> None:
     shrinks = real.width() < 2 * picture.width()
     mode = Qt.TransformationMode.SmoothTransformation if shrinks else Qt.TransformationMode.FastTransformation
     painter.drawImage(target, picture.scaled(real, Qt.AspectRatioMode.IgnoreAspectRatio, mode))
+
+
+def draw_badge(painter: QPainter, area: QRect, mark: str) -> None:
+    """Draws the round sign of a verdict, of an annotator's progress, or of pass or fail."""
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+    painter.setPen(Qt.PenStyle.NoPen)
+    painter.setBrush(QColor(MARK_COLOURS[mark]))
+    painter.drawEllipse(area)
+    painter.setPen(QColor("#ffffff"))
+    painter.drawText(area, Qt.AlignmentFlag.AlignCenter, _SIGNS[mark])
 
 
 def png_of(pixmap: QPixmap) -> bytes:

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from pathlib import Path
 
-from edgestudio.demo.files import SCENES_DEMO, Demo
+from edgestudio.demo.files import PARTS_DEMO, SCENES_DEMO, Demo
 from edgestudio.files.folders import user_folder
 from edgestudio.project.model import Project
 from edgestudio.project.storage.bundle import unpack_bundle
@@ -50,7 +50,7 @@ def open_demo(workspace: Workspace, demo: Demo = SCENES_DEMO) -> None:
     def begin() -> None:
         if workspace.project is before:
             workspace.document.start(demo.project(folder))
-            workspace.notify(Notice(demo.greeting, is_problem=False))
+            workspace.notify(Notice(demo.greeting, is_problem=False, stays=demo is PARTS_DEMO))
 
     def write(job: Job) -> None:
         job.progress("Drawing the demo")

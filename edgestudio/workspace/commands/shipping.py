@@ -54,7 +54,8 @@ def shipment_of(workspace: Workspace) -> Shipment:
     if result.run.error:
         raise result.run.error
     if (model := taught_model_of(result.run.maps)) is None:
-        raise InputError(f"{result.name} was not made here. Select a taught detector or a pipeline to export it.")
+        advice = "Tune one in the Detector mode, or teach one in Annotate, and export it from there."
+        raise InputError(f"{result.name} was not made in EdgeStudio, so there is no detector to export. {advice}")
     model = model.with_threshold(shown.threshold or 0.5)
     about = f"{result.name}, at threshold {model.record.threshold:.3g}"
     if model.suffix == trees.SUFFIX:

@@ -17,10 +17,9 @@ def enter_mode(workspace: Workspace, name: str) -> None:
     had_errors = workspace.mode.judges_runs and view.shows == "errors" and workspace.shown.result is not None
     shows = mode.first_view(workspace.project, bool(workspace.dataset.scored), had_errors)
     view = mode.entered(workspace.shown).with_each(lambda choices: choices.in_another_mode())
-    if view.kind:
-        view = replace(view, kind=None, sort="F" if view.sort == view.kind else view.sort)
-    if mode.first_sort != workspace.mode.first_sort:
+    if view.sort == view.kind or mode.first_sort != workspace.mode.first_sort:
         view = replace(view, sort=mode.first_sort, descending=False)
+    view = replace(view, kind=None)
     if mode.edits_truth:
         workspace.hold_image()
     workspace.set_view(

@@ -88,6 +88,9 @@ class Studio(Mode):
             step, not any(not question.runs or LIVE_RUN in question.runs for question in screen.scored.questions)
         )
 
+    def progress(self, screen: Screen, marks: dict[str, str]) -> str:
+        return ""
+
     def draft(self, request: ImageRequest, shown: Inspection, seen: Box) -> Scene | None:
         return draft_of(request, shown, seen)
 

@@ -112,7 +112,8 @@ def start_from(workspace: Workspace, method: str) -> None:
 def keep_as_run(workspace: Workspace, name: str) -> None:
     project = workspace.project
     run = detector_run(project.pipeline.active, name, project.pipeline_tuned_on)
-    workspace.edit_and_say(project.with_runs(run), "Keep as a run", "The setting is kept as a run. Review compares it.")
+    text = f"The run {run.name} was added to the list of methods. You can compare it in Review."
+    workspace.edit_and_say(project.with_runs(run), "Keep as a run", text)
 
 
 def toggle_pin(workspace: Workspace, image: str | None) -> None:

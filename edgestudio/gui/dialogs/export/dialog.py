@@ -19,6 +19,7 @@ from edgestudio.gui.dialogs.export.report_form import ReportForm
 from edgestudio.gui.dialogs.export.strip_form import StripForm
 from edgestudio.gui.dialogs.export.table_form import TableForm
 from edgestudio.gui.widgets.basic import Line, button, column, label, row
+from edgestudio.gui.widgets.fields import Choice
 from edgestudio.report.export import Target
 from edgestudio.report.kinds import FORMS, kind_of
 from edgestudio.workspace.commands import exports
@@ -56,13 +57,15 @@ class ExportDialog(Dialog):
         self._shown = QStackedWidget()
         self._shown.addWidget(self.picture)
         self._shown.addWidget(self.page)
-        self.pages, self.waiting = PreviewPages(), label("The pages are being made…", "muted")
+        self.pages, self.waiting = PreviewPages(), label("The preview is being made…", "muted")
         self.waiting.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self._shown.addWidget(self.pages)
         self._shown.addWidget(self.waiting)
         self.problem, self.measures = Line("warning"), label(role="muted")
         self.go = button("Export…", self._export, role="primary")
-        foot = row(self.problem, self.measures, button("Close", self.accept), self.go)
+        self.suffix = Choice(lambda _: None)
+        self.suffix.setSizeAdjustPolicy(Choice.SizeAdjustPolicy.AdjustToContents)
+        foot = row(self.problem, self.measures, self.suffix, button("Close", self.accept), self.go)
         self.outcome = Outcome(workspace)
         layout = column(row(self.tabs, self._shown, spacing=10), self.outcome, foot, margin=10)
         layout.setStretch(0, 1)
@@ -86,6 +89,10 @@ class ExportDialog(Dialog):
         preview = self.previews.preview
         return preview if preview and preview.form == self.form.form else None
 
+    @property
+    def _suffixes(self) -> tuple[str, ...]:
+        return _SUFFIXES.get(self.form.form, (".pdf", ".svg", ".png"))
+
     def _show_refusal(self, text: str) -> None:
         self._refusal = text
         QTimer.singleShot(0, self, self._refresh)
@@ -98,6 +105,7 @@ class ExportDialog(Dialog):
     def _present(self) -> None:
         preview = self.preview
         self.form.present(preview)
+        self.suffix.offer({suffix: suffix[1:].upper() for suffix in self._suffixes}, self.suffix.value)
         self.problem.setText(self._refusal or (preview.problem if preview else ""))
         self.go.setEnabled(preview is None or not preview.problem)
         pixels, inset = (preview.pixels, preview.inset) if preview else (None, None)
@@ -109,7 +117,7 @@ class ExportDialog(Dialog):
             self.pages.present(preview.pdf)
             self.measures.setText(count_text(self.pages.page_count, "page"))
             self._shown.setCurrentWidget(self.pages)
-        elif self.form.form == "report" and not (preview and preview.problem):
+        elif preview is None or (self.form.form == "report" and not preview.problem):
             self._shown.setCurrentWidget(self.waiting)
         else:
             self._shown.setCurrentWidget(self.page if preview and preview.html else self.picture)
@@ -128,8 +136,8 @@ class ExportDialog(Dialog):
                 form.set_inset(*found)
 
     def _export(self) -> None:
-        form = self.form.form
-        if path := choosers.new_file(self, "Export", form, _SUFFIXES.get(form, (".pdf", ".svg", ".png"))):
+        form, suffixes = self.form.form, tuple(dict.fromkeys((self.suffix.value, *self._suffixes)))
+        if path := choosers.new_file(self, "Export", form, suffixes):
             exports.export_results(self._workspace, Target(form, Path(absolute(path))))
 
 

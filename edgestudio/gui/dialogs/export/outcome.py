@@ -1,6 +1,5 @@
 """The line in an export dialog that says what has been written, or why not."""
 
-from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
@@ -22,7 +21,7 @@ def open_written(workspace: Workspace, path: Path) -> None:
 
 
 class Outcome(QWidget):
-    """Unlike the window's message, which the dialog may cover, this one does not fade."""
+    """The dialog takes the export's message from the window, where it might be covered, and does not let it fade."""
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
@@ -41,9 +40,10 @@ class Outcome(QWidget):
 
     def _follow(self) -> None:
         notice = self._workspace.notice
-        if self._is_waiting and notice and notice is not self._notice:
+        if self._is_waiting and notice and notice is not self._notice and self.isVisible():
             self._is_waiting = False
             self.present(notice)
+            self._workspace.notify(None)
 
     def _end_if_cancelled(self) -> None:
         if self._is_waiting and not self._workspace.jobs.busy:
@@ -57,11 +57,7 @@ class Outcome(QWidget):
         if notice.file:
             layout.addWidget(button("Open", partial(open_written, self._workspace, notice.file)))
         if notice.offer:
-            layout.addWidget(button(notice.offer[0], partial(self._answer, notice.offer[1])))
+            layout.addWidget(button(notice.offer[0], notice.offer[1]))
         empty(self._cards)
         self._cards.addWidget(holder(layout, "note" if notice.is_problem else "news"))
         self.show()
-
-    def _answer(self, act: Callable[[], object]) -> None:
-        self._workspace.notify(None)
-        act()
