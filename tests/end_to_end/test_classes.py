@@ -1,5 +1,7 @@
 """Classes and masks in the window."""
 
+from dataclasses import replace
+
 import cv2
 import numpy as np
 import pytest
@@ -53,7 +55,7 @@ def test_a_dropped_benchmark_is_reviewed_class_by_class(launch, cli, tmp_path, a
 def test_drawing_on_one_class_keeps_the_truth_of_the_others(launch, tmp_path):
     write_streets(tmp_path, 1, (256, 512))
     runs = (RunSpec("run", MapFiles(str(tmp_path / "pred"))),)
-    user = launch(Project(DataSpec(str(tmp_path / "gtFine")), runs, preset("cityscapes")))
+    user = launch(Project(DataSpec(str(tmp_path / "gtFine")), runs, replace(preset("cityscapes"), thresholds=3)))
 
     def truth_counts():
         return {one.class_name: int(one.results[0].totals[0, 1]) for one in user.workspace.shown.whole.parts}

@@ -1,6 +1,7 @@
 import subprocess
 import sys
 from dataclasses import replace
+from itertools import product
 
 import pytest
 from PySide6.QtCore import QTimer
@@ -25,12 +26,11 @@ def test_an_unexpected_exception_is_logged_and_shown_and_the_work_is_saved(launc
     assert work_in(read_project(user.workspace.document.path)[0], "d4").verdicts[0].verdict == "fine"
 
 
-@pytest.mark.parametrize("theme", ["Light theme", "Dark theme"])
-def test_everything_fits_a_small_screen(launch, sample, theme):
+def test_everything_fits_a_small_screen(launch, sample):
     project = project_of(sample, "good", "poor")
     user = launch(replace(project, runs=(replace(project.runs[0], name="a long name " * 9), project.runs[1])))
-    user.choose(theme)
-    for key in ("Ctrl+1", "Ctrl+2", "Ctrl+3"):
+    for theme, key in product(("Dark theme", "Light theme"), ("Ctrl+1", "Ctrl+2", "Ctrl+3", "Ctrl+4")):
+        user.choose(theme)
         user.press(key)
         tabs = user.window.tabs[user.view.mode]
         for title in map(tabs.tabText, filter(tabs.isTabVisible, range(tabs.count()))):

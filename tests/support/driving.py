@@ -1,6 +1,7 @@
 """Drives the real window with mouse and key events."""
 
 import gc
+import sys
 import time
 
 import pytest
@@ -163,7 +164,9 @@ class User:
         self._follow_menu(texts)
 
     def _follow_menu(self, texts):
+        menu = None
         for text in texts:
+            wait_until(lambda above=menu: QApplication.activePopupWidget() not in (None, above), 10)
             menu = QApplication.activePopupWidget()
             (action,) = [one for one in menu.actions() if one.text() == text]
             self.click(menu, menu.actionGeometry(action).center())
@@ -219,7 +222,9 @@ class User:
     def quit(self):
         if self.workspace.jobs.is_closed:
             return
-        for dialog in self.window.findChildren(QDialog):  # left open by a test that failed
+        while popup := QApplication.activePopupWidget():  # left open by a test that failed
+            popup.close()
+        for dialog in self.window.findChildren(QDialog):
             dialog.reject()
         self.return_to_window()
         self.press("Ctrl+Q", settle=False)
@@ -234,12 +239,12 @@ class HurriedUser(User):
 
     def settle(self):
         workspace, quiet_turns = self.workspace, 0
+        owners = self.window, workspace.scoreboard, workspace.measurer
         while quiet_turns < 3:  # a layout, and the painting that follows it, take a turn each
             spin()
             quiet_turns = 0 if workspace.jobs.busy else quiet_turns + 1
             wait_until(lambda: not workspace.jobs.busy)
-            owners = self.window, workspace.scoreboard, workspace.measurer
-            timers = [timer for owner in owners for timer in owner.findChildren(QTimer)]
+            timers = [timer for owner in owners for timer in owner.findChildren(QTimer)] if quiet_turns % 2 else []
             for timer in sorted(filter(is_short_pause, timers), key=QTimer.remainingTime):
                 if timer.isActive():
                     QApplication.sendEvent(timer, QTimerEvent(timer.timerId()))
@@ -252,22 +257,31 @@ def is_short_pause(timer):
 
 
 @pytest.fixture
-def launch(qtbot):
-    """Opens a project or a project file in a new window. An exception in a slot, or a leaked window, fails the test."""
+def collected_at_the_end(qtbot):
+    """As in the application, a worker must never collect Qt objects. A leaked window fails the test."""
+    modules = len(sys.modules)
+    gc.disable()
+    yield
+    gc.collect()
+    gc.enable()
+    if len(sys.modules) > modules:
+        gc.freeze()  # or every later collection would walk through what was imported
+    assert not [one for one in QApplication.topLevelWidgets() if isinstance(one, QMainWindow | QDialog)]
+
+
+@pytest.fixture
+def launch(collected_at_the_end):
+    """Opens a project or a project file in a new window. An exception in a slot fails the test."""
     users = []
 
     def open_window(source=None, settle=True, **options):
         users.append(HurriedUser(source, **options))
         return users[-1].settle() if settle else users[-1]
 
-    gc.disable()  # as in the application, where a worker must never collect Qt objects
     yield open_window
     for user in users:
         user.quit()
     users.clear()
-    gc.collect()
-    gc.enable()
-    assert not [one for one in QApplication.topLevelWidgets() if isinstance(one, QMainWindow | QDialog)]
 
 
 @pytest.fixture

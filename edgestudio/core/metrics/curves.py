@@ -44,7 +44,7 @@ def best_blended_f(precisions: np.ndarray, recalls: np.ndarray, beta: float) -> 
     """The F of `best_blend`, for a curve in each row."""
     best = f_measure(precisions, recalls, beta).max(axis=1)
     tops = (np.maximum(values[:, :-1], values[:, 1:]) for values in (precisions, recalls))
-    rows, left = np.nonzero(f_measure(next(tops), next(tops), beta) >= best[:, None] - 1e-12)
+    rows, left = np.nonzero(f_measure(next(tops), next(tops), beta) > best[:, None])  # a flat stretch cannot win
     precision, recall = (
         values[rows, left, None] + (values[rows, left + 1] - values[rows, left])[:, None] * BLENDS
         for values in (precisions, recalls)

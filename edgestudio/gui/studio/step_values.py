@@ -17,6 +17,7 @@ _CHOICE_TITLES = {
     "off": "fixed",
     "median": "by median",
     "otsu": "by Otsu",
+    "lab": "Lab colour",
     "rounded": "8-bit blur",
     "float": "exact blur",
 }

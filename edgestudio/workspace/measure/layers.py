@@ -49,6 +49,8 @@ def _strokes(line: MeasuredLine) -> list[np.ndarray]:
 
 def _breaks_a_limit(line: MeasuredLine, measured: MeasuredImage) -> bool:
     for limit in measured.limits:
+        if limit.figure == "count" and limit.is_upper and _is_surplus(line, measured, limit.value):
+            return True
         if limit.figure == "diameter":
             sizes = [line.diameter_min, line.diameter_max]
         else:
@@ -56,6 +58,11 @@ def _breaks_a_limit(line: MeasuredLine, measured: MeasuredImage) -> bool:
         if measured.doubt(line, limit) or not all(limit.allows(size) for size in sizes if size is not None):
             return True
     return False
+
+
+def _is_surplus(line: MeasuredLine, measured: MeasuredImage, most: float) -> bool:
+    """Where the outlines of parts use up the count that is allowed, any other line is what breaks the limit."""
+    return not line.is_outline and sum(other.is_outline for other in measured.lines) >= most
 
 
 def _caption(line: MeasuredLine, unit: str) -> str:
