@@ -8,6 +8,7 @@ from edgestudio.cli import options as shared
 from edgestudio.cli.headings import Command
 from edgestudio.cli.terminal import batch_with_progress, tell_note
 from edgestudio.core.messages import InputError
+from edgestudio.project.flags import command_text
 
 
 @click.command("tune", cls=Command)
@@ -62,7 +63,7 @@ def command(
         table = Table(("sigma \\ ratio", *map(str, RATIOS)), rows)
     else:
         table = trials_table(start, axes, trials)
-    lines = [str(table), "", f"Best: --detector '{best.text}'"]
+    lines = [str(table), "", f"Best: --detector {command_text([best.text])}"]
     for name, evaluation in evaluations.items():
         (result,) = evaluation.results
         assert result.setting is not None and result.scores is not None

@@ -143,6 +143,8 @@ def _require_replaceable(path: Path) -> None:
 def _require_valid_names(path: Path) -> None:
     """Windows takes `aux.png` for a device, and `a:b.png` for a hidden part of the file `a`."""
     if sys.platform == "win32":
+        if _DEVICE.match(device := path.drive.removeprefix("\\\\.\\")):  # as the name is once it has been resolved
+            raise OSError(f"Windows does not allow the name {device}")
         for part in (path, *path.parents):
             if (_DEVICE.match(part.name) or _FORBIDDEN.search(part.name)) and not part.is_dir():
                 raise OSError(f"Windows does not allow the name {part.name}")

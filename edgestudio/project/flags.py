@@ -1,7 +1,10 @@
 """Options as the command line spells them. Messages, the JSON and the command that repeats a report use this."""
 
+import re
 import shlex
-from collections.abc import Iterator, Mapping
+import subprocess
+import sys
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 from edgestudio.core.messages import Remedy
@@ -23,9 +26,17 @@ def flags_of(options: Mapping[str, Any]) -> Iterator[str]:
                 yield from (flag_of(name), option_text(item))
 
 
+def command_text(words: Iterable[str]) -> str:
+    """The words as this system's terminal takes them. Windows' Command Prompt knows only double quotes."""
+    if sys.platform != "win32":
+        return shlex.join(words)
+    escaped = (subprocess.list2cmdline([word]) for word in words)  # it quotes only what holds a space
+    return " ".join(word if re.fullmatch(r'[\w.:/=+-]+|".*"', word) else f'"{word}"' for word in escaped)
+
+
 def as_flag(remedy: Remedy) -> str | None:
     if remedy.setting in _WITHOUT_FLAG:
         return None
     if remedy.value is False:
         return f"leave out {flag_of(remedy.setting)}"
-    return f"use {shlex.join(flags_of({remedy.setting: remedy.value})) or flag_of(remedy.setting)}"
+    return f"use {command_text(flags_of({remedy.setting: remedy.value})) or flag_of(remedy.setting)}"

@@ -8,6 +8,7 @@ from pathlib import Path
 
 import pytest
 
+from edgestudio.project.flags import command_text
 from tests.support.samples import COMMAND
 
 
@@ -45,6 +46,18 @@ def test_a_report_that_is_open_elsewhere_is_refused_before_the_scoring(cli, samp
         refusal = cli.refusal("evaluate", *sample.options, "--report", tmp_path / "report.pdf")
     assert "open in another program. Close it" in refusal
     assert not (home / "cache/results").exists()
+
+
+@pytest.mark.skipif(sys.platform != "win32", reason="only Windows has such names")
+def test_a_report_named_like_a_device_is_refused(cli, sample, monkeypatch):
+    monkeypatch.chdir(sample.root)
+    assert "Windows does not allow the name aux" in cli.refusal("evaluate", *sample.options, "--report", "aux.csv")
+
+
+def test_a_printed_command_reaches_the_program_whole_in_the_terminal_of_this_system():
+    words = ["my maps", "R&D", "sigma=1,low=9", "flatten|ridge", "it's", "out/{step}", str(Path("边缘/(1)/a.png"))]
+    command = command_text([sys.executable, "-c", "import sys; print(ascii(sys.argv[1:]))", *words])
+    assert subprocess.check_output(command, shell=True, text=True).strip() == ascii(words)
 
 
 def test_a_double_clicked_project_that_is_damaged_is_explained_in_the_window(tmp_path):

@@ -1,3 +1,4 @@
+import ctypes
 import os
 import sys
 import threading
@@ -46,10 +47,14 @@ def test_a_write_outlasts_a_brief_lock(tmp_path):
 
 
 @on_windows
-def test_a_file_that_stays_open_is_named_and_left_whole(tmp_path):
-    (path := tmp_path / "a.txt").write_bytes(b"old")
-    with path.open("rb"), pytest.raises(InputError, match="open in another program"):
+@pytest.mark.parametrize("shared", [0, 1, 7], ids=["with nobody", "with readers", "with all"])
+def test_a_file_that_stays_open_is_named_and_left_whole(tmp_path, shared):
+    (path := tmp_path / "边缘.txt").write_bytes(b"old")
+    kernel, read_data, open_existing = ctypes.windll.kernel32, 1, 3
+    handle = kernel.CreateFileW(str(path), read_data, shared, None, open_existing, 0, None)
+    with pytest.raises(InputError, match="open in another program"):
         write_file(path, b"new", NO_INPUTS)
+    kernel.CloseHandle(handle)
     assert (path.read_bytes(), list(tmp_path.iterdir())) == (b"old", [path])
 
 

@@ -1,7 +1,6 @@
 """What is needed to repeat an evaluation."""
 
 import hashlib
-import shlex
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
@@ -15,7 +14,7 @@ from edgestudio.evaluation.edges.evaluation import EdgeEvaluation
 from edgestudio.evaluation.results import Evaluation
 from edgestudio.files.fingerprints import content_digest
 from edgestudio.project.arguments import with_options
-from edgestudio.project.flags import flags_of
+from edgestudio.project.flags import command_text, flags_of
 from edgestudio.project.methods import is_family_key
 from edgestudio.project.model import Project
 from edgestudio.project.options import BoxSpec
@@ -49,7 +48,7 @@ def command_line(evaluation: Evaluation, project_file: Path | None) -> str | Non
         with suppress(InputError):
             if _what_scores(with_options(start, options)) == _what_scores(evaluation.project):
                 flags = flags_of(options | {"at": evaluation.at, "boxes": None})
-                return shlex.join(["edgestudio", command, *words, *flags])
+                return command_text(["edgestudio", command, *words, *flags])
     return None
 
 

@@ -1,6 +1,5 @@
 """The inspection report: how many images passed, which failed and why, and how they were measured."""
 
-import shlex
 from contextlib import suppress
 from datetime import date
 from pathlib import Path
@@ -14,7 +13,7 @@ from edgestudio.core.options import absolute, options_of
 from edgestudio.evaluation.engine.batch import Batch
 from edgestudio.evaluation.measuring.results import MeasuredImage, Measurements, limit_text, size_text
 from edgestudio.files.fingerprints import content_digest
-from edgestudio.project.flags import flags_of
+from edgestudio.project.flags import command_text, flags_of
 from edgestudio.project.measuring import FIGURES
 from edgestudio.project.options import DataSpec
 from edgestudio.project.runs.stored_model import StoredModel
@@ -167,4 +166,4 @@ def command_line(measurements: Measurements, project_file: Path | None) -> str |
         "limit": [limit.text for limit in spec.limits],
     }
     start = [str(project_file.absolute())] if needs_project and project_file else []
-    return shlex.join(["edgestudio", "measure", *start, *flags_of(options)])
+    return command_text(["edgestudio", "measure", *start, *flags_of(options)])
