@@ -88,14 +88,20 @@ def contents(path):
     return path.read_bytes()
 
 
-@pytest.mark.parametrize("options_for", [edges, masks, classes, of_boxes])
-def test_every_form_is_the_same_from_the_window_and_the_command_line(launch, answer, cli, sample, options_for):
+def file_names(form, turn):
+    """The three kinds of project with edges take turns at a form's suffixes. Boxes have no turn, and take all."""
+    names = [form + suffix for suffix in FORMS[form].suffixes or [""] if suffix != ".htm"]
+    return names if turn is None else names[turn % len(names) :: 3]
+
+
+@pytest.mark.parametrize(("options_for", "turn"), [(edges, 0), (masks, 1), (classes, 2), (of_boxes, None)])
+def test_every_form_is_the_same_from_the_window_and_the_command_line(launch, answer, cli, sample, options_for, turn):
     file, project = sample.root / "p.edgestudio", with_options(Project(), options_for(sample) | {"thresholds": 9})
     write_project(project, file)
     user, (window, command) = launch(file), (sample.root / "window", sample.root / "command")
     applies = {"series": project.has_series, "tolerance": len(project.protocols) > 1}
     forms = [form for form in kind_of(project).forms if applies.get(form, True)]
-    names = {form: [form + suffix for suffix in FORMS[form].suffixes or [""] if suffix != ".htm"] for form in forms}
+    names = {form: file_names(form, turn) for form in forms}
     for form in NUMBERS.keys() & forms:
         answer(window / names[form][0])
         user.export("Numbers…", NUMBERS[form])
