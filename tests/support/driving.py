@@ -288,7 +288,6 @@ def launch(collected_at_the_end):
 def watchful(monkeypatch):
     """The window looks for changed files many times a second."""
     monkeypatch.setattr(watching, "PAUSE_MS", 30)
-    monkeypatch.setattr(watching, "LOOK_MS", 60)
 
 
 @pytest.fixture

@@ -261,7 +261,7 @@ def test_data_on_a_drive_that_is_not_there_is_named_and_its_path_is_kept(cli, sa
     path = tmp_path / "p.edgestudio"
     write_project(Project(DataSpec(source), (RunSpec("good", MapFiles(str(sample.good))),)), path)
     assert Path(read_project(path)[0].data.gt) == Path(source)
-    assert f"{source} does not exist" in cli.refusal("evaluate", path)
+    assert f"{Path(source)} does not exist" in cli.refusal("evaluate", path)
 
 
 def test_another_writers_work_is_not_overwritten(tmp_path):
