@@ -60,7 +60,8 @@ class Menus(QObject):
                 self._states[qt_action] = state
             if action.checked:
                 qt_action.setChecked(bool(action.checked()))
-        self._protocol.setVisible(self.by_text["Protocol…"].isVisible() and self._workspace.has_ground_truth)
+        is_scored = self._workspace.has_ground_truth and not self._workspace.mode.measures
+        self._protocol.setVisible(self.by_text["Protocol…"].isVisible() and is_scored)
         self.views.offer(self._workspace.mode.views(project), view.shows)
         if self._styled == (view.theme, view.mode):
             return

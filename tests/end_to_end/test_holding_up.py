@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QAbstractButton, QLabel
 
 from edgestudio.gui.app import show_errors_in
 from edgestudio.project.storage.project_file import read_project
-from tests.support.driving import project_of
+from tests.support.driving import project_of, spin
 from tests.support.samples import COMMAND, load, work_in
 
 
@@ -48,3 +48,19 @@ def test_a_screenshot_waits_for_the_overlay(sample, tmp_path, with_data):
     picture = load(tmp_path / "shot.png")[..., :3]
     assert picture.shape == (768, 1366, 3)
     assert (picture[100:650, 340:1000] == (0x1E, 0x8A, 0xFF)).all(axis=2).sum() > 100
+
+
+def test_a_gallery_that_just_fills_its_tab_does_not_toggle_the_scroll_bar_without_end(launch, sample):
+    """A scroll bar narrows the tiles, and so can make them fit without it."""
+    user = launch(project_of(sample, "good"))
+    gallery = user.tab("Gallery")
+    del gallery.grid.source.tiles[6:]
+    gallery.grid.source.changed.emit()
+    area, splitter = user.window.tabs["review"].currentWidget(), user.window.splitters["right"]
+    scrolls, top = [], splitter.sizes()[0]
+    for position in range(top - 40, top + 100, 4):
+        splitter.moveSplitter(position, splitter.count() - 1)
+        spin()
+        scrolls.append(area.verticalScrollBar().isVisible())
+        assert gallery.grid.cell(5).bottom() < gallery.grid.height()
+    assert scrolls == sorted(scrolls) and set(scrolls) == {False, True}

@@ -107,6 +107,8 @@ class Teaching(Panel):
             self._draw_history(teachings)
         if workspace.shown.is_blind:
             self.estimate.setText("Blind mode hides the detector.")
+        elif model is None and workspace.dataset.finished:
+            self.estimate.setText("Press Teach to learn a detector from the images with finished ground truth.")
         elif model is None:
             self.estimate.setText("Draw on two or three photos, mark them as done, and teach a detector from them.")
         else:

@@ -94,6 +94,7 @@ class CocoPanel(Panel):
         self.switch.setChecked(bool(spec and spec.coco))
         results = (boxes.result, boxes.other) if boxes else ()
         figures = {result.name: result.coco for result in results if result and result.coco}
+        self.table.setVisible(bool(figures))
         if self.is_new("figures", figures):
             rows = [[name, *(score_text(coco[key]) for coco in figures.values())] for key, name in COCO_NAMES.items()]
-            self.table.fill(Table(("COCO", *figures), rows if figures else []))
+            self.table.fill(Table(("COCO", *figures), rows))

@@ -14,11 +14,13 @@ from edgestudio.workspace.boxes.picking import pick_box_class, pick_box_run
 from edgestudio.workspace.boxes.view import BoxView, box_view
 from edgestudio.workspace.workspace import Workspace
 
+_MOST_RUNS = 4  # more than these scroll, so that the classes keep their room
+
 
 class BoxLists(Panel):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
-        self.runs, self.classes = TableView(whole=True), TableView()
+        self.runs, self.classes = TableView(), TableView()
         for table in (self.runs, self.classes):
             table.setSelectionMode(QAbstractItemView.SelectionMode.SingleSelection)
             table.setFocusPolicy(Qt.FocusPolicy.NoFocus)
@@ -34,8 +36,8 @@ class BoxLists(Panel):
         if self.is_new("scores", boxes.run, boxes.result, boxes.other):
             self._fill_runs(boxes)
             self._fill_classes(boxes)
-        if boxes.run:
-            self.runs.selectRow(boxes.paired.runs.index(boxes.run))
+        if boxes.run and self.runs.currentRow() != (index := boxes.paired.runs.index(boxes.run)):
+            self.runs.selectRow(index)
         if self.classes.currentRow() != (index := 0 if boxes.number is None else boxes.number + 1):
             self.classes.selectRow(index)
 
@@ -46,6 +48,8 @@ class BoxLists(Panel):
             figures = (scores.map_area, scores.map_voc11) if scores else (None, None)
             rows.append([run.run.name, *map(score_text, figures)])
         self.runs.fill(Table(("Run", "VOC mAP", "11-point"), rows))
+        lines = min(len(rows), _MOST_RUNS) * self.runs.verticalHeader().defaultSectionSize()
+        self.runs.setFixedHeight(self.runs.horizontalHeader().sizeHint().height() + lines)
         for index in range(len(rows)):
             if item := self.runs.item(index, 0):
                 item.setIcon(swatch_icon(run_colour(index)))

@@ -86,7 +86,8 @@ class Runs(Panel):
         height += min(sum(any(run.place) for run in project.runs), 10) * self.line_height
         room = min(self.window().height() * 45 // 100, self.window().height() - _KEPT_FREE)
         height = max(min(height, room), 2 * self.row_height)
-        return self.filter.sizeHint().height() + 7 + height + self.line_height
+        has_footer = project.baseline or families or not is_roomy
+        return self.filter.sizeHint().height() + 7 + height + (self.line_height if has_footer else 0)
 
     def refresh(self) -> None:
         workspace, text, view = self.workspace, self.filter.text(), self.workspace.view

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from PySide6.QtCore import QRect, Qt
-from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QResizeEvent
+from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
 from edgestudio.gui.widgets.painting import draw_badge, draw_fitted, write
@@ -27,11 +27,19 @@ class TileGrid(QWidget):
         panel.workspace.document.replaced.connect(self.source.clear)
         self.setCursor(Qt.CursorShape.PointingHandCursor)
 
-    def cell(self, index: int) -> QRect:
+    def cell(self, index: int, room: int | None = None) -> QRect:
+        """The place of a tile, in the grid's own width or in that of `room`."""
         columns = self._columns or max(len(self.source.tiles), 3)
-        width = (self.width() + _GAP) // columns
-        height = width + self.fontMetrics().height() if self._columns else self.height() + _GAP
+        width = ((self.width() if room is None else room) + _GAP) // columns
+        height = width + self.fontMetrics().height() if self._columns else SHEET_HEIGHT + _GAP
         return QRect(index % columns * width, index // columns * height, width - _GAP, height - _GAP)
+
+    def hasHeightForWidth(self) -> bool:
+        return self._columns is not None
+
+    def heightForWidth(self, width: int) -> int:
+        """Qt asks for the height. Setting it on a resize would toggle a scroll bar, and so resize it, without end."""
+        return self.cell(len(self.source.tiles) - 1, width).bottom() + 1 if self.source.tiles else 0
 
     def verdict_on(self, tile: Tile) -> str | None:
         """The latest verdict on the tile's region that holds for the run on screen."""
@@ -39,9 +47,6 @@ class TileGrid(QWidget):
         given = (verdict for verdict in reversed(workspace.work.on(tile.image).verdicts) if verdict.region == box)
         held = (verdict.verdict for verdict in given if holds_for(verdict, workspace.shown.run))
         return next(held, None) if box else None
-
-    def resizeEvent(self, event: QResizeEvent) -> None:
-        self._fit()
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         for index, tile in enumerate(self.source.tiles):
@@ -69,6 +74,7 @@ class TileGrid(QWidget):
         self._panel.workspace.show_image(tile.image, tile.region)
 
     def _fit(self) -> None:
-        count = len(self.source.tiles)
-        self.setFixedHeight((self.cell(count - 1).bottom() + 1 if self._columns else SHEET_HEIGHT) if count else 0)
+        if self._columns is None:
+            self.setFixedHeight(SHEET_HEIGHT if self.source.tiles else 0)
+        self.updateGeometry()
         self.update()

@@ -13,8 +13,9 @@ from edgestudio.core.metrics.difference import difference_sentence
 from edgestudio.core.metrics.outcome import outcome_text
 from edgestudio.evaluation.edges.comparison import parts_between
 from edgestudio.evaluation.edges.short_curves import shorter_of
+from edgestudio.gui.dialogs import file_flows
 from edgestudio.gui.panels.tiles import TileGrid
-from edgestudio.gui.widgets.basic import Line, button, column, label, row, scrolling
+from edgestudio.gui.widgets.basic import Line, button, column, holder, label, row, scrolling
 from edgestudio.gui.widgets.fields import Choice
 from edgestudio.gui.widgets.panel import ScorePanel
 from edgestudio.gui.widgets.plot import PickablePlot
@@ -41,7 +42,6 @@ class Compare(ScorePanel):
             switch.setCheckable(True)
         self.intervals = label(wrap=True)
         self.intervals.setAlignment(Qt.AlignmentFlag.AlignTop)
-        self.intervals.setMinimumHeight(5 * self.fontMetrics().lineSpacing() + 2)
         self.scatter, self.why = Scatter(workspace), Why(workspace)
         self.worse, self.better = ChangedRegions(workspace, worse=True), ChangedRegions(workspace, worse=False)
         self.pages = QTabWidget(usesScrollButtons=False, documentMode=True)
@@ -53,8 +53,10 @@ class Compare(ScorePanel):
         self.pages.setMinimumHeight(170)
         choosing = row(self.other, self.split, self.only, spacing=4)
         choosing.setStretch(0, 1)
-        layout = column(choosing, self.intervals, self.pages, margin=6, spacing=2)
+        self._adding = holder(row(button("Add runs…", partial(file_flows.add_runs, workspace, self)), None))
+        layout = column(choosing, self.intervals, self.pages, self._adding, margin=6, spacing=2)
         layout.setStretch(2, 1)
+        layout.addStretch(0)
         self.setLayout(layout)
 
     def refresh(self) -> None:
@@ -65,8 +67,10 @@ class Compare(ScorePanel):
         self.other.offer({rival.run.key: title_of(rival) for rival in rivals}, other.run.key if other else None)
         self.split.setChecked(workspace.view.side_by_side)
         self.only.setChecked(workspace.view.shows == "difference")
-        for control in (self.other, self.split, self.only):
-            control.setEnabled(other is not None)
+        for part in (self.other, self.split, self.only, self.pages):
+            part.setVisible(other is not None)
+        self._adding.setVisible(other is None)
+        self.intervals.setMinimumHeight((5 if other else 1) * self.fontMetrics().lineSpacing() + 2)
         self.intervals.setText(why_not_compared(workspace.shown) or _outcome(workspace.shown))
 
     def _toggle_difference(self) -> None:
