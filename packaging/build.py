@@ -23,6 +23,13 @@ def draw_icon(path: Path) -> None:
     application.shutdown()
 
 
+def draw_banner(picture: Path, path: Path) -> None:
+    """The strip beside the installer's last page, in the size that NSIS wants."""
+    banner, logo = Image.new("RGB", (164, 314), "#e8ecf2"), Image.open(picture).convert("RGBA").resize((112, 112))
+    banner.paste(logo, (26, 40), logo)
+    banner.save(path)
+
+
 def main() -> None:
     picture = ROOT / "build" / "edgestudio.png"
     draw_icon(picture)
@@ -34,6 +41,7 @@ def main() -> None:
             shutil.copy(path, ROOT / "dist/edgestudio")
     if sys.platform == "win32":  # for installer.nsi
         Image.open(picture).save(picture.with_suffix(".ico"))
+        draw_banner(picture, ROOT / "build/banner.bmp")
         (ROOT / "build/version.nsh").write_text(f'!define VERSION "{__version__}"\n')
 
 

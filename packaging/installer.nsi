@@ -34,6 +34,7 @@ BrandingText "EdgeStudio ${VERSION}"
 
 !define MUI_ICON "..\build\edgestudio.ico"
 !define MUI_UNICON "..\build\edgestudio.ico"
+!define MUI_WELCOMEFINISHPAGE_BITMAP "..\build\banner.bmp"
 !define MUI_FINISHPAGE_RUN "${WINDOW}"
 !define MUI_UNCONFIRMPAGE_TEXT_TOP "EdgeStudio will be removed. Your projects, exports and settings stay."
 !insertmacro MUI_PAGE_DIRECTORY
@@ -79,7 +80,11 @@ BrandingText "EdgeStudio ${VERSION}"
     ${AndIf} $1 < ${NSIS_MAX_STRLEN}
         ReadRegStr $0 HKCU Environment Path
         ${WordAdd} $0 ";" "${sign}$INSTDIR" $0
-        WriteRegExpandStr HKCU Environment Path $0
+        ${If} $0 == ""
+            DeleteRegValue HKCU Environment Path
+        ${Else}
+            WriteRegExpandStr HKCU Environment Path $0
+        ${EndIf}
         SendMessage ${HWND_BROADCAST} ${WM_SETTINGCHANGE} 0 "STR:Environment" /TIMEOUT=2000
     ${Else}
         MessageBox MB_OK "Your Path variable is too long to change here, and was left alone. The command line is in $INSTDIR." /SD IDOK
@@ -97,6 +102,7 @@ Section
     WriteUninstaller "${UNINSTALLER}"
 
     WriteRegStr HKCU "${APP_KEY}" DisplayName EdgeStudio
+    WriteRegStr HKCU "${APP_KEY}" Publisher EdgeStudio
     WriteRegStr HKCU "${APP_KEY}" DisplayVersion "${VERSION}"
     WriteRegStr HKCU "${APP_KEY}" DisplayIcon "${WINDOW}"
     WriteRegStr HKCU "${APP_KEY}" InstallLocation $INSTDIR

@@ -1,3 +1,4 @@
+import ctypes
 import pickle
 import re
 import subprocess
@@ -67,6 +68,10 @@ def test_a_process_pool_can_do_the_work(sample):
     assert result.scores == edgestudio.evaluate(sample.gt, sample.poor).scores
 
 
+@pytest.mark.skipif(
+    sys.platform == "win32" and hasattr(ctypes.cdll.ntdll, "wine_get_version"),
+    reason="dask waits for ever for the coarse ticks of Windows' clock, which wine's lacks",
+)
 def test_a_dask_cluster_can_do_the_work(sample):
     from distributed import Client
 
