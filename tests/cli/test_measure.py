@@ -3,6 +3,7 @@ import html
 import json
 import re
 import shlex
+import sys
 
 import numpy as np
 import pytest
@@ -197,12 +198,13 @@ def test_one_class_is_measured_at_a_time(cli, tmp_path):
 
 
 def test_the_report_opens_with_the_verdict_and_its_command_repeats_it(cli, parts, tmp_path):
-    (parts / "wide.png").rename(parts / "<b>wide.png")
+    markup = "&amp;wide" if sys.platform == "win32" else "<b>wide"
+    (parts / "wide.png").rename(parts / f"{markup}.png")
     options = "--mm-per-pixel", 0.03, "--bridge", 0.2, "--roi", "5,5,230,230", "--limit", "width_max<=0.2"
     reports = [part for name in ("x.html", "x.pdf", "x.json") for part in ("--report", tmp_path / name)]
     assert cli("measure", "--images", parts, "--detector", "ridge", *options, *reports).status == 1
     page = (tmp_path / "x.html").read_text("utf-8")
-    assert re.search("<h2[^>]*>(.*)</h2>", page)[1] == "2 of 4 images passed." and "<b>wide" not in page
+    assert re.search("<h2[^>]*>(.*)</h2>", page)[1] == "2 of 4 images passed." and markup not in page
     assert page.count("data:image/jpeg") == 3 and (tmp_path / "x.pdf").read_bytes().startswith(b"%PDF")
     command = shlex.split(html.unescape(re.search('class="code">(.*)</p>', page)[1]))
     again = json.loads(cli(*command[1:], "--json").out)

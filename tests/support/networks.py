@@ -82,6 +82,7 @@ def hub(monkeypatch):
     threading.Thread(target=server.serve_forever, args=(0.01,)).start()
     client = partial(huggingface_hub.hf_hub_download, endpoint=f"http://127.0.0.1:{server.server_port}")
     monkeypatch.setattr(huggingface_hub, "hf_hub_download", client)
+    monkeypatch.setattr(huggingface_hub.constants, "HF_HUB_ETAG_TIMEOUT", 10)  # whatever the environment says
     monkeypatch.setattr(weights, "SHA256", hashlib.sha256(server.content).hexdigest())
     monkeypatch.setattr(weights, "SIZE", len(server.content))
     learn_briefly(monkeypatch)

@@ -52,7 +52,7 @@ class _Page(QTextBrowser):
         """The pictures show a whole window, and Qt would not shrink them to fit the page."""
         if kind != QTextDocument.ResourceType.ImageResource.value:
             return super().loadResource(kind, name)
-        picture, ratio = QPixmap(resource("docs") / QUrl(name).path()), self.devicePixelRatioF()
+        picture, ratio = QPixmap(resource("docs") / "pictures" / QUrl(name).fileName()), self.devicePixelRatioF()
         picture = picture.scaledToWidth(round(_PICTURE_WIDTH * ratio), Qt.TransformationMode.SmoothTransformation)
         picture.setDevicePixelRatio(ratio)
         return picture
