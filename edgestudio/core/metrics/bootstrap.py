@@ -37,15 +37,15 @@ def resampled_scores(counts: np.ndarray, protocol: Protocol, stop: Stop) -> np.n
 
     The resamples depend on the number of images alone, so those of two runs on the same images are paired.
     """
-    beta, ap_of = protocol.beta, curves.AP_FORMS[protocol.ap_form]
-    flat, at_best = counts.reshape(len(counts), -1).astype(float), counts_at_best(counts, beta)
-    blocks = []
+    beta, at_best = protocol.beta, counts_at_best(counts, protocol.beta)
+    # A threshold that changes no image adds no point to any curve. A binary run has only such thresholds.
+    changes = np.append(True, (counts[:, 1:] != counts[:, :-1]).any(axis=(0, 2)))
+    flat, blocks = counts[:, changes].reshape(len(counts), -1).astype(float), []
     for weights in _resamples(len(counts)):
         stop.check()
-        precisions, recalls, _ = precision_recall_f((weights @ flat).reshape(100, -1, 4), beta)
-        ois = precision_recall_f(weights @ at_best, beta)[2]
-        ap = [ap_of(precision, recall) for precision, recall in zip(precisions, recalls, strict=True)]
-        blocks.append(np.column_stack((curves.best_blended_f(precisions, recalls, beta), ois, ap)))
+        precisions, recalls, _ = precision_recall_f((weights @ flat).reshape(len(weights), -1, 4), beta)
+        ods, ois = curves.best_blended_f(precisions, recalls, beta), precision_recall_f(weights @ at_best, beta)[2]
+        blocks.append(np.column_stack((ods, ois, curves.ap_of_rows(precisions, recalls, protocol.ap_form))))
     return np.concatenate(blocks)
 
 

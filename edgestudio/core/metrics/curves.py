@@ -4,6 +4,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 BLENDS = np.linspace(0, 1, 100)
+_HUNDREDTHS = np.arange(101) / 100
 
 
 def ratio(part: ArrayLike, whole: ArrayLike) -> np.ndarray:
@@ -58,7 +59,7 @@ def ap_bsds(precision: np.ndarray, recall: np.ndarray) -> float:
     recalls, first = np.unique(recall, return_index=True)
     if len(recalls) < 2:
         return 0.0
-    return float(np.interp(np.arange(101) / 100, recalls, precision[first], left=0, right=0).sum() / 100)
+    return float(np.interp(_HUNDREDTHS, recalls, precision[first], left=0, right=0).sum() / 100)
 
 
 def ap_voc11(precision: np.ndarray, recall: np.ndarray) -> float:
@@ -77,6 +78,19 @@ def ap_steps(precision: np.ndarray, recall: np.ndarray) -> float:
 
 
 AP_FORMS = {"bsds": ap_bsds, "area": ap_area}  # by the protocol's `ap_form`
+
+
+def ap_of_rows(precisions: np.ndarray, recalls: np.ndarray, form: str) -> np.ndarray:
+    """The AP in one of the `AP_FORMS`, for a curve in each row."""
+    order = np.argsort(recalls, kind="stable")
+    precisions, recalls = (np.take_along_axis(values, order, 1) for values in (precisions, recalls))
+    if form == "area":
+        return (np.diff(recalls, prepend=0) * np.maximum.accumulate(precisions[:, ::-1], axis=1)[:, ::-1]).sum(axis=1)
+    # The curves are laid side by side along one axis, so that a single interpolation serves them all.
+    is_first, shifts = np.diff(recalls, prepend=-1) > 0, 2 * np.arange(len(recalls))[:, None]
+    heights = np.interp(_HUNDREDTHS + shifts, (recalls + shifts)[is_first], precisions[is_first])
+    least, most = recalls[:, :1], recalls[:, -1:]
+    return heights.sum(axis=1, where=(least < most) & (least <= _HUNDREDTHS) & (most >= _HUNDREDTHS)) / 100
 
 
 def recall_at_half_precision(precision: np.ndarray, recall: np.ndarray) -> float | None:

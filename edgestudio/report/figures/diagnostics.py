@@ -13,7 +13,7 @@ def kinds_figure(names: list[str], colours: list[str], gains: list[dict[str, flo
     """A bar for each kind of error and each method."""
 
     def draw(figure: Figure) -> None:
-        figure.set_layout_engine("constrained")
+        figure.subplots_adjust(0.1, 0.115, 0.99, 0.87)
         axes, width, bars = figure.subplots(), 0.8 / max(len(names), 2), []
         for slot, (name, colour, by_kind) in enumerate(zip(names, colours, gains, strict=True)):
             xs = np.arange(len(by_kind)) + (slot - (len(names) - 1) / 2) * width
@@ -33,7 +33,7 @@ def calibration_figure(result: RunResult, colour: str) -> Plot:
     def draw(figure: Figure) -> None:
         assert result.totals is not None
         grid, beta = result.protocol.grid, result.protocol.beta
-        figure.set_layout_engine("constrained")
+        figure.subplots_adjust(0.045, 0.2, 0.982, 0.89, wspace=0.24)
         by_threshold, best, by_value = figure.subplots(1, 3)
         drawn = result.totals[:, 3] > 0
         curves = precision_recall_f(result.totals[drawn], beta)

@@ -29,6 +29,7 @@ _STYLE: dict[Any, Any] = {
     "axes.edgecolor": "#666666",
     "axes.linewidth": 0.6,
     "axes.titlesize": "medium",
+    "axes.titley": 1.0,  # or matplotlib would measure every tick to find the title's place
     "axes.axisbelow": True,
     "axes.formatter.useoffset": False,
     "grid.color": "#e8e8e8",

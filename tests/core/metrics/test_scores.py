@@ -65,6 +65,18 @@ def test_the_bootstrap_is_seeded_and_spreads_with_the_images():
     assert ois.low < ois.value < ois.high
 
 
+@pytest.mark.parametrize("form", ["bsds", "area"])
+@pytest.mark.parametrize("seed", range(4))
+def test_each_resample_has_the_scores_of_its_images(form, seed):
+    """So few pixels give equal recalls, recalls on the hundredths, and thresholds that change nothing."""
+    random, protocol = np.random.default_rng(seed), Protocol(thresholds=12, ap_form=form)
+    counts = random.integers(0, 1 + 3 * seed, (4, 6, 4)).repeat(2, axis=1) * [1, 0, 1, 0] + [0, 10, 0, 11]
+    drawn = np.random.default_rng(bootstrap.SEED).multinomial(4, [0.25] * 4, 120)
+    alone = (score(counts.repeat(times, axis=0), protocol) for times in drawn)
+    expected = np.array([(scores.ods, scores.ois, scores.ap) for scores in alone])
+    assert bootstrap.resampled_scores(counts, protocol, Stop())[:120] == approx(expected, abs=1e-10)
+
+
 @pytest.mark.parametrize(
     ("settings", "radius"),
     [({}, 4.337), ({"tolerance_base": "longer-side"}, 3.6075), ({"tolerance": "2px"}, 2), ({"tolerance": " 0 PX"}, 0)],
