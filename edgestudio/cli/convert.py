@@ -16,7 +16,7 @@ from edgestudio.project.options import TRUTH_FORMS
 @shared.data_options
 @shared.overwrite_option
 def command(paths: tuple[Path, ...], form: str, overwrite: bool, **options: Any) -> None:
-    """Write the truth of --gt, or of a project, into the folder DST in another form."""
+    """Write the ground truth of --gt, or of a project, into the folder DST in another form."""
     from edgestudio.evaluation.survey.notes import reading_notes
     from edgestudio.project.data.dataset import open_dataset
     from edgestudio.project.inputs import inputs_of

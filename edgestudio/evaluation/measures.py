@@ -20,7 +20,7 @@ class Measure:
     at_best_cut: bool = False  # a run has it at its best threshold, and not as the mean over thresholds
     in_pixels: bool = False  # a distance: lower is better, and it is never a percentage
     short_title: str = ""  # for a narrow column
-    needs_curve: bool = False  # a binary run is one point, and so does not have it
+    needs_grey: bool = False  # a binary run does not have it
 
     @property
     def is_of_masks(self) -> bool:
@@ -32,14 +32,14 @@ MEASURES = {
     "ods_mean": Measure("ODS mean", "The images' mean F, at the one threshold where it is highest."),
     "ois": Measure("OIS", "F when each image has its own best threshold."),
     "ois_mean": Measure("OIS mean", "The mean of the images' best F."),
-    "ap": Measure("AP", "The area under the curve of precision against recall.", needs_curve=True),
-    "ap_voc11": Measure("AP 11-point", "The mean of the best precision at 11 levels of recall.", needs_curve=True),
-    "ap_area": Measure("AP area", "The area under the envelope of the curve, from recall 0.", needs_curve=True),
-    "ap_steps": Measure("AP steps", "The sum of each step in recall times its precision.", needs_curve=True),
+    "ap": Measure("AP", "The area under the curve of precision against recall.", needs_grey=True),
+    "ap_voc11": Measure("AP 11-point", "The mean of the best precision at 11 levels of recall.", needs_grey=True),
+    "ap_area": Measure("AP area", "The area under the envelope of the curve, from recall 0.", needs_grey=True),
+    "ap_steps": Measure("AP steps", "The sum of each step in recall times its precision.", needs_grey=True),
     "ods_on_grid": Measure("ODS on grid", "ODS without blending between thresholds."),
     "r50": Measure("R50", "Recall where precision is 0.5."),
     "bep": Measure("Break-even", "The point where precision equals recall."),
-    "crispness": Measure("Crispness", "The share of an edge map that is left after NMS."),
+    "crispness": Measure("Crispness", "The share of an edge map that is left after NMS.", needs_grey=True),
     "iou": Measure("IoU", "The area that two masks share, over the area that they cover.", MaskPair.iou),
     "dice": Measure("Dice", "The area that two masks share, over their mean area.", MaskPair.dice),
     "boundary_f": Measure("Boundary F", "F of the outlines, as in DAVIS.", MaskPair.boundary_f, short_title="Bd F"),

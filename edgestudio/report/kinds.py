@@ -8,7 +8,7 @@ from edgestudio.evaluation.plan import SIDE_BY_SIDE
 from edgestudio.project.model import Project
 from edgestudio.report.boxes.tables import boxes_json, boxes_text
 from edgestudio.report.data.json_form import evaluation_json
-from edgestudio.report.tables.scores import evaluation_text
+from edgestudio.report.tables.printed import evaluation_text
 from edgestudio.report.tables.sheets import TABLE_ANALYSES
 
 if TYPE_CHECKING:

@@ -100,7 +100,7 @@ class EdgePaper(Paper[EdgeEvaluation]):
             return []
         key = Identity(evaluation.dataset), evaluation.protocol
         measured = self._memo.get("measured", key, lambda: measured_columns(evaluation, self._batch))
-        return slices_of(self._tags, measured, images or evaluation.ranked[0].images)
+        return slices_of(self._tags, measured, images or evaluation.leading_run.images)
 
     def strip(self, images: Sequence[str] = ()) -> Strip:
         """`images` stand in for the rows that are set up."""
@@ -109,7 +109,8 @@ class EdgePaper(Paper[EdgeEvaluation]):
             insets = {row.image: row.inset for row in setup.rows}
             setup = replace(setup, rows=tuple(StripRow(image, insets.get(image)) for image in images))
         setup = completed(setup, evaluation)
-        if unknown := [row.image for row in setup.rows if row.image not in evaluation.ranked[0].images]:
+        scored = {image for result in evaluation.ranked for image in result.images}
+        if unknown := [row.image for row in setup.rows if row.image not in scored]:
             raise InputError(f"The image {unknown[0]} is not among those that every run is scored on. Choose another.")
         crops = [(row.image, box) for row in setup.rows for box in (None, row.inset)]
         used = {_picture_name(image, column, box) for image, box in crops for column in setup.columns}

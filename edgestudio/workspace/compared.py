@@ -6,7 +6,7 @@ from edgestudio.workspace.screen import Screen
 
 def selected_runs(screen: Screen) -> list[RunResult]:
     """The run on screen, and one of each further split. Of granularities, each is the oracle's choice."""
-    if not (screen.method and screen.result):
+    if not (screen.method and screen.result) or screen.result.is_out_of_contest:
         return []
     return [screen.method.oracle_of(run) or run for run in screen.method.across_splits(screen.result)]
 

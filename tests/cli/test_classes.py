@@ -30,7 +30,7 @@ from edgestudio.project.storage.project_file import write_project
 from edgestudio.project.work.drawing import Drawing
 from edgestudio.project.work.image_work import ImageWork
 from edgestudio.project.work.strokes import Stroke
-from tests.support.documents import compiled
+from tests.support.documents import compiled, only
 from tests.support.driving import project_of
 from tests.support.samples import load, save
 from tests.support.streets import LABELS, class_map, street, write_streets
@@ -95,6 +95,9 @@ def test_sbd_leaves_out_images_and_classes_without_truth_and_seal_crops(cli, dat
     assert run["scores"]["ods"] == fmean(by_class(run, "scores")[number]["ods"] for number in (4, 15))
     assert run["codes"] == ["classes-without-truth"] and "3 bird" in run["notes"][0]["message"]
 
+    command = "evaluate", only(tmp_path, "Costliest failures", "Worst images"), "--gt", folder, "--protocol", "sbd"
+    cli.text(*command, "--pred", folder / "pred", "--classes", "boat,15", "--report", tmp_path / "r.html")
+    assert "Image 2008_000051 costs" in (tmp_path / "r.html").read_text("utf-8")
     (folder / "val.txt").write_text("2008_000195\r\n")
     (seal,) = by_class(cli.run(folder, folder / "pred", "--protocol", "seal-sbd", "--classes", 15)).values()
     record = read_matlab(folder / "inst/2008_000195.mat")["GTinst"]

@@ -79,13 +79,14 @@ def test_a_binary_run_has_no_ap_and_no_difference_in_ap(cli, masks):
     assert next(line for line in cli.text(*command).splitlines() if "hard − sure" in line).rstrip().endswith("–")
 
 
-def test_in_python_a_binary_run_has_no_ap(masks):
+def test_in_python_a_binary_run_has_no_ap_and_no_crispness(masks):
     sure, hard = (edgestudio.evaluate(masks / "gt", masks / run, "pixel", thresholds=5) for run in ("sure", "hard"))
     assert hard.ap is edgestudio.compare(sure, hard).ap is None
+    assert hard.scores.crispness is None and sure.scores.crispness
     assert "ap" not in hard.to_dict() and "ap=None" in repr(hard)
     meter = edgestudio.Evaluator("pixel", thresholds=5)
     meter.update(load(masks / "hard/0.png") / 255, load(masks / "gt/0.png"))
-    assert meter.compute().ap is None
+    assert meter.compute().ap is meter.compute().scores.crispness is None
 
 
 def test_seeds_of_binary_runs_have_no_mean_ap(cli, masks):

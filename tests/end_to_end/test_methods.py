@@ -148,6 +148,7 @@ def test_every_image_of_a_split_method_has_its_own_splits_figures_and_picture(la
         user.workspace.show_image(image)
         assert user.settle().canvas.content.scene.title.startswith(f"out, split {place % 2} at ")
         assert user.workspace.shown.image_run is evaluation.results[place % 2].run
+    assert user.tab("Slices").weakest.text().endswith("This covers only split 0, which has 2 of the 4 images.")
     click_row(user, "split 1")
     assert user.tab("Scores").protocol.text().startswith(f"{len(sample.scenes) // 2} images in 1 split,")
 
@@ -157,6 +158,8 @@ def test_a_thinned_run_is_neither_drawn_nor_compared_under_ceval(launch, sample)
     assert "good are already thinned" in user.tab("Compare").intervals.text()
     assert user.workspace.rows.other_f is None and "ΔF" not in user.workspace.rows.figures
     assert {"poor", "good"} & user.window.panels[Plots].pr_plot.plot.legend.keys() == {"poor"}
+    click_row(user, "good")
+    assert "F" not in user.workspace.rows.figures and user.canvas.content.scene.point is None
 
 
 def test_a_dropped_folder_groups_its_seeds_and_keeps_its_other_runs(launch, sample):

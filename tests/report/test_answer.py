@@ -17,23 +17,16 @@ from edgestudio.evaluation.engine.batch import Batch
 from edgestudio.evaluation.plan import evaluate
 from edgestudio.project.model import Project
 from edgestudio.project.runs.patterns import with_pattern
-from edgestudio.project.storage.project_file import write_project
 from edgestudio.report.documents.blocks import Report
 from edgestudio.report.documents.pdf_report import pdf_report
 from edgestudio.report.tables.table import Table
-from tests.support.documents import require, with_sections
+from tests.support.documents import only, require
 from tests.support.driving import project_of
 from tests.support.samples import SHAPE, save
 
 
 def pages_of(path):
     return subprocess.check_output([require("pdftotext"), "-layout", path, "-"], text=True).split("\f")
-
-
-def only(folder, *sections, project=None):
-    """A project file whose report has only these sections."""
-    write_project(with_sections(project or Project(), *sections), folder / "p.edgestudio")
-    return folder / "p.edgestudio"
 
 
 def test_page_one_holds_the_whole_answer_for_17_methods(cli, sample, tmp_path):
@@ -87,6 +80,29 @@ def test_a_report_under_ceval_ranks_no_thinned_run(cli, sample, tmp_path):
     cli.text(*command, "--pred", sample.good, "--pred", sample.poor, "--report", tmp_path / "both.html")
     assert "so they have no score under this protocol" in (tmp_path / "alone.html").read_text("utf-8")
     assert "poor scores an ODS of" in (tmp_path / "both.html").read_text("utf-8")
+
+
+def test_under_ceval_a_thinned_run_has_no_figure_of_an_image_or_a_slice(cli, sample, tmp_path):
+    (tmp_path / "tags.csv").write_text("image,light\na1,day\nb2,night")
+    options = *sample.options, "--protocol", "ceval", "--thresholds", 9, "--tags", tmp_path / "tags.csv", "--diagnose"
+    project = only(tmp_path, "Appendix: all images")
+    printed = cli.text("evaluate", project, *options, "--at", 0.5, "--report", tmp_path / "r.html")
+    assert all(f"{words} poor" in printed and f"{words} good" not in printed for words in ("ODS,", "Errors of"))
+    assert printed.count("threshold 0.5 ") == 1
+    images = re.sub("<.*?>", " ", (tmp_path / "r.html").read_text("utf-8").rpartition("<tbody")[2])
+    assert len(re.findall(r"\s0\.\d{3}\s+–\s", images)) == 4
+
+
+def test_methods_of_splits_are_compared_on_one_split_which_is_named(cli, sample, tmp_path):
+    """The split that is nearest to the method's mean differs between the two."""
+    for name, kinds in (("ours", ("good", "good", "poor")), ("theirs", ("good", "poor", "poor"))):
+        for split, (image, kind) in enumerate(zip(sample.scenes, kinds, strict=False), 1):
+            save(tmp_path / f"runs/{name}/{split}/{image}.png", getattr(sample.scenes[image], kind))
+    options = "--gt", sample.gt, "--runs", tmp_path / "runs/{name}/{split}", "--thresholds", 9
+    cli.text("evaluate", only(tmp_path, "Comparison"), *options, "--report", tmp_path / "r.html")
+    page = (tmp_path / "r.html").read_text("utf-8")
+    assert "ours, split 1 and theirs, split 1 reach the same F" in page
+    assert "This covers only split 1, which has 1 of the 3 images." in page
 
 
 def test_a_gain_in_ods_is_reported_with_the_loss_in_ap_and_its_cause(cli, tmp_path):

@@ -50,6 +50,17 @@ def test_an_export_comes_back_pixel_for_pixel(revised, tmp_path, form):
     assert truth_of(Project(DataSpec(str(exported(revised, tmp_path / "out", form))))) == truth_of(revised)
 
 
+@pytest.mark.parametrize("form", ["png", "labelme"])
+def test_what_was_drawn_beside_partial_files_joins_them(sample, tmp_path, form):
+    gt = save(tmp_path / "partial/b2.png", ink(sample.scenes["b2"].annotators[0])).parent
+    work = {A1: ImageWork(drawings={"added/1": Drawing((120, 160), pack([3, 4, 5]), done=True)})}
+    project = Project(DataSpec(str(gt), str(sample.images)), work=work)
+    (folder,) = exported(project, tmp_path / "out", form).iterdir()
+    assert (folder.name, {path.stem for path in folder.iterdir()}) == ("Annotator 1", {"a1", "b2"})
+    named = exported(replace(project, annotators={"added/1": Annotator("Ada")}), tmp_path / "named", form)
+    assert {path.name for path in named.iterdir()} == {"Ada", "Annotator 1"}
+
+
 def test_the_mat_file_is_shaped_as_in_bsds500(revised, tmp_path):
     cell = loadmat(exported(revised, tmp_path / "out", "mat") / "a1.mat")["groundTruth"]
     assert (cell.shape, cell.dtype) == ((1, 2), object)

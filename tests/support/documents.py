@@ -7,7 +7,9 @@ import numpy as np
 import pytest
 from defusedxml import ElementTree
 
+from edgestudio.project.model import Project
 from edgestudio.project.setups import REPORT_SECTIONS, ReportSetup, with_setup
+from edgestudio.project.storage.project_file import write_project
 
 NAME = r"=<b>$a_b$ & 100% \x"
 
@@ -19,6 +21,12 @@ def require(program):
 def with_sections(project, *kept):
     """Leaves the other sections out of the report, since drawing them is slow."""
     return with_setup(project, "report", ReportSetup(left_out=tuple(set(REPORT_SECTIONS) - set(kept))))
+
+
+def only(folder, *sections, project=None):
+    """A project file whose report has only these sections."""
+    write_project(with_sections(project or Project(), *sections), folder / "p.edgestudio")
+    return folder / "p.edgestudio"
 
 
 def curve_files(folder, name, height):

@@ -8,9 +8,9 @@ import cv2
 import numpy as np
 
 from edgestudio.core.maps import Shape, shape_of
+from edgestudio.core.masks.boundaries import rim_rule
 
 _FAR = 1 << 24  # OpenCV's drawing overflows beyond it
-_CROSS = cv2.getStructuringElement(cv2.MORPH_CROSS, (3, 3))
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,12 +53,6 @@ def disc(diameter: int) -> np.ndarray:
     return (np.hypot(offsets[:, None], offsets) <= diameter / 2).astype(np.uint8)
 
 
-def rim(mask: np.ndarray) -> np.ndarray:
-    """The pixels of the mask that have one of their four neighbours outside it."""
-    inner = cv2.erode(mask.view(np.uint8), _CROSS, borderType=cv2.BORDER_CONSTANT, borderValue=[0])
-    return mask & ~inner.view(bool)
-
-
 def box_corners(left: float, top: float, right: float, bottom: float) -> np.ndarray:
     return np.array([(left, top), (right, top), (right, bottom), (left, bottom)], float)
 
@@ -84,7 +78,7 @@ def _fill(canvas: np.ndarray, shape: DrawnShape) -> None:
 def _outline(canvas: np.ndarray, shape: DrawnShape) -> None:
     vertices = shape.vertices(shape_of(canvas))
     if shape.kind == "mask" and shape.area:
-        canvas |= rim(shape.area())
+        canvas |= rim_rule(shape.area())
     elif shape.kind == "circle":
         cv2.circle(canvas, vertices[0].tolist(), _radius(shape), [1])
     else:

@@ -9,6 +9,7 @@ import numpy as np
 
 from edgestudio.core.maps import as_unit, pixels_of, within
 from edgestudio.core.masks.boundaries import corner_rule, eroded, rim_rule
+from edgestudio.core.metrics.curves import f_measure
 
 _HALF = int(np.float16(0.5).view(np.uint16))
 LEVELS = 2 * _HALF + 1
@@ -58,7 +59,7 @@ class MaskPair:
         from skimage.morphology import skeletonize
 
         inside = (_share(skeletonize(mask), other) for mask, other in (self._masks, self._masks[::-1]))
-        return _harmonic_mean(*inside) if self.truth.any() or self.predicted.any() else 1.0
+        return float(f_measure(*inside)) if self.truth.any() or self.predicted.any() else 1.0
 
 
 def cut_counts(values: np.ndarray, truth: np.ndarray, ignore: np.ndarray | None, thresholds: np.ndarray) -> np.ndarray:
@@ -116,16 +117,12 @@ def _share(part: np.ndarray, mask: np.ndarray) -> float:
     return int(np.count_nonzero(part & mask)) / max(int(np.count_nonzero(part)), 1)
 
 
-def _harmonic_mean(first: float, second: float) -> float:
-    return 2 * first * second / (first + second) if first + second else 0.0
-
-
 def _boundary_f(boundaries: list[np.ndarray], radius: float) -> float:
     truth, predicted = boundaries
     if not (truth.any() and predicted.any()):
         return float(not (truth.any() or predicted.any()))
     recall = within(pixels_of(truth), predicted, radius).mean()
-    return _harmonic_mean(float(recall), float(within(pixels_of(predicted), truth, radius).mean()))
+    return float(f_measure(within(pixels_of(predicted), truth, radius).mean(), recall))
 
 
 def _just_under(radius: float) -> float:

@@ -43,7 +43,7 @@ class Scores:
     ap_steps: float | None
     r50: float | None
     bep: float | None
-    crispness: float | None
+    crispness: float | None  # NMS leaves a flat mask whole, however thick, so a binary run has none
     recall_min: float | None
     recall_max: float | None
     ods_mean: float
@@ -103,7 +103,7 @@ def score(
         ap_steps=curves.ap_steps(precision, recall),
         r50=curves.recall_at_half_precision(precision[drawn], recall[drawn]),
         bep=curves.break_even(precision[drawn], recall[drawn]),
-        crispness=float(np.mean(measured)) if measured else None,
+        crispness=float(np.mean(measured)) if measured and not binary else None,
         recall_min=float(recall[drawn].min()) if drawn.any() else None,
         recall_max=float(recall[drawn].max()) if drawn.any() else None,
         ods_mean=float(np.sum([part.sum(axis=0) for part in _f_by_image(counts, beta)], axis=0).max() / len(counts)),

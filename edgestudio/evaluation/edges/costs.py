@@ -18,7 +18,9 @@ def kind_gains(evaluation: EdgeEvaluation, result: RunResult, image: str | None 
     costs = []
     for part in evaluation.class_results(result.name):
         if part.diagnosis and part.totals is not None:
-            tally = np.array(part.diagnosis.images[image].tally) if image else part.diagnosis.tally
+            tally = part.diagnosis.tally
+            if image:
+                tally = np.array(part.diagnosis.images[image].tally) if image in part.diagnosis.images else 0 * tally
             costs.append(kind_costs(part.totals[part.diagnosis.index], tally, part.protocol.beta))
     return {kind: statistics.fmean(cost[kind].gain for cost in costs) for kind in KINDS} if costs else {}
 
@@ -27,7 +29,7 @@ def image_gains(evaluation: EdgeEvaluation, result: RunResult) -> dict[str, floa
     """The gain from fixing each image that has an error, the largest first."""
     parts, gains = evaluation.class_results(result.name), np.zeros(len(result.images))
     for part in parts:
-        counts = np.array([part.by_image[image].counts[part.best_index] for image in result.images], np.int64)
+        counts = np.array([_counts(part, image) for image in result.images], np.int64)
         totals, fixed = counts.sum(axis=0), counts[:, [1, 1, 2, 2]]
         before, after = (
             precision_recall_f(summed, part.protocol.beta)[2] for summed in (totals, totals - counts + fixed)
@@ -39,5 +41,10 @@ def image_gains(evaluation: EdgeEvaluation, result: RunResult) -> dict[str, floa
 
 
 def has_errors(evaluation: EdgeEvaluation, result: RunResult, image: str) -> bool:
-    counts = (part.by_image[image].counts[part.best_index] for part in evaluation.class_results(result.name))
+    counts = (_counts(part, image) for part in evaluation.class_results(result.name))
     return any(found < truth or right < predicted for found, truth, right, predicted in counts)
+
+
+def _counts(result: RunResult, image: str) -> np.ndarray:
+    """An image's counts at the ODS threshold. Under SBD's rules, a class leaves out the images that lack it."""
+    return result.by_image[image].counts[result.best_index] if image in result.by_image else np.zeros(4, int)

@@ -96,6 +96,8 @@ class EdgeEvaluation(Evaluation):
 
     def image_f(self, result: RunResult, image: str) -> float | None:
         """An image's F at the ODS threshold. Each class has its own such threshold."""
+        if result.is_out_of_contest:
+            return None
         parts = self.class_results(result.name) if result.is_mean else [result]
         counts = [part.by_image[image].counts[part.best_index] for part in parts if image in part.by_image]
         return point_of(np.sum(counts, axis=0), result.protocol.beta).f if counts else None
@@ -158,6 +160,19 @@ class EdgeEvaluation(Evaluation):
 
     def ranked_method(self, key: str) -> Method | None:
         return next((method for method in self.ranked_methods if method.key == key), None)
+
+    @property
+    def leading_run(self) -> RunResult:
+        """The run that stands for the best method. There must be a score."""
+        return self.ranked_methods[0].representative
+
+    def split_remark(self, result: RunResult) -> str:
+        """Says how few of its method's images a run has. It is empty unless the method has several splits."""
+        splits = self.method_of(result).across_splits(result)
+        if len(splits) < 2:
+            return ""
+        images = count_text(len({image for split in splits for image in split.images}), "image")
+        return f"This covers only split {result.run.spec.split}, which has {len(result.images):,} of the {images}."
 
     def is_hidden(self, method: Method) -> bool:
         return all(result.run.variant_id in self.project.hidden_runs for result in method.results)

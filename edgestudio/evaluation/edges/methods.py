@@ -11,8 +11,8 @@ import numpy as np
 from edgestudio.core.messages import count_text
 from edgestudio.core.metrics import bootstrap
 from edgestudio.core.metrics.bootstrap import Difference, Interval
-from edgestudio.core.metrics.scores import Scores, mean_scores, point_of, precision_recall_f
-from edgestudio.evaluation.edges.results import RunResult
+from edgestudio.core.metrics.scores import Scores, mean_scores, point_of
+from edgestudio.evaluation.edges.results import RunResult, mean_curve
 from edgestudio.project.methods import MethodSpec, family_key
 from edgestudio.project.model import Project
 from edgestudio.project.setups import run_key
@@ -153,9 +153,12 @@ class Method:
 
     @cached_property
     def representative(self) -> RunResult:
-        """The run whose pictures and errors are shown for the method: the chosen one nearest to its ODS."""
+        """The run whose pictures and errors are shown for the method: the chosen one nearest to its ODS.
+
+        It is always of the first split, so that two methods are compared on the same images.
+        """
         ods = self.score("ods") or 1
-        scored = _scored(self.chosen)
+        scored = next(iter(grouped(_scored(self.chosen), lambda result: result.run.spec.split)), ())
         return min(scored, key=lambda result: round(abs((result.score("ods") or 0) - ods), 12), default=self.chosen[0])
 
     @cached_property
@@ -252,15 +255,6 @@ def methods_of(results: Sequence[RunResult], project: Project, oracles: Oracles)
         Method(key, name, tuple(runs), project.method(key), position, oracles)
         for position, ((key, name), runs) in enumerate(members.items())
     ]
-
-
-def mean_curve(totals: Sequence[np.ndarray]) -> tuple[np.ndarray, np.ndarray]:
-    """The mean recall and precision of several runs, at the thresholds at which each has a predicted pixel."""
-    if not totals:
-        return np.zeros(0), np.zeros(0)
-    stacked = np.array(totals)
-    precision, recall, _ = precision_recall_f(stacked[:, (stacked[..., 3] > 0).all(axis=0)], 1)
-    return recall.mean(axis=0), precision.mean(axis=0)
 
 
 def grouped(results: Iterable[RunResult], key: Callable[[RunResult], Hashable]) -> list[Results]:

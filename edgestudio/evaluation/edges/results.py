@@ -1,6 +1,6 @@
 """The result of one run, whole or so far, and what the analyses add to it."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -181,9 +181,7 @@ class RunResult:
 
     def curve(self) -> tuple[np.ndarray, np.ndarray]:
         """Recall and precision, at the thresholds that have a predicted pixel."""
-        totals = np.zeros((0, 4)) if self.totals is None else self.totals
-        precision, recall, _ = precision_recall_f(totals[totals[:, 3] > 0], self.protocol.beta)
-        return recall, precision
+        return mean_curve([] if self.totals is None else [self.totals])
 
 
 @dataclass(frozen=True)
@@ -199,6 +197,15 @@ class Agreement:
     def is_simulated(self) -> bool:
         """Whether an annotator is simulated, as the demo's are. They must not pass for people."""
         return any(name.startswith("simulated") for name in self.annotators)
+
+
+def mean_curve(totals: Sequence[np.ndarray]) -> tuple[np.ndarray, np.ndarray]:
+    """The mean recall and precision of several runs, at the thresholds at which each has a predicted pixel."""
+    if not totals:
+        return np.zeros(0), np.zeros(0)
+    stacked = np.array(totals)
+    precision, recall, _ = precision_recall_f(stacked[:, (stacked[..., 3] > 0).all(axis=0)], 1)
+    return recall.mean(axis=0), precision.mean(axis=0)
 
 
 def summed_point(results: Iterable[ImageCounts], beta: float) -> Point:

@@ -56,7 +56,8 @@ def with_variations(evaluation: EdgeEvaluation, batch: Batch) -> EdgeEvaluation:
     """Adds each run's scores under changed protocols. With classes, each row is the mean over them."""
     for result in evaluation.ranked:
         parts = [(part.dataset, scored) for part in evaluation.parts if (scored := part.named(result.name)).has_truth]
-        rows = zip(*(variations(*part, batch) for part in parts or [(evaluation.dataset, result)]), strict=True)
+        # A class of thick lines has further rows at the end, which the others lack.
+        rows = zip(*(variations(*part, batch) for part in parts or [(evaluation.dataset, result)]), strict=False)
         means = (replace(row[0], scores=mean_scores([variation.scores for variation in row])) for row in rows)
         evaluation = evaluation.with_result(replace(result, variations=tuple(means)))
     return evaluation

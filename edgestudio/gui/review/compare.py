@@ -108,7 +108,8 @@ class Why(ScorePanel):
         if self.is_new("parts", parts, names, reason):
             waiting = reason or "The parts follow once both runs are diagnosed."
             text = difference_sentence(names[0], names[1], parts) if parts else waiting
-            self.sentence.setText(text)
+            remark = shown.evaluation.split_remark(result) if result and parts else ""
+            self.sentence.setText(f"{text} {remark}".strip())
             self.table.fill(parts_table(parts) if parts else Table((), (), ()))
 
 

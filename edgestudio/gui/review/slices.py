@@ -104,7 +104,8 @@ class Slices(Panel):
         if wholes[0] is None:
             self.weakest.setText(f"{titles[0]} is binary, so it has no AP.")
             return
-        self.weakest.setText(weakest_sentence(titles[0], columns[0], wholes[0], measure))
+        remark = self.workspace.shown.evaluation.split_remark(results[0])
+        self.weakest.setText(f"{weakest_sentence(titles[0], columns[0], wholes[0], measure)} {remark}".strip())
 
     def _tint(self, down: int, across: int, colour: str, strength: float) -> None:
         tint = QColor(colour)

@@ -53,7 +53,7 @@ def run_of_planes(run: Run, options: MapOptions, dataset: Dataset) -> Run:
         raise InputError(
             f"{first} has {count_text(count, 'plane')}, and the ground truth has {len(known)} classes"
             f"{'' if len(known) == known[-1] else f', numbered up to {known[-1]}'}. Save a plane for each class, "
-            "with none for the background, or folders such as  class_001.",
+            "with none for the background, or folders such as class_001.",
             PRED_AS_REGIONS,
         )
     numbers = [edge_class.id for edge_class in dataset.classes]

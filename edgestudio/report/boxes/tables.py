@@ -36,7 +36,7 @@ def classes_ap_table(result: BoxResult) -> Table:
         rows.append([name, *map(score_text, figures), str(scores.truth[number]), str(scores.detections[number])])
     means = score_text(scores.map_area), score_text(scores.map_voc11)
     rows.append([f"mAP (VOC, IoU {result.iou:g})", *means, "", "", ""])
-    return Table(("Class", "AP area", "AP 11-point", "Break-even", "Truth", "Detections"), rows)
+    return Table(("Class", "AP area", "AP 11-point", "Break-even", "Objects", "Detections"), rows)
 
 
 def map_table(results: Sequence[BoxResult]) -> Table:

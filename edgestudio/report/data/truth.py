@@ -1,10 +1,11 @@
-"""The truth of the scored annotators, in the field's formats."""
+"""The ground truth of the scored annotators, in the field's formats."""
 
 from collections import defaultdict
 from collections.abc import Collection
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -23,7 +24,7 @@ from edgestudio.files.origins import file_of
 from edgestudio.files.writing import file_name, require_writable_folder
 from edgestudio.project.data.dataset import Dataset
 from edgestudio.project.data.truth import TruthUsed
-from edgestudio.project.ids import unused_name
+from edgestudio.project.ids import DEFAULT_ANNOTATOR, FIRST_ANNOTATOR, unused_name
 from edgestudio.project.model import Project
 from edgestudio.report.data.photo_names import NamedPhoto, named_photos, photo_notes
 from edgestudio.report.data.truth_forms import truth_mat, truth_shapes, turned_upright
@@ -65,6 +66,8 @@ def export_truth(
     if not used.findings:
         raise InputError("Every annotator is left out, so there is nothing to export. Tick Score for one of them.")
     photos = named_photos(dataset, list(used.findings) if shapes else [], with_data=form == "labelme")
+    for by_annotator in (pictures, shapes):
+        _join_first_annotators(project, by_annotator)
     for annotator, name in _folder_names(project, [*pictures, *shapes]).items():
         if form == "png":
             pngs = pictures[annotator].items()
@@ -120,6 +123,14 @@ def _orientation(dataset: Dataset, image: str, shape: Shape) -> int:
     """LabelMe and CVAT show a photo upright, so their coordinates are the turned photo's."""
     photo = dataset.photos.get(image)
     return photo.oriented(shape)[1] if photo and orientation_of(file_of(photo.origin)) != 1 else 1
+
+
+def _join_first_annotators(project: Project, by_annotator: dict[str, dict[str, Any]]) -> None:
+    """What was drawn on images without a file continues the files' ground truth, unless either has been named."""
+    of_files, drawn = by_annotator.get(FIRST_ANNOTATOR), by_annotator.get(DEFAULT_ANNOTATOR)
+    is_named = project.annotator(FIRST_ANNOTATOR).name or project.annotator(DEFAULT_ANNOTATOR).name
+    if of_files and drawn and not is_named and of_files.keys().isdisjoint(drawn):
+        of_files |= by_annotator.pop(DEFAULT_ANNOTATOR)
 
 
 def _folder_names(project: Project, annotators: list[str]) -> dict[str, str]:

@@ -1,6 +1,6 @@
 """The sections that look into the best method and its rival. One run stands for each."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import astuple, replace
 from functools import cached_property
 
@@ -40,9 +40,16 @@ class EdgeDiagnosis:
         self.names = [self.evaluation.run_title(result) for result in self.results]
         self.colours = [method_colour(method) for method in paired]
 
+    def section(self, make: Callable[[], list[Block] | str]) -> list[Block] | str:
+        """Makes a section, and adds which images it covers where those are not all of the method's."""
+        if self.methods[0].is_out_of_contest:
+            return "The edge maps are already thinned, so they have no score under this protocol."
+        blocks, remark = make(), self.evaluation.split_remark(self.results[0])
+        return [*blocks, Text(remark, "aside")] if remark and not isinstance(blocks, str) else blocks
+
     @cached_property
     def slice_scores(self) -> list[list[SliceScore]]:
-        slices = self._paper.slices(self.results[0].images)
+        slices = [] if self.methods[0].is_out_of_contest else self._paper.slices(self.results[0].images)
         return [score_slices(self.evaluation, result, slices, self._stop) for result in self.results]
 
     def costliest_failures(self) -> list[Block] | str:
@@ -117,7 +124,8 @@ class EdgeDiagnosis:
 
     def slices_table(self) -> list[Block]:
         table = experiments.slices_table(dict(zip(self.names, self.slice_scores, strict=True)))
-        return [Heading("The scores of the slices", 3), table] if table.rows else []
+        remarks = [Text(remark, "aside")] if (remark := self.evaluation.split_remark(self.results[0])) else []
+        return [Heading("The scores of the slices", 3), *remarks, table] if table.rows else []
 
     def worst_images(self, count: int) -> list[Block] | str:
         best = self.results[0]

@@ -60,6 +60,7 @@ def edge_report(paper: EdgePaper, project_file: Path | None, stop: Stop, built: 
     where = f" of {name}" if (name := setups.table.data_name or data_name(project)) else ""
     subject = examples([method.title for method in methods], 1) if len(methods) == 1 else f"{len(methods)} methods"
     worst = setups.report.worst_images
+    worst_images = partial(diagnosis.worst_images, worst)
     outline = Outline(
         TITLE,
         f"{subject} against the ground truth{where}: {evaluation.data_text}. Protocol {evaluation.protocol_text}.",
@@ -68,18 +69,18 @@ def edge_report(paper: EdgePaper, project_file: Path | None, stop: Stop, built: 
         first_page={
             "Precision and recall": partial(_pr_figure, paper, len(methods)),
             "Methods": partial(_methods, evaluation, methods, diagnosis.methods),
-            "Costliest failures": diagnosis.costliest_failures,
+            "Costliest failures": partial(diagnosis.section, diagnosis.costliest_failures),
         },
         diagnosis={
-            "Kinds of error": diagnosis.error_kinds,
-            "Comparison": diagnosis.comparison,
-            "Slices": diagnosis.slices,
-            "Worst images": partial(diagnosis.worst_images, worst) if worst else "Their number is set to 0.",
+            "Kinds of error": partial(diagnosis.section, diagnosis.error_kinds),
+            "Comparison": partial(diagnosis.section, diagnosis.comparison),
+            "Slices": partial(diagnosis.section, diagnosis.slices),
+            "Worst images": partial(diagnosis.section, worst_images) if worst else "Their number is set to 0.",
         },
         appendix={
             "Results": lambda: [*_results(paper, diagnosis.methods), *(diagnosis.slices_table() if has_slices else ())],
             "Training": partial(_training, paper) if project.has_series else "No run has a training step.",
-            "Calibration": diagnosis.calibration,
+            "Calibration": partial(diagnosis.section, diagnosis.calibration),
             "Selected images": partial(_strip, paper) if setups.strip.rows else "Choose some under Images first.",
             "Review": partial(_review, evaluation, stop) if has_verdicts(project) else NO_VERDICTS,
             "Terms": lambda: [Table(("Term", "Meaning"), _terms(evaluation), (0, 1))],

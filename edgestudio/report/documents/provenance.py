@@ -29,7 +29,7 @@ def fingerprints(evaluation: EdgeEvaluation) -> list[tuple[str, str]]:
         return hashlib.sha256(repr([content_digest(item) for item in items]).encode()).hexdigest()[:16]
 
     images = sorted({image for result in evaluation.ranked for image in result.images})
-    found = [("the truth", digest([evaluation.dataset.truth[image] for image in images]))]
+    found = [("the ground truth", digest([evaluation.dataset.truth[image] for image in images]))]
     for result in evaluation.ranked:
         maps = [part.maps[image] for part in result.run.parts for image in images if image in part.maps]
         found.append((result.name, digest([source.origins for source in maps])))

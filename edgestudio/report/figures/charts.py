@@ -148,7 +148,7 @@ def slices_chart(
     curves, indices, best = [], np.arange(len(slices)), evaluation.ranked_methods[:FEW_RUNS]
     for method, is_shown in _offered(evaluation):
         result = method.representative
-        if (whole := result.score(setup.measure)) is not None and result.images == evaluation.ranked[0].images:
+        if (whole := result.score(setup.measure)) is not None and result.images == evaluation.leading_run.images:
             curve = _of_method(method, indices * np.nan, indices, whole, is_shown and method in best)
             if len(method.chosen) > 1:
                 place = ", ".join(filter(None, result.run.spec.place[1:]))
@@ -158,7 +158,8 @@ def slices_chart(
                 curve = replace(curve, x=spans[0], spread=spans[1:])
             curves.append(curve)
     names = tuple(f"{subset.value if setup.attribute else subset.title} ({len(subset.images):,})" for subset in slices)
-    title, footer = setup.measure.upper(), f"{_footer(evaluation)} Bars are 95% intervals."
+    title = setup.measure.upper()
+    footer = f"{_footer(evaluation)} Bars are 95% intervals. {evaluation.split_remark(evaluation.leading_run)}".strip()
     return Chart(_best_first(curves), title, setup.attribute or "", footer, title, categories=names)
 
 

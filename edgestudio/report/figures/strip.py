@@ -76,7 +76,7 @@ def completed(setup: StripSetup, evaluation: EdgeEvaluation) -> StripSetup:
         is_soft = run.spec.source.gives_probabilities and not run.by_class
         usual.append(StripColumn("prepared" if is_soft else "binary", run.variant_id))
     columns = [column for column in setup.columns if column.run is None or column.run in runs] or usual
-    rows = setup.rows or tuple(map(StripRow, evaluation.ranked[0].images[:4]))
+    rows = setup.rows or tuple(map(StripRow, evaluation.leading_run.images[:4]))
     return replace(setup, rows=rows, columns=tuple(columns))
 
 

@@ -201,7 +201,7 @@ def _sheet_of_boxes(name: str, content: dict[str, Any]) -> Sheet:
 
 def _run_row(run: dict[str, Any]) -> Row:
     withheld = tuple(run.get("withheld", ()))
-    keys = [key for key in SCORE_NAMES if key not in withheld and not (run.get("binary") and MEASURES[key].needs_curve)]
+    keys = [key for key in SCORE_NAMES if key not in withheld and not (run.get("binary") and MEASURES[key].needs_grey)]
     cells = _with_intervals(_scores(run["scores"], keys), run)
     cells |= _scores(run["overlap"], OVERLAP_NAMES) if "overlap" in run else {}
     classes = [entry for entry in run.get("classes", ()) if entry["scores"] and "ods" not in withheld]
