@@ -9,7 +9,7 @@ import pytest
 from PIL import Image
 from pycocotools import mask as coco_mask
 
-from edgestudio.core.geometry.shapes import rim
+from edgestudio.core.masks.boundaries import rim_rule
 from edgestudio.core.messages import InputError
 from edgestudio.files.origins import Part
 from edgestudio.files.photos import Photo
@@ -78,7 +78,7 @@ def blob_in_each_form(folder):
 
 def test_every_closed_shape_is_outlined_or_filled(tmp_path):
     for origin in blob_in_each_form(tmp_path):
-        assert np.array_equal(read_truth(origin)[0].edges, rim(BLOB)), origin
+        assert np.array_equal(read_truth(origin)[0].edges, rim_rule(BLOB)), origin
         assert np.array_equal(read_truth(origin, FILLED)[0].edges, BLOB), origin
 
 

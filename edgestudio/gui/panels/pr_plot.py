@@ -10,8 +10,8 @@ from edgestudio.core.memo import Identity
 from edgestudio.core.metrics.curves import f_measure, iso_f_line
 from edgestudio.core.metrics.scores import point_of, precision_recall_f
 from edgestudio.evaluation.edges.evaluation import FEW_RUNS
-from edgestudio.evaluation.edges.methods import Method, mean_curve
-from edgestudio.evaluation.edges.results import RunResult
+from edgestudio.evaluation.edges.methods import Method
+from edgestudio.evaluation.edges.results import RunResult, mean_curve
 from edgestudio.gui.panels.series import SeriesPlot
 from edgestudio.gui.widgets.basic import Line, column, row
 from edgestudio.gui.widgets.panel import Panel

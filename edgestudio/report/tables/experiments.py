@@ -60,9 +60,8 @@ def differences_legend(evaluation: EdgeEvaluation) -> str:
 
 def parts_table(parts: dict[str, float]) -> Table:
     ranked = [*sorted(parts.items(), key=lambda item: -abs(item[1])), ("in all", sum(parts.values()))]
-    return Table(
-        ("Part", "ΔF"), [["true positives" if name == HITS else name, f"{value:+z.4f}"] for name, value in ranked]
-    )
+    rows = [["true positives" if name == HITS else name, f"{value:+z.4f}"] for name, value in ranked]
+    return Table(("Part", "ΔF"), rows)
 
 
 def changes_table(changes: Changes) -> Table:

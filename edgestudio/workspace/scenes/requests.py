@@ -51,7 +51,8 @@ def run_request(screen: Screen, result: RunResult | None, image: str) -> RunRequ
     if result.run.questions:  # its errors and its F would be those of one unchosen answer
         return None
     index, title = screen.threshold_index(result), screen.evaluation.run_title(result)
-    return RunRequest(result.run.key, title, result.run.maps[image], result.protocol, index)
+    has_figures = not result.is_out_of_contest
+    return RunRequest(result.run.key, title, result.run.maps[image], result.protocol, index, has_figures)
 
 
 def _winner_request(screen: Screen, result: RunResult | None, image: str) -> RunRequest | None:

@@ -46,7 +46,7 @@ def run_scenes(builder: SceneBuilder) -> Iterator[Inspection]:
         yield replace(inspection, scene=replace(builder.truth_scene(), title=f"{run.name}: matching…"))
     inspected = inspected_run(builder, run)
     scene, errors = _scene(builder, run)
-    inspection = replace(inspection, scene=scene, counts=inspected.counts)
+    inspection = replace(inspection, scene=scene, counts=inspected.counts if run.has_figures else None)
     if other and (builder.request.other_at_once or builder.options.shows == "difference"):
         inspection = _with_other(builder, inspection, other)
     yield inspection
@@ -120,7 +120,8 @@ def _scene(builder: SceneBuilder, run: RunRequest, shows: str | None = None) -> 
     if edge_class := builder.request.truth.edge_class:
         title = f"{builder.project.label_name(edge_class.name)}  ·  {title}"
     scene = replace(scene, title=title, raw=inspected.raw, prepared=inspected.prepared)
-    return builder.with_matching(scene, frame), errors
+    scene = builder.with_matching(scene, frame)
+    return scene if run.has_figures else replace(scene, point=None), errors
 
 
 def _key(builder: SceneBuilder, run: RunRequest) -> object:

@@ -60,6 +60,7 @@ class RunRequest:
     source: MapSource
     protocol: Protocol
     index: int  # of the threshold
+    has_figures: bool = True  # its errors are drawn even where the protocol withholds its scores
 
 
 @dataclass(frozen=True)
