@@ -75,7 +75,7 @@ def test_a_process_pool_can_do_the_work(sample):
 def test_a_dask_cluster_can_do_the_work(sample):
     from distributed import Client
 
-    with Client(n_workers=2, threads_per_worker=1, dashboard_address=None, host="127.0.0.1") as client:
+    with Client(n_workers=1, threads_per_worker=1, dashboard_address=None, host="127.0.0.1") as client:
         result = edgestudio.evaluate(sample.gt, sample.poor, executor=client.get_executor(), cache=False)
         assert all(client.run(lambda: "edgestudio.evaluation.engine.tasks" in sys.modules).values())
     assert result.scores == edgestudio.evaluate(sample.gt, sample.poor).scores

@@ -1,5 +1,6 @@
 """Pipelines, teaching and models."""
 
+import json
 import shutil
 from functools import partial
 
@@ -24,6 +25,10 @@ def measure(scratch):
     for name in ("001", "040", "079"):
         shutil.copy(CRACKS / f"tune/{name}.mat", scratch / "three")
     reading = "--images", CRACKS / "images", "--gt-label", 2
+    trees = scratch / "cracks.edgemodel"
+    command("teach", *reading, "--protocol", "crack", "--gt", scratch / "three", trees)
+    run = command("evaluate", *reading, "--protocol", "crack", "--gt", CRACKS / "test", "--model", trees, "--json").run
+    yield Figure("Trees taught on three cracks, ODS", 100 * run["scores"]["ods"], "%", least=80)
     yield Figure(
         "teach on three photos",
         command("teach", *reading, "--gt", scratch / "three", scratch / "t.edgemodel").seconds,
@@ -37,6 +42,10 @@ def measure(scratch):
         "s",
         60,
     )
+
+    validation = "--images", PHOTOS.with_name("val"), "--gt", TRUTH.with_name("val")
+    tuned = json.loads(command("tune", *validation, "--test-images", PHOTOS, "--test-gt", TRUTH, "--json").output)
+    yield Figure("Canny tuned on val, ODS on test", 100 * tuned["test"]["scores"]["ods"], "%", least=60.5)
 
     session, image = onnxruntime.InferenceSession(MODEL), np.zeros((1, 3, 360, 640), np.float32)
     evaluate = partial(command, "evaluate", "--gt", TRUTH / "3*.mat", "--nms", "hed", *ALONE)

@@ -24,9 +24,12 @@ CAST = np.array([1.25, 1, 0.8]) / 2  # of blue, green and red: bluish, at half t
 
 def measure(scratch):
     photos = "--images", CRACKS / "images"
-    three = taught(scratch / "three cracks", THREE, *photos, *READING)["file"]
-    plain = on_test_cracks(three, *photos)["scores"]["ods"]
+    lesson = taught(scratch / "three cracks", THREE, *photos, *READING)
+    three = lesson["file"]
+    run = on_test_cracks(three, *photos)
+    plain = run["scores"]["ods"]
     yield Figure("Taught on three cracks, ODS", 100 * plain, "%", least=86)
+    yield Figure("How far its estimate is from its F", 100 * abs(lesson["held_out"]["f"] - run["setting"]["f"]), "%", 5)
     for truth in (CRACKS / "test").glob("*.mat"):
         cast = np.rint(load(CRACKS / f"images/{truth.stem}.jpg") * CAST).astype(np.uint8)
         save(scratch / f"cast/{truth.stem}.png", cast)

@@ -65,8 +65,12 @@ def test_canny_with_low_and_high_scores_that_very_setting(cli, sample):
 
 def test_tune_finds_a_setting_and_says_where_it_was_tuned(cli, sample):
     assert "images that it was tuned on" in cli.text("tune", *sample.options[:4])
-    tuned = cli.json("tune", *sample.options[:4])
+    halves = "--gt", sample.gt / "[ab]*.mat", "--test-gt", sample.gt / "[cd]*.mat"
+    tuned = cli.json("tune", "--images", sample.images, "--test-images", sample.images, *halves)
     assert tuned["tuned"]["f"] == approx(max(trial["f"] for trial in tuned["trials"]), abs=0.005)
+    assert [[note["code"] for note in tuned[side]["notes"]] for side in ("tuned", "test")] == [["tuned-here"], []]
+    alone = cli.json("evaluate", "--images", sample.images, "--gt", halves[3], "--detector", tuned["detector"])
+    assert tuned["test"]["scores"] == alone["runs"][0]["scores"]
 
 
 def test_nms_writes_each_map(cli, sample):

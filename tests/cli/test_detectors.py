@@ -1,5 +1,4 @@
 import json
-import shutil
 
 import cv2
 import numpy as np
@@ -132,14 +131,11 @@ def test_a_containers_or_a_jobs_quota_counts(tmp_path, monkeypatch, group, folde
     assert available_memory(tmp_path) < 0
 
 
-def test_a_pipeline_and_a_detector_taught_on_three_photos_hold_on_real_cracks(cli, data, tmp_path):
-    for name in ("001", "040", "079"):
-        shutil.copy(data / f"cracks/tune/{name}.mat", tmp_path)
-    reading, model = ("--images", data / "cracks/images", "--gt-label", 2), tmp_path / "taught/three.edgemodel"
-    cli.text("teach", *reading, "--gt", tmp_path, "--protocol", "crack", model)
-    runs = "--model", model, "--detector", "flatten:sigma=25 | ridge:sigma=3 | min-area:pixels=200"
-    lines, taught = cli.json("evaluate", *reading, "--gt", data / "cracks/test", "--protocol", "crack", *runs)["runs"]
-    assert lines["scores"]["ods"] >= 0.76 and taught["scores"]["ods"] >= 0.80
+def test_a_pipeline_holds_on_real_cracks(cli, data):
+    reading = "--images", data / "cracks/images", "--gt", data / "cracks/test", "--gt-label", 2, "--protocol", "crack"
+    pipeline = "flatten:sigma=25 | ridge:sigma=3 | min-area:pixels=200"
+    (run,) = cli.json("evaluate", *reading, "--detector", pipeline)["runs"]
+    assert run["scores"]["ods"] >= 0.76
 
 
 def test_median_with_lab_canny_on_bsds500(cli, data):

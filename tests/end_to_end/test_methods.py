@@ -148,9 +148,11 @@ def test_every_image_of_a_split_method_has_its_own_splits_figures_and_picture(la
         user.workspace.show_image(image)
         assert user.settle().canvas.content.scene.title.startswith(f"out, split {place % 2} at ")
         assert user.workspace.shown.image_run is evaluation.results[place % 2].run
-    assert user.tab("Slices").weakest.text().endswith("This covers only split 0, which has 2 of the 4 images.")
     click_row(user, "split 1")
     assert user.tab("Scores").protocol.text().startswith(f"{len(sample.scenes) // 2} images in 1 split,")
+    user.push("Slices")
+    remark = user.window.centres["slices"].weakest.text()
+    assert remark.endswith("This covers only split 1, which has 2 of the 4 images.")
 
 
 def test_a_thinned_run_is_neither_drawn_nor_compared_under_ceval(launch, sample):

@@ -88,14 +88,6 @@ def test_canny(cli, data):
     assert run["scores"]["ods"] == approx(0.611, abs=0.002)
 
 
-def test_canny_tuned_on_val_holds_on_test(cli, data):
-    images, truth = data / "bsds500/images", data / "bsds500/groundTruth"
-    test = ["--test-images", images / "test", "--test-gt", truth / "test"]
-    tuned = cli.json("tune", "--images", images / "val", "--gt", truth / "val", *test)
-    assert tuned["test"]["scores"]["ods"] >= 0.605
-    assert [[note["code"] for note in tuned[side]["notes"]] for side in ("tuned", "test")] == [["tuned-here"], []]
-
-
 def test_every_saved_form_gets_its_outcome(cli, data):
     cases = data / "cases"
     clean = {"gt": cases / "clean/gt", "pred": cases / "clean/pred"}

@@ -12,7 +12,7 @@ import numpy as np
 import pytest
 import tifffile
 
-from tests.support.samples import COMMAND, save_bsds_truth
+from tests.support.samples import save_bsds_truth, write_set
 
 SIDE = 50_000
 CAP = 2 << 30
@@ -56,41 +56,47 @@ def mat_73(path):
         file.write(b"MATLAB 7.3".ljust(124) + b"\0\2IM")
 
 
+def gif(path):
+    path.write_bytes(b"GIF89a" + struct.pack("<2H3x", SIDE, SIDE) + b"," + struct.pack("<4Hx", 0, 0, 1, 1) + b"\2\0;")
+
+
+def tif(path):
+    tifffile.imwrite(path, iter([b""] * 49), shape=(SIDE, SIDE), dtype="u1", tile=(8000, 8000), compression="zlib")
+
+
+OVERSIZED = [
+    ("good/a1.png", png),
+    ("good/a1.pgm", lambda path: path.write_bytes(b"P5 50000 50000 255\n")),
+    ("good/a1.npy", lambda path: path.write_bytes(npy_header())),
+    ("good/a1.gif", gif),
+    ("good/a1.tif", tif),
+    ("good/a1.npz", npz),
+    ("good/a1.mat", mat),
+    ("good/a1.mat", mat_73),
+    ("gt/a1.mat", lambda path: mat(path, in_cell=True)),
+    ("gt/a1.json", lambda path: path.write_text('{"imageHeight": 50000, "imageWidth": 50000, "shapes": []}')),
+]
+EVALUATE_EACH = f"""
+import resource, sys
+resource.setrlimit(resource.RLIMIT_DATA, ({CAP}, {CAP}))
+from edgestudio.cli.main import commands
+for root in sys.argv[1:]:
+    print(commands(["evaluate", f"--gt={{root}}/gt", f"--pred={{root}}/good", "--workers=1"], standalone_mode=False))
+"""
+
+
 @pytest.mark.skipif(sys.platform != "linux", reason="the cap on memory is Linux's")
-@pytest.mark.parametrize(
-    ("name", "write"),
-    [
-        ("good/a1.png", png),
-        ("good/a1.pgm", lambda path: path.write_bytes(b"P5 50000 50000 255\n")),
-        ("good/a1.npy", lambda path: path.write_bytes(npy_header())),
-        (
-            "good/a1.gif",
-            lambda path: path.write_bytes(
-                b"GIF89a" + struct.pack("<2H3x", SIDE, SIDE) + b"," + struct.pack("<4Hx", 0, 0, 1, 1) + b"\2\0;"
-            ),
-        ),
-        (
-            "good/a1.tif",
-            lambda path: tifffile.imwrite(
-                path, iter([b""] * 49), shape=(SIDE, SIDE), dtype="u1", tile=(8000, 8000), compression="zlib"
-            ),
-        ),
-        ("good/a1.npz", npz),
-        ("good/a1.mat", mat),
-        ("good/a1.mat", mat_73),
-        ("gt/a1.mat", lambda path: mat(path, in_cell=True)),
-        ("gt/a1.json", lambda path: path.write_text('{"imageHeight": 50000, "imageWidth": 50000, "shapes": []}')),
-    ],
-)
-def test_an_oversized_array_is_refused_under_a_cap_on_memory(sample, name, write):
-    path = sample.root / name
-    next(path.parent.glob("a1.*")).unlink()
-    write(path)
-    capped = ["sh", "-c", f'ulimit -d {CAP >> 10} && exec "$@"', "sh", *COMMAND]
-    arguments = ["evaluate", "--gt", sample.gt, "--pred", sample.good, "--workers", "1"]
-    finished = subprocess.run([*capped, *arguments], capture_output=True, text=True, timeout=60)
-    assert finished.returncode == 2
-    assert f"{path} is 50000×50000, over the limit of 200 megapixels" in finished.stderr
+def test_an_oversized_array_is_refused_under_a_cap_on_memory(tmp_path):
+    paths = []
+    for number, (name, write) in enumerate(OVERSIZED):
+        paths.append(path := write_set(tmp_path / str(number), ("a1", "b2")).root / name)
+        next(path.parent.glob("a1.*")).unlink()
+        write(path)
+    command = [sys.executable, "-c", EVALUATE_EACH, *(path.parents[1] for path in paths)]
+    finished = subprocess.run(command, capture_output=True, text=True, timeout=120)
+    assert finished.stdout.split() == ["2"] * len(paths), finished.stderr
+    for path in paths:
+        assert f"{path} is 50000×50000, over the limit of 200 megapixels" in finished.stderr
 
 
 def test_too_many_annotators_are_refused(cli, sample):

@@ -10,6 +10,7 @@ from xml.etree import ElementTree
 
 import pytest
 
+from edgestudio.cli.main import commands
 from edgestudio.core.metrics.error_kinds import ADVICE
 from edgestudio.project.ids import ImageKey
 from edgestudio.project.model import Project
@@ -19,8 +20,8 @@ from edgestudio.project.runs.run import RunSpec
 from edgestudio.project.storage.project_file import write_project
 from edgestudio.project.work.image_work import ImageWork, Verdict
 from edgestudio.report.figures.fonts import fallback_fonts
-from tests.support.documents import NAME, require
-from tests.support.samples import load
+from tests.support.documents import NAME, only, require
+from tests.support.samples import load, write_set
 
 COMMENT = "@SUM(1) <script>alert(1)</script> 边缘 {nb}"
 OFFLINE = (
@@ -33,25 +34,35 @@ OFFLINE = (
 )
 
 
+def write_reviewed_project(sample):
+    runs = RunSpec(NAME, MapFiles(str(sample.good))), RunSpec("_poor", MapFiles(str(sample.poor)))
+    work = {ImageKey(("b2",)): ImageWork((Verdict("fine", COMMENT),))}
+    write_project(Project(DataSpec(str(sample.gt), str(sample.images)), runs, work=work), sample.root / "p.edgestudio")
+    return sample.root / "p.edgestudio"
+
+
 @pytest.fixture
 def export(cli, sample):
-    runs = RunSpec(NAME, MapFiles(str(sample.good))), RunSpec("_poor", MapFiles(str(sample.poor)))
-    project = Project(
-        DataSpec(str(sample.gt), str(sample.images)),
-        runs,
-        work={ImageKey(("b2",)): ImageWork((Verdict("fine", COMMENT),))},
-    )
-    write_project(project, sample.root / "p.edgestudio")
+    project = write_reviewed_project(sample)
 
     def write(name, form=""):
-        cli.text("evaluate", sample.root / "p.edgestudio", "--report", f"{form}{sample.root / 'out' / name}")
+        cli.text("evaluate", project, "--report", f"{form}{sample.root / 'out' / name}")
         return sample.root / "out" / name
 
     return write
 
 
-def test_the_html_report_is_whole_loads_nothing_and_keeps_text_as_text(export):
-    page = export("r.html").read_text("utf-8")
+@pytest.fixture(scope="module")
+def reports(tmp_path_factory):
+    """A folder with the whole report as r.html and r.pdf, and its figures as r.json."""
+    folder = tmp_path_factory.mktemp("reports")
+    targets = [f"--report={folder / name}" for name in ("r.html", "r.pdf", "r.json")]
+    commands(["evaluate", str(write_reviewed_project(write_set(folder / "set"))), *targets], standalone_mode=False)
+    return folder
+
+
+def test_the_html_report_is_whole_loads_nothing_and_keeps_text_as_text(reports):
+    page = (reports / "r.html").read_text("utf-8")
     assert re.findall(r"<h2[^>]*>(.*?)</h2>", page) == [
         *("Diagnosis", "Kinds of error", "Comparison", "Slices", "Worst images"),
         *("Appendix", "All results", "Calibration", "Review", "Terms", "To repeat this", "All images"),
@@ -63,13 +74,14 @@ def test_the_html_report_is_whole_loads_nothing_and_keeps_text_as_text(export):
 
 def test_the_command_in_the_report_repeats_the_scores(cli, sample, tmp_path):
     settings = ["--tolerance", "3px", "--no-thin", "--annotators", "each", "--canny", "sigma=1,low=9,high=30"]
-    first = cli.json("evaluate", *sample.options, *settings, "--report", tmp_path / "r.html")
+    project = only(tmp_path, "To repeat this")
+    first = cli.json("evaluate", project, *sample.options, *settings, "--report", tmp_path / "r.html")
     command = unescape(re.search(r"edgestudio evaluate [^<]*", (tmp_path / "r.html").read_text("utf-8"))[0])
     assert cli.json(*shlex.split(command)[1:]) == first
 
 
-def test_the_pdf_report_holds_the_users_text(export):
-    text = subprocess.check_output([require("pdftotext"), export("r.pdf"), "-"], text=True)
+def test_the_pdf_report_holds_the_users_text(reports):
+    text = subprocess.check_output([require("pdftotext"), reports / "r.pdf", "-"], text=True)
     assert all(part in text for part in (NAME, "<script>alert(1)</script>", "{nb}", "To repeat this"))
 
 
@@ -130,9 +142,9 @@ def test_a_bad_target_is_refused_before_any_file_is_read(cli, sample, target, ca
     assert cause in cli.refusal("evaluate", *sample.options, "--report", sample.root / target)
 
 
-def test_the_report_opens_with_its_findings_and_gives_each_advice_once(export):
-    (good, poor) = json.loads(export("r.json").read_text())["runs"]
-    page = unescape(export("r.html").read_text("utf-8"))
+def test_the_report_opens_with_its_findings_and_gives_each_advice_once(reports):
+    (good, poor) = json.loads((reports / "r.json").read_text())["runs"]
+    page = unescape((reports / "r.html").read_text("utf-8"))
     findings = page[: page.index("<nav")]
     best = max((good, poor), key=lambda run: run["scores"]["ods"])
     assert f"{best['name']} has the best ODS, {best['scores']['ods']:.3f}" in findings
@@ -142,7 +154,7 @@ def test_the_report_opens_with_its_findings_and_gives_each_advice_once(export):
     assert re.search(r'<section class="card">\s*(<figure><img.*\s*){2}<div><h3>b2: fine', page)
 
 
-def test_in_a_browser_every_picture_shows_the_controls_work_and_no_comment_runs(export, tmp_path):
+def test_in_a_browser_every_picture_shows_the_controls_work_and_no_comment_runs(reports, tmp_path):
     probe = """<script>addEventListener("load", () => {
         const table = [...document.querySelectorAll("table")].pop(), head = table.tHead.rows[0].cells[1], orders = [];
         const figures = () => [...table.tBodies[0].rows].map(row => +row.cells[1].textContent);
@@ -164,7 +176,7 @@ def test_in_a_browser_every_picture_shows_the_controls_work_and_no_comment_runs(
         document.body.textContent = JSON.stringify({orders, links, widths, readouts, captions, scripts});
     })</script>"""
     page = tmp_path / "probed.html"
-    page.write_text(export("r.html").read_text("utf-8") + probe, "utf-8")
+    page.write_text((reports / "r.html").read_text("utf-8") + probe, "utf-8")
     options = ["--headless", "--disable-gpu", "--dump-dom", *OFFLINE]
     if hasattr(os, "geteuid") and os.geteuid() == 0:
         options.append("--no-sandbox")  # Chromium refuses to start as root otherwise

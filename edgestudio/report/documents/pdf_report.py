@@ -181,7 +181,7 @@ class _Pages(FPDF):
         if share < _SMALLEST - 0.03:
             self.add_page()
             share = 1
-        self.image(io.BytesIO(plot.png_for_print), Align.C, w=width * share)
+        self.image(plot.for_print, Align.C, w=width * share)
         self.ln(1)
 
     def card(self, card: Card) -> None:

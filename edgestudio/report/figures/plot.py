@@ -14,6 +14,7 @@ from matplotlib.figure import Figure
 from matplotlib.ft2font import FT2Font
 from matplotlib.lines import Line2D
 from numpy.typing import ArrayLike
+from PIL import Image
 
 from edgestudio.project.setups import Font
 from edgestudio.report.figures.fonts import fonts_for, with_fonts
@@ -75,8 +76,8 @@ class Plot:
         return self.drawn(form, dpi)[0]
 
     @cached_property
-    def png_for_print(self) -> bytes:
-        return self.rendered("png", 240)
+    def for_print(self) -> Image.Image:
+        return Image.fromarray(self.pixels(240)[0]).convert("RGB")
 
     def drawn(self, form: str, dpi: float = 200) -> tuple[bytes, Figure]:
         """Renders the figure as svg, pdf, png or rgba. That is the figure's label, for drawing that depends on it."""
@@ -103,7 +104,8 @@ class Plot:
         content, figure = self.drawn("rgba", dpi)
         frames = [inset.get_position() for axes in figure.axes for inset in axes.child_axes]
         inset = next(((frame.x0, 1 - frame.y1, frame.width, frame.height) for frame in frames), None)
-        return np.frombuffer(content, np.uint8).reshape(-1, int(self.inches[0] * dpi), 4), inset
+        width, height = figure.canvas.get_width_height()
+        return np.frombuffer(content, np.uint8).reshape(height, width, 4), inset
 
 
 def short(name: str, most: int = 44) -> str:

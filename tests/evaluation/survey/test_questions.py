@@ -16,6 +16,7 @@ from edgestudio.project.options import DataSpec
 from edgestudio.project.runs.map_files import MapFiles
 from edgestudio.project.runs.run import RunSpec
 from edgestudio.project.storage.project_file import write_project
+from tests.support.documents import only
 from tests.support.samples import SHAPE, ink, save
 
 QUICK = "--thresholds", 5
@@ -130,7 +131,8 @@ def test_a_stored_answer_holds_for_its_own_files_only(cli, sample, tmp_path):
 
 def test_the_command_in_a_report_holds_the_answers(cli, sample, tmp_path):
     truth, maps = write(sample, *KINDS["soft-truth"])
-    cli.run(truth, maps, "--as-is", "soft-truth", *QUICK, "--report", tmp_path / "r.html")
+    project = only(tmp_path, "To repeat this")
+    cli.run(truth, maps, project, "--as-is", "soft-truth", *QUICK, "--report", tmp_path / "r.html")
     assert "--as-is soft-truth" in (tmp_path / "r.html").read_text("utf-8")
 
 
