@@ -1,5 +1,6 @@
 """Every command that the manual shows runs, on small generated files with the names that it uses."""
 
+import csv
 import json
 import re
 import shlex
@@ -105,3 +106,15 @@ def test_the_demos_parts_measure_as_they_were_drawn(cli, tmp_path):
     images = cli.json("measure", "--images", tmp_path / "images", *options)["images"]
     assert {name: image["diameter"] for name, image in images.items()} == pytest.approx(DIAMETERS, abs=0.005)
     assert [name for name, image in images.items() if image["count"] != 1] == [CRACKED]
+
+
+def test_the_report_on_a_cracked_disc_keeps_the_crack_apart_from_the_outline(cli, tmp_path):
+    cli.text("demo", "--parts", tmp_path)
+    options = "--detector", "canny:low=20,high=50", "--mm-per-pixel", 0.05, "--limit", "count<=1"
+    reports = [f"--report={tmp_path / name}" for name in ("r.html", "r.csv", "r.json")]
+    assert cli("measure", "--images", tmp_path / f"images/{CRACKED}.*", *options, *reports).status == 1
+    outline, crack = json.loads((tmp_path / "r.json").read_text())["images"][CRACKED]["lines"]
+    sentences = f"mean diameter of {outline['diameter']:.4g} mm. It has 1 other object, {crack['length']:.4g} mm long"
+    assert sentences in (tmp_path / "r.html").read_text("utf-8")
+    (row,) = csv.DictReader((tmp_path / "r.csv").read_text("utf-8-sig").splitlines())
+    assert all(float(row[key]) == outline[key] for key in ("diameter_min", "diameter_max"))

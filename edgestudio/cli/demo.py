@@ -20,4 +20,4 @@ def command(folder: Path, parts: bool, overwrite: bool) -> None:
         message = f"{folder} already holds one of {', '.join(names)}. Give a new or empty folder."
         raise InputError(message, Remedy("Write the demo among them", "overwrite", True))
     demo.write(folder, overwrite)
-    click.echo(f"Wrote the demo to {folder}.\n\n{(folder / 'README.txt').read_text('utf-8')}")
+    click.echo(f"Wrote the demo to {folder.resolve()}.\n\n{(folder / 'README.txt').read_text('utf-8')}")

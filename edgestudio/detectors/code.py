@@ -11,6 +11,16 @@ from edgestudio.detectors.filters import Resize
 from edgestudio.detectors.pipeline import Pipeline
 
 _READ = "imread(path, IMREAD_ANYCOLOR | IMREAD_ANYDEPTH | IMREAD_IGNORE_ORIENTATION)"
+_PYTHON_HEAD = """import cv2
+import numpy as np
+
+# To use it:
+#   photo = cv2.imread("photo.jpg", cv2.IMREAD_ANYCOLOR | cv2.IMREAD_ANYDEPTH | cv2.IMREAD_IGNORE_ORIENTATION)
+#   cv2.imwrite("edges.png", detect_edges(photo))
+
+
+def detect_edges(photo):
+"""
 
 
 def python_code(pipeline: Pipeline) -> str:
@@ -27,10 +37,8 @@ def python_code(pipeline: Pipeline) -> str:
     for cleaning in pipeline.clean_up:
         lines += cleaning.code("edges", "edges")
     body = "\n".join([*lines, "return edges"])
-    about = f'"""Gives 0 and 255. The photo is from cv2.{_READ}."""'
-    return "import cv2\nimport numpy as np\n\n\ndef detect_edges(photo):\n" + indent(
-        "\n".join([about, "", *_needed_by(body), body, ""]), "    "
-    )
+    about = '"""Gives 0 and 255. The steps and their settings are at the end."""'
+    return _PYTHON_HEAD + indent("\n".join([about, "", *_needed_by(body), body, ""]), "    ")
 
 
 def _needed_by(code: str) -> list[str]:

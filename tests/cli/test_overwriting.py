@@ -79,7 +79,7 @@ def test_a_second_data_set_joins_the_first_with_a_warning(cli, sample, tmp_path)
 def test_a_mask_from_elsewhere_for_an_exported_image_gives_a_warning(cli, sample, tmp_path):
     shutil.copytree(sample.poor, tmp_path / "out-ignore")
     outcome = cli("convert", "--gt", sample.gt, "--to", "png", tmp_path / "out")
-    assert outcome.status == 0 and "kept 4 other files" in outcome.err
+    assert outcome.status == 0 and "holds 4 other files" in outcome.err
 
 
 def test_a_refused_folder_stops_the_other_reports_too(cli, commands, tmp_path):

@@ -1,5 +1,6 @@
 """Several protocols side by side, and maps that come already thinned."""
 
+import csv
 from collections import Counter
 
 import pytest
@@ -91,3 +92,7 @@ def test_thinned_maps_get_a_dash_for_crispness_and_ceval_unless_they_are_called_
     assert "–" not in row("--as-is", "already-thinned")[0]
     good, poor = cli.json("evaluate", *sample.options)["runs"]
     assert (good["withheld"], poor["withheld"]) == (["crispness"], [])
+    for protocol, key in (("bsds", "crispness"), ("ceval", "ods")):
+        cli.text("evaluate", *sample.options, "--protocol", protocol, "--report", sample.root / "s.csv")
+        rows = csv.DictReader((sample.root / "s.csv").read_text("utf-8-sig").splitlines())
+        assert {row["run"]: bool(row[key]) for row in rows} == {"good": False, "poor": True}

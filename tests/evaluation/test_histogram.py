@@ -21,3 +21,10 @@ def test_every_value_is_in_a_bar_that_has_its_verdict(numbers, bounds, scale):
     histogram = histogram_of(SimpleNamespace(values=lambda _: values, limits=limits), figure)
     allowed = sum(all(limit.allows(value) for limit in limits) for value in values)
     assert (histogram.counts.sum(), histogram.counts[histogram.is_allowed].sum()) == (len(values), allowed)
+
+
+def test_a_size_of_zero_has_no_bar_below_zero():
+    for bound in np.arange(1, 40) / 10:
+        found = SimpleNamespace(values=lambda _: np.zeros(2), limits=[Limit("length", True, bound, "")])
+        histogram = histogram_of(found, "length")
+        assert histogram.edges[histogram.counts.argmax()] == 0

@@ -37,7 +37,7 @@ def test_page_one_holds_the_whole_answer_for_17_methods(cli, sample, tmp_path):
     first, second, *_ = pages_of(tmp_path / "r.pdf")
     assert all(f"net{number} " in first for number in range(17))
     assert all(part in first for part in ("net0 has the best ODS", "against net16", "It loses most to", " costs 0."))
-    assert second.split()[0] == "Diagnosis" and "drew is fainter" in " ".join(first.split())
+    assert second.split()[:2] == ["Contents", "Diagnosis"] and "drew is fainter" in " ".join(first.split())
 
 
 def short_and_long_curve(tmp_path, image_count):
@@ -51,6 +51,12 @@ def short_and_long_curve(tmp_path, image_count):
         for name, pixels in (("gt", truth), ("Ours", sure), ("HED", graded)):
             save(tmp_path / name / f"{number}.png", pixels)
     return ["--pred", tmp_path / "Ours", "--pred", tmp_path / "HED", "--thresholds", 19]
+
+
+def test_an_ap_well_under_the_area_is_explained_even_with_no_rival(cli, sample, tmp_path):
+    run = cli.run(sample.gt, sample.poor, only(tmp_path), "--report", tmp_path / "r.html")
+    sentence = f"only the recall that a curve spans. By area from recall 0, poor has {run['scores']['ap_area']:.3f}."
+    assert sentence in (tmp_path / "r.html").read_text("utf-8")
 
 
 def test_a_short_curve_is_explained_wherever_its_ap_stands_even_on_few_images(cli, tmp_path):

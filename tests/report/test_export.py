@@ -36,7 +36,7 @@ OFFLINE = (
 
 def write_reviewed_project(sample):
     runs = RunSpec(NAME, MapFiles(str(sample.good))), RunSpec("_poor", MapFiles(str(sample.poor)))
-    work = {ImageKey(("b2",)): ImageWork((Verdict("fine", COMMENT),))}
+    work = {ImageKey(("b2",)): ImageWork((Verdict("fine", COMMENT), Verdict("model wrong", region=(20, 20, 30, 30))))}
     write_project(Project(DataSpec(str(sample.gt), str(sample.images)), runs, work=work), sample.root / "p.edgestudio")
     return sample.root / "p.edgestudio"
 
@@ -123,6 +123,7 @@ def test_csv_files_hold_the_jsons_figures_and_no_formula(export):
     )
     assert (summary[0]["run"], float(summary[0]["ods"])) == (f"'{NAME}", run["scores"]["ods"])
     assert (len(images), images[1]["comment"]) == (8, f"'{COMMENT}")
+    assert [(row["verdict"], row["region_verdicts"]) for row in images[:2]] == [("", ""), ("fine", "model wrong")]
     assert max(float(row["f"]) for row in thresholds[:99]) == run["scores"]["ods_on_grid"]
 
 

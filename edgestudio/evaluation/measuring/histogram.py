@@ -33,7 +33,10 @@ def histogram_of(measurements: Measurements, figure: str) -> Histogram:
     step = (np.ptp(spanned) if is_spread else spanned.max() / 10 if spanned.max() > _SAME else 1) / _BINS
     step, anchor = (np.ceil(step), [*places, 0.5][0]) if figure == "count" else (step, [*places, spanned.min()][0])
     first, last = np.floor((np.array([spanned.min(), spanned.max()]) - anchor) / step)
-    edges = np.union1d(anchor + step * np.arange(first - 1, last + 3), places)
+    edges = anchor + step * np.arange(first - 1, last + 3)
+    if anchor >= step:  # an edge that rounding lifts over 0 would leave the zeros in a bar below it
+        edges[np.abs(edges) < _SAME * step] = 0
+    edges = np.union1d(edges, places)
     is_allowed = np.ones(len(edges) - 1, bool)
     for limit, place in zip(limits, places, strict=True):
         is_allowed &= edges[1:] <= place if limit.is_upper else edges[:-1] >= place

@@ -4,7 +4,6 @@ import csv
 import io
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import astuple, fields
-from operator import attrgetter
 
 from edgestudio.core.metrics.scores import Scores, point_of, precision_recall_f
 from edgestudio.evaluation.edges.evaluation import EdgeEvaluation
@@ -14,18 +13,19 @@ from edgestudio.project.work.verdicts import holds_for
 
 _COUNTS = ("matched_truth", "truth", "matched_predicted", "predicted")
 _POINT = ("precision", "recall", "f")
-_Row = tuple[RunResult, Sequence[object], Mapping[str, float | None] | None]  # the run, its cells, its last scores
+_Row = tuple[RunResult, Sequence[object], Mapping[str, object] | None]  # the run, its cells, and its last columns
 
 
 def summary_csv(evaluation: EdgeEvaluation) -> bytes:
     # A score that came later than the first release stands last, so that no column moves.
     keys = [field.name for field in fields(Scores) if field.name != "ods_mean"]
     last = [*_overlap_keys(evaluation), "ods_mean"]
-    rows = (
-        (result, (*attrgetter(*keys)(result.scores), len(result.images)), {key: result.score(key) for key in last})
-        for result in dict.fromkeys([*evaluation.ranked, *_by_class(evaluation)])
-        if result.scores
-    )
+    rows: list[_Row] = []
+    for result in dict.fromkeys([*evaluation.ranked, *_by_class(evaluation)]):
+        if result.scores:
+            withheld = (*keys, *last) if result.is_out_of_contest else result.withheld
+            scores = {key: None if key in withheld else result.score(key) for key in (*keys, *last)}
+            rows.append((result, (*map(scores.get, keys), len(result.images)), scores))
     return _csv(evaluation, ("run", *keys, "images"), rows, last)
 
 
@@ -35,15 +35,17 @@ def images_csv(evaluation: EdgeEvaluation) -> bytes:
     for result in _by_class(evaluation):
         for image, counts in zip(result.images, result.counts, strict=True):
             f, row = precision_recall_f(counts, beta)[2], counts[result.best_index].tolist()
-            verdicts = evaluation.work.on(image).verdicts
-            given = [verdict for verdict in verdicts if not verdict.region and holds_for(verdict, result.run)]
+            verdicts = [verdict for verdict in evaluation.work.on(image).verdicts if holds_for(verdict, result.run)]
+            given = [verdict for verdict in verdicts if not verdict.region]
+            on_regions = ", ".join(verdict.verdict for verdict in verdicts if verdict.region and verdict.verdict)
             words = ", ".join(verdict.verdict for verdict in given if verdict.verdict)
             comments = ", ".join(verdict.comment for verdict in given if verdict.comment)
             best = grid[f.argmax()], float(f.max())
             cells = image, grid[result.best_index], *astuple(point_of(row, beta)), *row, *best, words, comments
-            rows.append((result, cells, result.overlap.images[image] if result.overlap else None))
+            overlap = result.overlap.images[image] if result.overlap else {}
+            rows.append((result, cells, {**overlap, "region_verdicts": on_regions}))
     header = ("run", "image", "threshold", *_POINT, *_COUNTS, "best_threshold", "best_f", "verdict", "comment")
-    return _csv(evaluation, header, rows, _overlap_keys(evaluation))
+    return _csv(evaluation, header, rows, [*_overlap_keys(evaluation), "region_verdicts"])
 
 
 def thresholds_csv(evaluation: EdgeEvaluation) -> bytes:

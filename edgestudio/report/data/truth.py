@@ -113,8 +113,8 @@ def _other_files_notes(folder: Path, exported: Collection[Path], images: Collect
     if not (others := tuple(str(path) for path in found if path not in exported)):
         return []
     message = (
-        f"The export has kept {count_text(len(others), 'other file')} in or beside {folder}. Such files may be read "
-        "as a part of this ground truth."
+        f"Besides the export, {folder} or a folder beside it holds {count_text(len(others), 'other file')}, which may "
+        "be read as part of this ground truth."
     )
     return [Note("other-files", message, others)]
 

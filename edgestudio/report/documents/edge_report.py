@@ -42,6 +42,8 @@ from edgestudio.report.tables.table import Table, marked_as_ours, score_text
 TITLE = "Edge detection report"
 CARD_CONTEXT = 96
 MOST_SHORT_CURVES = 3  # on page one; the appendix has every run's recall and AP by area
+_AP_SPAN = "AP counts only the recall that a curve spans."
+_AP_GAP = 0.05  # between AP and AP by area, from which the first page gives both
 _TERMS = {
     "P, precision": "The share of the predicted edge pixels that match the ground truth.",
     "R, recall": "The share of the ground truth's edge pixels that are matched.",
@@ -150,10 +152,16 @@ def _methods(evaluation: EdgeEvaluation, methods: Sequence[Method], compared: Se
     header = "Method", *(titles[key] for key in keys), *(f"Δ{titles[key]}" for key in gaps)
     short = [(method.title, curve) for method, curve in short_curves(evaluation, reference).items() if method in shown]
     left_out = len(methods) + len(imported) - len(rows)
-    return [
-        Table(header, rows),
-        *_remarks(shown, reference, left_out, short_curves_sentence(short[:MOST_SHORT_CURVES])),
-    ]
+    on_ap = short_curves_sentence(short[:MOST_SHORT_CURVES]) or _areas_sentence(shown)
+    return [Table(header, rows), *_remarks(shown, reference, left_out, on_ap)]
+
+
+def _areas_sentence(methods: Sequence[Method]) -> str:
+    """Gives the AP by area of the methods whose AP is well under it. It is empty where there are none."""
+    areas = {method.title: method.score("ap_area") or 0 for method in methods}
+    lowered = [method.title for method in methods if areas[method.title] - (method.score("ap") or 0) > _AP_GAP]
+    listed = " and ".join(f"{title} has {areas[title]:.3f}" for title in lowered[:MOST_SHORT_CURVES])
+    return f"{_AP_SPAN} By area from recall 0, {listed}." if listed else ""
 
 
 def _remarks(methods: Sequence[Method], reference: Method, left_out: int, on_ap: str) -> list[Text]:
@@ -178,6 +186,10 @@ def _remarks(methods: Sequence[Method], reference: Method, left_out: int, on_ap:
 def _terms(evaluation: EdgeEvaluation) -> list[tuple[str, str]]:
     shown = SCORE_NAMES | (OVERLAP_NAMES if evaluation.project.has_masks else {})
     terms = _TERMS | {title: MEASURES[key].meaning for key, title in shown.items()}
+    if evaluation.protocol.ap_form == "bsds":
+        terms["AP"] += f" {_AP_SPAN}"
+    if any(result.withheld for result in evaluation.ranked):
+        terms["CEval"] = "The protocol that scores raw edge maps with no NMS and no thinning, to reward crisp ones."
     if evaluation.classes:
         terms["Classes"] = "Each is scored by itself, at its own threshold. A run's scores are the means over them."
     return list(terms.items())

@@ -106,6 +106,7 @@ class _Pages(FPDF):
                 case PageBreak():
                     self.add_page()
                 case Contents():
+                    self._bold_line("Contents", 12)
                     self._contents = self.page, self.get_y()
                     self.ln(max(map(len, self._parts)) * _CONTENTS_LINE)
 

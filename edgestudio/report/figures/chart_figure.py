@@ -27,20 +27,22 @@ def chart_figure(chart: Chart, setup: PlotSetup, legend_inches: float = 0) -> Pl
     curves = [curve for curve in chart.arranged(setup) if curve.shown]
     size = 9 if min(setup.width, setup.height) > 3.6 else 8.5 if legend_inches else 7.5
     size += setup.font == "serif"  # its letters are smaller
-    categories = [_short_slice(name, round(setup.width * 7.5)) for name in chart.categories]
+    categories = [_short_slice(name, round(setup.width * 8.5)) for name in chart.categories]
     legend = Legend(chart, curves, setup, size, legend_inches)
 
     def draw(figure: Figure) -> None:
         letters = round(setup.width / text_inches("x", _FOOTER_SIZE))
         footer = textwrap.wrap(chart.footer, letters)[: round(setup.height * 1.5)] if setup.footer else []
         figure.text(0.5, 0.005, "\n".join(footer), size=_FOOTER_SIZE, color="#666666", ha="center", va="bottom")
-        widest = max(text_inches(name, size) for name in categories or ["0.000"[: 4 if chart.beta else 5]])
+        label_size = size - bool(categories)
+        widest = max(text_inches(name, label_size) for name in categories or ["0.000"[: 4 if chart.beta else 5]])
         left, bottom = widest + (1.9 if chart.y_title else 0.5) * size / 72, (3.2 * size + 7 * len(footer)) / 72
         top = 1 - (0.08 + legend.inches_above) / setup.height
         right = 1 - (0.13 + legend_inches) / setup.width
         figure.subplots_adjust(left / setup.width, bottom / setup.height, right, top)
         axes = figure.subplots()
         axes.set(xlabel=chart.x_title, ylabel=short(chart.y_title))
+        axes.tick_params("y", labelsize=label_size)
         axes.grid(axis="x" if categories else "both")
         handles = _draw_slices(axes, curves, categories) if categories else _draw_curves(axes, chart, curves, setup)
         _set_ranges(axes, chart, setup)

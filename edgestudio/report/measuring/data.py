@@ -1,10 +1,11 @@
 """Measurements as a table of text, as CSV and as JSON."""
 
+import math
 from typing import Any
 
 import numpy as np
 
-from edgestudio.evaluation.measuring.results import MeasuredImage, MeasuredLine, Measurements, size_text
+from edgestudio.evaluation.measuring.results import MeasuredImage, MeasuredLine, Measurements
 from edgestudio.project.measuring import FIGURES
 from edgestudio.report.data.csv_forms import csv_bytes
 from edgestudio.report.data.json_form import notes_json
@@ -26,26 +27,35 @@ _OF_A_LINE = (
 def images_table(measurements: Measurements) -> Table:
     """Lists the failures first. A figure that no image has is left out."""
     images, failed = measurements.images, set(measurements.failed)
-    figures = [figure for figure in FIGURES if len(measurements.values(figure))]
+    figures = {figure: _decimals(figure, values) for figure in FIGURES if len(values := measurements.values(figure))}
     has_verdicts = bool(measurements.limits or failed)
     rows = []
     for image in sorted(images, key=lambda image: image not in failed):
         verdict = " ".join(["Failed.", *images[image].reasons]) if image in failed else "Passed"
-        sizes = (size_text(getattr(images[image], figure)) for figure in figures)
+        found = ((getattr(images[image], figure), decimals) for figure, decimals in figures.items())
+        sizes = ("–" if size is None else f"{size:,.{decimals}f}" for size, decimals in found)
         rows.append([image, *sizes, *[verdict] * has_verdicts])
     header = ("Image", *map(measurements.title, figures), *["Result"] * has_verdicts)
     return Table(header, rows, (0, len(header) - 1) if has_verdicts else (0,))
+
+
+def _decimals(figure: str, values: np.ndarray) -> int:
+    """A column has as many decimals as give its median four digits."""
+    if figure == "count" or not values.any():
+        return 0
+    return max(3 - math.floor(math.log10(np.median(values[values > 0]))), 0)
 
 
 def images_csv(measurements: Measurements) -> bytes:
     columns = [*FIGURES, "passed"]
     if accuracy := measurements.accuracy:
         columns += ["true_length", "held_out_length"] if accuracy.held_out else ["true_length"]
-    rows = (
-        (image, *(getattr(measured, name) for name in columns), measurements.unit, " ".join(measured.reasons))
-        for image, measured in measurements.images.items()
-    )
-    return csv_bytes(("image", *columns, "unit", "reason"), rows)
+    rows = []
+    for image, measured in measurements.images.items():
+        cells = *(getattr(measured, name) for name in columns), measurements.unit, " ".join(measured.reasons)
+        across = measured.values("diameter")
+        rows.append((image, *cells, min(across, default=None), max(across, default=None)))
+    return csv_bytes(("image", *columns, "unit", "reason", "diameter_min", "diameter_max"), rows)
 
 
 def lines_csv(measurements: Measurements) -> bytes:

@@ -80,12 +80,18 @@ def _excess(measured: MeasuredImage) -> float:
 def _figures_text(measured: MeasuredImage, unit: str) -> str:
     if not measured.lines:
         return "" if measured.error else "Nothing was found."
-    text = f"It has {count_text(len(measured.lines), 'object')}, {size_text(measured.length, unit)} long in all"
-    if measured.width_mean is not None:
-        return f"{text} and {size_text(measured.width_mean, unit)} wide on average."
-    if measured.diameter is not None:
-        return f"{text}. The largest diameter is {size_text(measured.diameter, unit)}."
-    return f"{text}."
+    discs = [line for line in measured.lines if line.diameter is not None]
+    others = MeasuredImage(tuple(line for line in measured.lines if line.diameter is None))
+    sentences = []
+    if discs:
+        which = "Its round object" if len(discs) == 1 else f"The largest of its {len(discs):,} round objects"
+        sentences.append(f"{which} has a mean diameter of {size_text(measured.diameter, unit)}.")
+    if others.lines:
+        count = count_text(len(others.lines), "other object" if discs else "object")
+        length = f"{size_text(others.length, unit)} long{' in all' * (len(others.lines) > 1)}"
+        width = "" if others.width_mean is None else f" and {size_text(others.width_mean, unit)} wide on average"
+        sentences.append(f"It has {count}, {length}{width}.")
+    return " ".join(sentences)
 
 
 def _pictures(measurements: Measurements, image: str) -> list[Picture]:
@@ -121,9 +127,10 @@ def _method(measurements: Measurements) -> list[Block]:
         rows.append(["Region of interest", f"{which}, on {count_text(len(regions), 'image')}"])
     rows.append(["Software", f"EdgeStudio {__version__}"])
     text = (
-        "A length runs along the middle of a line. A width is taken where the photo is half way between the line and "
-        f"its background; a line under {size_text(_THINNEST * scale, unit)} reads too wide. A diameter is that of the "
-        "circle that fits a round outline best, and a limit on it holds for the narrowest and the widest across."
+        "A length runs along the middle of a line, or around an outline. A width is taken where the photo is half way "
+        f"between the line and its background; a line under {size_text(_THINNEST * scale, unit)} reads too wide. A "
+        "diameter is that of the circle that fits a round outline best, and a limit on it holds for the narrowest and "
+        "the widest across."
     )
     return [Table(("Setting", "Value"), rows, (0, 1)), Text(text)]
 
