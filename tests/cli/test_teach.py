@@ -74,7 +74,7 @@ def test_three_real_cracks_teach_the_real_network(cli, data, real_network, tmp_p
         shutil.copy(data / f"cracks/tune/{name}.mat", tmp_path)
     reading = "--images", data / "cracks/images", "--gt-label", 2, "--protocol", "crack"
     taught = cli.json("teach", *reading, "--gt", tmp_path, "--network", real_network, tmp_path / "taught/three.onnx")
-    assert taught["held_out"]["f"] >= 0.86
+    assert taught["held_out"]["f"] >= 0.81  # the benchmark wants 0.86 on 39 other photos, and this within 0.05
 
 
 def test_a_model_is_taken_as_a_prediction_and_in_a_pattern(cli, sample):

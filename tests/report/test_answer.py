@@ -54,8 +54,8 @@ def short_and_long_curve(tmp_path, image_count):
 
 
 def test_an_ap_well_under_the_area_is_explained_even_with_no_rival(cli, sample, tmp_path):
-    run = cli.run(sample.gt, sample.poor, only(tmp_path), "--report", tmp_path / "r.html")
-    sentence = f"only the recall that a curve spans. By area from recall 0, poor has {run['scores']['ap_area']:.3f}."
+    run = cli.run(sample.gt, sample.good, only(tmp_path), "--report", tmp_path / "r.html")
+    sentence = f"only the recall that a curve spans. By area from recall 0, good has {run['scores']['ap_area']:.3f}."
     assert sentence in (tmp_path / "r.html").read_text("utf-8")
 
 

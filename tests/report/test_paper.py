@@ -92,9 +92,11 @@ def test_the_legend_of_many_classes_hides_no_curve_and_counts_those_it_leaves_ou
 
 
 def test_a_long_slice_keeps_its_numbers():
-    figure, chart = Figure(), Chart([], "ODS", "", "", categories=("density of truth: 0.01753 to 0.01805 (3)",))
-    chart_figure(chart, PlotSetup()).draw(figure)
-    assert figure.axes[0].get_yticklabels()[0].get_text() == "density…f truth: 0.01753 to 0.01805 (3)"
+    numbers = ": 0.01753 to 0.01805 (3)"
+    titles = f"density of edges{numbers}", f"distance from the camera in metres{numbers}"
+    chart_figure(Chart([], "ODS", "", "", categories=titles), PlotSetup()).draw(figure := Figure())
+    whole, shortened = (label.get_text() for label in figure.axes[0].get_yticklabels())
+    assert whole == titles[0] and "…" in shortened and shortened.endswith(numbers)
 
 
 def test_curves_are_plotted_and_tabled_with_no_run(cli, tmp_path):

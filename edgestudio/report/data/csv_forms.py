@@ -23,8 +23,8 @@ def summary_csv(evaluation: EdgeEvaluation) -> bytes:
     rows: list[_Row] = []
     for result in dict.fromkeys([*evaluation.ranked, *_by_class(evaluation)]):
         if result.scores:
-            withheld = (*keys, *last) if result.is_out_of_contest else result.withheld
-            scores = {key: None if key in withheld else result.score(key) for key in (*keys, *last)}
+            scores = vars(result.scores) | {key: result.score(key) for key in last}
+            scores |= dict.fromkeys(scores if result.is_out_of_contest else result.withheld)
             rows.append((result, (*map(scores.get, keys), len(result.images)), scores))
     return _csv(evaluation, ("run", *keys, "images"), rows, last)
 
