@@ -24,24 +24,14 @@ def measure(scratch):
     (scratch / "three").mkdir()
     for name in ("001", "040", "079"):
         shutil.copy(CRACKS / f"tune/{name}.mat", scratch / "three")
-    reading = "--images", CRACKS / "images", "--gt-label", 2
+    reading = "--images", CRACKS / "images", "--gt-label", 2, "--protocol", "crack"
     trees = scratch / "cracks.edgemodel"
-    command("teach", *reading, "--protocol", "crack", "--gt", scratch / "three", trees)
-    run = command("evaluate", *reading, "--protocol", "crack", "--gt", CRACKS / "test", "--model", trees, "--json").run
+    yield Figure("teach on three photos", command("teach", *reading, "--gt", scratch / "three", trees).seconds, "s", 5)
+    run = command("evaluate", *reading, "--gt", CRACKS / "test", "--model", trees, "--json").run
     yield Figure("Trees taught on three cracks, ODS", 100 * run["scores"]["ods"], "%", least=80)
-    yield Figure(
-        "teach on three photos",
-        command("teach", *reading, "--gt", scratch / "three", scratch / "t.edgemodel").seconds,
-        "s",
-        5,
-    )
-    search = "--detector", "flatten | ridge | min-area", "--protocol", "crack", "--test-gt", CRACKS / "test"
-    yield Figure(
-        "tune on 40 crack photos",
-        command("tune", *reading, "--gt", CRACKS / "tune", *search, "--no-cache").seconds,
-        "s",
-        60,
-    )
+    search = "--detector", "flatten | ridge | min-area", "--test-gt", CRACKS / "test"
+    tuning = command("tune", *reading, "--gt", CRACKS / "tune", *search, "--no-cache")
+    yield Figure("tune on 40 crack photos", tuning.seconds, "s", 60)
 
     validation = "--images", PHOTOS.with_name("val"), "--gt", TRUTH.with_name("val")
     tuned = json.loads(command("tune", *validation, "--test-images", PHOTOS, "--test-gt", TRUTH, "--json").output)
