@@ -3,6 +3,7 @@
 import hashlib
 import os
 import sqlite3
+import sys
 from contextlib import closing, suppress
 from dataclasses import fields, is_dataclass
 from functools import lru_cache
@@ -29,9 +30,14 @@ def signature(origin: object) -> tuple[int, ...] | None:
         return None
     try:
         status = origin.stat()
+        changed = status.st_ctime_ns
+        if sys.platform == "win32":
+            from edgestudio.files.windows import change_time
+
+            changed = change_time(origin)
     except OSError:
         return None
-    return status.st_size, status.st_mtime_ns, status.st_ctime_ns, status.st_ino
+    return status.st_size, status.st_mtime_ns, changed, status.st_ino
 
 
 def model_files(path: Path) -> tuple[Path, ...]:
