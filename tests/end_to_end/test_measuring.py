@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QInputDialog
 
 from edgestudio.project.model import Project
 from edgestudio.project.options import DataSpec
+from edgestudio.render.colours import FAILED_ON_PHOTO, MEASURED
 from edgestudio.render.layers import CaptionLayer
 from tests.support.driving import project_of
 from tests.support.samples import ink, save
@@ -142,3 +143,17 @@ def test_the_accuracy_tab_comes_with_ground_truth_and_a_detector(launch, tmp_pat
     source.setFocus()
     user.press("Up")
     assert "On 1 image with ground truth" in user.tab("Accuracy").text.text()
+
+
+def test_the_demo_says_what_a_good_part_is_and_a_crack_is_drawn_as_what_breaks_the_count(launch):
+    user = launch()
+    user.choose("Parts, to measure")
+    user.push("Measure these edges")
+    assert "between 9.9 and 10.1 mm" in user.window.banner.texts[0]
+    user.push("OK")
+    for value in ("999", "0", "1"):
+        user.push("Add a limit")
+        user.type(value)
+    (colours,) = [layer.captions for layer in user.canvas.content.scene.shapes if isinstance(layer, CaptionLayer)]
+    assert user.view.image == "part06"
+    assert {text.startswith("Ø"): colour for _, text, colour in colours} == {True: MEASURED, False: FAILED_ON_PHOTO}

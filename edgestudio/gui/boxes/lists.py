@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QAbstractItemView
 from edgestudio.gui.theme import swatch_icon
 from edgestudio.gui.widgets.basic import column
 from edgestudio.gui.widgets.panel import Panel
-from edgestudio.gui.widgets.table_view import TableView
+from edgestudio.gui.widgets.table_view import TableView, short_heading
 from edgestudio.render.colours import run_colour
 from edgestudio.report.boxes.tables import class_ap
 from edgestudio.report.tables.table import Table, score_text
@@ -59,7 +59,7 @@ class BoxLists(Panel):
         rows = [["All classes", f"{counts.sum():,}", *(score_text(result.scores.map_area) for result in results)]]
         for number, name in enumerate(boxes.paired.class_names):
             rows.append([name, f"{counts[number]:,}", *(score_text(class_ap(result, number)) for result in results)])
-        titles = ["AP"] if len(results) == 1 else [result.name[:9] for result in results]
+        titles = ["AP"] if len(results) == 1 else [short_heading(result.name) for result in results]
         self.classes.fill(Table(("Class", "Objects", *titles), rows))
 
     def _pick_run(self, index: int) -> None:

@@ -10,7 +10,7 @@ from edgestudio.evaluation.edges.methods import Method
 from edgestudio.gui.theme import swatch_icon
 from edgestudio.gui.widgets.basic import Line, column, label, row
 from edgestudio.gui.widgets.panel import Panel
-from edgestudio.gui.widgets.table_view import TableView
+from edgestudio.gui.widgets.table_view import TableView, short_heading
 from edgestudio.render.colours import class_colour
 from edgestudio.report.tables.table import Table, score_text
 from edgestudio.workspace.commands import review
@@ -63,7 +63,7 @@ class Classes(Panel):
             difference = "" if first is None or second is None else f"{first - second:+z.3f}"
             return [score_text(first), score_text(second), difference]
 
-        header = [*(name[:9] for name in names), "ΔODS"] if len(names) > 1 else ["ODS", "OIS", "AP"] * len(names)
+        header = [*map(short_heading, names), "ΔODS"] if len(names) > 1 else ["ODS", "OIS", "AP"] * len(names)
         rows = [[part.class_name, *figures(part)] for part in whole.classes.values()]
         self.table.fill(Table(("Class", *header), rows))
         for index, number in enumerate(whole.classes):

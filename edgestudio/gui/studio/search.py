@@ -56,7 +56,7 @@ class SearchPanel(Panel):
             where = "the same images" if same else f"the other {search.tested.data_text.partition(',')[0]}"
             lines.append(f"{result.name} on {where}: {result.setting}")
         self.outcome.setText("\n".join(lines) or "Each setting is tried at its best threshold. Click one to take it.")
-        self.heat_map.setVisible(is_plain_canny(search.axes))
+        self.heat_map.setVisible(has_truth and is_plain_canny(search.axes))
         self.heat_map.update()
         self.table.setVisible(bool(search.trials) and not is_plain_canny(search.axes))
         if self.is_new("table", search.trials):

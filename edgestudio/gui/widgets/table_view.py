@@ -7,6 +7,11 @@ from edgestudio.gui.widgets.painting import LEFT, RIGHT
 from edgestudio.report.tables.table import Table
 
 
+def short_heading(name: str) -> str:
+    """Shortens a run's name for a narrow column. The end stays, since names often differ only there."""
+    return name if len(name) <= 9 else f"{name[:4]}…{name[-4:]}"
+
+
 class TableView(QTableWidget):
     """A read-only table. With `whole`, it is as tall as its rows and never scrolls."""
 
