@@ -101,7 +101,7 @@ def measure_parts(user):
     table = user.window.images.table
     user.click(table.viewport(), table.visualRect(table.model().index(1, 0)).center())
     user.tap((20, 20))
-    spin(6)  # until the message on the scale has faded
+    spin(7)  # until the message on the scale has faded
     photograph(user.window, "measure")
     export(user, "inspection.html", lambda: user.push("Inspection report…"))
 

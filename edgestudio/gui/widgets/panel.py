@@ -93,7 +93,8 @@ class PanelArea(QScrollArea):
     """Scrolls a panel, which is made when it is first shown. Making every tab would double the window's start."""
 
     def __init__(self, kind: type[Panel], workspace: Workspace) -> None:
-        super().__init__(widgetResizable=True, horizontalScrollBarPolicy=Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        super().__init__(widgetResizable=True)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self._kind, self._workspace = kind, workspace
 
     def showEvent(self, event: QShowEvent) -> None:
