@@ -264,3 +264,13 @@ def test_exports_and_imports_from_the_menu(launch, sample, answer, tmp_path):
     user.choose("Published curves…")
     own, imported = user.window.panels[Runs].entries
     assert (imported.figures, "as published" in imported.details) == (own.figures, True)
+
+
+def test_an_ap_that_is_low_because_the_curve_starts_late_is_explained(launch, sample):
+    for image, scene in sample.scenes.items():
+        save(sample.sure / f"{image}.png", np.where(scene.good > 200, 255, scene.good).astype(np.uint8))
+    user = launch(project_of(sample, "sure", "good"))
+    assert ["AP only over R" in entry.details for entry in user.window.panels[Runs].entries] == [True, False]
+    assert user.tab("Scores").short_curve.isVisible()
+    user.press("R")
+    assert not user.tab("Scores").short_curve.isVisible()

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
 from edgestudio.workspace import preferences
 
 _READ, _WRITTEN, _FILLED = "folder", "export folder", "parent of exported folders"
+_KINDS = {".edgestudio": "EdgeStudio project", ".edgemodel": "Taught detector", ".py": "Python", ".cpp": "C++"}
 
 
 def folder(parent: QWidget, title: str) -> Path | None:
@@ -30,7 +31,7 @@ def files(parent: QWidget, title: str, kinds: str) -> list[Path]:
 
 
 def new_file(parent: QWidget, title: str, stem: str, suffixes: tuple[str, ...]) -> Path | None:
-    kinds = {f"{suffix[1:].upper()} (*{suffix})": suffix for suffix in suffixes}
+    kinds = {f"{_KINDS.get(suffix, suffix[1:].upper())} (*{suffix})": suffix for suffix in suffixes}
     suggested = Path(_start(_WRITTEN)) / f"{stem}{suffixes[0]}"
     name, kind = QFileDialog.getSaveFileName(parent, title, str(suggested), ";;".join(kinds))
     path = _noted(name, _WRITTEN)

@@ -1,6 +1,6 @@
 """Shows the code that runs the detector on screen, and writes it or the detector's file."""
 
-from PySide6.QtGui import QFontDatabase, QGuiApplication
+from PySide6.QtGui import QFont, QFontDatabase, QGuiApplication
 from PySide6.QtWidgets import QPlainTextEdit, QTabBar, QWidget
 
 from edgestudio.files.writing import file_name
@@ -46,6 +46,7 @@ class ExportDetector(Dialog):
         self.text.setPlainText(listing.text)
         self.text.setLineWrapMode(wraps.NoWrap if listing.is_code else wraps.WidgetWidth)
         fixed = QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont)
+        fixed.setStyleHint(QFont.StyleHint.Monospace)
         self.text.setFont(fixed if listing.is_code else self.font())
         self.copy.setEnabled(listing.is_code)
         self.go.setEnabled(listing.is_code or self._shipment.model is not None)

@@ -16,7 +16,10 @@ from edgestudio.report.tables.protocols import ALREADY_THINNED_TEXT
 from edgestudio.report.tables.scores import recall_range, sensitivity_table
 from edgestudio.report.tables.table import Table, score_text
 from edgestudio.workspace.review.analyses import Sensitivity
+from edgestudio.workspace.table.run_rows import is_ap_cut_short
 from edgestudio.workspace.workspace import Workspace
+
+_SHORT_CURVE = "AP is low, since it counts only the recall that the curve covers. AP area starts at recall 0."
 
 
 def explain_difference(workspace: Workspace, parent: QWidget) -> None:
@@ -56,7 +59,8 @@ class Scores(ScorePanel):
         super().__init__(workspace)
         self.subject, self.table = label(wrap=True), TableView(whole=True)
         self.protocol = label(role="muted", wrap=True)
-        self.setLayout(column(self.subject, self.table, self.protocol, None, margin=8))
+        self.short_curve = label(_SHORT_CURVE, "muted", wrap=True)
+        self.setLayout(column(self.subject, self.short_curve, self.table, self.protocol, None, margin=8))
 
     def refresh(self) -> None:
         shown = self.workspace.shown
@@ -64,6 +68,7 @@ class Scores(ScorePanel):
         if not self.is_new("scores", result, method and (method.samples, method.title)):
             return
         self.subject.setText(": ".join(filter(None, (method.title, method.description))) if method else "")
+        self.short_curve.setVisible(bool(method and method.scores and is_ap_cut_short(method.scores)))
         rows = []
         if method and method.scores:
             for key, name in SCORE_NAMES.items():

@@ -118,6 +118,6 @@ class _HeatMap(QWidget):
                         painter.setPen(QColor("#101010" if heat > 0.45 else "#ffffff"))
                         painter.drawText(area, _CENTRE, f"{trial.f:.3f}")
                     if canny and (sigma, ratio) == (canny.sigma, canny.ratio):
-                        for inset, colour in ((0, "#ffffff"), (2, "#101010")):  # one of the two shows on any cell
-                            painter.setPen(QPen(QColor(colour), 2))
-                            painter.drawRect(area.adjusted(inset, inset, -inset, -inset))
+                        for colour, width in (("#101010", 3), ("#ffffff", 1)):  # one of the two shows on any cell
+                            painter.setPen(QPen(QColor(colour), width))
+                            painter.drawRect(area.adjusted(0, 0, -1, -1))

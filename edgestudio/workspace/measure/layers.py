@@ -29,8 +29,9 @@ def object_layers(measured: MeasuredImage, unit: str) -> tuple[ShapeLayer, ...]:
 
 
 def place_of(line: MeasuredLine) -> tuple[float, float]:
-    """The widest place of an object, or else its middle."""
-    x, y = np.mean(line.widest, axis=0) if line.widest else line.centre or line.points[len(line.points) // 2]
+    """The widest place of a line, or else its middle. An outline has its lowest point, so that nothing is covered."""
+    index = line.points[:, 1].argmax() if line.centre else len(line.points) // 2
+    x, y = np.mean(line.widest, axis=0) if line.widest else line.points[index]
     return float(x), float(y)
 
 

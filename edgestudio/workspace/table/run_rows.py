@@ -8,6 +8,7 @@ from natsort import natsorted
 
 from edgestudio.core.messages import count_text
 from edgestudio.core.metrics.bootstrap import HEADLINE
+from edgestudio.core.metrics.scores import Scores
 from edgestudio.evaluation.edges.imported import imported_of
 from edgestudio.evaluation.edges.methods import Method
 from edgestudio.evaluation.edges.results import RunResult
@@ -20,6 +21,7 @@ from edgestudio.workspace.workspace import Workspace
 
 HEADER = ("Run", "ODS", "OIS", "AP")
 FEW_ROWS = 6  # more methods than this get one line each
+_FAR_BELOW = 0.1
 
 
 @dataclass(frozen=True, eq=False)
@@ -98,6 +100,11 @@ def selection_text(workspace: Workspace) -> str:
     if method is None or not method.scores:
         return ""
     return method.description or " · ".join(_run_details(workspace, method.representative)[0])
+
+
+def is_ap_cut_short(scores: Scores) -> bool:
+    """Whether the AP lies far below the area under the curve, because the curve starts at a high recall."""
+    return scores.ap is not None and scores.ap_area is not None and scores.ap_area - scores.ap > _FAR_BELOW
 
 
 def _top_rows(workspace: Workspace) -> list[RunRow]:
@@ -202,6 +209,7 @@ def _run_details(workspace: Workspace, result: RunResult) -> tuple[list[str], tu
             "" if new is None or old is None else f"{new - old:+z.3f}" for new, old in pairs
         )
     reach = "one point" if result.run.binary else f"R {recall_range(scores)}"
+    reach = f"AP only over {reach}" if is_ap_cut_short(scores) else reach
     return [*["baseline"] * is_baseline, count_text(len(result.images), "image"), nms_text(result), reach], ()
 
 
