@@ -1,5 +1,6 @@
 """The figures and the table of one evaluation, as its project sets them up."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property, partial
@@ -144,7 +145,8 @@ def data_name(project: Project) -> str:
     """The nearest folder above the truth whose name is not one that every data set has."""
     usual = {"test", "val", "train", "gt", "truth", "groundtruth", "labels", "masks", "annotations", "data", "images"}
     parts = Path(project.data.gt or project.data.images or "").parts[1:]
-    return next((name for name in reversed(parts) if name.casefold() not in usual and not set(name) & set("*?.")), "")
+    names = (name for name in reversed(parts) if not set(name) & set("*?."))
+    return next((name for name in names if re.sub("[ _-]", "", name.casefold()) not in usual), "")
 
 
 def _picture_name(image: str, column: StripColumn, box: Box | None) -> tuple[object, ...]:

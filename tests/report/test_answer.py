@@ -53,6 +53,12 @@ def short_and_long_curve(tmp_path, image_count):
     return ["--pred", tmp_path / "Ours", "--pred", tmp_path / "HED", "--thresholds", 19]
 
 
+def test_a_folder_called_ground_truth_does_not_name_the_data_set(cli, sample, tmp_path):
+    truth = sample.gt.rename(sample.root / "Ground truth")
+    cli.run(truth, sample.good, only(tmp_path), "--report", tmp_path / "r.html")
+    assert "against the ground truth of set:" in (tmp_path / "r.html").read_text("utf-8")
+
+
 def test_an_ap_well_under_the_area_is_explained_even_with_no_rival(cli, sample, tmp_path):
     run = cli.run(sample.gt, sample.good, only(tmp_path), "--report", tmp_path / "r.html")
     sentence = f"only the recall that a curve spans. By area from recall 0, good has {run['scores']['ap_area']:.3f}."
