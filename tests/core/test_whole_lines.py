@@ -131,9 +131,16 @@ def test_joining_a_branched_line_adds_no_chord():
 @few
 @given(st.floats(4, 60), st.floats(-20, 20), centres)
 def test_the_ruler_finds_both_sides_between_the_pixels(width, degrees, centre):
-    first, second = profile_along(photo_of(bar(200, width, degrees, centre)), (120, 60), (120, 180)).edges
+    profile = profile_along(photo_of(bar(200, width, degrees, centre)), (120, 60), (120, 180))
+    first, second = profile.edges
+    assert profile.span == pytest.approx(width, abs=0.2)
     assert second.distance - first.distance == pytest.approx(width / np.cos(np.radians(degrees)), abs=0.2)
     assert first.slope < 0 < second.slope
+
+
+def test_the_ruler_leaves_a_chord_of_a_disc_as_long_as_it_is():
+    profile = profile_along(photo_of(disc(100)), (60, 150), (180, 150))
+    assert profile.slant is None and profile.span == pytest.approx(80, abs=0.3)
 
 
 def test_a_profile_gives_the_photos_own_levels():

@@ -14,6 +14,8 @@ _SAMPLES_AT_ONCE = 500  # a long slanting line would otherwise convert the whole
 _SIGMA = 0.6  # in pixels; more would push the two edges of a thin line apart
 _WEAKEST = 0.25  # as a share of the steepest edge
 _SIGNIFICANCE = 5.0  # in standard deviations of the slope's noise
+_AROUND = np.arange(-12, 13)  # the square in which an edge's direction is taken
+_STRAIGHT, _PARALLEL = 0.9, math.radians(3)  # the least coherence of an edge, and the most that two may differ
 
 
 @dataclass(frozen=True)
@@ -28,6 +30,14 @@ class Profile:
     distances: np.ndarray
     levels: np.ndarray
     edges: list[Crossing]  # in order from the start
+    slant: float | None = None  # in radians from a right angle, if the first and last edge are straight and parallel
+
+    @property
+    def span(self) -> float | None:
+        """The pixels from the first edge to the last, which is across them both where they are parallel."""
+        if len(self.edges) < 2:
+            return None
+        return (self.edges[-1].distance - self.edges[0].distance) * math.cos(self.slant or 0)
 
 
 def profile_along(photo: np.ndarray, start: tuple[float, float], end: tuple[float, float]) -> Profile | None:
@@ -63,4 +73,17 @@ def profile_along(photo: np.ndarray, start: tuple[float, float], end: tuple[floa
         Crossing(distance, (x, y), rise)
         for distance, (x, y), rise in zip(found.tolist(), points.tolist(), slope[peaks].tolist(), strict=True)
     ]
-    return Profile(distances, profiles.mean(axis=0), edges)
+    slants = [_slant_at(photo, point, direction) for point in points[[0, -1]]] if len(edges) > 1 else [math.nan] * 2
+    is_parallel = abs(slants[0] - slants[1]) <= _PARALLEL
+    return Profile(distances, profiles.mean(axis=0), edges, sum(slants) / 2 if is_parallel else None)
+
+
+def _slant_at(photo: np.ndarray, point: np.ndarray, direction: np.ndarray) -> float:
+    """The angle between the ruler and an edge's normal, from the structure tensor. NaN unless the edge is straight."""
+    origins = point + _AROUND[:, None] * direction[::-1] * (-1, 1)
+    patch = profiles_at(photo, origins, np.tile(direction, (len(origins), 1)), _AROUND)
+    smooth = cv2.GaussianBlur(patch, (7, 7), 1)
+    along, across = (cv2.Scharr(smooth, cv2.CV_64F, dx, 1 - dx)[4:-4, 4:-4] for dx in (1, 0))
+    doubled = np.sum((along + 1j * across) ** 2)  # with twice the angle, opposite gradients add up
+    is_straight = abs(doubled) > _STRAIGHT * np.sum(along**2 + across**2)
+    return float(np.angle(doubled)) / 2 if is_straight else math.nan

@@ -30,7 +30,7 @@ from edgestudio.workspace.workspace import Workspace
 
 _WHITE = "#ffffff"
 _MOST_GAPS = 8  # between neighbouring edges, in the table
-_IN_PLACE = "The ruler stays in place from image to image. For a width, cross both edges at a right angle."
+_IN_PLACE = "The ruler stays in place from image to image. Between parallel edges, its slant is corrected."
 _ACROSS_A_DISC = "The ruler spans a round object, so the scale comes from its diameter. It need not cross the centre."
 
 
@@ -67,8 +67,7 @@ def _profile(workspace: Workspace, memo: Memo) -> Profile | None:
 
 
 def _span(profile: Profile | None) -> float | None:
-    """The pixels from the first edge to the last."""
-    return profile.edges[-1].distance - profile.edges[0].distance if profile and len(profile.edges) > 1 else None
+    return profile.span if profile else None
 
 
 def _diameter(workspace: Workspace, profile: Profile | None) -> float | None:
@@ -174,7 +173,9 @@ class Ruler(Panel):
 def _distances(length: float, profile: Profile | None, scale: float | None) -> list[tuple[str, str]]:
     distances = {"Its whole length": length}
     if profile and (span := _span(profile)):
-        distances["From the first edge to the last"] = span
+        distances["From the first edge to the last"] = profile.edges[-1].distance - profile.edges[0].distance
+        if profile.slant is not None:
+            distances["The same, at a right angle to both"] = span
         gaps = list(pairwise(profile.edges))[:_MOST_GAPS] if len(profile.edges) > 2 else []
         for number, (first, second) in enumerate(gaps, 1):
             distances[f"From edge {number} to edge {number + 1}"] = second.distance - first.distance
