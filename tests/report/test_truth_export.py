@@ -114,6 +114,8 @@ def test_annotators_whose_names_differ_only_in_case_get_folders_that_do_not(revi
 
 
 def test_images_that_would_be_one_file_are_refused_before_anything_is_written(sample, tmp_path, monkeypatch):
+    if writing.ignores_case(sample.gt):
+        pytest.skip("this drive cannot hold two names that differ only in case")
     save_bsds_truth(sample.gt / "A1.mat", sample.scenes["b2"].annotators)
     monkeypatch.setattr(writing, "ignores_case", lambda folder: True)
     with pytest.raises(InputError, match="differ only in case"):
