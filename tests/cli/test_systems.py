@@ -54,6 +54,14 @@ def test_a_report_named_like_a_device_is_refused(cli, sample, monkeypatch):
     assert "Windows does not allow the name aux" in cli.refusal("evaluate", *sample.options, "--report", "aux.csv")
 
 
+@pytest.mark.skipif(sys.platform != "win32", reason="only Windows rounds a wait down to whole milliseconds")
+def test_the_threads_of_the_window_wait_for_each_other_and_do_not_spin():
+    program = (
+        "import sys; from edgestudio.gui import app; app.prepare(app.QApplication([])); print(sys.getswitchinterval())"
+    )
+    assert float(subprocess.check_output([sys.executable, "-c", program])) >= 0.001
+
+
 def test_a_printed_command_reaches_the_program_whole_in_the_terminal_of_this_system():
     words = ["my maps", "R&D", "sigma=1,low=9", "flatten|ridge", "it's", "out/{step}", str(Path("边缘/(1)/a.png"))]
     command = command_text([sys.executable, "-c", "import sys; print(ascii(sys.argv[1:]))", *words])
