@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field, replace
+from functools import lru_cache
 
 import numpy as np
 
@@ -45,9 +46,13 @@ class Reading:
 
     def value(self, number: float, facts: MapFacts) -> float:
         """What one number of a file becomes."""
-        dtype = {255: np.uint8, 65535: np.uint16}.get(facts.full_scale, np.float64)
-        read = self.apply(np.array([number], dtype))
-        return float(read[0]) / full_scale(read)
+        return _value(self, number, facts.full_scale)
+
+
+@lru_cache(maxsize=4096)  # the window decides on every run again after each stroke
+def _value(reading: Reading, number: float, scale: int) -> float:
+    read = reading.apply(np.array([number], {255: np.uint8, 65535: np.uint16}.get(scale, np.float64)))
+    return float(read[0]) / full_scale(read)
 
 
 @dataclass(frozen=True)

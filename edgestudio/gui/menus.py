@@ -6,6 +6,7 @@ from PySide6.QtCore import QObject, QSize, Qt
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMainWindow, QMenu, QSizePolicy, QToolBar, QToolButton, QWidget
 
+from edgestudio.core.memo import Identity, Memo
 from edgestudio.gui.actions import RECENT
 from edgestudio.gui.modes import MODES
 from edgestudio.gui.page import Action, Menu
@@ -26,6 +27,7 @@ class Menus(QObject):
         self._workspace, self._window = workspace, window
         self._actions: list[tuple[Action, QAction]] = []
         self._states: dict[QAction, tuple[bool, bool]] = {}
+        self._memo = Memo()
         self._styled: object = None
         self.by_text: dict[str, QAction] = {}
         self.submenus: dict[str, QMenu] = {}
@@ -50,11 +52,14 @@ class Menus(QObject):
         self.refresh()
 
     def refresh(self) -> None:
+        """This runs several times for each step of a slider, so it repeats as little as it can."""
         view, project = self._workspace.view, self._workspace.project
-        for action, qt_action in self._actions:
-            is_offered = action.applies_to(project)
+        offered = self._memo.get(
+            "offered", Identity(project), lambda: [action.applies_to(project) for action, _ in self._actions]
+        )
+        for (action, qt_action), is_offered in zip(self._actions, offered, strict=True):
             state = is_offered, is_offered and bool(action.enabled())
-            if self._states.get(qt_action) != state:  # this runs several times for each step of a slider
+            if self._states.get(qt_action) != state:
                 qt_action.setVisible(state[0])
                 qt_action.setEnabled(state[1])
                 self._states[qt_action] = state

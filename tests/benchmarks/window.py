@@ -144,7 +144,7 @@ def editing_latencies(user):
     user.wheel((x, y), 8)
     user.tap((x, y))
     user.drag(user.canvas, user.place_of((x, y)), user.place_of((x + 9, y)), release=False)
-    places = iter([user.place_of((x + 10 + 2 * step, y + step)) for step in range(20)])
+    places = iter([user.place_of((x + 12 + 2 * step, y + step)) for step in range(20)])
     drag = latency(
         lambda: QTest.mouseMove(user.canvas, next(places)), lambda: user.window.viewer.tool.shapes()[1].points.tolist()
     )

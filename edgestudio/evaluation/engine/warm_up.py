@@ -25,11 +25,11 @@ _FLIPS = Flips((12, 12), _PIXELS, np.zeros(1, np.int32), np.arange(2, dtype=np.i
 def _matching() -> None:
     matcher = Matcher(_FLIPS, 2.0, "one-to-one")
     Sweep(matcher.flips, 2.0, ((matcher.match(_PIXELS, Stop()),),)).counts()
+    within(_PIXELS, _PHOTO > 0, 2.0)
 
 
 def _maps() -> None:
     thin(apply_nms(Canny().apply(_PHOTO), "hed") > 0)
-    within(_PIXELS, _PHOTO > 0, 2.0)
 
 
 def _rest() -> None:
