@@ -138,6 +138,13 @@ def test_the_ruler_finds_both_sides_between_the_pixels(width, degrees, centre):
     assert first.slope < 0 < second.slope
 
 
+@settings(few, max_examples=40)
+@given(st.floats(3, 20), st.floats(-70, 70), centres)
+def test_a_steeply_slanted_ruler_gives_the_same_width(width, degrees, centre):
+    profile = profile_along(photo_of(bar(900, width, degrees, centre)), (120, 15), (120, 225))
+    assert len(profile.edges) == 2 and profile.span == pytest.approx(width, abs=0.25)
+
+
 def test_the_ruler_leaves_a_chord_of_a_disc_as_long_as_it_is():
     profile = profile_along(photo_of(disc(100)), (60, 150), (180, 150))
     assert profile.slant is None and profile.span == pytest.approx(80, abs=0.3)

@@ -42,14 +42,29 @@ class Profile:
 
 def profile_along(photo: np.ndarray, start: tuple[float, float], end: tuple[float, float]) -> Profile | None:
     """Reads a grey or BGR photo between two points, unless they are too close for that."""
-    from scipy.signal import find_peaks
-
     length = math.dist(start, end)
     if length < 2:
         return None
     direction = np.subtract(end, start) / length
-    origins = start + _BESIDE[:, None] * direction[::-1] * (-1, 1)
-    distances = np.arange(0, length + _STEP / 2, _STEP)
+    plain = _profile(photo, start, direction, length, None)
+    if len(plain.edges) < 2:
+        return plain
+    first, last = (_slant_at(photo, plain.edges[index].point, direction) for index in (0, -1))
+    slant = (first + last) / 2
+    is_parallel = abs(first - last) <= _PARALLEL and length * math.cos(slant) >= 2
+    return _profile(photo, start, direction, length, slant) if is_parallel else plain
+
+
+def _profile(
+    photo: np.ndarray, start: tuple[float, float], direction: np.ndarray, length: float, slant: float | None
+) -> Profile:
+    """With a slant, the parallel profiles are set off along the edges, which their mean would otherwise smear."""
+    from scipy.signal import find_peaks
+
+    cos, sin = math.cos(slant or 0), math.sin(slant or 0)
+    origins = start + _BESIDE[:, None] * (cos * _beside(direction) - sin * direction)
+    step = _STEP / cos
+    distances = np.arange(0, length + step / 2, step)
     stretches = np.array_split(distances, -(-len(distances) // _SAMPLES_AT_ONCE))
     profiles = np.hstack(
         [profiles_at(photo, origins, np.tile(direction, (len(origins), 1)), part) for part in stretches]
@@ -67,20 +82,22 @@ def profile_along(photo: np.ndarray, start: tuple[float, float], end: tuple[floa
         is_facing = (slope[peaks] * slope[sure] < 0) & (np.abs(np.arange(len(peaks)) - is_sure.argmax()) == 1)
         is_sure[np.where(is_facing, steepness[peaks], 0).argmax()] |= is_facing.any()
     peaks = peaks[is_sure]
-    found = distances[peaks] + _STEP * vertex_offsets(steepness[peaks - 1], steepness[peaks], steepness[peaks + 1])
+    found = distances[peaks] + step * vertex_offsets(steepness[peaks - 1], steepness[peaks], steepness[peaks + 1])
     points = start + found[:, None] * direction
     edges = [
         Crossing(distance, (x, y), rise)
         for distance, (x, y), rise in zip(found.tolist(), points.tolist(), slope[peaks].tolist(), strict=True)
     ]
-    slants = [_slant_at(photo, point, direction) for point in points[[0, -1]]] if len(edges) > 1 else [math.nan] * 2
-    is_parallel = abs(slants[0] - slants[1]) <= _PARALLEL
-    return Profile(distances, profiles.mean(axis=0), edges, sum(slants) / 2 if is_parallel else None)
+    return Profile(distances, profiles.mean(axis=0), edges, slant)
 
 
-def _slant_at(photo: np.ndarray, point: np.ndarray, direction: np.ndarray) -> float:
+def _beside(direction: np.ndarray) -> np.ndarray:
+    return direction[::-1] * (-1, 1)
+
+
+def _slant_at(photo: np.ndarray, point: tuple[float, float], direction: np.ndarray) -> float:
     """The angle between the ruler and an edge's normal, from the structure tensor. NaN unless the edge is straight."""
-    origins = point + _AROUND[:, None] * direction[::-1] * (-1, 1)
+    origins = point + _AROUND[:, None] * _beside(direction)
     patch = profiles_at(photo, origins, np.tile(direction, (len(origins), 1)), _AROUND)
     smooth = cv2.GaussianBlur(patch, (7, 7), 1)
     along, across = (cv2.Scharr(smooth, cv2.CV_64F, dx, 1 - dx)[4:-4, 4:-4] for dx in (1, 0))

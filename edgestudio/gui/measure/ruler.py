@@ -155,7 +155,9 @@ class Ruler(Panel):
         self._ask_scale("diameter of the round object", _diameter(self.workspace, _profile(self.workspace, self._memo)))
 
     def _scale_by_edges(self) -> None:
-        self._ask_scale("distance from the first edge to the last", _span(_profile(self.workspace, self._memo)))
+        profile = _profile(self.workspace, self._memo)
+        how = ", at a right angle to both" if profile and profile.slant is not None else ""
+        self._ask_scale(f"distance from the first edge to the last{how}", _span(profile))
 
     def _scale_by_length(self) -> None:
         ruler = self.workspace.view.of(MeasureView).ruler
@@ -171,7 +173,7 @@ class Ruler(Panel):
 
 
 def _distances(length: float, profile: Profile | None, scale: float | None) -> list[tuple[str, str]]:
-    distances = {"Its whole length": length}
+    distances = {"The length of the ruler": length}
     if profile and (span := _span(profile)):
         distances["From the first edge to the last"] = profile.edges[-1].distance - profile.edges[0].distance
         if profile.slant is not None:
