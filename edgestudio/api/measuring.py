@@ -37,8 +37,9 @@ class Measurements:
     _project_file: Path | None = field(repr=False)
 
     @property
-    def passed(self) -> bool:
-        return not self.failed
+    def passed(self) -> bool | None:
+        """None where there is no limit to pass."""
+        return self._whole.passed
 
     @_WORDING.in_errors()
     def save(self, path: PathLike) -> None:

@@ -123,7 +123,8 @@ def test_a_photo_with_no_picture_fails_and_a_clean_surface_passes(measured, part
 def test_a_photo_that_cannot_be_read_fails_and_the_rest_are_measured(measured, parts, limits):
     (parts / "=broken.png").write_bytes((parts / "thin.png").read_bytes()[:300])
     images = measured(*CANNY, *limits, "--report", parts.parent / "x.csv", status=1)
-    assert passing(images) == set(SHAPES) and "broken.png" in images["=broken"]["error"]
+    assert {images[image]["passed"] for image in SHAPES} == {True if limits else None}
+    assert "broken.png" in images["=broken"]["error"]
     row = rows_of(parts.parent / "x.csv")[0]
     assert (row["image"], row["length"], row["passed"]) == ("'=broken", "", "False")
 
@@ -160,7 +161,8 @@ def test_only_the_region_is_measured(measured, tmp_path):
 def test_a_photo_without_a_map_fails(measured, tmp_path):
     save(tmp_path / "maps/thin.png", ink(SHAPES["thin"] < 0))
     images = measured("--pred", tmp_path / "maps", status=1)
-    assert passing(images) == {"thin"} and images["thin"]["width_mean"] == pytest.approx(4, abs=0.4)
+    assert {image for image, found in images.items() if found["passed"] is False} == set(SHAPES) - {"thin"}
+    assert images["thin"]["width_mean"] == pytest.approx(4, abs=0.4)
 
 
 def test_ground_truth_gives_the_bias(cli, parts, tmp_path):

@@ -91,8 +91,9 @@ class MeasuredImage:
         return max((line.diameter for line in self.lines if line.diameter is not None), default=None)
 
     @property
-    def passed(self) -> bool:
-        return not self.reasons
+    def passed(self) -> bool | None:
+        """None where there is no limit to pass."""
+        return not self.reasons if self.limits or self.error else None
 
     @property
     def reasons(self) -> list[str]:
@@ -193,7 +194,11 @@ class Measurements:
 
     @cached_property
     def failed(self) -> list[str]:
-        return [image for image, measured in self.images.items() if not measured.passed]
+        return [image for image, measured in self.images.items() if measured.reasons]
+
+    @property
+    def passed(self) -> bool | None:
+        return not self.failed if self.limits or self.failed else None
 
     @property
     def summary(self) -> str:

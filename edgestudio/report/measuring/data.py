@@ -88,7 +88,7 @@ def measurements_json(measurements: Measurements) -> dict[str, Any]:
         "source": measurements.subject.name,
         "threshold": measurements.subject.threshold,
         "limits": [limit.text for limit in project.measuring.limits],
-        "passed": not measurements.failed,
+        "passed": measurements.passed,
         "accuracy": accuracy
         and {"bias": accuracy.bias, "median_error": accuracy.median_error, "images": len(accuracy.images)},
         "notes": notes_json(measurements.notes),

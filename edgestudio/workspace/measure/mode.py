@@ -66,7 +66,7 @@ class Measure(Mode):
         measured = judged(outcome, builder.project)
         if builder.options.shows == "objects":
             scene = replace(scene, shapes=object_layers(measured, unit_of(builder.project.mm_per_pixel)))
-        verdict = "Failed" if not measured.passed else "Passed" if measured.limits else ""
+        verdict = "Failed" if measured.reasons else "Passed" if measured.passed else ""
         title = "  ·  ".join(filter(None, (verdict, "" if measured.lines or measured.error else "Nothing was found")))
         problem = opened.problem or " ".join(measured.reasons)
         scene, sizes = replace(scene, title=title), Sizes(measured, builder.project.mm_per_pixel)
