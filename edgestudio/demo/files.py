@@ -125,8 +125,8 @@ SCENES_DEMO = Demo(
 )
 PARTS_DEMO = Demo(
     "demo-parts",
-    "These are generated photos of discs. Press Measure to check them. The gauge is exactly 10 mm across, and a good "
-    "part is between 9.9 and 10.1 mm.",
+    "These are generated photos of discs, to be checked in the Measure mode. The gauge is exactly 10 mm across, and a "
+    "good part is between 9.9 and 10.1 mm.",
     _PARTS_README,
     _part_pictures,
     lambda folder: Project(DataSpec(images=absolute(folder / "images"))),

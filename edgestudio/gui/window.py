@@ -26,6 +26,7 @@ from edgestudio.gui.resuming import Resumer
 from edgestudio.gui.theme import THEMES, apply_theme, icon
 from edgestudio.gui.widgets.basic import column, holder, row
 from edgestudio.gui.widgets.panel import Panel, PanelArea
+from edgestudio.project.model import Project
 from edgestudio.workspace.workspace import Workspace
 
 TABS_WIDTH, TABS_HEIGHT = 372, 350
@@ -35,7 +36,7 @@ class Window(QMainWindow):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
         self.workspace = workspace
-        self._theme, self._tool = workspace.view.theme, workspace.view.tool
+        self._theme, self._tool, self._single_runs = workspace.view.theme, workspace.view.tool, 0
         apply_theme(THEMES[self._theme])
         self.notes, self.images, self.status = Notes(workspace), Images(workspace), Status(workspace)
         self.viewer, self.verdict_bar = Viewer(workspace, PAGES), VerdictBar(workspace)
@@ -119,8 +120,9 @@ class Window(QMainWindow):
         return [self.panels[kind] for kind in kinds]
 
     def _size_panes(self) -> None:
-        """Sizes the left panes once for each project. From then on only the user resizes them."""
+        """Sizes the left panes as a project opens."""
         panels, project = self._panels_on("left"), self.workspace.project
+        self._single_runs = _single_runs(project)
         kinds = {kind for page in PAGES.values() if page.mode.applies_to(project) for kind in page.left}
         used = [
             panel
@@ -131,6 +133,15 @@ class Window(QMainWindow):
             panel.setVisible(panel in used)
         rest = self._pages.height() - sum(panel.first_height() for panel in used)
         self.splitters["left"].setSizes([*(panel.first_height() for panel in panels), max(rest, 1)])
+
+    def _make_room_for_a_new_run(self) -> None:
+        count = _single_runs(self.workspace.project)
+        is_added, self._single_runs = count > self._single_runs, count
+        if is_added:
+            *sizes, rest = self.splitters["left"].sizes()
+            pairs = zip(sizes, self._panels_on("left"), strict=True)
+            grown = [size and max(size, panel.first_height()) for size, panel in pairs]
+            self.splitters["left"].setSizes([*grown, max(rest + sum(sizes) - sum(grown), 1)])
 
     def _show_centre(self) -> None:
         name = "question" if self.workspace.shown.question else self.workspace.view.centre
@@ -169,6 +180,7 @@ class Window(QMainWindow):
         self._show_wanted_tabs()
         self._show_centre()
         self._show_tab_of_tool()
+        self._make_room_for_a_new_run()
         self._modes.setCurrentWidget(self.tabs[view.mode])
         self._pages.setCurrentIndex(workspace.has_images)
         if was_empty and workspace.has_images:
@@ -196,6 +208,11 @@ class Window(QMainWindow):
             if titles[tabs.currentIndex()] != self.viewer.tool_entry.spares:
                 tabs.setCurrentIndex(titles.index(title))
         self._tool = view.tool
+
+
+def _single_runs(project: Project) -> int:
+    """Checkpoints are not counted, since they may arrive while the pointer is on a pane that would move."""
+    return sum(not any(run.place) for run in project.runs)
 
 
 def _tab_widget() -> QTabWidget:

@@ -58,7 +58,7 @@ def is_unnamed(path: Path) -> bool:
 
 
 def title_of(path: Path) -> str:
-    return f"Unnamed: {path.stem.rsplit('.', 2)[0]}" if is_unnamed(path) else path.stem
+    return f"Unnamed: {path.stem.rsplit('.', 1)[0]}" if is_unnamed(path) else path.stem
 
 
 def _path() -> Path:

@@ -32,6 +32,7 @@ _KEPT = (
     "other",
     "edge_class",
     "threshold",
+    "kind",
     "sort",
     "descending",
     "side_by_side",
@@ -71,7 +72,7 @@ def earlier_work(project: Project, project_file: Path | None) -> Path | None:
     for path in dict.fromkeys([*preferences.recent_projects(), *beside]):
         with suppress(InputError):
             other = read_project(path)[0]
-            if path != project_file and other.work and sources & _data_sources(other):
+            if path != project_file and other.holds_work and sources & _data_sources(other):
                 return path
     return None
 

@@ -6,6 +6,8 @@ import numpy as np
 import pytest
 
 from edgestudio.project.storage.project_file import read_project, write_project
+from edgestudio.workspace.commands import opening
+from edgestudio.workspace.preferences import recent_projects
 from tests.support.driving import project_of, wait_until
 from tests.support.samples import save, work_in
 
@@ -75,3 +77,24 @@ def test_a_histogram_does_not_outlive_its_project(launch, sample, tmp_path):
     user.drop(tmp_path / "p.edgestudio")
     user.press("Ctrl+2")
     assert not plot.items
+
+
+def test_a_folder_that_is_opened_again_offers_the_project_that_has_only_settings(launch, sample):
+    user = launch(project_of(sample, truth=False))
+    user.push("Measure these edges")
+    user.push("Add a limit")
+    user.type("6")
+    limits = user.project.measuring.limits
+    opening.start_project(user.workspace, project_of(sample, truth=False))
+    assert not user.settle().project.measuring.limits
+    user.push("Open")
+    assert limits and user.project.measuring.limits == limits
+
+
+def test_a_project_that_was_sorted_by_a_kind_of_error_opens_in_that_order(launch, sample):
+    user = launch(project_of(sample, "poor"))
+    user.press("Y")
+    kind, counts = user.view.kind, user.workspace.rows.figures[user.view.sort].values.tolist()
+    user.quit()
+    user = launch(recent_projects()[0])
+    assert user.view.sort == kind and user.workspace.rows.figures[kind].values.tolist() == counts

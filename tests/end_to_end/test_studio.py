@@ -9,6 +9,7 @@ from pytest import approx
 
 from edgestudio.core.maps import mask_of, pixels_of, within
 from edgestudio.detectors.canny import RATIOS, SIGMAS
+from edgestudio.gui.panels.runs import Runs
 from edgestudio.gui.studio.contact_sheet import ContactSheet
 from edgestudio.gui.widgets.painting import png_of
 from edgestudio.workspace.preferences import recent_projects
@@ -212,3 +213,12 @@ def test_a_huge_photo_answers_a_slider_with_a_draft_of_the_part_on_screen(launch
     assert outline.boxes[0][0] == (40, 30, 80, 60)
     well_inside = set(np.arange(120 * 160).reshape(120, 160)[38:82, 48:112].ravel().tolist())
     assert drafted & well_inside == user.marks("edges") & well_inside != set()
+
+
+def test_the_list_of_methods_grows_to_show_a_run_that_is_kept(launch, sample):
+    user = launch(project_of(sample, "good", "poor"))
+    user.press("Ctrl+2")
+    user.click(user.tab("Setting").keep)
+    user.enter("Mine")
+    runs = user.settle().window.panels[Runs]
+    assert len(runs.entries) == 4 and runs.list.verticalScrollBar().maximum() == 0
