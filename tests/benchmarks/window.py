@@ -235,7 +235,7 @@ def large_tables():
                 one.run,
                 name=f"{one.name} {copy}",
                 spec=replace(one.run.spec, id=f"{one.name} {copy}"),
-                sources=copied(one.run.sources),
+                maps=copied(one.run.maps),
             ),
             by_image=copied(one.by_image),
             images=tuple(copies),
