@@ -1,5 +1,6 @@
 """Canny (1986) exactly as OpenCV computes it, and as a soft map that has a curve."""
 
+import math
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from typing import Any, ClassVar, Self
@@ -17,6 +18,7 @@ MAX_MAGNITUDE = 1443.0  # of Sobel on 8 bits: 4 · 255 · √2
 MAX_GAIN = 5.0  # where the soft map of automatic thresholds reaches 1
 SIGMAS = (0.7, 1.0, 1.4, 2.0, 2.5, 3.0, 4.0, 5.0, 7.0)
 RATIOS = (0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9)
+BAND_PIXELS = 2**20
 
 
 @dataclass(frozen=True)
@@ -106,11 +108,22 @@ class CannyStages:
     """One photo at one sigma. Each stage is computed when it is first asked for, and serves every threshold."""
 
     def __init__(self, photo: np.ndarray, canny: Canny) -> None:
-        self.sigma = canny.sigma
-        planes = operations.planes(photo, canny.channel, canny.white)
-        self.smoothed = operations.blurred(planes, canny.sigma, canny.precision)
-        dx, dy, self.gain = operations.canny_gradients(self.smoothed)
-        self.gradients = dx, dy  # as int16, times the gain
+        """A large photo is done in bands of rows, since fresh memory for its floats costs more than the filters."""
+        self.sigma, self._precision, self.shape = canny.sigma, canny.precision, shape_of(photo)
+        self._planes = operations.planes(photo, canny.channel, canny.white)
+        self.gradients = np.empty(self.shape, np.int16), np.empty(self.shape, np.int16)  # times the gain
+        margin = math.ceil(4 * self.sigma) + 2  # as far as OpenCV's Gaussian and Sobel reach together
+        height = max(BAND_PIXELS // self.shape[1], 16 * margin)
+        for top in range(0, self.shape[0], height):
+            above = min(margin, top)
+            band = operations.blurred(self._planes[top - above : top + height + margin], self.sigma, self._precision)
+            dx, dy, self.gain = operations.canny_gradients(band)
+            for whole, slope in zip(self.gradients, (dx, dy), strict=True):
+                whole[top : top + height] = slope[above : above + height]
+
+    @cached_property
+    def smoothed(self) -> np.ndarray:
+        return operations.blurred(self._planes, self.sigma, self._precision)
 
     def thresholds(self, canny: Canny) -> tuple[float, float]:
         """The detector's low and high thresholds on this photo."""
@@ -134,11 +147,11 @@ class CannyStages:
         # Rounded as `Canny.low` is, so that a magnitude equal to `low` falls on the same side in both.
         caps = np.round(magnitudes / ratio, 9) if ratio else np.full_like(magnitudes, np.inf)
         order = np.argsort(~(magnitudes * 40).astype(np.uint16), kind="stable")  # a radix sort; roughly is enough
-        return reconstruct(shape_of(self.smoothed), pixels, magnitudes, caps, order)
+        return reconstruct(self.shape, pixels, magnitudes, caps, order)
 
     def soft_map(self, canny: Canny) -> np.ndarray:
         top = step_response(self.sigma) if canny.auto == "off" else self.thresholds(replace(canny, gain=MAX_GAIN))[1]
-        soft = np.zeros(shape_of(self.smoothed), np.float32)
+        soft = np.zeros(self.shape, np.float32)
         soft.ravel()[self.ridge[0]] = np.minimum(self.survival(canny.ratio) / max(top, 1e-9), 1)
         return soft
 

@@ -3,7 +3,6 @@
 import cv2
 import numpy as np
 
-from edgestudio.core.maps import shape_of
 from edgestudio.detectors.canny import Canny, CannyStages
 from edgestudio.render.layers import PixelLayer, layer
 
@@ -11,7 +10,7 @@ from edgestudio.render.layers import PixelLayer, layer
 def hysteresis_layers(stages: CannyStages, detector: Canny) -> list[PixelLayer]:
     strong, kept, dropped = stages.hysteresis(*stages.thresholds(detector))
     parts = {"dropped": dropped, "weak, kept": kept, "strong": strong}
-    return [layer(name, pixels, shape_of(stages.smoothed)) for name, pixels in parts.items()]
+    return [layer(name, pixels, stages.shape) for name, pixels in parts.items()]
 
 
 def stage_picture(stages: CannyStages, stage: str) -> np.ndarray:

@@ -7,6 +7,8 @@ from hypothesis import given, strategies
 
 from edgestudio.core.maps import mask_of
 from edgestudio.core.messages import InputError
+from edgestudio.detectors import canny as canny_module
+from edgestudio.detectors import operations
 from edgestudio.detectors.canny import Canny, CannyStages, step_response
 from edgestudio.detectors.pipeline import Pipeline
 from edgestudio.detectors.soft import Prewitt, Sobel
@@ -24,6 +26,15 @@ def test_the_soft_map_strictly_above_high_is_opencvs_canny(seed, sigma, ratio, h
     smoothed = cv2.GaussianBlur(cv2.cvtColor(photo, cv2.COLOR_BGR2GRAY), (0, 0), sigma)
     expected = cv2.Canny(smoothed, detector.low, high, L2gradient=True) > 0
     assert np.array_equal(replace(detector, high=None).apply(photo) > np.float32(high / step_response(sigma)), expected)
+
+
+@pytest.mark.parametrize("sigma", [0.3, 0.9, 2.13, 6])
+@pytest.mark.parametrize(("channel", "precision"), [("grey", "rounded"), ("grey", "float"), ("lab", "float")])
+def test_the_bands_of_a_large_photo_leave_no_seam(monkeypatch, sigma, channel, precision):
+    monkeypatch.setattr(canny_module, "BAND_PIXELS", 1)
+    photo = np.random.default_rng(0).integers(0, 256, (833, 37, 3), np.uint8)
+    whole = operations.canny_gradients(operations.blurred(operations.planes(photo, channel, "auto"), sigma, precision))
+    assert np.array_equal(CannyStages(photo, Canny(sigma, channel=channel, precision=precision)).gradients, whole[:2])
 
 
 def test_a_step_below_one_8_bit_level_is_found_in_a_16_bit_photo():

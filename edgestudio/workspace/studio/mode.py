@@ -97,7 +97,7 @@ class Studio(Mode):
     def scenes(self, builder: SceneBuilder) -> Iterator[Inspection]:
         pipeline, truth, detection = builder.project.pipeline, _truth(builder), builder.detection()
         stages = detection.stages(pipeline)
-        if stages and shape_of(stages.smoothed) != builder.opened.shape:  # they are of a reduced photo
+        if stages and stages.shape != builder.opened.shape:  # they are of a reduced photo
             stages = None
         scene = replace(_scene(builder, detection), title=pipeline.name, stages=stages)
         inspection = replace(builder.bare(), scene=scene, problem=builder.opened.problem or _dimness(builder))
@@ -132,7 +132,7 @@ def _scene(builder: SceneBuilder, detection: Detection) -> Scene:
         return _edges_scene(builder, detection.edges(pipeline))
     if stages is None or pipeline.canny is None:
         return Scene(as_bytes(detection.response(pipeline)))
-    if shows == "hysteresis" and shape_of(stages.smoothed) == builder.opened.shape:
+    if shows == "hysteresis" and stages.shape == builder.opened.shape:
         return Scene(_picture(builder), tuple(hysteresis_layers(stages, pipeline.canny)))
     stage = "ridge" if shows == "hysteresis" else shows
     return Scene(builder.memo.get("stage", (stages, stage), lambda: _enlarged(builder, stage_picture(stages, stage))))
@@ -208,7 +208,7 @@ def _histogram(builder: SceneBuilder, detection: Detection) -> Strengths:
     if stages := detection.stages(pipeline):
         (pixels, strengths), least_top = stages.ridge, step_response(stages.sigma) / 10
         if ignore is not None:
-            strengths = strengths[at_size(ignore.view(np.uint8), stages.smoothed, True).ravel()[pixels] == 0]
+            strengths = strengths[at_size(ignore.view(np.uint8), stages.gradients[0], True).ravel()[pixels] == 0]
     else:
         soft, least_top = detection.response(pipeline), 0.1
         strengths = soft[soft > 0 if ignore is None else (soft > 0) & ~ignore]
