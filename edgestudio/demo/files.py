@@ -1,6 +1,7 @@
 """Writes the two demos as ordinary files: scenes with simulated annotators and predictions, and parts to measure."""
 
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -82,17 +83,19 @@ def _scenes_project(folder: Path) -> Project:
 
 
 def _scene_pictures() -> dict[str, np.ndarray]:
-    files = {}
-    for number in range(1, SCENES + 1):
-        random = np.random.default_rng(number)
-        scene = draw_scene(random)
-        pictures = {"images": scene.photo}
-        pictures |= {f"truth/{name}": _annotate(scene, habits, random) for name, habits in _ANNOTATORS.items()}
-        pictures["runs/canny"] = as_bytes(Canny(sigma=1.4).apply(scene.photo))
-        pictures["runs/colour"] = as_bytes(_colour_gradient(scene.photo))
-        for subfolder, pixels in pictures.items():
-            files[f"{subfolder}/scene{number:02}.png"] = pixels
-    return files
+    with ThreadPoolExecutor(thread_name_prefix="edgestudio-demo") as pool:
+        scenes = list(pool.map(_pictures_of_scene, range(1, SCENES + 1)))
+    return {path: pixels for pictures in scenes for path, pixels in pictures.items()}
+
+
+def _pictures_of_scene(number: int) -> dict[str, np.ndarray]:
+    random = np.random.default_rng(number)
+    scene = draw_scene(random)
+    pictures = {"images": scene.photo}
+    pictures |= {f"truth/{name}": _annotate(scene, habits, random) for name, habits in _ANNOTATORS.items()}
+    pictures["runs/canny"] = as_bytes(Canny(sigma=1.4).apply(scene.photo))
+    pictures["runs/colour"] = as_bytes(_colour_gradient(scene.photo))
+    return {f"{subfolder}/scene{number:02}.png": pixels for subfolder, pixels in pictures.items()}
 
 
 def _part_pictures() -> dict[str, np.ndarray]:
