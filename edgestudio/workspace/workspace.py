@@ -9,7 +9,7 @@ from functools import cached_property
 from operator import methodcaller
 from typing import Any
 
-from PySide6.QtCore import QObject, Signal
+from PySide6.QtCore import QObject, QTimer, Signal
 
 from edgestudio.core.memo import Memo
 from edgestudio.core.messages import InputError, Note, Unanswered
@@ -41,6 +41,8 @@ from edgestudio.workspace.table.filtered_scores import FilteredScores, FilterSco
 from edgestudio.workspace.table.image_rows import ImageRows, RowMaker
 from edgestudio.workspace.view import ModeView, ViewState
 from edgestudio.workspace.wording import shown_text
+
+_PATIENCE_MS = 30
 
 
 class Workspace(QObject):
@@ -82,6 +84,9 @@ class Workspace(QObject):
         self.measurer.changed.connect(self._derive)
         self.measurer.finished.connect(self.sort_again)
         self.inspector.changed.connect(self.changed)
+        self._late_picture = QTimer(self, singleShot=True, interval=_PATIENCE_MS)
+        self._late_picture.timeout.connect(self.changed)
+        self.changed.connect(self._late_picture.stop)
 
     @property
     def project(self) -> Project:
@@ -127,7 +132,8 @@ class Workspace(QObject):
 
     @property
     def is_idle(self) -> bool:
-        return not self.jobs.busy and not (self.scoreboard.is_waiting or self.measurer.is_waiting)
+        is_waiting = self.scoreboard.is_waiting or self.measurer.is_waiting or self._late_picture.isActive()
+        return not self.jobs.busy and not is_waiting
 
     @property
     def filtered(self) -> dict[str, FilteredScores]:
@@ -191,6 +197,13 @@ class Workspace(QObject):
     def show_region(self, region: Region | None) -> None:
         self.hold_image()
         self.show(region=region)
+
+    def show_threshold(self, threshold: float) -> None:
+        """The window is drawn once for this step, when its picture arrives, unless that takes long."""
+        self.view = replace(self.view, threshold=threshold)
+        self._update()
+        if not self._late_picture.isActive():
+            self._late_picture.start()
 
     def set_view(self, view: ViewState) -> None:
         if view != self.view:
@@ -278,6 +291,10 @@ class Workspace(QObject):
         self._derive()
 
     def _derive(self) -> None:
+        self._update()
+        self.changed.emit()
+
+    def _update(self) -> None:
         """After a command or new scores, brings the rows, the selected image and its picture up to date."""
         self.__dict__.pop("rows", None)
         self.scoreboard.on_screen = tuple(result.run.key for result in (self.shown.result, self.shown.other) if result)
@@ -291,7 +308,6 @@ class Workspace(QObject):
         self._choose_image()
         self._leave_region_of_other_run()
         self.inspector.follow(image_request(self.shown, self.scoreboard.files_version))
-        self.changed.emit()
 
     def _leave_region_of_other_run(self) -> None:
         region, run = self.view.region, self.shown.run.key if self.shown.run else None

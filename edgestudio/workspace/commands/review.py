@@ -143,7 +143,7 @@ def set_threshold(workspace: Workspace, index: int) -> None:
     if workspace.mode.tunes_detector:
         set_level(workspace, threshold)
     else:
-        workspace.show(threshold=threshold)
+        workspace.show_threshold(threshold)
 
 
 def use_ods_threshold(workspace: Workspace) -> None:
