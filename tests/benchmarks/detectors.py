@@ -9,6 +9,7 @@ import onnxruntime
 
 from edgestudio.detectors.detection import detect
 from edgestudio.detectors.filters import MinArea
+from edgestudio.detectors.onnx_model import OnnxModel
 from edgestudio.detectors.pipeline import Pipeline
 from tests.benchmarks.measuring import ALONE, PHOTOS, PIDINET, TRUTH, Figure, best_in_turns, command, seconds
 from tests.support.samples import DATA, exposed, load
@@ -39,14 +40,17 @@ def measure(scratch):
 
     session, image = onnxruntime.InferenceSession(MODEL), np.zeros((1, 3, 360, 640), np.float32)
     evaluate = partial(command, "evaluate", "--gt", TRUTH / "3*.mat", "--nms", "hed", *ALONE)
+    model = partial(evaluate, "--images", PHOTOS, "--model", MODEL, "--model-input", "caffe")
     best = best_in_turns(
         {
             "alone": lambda: seconds(lambda: [session.run(None, {"input_image": image}) for _ in TRUTH.glob("3*.mat")]),
             "imported": partial(evaluate, "--pred", PIDINET),
-            "model": partial(evaluate, "--images", PHOTOS, "--model", MODEL, "--model-input", "caffe"),
+            "model": model,
+            "output given": partial(model, "--model-output", OnnxModel(MODEL).map_outputs()[0]),
         }
     )
     scores = best["model"].output.splitlines()[1].split()[1:4]
     assert scores == ["0.737", "0.754", "0.684"], scores
-    ratio = best["model"].seconds / (best["alone"] + best["imported"].seconds)
-    yield Figure("A model run, against onnxruntime alone plus an imported run", ratio, "×", 1.2)
+    least = best["alone"] + best["imported"].seconds
+    yield Figure("A model run, against onnxruntime alone plus an imported run", best["model"].seconds / least, "×", 1.2)
+    yield Figure("  with no trial of its outputs", best["output given"].seconds / least, "×", 1.2)

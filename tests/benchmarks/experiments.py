@@ -45,7 +45,8 @@ def forty_runs(folder):
     filtering = latency(lambda: QTest.keyClick(user.window.images.filter, next(letters)), shown, pause=0.3)
     yield Figure("40 runs: from a change of filter to its scores", filtering, "ms", 100)
     user.tab("Compare")
-    choosing = latency(lambda: set_baseline(user.workspace, next(baselines).run.variant_id), shown, pause=0.3)
+    difference = user.window.panels[Runs].selection.text
+    choosing = latency(lambda: set_baseline(user.workspace, next(baselines).run.variant_id), difference, pause=0.3)
     yield Figure("40 runs: from a change of baseline to its scores", choosing, "ms", 100)
     user.quit()
 

@@ -21,10 +21,9 @@ from edgestudio.report.tables.table import Table, score_text
 from edgestudio.workspace.boxes.picking import cell_text, change_settings, pick_box_kind
 from edgestudio.workspace.boxes.view import BoxChoices, box_view
 from edgestudio.workspace.jobs.queues import Job, JobQueue
+from edgestudio.workspace.jobs.scoreboard import SLIDER_PAUSE_MS
 from edgestudio.workspace.scenes.tiles import Tile, box_gallery
 from edgestudio.workspace.workspace import Workspace
-
-PAUSE_MS = 150  # the costs wait for a slider to rest
 
 
 class BoxErrorsPanel(Panel):
@@ -60,12 +59,12 @@ class BoxErrorsPanel(Panel):
         self.grid.update()
 
     def _work_out(self, result: BoxResult, job: Job) -> None:
-        if not job.superseded.wait(PAUSE_MS / 1000):
+        if not job.superseded.wait(SLIDER_PAUSE_MS / 1000):
             job.post(self._show_costs, box_kinds_table(result))
 
     @staticmethod
     def _after_a_pause(tiles: Iterator[Tile], job: Job) -> Iterator[Tile]:
-        if not job.superseded.wait(PAUSE_MS / 1000):
+        if not job.superseded.wait(SLIDER_PAUSE_MS / 1000):
             yield from tiles
 
     def _show_costs(self, table: Table) -> None:

@@ -17,15 +17,16 @@ def inset_box(axes: Axes, curves: list[Curve], setup: PlotSetup) -> Bbox:
     ticks = np.array(_TICK_INCHES) * axes.figure.dpi / axes.bbox.size
     taken = _taken(axes, curves, setup)
 
-    def frames(side: float) -> list[Bbox]:
-        lefts, bottoms = (np.linspace(room + _GAP, 1 - side - _GAP, 16) for room in ticks)
-        return [Bbox.from_bounds(left, bottom, side, side) for bottom in bottoms for left in lefts]
+    def best_of(side: float) -> tuple[int, Bbox]:
+        """The frame of this size that covers the fewest points, and their number."""
+        lefts, bottoms = (np.linspace(room + _GAP, 1 - side - _GAP, 16)[:, None] for room in ticks)
+        in_columns = (taken[:, 0] > lefts - _GAP / 2 - ticks[0]) & (taken[:, 0] < lefts + side + _GAP / 2)
+        in_rows = (taken[:, 1] > bottoms - _GAP / 2 - ticks[1]) & (taken[:, 1] < bottoms + side + _GAP / 2)
+        covered = in_rows.astype(float) @ in_columns.T
+        row, column = np.unravel_index(covered.argmin(), covered.shape)
+        return int(covered.min()), Bbox.from_bounds(lefts[column, 0], bottoms[row, 0], side, side)
 
-    def covered(frame: Bbox) -> int:
-        low, high = frame.padded(_GAP / 2).get_points()
-        return int(((taken > low - ticks) & (taken < high)).all(axis=1).sum())
-
-    best = min((frame for side in _SIDES for frame in frames(side)), key=covered)
+    _, best = min(map(best_of, _SIDES), key=lambda found: found[0])
     if setup.inset_at is None:
         return best
     centre = (axes.figure.transFigure + axes.transAxes.inverted()).transform(setup.inset_at)
