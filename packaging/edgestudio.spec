@@ -18,8 +18,7 @@ UNUSED_MODULES = [
     *("Cython", "IPython", "dask", "distributed", "hypothesis", "mypy", "pytest", "tkinter"),
     *("setuptools", "pygments", "rich"),
     *(f"PySide6.Qt{name}" for name in ("DBus", "Network", "Qml", "Quick", "Sql")),
-    *(f"scipy.{name}" for name in ("fft", "integrate", "interpolate", "optimize", "signal")),
-    *("skimage.io", "skimage.data", "networkx", "imageio", "scipy.stats", "pyqtgraph.examples", "pyqtgraph.opengl", "PIL._avif", "PIL.AvifImagePlugin"),
+    *("skimage.io", "skimage.data", "networkx", "imageio", "pyqtgraph.examples", "pyqtgraph.opengl", "PIL._avif", "PIL.AvifImagePlugin"),
 ]
 # The codecs of PNG files, MAT-files and the compressions that TIFF files use.
 CODECS = "shared shared_cython imcd ccitt deflate jpeg2k jpeg8 jpegxl jpegxr lerc ljpeg lzma png webp zlib zstd".split()
