@@ -40,13 +40,21 @@ def spin(seconds=0.0):
         time.sleep(0.0005)
 
 
+def open_windows():
+    shown = [f"{type(one).__name__} {one.windowTitle()!r}" for one in QApplication.topLevelWidgets() if one.isVisible()]
+    return (
+        f"shown: {shown}; active: {QApplication.activeWindow()}; focused: {QApplication.focusWindow()}; "
+        f"modal: {QApplication.activeModalWidget()}; popup: {QApplication.activePopupWidget()}"
+    )
+
+
 def wait_until(condition, seconds=60):
     """Sleeps until the next event. A tick wakes it for conditions that come true without one."""
     end, tick = time.perf_counter() + seconds, QTimer(interval=5)
     tick.start()
     try:
         while not condition():
-            assert time.perf_counter() < end, "the window never got there"
+            assert time.perf_counter() < end, f"the window never got there; {open_windows()}"
             QApplication.processEvents(QEventLoop.ProcessEventsFlag.WaitForMoreEvents)
             QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
     finally:
@@ -226,8 +234,9 @@ class User:
             popup.close()
         for dialog in self.window.findChildren(QDialog):
             dialog.reject()
-        self.return_to_window()
-        self.press("Ctrl+Q", settle=False)
+        if self.window.isVisible():
+            self.return_to_window()
+            self.press("Ctrl+Q", settle=False)
         assert not self.window.isVisible()
         assert self.workspace.jobs.close(10)
         self.window.deleteLater()

@@ -20,10 +20,12 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from edgestudio.gui.actions import RECENT
 from tests.support.driving import LEFT, PLAIN, spin
 
 LEAVING = (
     "Quit",
+    RECENT,
     "Open data…",
     "Open a project…",
     "Open the demo",
@@ -91,11 +93,13 @@ class RandomUser:
         QTest.mouseClick(menu, LEFT, PLAIN, menu.actionGeometry(action).center())
 
     def _use_popup(self):
+        """A click beside the picture can open the File menu, whose entries include Quit."""
         popup = QApplication.activePopupWidget()
+        entries = [entry for entry in popup.actions() if entry.text() not in LEAVING]
         if self.chance.random() < 0.2:
             popup.close()
-        elif isinstance(popup, QMenu) and popup.actions():
-            QTest.mouseClick(popup, LEFT, PLAIN, popup.actionGeometry(self.chance.choice(popup.actions())).center())
+        elif isinstance(popup, QMenu) and entries:
+            QTest.mouseClick(popup, LEFT, PLAIN, popup.actionGeometry(self.chance.choice(entries)).center())
         else:
             self._use_control(popup)
 
