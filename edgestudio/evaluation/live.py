@@ -6,7 +6,7 @@ from functools import partial
 
 from edgestudio.core.protocol import Protocol
 from edgestudio.evaluation.basis import reading_of
-from edgestudio.evaluation.edges.evaluation import FEW_RUNS, EdgeEvaluation
+from edgestudio.evaluation.edges.evaluation import EdgeEvaluation
 from edgestudio.evaluation.edges.results import RunResult
 from edgestudio.evaluation.edges.scoring import Paired, score_gradually, unscored
 from edgestudio.evaluation.engine.batch import Batch
@@ -17,6 +17,7 @@ from edgestudio.project.ids import RunKey
 from edgestudio.project.model import Project
 from edgestudio.project.runs.run import Run
 
+MOST_ANALYSED_AHEAD = 10  # runs; among more, a run is analysed when it is looked at
 OnScreen = Callable[[], tuple[int | None, Sequence[RunKey]]]  # the class, and the runs
 
 
@@ -55,23 +56,39 @@ def evaluate_live(
     evaluation = complete(publish(evaluation), first, batch, publish)
     if len(project.protocols) > 1:
         evaluation = publish(replace(evaluation, others=_under_the_others(Paired(project, dataset, runs), batch)))
-    of_each_run = ["against each annotator" if request.by_annotator else "diagnosis"]
-    waiting = [(index, result) for index, part in enumerate(evaluation.parts) for result in part.ranked]
-    waiting = [(index, result) for index, result in waiting if not result.run.is_live]
-    unshown, has_agreement = list[Run](), evaluation.agreement is not None
-    while waiting:
-        index, result = min(waiting, key=partial(_urgency, evaluation, on_screen()))
+    evaluation = analyse_runs(request, evaluation, batch, publish, on_screen, only_on_screen=True)
+    evaluation = publish(complete(evaluation, ["agreement"], batch))
+    if len(evaluation.runs) <= MOST_ANALYSED_AHEAD:
+        analyse_runs(request, evaluation, batch, publish, on_screen, only_on_screen=False)
+
+
+def analyse_runs(
+    request: LiveRequest,
+    evaluation: EdgeEvaluation,
+    batch: Batch,
+    show: Callable[[EdgeEvaluation], object],
+    on_screen: OnScreen,
+    only_on_screen: bool,
+) -> EdgeEvaluation:
+    """Adds the analysis that takes a pass over each run's images. It follows the screen while it works."""
+    analysis = "against each annotator" if request.by_annotator else "diagnosis"
+    waiting = [
+        (index, result)
+        for index, part in enumerate(evaluation.parts)
+        for result in part.ranked
+        if not result.run.is_live and not (result.against if request.by_annotator else result.diagnosis)
+    ]
+    while True:
+        edge_class, keys = on_screen()
+        wanted = [item for item in waiting if not only_on_screen or any(map(item[1].run.answers_to, keys))]
+        if not wanted:
+            return evaluation
+        index, result = min(wanted, key=partial(_urgency, evaluation, (edge_class, keys)))
         waiting.remove((index, result))
         part = evaluation.parts[index]
-        (result,) = complete(replace(part, results=(result,)), of_each_run, batch).results
+        (result,) = complete(replace(part, results=(result,)), [analysis], batch).results
         evaluation = evaluation.with_class(part.with_result(result))
-        unshown.append(result.run)
-        # Panels show these analyses of the runs on screen only, and drawing hundreds of runs again is slow.
-        if any(run.answers_to(key) for key in on_screen()[1] for run in unshown):
-            evaluation, unshown = publish(evaluation), []
-        if not has_agreement and len(evaluation.results) > FEW_RUNS:  # it must not wait for forty runs
-            evaluation, has_agreement = complete(evaluation, ["agreement"], batch, publish), True
-    show(complete(evaluation, ["agreement"], batch), True)
+        show(evaluation)
 
 
 def _under_the_others(shown: Paired, batch: Batch) -> dict[Protocol, EdgeEvaluation]:

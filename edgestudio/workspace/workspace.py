@@ -297,9 +297,9 @@ class Workspace(QObject):
     def _update(self) -> None:
         """After a command or new scores, brings the rows, the selected image and its picture up to date."""
         self.__dict__.pop("rows", None)
-        self.scoreboard.on_screen = tuple(result.run.key for result in (self.shown.result, self.shown.other) if result)
         edge_class = self.shown.evaluation.edge_class
-        self.scoreboard.class_on_screen = edge_class.id if edge_class else None
+        runs = tuple(result.run.key for result in (self.shown.result, self.shown.other) if result)
+        self.scoreboard.look_at(edge_class.id if edge_class else None, runs)
         if self.mode.measures and self.has_images:
             self.measurer.follow(self.project, self.scoreboard.class_on_screen, self.scoreboard.files_version)
         else:

@@ -37,5 +37,5 @@ def opened(project, of_command):
     yield Figure("  the window has every score, against it", (time.perf_counter() - start) / of_command, "×", 1.5)
     while board.queue.running:
         spin(0.05)
-    yield Figure("  and every interval and kind of error", (time.perf_counter() - start) / of_command, "×", 1.5)
+    yield Figure("  and has nothing left to do", (time.perf_counter() - start) / of_command, "×", 1.5)
     user.quit()

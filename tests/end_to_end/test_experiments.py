@@ -73,6 +73,19 @@ def test_the_best_step_its_weakest_slice_and_its_worst_regression_by_mouse(launc
     assert (user.view.image, user.view.region.box, user.view.centre) == ("d4", (10, 108, 105, 1), "picture")
 
 
+def test_among_many_runs_one_is_diagnosed_when_it_is_looked_at(launch, sample):
+    for step in range(1, 13):
+        shutil.copytree(sample.good if step == 5 else sample.poor, sample.root / f"ckpt/epoch_{step}")
+    user = launch(with_pattern(project_of(sample), str(sample.root / "ckpt/epoch_{step}")))
+    first = user.workspace.shown.result
+    assert first.diagnosis and not user.workspace.shown.evaluation.named("epoch_9").diagnosis
+    while user.workspace.shown.result.name != "epoch_9":
+        user.press("R")
+    alone = launch(project_of(sample, "poor")).workspace.shown.result
+    assert user.workspace.shown.result.diagnosis.costs == alone.diagnosis.costs
+    assert user.workspace.shown.evaluation.named(first.name).diagnosis is first.diagnosis
+
+
 def test_binary_checkpoints_have_no_ap_in_the_series_or_the_slices(launch, sample):
     for image, scene in sample.scenes.items():
         save(sample.root / f"ckpt/epoch_1/{image}.png", ink(scene.good > 100))

@@ -12,7 +12,7 @@ from edgestudio.evaluation.boxes.scoring import evaluate_boxes
 from edgestudio.evaluation.edges.evaluation import EdgeEvaluation
 from edgestudio.evaluation.edges.scoring import unscored
 from edgestudio.evaluation.engine.batch import RecentResults
-from edgestudio.evaluation.live import LiveRequest, evaluate_live
+from edgestudio.evaluation.live import MOST_ANALYSED_AHEAD, LiveRequest, analyse_runs, evaluate_live
 from edgestudio.evaluation.results import Evaluation
 from edgestudio.files.discovery.listing import Snapshot, nearest_folder, snapshot
 from edgestudio.files.origins import files_of
@@ -41,7 +41,7 @@ class Scoreboard(QObject):
     def __init__(self, jobs: Jobs) -> None:
         super().__init__()
         self.files_version = 0  # rises whenever files are found changed
-        self.on_screen: tuple[RunKey, ...] = ()  # these runs are analysed first
+        self._runs_on_screen: tuple[RunKey, ...] = ()
         self.class_on_screen: int | None = None
         self.queue = JobQueue(jobs)
         self._pause = QTimer(self, singleShot=True, interval=SLIDER_PAUSE_MS)
@@ -71,6 +71,7 @@ class Scoreboard(QObject):
         self._request = LiveRequest(Project())
         self.recent = RecentResults()
         self._listing: _Listing | None = None
+        self._analysed: tuple[RunKey, ...] = ()  # the runs that `look_at` last asked for
 
     def follow(self, request: LiveRequest) -> None:
         """Scores again if the request makes the scores stale. `changed` is emitted only later, with the new scores."""
@@ -90,6 +91,23 @@ class Scoreboard(QObject):
         elif project != old.project and not self.is_stale:
             self.evaluation = self.evaluation.with_project(project)
 
+    def look_at(self, edge_class: int | None, runs: tuple[RunKey, ...]) -> None:
+        """What is on screen is analysed first. Among many runs, nothing else is."""
+        self.class_on_screen, self._runs_on_screen = edge_class, runs
+        is_resting = not self.is_final or self.is_stopped or self.error
+        if is_resting or runs == self._analysed or len(self.evaluation.runs) <= MOST_ANALYSED_AHEAD:
+            return
+        self._analysed, request, recent = runs, self._request, self.recent
+
+        def analyse(job: Job) -> None:
+            def show(fuller: EdgeEvaluation) -> None:
+                job.post(self._show, fuller, True)
+
+            if isinstance(evaluation := self.evaluation, EdgeEvaluation):  # as the job before this one left it
+                analyse_runs(request, evaluation, job.batch(recent), show, self._on_screen, only_on_screen=True)
+
+        self.queue.request(analyse, self._refused, interrupt=False)
+
     def refresh(self) -> None:
         """Looks at every file again, and goes on after a cancel."""
         self.files_version += 1
@@ -101,6 +119,9 @@ class Scoreboard(QObject):
         self._pause.stop()
         self.is_stopped = True
         self.changed.emit()
+
+    def _on_screen(self) -> tuple[int | None, tuple[RunKey, ...]]:
+        return self.class_on_screen, self._runs_on_screen
 
     def _unmatched(self, project: Project) -> tuple[ImageKey, ...]:
         """The keys of work that fits no image. The notes name them, although no score depends on them."""
@@ -114,7 +135,7 @@ class Scoreboard(QObject):
 
     def _restart(self, pause: bool) -> None:
         self.queue.cancel()
-        self.is_stale, self.is_stopped = True, False
+        self.is_stale, self.is_stopped, self._analysed = True, False, ()
         if pause:
             self._pause.start()
         else:
@@ -148,9 +169,7 @@ class Scoreboard(QObject):
             show = partial(job.post, self._show)
             if not old.dataset.truth:
                 show(unscored(project, dataset, [replace(run, maps={}, by_class={}) for run in runs]), False)
-            evaluate_live(
-                request, dataset, runs, old, job.batch(recent), show, lambda: (self.class_on_screen, self.on_screen)
-            )
+            evaluate_live(request, dataset, runs, old, job.batch(recent), show, self._on_screen)
             recent.forget_unused()
 
         self.queue.request(evaluate, self._refused)
