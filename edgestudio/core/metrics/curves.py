@@ -44,8 +44,13 @@ def best_blend(
 def best_blended_f(precisions: np.ndarray, recalls: np.ndarray, beta: float) -> np.ndarray:
     """The F of `best_blend`, for a curve in each row."""
     best = f_measure(precisions, recalls, beta).max(axis=1)
-    tops = (np.maximum(values[:, :-1], values[:, 1:]) for values in (precisions, recalls))
-    rows, left = np.nonzero(f_measure(next(tops), next(tops), beta) > best[:, None])  # a flat stretch cannot win
+    # F is concave along a segment, so a blend beats its ends only where F rises from one and falls into the other.
+    precision_steps, recall_steps = np.diff(precisions), np.diff(recalls)
+    leaving, arriving = (
+        recalls[:, ends] ** 2 * precision_steps + (beta * precisions[:, ends]) ** 2 * recall_steps
+        for ends in (slice(None, -1), slice(1, None))
+    )
+    rows, left = np.nonzero((leaving > 0) & (arriving < 0))
     precision, recall = (
         values[rows, left, None] + (values[rows, left + 1] - values[rows, left])[:, None] * BLENDS
         for values in (precisions, recalls)

@@ -2,7 +2,7 @@
 
 import subprocess
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import ExitStack, suppress
 
 import numpy as np
@@ -40,7 +40,7 @@ def _rest() -> None:
 
 
 PARTS = {"matching": _matching, "maps": _maps, "rest": _rest}
-FOR_SCORES = ("matching", "maps")  # they share no kernel, so they can be compiled side by side
+FOR_SCORES = ("maps", "matching")  # they share no kernel, so they are compiled side by side; the first is quicker
 
 
 def load_kernels(parts: Sequence[str] = tuple(PARTS)) -> None:
@@ -60,7 +60,7 @@ def uncompiled(parts: Sequence[str]) -> list[str]:
     return [part for part in parts if not is_compiled(largest[part])]
 
 
-def compile_in_subprocesses(parts: Sequence[str], stop: Stop) -> None:
+def compile_in_subprocesses(parts: Sequence[str], stop: Stop, after: Callable[[str], None] = lambda part: None) -> None:
     """If this fails, the kernels are compiled where they are first called."""
     command = [sys.executable, *([] if getattr(sys, "frozen", False) else ["-P", "-m", "edgestudio"]), "warm-up"]
     with ExitStack() as stack:
@@ -70,9 +70,11 @@ def compile_in_subprocesses(parts: Sequence[str], stop: Stop) -> None:
             )
             for part in parts
         ]
-        for process in processes:
+        for part, process in zip(parts, processes, strict=True):
             while process.poll() is None and not stop.is_set:
                 with suppress(subprocess.TimeoutExpired):
                     process.wait(0.05)
             process.kill()
+            if not stop.is_set:
+                after(part)
     stop.check()

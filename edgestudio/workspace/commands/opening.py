@@ -54,7 +54,7 @@ def open_demo(workspace: Workspace, demo: Demo = SCENES_DEMO) -> None:
 
     def write(job: Job) -> None:
         job.progress("Drawing the demo")
-        job.wait_for_kernels()
+        job.wait_for_kernels("maps")
         demo.write(folder, overwrite=True)  # the folder is EdgeStudio's
         job.post(begin)
 

@@ -52,8 +52,9 @@ class Job:
             spares_a_core=jobs.priority.batches_spare_a_core,
         )
 
-    def wait_for_kernels(self) -> None:
-        while not self._jobs.kernels_ready.wait(0.02):
+    def wait_for_kernels(self, part: str | None = None) -> None:
+        """Waits for all that a score needs, or only for one of `warm_up.PARTS`."""
+        while part not in self._jobs.compiled_parts and not self._jobs.kernels_ready.wait(0.02):
             self.stop.check()
 
     def drop(self) -> None:
@@ -120,6 +121,7 @@ class Jobs(QObject):
         super().__init__()
         self.workers, self.cache = workers, cache
         self.kernels_ready = threading.Event()
+        self.compiled_parts: set[str] = set()
         self.is_closed = False
         self.priority = Priority()
         self.busy: list[JobQueue] = []
@@ -177,7 +179,7 @@ class Jobs(QObject):
             job.progress("Starting the engine")
             if parts := warm_up.uncompiled(warm_up.FOR_SCORES):
                 job.progress("Compiling the engine; this happens once")
-                warm_up.compile_in_subprocesses(parts, job.stop)
+                warm_up.compile_in_subprocesses(parts, job.stop, self.compiled_parts.add)
             warm_up.load_kernels(warm_up.FOR_SCORES)
             gc.freeze()  # numba's many objects would make each full collection a visible stall
             job.post(self.run, _load_other_kernels)

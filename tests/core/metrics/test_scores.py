@@ -3,7 +3,7 @@ import pytest
 from pytest import approx
 
 from edgestudio.core.messages import InputError
-from edgestudio.core.metrics import bootstrap
+from edgestudio.core.metrics import bootstrap, curves
 from edgestudio.core.metrics.calibration import curve_flags, precision_by_value
 from edgestudio.core.metrics.scores import score
 from edgestudio.core.protocol import Protocol, preset
@@ -63,6 +63,14 @@ def test_the_bootstrap_is_seeded_and_spreads_with_the_images():
     ois = bootstrap.intervals(score(counts, protocol), first)["ois"]
     assert np.array_equal(first, second)
     assert ois.low < ois.value < ois.high
+
+
+@pytest.mark.parametrize("beta", [0.3**0.5, 1, 2])
+def test_the_best_f_of_many_curves_is_that_of_trying_every_blend(beta):
+    precisions, recalls = np.random.default_rng(0).integers(0, 8, (2, 2000, 4)) / 7
+    blended = (values[:, :-1, None] + np.diff(values)[..., None] * curves.BLENDS for values in (precisions, recalls))
+    expected = curves.f_measure(*blended, beta).max(axis=(1, 2))
+    assert curves.best_blended_f(precisions, recalls, beta) == approx(expected, abs=1e-12)
 
 
 @pytest.mark.parametrize("form", ["bsds", "area"])
