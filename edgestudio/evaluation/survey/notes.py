@@ -79,7 +79,7 @@ def work_notes(project: Project, dataset: Dataset) -> list[Note]:
         question = Question(note.code, message, names, (CONFIRM_WORK,), WITHOUT_WORK)
         is_drawn = any(project.work[key].shapes for key in work.held)
         notes.append(question if is_drawn and open_questions([question], project.answered) else note)
-    if names := tuple(image for image, found in work.by_image.items() if found.has_untouched_proposals):
+    if names := work.with_untouched_proposals:
         message = (
             f"The proposals on {count_text(len(names), 'image')} ({examples(names)}) are untouched, so they are not "
             "ground truth yet. Correct them, or mark the image as done."

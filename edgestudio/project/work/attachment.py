@@ -81,6 +81,10 @@ class AttachedWork:
         """The work that counts nowhere."""
         return *self.held, *self.unmatched
 
+    @cached_property
+    def with_untouched_proposals(self) -> tuple[str, ...]:
+        return tuple(image for image, work in self.by_image.items() if work.has_untouched_proposals)
+
     def on(self, image: str | None) -> ImageWork:
         return self.by_image.get(image or "", NO_WORK)
 

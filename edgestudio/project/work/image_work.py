@@ -2,6 +2,7 @@
 
 import hashlib
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from edgestudio.core.metrics.regions import Box
 from edgestudio.core.options import require_choice
@@ -52,7 +53,7 @@ class ImageWork:
     def shapes(self) -> set[tuple[int, int]]:
         return {drawing.shape for drawing in (*self.drawings.values(), self.ignored) if drawing}
 
-    @property
+    @cached_property
     def has_untouched_proposals(self) -> bool:
         return any(drawing.is_untouched and not drawing.is_blank for drawing in self.drawings.values())
 
