@@ -6,11 +6,10 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from edgestudio.api.evaluating import KEYWORDS, PathLike
-from edgestudio.api.result import Result, result_of
+from edgestudio.api.result import Result, Scored, result_of
 from edgestudio.api.wording import Keywords
 from edgestudio.core.messages import InputError
 from edgestudio.core.metrics.bootstrap import HEADLINE, Difference, Interval
-from edgestudio.core.metrics.scores import Scores
 from edgestudio.core.options import absolute
 from edgestudio.evaluation.edges.evaluation import EdgeEvaluation
 from edgestudio.evaluation.edges.methods import Method
@@ -30,10 +29,9 @@ _WORDING = Keywords({*KEYWORDS, "gt", "protocol", "runs"})
 
 
 @dataclass(frozen=True, eq=False)
-class MethodResult:
+class MethodResult(Scored):
     """One method's scores: the means over its seeds and splits, at its best checkpoint."""
 
-    scores: Scores
     std: dict[str, float | None]
     intervals: dict[str, Interval]
     difference: Difference | None  # from the baseline
@@ -41,18 +39,6 @@ class MethodResult:
     description: str
     runs: dict[str, Result]
     chosen: tuple[str, ...]  # the runs that the scores come from
-
-    @property
-    def ods(self) -> float:
-        return self.scores.ods
-
-    @property
-    def ois(self) -> float:
-        return self.scores.ois
-
-    @property
-    def ap(self) -> float | None:
-        return self.scores.ap
 
     def __repr__(self) -> str:
         return f"MethodResult(ods={self.ods:.4f}, ois={self.ois:.4f}, description={self.description!r})"

@@ -14,22 +14,8 @@ from edgestudio.evaluation.edges.evaluation import EdgeEvaluation
 
 
 @dataclass(frozen=True, eq=False)
-class Result:
-    """One run's scores. A row of `images` is matched truth, truth, matched predicted, predicted."""
-
+class Scored:
     scores: Scores
-    protocol: Protocol
-    thresholds: np.ndarray
-    images: dict[str, np.ndarray]
-    notes: tuple[Note, ...] = ()
-    at: Point | None = None
-    curve_flags: tuple[Note, ...] = ()  # warnings about the curve's shape
-    classes: dict[int, "Result"] = field(default_factory=dict)  # those that have truth; the scores are their means
-    name: str = ""  # of a class
-    overlap: dict[str, float | None] | None = None
-    image_overlaps: dict[str, dict[str, float | None]] | None = None
-    protocols: tuple["Result", ...] = ()  # one for each, in order, where several were asked for
-    withheld: tuple[str, ...] = ()  # the scores that mislead, because the maps are already thinned
 
     @property
     def ods(self) -> float:
@@ -42,6 +28,24 @@ class Result:
     @property
     def ap(self) -> float | None:
         return self.scores.ap
+
+
+@dataclass(frozen=True, eq=False)
+class Result(Scored):
+    """One run's scores. A row of `images` is matched truth, truth, matched predicted, predicted."""
+
+    protocol: Protocol
+    thresholds: np.ndarray
+    images: dict[str, np.ndarray]
+    notes: tuple[Note, ...] = ()
+    at: Point | None = None
+    curve_flags: tuple[Note, ...] = ()  # warnings about the curve's shape
+    classes: dict[int, "Result"] = field(default_factory=dict)  # those that have truth; the scores are their means
+    name: str = ""  # of a class
+    overlap: dict[str, float | None] | None = None
+    image_overlaps: dict[str, dict[str, float | None]] | None = None
+    protocols: tuple["Result", ...] = ()  # one for each, in order, where several were asked for
+    withheld: tuple[str, ...] = ()  # the scores that mislead, because the maps are already thinned
 
     def to_dict(self) -> dict[str, float]:
         """The scores as a flat dictionary, for a logger. A score that the run does not have is left out."""

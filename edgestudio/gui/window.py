@@ -26,7 +26,6 @@ from edgestudio.gui.resuming import Resumer
 from edgestudio.gui.theme import THEMES, apply_theme, icon
 from edgestudio.gui.widgets.basic import column, holder, row
 from edgestudio.gui.widgets.panel import Panel, PanelArea
-from edgestudio.project.model import Project
 from edgestudio.workspace.workspace import Workspace
 
 TABS_WIDTH, TABS_HEIGHT = 372, 350
@@ -122,7 +121,7 @@ class Window(QMainWindow):
     def _size_panes(self) -> None:
         """Sizes the left panes as a project opens."""
         panels, project = self._panels_on("left"), self.workspace.project
-        self._single_runs = _single_runs(project)
+        self._single_runs = project.single_run_count
         kinds = {kind for page in PAGES.values() if page.mode.applies_to(project) for kind in page.left}
         used = [
             panel
@@ -135,7 +134,8 @@ class Window(QMainWindow):
         self.splitters["left"].setSizes([*(panel.first_height() for panel in panels), max(rest, 1)])
 
     def _make_room_for_a_new_run(self) -> None:
-        count = _single_runs(self.workspace.project)
+        """Checkpoints get none, since they may arrive while the pointer is on a pane that would move."""
+        count = self.workspace.project.single_run_count
         is_added, self._single_runs = count > self._single_runs, count
         if is_added:
             *sizes, rest = self.splitters["left"].sizes()
@@ -208,11 +208,6 @@ class Window(QMainWindow):
             if titles[tabs.currentIndex()] != self.viewer.tool_entry.spares:
                 tabs.setCurrentIndex(titles.index(title))
         self._tool = view.tool
-
-
-def _single_runs(project: Project) -> int:
-    """Checkpoints are not counted, since they may arrive while the pointer is on a pane that would move."""
-    return sum(not any(run.place) for run in project.runs)
 
 
 def _tab_widget() -> QTabWidget:

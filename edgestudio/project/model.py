@@ -135,6 +135,11 @@ class Project:
         )
 
     @property
+    def single_run_count(self) -> int:
+        """How many runs are no checkpoint, seed, split or granularity of a method."""
+        return sum(not any(run.place) for run in self.runs)
+
+    @property
     def has_series(self) -> bool:
         return any(run.training_step is not None for run in self.runs)
 

@@ -151,3 +151,10 @@ def test_a_bundle_goes_to_a_coauthor_and_the_review_comes_back(launch, sample, a
     assert sum(len(work.verdicts) for work in author.project.work.values()) == 3
     author.press("Ctrl+Z")
     assert sum(len(work.verdicts) for work in author.project.work.values()) == 1
+
+    author.choose("A colleague's work…")
+    author.push("A file…")
+    QTest.keyClicks(author.dialog.name, "ea")
+    author.push("Merge")  # before a preview under the new name
+    assert sum(len(work.verdicts) for work in author.project.work.values()) == 3
+    assert author.workspace.notice.text.startswith("Merged 2 changes")

@@ -169,6 +169,15 @@ def test_nothing_about_scores_is_shown_until_there_is_ground_truth(launch, sampl
     assert all(part.isVisible() for part in parts) and window.tabs["review"].currentIndex() == 0
 
 
+def test_a_picture_without_edges_says_that_the_threshold_is_too_high(launch, sample):
+    for image, scene in sample.scenes.items():
+        save(sample.root / f"weak/{image}.png", (scene.good > 100) * np.uint8(51) + (scene.good > 0) * np.uint8(1))
+    user = launch(project_of(sample, "weak", truth=False))
+    assert user.canvas.content.scene.title == "weak at 0.5: no edge is that strong here; the strongest is 0.2"
+    user.press(*"[" * 31)
+    assert user.canvas.content.scene.title == "weak at 0.19" and user.marks("edges")
+
+
 def test_strokes_show_while_the_kernels_compile(launch, sample):
     user = launch(project_of(sample, truth=False))
     user.press("P")

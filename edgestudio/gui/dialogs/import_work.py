@@ -72,26 +72,31 @@ class MergePreview(Dialog):
         return None if self.is_mine.isChecked() else self.name.text().strip() or self._incoming.who
 
     @property
+    def _asked(self) -> _Asked:
+        return self._workspace.project, self._who, self._choices
+
+    @property
     def _selected(self) -> list[Change]:
         return [self.changes[index.row()] for index in self.table.selectionModel().selectedRows()]
 
     def accept(self) -> None:
-        project, who, choices = asked = self._workspace.project, self._who, self._choices
-        if self._shown and self._shown[0] == asked:
-            merge = self._shown[1]
+        """Where the preview is out of date, the merge follows as soon as a new one is there."""
+        if self._shown and self._shown[0] == self._asked:
+            super().accept()
+            imports.merge_work(self._workspace, self._incoming, self._shown[1])
         else:
-            merge = imports.preview(project, self._incoming, who, choices)
-        super().accept()
-        imports.merge_work(self._workspace, self._incoming, merge)
+            self._refresh(then_merge=True)
 
-    def _refresh(self) -> None:
-        project, who, choices = asked = self._workspace.project, self._who, self._choices
+    def _refresh(self, *, then_merge: bool = False) -> None:
+        project, who, choices = asked = self._asked
         work, incoming = self._workspace.work, self._incoming
 
         def compare(job: Job) -> None:
             merge = imports.preview(project, incoming, who, choices)
             listed = listed_changes(merge)
             job.post(self._show, asked, merge, listed, changes_table(project, work, merge, listed))
+            if then_merge:
+                job.post(self.accept)
 
         self.name.setEnabled(not self.is_mine.isChecked())
         self._queue.request(compare)

@@ -80,10 +80,10 @@ class Runs(Panel):
         """Room for every row and for the live run, as far as the images and a note keep theirs."""
         project = self.workspace.project
         families = {run.family for run in project.runs if any(run.place)}
-        singles = sum(not any(run.place) for run in project.runs) + len(project.curves)
+        singles = project.single_run_count + len(project.curves)
         is_roomy = singles + len(families) <= FEW_ROWS or project.baseline
         height = (len(families) + 1) * self.row_height + singles * (self.row_height if is_roomy else self.line_height)
-        height += min(sum(any(run.place) for run in project.runs), 10) * self.line_height
+        height += min(len(project.runs) - project.single_run_count, 10) * self.line_height
         room = min(self.window().height() * 45 // 100, self.window().height() - _KEPT_FREE)
         height = max(min(height, room), 2 * self.row_height)
         has_footer = project.baseline or families or not is_roomy

@@ -9,7 +9,7 @@ import numpy as np
 
 from edgestudio.core.edges.sweep import prepare
 from edgestudio.core.edges.thinning import thin
-from edgestudio.core.maps import Shape, as_bytes, as_unit, pixels_of
+from edgestudio.core.maps import Shape, as_bytes, as_unit, full_scale, pixels_of
 from edgestudio.core.messages import InputError
 from edgestudio.core.metrics.error_kinds import Errors
 from edgestudio.core.metrics.regions import error_regions
@@ -117,11 +117,17 @@ def _scene(builder: SceneBuilder, run: RunRequest, shows: str | None = None) -> 
         inside = layer("ignored", pixels_of(inspected.truth.ignore), inspected.shape, 0.2)
         scene = replace(scene, layers=(inside, *(kept for kept in scene.layers if kept.name != "ignored")))
     title = f"{run.name} at {run.protocol.grid[run.index]:.3g}"
+    if frame is None and shows == "errors" and (strongest := _strongest(inspected)) < run.protocol.grid[run.index]:
+        title += f": no edge is that strong here; the strongest is {strongest:.2g}"
     if edge_class := builder.request.truth.edge_class:
         title = f"{builder.project.label_name(edge_class.name)}  ·  {title}"
     scene = replace(scene, title=title, raw=inspected.raw, prepared=inspected.prepared)
     scene = builder.with_matching(scene, frame)
     return scene if run.has_figures else replace(scene, point=None), errors
+
+
+def _strongest(inspected: RunInspection) -> float:
+    return float(inspected.prepared.max()) / full_scale(inspected.prepared)
 
 
 def _key(builder: SceneBuilder, run: RunRequest) -> object:
