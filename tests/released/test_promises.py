@@ -1,4 +1,4 @@
-"""`answers.json` is what `program.py` printed under the first release. It is never made again."""
+"""Each file of answers is what its program printed under its release. They are never made again."""
 
 import json
 import shutil
@@ -37,6 +37,8 @@ def assert_still_holds(old, new, place):
     elif place.endswith(".crispness") and old:
         # Of Sobel, the first release itself gives 0.411744 on one processor and 0.411736 on another.
         assert new == pytest.approx(old, abs=2e-5), place
+    elif place.endswith((".length", ".diameter")) and old:  # OpenCV's filters round differently on other processors
+        assert new == pytest.approx(old, abs=1e-3), place
     else:
         assert new == (pytest.approx(old, abs=1e-6) if isinstance(old, float) else old), place
 
@@ -46,6 +48,13 @@ def test_a_program_and_a_project_of_the_first_release_give_what_they_gave(tmp_pa
     output = subprocess.check_output([sys.executable, HERE / "program.py", tmp_path], timeout=300)
     assert_still_holds(json.loads((HERE / "answers.json").read_bytes()), json.loads(output), "answers")
     assert (tmp_path / "old.edgestudio").read_bytes() == (HERE / "old.edgestudio").read_bytes()
+
+
+def test_a_program_and_a_bundle_of_release_0_2_give_what_they_gave(tmp_path):
+    write_set(tmp_path, ("a1", "b2"))
+    shutil.copy(HERE / "bundle-0.2.zip", tmp_path)
+    output = subprocess.check_output([sys.executable, HERE / "program_0_2.py", tmp_path], timeout=300)
+    assert_still_holds(json.loads((HERE / "answers-0.2.json").read_bytes()), json.loads(output), "answers")
 
 
 def test_a_project_of_format_2_keeps_its_scores_and_takes_its_taught_model_inside(cli, tmp_path):
