@@ -48,11 +48,13 @@ def command(project_file: Path | None, **options: Any) -> None:
     from edgestudio.project.inputs import inputs_of
     from edgestudio.project.measure_arguments import with_measure_options
     from edgestudio.report.data.json_form import json_text
+    from edgestudio.report.export import require_separate_files
     from edgestudio.report.measuring.data import images_table, measurements_json
     from edgestudio.report.measuring.export import export, parse_target
 
     project = with_measure_options(shared.project_from(project_file, {}), options)
     targets = list(map(parse_target, options["report"]))
+    require_separate_files(targets)
     inputs = inputs_of(project, project_file) if targets else NO_INPUTS
     require_writable([target.path for target in targets], inputs)
     with batch_with_progress(options) as batch:

@@ -15,7 +15,7 @@ from edgestudio.project.imported import unplaced_notes
 from edgestudio.project.inputs import inputs_of
 from edgestudio.project.model import Project
 from edgestudio.report.data.json_form import json_text
-from edgestudio.report.export import export, parse_target, require_target
+from edgestudio.report.export import export, parse_target, require_separate_files, require_target
 from edgestudio.report.kinds import FORMS, kind_of
 
 _ANALYSES = {"diagnose": ("diagnosis", "changes"), "slices": ("measured slices",), "sensitivity": ("sensitivity",)}
@@ -28,6 +28,7 @@ def score(project: Project, project_file: Path | None, options: dict[str, Any]) 
         raise InputError("There is no run to score.", Remedy("Add predictions", "pred"))
     strip_images = options.get("strip_image", ())
     targets = [replace(parse_target(text, project), images=strip_images) for text in options["report"]]
+    require_separate_files(targets)
     inputs = inputs_of(project, project_file).overwriting(options.get("overwrite", False)) if targets else NO_INPUTS
     for target in targets:
         require_target(target, inputs)

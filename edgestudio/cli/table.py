@@ -42,6 +42,8 @@ def command(results: tuple[str, ...], report: tuple[str, ...], **options: Any) -
     quoted = with_imports(Project(), (), options["published"]).quoted_files
     inputs = Inputs(frozenset([*map(Path, quoted), *(file for path in paths for file in result_inputs(path))]))
     for target in targets:
+        if target.form != "table":
+            raise InputError(f"{target.path}: this command writes only a table. Use .tex, .csv, .md or .html.")
         require_target(target, inputs)
     setup = replace(setups_of(first).table, **{key: options[key] for key in ("caption", "label") if options[key]})
     with batch_with_progress(options) as batch:

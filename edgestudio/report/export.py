@@ -1,6 +1,6 @@
 """Writes an evaluation in any of its forms. File ▸ Export and `--report` both come through here."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, cast
@@ -41,9 +41,8 @@ class Target:
 
 def parse_target(text: str, project: Project, default_form: str | None = None) -> Target:
     """Reads `[FORM:]PATH`."""
-    prefix, colon, rest = text.partition(":")
-    form, text = (prefix, rest) if colon and prefix in FORMS else (default_form, text)
-    path, kind = Path(absolute(text)), kind_of(project)
+    named_form, text = split_form(text, FORMS)
+    form, path, kind = named_form or default_form, Path(absolute(text)), kind_of(project)
     suffix = path.suffix.lower()
     if form is None and (path.is_dir() or text.endswith(("/", "\\")) or not suffix[1:].isalpha()):
         form = "benchmark"
@@ -59,6 +58,24 @@ def parse_target(text: str, project: Project, default_form: str | None = None) -
     if FORMS[form].suffixes and suffix not in FORMS[form].suffixes:
         raise InputError(f"{path}: the {form} is written as {' or '.join(FORMS[form].suffixes)}.")
     return Target(form, path)
+
+
+def split_form(text: str, forms: Collection[str]) -> tuple[str | None, str]:
+    """Splits `[FORM:]PATH` into its form and its path. A single letter before the colon is a drive."""
+    prefix, colon, rest = text.partition(":")
+    if not (colon and prefix.isalpha() and len(prefix) > 1):
+        return None, text
+    if prefix not in forms:
+        raise InputError(f"{text}: there is no form called {prefix}. Use one of {', '.join(forms)}.")
+    return prefix, rest
+
+
+def require_separate_files(targets: Sequence[Target]) -> None:
+    """Refuses two forms with one path, since the second would replace the first."""
+    forms: dict[Path, str] = {}
+    for target in targets:
+        if (first := forms.setdefault(target.path, target.form)) != target.form:
+            raise InputError(f"{target.path} cannot hold both the {first} and the {target.form}. Give each its own.")
 
 
 def require_target(target: Target, inputs: Inputs) -> None:

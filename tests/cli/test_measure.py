@@ -142,6 +142,7 @@ def test_a_photo_that_cannot_be_read_fails_and_the_rest_are_measured(measured, p
         (("--at", 2), "threshold"),
         (("--roi", "1,2,3"), "region of interest"),
         (("--report", "x.xlsx"), "lines:x.csv"),
+        (("--report", "x.csv", "--report", "lines:x.csv"), "both"),
         (("--detector", "ridge"), "one run"),
     ],
 )

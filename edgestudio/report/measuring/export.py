@@ -9,7 +9,7 @@ from edgestudio.evaluation.measuring.results import Measurements
 from edgestudio.files.inputs import Inputs
 from edgestudio.files.writing import write_file
 from edgestudio.report.data.json_form import json_text
-from edgestudio.report.export import Target, report_file
+from edgestudio.report.export import Target, report_file, split_form
 from edgestudio.report.measuring.data import images_csv, lines_csv, measurements_json
 
 SUFFIXES = {"report": (".html", ".pdf"), "images": (".csv",), "lines": (".csv",), "json": (".json",)}
@@ -17,11 +17,10 @@ SUFFIXES = {"report": (".html", ".pdf"), "images": (".csv",), "lines": (".csv",)
 
 def parse_target(text: str) -> Target:
     """Reads `[FORM:]PATH`."""
-    prefix, colon, rest = text.partition(":")
-    forms, text = ([prefix], rest) if colon and prefix in SUFFIXES else (list(SUFFIXES), text)
-    path = Path(absolute(text))
+    named_form, text = split_form(text, SUFFIXES)
+    forms, path = [named_form] if named_form else list(SUFFIXES), Path(absolute(text))
     form = next((form for form in forms if path.suffix.lower() in SUFFIXES[form]), None)
-    if form is None or (colon and prefix.isalpha() and len(prefix) > 1 and prefix not in SUFFIXES):
+    if form is None:
         raise InputError(f"{text}: measurements are written as x.html, x.pdf, x.json, x.csv or lines:x.csv.")
     return Target(form, path)
 
