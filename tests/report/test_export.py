@@ -143,6 +143,27 @@ def test_a_bad_target_is_refused_before_any_file_is_read(cli, sample, target, ca
     assert cause in cli.refusal("evaluate", *sample.options, "--report", sample.root / target)
 
 
+def test_a_mistyped_form_is_not_taken_for_a_part_of_the_name(cli, sample, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    assert "images" in cli.refusal("evaluate", *sample.options, "--report", "image:x.csv")
+
+
+def test_two_forms_cannot_share_one_file(cli, sample, tmp_path):
+    file = tmp_path / "x.csv"
+    assert "both" in cli.refusal("evaluate", *sample.options, "--report", file, "--report", f"images:{file}")
+
+
+def test_the_table_command_writes_only_tables(cli, sample, tmp_path):
+    cli.text("evaluate", *sample.options, "--report", tmp_path / "r.json")
+    assert "only a table" in cli.refusal("table", tmp_path / "r.json", "--report", f"figure:{tmp_path / 'x.svg'}")
+
+
+def test_the_slices_of_thinned_maps_under_ceval_are_refused_for_that_reason(cli, sample, tmp_path):
+    options = "--gt", sample.gt, "--pred", sample.good, "--images", sample.images, "--protocol", "ceval"
+    outcome = cli("evaluate", *options, "--thresholds", 3, "--report", f"slices:{tmp_path / 'x.svg'}")
+    assert outcome.status == 2 and "Error: The edge maps are already thinned" in outcome.err
+
+
 def test_the_report_opens_with_its_findings_and_gives_each_advice_once(reports):
     (good, poor) = json.loads((reports / "r.json").read_text())["runs"]
     page = unescape((reports / "r.html").read_text("utf-8"))

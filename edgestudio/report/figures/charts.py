@@ -18,8 +18,6 @@ from edgestudio.project.setups import LineStyle, Look, PlotSetup, curve_key, in_
 from edgestudio.render.colours import class_colour, imported_colour, method_colour, run_colour
 from edgestudio.report.boxes.tables import class_ap
 
-_NO_AP = "Binary runs have no AP. Choose ODS or OIS."
-
 
 @dataclass(frozen=True, eq=False)
 class Curve:
@@ -102,7 +100,7 @@ def series_chart(evaluation: EdgeEvaluation, measure: str) -> Chart:
     """Each method is one curve, with a band of one standard deviation over its seeds. The baseline is a level line."""
     curves = [curve for method in evaluation.methods if (curve := _series_curve(evaluation, method, measure))]
     if not curves and any(result.run.spec.training_step is not None for result in evaluation.ranked):
-        raise InputError(_NO_AP)
+        raise InputError(_why_no_score(evaluation))
     if not curves:
         raise InputError(
             "No run has a step, so there is no series. Its pattern needs one, as in 'epoch_{step}'.",
@@ -144,7 +142,7 @@ def slices_chart(
     if not slices:
         raise InputError("These images make no slices. Tag them, or import tags from a CSV.")
     if all(result.score(setup.measure) is None for result in evaluation.ranked):
-        raise InputError(_NO_AP)
+        raise InputError(_why_no_score(evaluation))
     curves, indices, best = [], np.arange(len(slices)), evaluation.ranked_methods[:FEW_RUNS]
     for method, is_shown in _offered(evaluation):
         result = method.representative
@@ -180,6 +178,12 @@ def box_chart(evaluation: BoxEvaluation, number: int | None) -> Chart:
     ]
     curves = [_with_spec(curve, evaluation.project.method(curve.key)) for curve in curves]
     return Chart(_best_first(curves), "Recall", "Precision", footer, "AP", 1)
+
+
+def _why_no_score(evaluation: EdgeEvaluation) -> str:
+    if all(result.is_out_of_contest for result in evaluation.ranked):
+        return "The edge maps are already thinned, so they have no score under this protocol."
+    return "Binary runs have no AP. Choose ODS or OIS."
 
 
 def _offered(evaluation: EdgeEvaluation) -> list[tuple[Method, bool]]:
