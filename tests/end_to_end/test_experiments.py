@@ -86,6 +86,17 @@ def test_among_many_runs_one_is_diagnosed_when_it_is_looked_at(launch, sample):
     assert user.workspace.shown.evaluation.named(first.name).diagnosis is first.diagnosis
 
 
+def test_the_images_are_sorted_by_a_kind_of_error_once_the_next_run_is_diagnosed(launch, sample):
+    for step in range(1, 13):
+        shutil.copytree(sample.good, sample.root / f"ckpt/epoch_{step}")
+    user = launch(with_pattern(project_of(sample), str(sample.root / "ckpt/epoch_{step}")))
+    user.press("Y")
+    worst_first = list(user.workspace.rows.order)
+    assert worst_first != sorted(worst_first)
+    user.press("R", "R", "R")
+    assert list(user.workspace.rows.order) == worst_first
+
+
 def test_binary_checkpoints_have_no_ap_in_the_series_or_the_slices(launch, sample):
     for image, scene in sample.scenes.items():
         save(sample.root / f"ckpt/epoch_1/{image}.png", ink(scene.good > 100))

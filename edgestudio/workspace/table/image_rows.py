@@ -85,7 +85,8 @@ class RowMaker:
         wanted = names, view.sort, view.descending
         fresh = np.argsort(-key if view.descending else key, kind="stable")
         if view.mode not in self._sorted or self._sorted[view.mode][0] != wanted or not self._is_held:
-            self._sorted[view.mode] = wanted, fresh
+            awaits_diagnosis = view.sort == view.kind and np.isnan(key).all()  # such an order is not one to hold
+            self._sorted[view.mode] = None if awaits_diagnosis else wanted, fresh
         order = self._sorted[view.mode][1]
         is_sorted = np.array_equal(order, fresh)
         summary = mode.progress(screen, marks)
