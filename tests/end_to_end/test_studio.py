@@ -179,6 +179,15 @@ def test_the_search_sets_a_setting_that_is_kept_as_a_marked_run(launch, sample):
     )
 
 
+def test_a_score_on_other_images_needs_no_search_to_stay(launch, sample):
+    user = launch(project_of(sample))
+    user.press("Ctrl+2")
+    panel = user.tab("Search")
+    panel.search.score_on(user.project.data)
+    user.press("J")
+    assert "on the same images" in panel.outcome.text()
+
+
 def test_a_photo_that_cannot_be_read_says_so(launch, sample):
     (sample.images / "a1.png").write_text("damaged")
     assert "a1.png is damaged" in launch(project_of(sample, truth=False)).canvas.content.problem

@@ -23,9 +23,9 @@ class Search(QObject):
         self.tested: EdgeEvaluation | None = None  # the setting on other images
         self.queue = JobQueue(workspace.jobs, ends_with_project=True)
         self._workspace = workspace
-        self._basis: object = None
-        self._started_from: Pipeline | None = None
         self._project = workspace.project
+        self._started_from = _family(self._project.pipeline)
+        self._basis = self._started_from, workspace.scoreboard.files_version
         workspace.changed.connect(self._drop_if_stale)
 
     @property
