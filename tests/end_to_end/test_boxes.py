@@ -96,3 +96,15 @@ def test_two_runs_side_by_side_without_photos_and_a_verdict_that_is_kept(launch,
     again = launch(path)
     assert [(one.verdict, one.run.id) for one in again.work(image).verdicts] == [("fine", "b")]
     assert (again.view.mode, again.workspace.shown.run.name) == ("boxes", "b")
+
+
+def test_the_images_with_a_kind_of_error_are_those_of_the_run_on_screen(launch, tmp_path):
+    truth, _ = generated()
+    perfect = {image: [(*box, 0.9) for box in boxes] for image, boxes in truth.items()}
+    runs = [write(tmp_path / f"misses in {image}", "text", perfect | {image: perfect[image][1:]}) for image in "23"]
+    options = {"boxes": True, "gt": write(tmp_path / "gt", "coco", truth), "pred": list(map(str, runs))}
+    user = launch(with_options(Project(), options))
+    click_row(user, user.tab("Errors").table, "missed")
+    assert user.view.slice_filter.images == ("2",)
+    user.press("R")
+    assert user.view.slice_filter.images == ("3",)

@@ -10,8 +10,8 @@ from edgestudio.gui.theme import MARK_COLOURS
 from edgestudio.gui.widgets.basic import Line, column
 from edgestudio.gui.widgets.painting import LEFT, RIGHT
 from edgestudio.gui.widgets.panel import Panel
-from edgestudio.workspace.boxes.picking import cell_text, pick_cell
-from edgestudio.workspace.boxes.view import box_view
+from edgestudio.workspace.boxes.picking import pick_cell
+from edgestudio.workspace.boxes.view import box_view, cell_text
 from edgestudio.workspace.workspace import Workspace
 
 _HINT = "Rows are the ground truth, and columns the detections. Click a cell to see its boxes."

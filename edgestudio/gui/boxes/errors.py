@@ -18,8 +18,8 @@ from edgestudio.gui.widgets.table_view import TableView
 from edgestudio.project.options import BoxSpec
 from edgestudio.report.boxes.tables import box_kinds_table
 from edgestudio.report.tables.table import Table, score_text
-from edgestudio.workspace.boxes.picking import cell_text, change_settings, pick_box_kind
-from edgestudio.workspace.boxes.view import BoxChoices, box_view
+from edgestudio.workspace.boxes.picking import change_settings, pick_box_kind
+from edgestudio.workspace.boxes.view import BoxChoices, box_view, cell_text
 from edgestudio.workspace.jobs.queues import Job, JobQueue
 from edgestudio.workspace.jobs.scoreboard import SLIDER_PAUSE_MS
 from edgestudio.workspace.scenes.tiles import Tile, box_gallery

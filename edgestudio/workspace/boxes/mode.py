@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from edgestudio.core.memo import Identity
 from edgestudio.core.messages import InputError
 from edgestudio.evaluation.boxes.review import SeenBox
 from edgestudio.project.model import Project
@@ -17,6 +18,7 @@ from edgestudio.workspace.scenes.open_image import OpenImage
 from edgestudio.workspace.scenes.scene import Inspection, Scene
 from edgestudio.workspace.screen import Screen
 from edgestudio.workspace.table.columns import Column, Columns
+from edgestudio.workspace.view import ViewState
 
 _OUTCOMES = {"right": "TP", "false": "FP", "missed": "FN"}
 
@@ -29,6 +31,15 @@ class Boxes(Mode):
 
     def views(self, project: Project) -> dict[str, str]:
         return {"errors": "Errors", "truth": "Ground truth", "photo": "Photo"}
+
+    def settled(self, screen: Screen) -> ViewState:
+        """The filter by a kind of error or by a cell follows the run, the score and the IoU."""
+        view, boxes = screen.view, box_view(screen)
+        if not (view.slice_filter and boxes and boxes.result):
+            return view
+        wanted = view.kind, view.of(BoxChoices).cell
+        only = screen.memo.get("filter of boxes", (Identity(boxes), wanted), lambda: boxes.images_with(*wanted))
+        return view if only == view.slice_filter else replace(view, slice_filter=only)
 
     def runs_on_screen(self, screen: Screen) -> tuple[Run | None, Run | None]:
         boxes = box_view(screen)

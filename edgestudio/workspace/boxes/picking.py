@@ -3,11 +3,6 @@
 from dataclasses import replace
 from typing import Any
 
-import numpy as np
-
-from edgestudio.evaluation.boxes.results import BoxResult, PairedBoxes
-from edgestudio.evaluation.boxes.review import Picked, in_cell, of_kind
-from edgestudio.evaluation.edges.results import Slice
 from edgestudio.project.ids import RunKey
 from edgestudio.project.options import BoxSpec
 from edgestudio.workspace.boxes.view import BoxChoices, box_view
@@ -39,16 +34,13 @@ def pick_box_class(workspace: Workspace, number: int | None) -> None:
 
 def pick_box_kind(workspace: Workspace, kind: str | None) -> None:
     """Shows only one kind of error, on the images that have it."""
-    view, boxes, only = replace(workspace.view, kind=kind, shows="errors"), box_view(workspace.shown), None
-    if kind and boxes and boxes.result:
-        only = Slice("Kind", kind, _images_of(boxes.result, of_kind(boxes.result, kind, boxes.number)))
-    _show_worst(workspace, replace(view, slice_filter=only))
+    only = boxes.images_with(kind, None) if (boxes := box_view(workspace.shown)) else None
+    _show_worst(workspace, replace(workspace.view, kind=kind, shows="errors", slice_filter=only))
 
 
 def pick_cell(workspace: Workspace, row: int, column: int) -> None:
     if (boxes := box_view(workspace.shown)) and boxes.result:
-        images = _images_of(boxes.result, in_cell(boxes.result, boxes.score_of(boxes.result), row, column))
-        only = Slice("Confusion", cell_text(boxes.paired, row, column), images)
+        only = boxes.images_with(None, (row, column))
         view = replace(workspace.view, kind=None, edge_class=None, centre="picture", shows="errors")
         _show_worst(workspace, replace(view, slice_filter=only), (row, column))
 
@@ -61,18 +53,6 @@ def step_box_run(workspace: Workspace) -> None:
 def pick_box_run(workspace: Workspace, key: RunKey) -> None:
     workspace.show(run=key, other=workspace.shown.run.key if workspace.shown.run else None, region=None)
     workspace.sort_again()
-
-
-def cell_text(evaluation: PairedBoxes, row: int, column: int) -> str:
-    names, none = evaluation.class_names, len(evaluation.classes)
-    if none in (row, column):
-        return f"{names[row]}, false negative" if column == none else f"{names[column]}, false positive"
-    return f"{names[row]}, true positive" if row == column else f"{names[row]}, taken for {names[column]}"
-
-
-def _images_of(result: BoxResult, picked: Picked) -> tuple[str, ...]:
-    indices = np.union1d(result.found.images[picked[0]], result.truth.images[picked[1]])
-    return tuple(result.paired.images[index] for index in indices.tolist())
 
 
 def _show_worst(workspace: Workspace, view: ViewState, cell: tuple[int, int] | None = None) -> None:

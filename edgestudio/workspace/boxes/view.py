@@ -7,7 +7,8 @@ import numpy as np
 
 from edgestudio.core.metrics.scores import Point, point_of
 from edgestudio.evaluation.boxes.results import BoxEvaluation, BoxResult, BoxRun, PairedBoxes, image_f
-from edgestudio.evaluation.boxes.review import SeenBox, boxes_in, truth_in
+from edgestudio.evaluation.boxes.review import Picked, SeenBox, boxes_in, in_cell, of_kind, truth_in
+from edgestudio.evaluation.edges.results import Slice
 from edgestudio.workspace.screen import Screen
 from edgestudio.workspace.table.columns import Column
 from edgestudio.workspace.view import ModeView, ViewState
@@ -67,6 +68,15 @@ class BoxView:
             columns.append(Column("ΔF", f - theirs, "+z.3f"))
         return columns
 
+    def images_with(self, kind: str | None, cell: tuple[int, int] | None) -> Slice | None:
+        """The images on which the run has a box in that cell of the confusion matrix, or else that kind of error."""
+        if (result := self.result) is None:
+            return None
+        if cell and max(cell) <= len(self.paired.classes):
+            picked = in_cell(result, self.score_of(result), *cell)
+            return Slice("Confusion", cell_text(self.paired, *cell), _images_of(result, picked))
+        return Slice("Kind", kind, _images_of(result, of_kind(result, kind, self.number))) if kind else None
+
     def request(self, image: str, view: ViewState) -> BoxRequest:
         def pane(result: BoxResult | None) -> tuple[str, tuple[SeenBox, ...]]:
             if view.shows == "photo":
@@ -86,6 +96,18 @@ def box_view(screen: Screen) -> BoxView | None:
     view = screen.view
     key = evaluation.scores_key, view.run, view.other, view.threshold, view.edge_class
     return screen.memo.get("boxes", key, lambda: _box_view(evaluation, view))
+
+
+def cell_text(evaluation: PairedBoxes, row: int, column: int) -> str:
+    names, none = evaluation.class_names, len(evaluation.classes)
+    if none in (row, column):
+        return f"{names[row]}, false negative" if column == none else f"{names[column]}, false positive"
+    return f"{names[row]}, true positive" if row == column else f"{names[row]}, taken for {names[column]}"
+
+
+def _images_of(result: BoxResult, picked: Picked) -> tuple[str, ...]:
+    indices = np.union1d(result.found.images[picked[0]], result.truth.images[picked[1]])
+    return tuple(result.paired.images[index] for index in indices.tolist())
 
 
 def _box_view(evaluation: BoxEvaluation, view: ViewState) -> BoxView:
