@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QAbstractButton, QLabel
 
 from edgestudio.detectors.taught.examples import Example
 from edgestudio.evaluation.teaching import learning
+from edgestudio.gui.dialogs import choosers
 from edgestudio.project.arguments import with_options
 from edgestudio.project.model import Project
 from edgestudio.project.options import DataSpec
@@ -201,3 +202,32 @@ def test_the_studio_sorts_the_images_once_its_scores_are_in(launch, sample):
     user.press("J", "Shift+S", "Ctrl+2")
     rows = user.workspace.rows
     assert rows.is_sorted and list(rows.order) != sorted(rows.order)
+
+
+def test_a_tag_goes_only_to_the_selected_images_that_are_still_listed(launch, sample):
+    user = launch(project_of(sample, "good"))
+    user.workspace.show_image("a1", selected=("a1", "b2", "c3"))
+    user.workspace.show(name_filter="1")
+    user.press("Ctrl+G")
+    user.type("wet", user.dialog.value.lineEdit())
+    assert list(user.workspace.work.by_image) == ["a1"]
+
+
+def test_revert_spares_the_other_annotators(launch, sample):
+    user = launch(project_of(sample))
+    user.press("Ctrl+3")
+    user.tab("Annotators")
+    user.push("Edit every annotator")
+    user.stroke((10, 10), (100, 10))
+    _, second = user.work().drawings
+    user.push("Revert")
+    assert list(user.work().drawings) == [second]
+
+
+def test_the_view_of_an_image_in_a_subfolder_is_offered_as_a_plain_file(launch, sample, monkeypatch):
+    for folder in ("left", "right"):
+        save(sample.root / f"photos/{folder}/a1.png", sample.scenes["a1"].photo)
+    user, stems = launch(Project(DataSpec(images=str(sample.root / "photos")))), []
+    monkeypatch.setattr(choosers, "new_file", lambda parent, title, stem, suffixes: stems.append(stem))
+    user.export("Pictures…", "This image, whole and at full resolution")
+    assert (user.view.image, stems) == ("left/a1", ["left_a1-edges"])

@@ -156,7 +156,7 @@ def export_edges(workspace: Workspace, parent: QWidget) -> None:
 
 
 def export_view(workspace: Workspace, parent: QWidget) -> None:
-    stem = f"{workspace.view.image}-{workspace.view.shows}"
+    stem = file_name(f"{workspace.view.image}-{workspace.view.shows}")
     if path := choosers.new_file(parent, "Export the view", stem, (".png",)):
         exports.export_view(workspace, path)
 

@@ -13,7 +13,9 @@ from edgestudio.workspace.workspace import Workspace
 
 class TagDialog(Dialog):
     def __init__(self, workspace: Workspace, parent: QWidget) -> None:
-        images = workspace.view.selected or (workspace.view.image or "",)
+        view, rows = workspace.view, workspace.rows
+        listed = set(map(rows.image, range(len(rows.order))))
+        images = [image for image in view.selected if image in listed] or [view.image or ""]
         super().__init__(f"Tag {count_text(len(images), 'image') if len(images) > 1 else images[0]}", parent)
         self._known = tag_columns(workspace.dataset, workspace.work)
         self._image = images[0]

@@ -78,7 +78,7 @@ def finish_and_go_on(workspace: Workspace) -> None:
 def revert(workspace: Workspace) -> None:
     """Restores the active annotator's imported ground truth, or clears the drawing if there is none."""
     if opened := editable(workspace):
-        revise(workspace, opened, "Revert", lambda drawing: None)
+        revise(workspace, opened, "Revert", lambda drawing: None, every=False)
 
 
 def revise(
