@@ -21,7 +21,7 @@ from edgestudio.project.model import Project
 from edgestudio.project.options import DataSpec
 from edgestudio.project.runs.detector import detector_run
 from edgestudio.project.runs.maps import DetectedMap
-from edgestudio.project.runs.run import Run, pair_runs
+from edgestudio.project.runs.run import Run, pair_run, pair_runs
 
 Cell = tuple[int, ...]  # an index into the values of each axis
 _COARSE_CANNY = [[(sigma, ratio) for ratio in (1, 3, 6)] for sigma in (3, 5, 7, 1)]
@@ -71,9 +71,8 @@ def at_cell(pipeline: Pipeline, axes: Sequence[Axis], cell: Cell) -> Pipeline:
 
 def open_for_search(project: Project, pipeline: Pipeline) -> tuple[Dataset, Run]:
     """Refuses data that lacks truth, or the photo of an image that has truth."""
-    project = replace(project, runs=(detector_run(pipeline, pipeline.detector.title),))
     dataset = open_dataset(project)
-    (run,) = pair_runs(project, dataset)
+    (run,) = pair_run(detector_run(pipeline, pipeline.detector.title), project, dataset)
     if run.error or not dataset.scored:
         raise run.error or InputError("A search needs ground truth to score against.", ADD_TRUTH)
     require_finished(dataset)
@@ -126,7 +125,8 @@ def score_setting(project: Project, data: DataSpec, pipeline: Pipeline, batch: B
     """Scores a pipeline that was tuned on the project's images on `data`, at the pipeline's own level."""
     run = detector_run(pipeline.active, tuned_on=project.data.gt or project.data.images)
     base = project if data == project.data else Project(data, protocol=project.protocol, answered=project.answered)
-    return evaluate_edges(replace(base, runs=(run,)), batch)
+    dataset = open_dataset(base)  # with its own runs, whose maps may lie among the ground truth
+    return evaluate_edges(replace(base, runs=(run,)), batch, pair=lambda alone: (dataset, pair_runs(alone, dataset)))
 
 
 def _exposures_differ(dataset: Dataset, batch: Batch) -> bool:

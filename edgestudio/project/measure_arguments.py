@@ -12,7 +12,7 @@ from edgestudio.project.data.dataset import open_dataset
 from edgestudio.project.ids import RunKey
 from edgestudio.project.measuring import Limit, MeasureSpec, unit_of
 from edgestudio.project.model import Project
-from edgestudio.project.runs.run import pair_runs
+from edgestudio.project.runs.run import pair_run, pair_runs
 
 
 def with_measure_options(start: Project, options: Mapping[str, Any]) -> Project:
@@ -50,8 +50,9 @@ def with_measure_options(start: Project, options: Mapping[str, Any]) -> Project:
 
 def _run_key(project: Project, name: str | None) -> RunKey:
     """The key of the run with that name, or else of the run that was added last."""
-    asked = project if name else replace(project, runs=project.runs[-1:])
-    keys = {run.name: run.key for run in pair_runs(asked, open_dataset(project))}
+    dataset = open_dataset(project)
+    runs = pair_runs(project, dataset) if name else pair_run(project.runs[-1], project, dataset)
+    keys = {run.name: run.key for run in runs}
     if name is None and len(keys) > 1:
         raise InputError(f"The folder holds several runs: {examples(list(keys), 12)}.", Remedy("Choose one", "run"))
     if name is not None and name not in keys:

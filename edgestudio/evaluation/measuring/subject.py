@@ -17,7 +17,7 @@ from edgestudio.project.model import Project
 from edgestudio.project.runs.classes import class_run
 from edgestudio.project.runs.detector import DetectorSource
 from edgestudio.project.runs.maps import MapSource
-from edgestudio.project.runs.run import Run, RunSpec, pair_runs
+from edgestudio.project.runs.run import Run, RunSpec, pair_run
 
 STUDIO = RunKey(LIVE_RUN)
 _OF_SCORING = ("thick-truth", "held-out", "missing")  # questions and notes that say nothing about sizes
@@ -109,5 +109,5 @@ def _run(project: Project, dataset: Dataset) -> Run:
             raise InputError("There is no run to measure, and no photo for a detector.", ADD_PHOTOS)
         specs = [RunSpec(project.pipeline.name, DetectorSource(project.pipeline.active), id=LIVE_RUN)]
     # An image without a map gets a row that says so.
-    runs = pair_runs(replace(project, runs=(replace(specs[0], allow_missing=True, nms=None),)), dataset)
+    runs = pair_run(replace(specs[0], allow_missing=True, nms=None), project, dataset)
     return next((run for run in runs if run.answers_to(key)), runs[0])

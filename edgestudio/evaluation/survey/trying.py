@@ -13,7 +13,7 @@ from edgestudio.project.answers import with_answers, with_given_answers
 from edgestudio.project.arguments import with_answer
 from edgestudio.project.data.dataset import open_dataset
 from edgestudio.project.model import Project
-from edgestudio.project.runs.run import Run, pair_runs
+from edgestudio.project.runs.run import Run, pair_run
 
 TRIED = 5
 
@@ -42,9 +42,8 @@ def example_for(question: Question, evaluation: Evaluation, selected: Run | None
 
 def tried(evaluation: Evaluation, question: Question, answer: Remedy, example: Example, batch: Batch) -> Evaluation:
     """Scores the example with this answer, and with the likeliest answer to any other question on its run."""
-    project, run = with_answer(evaluation.project, question, answer), example.run
-    specs = tuple(spec for spec in project.runs if run and spec.id == run.spec.id)
-    project = with_answers(replace(project, runs=specs, curves=(), published=(), baseline=None), [ALL_ANSWERED])
+    project = with_answer(evaluation.project, question, answer)
+    project = with_answers(replace(project, curves=(), published=(), baseline=None), [ALL_ANSWERED])
     try:
         return _scored(project, example, batch)
     except Unanswered as error:
@@ -55,10 +54,12 @@ def tried(evaluation: Evaluation, question: Question, answer: Remedy, example: E
 
 def _scored(project: Project, example: Example, batch: Batch) -> Evaluation:
     run = example.run
+    specs = tuple(spec for spec in project.runs if run and spec.id == run.spec.id)
     if project.boxes:
-        return evaluate(project, batch)
+        return evaluate(replace(project, runs=specs), batch)
     whole = open_dataset(project)
-    runs = [paired for paired in pair_runs(project, whole) if run and paired.answers_to(run.key)][:1]
+    variants = (variant for spec in specs for variant in pair_run(spec, project, whole))
+    runs = [variant for variant in variants if run and variant.answers_to(run.key)][:1]
     images = [image for image in example.images if image in whole.finished] or spread(whole.finished, TRIED)
     if not images:
         raise InputError("With this answer, no image has ground truth.")

@@ -150,16 +150,19 @@ class Run:
 
 
 def pair_runs(project: "Project", dataset: "Dataset") -> list[Run]:
-    """A run that cannot be paired carries its error, so that the others go on."""
     runs: list[Run] = []
     for spec in project.runs:
-        try:
-            found = spec.source.paired(spec, dataset, project)
-        except InputError as error:
-            found = [Run(spec.name, spec, error=error)]
-        for run in found:
+        for run in pair_run(spec, project, dataset):
             runs.append(replace(run, name=unused_name(run.name, [other.name for other in runs])))
     return runs
+
+
+def pair_run(spec: RunSpec, project: "Project", dataset: "Dataset") -> list[Run]:
+    """Gives a run for each variant. One that cannot be paired carries its error, so that the others go on."""
+    try:
+        return spec.source.paired(spec, dataset, project)
+    except InputError as error:
+        return [Run(spec.name, spec, error=error)]
 
 
 def checked_for_missing(run: Run, dataset: "Dataset", noun: str, where: str, held: Sequence[str]) -> Run:
