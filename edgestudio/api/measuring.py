@@ -38,7 +38,7 @@ class Measurements:
 
     @property
     def passed(self) -> bool | None:
-        """None where there is no limit to pass."""
+        """Whether every image has passed, or None where there is no limit and no image has failed."""
         return self._whole.passed
 
     @_WORDING.in_errors()

@@ -74,7 +74,7 @@ def compare(result: Result, baseline: Result) -> Difference:
 
 def result_of(evaluation: EdgeEvaluation, wording: Wording) -> Result:
     """The API's form of an evaluation that holds exactly one run."""
-    (result,), overlap = evaluation.results, evaluation.results[0].overlap
+    (result,) = evaluation.results
     assert result.scores is not None
     return Result(
         result.scores,
@@ -86,8 +86,8 @@ def result_of(evaluation: EdgeEvaluation, wording: Wording) -> Result:
         tuple(note.worded(wording) for note in result.flags),
         {number: result_of(part, wording) for number, part in evaluation.classes.items() if part.results[0].has_truth},
         evaluation.class_name,
-        overlap.means if overlap else None,
-        overlap.images if overlap else None,
+        result.overlap.means if result.overlap else None,
+        result.overlap.images if result.overlap else None,
         tuple(result_of(replace(under, others={}), wording) for under in evaluation.side_by_side if evaluation.others),
         result.withheld,
     )

@@ -34,7 +34,7 @@ BAD_INPUT, INTERRUPTED = 2, 130
 
 
 def _is_switch(option: click.Option) -> bool:
-    """Whether it can only be turned on, so that a second mention cannot contradict the first."""
+    """Whether the option can only be turned on, so that a second mention cannot contradict the first."""
     return option.is_flag and not option.secondary_opts
 
 

@@ -1,6 +1,6 @@
 from dataclasses import asdict, replace
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -9,6 +9,9 @@ from edgestudio.cli.headings import Command
 from edgestudio.cli.terminal import batch_with_progress, tell_note
 from edgestudio.core.messages import InputError
 from edgestudio.project.flags import command_text
+
+if TYPE_CHECKING:
+    from edgestudio.detectors.pipeline import Pipeline
 
 
 @click.command("tune", cls=Command)
@@ -79,7 +82,7 @@ def command(
     click.echo(json_text(document) if options["as_json"] else "\n".join(lines))
 
 
-def _setting_json(pipeline: Any) -> dict[str, object]:
+def _setting_json(pipeline: "Pipeline") -> dict[str, object]:
     if len(pipeline.steps) == 1 and (canny := pipeline.canny):
         numbers = {key: getattr(canny, key) for key in ("sigma", "ratio", "low", "high")}
         return numbers | {"canny": canny.text, "detector": pipeline.text}

@@ -39,7 +39,7 @@ def named_photos(dataset: Dataset, images: list[str], with_data: bool) -> dict[s
 
 
 def photo_notes(photos: dict[str, NamedPhoto], needs_files: bool) -> list[Note]:
-    """LabelMe `needs_files`: it does not open a file whose photo is missing."""
+    """Warns of photos that a tool may not find. LabelMe `needs_files`, and the others need only the names."""
     if needs_files:
         lacking = [photo.name for photo in photos.values() if not (photo.file or photo.data)]
         message = "The photos of {} were not found. LabelMe opens a file only if the photo that it names is beside it."

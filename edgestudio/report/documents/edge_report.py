@@ -7,7 +7,7 @@ from pathlib import Path
 
 from edgestudio import __version__
 from edgestudio.core.memo import Memo
-from edgestudio.core.messages import count_text, examples
+from edgestudio.core.messages import count_text
 from edgestudio.core.metrics.bootstrap import HEADLINE, LEAST_IMAGES, RESAMPLES
 from edgestudio.core.metrics.regions import surroundings
 from edgestudio.core.stop import Stop
@@ -60,7 +60,7 @@ def edge_report(paper: EdgePaper, project_file: Path | None, stop: Stop, built: 
     project, has_slices = evaluation.project, "Slices" not in setups.report.left_out
     methods = _listed_methods(evaluation, diagnosis.methods)
     where = f" of {name}" if (name := setups.table.data_name or data_name(project)) else ""
-    subject = examples([method.title for method in methods], 1) if len(methods) == 1 else f"{len(methods)} methods"
+    subject = methods[0].title if len(methods) == 1 else f"{len(methods)} methods"
     worst = setups.report.worst_images
     worst_images = partial(diagnosis.worst_images, worst)
     outline = Outline(

@@ -10,9 +10,8 @@ from edgestudio.project.setups import REPORT_SECTIONS, ReportSetup
 from edgestudio.report.documents.blocks import Block, Contents, Heading, PageBreak, Report, Text
 
 MOST_ROWS = 20  # of the table on the first page
-Sections = Mapping[
-    str, Callable[[], list[Block] | str] | str
-]  # in place of its blocks, a section may say why it has none
+# In place of its blocks, a section may say why it has none.
+Sections = Mapping[str, Callable[[], list[Block] | str] | str]
 
 
 @dataclass(frozen=True)

@@ -68,9 +68,9 @@ def verdict_cards(evaluation: Evaluation, pictures: Pictures) -> list[Text | Car
     works = evaluation.project.work.values()
     tally = Counter(given.verdict for work in works for given in work.verdicts if given.verdict)
     listed = ", ".join(f"{count} {verdict_title(verdict)}" for verdict, count in tally.most_common())
-    cards: list[Text | Card] = [Text(f"The review gave {count_text(tally.total(), 'verdict')}: {listed}.")] * bool(
-        tally
-    )
+    cards: list[Text | Card] = []
+    if tally:
+        cards.append(Text(f"The review gave {count_text(tally.total(), 'verdict')}: {listed}."))
     for image, work in sorted(evaluation.work.by_image.items()):
         try:
             shown = list(pictures(image, work.verdicts)) if work.verdicts else []

@@ -103,12 +103,10 @@ class ImagePictures:
 
     @cached_property
     def _pale(self) -> np.ndarray:
-        return self._white if self.photo is None else pale(self.photo)
-
-
-def pale(photo: np.ndarray) -> np.ndarray:
-    """On paper, a photo's colours and shadows would hide what is drawn over it."""
-    return cv2.convertScaleAbs(planes(photo, "grey", "auto"), alpha=0.33, beta=171)
+        """The photo in light greys. On paper, its colours and shadows would hide what is drawn over it."""
+        if self.photo is None:
+            return self._white
+        return cv2.convertScaleAbs(planes(self.photo, "grey", "auto"), alpha=0.33, beta=171)
 
 
 def enlarged(pixels: np.ndarray) -> np.ndarray:

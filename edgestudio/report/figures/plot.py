@@ -72,15 +72,12 @@ class Plot:
     font: Font = "sans"
     font_size: float = 9
 
-    def rendered(self, form: str, dpi: float = 200) -> bytes:
-        return self.drawn(form, dpi)[0]
-
     @cached_property
     def for_print(self) -> Image.Image:
         return Image.fromarray(self.pixels(240)[0]).convert("RGB")
 
     def drawn(self, form: str, dpi: float = 200) -> tuple[bytes, Figure]:
-        """Renders the figure as svg, pdf, png or rgba. That is the figure's label, for drawing that depends on it."""
+        """Renders the figure as svg, pdf, png or rgba. `draw` can read that form from the figure's label."""
         content = io.BytesIO()
         families = [FT2Font(str(path)).family_name for path in fonts_for(self.text, self.font)]
         style: Any = _STYLE | {"font.family": [*families, "sans-serif"], "font.size": self.font_size}
@@ -96,7 +93,7 @@ class Plot:
 
     def file(self, suffix: str) -> bytes:
         """Renders the figure as a file's content, with its fonts embedded."""
-        content = self.rendered(suffix[1:], 300)
+        content = self.drawn(suffix[1:], 300)[0]
         return with_fonts(content, fonts_for(self.text, self.font)) if suffix == ".svg" else content
 
     def pixels(self, dpi: float) -> tuple[np.ndarray, tuple[float, float, float, float] | None]:

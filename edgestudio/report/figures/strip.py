@@ -53,7 +53,7 @@ class Strip:
     cells: list[tuple[int, Area, StripPicture]]  # of each picture, with its row
 
     def box_between(self, start: tuple[float, float], end: tuple[float, float]) -> tuple[int, Box] | None:
-        """The row and the box of its image that a drag between two cells, in inches, has marked."""
+        """The row and the box of its image that a drag between two points, in inches, has marked."""
         for row, (left, top, width, height), tile in self.cells:
             if left <= start[0] <= left + width and top <= start[1] <= top + height:
                 scale, shape = tile.upright_shape[1] / width, tile.upright_shape

@@ -66,7 +66,7 @@ def _pictured(measurements: Measurements, batch: Batch) -> list[Block]:
 
 
 def _excess(measured: MeasuredImage) -> float:
-    """By what share of a limit the image misses it at worst. Lacking a figure is worse than any."""
+    """The largest share by which the image misses a limit. Lacking a figure is worse than any."""
     shares = [
         (value - limit.value) * (1 if limit.is_upper else -1) / (limit.value or 1)
         for limit in measured.limits
@@ -111,11 +111,13 @@ def _method(measurements: Measurements) -> list[Block]:
     rows = [["Images", project.data.images or project.data.gt or ""]]
     if subject.run:
         source = subject.run.spec.source
-        threshold = "None is needed, since the edges are binary." if subject.threshold is None else subject.threshold
+        threshold = "None is needed, since the edges are binary."
+        if subject.threshold is not None:
+            threshold = f"{subject.threshold:.4g}"
         rows += [
             ["Detector", f"{subject.name}: {source.text}"],
             *(["File's fingerprint", (content_digest(Path(file)) or "")[:16]] for file in source.files[:1]),
-            ["Threshold", threshold if isinstance(threshold, str) else f"{threshold:.4g}"],
+            ["Threshold", threshold],
             ["Widest gap closed", size_text(spec.bridge * scale, unit)],
             ["Shortest object", size_text(spec.min_length * scale, unit)],
         ]

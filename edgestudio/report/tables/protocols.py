@@ -11,7 +11,10 @@ ALREADY_THINNED_TEXT = "already thinned, so there is no crispness and no CEval"
 
 
 def protocols_table(evaluation: EdgeEvaluation, only: str | None = None) -> Table:
-    """It has no rows under a single protocol. With `only` one measure, the columns are named by protocol alone."""
+    """Lists each method's scores under each protocol, and has no rows where there is a single protocol.
+
+    With `only` one measure, the columns are named by protocol alone.
+    """
     titles, under_each = titles_of(evaluation.project.protocols), evaluation.side_by_side
     if len(along_tolerance(list(titles), evaluation.protocol)) == len(titles):
         under_each = sorted(under_each, key=lambda under: under.protocol.tolerance)

@@ -1,4 +1,4 @@
-"""The tables that the terminal, the window and the documents share."""
+"""The tables of scores: of the runs, their classes and images, the annotators and a search."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
@@ -34,16 +34,8 @@ def summary_table(evaluation: EdgeEvaluation) -> Table:
         scores = [score_text(result.score(key)) + spans.get(key, "") for key in HEADLINE]
         threshold = "by class" if result.is_mean else f"{result.scores.ods_on_grid_threshold:.3g}"
         nms = "already thin" if result.run.is_thin else result.run.nms
-        rows.append(
-            [
-                evaluation.listed_name(result),
-                *scores,
-                recall_range(result.scores),
-                threshold,
-                nms,
-                f"{len(result.images)}",
-            ]
-        )
+        name, recall = evaluation.listed_name(result), recall_range(result.scores)
+        rows.append([name, *scores, recall, threshold, nms, str(len(result.images))])
     for imported in imported_of(evaluation.project):
         rows.append([f"{imported.name} (imported)", *(score_text(imported.score(key)) for key in HEADLINE), *"––––"])
     return Table(("Run", "ODS", "OIS", "AP", "Recall", "Threshold", "NMS", "Images"), rows)
@@ -57,7 +49,7 @@ def nms_text(result: RunResult) -> str:
 
 
 def other_scores_table(evaluation: EdgeEvaluation) -> Table:
-    keys = [key for key in SCORE_NAMES if key not in ("ods", "ois", "ap")]
+    keys = [key for key in SCORE_NAMES if key not in HEADLINE]
     rows = [
         [evaluation.listed_name(result), *(score_text(result.score(key)) for key in keys)]
         for result in evaluation.ranked
@@ -154,7 +146,7 @@ def classes_table(evaluation: EdgeEvaluation) -> Table:
     measures = HEADLINE if len(results) == 1 else ("ods",)
     columns = [(result.name, measure) for result in results for measure in measures]
     rows = [
-        [part.class_name or "Mean", *(score_text(class_score(part.named(name), measure)) for name, measure in columns)]
+        [part.class_name or "Mean", *(score_text(_class_score(part.named(name), key)) for name, key in columns)]
         for part in (*evaluation.classes.values(), evaluation)
     ]
     titles = [f"ODS, {evaluation.listed_name(result)}" for result in results]
@@ -162,7 +154,7 @@ def classes_table(evaluation: EdgeEvaluation) -> Table:
     return Table(("Class", *header), rows if results else [])
 
 
-def class_score(result: RunResult, measure: str = "ods") -> float | None:
+def _class_score(result: RunResult, measure: str) -> float | None:
     return result.score(measure) if result.has_truth else None
 
 

@@ -81,7 +81,7 @@ class Sheet:
 
 
 def sheets_of(name: str, evaluation: Evaluation) -> list[Sheet]:
-    """A sheet for each protocol."""
+    """Makes a sheet for each protocol of the evaluation."""
     if not isinstance(evaluation, EdgeEvaluation):
         return [_sheet_of_boxes(name, boxes_json(cast(BoxEvaluation, evaluation), only_scores=True))]
     return [_sheet_of_edges(name, under) for under in evaluation.side_by_side]
