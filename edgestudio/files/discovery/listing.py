@@ -3,7 +3,7 @@
 import glob
 import os
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path, PureWindowsPath
 
@@ -48,7 +48,7 @@ def is_pattern(source: str) -> bool:
 
 
 def source_exists(source: str) -> bool:
-    return os.path.exists(source) or any(glob.iglob(source, recursive=True))  # noqa: PTH110, PTH207
+    return os.path.exists(source) or any(_matching(source))  # noqa: PTH110
 
 
 def list_files(source: str, extensions: tuple[str, ...]) -> list[Path]:
@@ -77,11 +77,17 @@ def refuse_tensors(source: str) -> None:
 
 
 def matches_of(pattern: str) -> list[Path]:
-    root = nearest_folder(pattern)
-    matches = glob.glob(str(Path(pattern).relative_to(root)), root_dir=root, recursive=True) if root else []  # noqa: PTH207
-    if root is None or not matches:
+    matches = list(_matching(pattern))
+    if not matches:
         raise InputError(f"{pattern} {'matches no file' if is_pattern(pattern) else 'does not exist'}. Check the path.")
-    return natsorted(root / match for match in matches if not Path(match).name.startswith(_LITTER))
+    return natsorted(match for match in matches if not match.name.startswith(_LITTER))
+
+
+def _matching(pattern: str) -> Iterator[Path]:
+    """Yields the pattern's matches. Folders that exist are taken literally, since their names may hold brackets."""
+    if root := nearest_folder(pattern):
+        below = str(Path(pattern).relative_to(root))
+        yield from (root / match for match in glob.iglob(below, root_dir=root, recursive=True))  # noqa: PTH207
 
 
 def files_below(folder: Path, extensions: tuple[str, ...]) -> list[Path]:
