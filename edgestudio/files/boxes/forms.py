@@ -48,7 +48,7 @@ def box_role(path: Path) -> str | None:
                 has_shapes = re.search(r'"segmentation":\s*(\[\s*\[|\{)', start)
                 return "run" if '"score"' in start else None if has_shapes else "gt"
             first = next(filter(is_row, start.splitlines()), "").strip()
-            if row := re.fullmatch(r".+?((?:[ \t]+-?[\d.e-]+){4,5})\s*(difficult)?", first[:1000]):
+            if row := re.fullmatch(r".+?((?:[ \t]+-?[\d.e+-]+){4,5})\s*(difficult)?", first[:1000]):
                 return None if path.is_file() else "run" if len(row[1].split()) == 5 else "gt"
     return None
 

@@ -91,7 +91,13 @@ def _row(place: str, line: str, count: int) -> tuple[str, list[float], bool]:
         raise InputError(f"{place}: {line.strip()[:60]!r} is not {wanted}. {_other_kind(line, count)}".strip())
     if not all(map(math.isfinite, cast(list[float], numbers))):
         raise InputError(f"{place}: a number is not finite.")
-    return re.sub(r"^(\d+)\.0+(e\+00)?$", r"\1", name), cast(list[float], numbers), is_difficult
+    return _class_name(name), cast(list[float], numbers), is_difficult
+
+
+def _class_name(written: str) -> str:
+    """Gives a class's number as a whole one. Saved in an array with its box, 12 becomes 12.0 or 1.2e+01."""
+    is_whole = re.fullmatch(r"\d+\.\d+(e\+\d\d)?", written) and float(written).is_integer()
+    return str(int(float(written))) if is_whole else written
 
 
 def _other_kind(line: str, count: int) -> str:
