@@ -138,6 +138,8 @@ def _pair_names(images: Collection[str], entries: Sequence[Entry]) -> Paired:
 
 def _inside(image: str, entries: list[Entry]) -> list[Entry]:
     folders = image.split("/")[:-1]
+    if folders:  # hundreds of sequences may have a frame of this name, and this rules them out quickly
+        entries = [entry for entry in entries if folders[-1] in entry.folders]
     return [entry for entry in entries if _holds_in_order(entry.folders, folders)]
 
 

@@ -20,7 +20,8 @@ def variants(ids: Collection[str], names: Collection[str]) -> dict[Affix, dict[s
 
 def trimmed_ids(truth_names: Collection[str], partners: Collection[str]) -> dict[str, str]:
     """The id of each truth name: the name, less a shared prefix or suffix that the partners do not have."""
-    if not partners:
+    # The search reads every partner, and each folder of ground truth would start one.
+    if not partners or all(name in partners for name in truth_names):
         return {name: name for name in truth_names}
     return {name: core for core, name in _best_pairing(truth_names, partners)[0].items()}
 
