@@ -8,7 +8,7 @@ from typing import Any
 from edgestudio.core.messages import InputError, Remedy, examples
 from edgestudio.core.options import options_of, read_option
 from edgestudio.project.arguments import with_options
-from edgestudio.project.data.dataset import open_dataset
+from edgestudio.project.data.dataset import open_dataset, readable_truth
 from edgestudio.project.ids import RunKey
 from edgestudio.project.measuring import Limit, MeasureSpec, unit_of
 from edgestudio.project.model import Project
@@ -61,9 +61,9 @@ def _run_key(project: Project, name: str | None) -> RunKey:
 
 
 def _annotator_id(project: Project, name: str) -> str:
-    dataset, ids = open_dataset(project), dict.fromkeys(project.annotators)
-    for image in dataset.scored:
-        ids |= dict.fromkeys(dataset.truth[image].load().edges)
+    ids = dict.fromkeys(project.annotators)
+    for truth in readable_truth(open_dataset(project)):
+        ids |= dict.fromkeys(truth.edges)
         if name in project.annotator_names(ids).values():
             break
     by_name = {known: annotator for annotator, known in project.annotator_names(ids).items()}

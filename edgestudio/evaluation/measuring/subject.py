@@ -9,7 +9,7 @@ from edgestudio.evaluation.engine.batch import Batch
 from edgestudio.evaluation.measuring.tasks import DrawingTask, MapTask, MeasureTask, PeakTask
 from edgestudio.evaluation.survey.questions import open_truth_questions, require_answers, with_questions
 from edgestudio.evaluation.survey.runs import survey
-from edgestudio.project.data.dataset import Dataset
+from edgestudio.project.data.dataset import Dataset, readable_truth
 from edgestudio.project.data.truth import TruthSource
 from edgestudio.project.ids import LIVE_RUN, RunKey
 from edgestudio.project.measuring import MeasureSpec
@@ -96,8 +96,7 @@ def _annotator(project: Project, dataset: Dataset) -> str | None:
     spec = project.measuring
     if spec.annotator or spec.run == STUDIO or project.runs:
         return spec.annotator
-    scored = (annotator for image in dataset.scored for annotator in dataset.truth[image].load().scored)
-    return next(scored, None)
+    return next((annotator for truth in readable_truth(dataset) for annotator in truth.scored), None)
 
 
 def _run(project: Project, dataset: Dataset) -> Run:

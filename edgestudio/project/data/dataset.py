@@ -1,6 +1,6 @@
 """The images of a project: which photo, truth and masks belong to each, and the work that was done on it."""
 
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
@@ -24,7 +24,7 @@ from edgestudio.files.photos import Photo, with_shared_white
 from edgestudio.files.truth import VOID, TruthReading, is_drawn_upright
 from edgestudio.files.void import MOST_FILES, guess_void, is_on_black
 from edgestudio.project.data.classes import chosen_classes, known_classes, labels_found, void_among
-from edgestudio.project.data.truth import TruthSource
+from edgestudio.project.data.truth import Truth, TruthSource
 from edgestudio.project.model import WITHOUT_TAGS, Project
 from edgestudio.project.options import DataSpec
 from edgestudio.project.work.attachment import Attachment, ImageFiles
@@ -65,6 +65,18 @@ class Dataset:
 def require_finished(dataset: Dataset) -> None:
     if dataset.scored and not dataset.finished:
         raise InputError("No drawing is marked as done, so there is no score yet. Mark the finished ones in Annotate.")
+
+
+def readable_truth(dataset: Dataset) -> Iterator[Truth]:
+    """Loads the ground truth image by image. A bad file is passed over, unless all of them are bad."""
+    errors = []
+    for image in dataset.scored:
+        try:
+            yield dataset.truth[image].load()
+        except InputError as error:
+            errors.append(error)
+    if errors and len(errors) == len(dataset.scored):
+        raise errors[0]
 
 
 def open_dataset(project: Project, known_ids: Collection[str] = ()) -> Dataset:

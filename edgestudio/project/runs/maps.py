@@ -161,6 +161,8 @@ def as_shipped(source: MapSource) -> MapSource:
     """A photo that taught a detector is scored with a fold. What is written or measured uses the whole detector."""
     if isinstance(source, DetectedMap) and isinstance(source.detector, TaughtModel):
         return replace(source, detector=source.detector.without(None))
+    if isinstance(source, AveragedMap):
+        return AveragedMap(tuple(map(as_shipped, source.members)))
     return source
 
 

@@ -1,0 +1,27 @@
+import pytest
+
+from edgestudio.project.arguments import with_options
+from edgestudio.project.model import Project
+from edgestudio.project.storage.project_file import write_project
+
+
+@pytest.mark.parametrize("chosen", [(), ("--annotator", "Annotator 2")])
+def test_a_damaged_first_file_fails_only_its_own_image(cli, sample, chosen):
+    (sample.gt / "a1.mat").write_bytes(b"cut short")
+    outcome = cli("measure", "--gt", sample.gt, *chosen)
+    assert outcome.status == 1 and "Measured 3 images. 1 could not be measured." in outcome.out
+
+
+def test_ground_truth_that_is_all_damaged_is_refused(cli, sample):
+    for file in sample.gt.iterdir():
+        file.write_bytes(b"cut short")
+    assert "a1.mat is damaged" in cli.refusal("measure", "--gt", sample.gt, "--images", sample.images)
+
+
+def test_an_average_of_taught_detectors_is_measured_with_the_whole_detectors(cli, sample, tmp_path):
+    model, path = tmp_path / "taught.edgemodel", tmp_path / "p.edgestudio"
+    cli.text("teach", *sample.options[:4], model)
+    data = {"gt": str(sample.gt), "images": str(sample.images)}
+    write_project(with_options(Project(), data | {"model": [f"a={model}", f"b={model}"], "average": ["c=a,b"]}), path)
+    alone, averaged = (cli.json("measure", path, "--run", name, "--at", 0.5)["images"] for name in "ac")
+    assert averaged == alone
