@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from edgestudio.core.lines.finding import find_lines
 from edgestudio.core.lines.linking import join_near_ends
-from edgestudio.core.lines.measuring import measure
+from edgestudio.core.lines.measuring import measure_each
 from edgestudio.core.lines.polylines import length_of
 from edgestudio.core.lines.ruler import profile_along
 from edgestudio.detectors.detection import detect
@@ -16,6 +16,10 @@ from tests.support.shapes import SIDE, bar, disc, photo_of
 
 centres = st.tuples(st.floats(115, 125), st.floats(115, 125))
 few = settings(max_examples=15, derandomize=True, deadline=None)
+
+
+def measure(line_object, photo):
+    return next(measure_each([line_object], photo))
 
 
 def measured(photo, detector="canny:high=50"):

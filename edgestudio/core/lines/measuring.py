@@ -34,6 +34,8 @@ class Circle:
 
 @dataclass(frozen=True)
 class Measurement:
+    """An object is closed if its longest stroke is, and that stroke gives the area and the circle."""
+
     length: float
     width_mean: float | None  # the full width at half contrast; None for a step edge, or with no photo
     width_max: float | None
@@ -54,11 +56,6 @@ class _Widths:
 
     points: np.ndarray
     sides: np.ndarray  # N × 2 × (x, y); NaN on a stretch that is too wide to be measured
-
-
-def measure(line_object: LineObject, photo: np.ndarray | None = None) -> Measurement:
-    """Measures an object. It is closed if its longest stroke is, and that stroke gives the area and the circle."""
-    return next(measure_each([line_object], photo))
 
 
 def measure_each(objects: Iterable[LineObject], photo: np.ndarray | None) -> Iterator[Measurement]:

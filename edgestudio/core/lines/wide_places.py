@@ -32,7 +32,7 @@ def wide_places(
     sign: int | None,
     contrast: float,
     narrowest: float,
-    line_levels: np.ndarray | None = None,
+    line_levels: np.ndarray | None,
 ) -> WidePlaces:
     """Measures the dark or bright area at each point by its shortest chord, which no branch or slant can lengthen.
 
@@ -72,7 +72,7 @@ def wide_places(
 def _shortest_chords(
     photo: np.ndarray, middles: np.ndarray, sign: int, halves: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray]:
-    """Returns the two ends of each, and whether the photo's border may hide a shorter one."""
+    """Returns the ends of each middle's shortest chord, and whether the photo's border may hide a shorter one."""
     count = len(_DIRECTIONS)
     origins, directions = np.repeat(middles, count, axis=0), np.tile(_DIRECTIONS, (len(middles), 1))
     profiles = sign * _profiles(photo, origins, directions)

@@ -55,7 +55,7 @@ def benchmark_paths(source: str) -> list[Path]:
     return paths
 
 
-def read_curve(path: Path, name: str | None = None) -> ImportedCurve:
+def read_curve(path: Path) -> ImportedCurve:
     """Reads `…_thr.txt`, given itself, its summary or its folder. The summary supplies the published scores."""
     if path.is_dir():
         path = path / "eval_bdry_thr.txt"
@@ -72,7 +72,7 @@ def read_curve(path: Path, name: str | None = None) -> ImportedCurve:
     if summary != path and summary.is_file():
         files.append(summary)
         ods, ois, ap = read_summary(summary)
-    name = name or curve_name(path)
+    name = curve_name(path)
     thresholds = tuple(columns["threshold"].tolist()) if "threshold" in columns else None
     paths = tuple(str(file.absolute()) for file in files)
     return ImportedCurve(name, tuple(recall.tolist()), tuple(precision.tolist()), thresholds, ods, ois, ap, paths)

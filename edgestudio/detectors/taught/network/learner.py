@@ -26,10 +26,10 @@ _MEMORY = 400_000_000  # bytes; a view takes 5 MB
 class NetworkLearner:
     """A photo is sampled again only if it or its drawing has changed."""
 
-    def __init__(self, weights: Weights, memory: int = _MEMORY) -> None:
+    def __init__(self, weights: Weights) -> None:
         self._weights = weights
         self._backbone = session_of(backbone_bytes(weights))
-        self._views: LRUCache[tuple[bytes, int], Samples] = LRUCache(memory, lambda view: view.features.nbytes)
+        self._views: LRUCache[tuple[bytes, int], Samples] = LRUCache(_MEMORY, lambda view: view.features.nbytes)
         self._lock = threading.Lock()
 
     def samples_of(self, example: Example, photo_count: int, stop: Stop) -> list[Samples]:
