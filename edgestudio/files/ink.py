@@ -20,7 +20,7 @@ _LEAST_BACKGROUND = 0.02  # of a mask
 def ink_of(
     origin: Origin, values: np.ndarray, lossy: bool = False, level: float | None = None, is_on_black: bool = False
 ) -> tuple[np.ndarray, frozenset[str]]:
-    """Where the image differs from its ground, by at least `level` if that is given. Also what was found in it."""
+    """Returns where the image differs from its ground, by at least `level` if that is given, and the findings."""
     if values.dtype.kind == "f" and not np.isfinite(values).all():
         raise InputError(f"{origin} holds NaN or infinite values. Save the ground truth as 0 and 1.")
     if values.ndim == 3 and values.shape[2] in (2, 4):

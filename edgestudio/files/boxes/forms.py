@@ -34,7 +34,7 @@ def box_files(source: str) -> list[Path]:
 
 
 def box_role(path: Path) -> str | None:
-    """`gt` or `run` where it can only be boxes, from the start of its first files."""
+    """Tells `gt` from `run` by the start of a source's first files. None unless they can only be boxes."""
     with suppress(InputError, OSError):
         files = box_files(str(path))
         if path.is_dir() and files[0].suffix.lower() != ".txt" and len(files) == 1:

@@ -52,7 +52,7 @@ def source_exists(source: str) -> bool:
 
 
 def list_files(source: str, extensions: tuple[str, ...]) -> list[Path]:
-    """A folder gives the files directly in it, which may be none."""
+    """The files of those kinds that a path or a pattern names. A folder gives those directly in it, if any."""
     path = Path(source)
     if os.path.isdir(path):  # noqa: PTH112 (pathlib raises on a name that is too long)
         found = [path / entry.name for entry in _entries(path) if not entry.is_dir()]
@@ -145,7 +145,7 @@ def _entries(folder: Path) -> list[os.DirEntry[str]]:
 
 
 def snapshot(folders: Iterable[Path]) -> Snapshot:
-    """A single file may stand among the folders."""
+    """A number for each folder, or single file, that changes when one of its inputs does."""
     return {folder: _state(folder) for folder in folders}
 
 

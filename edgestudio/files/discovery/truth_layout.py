@@ -78,7 +78,7 @@ class _Placed:
 
 
 def find_truth(source: str, partners: Partners, layout: str | None, taken: Collection[Path] = ()) -> TruthLayout:
-    """`taken` are files known to be something else."""
+    """Finds each image's files of ground truth. `taken` are files known to be something else."""
     found = TruthLayout()
     if is_list(Path(source)):
         placed = _from_list(Path(source), partners, layout, found)
@@ -224,7 +224,7 @@ def truth_entries(source: str, taken: Collection[Path]) -> tuple[str, list[Entry
 
 
 def _photos_among(files: list[Path]) -> set[Path]:
-    """The first file of each extension decides for the rest."""
+    """The files that are photos. The first file of each extension decides for the rest."""
     firsts = {file.suffix.lower(): file for file in reversed(files) if file.suffix.lower() in listing.IMAGES}
     suffixes = {suffix for suffix, file in firsts.items() if suffix in listing.LOSSY or _has_no_ground(file)}
     return {file for file in files if file.suffix.lower() in suffixes}

@@ -68,7 +68,10 @@ def slice_count(path: Path) -> int:
 
 
 def _slice_axis(path: Path, shape: tuple[int, ...]) -> int:
-    """An end that differs from two equal sides, or is far the shortest. Otherwise MATLAB's last, and NumPy's first."""
+    """Slices lie along an end axis that differs from two equal sides, or is far the shortest.
+
+    Failing that, they lie along MATLAB's last axis, or NumPy's first.
+    """
     first, middle, last = shape
     if (first == middle) != (middle == last):
         return 2 if first == middle else 0
@@ -79,7 +82,7 @@ def _slice_axis(path: Path, shape: tuple[int, ...]) -> int:
 
 @lru_cache(maxsize=4096)
 def _shapes(path: Path, _signature: object) -> dict[str, tuple[int, ...]]:
-    """NumPy's files tell them in their headers. Axes of length 1 are dropped."""
+    """The shape of each array, without its axes of length 1. Of NumPy's files, only the headers are read."""
     with suppress(InputError), decoding(path, "a file of arrays"), path.open("rb") as file:
         if path.suffix.lower() == ".mat":
             contents = read_matlab(path)

@@ -45,7 +45,7 @@ def _variables(path: Path) -> dict[str, Any]:
 
 
 def _plain(value: Any) -> Any:
-    """As v7.3 is read: cells are lists, and an array of structs is a list for each field."""
+    """Gives a value the form that it has from v7.3: cells are lists, and structs have a list for each field."""
     if isinstance(value, np.ndarray) and value.dtype.names:
         return {name: _plain(np.asarray(value)[name]) for name in value.dtype.names}
     if isinstance(value, np.ndarray) and value.dtype == object:

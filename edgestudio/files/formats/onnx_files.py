@@ -13,7 +13,7 @@ MOST_BYTES = 2_000_000_000  # what one protobuf message can hold
 
 
 def weight_files(path: Path) -> list[Path]:
-    """A model that cannot be read has none, and is reported when it is run."""
+    """The files that hold the model's weights. A damaged model has none, and is reported when it is run."""
     try:
         return sorted({_place(path, tensor)[0] for tensor in _external_tensors(_parsed(path))})
     except InputError:
@@ -78,7 +78,7 @@ def _place(path: Path, tensor: Any) -> tuple[Path, int, int]:
 
 
 def _check_input_size(path: Path, model: Any) -> None:
-    """Before onnxruntime sees it, since loading alone may fill arrays of that size."""
+    """Refuses a huge fixed input before onnxruntime sees it, since loading alone may fill arrays of that size."""
     weights = {tensor.name for tensor in model.graph.initializer}
     for given in model.graph.input:
         sides = [side.dim_value for side in given.type.tensor_type.shape.dim]
