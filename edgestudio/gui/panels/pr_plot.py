@@ -149,9 +149,12 @@ class PrPlot(Panel):
             review.set_threshold(self.workspace, int(distances.argmin()))
 
     def _hover(self, point: tuple[float, float] | None) -> None:
+        if point is None:
+            self.readout.setText(_HINT)
+            return
         text, nearest, beta = _HINT, _NEAR, self.workspace.shown.evaluation.protocol.beta
-        for name, recall, precision, thresholds in self._named if point else ():
-            distances = np.hypot(recall - point[0], precision - point[1]) if point else recall
+        for name, recall, precision, thresholds in self._named:
+            distances = np.hypot(recall - point[0], precision - point[1])
             if len(distances) and distances.min() < nearest:
                 i, nearest = distances.argmin(), distances.min()
                 at = "" if thresholds is None else f" at {thresholds[i]:.3g}"

@@ -36,9 +36,8 @@ class QuestionCard(Panel):
             part for outcome, name in _OUTCOMES.items() for part in (self._swatches[outcome], label(name, "muted"))
         ]
         later = button("Decide later", lambda: workspace.show(asks=False), "Look at the images first, without scores")
-        heading = holder(column(self.title, self.text, label(_ADVICE, "muted", wrap=True), margin=10), "note")
-        self._heading = heading
-        layout = column(heading, self._grid, row(*legend, None, later), margin=12, spacing=10)
+        self._heading = holder(column(self.title, self.text, label(_ADVICE, "muted", wrap=True), margin=10), "note")
+        layout = column(self._heading, self._grid, row(*legend, None, later), margin=12, spacing=10)
         layout.setStretch(1, 1)
         self.setLayout(layout)
 

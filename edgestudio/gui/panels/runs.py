@@ -197,7 +197,8 @@ class Runs(Panel):
             menu.addAction("Make it the baseline", partial(review.set_baseline, workspace, key))
         pane = Pane("run", (result or method.representative).run.key)
         menu.addAction("Show it in a pane", partial(review.toggle_pane, workspace, pane))
-        if result and (spec := result.run.spec) and (spec.checkpoint_text or spec.granularity) and entry.is_member:
+        if result and entry.is_member:
+            spec = result.run.spec
             alike = [other for other in method.results if other.run.spec.checkpoint_text == spec.checkpoint_text]
             if spec.checkpoint_text:
                 fix = partial(methods.fix_runs, workspace, method, alike)

@@ -40,7 +40,7 @@ class Status(Panel):
 
     def stop(self) -> None:
         jobs, board = self.workspace.jobs, self.workspace.scoreboard
-        queue = jobs.reporting()[-1] if jobs.reporting() else None
+        queue = jobs.reporting()
         if queue is board.queue or (queue is None and board.queue.running):
             board.cancel()
         elif queue and jobs.can_cancel(queue):
@@ -49,7 +49,7 @@ class Status(Panel):
 
     def _show_progress(self) -> None:
         jobs, is_stopped = self.workspace.jobs, self.workspace.scoreboard.is_stopped
-        queue = jobs.reporting()[-1] if jobs.reporting() else None
+        queue = jobs.reporting()
         status = queue.running.status if queue and queue.running else None
         activity, done, total = status or ("Stopped" if is_stopped else "", 0, 0)
         self.activity.setText(f"{activity[:48]} {int(done):,}/{total:,}" if total else activity)

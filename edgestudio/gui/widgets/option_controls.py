@@ -1,7 +1,6 @@
 """The controls of options, made from their declarations."""
 
 from collections.abc import Callable, Collection
-from functools import partial
 from typing import Any, TypeVar
 
 from PySide6.QtWidgets import QCheckBox, QLineEdit
@@ -19,9 +18,7 @@ class OptionControls:
     def __init__(self, kind: type[Options], changed: Callable[[str], object], names: Collection[str] = ()) -> None:
         self.options = {name: option for name, option in options_of(kind).items() if name in names or not names}
         self._defaults = {name: getattr(kind, name) for name in self.options}
-        self.widgets = {
-            name: self._control(name, partial(lambda name, _: changed(name), name)) for name in self.options
-        }
+        self.widgets = {name: self._control(name, changed) for name in self.options}
         for name, widget in self.widgets.items():
             widget.setToolTip(tooltip(self.options[name].help))
 
@@ -56,7 +53,10 @@ class OptionControls:
     def applied_to(self, options: Declaring) -> Declaring:
         return options.with_values({name: self.value(name) for name in self.widgets})
 
-    def _control(self, name: str, changed: Callable[[object], object]) -> QCheckBox | Choice | Number | QLineEdit:
+    def _control(self, name: str, report: Callable[[str], object]) -> QCheckBox | Choice | Number | QLineEdit:
+        def changed(_: object) -> None:
+            report(name)
+
         option = self.options[name]
         if option.read is bool:
             return check_box(option.title, changed)

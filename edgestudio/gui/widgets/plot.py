@@ -130,10 +130,9 @@ class Plot(pg.PlotWidget):
         self.addItem(scatter)
         return scatter
 
-    def bars(self, counts: np.ndarray, edges: np.ndarray, colour: Any) -> Any:
+    def bars(self, counts: np.ndarray, edges: np.ndarray, colour: Any) -> None:
         bars = pg.PlotCurveItem(edges, counts, stepMode="center", fillLevel=0, brush=colour, pen=None, antialias=False)
         self.addItem(bars)
-        return bars
 
     def value_at(self, position: QPointF) -> tuple[float, float]:
         point = self.box.mapSceneToView(self.mapToScene(position.toPoint()))

@@ -108,13 +108,14 @@ def settle(workspace: Workspace, is_edge: bool) -> None:
 
 
 def take_side(workspace: Workspace, is_edge: bool) -> None:
+    label = annotating(workspace).label
+
     def decide() -> None:
         opened, dispute = editable(workspace), annotating(workspace).dispute
         if opened and dispute:
             radius = workspace.project.protocol.radius(opened.shape)
             revise(workspace, opened, "Settle", lambda old: _settled(old, dispute, is_edge, radius, label), every=False)
 
-    label = annotating(workspace).label
     workspace.inspector.in_turn(decide, needs_picture=True)
 
 

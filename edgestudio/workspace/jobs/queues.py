@@ -142,10 +142,10 @@ class Jobs(QObject):
             if queue.ends_with_project:
                 queue.cancel()
 
-    def reporting(self) -> list[JobQueue]:
-        """The queues that have progress to show, the latest last."""
+    def reporting(self) -> JobQueue | None:
+        """The queue whose progress is shown: the one that starts the engine, or else the latest that has any."""
         queues = [queue for queue in self.busy if (job := queue.running) and job.status and not job.is_dropped]
-        return [self._warming] if self._warming in queues else queues
+        return self._warming if self._warming in queues else next(reversed(queues), None)
 
     def can_cancel(self, queue: JobQueue) -> bool:
         return queue is not self._warming

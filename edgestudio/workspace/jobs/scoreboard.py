@@ -92,10 +92,10 @@ class Scoreboard(QObject):
             self.evaluation = self.evaluation.with_project(project)
 
     def look_at(self, edge_class: int | None, runs: tuple[RunKey, ...]) -> None:
-        """What is on screen is analysed first. Among many runs, nothing else is."""
+        """Notes the class and the runs on screen, which are analysed first. Among many runs, only they are."""
         self.class_on_screen, self._runs_on_screen = edge_class, runs
-        is_resting = not self.is_final or self.is_stopped or self.error
-        if is_resting or runs == self._analysed or len(self.evaluation.runs) <= MOST_ANALYSED_AHEAD:
+        has_scores = self.is_final and not self.is_stopped and not self.error
+        if not has_scores or runs == self._analysed or len(self.evaluation.runs) <= MOST_ANALYSED_AHEAD:
             return
         self._analysed, request, recent = runs, self._request, self.recent
 
@@ -147,13 +147,7 @@ class Scoreboard(QObject):
         old = self.evaluation if isinstance(self.evaluation, EdgeEvaluation) else EdgeEvaluation()
         project = request.project
         labels = project.has_classes and _stroke_labels(project)
-        key = (
-            project.data,
-            project.runs,
-            project.protocol.truth_reading,
-            labels,
-            self.files_version,
-        )
+        key = project.data, project.runs, project.protocol.truth_reading, labels, self.files_version
         if project.is_empty:
             self.reset()
             return

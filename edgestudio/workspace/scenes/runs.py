@@ -26,6 +26,7 @@ from edgestudio.workspace.scenes.builder import SceneBuilder
 from edgestudio.workspace.scenes.scene import ClassRequest, Inspection, RunRequest, Scene
 
 REGIONS = 60
+_FILL = 0.55  # the opacity of a filled mask
 _OF_A_RUN = ("raw", "prepared", "errors", "masks")
 
 
@@ -139,9 +140,6 @@ def inspected_run(builder: SceneBuilder, run: RunRequest) -> RunInspection:
     shape = opened.shape if opened.truth or opened.photo is not None else None
     inspect = partial(inspect_run, run.source, opened.truth, run.protocol, builder.stop, shape)
     return builder.memo.get(("run", run.name), _key(builder, run), inspect)
-
-
-_FILL = 0.55
 
 
 def mask_layers(truth: Truth, loaded: LoadedMap, threshold: float, palette: str) -> tuple[PixelLayer, ...]:

@@ -120,7 +120,7 @@ class ExportDialog(Dialog):
         elif preview is None or (self.form.form == "report" and not preview.problem):
             self._shown.setCurrentWidget(self.waiting)
         else:
-            self._shown.setCurrentWidget(self.page if preview and preview.html else self.picture)
+            self._shown.setCurrentWidget(self.page if preview.html else self.picture)
         if preview and preview.html != self.page.property("source_html"):
             self.page.setProperty("source_html", preview.html)
             scrolled = self.page.verticalScrollBar().value()

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
+from pathlib import Path
 from typing import Any
 
 from PySide6.QtWidgets import QMenu
@@ -122,14 +123,13 @@ class TableForm(Form):
         menu.addAction("Add a project or a result…", self._ask_set)
 
     def _ask_set(self) -> None:
-        def add(name: str) -> None:
+        def add(path: Path, name: str) -> None:
             others = self.workspace.project.other_results
             name = unused_name(name.strip() or path.stem, [self.setup.data_name, *(other[0] for other in others)])
             self._use_sets((*others, (name, absolute(path))))
 
-        if chosen := choosers.file(self, "Another data set", f"Projects and results (*{EXTENSION} *.json)"):
-            path = chosen
-            TextDialog("Another data set", "Its name in the table", path.stem, add, self).open()
+        if path := choosers.file(self, "Another data set", f"Projects and results (*{EXTENSION} *.json)"):
+            TextDialog("Another data set", "Its name in the table", path.stem, partial(add, path), self).open()
 
     def _use_sets(self, others: tuple[tuple[str, str], ...]) -> None:
         self.workspace.edit(replace(self.workspace.project, other_results=others), "Data sets of the table")
