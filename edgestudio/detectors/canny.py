@@ -78,7 +78,7 @@ class Canny(Detector):
 
     @property
     def text(self) -> str:
-        thresholds = f"low={self.low:.12g},high={self.high:.12g}" if self.high else f"ratio={self.ratio:.12g}"
+        thresholds = f"ratio={self.ratio:.12g}" if self.high is None else f"low={self.low:.12g},high={self.high:.12g}"
         rest = replace(self, sigma=Canny.sigma, ratio=Canny.ratio, high=None)
         return ",".join(filter(None, (f"sigma={self.sigma:.10g}", thresholds, super(Canny, rest).text)))
 

@@ -69,3 +69,8 @@ def test_a_setting_survives_its_own_text():
 def test_a_bad_setting_is_refused(text):
     with pytest.raises(InputError, match="Canny"):
         Pipeline.parse(f"canny:{text}")
+
+
+def test_a_high_threshold_of_zero_stays_one_setting_in_its_text():
+    detector = Pipeline.parse("canny:" + Canny(high=0).text).detector
+    assert (detector.low, detector.high) == (0, 0)
