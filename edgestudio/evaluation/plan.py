@@ -9,7 +9,6 @@ from edgestudio.core.messages import InputError, Unanswered
 from edgestudio.core.protocol import Protocol
 from edgestudio.evaluation.boxes.scoring import evaluate_boxes
 from edgestudio.evaluation.edges import analysis
-from edgestudio.evaluation.edges.analysis import with_points
 from edgestudio.evaluation.edges.best_of import with_best_of
 from edgestudio.evaluation.edges.comparison import with_changes
 from edgestudio.evaluation.edges.evaluation import EdgeEvaluation
@@ -27,7 +26,7 @@ AnyEvaluation = TypeVar("AnyEvaluation", bound=Evaluation)
 
 # The analyses are run in this order.
 ANALYSES: dict[str, Callable[[EdgeEvaluation, Batch], EdgeEvaluation]] = {
-    "points": with_points,
+    "points": analysis.with_points,
     "overlap": with_overlap,
     "best of": with_best_of,
     "intervals": analysis.with_intervals,
@@ -90,7 +89,7 @@ def _scored(
     return {evaluation.protocol: replace(_answered(evaluation), at=at) for evaluation in scored}
 
 
-def paired_under(project: Project, protocols: Sequence[Protocol], pair: Pairing = paired_files) -> list[Paired]:
+def paired_under(project: Project, protocols: Sequence[Protocol], pair: Pairing) -> list[Paired]:
     """The files are listed once for all protocols that read the ground truth alike."""
     listed, under_each = {}, []
     for protocol in protocols:

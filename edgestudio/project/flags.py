@@ -19,8 +19,11 @@ def flag_of(name: str) -> str:
 
 def flags_of(options: Mapping[str, Any]) -> Iterator[str]:
     for name, value in options.items():
-        if isinstance(value, bool):
-            yield from [flag_of(name)] if value else ["--no-thin"] if name == "thin" else []
+        if value is True:
+            yield flag_of(name)
+        elif value is False:
+            if name == "thin":
+                yield "--no-thin"
         elif value is not None:
             for item in value if isinstance(value, list) else [value]:
                 yield from (flag_of(name), option_text(item))

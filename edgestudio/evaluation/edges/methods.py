@@ -208,13 +208,13 @@ class Method:
 
     @property
     def checkpoint_text(self) -> str:
-        """Such as "step 20". It is empty for a method without checkpoints."""
+        """The chosen checkpoint in words, such as "step 20". It is empty for a method without checkpoints."""
         texts = {result.run.spec.checkpoint_text for result in self.chosen}
         return texts.pop() if len(texts) == 1 else "the best step of each"
 
     @property
     def repeats_text(self) -> str:
-        """Such as "3 seeds". It is empty for a method of one seed and one split."""
+        """What the mean is taken over, such as "3 seeds". It is empty for a method of one seed and one split."""
         specs = [result.run.spec for result in _scored(self.chosen)]
         counts = {"seed": len({spec.seed for spec in specs}), "split": len({spec.split for spec in specs})}
         return " and ".join(count_text(count, noun) for noun, count in counts.items() if count > 1)

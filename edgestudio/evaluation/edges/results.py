@@ -143,7 +143,9 @@ class RunResult:
     @property
     def withheld(self) -> tuple[str, ...]:
         """The scores that would measure an earlier NMS rather than the method. Tables give a dash for them."""
-        return tuple(SCORE_NAMES) if self.is_out_of_contest else ("crispness",) * self.run.is_already_thinned
+        if self.is_out_of_contest:
+            return tuple(SCORE_NAMES)
+        return ("crispness",) if self.run.is_already_thinned else ()
 
     def minus(self, baseline: "RunResult") -> Difference | None:
         """The difference from the baseline with its intervals, or None until both runs have been resampled."""

@@ -116,7 +116,8 @@ def _surveyed(under_each: Sequence[Paired], batch: Batch) -> list[Paired]:
     surveyed = [list(paired.runs) for paired in under_each]
     for position in range(max(map(len, surveyed))):
         for paired, runs, questions in zip(under_each, surveyed, of_truth, strict=True):
-            for run in runs[position : position + 1]:
+            if position < len(runs):
+                run = runs[position]
                 run = run if run.error else survey(run, paired.dataset, paired.project.protocol, remembering)
                 runs[position] = with_questions(run, questions)
     batch.largest_image = remembering.largest_image
@@ -206,7 +207,7 @@ class _Scoring:
             for image in dict.fromkeys([*([first] if first in scored else []), *still_decoded, *scored])
             for index, (dataset, runs) in enumerate(self._parts)
             for run in runs
-            if image in run.maps and run.name in ready and not run.error
+            if image in run.maps and run.name in ready
         }
 
     def record(self, key: TaskKey, outcome: ImageCounts | InputError) -> None:

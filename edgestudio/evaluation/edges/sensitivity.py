@@ -19,8 +19,8 @@ COLUMNS = ("ods", "ods_mean", "ois", "ois_mean", "ap", "ap_voc11", "ap_area", "a
 
 def changes(result: RunResult) -> list[tuple[str, Protocol]]:
     """The protocols to try, quickest first: thinning a thick map that had no NMS takes longest."""
-    base = result.protocol
-    declared, recipes = options_of(Protocol), () if result.run.spec.source.is_thin else NMS_CHOICES[:0:-1]
+    base, declared = result.protocol, options_of(Protocol)
+    recipes = [] if result.run.spec.source.is_thin else [nms for nms in reversed(NMS_CHOICES) if nms != "auto"]
     options: list[tuple[str, dict[str, Any]]] = [
         *((f"matcher {matcher}", {"matcher": matcher}) for matcher in declared["matcher"].choices),
         *((f"annotators {rule}", {"annotators": rule}) for rule in declared["annotators"].choices),

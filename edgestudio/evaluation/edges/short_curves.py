@@ -51,6 +51,6 @@ def short_curves(evaluation: EdgeEvaluation, reference: Method | None = None) ->
 
 
 def short_curves_sentence(named: Iterable[tuple[str, ShortCurve]]) -> str:
-    """It is empty where there are none."""
+    """Says whose AP a short curve lowers. It is empty where there is no such curve."""
     listed = " and of ".join(f"{name} ({curve})" for name, curve in named)
     return f"A short curve lowers the AP of {listed}." if listed else ""

@@ -64,10 +64,8 @@ class Stream:
         self._images: dict[Key, _Image] = {}
         self._deciding: dict[Key, MapFacts] = {}
         self._sample: dict[str, TruthFacts] = {}
-        self._decision, self._notes = (
-            _Decision(RunReading(), project.protocol.nms.replace("auto", "none")),
-            list[Note](),
-        )
+        self._decision = _Decision(RunReading(), project.protocol.nms.replace("auto", "none"))
+        self._notes: list[Note] = []
 
     def __len__(self) -> int:
         return len(self._images)
@@ -114,7 +112,7 @@ class Stream:
         return {name: image.counts for name, image in self._by_name().items()}
 
     def notes(self) -> list[Note]:
-        """Raises the question on NMS, if too few maps have come for `add` to raise it."""
+        """The notes so far. It raises the question on NMS, if too few maps have come for `add` to raise it."""
         self._require_answers(self._notes)
         images = self._by_name()
         facts = _as_files({name: image.facts for name, image in images.items()})

@@ -18,7 +18,7 @@ _CGROUP_FILES = {  # by controller: its folder, its limit, and the line of memor
 
 def available_memory(root: Path = Path("/")) -> int:
     """The free memory in bytes: the least that the machine, a container or a SLURM job leaves."""
-    return min(psutil.virtual_memory().available, *_left_by_cgroups(root), *_left_by_slurm(), 1 << 62)
+    return min([psutil.virtual_memory().available, *_left_by_cgroups(root), *_left_by_slurm()])
 
 
 @contextmanager

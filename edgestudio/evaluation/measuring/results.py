@@ -87,12 +87,12 @@ class MeasuredImage:
 
     @property
     def diameter(self) -> float | None:
-        """That of the largest round object."""
+        """The diameter of the largest round object."""
         return max((line.diameter for line in self.lines if line.diameter is not None), default=None)
 
     @property
     def passed(self) -> bool | None:
-        """None where there is no limit to pass."""
+        """Whether the image keeps to the limits, or None where there is no limit to pass."""
         return not self.reasons if self.limits or self.error else None
 
     @property
@@ -249,7 +249,9 @@ def judged(outcome: Outcome, project: Project) -> MeasuredImage:
     if isinstance(outcome, InputError):
         return MeasuredImage(error=str(outcome))
     lines = tuple(_in_unit(found, project) for found in outcome.objects)
-    true, compared = [_rounded(each * (project.mm_per_pixel or 1)) for each in outcome.lengths or ()] or (None, None)
+    if outcome.lengths is None:
+        return MeasuredImage(lines, None, limits_of(project))
+    true, compared = (_rounded(length * (project.mm_per_pixel or 1)) for length in outcome.lengths)
     return MeasuredImage(lines, None, limits_of(project), true, compared if outcome.is_held_out else None)
 
 

@@ -97,10 +97,12 @@ def survey(run: Run, dataset: Dataset, protocol: Protocol, batch: Batch) -> Run:
 
 def glance(run: Run, dataset: Dataset, protocol: Protocol, batch: Batch) -> Run:
     """A survey of a few files, so that maps can be looked at while the whole survey runs. Nothing is scored by it."""
-    if run.members and not run.error:
+    if run.error:
+        return run
+    if run.members:
         return survey_average(run, [glance(member, dataset, protocol, batch) for member in run.members], protocol)
-    if run.error or not isinstance(options := run.spec.source.options, MapOptions):
-        return run if run.error else survey(run, dataset, protocol, batch)
+    if not isinstance(options := run.spec.source.options, MapOptions):
+        return survey(run, dataset, protocol, batch)
     if run.by_class or options.pred_regions:
         return run
     few = {image: run.maps[image] for image in spread(list(run.maps), ALIGNED)}

@@ -46,19 +46,22 @@ def runs_matching(pattern: str) -> list[RunSpec]:
         f"{root.name}/{name}" if _NUMBER.fullmatch(name) and (values["granularity"] or values["split"]) else name
         for name, values in zip(names, found.values(), strict=True)
     ]
-    return [
-        RunSpec(
-            name.removesuffix(folder.suffix) if folder.is_file() else name,
-            source_at(str(folder)),
-            family="/".join(values["name"]) or root.name,
-            seed="/".join(values["seed"]) or None,
-            split="/".join(values["split"]) or None,
-            granularity="/".join(values["granularity"]) or None,
-            training_step=(step := _training_step("".join(values["step"][:1]))),
-            checkpoint="".join(values["step"][:1]) or None if step is None else None,
-        )
-        for name, (folder, values) in zip(names, found.items(), strict=True)
-    ]
+    return [_run_at(folder, name, values, root) for name, (folder, values) in zip(names, found.items(), strict=True)]
+
+
+def _run_at(folder: Path, name: str, values: dict[str, list[str]], root: Path) -> RunSpec:
+    step_text = next(iter(values["step"]), "")
+    step = _training_step(step_text)
+    return RunSpec(
+        name.removesuffix(folder.suffix) if folder.is_file() else name,
+        source_at(str(folder)),
+        family="/".join(values["name"]) or root.name,
+        seed="/".join(values["seed"]) or None,
+        split="/".join(values["split"]) or None,
+        granularity="/".join(values["granularity"]) or None,
+        training_step=step,
+        checkpoint=step_text if step_text and step is None else None,
+    )
 
 
 def _runs_for(project: Project, pattern: str) -> list[RunSpec]:

@@ -164,7 +164,7 @@ class Attachment:
     def _attached_again(
         self, work: Mapping[ImageKey, ImageWork], old_work: Mapping[ImageKey, ImageWork], old: AttachedWork
     ) -> AttachedWork | None:
-        """None where one piece of work belongs to several images, which is rare and needs a look at all."""
+        """Attaches what has changed. Gives None where a piece belongs to several images, which needs a look at all."""
         again = {*changed_keys(old_work, work), *old.apart}
         images = set(filter(None, map(self.image_of, again)))
         again.update(key for image in images for key in old.keys.get(image, ()))

@@ -20,8 +20,9 @@ class StrokeIndex:
         self._centres = self._owners = NO_PIXELS
         if self.strokes:
             chains, owners = chains_of([stroke.line for stroke in self.strokes])
-            order = np.argsort(pixels_along(chains, self.shape), kind="stable")
-            self._centres, self._owners = pixels_along(chains, self.shape)[order], owners[order]
+            centres = pixels_along(chains, self.shape)
+            order = np.argsort(centres, kind="stable")
+            self._centres, self._owners = centres[order], owners[order]
         self._areas = {stroke: stroke.pixels(self.shape) for stroke in self.strokes if not stroke.is_thin}
 
     def __contains__(self, stroke: Stroke) -> bool:

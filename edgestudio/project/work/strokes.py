@@ -16,7 +16,6 @@ from edgestudio.core.geometry.line_edits import remnants
 from edgestudio.core.geometry.lines import Line, Position, lengths_of
 from edgestudio.core.geometry.painting import brush_pixels, filled_pixels
 from edgestudio.core.geometry.shapes import DrawnShape, shapes_mask
-from edgestudio.core.geometry.tracing import patch_of, trace_lines
 from edgestudio.core.maps import Shape, pixels_of, shape_of
 
 Totals = dict[str | None, tuple[int, float]]  # by label: how many strokes, and their length in pixels
@@ -92,15 +91,15 @@ class Stroke:
 def pixels_under(strokes: Sequence[Stroke], shape: Shape) -> np.ndarray:
     """The pixels that the strokes cover, in sorted order."""
     parts = [stroke.pixels(shape) for stroke in strokes if not stroke.is_thin]
-    if thin := [stroke.line for stroke in strokes if stroke.is_thin]:
-        parts.append(lines.pixels_along(lines.chains_of(thin)[0], shape))
+    if thin_lines := [stroke.line for stroke in strokes if stroke.is_thin]:
+        parts.append(lines.pixels_along(lines.chains_of(thin_lines)[0], shape))
     return np.unique(np.concatenate([NO_PIXELS, *parts]))
 
 
 def traced(pixels: np.ndarray, shape: Shape, label: str | None = None) -> list[Stroke]:
     """Strokes with exactly these pixels, which are sorted."""
-    thin, thick = tracing.thin_and_thick(pixels, shape)
-    return [*map(Stroke((), label).along, tracing.trace_lines(thin, shape)), *areas_of(thick, shape, label)]
+    of_lines, areas = tracing.thin_and_thick(pixels, shape)
+    return [*map(Stroke((), label).along, tracing.trace_lines(of_lines, shape)), *areas_of(areas, shape, label)]
 
 
 def areas_of(areas: Iterable[np.ndarray], shape: Shape, label: str | None) -> list[Stroke]:
@@ -146,5 +145,5 @@ def length_text(pixels: float, mm_per_pixel: float | None) -> str:
 def _skeleton_length(stroke: Stroke, shape: Shape) -> float:
     if not len(pixels := stroke.pixels(shape)):
         return 0.0
-    skeleton = thin(np.pad(patch_of(pixels, shape)[0], 1))
-    return float(lengths_of(trace_lines(pixels_of(skeleton), shape_of(skeleton))).sum())
+    skeleton = thin(np.pad(tracing.patch_of(pixels, shape)[0], 1))
+    return float(lengths_of(tracing.trace_lines(pixels_of(skeleton), shape_of(skeleton))).sum())
