@@ -32,7 +32,7 @@ THINNED_BEFORE = Note(
     ALREADY_THINNED,
     "These edge maps are already thinned, so they get a dash under this protocol. It rewards a raw output for "
     "being thin, and any edge map would win it after NMS. Give the maps from before NMS.",
-    remedies=(as_is(ALREADY_THINNED, "They are a raw output: score them"),),
+    remedies=(as_is(ALREADY_THINNED, "Score them as a raw output"),),
 )
 SORT_OUT_WORK = Remedy("Sort it out…", "work", True)  # no setting answers it: the window opens a dialog
 

@@ -37,7 +37,7 @@ class Calibration(ScorePanel):
         self.run.present(self.workspace.shown)
         if result:
             self._cursor.setValue(result.protocol.grid[self.workspace.shown.threshold_index(result)])
-        if not self.is_new("plots", result):
+        if not self.is_new("plots", result, self.workspace.shown.colour_of(result)):
             return
         for plot in (self.by_threshold, self.best, self.by_value):
             plot.clear()

@@ -64,7 +64,8 @@ class Slices(Panel):
         if self.is_new("scores", [(Identity(result.by_image), result.name) for result in results], tags):
             self._results = results
             self.source.request(evaluation, workspace.work, results)
-        if self.is_new("shown", workspace.view.measure, workspace.view.slice_filter, self.theme, self._titles):
+        colours = list(map(workspace.shown.colour_of, results))
+        if self.is_new("shown", workspace.view.measure, workspace.view.slice_filter, colours, self._titles):
             self._fill()
 
     def _fill(self) -> None:
