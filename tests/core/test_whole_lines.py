@@ -46,6 +46,13 @@ def test_a_disc_has_its_diameter_and_no_width(diameter, centre, detector):
     assert found.width_max is None and found.area == pytest.approx(np.pi * diameter**2 / 4, rel=0.01)
 
 
+@pytest.mark.parametrize("width", [8, 12, 15, 17, 38])
+def test_the_halos_of_a_sharpened_photo_do_not_hide_a_lines_width(width):
+    soft = photo_of(bar(200, width)).astype(np.float32)
+    (found,) = measured((1.8 * soft - 0.8 * cv2.GaussianBlur(soft, (0, 0), 1.5)).clip(0, 255).astype(np.uint8))
+    assert found.width_max == pytest.approx(width, abs=0.4)
+
+
 def test_a_line_that_crosses_the_photo_is_measured_from_border_to_border():
     (found,) = measured(photo_of(bar(900, 6)))
     assert found.length == pytest.approx(239, abs=0.5)
@@ -147,6 +154,23 @@ def test_the_ruler_finds_both_sides_between_the_pixels(width, degrees, centre):
 def test_a_steeply_slanted_ruler_gives_the_same_width(width, degrees, centre):
     profile = profile_along(photo_of(bar(900, width, degrees, centre)), (120, 15), (120, 225))
     assert len(profile.edges) == 2 and profile.span == pytest.approx(width, abs=0.25)
+
+
+@pytest.mark.parametrize("overshoot", [-0.5, 0, 0.5, 1, 2])
+def test_a_ruler_that_ends_on_the_edges_reads_what_a_longer_one_reads(overshoot):
+    profile = profile_along(photo_of(bar(900, 40)), (120, 100 - overshoot), (120, 140 + overshoot))
+    assert profile.span == pytest.approx(40, abs=0.15)
+
+
+def test_a_slanted_ruler_gives_the_true_width_of_each_parallel_line():
+    photo = photo_of(np.minimum(bar(900, 8, centre=(120, 90)), bar(900, 15, centre=(120, 150))))
+    assert profile_along(photo, (80, 50), (160, 190)).gaps == pytest.approx([8, 48.5, 15], abs=0.2)
+
+
+def test_the_gaps_to_a_line_at_another_angle_are_along_the_ruler():
+    lines = bar(900, 8, centre=(120, 50)), bar(100, 8, 30), bar(900, 8, centre=(120, 190))
+    profile = profile_along(photo_of(np.minimum.reduce(lines)), (120, 20), (120, 220))
+    assert not profile.are_all_parallel and profile.gaps[2] == pytest.approx(8 / np.cos(np.radians(30)), abs=0.2)
 
 
 def test_the_ruler_leaves_a_chord_of_a_disc_as_long_as_it_is():

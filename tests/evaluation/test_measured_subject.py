@@ -1,8 +1,11 @@
+import numpy as np
 import pytest
 
 from edgestudio.project.arguments import with_options
 from edgestudio.project.model import Project
 from edgestudio.project.storage.project_file import write_project
+from tests.support.samples import save
+from tests.support.shapes import bar, disc, photo_of
 
 
 @pytest.mark.parametrize("chosen", [(), ("--annotator", "Annotator 2")])
@@ -10,6 +13,15 @@ def test_a_damaged_first_file_fails_only_its_own_image(cli, sample, chosen):
     (sample.gt / "a1.mat").write_bytes(b"cut short")
     outcome = cli("measure", "--gt", sample.gt, *chosen)
     assert outcome.status == 1 and "Measured 3 images. 1 could not be measured." in outcome.out
+
+
+def test_a_greatest_width_that_leaves_a_line_out_says_so(cli, tmp_path):
+    thin = bar(120, 4, centre=(120, 30))
+    save(tmp_path / "half.png", photo_of(np.minimum(thin, bar(900, 200, centre=(120, 240)))))
+    save(tmp_path / "part.png", photo_of(np.minimum(thin, disc(80, (120, 150)))))
+    answer = cli.json("measure", "--images", tmp_path, "--detector", "canny:high=50")
+    assert answer["images"]["half"]["width_max"] == pytest.approx(4, abs=0.4)
+    assert [(note["code"], note["files"]) for note in answer["notes"]] == [("unmeasured-width", ["half"])]
 
 
 def test_ground_truth_that_is_all_damaged_is_refused(cli, sample):

@@ -1,7 +1,7 @@
 """The grey levels along a straight line, and the edges that it crosses, between the pixels."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
@@ -10,6 +10,9 @@ from edgestudio.core.lines.sampling import profiles_at, vertex_offsets
 
 _STEP = 0.5  # pixels between samples
 _BESIDE = np.arange(-2, 3)  # parallel profiles, whose mean has less noise
+_BEYOND = 10  # samples past each end, so that an edge under an end has both its sides
+_LEEWAY = 2  # samples by which an end may stop short of its edge
+_MOST_GAPS = 8
 _SAMPLES_AT_ONCE = 500  # a long slanting line would otherwise convert the whole photo
 _SIGMA = 0.6  # in pixels; more would push the two edges of a thin line apart
 _WEAKEST = 0.25  # as a share of the steepest edge
@@ -31,6 +34,13 @@ class Profile:
     levels: np.ndarray
     edges: list[Crossing]  # in order from the start
     slant: float | None = None  # in radians from a right angle, if the first and last edge are straight and parallel
+    are_all_parallel: bool = False  # so are the edges of the `gaps`
+
+    @property
+    def gaps(self) -> list[float]:
+        """The pixels between the first few neighbouring edges, which is across them where all are parallel."""
+        along = np.diff([edge.distance for edge in self.edges[: _MOST_GAPS + 1]])
+        return list(along * math.cos(self.slant or 0) if self.are_all_parallel else along)
 
     @property
     def span(self) -> float | None:
@@ -51,8 +61,11 @@ def profile_along(photo: np.ndarray, start: tuple[float, float], end: tuple[floa
         return plain
     first, last = (_slant_at(photo, plain.edges[index].point, direction) for index in (0, -1))
     slant = (first + last) / 2
-    is_parallel = abs(first - last) <= _PARALLEL and length * math.cos(slant) >= 2
-    return _profile(photo, start, direction, length, slant) if is_parallel else plain
+    if not (abs(first - last) <= _PARALLEL and length * math.cos(slant) >= 2):
+        return plain
+    slanted = _profile(photo, start, direction, length, slant)
+    slants = (_slant_at(photo, edge.point, direction) for edge in slanted.edges[: _MOST_GAPS + 1])
+    return replace(slanted, are_all_parallel=all(abs(other - slant) <= _PARALLEL for other in slants))
 
 
 def _profile(
@@ -64,7 +77,8 @@ def _profile(
     cos, sin = math.cos(slant or 0), math.sin(slant or 0)
     origins = start + _BESIDE[:, None] * (cos * _beside(direction) - sin * direction)
     step = _STEP / cos
-    distances = np.arange(0, length + step / 2, step)
+    distances = step * np.arange(-_BEYOND, round(length / step) + 1 + _BEYOND)
+    under, sought = slice(_BEYOND, -_BEYOND), slice(_BEYOND - _LEEWAY, _LEEWAY - _BEYOND)
     stretches = np.array_split(distances, -(-len(distances) // _SAMPLES_AT_ONCE))
     profiles = np.hstack(
         [profiles_at(photo, origins, np.tile(direction, (len(origins), 1)), part) for part in stretches]
@@ -74,8 +88,9 @@ def _profile(
     noise = np.median(slopes.std(axis=0, ddof=1)) / len(origins) ** 0.5
     slope = slopes.mean(axis=0)
     steepness = np.abs(slope)
-    floor = max(_WEAKEST * steepness.max(), _SIGNIFICANCE / 2 * noise, 0.005 * np.abs(profiles).max(), 1e-9)
+    floor = max(_WEAKEST * steepness[sought].max(), _SIGNIFICANCE / 2 * noise, 0.005 * np.abs(profiles).max(), 1e-9)
     peaks = find_peaks(steepness, height=floor, prominence=floor / 2)[0]
+    peaks = np.intersect1d(peaks, np.arange(len(distances))[sought])
     is_sure = steepness[peaks] >= _SIGNIFICANCE * noise
     if is_sure.sum() == 1:  # on a rough surface, one side of a line often stands out less than the other
         sure = peaks[is_sure][0]
@@ -88,7 +103,7 @@ def _profile(
         Crossing(distance, (x, y), rise)
         for distance, (x, y), rise in zip(found.tolist(), points.tolist(), slope[peaks].tolist(), strict=True)
     ]
-    return Profile(distances, profiles.mean(axis=0), edges, slant)
+    return Profile(distances[under], profiles.mean(axis=0)[under], edges, slant)
 
 
 def _beside(direction: np.ndarray) -> np.ndarray:

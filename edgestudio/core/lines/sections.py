@@ -12,6 +12,7 @@ _REACHES = (12, 36, 108)  # how far to each side a line's background is sought, 
 _SAMPLED_POINTS = 96
 _SIGNIFICANCE = 7.0  # in standard errors of the mean profile
 _BALANCE = 0.4  # the lower side of a line rises by at least this share of the higher
+_HALO = 0.25  # the most that sharpening or interpolation overshoots, as a share of a step
 _FAINTEST = 0.4  # below this share of its usual contrast, a line is interrupted
 _ASTRAY = 2.0  # how far beside its line a stroke may lie
 _AGREEMENT = 0.8  # of the slope's sign along a step edge, from 0 to 1
@@ -30,7 +31,7 @@ class Ridge:
 def ridge_along(photo: np.ndarray, points: Polyline) -> Ridge | None:
     """Returns the line that the stroke lies on, or None if it lies on a step edge or on nothing."""
     every = max(len(points) // _SAMPLED_POINTS, 1)
-    origins, normals = points[::every], normals_of(points)[::every]
+    origins, normals, faint = points[::every], normals_of(points)[::every], None
     for reach in _REACHES:
         if reach > _REACHES[0] and len(points) < 0.6 * reach:  # it would be about as wide as it is long
             break
@@ -40,9 +41,13 @@ def ridge_along(photo: np.ndarray, points: Polyline) -> Ridge | None:
         error = (profiles - mean - profiles.mean(axis=1, keepdims=True)).std() / len(profiles) ** 0.5
         floor = _SIGNIFICANCE * error + 1e-3 * np.abs(mean).max()
         ridges = [ridge for sign in (1, -1) if (ridge := _ridge_in(mean, offsets, sign, floor))]
-        if ridges:
-            return max(ridges, key=lambda ridge: ridge.contrast)
-    return None
+        ridge = max(ridges, key=lambda ridge: ridge.contrast, default=None)
+        if ridge is None or (faint and faint.contrast > _HALO * ridge.contrast):
+            continue
+        if ridge.contrast > _HALO * np.ptp(mean):
+            return ridge
+        faint = ridge  # it may be only the middle of a wider line, between the halos of its sharp sides
+    return faint
 
 
 def ridge_sides(

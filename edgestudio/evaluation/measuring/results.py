@@ -216,10 +216,26 @@ class Measurements:
         true, measured = np.array(list(pairs.values())).reshape(-1, 2).T * (self.project.mm_per_pixel or 1)
         return Accuracy(tuple(pairs), true, measured, held_out) if true.any() else None
 
-    @property
+    @cached_property
     def notes(self) -> list[Note]:
         findings = {image: found.findings for image, found in self.outcomes.items() if isinstance(found, ImageObjects)}
-        return [*self.subject.dataset.notes, *self.subject.notes, *map_finding_notes(findings, lambda image: [image])]
+        of_maps = map_finding_notes(findings, lambda image: [image])
+        return [*self.subject.dataset.notes, *self.subject.notes, *of_maps, *self._notes_on_widths()]
+
+    def _notes_on_widths(self) -> list[Note]:
+        """Under a limit on a width, such an image fails instead. The outline of a part is not meant to have one."""
+        images = tuple(
+            image
+            for image, measured in self.images.items()
+            if measured.width_max and any(line.unmeasured and not line.closed for line in measured.lines)
+        )
+        if not images or any(limit.figure in ("width_mean", "width_max") for limit in self.limits):
+            return []
+        message = (
+            f"On {count_text(len(images), 'image')}, a line is in part too wide to be measured, or has only one side. "
+            "The widths leave that part out, so the true greatest width may be greater."
+        )
+        return [Note("unmeasured-width", message, images)]
 
     @cached_property
     def main_figures(self) -> list[str]:

@@ -2,7 +2,6 @@
 
 import math
 from functools import partial
-from itertools import pairwise
 
 import numpy as np
 from PySide6.QtCore import Qt
@@ -29,8 +28,8 @@ from edgestudio.workspace.measure.view import MeasureView, Sizes
 from edgestudio.workspace.workspace import Workspace
 
 _WHITE = "#ffffff"
-_MOST_GAPS = 8  # between neighbouring edges, in the table
 _IN_PLACE = "The ruler stays in place from image to image. Between parallel edges, its slant is corrected."
+_TOO_FEW_EDGES = "Fewer than two edges stand out here. On a noisy photo, cross the line at a right angle."
 _ACROSS_A_DISC = "The ruler spans a round object, so the scale comes from its diameter. It need not cross the centre."
 
 
@@ -123,7 +122,8 @@ class Ruler(Panel):
         profile, scale = _profile(workspace, self._memo), workspace.project.mm_per_pixel
         self.take.setVisible(workspace.view.tool != "ruler")
         diameter = _diameter(workspace, profile)
-        self._hint.setText(_ACROSS_A_DISC if diameter else _IN_PLACE if ruler else "Drag across a part or a line.")
+        hint = _ACROSS_A_DISC if diameter else _IN_PLACE if _span(profile) else _TOO_FEW_EDGES
+        self._hint.setText(hint if ruler else "Drag across a part or a line.")
         self.by_diameter.setVisible(diameter is not None)
         for of_straight_line in (self.by_edges, self.by_length):
             of_straight_line.setVisible(diameter is None)
@@ -178,7 +178,7 @@ def _distances(length: float, profile: Profile | None, scale: float | None) -> l
         distances["From the first edge to the last"] = profile.edges[-1].distance - profile.edges[0].distance
         if profile.slant is not None:
             distances["The same, at a right angle to both"] = span
-        gaps = list(pairwise(profile.edges))[:_MOST_GAPS] if len(profile.edges) > 2 else []
-        for number, (first, second) in enumerate(gaps, 1):
-            distances[f"From edge {number} to edge {number + 1}"] = second.distance - first.distance
+        how = "at a right angle" if profile.are_all_parallel else "along the ruler"
+        for number, gap in enumerate(profile.gaps if len(profile.edges) > 2 else [], 1):
+            distances[f"Edge {number} to edge {number + 1}, {how}"] = gap
     return [(name, _text(pixels, scale)) for name, pixels in distances.items()]
