@@ -37,5 +37,7 @@ def _where(remedy: Remedy) -> str:
 def _where_in_data_dialog(remedy: Remedy) -> str:
     if (where := _where(remedy)) != _OPEN_DATA_DIALOG:
         return f"{where} after this dialog"
+    if remedy.setting == "runs":
+        return "choose Many runs at the start of its row"
     option = options_of(DataSpec).get(remedy.setting)
     return "click All choices above" if option and option.read is not absolute else "give its path in a row above"

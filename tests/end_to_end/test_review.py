@@ -11,6 +11,7 @@ from pytest import approx
 import edgestudio
 from edgestudio.evaluation.edges import scoring
 from edgestudio.evaluation.engine.tasks import ScoreTask
+from edgestudio.gui.dialogs.export.dialog import ExportDialog
 from edgestudio.gui.panels.canvas_bars import ThresholdBar
 from edgestudio.gui.panels.pr_plot import Plots
 from edgestudio.gui.panels.runs import Runs
@@ -20,6 +21,8 @@ from edgestudio.project.runs.map_files import MapFiles
 from edgestudio.project.runs.run import RunSpec
 from edgestudio.project.storage.project_file import read_project
 from edgestudio.workspace.preferences import recent_projects
+from edgestudio.workspace.scenes import runs as run_scenes
+from edgestudio.workspace.wording import shown_text
 from tests.support.driving import project_of, wait_until
 from tests.support.samples import load, save, work_in
 
@@ -264,6 +267,45 @@ def test_exports_and_imports_from_the_menu(launch, sample, answer, tmp_path):
     user.choose("Published curves…")
     own, imported = user.window.panels[Runs].entries
     assert (imported.figures, "as published" in imported.details) == (own.figures, True)
+
+
+def test_an_export_is_reported_while_another_export_dialog_is_open(launch, sample, answer, tmp_path):
+    user = launch(project_of(sample, "good"))
+    user.choose("Numbers…")
+    user.choose("Report…")
+    answer(tmp_path / "r.html")
+    dialog = user.window.findChild(ExportDialog)
+    user.click(dialog.go)
+    assert dialog.outcome.text.startswith("Wrote") and user.workspace.notice is None
+
+
+def test_the_errors_of_an_image_are_not_shown_under_the_next_run(launch, sample, monkeypatch):
+    user, may_go_on = launch(project_of(sample, "good", "poor")), threading.Event()
+    errors, regions = user.tab("Errors"), run_scenes.error_regions
+    first = errors.chart.here
+    monkeypatch.setattr(run_scenes, "error_regions", lambda *given: may_go_on.wait(30) and regions(*given))
+    user.press("R", settle=False)
+    wait_until(lambda: errors.chart.overall is user.workspace.shown.result.diagnosis.costs)
+    meanwhile = errors.chart.here
+    may_go_on.set()
+    user.settle()
+    assert first and meanwhile == {} and errors.chart.here not in ({}, first)
+
+
+def test_the_selected_image_stays_in_sight_when_its_table_shrinks(launch, sample):
+    user = launch(project_of(sample, "good"))
+    user.press("J", "J", "J")
+    table = user.window.images.table
+    user.window.images.setFixedHeight(user.window.images.height() - table.viewport().height() + 60)
+    user.settle()
+    assert table.viewport().rect().contains(table.visualRect(table.currentIndex()))
+
+
+def test_a_folder_of_runs_given_as_one_run_is_told_where_it_goes(launch, sample):
+    for run in ("good", "poor"):
+        shutil.copytree(sample.root / run, sample.root / "all" / run)
+    error = launch(project_of(sample, "all")).workspace.shown.run.error
+    assert "choose Many runs" in shown_text(error, in_data_dialog=True)
 
 
 def test_an_ap_that_is_low_because_the_curve_starts_late_is_explained(launch, sample):

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 from PySide6.QtCore import QAbstractTableModel, QItemSelectionModel, QModelIndex, QPersistentModelIndex, QRect, Qt
-from PySide6.QtGui import QColor, QFont, QPainter
+from PySide6.QtGui import QColor, QFont, QPainter, QResizeEvent
 from PySide6.QtWidgets import (
     QAbstractItemView,
     QHeaderView,
@@ -94,6 +94,11 @@ class Images(Panel):
         count = f"{total:,}" if len(rows.order) == total else f"{len(rows.order):,} of {total:,}"
         self.progress.setText(" · ".join(filter(None, (count, rows.summary))))
         self.table.viewport().update()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        """Notes that take the table's room must not hide the selected image."""
+        if event.size().height() < event.oldSize().height():
+            self.table.scrollTo(self.table.currentIndex())
 
     def _offer_columns(self, menu: QMenu) -> None:
         """The table has room for two overlap columns. A newly added column sorts the images and displaces the older."""

@@ -64,7 +64,7 @@ class Runs(Panel):
         header.insertSpacing(1, 6)
         header.setContentsMargins(4, 3, _EDGE, 2)
         header.addStrut(self.filter.sizeHint().height())
-        self.selection = Line("muted")
+        self.selection = Line("muted", Qt.TextElideMode.ElideRight)  # its figures come first, and must stay whole
         self.selection.setContentsMargins(0, 2, 0, 2)
         footer = row(self.selection)
         footer.setContentsMargins(7, 0, 4, 0)

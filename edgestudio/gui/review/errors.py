@@ -31,7 +31,9 @@ class Errors(ScorePanel):
         workspace, chart = self.workspace, self.chart
         result, inspection, view = workspace.shown.result, workspace.inspection, workspace.view
         self.run.present(workspace.shown)
-        if inspection is None or inspection.is_complete:
+        if self.is_new("subject", workspace.inspector.subject):
+            chart.here = {}
+        if inspection is None or (inspection.is_complete and workspace.inspector.shows_subject):
             frame, errors = (inspection.scene.frame, inspection.errors) if inspection else (None, None)
             beta = workspace.project.protocol.beta
             chart.here = kind_costs(frame.counts, errors.tally(), beta) if frame and errors else {}

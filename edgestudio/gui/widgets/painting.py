@@ -49,5 +49,5 @@ def png_of(pixmap: QPixmap) -> bytes:
     return bytes(buffer.data().data())
 
 
-def write(painter: QPainter, area: QRect, text: str) -> None:
-    painter.drawText(area, LEFT, painter.fontMetrics().elidedText(text, Qt.TextElideMode.ElideMiddle, area.width()))
+def write(painter: QPainter, area: QRect, text: str, cut: Qt.TextElideMode = Qt.TextElideMode.ElideMiddle) -> None:
+    painter.drawText(area, LEFT, painter.fontMetrics().elidedText(text, cut, area.width()))

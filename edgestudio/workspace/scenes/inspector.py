@@ -32,8 +32,19 @@ class Inspector(QObject):
         self._jobs, self._queue, self._drafts = jobs, JobQueue(jobs), JobQueue(jobs)
         self._asked = self._shown = 0  # answers are numbered as they are asked for, and none replaces a later one
         self._request: ImageRequest | None = None
+        self._answered: ImageRequest | None = None  # the request behind `inspection`
         self._memo = Memo()
         self._turns: deque[tuple[Callable[[], None], bool]] = deque()
+
+    @property
+    def subject(self) -> object:
+        """The image and the run that were last asked for."""
+        return _subject_of(self._request)
+
+    @property
+    def shows_subject(self) -> bool:
+        """Whether `inspection` is of that image and run. It may still be of an earlier threshold."""
+        return _subject_of(self._answered) == self.subject
 
     def follow(self, request: ImageRequest | None) -> None:
         old, self._request = self._request, request
@@ -97,11 +108,15 @@ class Inspector(QObject):
     def _show(self, request: ImageRequest, number: int, inspection: Inspection) -> None:
         if number < self._shown:
             return
-        self._shown = number
+        self._shown, self._answered = number, request
         self.inspection, self.is_current = inspection, inspection.is_complete and request == self._request
         self.changed.emit()
         self._jobs.priority.deliver_picture(inspection.is_complete)
         self._take_turns()
+
+
+def _subject_of(request: ImageRequest | None) -> object:
+    return request and (request.truth.image, request.truth.edge_class, request.run and request.run.key)
 
 
 def _inspections(builder: SceneBuilder) -> Iterator[Inspection]:

@@ -90,7 +90,8 @@ def difference_text(workspace: Workspace) -> str:
     method, baseline = workspace.shown.method, workspace.shown.evaluation.baseline_method
     if method and method.scores and baseline and baseline.key != method.key and (difference := method.minus(baseline)):
         is_member = method is not workspace.shown.evaluation.method_of(method.representative)
-        return f"{method.title}: " * is_member + f"ΔODS {difference.text('ods')} against {baseline.title}"
+        whose = f" of {method.title}" if is_member else ""
+        return f"ΔODS {difference.text('ods')}{whose} against {baseline.title}"
     return ""
 
 

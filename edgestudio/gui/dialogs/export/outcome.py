@@ -3,7 +3,7 @@
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QUrl
+from PySide6.QtCore import QTimer, QUrl
 from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import QWidget
 
@@ -43,6 +43,10 @@ class Outcome(QWidget):
         if self._is_waiting and notice and notice is not self._notice and self.isVisible():
             self._is_waiting = False
             self.present(notice)
+            QTimer.singleShot(0, self, partial(self._take, notice))  # another open dialog may be waiting for it too
+
+    def _take(self, notice: Notice) -> None:
+        if self._workspace.notice is notice:
             self._workspace.notify(None)
 
     def _end_if_cancelled(self) -> None:
