@@ -53,9 +53,11 @@ def test_the_halos_of_a_sharpened_photo_do_not_hide_a_lines_width(width):
     assert found.width_max == pytest.approx(width, abs=0.4)
 
 
-def test_a_line_that_crosses_the_photo_is_measured_from_border_to_border():
-    (found,) = measured(photo_of(bar(900, 6)))
-    assert found.length == pytest.approx(239, abs=0.5)
+@pytest.mark.parametrize("degrees", [0, 20])
+@pytest.mark.parametrize("width", [6, 22, 28, 46])
+def test_a_line_that_crosses_the_photo_is_measured_from_border_to_border(width, degrees):
+    (found,) = measured(photo_of(bar(900, width, degrees)))
+    assert found.length == pytest.approx(239 / np.cos(np.radians(degrees)), abs=0.5)
 
 
 def test_a_chipped_disc_has_neither_a_diameter_nor_a_width():
@@ -66,6 +68,27 @@ def test_a_chipped_disc_has_neither_a_diameter_nor_a_width():
 def test_a_washer_has_two_diameters():
     found = measured(photo_of(np.maximum(disc(160), -disc(90))))
     assert [outline.circle.diameter for outline in found] == pytest.approx([160, 90], abs=0.1)
+
+
+@pytest.mark.parametrize(
+    ("outside", "wall"), [(30, 3), (40, 10), (60, 15), (60, 20), (70, 5), (90, 30), (100, 15), (160, 35), (220, 24)]
+)
+def test_a_washer_has_its_outside_diameter_whatever_its_wall(outside, wall):
+    largest = measured(photo_of(np.maximum(disc(outside), -disc(outside - 2 * wall))))[0]
+    assert largest.circle.diameter == pytest.approx(outside, abs=0.5)
+    assert largest.circle.across == pytest.approx((outside, outside), abs=1)
+    assert largest.area == pytest.approx(np.pi * outside**2 / 4, rel=0.03)
+
+
+def test_a_flat_on_the_outside_of_a_thin_washer_counts_in_full():
+    washer = np.maximum(disc(160), -disc(130))
+    (found,) = measured(photo_of(np.maximum(washer, bar(900, 200, 90, centre=(96, 120)))))
+    assert found.circle.across == pytest.approx((156, 160), abs=0.6)
+
+
+def test_a_small_square_nut_is_not_lost():
+    found = measured(photo_of(np.maximum(bar(56, 56), -disc(18))))
+    assert [outline.area for outline in found] == pytest.approx([56**2, np.pi * 81], rel=0.05)
 
 
 def test_the_widest_place_is_the_bulge():

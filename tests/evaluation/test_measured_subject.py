@@ -24,6 +24,19 @@ def test_a_greatest_width_that_leaves_a_line_out_says_so(cli, tmp_path):
     assert [(note["code"], note["files"]) for note in answer["notes"]] == [("unmeasured-width", ["half"])]
 
 
+@pytest.mark.parametrize(("name", "factor"), [("a.png", 257), ("a.png", 16), ("a.tif", 1 / 255)])
+def test_a_photo_of_more_than_8_bits_has_the_sizes_of_its_plain_twin(cli, tmp_path, name, factor):
+    plain = photo_of(np.minimum(bar(120, 6, centre=(120, 30)), disc(80, (120, 150))))
+    save(tmp_path / "deep" / name, (plain * float(factor)).astype(np.uint16 if factor > 1 else np.float32))
+    save(tmp_path / "plain/a.png", plain)
+    deep, twin = (
+        cli.json("measure", "--images", tmp_path / folder, "--detector", "canny:high=50,precision=float")["images"]["a"]
+        for folder in ("deep", "plain")
+    )
+    for figure in ("count", "length", "width_max", "diameter"):
+        assert deep[figure] == pytest.approx(twin[figure], abs=0.05)
+
+
 def test_ground_truth_that_is_all_damaged_is_refused(cli, sample):
     for file in sample.gt.iterdir():
         file.write_bytes(b"cut short")

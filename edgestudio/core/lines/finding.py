@@ -38,9 +38,8 @@ def find_lines(
     pinhole = min(_PINHOLE, min_length)
     mask = without_pinholes(hysteresis(edge_map, threshold), pinhole)
     skeleton = thin(mask)
-    if photo is not None and pair_edges and (paired := between_paired_edges(skeleton, photo)):
-        bands, width = paired
-        mask = without_pinholes(mask | bands, max(_PINHOLE, 4 * width))  # a line's square end leaves such a hole
+    if photo is not None and pair_edges and (bands := between_paired_edges(skeleton, photo)) is not None:
+        mask = without_pinholes(mask | bands, pinhole)
         skeleton = thin(mask)
     radii = cv2.distanceTransform(mask.view(np.uint8), cv2.DIST_L2, 3)
     paths = pruned(skeleton_paths(skeleton), min(_TWIG, min_length), radii)

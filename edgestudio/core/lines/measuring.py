@@ -9,7 +9,7 @@ from numpy.lib.stride_tricks import sliding_window_view
 
 from edgestudio.core.geometry.lines import is_closed
 from edgestudio.core.lines.objects import LineObject
-from edgestudio.core.lines.polylines import Polyline, near_pairs, normals_of
+from edgestudio.core.lines.polylines import Polyline, length_of, near_pairs, normals_of
 from edgestudio.core.lines.sampling import profiles_at
 from edgestudio.core.lines.sections import ridge_sides
 from edgestudio.core.lines.wide_places import wide_places
@@ -74,17 +74,31 @@ def measure_each(objects: Iterable[LineObject], photo: np.ndarray | None) -> Ite
 
 def _measurement(line_object: LineObject, found: _Widths) -> Measurement:
     outline, length, is_outline = line_object.strokes[0], line_object.length, _is_outline(line_object)
-    area, circle = (_area(outline), _fitted_circle(outline)) if is_closed(outline) else (None, None)
     widths = np.hypot(*(found.sides[:, 1] - found.sides[:, 0]).T)
     is_open = np.isnan(widths)
     # Across a corner, any area has a short chord, so an outline has a width only if most of it has.
     if is_open.all() or (is_outline and (is_open.any() or 2 * len(widths) < length)):
         place = _middle(outline) if length >= _REAL_STRETCH else None
-        return Measurement(length, None, None, None, area, circle, place, is_outline)
+        return Measurement(length, None, None, None, *_enclosed(outline, None), place, is_outline)
     (x0, y0), (x1, y1) = found.sides[np.nanargmax(widths)].tolist()
     mean, greatest = float(np.nanmean(widths)), float(np.nanmax(widths))
     place = _middle(found.points[is_open]) if is_open.any() else None
+    area, circle = _enclosed(outline, None if is_outline else _Widths(found.points[~is_open], found.sides[~is_open]))
     return Measurement(length, mean, greatest, ((x0, y0), (x1, y1)), area, circle, place, is_outline)
+
+
+def _enclosed(stroke: Polyline, wall: _Widths | None) -> tuple[float | None, Circle | None]:
+    """The area and the circle of a closed stroke. One that runs along a ring's wall gives those of the outside."""
+    from scipy.spatial import KDTree
+
+    if not is_closed(stroke):
+        return None, None
+    if wall is None:
+        return _area(stroke), _fitted_circle(stroke)
+    sides = wall.sides[KDTree(wall.points).query(stroke[:-1])[1]]
+    margins = np.hypot(*(sides[:, 1] - sides[:, 0]).T) / 2
+    margin = float(margins.mean())
+    return _area(stroke) + margin * length_of(stroke) + np.pi * margin**2, _fitted_circle(stroke, margins)
 
 
 def _middle(points: np.ndarray) -> Point:
@@ -202,12 +216,12 @@ def _area(outline: Polyline) -> float:
     return float(abs(xs[:-1] @ ys[1:] - xs[1:] @ ys[:-1]) / 2)
 
 
-def _fitted_circle(outline: Polyline) -> Circle:
+def _fitted_circle(outline: Polyline, margins: np.ndarray | float = 0) -> Circle:
     """Fits the centre by Kåsa's least squares. The radius is the mean distance from it."""
     points = outline[:-1]
     terms = np.column_stack((2 * points, np.ones(len(points))))
     centre = np.linalg.lstsq(terms, (points**2).sum(axis=1))[0][:2]
-    radii = np.hypot(*(points - centre).T)
+    radii = np.hypot(*(points - centre).T) + margins
     angles = np.arctan2(*(points - centre).T)
     across = radii + np.interp(angles + np.pi, angles, radii, period=2 * np.pi)
     is_round = np.ptp(radii) <= max(_OUT_OF_ROUND * radii.max(), _RAGGED)

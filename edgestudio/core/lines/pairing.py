@@ -6,6 +6,7 @@ import numpy as np
 from edgestudio.core.geometry.tracing import component_labels
 from edgestudio.core.lines.polylines import unit
 from edgestudio.core.lines.sampling import grey_of
+from edgestudio.core.lines.thresholding import without_pinholes
 from edgestudio.core.maps import Shape, pixels_of, shape_of
 
 _WIDEST = 48  # in pixels; edges that are further apart are those of an area
@@ -16,14 +17,15 @@ _RAY_SAMPLES = 200_000  # at once
 _SIGMA = 1.5
 _OPPOSITE = -0.8  # the cosine between the gradients of two edges that face each other
 _ELONGATION = 2.5  # a line is this many times longer than wide; a small disc is not
+_BLOB = 1.5  # the area over the square of the width; a disc has 0.79, and a square 1
+_PINHOLE = 40.0  # its perimeter
+_ROUND = 0.08  # the deviation of the distances from the centre, as a share of their mean
+_BORDER = 2  # pixels
 _SHORTEST = 12  # in pixels along each edge
 
 
-def between_paired_edges(skeleton: np.ndarray, photo: np.ndarray) -> tuple[np.ndarray, float] | None:
-    """Finds the narrow bands whose two sides are both step edges in the thinned mask.
-
-    Returns their mask and the width of the widest, or None if there are none.
-    """
+def between_paired_edges(skeleton: np.ndarray, photo: np.ndarray) -> np.ndarray | None:
+    """Returns the mask of the narrow bands whose two sides are both step edges in the thinned mask, if any."""
     shape, pixels = shape_of(skeleton), pixels_of(skeleton)
     if not len(pixels):
         return None
@@ -36,7 +38,10 @@ def between_paired_edges(skeleton: np.ndarray, photo: np.ndarray) -> tuple[np.nd
         return None
     points, uphill, outlines = points[is_step], uphill[is_step], outlines[is_step]
     widest = max(_WIDEST, _WIDEST_SHARE * max(shape))
-    partners = _partners(points, uphill, outlines, shape, round(_LEEWAY * widest))
+    # A line that crosses the whole photo has two outlines too, and both end at the border.
+    is_at_border = ((points <= _BORDER) | (points >= np.array(shape[::-1]) - 1 - _BORDER)).any(axis=1)
+    shares = np.where(np.bincount(outlines, is_at_border) > 0, 1, _OF_TWO_OUTLINES)[outlines]
+    partners = _partners(points, uphill, outlines, shares, shape, round(_LEEWAY * widest))
     if (partners >= 0).sum() < 2 * _SHORTEST:
         return None
     starts, stops = points[partners >= 0], points[partners[partners >= 0]]
@@ -51,8 +56,26 @@ def between_paired_edges(skeleton: np.ndarray, photo: np.ndarray) -> tuple[np.nd
     # A slanting edge has fewer pixels for its length.
     lengths = np.bincount(owners, 1 / np.abs(uphill[partners >= 0]).max(axis=1), count) / 2
     is_line = lengths > np.maximum(_ELONGATION * widths, _SHORTEST)
-    is_line &= widths <= np.where(is_apart, _OF_TWO_OUTLINES * widest, widest)
-    return (is_line[np.asarray(labels, np.int32)], float(widths[is_line].max())) if is_line.any() else None
+    allowed = widest * np.bincount(owners, shares[partners >= 0], count) / np.maximum(sizes, 1)
+    is_line &= widths <= np.where(is_apart, allowed, widest)
+    if not is_line.any():
+        return None
+    # A line's square end leaves a hole in its band.
+    holes = max(_PINHOLE, 4 * float(widths[is_line].max()))
+    return _without_blobs(without_pinholes(is_line[np.asarray(labels, np.int32)] | skeleton, holes))
+
+
+def _without_blobs(mask: np.ndarray) -> np.ndarray:
+    """Drops the pieces that are about as wide as they are long, such as a small washer with its hole filled in.
+
+    Their middle line would be a point, and they would be lost.
+    """
+    count, labels = cv2.connectedComponents(mask.view(np.uint8), connectivity=8)
+    pixels, radii = pixels_of(mask), np.zeros(count)
+    owners = labels.ravel()[pixels]
+    np.maximum.at(radii, owners, cv2.distanceTransform(mask.view(np.uint8), cv2.DIST_L2, 5).ravel()[pixels])
+    is_long = np.bincount(owners, minlength=count) > _BLOB * (2 * radii) ** 2
+    return is_long[np.asarray(labels, np.int32)]
 
 
 def _steps(grey: np.ndarray, points: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -68,13 +91,28 @@ def _steps(grey: np.ndarray, points: np.ndarray) -> tuple[np.ndarray, np.ndarray
     return uphill, np.minimum(rise, fall) > 0.1 * np.maximum(rise, fall)
 
 
-def _partners(points: np.ndarray, uphill: np.ndarray, outlines: np.ndarray, shape: Shape, reach: int) -> np.ndarray:
-    """Returns for each edge point the index of the point that faces it across a line, or -1."""
+def _are_round(points: np.ndarray, outlines: np.ndarray) -> np.ndarray:
+    """Returns for each point whether its outline is a circle."""
+
+    def mean(values: np.ndarray) -> np.ndarray:
+        return (np.bincount(outlines, values) / np.bincount(outlines).clip(1))[outlines]
+
+    radii = np.hypot(*(axis - mean(axis) for axis in points.T))
+    return mean((radii - mean(radii)) ** 2) < (_ROUND * mean(radii)) ** 2
+
+
+def _partners(
+    points: np.ndarray, uphill: np.ndarray, outlines: np.ndarray, shares: np.ndarray, shape: Shape, reach: int
+) -> np.ndarray:
+    """Returns for each edge point the index of the point that faces it across a line, or -1.
+
+    A point on another outline must lie within that point's share of the reach.
+    """
     numbers = np.full((shape[0] + 2 * reach, shape[1] + 2 * reach + 1), -1, np.int32)
     origins, distances = points + reach, np.arange(2, reach + 1)
     for right in (1, 0):  # two pixels wide, or a ray would slip through a diagonal
         numbers[origins[:, 1], origins[:, 0] + right] = np.arange(len(points))
-    partners, costs = np.full(len(points), -1), np.full(len(points), np.inf)
+    partners, costs, is_round = np.full(len(points), -1), np.full(len(points), np.inf), _are_round(points, outlines)
     for rays in np.array_split(np.arange(len(points)), 1 + len(points) * reach // _RAY_SAMPLES):
         for sign in (-1, 1):
             xs, ys = np.rint(origins[rays].T[..., None] + sign * distances * uphill[rays].T[..., None]).astype(int)
@@ -88,7 +126,7 @@ def _partners(points: np.ndarray, uphill: np.ndarray, outlines: np.ndarray, shap
             starts, hits, spans = starts[first], hits[first], distances[steps[first]]
             # The space between two dark lines is a bright one, but its sides belong to two outlines.
             is_apart = outlines[starts] != outlines[hits]
-            cost = np.where(is_apart, np.where(spans <= _OF_TWO_OUTLINES * reach, spans + reach, np.inf), spans)
-            is_better = cost < costs[starts]
+            cost = np.where(is_apart, np.where(spans <= shares[hits] * reach, spans + reach, np.inf), spans)
+            is_better = (cost < costs[starts]) & (is_apart | ~is_round[starts])  # a disc or a hole is no line
             partners[starts[is_better]], costs[starts[is_better]] = hits[is_better], cost[is_better]
     return partners

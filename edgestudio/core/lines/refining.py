@@ -78,10 +78,10 @@ def _with_tip(points: Polyline, detected: np.ndarray, photo: np.ndarray, ridge: 
     middle, left, right = ridge.sign * profiles_at(photo, origins, np.tile(heading, (3, 1)), offsets)
     surplus = (left + right) / 2 - middle - ridge.contrast / 2
     on_line = np.flatnonzero(surplus > 0)
+    room = np.where(heading > 0, np.array(photo.shape[1::-1]) - 1 - points[0], points[0])
+    to_border = (room / np.maximum(np.abs(heading), 1e-9)).min()
     if not len(on_line) or on_line[-1] == len(offsets) - 1:
-        room = np.where(heading > 0, np.array(photo.shape[1::-1]) - 1 - points[0], points[0])
-        to_border = (room / np.maximum(np.abs(heading), 1e-9)).min()
         return np.vstack((points[0] + to_border * heading if len(on_line) and to_border < reach else detected, points))
     last = on_line[-1]
-    distance = offsets[last] + 0.5 * surplus[last] / (surplus[last] - surplus[last + 1])
+    distance = min(offsets[last] + 0.5 * surplus[last] / (surplus[last] - surplus[last + 1]), to_border)
     return np.vstack((points[0] + distance * heading, points[max(int(1 - distance), 0) :]))

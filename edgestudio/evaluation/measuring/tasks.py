@@ -75,12 +75,14 @@ class MeasureTask:
         raise NotImplementedError
 
     def load_photo(self) -> tuple[np.ndarray | None, Shape | None]:
-        """Returns the photo in grey, and the image's size if the photo or the ground truth tells it."""
+        """Returns the photo in greys from 0 to 255, and the image's size if the photo or the ground truth tells it."""
         shape = self.truth.ignored.shape if self.truth.ignored else None
         if self.truth.files or self.truth.drawings:
             shape = load_truth(self.truth).shape
-        photo = grey_of(self.photo.load(shape)) if self.photo else None
-        return photo, shape if photo is None else shape_of(photo)
+        if self.photo is None:
+            return None, shape
+        pixels = self.photo.load(shape)
+        return grey_of(pixels) * np.float32(255 / full_scale(pixels)), shape_of(pixels)
 
     def region(self, shape: Shape, no_data: np.ndarray | None = None) -> np.ndarray | None:
         ignored = [mask for mask in (self.truth.ignore_mask(shape), no_data) if mask is not None]

@@ -131,8 +131,8 @@ def _method(measurements: Measurements) -> list[Block]:
     text = (
         "A length runs along the middle of a line, or around an outline. A width is taken where the photo is half way "
         f"between the line and its background; a line under {size_text(_THINNEST * scale, unit)} reads too wide. A "
-        "diameter is that of the circle that fits a round outline best, and a limit on it holds for the narrowest and "
-        "the widest across."
+        "diameter is that of the circle that fits a round outline, or the outside of a ring, best. A limit on it holds "
+        "for the narrowest and the widest across."
     )
     return [Table(("Setting", "Value"), rows, (0, 1)), Text(text)]
 

@@ -67,6 +67,7 @@ def _is_surplus(line: MeasuredLine, measured: MeasuredImage, most: float) -> boo
 
 
 def _caption(line: MeasuredLine, unit: str) -> str:
-    size = f"Ø {size_text(line.diameter, unit)}" if line.diameter else f"{size_text(line.length, unit)} long"
+    length = f"{size_text(line.length, unit)} {'around' if line.closed else 'long'}"
+    size = f"Ø {size_text(line.diameter, unit)}" if line.diameter else length
     width = "" if line.width_max is None else f"{size_text(line.width_max, unit)} wide here"
     return ", ".join(filter(None, (line.label, size, width)))
