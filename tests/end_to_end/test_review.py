@@ -11,6 +11,7 @@ from pytest import approx
 import edgestudio
 from edgestudio.evaluation.edges import scoring
 from edgestudio.evaluation.engine.tasks import ScoreTask
+from edgestudio.gui.dialogs.export.choice import ExportChoice
 from edgestudio.gui.dialogs.export.dialog import ExportDialog
 from edgestudio.gui.panels.canvas_bars import ThresholdBar
 from edgestudio.gui.panels.pr_plot import Plots
@@ -277,6 +278,7 @@ def test_an_export_is_reported_while_another_export_dialog_is_open(launch, sampl
     dialog = user.window.findChild(ExportDialog)
     user.click(dialog.go)
     assert dialog.outcome.text.startswith("Wrote") and user.workspace.notice is None
+    assert user.window.findChild(ExportChoice).outcome.text == ""
 
 
 def test_the_errors_of_an_image_are_not_shown_under_the_next_run(launch, sample, monkeypatch):

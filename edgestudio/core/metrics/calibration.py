@@ -6,6 +6,7 @@ from edgestudio.core.messages import Note, Remedy
 from edgestudio.core.metrics.scores import Scores
 from edgestudio.core.protocol import Protocol
 
+_WORTH_NAMING = 0.01  # the least that another form of AP must add
 SHORT_CURVE = 0.5  # of recall
 FEW_THRESHOLDS = 0.15  # of all
 GREY_LEVELS = 255  # an 8-bit map cannot change more often
@@ -28,10 +29,13 @@ def curve_flags(totals: np.ndarray, scores: Scores, protocol: Protocol) -> list[
     if protocol.ap_form == "bsds" and scores.recall_max - scores.recall_min < SHORT_CURVE:
         message = (
             f"The curve is short: it covers recall {scores.recall_min:.2f} to {scores.recall_max:.2f} only. AP counts "
-            f"precision as 0 outside that range, which is why it is low ({scores.ap:.3f}). The area AP, which starts "
-            f"at recall 0, is {scores.ap_area:.3f}."
+            f"precision as 0 outside that range, which is why it is low ({scores.ap:.3f})."
         )
-        flags.append(Note("short-curve", message, remedies=(Remedy("Use that form of AP", "ap_form", "area"),)))
+        if scores.ap_area is not None and scores.ap_area - scores.ap >= _WORTH_NAMING:
+            message += f" The area AP, which starts at recall 0, is {scores.ap_area:.3f}."
+            flags.append(Note("short-curve", message, remedies=(Remedy("Use that form of AP", "ap_form", "area"),)))
+        else:
+            flags.append(Note("short-curve", message))
     active = int(np.count_nonzero(np.diff(totals[:, 3], append=0)))
     if active < FEW_THRESHOLDS * min(len(totals), GREY_LEVELS):
         message = (

@@ -29,7 +29,7 @@ class ExportDetector(Dialog):
             self.languages.addTab(language)
         self.languages.currentChanged.connect(self._present)
         self.copy = button("Copy code", self._copy)
-        self.outcome, self.go = Outcome(workspace), button("Export…", self._export, role="primary")
+        self.outcome, self.go = Outcome(workspace, self), button("Export…", self._export, role="primary")
         self.go.setDefault(True)
         closing = row(self.copy, None, button("Close", self.accept), self.go)
         about = label(f"{shipment.about}. {_USE if shipment.listings[shipping.PYTHON].is_code else ''}", wrap=True)

@@ -51,6 +51,13 @@ def test_a_short_curve_and_a_squeezed_one_are_flagged():
     assert [flag.code for flag in flags] == ["short-curve", "squeezed-curve"]
 
 
+@pytest.mark.parametrize(("recalls", "offers_area"), [((60, 50), True), ((20, 0), False)])
+def test_a_short_curve_offers_the_area_only_where_that_is_higher(recalls, offers_area):
+    totals, protocol = np.array([[recall, 100, 80, 100] for recall in recalls]), Protocol(thresholds=2)
+    flag = curve_flags(totals, score(totals[None], protocol), protocol)[0]
+    assert (flag.code, bool(flag.remedies)) == ("short-curve", offers_area)
+
+
 def test_precision_by_value_is_that_of_the_pixels_added():
     totals = np.array([[0, 0, 11, 30], [0, 0, 9, 10]])
     assert precision_by_value(totals, np.array([0.2, 0.6]))[1].tolist() == approx([0.1, 0.9])

@@ -17,7 +17,7 @@ class ExportChoice(Dialog):
     def __init__(self, workspace: Workspace, title: str, forms: Sequence[Action], parent: QWidget) -> None:
         super().__init__(title, parent)
         self._forms = {QRadioButton(form.text): form for form in forms}
-        self.outcome = Outcome(workspace)
+        self.outcome = Outcome(workspace, self)
         self.go = button("Export…", self._export, role="primary")
         self.go.setDefault(True)
         layout = column(*self._forms, self.outcome, row(None, button("Close", self.accept), self.go), margin=14)

@@ -66,7 +66,7 @@ class ExportDialog(Dialog):
         self.suffix = Choice(lambda _: None)
         self.suffix.setSizeAdjustPolicy(Choice.SizeAdjustPolicy.AdjustToContents)
         foot = row(self.problem, self.measures, self.suffix, button("Close", self.accept), self.go)
-        self.outcome = Outcome(workspace)
+        self.outcome = Outcome(workspace, self)
         layout = column(row(self.tabs, self._shown, spacing=10), self.outcome, foot, margin=10)
         layout.setStretch(0, 1)
         self.setLayout(layout)

@@ -3,7 +3,7 @@
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QTimer, QUrl
+from PySide6.QtCore import QEvent, QObject, QUrl
 from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import QWidget
 
@@ -23,8 +23,10 @@ def open_written(workspace: Workspace, path: Path) -> None:
 class Outcome(QWidget):
     """The dialog takes the export's message from the window, where it might be covered, and does not let it fade."""
 
-    def __init__(self, workspace: Workspace) -> None:
-        super().__init__()
+    def __init__(self, workspace: Workspace, dialog: QWidget) -> None:
+        super().__init__(dialog)
+        self._was_used_last = False
+        dialog.installEventFilter(self)
         self._workspace, self._notice, self._is_waiting = workspace, workspace.notice, False
         self.text = ""
         self._cards = column()
@@ -34,19 +36,23 @@ class Outcome(QWidget):
         workspace.changed.connect(self._follow)
         workspace.jobs.activity.connect(self._end_if_cancelled)
 
+    def eventFilter(self, dialog: QObject, event: QEvent) -> bool:
+        """Of several open dialogs, an export belongs to the one that was used last."""
+        if event.type() in (QEvent.Type.Show, QEvent.Type.WindowActivate) and (window := dialog.parent()):
+            for outcome in window.findChildren(Outcome):
+                outcome._was_used_last = outcome is self
+        return False
+
     def _begin(self) -> None:
-        self._notice, self._is_waiting = self._workspace.notice, True
-        self.present(Notice("Exporting…", is_problem=False))
+        if self._was_used_last:
+            self._notice, self._is_waiting = self._workspace.notice, True
+            self.present(Notice("Exporting…", is_problem=False))
 
     def _follow(self) -> None:
         notice = self._workspace.notice
         if self._is_waiting and notice and notice is not self._notice and self.isVisible():
             self._is_waiting = False
             self.present(notice)
-            QTimer.singleShot(0, self, partial(self._take, notice))  # another open dialog may be waiting for it too
-
-    def _take(self, notice: Notice) -> None:
-        if self._workspace.notice is notice:
             self._workspace.notify(None)
 
     def _end_if_cancelled(self) -> None:
