@@ -53,9 +53,10 @@ def test_what_is_set_up_by_mouse_comes_out_the_same_from_the_command_line(launch
     user.push("Zoomed inset")
     user.push("Human point")
     start = user.dialog.picture.inset_area.center().toPoint()
-    user.drag(user.dialog.picture, start, start + QPoint(30, -20))
+    inward = 30 if start.x() < user.dialog.picture.area.center().x() else -30  # the axes' frame would stop it
+    user.drag(user.dialog.picture, start, start + QPoint(inward, -20))
     moved = user.settle().dialog.picture.inset_area.center().toPoint() - start
-    assert (moved.x(), moved.y()) == pytest.approx((30, -20), abs=2)
+    assert (moved.x(), moved.y()) == pytest.approx((inward, -20), abs=2)
     assert user.dialog.picture.pixels.shape != before.shape
     answer(tmp_path / "figure.svg")
     user.push("Export…")
