@@ -107,7 +107,7 @@ def test_a_diameter_limit_holds_all_round_every_outline(measured, parts):
     reasons = reasons_of(images)
     assert passing(images) == {"disc"} and images["square"]["diameter"] is None
     assert "narrowest is 9" in reasons["oval"] and "widest is 10" in reasons["oval"]
-    assert "not round" in reasons["chipped"] and "not round" in reasons["square"] and "not closed" in reasons["cut"]
+    assert "not round" in reasons["chipped"] and "not round" in reasons["square"] and "border" in reasons["cut"]
 
 
 def test_a_photo_with_no_picture_fails_and_a_clean_surface_passes(measured, parts):

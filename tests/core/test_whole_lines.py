@@ -74,16 +74,58 @@ def test_a_washer_has_two_diameters():
     ("outside", "wall"), [(30, 3), (40, 10), (60, 15), (60, 20), (70, 5), (90, 30), (100, 15), (160, 35), (220, 24)]
 )
 def test_a_washer_has_its_outside_diameter_whatever_its_wall(outside, wall):
-    largest = measured(photo_of(np.maximum(disc(outside), -disc(outside - 2 * wall))))[0]
+    largest = measured(photo_of(ring(outside, wall)))[0]
     assert largest.circle.diameter == pytest.approx(outside, abs=0.5)
     assert largest.circle.across == pytest.approx((outside, outside), abs=1)
     assert largest.area == pytest.approx(np.pi * outside**2 / 4, rel=0.03)
 
 
 def test_a_flat_on_the_outside_of_a_thin_washer_counts_in_full():
-    washer = np.maximum(disc(160), -disc(130))
+    washer = ring(160, 15)
     (found,) = measured(photo_of(np.maximum(washer, bar(900, 200, 90, centre=(96, 120)))))
     assert found.circle.across == pytest.approx((156, 160), abs=0.6)
+
+
+def ring(outside, wall, centre=(120, 120)):
+    return np.maximum(disc(outside, centre), -disc(outside - 2 * wall, centre))
+
+
+def test_an_off_centre_hole_leaves_a_washer_round():
+    (found,) = measured(photo_of(np.maximum(disc(120), -disc(100, (127, 120)))))
+    assert found.circle.diameter == pytest.approx(120, abs=0.5)
+
+
+def test_a_cracked_thin_ring_keeps_its_diameter_and_its_length():
+    (found,) = measured(photo_of(np.maximum(ring(150, 6), -bar(60, 3, centre=(190, 120)))))
+    assert (found.circle.diameter, found.length) == pytest.approx((150, np.pi * 144), rel=0.01)
+
+
+def test_a_broken_ring_is_open_unless_its_gap_is_bridged():
+    photo = photo_of(np.maximum(ring(150, 14), -bar(60, 16, centre=(190, 120))))
+    edges = detect(Pipeline.parse("canny:high=50"), Exposure(photo, 255))
+    (found,) = find_lines(edges, 0.5, photo, bridge=0, min_length=40)
+    assert not measure(found, photo).closed
+
+
+@pytest.mark.parametrize("is_bright", [False, True])
+@pytest.mark.parametrize(("width", "gap"), [(12, 6), (20, 10), (30, 15)])
+def test_the_gap_between_two_lines_is_not_measured_in_their_place(width, gap, is_bright):
+    apart = (width + gap) / 2
+    photo = photo_of(np.minimum(bar(900, width, centre=(120, 120 - apart)), bar(900, width, centre=(120, 120 + apart))))
+    found = measured(255 - photo if is_bright else photo)
+    assert [line.width_max for line in found] == pytest.approx([width, width], abs=0.6)
+
+
+@pytest.mark.parametrize("wall", [6, 18, 50])
+def test_parts_that_lie_close_together_stay_apart(wall):
+    found = measured(photo_of(np.minimum(ring(100, wall, (66, 120)), ring(100, wall, (173, 120)))))
+    assert [part.circle.diameter for part in found] == pytest.approx([100, 100], abs=0.5)
+
+
+def test_a_crack_from_the_rim_is_an_object_of_its_own():
+    soft = photo_of(disc(180)) + 60 * (0.5 - bar(90, 3, centre=(165, 120))).clip(0, 1) * (disc(180) < 0)
+    rim, crack = measured(cv2.GaussianBlur(soft, (0, 0), 0.8).astype(np.uint8), "canny:high=30")
+    assert (rim.circle.diameter, crack.length) == pytest.approx((180, 90), abs=6)
 
 
 def test_a_small_square_nut_is_not_lost():

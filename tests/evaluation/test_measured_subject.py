@@ -1,3 +1,5 @@
+import json
+
 import numpy as np
 import pytest
 
@@ -35,6 +37,15 @@ def test_a_photo_of_more_than_8_bits_has_the_sizes_of_its_plain_twin(cli, tmp_pa
     )
     for figure in ("count", "length", "width_max", "diameter"):
         assert deep[figure] == pytest.approx(twin[figure], abs=0.05)
+
+
+def test_a_ring_that_the_border_cuts_fails_a_limit_on_the_diameter(cli, tmp_path):
+    whole, cut = (np.maximum(disc(100, centre), -disc(80, centre)) for centre in ((70, 120), (215, 120)))
+    save(tmp_path / "whole.png", photo_of(whole))
+    save(tmp_path / "both.png", photo_of(np.minimum(whole, cut)))
+    outcome = cli("measure", "--images", tmp_path, "--detector", "canny:high=50", "--limit", "diameter<=101", "--json")
+    images = json.loads(outcome.out)["images"]
+    assert images["whole"]["passed"] and "reaches the photo's border" in images["both"]["reasons"][0]
 
 
 def test_ground_truth_that_is_all_damaged_is_refused(cli, sample):

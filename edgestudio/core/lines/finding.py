@@ -6,7 +6,14 @@ import numpy as np
 from edgestudio.core.edges.thinning import thin
 from edgestudio.core.lines.bridging import bridged
 from edgestudio.core.lines.linking import through_junctions
-from edgestudio.core.lines.objects import LineObject, is_within, parts_within, refined_object, touching
+from edgestudio.core.lines.objects import (
+    LineObject,
+    apart_from_outline,
+    is_within,
+    parts_within,
+    refined_object,
+    touching,
+)
 from edgestudio.core.lines.pairing import between_paired_edges
 from edgestudio.core.lines.polylines import length_of
 from edgestudio.core.lines.sampling import grey_of
@@ -49,5 +56,7 @@ def find_lines(
     if region is not None:
         groups = [group for group in groups if is_within(np.vstack(group), region).any()]
     objects = [refined_object(through_junctions(group), photo, find_tips=True) for group in groups]
+    if photo is not None:
+        objects = [part for found in objects for part in apart_from_outline(found, min_length)]
     objects = objects if region is None else [part for found in objects for part in parts_within(found, region)]
     return sorted((found for found in objects if found.length >= min_length), key=lambda found: -found.length)

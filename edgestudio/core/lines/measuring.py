@@ -1,7 +1,7 @@
 """The sizes of an object, in pixels."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, partial
 
 import numpy as np
@@ -9,7 +9,7 @@ from numpy.lib.stride_tricks import sliding_window_view
 
 from edgestudio.core.geometry.lines import is_closed
 from edgestudio.core.lines.objects import LineObject
-from edgestudio.core.lines.polylines import Polyline, length_of, near_pairs, normals_of
+from edgestudio.core.lines.polylines import Polyline, near_pairs, normals_of
 from edgestudio.core.lines.sampling import profiles_at
 from edgestudio.core.lines.sections import ridge_sides
 from edgestudio.core.lines.wide_places import wide_places
@@ -20,6 +20,7 @@ _USUAL_CONTRAST = 0.7  # the share of the mean contrast that uneven light may le
 _BACKGROUND = 24.0  # pixels to each side: far enough to see past a bulge in a thin line
 _STRIDE = 2  # points between those at which a wide place is sought
 _REAL_STRETCH = 12  # pixels; a shorter stretch without a width is a speck, or the edge of something that crosses
+_AT_BORDER = 1.5  # pixels
 _ELONGATED = 1.3  # the widest across over the narrowest
 _OUT_OF_ROUND, _RAGGED = 0.1, 1.5  # by what share, or by how many pixels, the radii of a round outline may differ
 
@@ -44,6 +45,7 @@ class Measurement:
     circle: Circle | None
     unmeasured: Point | None  # a place on a stretch whose width cannot be measured
     is_outline: bool  # it runs along the side of an area, and not on a dark or bright line
+    is_cut: bool = False  # it reaches the photo's border
 
     @property
     def closed(self) -> bool:
@@ -65,11 +67,18 @@ def measure_each(objects: Iterable[LineObject], photo: np.ndarray | None) -> Ite
         whole = line_object.whole
         # What a region leaves out must not make an outline of the line that it holds.
         if whole is None or (_is_outline(whole) and not _is_outline(line_object)):
-            yield _measurement(line_object, widths_of(line_object))
+            sizes = _measurement(line_object, widths_of(line_object))
         else:
             found = widths_of(whole)
             is_held = np.isin(found.points @ (1, 1j), np.vstack(line_object.strokes) @ (1, 1j))
-            yield _measurement(line_object, _Widths(found.points[is_held], found.sides[is_held]))
+            sizes = _measurement(line_object, _Widths(found.points[is_held], found.sides[is_held]))
+        yield replace(sizes, is_cut=photo is not None and _reaches_border(line_object, photo, sizes))
+
+
+def _reaches_border(line_object: LineObject, photo: np.ndarray, sizes: Measurement) -> bool:
+    points, half_width = np.vstack(line_object.strokes), 0 if sizes.is_outline else (sizes.width_mean or 0) / 2
+    room = float(min(points.min(), (np.array(photo.shape[1::-1]) - 1 - points).min()))
+    return room <= half_width + _AT_BORDER
 
 
 def _measurement(line_object: LineObject, found: _Widths) -> Measurement:
@@ -93,12 +102,11 @@ def _enclosed(stroke: Polyline, wall: _Widths | None) -> tuple[float | None, Cir
 
     if not is_closed(stroke):
         return None, None
-    if wall is None:
-        return _area(stroke), _fitted_circle(stroke)
-    sides = wall.sides[KDTree(wall.points).query(stroke[:-1])[1]]
-    margins = np.hypot(*(sides[:, 1] - sides[:, 0]).T) / 2
-    margin = float(margins.mean())
-    return _area(stroke) + margin * length_of(stroke) + np.pi * margin**2, _fitted_circle(stroke, margins)
+    if wall is not None:
+        sides = wall.sides[KDTree(wall.points).query(stroke)[1]]
+        normals = normals_of(stroke) * np.hypot(*(sides[:, 1] - sides[:, 0]).T)[:, None] / 2
+        stroke = max(stroke + normals, stroke - normals, key=_area)
+    return _area(stroke), _fitted_circle(stroke)
 
 
 def _middle(points: np.ndarray) -> Point:
@@ -216,12 +224,12 @@ def _area(outline: Polyline) -> float:
     return float(abs(xs[:-1] @ ys[1:] - xs[1:] @ ys[:-1]) / 2)
 
 
-def _fitted_circle(outline: Polyline, margins: np.ndarray | float = 0) -> Circle:
+def _fitted_circle(outline: Polyline) -> Circle:
     """Fits the centre by Kåsa's least squares. The radius is the mean distance from it."""
     points = outline[:-1]
     terms = np.column_stack((2 * points, np.ones(len(points))))
     centre = np.linalg.lstsq(terms, (points**2).sum(axis=1))[0][:2]
-    radii = np.hypot(*(points - centre).T) + margins
+    radii = np.hypot(*(points - centre).T)
     angles = np.arctan2(*(points - centre).T)
     across = radii + np.interp(angles + np.pi, angles, radii, period=2 * np.pi)
     is_round = np.ptp(radii) <= max(_OUT_OF_ROUND * radii.max(), _RAGGED)

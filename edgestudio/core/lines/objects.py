@@ -59,6 +59,18 @@ def parts_within(whole: LineObject, region: np.ndarray) -> list[LineObject]:
     return [LineObject(tuple(group), tuple(ridges[id(piece)] for piece in group), whole) for group in groups]
 
 
+def apart_from_outline(found: LineObject, min_length: float) -> list[LineObject]:
+    """A crack that starts at a part's rim is an object of its own, as one that does not reach the rim is."""
+    outline, *others = found.strokes
+    if not others or found.ridges[0] or not is_closed(outline):
+        return [found]
+    ridges = {id(stroke): ridge for stroke, ridge in zip(found.strokes, found.ridges, strict=True)}
+    groups = [group for group in touching(others, _DRAWN_REACH) if sum(map(length_of, group)) >= min_length]
+    taken = {id(stroke) for group in groups for stroke in group}
+    groups.insert(0, [stroke for stroke in found.strokes if id(stroke) not in taken])
+    return [LineObject(tuple(group), tuple(ridges[id(stroke)] for stroke in group)) for group in groups]
+
+
 def is_within(points: Polyline, region: np.ndarray) -> np.ndarray:
     xs, ys = np.rint(points).astype(int).clip(0, np.array(region.shape[::-1]) - 1).T
     return region[ys, xs]

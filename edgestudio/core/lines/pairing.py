@@ -1,9 +1,12 @@
 """Recognising the two edges that a detector such as Canny gives for a single dark or bright line."""
 
+from dataclasses import dataclass
+
 import cv2
 import numpy as np
 
 from edgestudio.core.geometry.tracing import component_labels
+from edgestudio.core.lines.background import background_at
 from edgestudio.core.lines.polylines import unit
 from edgestudio.core.lines.sampling import grey_of
 from edgestudio.core.lines.thresholding import without_pinholes
@@ -20,8 +23,20 @@ _ELONGATION = 2.5  # a line is this many times longer than wide; a small disc is
 _BLOB = 1.5  # the area over the square of the width; a disc has 0.79, and a square 1
 _PINHOLE = 40.0  # its perimeter
 _ROUND = 0.08  # the deviation of the distances from the centre, as a share of their mean
+_ONE_SHADE = 0.6  # the share of an outline, net, that bounds a line of the same shade
 _BORDER = 2  # pixels
 _SHORTEST = 12  # in pixels along each edge
+
+
+@dataclass(frozen=True, eq=False)
+class _Edges:
+    """The points on step edges, with a row of each array for each."""
+
+    points: np.ndarray
+    uphill: np.ndarray
+    outlines: np.ndarray  # the number of the outline that it is on
+    shares: np.ndarray  # of the widest line, that a line between this outline and another may have
+    object_sides: np.ndarray  # 1 where the bright side differs from the background, and -1 where the dark one does
 
 
 def between_paired_edges(skeleton: np.ndarray, photo: np.ndarray) -> np.ndarray | None:
@@ -30,7 +45,8 @@ def between_paired_edges(skeleton: np.ndarray, photo: np.ndarray) -> np.ndarray 
     if not len(pixels):
         return None
     points = np.column_stack((pixels % shape[1], pixels // shape[1]))
-    uphill, is_step = _steps(cv2.GaussianBlur(grey_of(photo), (0, 0), _SIGMA), points)
+    grey = cv2.GaussianBlur(grey_of(photo), (0, 0), _SIGMA)
+    uphill, is_step = _steps(grey, points)
     outlines = component_labels(pixels, shape)
     # On the middle of a line, a few pixels pass for steps by chance.
     is_step &= (np.bincount(outlines, is_step) > 0.5 * np.bincount(outlines).clip(_SHORTEST))[outlines]
@@ -41,7 +57,9 @@ def between_paired_edges(skeleton: np.ndarray, photo: np.ndarray) -> np.ndarray 
     # A line that crosses the whole photo has two outlines too, and both end at the border.
     is_at_border = ((points <= _BORDER) | (points >= np.array(shape[::-1]) - 1 - _BORDER)).any(axis=1)
     shares = np.where(np.bincount(outlines, is_at_border) > 0, 1, _OF_TWO_OUTLINES)[outlines]
-    partners = _partners(points, uphill, outlines, shares, shape, round(_LEEWAY * widest))
+    is_brighter = _outline_mean(grey[points[:, 1], points[:, 0]] - background_at(grey, points), outlines) > 0
+    edges = _Edges(points, uphill, outlines, shares, np.where(is_brighter, 1, -1))
+    partners = _partners(edges, shape, round(_LEEWAY * widest))
     if (partners >= 0).sum() < 2 * _SHORTEST:
         return None
     starts, stops = points[partners >= 0], points[partners[partners >= 0]]
@@ -91,28 +109,26 @@ def _steps(grey: np.ndarray, points: np.ndarray) -> tuple[np.ndarray, np.ndarray
     return uphill, np.minimum(rise, fall) > 0.1 * np.maximum(rise, fall)
 
 
-def _are_round(points: np.ndarray, outlines: np.ndarray) -> np.ndarray:
-    """Returns for each point whether its outline is a circle."""
-
-    def mean(values: np.ndarray) -> np.ndarray:
-        return (np.bincount(outlines, values) / np.bincount(outlines).clip(1))[outlines]
-
-    radii = np.hypot(*(axis - mean(axis) for axis in points.T))
-    return mean((radii - mean(radii)) ** 2) < (_ROUND * mean(radii)) ** 2
+def _circle_radii(points: np.ndarray, outlines: np.ndarray) -> np.ndarray:
+    """Returns for each point the radius of its outline, or infinity if that is no circle."""
+    radii = np.hypot(*(axis - _outline_mean(axis, outlines) for axis in points.T))
+    mean = _outline_mean(radii, outlines)
+    return np.where(_outline_mean((radii - mean) ** 2, outlines) < (_ROUND * mean) ** 2, mean, np.inf)
 
 
-def _partners(
-    points: np.ndarray, uphill: np.ndarray, outlines: np.ndarray, shares: np.ndarray, shape: Shape, reach: int
-) -> np.ndarray:
-    """Returns for each edge point the index of the point that faces it across a line, or -1.
+def _outline_mean(values: np.ndarray, outlines: np.ndarray) -> np.ndarray:
+    return (np.bincount(outlines, values) / np.bincount(outlines).clip(1))[outlines]
 
-    A point on another outline must lie within that point's share of the reach.
-    """
+
+def _partners(edges: _Edges, shape: Shape, reach: int) -> np.ndarray:
+    """Returns for each edge point the index of the point that faces it across a line, or -1."""
+    points, uphill, outlines = edges.points, edges.uphill, edges.outlines
     numbers = np.full((shape[0] + 2 * reach, shape[1] + 2 * reach + 1), -1, np.int32)
     origins, distances = points + reach, np.arange(2, reach + 1)
     for right in (1, 0):  # two pixels wide, or a ray would slip through a diagonal
         numbers[origins[:, 1], origins[:, 0] + right] = np.arange(len(points))
-    partners, costs, is_round = np.full(len(points), -1), np.full(len(points), np.inf), _are_round(points, outlines)
+    partners, costs, signs = np.full(len(points), -1), np.full(len(points), np.inf), np.zeros(len(points))
+    radii = _circle_radii(points, outlines)
     for rays in np.array_split(np.arange(len(points)), 1 + len(points) * reach // _RAY_SAMPLES):
         for sign in (-1, 1):
             xs, ys = np.rint(origins[rays].T[..., None] + sign * distances * uphill[rays].T[..., None]).astype(int)
@@ -124,9 +140,12 @@ def _partners(
             first = facing[np.unique(starts[facing], return_index=True)[1]]
             first = first[cosines[first] < _OPPOSITE]
             starts, hits, spans = starts[first], hits[first], distances[steps[first]]
-            # The space between two dark lines is a bright one, but its sides belong to two outlines.
             is_apart = outlines[starts] != outlines[hits]
-            cost = np.where(is_apart, np.where(spans <= shares[hits] * reach, spans + reach, np.inf), spans)
-            is_better = (cost < costs[starts]) & (is_apart | ~is_round[starts])  # a disc or a hole is no line
-            partners[starts[is_better]], costs[starts[is_better]] = hits[is_better], cost[is_better]
-    return partners
+            # The background between two parts or two lines is no line, and neither is a disc or a round hole.
+            may_be_wall = (spans <= edges.shares[hits] * reach) & (edges.object_sides[starts] == sign)
+            cost = np.where(np.where(is_apart, may_be_wall, spans < radii[starts]), spans + reach * is_apart, np.inf)
+            is_better = cost < costs[starts]
+            starts = starts[is_better]
+            partners[starts], costs[starts], signs[starts] = hits[is_better], cost[is_better], sign
+    # The two ends of a broken ring face each other too, but across the other shade than its wall has.
+    return np.where(signs * _outline_mean(signs, outlines) < -_ONE_SHADE, -1, partners)

@@ -54,6 +54,10 @@ class MeasuredLine:
     def is_outline(self) -> bool:
         return self._found.sizes.is_outline
 
+    @property
+    def is_cut(self) -> bool:
+        return self._found.sizes.is_cut
+
 
 @dataclass(frozen=True, slots=True)
 class MeasuredImage:
@@ -114,6 +118,8 @@ class MeasuredImage:
     def doubt(self, line: MeasuredLine, limit: Limit) -> str | None:
         """Says why the limit cannot vouch for that object, if so."""
         if limit.figure == "diameter":
+            if line.is_cut:
+                return f"The object at {_place_text(line.points[0])} reaches the photo's border, so it is not whole."
             if line.closed and line.diameter is None:
                 low, high = size_text(line.diameter_min), size_text(line.diameter_max, limit.unit)
                 return f"The object at {_place_text(line.centre)} is not round: it is from {low} to {high} across."
