@@ -50,5 +50,5 @@ def have_same_basis(first: Project, second: Project) -> bool:
 
 def reading_of(project: Project) -> Project:
     """The part of the basis that decides how the maps are read."""
-    runs = tuple(run for run in project.runs if run.source.listed_path or run.source.files)
+    runs = tuple(replace(run, name=run.id) for run in project.runs if run.source.listed_path or run.source.files)
     return basis_of(Project(project.data, runs, project.protocol))

@@ -57,6 +57,15 @@ def test_a_method_unfolds_and_stands_against_the_baseline(launch, sample):
     assert names(user) == ["poor", "net", "step 1, seed 1", "step 1, seed 2"]
 
 
+def test_the_scores_stay_on_screen_while_a_run_is_renamed(launch, sample):
+    user, had_scores = launch(project_of(sample, "good")), []
+    board = user.workspace.scoreboard
+    board.changed.connect(lambda: had_scores.append(board.evaluation.has_scores))
+    choose_for_row(user, "good", "Name, colour and citation…")
+    user.type("Ours", user.dialog.name)
+    assert user.workspace.shown.result.name == "Ours" and had_scores and all(had_scores)
+
+
 @pytest.mark.usefixtures("watchful")
 def test_an_exported_figure_keeps_its_checkpoint_and_the_name_that_was_set_once(launch, sample, answer):
     user = launch(with_pattern(project_of(sample), trained(sample, 1, sample.poor)))
