@@ -18,10 +18,9 @@ from edgestudio.core.lines.pairing import between_paired_edges
 from edgestudio.core.lines.polylines import length_of
 from edgestudio.core.lines.sampling import grey_of
 from edgestudio.core.lines.skeleton import pruned, skeleton_paths, with_whole_crossings
-from edgestudio.core.lines.thresholding import hysteresis, without_pinholes
+from edgestudio.core.lines.thresholding import PINHOLE, hysteresis, without_pinholes
 
 _TWIG = 10.0
-_PINHOLE = 40.0  # its perimeter
 
 
 def find_lines(
@@ -42,7 +41,7 @@ def find_lines(
     """
     region = None if region is None else region.astype(bool, copy=False)
     photo = None if photo is None else grey_of(photo)
-    pinhole = min(_PINHOLE, min_length)
+    pinhole = min(PINHOLE, min_length)
     mask = without_pinholes(hysteresis(edge_map, threshold), pinhole)
     skeleton = thin(mask)
     if photo is not None and pair_edges and (bands := between_paired_edges(skeleton, photo)) is not None:

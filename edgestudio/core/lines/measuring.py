@@ -12,7 +12,7 @@ from edgestudio.core.lines.objects import LineObject
 from edgestudio.core.lines.polylines import Polyline, near_pairs, normals_of
 from edgestudio.core.lines.sampling import profiles_at
 from edgestudio.core.lines.sections import ridge_sides
-from edgestudio.core.lines.wide_places import wide_places
+from edgestudio.core.lines.wide_places import wide_places, widths_between
 
 Point = tuple[float, float]
 _STRETCH = 7  # points over which a width must hold, so that a speck is not the widest place
@@ -83,7 +83,7 @@ def _reaches_border(line_object: LineObject, photo: np.ndarray, sizes: Measureme
 
 def _measurement(line_object: LineObject, found: _Widths) -> Measurement:
     outline, length, is_outline = line_object.strokes[0], line_object.length, _is_outline(line_object)
-    widths = np.hypot(*(found.sides[:, 1] - found.sides[:, 0]).T)
+    widths = widths_between(found.sides)
     is_open = np.isnan(widths)
     # Across a corner, any area has a short chord, so an outline has a width only if most of it has.
     if is_open.all() or (is_outline and (is_open.any() or 2 * len(widths) < length)):
@@ -104,7 +104,7 @@ def _enclosed(stroke: Polyline, wall: _Widths | None) -> tuple[float | None, Cir
         return None, None
     if wall is not None:
         sides = wall.sides[KDTree(wall.points).query(stroke)[1]]
-        normals = normals_of(stroke) * np.hypot(*(sides[:, 1] - sides[:, 0]).T)[:, None] / 2
+        normals = normals_of(stroke) * widths_between(sides)[:, None] / 2
         stroke = max(stroke + normals, stroke - normals, key=_area)
     return _area(stroke), _fitted_circle(stroke)
 
@@ -186,7 +186,7 @@ def _wide(
         return np.empty((0, 2)), np.empty((0, 2, 2))
     levels = None if levels is None else levels[rows]
     found = wide_places(photo, stroke[rows], normals_of(stroke)[rows], sign, contrast, narrowest, levels)
-    widths = np.hypot(*(found.sides[:, 1] - found.sides[:, 0]).T)
+    widths = widths_between(found.sides)
     medians = _running_median_rows(widths, held)[_starts_run(rows, np.isfinite(widths), held)]
     opened = np.flatnonzero(_starts_run(rows, found.is_open, _REAL_STRETCH // _STRIDE))
     kept = np.repeat(np.concatenate((medians, opened)), _STRIDE)

@@ -9,7 +9,7 @@ from edgestudio.core.geometry.tracing import component_labels
 from edgestudio.core.lines.background import background_at
 from edgestudio.core.lines.polylines import unit
 from edgestudio.core.lines.sampling import grey_of
-from edgestudio.core.lines.thresholding import without_pinholes
+from edgestudio.core.lines.thresholding import PINHOLE, without_pinholes
 from edgestudio.core.maps import Shape, pixels_of, shape_of
 
 _WIDEST = 48  # in pixels; edges that are further apart are those of an area
@@ -21,7 +21,6 @@ _SIGMA = 1.5
 _OPPOSITE = -0.8  # the cosine between the gradients of two edges that face each other
 _ELONGATION = 2.5  # a line is this many times longer than wide; a small disc is not
 _BLOB = 1.5  # the area over the square of the width; a disc has 0.79, and a square 1
-_PINHOLE = 40.0  # its perimeter
 _ROUND = 0.08  # the deviation of the distances from the centre, as a share of their mean
 _ONE_SHADE = 0.6  # the share of an outline, net, that bounds a line of the same shade
 _BORDER = 2  # pixels
@@ -79,7 +78,7 @@ def between_paired_edges(skeleton: np.ndarray, photo: np.ndarray) -> np.ndarray 
     if not is_line.any():
         return None
     # A line's square end leaves a hole in its band.
-    holes = max(_PINHOLE, 4 * float(widths[is_line].max()))
+    holes = max(PINHOLE, 4 * float(widths[is_line].max()))
     return _without_blobs(without_pinholes(is_line[np.asarray(labels, np.int32)] | skeleton, holes))
 
 

@@ -4,7 +4,7 @@ import numpy as np
 
 from edgestudio.core.geometry.lines import is_closed
 from edgestudio.core.lines.polylines import Polyline, heading_of, normals_of, resampled, smoothed
-from edgestudio.core.lines.sampling import profiles_at
+from edgestudio.core.lines.sampling import distances_to_border, profiles_at
 from edgestudio.core.lines.sections import Ridge, ridge_along, ridge_sides, step_offsets
 
 _SMOOTHING = 2.0  # sigma, in pixels along the stroke
@@ -78,8 +78,7 @@ def _with_tip(points: Polyline, detected: np.ndarray, photo: np.ndarray, ridge: 
     middle, left, right = ridge.sign * profiles_at(photo, origins, np.tile(heading, (3, 1)), offsets)
     surplus = (left + right) / 2 - middle - ridge.contrast / 2
     on_line = np.flatnonzero(surplus > 0)
-    room = np.where(heading > 0, np.array(photo.shape[1::-1]) - 1 - points[0], points[0])
-    to_border = (room / np.maximum(np.abs(heading), 1e-9)).min()
+    to_border = float(distances_to_border(photo, points[0], heading))
     if not len(on_line) or on_line[-1] == len(offsets) - 1:
         return np.vstack((points[0] + to_border * heading if len(on_line) and to_border < reach else detected, points))
     last = on_line[-1]

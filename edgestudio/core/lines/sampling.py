@@ -27,6 +27,12 @@ def profiles_at(photo: np.ndarray, points: np.ndarray, directions: np.ndarray, o
     return blocks[0] if len(blocks) == 1 else np.concatenate(blocks)
 
 
+def distances_to_border(photo: np.ndarray, points: np.ndarray, directions: np.ndarray) -> np.ndarray:
+    """Returns how far each point, or a single one, can move along its direction before it leaves the photo."""
+    room = np.where(directions > 0, np.array(photo.shape[1::-1]) - 1 - points, points)
+    return (room / np.maximum(np.abs(directions), 1e-9)).min(axis=-1)
+
+
 def vertex_offsets(before: np.ndarray, peak: np.ndarray, after: np.ndarray) -> np.ndarray:
     """Returns how many samples from each peak the parabola through it and its neighbours has its top."""
     return ((after - before) / np.maximum(2 * (2 * peak - before - after), 1e-9)).clip(-0.5, 0.5)

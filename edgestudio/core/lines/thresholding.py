@@ -5,6 +5,7 @@ import numpy as np
 
 from edgestudio.core.maps import full_scale, pixels_of
 
+PINHOLE = 40.0  # the perimeter below which a hole is filled
 _WEAK = 0.6  # as a share of the threshold
 
 

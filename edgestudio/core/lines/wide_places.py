@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from edgestudio.core.lines.sampling import profiles_at
+from edgestudio.core.lines.sampling import distances_to_border, profiles_at
 from edgestudio.core.lines.sections import half_crossings
 
 _REACH = 96  # pixels to each side
@@ -60,13 +60,18 @@ def wide_places(
     if len(rows):
         middles = points[rows] + normals[rows] * ((lows + highs)[rows, None] / 2)
         chords, is_slanted = _shortest_chords(photo, middles, sign, (backgrounds + depths)[rows] / 2)
-        widths = np.hypot(*(chords[:, 1] - chords[:, 0]).T)
+        widths = widths_between(chords)
         is_open[rows] = np.isnan(widths)
         is_kept = widths >= narrowest
         if 2 * (is_kept & is_slanted).sum() < is_kept.sum():  # otherwise, a width that is too great is better than none
             is_kept &= ~is_slanted
         sides[rows[is_kept]] = chords[is_kept]
     return WidePlaces(sides, is_open)
+
+
+def widths_between(sides: np.ndarray) -> np.ndarray:
+    """Returns the distance within each of N pairs of points."""
+    return np.hypot(*(sides[:, 1] - sides[:, 0]).T)
 
 
 def _shortest_chords(
@@ -90,8 +95,7 @@ def _shortest_chords(
 
 def _room(photo: np.ndarray, points: np.ndarray, directions: np.ndarray) -> np.ndarray:
     """Returns how far a profile runs from each point before it ends, or leaves the photo."""
-    to_borders = np.where(directions > 0, np.array(photo.shape[1::-1]) - 1 - points, points)
-    return (to_borders / np.maximum(np.abs(directions), 1e-9)).min(axis=1).clip(0, _REACH)
+    return distances_to_border(photo, points, directions).clip(0, _REACH)
 
 
 def _profiles(photo: np.ndarray, points: np.ndarray, directions: np.ndarray) -> np.ndarray:

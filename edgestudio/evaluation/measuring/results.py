@@ -16,6 +16,7 @@ from edgestudio.project.measuring import FIGURES, Limit, unit_of
 from edgestudio.project.model import Project
 
 Outcome = ImageObjects | InputError
+_WIDTHS = ("width_mean", "width_max")
 
 
 @dataclass(frozen=True, slots=True)
@@ -125,7 +126,7 @@ class MeasuredImage:
                 return f"The object at {_place_text(line.centre)} is not round: it is from {low} to {high} across."
             if line.is_outline and not line.closed:
                 return f"The outline at {_place_text(line.points[0])} is not closed, so it has no diameter."
-        elif limit.figure in ("width_mean", "width_max") and line.unmeasured:
+        elif limit.figure in _WIDTHS and line.unmeasured:
             is_judged_as_disc = line.diameter is not None and any(each.figure == "diameter" for each in self.limits)
             if not is_judged_as_disc:
                 place = _place_text(line.unmeasured)
@@ -235,7 +236,7 @@ class Measurements:
             for image, measured in self.images.items()
             if measured.width_max and any(line.unmeasured and not line.closed for line in measured.lines)
         )
-        if not images or any(limit.figure in ("width_mean", "width_max") for limit in self.limits):
+        if not images or any(limit.figure in _WIDTHS for limit in self.limits):
             return []
         message = (
             f"On {count_text(len(images), 'image')}, a line is in part too wide to be measured, or has only one side. "
