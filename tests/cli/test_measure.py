@@ -110,6 +110,11 @@ def test_a_diameter_limit_holds_all_round_every_outline(measured, parts):
     assert "not round" in reasons["chipped"] and "not round" in reasons["square"] and "border" in reasons["cut"]
 
 
+def test_an_outline_that_is_open_inside_the_photo_fails_a_diameter_limit(measured):
+    images = measured(*CANNY, "--roi", "20,20,100,200", "--limit", "diameter<=102", status=1)
+    assert "not closed" in reasons_of(images)["disc"]
+
+
 def test_a_photo_with_no_picture_fails_and_a_clean_surface_passes(measured, parts):
     noise = np.random.default_rng(0).integers(0, 9, (SIDE, SIDE))
     for name, levels in {"black": 0 * noise, "dark": noise, "white": 255 - noise // 4, "grey": 128 + 0 * noise}.items():
